@@ -1,0 +1,245 @@
+//! The command line's grammar and help.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use super::values::{conf_entry, positive_number, reader, seconds, setting, spark_version, value_of};
+use crate::settings::{Key, Reader, SparkVersion};
+use crate::tune::Goal;
+
+const EXAMPLES: &str = "\
+Examples:
+  splitscope ./data                          Explore a folder, live
+  splitscope --demo                          Explore a sample cluster
+  splitscope plan ./data --min-partitions 4  Print the answer and why
+  splitscope plan ./data --api all           Compare every reader
+  splitscope tune ./data --partitions 16     Find the settings for 16 partitions
+  splitscope watch ./data                    Print a line for each change
+  hdfs dfs -ls -R /data | splitscope --listing -
+
+Exit status: 0 a plan; 1 Spark would fail; 2 a wrong call, an unreadable listing or a refused plan; 3 a limit is passed.";
+
+/// Shows how Spark will cut a folder into partitions, and why, live as the files change
+#[derive(Parser)]
+#[command(name = "splitscope", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, arg_required_else_help = true, max_term_width = 110)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub explore: Explore,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the partitions, their formulas and the findings
+    #[command(
+        after_help = "Examples:\n  splitscope plan ./data --min-partitions 4 --show partitions,log\n  splitscope plan './data/*.csv' --api read.csv --format json\n  splitscope plan ./data --max-small-files 1000"
+    )]
+    Plan(Plan),
+    /// Print a line now, and one for each change
+    #[command(after_help = "Example:\n  splitscope watch ./landing --format json --max-small-files 1000")]
+    Watch(Watch),
+    /// Find the settings that give a count or a size of partitions
+    #[command(
+        after_help = "Examples:\n  splitscope tune ./data --partitions 16\n  splitscope tune ./data --api read.parquet --size 256MiB\n  splitscope tune ./data --api wholeTextFiles"
+    )]
+    Tune(Tune),
+    /// Write a folder or a listing as a JSON listing, to standard output
+    #[command(after_help = "Example:\n  splitscope export /data/logs > logs.json")]
+    Export(Input),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input")]
+pub struct Input {
+    /// A folder, file, glob or comma list, as Spark takes it. With --listing, a part of the listing
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub path: Option<String>,
+    /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub listing: Option<PathBuf>,
+    /// Use the built-in sample listing
+    #[arg(long, conflicts_with = "listing")]
+    pub demo: bool,
+    /// Host names for a listing's addresses, in the form of /etc/hosts
+    #[arg(long, value_name = "FILE", requires = "listing")]
+    pub hosts: Option<PathBuf>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Spark settings")]
+pub struct SettingArgs {
+    /// The minPartitions argument [default: 2, or 1 on one core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = value_of(Key::MinPartitions))]
+    pub min_partitions: Option<i64>,
+    /// Spark's cores [default: this machine's]
+    #[arg(long, value_name = "N", value_parser = value_of(Key::Cores))]
+    pub cores: Option<i64>,
+    /// 4.3 or 3.5
+    #[arg(long, value_name = "VERSION", default_value = "4.3", value_parser = spark_version)]
+    pub spark_version: SparkVersion,
+    /// Read subfolders too
+    #[arg(long)]
+    pub recursive: bool,
+    /// A Spark setting, as spark-submit takes it; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = conf_entry)]
+    pub conf: Vec<(String, String)>,
+    /// An option of a DataFrame reader; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = conf_entry)]
+    pub option: Vec<(String, String)>,
+    /// Settings from a spark-defaults.conf; flags take precedence
+    #[arg(long, value_name = "FILE")]
+    pub properties_file: Option<PathBuf>,
+    /// Keep the files with such a name apart under combineText; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub pool: Vec<String>,
+    /// As 64m, 64MiB or bytes [default: 32MiB locally and on S3, 128MiB on HDFS]
+    #[arg(long, value_name = "SIZE", value_parser = value_of(Key::BlockSize))]
+    pub block_size: Option<i64>,
+    /// Plan as if the files were put on HDFS with this many nodes
+    #[arg(long, value_name = "N", help_heading = "Simulated cluster", value_parser = value_of(Key::Nodes))]
+    pub nodes: Option<i64>,
+    /// [default: 1]
+    #[arg(long, value_name = "N", help_heading = "Simulated cluster", value_parser = value_of(Key::Racks))]
+    pub racks: Option<i64>,
+    /// Replicas of each block [default: 3]
+    #[arg(long, value_name = "N", help_heading = "Simulated cluster", value_parser = value_of(Key::Replication))]
+    pub replication: Option<i64>,
+    /// Another seed places the replicas elsewhere [default: 0]
+    #[arg(long, value_name = "N", help_heading = "Simulated cluster", value_parser = value_of(Key::Seed))]
+    pub seed: Option<i64>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Small files and limits")]
+pub struct MonitorArgs {
+    /// A file below this size is small [default: a quarter of the block size]
+    #[arg(long, value_name = "SIZE", value_parser = value_of(Key::SmallSize))]
+    pub small_size: Option<i64>,
+    /// The file size in the compaction preview [default: 128MiB]
+    #[arg(long, value_name = "SIZE", value_parser = value_of(Key::CompactSize))]
+    pub compact_size: Option<i64>,
+    /// Flag a plan of more partitions; plan exits 3
+    #[arg(long, value_name = "N")]
+    pub max_partitions: Option<u64>,
+    /// Flag more small files; plan exits 3
+    #[arg(long, value_name = "N")]
+    pub max_small_files: Option<u64>,
+    /// Flag a largest partition of more times the median; plan exits 3
+    #[arg(long, value_name = "RATIO", value_parser = positive_number)]
+    pub max_skew: Option<f64>,
+}
+
+#[derive(Args, Clone)]
+pub struct Question {
+    /// The readers to plan; repeatable [default: textFile and wholeTextFiles]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = PossibleValuesParser::new(Reader::ALL.map(Reader::name).into_iter().chain(["all"])))]
+    pub api: Vec<String>,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub settings: SettingArgs,
+    #[command(flatten)]
+    pub monitor: MonitorArgs,
+}
+
+#[derive(Args)]
+pub struct Explore {
+    /// Count the lines of each textFile partition
+    #[arg(long)]
+    pub records: bool,
+    /// Look at the folder this often instead of listening for events
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub poll: Option<Duration>,
+    /// The colours; NO_COLOR also selects none
+    #[arg(long, value_enum, default_value = "auto")]
+    pub theme: ThemeName,
+    /// Leave the mouse to the terminal, for selecting text
+    #[arg(long)]
+    pub no_mouse: bool,
+    #[command(flatten)]
+    pub question: Question,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    #[arg(long, value_enum, default_value = "text", help = "The form of the output")]
+    pub format: PlanFormat,
+    /// Print more than the summary; repeatable
+    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    pub show: Vec<Show>,
+    /// Count the lines of each textFile partition
+    #[arg(long)]
+    pub records: bool,
+    #[command(flatten)]
+    pub question: Question,
+}
+
+#[derive(Args)]
+pub struct Watch {
+    #[arg(long, value_enum, default_value = "text", help = "The form of each line")]
+    pub format: Format,
+    /// Look at the folder this often instead of listening for events
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub poll: Option<Duration>,
+    #[command(flatten)]
+    pub question: Question,
+}
+
+#[derive(Args)]
+pub struct Tune {
+    /// The reader to tune
+    #[arg(long, default_value = "textFile", ignore_case = true, value_parser = reader())]
+    pub api: Reader,
+    /// The count to aim for
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = Goal::partitions)]
+    pub partitions: Option<Goal>,
+    /// The partition size to aim for
+    #[arg(long, conflicts_with = "partitions", value_parser = Goal::size)]
+    pub size: Option<Goal>,
+    /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one]
+    #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size"], value_parser = setting)]
+    pub sweep: Option<Key>,
+    #[arg(long, value_enum, default_value = "text", help = "The form of the output")]
+    pub format: Format,
+    #[command(flatten)]
+    pub input: Input,
+    #[command(flatten)]
+    pub settings: SettingArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum PlanFormat {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Show {
+    Partitions,
+    Chunks,
+    Log,
+    SmallFiles,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ThemeName {
+    Auto,
+    Dark,
+    Light,
+    None,
+}

@@ -1,0 +1,112 @@
+//! From parsed flags to a source, settings and readers.
+
+use std::io::IsTerminal;
+
+use anyhow::{Result, bail, ensure};
+
+use super::args::{Input, Question, SettingArgs};
+use crate::listing::NameGlob;
+use crate::settings::{Key, Reader, Settings};
+use crate::source::{HostNames, ListingFile, Source, properties};
+use crate::summary::Thresholds;
+
+const MAX_POOLS: usize = 1_000;
+
+impl Input {
+    pub fn source(&self) -> Result<Source> {
+        let file = match (&self.listing, &self.path) {
+            _ if self.demo => ListingFile::Demo,
+            (Some(path), _) if path.as_os_str() == "-" => {
+                ensure!(!std::io::stdin().is_terminal(), "--listing - reads a pipe, and standard input is a terminal");
+                ListingFile::StandardInput
+            }
+            (Some(path), _) => ListingFile::Path(path.clone()),
+            (None, Some(path)) => return Source::folder(path),
+            (None, None) => bail!("name a folder, or give --listing FILE or --demo"),
+        };
+        let host_names = self.hosts.as_deref().map(HostNames::read).transpose()?.unwrap_or_default();
+        Ok(Source::Listing { file, select: self.path.clone(), host_names })
+    }
+
+    pub fn title(&self) -> String {
+        let listing = match &self.listing {
+            _ if self.demo => Some("demo".to_owned()),
+            Some(path) if path.as_os_str() == "-" => Some("piped listing".to_owned()),
+            path => path.as_ref().map(|path| path.display().to_string()),
+        };
+        [self.path.clone(), listing].into_iter().flatten().collect::<Vec<_>>().join(" in ")
+    }
+
+    /// The arguments that name this input again.
+    pub fn arguments(&self) -> Vec<String> {
+        let unlike_a_flag =
+            |path: String| if path.starts_with('-') && path != "-" { format!("./{path}") } else { path };
+        let mut words = Vec::from_iter(self.path.clone().map(unlike_a_flag));
+        for (flag, path) in [("--listing", &self.listing), ("--hosts", &self.hosts)] {
+            words.extend(path.iter().flat_map(|path| [flag.to_owned(), unlike_a_flag(path.display().to_string())]));
+        }
+        words.extend(self.demo.then(|| "--demo".to_owned()));
+        words
+    }
+}
+
+impl SettingArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        let machine_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as i64);
+        let mut settings = Settings::new(self.spark_version, machine_cores);
+        if let Some(path) = &self.properties_file {
+            properties::apply(path, &mut settings)?;
+        }
+        self.conf.iter().for_each(|(name, value)| settings.set_conf(name, value));
+        self.option.iter().for_each(|(name, value)| settings.set_option(name, value));
+        for (key, value) in [
+            (Key::MinPartitions, self.min_partitions),
+            (Key::Cores, self.cores),
+            (Key::BlockSize, self.block_size),
+            (Key::Nodes, self.nodes),
+            (Key::Racks, self.racks),
+            (Key::Replication, self.replication),
+            (Key::Seed, self.seed),
+        ] {
+            settings.set(key, value);
+        }
+        if self.recursive {
+            settings.set_recursive(true);
+        }
+        ensure!(self.pool.len() <= MAX_POOLS, "more than {MAX_POOLS} pools, which is the limit");
+        self.pool
+            .iter()
+            .try_for_each(|pool| NameGlob::new(pool).map(drop).map_err(|error| anyhow::anyhow!("--pool: {error}")))?;
+        settings.pools.clone_from(&self.pool);
+        Ok(settings)
+    }
+}
+
+impl Question {
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.settings.settings()?;
+        settings.set(Key::SmallSize, self.monitor.small_size);
+        settings.set(Key::CompactSize, self.monitor.compact_size);
+        Ok(settings)
+    }
+
+    pub fn readers(&self) -> Vec<Reader> {
+        let mut readers = vec![];
+        for reader in
+            self.api.iter().flat_map(|name| Reader::named(name).map_or(Reader::ALL.to_vec(), |reader| vec![reader]))
+        {
+            if !readers.contains(&reader) {
+                readers.push(reader);
+            }
+        }
+        if readers.is_empty() { Reader::HEADLINE.to_vec() } else { readers }
+    }
+
+    pub fn thresholds(&self) -> Thresholds {
+        Thresholds {
+            max_partitions: self.monitor.max_partitions,
+            max_small_files: self.monitor.max_small_files,
+            max_skew: self.monitor.max_skew,
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `splitscope watch`.
+
+use std::io::Write;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+
+use super::args::{Format, Watch};
+use super::complain;
+use crate::cancel::Cancel;
+use crate::report::watch::Status;
+use crate::source::{Pace, Progress, Update};
+use crate::summary::Analyst;
+
+pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
+    let question = &args.question;
+    let (settings, readers, thresholds) = (question.settings()?, question.readers(), question.thresholds());
+    // A log wants fewer lines than a screen wants frames.
+    let pace = Pace { quiet: Duration::from_millis(100), patience: Duration::from_secs(1), poll: args.poll };
+    let (stop, mut printed, mut result) = (Cancel::default(), None, Ok(()));
+    let mut print = |Update { dataset, liveness }| {
+        let dataset = match dataset {
+            Ok(dataset) => dataset,
+            Err(error) if printed.is_none() => return Err(anyhow!(error)),
+            Err(error) => {
+                complain(&error);
+                return Ok(());
+            }
+        };
+        let answer = Analyst::new(dataset).answer(&readers, &settings, &Cancel::default());
+        let status = Status::of(&answer, &thresholds.breaches(&answer, &readers), liveness.why_polling());
+        // A change beside what a glob matches is no change to its input.
+        let state = (answer.dataset.fingerprint(), status);
+        if printed.as_ref() != Some(&state) {
+            state.1.write(args.format == Format::Json, out)?;
+            printed = Some(state);
+        }
+        Ok(())
+    };
+    question.input.source()?.follow(pace, &Progress::default(), &stop, |update| {
+        result = print(update);
+        if result.is_err() {
+            stop.request();
+        }
+    });
+    result
+}

@@ -1,0 +1,79 @@
+//! What is known about the files' whereabouts, and what is simulated or assumed.
+
+use std::collections::HashSet;
+use std::net::IpAddr;
+
+use crate::listing::{Dataset, Origin};
+use crate::settings::{Key, Settings};
+use crate::text::{counted, signed_size, size};
+
+pub struct Provenance {
+    /// `local`, or `4 nodes in 2 racks (simulated)`.
+    pub place: String,
+    pub known: Vec<String>,
+    pub assumed: Vec<String>,
+}
+
+impl Provenance {
+    pub fn of(dataset: &Dataset, settings: &Settings) -> Self {
+        let (listing, facts) = (&dataset.listing, &dataset.listing.facts);
+        let (topology, cluster) = (&listing.blocks.topology, settings.cluster(facts));
+        let sites = topology.listed_sites();
+        let spread = |nodes: usize, racks: usize| {
+            format!("{} in {}", counted(nodes as u64, "node"), counted(racks as u64, "rack"))
+        };
+        let place = match (cluster, facts.origin) {
+            (Some(cluster), _) => format!("{} (simulated)", spread(cluster.nodes.into(), cluster.racks.into())),
+            _ if !sites.is_empty() => {
+                spread(sites.len(), sites.iter().map(|site| site.rack).collect::<HashSet<_>>().len())
+            }
+            (_, Origin::Local) => "local".to_owned(),
+            (_, Origin::S3) => "S3".to_owned(),
+            _ => "no replicas listed".to_owned(),
+        };
+        let (mut known, mut assumed) = (vec![], vec![]);
+        if !facts.is_scanned() {
+            known.push(if facts.origin == Origin::Local { "sizes, order" } else { "sizes" }.to_owned());
+            let block_size = settings.block_size(facts);
+            let is_listed =
+                facts.block_size == Some(block_size as u64) && matches!(facts.origin, Origin::Fsck | Origin::Described);
+            if is_listed { &mut known } else { &mut assumed }.push(format!("{} blocks", signed_size(block_size)));
+            if cluster.is_some() {
+                assumed.push("replicas (simulated)".to_owned());
+            } else if !sites.is_empty() {
+                known.push("replicas".to_owned());
+            }
+            if cluster.is_none() && facts.origin == Origin::Fsck {
+                let unnamed = sites.iter().filter(|site| topology.host(site.host).parse::<IpAddr>().is_ok()).count();
+                let how_many = if unnamed == sites.len() {
+                    "no --hosts mapping".to_owned()
+                } else {
+                    format!("{unnamed} not in --hosts")
+                };
+                assumed.extend((unnamed > 0).then(|| format!("IPs as host names ({how_many})")));
+                let has_no_racks = !sites.is_empty() && topology.racks().len() == 1;
+                assumed.extend(has_no_racks.then(|| "one rack".to_owned()));
+                let unlocated = listing.unlocated_files();
+                assumed.extend((unlocated > 0).then(|| format!("{} on localhost", counted(unlocated, "file"))));
+            }
+        }
+        let is_on_cluster = settings.other_conf("spark.master").is_some_and(|master| !master.starts_with("local"));
+        if is_on_cluster && settings.stated_cores().is_none() && settings.get(Key::Parallelism).is_none() {
+            assumed.push(format!("{} on the cluster (give --cores)", counted(settings.cores() as u64, "core")));
+        }
+        Self { place, known, assumed }
+    }
+
+    /// `5 files · 160 MiB · local`.
+    pub fn overview(&self, dataset: &Dataset) -> String {
+        format!("{} · {} · {}", counted(dataset.data.files, "file"), size(dataset.data.bytes), self.place)
+    }
+
+    /// Nothing for a plain local folder, where all is known.
+    pub fn line(&self) -> Option<String> {
+        let parts =
+            [("known", &self.known), ("assumed", &self.assumed)].into_iter().filter(|(_, items)| !items.is_empty());
+        let parts: Vec<String> = parts.map(|(label, items)| format!("{label}: {}", items.join(", "))).collect();
+        (!parts.is_empty()).then(|| parts.join(" · "))
+    }
+}

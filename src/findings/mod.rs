@@ -1,0 +1,118 @@
+//! What will go wrong, or not as meant, though Spark says nothing. `docs/findings.md` lists every kind.
+
+mod imbalance;
+mod left_out;
+mod misread;
+mod path;
+mod settings;
+mod survey;
+
+pub use survey::Survey;
+
+use crate::listing::{Dataset, EntryId, Tally};
+use crate::plan::{Failure, Plan, Stats};
+use crate::settings::{Reader, Settings};
+
+const EXAMPLES: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The job fails.
+    Error,
+    /// The job runs, but not on the data or in the way that was meant.
+    Warning,
+    Info,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Info => "info",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub kind: &'static str,
+    pub severity: Severity,
+    pub path: Option<String>,
+    /// What happens, to how much, and the cure.
+    pub message: String,
+    pub touched: Tally,
+}
+
+impl Finding {
+    fn new(kind: &'static str, severity: Severity, message: String) -> Self {
+        Self { kind, severity, path: None, message, touched: Tally::default() }
+    }
+
+    pub fn of_failure(failure: &Failure) -> Self {
+        let kind = if failure.is_refusal { "not_planned" } else { "spark_fails" };
+        Self {
+            path: failure.path.clone(),
+            ..Self::new(kind, Severity::Error, format!("{}. {}", failure.message, failure.cure))
+        }
+    }
+
+    pub fn is_failure(&self) -> bool {
+        matches!(self.kind, "not_planned" | "spark_fails")
+    }
+
+    /// The worst has the lowest: by severity, then by bytes.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.severity, std::cmp::Reverse(self.touched.bytes))
+    }
+}
+
+/// Files of one kind, which make one finding.
+#[derive(Clone, Default)]
+struct Group {
+    tally: Tally,
+    examples: Vec<EntryId>,
+}
+
+impl Group {
+    fn add(&mut self, id: EntryId, size: u64) {
+        self.tally.add(size);
+        if self.examples.len() < EXAMPLES {
+            self.examples.push(id);
+        }
+    }
+
+    fn examples(&self, dataset: &Dataset) -> String {
+        let paths: Vec<String> = self.examples.iter().map(|&id| dataset.short_path(id)).collect();
+        format!("{}{}", paths.join(", "), if self.tally.files > EXAMPLES as u64 { ", …" } else { "" })
+    }
+
+    /// `WHAT: 2 files (1 KiB): a, b. CURE`
+    fn finding(
+        &self,
+        dataset: &Dataset,
+        kind: &'static str,
+        severity: Severity,
+        what: &str,
+        cure: &str,
+    ) -> Option<Finding> {
+        let path = Some(dataset.full_path(*self.examples.first()?));
+        let message = format!("{what}: {}: {}. {cure}", self.tally, self.examples(dataset)).trim_end().to_owned();
+        Some(Finding { kind, severity, path, message, touched: self.tally })
+    }
+}
+
+/// The findings that hold whether or not there is a plan.
+pub fn in_request(dataset: &Dataset, reader: Reader, settings: &Settings) -> Vec<Finding> {
+    let mut findings = settings::find(&dataset.listing.facts, reader, settings);
+    findings.extend(path::find(dataset, reader));
+    findings.extend(left_out::open_files(dataset));
+    findings
+}
+
+pub fn in_plan(dataset: &Dataset, settings: &Settings, plan: &Plan, stats: &Stats, survey: &Survey) -> Vec<Finding> {
+    let mut findings = left_out::find(dataset, plan.reader, survey);
+    findings.extend(misread::find(dataset, settings, plan, survey));
+    findings.extend(imbalance::find(dataset, settings, plan, stats, survey));
+    findings
+}

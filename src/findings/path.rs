@@ -1,0 +1,52 @@
+//! A path that names something, but not to Spark.
+
+use super::{Finding, Group, Severity};
+use crate::listing::{Dataset, Kind, Order, escape_glob};
+use crate::settings::Reader;
+use crate::text::shell_word;
+
+pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
+    let (listing, spec) = (&dataset.listing, &dataset.spec);
+    let literal = &spec.literal.text;
+    let is_split = spec.parts.len() > 1;
+    let patterns = if reader.is_dataframe() { std::slice::from_ref(&spec.whole) } else { &spec.parts };
+    if !is_split && escape_glob(literal) == *literal {
+        return None;
+    }
+    let Some(meant) = listing.find(literal).filter(|&id| listing.kind(id) != Kind::BrokenLink) else {
+        let message =
+            "DataFrame readers take a comma as part of the name. Use braces, {a,b}, or pass the paths one by one.";
+        return (is_split && reader.is_dataframe())
+            .then(|| Finding::new("comma_in_path", Severity::Warning, message.to_owned()));
+    };
+    if patterns.iter().any(|pattern| listing.matches(pattern).is_ok_and(|found| found.contains(&meant))) {
+        return None;
+    }
+
+    let mut group = Group::default();
+    let mut add = |id| {
+        if dataset.is_data_file(id) {
+            group.add(id, listing.size(id));
+        }
+        true
+    };
+    add(meant);
+    listing.as_folder(meant).into_iter().for_each(|folder| listing.walk(folder, Order::AsListed, &mut add));
+    let (kind, how) = if is_split && !reader.is_dataframe() {
+        ("comma_in_path", "splits it at the comma")
+    } else {
+        ("glob_in_path", "takes it for a glob")
+    };
+    let message = format!(
+        "{literal} exists, with {}, but Spark {how} and reads something else. Rename it, or write {}.",
+        group.tally,
+        shell_word(&escape_glob(literal))
+    );
+    Some(Finding {
+        kind,
+        severity: Severity::Warning,
+        path: Some(dataset.full_path(meant)),
+        message,
+        touched: group.tally,
+    })
+}

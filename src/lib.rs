@@ -1,0 +1,18 @@
+//! Shows how Spark will cut a folder into partitions, and why. `docs/architecture.md` is the map.
+
+pub mod cancel;
+pub mod cli;
+pub mod clock;
+pub mod cluster;
+pub mod explain;
+pub mod findings;
+pub mod listing;
+mod memo;
+pub mod monitor;
+pub mod plan;
+pub mod report;
+pub mod settings;
+pub mod source;
+pub mod summary;
+pub mod text;
+pub mod tune;

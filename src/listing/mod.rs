@@ -1,0 +1,243 @@
+//! An immutable snapshot of a file tree, and the paths that select from it.
+//!
+//! The tree starts at `/`. Folders above the data hold only the entries that lead to it.
+
+mod blocks;
+mod builder;
+mod dataset;
+mod glob;
+mod matching;
+pub mod names;
+mod origin;
+mod path_spec;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub use blocks::{BlockMap, Layout, LayoutId};
+pub use builder::{Builder, MAX_ENTRIES};
+pub use dataset::{Dataset, Tally};
+pub use glob::{NameGlob, escape_glob};
+pub use matching::MatchError;
+pub use origin::{CommitLog, Facts, Origin, SavedPath, root_path};
+pub use path_spec::{Component, PathSpec, Pattern};
+
+pub type EntryId = u32;
+pub type FolderId = u32;
+
+pub const TOP: FolderId = 0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    File,
+    Folder,
+    BrokenLink,
+    /// Java cannot name it, so Spark never sees it.
+    NotUtf8,
+}
+
+/// What is known of an entry besides its name. Times are seconds since 1970, and 0 where unknown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Item {
+    pub kind: Kind,
+    pub size: u64,
+    /// The modification time, or for a file that came while we watched, the time it came.
+    pub arrived: u32,
+    /// When the watcher last saw it come or change size.
+    pub changed: u32,
+    pub layout: LayoutId,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    size: u64,
+    name_start: u32,
+    parent: FolderId,
+    arrived: u32,
+    changed: u32,
+    /// A folder's id, or a file's layout.
+    detail: u32,
+    name_len: u16,
+    kind: Kind,
+}
+
+/// Why a folder's contents are unknown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fault {
+    Unreadable(String),
+    LinkCycle,
+    TooManyLinks,
+    /// A pasted listing names the folder but does not descend.
+    NotListed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Folder {
+    pub entry: EntryId,
+    children: Range<EntryId>,
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    AsListed,
+    ByName,
+}
+
+/// A folder's children are adjacent, and come after the folder itself.
+pub struct Listing {
+    entries: Vec<Entry>,
+    names: String,
+    folders: Vec<Folder>,
+    by_name: OnceLock<Vec<EntryId>>,
+    unlocated_files: u64,
+    pub blocks: Arc<BlockMap>,
+    pub facts: Facts,
+}
+
+impl Listing {
+    pub fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn folders(&self) -> &[Folder] {
+        &self.folders
+    }
+
+    pub fn folder(&self, id: FolderId) -> &Folder {
+        &self.folders[id as usize]
+    }
+
+    pub fn name(&self, id: EntryId) -> &str {
+        let entry = &self.entries[id as usize];
+        &self.names[entry.name_start as usize..][..usize::from(entry.name_len)]
+    }
+
+    pub fn kind(&self, id: EntryId) -> Kind {
+        self.entries[id as usize].kind
+    }
+
+    pub fn size(&self, id: EntryId) -> u64 {
+        self.entries[id as usize].size
+    }
+
+    pub fn item(&self, id: EntryId) -> Item {
+        let Entry { kind, size, arrived, changed, detail, .. } = self.entries[id as usize];
+        Item { kind, size, arrived, changed, layout: if kind == Kind::File { detail } else { 0 } }
+    }
+
+    pub fn parent(&self, id: EntryId) -> FolderId {
+        self.entries[id as usize].parent
+    }
+
+    pub fn as_folder(&self, id: EntryId) -> Option<FolderId> {
+        let entry = &self.entries[id as usize];
+        (entry.kind == Kind::Folder).then_some(entry.detail)
+    }
+
+    pub fn folder_name(&self, id: FolderId) -> &str {
+        self.name(self.folder(id).entry)
+    }
+
+    /// The folder itself, then each folder above it, ending with [`TOP`].
+    pub fn ancestors(&self, id: FolderId) -> impl Iterator<Item = FolderId> {
+        std::iter::successors(Some(id), |&id| (id != TOP).then(|| self.parent(self.folder(id).entry)))
+    }
+
+    pub fn children(&self, id: FolderId) -> Range<EntryId> {
+        self.folder(id).children.clone()
+    }
+
+    pub fn children_in(&self, id: FolderId, order: Order) -> impl Iterator<Item = EntryId> + use<'_> {
+        let sorted = (order == Order::ByName).then(|| self.by_name());
+        self.children(id).map(move |place| sorted.map_or(place, |sorted| sorted[place as usize]))
+    }
+
+    pub fn child(&self, id: FolderId, name: &str) -> Option<EntryId> {
+        self.children(id).find(|&child| self.name(child) == name)
+    }
+
+    /// [`Self::child`] for many look-ups: the first in a large folder sorts the listing.
+    pub fn child_by_search(&self, id: FolderId, name: &str) -> Option<EntryId> {
+        let Range { start, end } = self.children(id);
+        if end - start < 256 {
+            return self.child(id, name);
+        }
+        let sorted = &self.by_name()[start as usize..end as usize];
+        sorted.binary_search_by(|&child| self.name(child).cmp(name)).ok().map(|place| sorted[place])
+    }
+
+    /// The entry at a path such as `/data/a.txt`.
+    pub fn find(&self, path: &str) -> Option<EntryId> {
+        self.descend(path, Self::child)
+    }
+
+    /// [`Self::find`] for many look-ups.
+    pub fn find_by_search(&self, path: &str) -> Option<EntryId> {
+        self.descend(path, Self::child_by_search)
+    }
+
+    fn descend(&self, path: &str, child: fn(&Self, FolderId, &str) -> Option<EntryId>) -> Option<EntryId> {
+        let mut names = path.split('/').filter(|name| !name.is_empty());
+        names.try_fold(self.folder(TOP).entry, |entry, name| child(self, self.as_folder(entry)?, name))
+    }
+
+    /// Visits everything below a folder depth first. `visit` says whether to enter the entry, if it is a folder.
+    pub fn walk(&self, id: FolderId, order: Order, mut visit: impl FnMut(EntryId) -> bool) {
+        let mut open = vec![self.children_in(id, order)];
+        while let Some(children) = open.last_mut() {
+            match children.find_map(|child| if visit(child) { self.as_folder(child) } else { None }) {
+                Some(folder) => open.push(self.children_in(folder, order)),
+                None => drop(open.pop()),
+            }
+        }
+    }
+
+    /// The path from `base`, which is at or above the entry. It has no leading slash.
+    pub fn path_from(&self, base: FolderId, id: EntryId) -> String {
+        let mut path = String::new();
+        if self.as_folder(id) != Some(base) {
+            self.push_path(base, id, &mut path);
+        }
+        path
+    }
+
+    fn push_path(&self, base: FolderId, id: EntryId, path: &mut String) {
+        let parent = self.parent(id);
+        if parent != base && parent != TOP {
+            self.push_path(base, self.folder(parent).entry, path);
+            path.push('/');
+        }
+        path.push_str(self.name(id));
+    }
+
+    pub fn absolute_path(&self, id: EntryId) -> String {
+        format!("/{}", self.path_from(TOP, id))
+    }
+
+    /// How many files have bytes but no recorded replicas.
+    pub fn unlocated_files(&self) -> u64 {
+        self.unlocated_files
+    }
+
+    /// Whether both give the same plans: times are not compared.
+    pub fn same_files(&self, other: &Self) -> bool {
+        let alike =
+            |(a, b): (&Entry, &Entry)| (a.size, a.name_len, a.kind, a.detail) == (b.size, b.name_len, b.kind, b.detail);
+        self.entries.len() == other.entries.len()
+            && (&self.names, &self.folders, &self.facts) == (&other.names, &other.folders, &other.facts)
+            && self.entries.iter().zip(&other.entries).all(alike)
+            && self.blocks == other.blocks
+    }
+
+    fn by_name(&self) -> &[EntryId] {
+        self.by_name.get_or_init(|| {
+            let mut ids = Vec::from_iter(0..self.entries.len() as EntryId);
+            for Range { start, end } in self.folders.iter().map(|folder| folder.children.clone()) {
+                names::sort_by_name(&mut ids[start as usize..end as usize], |id| self.name(id));
+            }
+            ids
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! Our own JSON listing. Files are taken one at a time, so a large listing is never held twice.
+
+use std::fmt;
+use std::io::BufRead;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use super::Draft;
+use super::lines::Lines;
+use crate::listing::{Facts, Item, Kind, Layout, Listing};
+use crate::source::json_format::{CommitLogRecord, FileRecord, OtherRecord, VERSION};
+
+pub fn read(mut reader: impl BufRead, draft: Draft) -> Result<Listing> {
+    let facts = Facts { root: Some(String::new()), ..Facts::default() };
+    let mut document = Document { draft, facts, files: None, modified: vec![], even_files: vec![] };
+    serde::Deserializer::deserialize_map(&mut serde_json::Deserializer::from_reader(&mut reader), &mut document)?;
+    let mut rest = Lines::new(reader);
+    while let Some(line) = rest.next()? {
+        ensure!(!line.text.starts_with(['{', '}', ',', '"']), "more JSON follows the listing's closing brace");
+    }
+    document.finish()
+}
+
+struct Document<'a> {
+    draft: Draft<'a>,
+    facts: Facts,
+    /// The draft's index of each file.
+    files: Option<Vec<u32>>,
+    modified: Vec<u32>,
+    /// The files whose blocks all have the block size, by number. That size may come after them.
+    even_files: Vec<u32>,
+}
+
+impl Document<'_> {
+    fn add_file(&mut self, file: FileRecord<String>) -> Result<()> {
+        check_relative(&file.path)?;
+        ensure!(file.block_size != Some(0), "{}: block_size is 0", file.path);
+        let (blocks, start) = (file.blocks.as_deref().unwrap_or_default(), self.draft.blocks.block_count());
+        ensure!(
+            file.blocks.is_none() || blocks.is_empty() == (file.size == 0),
+            "{}: {} blocks for {} bytes",
+            file.path,
+            blocks.len(),
+            file.size
+        );
+        let mut end = 0_u64;
+        for (index, replicas) in blocks.iter().enumerate() {
+            let sites = replicas.iter().map(|replica| self.draft.site(replica)).collect::<Result<Vec<_>>>()?;
+            end = end.saturating_add(
+                file.block_lengths.as_ref().and_then(|lengths| lengths.get(index)).copied().unwrap_or(0),
+            );
+            self.draft.blocks.push_block(end, &sites);
+        }
+        let files = self.files.get_or_insert_default();
+        match &file.block_lengths {
+            Some(lengths) => ensure!(
+                lengths.len() == blocks.len() && end == file.size,
+                "{}: block_lengths do not fit its blocks and size",
+                file.path
+            ),
+            None if !blocks.is_empty() => self.even_files.push(files.len() as u32),
+            None => {}
+        }
+        let mut item = Item { size: file.size, ..Item::default() };
+        if !blocks.is_empty() || file.block_size.is_some() {
+            item.layout = self
+                .draft
+                .blocks
+                .push_layout(Layout { block_size: file.block_size, blocks: start..self.draft.blocks.block_count() });
+        }
+        files.push(self.draft.add(&file.path, item)? as u32);
+        Ok(())
+    }
+
+    fn add_other(&mut self, other: OtherRecord) -> Result<()> {
+        check_relative(&other.path)?;
+        match other.kind.meaning() {
+            (Kind::Folder, fault) => self.draft.add_folder(&other.path, fault),
+            (kind, _) => self.draft.add(&other.path, Item { kind, size: other.size, ..Item::default() }).map(drop),
+        }
+    }
+
+    fn finish(mut self) -> Result<Listing> {
+        let files = self.files.context("this JSON is not a listing: it has no \"files\"")?;
+        ensure!(
+            self.facts.block_size.is_none_or(|size| (1..=i64::MAX as u64).contains(&size)),
+            "block_size must be above 0 and below 8 EiB"
+        );
+        ensure!(
+            self.modified.is_empty() || self.modified.len() == files.len(),
+            "\"modified\" must have one time for each file"
+        );
+        files.iter().zip(self.modified).for_each(|(&index, time)| self.draft.item(index as usize).arrived = time);
+        for number in self.even_files {
+            let index = files[number as usize];
+            let Item { size, layout, .. } = *self.draft.item(index as usize);
+            let Some(Layout { block_size, blocks }) = self.draft.blocks.layout(layout).cloned() else { continue };
+            let block_size = block_size.unwrap_or(self.facts.block_size());
+            let (listed, needed) = (blocks.len(), size.div_ceil(block_size));
+            if listed as u64 != needed {
+                bail!(
+                    "{}: {size} bytes make {needed} blocks of {block_size}, and {listed} are listed",
+                    self.draft.name(index)
+                );
+            }
+            (1..).zip(blocks).for_each(|(count, block)| {
+                self.draft.blocks.set_end(block, size.min(block_size.saturating_mul(count)))
+            });
+        }
+        self.draft.finish("", self.facts)
+    }
+}
+
+fn check_relative(path: &str) -> Result<()> {
+    let names = path.strip_prefix("./").unwrap_or(path).split('/');
+    ensure!(
+        names.into_iter().all(|name| !matches!(name, "" | "." | "..")),
+        "\"{path}\" is not a plain path relative to the listed folder"
+    );
+    Ok(())
+}
+
+impl<'de> Visitor<'de> for &mut Document<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a listing")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            match key.as_str() {
+                "version" => {
+                    let version: u32 = map.next_value()?;
+                    if !(1..=VERSION).contains(&version) {
+                        return Err(de::Error::custom(format!(
+                            "it has format version {version}, and this splitscope reads up to version {VERSION}"
+                        )));
+                    }
+                }
+                "origin" => self.facts.origin = map.next_value()?,
+                "root" => self.facts.root = Some(map.next_value()?),
+                "select" => self.facts.select = map.next_value()?,
+                "block_size" => self.facts.block_size = map.next_value()?,
+                "open_files" => self.facts.open_files = map.next_value()?,
+                "modified" => self.modified = map.next_value()?,
+                "commit_log" => {
+                    self.facts.commit_log = Some(Arc::new(match map.next_value()? {
+                        CommitLogRecord::Files(files) => Ok(files),
+                        CommitLogRecord::Error(error) => Err(error),
+                    }));
+                }
+                "files" => {
+                    self.files.get_or_insert_default();
+                    map.next_value_seed(ForEach::new(|file| self.add_file(file)))?;
+                }
+                "others" => map.next_value_seed(ForEach::new(|other| self.add_other(other)))?,
+                _ => drop(map.next_value::<IgnoredAny>()?),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Hands each element of an array to a function.
+struct ForEach<'a, T>(Box<dyn FnMut(T) -> Result<()> + 'a>);
+
+impl<'a, T> ForEach<'a, T> {
+    fn new(take: impl FnMut(T) -> Result<()> + 'a) -> Self {
+        Self(Box::new(take))
+    }
+}
+
+impl<'de, T: de::Deserialize<'de>> DeserializeSeed<'de> for ForEach<'_, T> {
+    type Value = ();
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, T: de::Deserialize<'de>> Visitor<'de> for ForEach<'_, T> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an array of entries")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<(), A::Error> {
+        while let Some(element) = elements.next_element()? {
+            (self.0)(element).map_err(de::Error::custom)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! Everything that reads from outside: folders, listings, and the contents of files.
+
+mod commit_log;
+mod decode;
+pub mod export;
+pub mod import;
+mod json_format;
+pub mod properties;
+pub mod records;
+mod scan;
+mod watch;
+
+use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::{Context, Result};
+
+pub use import::HostNames;
+pub use watch::{Liveness, Pace, Update};
+
+use crate::cancel::Cancel;
+use crate::listing::{Dataset, Listing, PathSpec, root_path};
+
+const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
+
+/// How far long work has come, for another thread to show.
+#[derive(Clone, Debug, Default)]
+pub struct Progress(Arc<AtomicU64>);
+
+impl Progress {
+    /// Returns the new total.
+    pub fn add(&self, amount: u64) -> u64 {
+        self.0.fetch_add(amount, Ordering::Relaxed) + amount
+    }
+
+    pub fn get(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ListingFile {
+    Path(PathBuf),
+    StandardInput,
+    Demo,
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Folder(Arc<PathSpec>),
+    Listing { file: ListingFile, select: Option<String>, host_names: HostNames },
+}
+
+impl Source {
+    pub fn folder(path: &str) -> Result<Self> {
+        let working_folder = if path.starts_with('/') && !path.contains(',') {
+            PathBuf::from("/")
+        } else {
+            std::env::current_dir().context("cannot find the working folder")?
+        };
+        let working_folder =
+            working_folder.to_str().context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
+        Ok(Self::Folder(Arc::new(PathSpec::local(path, working_folder)?)))
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<Dataset> {
+        match self {
+            Self::Folder(spec) => Ok(Dataset::new(scan::once(spec, progress)?, spec.clone())),
+            Self::Listing { file, select, host_names } => {
+                let listing = match file {
+                    ListingFile::Demo => import::read(DEMO, host_names, progress),
+                    ListingFile::StandardInput => {
+                        import::read(std::io::stdin(), host_names, progress).context("the listing on standard input")
+                    }
+                    ListingFile::Path(path) => File::open(path)
+                        .map_err(anyhow::Error::from)
+                        .and_then(|file| import::read(file, host_names, progress))
+                        .with_context(|| format!("the listing {}", path.display())),
+                };
+                select_in(listing?, select.as_deref())
+            }
+        }
+    }
+
+    /// Loads the files, and again after each change, until `stop` is requested or no change can come.
+    pub fn follow(&self, pace: Pace, progress: &Progress, stop: &Cancel, deliver: impl FnMut(Update)) {
+        match self {
+            Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
+            Self::Listing { file, .. } => {
+                let path = if let ListingFile::Path(path) = file {
+                    Some(path.as_path()).filter(|path| path.is_file())
+                } else {
+                    None
+                };
+                watch::follow_listing(path, pace, stop, || self.load(progress), deliver);
+            }
+        }
+    }
+}
+
+/// What a path selects in an imported listing; by default, what the listing was made for.
+pub fn select_in(listing: Listing, path: Option<&str>) -> Result<Dataset> {
+    let root = listing.facts.root.as_deref().unwrap_or_default();
+    let spec = match (path, &listing.facts.select) {
+        (Some(path), _) => PathSpec::inside(path, root)?,
+        (None, Some(select)) => PathSpec::from_saved(select)?,
+        (None, None) => PathSpec::exact(&root_path(root)),
+    };
+    Ok(Dataset::new(Arc::new(listing), Arc::new(spec)))
+}

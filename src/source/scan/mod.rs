@@ -1,0 +1,81 @@
+//! Reads from disk the part of the tree that a path can reach, in the order that the system lists it.
+//!
+//! Given an earlier listing and what has changed since, it opens only the folders that changed, and examines only the
+//! names that did.
+
+mod assemble;
+mod changes;
+mod examine;
+mod known;
+mod reach;
+mod visit;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use anyhow::{Result, ensure};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub use changes::Changes;
+pub use examine::{Identity, Stamp};
+
+use super::{Progress, commit_log};
+use crate::cancel::Cancel;
+use crate::listing::{Listing, PathSpec};
+
+/// More threads than this only contend in the kernel.
+const MAX_THREADS: usize = 8;
+
+static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_THREADS);
+    // A visit recurses once for each level of folders.
+    ThreadPoolBuilder::new().num_threads(threads).stack_size(64 << 20).build().expect("the system can start threads")
+});
+
+/// The paths that were looked up by name, and what was there. No watch covers them.
+pub type Anchors = HashMap<String, Option<Stamp>>;
+
+pub struct Scanned {
+    pub listing: Arc<Listing>,
+    pub anchors: Anchors,
+}
+
+pub struct Scan<'a> {
+    pub spec: &'a PathSpec,
+    pub earlier: Option<(&'a Scanned, &'a Changes)>,
+    /// Called for each folder just before it is listed.
+    pub before_listing: &'a (dyn Fn(&str, Identity) + Sync),
+    pub progress: &'a Progress,
+    pub cancel: &'a Cancel,
+}
+
+/// What the threads of one scan share.
+struct Shared<'a> {
+    scan: &'a Scan<'a>,
+    now: u32,
+    anchors: Mutex<Anchors>,
+    link_targets: Mutex<HashSet<Identity>>,
+    repeated_links: AtomicUsize,
+    entries: Progress,
+}
+
+impl Scan<'_> {
+    pub fn run(&self) -> Result<Scanned> {
+        let now = crate::clock::now();
+        let (anchors, link_targets, repeated_links, entries) = Default::default();
+        let shared = Shared { scan: self, now, anchors, link_targets, repeated_links, entries };
+        let top = POOL.install(|| visit::top(&shared));
+        ensure!(!self.cancel.is_requested(), "the scan was cancelled");
+        let mut listing = assemble::listing(top, self.earlier.map(|(earlier, _)| &*earlier.listing))?;
+        listing.facts.commit_log = commit_log::read(&listing, self.spec).map(Arc::new);
+        Ok(Scanned {
+            listing: Arc::new(listing),
+            anchors: shared.anchors.into_inner().expect("the threads have ended"),
+        })
+    }
+}
+
+pub fn once(spec: &PathSpec, progress: &Progress) -> Result<Arc<Listing>> {
+    Ok(Scan { spec, earlier: None, before_listing: &|_, _| {}, progress, cancel: &Cancel::default() }.run()?.listing)
+}

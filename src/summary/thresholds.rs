@@ -1,0 +1,44 @@
+//! The limits that a user sets for cron and CI.
+
+use super::Answer;
+use crate::settings::Reader;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Thresholds {
+    pub max_partitions: Option<u64>,
+    pub max_small_files: Option<u64>,
+    pub max_skew: Option<f64>,
+}
+
+pub struct Breach {
+    pub flag: &'static str,
+    pub reader: Option<Reader>,
+    pub message: String,
+}
+
+impl Thresholds {
+    pub fn breaches(&self, answer: &Answer, readers: &[Reader]) -> Vec<Breach> {
+        let mut breaches = vec![];
+        let mut add = |flag, limit: String, reader, fact: String| {
+            breaches.push(Breach { flag, reader, message: format!("{flag} {limit} is passed: {fact}") })
+        };
+        for outcome in answer.outcomes.iter().filter(|outcome| readers.contains(&outcome.reader)) {
+            let Some(stats) = outcome.planned().map(|planned| planned.stats) else { continue };
+            if let Some(limit) = self.max_partitions.filter(|&limit| stats.count as u64 > limit) {
+                add("--max-partitions", limit.to_string(), Some(outcome.reader), outcome.headline());
+            }
+            if let Some(limit) = self.max_skew.filter(|&limit| stats.skew > limit) {
+                add(
+                    "--max-skew",
+                    limit.to_string(),
+                    Some(outcome.reader),
+                    format!("{} has a skew of {:.2}", outcome.reader.name(), stats.skew),
+                );
+            }
+        }
+        if let Some(limit) = self.max_small_files.filter(|&limit| answer.small.files > limit) {
+            add("--max-small-files", limit.to_string(), None, crate::text::counted(answer.small.files, "small file"));
+        }
+        breaches
+    }
+}
