@@ -15,4 +15,5 @@ pub mod settings;
 pub mod source;
 pub mod summary;
 pub mod text;
+pub mod tui;
 pub mod tune;

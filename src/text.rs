@@ -54,21 +54,26 @@ pub fn counted(count: u64, noun: &str) -> String {
 
 /// Columns two spaces apart: the first flush left, the others flush right. A short row's last cell runs on.
 pub fn table(rows: &[Vec<String>]) -> Vec<String> {
+    table_within(rows, usize::MAX)
+}
+
+/// Where [`table`] would be wider than this, the gaps shrink, and then the first column.
+pub fn table_within(rows: &[Vec<String>], most: usize) -> Vec<String> {
     let columns = rows.first().map_or(0, Vec::len);
-    let width = |column: usize| {
+    let cells_in = |column: usize| {
         rows.iter()
-            .filter(|row| row.len() == columns || column == 0)
-            .map(|row| printable(&row[column]).width())
-            .max()
-            .unwrap_or(0)
+            .filter(move |row| row.len() == columns || column == 0)
+            .map(move |row| printable(&row[column]).width())
     };
-    let widths: Vec<usize> = (0..columns).map(width).collect();
+    let widths: Vec<usize> = (0..columns).map(|column| cells_in(column).max().unwrap_or(0)).collect();
+    let others = |gap: &str| widths.iter().skip(1).map(|width| width + gap.len()).sum::<usize>();
+    let gap = if widths.first().is_some_and(|first| first + others("  ") > most) { " " } else { "  " };
     let line = |row: &Vec<String>| {
         let cell = |(column, cell): (usize, &String)| match column {
-            0 => fit(cell, widths[0]),
+            0 => fit_path(cell, widths[0].min(most.saturating_sub(others(gap)).max(8))),
             _ => format!("{}{}", " ".repeat(widths[column].saturating_sub(printable(cell).width())), printable(cell)),
         };
-        row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+        row.iter().enumerate().map(cell).collect::<Vec<_>>().join(gap).trim_end().to_owned()
     };
     rows.iter().map(line).collect()
 }

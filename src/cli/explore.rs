@@ -1,15 +1,67 @@
 //! `splitscope PATH`.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write, stdout};
 
 use anyhow::Result;
 
-use super::args::{Explore, Plan, PlanFormat};
+use super::args::{Explore, Plan, PlanFormat, ThemeName};
 use super::{Status, plan};
+use crate::settings::Reader;
+use crate::text::shell_word;
+use crate::tui::{self, Launch, Parting, Theme};
 
 pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
-    plan::run(
-        &Plan { format: PlanFormat::Text, show: vec![], records: args.records, question: args.question.clone() },
-        out,
-    )
+    let question = &args.question;
+    if !stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+        return plan::run(
+            &Plan { format: PlanFormat::Text, show: vec![], records: args.records, question: question.clone() },
+            out,
+        );
+    }
+    let theme = match args.theme {
+        _ if std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) => Theme::NONE,
+        ThemeName::Auto => Theme::AUTO,
+        ThemeName::Dark => Theme::DARK,
+        ThemeName::Light => Theme::LIGHT,
+        ThemeName::None => Theme::NONE,
+    };
+    let parting = tui::explore(Launch {
+        title: question.input.title(),
+        source: question.input.source()?,
+        settings: question.settings()?,
+        reader: question.readers()[0],
+        compares: question.readers().len() == Reader::ALL.len(),
+        thresholds: question.thresholds(),
+        counts_records: args.records,
+        poll: args.poll,
+        theme,
+        uses_mouse: !args.no_mouse,
+    })?;
+    let written = write_parting(args, &parting, out);
+    match parting.signal {
+        // After a hang-up there is no terminal to write to.
+        Some(signal) => Ok(Status::Signal(signal as u8)),
+        None => Ok(written.map(|()| Status::Fine)?),
+    }
+}
+
+fn write_parting(args: &Explore, parting: &Parting, out: &mut impl Write) -> std::io::Result<()> {
+    if let Some(answer) = &parting.answer {
+        let is_simulated = answer.settings.cluster(&answer.dataset.listing.facts).is_some();
+        let headlines = answer
+            .outcomes
+            .iter()
+            .map(|outcome| outcome.headline())
+            .chain(is_simulated.then(|| "simulated cluster".to_owned()));
+        writeln!(out, "{}", headlines.collect::<Vec<_>>().join(" · "))?;
+    }
+    let mut words = [args.question.input.arguments(), parting.settings.arguments()].concat();
+    if parting.readers != Reader::HEADLINE {
+        words.extend([
+            "--api".to_owned(),
+            parting.readers.iter().map(|reader| reader.name()).collect::<Vec<_>>().join(","),
+        ]);
+    }
+    writeln!(out, "splitscope plan {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))?;
+    out.flush()
 }

@@ -71,7 +71,9 @@ fn run(cli: Cli) -> Result<Status> {
             out.write_all(&script)?;
         }
     }
-    unless_closed_pipe(out.flush())?;
+    if !matches!(status, Status::Signal(_)) {
+        unless_closed_pipe(out.flush())?;
+    }
     Ok(status)
 }
 

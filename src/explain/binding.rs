@@ -48,6 +48,17 @@ pub fn what_binds(plan: &Plan) -> String {
     }
 }
 
+/// The terms of the reader's own formula that cannot change the result from here.
+pub fn powerless(dataset: &Dataset, settings: &Settings, plan: &Plan) -> Vec<Key> {
+    let keys = plan.reader.formula_keys().iter().copied().chain([Key::Cores]);
+    keys.filter(|&key| cannot_change(dataset, settings, plan, key)).collect()
+}
+
+pub fn no_effect(keys: &[Key]) -> Option<String> {
+    let names: Vec<String> = keys.iter().map(|&key| super::short_name(key)).collect();
+    (!names.is_empty()).then(|| format!("No effect from here: {}.", names.join(", ")))
+}
+
 /// Whether no value of this setting, changed alone, gives partitions of other sizes.
 pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: Key) -> bool {
     let (reader, is_set) = (plan.reader, |key| settings.get(key).is_some());

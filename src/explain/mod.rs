@@ -6,13 +6,13 @@ mod provenance;
 mod steps;
 mod why;
 
-pub use binding::{cannot_change, what_binds};
+pub use binding::{cannot_change, no_effect, powerless, what_binds};
 pub use formula::{cut_note, formula};
 pub use provenance::Provenance;
 pub use steps::{hosts, step};
 pub use why::why;
 
-use crate::listing::{Dataset, Tally};
+use crate::listing::{Dataset, Fault, Tally};
 use crate::plan::{Chunk, Plan, Stats, Verdict};
 use crate::settings::{Home, Key};
 use crate::text::{counted, grouped, size};
@@ -75,6 +75,17 @@ pub fn small_share(small: Tally, all: Tally, small_size: u64) -> String {
     )
 }
 
+/// A folder that has no entries to show.
+pub fn folder_state(fault: Option<&Fault>) -> &'static str {
+    match fault {
+        None => "empty folder",
+        Some(Fault::Unreadable(_)) => "unreadable folder",
+        Some(Fault::LinkCycle) => "link cycle",
+        Some(Fault::TooManyLinks) => "too many links",
+        Some(Fault::NotListed) => "contents not listed",
+    }
+}
+
 /// Why a file is not read. `name` is its own.
 pub fn skipped(verdict: Verdict, name: &str) -> &'static str {
     match verdict {
@@ -84,12 +95,12 @@ pub fn skipped(verdict: Verdict, name: &str) -> &'static str {
         Verdict::Hidden => "skipped: starts with .",
         Verdict::InHiddenFolder => "skipped: hidden folder",
         Verdict::InSubfolder => "skipped: subfolder",
-        Verdict::BesideKeys => "skipped: not in key=value",
+        Verdict::BesideKeys => "skipped: no key=value",
         Verdict::Copying => "skipped: being copied",
         Verdict::Empty => "skipped: empty",
-        Verdict::Filtered => "skipped: pathGlobFilter",
+        Verdict::Filtered => "skipped: filtered out",
         Verdict::Uncommitted => "skipped: not committed",
         Verdict::BrokenLink => "skipped: broken link",
-        Verdict::NotUtf8 => "skipped: name not UTF-8",
+        Verdict::NotUtf8 => "skipped: not UTF-8",
     }
 }

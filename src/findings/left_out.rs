@@ -23,12 +23,12 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
                 "Move them into one, or use --recursive.",
             ),
             Verdict::Hidden => {
-                ("hidden_file", "Never read, because the name starts with _ or a dot", "Rename them if they are data.")
+                ("hidden_file", "Never read, because the name starts with _ or a dot", "If that is data, rename it.")
             }
             Verdict::InHiddenFolder => (
                 "hidden_folder",
                 "Never read, because a folder's name starts with _ or a dot",
-                "Rename the folder if they are data.",
+                "If that is data, rename the folder.",
             ),
             Verdict::Uncommitted => (
                 "not_committed",

@@ -27,9 +27,10 @@ pub struct Tuning<'a> {
 
 impl Tuning<'_> {
     fn powerless(&self) -> Vec<Key> {
-        let Some(planned) = self.now.planned() else { return vec![] };
-        let keys = self.now.reader.formula_keys().iter().copied().chain([Key::Cores]);
-        keys.filter(|&key| explain::cannot_change(self.dataset, self.settings, &planned.plan, key)).collect()
+        self.now
+            .planned()
+            .map(|planned| explain::powerless(self.dataset, self.settings, &planned.plan))
+            .unwrap_or_default()
     }
 
     pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
@@ -44,10 +45,7 @@ impl Tuning<'_> {
                 .as_ref()
                 .map_or_else(|failure| failure.message.clone(), |planned| explain::what_binds(&planned.plan)),
         )?;
-        let powerless: Vec<String> = self.powerless().into_iter().map(explain::short_name).collect();
-        if !powerless.is_empty() {
-            line(out, 2, &format!("No effect from here: {}.", powerless.join(", ")))?;
-        }
+        explain::no_effect(&self.powerless()).iter().try_for_each(|text| line(out, 2, text))?;
         if let Some(sweep) = &self.sweep {
             writeln!(out)?;
             table(&sweep_rows(sweep)).iter().try_for_each(|row| line(out, 0, row))?;

@@ -5,7 +5,7 @@ use crate::plan::Stats;
 use crate::text::{grouped, size};
 
 pub const COMPARISON_HEADS: [&str; 9] =
-    ["reader", "partitions", "files", "read", "left out", "unread", "largest", "skew", "waves"];
+    ["reader", "partitions", "files", "bytes", "left out", "bytes", "largest", "skew", "waves"];
 
 /// Where there is no plan, two cells: the reader and why.
 pub fn comparison_cells(outcome: &Outcome, cores: i64) -> Vec<String> {

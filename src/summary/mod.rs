@@ -90,11 +90,18 @@ impl Analyst {
         &self.planner.dataset
     }
 
-    /// Two readers are planned at a time, which bounds the memory in flight.
     pub fn answer(&self, readers: &[Reader], settings: &Settings, cancel: &Cancel) -> Answer {
+        self.answer_with(readers, settings, cancel, |_| {})
+    }
+
+    /// Two readers are planned at a time, and `prepare` runs on each plan's own thread.
+    pub fn answer_with(&self, readers: &[Reader], settings: &Settings, cancel: &Cancel, prepare: fn(&Plan)) -> Answer {
         let dataset = self.dataset().clone();
-        let outcomes_of = |readers: &[Reader]| {
-            readers.iter().map(|&reader| self.outcome(reader, settings, cancel)).collect::<Vec<_>>()
+        let outcomes_of = |readers: &[Reader]| -> Vec<Outcome> {
+            let outcomes = readers.iter().map(|&reader| self.outcome(reader, settings, cancel));
+            outcomes
+                .inspect(|outcome| outcome.planned().into_iter().for_each(|planned| prepare(&planned.plan)))
+                .collect()
         };
         let (first, second) = readers.split_at(readers.len().div_ceil(2));
         let small_size = settings.small_size(&dataset.listing.facts);

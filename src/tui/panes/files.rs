@@ -1,0 +1,121 @@
+//! Each file with its size, and where it goes or why it does not.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use super::mark;
+use crate::explain;
+use crate::listing::{EntryId, Kind};
+use crate::plan::Plan;
+use crate::text::{fit, fit_path, grouped, printable, size};
+use crate::tui::Theme;
+use crate::tui::layout::Pane;
+use crate::tui::state::{MOMENT, Scene, State, Target};
+use crate::tui::widgets::{marked, put, split_top, wrapped};
+
+const SIZE_WIDTH: usize = 10;
+const DESTINATION_WIDTH: usize = 22;
+const NAMED_PARTITIONS: usize = 3;
+
+pub fn subject(scene: &Scene) -> String {
+    let (request, all) = (&scene.request, scene.dataset().leaves.len());
+    match request.filter.as_str() {
+        "" => request.sort.label().to_owned(),
+        filter => format!(
+            "{}, {} of {} match \"{filter}\"",
+            request.sort.label(),
+            grouped(scene.rows.len() as u64),
+            grouped(all as u64)
+        ),
+    }
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
+    let (dataset, theme) = (scene.dataset(), state.theme);
+    if scene.rows.is_empty() {
+        let text = match (dataset.leaves.is_empty(), dataset.listing.facts.is_scanned()) {
+            (false, _) => "No file matches the filter. Esc clears it.",
+            (true, true) => "No files yet. Waiting for some to appear.",
+            (true, false) => "The listing has no files here.",
+        };
+        return put(frame, area.inner(Margin::new(1, 0)), wrapped(text, area.width - 2, theme.faint()));
+    }
+    let [head, list] = split_top(area, 1);
+    state.view.targets.push((list, Target::Rows(Pane::Files)));
+    let window = state.selection.rows.window(scene.rows.len(), list.height.into());
+    let paths: Vec<String> = scene.rows[window.clone()]
+        .iter()
+        .map(|&id| dataset.short_path(id) + if dataset.listing.kind(id) == Kind::Folder { "/" } else { "" })
+        .collect();
+    let room = usize::from(area.width).saturating_sub(SIZE_WIDTH + 5);
+    let longest = paths.iter().map(|path| printable(path).width()).max().unwrap_or(0);
+    let name_width = longest.max(12).min(room.saturating_sub(DESTINATION_WIDTH).max(room / 3));
+    put(
+        frame,
+        head,
+        vec![Line::styled(format!("  {} {:>SIZE_WIDTH$}  goes to", fit("name", name_width), "size"), theme.faint())],
+    );
+
+    let step = scene.plan().filter(|_| matches!(state.view.focus, Pane::Allocation | Pane::Partitions));
+    let step = step.and_then(|plan| Some((plan, *plan.steps().get(state.selection.steps.at)?)));
+    let now = crate::clock::now();
+    let row = |(&id, path): (&EntryId, &String)| {
+        let item = dataset.listing.item(id);
+        let is_new = now.saturating_sub(item.changed) < MOMENT.as_secs() as u32;
+        let bytes = if matches!(item.kind, Kind::Folder | Kind::BrokenLink) { String::new() } else { size(item.size) };
+        let (destination, style) = destination(scene, id, theme);
+        let spans = [
+            Span::styled(if is_new { "+" } else { " " }, theme.good()),
+            Span::styled(
+                format!("{} {bytes:>SIZE_WIDTH$}  ", fit_path(path, name_width)),
+                if is_new { theme.good() } else { Style::new() },
+            ),
+            Span::styled(fit(&destination, room - name_width), style),
+        ];
+        marked(
+            mark(state, Pane::Files, state.selection.file == Some(id), || {
+                step.is_some_and(|(plan, step)| plan.step_touches(step, id))
+            }),
+            spans,
+        )
+    };
+    put(frame, list, scene.rows[window].iter().zip(&paths).map(row).collect());
+}
+
+fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {
+    let listing = &scene.dataset().listing;
+    if let Some(folder) = listing.as_folder(id) {
+        return (explain::folder_state(listing.folder(folder).fault.as_ref()).to_owned(), theme.faint());
+    }
+    let Some(plan) = scene.plan() else { return ("no plan".to_owned(), theme.faint()) };
+    match partitions(plan, id) {
+        Some((first, text)) => (text, theme.partition(first)),
+        None => (explain::skipped(plan.selection.verdict(id), listing.name(id)).to_owned(), theme.faint()),
+    }
+}
+
+/// The first partition, and `P3`, `P3–P9` or `P3 P5 P8 +12`.
+fn partitions(plan: &Plan, id: EntryId) -> Option<(usize, String)> {
+    let slot = plan.selection.slots_of(id).next()?;
+    let own = plan.file_chunks(slot);
+    let (first, count) = (own.partition(0)?, own.chunks().len());
+    let mut text = if count > 2 && plan.reader == crate::settings::Reader::TextFile {
+        format!("P{first}–P{}", first + count - 1)
+    } else {
+        let mut named: Vec<String> =
+            own.partitions().take(NAMED_PARTITIONS).map(|partition| format!("P{partition}")).collect();
+        named.dedup();
+        named.extend((count > NAMED_PARTITIONS).then(|| format!("+{}", count - NAMED_PARTITIONS)));
+        named.join(" ")
+    };
+    let cuts_files = !plan.reader.keeps_files_whole() && !plan.reader.is_columnar();
+    if plan.selection.slots_of(id).nth(1).is_some() {
+        text += "  and again";
+    } else if let Some(codec) = plan.selection.codecs[slot as usize].filter(|codec| cuts_files && !codec.can_be_cut()) {
+        text += &format!("  {}: not cut", codec.name());
+    }
+    Some((first, text))
+}
