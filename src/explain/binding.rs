@@ -64,6 +64,8 @@ pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: K
     let (reader, is_set) = (plan.reader, |key| settings.get(key).is_some());
     let also = |key| cannot_change(dataset, settings, plan, key);
     match (key, plan.formula) {
+        // Where a computed maximum is 0, Hadoop falls back to this key.
+        (Key::SplitMax, Formula::Combine(limits)) => !matches!(limits.source, MaxSize::SplitMax),
         _ if !reader.uses(key) => true,
         (Key::Recursive | Key::RecursiveLookup | Key::IgnoreSubfolders, _) => {
             !dataset.has_subfolders && !dataset.spec.whole.globbed

@@ -50,7 +50,7 @@ impl Provenance {
                 } else {
                     format!("{unnamed} not in --hosts")
                 };
-                assumed.extend((unnamed > 0).then(|| format!("IPs as host names ({how_many})")));
+                assumed.extend((unnamed > 0).then(|| format!("IP addresses as host names ({how_many})")));
                 let has_no_racks = !sites.is_empty() && topology.racks().len() == 1;
                 assumed.extend(has_no_racks.then(|| "one rack".to_owned()));
                 let unlocated = listing.unlocated_files();
@@ -69,11 +69,12 @@ impl Provenance {
         format!("{} · {} · {}", counted(dataset.data.files, "file"), size(dataset.data.bytes), self.place)
     }
 
-    /// Nothing for a plain local folder, where all is known.
-    pub fn line(&self) -> Option<String> {
+    /// One line if it fits in `width` columns. None for a plain local folder, where all is known.
+    pub fn lines(&self, width: usize) -> Vec<String> {
         let parts =
             [("known", &self.known), ("assumed", &self.assumed)].into_iter().filter(|(_, items)| !items.is_empty());
         let parts: Vec<String> = parts.map(|(label, items)| format!("{label}: {}", items.join(", "))).collect();
-        (!parts.is_empty()).then(|| parts.join(" · "))
+        let joined = parts.join(" · ");
+        if parts.len() > 1 && joined.chars().count() <= width { vec![joined] } else { parts }
     }
 }

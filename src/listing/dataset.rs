@@ -108,12 +108,6 @@ impl Dataset {
         hasher.finish()
     }
 
-    /// Whether the entry is at or below something that the path names.
-    pub fn covers(&self, id: EntryId) -> bool {
-        let above = self.listing.ancestors(self.listing.parent(id)).map(|folder| self.listing.folder(folder).entry);
-        above.chain([id]).any(|id| self.roots.binary_search(&id).is_ok())
-    }
-
     /// The path that people are shown.
     pub fn short_path(&self, id: EntryId) -> String {
         let is_below_base = self.listing.ancestors(self.listing.parent(id)).any(|folder| folder == self.base);

@@ -68,7 +68,7 @@ pub enum Fault {
     Unreadable(String),
     LinkCycle,
     TooManyLinks,
-    /// A pasted listing names the folder but does not descend.
+    /// A pasted listing does not descend into it, or a glob passes it by.
     NotListed,
 }
 

@@ -21,7 +21,7 @@ pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()
 pub(super) fn heading(out: &mut impl Write, title: &str, dataset: &Dataset, settings: &Settings) -> Result<()> {
     let provenance = Provenance::of(dataset, settings);
     line(out, 0, &format!("{title}: {} · Spark {}", provenance.overview(dataset), settings.version.name()))?;
-    provenance.line().map_or(Ok(()), |known| line(out, 0, &known))
+    provenance.lines(80).iter().try_for_each(|known| line(out, 0, known))
 }
 
 pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {

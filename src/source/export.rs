@@ -54,13 +54,7 @@ pub fn write(dataset: &Dataset, out: &mut impl Write) -> Result<()> {
                 listing.as_folder(id).and_then(|folder| listing.folder(folder).fault.as_ref()),
             )
         };
-        let record = |&id: &EntryId| match kind(id) {
-            // A glob passes such a folder by, so the scan never looked inside.
-            OtherKind::EmptyFolder if facts.is_scanned() && !dataset.covers(id) => {
-                OtherRecord { path: path(id), kind: OtherKind::UnlistedFolder, size: 0 }
-            }
-            kind => OtherRecord { path: path(id), kind, size: listing.size(id) },
-        };
+        let record = |&id: &EntryId| OtherRecord { path: path(id), kind: kind(id), size: listing.size(id) };
         array(out, "others", others.iter().map(record))?;
     }
     if files.iter().any(|&id| listing.item(id).arrived != 0) {

@@ -22,8 +22,8 @@ pub fn lines(state: &mut State, width: u16) -> Vec<Line<'static>> {
     let provenance =
         state.scene.as_ref().map(|scene| (Provenance::of(scene.dataset(), &scene.request.settings), scene.dataset()));
     let overview = provenance.as_ref().map(|(provenance, dataset)| provenance.overview(dataset)).unwrap_or_default();
-    let known = provenance.and_then(|(provenance, _)| provenance.line());
     let columns = usize::from(width);
+    let known = provenance.map(|(provenance, _)| provenance.lines(columns - 1)).unwrap_or_default();
 
     let mut lines = vec![input(state, &overview, columns)];
     let add = |state: &mut State, lines: &mut Vec<Line>, parts: Vec<Part>| {
@@ -40,7 +40,7 @@ pub fn lines(state: &mut State, width: u16) -> Vec<Line<'static>> {
     for parts in [headline(state, columns), settings(state, columns)] {
         add(state, &mut lines, parts);
     }
-    for line in known.iter().flat_map(|known| wrapped(known, width - 1, state.theme.faint())).take(2) {
+    for line in known.iter().flat_map(|known| wrapped(known, width - 1, state.theme.faint())).take(3) {
         lines.push(Line::styled(format!(" {line}"), line.style));
     }
     let tabs = tabs(state, columns);

@@ -22,7 +22,7 @@ impl SparkCall {
         let (mut settings, mut assumptions) = (settings.clone(), vec![]);
         if !cannot_change(dataset, &settings, plan, Key::Cores) {
             let is_capped_at_two = matches!(reader, Reader::TextFile | Reader::WholeTextFiles) && settings.cores() >= 2;
-            match settings.stated_cores() {
+            match settings.stated_cores().filter(|&cores| cores != settings.machine_cores) {
                 _ if is_capped_at_two => {}
                 Some(cores) => settings.set(Key::Parallelism, Some(cores)),
                 None => assumptions

@@ -93,7 +93,7 @@ impl<'a> Visit<'a> {
     fn contents(&self, is_link: bool) -> Contents {
         let announced = self.shared.scan.earlier.and_then(|(_, changes)| changes.names_in(&self.path));
         if !self.reach.is_whole && !self.reach.has_routes() || self.should_stop() {
-            return Contents::Read(vec![]);
+            return Contents::Unknown(Fault::NotListed);
         }
         if let Some(fault) = is_link.then(|| self.link_fault()).flatten() {
             return Contents::Unknown(fault);
