@@ -1,0 +1,197 @@
+//! Keys and file changes, against the real program on a real folder.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::support::terminal::{DOWN, RIGHT, Terminal};
+use crate::support::{BINARY, MIB, Scratch};
+
+fn explore(scratch: &Scratch, arguments: &str) -> Terminal {
+    let mut terminal = Terminal::explore(&scratch.path(""), &format!("{arguments} --cores 2"), 132, 34);
+    terminal.sees("wholeTextFiles");
+    terminal
+}
+
+#[test]
+fn every_pane_follows_the_files_and_the_cursor_stays() {
+    let scratch = Scratch::new();
+    let mut terminal = explore(&scratch, "data --nodes 1 --min-partitions 1");
+    terminal.sees("textFile 0 partitions").sees("Waiting");
+    scratch.file("data/m.log", 100 * MIB);
+    terminal.sees("textFile 1 partition").sees_line(&["▶+m.log", "100 MiB", "P0"]);
+    scratch.file("data/a.log", 10 * MIB);
+    terminal.sees("textFile 2 partitions (1 → 2)").sees_line(&["▶", "m.log", "100 MiB  P1"]).sees("Chunks: m.log");
+    scratch.file("data/m.log", 300 * MIB);
+    terminal.sees("textFile 4 partitions").sees("P3 ← m.log  44 MiB").sees("so 2 cuts").sees("max 128 MiB");
+    scratch.rename("data/a.log", "data/_a.log");
+    terminal.sees("textFile 3 partitions").sees_line(&["_a.log", "skipped: starts with _"]).sees("Chunks: m.log");
+    scratch.remove("data/m.log");
+    terminal.sees("textFile 0 partitions").misses("m.log");
+}
+
+#[test]
+fn settings_are_stepped_typed_and_reset_and_the_last_command_repeats_them() {
+    let scratch = Scratch::new();
+    scratch.file("it's here/a", 64 * MIB);
+    let mut terminal = explore(&scratch, r#""it's here""#);
+    terminal.press("++").sees("minPartitions [4]").sees("textFile 4 partitions");
+    terminal.press("-").sees("textFile 3 partitions");
+    terminal.press(RIGHT).press("--").sees("block [8 MiB]").sees("textFile 8 partitions");
+    terminal.press("\rlots\r").sees("\"lots\" is not a size");
+    terminal.press("\x154m\r").sees("textFile 16 partitions");
+    terminal.press("x").sees("block [32 MiB]").sees("textFile 3 partitions");
+    terminal.press("l\r13m\r").sees("split min [13 MiB]").press("hh\r9\r").sees("textFile 5 partitions");
+    terminal.press("n").sees("4 nodes in 2 racks (simulated)").press("+q").sees("splitscope plan");
+    assert_eq!(terminal.status(), 0);
+    let text = terminal.screen().contents();
+    assert!(text.starts_with("textFile 5 partitions · wholeTextFiles 1 partition · simulated cluster"), "{text}");
+    let command = text.lines().nth(1).unwrap().strip_prefix("splitscope ").unwrap();
+    scratch.run(command).prints("textFile 5 partitions").prints("/ 10 =").prints("4 nodes in 2 racks");
+}
+
+#[test]
+fn every_setting_can_be_reached_in_a_small_window() {
+    let scratch = Scratch::with(&[("a", 1)]);
+    let mut terminal = Terminal::explore(&scratch.path(""), "data", 80, 24);
+    terminal.sees("textFile");
+    for label in [
+        "block",
+        "split min",
+        "cores",
+        "recursive",
+        "nodes",
+        "racks",
+        "replication",
+        "seed",
+        "split max",
+        "min/node",
+        "min/rack",
+        "small",
+        "compact to",
+        "minPartitions",
+    ] {
+        terminal.press("l").sees(&format!("{label} ["));
+    }
+    terminal
+        .press("rrrr")
+        .sees("▶ read.text 1")
+        .sees("maxPartitionBytes [128 MiB]")
+        .sees("textFile 1 partition")
+        .sees("wholeTextFiles 1 partition");
+}
+
+#[test]
+fn a_failure_shows_its_cure_and_the_next_key_works() {
+    let scratch = Scratch::with(&[("sub/a", 30 * MIB)]);
+    let mut terminal = explore(&scratch, "data");
+    terminal.sees("textFile fails").sees("Not a file").sees("press d");
+    terminal.press("d").sees("textFile 2 partitions");
+    terminal.press("l\r1\r").sees("textFile not planned").sees("the limit is 20,000,000");
+    terminal.press("x").sees("textFile 2 partitions");
+}
+
+#[test]
+fn one_selection_links_the_panes() {
+    let scratch = Scratch::with(&[("a", 10), ("b", 10), ("c", 10), ("d", 10)]);
+    let mut terminal = explore(&scratch, "data --nodes 1");
+    terminal.press("r").press(DOWN).press("j").sees("Chunks: c").sees("▶ P1").sees_line(&["▶node", "→ P1"]);
+    terminal.press("4k").sees("Chunks: a").sees("• b");
+    terminal.press("3G").sees("Chunks: c").sees("• d");
+    terminal.click(5, 7).sees("Chunks: b");
+    terminal.press("\x1b[<65;5;8M").sees("Chunks: c");
+    terminal.press("z").misses("Chunks: c").press("z").sees("Chunks: c");
+}
+
+#[test]
+fn files_are_sorted_filtered_and_frozen() {
+    let scratch = Scratch::with(&[("apple", 1), ("berry.gz", 3), ("cherry", 2)]);
+    let mut terminal = explore(&scratch, "data --min-partitions 1");
+    terminal.press("ss").sees("largest first").press("g").sees("Chunks: berry.gz");
+    terminal.press("/ERR\r").sees("2 of 3").press("/\x15*.gz\r").sees("1 of 3").press("\x1b").misses("of 3");
+    terminal.press(" ").sees("frozen");
+    scratch.file("data/date", 1);
+    terminal.sees("frozen, changed").sees("textFile 3 partitions");
+    terminal.press(" ").sees("textFile 4 partitions").press("?").sees("Step the selected setting");
+}
+
+#[test]
+fn small_files_pile_up() {
+    let scratch = Scratch::with(&[("big", 20 * MIB)]);
+    let mut terminal = explore(&scratch, "data --recursive --min-partitions 1 --max-small-files 5");
+    terminal.press("5").sees("0 of 1 file (0%) below 8 MiB");
+    (0..9).for_each(|number| scratch.file(&format!("data/day=1/{number}"), MIB));
+    terminal
+        .sees("9 of 10 files (90%)")
+        .sees("10 per minute")
+        .sees_line(&["day=1", "9 → 1"])
+        .sees("files 10 → 2, textFile partitions 10 → 2");
+    terminal.sees("--max-small-files 5 is passed").press(">>").sees("10 of 10 files (100%) below 32 MiB");
+}
+
+#[test]
+fn keys_answer_under_writes_that_never_stop() {
+    let (scratch, is_done) = (Scratch::new(), AtomicBool::new(false));
+    let mut terminal = explore(&scratch, "data");
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            (0..3_000_000)
+                .take_while(|_| !is_done.load(Ordering::Relaxed))
+                .for_each(|turn| scratch.file(&format!("data/{}", turn % 300), 1 + turn % 7))
+        });
+        terminal.sees("textFile 300 partitions").press("+").sees("minPartitions [3]").sees("Asked for 3");
+        is_done.store(true, Ordering::Relaxed);
+    });
+}
+
+#[test]
+fn lines_are_counted_and_shown() {
+    let scratch = Scratch::new();
+    scratch.write("data/a", "first one\nsecond on\nthird one\n");
+    let mut terminal = explore(&scratch, "data --min-partitions 10");
+    terminal.press("L").sees("7 of 10 partitions without a record").sees("P0 first │ first one");
+    terminal.press("jjj").sees("P3 last  │ second on");
+}
+
+#[test]
+fn from_start_to_advice_to_snippet() {
+    let scratch = Scratch::with_many(10, 100);
+    let mut terminal = explore(&scratch, "data");
+    terminal
+        .press("r\r5\r")
+        .sees("wholeTextFiles 5 partitions")
+        .press("]")
+        .sees("minPartitions [10]")
+        .press("[")
+        .sees("minPartitions [9]");
+    terminal.sees("wholeTextFiles 5 partitions").settled();
+    terminal.press("p").sees("▲ 9: 5");
+    terminal.press("a0\r").sees("from 1 to").press("\x154\r").sees("set minPartitions to 4");
+    terminal
+        .press("A")
+        .sees("wholeTextFiles 4 partitions")
+        .sees_line(&["partitions  ", " 5 ", " 4"])
+        .sees("minPartitions 9 → 4");
+    terminal.press("y").sees("minPartitions=4)").sees("Scala");
+    assert!(terminal.output().contains("\x1b]52;c;ZnJvbSBweXNwYXJr"), "the clipboard sequence holds \"from pyspark\"");
+}
+
+#[test]
+fn a_piped_listing_leaves_the_keys_working() {
+    let script = format!("cat tests/listings/fsck-hadoop3-racks.txt | '{BINARY}' --listing - --cores 2");
+    let mut terminal =
+        Terminal::start(&crate::project_file(""), ["sh", "-c", &script].map(str::to_owned).to_vec(), 80, 24);
+    terminal.sees("no --hosts mapping").press("d").sees("textFile 5 partitions").press("q");
+    assert_eq!(terminal.status(), 0);
+}
+
+#[test]
+fn a_listing_file_is_reloaded() {
+    let (scratch, entry) = (Scratch::new(), |name: &str| format!("2024-03-07 08:05:03          1 {name}\n"));
+    scratch.write("s3.txt", entry("a"));
+    let mut terminal = explore(&scratch, "--listing s3.txt");
+    scratch.write("s3.txt", entry("a") + &entry("b"));
+    terminal.sees("textFile 2 partitions");
+    scratch.write("s3.txt", entry("a") + "2024-03-");
+    terminal.sees("line 2").sees("stale").sees("textFile 2 partitions");
+    scratch.write("s3.txt", entry("a") + &entry("b") + &entry("c"));
+    terminal.sees("textFile 3 partitions").misses("stale");
+}

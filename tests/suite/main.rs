@@ -1,0 +1,24 @@
+//! One test binary, which links once. Each module holds one subject.
+
+mod bad_input;
+mod churn;
+mod conformance;
+mod findings;
+mod generate;
+mod journeys;
+mod listings;
+mod manual;
+mod monitor;
+mod picture;
+mod properties;
+mod records;
+mod reports;
+mod screens;
+#[path = "../support/mod.rs"]
+mod support;
+mod terminal_care;
+mod tuning;
+
+fn project_file(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
