@@ -93,14 +93,14 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
             suspects.read_twice.add(id, size);
             continue;
         }
-        let name = listing.name(id);
-        let is_misnamed = codec.is_none() && size > 0 && Codec::is_suggested_by(name);
-        let has_long_suffix =
-            is_misnamed && ["gzip", "zstd"].iter().any(|long| names::suffix(name).eq_ignore_ascii_case(long));
+        let traits = listing.traits(id);
+        let is_misnamed = codec.is_none() && size > 0 && traits.looks_compressed();
+        let has_long_suffix = is_misnamed
+            && ["gzip", "zstd"].iter().any(|long| names::suffix(listing.name(id)).eq_ignore_ascii_case(long));
         for (applies, group) in [
-            (name.ends_with(names::COPYING), &mut suspects.copying),
+            (traits.is_being_copied(), &mut suspects.copying),
             (is_misnamed && !has_long_suffix, &mut suspects.compressed_as_text),
-            (name.as_bytes().contains(&b':'), &mut suspects.colons),
+            (traits.has_colon(), &mut suspects.colons),
             (is_empty_stream(selection, slot), &mut suspects.empty_streams),
             (size >= TOO_LARGE_FOR_ONE_RECORD, &mut suspects.too_large),
             (lacks_a_block(id), &mut suspects.missing_blocks),

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{BlockMap, Entry, EntryId, Facts, Fault, Folder, FolderId, Item, Kind, Listing, TOP};
+use super::{BlockMap, Entry, EntryId, Facts, Fault, Folder, FolderId, Item, Kind, Listing, NameTraits, TOP};
 use crate::text::grouped;
 
 pub const MAX_ENTRIES: usize = 20_000_000;
@@ -24,6 +24,7 @@ impl Builder {
             changed: 0,
             detail: TOP,
             name_len: 0,
+            traits: NameTraits::of(""),
             kind: Kind::Folder,
         };
         let folders = vec![Folder { entry: 0, children: 0..0, fault: None }];
@@ -73,6 +74,7 @@ impl Builder {
             changed: item.changed,
             detail: folder.unwrap_or(item.layout),
             name_len: name.len().try_into().context("a name is longer than 65,535 bytes, which is the limit")?,
+            traits: NameTraits::of(name),
             kind: item.kind,
         });
         names.push_str(name);

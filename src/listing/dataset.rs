@@ -55,8 +55,10 @@ impl Dataset {
             Some(root) => listing.find(&root_path(root)).and_then(|root| listing.as_folder(root)),
             None => listing.common_folder(bases.into_iter()),
         };
-        let roots = outermost(&listing, roots);
-        let is_root = |folder| roots.binary_search(&listing.folder(folder).entry).is_ok();
+        let mut is_root = vec![false; listing.entry_count()];
+        roots.retain(|&id| !std::mem::replace(&mut is_root[id as usize], true));
+        let is_root = |folder| is_root[listing.folder(folder).entry as usize];
+        roots.retain(|&id| listing.as_folder(id) == Some(TOP) || !listing.ancestors(listing.parent(id)).any(is_root));
         let has_subfolders = listing.folders()[1..].iter().any(|folder| is_root(listing.parent(folder.entry)));
         let (base, leaves, data) = (base.unwrap_or(TOP), Arc::default(), Tally::default());
         let mut dataset = Self { listing, spec, base, roots, leaves, data, has_subfolders };
@@ -70,7 +72,7 @@ impl Dataset {
         let listing = &self.listing;
         let mut roots = self.roots.clone();
         if order == Order::ByName {
-            roots.sort_by(|&a, &b| (listing.parent(a), listing.name(a)).cmp(&(listing.parent(b), listing.name(b))));
+            roots.sort_by_cached_key(|&id| listing.absolute_path(id));
         }
         let mut leaves = vec![];
         for root in roots {
@@ -88,7 +90,9 @@ impl Dataset {
     }
 
     pub fn is_data_file(&self, id: EntryId) -> bool {
-        self.listing.kind(id) == Kind::File && !names::is_routine(self.listing.name(id), self.listing.size(id))
+        let listing = &self.listing;
+        listing.kind(id) == Kind::File
+            && !(listing.traits(id).is_hidden() && names::is_routine(listing.name(id), listing.size(id)))
     }
 
     pub fn data_files(&self) -> impl Iterator<Item = EntryId> {
@@ -122,16 +126,4 @@ impl Dataset {
     pub fn full_path(&self, id: EntryId) -> String {
         if self.listing.facts.is_scanned() { self.listing.absolute_path(id) } else { self.short_path(id) }
     }
-}
-
-fn outermost(listing: &Listing, mut roots: Vec<EntryId>) -> Vec<EntryId> {
-    roots.sort_unstable();
-    roots.dedup();
-    let mut is_root = vec![false; listing.folders().len()];
-    roots.iter().filter_map(|&id| listing.as_folder(id)).for_each(|folder| is_root[folder as usize] = true);
-    roots.retain(|&id| {
-        listing.as_folder(id) == Some(TOP)
-            || !listing.ancestors(listing.parent(id)).any(|folder| is_root[folder as usize])
-    });
-    roots
 }

@@ -19,6 +19,7 @@ pub use builder::{Builder, MAX_ENTRIES};
 pub use dataset::{Dataset, Tally};
 pub use glob::{NameGlob, escape_glob};
 pub use matching::MatchError;
+pub use names::NameTraits;
 pub use origin::{CommitLog, Facts, Origin, SavedPath, root_path};
 pub use path_spec::{Component, PathSpec, Pattern};
 
@@ -59,6 +60,7 @@ struct Entry {
     /// A folder's id, or a file's layout.
     detail: u32,
     name_len: u16,
+    traits: NameTraits,
     kind: Kind,
 }
 
@@ -72,7 +74,6 @@ pub enum Fault {
     NotListed,
 }
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Folder {
     pub entry: EntryId,
     children: Range<EntryId>,
@@ -85,7 +86,7 @@ pub enum Order {
     ByName,
 }
 
-/// A folder's children are adjacent, and come after the folder itself.
+/// A folder's children are adjacent, and come after the folder itself. Nothing else may rest on the order of ids.
 pub struct Listing {
     entries: Vec<Entry>,
     names: String,
@@ -112,6 +113,10 @@ impl Listing {
     pub fn name(&self, id: EntryId) -> &str {
         let entry = &self.entries[id as usize];
         &self.names[entry.name_start as usize..][..usize::from(entry.name_len)]
+    }
+
+    pub fn traits(&self, id: EntryId) -> NameTraits {
+        self.entries[id as usize].traits
     }
 
     pub fn kind(&self, id: EntryId) -> Kind {
@@ -185,12 +190,17 @@ impl Listing {
 
     /// Visits everything below a folder depth first. `visit` says whether to enter the entry, if it is a folder.
     pub fn walk(&self, id: FolderId, order: Order, mut visit: impl FnMut(EntryId) -> bool) {
-        let mut open = vec![self.children_in(id, order)];
-        while let Some(children) = open.last_mut() {
-            match children.find_map(|child| if visit(child) { self.as_folder(child) } else { None }) {
-                Some(folder) => open.push(self.children_in(folder, order)),
-                None => drop(open.pop()),
+        let sorted = (order == Order::ByName).then(|| self.by_name());
+        let (mut places, mut above) = (self.children(id), vec![]);
+        loop {
+            while let Some(place) = places.next() {
+                let child = sorted.map_or(place, |sorted| sorted[place as usize]);
+                if let Some(folder) = visit(child).then(|| self.as_folder(child)).flatten() {
+                    above.push(std::mem::replace(&mut places, self.children(folder)));
+                }
             }
+            let Some(rest) = above.pop() else { return };
+            places = rest;
         }
     }
 
@@ -221,14 +231,21 @@ impl Listing {
         self.unlocated_files
     }
 
-    /// Whether both give the same plans: times are not compared.
+    /// Whether two scans give the same plans. Times are not compared, nor ids, which depend on the threads' timing.
     pub fn same_files(&self, other: &Self) -> bool {
-        let alike =
-            |(a, b): (&Entry, &Entry)| (a.size, a.name_len, a.kind, a.detail) == (b.size, b.name_len, b.kind, b.detail);
-        self.entries.len() == other.entries.len()
-            && (&self.names, &self.folders, &self.facts) == (&other.names, &other.folders, &other.facts)
-            && self.entries.iter().zip(&other.entries).all(alike)
-            && self.blocks == other.blocks
+        let mut pending = vec![(TOP, TOP)];
+        while let Some((own, others)) = pending.pop().filter(|_| self.entries.len() == other.entries.len()) {
+            let is_same = |(a, b)| {
+                pending.extend(self.as_folder(a).zip(other.as_folder(b)));
+                (self.size(a), self.kind(a), self.name(a)) == (other.size(b), other.kind(b), other.name(b))
+            };
+            let shape = |listing: &Self, folder| (listing.children(folder).len(), listing.folder(folder).fault.clone());
+            if shape(self, own) != shape(other, others) || !self.children(own).zip(other.children(others)).all(is_same)
+            {
+                return false;
+            }
+        }
+        self.entries.len() == other.entries.len() && self.facts == other.facts
     }
 
     fn by_name(&self) -> &[EntryId] {

@@ -95,7 +95,7 @@ impl Compaction {
 fn rewrite(dataset: &Dataset, small_size: u64, target: u64) -> (Vec<Option<Item>>, Arc<BlockMap>) {
     let listing = &dataset.listing;
     let mut groups: BTreeMap<(FolderId, &str), Vec<EntryId>> = BTreeMap::new();
-    for id in dataset.data_files().filter(|&id| listing.size(id) < small_size && !names::is_hidden(listing.name(id))) {
+    for id in dataset.data_files().filter(|&id| listing.size(id) < small_size && !listing.traits(id).is_hidden()) {
         groups.entry((listing.parent(id), names::suffix(listing.name(id)))).or_default().push(id);
     }
     let mut items: Vec<Option<Item>> = (0..listing.entry_count() as EntryId).map(|id| Some(listing.item(id))).collect();

@@ -94,9 +94,12 @@ impl Census {
             }
         }
         folders.retain(|count| count.files > 0);
-        let mut ranked = |key: fn(&FolderCount) -> (u64, u64)| {
-            folders.sort_by_key(|count| (Reverse(key(count)), listing.folder_name(count.folder)));
-            folders[..folders.len().min(RANKED)].to_vec()
+        folders.sort_by_cached_key(|count| listing.absolute_path(listing.folder(count.folder).entry));
+        let ranked = |key: fn(&FolderCount) -> (u64, u64)| {
+            let mut ranking = folders.clone();
+            ranking.sort_by_key(|count| Reverse(key(count)));
+            ranking.truncate(RANKED);
+            ranking
         };
         let by_small_files = ranked(|count| (count.small.files, count.growth));
         Self {

@@ -21,7 +21,6 @@ const SUFFIXES: [(&str, Codec); 6] = [
     ("deflate", Codec::Deflate),
     ("bz2", Codec::Bzip2),
 ];
-const UNKNOWN_TO_HADOOP: [&str; 9] = ["gzip", "zstd", "xz", "zip", "tgz", "lzo", "7z", "lzma", "rar"];
 
 impl Codec {
     pub fn of(name: &str, version: SparkVersion) -> Option<Self> {
@@ -30,16 +29,6 @@ impl Codec {
             if version == SparkVersion::V3_5 { suffix == known } else { suffix.eq_ignore_ascii_case(known) }
         };
         SUFFIXES.iter().find(|(known, _)| is_it(known)).map(|&(_, codec)| codec)
-    }
-
-    /// Whether the name says that the file is compressed, whether or not Hadoop can tell.
-    pub fn is_suggested_by(name: &str) -> bool {
-        let suffix = names::suffix(name);
-        SUFFIXES
-            .iter()
-            .map(|(known, _)| known)
-            .chain(&UNKNOWN_TO_HADOOP)
-            .any(|known| suffix.eq_ignore_ascii_case(known))
     }
 
     pub fn can_be_cut(self) -> bool {

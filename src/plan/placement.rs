@@ -9,19 +9,20 @@ use crate::listing::{BlockMap, Dataset, EntryId, Listing};
 pub struct Simulation {
     cluster: Cluster,
     topology: Topology,
-    folder_hashes: Vec<u64>,
+    /// Of each entry's path.
+    hashes: Vec<u64>,
 }
 
 impl Simulation {
     /// Paths are hashed from the dataset's base, so a copy of a folder gets the same replicas.
     pub fn new(cluster: Cluster, dataset: &Dataset) -> Self {
         let listing = &dataset.listing;
-        let mut folder_hashes = vec![0; listing.folders().len()];
-        for (id, folder) in listing.folders().iter().enumerate().filter(|&(id, _)| id > dataset.base as usize) {
-            folder_hashes[id] =
-                hash_name(folder_hashes[listing.parent(folder.entry) as usize], listing.name(folder.entry));
+        let mut hashes = vec![0; listing.entry_count()];
+        for id in listing.folder(dataset.base).entry + 1..hashes.len() as EntryId {
+            hashes[id as usize] =
+                hash_name(hashes[listing.folder(listing.parent(id)).entry as usize], listing.name(id));
         }
-        Self { cluster, topology: cluster.topology(), folder_hashes }
+        Self { cluster, topology: cluster.topology(), hashes }
     }
 }
 
@@ -63,17 +64,25 @@ impl Placement {
     }
 
     pub fn locations(&self, file: EntryId) -> Locations<'_> {
-        let (item, map) = (self.listing.item(file), &*self.listing.blocks);
-        let spread = match (&self.simulation, map.located(item.layout)) {
-            (Some(simulation), _) => {
-                let hash =
-                    hash_name(simulation.folder_hashes[self.listing.parent(file) as usize], self.listing.name(file));
-                Spread::Simulated { cluster: &simulation.cluster, hash, block_size: self.block_size.max(1) as u64 }
+        self.locations_of(file, self.listing.size(file))
+    }
+
+    /// For a pass that has the sizes at hand: in name order, each look at the listing is a cache miss.
+    pub(super) fn locations_of(&self, file: EntryId, size: u64) -> Locations<'_> {
+        let map = &*self.listing.blocks;
+        let spread = match &self.simulation {
+            Some(simulation) => {
+                let (cluster, hash) = (&simulation.cluster, &simulation.hashes[file as usize]);
+                Spread::Simulated { cluster, hash, block_size: self.block_size.max(1) as u64 }
             }
-            (None, Some(layout)) => Spread::Recorded { map, first: layout.blocks.start, ends: map.ends(layout) },
-            (None, None) => Spread::Local,
+            None if map.block_count() == 0 => Spread::Local,
+            None => map.located(self.listing.item(file).layout).map_or(Spread::Local, |layout| Spread::Recorded {
+                map,
+                first: layout.blocks.start,
+                ends: map.ends(layout),
+            }),
         };
-        Locations { size: item.size, spread }
+        Locations { size, spread }
     }
 }
 
@@ -86,7 +95,7 @@ pub struct Locations<'a> {
 enum Spread<'a> {
     Local,
     Recorded { map: &'a BlockMap, first: u32, ends: &'a [u64] },
-    Simulated { cluster: &'a Cluster, hash: u64, block_size: u64 },
+    Simulated { cluster: &'a Cluster, hash: &'a u64, block_size: u64 },
 }
 
 impl Locations<'_> {
@@ -124,7 +133,7 @@ impl Locations<'_> {
             _ if block >= self.count() => {}
             Spread::Local => replicas.push(LOCALHOST),
             Spread::Recorded { map, first, .. } => replicas.extend_from_slice(map.replicas(first + block as u32)),
-            Spread::Simulated { cluster, hash, .. } => cluster.place(hash, block, replicas),
+            Spread::Simulated { cluster, hash, .. } => cluster.place(*hash, block, replicas),
         }
     }
 }

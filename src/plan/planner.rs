@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::placement::Simulation;
+use super::placement::{Locations, Simulation};
 use super::select::Request;
-use super::{Failure, MAX_CHUNKS, Placement, Plan, Selection, combine, cut_each, pack};
+use super::{Failure, MAX_CHUNKS, Placement, Plan, Selection, Slot, combine, cut_each, pack};
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
 use crate::listing::Dataset;
@@ -68,6 +68,10 @@ impl Job<'_> {
     #[inline]
     pub fn check_cancel(&self) -> Result<(), Failure> {
         if self.cancel.is_requested() { Err(Failure::cancelled()) } else { Ok(()) }
+    }
+
+    pub fn locations(&self, slot: Slot) -> Locations<'_> {
+        self.placement.locations_of(self.selection.files[slot as usize], self.selection.sizes[slot as usize])
     }
 
     pub fn check_simulated_blocks(&self) -> Result<(), Failure> {

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::Progress;
 use crate::cancel::Cancel;
 use crate::listing::Dataset;
-use crate::plan::{Chunk, Codec, Plan};
+use crate::plan::{Chunk, Plan};
 use crate::settings::{Reader, Settings};
 
 const BUFFER: usize = 128 << 10;
@@ -55,7 +55,7 @@ pub fn first_and_last(dataset: &Dataset, plan: &Plan, partition: usize) -> Resul
 }
 
 fn is_compressed(dataset: &Dataset, plan: &Plan, partition: usize) -> bool {
-    plan.chunks(partition).any(|chunk| Codec::is_suggested_by(dataset.listing.name(plan.file(chunk))))
+    plan.chunks(partition).any(|chunk| dataset.listing.traits(plan.file(chunk)).looks_compressed())
 }
 
 /// An empty file is not opened, since it may be a pipe.

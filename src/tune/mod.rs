@@ -16,11 +16,16 @@ pub use goal::Goal;
 pub use snippet::Language;
 pub use sweep::{Point, Sweep, next_change};
 
+use crate::plan::Plan;
+use crate::settings::Reader;
+
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
 const WORK: u64 = 8_000_000;
 /// What any plan costs, counted in chunks.
 const OVERHEAD: u64 = 500;
 
-fn cost(plan: Option<&crate::plan::Plan>) -> u64 {
-    OVERHEAD + plan.map_or(0, |plan| plan.chunk_count().max(plan.selection.files.len()) as u64)
+fn cost(plan: Option<&Plan>) -> u64 {
+    // combineText works out where its chunks lie anew for each maximum.
+    let weight = |plan: &Plan| if plan.reader == Reader::CombineText { 4 } else { 1 };
+    OVERHEAD + plan.map_or(0, |plan| weight(plan) * plan.chunk_count().max(plan.selection.files.len()) as u64)
 }

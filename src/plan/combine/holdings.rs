@@ -1,6 +1,7 @@
 //! Cuts files into chunks, and lists the chunks that each node and each rack holds.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::java_order::hash_map_order;
 use crate::cluster::{DEFAULT_RACK_ID, Site, SiteId};
@@ -12,8 +13,9 @@ use crate::settings::Key;
 /// Chunks are numbered in file order.
 #[derive(Default)]
 pub struct Holdings {
-    pub pieces: Vec<Piece>,
-    pub lengths: Vec<u64>,
+    /// `None` where each chunk is the whole file of its slot.
+    pieces: Option<Vec<Piece>>,
+    pub lengths: Arc<[u64]>,
     /// Each host or rack with its chunks, in the order of Hadoop's visits.
     pub nodes: Vec<(u16, Vec<u32>)>,
     pub racks: Vec<(u16, Vec<u32>)>,
@@ -22,8 +24,8 @@ pub struct Holdings {
 }
 
 impl Holdings {
-    pub(super) fn of_whole_files(job: &Job, slots: impl Iterator<Item = Slot>) -> Self {
-        Self::of(job, slots.map(Piece::whole), &[])
+    pub(super) fn of_whole_files(job: &Job) -> Self {
+        Self { lengths: job.selection.sizes.clone(), ..Self::default() }.placed(job, &[])
     }
 
     pub(super) fn of_cut_files(
@@ -36,19 +38,21 @@ impl Holdings {
             let own = first_cuts[slot as usize]..first_cuts[slot as usize + 1];
             own.is_empty().then_some(Piece::whole(slot)).into_iter().chain(own.map(Piece::cut))
         });
-        Self::of(job, pieces, cuts)
+        let pieces: Vec<Piece> = pieces.collect();
+        let lengths = pieces.iter().map(|piece| piece.chunk(cuts, job.selection).length).collect();
+        Self { pieces: Some(pieces), lengths, ..Self::default() }.placed(job, cuts)
     }
 
-    fn of(job: &Job, pieces: impl Iterator<Item = Piece>, cuts: &[Chunk]) -> Self {
+    pub(super) fn piece(&self, chunk: u32) -> Piece {
+        self.pieces.as_ref().map_or(Piece::whole(chunk), |pieces| pieces[chunk as usize])
+    }
+
+    fn placed(mut self, job: &Job, cuts: &[Chunk]) -> Self {
         let topology = job.placement.topology();
         let (mut nodes, mut racks) = (Lists::new(topology.hosts().len()), Lists::new(topology.racks().len()));
-        let mut holdings = Self { pieces: pieces.collect(), ..Self::default() };
         let (mut is_seen, mut replicas) = (vec![false; topology.listed_sites().len() + 1], vec![]);
-        holdings.lengths.reserve(holdings.pieces.len());
-        for (number, piece) in (0..).zip(&holdings.pieces) {
-            let chunk = piece.chunk(cuts, job.selection);
-            holdings.lengths.push(chunk.length);
-            replicas_of(job, chunk, &mut replicas);
+        for number in 0..self.lengths.len() as u32 {
+            replicas_of(job, self.piece(number).chunk(cuts, job.selection), &mut replicas);
             if replicas.is_empty() {
                 racks.add(DEFAULT_RACK_ID, number);
             }
@@ -57,17 +61,17 @@ impl Holdings {
                 nodes.add(site.host, number);
                 racks.add(site.rack, number);
                 if !std::mem::replace(&mut is_seen[usize::from(id)], true) {
-                    holdings.sites.push(site);
+                    self.sites.push(site);
                 }
             }
         }
-        Self { nodes: nodes.in_java_order(topology.hosts()), racks: racks.in_java_order(topology.racks()), ..holdings }
+        Self { nodes: nodes.in_java_order(topology.hosts()), racks: racks.in_java_order(topology.racks()), ..self }
     }
 }
 
 /// A chunk lies where its first byte does.
 pub fn replicas_of(job: &Job, chunk: Chunk, replicas: &mut Vec<SiteId>) {
-    let locations = job.placement.locations(job.selection.files[chunk.slot as usize]);
+    let locations = job.locations(chunk.slot);
     locations.replicas(locations.block_at(chunk.offset), replicas);
 }
 
@@ -99,10 +103,16 @@ impl Lists {
 }
 
 /// The byte ranges of a file's locations, or none if it stays whole.
-fn locations_to_cut<'a>(job: &'a Job, slot: Slot) -> impl Iterator<Item = Range<u64>> + 'a {
-    let locations = job.placement.locations(job.selection.files[slot as usize]);
-    let count = if job.selection.can_be_cut(slot) { locations.count() } else { 0 };
+fn locations_to_cut<'a>(job: &'a Job, slot: Slot, max_size: u64) -> impl Iterator<Item = Range<u64>> + 'a {
+    let locations = job.locations(slot);
+    let is_one_chunk = locations.count() <= 1 && job.selection.sizes[slot as usize] <= max_size;
+    let count = if job.selection.can_be_cut(slot) && !is_one_chunk { locations.count() } else { 0 };
     (0..count).map(move |block| locations.range(block)).filter(|range| !range.is_empty())
+}
+
+/// An unset maximum cuts nothing.
+fn cutting_size(max_size: i64) -> u64 {
+    if max_size > 0 { max_size as u64 } else { i64::MAX as u64 }
 }
 
 pub fn check_cut_count(job: &Job, max_size: i64) -> Result<(), Failure> {
@@ -112,21 +122,24 @@ pub fn check_cut_count(job: &Job, max_size: i64) -> Result<(), Failure> {
         return Err(Failure::in_spark("with a negative maximum, Hadoop cuts until it runs out of memory", cure)
             .cured_by(Key::SplitMax));
     }
-    let max_size = if max_size > 0 { max_size as u64 } else { u64::MAX };
+    let max_size = cutting_size(max_size);
     let count_of = |slot| {
-        locations_to_cut(job, slot).map(|range| (range.end - range.start).div_ceil(max_size)).sum::<u64>().max(1)
+        locations_to_cut(job, slot, max_size)
+            .map(|range| (range.end - range.start).div_ceil(max_size))
+            .sum::<u64>()
+            .max(1)
     };
     Failure::check_chunks(job.selection.slots().map(|(slot, _)| count_of(slot)).sum(), cure, Key::SplitMax)
 }
 
 /// Fills `cuts`, and returns where each slot's begin, with one more entry for the end.
 pub fn cut_files(job: &Job, max_size: i64, cuts: &mut Vec<Chunk>) -> Result<Vec<u32>, Failure> {
-    let mut first_cuts = vec![0];
+    let (mut first_cuts, max_size) = (vec![0], cutting_size(max_size));
     for (slot, size) in job.selection.slots() {
-        for Range { start: mut offset, end } in locations_to_cut(job, slot) {
+        for Range { start: mut offset, end } in locations_to_cut(job, slot, max_size) {
             while offset < end {
                 job.check_cancel()?;
-                let length = next_length(end - offset, max_size as u64);
+                let length = next_length(end - offset, max_size);
                 Piece::of(Chunk { slot, offset, length }, size, cuts);
                 offset += length;
             }
@@ -138,9 +151,5 @@ pub fn cut_files(job: &Job, max_size: i64, cuts: &mut Vec<Chunk>) -> Result<Vec<
 
 /// The halving rule: two even chunks, rather than a full one and a sliver.
 fn next_length(left: u64, max_size: u64) -> u64 {
-    match max_size {
-        0 => left,
-        _ if max_size < left && left < 2 * max_size => left / 2,
-        _ => left.min(max_size),
-    }
+    if max_size < left && left < 2 * max_size { left / 2 } else { left.min(max_size) }
 }

@@ -9,8 +9,8 @@ use crate::plan::{Closing, Decision, Failure, Limits, Place};
 
 pub fn run(job: &Job, holdings: &Holdings, limits: &Limits, trace: &mut Trace) -> Result<(), Failure> {
     trace.rack_hosts.learn(&holdings.sites, trace.made());
-    trace.reserve(holdings.pieces.len(), 0);
-    let is_free = vec![true; holdings.pieces.len()];
+    trace.reserve(holdings.lengths.len(), 0);
+    let is_free = vec![true; holdings.lengths.len()];
     let mut passes = Passes { job, holdings, limits, trace, is_free, gathered: vec![], bytes: 0 };
     passes.nodes()?;
     let overflow = passes.racks()?;
@@ -84,7 +84,7 @@ impl Passes<'_> {
             for &chunk in &self.gathered {
                 replicas_of(
                     self.job,
-                    self.holdings.pieces[chunk as usize].chunk(&self.trace.cuts, self.job.selection),
+                    self.holdings.piece(chunk).chunk(&self.trace.cuts, self.job.selection),
                     &mut replicas,
                 );
                 racks.extend(replicas.iter().map(|&site| self.job.placement.topology().site(site).rack));
@@ -118,13 +118,13 @@ impl Passes<'_> {
     }
 
     fn close(&mut self, place: Place, closing: Closing) {
-        let pieces = self.gathered.iter().map(|&chunk| self.holdings.pieces[chunk as usize]);
+        let pieces = self.gathered.iter().map(|&chunk| self.holdings.piece(chunk));
         self.trace.make(Decision::Closed(place, closing), pieces, self.bytes);
     }
 
     fn pass(&mut self, place: Place) {
         if !self.gathered.is_empty() {
-            self.trace.pass(place, self.gathered.iter().map(|&chunk| self.holdings.pieces[chunk as usize]), self.bytes);
+            self.trace.pass(place, self.gathered.iter().map(|&chunk| self.holdings.piece(chunk)), self.bytes);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::key_folders::{self, KeyRules};
 use super::{Picking, Verdict};
-use crate::listing::names::{COMMIT_LOG, COPYING};
+use crate::listing::names::COMMIT_LOG;
 use crate::listing::{EntryId, Fault, FolderId, Kind, Listing, NameGlob};
 use crate::plan::Failure;
 use crate::settings::{BASE_PATH, Key, PATH_GLOB_FILTER, Settings, SparkVersion};
@@ -30,18 +30,22 @@ impl Options {
     }
 }
 
-fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || (name.starts_with('_') && !name.contains('='))
-}
-
 /// Why Spark neither reads this file nor enters this folder.
 fn exclusion(listing: &Listing, id: EntryId) -> Option<Verdict> {
-    let name = listing.name(id);
-    // Parquet's summary files are let through the listing, and a folder of such a name with them.
-    if listing.kind(id) == Kind::Folder && (name.starts_with("_metadata") || name.starts_with("_common_metadata")) {
-        return None;
+    let copying = listing.traits(id).is_being_copied().then_some(Verdict::Copying);
+    if !listing.traits(id).is_hidden() {
+        return copying;
     }
-    if is_hidden(name) { Some(Verdict::Hidden) } else { name.ends_with(COPYING).then_some(Verdict::Copying) }
+    match listing.name(id) {
+        // Parquet's summary files are let through the listing, and a folder of such a name with them.
+        name if listing.kind(id) == Kind::Folder
+            && (name.starts_with("_metadata") || name.starts_with("_common_metadata")) =>
+        {
+            None
+        }
+        name if name.starts_with('_') && name.contains('=') => copying,
+        _ => Some(Verdict::Hidden),
+    }
 }
 
 pub fn pick(picking: &mut Picking, options: &Options) -> Result<(), Failure> {

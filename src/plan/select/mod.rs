@@ -38,13 +38,14 @@ pub enum Verdict {
 
 pub struct Selection {
     pub files: Vec<EntryId>,
-    pub sizes: Vec<u64>,
+    pub sizes: Arc<[u64]>,
     pub codecs: Vec<Option<Codec>>,
     pub bytes: u64,
     /// The subfolders that an RDD reader met and did not enter.
     pub subfolders: Vec<EntryId>,
     verdicts: Vec<Verdict>,
-    slots_by_file: OnceLock<Vec<(EntryId, Slot)>>,
+    /// Empty where the files are in order of id already, as in one local folder.
+    slots_by_file: OnceLock<Vec<Slot>>,
     by_falling_size: OnceLock<Vec<(u64, Slot)>>,
     pub(super) whole_holdings: Memo<Option<Cluster>, Arc<Holdings>>,
 }
@@ -60,13 +61,18 @@ impl Selection {
     }
 
     pub fn slots_of(&self, file: EntryId) -> impl Iterator<Item = Slot> {
+        let file_of = |slot: Slot| self.files[slot as usize];
         let sorted = self.slots_by_file.get_or_init(|| {
-            let mut pairs: Vec<_> = self.files.iter().copied().zip(0..).collect();
-            pairs.sort_unstable();
-            pairs
+            let mut slots = Vec::from_iter(0..if self.files.is_sorted() { 0 } else { self.files.len() as Slot });
+            slots.sort_by_cached_key(|&slot| file_of(slot));
+            slots
         });
-        let from_file = &sorted[sorted.partition_point(|&(known, _)| known < file)..];
-        from_file.iter().take_while(move |&&(known, _)| known == file).map(|&(_, slot)| slot)
+        let first = match sorted.is_empty() {
+            true => self.files.partition_point(|&known| known < file),
+            false => sorted.partition_point(|&slot| file_of(slot) < file),
+        };
+        let slots = (first..self.files.len()).map(|place| sorted.get(place).copied().unwrap_or(place as Slot));
+        slots.take_while(move |&slot| file_of(slot) == file)
     }
 
     /// As far as its suffix decides.
@@ -201,11 +207,13 @@ impl Picking<'_> {
                     };
             }
         }
-        let sizes: Vec<u64> = files.iter().map(|&id| listing.size(id)).collect();
+        let sizes: Arc<[u64]> = files.iter().map(|&id| listing.size(id)).collect();
         let bytes = sizes.iter().try_fold(0_i64, |sum, &size| sum.checked_add(size as i64));
         let bytes =
             bytes.ok_or_else(|| Failure::refusal("the files add up to 8 EiB or more", "Name fewer files."))? as u64;
-        let codecs = files.iter().map(|&id| Codec::of(listing.name(id), request.version)).collect();
+        let codec =
+            |&id| listing.traits(id).looks_compressed().then(|| Codec::of(listing.name(id), request.version)).flatten();
+        let codecs = files.iter().map(codec).collect();
         let (slots_by_file, by_falling_size, whole_holdings) = Default::default();
         Ok(Selection {
             files,

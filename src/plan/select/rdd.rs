@@ -1,7 +1,6 @@
 //! The files of an RDD reader, in the order that one listing thread gives.
 
 use super::{Picking, Verdict};
-use crate::listing::names::is_hidden;
 use crate::listing::{FolderId, Kind};
 use crate::plan::Failure;
 
@@ -10,7 +9,7 @@ pub fn pick(picking: &mut Picking, ignores_missing: bool) -> Result<(), Failure>
     let mut missing = None;
     for pattern in &spec.parts {
         let (hidden, visible): (Vec<_>, Vec<_>) =
-            picking.matches(pattern)?.into_iter().partition(|&id| is_hidden(listing.name(id)));
+            picking.matches(pattern)?.into_iter().partition(|&id| listing.traits(id).is_hidden());
         if visible.is_empty() && missing.is_none() {
             missing = Some(match hidden.first() {
                 None => picking.missing(pattern),
@@ -48,7 +47,7 @@ fn pick_in(picking: &mut Picking, folder: FolderId) -> Result<(), Failure> {
     dataset.listing.walk(folder, request.order, |id| {
         match (dataset.listing.kind(id), dataset.listing.as_folder(id)) {
             (Kind::BrokenLink | Kind::NotUtf8, _) => {}
-            _ if is_hidden(dataset.listing.name(id)) => picking.skip(id, Verdict::Hidden),
+            _ if dataset.listing.traits(id).is_hidden() => picking.skip(id, Verdict::Hidden),
             (_, None) => picking.read(id),
             (_, Some(subfolder)) if request.is_recursive => {
                 if known.is_ok() {

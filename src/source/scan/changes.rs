@@ -48,6 +48,6 @@ impl Changes {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = String> {
-        self.folders.iter().flat_map(|(folder, names)| names.iter().map(move |name| super::visit::join(folder, name)))
+        self.folders.iter().flat_map(|(folder, names)| names.iter().map(move |name| super::read::join(folder, name)))
     }
 }

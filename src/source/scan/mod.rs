@@ -3,11 +3,12 @@
 //! Given an earlier listing and what has changed since, it opens only the folders that changed, and examines only the
 //! names that did.
 
-mod assemble;
+mod batch;
 mod changes;
 mod examine;
 mod known;
 mod reach;
+mod read;
 mod visit;
 
 use std::collections::{HashMap, HashSet};
@@ -22,7 +23,7 @@ pub use examine::{Identity, Stamp};
 
 use super::{Progress, commit_log};
 use crate::cancel::Cancel;
-use crate::listing::{Listing, PathSpec};
+use crate::listing::{Builder, Facts, Listing, PathSpec};
 
 /// More threads than this only contend in the kernel.
 const MAX_THREADS: usize = 8;
@@ -41,11 +42,13 @@ pub struct Scanned {
     pub anchors: Anchors,
 }
 
+type Observer<'a> = dyn Fn(&str, Identity) + Sync + 'a;
+
 pub struct Scan<'a> {
     pub spec: &'a PathSpec,
     pub earlier: Option<(&'a Scanned, &'a Changes)>,
     /// Called for each folder just before it is listed.
-    pub before_listing: &'a (dyn Fn(&str, Identity) + Sync),
+    pub before_listing: Option<&'a Observer<'a>>,
     pub progress: &'a Progress,
     pub cancel: &'a Cancel,
 }
@@ -57,17 +60,19 @@ struct Shared<'a> {
     anchors: Mutex<Anchors>,
     link_targets: Mutex<HashSet<Identity>>,
     repeated_links: AtomicUsize,
-    entries: Progress,
+    /// Each folder joins it as soon as it is read, while other threads wait on the system.
+    builder: Mutex<Builder>,
 }
 
 impl Scan<'_> {
     pub fn run(&self) -> Result<Scanned> {
         let now = crate::clock::now();
-        let (anchors, link_targets, repeated_links, entries) = Default::default();
-        let shared = Shared { scan: self, now, anchors, link_targets, repeated_links, entries };
-        let top = POOL.install(|| visit::top(&shared));
+        let (anchors, link_targets, repeated_links) = Default::default();
+        let builder = Mutex::new(Builder::new(Facts::scanned(), Arc::default()));
+        let shared = Shared { scan: self, now, anchors, link_targets, repeated_links, builder };
+        POOL.install(|| visit::top(&shared))?;
         ensure!(!self.cancel.is_requested(), "the scan was cancelled");
-        let mut listing = assemble::listing(top, self.earlier.map(|(earlier, _)| &*earlier.listing))?;
+        let mut listing = shared.builder.into_inner().expect("the threads have ended").finish();
         listing.facts.commit_log = commit_log::read(&listing, self.spec).map(Arc::new);
         Ok(Scanned {
             listing: Arc::new(listing),
@@ -77,5 +82,5 @@ impl Scan<'_> {
 }
 
 pub fn once(spec: &PathSpec, progress: &Progress) -> Result<Arc<Listing>> {
-    Ok(Scan { spec, earlier: None, before_listing: &|_, _| {}, progress, cancel: &Cancel::default() }.run()?.listing)
+    Ok(Scan { spec, earlier: None, before_listing: None, progress, cancel: &Cancel::default() }.run()?.listing)
 }

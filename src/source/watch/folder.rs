@@ -98,7 +98,7 @@ impl Follower<'_> {
         let scan = Scan {
             spec: self.spec,
             earlier: self.scanned.as_ref().map(|scanned| (scanned, changes)),
-            before_listing: &|path, identity| self.watches().watch(path, identity),
+            before_listing: Some(&|path, identity| self.watches().watch(path, identity)),
             progress: self.progress,
             cancel: self.stop,
         };
