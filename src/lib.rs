@@ -1,5 +1,6 @@
 //! Shows how Spark will cut a folder into partitions, and why. `docs/architecture.md` is the map.
 
+mod allocator;
 pub mod cancel;
 pub mod cli;
 pub mod clock;
@@ -14,6 +15,7 @@ pub mod report;
 pub mod settings;
 pub mod source;
 pub mod summary;
+mod table;
 pub mod text;
 pub mod tui;
 pub mod tune;

@@ -52,32 +52,6 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), plural(count))
 }
 
-/// Columns two spaces apart: the first flush left, the others flush right. A short row's last cell runs on.
-pub fn table(rows: &[Vec<String>]) -> Vec<String> {
-    table_within(rows, usize::MAX)
-}
-
-/// Where [`table`] would be wider than this, the gaps shrink, and then the first column.
-pub fn table_within(rows: &[Vec<String>], most: usize) -> Vec<String> {
-    let columns = rows.first().map_or(0, Vec::len);
-    let cells_in = |column: usize| {
-        rows.iter()
-            .filter(move |row| row.len() == columns || column == 0)
-            .map(move |row| printable(&row[column]).width())
-    };
-    let widths: Vec<usize> = (0..columns).map(|column| cells_in(column).max().unwrap_or(0)).collect();
-    let others = |gap: &str| widths.iter().skip(1).map(|width| width + gap.len()).sum::<usize>();
-    let gap = if widths.first().is_some_and(|first| first + others("  ") > most) { " " } else { "  " };
-    let line = |row: &Vec<String>| {
-        let cell = |(column, cell): (usize, &String)| match column {
-            0 => fit_path(cell, widths[0].min(most.saturating_sub(others(gap)).max(8))),
-            _ => format!("{}{}", " ".repeat(widths[column].saturating_sub(printable(cell).width())), printable(cell)),
-        };
-        row.iter().enumerate().map(cell).collect::<Vec<_>>().join(gap).trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
-}
-
 /// Whether a terminal would act on the character, or let it hide or reorder its neighbours.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control()
@@ -138,6 +112,25 @@ pub fn fit_path(path: &str, width: usize) -> String {
     fit(&format!("{head}…{}", tail.iter().rev().collect::<String>()), width)
 }
 
+/// [`fit_path`] for a column of paths. Where they are too long, the folders that all of them share give way first.
+pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
+    let is_too_long = paths.len() > 1 && paths.iter().any(|path| printable(path).width() > width);
+    let shared = paths.iter().fold(paths.first().map_or("", String::as_str), |shared, path| {
+        common_folder(shared, path.trim_end_matches('/'))
+    });
+    let shorten = |path: &String| match is_too_long && shared.len() > "…/".chars().count() {
+        true => fit_path(&format!("…/{}", &path[shared.len()..]), width),
+        false => fit_path(path, width),
+    };
+    paths.iter().map(shorten).collect()
+}
+
+/// The longest folder that holds both, with its trailing slash.
+pub fn common_folder<'a>(folder: &'a str, path: &str) -> &'a str {
+    let shared = folder.bytes().zip(path.bytes()).take_while(|(a, b)| a == b).count();
+    &folder[..folder.as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)]
+}
+
 fn take_columns(chars: impl Iterator<Item = char>, mut columns: usize) -> impl Iterator<Item = char> {
     chars.take_while(move |c| columns.checked_sub(c.width().unwrap_or(0)).map(|left| columns = left).is_some())
 }
@@ -162,6 +155,13 @@ mod tests {
         assert_eq!(fit("数据数据", 6), "数据… ");
         assert_eq!(fit_path("day=1/part-00017.txt", 11), "day=1…7.txt");
         assert_eq!(fit("abc", 0), "");
+    }
+
+    #[test]
+    fn long_paths_keep_what_tells_them_apart() {
+        let paths = ["year=2026/month=12/day=01/a.txt", "year=2026/month=12/day=02/a.txt"].map(str::to_owned);
+        assert_eq!(fit_paths(&paths, 15), ["…/day=01/a.txt ", "…/day=02/a.txt "]);
+        assert_eq!(fit_paths(&paths, 31), paths);
     }
 
     #[test]

@@ -10,21 +10,33 @@ use super::values::{conf_entry, positive_number, reader, seconds, setting, spark
 use crate::settings::{Key, Reader, SparkVersion};
 use crate::tune::Goal;
 
-const EXAMPLES: &str = "\
-Examples:
-  splitscope ./data                          Explore a folder, live
-  splitscope --demo                          Explore a sample cluster
-  splitscope plan ./data --min-partitions 4  Print the answer and why
-  splitscope plan ./data --api all           Compare every reader
-  splitscope tune ./data --partitions 16     Find the settings for 16 partitions
-  splitscope watch ./data                    Print a line for each change
-  hdfs dfs -ls -R /data | splitscope --listing -
+pub const EXAMPLES: [(&str, &str); 7] = [
+    ("splitscope ./data", "Explore a folder, live"),
+    ("splitscope --demo", "Explore a sample cluster"),
+    ("splitscope plan ./data --min-partitions 4", "Print the answer and why"),
+    ("splitscope plan ./data --api all", "Compare every reader"),
+    ("splitscope tune ./data --partitions 16", "Find settings for that count"),
+    ("splitscope watch ./data", "Print a line for each change"),
+    ("hdfs dfs -ls -R /d | splitscope --listing -", "Explore a cluster's files"),
+];
 
-Exit status: 0 a plan; 1 Spark would fail; 2 a wrong call, an unreadable listing or a refused plan; 3 a limit is passed.";
+pub const EXIT_STATUSES: [(&str, &str); 4] = [
+    ("0", "A plan"),
+    ("1", "Spark would fail"),
+    ("2", "A wrong call, an unreadable listing or a refused plan"),
+    ("3", "A limit is exceeded"),
+];
+
+fn closing_help() -> String {
+    let examples = EXAMPLES.map(|(command, meaning)| format!("  {command:<45}{meaning}"));
+    let statuses = EXIT_STATUSES.map(|(status, meaning)| format!("  {status}  {meaning}"));
+    format!("Examples:\n{}\n\nExit status:\n{}", examples.join("\n"), statuses.join("\n"))
+}
 
 /// Shows how Spark will cut a folder into partitions, and why, live as the files change
 #[derive(Parser)]
-#[command(name = "splitscope", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true, arg_required_else_help = true, max_term_width = 110)]
+#[command(name = "splitscope", version, propagate_version = true, after_help = closing_help(), max_term_width = 110)]
+#[command(args_conflicts_with_subcommands = true, arg_required_else_help = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -62,6 +74,9 @@ pub struct Input {
     /// A folder, file, glob or comma list, as Spark takes it. With --listing, a part of the listing
     #[arg(value_hint = ValueHint::AnyPath)]
     pub path: Option<String>,
+    /// Taken only in order to say what went wrong.
+    #[arg(hide = true)]
+    pub more_paths: Vec<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
     pub listing: Option<PathBuf>,
@@ -106,7 +121,7 @@ pub struct SettingArgs {
     /// Plan as if the files were put on HDFS with this many nodes
     #[arg(long, value_name = "N", help_heading = "Simulated cluster", value_parser = value_of(Key::Nodes))]
     pub nodes: Option<i64>,
-    /// [default: 1]
+    /// The racks that the nodes stand in [default: 1]
     #[arg(long, value_name = "N", help_heading = "Simulated cluster", value_parser = value_of(Key::Racks))]
     pub racks: Option<i64>,
     /// Replicas of each block [default: 3]
@@ -126,13 +141,13 @@ pub struct MonitorArgs {
     /// The file size in the compaction preview [default: 128MiB]
     #[arg(long, value_name = "SIZE", value_parser = value_of(Key::CompactSize))]
     pub compact_size: Option<i64>,
-    /// Flag a plan of more partitions; plan exits 3
+    /// Limit on the partitions of a plan; above a limit, plan exits 3
     #[arg(long, value_name = "N")]
     pub max_partitions: Option<u64>,
-    /// Flag more small files; plan exits 3
+    /// Limit on the number of small files
     #[arg(long, value_name = "N")]
     pub max_small_files: Option<u64>,
-    /// Flag a largest partition of more times the median; plan exits 3
+    /// Limit on the largest partition divided by the median one
     #[arg(long, value_name = "RATIO", value_parser = positive_number)]
     pub max_skew: Option<f64>,
 }

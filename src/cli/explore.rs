@@ -12,6 +12,7 @@ use crate::tui::{self, Launch, Parting, Theme};
 
 pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
     let question = &args.question;
+    question.input.check_is_no_command()?;
     if !stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
         return plan::run(
             &Plan { format: PlanFormat::Text, show: vec![], records: args.records, question: question.clone() },
@@ -55,7 +56,9 @@ fn write_parting(args: &Explore, parting: &Parting, out: &mut impl Write) -> std
             .chain(is_simulated.then(|| "simulated cluster".to_owned()));
         writeln!(out, "{}", headlines.collect::<Vec<_>>().join(" · "))?;
     }
-    let mut words = [args.question.input.arguments(), parting.settings.arguments()].concat();
+    let mut words =
+        [args.question.input.arguments(), parting.settings.arguments(), args.question.thresholds().arguments()]
+            .concat();
     if parting.readers != Reader::HEADLINE {
         words.extend([
             "--api".to_owned(),

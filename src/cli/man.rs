@@ -4,14 +4,20 @@ use std::io::{Result, Write};
 
 use clap::Command;
 use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
+
+use super::args::{EXAMPLES, EXIT_STATUSES};
 
 pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
-    let mut command = command.disable_help_subcommand(true);
+    let mut command = command.disable_help_subcommand(true).propagate_version(false);
     command.build();
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
-    page.render_synopsis_section(out)?;
+    let mut synopsis = Roff::new();
+    synopsis.control("SH", ["SYNOPSIS"]).text([bold("splitscope"), roman(" [COMMAND] [OPTIONS] [PATH]")]);
+    synopsis.control("PP", []).text([roman("With no command, it opens the explorer, where ? lists the keys.")]);
+    synopsis.to_writer(out)?;
     page.render_options_section(out)?;
     for subcommand in command.get_subcommands() {
         // The groups of options that it shares with the explorer stand above.
@@ -28,5 +34,12 @@ pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
         );
         out.write_all(String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &heading, 1).as_bytes())?;
     }
-    page.render_extra_section(out)
+    let mut end = Roff::new();
+    for (heading, rows) in [("EXAMPLES", &EXAMPLES[..]), ("EXIT STATUS", &EXIT_STATUSES[..])] {
+        end.control("SH", [heading]);
+        for &(term, meaning) in rows {
+            end.control("TP", []).text([bold(term)]).text([roman(meaning)]);
+        }
+    }
+    end.to_writer(out)
 }

@@ -25,7 +25,7 @@ use args::{Cli, Command};
 enum Status {
     Fine,
     SparkFails,
-    LimitPassed,
+    LimitExceeded,
     WrongCall,
     /// The explorer was ended by this signal.
     Signal(u8),
@@ -38,6 +38,7 @@ impl Status {
 }
 
 pub fn main() -> ExitCode {
+    crate::allocator::configure();
     let status = run(Cli::parse()).unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Status::Fine;
@@ -49,7 +50,7 @@ pub fn main() -> ExitCode {
         Status::Fine => 0,
         Status::SparkFails => 1,
         Status::WrongCall => 2,
-        Status::LimitPassed => 3,
+        Status::LimitExceeded => 3,
         Status::Signal(signal) => 128 + signal,
     })
 }

@@ -53,7 +53,7 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
         breaches.iter().for_each(|breach| complain(&breach.message));
     }
     let failures = answer.failures().map(|(_, failure)| Status::of(failure));
-    let status = failures.chain(breaches.first().map(|_| Status::LimitPassed)).max().unwrap_or(Status::Fine);
+    let status = failures.chain(breaches.first().map(|_| Status::LimitExceeded)).max().unwrap_or(Status::Fine);
     // The process ends next, which frees a large plan faster than dropping it.
     std::mem::forget((answer, analyst));
     Ok(status)

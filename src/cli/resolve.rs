@@ -3,8 +3,9 @@
 use std::io::IsTerminal;
 
 use anyhow::{Result, bail, ensure};
+use clap::CommandFactory;
 
-use super::args::{Input, Question, SettingArgs};
+use super::args::{Cli, Input, Question, SettingArgs};
 use crate::listing::NameGlob;
 use crate::settings::{Key, Reader, Settings};
 use crate::source::{HostNames, ListingFile, Source, properties};
@@ -14,18 +15,36 @@ const MAX_POOLS: usize = 1_000;
 
 impl Input {
     pub fn source(&self) -> Result<Source> {
+        if let Some((first, second)) = self.path.as_ref().zip(self.more_paths.first()) {
+            bail!("give one PATH, not {first} and {second}: quote a glob, or join paths with commas");
+        }
         let file = match (&self.listing, &self.path) {
             _ if self.demo => ListingFile::Demo,
             (Some(path), _) if path.as_os_str() == "-" => {
-                ensure!(!std::io::stdin().is_terminal(), "--listing - reads a pipe, and standard input is a terminal");
+                ensure!(
+                    !std::io::stdin().is_terminal(),
+                    "--listing - reads a pipe; to paste a listing, run cat | splitscope --listing - and end with Ctrl-D"
+                );
                 ListingFile::StandardInput
             }
             (Some(path), _) => ListingFile::Path(path.clone()),
+            (None, Some(path)) if path == "-" => bail!("to read a listing from standard input, write --listing -"),
             (None, Some(path)) => return Source::folder(path),
             (None, None) => bail!("name a folder, or give --listing FILE or --demo"),
         };
         let host_names = self.hosts.as_deref().map(HostNames::read).transpose()?.unwrap_or_default();
         Ok(Source::Listing { file, select: self.path.clone(), host_names })
+    }
+
+    /// Without a command, a path may be one that is misplaced or misspelt.
+    pub fn check_is_no_command(&self) -> Result<()> {
+        let Some(path) = &self.path else { return Ok(()) };
+        for name in Cli::command().get_subcommands().map(|command| command.get_name()) {
+            ensure!(name != path, "the command {name} must come first. For a folder of that name, write ./{name}");
+            let is_misspelt = !self.more_paths.is_empty() && strsim::osa_distance(name, path) == 1;
+            ensure!(!is_misspelt, "{path} is not a command. Did you mean {name}?");
+        }
+        Ok(())
     }
 
     pub fn title(&self) -> String {

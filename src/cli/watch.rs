@@ -17,13 +17,14 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
     let (settings, readers, thresholds) = (question.settings()?, question.readers(), question.thresholds());
     // A log wants fewer lines than a screen wants frames.
     let pace = Pace { quiet: Duration::from_millis(100), patience: Duration::from_secs(1), poll: args.poll };
-    let (stop, mut printed, mut result) = (Cancel::default(), None, Ok(()));
+    let (stop, mut has_started, mut printed, mut result) = (Cancel::default(), false, None, Ok(()));
     let mut print = |Update { dataset, liveness }| {
         let dataset = match dataset {
             Ok(dataset) => dataset,
-            Err(error) if printed.is_none() => return Err(anyhow!(error)),
+            Err(error) if !has_started => return Err(anyhow!(error)),
             Err(error) => {
                 complain(&error);
+                printed = None;
                 return Ok(());
             }
         };
@@ -33,7 +34,7 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
         let state = (answer.dataset.fingerprint(), status);
         if printed.as_ref() != Some(&state) {
             state.1.write(args.format == Format::Json, out)?;
-            printed = Some(state);
+            (has_started, printed) = (true, Some(state));
         }
         Ok(())
     };

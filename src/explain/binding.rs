@@ -15,6 +15,10 @@ pub fn what_binds(plan: &Plan) -> String {
         () => format!("Each core's share binds, so {tasks} decides."),
     };
     match plan.formula {
+        _ if plan.selection.bytes == 0 => "Nothing binds, since no data is read.".to_owned(),
+        Formula::Cut(_) if plan.selection.slots().all(|(slot, size)| size == 0 || !plan.selection.can_be_cut(slot)) => {
+            "The number of files binds: none can be cut, so no setting changes the count.".to_owned()
+        }
         Formula::Cut(cut) if cut.min_size > 1 && cut.min_size >= cut.goal.min(cut.block_size) => {
             "split.minsize binds: it is above the goal or the block size.".to_owned()
         }
@@ -26,6 +30,9 @@ pub fn what_binds(plan: &Plan) -> String {
             format!(
                 "The block size binds: minPartitions does nothing up to {needed}, and only split.minsize makes larger splits."
             )
+        }
+        Formula::Cut(_) if !plan.cuts_any_file() => {
+            "The goal binds, but cuts no file yet: only a higher minPartitions can change the count.".to_owned()
         }
         Formula::Cut(_) => "The goal binds, so minPartitions decides.".to_owned(),
         Formula::Combine(limits) => match limits.source {
@@ -82,7 +89,10 @@ pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: K
         (Key::MinPartitions, Formula::Cut(cut)) => {
             cut.min_size >= cut.block_size && !plan.placement.has_recorded_blocks()
         }
-        (Key::BlockSize, Formula::Cut(cut)) => cut.min_size >= cut.goal || plan.placement.has_only_recorded_blocks(),
+        (Key::BlockSize, Formula::Cut(cut)) => {
+            cut.min_size >= cut.goal
+                || (plan.placement.cluster().is_none() && dataset.listing.has_only_recorded_blocks())
+        }
         (Key::BlockSize, Formula::Combine(_)) => plan.placement.cluster().is_none(),
         (Key::MinPartitions, Formula::Combine(limits)) => match limits.source {
             MaxSize::PerCore { tasks, per_core, open_cost, max_bytes } => {

@@ -15,13 +15,17 @@ pub fn formula(plan: &Plan) -> Vec<String> {
     match plan.formula {
         Formula::Cut(cut) => {
             let [goal, min_size, block] = [cut.goal, cut.min_size, cut.block_size].map(signed_size);
-            vec![
+            let mut lines = vec![
                 format!("goal = {total} / {} = {goal}", cut.min_partitions.max(1)),
                 format!(
                     "splitSize = max({min_size}, min(goal {goal}, block {block})) = {}",
                     size(cut.split_size(cut.block_size))
                 ),
-            ]
+            ];
+            lines.extend((cut.split_size(cut.smallest_block) < cut.split_size(cut.block_size)).then(|| {
+                format!("or down to {} for files with smaller blocks", size(cut.split_size(cut.smallest_block)))
+            }));
+            lines
         }
         Formula::Combine(limits) => {
             let mut lines = match limits.source {

@@ -28,7 +28,12 @@ pub fn short_name(key: Key) -> String {
 }
 
 pub fn skew(stats: &Stats) -> String {
-    if stats.skew < 100.0 { format!("{:.1}×", stats.skew) } else { format!("{:.0}×", stats.skew) }
+    match stats.skew {
+        _ if stats.count == 0 => "-".to_owned(),
+        ..100.0 => format!("{:.1}×", stats.skew),
+        ..=999.0 => format!("{:.0}×", stats.skew),
+        _ => ">999×".to_owned(),
+    }
 }
 
 pub fn spread(stats: &Stats) -> String {
@@ -58,14 +63,14 @@ pub fn records(counts: &[Option<u64>]) -> String {
         (empty > 0)
             .then(|| format!("{} of {} without a record", grouped(empty), counted(counts.len() as u64, "partition"))),
     );
-    parts.extend((unknown > 0).then(|| format!("records unknown in {}", counted(unknown, "compressed partition"))));
+    parts.extend((unknown > 0).then(|| format!("{} with records unknown", counted(unknown, "compressed partition"))));
     parts.join("; ") + "."
 }
 
 pub fn small_share(small: Tally, all: Tally, small_size: u64) -> String {
     let percent = |part: u64, whole: u64| 100.0 * part as f64 / whole.max(1) as f64;
     format!(
-        "{} of {} ({:.0}%) below {}, holding {} ({:.0}% of the bytes)",
+        "{} of {} ({:.0}%) below {}: {}, {:.0}% of the bytes",
         grouped(small.files),
         counted(all.files, "file"),
         percent(small.files, all.files),

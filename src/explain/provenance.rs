@@ -5,7 +5,9 @@ use std::net::IpAddr;
 
 use crate::listing::{Dataset, Origin};
 use crate::settings::{Key, Settings};
-use crate::text::{counted, signed_size, size};
+use crate::text::{counted, fit_path, signed_size, size};
+
+const LONGEST_ROOT: usize = 40;
 
 pub struct Provenance {
     /// `local`, or `4 nodes in 2 racks (simulated)`.
@@ -33,8 +35,19 @@ impl Provenance {
         };
         let (mut known, mut assumed) = (vec![], vec![]);
         if !facts.is_scanned() {
-            known.push(if facts.origin == Origin::Local { "sizes, order" } else { "sizes" }.to_owned());
-            let block_size = settings.block_size(facts);
+            let sizes = if facts.origin == Origin::Local { "sizes and order" } else { "sizes" };
+            let root = facts.root.as_deref().filter(|root| !root.is_empty());
+            let root = root.map(|root| fit_path(root, LONGEST_ROOT).trim_end().to_owned());
+            match root {
+                Some(root) if facts.guessed_root().is_some() => {
+                    known.push(sizes.to_owned());
+                    assumed.push(format!("{root}/ was listed (else give PATH)"));
+                }
+                root => known.push(root.map_or(sizes.to_owned(), |root| format!("{sizes} in {root}"))),
+            }
+            assumed.extend(facts.assumed.iter().cloned());
+            let has_own_blocks = cluster.is_none() && listing.has_only_recorded_blocks();
+            let block_size = if has_own_blocks { facts.block_size() as i64 } else { settings.block_size(facts) };
             let is_listed =
                 facts.block_size == Some(block_size as u64) && matches!(facts.origin, Origin::Fsck | Origin::Described);
             if is_listed { &mut known } else { &mut assumed }.push(format!("{} blocks", signed_size(block_size)));
@@ -46,7 +59,7 @@ impl Provenance {
             if cluster.is_none() && facts.origin == Origin::Fsck {
                 let unnamed = sites.iter().filter(|site| topology.host(site.host).parse::<IpAddr>().is_ok()).count();
                 let how_many = if unnamed == sites.len() {
-                    "no --hosts mapping".to_owned()
+                    "no --hosts mapping for them".to_owned()
                 } else {
                     format!("{unnamed} not in --hosts")
                 };

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::plan::{Closing, CutFormula, CutRule, Decision, Formula, Limits, MaxSize, PackFormula, Plan};
+use crate::plan::{Closing, CutFormula, Decision, Formula, Limits, MaxSize, PackFormula, Plan};
 use crate::text::{counted, grouped, signed_size, size};
 
 pub fn why(plan: &Plan) -> String {
@@ -19,13 +19,9 @@ fn asked_and_got(asked: i64, plan: &Plan, reason: &str) -> String {
     format!("Asked for {asked}, got {}: {reason}.", plan.partition_count())
 }
 
-fn has(plan: &Plan, is_it: impl Fn(Decision) -> bool) -> bool {
-    plan.steps().iter().any(|step| is_it(step.decision))
-}
-
 fn cut_each(plan: &Plan, cut: &CutFormula) -> String {
     let split_size = cut.split_size(cut.block_size);
-    let (split, cuts_any) = (size(split_size), has(plan, |decision| decision == Decision::Cut(CutRule::Cut)));
+    let (split, cuts_any) = (size(split_size), plan.cuts_any_file());
     let uncuttable = || {
         plan.selection.slots().filter(|&(slot, bytes)| bytes > split_size && !plan.selection.can_be_cut(slot)).count()
     };
@@ -51,7 +47,7 @@ fn cut_each(plan: &Plan, cut: &CutFormula) -> String {
 
 fn combined(plan: &Plan, limits: &Limits) -> String {
     let (max, count) = (signed_size(limits.max_size), plan.partition_count());
-    let closes = match has(plan, |decision| matches!(decision, Decision::Closed(_, Closing::Minimum))) {
+    let closes = match plan.steps().iter().any(|step| matches!(step.decision, Decision::Closed(_, Closing::Minimum))) {
         true => format!("a partition closes at {max}, or at the minimum when a node or rack runs out"),
         false => format!("a partition closes only once it has reached {max}"),
     };
@@ -89,6 +85,7 @@ fn packed(plan: &Plan, pack: &PackFormula) -> String {
         Some((first, _)) => {
             format!("Got {count}: {first} passed maxPartitionNum, so {pieces} were packed again by {limit}.")
         }
+        None if plan.chunk_count() == 1 => "Got 1: there is only one piece.".to_owned(),
         None => format!(
             "Got {count}: {pieces}, largest first, fill partitions of up to {limit}, and each counts as {cost} more."
         ),

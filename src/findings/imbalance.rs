@@ -36,7 +36,7 @@ fn straggler(dataset: &Dataset, plan: &Plan, stats: &Stats, survey: &Survey, ask
             group.add(selection.files[slot as usize], bytes);
         }
     }
-    let what = format!("One task reads each whole, where others stop at {}, since it cannot be cut", size(limit));
+    let what = format!("Cannot be cut to {}, so one task reads the whole file", size(limit));
     let cure = match is_kept_by_option {
         true => "Drop the option that keeps files whole, or write smaller files.",
         false => "Store it as .bz2, unpacked or in smaller files, or repartition after reading.",
@@ -54,6 +54,9 @@ fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
             Warning,
             "Lower spark.files.openCostInBytes, which inflates the maximum, or spark.files.maxPartitionBytes.",
         ),
+        Reader::BinaryFiles | Reader::WholeTextFiles if touched.files == 1 => {
+            (Warning, "This reader never cuts a file: use textFile or read.text, or write smaller files.")
+        }
         Reader::CombineText if plan.formula.size_limit().is_none() => (Info, "Set split.maxsize."),
         _ => (Warning, "`splitscope tune` finds a setting that makes more, or repartition after reading."),
     };

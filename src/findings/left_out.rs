@@ -20,7 +20,7 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
             Verdict::BesideKeys => (
                 "beside_key_folders",
                 "Never read, because not in a key=value folder as the others are",
-                "Move them into one, or use --recursive.",
+                "Move them into one; --recursive reads them too, but drops the key columns.",
             ),
             Verdict::Hidden => {
                 ("hidden_file", "Never read, because the name starts with _ or a dot", "If that is data, rename it.")

@@ -1,5 +1,6 @@
 //! What will go wrong, or not as meant, though Spark says nothing. `docs/findings.md` lists every kind.
 
+mod contents;
 mod imbalance;
 mod left_out;
 mod misread;
@@ -14,6 +15,7 @@ use crate::plan::{Failure, Plan, Stats};
 use crate::settings::{Reader, Settings};
 
 const EXAMPLES: usize = 3;
+const EXAMPLES_LENGTH: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -61,6 +63,10 @@ impl Finding {
         matches!(self.kind, "not_planned" | "spark_fails")
     }
 
+    pub fn is_routine(&self) -> bool {
+        self.kind == "routine_files"
+    }
+
     /// The worst has the lowest: by severity, then by bytes.
     pub fn rank(&self) -> impl Ord + use<> {
         (self.severity, std::cmp::Reverse(self.touched.bytes))
@@ -83,8 +89,12 @@ impl Group {
     }
 
     fn examples(&self, dataset: &Dataset) -> String {
-        let paths: Vec<String> = self.examples.iter().map(|&id| dataset.short_path(id)).collect();
-        format!("{}{}", paths.join(", "), if self.tally.files > EXAMPLES as u64 { ", …" } else { "" })
+        let mut paths: Vec<String> = self.examples.iter().map(|&id| dataset.short_path(id)).collect();
+        // Spark's own part names are so long that one is enough.
+        while paths.len() > 1 && paths.iter().map(String::len).sum::<usize>() > EXAMPLES_LENGTH {
+            paths.pop();
+        }
+        format!("{}{}", paths.join(", "), if self.tally.files > paths.len() as u64 { ", …" } else { "" })
     }
 
     /// `WHAT: 2 files (1 KiB): a, b. CURE`
@@ -104,7 +114,7 @@ impl Group {
 
 /// The findings that hold whether or not there is a plan.
 pub fn in_request(dataset: &Dataset, reader: Reader, settings: &Settings) -> Vec<Finding> {
-    let mut findings = settings::find(&dataset.listing.facts, reader, settings);
+    let mut findings = settings::find(&dataset.listing, reader, settings);
     findings.extend(path::find(dataset, reader));
     findings.extend(left_out::open_files(dataset));
     findings
@@ -114,5 +124,6 @@ pub fn in_plan(dataset: &Dataset, settings: &Settings, plan: &Plan, stats: &Stat
     let mut findings = left_out::find(dataset, plan.reader, survey);
     findings.extend(misread::find(dataset, settings, plan, survey));
     findings.extend(imbalance::find(dataset, settings, plan, stats, survey));
+    findings.extend(contents::find(plan));
     findings
 }

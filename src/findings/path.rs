@@ -38,7 +38,7 @@ pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
         ("glob_in_path", "takes it for a glob")
     };
     let message = format!(
-        "{literal} exists, with {}, but Spark {how} and reads something else. Rename it, or write {}.",
+        "{literal} exists, with {}, but Spark {how} and so misses it. Rename it, or write {}.",
         group.tally,
         shell_word(&escape_glob(literal))
     );

@@ -2,7 +2,7 @@
 
 use super::Finding;
 use super::Severity::{Info, Warning};
-use crate::listing::{Facts, Origin};
+use crate::listing::{Listing, Origin};
 use crate::settings::{BASE_PATH, HADOOP_PREFIX, Home, Key, PATH_GLOB_FILTER, Reader, Settings};
 
 /// Real keys that look like ours, and so must not be taken for misspellings.
@@ -15,9 +15,9 @@ const OTHER_REAL_KEYS: [&str; 4] = [
 /// Keys that load code which can change the plan.
 const PLUG_INS: [&str; 2] = ["spark.hadoop.io.compression.codecs", "spark.hadoop.mapreduce.input.pathFilter.class"];
 
-pub fn find(facts: &Facts, reader: Reader, settings: &Settings) -> Vec<Finding> {
+pub fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
-        Key::ALL.iter().filter_map(|&key| known_key(facts, reader, settings, key)).collect();
+        Key::ALL.iter().filter_map(|&key| known_key(listing, reader, settings, key)).collect();
     findings.extend(settings.other_conf.iter().filter_map(|(name, value)| other_key(name, value)));
     findings.extend(settings.other_options.iter().filter_map(|(name, _)| other_option(reader, name)));
     if !settings.pools.is_empty() && reader != Reader::CombineText {
@@ -30,8 +30,8 @@ fn no_effect(severity: super::Severity, name: &str, reader: Reader, instead: &st
     Finding::new("setting_without_effect", severity, format!("{name} has no effect on {}. {instead}", reader.name()))
 }
 
-fn known_key(facts: &Facts, reader: Reader, settings: &Settings, key: Key) -> Option<Finding> {
-    let name = key.full_name();
+fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -> Option<Finding> {
+    let (name, facts) = (key.full_name(), &listing.facts);
     if let Some(bad) = settings.bad_value(key).filter(|bad| bad.is_ignored() || !reader.uses(key)) {
         let outcome = if bad.is_ignored() { "Hadoop ignores it" } else { "a reader that uses it fails" };
         return Some(Finding::new(
@@ -43,6 +43,11 @@ fn known_key(facts: &Facts, reader: Reader, settings: &Settings, key: Key) -> Op
     settings.get(key).filter(|&value| Some(value) != key.spec().default)?;
     let instead = match key {
         Key::Recursive | Key::RecursiveLookup if settings.is_recursive_for_all() => return None,
+        Key::BlockSize
+            if reader.uses(key) && listing.has_only_recorded_blocks() && settings.cluster(facts).is_none() =>
+        {
+            "The listing records each file's blocks; --nodes imagines the files written again.".to_owned()
+        }
         Key::Cores | Key::Parallelism | Key::BlockSize => return None,
         Key::Racks | Key::Replication | Key::Seed if settings.cluster(facts).is_none() => {
             "It shapes a simulated cluster: give --nodes too.".to_owned()
@@ -66,7 +71,7 @@ fn known_key(facts: &Facts, reader: Reader, settings: &Settings, key: Key) -> Op
         }
     };
     // A defaults file serves many jobs, and our own flags serve every reader at once.
-    let is_aimed = !settings.from_file.contains(&key) && (key.spec().home != Home::Flag || reader.uses(key));
+    let is_aimed = settings.is_as_in_file(key) != Some(true) && (key.spec().home != Home::Flag || reader.uses(key));
     Some(no_effect(if is_aimed { Warning } else { Info }, &name, reader, &instead))
 }
 

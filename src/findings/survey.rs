@@ -1,11 +1,12 @@
 //! One pass over the files for all findings. It holds until the selection changes, so a new minPartitions costs none.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::Group;
 use crate::listing::{Dataset, EntryId, Kind, Tally, names};
 use crate::plan::{Codec, Selection, Slot, Verdict};
+use crate::settings::Reader;
 use crate::text::MIB;
 
 /// A Java array, and so a `wholeTextFiles` record, holds less than this.
@@ -30,13 +31,15 @@ pub(super) struct Suspects {
 }
 
 pub struct Survey {
-    _selection: Arc<Selection>,
+    selection: Arc<Selection>,
     pub left_out: Tally,
     pub(super) skipped: BTreeMap<Verdict, Group>,
     pub(super) routine: Group,
     /// Folders whose contents are unknown, and which the reader did not need.
     pub(super) unknown_folders: Group,
     pub(super) suspects: Suspects,
+    /// The files named as Parquet, as ORC and as text. Only a columnar reader pays for reading every name.
+    by_format: OnceLock<[Group; 3]>,
 }
 
 impl Survey {
@@ -66,12 +69,30 @@ impl Survey {
         }
         Self {
             suspects: suspects(dataset, &selection),
-            _selection: selection,
+            selection,
             left_out,
             skipped,
             routine,
             unknown_folders,
+            by_format: OnceLock::new(),
         }
+    }
+
+    /// The files named as text, where others are named for this columnar reader.
+    pub(super) fn text_among(&self, dataset: &Dataset, reader: Reader) -> Option<&Group> {
+        let [parquet, orc, text] = self.by_format.get_or_init(|| {
+            let mut groups: [Group; 3] = Default::default();
+            for (&id, &size) in self.selection.files.iter().zip(&*self.selection.sizes) {
+                match names::suffix(dataset.listing.name(id)) {
+                    "parquet" => groups[0].add(id, size),
+                    "orc" => groups[1].add(id, size),
+                    "txt" | "md" | "log" | "csv" | "tsv" | "json" => groups[2].add(id, size),
+                    _ => {}
+                }
+            }
+            groups
+        });
+        (if reader == Reader::Parquet { parquet } else { orc }.tally.files > 0).then_some(text)
     }
 }
 
@@ -94,6 +115,10 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
             continue;
         }
         let traits = listing.traits(id);
+        // Nearly every file is plain, and a million of them should not pay for the checks below.
+        if traits.is_plain() && size < WORTH_CUTTING && listing.blocks.block_count() == 0 {
+            continue;
+        }
         let is_misnamed = codec.is_none() && size > 0 && traits.looks_compressed();
         let has_long_suffix = is_misnamed
             && ["gzip", "zstd"].iter().any(|long| names::suffix(listing.name(id)).eq_ignore_ascii_case(long));

@@ -44,6 +44,10 @@ impl NameTraits {
         Self(traits.into_iter().rev().fold(0, |bits, is_so| bits << 1 | u8::from(is_so)))
     }
 
+    pub fn is_plain(self) -> bool {
+        self.0 == 0
+    }
+
     /// By the rule of the RDD readers.
     pub fn is_hidden(self) -> bool {
         self.0 & 1 != 0

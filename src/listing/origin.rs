@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::glob::has_glob_syntax;
 use crate::text::MIB;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,8 @@ pub struct Facts {
     pub block_size: Option<u64>,
     /// Files that fsck counted but did not list.
     pub open_files: u64,
+    /// What the listing's text leaves open, and was taken for granted.
+    pub assumed: Vec<String>,
     /// What the folder's `_spark_metadata` says, where it has one that could be opened.
     pub commit_log: Option<Arc<CommitLog>>,
 }
@@ -60,6 +63,22 @@ impl Facts {
     /// Whether the files are on this machine, and can be opened.
     pub fn is_scanned(&self) -> bool {
         self.root.is_none()
+    }
+
+    /// `aws s3 ls` does not say what it listed, so its root is the deepest folder that holds every key.
+    pub fn guessed_root(&self) -> Option<&str> {
+        self.root.as_deref().filter(|root| self.origin == Origin::S3 && !root.is_empty() && !root.contains("://"))
+    }
+
+    /// Takes a folder above a guessed root for the listed one, if the path starts there.
+    pub fn widen_root_to(&mut self, path: &str) {
+        let Some(root) = self.guessed_root() else { return };
+        let named = root_path(path);
+        let names = named.split('/').skip(1).take_while(|name| !has_glob_syntax(name));
+        let folder = names.collect::<Vec<_>>().join("/");
+        if root.starts_with(&format!("{folder}/")) || (folder.is_empty() && path.contains("://")) {
+            self.root = Some(folder);
+        }
     }
 
     pub fn block_size(&self) -> u64 {

@@ -85,12 +85,12 @@ impl PathSpec {
             Some(("file", _)) => bail!("{part}: a file URI takes no host; write file:///path"),
             Some((scheme, _)) => {
                 let lister = match scheme {
-                    "s3" | "s3a" | "s3n" => format!("aws s3 ls --recursive s3{}", &part[scheme.len()..]),
+                    "s3" | "s3a" | "s3n" => {
+                        format!("aws s3 ls --recursive s3{}/", part[scheme.len()..].trim_end_matches('/'))
+                    }
                     _ => format!("hdfs dfs -ls -R {part}"),
                 };
-                bail!(
-                    "splitscope does not connect to {scheme}://. Give it a listing instead:  {lister} | splitscope --listing -"
-                )
+                bail!("{scheme}:// is not read directly. Give a listing instead:  {lister} | splitscope --listing -")
             }
         })
     }

@@ -22,7 +22,8 @@ pub struct Effect {
 impl Effect {
     /// `120 → 3`, for the files and for the partitions.
     pub fn arrows(&self) -> [String; 2] {
-        let partitions = self.partitions.map(|count| count.map_or("fails".to_owned(), |count| grouped(count as u64)));
+        let partitions = self.partitions.map(|count| count.map_or("no plan".to_owned(), |count| grouped(count as u64)));
+        let partitions = if self.partitions == [None; 2] { &partitions[..1] } else { &partitions };
         [self.files.map(grouped).join(" → "), partitions.join(" → ")]
     }
 }
@@ -87,7 +88,7 @@ impl Compaction {
 
     pub fn summary(&self) -> String {
         let [files, partitions] = self.total.arrows();
-        format!("If compacted to {}: files {files}, {} partitions {partitions}", size(self.target), self.reader.name())
+        format!("If compacted to {}: files {files}, partitions {partitions}", size(self.target))
     }
 }
 

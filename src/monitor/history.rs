@@ -7,6 +7,8 @@ use crate::listing::Dataset;
 use crate::plan::Planner;
 use crate::settings::{Reader, Settings};
 
+/// The spans of time that the history can cover, in seconds.
+pub const SPANS: [u32; 4] = [600, 3_600, 86_400, u32::MAX];
 const MOST_SAMPLES: usize = 600;
 /// The past gets fewer points as the listing grows, so that it stays near this much work.
 const WORK: usize = 6_000_000;
@@ -40,19 +42,21 @@ impl Samples {
     }
 }
 
-/// The time before watching began: the real planner, run on the files that had arrived by each moment.
-pub fn past(
-    dataset: &Dataset,
-    reader: Reader,
-    settings: &Settings,
-    (from, to): (u32, u32),
-    cancel: &Cancel,
-) -> Vec<Sample> {
+/// The time before watching began, for every span at once: the real planner, run on the files that had arrived by each
+/// moment.
+pub fn past(dataset: &Dataset, reader: Reader, settings: &Settings, until: u32, cancel: &Cancel) -> Vec<Sample> {
     let listing = &dataset.listing;
-    let steps = (WORK / listing.entry_count()).clamp(6, 48) as u64;
-    let mut times: Vec<u32> =
-        (0..=steps).map(|step| from + (u64::from(to.saturating_sub(from)) * step / steps) as u32).collect();
-    times.dedup();
+    let mut arrivals: Vec<u32> = dataset.data_files().map(|id| listing.item(id).arrived).collect();
+    arrivals.sort_unstable();
+    let before_all = arrivals.first().map_or(until, |first| first.saturating_sub(1).min(until));
+    let steps = (WORK / listing.entry_count() / SPANS.len()).clamp(2, 48) as u64;
+    let moments = |span: u32| {
+        let span = u64::from(span.min(until - before_all));
+        (0..=steps).map(move |step| until - (span * step / steps) as u32)
+    };
+    let mut times: Vec<u32> = SPANS.into_iter().flat_map(moments).collect();
+    times.sort_unstable();
+    times.dedup_by_key(|time| arrivals.partition_point(|arrival| arrival <= time));
     let sample = |time| {
         let then = listing
             .rewritten(listing.blocks.clone(), |id| Some(listing.item(id)).filter(|item| item.arrived <= time))

@@ -7,10 +7,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub use compaction::{Compaction, Effect};
-pub use history::{Sample, Samples, past};
+pub use history::{SPANS, Sample, Samples, past};
 
 use crate::listing::{Dataset, FolderId, Tally};
-use crate::text::{GIB, KIB, MIB, grouped, size};
+use crate::text::{GIB, KIB, MIB, grouped};
 
 /// A folder's growth is the files that came in this many seconds.
 pub const GROWTH_WINDOW: u32 = 600;
@@ -18,14 +18,11 @@ pub const GROWTH_WINDOW: u32 = 600;
 const RANKED: usize = 200;
 /// Each bar of the histogram holds the sizes below its bound; a last one holds the rest.
 pub const HISTOGRAM_BOUNDS: [u64; 7] = [KIB, 32 * KIB, MIB, 8 * MIB, 32 * MIB, 128 * MIB, GIB];
+pub const HISTOGRAM_LABELS: [&str; HISTOGRAM_BOUNDS.len() + 1] =
+    ["< 1 KiB", "1–32 KiB", "32 KiB–1 MiB", "1–8 MiB", "8–32 MiB", "32–128 MiB", "128 MiB–1 GiB", "≥ 1 GiB"];
 
-pub const FOLDER_HEADS: [&str; 5] = ["folder", "small", "new in 10 min", "files → after", "partitions → after"];
-
-pub fn histogram_label(bar: usize) -> String {
-    HISTOGRAM_BOUNDS
-        .get(bar)
-        .map_or_else(|| format!("≥ {}", size(HISTOGRAM_BOUNDS[bar - 1])), |&bound| format!("< {}", size(bound)))
-}
+pub const FOLDER_HEADS: [&str; 5] = ["folder", "small", "new in 10 min", "files", "partitions alone"];
+pub const SHORT_FOLDER_HEADS: [&str; 5] = ["folder", "small", "new", "files", "partitions"];
 
 pub fn small_tally(dataset: &Dataset, small_size: u64) -> Tally {
     let mut small = Tally::default();

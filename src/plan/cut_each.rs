@@ -35,13 +35,18 @@ pub fn plan(job: &Job) -> Result<(Formula, Trace), Failure> {
         let message = format!("minPartitions is {min_partitions}, and textFile takes no negative one");
         return Err(Failure::in_spark(message, "Give --min-partitions 1 or more.").cured_by(Key::MinPartitions));
     }
+    let has_own_blocks = placement.has_recorded_blocks();
+    let with_bytes = selection.slots().filter(|&(_, size)| size > 0).take_while(|_| has_own_blocks);
+    let own_sizes = with_bytes.map(|(slot, _)| placement.block_size_of(selection.files[slot as usize]));
+    let own_range = own_sizes.map(|size| (size, size)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+    let (smallest_block, block_size) = own_range.unwrap_or((placement.block_size, placement.block_size));
     let formula = CutFormula {
         min_partitions,
         goal: selection.bytes as i64 / min_partitions.max(1),
         min_size: settings.number(Key::SplitMin)?.max(1),
-        block_size: placement.block_size,
+        block_size,
+        smallest_block,
     };
-    let has_own_blocks = placement.has_recorded_blocks();
     let split_size_of = |slot: Slot| {
         let block_size =
             if has_own_blocks { placement.block_size_of(selection.files[slot as usize]) } else { formula.block_size };

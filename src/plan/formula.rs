@@ -13,7 +13,9 @@ pub struct CutFormula {
     pub goal: i64,
     /// At least 1.
     pub min_size: i64,
+    /// The largest among the files, which a listing can give sizes of their own.
     pub block_size: i64,
+    pub smallest_block: i64,
 }
 
 impl CutFormula {

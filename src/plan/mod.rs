@@ -58,6 +58,10 @@ impl Plan {
         self.trace.partitions.pieces.len()
     }
 
+    pub fn cuts_any_file(&self) -> bool {
+        !self.trace.cuts.is_empty()
+    }
+
     pub fn chunks(&self, partition: usize) -> impl ExactSizeIterator<Item = Chunk> {
         self.trace.partitions.get(partition).iter().map(|&piece| self.chunk(piece))
     }

@@ -47,11 +47,6 @@ impl Placement {
         self.simulation.is_none() && !self.listing.blocks.layouts().is_empty()
     }
 
-    /// Whether every file that has bytes has its replicas recorded, so that the block size setting reaches none.
-    pub fn has_only_recorded_blocks(&self) -> bool {
-        self.simulation.is_none() && self.listing.unlocated_files() == 0
-    }
-
     /// A block size that the listing records is a fact, which no setting changes.
     pub fn block_size_of(&self, file: EntryId) -> i64 {
         let (map, listed) = (&self.listing.blocks, self.listing.facts.block_size());

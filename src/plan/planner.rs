@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::combine::Holdings;
 use super::placement::{Locations, Simulation};
 use super::select::Request;
 use super::{Failure, MAX_CHUNKS, Placement, Plan, Selection, Slot, combine, cut_each, pack};
@@ -16,11 +17,18 @@ pub struct Planner {
     pub dataset: Arc<Dataset>,
     selections: Memo<Request, Result<Arc<Selection>, Failure>>,
     simulations: Memo<Cluster, Arc<Simulation>>,
+    holdings: Memo<(Request, Option<Cluster>), Arc<Holdings>>,
 }
 
 impl Planner {
     pub fn new(dataset: Arc<Dataset>) -> Self {
-        Self { dataset, selections: Memo::default(), simulations: Memo::default() }
+        Self { dataset, selections: Memo::default(), simulations: Memo::default(), holdings: Memo::default() }
+    }
+
+    /// Frees what only further plans would need.
+    pub fn forget(&self) {
+        self.selections.clear();
+        self.holdings.clear();
     }
 
     pub fn plan(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> Result<Plan, Failure> {
@@ -34,7 +42,16 @@ impl Planner {
         let request = Request::new(reader, settings, &dataset.listing.facts)?;
         let selection = self.selections.get(request.clone(), || request.select(dataset).map(Arc::new))?;
         let placement = self.placement(settings);
-        let job = Job { dataset, reader, settings, selection: &selection, placement: &placement, cancel };
+        let job = Job {
+            dataset,
+            reader,
+            settings,
+            selection: &selection,
+            placement: &placement,
+            cancel,
+            planner: self,
+            request,
+        };
         let (formula, trace) = match reader {
             Reader::TextFile => cut_each::plan(&job),
             Reader::WholeTextFiles | Reader::BinaryFiles | Reader::CombineText => combine::plan(&job),
@@ -62,12 +79,20 @@ pub(super) struct Job<'a> {
     pub selection: &'a Selection,
     pub placement: &'a Placement,
     cancel: &'a Cancel,
+    planner: &'a Planner,
+    request: Request,
 }
 
 impl Job<'_> {
     #[inline]
     pub fn check_cancel(&self) -> Result<(), Failure> {
         if self.cancel.is_requested() { Err(Failure::cancelled()) } else { Ok(()) }
+    }
+
+    /// No limit changes where whole files lie, so this serves every later plan of the same files.
+    pub fn whole_holdings(&self) -> Arc<Holdings> {
+        let key = (self.request.clone(), self.placement.cluster());
+        self.planner.holdings.get(key, || Arc::new(Holdings::of_whole_files(self)))
     }
 
     pub fn locations(&self, slot: Slot) -> Locations<'_> {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{Records, Report, records_of};
 use crate::explain::{self, Provenance};
+use crate::findings::Finding;
 use crate::listing::Dataset;
 use crate::monitor::{Census, Compaction, Effect, HISTOGRAM_BOUNDS};
 use crate::plan::{Failure, Plan, Stats};
@@ -85,7 +86,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
         "bytes": dataset.data.bytes,
         "small_size": answer.small_size(),
         "small_files": answer.small.files,
-        "limits_passed": breaches(report.breaches),
+        "limits_exceeded": breaches(report.breaches),
     });
     if let Some((census, compaction)) = &report.small_files {
         summary["monitor"] = monitor(dataset, census, compaction);
@@ -154,7 +155,12 @@ fn plan_summary(outcome: &Outcome, cores: i64) -> Value {
         summary["why"] = planned.why.as_str().into();
         summary["binds"] = explain::what_binds(plan).into();
     }
-    let findings = outcome.findings.iter().map(|finding| {
+    summary["findings"] = findings(&outcome.findings);
+    summary
+}
+
+pub(super) fn findings(findings: &[Finding]) -> Value {
+    let one = |finding: &Finding| {
         let mut one = json!({ "kind": finding.kind, "severity": finding.severity.name(), "message": finding.message });
         if let Some(path) = &finding.path {
             one["path"] = path.as_str().into();
@@ -163,9 +169,8 @@ fn plan_summary(outcome: &Outcome, cores: i64) -> Value {
             (one["files"], one["bytes"]) = (finding.touched.files.into(), finding.touched.bytes.into());
         }
         one
-    });
-    summary["findings"] = findings.collect();
-    summary
+    };
+    findings.iter().map(one).collect()
 }
 
 fn monitor(dataset: &Dataset, census: &Census, compaction: &Compaction) -> Value {

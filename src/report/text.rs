@@ -9,7 +9,8 @@ use crate::listing::Dataset;
 use crate::monitor::{self, Census, Compaction};
 use crate::settings::{Reader, Settings};
 use crate::summary::{COMPARISON_HEADS, Outcome, Planned, comparison_cells};
-use crate::text::{counted, grouped, printable, size, table};
+use crate::table::table;
+use crate::text::{counted, grouped, printable, size};
 
 const SHOWN_FOLDERS: usize = 20;
 
@@ -34,7 +35,9 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
         table(&[vec![COMPARISON_HEADS.map(str::to_owned).to_vec()], rows.collect()].concat())
             .iter()
             .try_for_each(|row| line(out, 0, row))?;
-        line(out, 0, &format!("Waves are on {}.", counted(answer.settings.cores() as u64, "core")))?;
+        let has_mark = answer.outcomes.iter().any(|outcome| outcome.late_failure().is_some());
+        let legend = if has_mark { " ! marks a job that fails after planning." } else { "" };
+        line(out, 0, &format!("Waves are on {}.{legend}", counted(answer.settings.cores() as u64, "core")))?;
     }
     for (outcome, records) in report.outcomes() {
         if !compares || report.shows_partitions || report.shows_log || matches!(records, Some(Ok(_))) {
@@ -141,9 +144,15 @@ fn write_findings(outcomes: &[Outcome], out: &mut impl Write) -> Result<()> {
 
 fn write_small_files(report: &Report, census: &Census, compaction: &Compaction, out: &mut impl Write) -> Result<()> {
     let answer = report.answer;
-    writeln!(out, "\nSmall files")?;
+    writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
+    if answer.dataset.data.files == 0 {
+        return line(out, 2, "There are no files.");
+    }
     line(out, 2, &explain::small_share(answer.small, answer.dataset.data, answer.small_size()))?;
-    let histogram = (0..).zip(census.histogram).map(|(bar, count)| vec![monitor::histogram_label(bar), grouped(count)]);
+    let histogram = monitor::HISTOGRAM_LABELS
+        .iter()
+        .zip(census.histogram)
+        .map(|(&label, count)| vec![label.to_owned(), grouped(count)]);
     table(&histogram.collect::<Vec<_>>()).iter().try_for_each(|row| line(out, 4, row))?;
     line(out, 2, &compaction.summary())?;
     let rows =

@@ -4,14 +4,16 @@ use std::io::{Result, Write};
 
 use serde_json::{Map, Value, json};
 
-use super::json::{brief, sizes, write_line};
+use super::json::{brief, findings, sizes, write_line};
 use super::text::{heading, line};
 use crate::explain;
+use crate::findings::Finding;
 use crate::listing::Dataset;
 use crate::plan::Stats;
 use crate::settings::{Key, Settings};
 use crate::summary::{Outcome, before_and_after};
-use crate::text::{grouped, size, table};
+use crate::table::table;
+use crate::text::{grouped, size};
 use crate::tune::{Advice, Language, Point, SparkCall, Sweep};
 
 pub struct Tuning<'a> {
@@ -23,6 +25,8 @@ pub struct Tuning<'a> {
     pub sweep: Option<Sweep>,
     /// With the advice applied, if there is any.
     pub call: SparkCall,
+    /// Those of the call's plan.
+    pub findings: Vec<Finding>,
 }
 
 impl Tuning<'_> {
@@ -59,6 +63,12 @@ impl Tuning<'_> {
                 .iter()
                 .try_for_each(|row| line(out, 2, row))?;
         }
+        for (index, finding) in self.findings.iter().filter(|finding| !finding.is_routine()).enumerate() {
+            if index == 0 {
+                writeln!(out, "\nFindings")?;
+            }
+            line(out, 2, &format!("{}: {}", finding.severity.name(), finding.message))?;
+        }
         Language::ALL
             .iter()
             .try_for_each(|&language| writeln!(out, "\n# {}\n{}", language.name(), self.call.snippet(language)))
@@ -73,6 +83,7 @@ impl Tuning<'_> {
             let point = |Point { value, stats }: &Point| json!({ "value": value, "partitions": stats.map(|stats| stats.count), "sizes": stats.as_ref().map(sizes) });
             document["sweep"] = json!({ "setting": key.full_name(), "current": current, "points": points.iter().map(point).collect::<Value>() });
         }
+        document["findings"] = findings(&self.findings);
         let [pyspark, scala, spark_submit] = Language::ALL.map(|language| self.call.snippet(language));
         document["snippets"] = json!({ "pyspark": pyspark, "scala": scala, "spark_submit": spark_submit });
         write_line(out, &document)
@@ -82,7 +93,7 @@ impl Tuning<'_> {
         let pairs = |pairs: &mut dyn Iterator<Item = (String, String)>| {
             pairs.map(|(name, value)| (name, value.into())).collect::<Map<_, _>>()
         };
-        // A change back to a default is absent from the call, but a script needs it to override its own settings.
+        // A change back to a default is absent from the call, but a script needs it to override its own --conf.
         let changed =
             advice.changes.iter().filter(|(key, _)| key.is_conf()).map(|&(key, value)| (key, key.spell(value)));
         json!({

@@ -18,7 +18,7 @@ pub struct Status {
 
 impl Status {
     /// `polling` says why events are not relied on, if they are not.
-    pub fn of(answer: &Answer, passed: &[Breach], polling: Option<&str>) -> Self {
+    pub fn of(answer: &Answer, exceeded: &[Breach], polling: Option<&str>) -> Self {
         let (data, is_simulated) =
             (answer.dataset.data, answer.settings.cluster(&answer.dataset.listing.facts).is_some());
         let mut parts =
@@ -29,13 +29,13 @@ impl Status {
         }));
         parts.extend(is_simulated.then(|| "simulated cluster".to_owned()));
         parts.extend(polling.map(|why| format!("polling: {why}")));
-        parts.extend(passed.iter().map(|breach| format!("LIMIT {}", breach.message)));
+        parts.extend(exceeded.iter().map(|breach| format!("LIMIT {}", breach.message)));
         let json = json!({
             "files": data.files,
             "bytes": data.bytes,
             "small_files": answer.small.files,
             "plans": answer.outcomes.iter().map(brief).collect::<Value>(),
-            "limits_passed": breaches(passed),
+            "limits_exceeded": breaches(exceeded),
             "simulated": is_simulated,
             "polling": polling,
         });

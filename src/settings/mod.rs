@@ -51,8 +51,8 @@ pub const BASE_PATH: &str = "basePath";
 pub struct Settings {
     values: [Option<i64>; Key::ALL.len()],
     pub bad_values: Vec<BadValue>,
-    /// The settings that came from a properties file, and were not changed since.
-    pub from_file: Vec<Key>,
+    /// What a properties file set, which may have been changed since.
+    in_file: Vec<(Key, Option<i64>)>,
     pub version: SparkVersion,
     /// What stands in for `--cores`.
     pub machine_cores: i64,
@@ -68,7 +68,7 @@ impl Settings {
         Self {
             values: [None; Key::ALL.len()],
             bad_values: vec![],
-            from_file: vec![],
+            in_file: vec![],
             version,
             machine_cores,
             pools: vec![],
@@ -85,7 +85,6 @@ impl Settings {
     pub fn set(&mut self, key: Key, value: Option<i64>) {
         self.values[key as usize] = value;
         self.bad_values.retain(|bad| bad.key != key);
-        self.from_file.retain(|&known| known != key);
     }
 
     pub fn with(&self, key: Key, value: i64) -> Self {
@@ -125,6 +124,17 @@ impl Settings {
             Some(key) => self.set_text(key, value),
             None => replace(&mut self.other_conf, name, value, |known| known == name),
         }
+    }
+
+    /// Takes an entry of a properties file.
+    pub fn set_default(&mut self, name: &str, value: &str) {
+        self.set_conf(name, value);
+        self.in_file.extend(Key::from_conf(name).map(|key| (key, self.get(key))));
+    }
+
+    /// Whether the value is still the file's. `None` where no properties file sets the key.
+    pub fn is_as_in_file(&self, key: Key) -> Option<bool> {
+        self.in_file.iter().rfind(|(known, _)| *known == key).map(|&(_, value)| value == self.get(key))
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) {

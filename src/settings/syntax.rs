@@ -1,5 +1,7 @@
 //! Values as Spark, Hadoop and our own flags spell them.
 
+use std::num::{IntErrorKind, ParseIntError};
+
 use super::{Home, Key, SparkVersion, Unit};
 use crate::text::signed_size;
 
@@ -35,7 +37,10 @@ impl Key {
         let (spec, text) = (self.spec(), text.trim());
         let value = match spec.unit {
             Unit::Size => parse_size(text)?,
-            Unit::Count => text.parse().map_err(|_| format!("\"{text}\" is not a whole number within range"))?,
+            Unit::Count => text.parse().map_err(|error: ParseIntError| match error.kind() {
+                IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => format!("{text} has too many digits"),
+                _ => format!("\"{text}\" is not a whole number"),
+            })?,
             Unit::Switch => match text {
                 "on" => 1,
                 "off" => 0,
@@ -49,7 +54,7 @@ impl Key {
             _ => *spec.range.start(),
         };
         if !(lowest..=*spec.range.end()).contains(&value) {
-            return Err(format!("{} goes from {} to {}", spec.label, self.show(lowest), self.show(*spec.range.end())));
+            return Err(format!("it must be from {} to {}", self.show(lowest), self.show(*spec.range.end())));
         }
         Ok(value)
     }
@@ -87,7 +92,7 @@ pub fn parse_size(text: &str) -> Result<i64, String> {
         let scaled = format!("{whole}{fraction}").parse::<i128>().ok()?.checked_mul(unit.into())?;
         i64::try_from(scaled / 10_i128.checked_pow(fraction.len() as u32)?).ok()
     };
-    size().ok_or_else(|| format!("\"{text}\" is not a size below 8 EiB; write it as 64m, 64MiB or a number of bytes"))
+    size().ok_or_else(|| format!("\"{text}\" is not a size; write 64m, 64MiB or a number of bytes, up to 1 EiB"))
 }
 
 fn parse_switch(text: &str) -> Option<i64> {

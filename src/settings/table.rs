@@ -114,6 +114,16 @@ impl Key {
         format!("{}{name}", if *home == Home::Hadoop { HADOOP_PREFIX } else { "" })
     }
 
+    /// For a setting with no default, the value that does what leaving it unset does.
+    pub fn neutral_value(self) -> Option<i64> {
+        match self {
+            Self::SplitMin => Some(1),
+            Self::SplitMax | Self::MinPerNode | Self::MinPerRack => Some(0),
+            Self::SqlMaxPartitions => Some(INT),
+            _ => None,
+        }
+    }
+
     pub fn is_conf(self) -> bool {
         matches!(self.spec().home, Home::Hadoop | Home::Spark)
     }

@@ -1,5 +1,6 @@
 //! Writes a dataset as our JSON listing, one file a line.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
@@ -43,6 +44,9 @@ pub fn write(dataset: &Dataset, out: &mut impl Write) -> Result<()> {
     if facts.open_files > 0 {
         field(out, "open_files", &facts.open_files)?;
     }
+    if !facts.assumed.is_empty() {
+        field(out, "assumed", &facts.assumed)?;
+    }
     if let Some(log) = facts.commit_log.as_deref() {
         field(out, "commit_log", &log.clone().map_or_else(CommitLogRecord::Error, CommitLogRecord::Files))?;
     }
@@ -79,7 +83,14 @@ fn array(out: &mut impl Write, name: &str, values: impl Iterator<Item = impl Ser
 
 fn file_record(listing: &Listing, id: EntryId, path: String) -> FileRecord<&str> {
     let (item, map, listed_size) = (listing.item(id), &*listing.blocks, listing.facts.block_size());
-    let mut record = FileRecord { path, size: item.size, block_size: None, block_lengths: None, blocks: None };
+    let mut record = FileRecord {
+        path,
+        size: item.size,
+        block_size: None,
+        block_lengths: None,
+        blocks: None,
+        unknown: BTreeMap::new(),
+    };
     let Some(layout) = map.layout(item.layout) else { return record };
     let ends = map.ends(layout);
     let block_size = layout.block_size.unwrap_or(listed_size).max(ends.first().copied().unwrap_or(0));

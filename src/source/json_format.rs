@@ -1,5 +1,8 @@
 //! The shapes of our JSON listing, which the importer and the exporter share. `docs/listings.md` describes them.
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::listing::{Fault, Kind};
@@ -19,6 +22,8 @@ pub struct FileRecord<Replica> {
     pub block_lengths: Option<Vec<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocks: Option<Vec<Vec<Replica>>>,
+    #[serde(flatten, skip_serializing)]
+    pub unknown: BTreeMap<String, IgnoredAny>,
 }
 
 /// An entry that is no readable file, and that no file's path implies.

@@ -101,7 +101,8 @@ impl Source {
 }
 
 /// What a path selects in an imported listing; by default, what the listing was made for.
-pub fn select_in(listing: Listing, path: Option<&str>) -> Result<Dataset> {
+pub fn select_in(mut listing: Listing, path: Option<&str>) -> Result<Dataset> {
+    path.into_iter().for_each(|path| listing.facts.widen_root_to(path));
     let root = listing.facts.root.as_deref().unwrap_or_default();
     let spec = match (path, &listing.facts.select) {
         (Some(path), _) => PathSpec::inside(path, root)?,

@@ -4,8 +4,8 @@ use super::{Outcome, Planned};
 use crate::plan::Stats;
 use crate::text::{grouped, size};
 
-pub const COMPARISON_HEADS: [&str; 9] =
-    ["reader", "partitions", "files", "bytes", "left out", "bytes", "largest", "skew", "waves"];
+pub const COMPARISON_HEADS: [&str; 8] =
+    ["reader", "partitions", "files", "bytes", "left out", "largest", "skew", "waves"];
 
 /// Where there is no plan, two cells: the reader and why.
 pub fn comparison_cells(outcome: &Outcome, cores: i64) -> Vec<String> {
@@ -14,11 +14,14 @@ pub fn comparison_cells(outcome: &Outcome, cores: i64) -> Vec<String> {
         Err(failure) => vec![name, format!("{}: {}", failure.verb(), failure.message)],
         Ok(Planned { plan, stats, left_out, .. }) => vec![
             name,
-            grouped(stats.count as u64),
+            format!("{}{}", if outcome.late_failure().is_some() { "! " } else { "" }, grouped(stats.count as u64)),
             grouped(plan.selection.files.len() as u64),
             size(plan.selection.bytes),
-            grouped(left_out.files),
-            size(left_out.bytes),
+            if left_out.files == 0 {
+                "0".to_owned()
+            } else {
+                format!("{} ({})", grouped(left_out.files), size(left_out.bytes))
+            },
             size(stats.max),
             crate::explain::skew(stats),
             grouped(stats.waves(cores)),

@@ -10,7 +10,7 @@ pub use thresholds::{Breach, Thresholds};
 
 use crate::cancel::Cancel;
 use crate::explain;
-use crate::findings::{self, Finding, Survey};
+use crate::findings::{self, Finding, Severity, Survey};
 use crate::listing::{Dataset, Tally};
 use crate::memo::Memo;
 use crate::plan::{Failure, Plan, Planner, Stats};
@@ -39,6 +39,11 @@ impl Outcome {
 
     pub fn partition_count(&self) -> Option<usize> {
         self.planned().map(|planned| planned.stats.count)
+    }
+
+    /// What breaks the job although there is a plan.
+    pub fn late_failure(&self) -> Option<&Finding> {
+        self.findings.first().filter(|finding| finding.severity == Severity::Error && self.result.is_ok())
     }
 
     /// `textFile 6 partitions`.
@@ -84,6 +89,12 @@ pub struct Analyst {
 impl Analyst {
     pub fn new(dataset: Arc<Dataset>) -> Self {
         Self { planner: Planner::new(dataset), surveys: Memo::default(), small_tallies: Memo::default() }
+    }
+
+    /// Frees what only further answers would need.
+    pub fn forget(&self) {
+        self.planner.forget();
+        self.surveys.clear();
     }
 
     pub fn dataset(&self) -> &Arc<Dataset> {

@@ -17,10 +17,20 @@ pub struct Breach {
 }
 
 impl Thresholds {
+    /// The flags that give these limits.
+    pub fn arguments(&self) -> Vec<String> {
+        let limits = [
+            ("--max-partitions", self.max_partitions.map(|limit| limit.to_string())),
+            ("--max-small-files", self.max_small_files.map(|limit| limit.to_string())),
+            ("--max-skew", self.max_skew.map(|limit| limit.to_string())),
+        ];
+        limits.into_iter().filter_map(|(flag, limit)| Some([flag.to_owned(), limit?])).flatten().collect()
+    }
+
     pub fn breaches(&self, answer: &Answer, readers: &[Reader]) -> Vec<Breach> {
         let mut breaches = vec![];
         let mut add = |flag, limit: String, reader, fact: String| {
-            breaches.push(Breach { flag, reader, message: format!("{flag} {limit} is passed: {fact}") })
+            breaches.push(Breach { flag, reader, message: format!("{flag} {limit} is exceeded: {fact}") })
         };
         for outcome in answer.outcomes.iter().filter(|outcome| readers.contains(&outcome.reader)) {
             let Some(stats) = outcome.planned().map(|planned| planned.stats) else { continue };

@@ -14,7 +14,7 @@ use crate::settings::{Key, Reader, Unit};
 use crate::source::Liveness;
 use crate::text::{fit, printable};
 
-const MOST_NOTICE_LINES: usize = 4;
+const MOST_NOTICE_LINES: usize = 6;
 
 pub fn lines(state: &State, width: u16) -> Vec<Line<'static>> {
     let mut notices: Vec<Line> = vec![];
@@ -54,15 +54,15 @@ fn notices_of(state: &State) -> Vec<(String, Style, bool)> {
     notices.extend(state.feed.error.iter().map(|why| (format!("Showing the last good state: {why}"), error, false)));
     let Some(scene) = state.scene.as_ref().filter(|_| view.overlay.is_none()) else { return notices };
 
-    let breaches = state.thresholds.breaches(&scene.answer, &scene.request.readers());
-    notices.extend(breaches.first().map(|breach| (format!("LIMIT {}", breach.message), error, true)));
-    let failure = scene
-        .outcome()
-        .result
-        .as_ref()
-        .err()
-        .map(|failure| (scene.request.reader, failure))
-        .or_else(|| scene.answer.failures().next());
+    let mut breaches = state.thresholds.breaches(&scene.answer, &scene.request.readers());
+    // One line for each limit, about the chosen reader if it is that one's too.
+    breaches.sort_by_key(|breach| (breach.flag, breach.reader != Some(scene.request.reader)));
+    breaches.dedup_by_key(|breach| breach.flag);
+    notices.extend(breaches.iter().map(|breach| (format!("LIMIT {}", breach.message), error, true)));
+    // Whoever has chosen a reader beyond the headline's two does not want those cured.
+    let own_failure = scene.outcome().result.as_ref().err().map(|failure| (scene.request.reader, failure));
+    let failure =
+        own_failure.or(scene.answer.failures().next().filter(|_| Reader::HEADLINE.contains(&scene.request.reader)));
     notices.extend(failure.map(|(reader, failure)| (cure(scene, reader, failure), error, false)));
     if let Some(Liveness::Polling { why }) = state.feed.liveness {
         notices.push((format!("Polling for changes: {why}."), theme.faint(), true));
@@ -117,7 +117,7 @@ fn keys(state: &State, width: usize) -> Line<'static> {
     let wanted: Vec<&str> = match view.overlay {
         Some(Overlay::Help) => vec!["↑/↓ scroll", "Esc close"],
         Some(Overlay::Snippet(_)) => vec!["y next language", "↑/↓ scroll", "Esc close"],
-        None => hints(false).take(3).chain(hints(true)).chain(hints(false).skip(3)).collect(),
+        None => hints(false).take(2).chain(hints(true)).chain(hints(false).skip(2)).collect(),
     };
     let always = ["? help", "q quit"];
     let mut room = width.saturating_sub(always.iter().map(|hint| hint.len() + 2).sum());

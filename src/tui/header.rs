@@ -81,15 +81,23 @@ fn input(state: &State, overview: &str, width: usize) -> Line<'static> {
     ])
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Spacing {
+    Roomy,
+    Tight,
+    /// A third reader loses its noun.
+    Terse,
+}
+
 /// The fullest form that fits. The two standing readers always keep their words.
 fn headline(state: &State, width: usize) -> Vec<Part> {
     let Some(scene) = &state.scene else { return vec![] };
-    let form = |shows_change: bool, is_terse: bool| {
+    let form = |shows_change: bool, spacing: Spacing| {
         let mut parts = vec![];
         for outcome in &scene.answer.outcomes {
             let (reader, is_chosen) = (outcome.reader, outcome.reader == scene.request.reader);
             let mut text = outcome.headline();
-            if is_terse && !Reader::HEADLINE.contains(&reader) {
+            if spacing == Spacing::Terse && !Reader::HEADLINE.contains(&reader) {
                 text.truncate(text.find(" partition").unwrap_or(text.len()));
             }
             let style = match outcome.result {
@@ -97,12 +105,10 @@ fn headline(state: &State, width: usize) -> Vec<Part> {
                 Ok(_) if is_chosen => state.theme.accent(),
                 Ok(_) => Style::new().bold(),
             };
-            let sign = if is_chosen {
-                "▶ "
-            } else if is_terse {
-                ""
-            } else {
-                "  "
+            let sign = match (is_chosen, spacing) {
+                (true, _) => "▶ ",
+                (false, Spacing::Roomy) => "  ",
+                (false, _) => "",
             };
             parts.extend([gap(1), (Span::styled(format!("{sign}{text}"), style), Some(Target::Reader(reader)))]);
             let former =
@@ -113,15 +119,17 @@ fn headline(state: &State, width: usize) -> Vec<Part> {
                     None,
                 ));
             }
-            parts.push(gap(usize::from(!is_terse)));
+            parts.push(gap(usize::from(spacing != Spacing::Terse)));
         }
-        parts.extend(state.is_stale().then(|| (Span::styled(" planning…", state.theme.faint()), None)));
+        parts.pop();
+        parts.extend(state.is_stale().then(|| (Span::styled("  planning…", state.theme.faint()), None)));
         parts
     };
-    [form(true, false), form(true, true), form(false, false)]
+    [(true, Spacing::Roomy), (true, Spacing::Tight), (false, Spacing::Tight), (true, Spacing::Terse)]
         .into_iter()
+        .map(|(shows_change, spacing)| form(shows_change, spacing))
         .find(|parts| width_of(parts) <= width)
-        .unwrap_or_else(|| form(false, true))
+        .unwrap_or_else(|| form(false, Spacing::Terse))
 }
 
 /// As many as fit around the selected one. Those that cannot change the result stand in parentheses.

@@ -84,7 +84,7 @@ pub static BINDINGS: &[Binding] = {
         bind("← → h l", "Select a setting", &[(Key(Left), SelectSetting(-1)), (Key(Right), SelectSetting(1)), (letter('h'), SelectSetting(-1)), (letter('l'), SelectSetting(1))]).hint("←/→ setting", &[]),
         bind("Enter", "Type its value", &[(Key(Enter), TypeValue)]).hint("Enter type", &[Pane::Chunks, Pane::Allocation]),
         bind("x X", "Reset it, or all settings", &[(letter('x'), Reset), (letter('X'), ResetAll)]),
-        bind("[ ]", "Jump to the previous or next value that changes the count", &[(letter('['), Jump { up: false }), (letter(']'), Jump { up: true })]).hint("[/] jump", &[Pane::Tune]),
+        bind("[ ]", "Jump to the previous or next value that changes the count", &[(letter('['), Jump { up: false }), (letter(']'), Jump { up: true })]).hint("[] jump", &[Pane::Tune]),
         bind("r R", "Next or previous reader", &[(letter('r'), Reader(1)), (letter('R'), Reader(-1))]).hint("r reader", &[]),
         bind("n", "Simulate a cluster, or stop", &[(letter('n'), ToggleCluster)]).hint("n cluster", &[Pane::Chunks, Pane::Allocation]),
         bind("d", "Descend into subfolders, or stop", &[(letter('d'), ToggleRecursion)]),

@@ -98,7 +98,7 @@ impl Columns<'_> {
             head,
             vec![Line::from(vec![
                 Span::raw(self.title),
-                Span::styled(format!("  top {}", (self.show)(most)), theme.faint()),
+                Span::styled(format!("  max {}", (self.show)(most)), theme.faint()),
             ])],
         );
         let is_marked = |column| self.marked.as_ref().is_some_and(|(columns, _)| columns.contains(&column));
@@ -132,7 +132,7 @@ impl Columns<'_> {
                 (middle.saturating_sub(label.width() + 1), format!("{label} ▲"))
             };
             write(start, text, theme.accent());
-            start.saturating_sub(1)..start + label.width() + 3
+            start.saturating_sub(2)..start + label.width() + 5
         });
         for (column, text) in [(0, left), (width.saturating_sub(right.width()), right)] {
             if column + text.width() <= taken.start || column >= taken.end {

@@ -3,7 +3,7 @@
 use crate::explain::cannot_change;
 use crate::listing::{Dataset, Origin, root_path};
 use crate::plan::Plan;
-use crate::settings::{BASE_PATH, Given, Home, Key, PATH_GLOB_FILTER, Reader, Settings};
+use crate::settings::{Given, Home, Key, Reader, Settings};
 use crate::text::{counted, signed_size};
 
 pub struct SparkCall {
@@ -44,19 +44,21 @@ impl SparkCall {
         let min_partitions = settings.get(Key::MinPartitions).filter(|_| reader.uses(Key::MinPartitions));
         let mut call =
             Self { reader, path: path(dataset, reader), min_partitions, conf: vec![], options: vec![], assumptions };
-        for Given { key, value } in settings
-            .given()
-            .filter(|given| reader.uses(given.key) && settings.get(given.key) != given.key.spec().default)
-        {
+        // Spark's default needs saying only where it must override the user's file of defaults.
+        let overrides_file: Vec<Key> =
+            Key::ALL.iter().copied().filter(|&key| settings.is_as_in_file(key) == Some(false)).collect();
+        for &key in &overrides_file {
+            settings.set(key, settings.effective(key, facts).or(key.neutral_value()));
+        }
+        let is_needed = |key: Key| settings.get(key) != key.spec().default || overrides_file.contains(&key);
+        for Given { key, value } in settings.given().filter(|given| reader.uses(given.key) && is_needed(given.key)) {
             match key.spec().home {
                 Home::Flag => {}
                 Home::Hadoop | Home::Spark => call.conf.push((key, value)),
                 Home::ReadOption => call.options.push((key.full_name(), value)),
             }
         }
-        for name in [PATH_GLOB_FILTER, BASE_PATH].into_iter().filter(|_| reader.is_dataframe()) {
-            call.options.extend(settings.other_option(name).map(|value| (name.to_owned(), value.to_owned())));
-        }
+        call.options.extend(settings.other_options.iter().filter(|_| reader.is_dataframe()).cloned());
         call
     }
 }

@@ -26,17 +26,16 @@ pub fn of(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) ->
     let first = |key| Route { fixed: vec![], key, is_fallback: false };
     let fallback = |fixed: &[(Key, i64)], key| Route { fixed: fixed.to_vec(), key, is_fallback: true };
     // A neutral value, unlike unsetting, also overrides a defaults file.
-    let freed = |neutral: &[(Key, i64)]| {
-        neutral.iter().copied().filter(|&(key, _)| settings.get(key).is_some()).collect::<Vec<_>>()
+    let freed = |keys: &[Key]| -> Vec<_> {
+        keys.iter().filter_map(|&key| settings.get(key).and(Some(key).zip(key.neutral_value()))).collect()
     };
-    let no_minimums = freed(&[(MinPerNode, 0), (MinPerRack, 0)]);
-    let no_cap = freed(&[(SqlMaxPartitions, i32::MAX.into())]);
+    let (no_minimums, no_cap) = (freed(&[MinPerNode, MinPerRack]), freed(&[SqlMaxPartitions]));
     let everything = total_bytes.clamp(1 << 30, 1 << 59).next_power_of_two() as i64;
     let mut routes = match reader {
         Reader::TextFile => vec![
             first(MinPartitions),
             fallback(&[], SplitMin),
-            fallback(&freed(&[(SplitMin, 1)]), MinPartitions),
+            fallback(&freed(&[SplitMin]), MinPartitions),
             // With the goal out of the way, split.minsize reaches every size between two goals.
             fallback(&[(MinPartitions, wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS))], SplitMin),
         ],

@@ -82,9 +82,13 @@ impl<'a> Search<'a> {
     fn range(&self, route: usize) -> (i64, i64) {
         let key = self.routes[route].key;
         let highest = match key.spec().unit {
-            // Open costs can add up to far more than the bytes.
-            Unit::Size if self.reader.is_dataframe() => *key.spec().range.end(),
-            Unit::Size => self.total_bytes.clamp(1, 1 << 59).next_power_of_two() as i64 * 2,
+            // From here up, everything fits in one partition.
+            Unit::Size => {
+                let open_cost = self.settings.number(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
+                let opens = if self.reader.is_dataframe() { self.planner.dataset.leaves.len() as u64 } else { 0 };
+                let all = self.total_bytes.saturating_add(opens.saturating_mul(open_cost));
+                all.clamp(1, 1 << 59).next_power_of_two() as i64 * 2
+            }
             _ if self.reader == Reader::TextFile => MOST_MIN_PARTITIONS,
             _ => *key.spec().range.end(),
         };

@@ -88,6 +88,7 @@ impl SparkCall {
             if is_python { "" } else { "()" }
         ));
         let hadoop = if is_python { "_jsc.hadoopConfiguration()" } else { "hadoopConfiguration" };
+        lines.extend((!job_keys.is_empty()).then(|| format!("{comment} Also holds for later reads in this session.")));
         lines.extend(job_keys.iter().map(|(key, value)| {
             format!("spark.sparkContext.{hadoop}.set({}, {})", literal(key.spec().name), literal(value))
         }));

@@ -206,6 +206,9 @@ def _jobs() -> Iterator[Case]:
     packed = {"a.gzip": {"hex": gzip.compress(b"a\n" * 1000, mtime=0).hex()}}
     yield from (_ask(packed, "read.text", job=True, conf={SQL + "maxPartitionBytes": size}) for size in ["20", "1k"])
     yield _ask(_tree("a.xz", "b.zip", "c._COPYING_"), "textFile", job=True)
+    ignoring = {"spark.files.ignoreCorruptFiles": "true", SQL + "ignoreCorruptFiles": "true"}
+    yield from (_ask(_tree("empty.gz", "a"), api, job=True, conf=ignoring) for api in ["wholeTextFiles", "combineText"])
+    yield _ask(packed, "read.text", job=True, conf={**ignoring, SQL + "maxPartitionBytes": "20"})
 
 
 def edges() -> Iterator[Case]:

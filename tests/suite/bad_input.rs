@@ -17,10 +17,10 @@ fn wrong_calls_exit_2() {
         ("plan s3a://bucket/logs", "aws s3 ls --recursive s3://bucket/logs"),
         ("plan file://host/data", "takes no host"),
         ("plan data --min-partitions four", "\"four\" is not a whole number"),
-        ("plan data --min-partitions 99999999999", "minPartitions goes from"),
-        ("plan data --block-size 0", "block goes from"),
+        ("plan data --min-partitions 99999999999", "it must be from"),
+        ("plan data --block-size 0", "it must be from"),
         ("plan data --block-size 1x", "is not a size"),
-        ("plan data --cores 0", "cores goes from 1"),
+        ("plan data --cores 0", "it must be from 1"),
         ("plan data --nodes 10001", "to 10000"),
         ("plan data --conf novalue", "KEY=VALUE"),
         ("plan data --api read.avro", "read.parquet"),
@@ -158,13 +158,27 @@ fn malformed_json_listings_name_the_fault() {
         (r#"{"version": 2, "files": []}"#, "version 2"),
         (r#"{"files": [{"path": "../a", "size": 1}]}"#, "not a plain path"),
         (r#"{"files": [{"path": "a", "size": 1}, {"path": "a", "size": 2}]}"#, "twice"),
-        (r#"{"files": [{"path": "a", "size": 1}, {"path": "a/b", "size": 2}]}"#, "twice"),
+        (r#"{"files": [{"path": "a", "size": 1}, {"path": "a/b", "size": 2}]}"#, "as a file and as a folder"),
         (r#"{"files": [{"path": "a", "size": 25, "blocks": [["/r/n"]]}], "block_size": 10}"#, "make 3 blocks"),
         (r#"{"files": [{"path": "a", "size": 1, "blocks": [["node1"]]}]}"#, "/RACK/HOST"),
         ("{\"files\": []}\n{\"files\": []}", "more JSON"),
-        ("", "not a listing"),
+        ("", "it is empty"),
     ] {
         scratch.write("bad.json", listing);
         scratch.run("plan --listing bad.json").fails(2, cause);
+    }
+}
+
+#[test]
+fn a_misplaced_word_is_named() {
+    let scratch = Scratch::with(&[("a", 1), ("b", 1)]);
+    for (arguments, cause) in [
+        ("plan data/a data/b", "quote a glob"),
+        ("data/a data/b", "quote a glob"),
+        ("paln data", "Did you mean plan?"),
+        ("--demo export", "export must come first"),
+        ("plan -", "--listing -"),
+    ] {
+        scratch.run(arguments).fails(2, cause);
     }
 }

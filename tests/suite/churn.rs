@@ -187,12 +187,12 @@ fn polling_can_be_forced_and_limits_are_flagged() {
     let scratch = Scratch::with(&[("a", 1)]);
     let mut watch = Watch::start(&scratch, "data", "--poll 0.1 --max-small-files 1");
     assert_eq!(
-        (&watch.latest["polling"], &watch.latest["limits_passed"]),
+        (&watch.latest["polling"], &watch.latest["limits_exceeded"]),
         (&"as asked".into(), &serde_json::json!([]))
     );
     scratch.file("data/b", 1);
     watch.catches_up(2);
-    assert_eq!(watch.latest["limits_passed"][0]["limit"], "--max-small-files");
+    assert_eq!(watch.latest["limits_exceeded"][0]["limit"], "--max-small-files");
     assert!(watch.latest["time"].as_str().unwrap().parse::<jiff::Timestamp>().is_ok());
 }
 

@@ -154,6 +154,42 @@ fn plans_then_breaks_the_job() {
 }
 
 #[test]
+fn a_record_of_2_gib_breaks_every_reader_that_makes_one() {
+    let scratch = beside_a_clean_one("b", 2049 * MIB);
+    check(&scratch, "file_too_large", "PySpark", "data/odd --api binaryFiles", "data/clean --api binaryFiles");
+    check(
+        &scratch,
+        "file_too_large",
+        "2 GiB",
+        "data/odd --api read.text --option wholetext=true",
+        "data/odd --api read.text",
+    );
+}
+
+#[test]
+fn ignoring_corrupt_files_turns_a_failure_into_a_loss() {
+    let scratch = Scratch::with(&[("cut/a.gzip", 200 * MIB), ("empty/a.gz", 0), ("empty/b", 1)]);
+    let (cut, empty) = ("data/cut --api read.text", "data/empty --api wholeTextFiles");
+    check(&scratch, "compressed_file_cut", "Rows are lost", &format!("{cut} --option ignoreCorruptFiles=true"), empty);
+    check(
+        &scratch,
+        "empty_compressed_file",
+        "a.gz",
+        empty,
+        &format!("{empty} --conf spark.files.ignoreCorruptFiles=true"),
+    );
+}
+
+#[test]
+fn what_the_contents_may_hold() {
+    let scratch = Scratch::with(&[("mixed/a.parquet", 100 * MIB), ("mixed/README.txt", 9), ("plain/a.txt", 9)]);
+    let [mixed, plain] = ["data/mixed --api read.parquet", "data/plain --api read.parquet"];
+    check(&scratch, "text_among_columnar", "README.txt", mixed, plain);
+    check(&scratch, "cut_below_row_group", "without rows", mixed, plain);
+    check(&scratch, "schema_assumed", "schema", "data --api read.parquet", "data --api read.text");
+}
+
+#[test]
 fn one_task_does_it_all() {
     check(
         &beside_a_clean_one("b.gz", 200 * MIB),
@@ -230,6 +266,13 @@ fn what_a_listing_lacks() {
     scratch.write("whole.txt", fsck("", "repl=1 [192.0.2.1:50010]"));
     scratch.write("damaged.txt", fsck(" (Files currently being written: 2)", "MISSING!"));
     check(&scratch, "open_files_not_listed", "-openforwrite", "--listing damaged.txt", "--listing whole.txt");
+    check(
+        &scratch,
+        "setting_without_effect",
+        "records each",
+        "--listing whole.txt --block-size 2",
+        "--listing whole.txt --block-size 2 --nodes 2",
+    );
     check(&scratch, "missing_block", "1 file (5 B)", "--listing damaged.txt", "--listing whole.txt");
 }
 

@@ -123,8 +123,29 @@ fn small_files_pile_up() {
         .sees("9 of 10 files (90%)")
         .sees("10 per minute")
         .sees_line(&["day=1", "9 → 1"])
-        .sees("files 10 → 2, textFile partitions 10 → 2");
-    terminal.sees("--max-small-files 5 is passed").press(">>").sees("10 of 10 files (100%) below 32 MiB");
+        .sees("files 10 → 2, partitions 10 → 2");
+    terminal.sees("--max-small-files 5 is exceeded").press(">>").sees("10 of 10 files (100%) below 32 MiB");
+}
+
+#[test]
+fn every_limit_is_flagged_and_the_last_words_hold_though_frozen() {
+    let scratch = Scratch::with(&[("a", 1), ("b", 1), ("c", 9)]);
+    let mut terminal = explore(&scratch, "data --min-partitions 1 --max-partitions 2 --max-small-files 2 --max-skew 2");
+    terminal.sees("LIMIT --max-partitions").sees("LIMIT --max-small-files").sees("LIMIT --max-skew").press(" ");
+    terminal.sees("frozen");
+    scratch.file("data/d", 1);
+    terminal.sees("frozen, changed").press("q").sees("splitscope plan");
+    let text = terminal.screen().contents();
+    assert!(text.starts_with("textFile 4 partitions") && text.contains("--max-skew 2"), "{text}");
+}
+
+#[test]
+fn a_narrow_window_cuts_no_name_of_a_reader_and_keeps_files_apart() {
+    let name = |day| format!("year=2026/month=12/day={day}/part-00000-0f8fad5b-d9cb-469f-a165-70867728950e.parquet");
+    let scratch = Scratch::with(&[(&name(1), 1), (&name(2), 900 * MIB)]);
+    let mut terminal = Terminal::explore(&scratch.path(""), "data --api read.parquet --cores 2", 80, 24);
+    terminal.sees("▶ read.parquet 8 partitions").sees("…/day=1/").sees("…/day=2/").misses("press d");
+    terminal.press("7").sees_line(&["wholeTextFiles ", "2 (900.0 MiB)"]);
 }
 
 #[test]

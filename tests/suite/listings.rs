@@ -109,6 +109,77 @@ fn damaged_entries_are_errors_with_their_line() {
     piped("plan", b"-rw-r--r-- 3 a b 1 2024-03-11 01:15 /caf\xe9").fails(2, "not UTF-8");
 }
 
+const LS: &str = "-rw-r--r--   3 etl hadoop  200000000 2024-03-11 01:15 /data/logs/2024/events/part-00000-c000.csv.gz
+-rw-r--r--   3 etl hadoop  300000000 2024-03-11 01:15 /data/logs/2024/events/part-00001-c000.csv.gz
+";
+const S3: &str = "2024-03-07 08:07:17   50000000 wh/t/raw/a.csv\n2024-03-07 08:07:17   60000000 wh/t/raw/b.csv\n";
+
+#[test]
+fn no_entry_is_lost_among_the_noise() {
+    let fsck = sample("fsck-hadoop3-racks");
+    for (listing, cause) in [
+        (LS[1..].to_owned(), "line 1: this looks like an entry"),
+        (format!("[etl@edge ~]$ {LS}"), "line 1: this looks like an entry"),
+        (S3[5..].to_owned(), "line 1: this looks like an entry"),
+        (format!("> {S3}"), "line 1: this looks like an entry"),
+        (fsck[fsck.find("1. BP-").unwrap()..].to_owned(), "line 1: this looks like an entry"),
+        (format!("{LS}{}", LS.replace(' ', "\u{a0}")), "line 3: this entry has no-break spaces"),
+        (format!("{LS}{S3}"), "line 3: this is from aws s3 ls"),
+        (format!("{S3}{LS}"), "line 3: this is from hdfs dfs -ls"),
+        (format!("{fsck}{LS}"), "from hdfs fsck; give one listing"),
+        (format!("{S3}2024-03-07 08:07:17 2 objects listed"), "line 3: this is either a log line"),
+        (LS.replace("c000.csv.gz", "c0\n00.csv.gz"), "line 1 seems to be wrapped"),
+        (LS.replace(".gz", ".\ngz"), "line 1 seems to be wrapped"),
+        (format!("{S3}\nRead timeout on endpoint URL: \"x\""), "line 4: the listing is incomplete"),
+        (format!("{LS}Exception in thread \"main\" java.lang.OutOfMemoryError"), "line 3: the listing is incomplete"),
+        (LS.replacen('\n', "\n...\n", 1), "line 2: entries are left out"),
+        (LS.replacen(" /", " s3a://a/", 1).replacen(" /", " s3a://b/", 1), "more than one file system"),
+        ("ls: `/dta': No such file or directory".to_owned(), "No such file"),
+        ("\n".to_owned(), "it is empty"),
+        (r#"{"blocksize": 9, "files": []}"#.to_owned(), "write \"block_size\""),
+        (r#"{"files": [{"path": "a", "size": 1, "block": [["/r/n"]]}]}"#.to_owned(), "write \"blocks\""),
+    ] {
+        piped("plan", listing).fails(2, cause);
+    }
+    let log = "2024-03-07 08:07:17 12345 INFO starting\n";
+    for noisy in [format!("{log}{LS}{log}"), format!("ls: `/dta': No such file\n{LS}logout\n"), format!("```\n{LS}```")]
+    {
+        assert_eq!(piped("export", noisy).json(), piped("export", LS).json());
+    }
+}
+
+#[test]
+fn what_a_listing_leaves_open_is_said() {
+    let (fsck, assumed) = (sample("fsck-hadoop3-racks"), |listing: &str| {
+        piped("plan --format json", piped("export", listing).stdout).json()["assumed"].to_string()
+    });
+    assert!(
+        assumed(&fsck[..fsck.find("Status:").unwrap()]).contains("no summary")
+            && !assumed(&fsck).contains("no summary")
+    );
+    let folder = "drwxr-xr-x - etl hadoop 0 2024-03-11 01:15 /data/logs/2024/events";
+    let beside = format!("{LS}{folder}/old");
+    assert!(assumed(&beside).contains("empty subfolders") && !assumed(&format!("{folder}\n{LS}")).contains("empty"));
+    assert!(assumed(S3).contains("wh/t/raw/ was listed"));
+}
+
+#[test]
+fn a_path_names_the_listed_folder_above_all_s3_keys() {
+    for path in ["s3://bucket/wh/t/", "wh/t", "/wh/t"] {
+        piped(&format!("plan {path}"), S3).fails(1, "raw is a subfolder");
+    }
+    for path in ["", "'wh/t/*'", "'*.csv'", "wh --recursive"] {
+        assert_eq!(piped(&format!("plan {path} --format json"), S3).json()["plans"][0]["read"]["files"], 2, "{path}");
+    }
+}
+
+#[test]
+fn the_formula_has_the_block_size_that_the_listing_records() {
+    piped("plan day=1 --block-size 64m --min-partitions 1", sample("fsck-hadoop3-racks"))
+        .prints("known: sizes in /data/logs, 128 MiB blocks")
+        .prints("block 128 MiB)) = 128 MiB");
+}
+
 #[test]
 fn each_source_behaves_as_its_file_system() {
     let plan = |arguments: &str, listing: &str| {

@@ -65,7 +65,7 @@ fn modification_times_give_a_history() {
     }
     let dataset = Source::folder(scratch.path("data").to_str().unwrap()).unwrap().load(&Progress::default()).unwrap();
     let settings = Settings::new(SparkVersion::V4_3, 2).with_all(&[(Key::Recursive, 1), (Key::MinPartitions, 1)]);
-    let mut states: Vec<_> = past(&dataset, Reader::TextFile, &settings, (0, 10_000), &Cancel::default())
+    let mut states: Vec<_> = past(&dataset, Reader::TextFile, &settings, 10_000, &Cancel::default())
         .iter()
         .map(|sample| (sample.files, sample.partitions))
         .collect();

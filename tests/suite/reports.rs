@@ -83,19 +83,22 @@ fn all_readers_are_compared() {
             .join(" ")
     };
     // (100 + 4) / 2 = 52 MiB a piece.
-    assert_eq!(row("read.text"), "2 1 100 MiB 1 7 B 52 MiB 1.0× 1");
-    assert_eq!(row("wholeTextFiles"), "1 1 100 MiB 1 7 B 100 MiB 1.0× 1");
+    assert_eq!(row("read.text"), "2 1 100 MiB 1 (7 B) 52 MiB 1.0× 1");
+    assert_eq!(row("wholeTextFiles"), "1 1 100 MiB 1 (7 B) 100 MiB 1.0× 1");
     assert!(row("textFile").starts_with("fails: Not a file"));
 }
 
 #[test]
-fn a_passed_limit_is_named_and_exits_3() {
+fn an_exceeded_limit_is_named_and_exits_3() {
     let scratch = Scratch::with(&[("a", 10), ("b", 10), ("c.gz", 40)]);
     for (limit, passed, kept) in
         [("--max-partitions", "2", "3"), ("--max-small-files", "2", "3"), ("--max-skew", "3.9", "4")]
     {
         scratch.run(&format!("plan data --api textFile --cores 2 {limit} {passed}")).fails(3, limit);
-        assert_eq!(scratch.plan(&format!("data --api textFile {limit} {passed}"))["limits_passed"][0]["limit"], limit);
+        assert_eq!(
+            scratch.plan(&format!("data --api textFile {limit} {passed}"))["limits_exceeded"][0]["limit"],
+            limit
+        );
         assert_eq!(scratch.run(&format!("plan data --api textFile --cores 2 {limit} {kept}")).status, 0);
     }
 }

@@ -151,3 +151,28 @@ fn snippets_quote_paths_and_leave_defaults_out() {
     }
     assert_eq!(snippets["spark_submit"], format!("--conf spark.hadoop.{key}=268435456"));
 }
+
+#[test]
+fn a_snippet_overrides_the_defaults_file_and_keeps_the_options() {
+    let scratch = Scratch::with(&[("a", 2048 * MIB)]);
+    scratch.write("defaults.conf", "spark.sql.files.maxPartitionBytes 16m\n");
+    let run = scratch
+        .run("tune data --api read.csv --size 128m --cores 2 --properties-file defaults.conf --option header=true");
+    run.prints("that gives 16")
+        .prints("--conf spark.sql.files.maxPartitionBytes=128m")
+        .prints(r#".option("header", "true")"#);
+}
+
+#[test]
+fn advice_for_one_partition_stays_near_the_size_of_the_data() {
+    // 4 × (33 MiB + 4 MiB of open cost) rounds up to 256 MiB, and the search ends at twice that.
+    let advice =
+        advice(&Scratch::with_many(4, 33 * MIB), "--api read.json --size 128m --conf spark.default.parallelism=1");
+    let most = advice["conf"]["spark.sql.files.maxPartitionBytes"].as_str().unwrap();
+    assert!(advice["partitions"] == 1 && splitscope::settings::parse_size(most).unwrap() <= 512 << 20, "{advice}");
+}
+
+#[test]
+fn tuning_tells_of_a_job_that_will_fail() {
+    Scratch::with(&[("a:b", 9), ("c", 9)]).run("tune data --partitions 2").prints("error: The job fails");
+}

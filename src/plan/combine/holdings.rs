@@ -24,7 +24,7 @@ pub struct Holdings {
 }
 
 impl Holdings {
-    pub(super) fn of_whole_files(job: &Job) -> Self {
+    pub(in crate::plan) fn of_whole_files(job: &Job) -> Self {
         Self { lengths: job.selection.sizes.clone(), ..Self::default() }.placed(job, &[])
     }
 

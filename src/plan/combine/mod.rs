@@ -6,8 +6,6 @@ mod limits;
 mod passes;
 mod rack_hosts;
 
-use std::sync::Arc;
-
 pub use holdings::Holdings;
 pub use rack_hosts::RackHosts;
 
@@ -28,10 +26,7 @@ pub fn plan(job: &Job) -> Result<(Formula, Trace), Failure> {
     }
     let has_pools = cuts_files && !job.settings.pools.is_empty();
     if trace.cuts.is_empty() && !has_pools {
-        // No limit changes these chunks, so they serve every later plan of the same files.
-        let holdings =
-            job.selection.whole_holdings.get(job.placement.cluster(), || Arc::new(Holdings::of_whole_files(job)));
-        passes::run(job, &holdings, &limits, &mut trace)?;
+        passes::run(job, &job.whole_holdings(), &limits, &mut trace)?;
         return Ok((Formula::Combine(limits), trace));
     }
     for (pool, slots) in pool_members(job)?.into_iter().enumerate() {

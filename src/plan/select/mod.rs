@@ -7,11 +7,8 @@ mod rdd;
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use super::combine::Holdings;
 use super::{Codec, Failure, MAX_CHUNKS};
-use crate::cluster::Cluster;
 use crate::listing::{Dataset, EntryId, Facts, Kind, MatchError, Order, Pattern, escape_glob};
-use crate::memo::Memo;
 use crate::settings::{Key, Reader, Settings, SparkVersion};
 use crate::text::shell_word;
 
@@ -47,7 +44,6 @@ pub struct Selection {
     /// Empty where the files are in order of id already, as in one local folder.
     slots_by_file: OnceLock<Vec<Slot>>,
     by_falling_size: OnceLock<Vec<(u64, Slot)>>,
-    pub(super) whole_holdings: Memo<Option<Cluster>, Arc<Holdings>>,
 }
 
 impl Selection {
@@ -176,7 +172,7 @@ impl Picking<'_> {
 
     fn missing(&self, pattern: &Pattern) -> Failure {
         let what = if pattern.has_wildcard() { "matches nothing" } else { "does not exist" };
-        let cure = self.literal_cure().unwrap_or("Check the path, or wait for it to appear.".into());
+        let cure = self.literal_cure().unwrap_or("Check the path.".into());
         Failure::in_spark(format!("the input path {what}: {}", pattern.text), cure).at(pattern.text.clone())
     }
 
@@ -187,7 +183,7 @@ impl Picking<'_> {
         Some(match self.dataset.listing.kind(id) {
             Kind::BrokenLink => "It is a broken link: mend its target.".to_owned(),
             _ => format!(
-                "That very name exists, but Spark takes it for a list or a glob: write {}.",
+                "{literal} exists, but Spark takes that for a list or a glob: write {}.",
                 shell_word(&escape_glob(literal))
             ),
         })
@@ -214,18 +210,8 @@ impl Picking<'_> {
         let codec =
             |&id| listing.traits(id).looks_compressed().then(|| Codec::of(listing.name(id), request.version)).flatten();
         let codecs = files.iter().map(codec).collect();
-        let (slots_by_file, by_falling_size, whole_holdings) = Default::default();
-        Ok(Selection {
-            files,
-            sizes,
-            codecs,
-            bytes,
-            subfolders,
-            verdicts,
-            slots_by_file,
-            by_falling_size,
-            whole_holdings,
-        })
+        let (slots_by_file, by_falling_size) = Default::default();
+        Ok(Selection { files, sizes, codecs, bytes, subfolders, verdicts, slots_by_file, by_falling_size })
     }
 }
 

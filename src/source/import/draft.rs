@@ -57,6 +57,10 @@ impl<'a> Draft<'a> {
         }
     }
 
+    pub fn emptied(&self) -> Self {
+        Self::new(self.host_names, self.progress)
+    }
+
     /// The site of a replica such as `/rack1/192.0.2.1`, by its host's name where that is known.
     pub fn site(&mut self, replica: &str) -> Result<SiteId> {
         ensure!(self.blocks.replica_count() < MAX_REPLICAS, "more than 200,000,000 replicas, which is the limit");
@@ -149,11 +153,11 @@ impl<'a> Draft<'a> {
                 && pair.iter().all(|&index| record(index).item.kind != Kind::NotUtf8)
         };
         let Some(&[first, second]) = sorted.windows(2).find(clashes) else { return Ok(()) };
+        let is_mixed = record(first).item.kind != record(second).item.kind;
+        let how = if is_mixed { "both as a file and as a folder" } else { "twice in one folder" };
         match (record(first).line, record(second).line, self.name(first)) {
-            (0, _, name) => bail!("{name} is listed twice in one folder"),
-            (earlier, later, name) => {
-                bail!("line {later}: {name} is listed twice in one folder, first on line {earlier}")
-            }
+            (0, _, name) => bail!("{name} is listed {how}"),
+            (earlier, later, name) => bail!("line {later}: {name} is listed {how}, first on line {earlier}"),
         }
     }
 }

@@ -55,13 +55,15 @@ fn file_line(line: &str) -> Option<(&str, u64, u64, bool)> {
 }
 
 impl TextFormat for Fsck {
-    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<()> {
+    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<bool> {
         let text = &*line.text;
+        self.is_in_summary = self.is_in_summary && !starts_at(text);
         let (first_word, rest) = split_word(text);
-        if let Some((_, after)) = text.strip_prefix("FSCK started by ").and_then(|text| text.split_once(" for path ")) {
-            let path = root_path(after.rsplit_once(" at ").context("this line is cut off")?.0);
+        if let Some(rest) = text.strip_prefix("FSCK started by ") {
+            let path = rest.split_once(" for path ").and_then(|(_, after)| after.rsplit_once(" at "));
+            let path = root_path(path.context("this line is cut off")?.0);
             self.close(draft)?;
-            (self.asked_path, self.is_in_summary) = (Some(path), false);
+            self.asked_path = Some(path);
         } else if text.starts_with("Status: ") {
             self.is_in_summary = true;
         } else if self.is_in_summary {
@@ -71,6 +73,7 @@ impl TextFormat for Fsck {
             self.summary_files = self.summary_files.saturating_add(number_after("Total files:").unwrap_or(0));
             self.open_files =
                 self.open_files.saturating_add(number_after("Files currently being written:").unwrap_or(0));
+            return Ok(false);
         } else if text.starts_with('/') {
             self.read_entry(line, draft)?;
         } else if let Some(index) =
@@ -79,15 +82,20 @@ impl TextFormat for Fsck {
             self.read_block(index, rest, draft)?;
         } else {
             ensure!(
-                !text.contains(" block(s)") || !text.contains(" bytes, "),
-                "this looks like a file's line, but does not start with a path"
-            );
-            ensure!(
                 !text.starts_with("Fsck on path") || !text.ends_with("FAILED"),
                 "the listing is incomplete: {text}"
             );
+            return Ok(false);
         }
-        Ok(())
+        Ok(true)
+    }
+
+    fn command(&self) -> &'static str {
+        "hdfs fsck"
+    }
+
+    fn ends_in_name(&self) -> bool {
+        false
     }
 
     fn finish(&mut self, mut draft: Draft) -> Result<Listing> {
@@ -112,12 +120,11 @@ impl TextFormat for Fsck {
         let at_least = (self.largest_block > Origin::Fsck.default_block_size())
             .then(|| self.largest_block.checked_next_power_of_two())
             .flatten();
-        let root = self.common.root();
-        let (block_size, open_files) = (commonest.or(at_least), self.open_files);
-        draft.finish(
-            root,
-            Facts { origin: Origin::Fsck, root: Some(root.to_owned()), block_size, open_files, ..Facts::default() },
-        )
+        let (root, block_size) = (Some(self.common.root().to_owned()), commonest.or(at_least));
+        let assumed = Vec::from_iter((!self.is_in_summary).then(|| "no more files (no summary)".to_owned()));
+        let facts =
+            Facts { origin: Origin::Fsck, root, block_size, open_files: self.open_files, assumed, ..Facts::default() };
+        draft.finish(self.common.root(), facts)
     }
 }
 
@@ -204,7 +211,10 @@ impl Fsck {
             count > 0 || promised_blocks == 0,
             "{path} on line {line} has no block lines: the listing is cut off, or was not made by {COMMAND}"
         );
-        ensure!(count == promised_blocks, "{path} on line {line} has {promised_blocks} blocks, and {count} are listed");
+        ensure!(
+            count == promised_blocks,
+            "{path} on line {line} has {promised_blocks} blocks, and the listing shows {count}"
+        );
         ensure!(bytes == size, "the blocks of {path} on line {line} add up to {bytes} bytes, not {size}");
 
         let mut item = Item { size, ..Item::default() };

@@ -13,61 +13,72 @@ pub struct HdfsLs {
     is_flat: bool,
     /// The line of the last `Found N items`, and how many of its entries are still to come.
     promised: (u64, u64),
+    has_folders: bool,
+    /// The length of the longest path of a folder that holds an entry.
+    deepest: usize,
 }
 
 pub fn starts_at(line: &str) -> bool {
-    found_count(line).is_some() || is_permissions(split_word(line).0, 10)
+    found_count(line).is_some() || starts_with_permissions(line, 10)
 }
 
 fn found_count(line: &str) -> Option<u64> {
     whole_number(line.strip_prefix("Found ")?.strip_suffix(" items")?)
 }
 
-/// Whether the word is a mode such as `drwxr-xr-x+`, or at least `shortest` letters of one.
-fn is_permissions(word: &str, shortest: usize) -> bool {
+/// Whether the first word is a mode such as `drwxr-xr-x+`, or the line is at least `shortest` letters of one.
+fn starts_with_permissions(line: &str, shortest: usize) -> bool {
     const LETTERS: [&str; 11] = ["d-", "r-", "w-", "x-sS", "r-", "w-", "x-sS", "r-", "w-", "x-tT", "+"];
-    let is_rule = word.len() != 10 && word.bytes().all(|byte| byte == b'-');
-    (shortest..=11).contains(&word.len())
+    let (word, rest) = split_word(line);
+    let is_rule = line.bytes().all(|byte| matches!(byte, b'-' | b' '));
+    (if rest.is_empty() { shortest } else { 10 }..=11).contains(&word.len())
         && !is_rule
         && word.chars().zip(LETTERS).all(|(c, allowed)| allowed.contains(c))
 }
 
 impl TextFormat for HdfsLs {
-    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<()> {
+    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<bool> {
         if let Some(count) = found_count(&line.text) {
             self.check_promise()?;
             (self.is_flat, self.promised) = (true, (line.number, count));
-            return Ok(());
+            return Ok(true);
         }
-        ensure!(!line.text.starts_with("ls: "), "the listing is incomplete, since the command failed: {}", line.text);
+        if !starts_with_permissions(&line.text, 2) {
+            return Ok(false);
+        }
         let (permissions, rest) = split_word(&line.text);
-        if !is_permissions(permissions, if rest.is_empty() { 2 } else { 10 })
-            || line.text.bytes().all(|byte| byte == b'-')
-        {
-            ensure!(!has_date_and_path(&line.text), "this looks like an entry, but does not start with permissions");
-            return Ok(());
-        }
         line.check_encoding()?;
         let (size, arrived, path) = columns(rest)?;
         self.promised.1 = self.promised.1.saturating_sub(1);
         self.common.include(path);
         if permissions.starts_with('d') {
-            draft.add_folder(path, self.is_flat.then_some(Fault::NotListed))
+            draft.add_folder(path, self.is_flat.then_some(Fault::NotListed))?;
+            self.has_folders = true;
         } else {
-            draft.add(path, Item { size, arrived, ..Item::default() }).map(drop)
+            draft.add(path, Item { size, arrived, ..Item::default() })?;
         }
+        self.deepest = self.deepest.max(path.rfind('/').map_or(0, |slash| slash + 1));
+        Ok(true)
+    }
+
+    fn command(&self) -> &'static str {
+        "hdfs dfs -ls"
     }
 
     fn finish(&mut self, draft: Draft) -> Result<Listing> {
         self.check_promise()?;
         let root = self.common.root();
+        ensure!(!root.ends_with(":/"), "it lists more than one file system; give one listing");
         let origin = match root.split_once(':').map(|(scheme, _)| scheme) {
             Some("s3" | "s3a" | "s3n") => Origin::S3,
             // Without -R the entries are sorted, so the folder's own order is not known.
             Some("file") if !self.is_flat => Origin::Local,
             _ => Origin::HdfsLs,
         };
-        draft.finish(root, Facts { origin, root: Some(root.to_owned()), ..Facts::default() })
+        // A flat listing that has lost its count looks like a recursive one whose subfolders are all empty.
+        let may_be_flat = !self.is_flat && self.has_folders && self.deepest <= root.len() + 1;
+        let assumed = Vec::from_iter(may_be_flat.then(|| "empty subfolders (as listed with -R)".to_owned()));
+        draft.finish(root, Facts { origin, root: Some(root.to_owned()), assumed, ..Facts::default() })
     }
 }
 
@@ -77,14 +88,6 @@ impl HdfsLs {
         ensure!(missing == 0, "line {line} announces {missing} more items than follow it: the listing is cut off");
         Ok(())
     }
-}
-
-/// Whether a size, a date, a time to the minute and more follow each other.
-fn has_date_and_path(line: &str) -> bool {
-    let words: Vec<&str> = line.split_ascii_whitespace().collect();
-    words
-        .windows(4)
-        .any(|words| whole_number(words[0]).is_some() && has_shape(words[1], DATE) && has_shape(words[2], "99:99"))
 }
 
 /// The size, the time and the path. Owner and group may be absent or hold spaces, so the date is the landmark.

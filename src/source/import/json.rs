@@ -15,7 +15,8 @@ use crate::source::json_format::{CommitLogRecord, FileRecord, OtherRecord, VERSI
 pub fn read(mut reader: impl BufRead, draft: Draft) -> Result<Listing> {
     let facts = Facts { root: Some(String::new()), ..Facts::default() };
     let mut document = Document { draft, facts, files: None, modified: vec![], even_files: vec![] };
-    serde::Deserializer::deserialize_map(&mut serde_json::Deserializer::from_reader(&mut reader), &mut document)?;
+    serde::Deserializer::deserialize_map(&mut serde_json::Deserializer::from_reader(&mut reader), &mut document)
+        .context("its JSON cannot be read")?;
     let mut rest = Lines::new(reader);
     while let Some(line) = rest.next()? {
         ensure!(!line.text.starts_with(['{', '}', ',', '"']), "more JSON follows the listing's closing brace");
@@ -36,6 +37,7 @@ struct Document<'a> {
 impl Document<'_> {
     fn add_file(&mut self, file: FileRecord<String>) -> Result<()> {
         check_relative(&file.path)?;
+        file.unknown.keys().try_for_each(|unknown| check_spelling(unknown))?;
         ensure!(file.block_size != Some(0), "{}: block_size is 0", file.path);
         let (blocks, start) = (file.blocks.as_deref().unwrap_or_default(), self.draft.blocks.block_count());
         ensure!(
@@ -101,7 +103,7 @@ impl Document<'_> {
             let (listed, needed) = (blocks.len(), size.div_ceil(block_size));
             if listed as u64 != needed {
                 bail!(
-                    "{}: {size} bytes make {needed} blocks of {block_size}, and {listed} are listed",
+                    "{}: {size} bytes make {needed} blocks of {block_size}, and the listing shows {listed}",
                     self.draft.name(index)
                 );
             }
@@ -110,6 +112,15 @@ impl Document<'_> {
             });
         }
         self.draft.finish("", self.facts)
+    }
+}
+
+/// A script may add fields of its own. A slip in one of our optional ones would change the plan in silence.
+fn check_spelling(unknown: &str) -> Result<()> {
+    let is_meant = |known: &&str| *known != unknown && strsim::osa_distance(&unknown.to_lowercase(), known) <= 1;
+    match ["block_size", "block_lengths", "blocks", "origin", "others", "select"].into_iter().find(is_meant) {
+        Some(known) => bail!("\"{unknown}\" is not a field of a listing; write \"{known}\""),
+        None => Ok(()),
     }
 }
 
@@ -157,7 +168,11 @@ impl<'de> Visitor<'de> for &mut Document<'_> {
                     map.next_value_seed(ForEach::new(|file| self.add_file(file)))?;
                 }
                 "others" => map.next_value_seed(ForEach::new(|other| self.add_other(other)))?,
-                _ => drop(map.next_value::<IgnoredAny>()?),
+                "assumed" => self.facts.assumed = map.next_value()?,
+                unknown => {
+                    check_spelling(unknown).map_err(de::Error::custom)?;
+                    map.next_value::<IgnoredAny>()?;
+                }
             }
         }
         Ok(())

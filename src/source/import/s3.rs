@@ -7,6 +7,7 @@ use super::{Draft, Line, TextFormat};
 use crate::listing::{Facts, Fault, Item, Listing, Origin};
 
 const TIME: &str = "99:99:99";
+const STAMP: &str = "9999-99-99 99:99:99";
 const ROUNDED: &str =
     "the sizes are rounded; list again without --human-readable: aws s3 ls --recursive s3://BUCKET/PREFIX/";
 
@@ -15,6 +16,9 @@ pub struct S3 {
     common: CommonFolder,
     objects: u64,
     bytes: u64,
+    has_padded_size: bool,
+    /// The first entry that may be a log line.
+    doubtful_line: Option<u64>,
 }
 
 pub fn starts_at(line: &str) -> bool {
@@ -34,21 +38,29 @@ fn entry(line: &str) -> Option<[&str; 4]> {
     (has_shape(date, DATE) && has_shape(time, TIME) && is_size).then_some([date, time, size, key])
 }
 
+/// Whether an entry could as well be a log line with a process id. The tool pads a size, but a paste can lose that.
+pub fn may_be_log_line(line: &str) -> bool {
+    entry(line).is_some_and(|[.., size, _]| size.len() <= 7 && !is_padded(line))
+}
+
+fn is_padded(line: &str) -> bool {
+    line.get(STAMP.len()..).is_some_and(|rest| rest.starts_with("  "))
+}
+
 /// Whether a line that is no entry has an entry's columns: the size is right-aligned in ten places.
 fn is_damaged_entry(line: &str) -> bool {
-    let stamp = "9999-99-99 99:99:99";
-    let is_cut = line.len() >= 4 && starts_like(line, stamp);
+    let is_cut = line.len() >= 4 && starts_like(line, STAMP);
     let has_columns =
-        line.get(..stamp.len()).is_some_and(|start| has_shape(start, stamp)) && line[stamp.len()..].starts_with("   ");
+        line.get(..STAMP.len()).is_some_and(|start| has_shape(start, STAMP)) && line[STAMP.len()..].starts_with("   ");
     is_cut || has_columns || line == "PRE" || line.starts_with("PRE ")
 }
 
 impl TextFormat for S3 {
-    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<()> {
+    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<bool> {
         if let Some(folder) = prefix(&line.text) {
             line.check_encoding()?;
             self.common.include(folder);
-            return draft.add_folder(folder, Some(Fault::NotListed));
+            return draft.add_folder(folder, Some(Fault::NotListed)).map(|()| true);
         }
         for (label, counted) in [("Total Objects:", self.objects), ("Total Size:", self.bytes)] {
             if let Some(total) = line.text.strip_prefix(label).map(str::trim) {
@@ -57,17 +69,15 @@ impl TextFormat for S3 {
                     whole_number(total) == Some(counted),
                     "{label} {total}, but the entries give {counted}: the listing is cut off"
                 );
+                return Ok(true);
             }
         }
-        ensure!(
-            !line.text.starts_with("An error occurred"),
-            "the listing is incomplete, since the command failed: {}",
-            line.text
-        );
         let Some([date, time, size, key]) = entry(&line.text) else {
             ensure!(!is_damaged_entry(&line.text), "this entry is cut off or damaged");
-            return Ok(());
+            return Ok(false);
         };
+        self.has_padded_size |= is_padded(&line.text);
+        self.doubtful_line = self.doubtful_line.or(may_be_log_line(&line.text).then_some(line.number));
         line.check_encoding()?;
         let (unit, after_unit) = split_word(key);
         let is_small_unit = matches!(unit, "Byte" | "Bytes") && (!after_unit.is_empty() || size == "0");
@@ -89,10 +99,18 @@ impl TextFormat for S3 {
                 self.common.include(key);
                 draft.add(key, Item { size, arrived: seconds(date, time), ..Item::default() }).map(drop)
             }
-        }
+        }?;
+        Ok(true)
+    }
+
+    fn command(&self) -> &'static str {
+        "aws s3 ls"
     }
 
     fn finish(&mut self, draft: Draft) -> Result<Listing> {
+        if let Some(line) = self.doubtful_line.filter(|_| self.has_padded_size) {
+            bail!("line {line}: this is either a log line or an entry that has lost its alignment; remove or align it");
+        }
         let root = self.common.root();
         draft.finish(root, Facts { origin: Origin::S3, root: Some(root.to_owned()), ..Facts::default() })
     }

@@ -3,6 +3,8 @@
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
+use crate::text::common_folder;
+
 /// The first word, and what follows the one space after it.
 pub fn split_word(text: &str) -> (&str, &str) {
     let text = text.trim_ascii_start();
@@ -34,12 +36,6 @@ pub fn seconds(date: &str, time: &str) -> u32 {
     let parse = || Some(DateTime::from_parts(date.parse().ok()?, time.parse().ok()?));
     let stamp = parse().and_then(|civil| TimeZone::system().to_timestamp(civil).ok());
     stamp.and_then(|stamp| stamp.as_second().try_into().ok()).unwrap_or(0)
-}
-
-/// The longest folder that holds both, with its trailing slash.
-fn common_folder<'a>(folder: &'a str, path: &str) -> &'a str {
-    let shared = folder.bytes().zip(path.bytes()).take_while(|(a, b)| a == b).count();
-    &folder[..folder.as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)]
 }
 
 /// Tracks the longest folder that holds every path it is shown.

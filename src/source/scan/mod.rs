@@ -28,6 +28,9 @@ use crate::listing::{Builder, Facts, Listing, PathSpec};
 /// More threads than this only contend in the kernel.
 const MAX_THREADS: usize = 8;
 
+/// Work on more than this leaves memory behind that is worth handing back.
+const MANY_ENTRIES: usize = 250_000;
+
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
     let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_THREADS);
     // A visit recurses once for each level of folders.
@@ -73,6 +76,9 @@ impl Scan<'_> {
         POOL.install(|| visit::top(&shared))?;
         ensure!(!self.cancel.is_requested(), "the scan was cancelled");
         let mut listing = shared.builder.into_inner().expect("the threads have ended").finish();
+        if listing.entry_count() > MANY_ENTRIES {
+            crate::allocator::release_unused();
+        }
         listing.facts.commit_log = commit_log::read(&listing, self.spec).map(Arc::new);
         Ok(Scanned {
             listing: Arc::new(listing),

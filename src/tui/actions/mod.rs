@@ -12,6 +12,7 @@ use super::layout::Pane;
 use super::state::{Overlay, Pinned, Question, State, row_keys};
 use crate::listing::Facts;
 use crate::settings::{DEFAULT_NODES, Key, Reader, Settings};
+use crate::text::size;
 use crate::tune::Language;
 
 /// What only the event loop can do.
@@ -62,7 +63,10 @@ fn act(state: &mut State, action: Action) -> Effect {
     let (key, settings) = (view.setting, &mut request.settings);
     match action {
         Action::Step { up } => settings.step(key, up, &facts),
-        Action::SmallSize { up } => settings.step(Key::SmallSize, up, &facts),
+        Action::SmallSize { up } => {
+            settings.step(Key::SmallSize, up, &facts);
+            view.say(format!("A file below {} is small.", size(settings.small_size(&facts))));
+        }
         Action::Jump { up } => state.tuning.jumps.push_back((key, up)),
         Action::SelectSetting(by) => view.setting = cycle(&row_keys(request.reader, settings), key, by),
         Action::TypeValue => view.ask(Question::Value(key), String::new()),
@@ -83,10 +87,13 @@ fn act(state: &mut State, action: Action) -> Effect {
             state.small_files.ranks_by_growth = !state.small_files.ranks_by_growth
         }
         Action::Sort => request.sort = request.sort.next(),
-        Action::Window => state.small_files.next_window(),
+        Action::Window => view.say(format!("The history covers {}.", state.small_files.next_window())),
         Action::Records => {
             state.records.is_wanted = !state.records.is_wanted || request.reader != Reader::TextFile;
             view.focus_on(Pane::Partitions);
+            if request.reader != Reader::TextFile {
+                view.say("Lines are counted for textFile, which is now the reader.");
+            }
             choose_reader(state, Reader::TextFile);
         }
         Action::Ask => view.ask(Question::Goal, String::new()),

@@ -10,14 +10,12 @@ use super::mark;
 use crate::explain;
 use crate::listing::{EntryId, Kind};
 use crate::plan::Plan;
-use crate::text::{fit, fit_path, grouped, printable, size};
+use crate::text::{fit, fit_paths, grouped, printable, size};
 use crate::tui::Theme;
 use crate::tui::layout::Pane;
 use crate::tui::state::{MOMENT, Scene, State, Target};
 use crate::tui::widgets::{marked, put, split_top, wrapped};
 
-const SIZE_WIDTH: usize = 10;
-const DESTINATION_WIDTH: usize = 22;
 const NAMED_PARTITIONS: usize = 3;
 
 pub fn subject(scene: &Scene) -> String {
@@ -50,27 +48,32 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
         .iter()
         .map(|&id| dataset.short_path(id) + if dataset.listing.kind(id) == Kind::Folder { "/" } else { "" })
         .collect();
-    let room = usize::from(area.width).saturating_sub(SIZE_WIDTH + 5);
+    let size_of = |&id: &EntryId| match dataset.listing.kind(id) {
+        Kind::Folder | Kind::BrokenLink => String::new(),
+        _ => size(dataset.listing.size(id)),
+    };
+    let size_width = scene.rows[window.clone()].iter().map(|id| size_of(id).len()).fold("size".len(), usize::max);
+    let room = usize::from(area.width).saturating_sub(size_width + 6);
     let longest = paths.iter().map(|path| printable(path).width()).max().unwrap_or(0);
-    let name_width = longest.max(12).min(room.saturating_sub(DESTINATION_WIDTH).max(room / 3));
+    let destinations: Vec<_> = scene.rows[window.clone()].iter().map(|&id| destination(scene, id, theme)).collect();
+    let widest_destination = destinations.iter().map(|(text, _)| text.width()).fold("goes to".len(), usize::max);
+    let name_width = longest.max(12).min(room.saturating_sub(widest_destination).max(room / 3));
     put(
         frame,
         head,
-        vec![Line::styled(format!("  {} {:>SIZE_WIDTH$}  goes to", fit("name", name_width), "size"), theme.faint())],
+        vec![Line::styled(format!("  {}  {:>size_width$}  goes to", fit("name", name_width), "size"), theme.faint())],
     );
 
     let step = scene.plan().filter(|_| matches!(state.view.focus, Pane::Allocation | Pane::Partitions));
     let step = step.and_then(|plan| Some((plan, *plan.steps().get(state.selection.steps.at)?)));
     let now = crate::clock::now();
-    let row = |(&id, path): (&EntryId, &String)| {
+    let row = |((&id, path), (destination, style)): ((&EntryId, String), (String, Style))| {
         let item = dataset.listing.item(id);
         let is_new = now.saturating_sub(item.changed) < MOMENT.as_secs() as u32;
-        let bytes = if matches!(item.kind, Kind::Folder | Kind::BrokenLink) { String::new() } else { size(item.size) };
-        let (destination, style) = destination(scene, id, theme);
         let spans = [
             Span::styled(if is_new { "+" } else { " " }, theme.good()),
             Span::styled(
-                format!("{} {bytes:>SIZE_WIDTH$}  ", fit_path(path, name_width)),
+                format!("{path}  {:>size_width$}  ", size_of(&id)),
                 if is_new { theme.good() } else { Style::new() },
             ),
             Span::styled(fit(&destination, room - name_width), style),
@@ -82,7 +85,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
             spans,
         )
     };
-    put(frame, list, scene.rows[window].iter().zip(&paths).map(row).collect());
+    put(frame, list, scene.rows[window].iter().zip(fit_paths(&paths, name_width)).zip(destinations).map(row).collect());
 }
 
 fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {

@@ -31,6 +31,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pan
         Pane::Files => files::subject(scene),
         Pane::Chunks => state.selection.file.map(|file| scene.dataset().short_path(file)).unwrap_or_default(),
         Pane::Readers => format!("waves on {}", crate::text::counted(scene.request.settings.cores() as u64, "core")),
+        Pane::Tune => format!("{reader} by {}", state.view.setting.label()),
         _ => reader.to_owned(),
     };
     let title = format!("{} {}{}{subject}", pane.number(), pane.name(), if subject.is_empty() { "" } else { ": " });

@@ -11,15 +11,15 @@ use crate::explain;
 use crate::findings::Severity;
 use crate::plan::Formula;
 use crate::summary::Planned;
-use crate::text::{fit, fit_path, grouped, size};
+use crate::text::{fit, fit_paths, grouped, size};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Records, Scene, State, Target};
 use crate::tui::widgets::{bar, marked, put, split_bottom, split_top, wrapped};
 
-const BAR_WIDTH: usize = 20;
+const WIDEST_BAR: usize = 20;
 const LONGEST_HOSTS: usize = 24;
 /// Narrower than this, a path says too little to be worth its column.
-const SHORTEST_PATH: usize = 10;
+const SHORTEST_PATH: usize = 14;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, planned: &Planned) {
     let (Planned { plan, stats, .. }, theme) = (planned, state.theme);
@@ -54,8 +54,9 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
     let text = |id: &str, bytes: &str, [number, hosts]: [&str; 2]| {
         format!(" {id:<id_width$} {bytes:>10}  {number:>number_width$}  {}  ", fit(hosts, hosts_width))
     };
-    let room = usize::from(area.width).saturating_sub(text("", "", heads).width() + 1);
-    let path_width = Some(room.saturating_sub(BAR_WIDTH + 1)).filter(|&width| width >= SHORTEST_PATH).unwrap_or(0);
+    let room = usize::from(area.width).saturating_sub(text("", "", heads).width() + 2);
+    let path_width =
+        Some(room.saturating_sub(WIDEST_BAR.min(room / 3) + 1)).filter(|&width| width >= SHORTEST_PATH).unwrap_or(0);
     let bar_width = room.saturating_sub(path_width + 1);
     let first_file = if path_width > 0 { "first file" } else { "" };
     put(
@@ -64,21 +65,22 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
         vec![Line::styled(format!(" {}{:bar_width$} {first_file}", text("", "size", heads), ""), theme.faint())],
     );
 
-    let row = |(partition, [number, hosts]): (usize, &[String; 2])| {
+    let first_path =
+        |partition| plan.chunks(partition).next().map(|chunk| scene.dataset().short_path(plan.file(chunk)));
+    let paths: Vec<String> = window.clone().map(|partition| first_path(partition).unwrap_or_default()).collect();
+    let row = |((partition, [number, hosts]), path): ((usize, &[String; 2]), String)| {
         let (bytes, step) = (plan.sizes()[partition], plan.steps()[plan.step_of(partition)]);
-        let path =
-            plan.chunks(partition).next().map(|chunk| scene.dataset().short_path(plan.file(chunk))).unwrap_or_default();
         let spans = [
             Span::styled(
                 text(&format!("P{partition}"), &size(bytes), [number, hosts]) + &bar(bytes, stats.max, bar_width),
                 theme.partition(partition),
             ),
-            Span::styled(format!(" {}", fit_path(&path, path_width)), theme.faint()),
+            Span::styled(format!(" {path}"), theme.faint()),
         ];
         let is_linked = || state.selection.file.is_some_and(|file| plan.step_touches(step, file));
         marked(mark(state, Pane::Partitions, partition == state.selection.partitions.at, is_linked), spans)
     };
-    put(frame, list, window.zip(&cells).map(row).collect());
+    put(frame, list, window.zip(&cells).zip(fit_paths(&paths, path_width)).map(row).collect());
 }
 
 fn summary(state: &State, scene: &Scene, planned: &Planned, width: u16) -> Vec<Line<'static>> {

@@ -8,20 +8,30 @@ use ratatui::text::{Line, Span};
 use super::mark;
 use crate::settings::Reader;
 use crate::summary::COMPARISON_HEADS;
-use crate::text::{fit, table_within};
+use crate::table::{table_width, table_within};
+use crate::text::fit;
 use crate::tui::layout::Pane;
 use crate::tui::state::{State, Target};
 use crate::tui::widgets::{hanging, marked, put, split_top};
+
+const LEAST_NEEDED: [&str; 4] = ["bytes", "files", "waves", "largest"];
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State) {
     let (theme, chosen, width) = (state.theme, state.request.reader, usize::from(area.width) - 1);
     let Some(rows) = state.comparison.latest_for(&state.request.settings) else {
         return put(frame, area, vec![Line::styled(" Planning every reader…", theme.faint())]);
     };
-    let cells: Vec<Vec<String>> = [COMPARISON_HEADS.map(str::to_owned).to_vec()]
+    let mut cells: Vec<Vec<String>> = [COMPARISON_HEADS.map(str::to_owned).to_vec()]
         .into_iter()
         .chain(rows.iter().map(|(cells, _)| cells.clone()))
         .collect();
+    for head in LEAST_NEEDED {
+        // A reader's name is never cut: whole columns go instead.
+        if table_width(&cells, 1) > width {
+            let (columns, column) = (cells[0].len(), cells[0].iter().position(|own| own == head).unwrap_or(0));
+            cells.iter_mut().filter(|row| row.len() == columns).for_each(|row| drop(row.remove(column)));
+        }
+    }
     let table = table_within(&cells, width);
     let [head, rest] = split_top(area, 1);
     let [list, remarks] = split_top(rest, rows.len());

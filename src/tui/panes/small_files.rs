@@ -6,8 +6,9 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::explain;
-use crate::monitor::{Census, FOLDER_HEADS, HISTOGRAM_BOUNDS, Sample, histogram_label};
-use crate::text::{grouped, table_within};
+use crate::monitor::{Census, FOLDER_HEADS, HISTOGRAM_BOUNDS, HISTOGRAM_LABELS, SHORT_FOLDER_HEADS, Sample};
+use crate::table::table_within;
+use crate::text::grouped;
 use crate::tui::layout::Pane;
 use crate::tui::state::{Scene, State};
 use crate::tui::widgets::{Columns, bar, put, scrolled, split_top, wrapped};
@@ -15,9 +16,15 @@ use crate::tui::widgets::{Columns, bar, put, scrolled, split_top, wrapped};
 const HISTOGRAM_WIDTH: u16 = 32;
 /// The table keeps its heading and two folders.
 const LEAST_TABLE: u16 = 3;
+/// Two charts, each with a title, a row of bars and an axis.
+const LEAST_CHARTS: u16 = 6;
+const WIDTH_FOR_FULL_HEADS: u16 = 70;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let (theme, answer, now) = (state.theme, &scene.answer, crate::clock::now());
+    if answer.dataset.data.files == 0 {
+        return put(frame, area, vec![Line::styled("There are no files.", theme.faint())]);
+    }
     let mut lines = wrapped(
         &explain::small_share(answer.small, answer.dataset.data, answer.small_size()),
         area.width,
@@ -36,21 +43,26 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let [top, rest] = split_top(area, lines.len());
     put(frame, top, lines);
 
-    let wanted = if rest.height > 24 { 14 } else { count.census.histogram.len() as u16 };
-    let [charts, folders] = split_top(rest, wanted.min(rest.height.saturating_sub(LEAST_TABLE)).into());
+    let bars = histogram(state, &count.census, answer.small_size(), HISTOGRAM_WIDTH.min(area.width / 2));
+    let wanted = (rest.height / 2).clamp(LEAST_CHARTS, 14).max(bars.len() as u16);
+    // Where there is too little room for both, zooming gives it all to the folders.
+    let is_table_alone = rest.height < LEAST_CHARTS + LEAST_TABLE || (state.view.is_zoomed && rest.height < 2 * wanted);
+    let [charts, folders] =
+        split_top(rest, if is_table_alone { 0 } else { wanted.min(rest.height - LEAST_TABLE).into() });
     let [sizes, history] =
         Layout::horizontal([Constraint::Length(HISTOGRAM_WIDTH.min(area.width / 2)), Constraint::Fill(1)])
             .spacing(2)
             .areas(charts);
-    put(frame, sizes, histogram(state, &count.census, answer.small_size(), sizes.width));
-    if count.census.times.is_none() && answer.dataset.data.files > 0 {
+    put(frame, sizes, bars);
+    if count.census.times.is_none() {
         put(frame, history, wrapped("No history: the listing has no times.", history.width, theme.faint()));
     } else {
         draw_history(frame, history, state, now);
     }
 
     let rows = &count.rankings[usize::from(state.small_files.ranks_by_growth)];
-    let table = table_within(&[&[FOLDER_HEADS.map(str::to_owned).to_vec()], &rows[..]].concat(), area.width.into());
+    let heads = if area.width < WIDTH_FOR_FULL_HEADS { SHORT_FOLDER_HEADS } else { FOLDER_HEADS };
+    let table = table_within(&[&[heads.map(str::to_owned).to_vec()], &rows[..]].concat(), area.width.into());
     let [head, list] = split_top(folders, 1);
     put(frame, head, vec![Line::styled(table[0].clone(), theme.faint())]);
     scrolled(
@@ -69,13 +81,14 @@ fn histogram(state: &State, census: &Census, small_size: u64, width: u16) -> Vec
         let is_small = HISTOGRAM_BOUNDS.get(index).is_some_and(|&bound| bound <= small_size);
         let style =
             if is_small { state.theme.severity(crate::findings::Severity::Warning) } else { state.theme.good() };
-        let label = format!("{:<9} {:>digits$} ", histogram_label(index), grouped(count));
+        let label = format!("{:<13} {:>digits$} ", HISTOGRAM_LABELS[index], grouped(count));
         Line::from(vec![
             Span::raw(label),
-            Span::styled(bar(count, most, usize::from(width).saturating_sub(digits + 11)), style),
+            Span::styled(bar(count, most, usize::from(width).saturating_sub(digits + 15)), style),
         ])
     };
-    census.histogram.into_iter().enumerate().map(line).collect()
+    let used = census.histogram.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1);
+    census.histogram.into_iter().enumerate().take(used).skip_while(|&(_, count)| count == 0).map(line).collect()
 }
 
 fn draw_history(frame: &mut Frame, area: Rect, state: &State, now: u32) {

@@ -10,7 +10,8 @@ use crate::findings::Severity;
 use crate::plan::Stats;
 use crate::settings::Key;
 use crate::summary::before_and_after;
-use crate::text::{grouped, size, table};
+use crate::table::table;
+use crate::text::{grouped, size};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Pinned, Scene, State};
 use crate::tui::widgets::{Columns, put, scrolled, split_bottom, wrapped};
@@ -43,26 +44,26 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
 }
 
 fn draw_sweep(frame: &mut Frame, area: Rect, state: &State, sweep: &Sweep) {
-    let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(3).areas(area);
+    let [left, right] = Layout::horizontal([Constraint::Length((area.width - 3) / 2); 2]).spacing(3).areas(area);
     let (key, points) = (sweep.key, &sweep.points);
     let current = points.iter().position(|point| Some(point.value) == sweep.current);
     let mut chart = |title: &str, area: Rect, value: fn(Stats) -> u64, show: fn(u64) -> String| {
-        // Each point gets the same number of columns; if there are too many, those around the current one are shown.
-        let (width, each) = (usize::from(area.width), (usize::from(area.width) / points.len()).max(1));
+        // The points share the columns; if there are too many, those around the current one are shown.
+        let width = usize::from(area.width);
         let first = current.unwrap_or(0).saturating_sub(width / 2).min(points.len().saturating_sub(width));
         let shown = &points[first..points.len().min(first + width)];
-        let values: Vec<Option<u64>> =
-            shown.iter().flat_map(|point| std::iter::repeat_n(point.stats.map(value), each)).collect();
+        let values: Vec<_> = (0..width).map(|column| shown[column * shown.len() / width].stats.map(value)).collect();
+        let first_column = |index: usize| ((index - first) * width).div_ceil(shown.len());
         let marked = current.map(|at| {
             let result = points[at].stats.map_or("no plan".to_owned(), |stats| show(value(stats)));
-            ((at - first) * each..(at - first + 1) * each, format!("{}: {result}", key.show(points[at].value)))
+            (first_column(at)..first_column(at + 1), format!("{}: {result}", key.show(points[at].value)))
         });
         let ends =
             [shown.first(), shown.last()].map(|point| point.map(|point| key.show(point.value)).unwrap_or_default());
         Columns { title: title.to_owned(), values: &values, show, ends, marked }.draw(frame, area, state.theme);
     };
-    chart(&format!("partitions by {}", key.label()), left, |stats| stats.count as u64, grouped);
-    chart("largest partition", right, |stats| stats.max, size);
+    chart("partitions", left, |stats| stats.count as u64, grouped);
+    chart("largest", right, |stats| stats.max, size);
 }
 
 fn words(state: &State, scene: &Scene, width: u16) -> Vec<Line<'static>> {

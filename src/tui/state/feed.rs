@@ -38,7 +38,8 @@ impl Feed {
 
     fn release(&mut self) {
         if let Some(dataset) = self.held.take_if(|_| !self.is_frozen || self.analyst.is_none()) {
-            self.analyst = Some(Arc::new(Analyst::new(dataset)));
+            // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
+            self.analyst.replace(Arc::new(Analyst::new(dataset))).into_iter().for_each(|old| old.forget());
             self.revision += 1;
         }
     }

@@ -128,10 +128,11 @@ impl State {
         self.comparison.want(scene.revision, settings.clone(), move |cancel| {
             let row = |reader| {
                 let outcome = analyst.outcome(reader, &settings, cancel);
-                let remark = outcome.result.as_ref().map_or_else(
-                    |failure| format!("{}. {}", failure.message, failure.cure),
-                    |planned| explain::what_binds(&planned.plan),
-                );
+                let remark = match (&outcome.result, outcome.late_failure()) {
+                    (Err(failure), _) => format!("{}. {}", failure.message, failure.cure),
+                    (_, Some(finding)) => format!("! {}", finding.message),
+                    (Ok(planned), None) => explain::what_binds(&planned.plan),
+                };
                 (comparison_cells(&outcome, settings.cores()), remark)
             };
             Reader::ALL.into_iter().take_while(|_| !cancel.is_requested()).map(row).collect()
@@ -160,11 +161,14 @@ impl State {
         }
     }
 
-    /// The headline that is printed must be the one for the printed command, even if a key has just changed that.
-    pub fn part(self, signal: Option<i32>) -> Parting {
+    /// The headline that is printed must be the printed command's, even if a key has just changed that or froze the files.
+    pub fn part(mut self, signal: Option<i32>) -> Parting {
         let (settings, readers) = (self.request.settings.clone(), self.request.readers());
+        if self.feed.is_frozen {
+            self.feed.toggle_freeze();
+        }
         let answer = match (&self.scene, &self.feed.analyst) {
-            (Some(scene), _) if !self.is_stale() => Some(scene.answer.clone()),
+            (Some(scene), _) if !self.is_stale() && scene.revision == self.feed.revision => Some(scene.answer.clone()),
             (_, analyst) => {
                 analyst.as_ref().map(|analyst| Arc::new(analyst.answer(&readers, &settings, &Cancel::default())))
             }

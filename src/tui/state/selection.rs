@@ -107,6 +107,7 @@ impl Selection {
         }
     }
 
+    /// A partition or a step has only its number, so it is kept for as long as it still holds the selected file.
     fn keep_place(&mut self, scene: &Scene, focus: Pane) {
         let Some(plan) = scene.plan().filter(|plan| plan.partition_count() > 0) else { return };
         self.partitions.at = self.partitions.at.min(plan.partition_count() - 1);
@@ -115,6 +116,9 @@ impl Selection {
         } else {
             self.steps.at.min(plan.steps().len() - 1)
         };
+        if self.file.is_some_and(|file| !plan.step_touches(plan.steps()[self.steps.at], file)) {
+            self.follow_file(scene);
+        }
     }
 
     fn follow_file(&mut self, scene: &Scene) {

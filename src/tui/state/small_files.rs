@@ -4,12 +4,10 @@ use std::sync::mpsc::Sender;
 
 use super::{Job, Scene};
 use crate::clock;
-use crate::monitor::{self, Census, Compaction, Sample, Samples};
+use crate::monitor::{self, Census, Compaction, SPANS, Sample, Samples};
 use crate::settings::{Reader, Settings};
 use crate::tui::event::Event;
 
-/// The spans of time that the history can cover, in seconds.
-pub const WINDOWS: [u32; 4] = [600, 3_600, 86_400, u32::MAX];
 /// Growth ages even while nothing changes, so it is counted again this often.
 const RECOUNT_SECONDS: u32 = 30;
 
@@ -22,7 +20,7 @@ pub struct Count {
 
 pub struct SmallFiles {
     pub count: Job<(Reader, Settings, u32), Count>,
-    past: Job<(Reader, Settings, usize, u32), Vec<Sample>>,
+    past: Job<(Reader, Settings, u32), Vec<Sample>>,
     seen: Samples,
     pub ranks_by_growth: bool,
     chosen_window: Option<usize>,
@@ -89,12 +87,11 @@ impl SmallFiles {
                 }
             },
         );
-        if let (Some(from), Some(first_seen)) =
-            (self.start(now), self.seen.as_slice().first().map(|sample| sample.time))
-        {
+        if let Some(first_seen) = self.seen.as_slice().first().map(|sample| sample.time) {
+            // It is worked out once, so that files which go later do not vanish from it.
             let (dataset, own_settings) = (scene.answer.dataset.clone(), settings.clone());
-            self.past.want(0, (reader, settings.clone(), self.window(now), first_seen), move |cancel| {
-                monitor::past(&dataset, reader, &own_settings, (from.min(first_seen), first_seen), cancel)
+            self.past.want(0, (reader, settings.clone(), first_seen), move |cancel| {
+                monitor::past(&dataset, reader, &own_settings, first_seen, cancel)
             });
         }
     }
@@ -103,12 +100,14 @@ impl SmallFiles {
     fn window(&self, now: u32) -> usize {
         let newest = self.count.latest().and_then(|count| count.census.times).map_or(now, |(_, last)| last);
         self.chosen_window.unwrap_or_else(|| {
-            WINDOWS.partition_point(|&window| window <= now.saturating_sub(newest)).min(WINDOWS.len() - 1)
+            SPANS.partition_point(|&window| window <= now.saturating_sub(newest)).min(SPANS.len() - 1)
         })
     }
 
-    pub fn next_window(&mut self) {
-        self.chosen_window = Some((self.window(clock::now()) + 1) % WINDOWS.len());
+    /// Returns the new span's name.
+    pub fn next_window(&mut self) -> &'static str {
+        let window = *self.chosen_window.insert((self.window(clock::now()) + 1) % SPANS.len());
+        ["the last ten minutes", "the last hour", "the last day", "all the time since the oldest file"][window]
     }
 
     /// When the history begins, once that is known.
@@ -116,7 +115,7 @@ impl SmallFiles {
         let first_seen = self.seen.as_slice().first()?.time;
         let oldest = self.count.latest()?.census.times.map_or(first_seen, |(first, _)| first.min(first_seen));
         let whole = oldest.saturating_sub(1).min(now.saturating_sub(60));
-        let window = WINDOWS[self.window(now)];
+        let window = SPANS[self.window(now)];
         Some(if self.chosen_window.is_some() && window != u32::MAX {
             now - window
         } else {
@@ -128,6 +127,7 @@ impl SmallFiles {
     pub fn sample_at(&self, time: u32) -> Option<Sample> {
         let latest_in =
             |samples: &[Sample]| samples[..samples.partition_point(|sample| sample.time <= time)].last().copied();
-        latest_in(self.seen.as_slice()).or_else(|| latest_in(self.past.latest()?))
+        latest_in(self.seen.as_slice())
+            .or_else(|| latest_in(self.past.latest()?).or(self.past.latest()?.first().copied()))
     }
 }
