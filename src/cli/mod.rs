@@ -2,6 +2,7 @@
 
 mod args;
 mod explore;
+mod flags;
 mod man;
 mod plan;
 mod resolve;

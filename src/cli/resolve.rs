@@ -5,7 +5,8 @@ use std::io::IsTerminal;
 use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
 
-use super::args::{Cli, Input, Question, SettingArgs};
+use super::args::Cli;
+use super::flags::{Input, Question, SettingArgs};
 use crate::listing::NameGlob;
 use crate::settings::{Key, Reader, Settings};
 use crate::source::{HostNames, ListingFile, Source, properties};

@@ -68,7 +68,7 @@ fn svg(screen: &vt100::Screen) -> String {
     let (width, height) = (CELL.0 * usize::from(COLUMNS + 2), CELL.1 * usize::from(ROWS + 1));
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" \
-         font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"13\">\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{BACKGROUND}\"/>\n"
+         font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"13.25\">\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{BACKGROUND}\"/>\n"
     );
     for row in 0..ROWS {
         let cells: Vec<(usize, &Cell)> =
@@ -88,25 +88,21 @@ fn svg(screen: &vt100::Screen) -> String {
                 .unwrap();
                 fill = BACKGROUND.to_owned();
             }
-            let (mut path, mut places, mut text) = (String::new(), vec![], String::new());
-            for (x, glyph) in
-                run.iter().filter_map(|(x, cell)| Some((*x, cell.contents().chars().find(|&glyph| glyph != ' ')?)))
-            {
-                match shape(glyph, x, y) {
-                    Some(shape) => path += &shape,
-                    None => {
-                        places.push(x.to_string());
-                        text += &glyph.to_string().replace('&', "&amp;").replace('<', "&lt;");
-                    }
-                }
-            }
+            let glyphs = run.iter().filter_map(|(x, cell)| Some((*x, cell.contents().chars().find(|&c| c != ' ')?)));
+            let (shapes, letters): (Vec<_>, Vec<_>) = glyphs.partition(|&(x, glyph)| shape(glyph, x, y).is_some());
+            let path: String = shapes.into_iter().filter_map(|(x, glyph)| shape(glyph, x, y)).collect();
+            // Each word is placed, since viewers differ in the width of a font and in placing single letters.
+            let word = |word: &[(usize, char)]| {
+                let text: String = word.iter().map(|&(_, letter)| letter).collect();
+                format!("<tspan x=\"{}\">{}</tspan>", word[0].0, text.replace('&', "&amp;").replace('<', "&lt;"))
+            };
+            let text: String = letters.chunk_by(|a, b| a.0 + CELL.0 == b.0).map(word).collect();
             if !path.is_empty() {
                 write!(svg, "<path fill=\"{fill}\" d=\"{path}\"/>").unwrap();
             }
             if !text.is_empty() {
                 let weight = if style.bold() { " font-weight=\"bold\"" } else { "" };
-                write!(svg, "<text x=\"{}\" y=\"{}\" fill=\"{fill}\"{weight}>{text}</text>", places.join(" "), y + 13)
-                    .unwrap();
+                write!(svg, "<text y=\"{}\" fill=\"{fill}\"{weight}>{text}</text>", y + 13).unwrap();
             }
         }
         svg.push('\n');

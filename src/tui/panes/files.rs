@@ -71,9 +71,8 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
         let item = dataset.listing.item(id);
         let is_new = now.saturating_sub(item.changed) < MOMENT.as_secs() as u32;
         let spans = [
-            Span::styled(if is_new { "+" } else { " " }, theme.good()),
             Span::styled(
-                format!("{path}  {:>size_width$}  ", size_of(&id)),
+                format!("{}{path}  {:>size_width$}  ", if is_new { "+" } else { " " }, size_of(&id)),
                 if is_new { theme.good() } else { Style::new() },
             ),
             Span::styled(fit(&destination, room - name_width), style),
