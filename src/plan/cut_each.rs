@@ -4,7 +4,7 @@ use std::iter::once;
 
 use super::planner::Job;
 use super::trace::{Piece, Trace};
-use super::{Chunk, CutFormula, CutRule, Decision, Failure, Formula, Slot};
+use super::{Chunk, CutFormula, CutRule, Decision, Failure, Formula, Slot, split_hosts};
 use crate::settings::Key;
 
 const SLOP: f64 = 1.1;
@@ -78,5 +78,20 @@ pub fn plan(job: &Job) -> Result<(Formula, Trace), Failure> {
         };
         make(rule, offset, size - offset);
     }
+    if has_own_blocks {
+        check_hosts(job, &trace)?;
+    }
     Ok((Formula::Cut(formula), trace))
+}
+
+fn check_hosts(job: &Job, trace: &Trace) -> Result<(), Failure> {
+    let mut splits = trace.partitions.pieces.iter().map(|piece| piece.chunk(&trace.cuts, job.selection));
+    let overruns = |&split: &Chunk| split.length > 0 && split_hosts::overruns(&job.locations(split.slot), split);
+    let Some(split) = splits.find(overruns) else { return Ok(()) };
+    let file = job.selection.files[split.slot as usize];
+    let message = format!(
+        "Hadoop cannot choose hosts for a split of {} that runs into a missing block",
+        job.dataset.short_path(file)
+    );
+    Err(Failure::in_spark(message, "Restore or remove the file.").at(job.dataset.full_path(file)))
 }

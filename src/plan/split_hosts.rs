@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::placement::Locations;
 use super::{Chunk, Placement};
 use crate::cluster::{HostId, Site};
 use crate::listing::EntryId;
@@ -14,6 +15,17 @@ pub struct HostChoice {
     pub blocks: u64,
     /// Another host has as good a claim as a chosen one, and Spark picks between them by chance.
     pub is_tied: bool,
+}
+
+/// Hadoop makes room for as many hosts as the split's last block has, and overruns it if that is none.
+pub fn overruns(locations: &Locations, split: Chunk) -> bool {
+    let has_replicas = |block| {
+        let mut replicas = vec![];
+        locations.replicas(block, &mut replicas);
+        !replicas.is_empty()
+    };
+    let (first, last) = (locations.block_at(split.offset), locations.block_at(split.offset + split.length - 1));
+    first < last && !has_replicas(last) && (first..last).any(has_replicas)
 }
 
 pub fn choose(placement: &Placement, file: EntryId, split: Chunk) -> HostChoice {
