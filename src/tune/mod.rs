@@ -20,7 +20,7 @@ use crate::plan::Plan;
 use crate::settings::Reader;
 
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
-const WORK: u64 = 8_000_000;
+const WORK: u64 = 6_000_000;
 /// What any plan costs, counted in chunks.
 const OVERHEAD: u64 = 500;
 
