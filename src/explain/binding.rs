@@ -25,14 +25,15 @@ pub fn what_binds(plan: &Plan) -> String {
         Formula::Cut(cut) if cut.goal < 1 => {
             "The floor of one byte binds: raising minPartitions does nothing.".to_owned()
         }
+        Formula::Cut(_) if !plan.cuts_any_file() => {
+            "The number of files binds: none is large enough to be cut, and only smaller splits add partitions."
+                .to_owned()
+        }
         Formula::Cut(cut) if cut.goal > cut.block_size => {
             let needed = plan.selection.bytes / cut.block_size.max(1) as u64;
             format!(
                 "The block size binds: minPartitions does nothing up to {needed}, and only split.minsize makes larger splits."
             )
-        }
-        Formula::Cut(_) if !plan.cuts_any_file() => {
-            "The goal binds, but cuts no file yet: only a higher minPartitions can change the count.".to_owned()
         }
         Formula::Cut(_) => "The goal binds, so minPartitions decides.".to_owned(),
         Formula::Combine(limits) => match limits.source {

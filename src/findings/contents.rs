@@ -1,11 +1,30 @@
-//! What a plan takes for granted about the contents of files, which splitscope does not open.
+//! What a count of partitions does not tell about the rows. splitscope opens no file for it.
 
 use super::Finding;
 use super::Severity::Info;
+use crate::listing::{Dataset, FolderId};
 use crate::plan::Plan;
-use crate::settings::Reader;
+use crate::settings::{Key, Reader, Settings};
 
-pub fn find(plan: &Plan) -> Option<Finding> {
+pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan) -> impl Iterator<Item = Finding> {
+    unseen_contents(plan).into_iter().chain(lost_key_columns(dataset, settings, plan.reader))
+}
+
+fn lost_key_columns(dataset: &Dataset, settings: &Settings, reader: Reader) -> Option<Finding> {
+    let listing = &dataset.listing;
+    let is_key = |&id: &FolderId| {
+        listing.folder_name(id).contains('=') && listing.ancestors(id).skip(1).any(|above| above == dataset.base)
+    };
+    let looks_up = reader.is_dataframe() && settings.get(Key::RecursiveLookup) == Some(1);
+    let folder = (0..listing.folders().len() as FolderId).take_while(|_| looks_up).find(is_key)?;
+    let message = format!(
+        "With recursiveFileLookup, folders such as {} give no columns. Without it, Spark reads key=value folders too.",
+        listing.folder_name(folder)
+    );
+    Some(Finding::new("key_columns_lost", Info, message))
+}
+
+fn unseen_contents(plan: &Plan) -> Option<Finding> {
     let (kind, message) = match plan.reader {
         Reader::Csv | Reader::Json | Reader::Parquet | Reader::Orc if plan.selection.files.is_empty() => {
             ("schema_assumed", "The plan assumes that a schema is given: with no file to infer one from, Spark fails.")

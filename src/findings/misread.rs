@@ -1,6 +1,6 @@
 //! Files that are read but should not be, and files that plan well and then break the job.
 
-use super::Severity::{self, Error, Warning};
+use super::Severity::{self, Error, Info, Warning};
 use super::{Finding, Group, Survey};
 use crate::listing::{Dataset, Origin};
 use crate::plan::{Decision, Formula, Plan};
@@ -45,6 +45,8 @@ const STRAY_TEXT: Words = [
     "The job fails on what is named as text, beside the reader's own files",
     "Move it, or start its name with _.",
 ];
+const ONLY_TEXT: Words =
+    ["text_among_columnar", "Named as text, which this reader cannot read", "Use a reader for text."];
 
 pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey) -> Vec<Finding> {
     let (reader, suspects) = (plan.reader, &survey.suspects);
@@ -68,7 +70,11 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
         }
     }
     if reader.is_columnar() && !ignores_corrupt {
-        survey.text_among(dataset, reader).into_iter().for_each(|strays| add(strays, Error, STRAY_TEXT));
+        match survey.text_among(dataset, reader) {
+            (text, true) => add(text, Error, STRAY_TEXT),
+            // Comparing all readers on a healthy folder of text must not alarm.
+            (text, false) => add(text, Info, ONLY_TEXT),
+        }
     }
     match (reader, plan.formula) {
         (Reader::WholeTextFiles, _) => add(&suspects.too_large, Error, TOO_LARGE),

@@ -63,8 +63,9 @@ impl Finding {
         matches!(self.kind, "not_planned" | "spark_fails")
     }
 
-    pub fn is_routine(&self) -> bool {
-        self.kind == "routine_files"
+    /// Whoever is tuning needs no word of markers, nor to be sent to tuning.
+    pub fn matters_to_tuning(&self) -> bool {
+        !matches!(self.kind, "routine_files" | "one_partition")
     }
 
     /// The worst has the lowest: by severity, then by bytes.
@@ -124,6 +125,6 @@ pub fn in_plan(dataset: &Dataset, settings: &Settings, plan: &Plan, stats: &Stat
     let mut findings = left_out::find(dataset, plan.reader, survey);
     findings.extend(misread::find(dataset, settings, plan, survey));
     findings.extend(imbalance::find(dataset, settings, plan, stats, survey));
-    findings.extend(contents::find(plan));
+    findings.extend(contents::find(dataset, settings, plan));
     findings
 }

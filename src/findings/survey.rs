@@ -78,21 +78,21 @@ impl Survey {
         }
     }
 
-    /// The files named as text, where others are named for this columnar reader.
-    pub(super) fn text_among(&self, dataset: &Dataset, reader: Reader) -> Option<&Group> {
+    /// The files named as text, and whether others are named for this columnar reader.
+    pub(super) fn text_among(&self, dataset: &Dataset, reader: Reader) -> (&Group, bool) {
         let [parquet, orc, text] = self.by_format.get_or_init(|| {
             let mut groups: [Group; 3] = Default::default();
             for (&id, &size) in self.selection.files.iter().zip(&*self.selection.sizes) {
                 match names::suffix(dataset.listing.name(id)) {
                     "parquet" => groups[0].add(id, size),
                     "orc" => groups[1].add(id, size),
-                    "txt" | "md" | "log" | "csv" | "tsv" | "json" => groups[2].add(id, size),
+                    "txt" | "md" | "log" | "csv" | "tsv" | "json" | "gz" => groups[2].add(id, size),
                     _ => {}
                 }
             }
             groups
         });
-        (if reader == Reader::Parquet { parquet } else { orc }.tally.files > 0).then_some(text)
+        (text, if reader == Reader::Parquet { parquet } else { orc }.tally.files > 0)
     }
 }
 

@@ -21,7 +21,7 @@ pub const HISTOGRAM_BOUNDS: [u64; 7] = [KIB, 32 * KIB, MIB, 8 * MIB, 32 * MIB, 1
 pub const HISTOGRAM_LABELS: [&str; HISTOGRAM_BOUNDS.len() + 1] =
     ["< 1 KiB", "1–32 KiB", "32 KiB–1 MiB", "1–8 MiB", "8–32 MiB", "32–128 MiB", "128 MiB–1 GiB", "≥ 1 GiB"];
 
-pub const FOLDER_HEADS: [&str; 5] = ["folder", "small", "new in 10 min", "files", "partitions alone"];
+pub const FOLDER_HEADS: [&str; 5] = ["folder", "small", "new in 10 min", "files", "own partitions"];
 pub const SHORT_FOLDER_HEADS: [&str; 5] = ["folder", "small", "new", "files", "partitions"];
 
 pub fn small_tally(dataset: &Dataset, small_size: u64) -> Tally {

@@ -26,9 +26,11 @@ pub fn plan(job: &Job) -> Result<(Formula, Trace), Failure> {
     if let (Some(&folder), false) = (selection.subfolders.first(), settings.is_on(Key::IgnoreSubfolders)?) {
         let path = job.dataset.full_path(folder);
         let message = format!("Not a file: {} is a subfolder", job.dataset.short_path(folder));
-        return Err(Failure::in_spark(message, "Read subfolders too with --recursive.")
-            .cured_by(Key::Recursive)
-            .at(path));
+        let cure = match job.dataset.listing.name(folder).contains('=') {
+            true => "Read subfolders too with --recursive, or use a DataFrame reader.",
+            false => "Read subfolders too with --recursive.",
+        };
+        return Err(Failure::in_spark(message, cure).cured_by(Key::Recursive).at(path));
     }
     let min_partitions = settings.min_partitions()?;
     if min_partitions < 0 {

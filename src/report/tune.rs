@@ -63,7 +63,7 @@ impl Tuning<'_> {
                 .iter()
                 .try_for_each(|row| line(out, 2, row))?;
         }
-        for (index, finding) in self.findings.iter().filter(|finding| !finding.is_routine()).enumerate() {
+        for (index, finding) in self.findings.iter().filter(|finding| finding.matters_to_tuning()).enumerate() {
             if index == 0 {
                 writeln!(out, "\nFindings")?;
             }

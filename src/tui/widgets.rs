@@ -92,21 +92,16 @@ impl Columns<'_> {
     pub fn draw(self, frame: &mut Frame, area: Rect, theme: Theme) {
         let [head, plot, axis] =
             Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(area);
-        let most = self.values.iter().flatten().max().copied().unwrap_or(0);
-        put(
-            frame,
-            head,
-            vec![Line::from(vec![
-                Span::raw(self.title),
-                Span::styled(format!("  max {}", (self.show)(most)), theme.faint()),
-            ])],
-        );
+        let most = self.values.iter().flatten().max().copied();
+        let scale = most.map_or(String::new(), |most| format!("  max {}", (self.show)(most)));
+        put(frame, head, vec![Line::from(vec![Span::raw(self.title), Span::styled(scale, theme.faint())])]);
         let is_marked = |column| self.marked.as_ref().is_some_and(|(columns, _)| columns.contains(&column));
         // Scaled here, so that a small value still shows and a huge one cannot overflow.
         let levels = u64::from(plot.height) * 8;
         let bars = self.values.iter().enumerate().map(|(column, value)| {
-            let level =
-                value.map(|value| (u128::from(value) * u128::from(levels)).div_ceil(u128::from(most.max(1))) as u64);
+            let level = value.map(|value| {
+                (u128::from(value) * u128::from(levels)).div_ceil(u128::from(most.unwrap_or(0).max(1))) as u64
+            });
             SparklineBar::from(level).style(if is_marked(column) || self.marked.is_none() {
                 theme.accent()
             } else {

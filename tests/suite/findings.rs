@@ -70,6 +70,7 @@ fn data_left_out() {
         "data --api wholeTextFiles --recursive",
     );
     check(&nested, "beside_key_folders", "1 file (1 B): a", "data --api read.csv", "data --api read.csv --recursive");
+    check(&nested, "key_columns_lost", "d=1", "data --api read.csv --recursive", "data/d=1 --api read.csv --recursive");
     check(&beside_a_clean_one("_data.txt", 5), "hidden_file", "_data.txt", "data/odd", "data/clean");
     check(&beside_a_clean_one("_temporary/b", 5), "hidden_folder", "_temporary/b", "data/odd", "data/clean");
     check(
@@ -184,7 +185,8 @@ fn ignoring_corrupt_files_turns_a_failure_into_a_loss() {
 fn what_the_contents_may_hold() {
     let scratch = Scratch::with(&[("mixed/a.parquet", 100 * MIB), ("mixed/README.txt", 9), ("plain/a.txt", 9)]);
     let [mixed, plain] = ["data/mixed --api read.parquet", "data/plain --api read.parquet"];
-    check(&scratch, "text_among_columnar", "README.txt", mixed, plain);
+    check(&scratch, "text_among_columnar", "README.txt", mixed, "data/mixed/a.parquet --api read.parquet");
+    check(&scratch, "text_among_columnar", "Use a reader for text", plain, "data/plain --api read.text");
     check(&scratch, "cut_below_row_group", "without rows", mixed, plain);
     check(&scratch, "schema_assumed", "schema", "data --api read.parquet", "data --api read.text");
 }

@@ -129,7 +129,8 @@ fn no_entry_is_lost_among_the_noise() {
         (format!("{fsck}{LS}"), "from hdfs fsck; give one listing"),
         (format!("{S3}2024-03-07 08:07:17 2 objects listed"), "line 3: this is either a log line"),
         (LS.replace("c000.csv.gz", "c0\n00.csv.gz"), "line 1 seems to be wrapped"),
-        (LS.replace(".gz", ".\ngz"), "line 1 seems to be wrapped"),
+        (LS.replace(".gz", ".g\nz"), "line 1 seems to be wrapped"),
+        (LS.lines().next().unwrap().replace(".gz", ".\ngz"), "line 1 seems to be wrapped"),
         (format!("{S3}\nRead timeout on endpoint URL: \"x\""), "line 4: the listing is incomplete"),
         (format!("{LS}Exception in thread \"main\" java.lang.OutOfMemoryError"), "line 3: the listing is incomplete"),
         (LS.replacen('\n', "\n...\n", 1), "line 2: entries are left out"),
@@ -140,6 +141,19 @@ fn no_entry_is_lost_among_the_noise() {
         (r#"{"files": [{"path": "a", "size": 1, "block": [["/r/n"]]}]}"#.to_owned(), "write \"blocks\""),
     ] {
         piped("plan", listing).fails(2, cause);
+    }
+    for around in [
+        "11",
+        "real\t0m2.3s",
+        "~/my.work\n❯ exit",
+        "---------- Welcome ----------",
+        "  501  2024-03-11 10:15  kinit",
+        "2024-03-11 10:15:02  2024-03-11 20:15:02  krbtgt/EXAMPLE.ORG",
+        "ls: cannot access 'nope': No such file or directory",
+    ] {
+        for clean in [LS, S3] {
+            assert_eq!(piped("export", format!("{around}\n{clean}{around}")).json(), piped("export", clean).json());
+        }
     }
     let log = "2024-03-07 08:07:17 12345 INFO starting\n";
     for noisy in [format!("{log}{LS}{log}"), format!("ls: `/dta': No such file\n{LS}logout\n"), format!("```\n{LS}```")]

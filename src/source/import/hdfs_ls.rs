@@ -30,7 +30,7 @@ fn found_count(line: &str) -> Option<u64> {
 fn starts_with_permissions(line: &str, shortest: usize) -> bool {
     const LETTERS: [&str; 11] = ["d-", "r-", "w-", "x-sS", "r-", "w-", "x-sS", "r-", "w-", "x-tT", "+"];
     let (word, rest) = split_word(line);
-    let is_rule = line.bytes().all(|byte| matches!(byte, b'-' | b' '));
+    let is_rule = word.bytes().all(|byte| byte == b'-') && whole_number(split_word(rest).0).is_none();
     (if rest.is_empty() { shortest } else { 10 }..=11).contains(&word.len())
         && !is_rule
         && word.chars().zip(LETTERS).all(|(c, allowed)| allowed.contains(c))

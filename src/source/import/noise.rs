@@ -6,12 +6,13 @@ use anyhow::{Result, bail, ensure};
 use regex::RegexSet;
 
 use super::Line;
+use crate::listing::names;
 
 /// The columns of an entry of any format, wherever in a line they stand.
 static ENTRY_COLUMNS: LazyLock<RegexSet> = LazyLock::new(|| {
     let patterns = [
         r"\sbytes,\s.*\sblock\(s\)|\s<dir>$|blk_\S+\slen=\d",
-        r"(^|\s)\d+\s+\d{4}-\d\d-\d\d\s+\d\d:\d\d\s+\S",
+        r"(^|\s)\d+\s+\d{4}-\d\d-\d\d\s+\d\d:\d\d\s\S*/",
         r"\d\d:\d\d:\d\d(\s{2,}\d+|\s\d{8,})\s\S|(^|\s)PRE\s.*/$",
     ];
     RegexSet::new(patterns).expect("the patterns are valid")
@@ -33,6 +34,7 @@ const FAILURES: [&str; 13] = [
     "Killed",
     "^C",
 ];
+const LOCAL_LS_FAILURE: &str = "ls: cannot ";
 const ELLIPSES: [&str; 4] = ["...", "…", "[...]", "[…]"];
 /// Few terminals are narrower, so a shorter entry was not wrapped.
 const NARROWEST_TERMINAL: usize = 72;
@@ -41,9 +43,9 @@ const NARROWEST_TERMINAL: usize = 72;
 pub struct Noise {
     has_entries: bool,
     widest_entry: usize,
-    /// The last entry's line, if it may have filled a terminal.
-    full_line: Option<u64>,
-    /// A plain word after a full line. At the end of a listing it is only a farewell, such as `logout`.
+    /// The last entry's line, if it may have filled a terminal, and whether it ends in a dot.
+    full_line: Option<(u64, bool)>,
+    /// A lone word after a full line. Unless an entry follows, it may be a prompt, a count or `logout`.
     lone_word: Option<u64>,
     early_failure: Option<String>,
     has_text: bool,
@@ -56,7 +58,8 @@ impl Noise {
         self.lone_word.map_or(Ok(()), wrapped)?;
         let width = if ends_in_name { line.text.chars().count() } else { 0 };
         (self.has_entries, self.widest_entry) = (true, self.widest_entry.max(width));
-        self.full_line = (width >= self.widest_entry.max(NARROWEST_TERMINAL)).then_some(line.number);
+        self.full_line =
+            (width >= self.widest_entry.max(NARROWEST_TERMINAL)).then(|| (line.number, line.text.ends_with('.')));
         Ok(())
     }
 
@@ -73,15 +76,21 @@ impl Noise {
             );
             bail!("this looks like an entry, but its start is cut off or has other text before it");
         }
-        if FAILURES.iter().any(|failure| text.starts_with(failure)) {
+        if FAILURES.iter().any(|failure| text.starts_with(failure)) && !text.starts_with(LOCAL_LS_FAILURE) {
             ensure!(!self.has_entries, "the listing is incomplete, since the command failed: {text}");
             // A second try may follow.
             self.early_failure = Some(text.to_owned());
         }
-        if self.full_line == Some(line.number - 1) && is_piece_of_a_name(text) {
-            let is_word = text.trim_end_matches(['.', '!']).chars().all(char::is_alphabetic);
-            self.lone_word = Some(line.number);
-            return if is_word { Ok(()) } else { wrapped(line.number) };
+        match self.full_line {
+            _ if !is_piece_of_a_name(text) => self.lone_word = None,
+            Some((number, ends_in_dot)) if number + 1 == line.number => {
+                let has_suffix = names::suffix(text).starts_with(char::is_alphabetic);
+                if ends_in_dot || has_suffix {
+                    return wrapped(line.number);
+                }
+                self.lone_word = Some(line.number);
+            }
+            _ => {}
         }
         ensure!(self.widest_entry == 0 || !ELLIPSES.contains(&text), "entries are left out here");
         Ok(())
@@ -105,10 +114,10 @@ impl Noise {
 }
 
 fn is_piece_of_a_name(text: &str) -> bool {
-    let is_prompt = text.ends_with(['$', '#', '%', '>']);
-    !is_prompt && !text.contains(' ') && text.contains(char::is_alphanumeric)
+    let is_prompt = text.starts_with('~') || text.ends_with(['$', '#', '%', '>', ']']);
+    !is_prompt && !text.contains(char::is_whitespace) && text.contains(char::is_alphanumeric)
 }
 
 fn wrapped(number: u64) -> Result<()> {
-    bail!("the entry on line {} seems to be wrapped onto line {number}; save the listing with > FILE", number - 1)
+    bail!("the entry on line {} seems to be wrapped onto line {number}: join them, or remove a stray line", number - 1)
 }

@@ -34,7 +34,7 @@ fn entry(line: &str) -> Option<[&str; 4]> {
     let (date, rest) = split_word(line);
     let (time, rest) = split_word(rest);
     let (size, key) = split_word(rest);
-    let is_size = size.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+    let is_size = size.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) && !has_shape(size, DATE);
     (has_shape(date, DATE) && has_shape(time, TIME) && is_size).then_some([date, time, size, key])
 }
 

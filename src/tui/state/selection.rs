@@ -89,7 +89,7 @@ impl Selection {
                 .and_then(|file| new.rows.iter().position(|&id| id == file));
             // At the start, a file that is read has more to show than a marker.
             let has_data = |&id: &EntryId| {
-                new.plan().is_some_and(|plan| plan.selection.verdict(id) == Verdict::Read)
+                new.plan().map_or(new.dataset().is_data_file(id), |plan| plan.selection.verdict(id) == Verdict::Read)
                     && new.dataset().listing.size(id) > 0
             };
             let first_read = || new.rows.iter().take(10).position(has_data).filter(|_| old.is_none());
