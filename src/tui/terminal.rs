@@ -32,6 +32,8 @@ impl Terminal {
         // A worker's panic would leave a screen that looks live and is frozen, so any panic ends the program.
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
+            // Held to the end, or the screen thread would draw another frame over the report.
+            let _screen = stdout().lock();
             restore();
             report(panic);
             std::process::exit(PANIC_STATUS);
