@@ -46,17 +46,19 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the partitions, their formulas and the findings
-    #[command(
-        after_help = "Examples:\n  splitscope plan ./data --min-partitions 4 --show partitions,log\n  splitscope plan './data/*.csv' --api read.csv --format json\n  splitscope plan ./data --max-small-files 1000"
-    )]
+    #[command(after_help = "Examples:
+  splitscope plan ./data --min-partitions 4 --show partitions,log
+  splitscope plan './data/*.csv' --api read.csv --format json
+  splitscope plan ./data --max-small-files 1000")]
     Plan(Plan),
     /// Print a line now, and one for each change
     #[command(after_help = "Example:\n  splitscope watch ./landing --format json --max-small-files 1000")]
     Watch(Watch),
     /// Find the settings that give a count or a size of partitions
-    #[command(
-        after_help = "Examples:\n  splitscope tune ./data --partitions 16\n  splitscope tune ./data --api read.parquet --size 256MiB\n  splitscope tune ./data --api wholeTextFiles"
-    )]
+    #[command(after_help = "Examples:
+  splitscope tune ./data --partitions 16
+  splitscope tune ./data --api read.parquet --size 256MiB
+  splitscope tune ./data --api wholeTextFiles")]
     Tune(Tune),
     /// Write a folder or a listing as a JSON listing, to standard output
     #[command(after_help = "Example:\n  splitscope export /data/logs > logs.json")]

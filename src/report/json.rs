@@ -139,7 +139,7 @@ pub(super) fn sizes(stats: &Stats) -> Value {
 }
 
 pub(super) fn breaches(breaches: &[Breach]) -> Value {
-    let one = |breach: &Breach| json!({ "limit": breach.flag, "api": breach.reader.map(|reader| reader.name()), "message": breach.message });
+    let one = |Breach { flag, reader, message }: &Breach| json!({ "limit": flag, "api": reader.map(|reader| reader.name()), "message": message });
     breaches.iter().map(one).collect()
 }
 
@@ -174,7 +174,14 @@ pub(super) fn findings(findings: &[Finding]) -> Value {
 }
 
 fn monitor(dataset: &Dataset, census: &Census, compaction: &Compaction) -> Value {
-    let effect = |Effect { files, partitions }: &Effect| json!({ "files": files[0], "files_after": files[1], "partitions": partitions[0], "partitions_after": partitions[1] });
+    let effect = |Effect { files, partitions }: &Effect| {
+        json!({
+            "files": files[0],
+            "files_after": files[1],
+            "partitions": partitions[0],
+            "partitions_after": partitions[1],
+        })
+    };
     let folders = census.by_small_files.iter().map(|count| {
         json!({
             "path": dataset.full_path(dataset.listing.folder(count.folder).entry),

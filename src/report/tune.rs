@@ -80,8 +80,12 @@ impl Tuning<'_> {
         document["no_effect"] = self.powerless().into_iter().map(Key::full_name).collect();
         document["advice"] = self.advice.as_ref().map(|advice| self.advice_json(advice)).into();
         if let Some(Sweep { key, current, points, .. }) = &self.sweep {
-            let point = |Point { value, stats }: &Point| json!({ "value": value, "partitions": stats.map(|stats| stats.count), "sizes": stats.as_ref().map(sizes) });
-            document["sweep"] = json!({ "setting": key.full_name(), "current": current, "points": points.iter().map(point).collect::<Value>() });
+            let point = |Point { value, stats }: &Point| {
+                let (count, sizes) = (stats.map(|stats| stats.count), stats.as_ref().map(sizes));
+                json!({ "value": value, "partitions": count, "sizes": sizes })
+            };
+            let points: Value = points.iter().map(point).collect();
+            document["sweep"] = json!({ "setting": key.full_name(), "current": current, "points": points });
         }
         document["findings"] = findings(&self.findings);
         let [pyspark, scala, spark_submit] = Language::ALL.map(|language| self.call.snippet(language));

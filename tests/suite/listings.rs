@@ -156,8 +156,12 @@ fn no_entry_is_lost_among_the_noise() {
         }
     }
     let log = "2024-03-07 08:07:17 12345 INFO starting\n";
-    for noisy in [format!("{log}{LS}{log}"), format!("ls: `/dta': No such file\n{LS}logout\n"), format!("```\n{LS}```")]
-    {
+    for noisy in [
+        format!("{log}{LS}{log}"),
+        format!("ls: `/dta': No such file\n{LS}logout\n"),
+        format!("```\n{LS}```"),
+        LS.replace("-rw", "\x1b[1;32m-rw").replace('\n', "\x1b[0m\n"),
+    ] {
         assert_eq!(piped("export", noisy).json(), piped("export", LS).json());
     }
 }

@@ -2,11 +2,16 @@
 
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Read};
+use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use memchr::memchr2;
+use regex::bytes::Regex;
 
 const MAX_LINE: usize = 64 << 10;
+
+static TERMINAL_CODE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("the pattern is valid"));
 
 pub struct Line<'a> {
     pub number: u64,
@@ -67,6 +72,10 @@ impl<R: Read> Lines<R> {
                 self.reader.consume(1);
             }
             if ending.is_some() || taken == 0 {
+                // Only a line that starts with one was coloured by a terminal; elsewhere it may be part of a name.
+                if self.line.trim_ascii_start().starts_with(b"\x1b[") {
+                    self.line = TERMINAL_CODE.replace_all(&self.line, b"").into_owned();
+                }
                 return Ok(Some(Line { number: self.number, text: String::from_utf8_lossy(self.line.trim_ascii()) }));
             }
         }
