@@ -295,6 +295,7 @@ fn stored_listings_of_version_1_still_open() {
     assert_eq!((paths, &local["bytes"]), (json!(["z.txt", "a b.txt.gz", "m.txt"]), &json!(116 * MIB + 3)));
     assert_eq!(counts(&plan("v1-local.json", "--api textFile")), [None]);
     assert_eq!(counts(&plan("v1-local.json", "--api textFile --recursive")), [Some(6)]);
+    assert_eq!(plan("v1-assumed.json", "")["assumed"][0], "no more files (no summary)");
     let fsck = plan("v1-fsck.json", "--api textFile --min-partitions 1");
     assert_eq!(
         (counts(&fsck), &fsck["plans"][0]["partitions"][3]["hosts"]),
