@@ -48,7 +48,7 @@ pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
 
 fn write_parting(args: &Explore, parting: &Parting, out: &mut impl Write) -> std::io::Result<()> {
     if let Some(answer) = &parting.answer {
-        let is_simulated = answer.settings.cluster(&answer.dataset.listing.facts).is_some();
+        let is_simulated = answer.is_simulated();
         let headlines = answer
             .outcomes
             .iter()

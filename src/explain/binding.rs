@@ -90,10 +90,7 @@ pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: K
         (Key::MinPartitions, Formula::Cut(cut)) => {
             cut.min_size >= cut.block_size && !plan.placement.has_recorded_blocks()
         }
-        (Key::BlockSize, Formula::Cut(cut)) => {
-            cut.min_size >= cut.goal
-                || (plan.placement.cluster().is_none() && dataset.listing.has_only_recorded_blocks())
-        }
+        (Key::BlockSize, Formula::Cut(cut)) => cut.min_size >= cut.goal || settings.has_fixed_blocks(&dataset.listing),
         (Key::BlockSize, Formula::Combine(_)) => plan.placement.cluster().is_none(),
         (Key::MinPartitions, Formula::Combine(limits)) => match limits.source {
             MaxSize::PerCore { tasks, per_core, open_cost, max_bytes } => {

@@ -46,8 +46,8 @@ impl Provenance {
                 root => known.push(root.map_or(sizes.to_owned(), |root| format!("{sizes} in {root}"))),
             }
             assumed.extend(facts.assumed.iter().cloned());
-            let has_own_blocks = cluster.is_none() && listing.has_only_recorded_blocks();
-            let block_size = if has_own_blocks { facts.block_size() as i64 } else { settings.block_size(facts) };
+            let block_size =
+                if settings.has_fixed_blocks(listing) { facts.block_size() as i64 } else { settings.block_size(facts) };
             let is_listed =
                 facts.block_size == Some(block_size as u64) && matches!(facts.origin, Origin::Fsck | Origin::Described);
             if is_listed { &mut known } else { &mut assumed }.push(format!("{} blocks", signed_size(block_size)));

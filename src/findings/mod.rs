@@ -53,10 +53,7 @@ impl Finding {
 
     pub fn of_failure(failure: &Failure) -> Self {
         let kind = if failure.is_refusal { "not_planned" } else { "spark_fails" };
-        Self {
-            path: failure.path.clone(),
-            ..Self::new(kind, Severity::Error, format!("{}. {}", failure.message, failure.cure))
-        }
+        Self { path: failure.path.clone(), ..Self::new(kind, Severity::Error, failure.cause_and_cure()) }
     }
 
     pub fn is_failure(&self) -> bool {

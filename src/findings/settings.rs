@@ -43,9 +43,7 @@ fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -
     settings.get(key).filter(|&value| Some(value) != key.spec().default)?;
     let instead = match key {
         Key::Recursive | Key::RecursiveLookup if settings.is_recursive_for_all() => return None,
-        Key::BlockSize
-            if reader.uses(key) && listing.has_only_recorded_blocks() && settings.cluster(facts).is_none() =>
-        {
+        Key::BlockSize if reader.uses(key) && settings.has_fixed_blocks(listing) => {
             "The listing records each file's blocks; --nodes imagines the files written again.".to_owned()
         }
         Key::Cores | Key::Parallelism | Key::BlockSize => return None,

@@ -181,11 +181,6 @@ impl Listing {
         self.unlocated_files
     }
 
-    /// Whether every file that has bytes has its replicas recorded, so that no block size setting reaches any.
-    pub fn has_only_recorded_blocks(&self) -> bool {
-        self.unlocated_files == 0 && self.blocks.block_count() > 0
-    }
-
     /// Whether two scans give the same plans. Times are not compared, nor ids, which depend on the threads' timing.
     pub fn same_files(&self, other: &Self) -> bool {
         let mut pending = vec![(TOP, TOP)];

@@ -32,7 +32,11 @@ impl Failure {
 
     /// The reader, the cause and the cure.
     pub fn sentence(&self, reader: Reader) -> String {
-        format!("{} {}: {}. {}", reader.name(), self.verb(), self.message, self.cure)
+        format!("{} {}: {}", reader.name(), self.verb(), self.cause_and_cure())
+    }
+
+    pub fn cause_and_cure(&self) -> String {
+        format!("{}. {}", self.message, self.cure)
     }
 
     pub(super) fn cured_by(self, key: Key) -> Self {

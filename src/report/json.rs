@@ -80,7 +80,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let mut summary = json!({
         "spark_version": answer.settings.version.name(),
         "cores": answer.settings.cores(),
-        "simulated": answer.settings.cluster(&dataset.listing.facts).is_some(),
+        "simulated": answer.is_simulated(),
         "assumed": provenance.assumed,
         "files": dataset.data.files,
         "bytes": dataset.data.bytes,
@@ -153,7 +153,7 @@ fn plan_summary(outcome: &Outcome, cores: i64) -> Value {
         summary["waves"] = stats.waves(cores).into();
         summary["formula"] = explain::formula(plan).into();
         summary["why"] = planned.why.as_str().into();
-        summary["binds"] = explain::what_binds(plan).into();
+        summary["binds"] = planned.binds.as_str().into();
     }
     summary["findings"] = findings(&outcome.findings);
     summary

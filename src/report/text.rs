@@ -67,7 +67,7 @@ fn write_outcome(report: &Report, outcome: &Outcome, records: Option<&Records>, 
     }
     line(out, 2, why)?;
     if stats.count > 0 {
-        line(out, 2, &explain::what_binds(plan))?;
+        line(out, 2, &planned.binds)?;
     }
     match records {
         Some(Ok(counts)) => line(out, 2, &explain::records(counts))?,

@@ -43,11 +43,7 @@ impl Tuning<'_> {
         line(
             out,
             2,
-            &self
-                .now
-                .result
-                .as_ref()
-                .map_or_else(|failure| failure.message.clone(), |planned| explain::what_binds(&planned.plan)),
+            &self.now.result.as_ref().map_or_else(|failure| failure.message.clone(), |planned| planned.binds.clone()),
         )?;
         explain::no_effect(&self.powerless()).iter().try_for_each(|text| line(out, 2, text))?;
         if let Some(sweep) = &self.sweep {
@@ -76,7 +72,7 @@ impl Tuning<'_> {
 
     pub fn write_json(&self, out: &mut impl Write) -> Result<()> {
         let mut document = brief(self.now);
-        document["binds"] = self.now.planned().map(|planned| explain::what_binds(&planned.plan)).into();
+        document["binds"] = self.now.planned().map(|planned| planned.binds.clone()).into();
         document["no_effect"] = self.powerless().into_iter().map(Key::full_name).collect();
         document["advice"] = self.advice.as_ref().map(|advice| self.advice_json(advice)).into();
         if let Some(Sweep { key, current, points, .. }) = &self.sweep {

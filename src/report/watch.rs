@@ -19,8 +19,7 @@ pub struct Status {
 impl Status {
     /// `polling` says why events are not relied on, if they are not.
     pub fn of(answer: &Answer, exceeded: &[Breach], polling: Option<&str>) -> Self {
-        let (data, is_simulated) =
-            (answer.dataset.data, answer.settings.cluster(&answer.dataset.listing.facts).is_some());
+        let (data, is_simulated) = (answer.dataset.data, answer.is_simulated());
         let mut parts =
             vec![counted(data.files, "file"), size(data.bytes), format!("{} small", grouped(answer.small.files))];
         parts.extend(answer.outcomes.iter().map(|outcome| match &outcome.result {

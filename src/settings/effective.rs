@@ -2,7 +2,7 @@
 
 use super::{BadValue, Key, Settings, Unit};
 use crate::cluster::Cluster;
-use crate::listing::{Facts, Order, Origin};
+use crate::listing::{Facts, Listing, Order, Origin};
 use crate::text::MIB;
 
 /// The size of a simulated cluster that the user has not sized.
@@ -72,6 +72,11 @@ impl Settings {
         let moved_to_hdfs = self.cluster(facts).is_some() && matches!(facts.origin, Origin::Local | Origin::S3);
         let default = if moved_to_hdfs { Origin::Fsck.default_block_size() } else { facts.block_size() };
         self.get(Key::BlockSize).or_else(|| self.get(self.block_size_key(facts)?)).unwrap_or(default as i64)
+    }
+
+    /// Whether the listing records the blocks of every file that has bytes, so that no block size setting reaches any.
+    pub fn has_fixed_blocks(&self, listing: &Listing) -> bool {
+        self.cluster(&listing.facts).is_none() && listing.unlocated_files() == 0 && listing.blocks.block_count() > 0
     }
 
     pub fn small_size(&self, facts: &Facts) -> u64 {

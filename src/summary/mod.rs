@@ -23,6 +23,8 @@ pub struct Planned {
     /// Markers, checksums and empty files aside.
     pub left_out: Tally,
     pub why: String,
+    /// Kept with the plan, since working it out can take a pass over the files, which no frame may.
+    pub binds: String,
 }
 
 pub struct Outcome {
@@ -71,6 +73,10 @@ impl Answer {
 
     pub fn failures(&self) -> impl Iterator<Item = (Reader, &Failure)> {
         self.outcomes.iter().filter_map(|outcome| Some((outcome.reader, outcome.result.as_ref().err()?)))
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.settings.cluster(&self.dataset.listing.facts).is_some()
     }
 
     pub fn small_size(&self) -> u64 {
@@ -140,7 +146,13 @@ impl Analyst {
                 .get(Arc::as_ptr(&plan.selection).addr(), || Arc::new(Survey::of(dataset, plan.selection.clone())));
             let stats = Stats::of(plan.sizes());
             findings.extend(findings::in_plan(dataset, settings, &plan, &stats, &survey));
-            Planned { why: explain::why(&plan), plan, stats, left_out: survey.left_out }
+            Planned {
+                why: explain::why(&plan),
+                binds: explain::what_binds(&plan),
+                plan,
+                stats,
+                left_out: survey.left_out,
+            }
         });
         findings.extend(result.as_ref().err().map(Finding::of_failure));
         findings.sort_by_key(Finding::rank);

@@ -43,16 +43,15 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let [top, rest] = split_top(area, lines.len());
     put(frame, top, lines);
 
-    let bars = histogram(state, &count.census, answer.small_size(), HISTOGRAM_WIDTH.min(area.width / 2));
+    let bars_width = HISTOGRAM_WIDTH.min(area.width / 2);
+    let bars = histogram(state, &count.census, answer.small_size(), bars_width);
     let wanted = (rest.height / 2).clamp(LEAST_CHARTS, 14).max(bars.len() as u16);
     // Where there is too little room for both, zooming gives it all to the folders.
     let is_table_alone = rest.height < LEAST_CHARTS + LEAST_TABLE || (state.view.is_zoomed && rest.height < 2 * wanted);
     let [charts, folders] =
         split_top(rest, if is_table_alone { 0 } else { wanted.min(rest.height - LEAST_TABLE).into() });
     let [sizes, history] =
-        Layout::horizontal([Constraint::Length(HISTOGRAM_WIDTH.min(area.width / 2)), Constraint::Fill(1)])
-            .spacing(2)
-            .areas(charts);
+        Layout::horizontal([Constraint::Length(bars_width), Constraint::Fill(1)]).spacing(2).areas(charts);
     put(frame, sizes, bars);
     if count.census.times.is_none() {
         put(frame, history, wrapped("No history: the listing has no times.", history.width, theme.faint()));

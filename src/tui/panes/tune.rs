@@ -9,7 +9,7 @@ use crate::explain;
 use crate::findings::Severity;
 use crate::plan::Stats;
 use crate::settings::Key;
-use crate::summary::before_and_after;
+use crate::summary::{Planned, before_and_after};
 use crate::table::table;
 use crate::text::{grouped, size};
 use crate::tui::layout::Pane;
@@ -73,7 +73,7 @@ fn words(state: &State, scene: &Scene, width: u16) -> Vec<Line<'static>> {
         (None, _) => texts.push(("Press a to ask for a count or a size.".to_owned(), theme.faint())),
         (Some(goal), None) => texts.push((format!("Searching for {goal}…"), theme.faint())),
         (_, Some(Err(failure))) => {
-            texts.push((format!("No advice: {}. {}", failure.message, failure.cure), theme.severity(Severity::Error)))
+            texts.push((format!("No advice: {}", failure.cause_and_cure()), theme.severity(Severity::Error)))
         }
         (_, Some(Ok(advice))) => {
             let apply = if advice.changes.is_empty() { "y shows the code." } else { "A applies it." };
@@ -81,8 +81,8 @@ fn words(state: &State, scene: &Scene, width: u16) -> Vec<Line<'static>> {
             texts.extend(advice.shortfall.clone().map(|shortfall| (shortfall, theme.severity(Severity::Warning))));
         }
     }
-    if let Some(plan) = scene.plan() {
-        texts.push((explain::what_binds(plan), Style::new()));
+    if let Some(Planned { plan, binds, .. }) = scene.outcome().planned() {
+        texts.push((binds.clone(), Style::new()));
         texts.extend(
             explain::no_effect(&explain::powerless(scene.dataset(), &scene.request.settings, plan))
                 .map(|text| (text, theme.faint())),

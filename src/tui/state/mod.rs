@@ -23,7 +23,6 @@ use super::event::Event;
 use super::layout::Pane;
 use super::{Launch, Parting, Theme};
 use crate::cancel::Cancel;
-use crate::explain;
 use crate::settings::{Reader, Settings};
 use crate::summary::{Thresholds, comparison_cells};
 use job::Job;
@@ -129,9 +128,9 @@ impl State {
             let row = |reader| {
                 let outcome = analyst.outcome(reader, &settings, cancel);
                 let remark = match (&outcome.result, outcome.late_failure()) {
-                    (Err(failure), _) => format!("{}. {}", failure.message, failure.cure),
+                    (Err(failure), _) => failure.cause_and_cure(),
                     (_, Some(finding)) => format!("! {}", finding.message),
-                    (Ok(planned), None) => explain::what_binds(&planned.plan),
+                    (Ok(planned), None) => planned.binds.clone(),
                 };
                 (comparison_cells(&outcome, settings.cores()), remark)
             };
