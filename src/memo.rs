@@ -14,7 +14,10 @@ impl<K, V> Default for Memo<K, V> {
 
 impl<K: PartialEq, V: Clone> Memo<K, V> {
     pub fn clear(&self) {
-        self.0.lock().expect("nothing panics under this lock").clear();
+        self.0
+            .lock()
+            .expect("nothing panics under this lock")
+            .clear();
     }
 
     /// Threads that ask for the same key share one computation.

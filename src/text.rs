@@ -16,7 +16,11 @@ pub fn size(bytes: u64) -> String {
 
 /// Spark takes negative sizes in several settings.
 pub fn signed_size(bytes: i64) -> String {
-    format!("{}{}", if bytes < 0 { "-" } else { "" }, size(bytes.unsigned_abs()))
+    format!(
+        "{}{}",
+        if bytes < 0 { "-" } else { "" },
+        size(bytes.unsigned_abs())
+    )
 }
 
 pub fn exact_size(bytes: u64) -> String {
@@ -27,7 +31,11 @@ pub fn exact_size(bytes: u64) -> String {
 pub fn compared_sizes(left: u64, right: u64) -> (String, String) {
     let rounded = (size(left), size(right));
     let alike = rounded.0.replace(".0 ", " ") == rounded.1.replace(".0 ", " ");
-    if alike && left != right { (exact_size(left), exact_size(right)) } else { rounded }
+    if alike && left != right {
+        (exact_size(left), exact_size(right))
+    } else {
+        rounded
+    }
 }
 
 /// `1234567` as `1,234,567`.
@@ -64,14 +72,22 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut escaped = String::new();
     for c in text.chars() {
-        if is_unprintable(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+        if is_unprintable(c) {
+            escaped.extend(c.escape_default())
+        } else {
+            escaped.push(c)
+        }
     }
     Cow::Owned(escaped)
 }
 
 /// One word of a shell command, on one line whatever it holds.
 pub fn shell_word(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./=:@+,".contains(c)) {
+    if !word.is_empty()
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-./=:@+,".contains(c))
+    {
         return word.to_owned();
     }
     if !word.contains(is_unprintable) {
@@ -109,15 +125,20 @@ pub fn fit_path(path: &str, width: usize) -> String {
     }
     let head: String = take_columns(path.chars(), (width - 1) / 2).collect();
     let tail: Vec<char> = take_columns(path.chars().rev(), width - 1 - head.width()).collect();
-    fit(&format!("{head}…{}", tail.iter().rev().collect::<String>()), width)
+    fit(
+        &format!("{head}…{}", tail.iter().rev().collect::<String>()),
+        width,
+    )
 }
 
 /// [`fit_path`] for a column of paths. Where they are too long, the folders that all of them share give way first.
 pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
     let is_too_long = paths.len() > 1 && paths.iter().any(|path| printable(path).width() > width);
-    let shared = paths.iter().fold(paths.first().map_or("", String::as_str), |shared, path| {
-        common_folder(shared, path.trim_end_matches('/'))
-    });
+    let shared = paths
+        .iter()
+        .fold(paths.first().map_or("", String::as_str), |shared, path| {
+            common_folder(shared, path.trim_end_matches('/'))
+        });
     let shorten = |path: &String| match is_too_long && shared.len() > "…/".chars().count() {
         true => fit_path(&format!("…/{}", &path[shared.len()..]), width),
         false => fit_path(path, width),
@@ -127,12 +148,27 @@ pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
 
 /// The longest folder that holds both, with its trailing slash.
 pub fn common_folder<'a>(folder: &'a str, path: &str) -> &'a str {
-    let shared = folder.bytes().zip(path.bytes()).take_while(|(a, b)| a == b).count();
-    &folder[..folder.as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1)]
+    let shared = folder
+        .bytes()
+        .zip(path.bytes())
+        .take_while(|(a, b)| a == b)
+        .count();
+    &folder[..folder.as_bytes()[..shared]
+        .iter()
+        .rposition(|&byte| byte == b'/')
+        .map_or(0, |slash| slash + 1)]
 }
 
-fn take_columns(chars: impl Iterator<Item = char>, mut columns: usize) -> impl Iterator<Item = char> {
-    chars.take_while(move |c| columns.checked_sub(c.width().unwrap_or(0)).map(|left| columns = left).is_some())
+fn take_columns(
+    chars: impl Iterator<Item = char>,
+    mut columns: usize,
+) -> impl Iterator<Item = char> {
+    chars.take_while(move |c| {
+        columns
+            .checked_sub(c.width().unwrap_or(0))
+            .map(|left| columns = left)
+            .is_some()
+    })
 }
 
 #[cfg(test)]
@@ -141,13 +177,22 @@ mod tests {
 
     #[test]
     fn control_and_direction_characters_are_escaped() {
-        assert_eq!(printable("a\n\u{1b}[2J\u{202e}数"), r"a\n\u{1b}[2J\u{202e}数");
+        assert_eq!(
+            printable("a\n\u{1b}[2J\u{202e}数"),
+            r"a\n\u{1b}[2J\u{202e}数"
+        );
     }
 
     #[test]
     fn sizes_that_round_alike_are_shown_exactly() {
-        assert_eq!(compared_sizes(40 * MIB - 1, 40 * MIB), ("41,943,039 B".into(), "41,943,040 B".into()));
-        assert_eq!(compared_sizes(15 * MIB, 40 * MIB), ("15 MiB".into(), "40 MiB".into()));
+        assert_eq!(
+            compared_sizes(40 * MIB - 1, 40 * MIB),
+            ("41,943,039 B".into(), "41,943,040 B".into())
+        );
+        assert_eq!(
+            compared_sizes(15 * MIB, 40 * MIB),
+            ("15 MiB".into(), "40 MiB".into())
+        );
     }
 
     #[test]
@@ -159,8 +204,15 @@ mod tests {
 
     #[test]
     fn long_paths_keep_what_tells_them_apart() {
-        let paths = ["year=2026/month=12/day=01/a.txt", "year=2026/month=12/day=02/a.txt"].map(str::to_owned);
-        assert_eq!(fit_paths(&paths, 15), ["…/day=01/a.txt ", "…/day=02/a.txt "]);
+        let paths = [
+            "year=2026/month=12/day=01/a.txt",
+            "year=2026/month=12/day=02/a.txt",
+        ]
+        .map(str::to_owned);
+        assert_eq!(
+            fit_paths(&paths, 15),
+            ["…/day=01/a.txt ", "…/day=02/a.txt "]
+        );
         assert_eq!(fit_paths(&paths, 31), paths);
     }
 

@@ -23,7 +23,10 @@ fn size(number: u64) -> u64 {
 fn fill(folder: &Path, numbers: std::ops::Range<u64>) {
     fs::create_dir_all(folder).unwrap();
     numbers.for_each(|number| {
-        File::create(folder.join(format!("part-{number:07}.txt"))).unwrap().set_len(size(number)).unwrap()
+        File::create(folder.join(format!("part-{number:07}.txt")))
+            .unwrap()
+            .set_len(size(number))
+            .unwrap()
     });
 }
 
@@ -36,9 +39,14 @@ pub fn flat(files: u64) -> PathBuf {
 /// A hundred files to a folder.
 pub fn tree(files: u64) -> PathBuf {
     let leaf = |root: &Path, index: u64| {
-        fill(&root.join(format!("day={}/hour={}", index / 24, index % 24)), index * 100..(index + 1) * 100)
+        fill(
+            &root.join(format!("day={}/hour={}", index / 24, index % 24)),
+            index * 100..(index + 1) * 100,
+        )
     };
-    made(format!("tree-{files}"), |root| (0..files / 100).for_each(|index| leaf(root, index)))
+    made(format!("tree-{files}"), |root| {
+        (0..files / 100).for_each(|index| leaf(root, index))
+    })
 }
 
 pub fn toggle_extra_file(folder: &Path, is_there: bool) {
@@ -50,15 +58,24 @@ pub fn toggle_extra_file(folder: &Path, is_there: bool) {
     }
 }
 
-fn written(name: String, lines: u64, write: impl Fn(&mut BufWriter<File>, u64) -> std::io::Result<()>) -> PathBuf {
+fn written(
+    name: String,
+    lines: u64,
+    write: impl Fn(&mut BufWriter<File>, u64) -> std::io::Result<()>,
+) -> PathBuf {
     made(name, |path| {
         let mut out = BufWriter::new(File::create(path).unwrap());
-        (0..lines).try_for_each(|number| write(&mut out, number)).and_then(|()| out.flush()).unwrap();
+        (0..lines)
+            .try_for_each(|number| write(&mut out, number))
+            .and_then(|()| out.flush())
+            .unwrap();
     })
 }
 
 pub fn lines() -> PathBuf {
-    written("lines".to_owned(), 12_500_000, |out, number| writeln!(out, "{number:079}"))
+    written("lines".to_owned(), 12_500_000, |out, number| {
+        writeln!(out, "{number:079}")
+    })
 }
 
 /// Three replicas a block, on 200 nodes in 10 racks.

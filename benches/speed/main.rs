@@ -14,7 +14,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use fixtures::{flat, tree};
-use measure::{cpu_seconds, du, median, paired, peak_megabytes, run, seconds, splitscope, status_megabytes};
+use measure::{
+    cpu_seconds, du, median, paired, peak_megabytes, run, seconds, splitscope, status_megabytes,
+};
 use support::terminal::Terminal;
 
 const PARTS: [(&str, fn()); 10] = [
@@ -31,7 +33,10 @@ const PARTS: [(&str, fn()); 10] = [
 ];
 
 fn main() {
-    let asked: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let asked: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     for (name, part) in PARTS {
         if asked.iter().any(|word| word == name) || (asked.is_empty() && name != "spark") {
             part();
@@ -41,31 +46,48 @@ fn main() {
 
 fn explore(folder: &Path, files: usize) -> Terminal {
     let mut terminal = Terminal::explore(folder, ". --cores 2", 132, 40);
-    terminal.sees(&format!("textFile {files} partitions")).settled();
+    terminal
+        .sees(&format!("textFile {files} partitions"))
+        .settled();
     terminal
 }
 
 fn plan() {
-    for (name, folder) in
-        [("1,000,000 files in one folder", flat(1_000_000)), ("200,000 files in a tree", tree(200_000))]
-    {
-        paired(&format!("plan, {name}"), "du -s", || run(&mut splitscope("plan --recursive", &folder)), || du(&folder));
+    for (name, folder) in [
+        ("1,000,000 files in one folder", flat(1_000_000)),
+        ("200,000 files in a tree", tree(200_000)),
+    ] {
+        paired(
+            &format!("plan, {name}"),
+            "du -s",
+            || run(&mut splitscope("plan --recursive", &folder)),
+            || du(&folder),
+        );
     }
 }
 
 fn memory() {
     let folder = flat(1_000_000);
-    println!("peak memory, plan of 1,000,000 files: {:.0} MB", peak_megabytes(&mut splitscope("plan", &folder)));
+    println!(
+        "peak memory, plan of 1,000,000 files: {:.0} MB",
+        peak_megabytes(&mut splitscope("plan", &folder))
+    );
     let mut terminal = explore(&folder, 1_000_000);
     for count in 3..9 {
-        terminal.press("+").sees(&format!("wholeTextFiles {count} partitions"));
+        terminal
+            .press("+")
+            .sees(&format!("wholeTextFiles {count} partitions"));
     }
-    println!("peak memory, explorer after six presses of +: {:.0} MB", status_megabytes(terminal.process(), "VmHWM"));
+    println!(
+        "peak memory, explorer after six presses of +: {:.0} MB",
+        status_megabytes(terminal.process(), "VmHWM")
+    );
     for turn in 1..=20 {
         fixtures::toggle_extra_file(&folder, turn % 2 == 1);
         terminal.sees(&format!("textFile {} partitions", 1_000_000 + turn % 2));
         if turn % 10 == 0 {
-            let [now, peak] = ["VmRSS", "VmHWM"].map(|field| status_megabytes(terminal.process(), field));
+            let [now, peak] =
+                ["VmRSS", "VmHWM"].map(|field| status_megabytes(terminal.process(), field));
             println!("memory, explorer after {turn} file changes: {now:.0} MB, peak {peak:.0} MB");
         }
     }
@@ -83,37 +105,73 @@ fn arrival() {
         terminal.sees("textFile 100000 partitions");
         took
     };
-    paired("a new file to the screen, 100,000 files", "du -s", arrive, || du(&folder));
+    paired(
+        "a new file to the screen, 100,000 files",
+        "du -s",
+        arrive,
+        || du(&folder),
+    );
 }
 
 fn keys() {
     let folder = flat(1_000_000);
     let (mut large, mut small) = (explore(&folder, 1_000_000), explore(&flat(100), 100));
     let mut counts = 3..;
-    let plus = || seconds(|| large.press("+").sees(&format!("wholeTextFiles {} partitions", counts.next().unwrap())));
-    paired("+ to the new plan on screen, 1,000,000 files", "du -s", plus, || du(&folder));
+    let plus = || {
+        seconds(|| {
+            large.press("+").sees(&format!(
+                "wholeTextFiles {} partitions",
+                counts.next().unwrap()
+            ))
+        })
+    };
+    paired(
+        "+ to the new plan on screen, 1,000,000 files",
+        "du -s",
+        plus,
+        || du(&folder),
+    );
     // Selecting another setting plans nothing, so each key costs one frame.
     let frames = |terminal: &mut Terminal| {
         seconds(|| {
-            (0..50).fold(terminal, |terminal, _| terminal.press("l").sees("block [").press("h").sees("minPartitions ["))
+            (0..50).fold(terminal, |terminal, _| {
+                terminal
+                    .press("l")
+                    .sees("block [")
+                    .press("h")
+                    .sees("minPartitions [")
+            })
         })
     };
-    paired("100 frames, 1,000,000 files", "100 files", || frames(&mut large), || frames(&mut small));
+    paired(
+        "100 frames, 1,000,000 files",
+        "100 files",
+        || frames(&mut large),
+        || frames(&mut small),
+    );
 }
 
 fn scaling() {
     let [large, small] = [flat(1_000_000), flat(100_000)];
-    for (place, arguments) in
-        [("locally", "plan"), ("on 1,000 simulated nodes", "plan --nodes 1000 --racks 25 --min-partitions 5000")]
-    {
+    for (place, arguments) in [
+        ("locally", "plan"),
+        (
+            "on 1,000 simulated nodes",
+            "plan --nodes 1000 --racks 25 --min-partitions 5000",
+        ),
+    ] {
         paired(
             &format!("ten times the files, {place}"),
             "100,000 files",
             || run(&mut splitscope(arguments, &large)),
             || run(&mut splitscope(arguments, &small)),
         );
-        let [more, less] = [&large, &small].map(|folder| peak_megabytes(&mut splitscope(arguments, folder)));
-        println!("ten times the files, {place}: {:.1} × the memory ({more:.0} MB against {less:.0} MB)", more / less);
+        let [more, less] =
+            [&large, &small].map(|folder| peak_megabytes(&mut splitscope(arguments, folder)));
+        println!(
+            "ten times the files, {place}: {:.1} × the memory ({more:.0} MB against {less:.0} MB)",
+            more / less
+        );
     }
 }
 
@@ -150,8 +208,16 @@ fn records() {
 fn listing() {
     let [large, small] = [1_000_000, 100_000].map(fixtures::fsck);
     let load = |file| splitscope("plan --recursive --listing", file);
-    paired("an fsck listing of 1,000,000 files", "100,000 files", || run(&mut load(&large)), || run(&mut load(&small)));
-    println!("peak memory, an fsck listing of 1,000,000 files: {:.0} MB", peak_megabytes(&mut load(&large)));
+    paired(
+        "an fsck listing of 1,000,000 files",
+        "100,000 files",
+        || run(&mut load(&large)),
+        || run(&mut load(&small)),
+    );
+    println!(
+        "peak memory, an fsck listing of 1,000,000 files: {:.0} MB",
+        peak_megabytes(&mut load(&large))
+    );
 }
 
 fn idle() {
@@ -168,21 +234,38 @@ fn idle() {
 fn spark() {
     let folder = flat(100_000);
     let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/ask-spark");
-    let mut spark = Command::new(kit).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let mut answers =
-        serde_json::Deserializer::from_reader(spark.stdout.take().unwrap()).into_iter::<serde_json::Value>();
+    let mut spark = Command::new(kit)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut answers = serde_json::Deserializer::from_reader(spark.stdout.take().unwrap())
+        .into_iter::<serde_json::Value>();
     let mut questions = spark.stdin.take().unwrap();
     let mut ask = || {
-        writeln!(questions, "{}", serde_json::json!({ "api": "read.text", "path": folder, "timing": true })).unwrap();
-        let took = answers.next().unwrap().unwrap()["seconds"].as_f64().unwrap();
+        writeln!(
+            questions,
+            "{}",
+            serde_json::json!({ "api": "read.text", "path": folder, "timing": true })
+        )
+        .unwrap();
+        let took = answers.next().unwrap().unwrap()["seconds"]
+            .as_f64()
+            .unwrap();
         // Its compiler and collector go on working for a moment, which would be charged to the next run.
         std::thread::sleep(Duration::from_secs(1));
         took
     };
-    println!("Spark's first plans took {:.1} s each", median((0..3).map(|_| ask()).collect()));
-    paired("warm Spark planning read.text, 100,000 files", "splitscope", ask, || {
-        run(&mut splitscope("plan --api read.text", &folder))
-    });
+    println!(
+        "Spark's first plans took {:.1} s each",
+        median((0..3).map(|_| ask()).collect())
+    );
+    paired(
+        "warm Spark planning read.text, 100,000 files",
+        "splitscope",
+        ask,
+        || run(&mut splitscope("plan --api read.text", &folder)),
+    );
     drop(questions);
     spark.wait().unwrap();
 }

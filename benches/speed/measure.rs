@@ -34,7 +34,12 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 }
 
 /// Runs the two in turn, after one pair that warms the cache, and prints the median of the pairs' ratios.
-pub fn paired(name: &str, peer_name: &str, mut own: impl FnMut() -> f64, mut peer: impl FnMut() -> f64) {
+pub fn paired(
+    name: &str,
+    peer_name: &str,
+    mut own: impl FnMut() -> f64,
+    mut peer: impl FnMut() -> f64,
+) {
     let pairs: Vec<(f64, f64)> = (0..=PAIRS).map(|_| (own(), peer())).collect();
     let of = |pick: fn(&(f64, f64)) -> f64| median(pairs[1..].iter().map(pick).collect());
     println!(
@@ -46,7 +51,11 @@ pub fn paired(name: &str, peer_name: &str, mut own: impl FnMut() -> f64, mut pee
 }
 
 pub fn peak_megabytes(command: &mut Command) -> f64 {
-    let used = command.stdout(Stdio::null()).spawn().and_then(|mut child| child.wait4()).unwrap();
+    let used = command
+        .stdout(Stdio::null())
+        .spawn()
+        .and_then(|mut child| child.wait4())
+        .unwrap();
     assert!(used.status.success());
     used.rusage.maxrss as f64 / 1e6
 }
@@ -54,11 +63,22 @@ pub fn peak_megabytes(command: &mut Command) -> f64 {
 pub fn status_megabytes(process: u32, field: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() * 1024.0 / 1e6
+    line.split_whitespace()
+        .nth(1)
+        .unwrap()
+        .parse::<f64>()
+        .unwrap()
+        * 1024.0
+        / 1e6
 }
 
 pub fn cpu_seconds(process: u32) -> f64 {
     const TICKS_A_SECOND: f64 = 100.0;
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
-    stat.split_whitespace().skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_A_SECOND
+    stat.split_whitespace()
+        .skip(13)
+        .take(2)
+        .map(|ticks| ticks.parse::<f64>().unwrap())
+        .sum::<f64>()
+        / TICKS_A_SECOND
 }

@@ -12,11 +12,20 @@ use crate::tune::Goal;
 pub const EXAMPLES: [(&str, &str); 7] = [
     ("splitscope ./data", "Explore a folder, live"),
     ("splitscope --demo", "Explore a sample cluster"),
-    ("splitscope plan ./data --min-partitions 4", "Print the answer and why"),
+    (
+        "splitscope plan ./data --min-partitions 4",
+        "Print the answer and why",
+    ),
     ("splitscope plan ./data --api all", "Compare every reader"),
-    ("splitscope tune ./data --partitions 16", "Find settings for that count"),
+    (
+        "splitscope tune ./data --partitions 16",
+        "Find settings for that count",
+    ),
     ("splitscope watch ./data", "Print a line for each change"),
-    ("hdfs dfs -ls -R /d | splitscope --listing -", "Explore a cluster's files"),
+    (
+        "hdfs dfs -ls -R /d | splitscope --listing -",
+        "Explore a cluster's files",
+    ),
 ];
 
 pub const EXIT_STATUSES: [(&str, &str); 4] = [
@@ -29,7 +38,11 @@ pub const EXIT_STATUSES: [(&str, &str); 4] = [
 fn closing_help() -> String {
     let examples = EXAMPLES.map(|(command, meaning)| format!("  {command:<45}{meaning}"));
     let statuses = EXIT_STATUSES.map(|(status, meaning)| format!("  {status}  {meaning}"));
-    format!("Examples:\n{}\n\nExit status:\n{}", examples.join("\n"), statuses.join("\n"))
+    format!(
+        "Examples:\n{}\n\nExit status:\n{}",
+        examples.join("\n"),
+        statuses.join("\n")
+    )
 }
 
 /// Shows how Spark will cut a folder into partitions, and why, live as the files change
@@ -52,7 +65,9 @@ pub enum Command {
   splitscope plan ./data --max-small-files 1000")]
     Plan(Plan),
     /// Print a line now, and one for each change
-    #[command(after_help = "Example:\n  splitscope watch ./landing --format json --max-small-files 1000")]
+    #[command(
+        after_help = "Example:\n  splitscope watch ./landing --format json --max-small-files 1000"
+    )]
     Watch(Watch),
     /// Find the settings that give a count or a size of partitions
     #[command(after_help = "Examples:
@@ -89,7 +104,12 @@ pub struct Explore {
 
 #[derive(Args)]
 pub struct Plan {
-    #[arg(long, value_enum, default_value = "text", help = "The form of the output")]
+    #[arg(
+        long,
+        value_enum,
+        default_value = "text",
+        help = "The form of the output"
+    )]
     pub format: PlanFormat,
     /// Print more than the summary; repeatable
     #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
@@ -103,7 +123,12 @@ pub struct Plan {
 
 #[derive(Args)]
 pub struct Watch {
-    #[arg(long, value_enum, default_value = "text", help = "The form of each line")]
+    #[arg(
+        long,
+        value_enum,
+        default_value = "text",
+        help = "The form of each line"
+    )]
     pub format: Format,
     /// Look at the folder this often instead of listening for events
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -126,7 +151,12 @@ pub struct Tune {
     /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one]
     #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size"], value_parser = setting)]
     pub sweep: Option<Key>,
-    #[arg(long, value_enum, default_value = "text", help = "The form of the output")]
+    #[arg(
+        long,
+        value_enum,
+        default_value = "text",
+        help = "The form of the output"
+    )]
     pub format: Format,
     #[command(flatten)]
     pub input: Input,

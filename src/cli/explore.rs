@@ -15,7 +15,12 @@ pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
     question.input.check_is_no_command()?;
     if !stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
         return plan::run(
-            &Plan { format: PlanFormat::Text, show: vec![], records: args.records, question: question.clone() },
+            &Plan {
+                format: PlanFormat::Text,
+                show: vec![],
+                records: args.records,
+                question: question.clone(),
+            },
             out,
         );
     }
@@ -56,15 +61,31 @@ fn write_parting(args: &Explore, parting: &Parting, out: &mut impl Write) -> std
             .chain(is_simulated.then(|| "simulated cluster".to_owned()));
         writeln!(out, "{}", headlines.collect::<Vec<_>>().join(" · "))?;
     }
-    let mut words =
-        [args.question.input.arguments(), parting.settings.arguments(), args.question.thresholds().arguments()]
-            .concat();
+    let mut words = [
+        args.question.input.arguments(),
+        parting.settings.arguments(),
+        args.question.thresholds().arguments(),
+    ]
+    .concat();
     if parting.readers != Reader::HEADLINE {
         words.extend([
             "--api".to_owned(),
-            parting.readers.iter().map(|reader| reader.name()).collect::<Vec<_>>().join(","),
+            parting
+                .readers
+                .iter()
+                .map(|reader| reader.name())
+                .collect::<Vec<_>>()
+                .join(","),
         ]);
     }
-    writeln!(out, "splitscope plan {}", words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))?;
+    writeln!(
+        out,
+        "splitscope plan {}",
+        words
+            .iter()
+            .map(|word| shell_word(word))
+            .collect::<Vec<_>>()
+            .join(" ")
+    )?;
     out.flush()
 }

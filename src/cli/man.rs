@@ -9,14 +9,20 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::args::{EXAMPLES, EXIT_STATUSES};
 
 pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
-    let mut command = command.disable_help_subcommand(true).propagate_version(false);
+    let mut command = command
+        .disable_help_subcommand(true)
+        .propagate_version(false);
     command.build();
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
     let mut synopsis = Roff::new();
-    synopsis.control("SH", ["SYNOPSIS"]).text([bold("splitscope"), roman(" [COMMAND] [OPTIONS] [PATH]")]);
-    synopsis.control("PP", []).text([roman("With no command, it opens the explorer, where ? lists the keys.")]);
+    synopsis
+        .control("SH", ["SYNOPSIS"])
+        .text([bold("splitscope"), roman(" [COMMAND] [OPTIONS] [PATH]")]);
+    synopsis.control("PP", []).text([roman(
+        "With no command, it opens the explorer, where ? lists the keys.",
+    )]);
     synopsis.to_writer(out)?;
     page.render_options_section(out)?;
     for subcommand in command.get_subcommands() {
@@ -32,13 +38,22 @@ pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
             subcommand.get_name().to_uppercase(),
             subcommand.get_about().cloned().unwrap_or_default()
         );
-        out.write_all(String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &heading, 1).as_bytes())?;
+        out.write_all(
+            String::from_utf8_lossy(&options)
+                .replacen(".SH OPTIONS", &heading, 1)
+                .as_bytes(),
+        )?;
     }
     let mut end = Roff::new();
-    for (heading, rows) in [("EXAMPLES", &EXAMPLES[..]), ("EXIT STATUS", &EXIT_STATUSES[..])] {
+    for (heading, rows) in [
+        ("EXAMPLES", &EXAMPLES[..]),
+        ("EXIT STATUS", &EXIT_STATUSES[..]),
+    ] {
         end.control("SH", [heading]);
         for &(term, meaning) in rows {
-            end.control("TP", []).text([bold(term)]).text([roman(meaning)]);
+            end.control("TP", [])
+                .text([bold(term)])
+                .text([roman(meaning)]);
         }
     }
     end.to_writer(out)

@@ -34,7 +34,11 @@ enum Status {
 
 impl Status {
     fn of(failure: &Failure) -> Self {
-        if failure.is_refusal { Self::WrongCall } else { Self::SparkFails }
+        if failure.is_refusal {
+            Self::WrongCall
+        } else {
+            Self::SparkFails
+        }
     }
 }
 
@@ -64,7 +68,9 @@ fn run(cli: Cli) -> Result<Status> {
         Some(Command::Plan(args)) => status = plan::run(&args, out)?,
         Some(Command::Tune(args)) => status = tune::run(&args, out)?,
         Some(Command::Watch(args)) => watch::run(&args, out)?,
-        Some(Command::Export(input)) => export::write(&input.source()?.load(&Progress::default())?, out)?,
+        Some(Command::Export(input)) => {
+            export::write(&input.source()?.load(&Progress::default())?, out)?
+        }
         Some(Command::Man) => man::write(Cli::command(), out)?,
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it writes to memory.
@@ -81,13 +87,21 @@ fn run(cli: Cli) -> Result<Status> {
 
 /// A closed pipe ends the output, but a script that reads the status still gets the true one.
 fn unless_closed_pipe(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .any(|cause| cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe))
+    error.chain().any(|cause| {
+        cause
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    })
 }
 
 fn complain(message: &str) {

@@ -16,7 +16,9 @@ use crate::summary::{Analyst, Answer, Outcome};
 pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
     let (question, cancel) = (&args.question, &Cancel::default());
     let (settings, readers) = (question.settings()?, question.readers());
-    let analyst = Analyst::new(Arc::new(question.input.source()?.load(&Progress::default())?));
+    let analyst = Analyst::new(Arc::new(
+        question.input.source()?.load(&Progress::default())?,
+    ));
     let answer = analyst.answer(&readers, &settings, cancel);
     let breaches = question.thresholds().breaches(&answer, &readers);
     let records = answer
@@ -27,8 +29,14 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
         .collect::<Result<Vec<_>>>()?;
     let small_files = args.show.contains(&Show::SmallFiles).then(|| {
         let census = Census::take(&answer.dataset, answer.small_size(), crate::clock::now());
-        Compaction::preview(&analyst.planner, readers[0], &settings, census.ranked_folders(), cancel)
-            .map(|compaction| (census, compaction))
+        Compaction::preview(
+            &analyst.planner,
+            readers[0],
+            &settings,
+            census.ranked_folders(),
+            cancel,
+        )
+        .map(|compaction| (census, compaction))
     });
     let report = Report {
         title: &question.input.title(),
@@ -36,7 +44,8 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
         breaches: &breaches,
         records: &records,
         small_files: small_files.transpose()?,
-        shows_partitions: args.show.contains(&Show::Partitions) || args.show.contains(&Show::Chunks),
+        shows_partitions: args.show.contains(&Show::Partitions)
+            || args.show.contains(&Show::Chunks),
         shows_chunks: args.show.contains(&Show::Chunks),
         shows_log: args.show.contains(&Show::Log),
     };
@@ -49,22 +58,35 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
 
     // A person at a terminal has just read these in the text; a log or a pipe has not.
     if args.format != PlanFormat::Text || !stdout().is_terminal() {
-        answer.failures().for_each(|(reader, failure)| complain(&failure.sentence(reader)));
+        answer
+            .failures()
+            .for_each(|(reader, failure)| complain(&failure.sentence(reader)));
         breaches.iter().for_each(|breach| complain(&breach.message));
     }
     let failures = answer.failures().map(|(_, failure)| Status::of(failure));
-    let status = failures.chain(breaches.first().map(|_| Status::LimitExceeded)).max().unwrap_or(Status::Fine);
+    let status = failures
+        .chain(breaches.first().map(|_| Status::LimitExceeded))
+        .max()
+        .unwrap_or(Status::Fine);
     // The process ends next, which frees a large plan faster than dropping it.
     std::mem::forget((answer, analyst));
     Ok(status)
 }
 
 fn count_records(answer: &Answer, outcome: &Outcome) -> Result<Records> {
-    Ok(match (records::why_unknown(&answer.dataset, outcome.reader, &answer.settings), outcome.planned()) {
-        (Some(why), _) => Err(why),
-        (None, None) => Err("there is no plan"),
-        (None, Some(planned)) => {
-            Ok(records::count(&answer.dataset, &planned.plan, &Progress::default(), &Cancel::default())?)
-        }
-    })
+    Ok(
+        match (
+            records::why_unknown(&answer.dataset, outcome.reader, &answer.settings),
+            outcome.planned(),
+        ) {
+            (Some(why), _) => Err(why),
+            (None, None) => Err("there is no plan"),
+            (None, Some(planned)) => Ok(records::count(
+                &answer.dataset,
+                &planned.plan,
+                &Progress::default(),
+                &Cancel::default(),
+            )?),
+        },
+    )
 }

@@ -17,7 +17,9 @@ const MAX_POOLS: usize = 1_000;
 impl Input {
     pub fn source(&self) -> Result<Source> {
         if let Some((first, second)) = self.path.as_ref().zip(self.more_paths.first()) {
-            bail!("give one PATH, not {first} and {second}: quote a glob, or join paths with commas");
+            bail!(
+                "give one PATH, not {first} and {second}: quote a glob, or join paths with commas"
+            );
         }
         let file = match (&self.listing, &self.path) {
             _ if self.demo => ListingFile::Demo,
@@ -29,21 +31,43 @@ impl Input {
                 ListingFile::StandardInput
             }
             (Some(path), _) => ListingFile::Path(path.clone()),
-            (None, Some(path)) if path == "-" => bail!("to read a listing from standard input, write --listing -"),
+            (None, Some(path)) if path == "-" => {
+                bail!("to read a listing from standard input, write --listing -")
+            }
             (None, Some(path)) => return Source::folder(path),
             (None, None) => bail!("name a folder, or give --listing FILE or --demo"),
         };
-        let host_names = self.hosts.as_deref().map(HostNames::read).transpose()?.unwrap_or_default();
-        Ok(Source::Listing { file, select: self.path.clone(), host_names })
+        let host_names = self
+            .hosts
+            .as_deref()
+            .map(HostNames::read)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Source::Listing {
+            file,
+            select: self.path.clone(),
+            host_names,
+        })
     }
 
     /// Without a command, a path may be one that is misplaced or misspelt.
     pub fn check_is_no_command(&self) -> Result<()> {
-        let Some(path) = &self.path else { return Ok(()) };
-        for name in Cli::command().get_subcommands().map(|command| command.get_name()) {
-            ensure!(name != path, "the command {name} must come first. For a folder of that name, write ./{name}");
+        let Some(path) = &self.path else {
+            return Ok(());
+        };
+        for name in Cli::command()
+            .get_subcommands()
+            .map(|command| command.get_name())
+        {
+            ensure!(
+                name != path,
+                "the command {name} must come first. For a folder of that name, write ./{name}"
+            );
             let is_misspelt = !self.more_paths.is_empty() && strsim::osa_distance(name, path) == 1;
-            ensure!(!is_misspelt, "{path} is not a command. Did you mean {name}?");
+            ensure!(
+                !is_misspelt,
+                "{path} is not a command. Did you mean {name}?"
+            );
         }
         Ok(())
     }
@@ -54,16 +78,28 @@ impl Input {
             Some(path) if path.as_os_str() == "-" => Some("piped listing".to_owned()),
             path => path.as_ref().map(|path| path.display().to_string()),
         };
-        [self.path.clone(), listing].into_iter().flatten().collect::<Vec<_>>().join(" in ")
+        [self.path.clone(), listing]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" in ")
     }
 
     /// The arguments that name this input again.
     pub fn arguments(&self) -> Vec<String> {
-        let unlike_a_flag =
-            |path: String| if path.starts_with('-') && path != "-" { format!("./{path}") } else { path };
+        let unlike_a_flag = |path: String| {
+            if path.starts_with('-') && path != "-" {
+                format!("./{path}")
+            } else {
+                path
+            }
+        };
         let mut words = Vec::from_iter(self.path.clone().map(unlike_a_flag));
         for (flag, path) in [("--listing", &self.listing), ("--hosts", &self.hosts)] {
-            words.extend(path.iter().flat_map(|path| [flag.to_owned(), unlike_a_flag(path.display().to_string())]));
+            words.extend(
+                path.iter()
+                    .flat_map(|path| [flag.to_owned(), unlike_a_flag(path.display().to_string())]),
+            );
         }
         words.extend(self.demo.then(|| "--demo".to_owned()));
         words
@@ -72,13 +108,18 @@ impl Input {
 
 impl SettingArgs {
     pub fn settings(&self) -> Result<Settings> {
-        let machine_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() as i64);
+        let machine_cores =
+            std::thread::available_parallelism().map_or(1, |cores| cores.get() as i64);
         let mut settings = Settings::new(self.spark_version, machine_cores);
         if let Some(path) = &self.properties_file {
             properties::apply(path, &mut settings)?;
         }
-        self.conf.iter().for_each(|(name, value)| settings.set_conf(name, value));
-        self.option.iter().for_each(|(name, value)| settings.set_option(name, value));
+        self.conf
+            .iter()
+            .for_each(|(name, value)| settings.set_conf(name, value));
+        self.option
+            .iter()
+            .for_each(|(name, value)| settings.set_option(name, value));
         for (key, value) in [
             (Key::MinPartitions, self.min_partitions),
             (Key::Cores, self.cores),
@@ -93,10 +134,15 @@ impl SettingArgs {
         if self.recursive {
             settings.set_recursive(true);
         }
-        ensure!(self.pool.len() <= MAX_POOLS, "more than {MAX_POOLS} pools, which is the limit");
-        self.pool
-            .iter()
-            .try_for_each(|pool| NameGlob::new(pool).map(drop).map_err(|error| anyhow::anyhow!("--pool: {error}")))?;
+        ensure!(
+            self.pool.len() <= MAX_POOLS,
+            "more than {MAX_POOLS} pools, which is the limit"
+        );
+        self.pool.iter().try_for_each(|pool| {
+            NameGlob::new(pool)
+                .map(drop)
+                .map_err(|error| anyhow::anyhow!("--pool: {error}"))
+        })?;
         settings.pools.clone_from(&self.pool);
         Ok(settings)
     }
@@ -112,14 +158,18 @@ impl Question {
 
     pub fn readers(&self) -> Vec<Reader> {
         let mut readers = vec![];
-        for reader in
-            self.api.iter().flat_map(|name| Reader::named(name).map_or(Reader::ALL.to_vec(), |reader| vec![reader]))
-        {
+        for reader in self.api.iter().flat_map(|name| {
+            Reader::named(name).map_or(Reader::ALL.to_vec(), |reader| vec![reader])
+        }) {
             if !readers.contains(&reader) {
                 readers.push(reader);
             }
         }
-        if readers.is_empty() { Reader::HEADLINE.to_vec() } else { readers }
+        if readers.is_empty() {
+            Reader::HEADLINE.to_vec()
+        } else {
+            readers
+        }
     }
 
     pub fn thresholds(&self) -> Thresholds {

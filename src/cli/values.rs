@@ -19,7 +19,9 @@ pub fn reader() -> impl TypedValueParser<Value = Reader> {
 pub fn setting(name: &str) -> Result<Key, String> {
     let is_named = |key: &&Key| {
         let full = key.full_name();
-        full.trim_start_matches('-') == name || full.ends_with(&format!(".{name}")) || key.label() == name
+        full.trim_start_matches('-') == name
+            || full.ends_with(&format!(".{name}"))
+            || key.label() == name
     };
     match Key::ALL.iter().filter(is_named).collect::<Vec<_>>()[..] {
         [&key] => Ok(key),
@@ -34,7 +36,9 @@ pub fn setting(name: &str) -> Result<Key, String> {
 }
 
 pub fn conf_entry(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("expected KEY=VALUE")
+    text.split_once('=')
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .ok_or("expected KEY=VALUE")
 }
 
 /// A patch number is let through: `3.5.10` is 3.5.
@@ -47,10 +51,18 @@ pub fn spark_version(text: &str) -> Result<SparkVersion, &'static str> {
 }
 
 pub fn positive_number(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite() && *number > 0.0).ok_or("expected a number above 0")
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number > 0.0)
+        .ok_or("expected a number above 0")
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.05..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a number of seconds from 0.05 to 86400")
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.05..=86_400.0).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds from 0.05 to 86400")
 }

@@ -14,9 +14,17 @@ use crate::summary::Analyst;
 
 pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
     let question = &args.question;
-    let (settings, readers, thresholds) = (question.settings()?, question.readers(), question.thresholds());
+    let (settings, readers, thresholds) = (
+        question.settings()?,
+        question.readers(),
+        question.thresholds(),
+    );
     // A log wants fewer lines than a screen wants frames.
-    let pace = Pace { quiet: Duration::from_millis(100), patience: Duration::from_secs(1), poll: args.poll };
+    let pace = Pace {
+        quiet: Duration::from_millis(100),
+        patience: Duration::from_secs(1),
+        poll: args.poll,
+    };
     let (stop, mut has_started, mut printed, mut result) = (Cancel::default(), false, None, Ok(()));
     let mut print = |Update { dataset, liveness }| {
         let dataset = match dataset {
@@ -29,7 +37,11 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
             }
         };
         let answer = Analyst::new(dataset).answer(&readers, &settings, &Cancel::default());
-        let status = Status::of(&answer, &thresholds.breaches(&answer, &readers), liveness.why_polling());
+        let status = Status::of(
+            &answer,
+            &thresholds.breaches(&answer, &readers),
+            liveness.why_polling(),
+        );
         // A change beside what a glob matches is no change to its input.
         let state = (answer.dataset.fingerprint(), status);
         if printed.as_ref() != Some(&state) {
@@ -38,11 +50,14 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
         }
         Ok(())
     };
-    question.input.source()?.follow(pace, &Progress::default(), &stop, |update| {
-        result = print(update);
-        if result.is_err() {
-            stop.request();
-        }
-    });
+    question
+        .input
+        .source()?
+        .follow(pace, &Progress::default(), &stop, |update| {
+            result = print(update);
+            if result.is_err() {
+                stop.request();
+            }
+        });
     result
 }

@@ -54,8 +54,12 @@ pub struct Topology {
 
 impl Default for Topology {
     fn default() -> Self {
-        let mut topology =
-            Self { hosts: Names::default(), racks: Names::default(), paths: Names::default(), sites: vec![] };
+        let mut topology = Self {
+            hosts: Names::default(),
+            racks: Names::default(),
+            paths: Names::default(),
+            sites: vec![],
+        };
         topology.add(DEFAULT_RACK, "localhost");
         topology
     }
@@ -67,7 +71,10 @@ impl Topology {
         if let Some(&id) = self.paths.ids.get(path) {
             return Ok(id);
         }
-        ensure!(self.sites.len() <= MAX_SITES, "more than {MAX_SITES} nodes, which is the limit");
+        ensure!(
+            self.sites.len() <= MAX_SITES,
+            "more than {MAX_SITES} nodes, which is the limit"
+        );
         match path.rsplit_once('/') {
             Some((rack, host)) if rack.len() > 1 && rack.starts_with('/') && !host.is_empty() => {
                 Ok(self.add(rack, host))
@@ -77,7 +84,10 @@ impl Topology {
     }
 
     fn add(&mut self, rack: &str, host: &str) -> SiteId {
-        self.sites.push(Site { host: self.hosts.intern(host), rack: self.racks.intern(rack) });
+        self.sites.push(Site {
+            host: self.hosts.intern(host),
+            rack: self.racks.intern(rack),
+        });
         self.paths.intern(&format!("{rack}/{host}"))
     }
 

@@ -17,7 +17,10 @@ impl Cluster {
     pub fn topology(&self) -> Topology {
         let mut topology = Topology::default();
         for node in 0..self.nodes {
-            topology.add(&format!("/rack{}", node % self.racks + 1), &format!("node{}", node + 1));
+            topology.add(
+                &format!("/rack{}", node % self.racks + 1),
+                &format!("node{}", node + 1),
+            );
         }
         topology
     }
@@ -52,7 +55,9 @@ impl Cluster {
 
 /// Extends a folder's hash by a name. Spelled out (FNV-1a) so that no release or platform changes a simulation.
 pub fn hash_name(folder_hash: u64, name: &str) -> u64 {
-    name.bytes().fold(mix(folder_hash), |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    name.bytes().fold(mix(folder_hash), |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
 }
 
 /// One step of SplitMix64.
@@ -69,7 +74,12 @@ mod tests {
 
     #[test]
     fn three_replicas_lie_on_one_node_and_two_nodes_of_another_rack() {
-        let cluster = Cluster { nodes: 11, racks: 3, replication: 3, seed: 5 };
+        let cluster = Cluster {
+            nodes: 11,
+            racks: 3,
+            replication: 3,
+            seed: 5,
+        };
         let topology = cluster.topology();
         let (mut replicas, mut first_on) = (vec![], [0; 12]);
         for block in 0..1100 {
@@ -78,14 +88,24 @@ mod tests {
             assert!(a.rack != b.rack && b.rack == c.rack && b.host != c.host);
             first_on[usize::from(replicas[0])] += 1;
         }
-        assert!(first_on[1..].iter().all(|count| (60..140).contains(count)), "{first_on:?}");
+        assert!(
+            first_on[1..].iter().all(|count| (60..140).contains(count)),
+            "{first_on:?}"
+        );
     }
 
     #[test]
     fn replicas_are_distinct_on_any_cluster() {
-        for (nodes, racks) in (1..8).flat_map(|nodes| (1..=nodes).map(move |racks| (nodes, racks))) {
+        for (nodes, racks) in (1..8).flat_map(|nodes| (1..=nodes).map(move |racks| (nodes, racks)))
+        {
             let mut replicas = vec![];
-            Cluster { nodes, racks, replication: nodes, seed: 0 }.place(7, 0, &mut replicas);
+            Cluster {
+                nodes,
+                racks,
+                replication: nodes,
+                seed: 0,
+            }
+            .place(7, 0, &mut replicas);
             replicas.sort_unstable();
             assert_eq!(replicas, Vec::from_iter(1..=nodes));
         }

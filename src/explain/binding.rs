@@ -10,7 +10,9 @@ pub fn what_binds(plan: &Plan) -> String {
             "maxPartitionBytes binds: it caps the share of each core.".to_owned()
         }
         () if open_cost >= per_core => {
-            format!("The open cost binds: it is above each core's share, so raising {tasks} does nothing.")
+            format!(
+                "The open cost binds: it is above each core's share, so raising {tasks} does nothing."
+            )
         }
         () => format!("Each core's share binds, so {tasks} decides."),
     };
@@ -58,8 +60,14 @@ pub fn what_binds(plan: &Plan) -> String {
 
 /// The terms of the reader's own formula that cannot change the result from here.
 pub fn powerless(dataset: &Dataset, settings: &Settings, plan: &Plan) -> Vec<Key> {
-    let keys = plan.reader.formula_keys().iter().copied().chain([Key::Cores]);
-    keys.filter(|&key| cannot_change(dataset, settings, plan, key)).collect()
+    let keys = plan
+        .reader
+        .formula_keys()
+        .iter()
+        .copied()
+        .chain([Key::Cores]);
+    keys.filter(|&key| cannot_change(dataset, settings, plan, key))
+        .collect()
 }
 
 pub fn no_effect(keys: &[Key]) -> Option<String> {
@@ -82,7 +90,9 @@ pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: K
         (Key::Racks | Key::Replication | Key::Seed, _) => plan.placement.cluster().is_none(),
         (Key::Cores, _) => is_set(Key::Parallelism) || also(Key::Parallelism),
         (Key::Parallelism, Formula::Pack(_)) => {
-            is_set(Key::SqlMinPartitions) || is_set(Key::LeafParallelism) || also(Key::SqlMinPartitions)
+            is_set(Key::SqlMinPartitions)
+                || is_set(Key::LeafParallelism)
+                || also(Key::SqlMinPartitions)
         }
         (Key::Parallelism, _) if reader != Reader::BinaryFiles => {
             is_set(Key::MinPartitions) || also(Key::MinPartitions)
@@ -90,11 +100,19 @@ pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: K
         (Key::MinPartitions, Formula::Cut(cut)) => {
             cut.min_size >= cut.block_size && !plan.placement.has_recorded_blocks()
         }
-        (Key::BlockSize, Formula::Cut(cut)) => cut.min_size >= cut.goal || settings.has_fixed_blocks(&dataset.listing),
+        (Key::BlockSize, Formula::Cut(cut)) => {
+            cut.min_size >= cut.goal || settings.has_fixed_blocks(&dataset.listing)
+        }
         (Key::BlockSize, Formula::Combine(_)) => plan.placement.cluster().is_none(),
         (Key::MinPartitions, Formula::Combine(limits)) => match limits.source {
-            MaxSize::PerCore { tasks, per_core, open_cost, max_bytes } => {
-                open_cost >= max_bytes || (per_core <= open_cost && settings.parallelism() == Ok(tasks))
+            MaxSize::PerCore {
+                tasks,
+                per_core,
+                open_cost,
+                max_bytes,
+            } => {
+                open_cost >= max_bytes
+                    || (per_core <= open_cost && settings.parallelism() == Ok(tasks))
             }
             _ => false,
         },

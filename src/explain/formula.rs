@@ -6,7 +6,11 @@ use crate::text::{compared_sizes, counted, signed_size, size};
 pub fn formula(plan: &Plan) -> Vec<String> {
     let (total, files) = (size(plan.selection.bytes), plan.selection.files.len());
     let per_core = |cost: i64, tasks: i64, value: i64| {
-        format!("perCore = ({total} + {files} × {}) / {tasks} = {}", signed_size(cost), signed_size(value))
+        format!(
+            "perCore = ({total} + {files} × {}) / {tasks} = {}",
+            signed_size(cost),
+            signed_size(value)
+        )
     };
     let clamped = |name: &str, most: i64, cost: i64, per_core: i64, value: i64| {
         let [most, cost, per_core, value] = [most, cost, per_core, value].map(signed_size);
@@ -22,9 +26,14 @@ pub fn formula(plan: &Plan) -> Vec<String> {
                     size(cut.split_size(cut.block_size))
                 ),
             ];
-            lines.extend((cut.split_size(cut.smallest_block) < cut.split_size(cut.block_size)).then(|| {
-                format!("or down to {} for files with smaller blocks", size(cut.split_size(cut.smallest_block)))
-            }));
+            lines.extend(
+                (cut.split_size(cut.smallest_block) < cut.split_size(cut.block_size)).then(|| {
+                    format!(
+                        "or down to {} for files with smaller blocks",
+                        size(cut.split_size(cut.smallest_block))
+                    )
+                }),
+            );
             lines
         }
         Formula::Combine(limits) => {
@@ -32,18 +41,32 @@ pub fn formula(plan: &Plan) -> Vec<String> {
                 MaxSize::Share { min_partitions } => {
                     vec![format!(
                         "maxSize = ceil({total} / {}) = {}",
-                        if min_partitions == 0 { 1 } else { min_partitions },
+                        if min_partitions == 0 {
+                            1
+                        } else {
+                            min_partitions
+                        },
                         signed_size(limits.max_size)
                     )]
                 }
-                MaxSize::PerCore { tasks, per_core: share, open_cost, max_bytes } => {
+                MaxSize::PerCore {
+                    tasks,
+                    per_core: share,
+                    open_cost,
+                    max_bytes,
+                } => {
                     vec![
                         per_core(open_cost, tasks, share),
                         clamped("maxSize", max_bytes, open_cost, share, limits.max_size),
                     ]
                 }
-                MaxSize::SplitMax if limits.max_size == 0 => vec!["maxSize = split.maxsize, which is unset".to_owned()],
-                MaxSize::SplitMax => vec![format!("maxSize = split.maxsize = {}", signed_size(limits.max_size))],
+                MaxSize::SplitMax if limits.max_size == 0 => {
+                    vec!["maxSize = split.maxsize, which is unset".to_owned()]
+                }
+                MaxSize::SplitMax => vec![format!(
+                    "maxSize = split.maxsize = {}",
+                    signed_size(limits.max_size)
+                )],
             };
             lines.extend(minimums(&limits));
             lines
@@ -51,10 +74,19 @@ pub fn formula(plan: &Plan) -> Vec<String> {
         Formula::Pack(pack) => {
             let mut lines = vec![
                 per_core(pack.open_cost, pack.min_partition_num, pack.per_core),
-                clamped("maxSplit", pack.max_bytes, pack.open_cost, pack.per_core, pack.max_split),
+                clamped(
+                    "maxSplit",
+                    pack.max_bytes,
+                    pack.open_cost,
+                    pack.per_core,
+                    pack.max_split,
+                ),
             ];
             lines.extend(pack.repacked.map(|(count, size)| {
-                format!("{count} partitions pass maxPartitionNum, so packed again by {}", signed_size(size))
+                format!(
+                    "{count} partitions pass maxPartitionNum, so packed again by {}",
+                    signed_size(size)
+                )
             }));
             lines
         }
@@ -62,11 +94,26 @@ pub fn formula(plan: &Plan) -> Vec<String> {
 }
 
 fn minimums(limits: &Limits) -> Option<String> {
-    let both = [("minNode", limits.min_node, limits.node_lowered), ("minRack", limits.min_rack, limits.rack_lowered)];
+    let both = [
+        ("minNode", limits.min_node, limits.node_lowered),
+        ("minRack", limits.min_rack, limits.rack_lowered),
+    ];
     let describe = |(name, value, is_lowered)| {
-        format!("{name} = {}{}", signed_size(value), if is_lowered { " (lowered to maxSize)" } else { "" })
+        format!(
+            "{name} = {}{}",
+            signed_size(value),
+            if is_lowered {
+                " (lowered to maxSize)"
+            } else {
+                ""
+            }
+        )
     };
-    let set: Vec<String> = both.into_iter().filter(|&(_, value, _)| value != 0).map(describe).collect();
+    let set: Vec<String> = both
+        .into_iter()
+        .filter(|&(_, value, _)| value != 0)
+        .map(describe)
+        .collect();
     (!set.is_empty()).then(|| set.join(", "))
 }
 
@@ -75,22 +122,32 @@ pub fn cut_note(plan: &Plan, slot: Slot) -> String {
     let (selection, own) = (&plan.selection, plan.file_chunks(slot));
     let (bytes, chunks) = (selection.sizes[slot as usize], own.chunks());
     let last = size(chunks[chunks.len() - 1].length);
-    let codec = selection.codecs[slot as usize].filter(|codec| !codec.can_be_cut() && !plan.reader.is_columnar());
+    let codec = selection.codecs[slot as usize]
+        .filter(|codec| !codec.can_be_cut() && !plan.reader.is_columnar());
     match (plan.formula, codec) {
-        _ if bytes == 0 && own.partition(0).is_none() => "empty, so its split is dropped".to_owned(),
+        _ if bytes == 0 && own.partition(0).is_none() => {
+            "empty, so its split is dropped".to_owned()
+        }
         _ if plan.reader.keeps_files_whole() => "never cuts a file".to_owned(),
         (_, Some(codec)) => format!("{} cannot be cut", codec.name()),
         (Formula::Cut(cut), _) => {
-            let split_size = cut.split_size(plan.placement.block_size_of(selection.files[slot as usize]));
+            let split_size =
+                cut.split_size(plan.placement.block_size_of(selection.files[slot as usize]));
             let ratio = slop_ratio(bytes, split_size);
             match chunks.len() {
                 1 => format!("{ratio} ≤ 1.1, so not cut"),
-                count => format!("{ratio} > 1.1, so {}; {last} is left", counted(count as u64 - 1, "cut")),
+                count => format!(
+                    "{ratio} > 1.1, so {}; {last} is left",
+                    counted(count as u64 - 1, "cut")
+                ),
             }
         }
         (Formula::Combine(limits), _) => {
-            let rule =
-                if limits.max_size == 0 { "one for each block" } else { "a rest between 1 and 2 × maxSize is halved" };
+            let rule = if limits.max_size == 0 {
+                "one for each block"
+            } else {
+                "a rest between 1 and 2 × maxSize is halved"
+            };
             format!("{}: {rule}", counted(chunks.len() as u64, "chunk"))
         }
         (Formula::Pack(pack), _) if !pack.cuts_files => "an option keeps files whole".to_owned(),
@@ -98,7 +155,9 @@ pub fn cut_note(plan: &Plan, slot: Slot) -> String {
             let (bytes, limit) = compared_sizes(bytes, pack.max_split.max(0) as u64);
             match chunks.len() {
                 1 => format!("{bytes} ≤ maxSplit {limit}, so not cut"),
-                count => format!("{bytes} > maxSplit {limit}, so {count} pieces; the last has {last}"),
+                count => {
+                    format!("{bytes} > maxSplit {limit}, so {count} pieces; the last has {last}")
+                }
             }
         }
     }

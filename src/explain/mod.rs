@@ -23,7 +23,10 @@ pub fn short_name(key: Key) -> String {
     match key.spec().home {
         Home::Flag if key == Key::BlockSize => "the block size".to_owned(),
         Home::Flag => key.label().to_owned(),
-        _ => name.strip_prefix("mapreduce.input.fileinputformat.").unwrap_or(name).to_owned(),
+        _ => name
+            .strip_prefix("mapreduce.input.fileinputformat.")
+            .unwrap_or(name)
+            .to_owned(),
     }
 }
 
@@ -37,11 +40,21 @@ pub fn skew(stats: &Stats) -> String {
 }
 
 pub fn spread(stats: &Stats) -> String {
-    format!("min {} · median {} · max {} · skew {}", size(stats.min), size(stats.median), size(stats.max), skew(stats))
+    format!(
+        "min {} · median {} · max {} · skew {}",
+        size(stats.min),
+        size(stats.median),
+        size(stats.max),
+        skew(stats)
+    )
 }
 
 pub fn waves(stats: &Stats, cores: i64) -> String {
-    format!("{} on {}", counted(stats.waves(cores), "wave"), counted(cores as u64, "core"))
+    format!(
+        "{} on {}",
+        counted(stats.waves(cores), "wave"),
+        counted(cores as u64, "core")
+    )
 }
 
 /// `b.log`, or `b.log [40 MiB + 10 MiB]` for a part of it.
@@ -55,15 +68,28 @@ pub fn chunk(dataset: &Dataset, plan: &Plan, chunk: Chunk) -> String {
 }
 
 pub fn records(counts: &[Option<u64>]) -> String {
-    let how_many = |wanted: Option<u64>| counts.iter().filter(|&&count| count == wanted).count() as u64;
-    let (total, empty, unknown) = (counts.iter().flatten().sum(), how_many(Some(0)), how_many(None));
+    let how_many =
+        |wanted: Option<u64>| counts.iter().filter(|&&count| count == wanted).count() as u64;
+    let (total, empty, unknown) = (
+        counts.iter().flatten().sum(),
+        how_many(Some(0)),
+        how_many(None),
+    );
     let mut parts = vec![];
     parts.extend((unknown == 0 || unknown < counts.len() as u64).then(|| counted(total, "record")));
-    parts.extend(
-        (empty > 0)
-            .then(|| format!("{} of {} without a record", grouped(empty), counted(counts.len() as u64, "partition"))),
-    );
-    parts.extend((unknown > 0).then(|| format!("{} with records unknown", counted(unknown, "compressed partition"))));
+    parts.extend((empty > 0).then(|| {
+        format!(
+            "{} of {} without a record",
+            grouped(empty),
+            counted(counts.len() as u64, "partition")
+        )
+    }));
+    parts.extend((unknown > 0).then(|| {
+        format!(
+            "{} with records unknown",
+            counted(unknown, "compressed partition")
+        )
+    }));
     parts.join("; ") + "."
 }
 

@@ -22,20 +22,36 @@ impl Provenance {
         let (topology, cluster) = (&listing.blocks.topology, settings.cluster(facts));
         let sites = topology.listed_sites();
         let spread = |nodes: usize, racks: usize| {
-            format!("{} in {}", counted(nodes as u64, "node"), counted(racks as u64, "rack"))
+            format!(
+                "{} in {}",
+                counted(nodes as u64, "node"),
+                counted(racks as u64, "rack")
+            )
         };
         let place = match (cluster, facts.origin) {
-            (Some(cluster), _) => format!("{} (simulated)", spread(cluster.nodes.into(), cluster.racks.into())),
-            _ if !sites.is_empty() => {
-                spread(sites.len(), sites.iter().map(|site| site.rack).collect::<HashSet<_>>().len())
-            }
+            (Some(cluster), _) => format!(
+                "{} (simulated)",
+                spread(cluster.nodes.into(), cluster.racks.into())
+            ),
+            _ if !sites.is_empty() => spread(
+                sites.len(),
+                sites
+                    .iter()
+                    .map(|site| site.rack)
+                    .collect::<HashSet<_>>()
+                    .len(),
+            ),
             (_, Origin::Local) => "local".to_owned(),
             (_, Origin::S3) => "S3".to_owned(),
             _ => "no replicas listed".to_owned(),
         };
         let (mut known, mut assumed) = (vec![], vec![]);
         if !facts.is_scanned() {
-            let sizes = if facts.origin == Origin::Local { "sizes and order" } else { "sizes" };
+            let sizes = if facts.origin == Origin::Local {
+                "sizes and order"
+            } else {
+                "sizes"
+            };
             let root = facts.root.as_deref().filter(|root| !root.is_empty());
             let root = root.map(|root| fit_path(root, LONGEST_ROOT).trim_end().to_owned());
             match root {
@@ -43,51 +59,88 @@ impl Provenance {
                     known.push(sizes.to_owned());
                     assumed.push(format!("{root}/ was listed (else give PATH)"));
                 }
-                root => known.push(root.map_or(sizes.to_owned(), |root| format!("{sizes} in {root}"))),
+                root => {
+                    known.push(root.map_or(sizes.to_owned(), |root| format!("{sizes} in {root}")))
+                }
             }
             assumed.extend(facts.assumed.iter().cloned());
-            let block_size =
-                if settings.has_fixed_blocks(listing) { facts.block_size() as i64 } else { settings.block_size(facts) };
-            let is_listed =
-                facts.block_size == Some(block_size as u64) && matches!(facts.origin, Origin::Fsck | Origin::Described);
-            if is_listed { &mut known } else { &mut assumed }.push(format!("{} blocks", signed_size(block_size)));
+            let block_size = if settings.has_fixed_blocks(listing) {
+                facts.block_size() as i64
+            } else {
+                settings.block_size(facts)
+            };
+            let is_listed = facts.block_size == Some(block_size as u64)
+                && matches!(facts.origin, Origin::Fsck | Origin::Described);
+            if is_listed { &mut known } else { &mut assumed }
+                .push(format!("{} blocks", signed_size(block_size)));
             if cluster.is_some() {
                 assumed.push("replicas (simulated)".to_owned());
             } else if !sites.is_empty() {
                 known.push("replicas".to_owned());
             }
             if cluster.is_none() && facts.origin == Origin::Fsck {
-                let unnamed = sites.iter().filter(|site| topology.host(site.host).parse::<IpAddr>().is_ok()).count();
+                let unnamed = sites
+                    .iter()
+                    .filter(|site| topology.host(site.host).parse::<IpAddr>().is_ok())
+                    .count();
                 let how_many = if unnamed == sites.len() {
                     "no --hosts mapping for them".to_owned()
                 } else {
                     format!("{unnamed} not in --hosts")
                 };
-                assumed.extend((unnamed > 0).then(|| format!("IP addresses as host names ({how_many})")));
+                assumed.extend(
+                    (unnamed > 0).then(|| format!("IP addresses as host names ({how_many})")),
+                );
                 let has_no_racks = !sites.is_empty() && topology.racks().len() == 1;
                 assumed.extend(has_no_racks.then(|| "one rack".to_owned()));
                 let unlocated = listing.unlocated_files();
-                assumed.extend((unlocated > 0).then(|| format!("{} on localhost", counted(unlocated, "file"))));
+                assumed.extend(
+                    (unlocated > 0).then(|| format!("{} on localhost", counted(unlocated, "file"))),
+                );
             }
         }
-        let is_on_cluster = settings.other_conf("spark.master").is_some_and(|master| !master.starts_with("local"));
-        if is_on_cluster && settings.stated_cores().is_none() && settings.get(Key::Parallelism).is_none() {
-            assumed.push(format!("{} on the cluster (give --cores)", counted(settings.cores() as u64, "core")));
+        let is_on_cluster = settings
+            .other_conf("spark.master")
+            .is_some_and(|master| !master.starts_with("local"));
+        if is_on_cluster
+            && settings.stated_cores().is_none()
+            && settings.get(Key::Parallelism).is_none()
+        {
+            assumed.push(format!(
+                "{} on the cluster (give --cores)",
+                counted(settings.cores() as u64, "core")
+            ));
         }
-        Self { place, known, assumed }
+        Self {
+            place,
+            known,
+            assumed,
+        }
     }
 
     /// `5 files · 160 MiB · local`.
     pub fn overview(&self, dataset: &Dataset) -> String {
-        format!("{} · {} · {}", counted(dataset.data.files, "file"), size(dataset.data.bytes), self.place)
+        format!(
+            "{} · {} · {}",
+            counted(dataset.data.files, "file"),
+            size(dataset.data.bytes),
+            self.place
+        )
     }
 
     /// One line if it fits in `width` columns. None for a plain local folder, where all is known.
     pub fn lines(&self, width: usize) -> Vec<String> {
-        let parts =
-            [("known", &self.known), ("assumed", &self.assumed)].into_iter().filter(|(_, items)| !items.is_empty());
-        let parts: Vec<String> = parts.map(|(label, items)| format!("{label}: {}", items.join(", "))).collect();
+        let parts = [("known", &self.known), ("assumed", &self.assumed)]
+            .into_iter()
+            .filter(|(_, items)| !items.is_empty());
+        let parts: Vec<String> = parts
+            .map(|(label, items)| format!("{label}: {}", items.join(", ")))
+            .collect();
         let joined = parts.join(" · ");
-        if parts.len() > 1 && joined.chars().count() <= width { vec![joined] } else { parts }
+        if parts.len() > 1 && joined.chars().count() <= width {
+            vec![joined]
+        } else {
+            parts
+        }
     }
 }

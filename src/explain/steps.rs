@@ -19,28 +19,58 @@ pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> 
     let (mut chunks, bytes) = plan.step_chunks(step);
     let (count, partition) = (chunks.len(), step.made_before as usize);
     match (step.decision, plan.formula, chunks.next()) {
-        (Decision::Pool(pool), ..) => {
-            settings.pools.get(usize::from(pool)).map_or("files in no pool".to_owned(), |glob| format!("pool {glob}"))
-        }
+        (Decision::Pool(pool), ..) => settings
+            .pools
+            .get(usize::from(pool))
+            .map_or("files in no pool".to_owned(), |glob| format!("pool {glob}")),
         (Decision::Dropped(_), _, Some(first)) => {
-            let more = if count > 1 { format!(" +{}", count - 1) } else { String::new() };
-            format!("drop  {}{more}  0 B  empty splits are ignored", dataset.short_path(plan.file(first)))
+            let more = if count > 1 {
+                format!(" +{}", count - 1)
+            } else {
+                String::new()
+            };
+            format!(
+                "drop  {}{more}  0 B  empty splits are ignored",
+                dataset.short_path(plan.file(first))
+            )
         }
         (Decision::Cut(rule), _, Some(chunk)) => cut(dataset, plan, rule, chunk, partition),
         (Decision::Closed(place, closing), Formula::Combine(limits), _) => {
-            format!("{}  {}  → P{partition}", place_name(plan, place), comparison(bytes, &limits, place, Some(closing)))
+            format!(
+                "{}  {}  → P{partition}",
+                place_name(plan, place),
+                comparison(bytes, &limits, place, Some(closing))
+            )
         }
         (Decision::Passed(place, _), Formula::Combine(limits), _) => {
-            let outcome = if matches!(place, Place::Node(_)) { "handed back" } else { "to overflow" };
-            format!("{}  {}  {outcome}", place_name(plan, place), comparison(bytes, &limits, place, None))
+            let outcome = if matches!(place, Place::Node(_)) {
+                "handed back"
+            } else {
+                "to overflow"
+            };
+            format!(
+                "{}  {}  {outcome}",
+                place_name(plan, place),
+                comparison(bytes, &limits, place, None)
+            )
         }
         (Decision::Packed, Formula::Pack(pack), _) => {
             let used = (bytes as i64).saturating_add(pack.open_cost.saturating_mul(count as i64));
-            let next = (partition + 1 < plan.partition_count()).then(|| plan.chunks(partition + 1).next()).flatten();
+            let next = (partition + 1 < plan.partition_count())
+                .then(|| plan.chunks(partition + 1).next())
+                .flatten();
             let why = next.map_or("none left".to_owned(), |next| {
-                format!("+ next {} > {}", size(next.length), signed_size(pack.packing_size()))
+                format!(
+                    "+ next {} > {}",
+                    size(next.length),
+                    signed_size(pack.packing_size())
+                )
             });
-            format!("P{partition} ← {}: {} with open cost, {why}", counted(count as u64, "piece"), signed_size(used))
+            format!(
+                "P{partition} ← {}: {} with open cost, {why}",
+                counted(count as u64, "piece"),
+                signed_size(used)
+            )
         }
         _ => unreachable!("each rule records only its own decisions"),
     }
@@ -48,13 +78,22 @@ pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> 
 
 fn cut(dataset: &Dataset, plan: &Plan, rule: CutRule, chunk: Chunk, partition: usize) -> String {
     let (file, choice) = (plan.file(chunk), plan.host_choice(partition));
-    let Formula::Cut(formula) = plan.formula else { unreachable!("only textFile records cuts") };
+    let Formula::Cut(formula) = plan.formula else {
+        unreachable!("only textFile records cuts")
+    };
     let ratio = || {
-        slop_ratio(dataset.listing.size(file) - chunk.offset, formula.split_size(plan.placement.block_size_of(file)))
+        slop_ratio(
+            dataset.listing.size(file) - chunk.offset,
+            formula.split_size(plan.placement.block_size_of(file)),
+        )
     };
     let reason = match rule {
         CutRule::Cut => format!("{} > 1.1, cut", ratio()),
-        CutRule::Rest => format!("{}, {}", ratio(), if chunk.offset == 0 { "whole" } else { "rest" }),
+        CutRule::Rest => format!(
+            "{}, {}",
+            ratio(),
+            if chunk.offset == 0 { "whole" } else { "rest" }
+        ),
         CutRule::Uncuttable => format!("{}, cannot be cut", size(chunk.length)),
         CutRule::Empty => "empty".to_owned(),
     };
@@ -67,10 +106,25 @@ fn cut(dataset: &Dataset, plan: &Plan, rule: CutRule, chunk: Chunk, partition: u
         }
     };
     let credits: Vec<String> = choice.hosts.iter().map(credit).collect();
-    let origin = if choice.blocks > 1 { format!(" of {} blocks", choice.blocks) } else { String::new() };
-    let tie = if choice.is_tied { " (a tie: Spark picks by chance)" } else { "" };
-    let place = if credits.is_empty() { "no host".to_owned() } else { credits.join(", ") };
-    format!("P{partition} ← {}  {reason}  on {place}{origin}{tie}", dataset.short_path(file))
+    let origin = if choice.blocks > 1 {
+        format!(" of {} blocks", choice.blocks)
+    } else {
+        String::new()
+    };
+    let tie = if choice.is_tied {
+        " (a tie: Spark picks by chance)"
+    } else {
+        ""
+    };
+    let place = if credits.is_empty() {
+        "no host".to_owned()
+    } else {
+        credits.join(", ")
+    };
+    format!(
+        "P{partition} ← {}  {reason}  on {place}{origin}{tie}",
+        dataset.short_path(file)
+    )
 }
 
 fn place_name(plan: &Plan, place: Place) -> String {
@@ -83,11 +137,17 @@ fn place_name(plan: &Plan, place: Place) -> String {
 }
 
 fn comparison(bytes: u64, limits: &Limits, place: Place, closing: Option<Closing>) -> String {
-    let (name, minimum) =
-        if matches!(place, Place::Node(_)) { ("minNode ", limits.min_node) } else { ("minRack ", limits.min_rack) };
+    let (name, minimum) = if matches!(place, Place::Node(_)) {
+        ("minNode ", limits.min_node)
+    } else {
+        ("minRack ", limits.min_rack)
+    };
     let against = |sign: &str, name: &str, limit: i64| {
-        let (bytes, limit) =
-            if limit < 0 { (size(bytes), signed_size(limit)) } else { compared_sizes(bytes, limit as u64) };
+        let (bytes, limit) = if limit < 0 {
+            (size(bytes), signed_size(limit))
+        } else {
+            compared_sizes(bytes, limit as u64)
+        };
         format!("{bytes:>8} {sign} {name}{limit}")
     };
     match closing {

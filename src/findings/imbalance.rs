@@ -11,32 +11,56 @@ use crate::text::{MIB, size};
 const MANY_FILES: usize = 20;
 const MANY_BYTES: u64 = 128 * MIB;
 
-pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, stats: &Stats, survey: &Survey) -> Option<Finding> {
+pub fn find(
+    dataset: &Dataset,
+    settings: &Settings,
+    plan: &Plan,
+    stats: &Stats,
+    survey: &Survey,
+) -> Option<Finding> {
     let asked = match plan.reader {
         reader if reader.is_dataframe() => settings.min_partition_num(),
         Reader::TextFile | Reader::WholeTextFiles => settings.min_partitions(),
-        _ => settings.parallelism().map(|tasks| tasks.max(settings.min_partitions().unwrap_or(1))),
+        _ => settings
+            .parallelism()
+            .map(|tasks| tasks.max(settings.min_partitions().unwrap_or(1))),
     };
     let asked = asked.unwrap_or(1).max(1) as u64;
     straggler(dataset, plan, stats, survey, asked).or_else(|| single_partition(plan, stats, asked))
 }
 
 /// A file that would be cut but for its codec or an option, and that is well above its share.
-fn straggler(dataset: &Dataset, plan: &Plan, stats: &Stats, survey: &Survey, asked: u64) -> Option<Finding> {
+fn straggler(
+    dataset: &Dataset,
+    plan: &Plan,
+    stats: &Stats,
+    survey: &Survey,
+    asked: u64,
+) -> Option<Finding> {
     let (selection, limit) = (&plan.selection, plan.formula.size_limit()?);
     let is_kept_by_option = matches!(plan.formula, Formula::Pack(pack) if !pack.cuts_files);
     if plan.reader.keeps_files_whole() || plan.reader.is_columnar() {
         return None;
     }
     let mut group = Group::default();
-    for &slot in survey.suspects.large.iter().filter(|&&slot| is_kept_by_option || !selection.can_be_cut(slot)) {
+    for &slot in survey
+        .suspects
+        .large
+        .iter()
+        .filter(|&&slot| is_kept_by_option || !selection.can_be_cut(slot))
+    {
         let bytes = selection.sizes[slot as usize];
         let is_well_above = |share: u64| bytes as f64 > 1.5 * share as f64;
-        if is_well_above(limit) && (is_well_above(selection.bytes / asked) || bytes / 4 > stats.median) {
+        if is_well_above(limit)
+            && (is_well_above(selection.bytes / asked) || bytes / 4 > stats.median)
+        {
             group.add(selection.files[slot as usize], bytes);
         }
     }
-    let what = format!("Cannot be cut to {}, so one task reads the whole file", size(limit));
+    let what = format!(
+        "Cannot be cut to {}, so one task reads the whole file",
+        size(limit)
+    );
     let cure = match is_kept_by_option {
         true => "Drop the option that keeps files whole, or write smaller files.",
         false => "Store it as .bz2, unpacked or in smaller files, or repartition after reading.",
@@ -45,8 +69,14 @@ fn straggler(dataset: &Dataset, plan: &Plan, stats: &Stats, survey: &Survey, ask
 }
 
 fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
-    let touched = Tally { files: plan.selection.files.len() as u64, bytes: plan.selection.bytes };
-    if stats.count != 1 || asked < 2 || (plan.selection.files.len() < MANY_FILES && touched.bytes < MANY_BYTES) {
+    let touched = Tally {
+        files: plan.selection.files.len() as u64,
+        bytes: plan.selection.bytes,
+    };
+    if stats.count != 1
+        || asked < 2
+        || (plan.selection.files.len() < MANY_FILES && touched.bytes < MANY_BYTES)
+    {
         return None;
     }
     let (severity, cure) = match plan.reader {
@@ -54,14 +84,22 @@ fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
             Warning,
             "Lower spark.files.openCostInBytes, which inflates the maximum, or spark.files.maxPartitionBytes.",
         ),
-        Reader::BinaryFiles | Reader::WholeTextFiles if touched.files == 1 => {
-            (Warning, "This reader never cuts a file: use textFile or read.text, or write smaller files.")
-        }
+        Reader::BinaryFiles | Reader::WholeTextFiles if touched.files == 1 => (
+            Warning,
+            "This reader never cuts a file: use textFile or read.text, or write smaller files.",
+        ),
         Reader::CombineText if plan.formula.size_limit().is_none() => (Info, "Set split.maxsize."),
-        _ => (Warning, "`splitscope tune` finds a setting that makes more, or repartition after reading."),
+        _ => (
+            Warning,
+            "`splitscope tune` finds a setting that makes more, or repartition after reading.",
+        ),
     };
     Some(Finding {
         touched,
-        ..Finding::new("one_partition", severity, format!("One task reads everything: {touched}. {cure}"))
+        ..Finding::new(
+            "one_partition",
+            severity,
+            format!("One task reads everything: {touched}. {cure}"),
+        )
     })
 }

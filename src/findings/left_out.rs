@@ -16,15 +16,21 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
     let mut findings = vec![];
     for (verdict, group) in &survey.skipped {
         let (kind, what, cure) = match verdict {
-            Verdict::InSubfolder => ("subfolder_left_out", "Never read, because in a subfolder", descend),
+            Verdict::InSubfolder => (
+                "subfolder_left_out",
+                "Never read, because in a subfolder",
+                descend,
+            ),
             Verdict::BesideKeys => (
                 "beside_key_folders",
                 "Never read, because not in a key=value folder as the others are",
                 "Move them into one; --recursive reads them too, but drops the key columns.",
             ),
-            Verdict::Hidden => {
-                ("hidden_file", "Never read, because the name starts with _ or a dot", "If that is data, rename it.")
-            }
+            Verdict::Hidden => (
+                "hidden_file",
+                "Never read, because the name starts with _ or a dot",
+                "If that is data, rename it.",
+            ),
             Verdict::InHiddenFolder => (
                 "hidden_folder",
                 "Never read, because a folder's name starts with _ or a dot",
@@ -35,9 +41,21 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
                 "Never read, because the log in _spark_metadata does not name them",
                 "A glob such as PATH/* ignores the log.",
             ),
-            Verdict::BrokenLink => ("broken_link", "Skipped as a broken link", "Mend or remove the link."),
-            Verdict::NotUtf8 => ("name_not_utf8", "Never read, because Java cannot name it", "Rename it in UTF-8."),
-            Verdict::Copying => ("copy_in_progress", "Skipped while being copied", "It is read once the copy ends."),
+            Verdict::BrokenLink => (
+                "broken_link",
+                "Skipped as a broken link",
+                "Mend or remove the link.",
+            ),
+            Verdict::NotUtf8 => (
+                "name_not_utf8",
+                "Never read, because Java cannot name it",
+                "Rename it in UTF-8.",
+            ),
+            Verdict::Copying => (
+                "copy_in_progress",
+                "Skipped while being copied",
+                "It is read once the copy ends.",
+            ),
             Verdict::Filtered => ("filtered_out", "Left out by pathGlobFilter", ""),
             Verdict::Read | Verdict::NotMatched | Verdict::Empty => continue,
         };
@@ -46,7 +64,13 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
             Verdict::BrokenLink | Verdict::NotUtf8 => true,
             _ => group.tally.bytes > 0,
         };
-        findings.extend(group.finding(dataset, kind, if is_loss { Warning } else { Info }, what, cure));
+        findings.extend(group.finding(
+            dataset,
+            kind,
+            if is_loss { Warning } else { Info },
+            what,
+            cure,
+        ));
     }
     findings.extend(survey.routine.finding(
         dataset,
@@ -58,15 +82,20 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
 
     let unknown = &survey.unknown_folders;
     if let Some(&first) = unknown.examples.first() {
-        let assumption =
-            if reader.is_dataframe() { " The plan assumes that no key=value folder lies below." } else { "" };
+        let assumption = if reader.is_dataframe() {
+            " The plan assumes that no key=value folder lies below."
+        } else {
+            ""
+        };
         let message = format!(
             "Not read, and of unknown contents (not listed, unreadable or a link cycle): {}: {}.{assumption} List or mend them to see what is left out.",
             counted(unknown.tally.files, "folder"),
             unknown.examples(dataset)
         );
-        findings
-            .push(Finding { path: Some(dataset.full_path(first)), ..Finding::new("unknown_folder", Warning, message) });
+        findings.push(Finding {
+            path: Some(dataset.full_path(first)),
+            ..Finding::new("unknown_folder", Warning, message)
+        });
     }
     findings.extend(unread_commit_log(dataset).filter(|_| reader.is_dataframe()));
     findings
@@ -74,14 +103,21 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
 
 fn unread_commit_log(dataset: &Dataset) -> Option<Finding> {
     let listing = &dataset.listing;
-    let (&[root], None, false) = (dataset.roots(), &listing.facts.commit_log, dataset.spec.whole.globbed) else {
+    let (&[root], None, false) = (
+        dataset.roots(),
+        &listing.facts.commit_log,
+        dataset.spec.whole.globbed,
+    ) else {
         return None;
     };
     let log = listing.child(listing.as_folder(root)?, COMMIT_LOG)?;
     let message = format!(
         "Spark takes its files from the log in {COMMIT_LOG}, which a listing does not hold. The plan assumes that the log names them all."
     );
-    Some(Finding { path: Some(dataset.full_path(log)), ..Finding::new("commit_log_assumed", Info, message) })
+    Some(Finding {
+        path: Some(dataset.full_path(log)),
+        ..Finding::new("commit_log_assumed", Info, message)
+    })
 }
 
 pub fn open_files(dataset: &Dataset) -> Option<Finding> {

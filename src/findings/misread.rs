@@ -9,48 +9,78 @@ use crate::settings::{Reader, Settings, SparkVersion};
 /// The kind, what happens, and the cure.
 type Words = [&'static str; 3];
 
-const PARTIAL_COPY: Words =
-    ["partial_copy_read", "Read although still being copied", "Wait for the copy, or leave it out with a glob."];
-const READ_TWICE: Words = ["read_twice", "Read again, because the path names a file more than once", "Name each once."];
+const PARTIAL_COPY: Words = [
+    "partial_copy_read",
+    "Read although still being copied",
+    "Wait for the copy, or leave it out with a glob.",
+];
+const READ_TWICE: Words = [
+    "read_twice",
+    "Read again, because the path names a file more than once",
+    "Name each once.",
+];
 const AS_TEXT: Words = [
     "compressed_as_text",
     "Read as text, because Hadoop has no codec for the suffix",
     "Store as .gz, .bz2 or unpacked.",
 ];
-const CUT_STREAM: Words =
-    ["compressed_file_cut", "The job fails: cut like text, then unpacked from the middle", "Rename to .gz or .zst."];
+const CUT_STREAM: Words = [
+    "compressed_file_cut",
+    "The job fails: cut like text, then unpacked from the middle",
+    "Rename to .gz or .zst.",
+];
 const CUT_STREAM_IGNORED: Words = [
     "compressed_file_cut",
     "Rows are lost under ignoreCorruptFiles: cut like text, then unpacked from the middle",
     "Rename to .gz or .zst.",
 ];
-const COLON: Words =
-    ["colon_in_name", "The job fails on opening a local file with : in its name", "Rename without the colon."];
+const COLON: Words = [
+    "colon_in_name",
+    "The job fails on opening a local file with : in its name",
+    "Rename without the colon.",
+];
 const COLON_IN_BINARY: Words = [
     "colon_in_name",
     "The job fails on opening a local file with : in its name, and PySpark's collect() may just end early",
     "Rename without the colon.",
 ];
-const TOO_LARGE: Words = ["file_too_large", "The job fails: one record cannot hold 2 GiB", "Read by lines, or split."];
+const TOO_LARGE: Words = [
+    "file_too_large",
+    "The job fails: one record cannot hold 2 GiB",
+    "Read by lines, or split.",
+];
 const TOO_LARGE_BINARY: Words = [
     "file_too_large",
     "The job fails in PySpark, or with toArray(): one array cannot hold 2 GiB",
     "Stream with open() in Scala, or split.",
 ];
-const EMPTY_STREAM: Words = ["empty_compressed_file", "The job fails on a compressed file of no bytes", "Remove it."];
-const MISSING_BLOCK: Words =
-    ["missing_block", "The job fails on a block with no replica", "Restore or remove the file."];
+const EMPTY_STREAM: Words = [
+    "empty_compressed_file",
+    "The job fails on a compressed file of no bytes",
+    "Remove it.",
+];
+const MISSING_BLOCK: Words = [
+    "missing_block",
+    "The job fails on a block with no replica",
+    "Restore or remove the file.",
+];
 const STRAY_TEXT: Words = [
     "text_among_columnar",
     "The job fails on what is named as text, beside the reader's own files",
     "Move it, or start its name with _.",
 ];
-const ONLY_TEXT: Words =
-    ["text_among_columnar", "Named as text, which this reader cannot read", "Use a reader for text."];
+const ONLY_TEXT: Words = [
+    "text_among_columnar",
+    "Named as text, which this reader cannot read",
+    "Use a reader for text.",
+];
 
 pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey) -> Vec<Finding> {
     let (reader, suspects) = (plan.reader, &survey.suspects);
-    let (is_binary, is_simulated) = (reader == Reader::BinaryFiles, plan.placement.cluster().is_some());
+    let (is_binary, is_simulated) = (
+        reader == Reader::BinaryFiles,
+        plan.placement.cluster().is_some(),
+    );
     let ignores_corrupt = ignores_corrupt_files(reader, settings);
     let mut findings = vec![];
     let mut add = |group: &Group, severity: Severity, [kind, what, cure]: Words| {
@@ -66,7 +96,11 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
             add(&cut_streams, Warning, CUT_STREAM_IGNORED);
         } else {
             add(&cut_streams, Error, CUT_STREAM);
-            add(&opened_empty_streams(plan, &suspects.empty_streams), Error, EMPTY_STREAM);
+            add(
+                &opened_empty_streams(plan, &suspects.empty_streams),
+                Error,
+                EMPTY_STREAM,
+            );
         }
     }
     if reader.is_columnar() && !ignores_corrupt {
@@ -78,14 +112,20 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
     }
     match (reader, plan.formula) {
         (Reader::WholeTextFiles, _) => add(&suspects.too_large, Error, TOO_LARGE),
-        (Reader::Text, Formula::Pack(pack)) if !pack.cuts_files => add(&suspects.too_large, Error, TOO_LARGE),
+        (Reader::Text, Formula::Pack(pack)) if !pack.cuts_files => {
+            add(&suspects.too_large, Error, TOO_LARGE)
+        }
         (Reader::BinaryFiles, _) => add(&suspects.too_large, Error, TOO_LARGE_BINARY),
         _ => {}
     }
     if !is_simulated {
         add(&suspects.missing_blocks, Error, MISSING_BLOCK);
         if dataset.listing.facts.origin == Origin::Local {
-            add(&suspects.colons, Error, if is_binary { COLON_IN_BINARY } else { COLON });
+            add(
+                &suspects.colons,
+                Error,
+                if is_binary { COLON_IN_BINARY } else { COLON },
+            );
         }
     }
     findings
@@ -93,9 +133,9 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
 
 fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
     let given = match reader.is_dataframe() {
-        true => {
-            settings.other_option("ignoreCorruptFiles").or(settings.other_conf("spark.sql.files.ignoreCorruptFiles"))
-        }
+        true => settings
+            .other_option("ignoreCorruptFiles")
+            .or(settings.other_conf("spark.sql.files.ignoreCorruptFiles")),
         false => settings.other_conf("spark.files.ignoreCorruptFiles"),
     };
     given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
@@ -103,9 +143,13 @@ fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
 
 /// The compressed files that are taken for text, and those that are cut as text but unpacked when read.
 fn misnamed_streams(settings: &Settings, plan: &Plan, survey: &Survey) -> (Group, Group) {
-    let (mut as_text, mut cut_streams) = (survey.suspects.compressed_as_text.clone(), Group::default());
+    let (mut as_text, mut cut_streams) =
+        (survey.suspects.compressed_as_text.clone(), Group::default());
     for &slot in &survey.suspects.long_suffixes {
-        let (id, size) = (plan.selection.files[slot as usize], plan.selection.sizes[slot as usize]);
+        let (id, size) = (
+            plan.selection.files[slot as usize],
+            plan.selection.sizes[slot as usize],
+        );
         match plan.formula {
             Formula::Pack(pack) if settings.version == SparkVersion::V4_3 => {
                 if pack.cuts_files && size as i64 > pack.max_split {
@@ -120,7 +164,11 @@ fn misnamed_streams(settings: &Settings, plan: &Plan, survey: &Survey) -> (Group
 
 /// An empty file is never opened if its partition was dropped.
 fn opened_empty_streams(plan: &Plan, all: &Group) -> Group {
-    let drops_any = || plan.steps().iter().any(|step| matches!(step.decision, Decision::Dropped(_)));
+    let drops_any = || {
+        plan.steps()
+            .iter()
+            .any(|step| matches!(step.decision, Decision::Dropped(_)))
+    };
     if all.examples.is_empty() || !drops_any() {
         return all.clone();
     }

@@ -48,12 +48,25 @@ pub struct Finding {
 
 impl Finding {
     fn new(kind: &'static str, severity: Severity, message: String) -> Self {
-        Self { kind, severity, path: None, message, touched: Tally::default() }
+        Self {
+            kind,
+            severity,
+            path: None,
+            message,
+            touched: Tally::default(),
+        }
     }
 
     pub fn of_failure(failure: &Failure) -> Self {
-        let kind = if failure.is_refusal { "not_planned" } else { "spark_fails" };
-        Self { path: failure.path.clone(), ..Self::new(kind, Severity::Error, failure.cause_and_cure()) }
+        let kind = if failure.is_refusal {
+            "not_planned"
+        } else {
+            "spark_fails"
+        };
+        Self {
+            path: failure.path.clone(),
+            ..Self::new(kind, Severity::Error, failure.cause_and_cure())
+        }
     }
 
     pub fn is_failure(&self) -> bool {
@@ -87,12 +100,24 @@ impl Group {
     }
 
     fn examples(&self, dataset: &Dataset) -> String {
-        let mut paths: Vec<String> = self.examples.iter().map(|&id| dataset.short_path(id)).collect();
+        let mut paths: Vec<String> = self
+            .examples
+            .iter()
+            .map(|&id| dataset.short_path(id))
+            .collect();
         // Spark's own part names are so long that one is enough.
         while paths.len() > 1 && paths.iter().map(String::len).sum::<usize>() > EXAMPLES_LENGTH {
             paths.pop();
         }
-        format!("{}{}", paths.join(", "), if self.tally.files > paths.len() as u64 { ", …" } else { "" })
+        format!(
+            "{}{}",
+            paths.join(", "),
+            if self.tally.files > paths.len() as u64 {
+                ", …"
+            } else {
+                ""
+            }
+        )
     }
 
     /// `WHAT: 2 files (1 KiB): a, b. CURE`
@@ -105,8 +130,16 @@ impl Group {
         cure: &str,
     ) -> Option<Finding> {
         let path = Some(dataset.full_path(*self.examples.first()?));
-        let message = format!("{what}: {}: {}. {cure}", self.tally, self.examples(dataset)).trim_end().to_owned();
-        Some(Finding { kind, severity, path, message, touched: self.tally })
+        let message = format!("{what}: {}: {}. {cure}", self.tally, self.examples(dataset))
+            .trim_end()
+            .to_owned();
+        Some(Finding {
+            kind,
+            severity,
+            path,
+            message,
+            touched: self.tally,
+        })
     }
 }
 
@@ -118,7 +151,13 @@ pub fn in_request(dataset: &Dataset, reader: Reader, settings: &Settings) -> Vec
     findings
 }
 
-pub fn in_plan(dataset: &Dataset, settings: &Settings, plan: &Plan, stats: &Stats, survey: &Survey) -> Vec<Finding> {
+pub fn in_plan(
+    dataset: &Dataset,
+    settings: &Settings,
+    plan: &Plan,
+    stats: &Stats,
+    survey: &Survey,
+) -> Vec<Finding> {
     let mut findings = left_out::find(dataset, plan.reader, survey);
     findings.extend(misread::find(dataset, settings, plan, survey));
     findings.extend(imbalance::find(dataset, settings, plan, stats, survey));

@@ -9,17 +9,27 @@ pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
     let (listing, spec) = (&dataset.listing, &dataset.spec);
     let literal = &spec.literal.text;
     let is_split = spec.parts.len() > 1;
-    let patterns = if reader.is_dataframe() { std::slice::from_ref(&spec.whole) } else { &spec.parts };
+    let patterns = if reader.is_dataframe() {
+        std::slice::from_ref(&spec.whole)
+    } else {
+        &spec.parts
+    };
     if !is_split && escape_glob(literal) == *literal {
         return None;
     }
-    let Some(meant) = listing.find(literal).filter(|&id| listing.kind(id) != Kind::BrokenLink) else {
-        let message =
-            "DataFrame readers take a comma as part of the name. Use braces, {a,b}, or pass the paths one by one.";
+    let Some(meant) = listing
+        .find(literal)
+        .filter(|&id| listing.kind(id) != Kind::BrokenLink)
+    else {
+        let message = "DataFrame readers take a comma as part of the name. Use braces, {a,b}, or pass the paths one by one.";
         return (is_split && reader.is_dataframe())
             .then(|| Finding::new("comma_in_path", Severity::Warning, message.to_owned()));
     };
-    if patterns.iter().any(|pattern| listing.matches(pattern).is_ok_and(|found| found.contains(&meant))) {
+    if patterns.iter().any(|pattern| {
+        listing
+            .matches(pattern)
+            .is_ok_and(|found| found.contains(&meant))
+    }) {
         return None;
     }
 
@@ -31,7 +41,10 @@ pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
         true
     };
     add(meant);
-    listing.as_folder(meant).into_iter().for_each(|folder| listing.walk(folder, Order::AsListed, &mut add));
+    listing
+        .as_folder(meant)
+        .into_iter()
+        .for_each(|folder| listing.walk(folder, Order::AsListed, &mut add));
     let (kind, how) = if is_split && !reader.is_dataframe() {
         ("comma_in_path", "splits it at the comma")
     } else {

@@ -13,44 +13,83 @@ const OTHER_REAL_KEYS: [&str; 4] = [
     "spark.hadoop.fs.s3n.block.size",
 ];
 /// Keys that load code which can change the plan.
-const PLUG_INS: [&str; 2] = ["spark.hadoop.io.compression.codecs", "spark.hadoop.mapreduce.input.pathFilter.class"];
+const PLUG_INS: [&str; 2] = [
+    "spark.hadoop.io.compression.codecs",
+    "spark.hadoop.mapreduce.input.pathFilter.class",
+];
 
 pub fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Vec<Finding> {
-    let mut findings: Vec<Finding> =
-        Key::ALL.iter().filter_map(|&key| known_key(listing, reader, settings, key)).collect();
-    findings.extend(settings.other_conf.iter().filter_map(|(name, value)| other_key(name, value)));
-    findings.extend(settings.other_options.iter().filter_map(|(name, _)| other_option(reader, name)));
+    let mut findings: Vec<Finding> = Key::ALL
+        .iter()
+        .filter_map(|&key| known_key(listing, reader, settings, key))
+        .collect();
+    findings.extend(
+        settings
+            .other_conf
+            .iter()
+            .filter_map(|(name, value)| other_key(name, value)),
+    );
+    findings.extend(
+        settings
+            .other_options
+            .iter()
+            .filter_map(|(name, _)| other_option(reader, name)),
+    );
     if !settings.pools.is_empty() && reader != Reader::CombineText {
-        findings.push(no_effect(Info, "--pool", reader, "Only combineText has pools."));
+        findings.push(no_effect(
+            Info,
+            "--pool",
+            reader,
+            "Only combineText has pools.",
+        ));
     }
     findings
 }
 
 fn no_effect(severity: super::Severity, name: &str, reader: Reader, instead: &str) -> Finding {
-    Finding::new("setting_without_effect", severity, format!("{name} has no effect on {}. {instead}", reader.name()))
+    Finding::new(
+        "setting_without_effect",
+        severity,
+        format!("{name} has no effect on {}. {instead}", reader.name()),
+    )
 }
 
 fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -> Option<Finding> {
     let (name, facts) = (key.full_name(), &listing.facts);
-    if let Some(bad) = settings.bad_value(key).filter(|bad| bad.is_ignored() || !reader.uses(key)) {
-        let outcome = if bad.is_ignored() { "Hadoop ignores it" } else { "a reader that uses it fails" };
+    if let Some(bad) = settings
+        .bad_value(key)
+        .filter(|bad| bad.is_ignored() || !reader.uses(key))
+    {
+        let outcome = if bad.is_ignored() {
+            "Hadoop ignores it"
+        } else {
+            "a reader that uses it fails"
+        };
         return Some(Finding::new(
             "bad_value",
             Warning,
-            format!("{name} is \"{}\", so {outcome}. Give it {}.", bad.text, bad.expected),
+            format!(
+                "{name} is \"{}\", so {outcome}. Give it {}.",
+                bad.text, bad.expected
+            ),
         ));
     }
-    settings.get(key).filter(|&value| Some(value) != key.spec().default)?;
+    settings
+        .get(key)
+        .filter(|&value| Some(value) != key.spec().default)?;
     let instead = match key {
         Key::Recursive | Key::RecursiveLookup if settings.is_recursive_for_all() => return None,
         Key::BlockSize if reader.uses(key) && settings.has_fixed_blocks(listing) => {
-            "The listing records each file's blocks; --nodes imagines the files written again.".to_owned()
+            "The listing records each file's blocks; --nodes imagines the files written again."
+                .to_owned()
         }
         Key::Cores | Key::Parallelism | Key::BlockSize => return None,
         Key::Racks | Key::Replication | Key::Seed if settings.cluster(facts).is_none() => {
             "It shapes a simulated cluster: give --nodes too.".to_owned()
         }
-        Key::LocalBlockSize | Key::S3BlockSize if reader.uses(key) && settings.block_size_key(facts) != Some(key) => {
+        Key::LocalBlockSize | Key::S3BlockSize
+            if reader.uses(key) && settings.block_size_key(facts) != Some(key) =>
+        {
             let place = if facts.origin == Origin::Local && settings.cluster(facts).is_none() {
                 "are local"
             } else {
@@ -60,17 +99,30 @@ fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -
         }
         _ if reader.uses(key) => return None,
         Key::Recursive | Key::RecursiveLookup => {
-            format!("Use {}, or --recursive for both.", reader.recursion_key().full_name())
+            format!(
+                "Use {}, or --recursive for both.",
+                reader.recursion_key().full_name()
+            )
         }
         _ => {
-            let own: Vec<String> =
-                reader.formula_keys().iter().take(3).map(|key| crate::explain::short_name(*key)).collect();
+            let own: Vec<String> = reader
+                .formula_keys()
+                .iter()
+                .take(3)
+                .map(|key| crate::explain::short_name(*key))
+                .collect();
             format!("This reader goes by {}.", own.join(", "))
         }
     };
     // A defaults file serves many jobs, and our own flags serve every reader at once.
-    let is_aimed = settings.is_as_in_file(key) != Some(true) && (key.spec().home != Home::Flag || reader.uses(key));
-    Some(no_effect(if is_aimed { Warning } else { Info }, &name, reader, &instead))
+    let is_aimed = settings.is_as_in_file(key) != Some(true)
+        && (key.spec().home != Home::Flag || reader.uses(key));
+    Some(no_effect(
+        if is_aimed { Warning } else { Info },
+        &name,
+        reader,
+        &instead,
+    ))
 }
 
 fn other_key(name: &str, value: &str) -> Option<Finding> {
@@ -82,12 +134,16 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
         return Some(Finding::new("missing_hadoop_prefix", Warning, message));
     }
     if PLUG_INS.contains(&name)
-        && value.split(',').any(|class| !class.trim().starts_with("org.apache.hadoop.io.compress."))
+        && value
+            .split(',')
+            .any(|class| !class.trim().starts_with("org.apache.hadoop.io.compress."))
     {
         return Some(Finding::new(
             "plug_in_assumed_idle",
             Warning,
-            format!("{name} loads code that splitscope cannot run. The plan assumes that it changes nothing."),
+            format!(
+                "{name} loads code that splitscope cannot run. The plan assumes that it changes nothing."
+            ),
         ));
     }
     if name.ends_with("dfs.blocksize") || name.ends_with("dfs.block.size") {
@@ -96,7 +152,10 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
         );
         return Some(Finding::new("setting_without_effect", Info, message));
     }
-    let known = Key::ALL.iter().filter(|key| key.spec().home != Home::Flag).map(|key| key.full_name());
+    let known = Key::ALL
+        .iter()
+        .filter(|key| key.spec().home != Home::Flag)
+        .map(|key| key.full_name());
     let bare = name.strip_prefix(HADOOP_PREFIX).unwrap_or(name);
     let nearest = match Key::from_conf(bare) {
         Some(key) => Some(key.full_name()),
@@ -107,26 +166,45 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
         Some(nearest) if Key::from_option(&nearest).is_some() => {
             format!("{name} has no effect as a key. Did you mean --option {nearest}?")
         }
-        Some(nearest) => format!("{name} is not a key that Spark knows, so it has no effect. Did you mean {nearest}?"),
+        Some(nearest) => format!(
+            "{name} is not a key that Spark knows, so it has no effect. Did you mean {nearest}?"
+        ),
         None if name.starts_with("spark.") => return None,
-        None => format!("{name} has no effect: spark-submit drops a key that does not start with spark."),
+        None => format!(
+            "{name} has no effect: spark-submit drops a key that does not start with spark."
+        ),
     };
     Some(Finding::new("unknown_key", Warning, message))
 }
 
 fn other_option(reader: Reader, name: &str) -> Option<Finding> {
     let with_text = [PATH_GLOB_FILTER, BASE_PATH].map(str::to_owned);
-    if with_text.iter().any(|known| known.eq_ignore_ascii_case(name)) {
-        return (!reader.is_dataframe())
-            .then(|| no_effect(Warning, name, reader, "Only DataFrame readers take options."));
+    if with_text
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name))
+    {
+        return (!reader.is_dataframe()).then(|| {
+            no_effect(
+                Warning,
+                name,
+                reader,
+                "Only DataFrame readers take options.",
+            )
+        });
     }
     let message = match (Key::from_conf(name).or(Key::from_hadoop(name)), name) {
-        (Some(key), _) => format!("{name} has no effect as an option. Give it as --conf {}.", key.full_name()),
+        (Some(key), _) => format!(
+            "{name} has no effect as an option. Give it as --conf {}.",
+            key.full_name()
+        ),
         (None, "maxPartitionBytes" | "openCostInBytes") => {
             format!("{name} has no effect as an option. Give it as --conf spark.sql.files.{name}.")
         }
         (None, _) => {
-            let options = Key::ALL.iter().filter(|key| key.spec().home == Home::ReadOption).map(|key| key.full_name());
+            let options = Key::ALL
+                .iter()
+                .filter(|key| key.spec().home == Home::ReadOption)
+                .map(|key| key.full_name());
             format!(
                 "{name} is not an option that Spark knows, so it has no effect. Did you mean {}?",
                 nearest(name, options.chain(with_text))?
@@ -138,13 +216,22 @@ fn other_option(reader: Reader, name: &str) -> Option<Finding> {
 
 /// A known name within a few slips of the pen, with or without the Hadoop prefix, or one that ends like this one.
 fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
-    let bare = |name: &str| name.strip_prefix(HADOOP_PREFIX).unwrap_or(name).to_lowercase();
+    let bare = |name: &str| {
+        name.strip_prefix(HADOOP_PREFIX)
+            .unwrap_or(name)
+            .to_lowercase()
+    };
     let (typed, slips) = (bare(name), (name.len() / 6).clamp(1, 3));
     let distance = |candidate: &String| {
         let whole = strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase());
         let is_tail = !name.starts_with("spark.") || name.starts_with(HADOOP_PREFIX);
         let tail = (is_tail && bare(candidate).ends_with(&format!(".{typed}"))).then_some(slips);
-        whole.min(strsim::osa_distance(&typed, &bare(candidate))).min(tail.unwrap_or(usize::MAX))
+        whole
+            .min(strsim::osa_distance(&typed, &bare(candidate)))
+            .min(tail.unwrap_or(usize::MAX))
     };
-    known.filter(|_| name.len() < 200).min_by_key(distance).filter(|candidate| distance(candidate) <= slips)
+    known
+        .filter(|_| name.len() < 200)
+        .min_by_key(distance)
+        .filter(|candidate| distance(candidate) <= slips)
 }

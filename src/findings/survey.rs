@@ -13,8 +13,14 @@ use crate::text::MIB;
 const TOO_LARGE_FOR_ONE_RECORD: u64 = 1 << 31;
 /// A smaller file is read in a moment, so it holds no job up.
 pub const WORTH_CUTTING: u64 = 32 * MIB;
-const TOOL_FOLDERS: [&str; 6] =
-    [names::COMMIT_LOG, "_delta_log", ".hoodie", ".git", ".ipynb_checkpoints", "_checkpoints"];
+const TOOL_FOLDERS: [&str; 6] = [
+    names::COMMIT_LOG,
+    "_delta_log",
+    ".hoodie",
+    ".git",
+    ".ipynb_checkpoints",
+    "_checkpoints",
+];
 
 #[derive(Default)]
 pub(super) struct Suspects {
@@ -45,17 +51,29 @@ pub struct Survey {
 impl Survey {
     pub fn of(dataset: &Dataset, selection: Arc<Selection>) -> Self {
         let listing = &dataset.listing;
-        let (mut left_out, mut skipped, mut routine, mut unknown_folders): (Tally, BTreeMap<_, Group>, Group, Group) =
-            Default::default();
-        let is_in_tool_folder =
-            |id| listing.ancestors(listing.parent(id)).any(|up| TOOL_FOLDERS.contains(&listing.folder_name(up)));
+        let (mut left_out, mut skipped, mut routine, mut unknown_folders): (
+            Tally,
+            BTreeMap<_, Group>,
+            Group,
+            Group,
+        ) = Default::default();
+        let is_in_tool_folder = |id| {
+            listing
+                .ancestors(listing.parent(id))
+                .any(|up| TOOL_FOLDERS.contains(&listing.folder_name(up)))
+        };
         for &id in dataset.leaves.iter() {
             let (verdict, size) = (selection.verdict(id), listing.size(id));
             let is_hidden = matches!(verdict, Verdict::Hidden | Verdict::InHiddenFolder);
             match listing.as_folder(id) {
-                Some(folder) if listing.folder(folder).fault.is_some() && !is_hidden => unknown_folders.add(id, 0),
+                Some(folder) if listing.folder(folder).fault.is_some() && !is_hidden => {
+                    unknown_folders.add(id, 0)
+                }
                 Some(_) => {}
-                None if matches!(verdict, Verdict::Read | Verdict::NotMatched | Verdict::Empty) => {}
+                None if matches!(
+                    verdict,
+                    Verdict::Read | Verdict::NotMatched | Verdict::Empty
+                ) => {}
                 None if listing.kind(id) == Kind::File
                     && (!dataset.is_data_file(id) || (is_hidden && is_in_tool_folder(id))) =>
                 {
@@ -92,13 +110,27 @@ impl Survey {
             }
             groups
         });
-        (text, if reader == Reader::Parquet { parquet } else { orc }.tally.files > 0)
+        (
+            text,
+            if reader == Reader::Parquet {
+                parquet
+            } else {
+                orc
+            }
+            .tally
+            .files
+                > 0,
+        )
     }
 }
 
 /// The other codecs take a file of no bytes for no data.
 pub fn is_empty_stream(selection: &Selection, slot: Slot) -> bool {
-    selection.sizes[slot as usize] == 0 && matches!(selection.codecs[slot as usize], Some(Codec::Gzip | Codec::Deflate))
+    selection.sizes[slot as usize] == 0
+        && matches!(
+            selection.codecs[slot as usize],
+            Some(Codec::Gzip | Codec::Deflate)
+        )
 }
 
 fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
@@ -106,10 +138,18 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
     let mut is_seen = vec![false; listing.entry_count()];
     let lacks_a_block = |id: EntryId| {
         let layout = listing.blocks.located(listing.item(id).layout);
-        layout.is_some_and(|layout| layout.blocks.clone().any(|block| listing.blocks.replicas(block).is_empty()))
+        layout.is_some_and(|layout| {
+            layout
+                .blocks
+                .clone()
+                .any(|block| listing.blocks.replicas(block).is_empty())
+        })
     };
     for (slot, size) in selection.slots() {
-        let (id, codec) = (selection.files[slot as usize], selection.codecs[slot as usize]);
+        let (id, codec) = (
+            selection.files[slot as usize],
+            selection.codecs[slot as usize],
+        );
         if std::mem::replace(&mut is_seen[id as usize], true) {
             suspects.read_twice.add(id, size);
             continue;
@@ -121,12 +161,20 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
         }
         let is_misnamed = codec.is_none() && size > 0 && traits.looks_compressed();
         let has_long_suffix = is_misnamed
-            && ["gzip", "zstd"].iter().any(|long| names::suffix(listing.name(id)).eq_ignore_ascii_case(long));
+            && ["gzip", "zstd"]
+                .iter()
+                .any(|long| names::suffix(listing.name(id)).eq_ignore_ascii_case(long));
         for (applies, group) in [
             (traits.is_being_copied(), &mut suspects.copying),
-            (is_misnamed && !has_long_suffix, &mut suspects.compressed_as_text),
+            (
+                is_misnamed && !has_long_suffix,
+                &mut suspects.compressed_as_text,
+            ),
             (traits.has_colon(), &mut suspects.colons),
-            (is_empty_stream(selection, slot), &mut suspects.empty_streams),
+            (
+                is_empty_stream(selection, slot),
+                &mut suspects.empty_streams,
+            ),
             (size >= TOO_LARGE_FOR_ONE_RECORD, &mut suspects.too_large),
             (lacks_a_block(id), &mut suspects.missing_blocks),
         ] {
@@ -134,8 +182,12 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
                 group.add(id, size);
             }
         }
-        suspects.long_suffixes.extend(has_long_suffix.then_some(slot));
-        suspects.large.extend((size >= WORTH_CUTTING).then_some(slot));
+        suspects
+            .long_suffixes
+            .extend(has_long_suffix.then_some(slot));
+        suspects
+            .large
+            .extend((size >= WORTH_CUTTING).then_some(slot));
     }
     suspects
 }

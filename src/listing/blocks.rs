@@ -67,7 +67,9 @@ impl BlockMap {
     }
 
     pub fn replicas(&self, block: u32) -> &[SiteId] {
-        let start = block.checked_sub(1).map_or(0, |before| self.replica_ends[before as usize]);
+        let start = block
+            .checked_sub(1)
+            .map_or(0, |before| self.replica_ends[before as usize]);
         &self.replicas[start as usize..self.replica_ends[block as usize] as usize]
     }
 }

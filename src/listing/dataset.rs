@@ -14,7 +14,12 @@ pub struct Tally {
 
 impl std::fmt::Display for Tally {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} ({})", counted(self.files, "file"), size(self.bytes))
+        write!(
+            formatter,
+            "{} ({})",
+            counted(self.files, "file"),
+            size(self.bytes)
+        )
     }
 }
 
@@ -44,27 +49,51 @@ impl Dataset {
         let (mut roots, mut bases) = (vec![], vec![]);
         for route in spec.patterns().flat_map(|pattern| pattern.routes()) {
             let found = listing.follow(route, drop);
-            let fixed = route.iter().take_while(|component| matches!(component, Component::Name(_))).count();
+            let fixed = route
+                .iter()
+                .take_while(|component| matches!(component, Component::Name(_)))
+                .count();
             if !found.is_empty() {
                 let start = listing.follow(&route[..fixed], drop);
-                bases.extend(start.iter().map(|&id| listing.as_folder(id).unwrap_or(listing.parent(id))));
+                bases.extend(
+                    start
+                        .iter()
+                        .map(|&id| listing.as_folder(id).unwrap_or(listing.parent(id))),
+                );
             }
             roots.extend(found);
         }
         let base = match &listing.facts.root {
-            Some(root) => listing.find(&root_path(root)).and_then(|root| listing.as_folder(root)),
+            Some(root) => listing
+                .find(&root_path(root))
+                .and_then(|root| listing.as_folder(root)),
             None => listing.common_folder(bases.into_iter()),
         };
         let mut is_root = vec![false; listing.entry_count()];
         roots.retain(|&id| !std::mem::replace(&mut is_root[id as usize], true));
         let is_root = |folder| is_root[listing.folder(folder).entry as usize];
-        roots.retain(|&id| listing.as_folder(id) == Some(TOP) || !listing.ancestors(listing.parent(id)).any(is_root));
-        let has_subfolders = listing.folders()[1..].iter().any(|folder| is_root(listing.parent(folder.entry)));
+        roots.retain(|&id| {
+            listing.as_folder(id) == Some(TOP)
+                || !listing.ancestors(listing.parent(id)).any(is_root)
+        });
+        let has_subfolders = listing.folders()[1..]
+            .iter()
+            .any(|folder| is_root(listing.parent(folder.entry)));
         let (base, leaves, data) = (base.unwrap_or(TOP), Arc::default(), Tally::default());
-        let mut dataset = Self { listing, spec, base, roots, leaves, data, has_subfolders };
+        let mut dataset = Self {
+            listing,
+            spec,
+            base,
+            roots,
+            leaves,
+            data,
+            has_subfolders,
+        };
         dataset.leaves = Arc::new(dataset.leaves_in(Order::AsListed));
         let mut data = Tally::default();
-        dataset.data_files().for_each(|id| data.add(dataset.listing.size(id)));
+        dataset
+            .data_files()
+            .for_each(|id| data.add(dataset.listing.size(id)));
         Self { data, ..dataset }
     }
 
@@ -77,12 +106,17 @@ impl Dataset {
         let mut leaves = vec![];
         for root in roots {
             match listing.as_folder(root) {
-                Some(folder) if listing.folder(folder).fault.is_none() => listing.walk(folder, order, |id| {
-                    if listing.as_folder(id).is_none_or(|folder| listing.children(folder).is_empty()) {
-                        leaves.push(id);
-                    }
-                    true
-                }),
+                Some(folder) if listing.folder(folder).fault.is_none() => {
+                    listing.walk(folder, order, |id| {
+                        if listing
+                            .as_folder(id)
+                            .is_none_or(|folder| listing.children(folder).is_empty())
+                        {
+                            leaves.push(id);
+                        }
+                        true
+                    })
+                }
                 _ => leaves.push(root),
             }
         }
@@ -92,11 +126,15 @@ impl Dataset {
     pub fn is_data_file(&self, id: EntryId) -> bool {
         let listing = &self.listing;
         listing.kind(id) == Kind::File
-            && !(listing.traits(id).is_hidden() && names::is_routine(listing.name(id), listing.size(id)))
+            && !(listing.traits(id).is_hidden()
+                && names::is_routine(listing.name(id), listing.size(id)))
     }
 
     pub fn data_files(&self) -> impl Iterator<Item = EntryId> {
-        self.leaves.iter().copied().filter(|&id| self.is_data_file(id))
+        self.leaves
+            .iter()
+            .copied()
+            .filter(|&id| self.is_data_file(id))
     }
 
     pub fn roots(&self) -> &[EntryId] {
@@ -107,14 +145,22 @@ impl Dataset {
     pub fn fingerprint(&self) -> u64 {
         let (listing, mut hasher) = (&self.listing, DefaultHasher::new());
         for &id in self.leaves.iter() {
-            (listing.folder_name(listing.parent(id)), listing.name(id), listing.size(id)).hash(&mut hasher);
+            (
+                listing.folder_name(listing.parent(id)),
+                listing.name(id),
+                listing.size(id),
+            )
+                .hash(&mut hasher);
         }
         hasher.finish()
     }
 
     /// The path that people are shown.
     pub fn short_path(&self, id: EntryId) -> String {
-        let is_below_base = self.listing.ancestors(self.listing.parent(id)).any(|folder| folder == self.base);
+        let is_below_base = self
+            .listing
+            .ancestors(self.listing.parent(id))
+            .any(|folder| folder == self.base);
         match self.listing.as_folder(id) {
             Some(folder) if folder == self.base => ".".to_owned(),
             _ if is_below_base => self.listing.path_from(self.base, id),
@@ -124,6 +170,10 @@ impl Dataset {
 
     /// The path that programs are given: absolute for a folder on this machine, and as a listing spells it.
     pub fn full_path(&self, id: EntryId) -> String {
-        if self.listing.facts.is_scanned() { self.listing.absolute_path(id) } else { self.short_path(id) }
+        if self.listing.facts.is_scanned() {
+            self.listing.absolute_path(id)
+        } else {
+            self.short_path(id)
+        }
     }
 }

@@ -41,7 +41,13 @@ fn translate(glob: &str) -> Result<String, &'static str> {
             '[' if in_set => return Err("a [ is not closed"),
             '[' => {
                 in_set = true;
-                regex.push_str(if chars.next_if(|next| matches!(next, '!' | '^')).is_some() { "[^" } else { "[" });
+                regex.push_str(
+                    if chars.next_if(|next| matches!(next, '!' | '^')).is_some() {
+                        "[^"
+                    } else {
+                        "["
+                    },
+                );
             }
             ']' => {
                 in_set = false;
@@ -108,7 +114,10 @@ pub fn expand_braces(glob: &str, limit: usize) -> Option<Vec<String>> {
             Some(marks) => {
                 let (before, after) = (&glob[..marks[0]], &glob[marks[marks.len() - 1] + 1..]);
                 // Hadoop drops one level of backslashes inside the choices.
-                let choices = marks.windows(2).rev().map(|pair| unescape(&glob[pair[0] + 1..pair[1]]));
+                let choices = marks
+                    .windows(2)
+                    .rev()
+                    .map(|pair| unescape(&glob[pair[0] + 1..pair[1]]));
                 pending.extend(choices.map(|choice| format!("{before}{choice}{after}")));
             }
         }
@@ -121,7 +130,12 @@ pub fn expand_braces(glob: &str, limit: usize) -> Option<Vec<String>> {
 
 fn unescape(text: &str) -> String {
     let mut chars = text.chars();
-    std::iter::from_fn(|| chars.next().and_then(|c| if c == '\\' { chars.next() } else { Some(c) })).collect()
+    std::iter::from_fn(|| {
+        chars
+            .next()
+            .and_then(|c| if c == '\\' { chars.next() } else { Some(c) })
+    })
+    .collect()
 }
 
 /// The positions of the group's opening brace, its own commas and its closing brace.

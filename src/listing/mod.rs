@@ -129,8 +129,21 @@ impl Listing {
     }
 
     pub fn item(&self, id: EntryId) -> Item {
-        let Entry { kind, size, arrived, changed, detail, .. } = self.entries[id as usize];
-        Item { kind, size, arrived, changed, layout: if kind == Kind::File { detail } else { 0 } }
+        let Entry {
+            kind,
+            size,
+            arrived,
+            changed,
+            detail,
+            ..
+        } = self.entries[id as usize];
+        Item {
+            kind,
+            size,
+            arrived,
+            changed,
+            layout: if kind == Kind::File { detail } else { 0 },
+        }
     }
 
     pub fn parent(&self, id: EntryId) -> FolderId {
@@ -148,16 +161,23 @@ impl Listing {
 
     /// The folder itself, then each folder above it, ending with [`TOP`].
     pub fn ancestors(&self, id: FolderId) -> impl Iterator<Item = FolderId> {
-        std::iter::successors(Some(id), |&id| (id != TOP).then(|| self.parent(self.folder(id).entry)))
+        std::iter::successors(Some(id), |&id| {
+            (id != TOP).then(|| self.parent(self.folder(id).entry))
+        })
     }
 
     pub fn children(&self, id: FolderId) -> Range<EntryId> {
         self.folder(id).children.clone()
     }
 
-    pub fn children_in(&self, id: FolderId, order: Order) -> impl Iterator<Item = EntryId> + use<'_> {
+    pub fn children_in(
+        &self,
+        id: FolderId,
+        order: Order,
+    ) -> impl Iterator<Item = EntryId> + use<'_> {
         let sorted = (order == Order::ByName).then(|| self.by_name());
-        self.children(id).map(move |place| sorted.map_or(place, |sorted| sorted[place as usize]))
+        self.children(id)
+            .map(move |place| sorted.map_or(place, |sorted| sorted[place as usize]))
     }
 
     /// Visits everything below a folder depth first. `visit` says whether to enter the entry, if it is a folder.
@@ -184,13 +204,23 @@ impl Listing {
     /// Whether two scans give the same plans. Times are not compared, nor ids, which depend on the threads' timing.
     pub fn same_files(&self, other: &Self) -> bool {
         let mut pending = vec![(TOP, TOP)];
-        while let Some((own, others)) = pending.pop().filter(|_| self.entries.len() == other.entries.len()) {
+        while let Some((own, others)) = pending
+            .pop()
+            .filter(|_| self.entries.len() == other.entries.len())
+        {
             let is_same = |(a, b)| {
                 pending.extend(self.as_folder(a).zip(other.as_folder(b)));
-                (self.size(a), self.kind(a), self.name(a)) == (other.size(b), other.kind(b), other.name(b))
+                (self.size(a), self.kind(a), self.name(a))
+                    == (other.size(b), other.kind(b), other.name(b))
             };
-            let shape = |listing: &Self, folder| (listing.children(folder).len(), listing.folder(folder).fault.clone());
-            if shape(self, own) != shape(other, others) || !self.children(own).zip(other.children(others)).all(is_same)
+            let shape = |listing: &Self, folder| {
+                (
+                    listing.children(folder).len(),
+                    listing.folder(folder).fault.clone(),
+                )
+            };
+            if shape(self, own) != shape(other, others)
+                || !self.children(own).zip(other.children(others)).all(is_same)
             {
                 return false;
             }

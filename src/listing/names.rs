@@ -6,8 +6,13 @@ pub const COMMIT_LOG: &str = "_spark_metadata";
 
 fn is_compressed_suffix(suffix: &str) -> bool {
     let mut lower = [0; 7];
-    let Some(lower) = lower.get_mut(..suffix.len()) else { return false };
-    lower.iter_mut().zip(suffix.bytes()).for_each(|(place, byte)| *place = byte.to_ascii_lowercase());
+    let Some(lower) = lower.get_mut(..suffix.len()) else {
+        return false;
+    };
+    lower
+        .iter_mut()
+        .zip(suffix.bytes())
+        .for_each(|(place, byte)| *place = byte.to_ascii_lowercase());
     matches!(
         &*lower,
         b"gz"
@@ -39,9 +44,15 @@ impl NameTraits {
             matches!(name.as_bytes().first(), Some(b'_' | b'.')),
             is_compressed_suffix(suffix(name)),
             name.ends_with("._COPYING_"),
-            name.bytes().fold(false, |found, byte| found | (byte == b':')),
+            name.bytes()
+                .fold(false, |found, byte| found | (byte == b':')),
         ];
-        Self(traits.into_iter().rev().fold(0, |bits, is_so| bits << 1 | u8::from(is_so)))
+        Self(
+            traits
+                .into_iter()
+                .rev()
+                .fold(0, |bits, is_so| bits << 1 | u8::from(is_so)),
+        )
     }
 
     pub fn is_plain(self) -> bool {
@@ -71,14 +82,19 @@ impl NameTraits {
 pub fn is_routine(hidden_name: &str, size: u64) -> bool {
     size == 0
         || hidden_name.ends_with(".crc")
-        || matches!(hidden_name, "_SUCCESS" | "_metadata" | "_common_metadata" | ".DS_Store")
+        || matches!(
+            hidden_name,
+            "_SUCCESS" | "_metadata" | "_common_metadata" | ".DS_Store"
+        )
         || hidden_name.starts_with("_started_")
         || hidden_name.starts_with("_committed_")
 }
 
 /// What follows the last dot.
 pub fn suffix(name: &str) -> &str {
-    name.bytes().rposition(|byte| byte == b'.').map_or("", |dot| &name[dot + 1..])
+    name.bytes()
+        .rposition(|byte| byte == b'.')
+        .map_or("", |dot| &name[dot + 1..])
 }
 
 /// Sorts by the bytes of the names.
@@ -87,7 +103,12 @@ pub fn sort_by_name<'a>(ids: &mut [EntryId], name: impl Fn(EntryId) -> &'a str) 
     // Comparing the eight bytes after the common prefix in place saves a cache miss for most comparisons.
     let first = name(first);
     let shared = ids.iter().fold(first.len(), |shared, &id| {
-        first.bytes().zip(name(id).bytes()).take(shared).take_while(|(a, b)| a == b).count()
+        first
+            .bytes()
+            .zip(name(id).bytes())
+            .take(shared)
+            .take_while(|(a, b)| a == b)
+            .count()
     });
     let key = |id| {
         let (mut key, rest) = ([0; 8], &name(id).as_bytes()[shared..]);
@@ -99,5 +120,7 @@ pub fn sort_by_name<'a>(ids: &mut [EntryId], name: impl Fn(EntryId) -> &'a str) 
     for tied in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
         tied.sort_by(|a, b| name(a.1).cmp(name(b.1)).then(a.1.cmp(&b.1)));
     }
-    ids.iter_mut().zip(keyed).for_each(|(place, (_, id))| *place = id);
+    ids.iter_mut()
+        .zip(keyed)
+        .for_each(|(place, (_, id))| *place = id);
 }

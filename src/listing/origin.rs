@@ -57,7 +57,10 @@ pub type CommitLog = Result<Vec<(String, u64)>, String>;
 
 impl Facts {
     pub fn scanned() -> Self {
-        Self { origin: Origin::Local, ..Self::default() }
+        Self {
+            origin: Origin::Local,
+            ..Self::default()
+        }
     }
 
     /// Whether the files are on this machine, and can be opened.
@@ -67,14 +70,21 @@ impl Facts {
 
     /// `aws s3 ls` does not say what it listed, so its root is the deepest folder that holds every key.
     pub fn guessed_root(&self) -> Option<&str> {
-        self.root.as_deref().filter(|root| self.origin == Origin::S3 && !root.is_empty() && !root.contains("://"))
+        self.root
+            .as_deref()
+            .filter(|root| self.origin == Origin::S3 && !root.is_empty() && !root.contains("://"))
     }
 
     /// Takes a folder above a guessed root for the listed one, if the path starts there.
     pub fn widen_root_to(&mut self, path: &str) {
-        let Some(root) = self.guessed_root() else { return };
+        let Some(root) = self.guessed_root() else {
+            return;
+        };
         let named = root_path(path);
-        let names = named.split('/').skip(1).take_while(|name| !has_glob_syntax(name));
+        let names = named
+            .split('/')
+            .skip(1)
+            .take_while(|name| !has_glob_syntax(name));
         let folder = names.collect::<Vec<_>>().join("/");
         if root.starts_with(&format!("{folder}/")) || (folder.is_empty() && path.contains("://")) {
             self.root = Some(folder);
@@ -92,5 +102,11 @@ pub fn root_path(root: &str) -> String {
         Some((_, rest)) => rest.find('/').map_or("", |slash| &rest[slash..]),
         None => root.strip_prefix("file:").unwrap_or(root),
     };
-    format!("/{}", path.split('/').filter(|name| !matches!(*name, "" | "." | "..")).collect::<Vec<_>>().join("/"))
+    format!(
+        "/{}",
+        path.split('/')
+            .filter(|name| !matches!(*name, "" | "." | ".."))
+            .collect::<Vec<_>>()
+            .join("/")
+    )
 }

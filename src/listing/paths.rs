@@ -16,7 +16,10 @@ impl Listing {
             return self.child(id, name);
         }
         let sorted = &self.by_name()[start as usize..end as usize];
-        sorted.binary_search_by(|&child| self.name(child).cmp(name)).ok().map(|place| sorted[place])
+        sorted
+            .binary_search_by(|&child| self.name(child).cmp(name))
+            .ok()
+            .map(|place| sorted[place])
     }
 
     /// The entry at a path such as `/data/a.txt`.
@@ -29,9 +32,15 @@ impl Listing {
         self.descend(path, Self::child_by_search)
     }
 
-    fn descend(&self, path: &str, child: fn(&Self, FolderId, &str) -> Option<EntryId>) -> Option<EntryId> {
+    fn descend(
+        &self,
+        path: &str,
+        child: fn(&Self, FolderId, &str) -> Option<EntryId>,
+    ) -> Option<EntryId> {
         let mut names = path.split('/').filter(|name| !name.is_empty());
-        names.try_fold(self.folder(TOP).entry, |entry, name| child(self, self.as_folder(entry)?, name))
+        names.try_fold(self.folder(TOP).entry, |entry, name| {
+            child(self, self.as_folder(entry)?, name)
+        })
     }
 
     /// The path from `base`, which is at or above the entry. It has no leading slash.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::cancel::Cancel;
-use crate::listing::{BlockMap, Builder, Dataset, EntryId, Facts, FolderId, Item, Layout, Listing, PathSpec, names};
+use crate::listing::{
+    BlockMap, Builder, Dataset, EntryId, Facts, FolderId, Item, Layout, Listing, PathSpec, names,
+};
 use crate::plan::Planner;
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{grouped, size};
@@ -22,8 +24,14 @@ pub struct Effect {
 impl Effect {
     /// `120 → 3`, for the files and for the partitions.
     pub fn arrows(&self) -> [String; 2] {
-        let partitions = self.partitions.map(|count| count.map_or("no plan".to_owned(), |count| grouped(count as u64)));
-        let partitions = if self.partitions == [None; 2] { &partitions[..1] } else { &partitions };
+        let partitions = self
+            .partitions
+            .map(|count| count.map_or("no plan".to_owned(), |count| grouped(count as u64)));
+        let partitions = if self.partitions == [None; 2] {
+            &partitions[..1]
+        } else {
+            &partitions
+        };
         [self.files.map(grouped).join(" → "), partitions.join(" → ")]
     }
 }
@@ -49,16 +57,31 @@ impl Compaction {
         let (items, blocks) = rewrite(dataset, settings.small_size(&listing.facts), target);
         let effect = |planners: [&Planner; 2]| Effect {
             files: planners.map(|planner| planner.dataset.data.files),
-            partitions: planners
-                .map(|planner| planner.plan(reader, settings, cancel).ok().map(|plan| plan.partition_count())),
+            partitions: planners.map(|planner| {
+                planner
+                    .plan(reader, settings, cancel)
+                    .ok()
+                    .map(|plan| plan.partition_count())
+            }),
         };
-        let planner_of = |listing: Listing, spec| Planner::new(Arc::new(Dataset::new(Arc::new(listing), spec)));
+        let planner_of =
+            |listing: Listing, spec| Planner::new(Arc::new(Dataset::new(Arc::new(listing), spec)));
 
-        let after = planner_of(listing.rewritten(blocks.clone(), |id| items[id as usize])?, dataset.spec.clone());
-        let mut compaction = Self { reader, target, total: effect([planner, &after]), folders: HashMap::new() };
+        let after = planner_of(
+            listing.rewritten(blocks.clone(), |id| items[id as usize])?,
+            dataset.spec.clone(),
+        );
+        let mut compaction = Self {
+            reader,
+            target,
+            total: effect([planner, &after]),
+            folders: HashMap::new(),
+        };
         drop(after);
         let mut is_covered = vec![false; listing.entry_count()];
-        dataset.data_files().for_each(|id| is_covered[id as usize] = true);
+        dataset
+            .data_files()
+            .for_each(|id| is_covered[id as usize] = true);
         for folder in folders.take_while(|_| !cancel.is_requested()) {
             if compaction.folders.contains_key(&folder) {
                 continue;
@@ -67,8 +90,14 @@ impl Compaction {
             let alone = |item_of: &dyn Fn(EntryId) -> Option<Item>| -> Result<Planner> {
                 // The same root keeps each file's simulated replicas.
                 let root = Some(listing.absolute_path(listing.folder(dataset.base).entry));
-                let mut builder =
-                    Builder::new(Facts { root, commit_log: None, ..listing.facts.clone() }, blocks.clone());
+                let mut builder = Builder::new(
+                    Facts {
+                        root,
+                        commit_log: None,
+                        ..listing.facts.clone()
+                    },
+                    blocks.clone(),
+                );
                 let place = builder.push_path(&path)?;
                 for (id, item) in listing
                     .children(folder)
@@ -77,18 +106,28 @@ impl Compaction {
                 {
                     builder.push(place, listing.name(id), item)?;
                 }
-                Ok(planner_of(builder.finish(), Arc::new(PathSpec::exact(&path))))
+                Ok(planner_of(
+                    builder.finish(),
+                    Arc::new(PathSpec::exact(&path)),
+                ))
             };
-            compaction
-                .folders
-                .insert(folder, effect([&alone(&|id| Some(listing.item(id)))?, &alone(&|id| items[id as usize])?]));
+            compaction.folders.insert(
+                folder,
+                effect([
+                    &alone(&|id| Some(listing.item(id)))?,
+                    &alone(&|id| items[id as usize])?,
+                ]),
+            );
         }
         Ok(compaction)
     }
 
     pub fn summary(&self) -> String {
         let [files, partitions] = self.total.arrows();
-        format!("If compacted to {}: files {files}, partitions {partitions}", size(self.target))
+        format!(
+            "If compacted to {}: files {files}, partitions {partitions}",
+            size(self.target)
+        )
     }
 }
 
@@ -96,10 +135,18 @@ impl Compaction {
 fn rewrite(dataset: &Dataset, small_size: u64, target: u64) -> (Vec<Option<Item>>, Arc<BlockMap>) {
     let listing = &dataset.listing;
     let mut groups: BTreeMap<(FolderId, &str), Vec<EntryId>> = BTreeMap::new();
-    for id in dataset.data_files().filter(|&id| listing.size(id) < small_size && !listing.traits(id).is_hidden()) {
-        groups.entry((listing.parent(id), names::suffix(listing.name(id)))).or_default().push(id);
+    for id in dataset
+        .data_files()
+        .filter(|&id| listing.size(id) < small_size && !listing.traits(id).is_hidden())
+    {
+        groups
+            .entry((listing.parent(id), names::suffix(listing.name(id))))
+            .or_default()
+            .push(id);
     }
-    let mut items: Vec<Option<Item>> = (0..listing.entry_count() as EntryId).map(|id| Some(listing.item(id))).collect();
+    let mut items: Vec<Option<Item>> = (0..listing.entry_count() as EntryId)
+        .map(|id| Some(listing.item(id)))
+        .collect();
     let mut blocks = BlockMap::clone(&listing.blocks);
     for files in groups.values() {
         let bytes: u64 = files.iter().map(|&id| listing.size(id)).sum();
@@ -120,16 +167,37 @@ fn rewrite(dataset: &Dataset, small_size: u64, target: u64) -> (Vec<Option<Item>
 }
 
 /// Where replicas are recorded, a new file's blocks are assumed to land where old files' first blocks were.
-fn relocate(listing: &Listing, old_files: &[EntryId], index: u64, size: u64, blocks: &mut BlockMap) -> u32 {
-    let first_replicas =
-        |&id: &EntryId| Some(listing.blocks.replicas(listing.blocks.located(listing.item(id).layout)?.blocks.start));
+fn relocate(
+    listing: &Listing,
+    old_files: &[EntryId],
+    index: u64,
+    size: u64,
+    blocks: &mut BlockMap,
+) -> u32 {
+    let first_replicas = |&id: &EntryId| {
+        Some(
+            listing.blocks.replicas(
+                listing
+                    .blocks
+                    .located(listing.item(id).layout)?
+                    .blocks
+                    .start,
+            ),
+        )
+    };
     if listing.blocks.block_count() == 0 || first_replicas(&old_files[index as usize]).is_none() {
         return 0;
     }
     let (start, block_size) = (blocks.block_count(), listing.facts.block_size());
-    let places = old_files[index as usize..].iter().filter_map(first_replicas).cycle();
+    let places = old_files[index as usize..]
+        .iter()
+        .filter_map(first_replicas)
+        .cycle();
     for (count, replicas) in (1..=size.div_ceil(block_size)).zip(places) {
         blocks.push_block(size.min(count * block_size), replicas);
     }
-    blocks.push_layout(Layout { block_size: None, blocks: start..blocks.block_count() })
+    blocks.push_layout(Layout {
+        block_size: None,
+        blocks: start..blocks.block_count(),
+    })
 }

@@ -32,7 +32,9 @@ impl Samples {
         if self.0.len() > MOST_SAMPLES {
             let mut index = 0..;
             self.0.retain(|_| {
-                index.next().is_some_and(|index: usize| index.is_multiple_of(2) || index > MOST_SAMPLES / 2)
+                index
+                    .next()
+                    .is_some_and(|index: usize| index.is_multiple_of(2) || index > MOST_SAMPLES / 2)
             });
         }
     }
@@ -44,11 +46,22 @@ impl Samples {
 
 /// The time before watching began, for every span at once: the real planner, run on the files that had arrived by each
 /// moment.
-pub fn past(dataset: &Dataset, reader: Reader, settings: &Settings, until: u32, cancel: &Cancel) -> Vec<Sample> {
+pub fn past(
+    dataset: &Dataset,
+    reader: Reader,
+    settings: &Settings,
+    until: u32,
+    cancel: &Cancel,
+) -> Vec<Sample> {
     let listing = &dataset.listing;
-    let mut arrivals: Vec<u32> = dataset.data_files().map(|id| listing.item(id).arrived).collect();
+    let mut arrivals: Vec<u32> = dataset
+        .data_files()
+        .map(|id| listing.item(id).arrived)
+        .collect();
     arrivals.sort_unstable();
-    let before_all = arrivals.first().map_or(until, |first| first.saturating_sub(1).min(until));
+    let before_all = arrivals
+        .first()
+        .map_or(until, |first| first.saturating_sub(1).min(until));
     let steps = (WORK / listing.entry_count() / SPANS.len()).clamp(2, 48) as u64;
     let moments = |span: u32| {
         let span = u64::from(span.min(until - before_all));
@@ -59,14 +72,26 @@ pub fn past(dataset: &Dataset, reader: Reader, settings: &Settings, until: u32, 
     times.dedup_by_key(|time| arrivals.partition_point(|arrival| arrival <= time));
     let sample = |time| {
         let then = listing
-            .rewritten(listing.blocks.clone(), |id| Some(listing.item(id)).filter(|item| item.arrived <= time))
+            .rewritten(listing.blocks.clone(), |id| {
+                Some(listing.item(id)).filter(|item| item.arrived <= time)
+            })
             .ok()?;
         let then = Arc::new(Dataset::new(Arc::new(then), dataset.spec.clone()));
-        let partitions =
-            Planner::new(then.clone()).plan(reader, settings, cancel).ok().map(|plan| plan.partition_count());
-        Some(Sample { time, files: then.data.files, partitions })
+        let partitions = Planner::new(then.clone())
+            .plan(reader, settings, cancel)
+            .ok()
+            .map(|plan| plan.partition_count());
+        Some(Sample {
+            time,
+            files: then.data.files,
+            partitions,
+        })
     };
-    times.into_iter().take_while(|_| !cancel.is_requested()).filter_map(sample).collect()
+    times
+        .into_iter()
+        .take_while(|_| !cancel.is_requested())
+        .filter_map(sample)
+        .collect()
 }
 
 #[cfg(test)]
@@ -76,7 +101,13 @@ mod tests {
     #[test]
     fn a_long_watch_keeps_its_ends_in_bounded_room() {
         let mut samples = Samples::default();
-        (1..=100_000).for_each(|time| samples.push(Sample { time, files: 0, partitions: None }));
+        (1..=100_000).for_each(|time| {
+            samples.push(Sample {
+                time,
+                files: 0,
+                partitions: None,
+            })
+        });
         let kept = samples.as_slice();
         assert!(kept.len() <= MOST_SAMPLES && kept.is_sorted_by_key(|sample| sample.time));
         assert_eq!((kept[0].time, kept[kept.len() - 1].time), (1, 100_000));

@@ -18,10 +18,24 @@ pub const GROWTH_WINDOW: u32 = 600;
 const RANKED: usize = 200;
 /// Each bar of the histogram holds the sizes below its bound; a last one holds the rest.
 pub const HISTOGRAM_BOUNDS: [u64; 7] = [KIB, 32 * KIB, MIB, 8 * MIB, 32 * MIB, 128 * MIB, GIB];
-pub const HISTOGRAM_LABELS: [&str; HISTOGRAM_BOUNDS.len() + 1] =
-    ["< 1 KiB", "1–32 KiB", "32 KiB–1 MiB", "1–8 MiB", "8–32 MiB", "32–128 MiB", "128 MiB–1 GiB", "≥ 1 GiB"];
+pub const HISTOGRAM_LABELS: [&str; HISTOGRAM_BOUNDS.len() + 1] = [
+    "< 1 KiB",
+    "1–32 KiB",
+    "32 KiB–1 MiB",
+    "1–8 MiB",
+    "8–32 MiB",
+    "32–128 MiB",
+    "128 MiB–1 GiB",
+    "≥ 1 GiB",
+];
 
-pub const FOLDER_HEADS: [&str; 5] = ["folder", "small", "new in 10 min", "files", "own partitions"];
+pub const FOLDER_HEADS: [&str; 5] = [
+    "folder",
+    "small",
+    "new in 10 min",
+    "files",
+    "own partitions",
+];
 pub const SHORT_FOLDER_HEADS: [&str; 5] = ["folder", "small", "new", "files", "partitions"];
 
 pub fn small_tally(dataset: &Dataset, small_size: u64) -> Tally {
@@ -47,7 +61,8 @@ impl FolderCount {
     /// A row under [`FOLDER_HEADS`].
     pub fn cells(&self, dataset: &Dataset, compaction: Option<&Compaction>) -> Vec<String> {
         let effect = compaction.and_then(|compaction| compaction.folders.get(&self.folder));
-        let [files, partitions] = effect.map_or([grouped(self.files), "…".to_owned()], Effect::arrows);
+        let [files, partitions] =
+            effect.map_or([grouped(self.files), "…".to_owned()], Effect::arrows);
         vec![
             dataset.short_path(dataset.listing.folder(self.folder).entry),
             grouped(self.small.files),
@@ -71,8 +86,12 @@ pub struct Census {
 impl Census {
     pub fn take(dataset: &Dataset, small_size: u64, now: u32) -> Self {
         let listing = &dataset.listing;
-        let mut folders: Vec<FolderCount> =
-            (0..listing.folders().len() as u32).map(|folder| FolderCount { folder, ..Default::default() }).collect();
+        let mut folders: Vec<FolderCount> = (0..listing.folders().len() as u32)
+            .map(|folder| FolderCount {
+                folder,
+                ..Default::default()
+            })
+            .collect();
         let (mut histogram, mut arrivals, mut times) = ([0; _], BTreeMap::new(), None);
         for id in dataset.data_files() {
             let (item, count) = (listing.item(id), &mut folders[listing.parent(id) as usize]);
@@ -85,13 +104,17 @@ impl Census {
                 let (first, last) = times.unwrap_or((item.arrived, item.arrived));
                 times = Some((item.arrived.min(first), item.arrived.max(last)));
             }
-            if now.checked_sub(item.arrived).is_some_and(|age| age < GROWTH_WINDOW) {
+            if now
+                .checked_sub(item.arrived)
+                .is_some_and(|age| age < GROWTH_WINDOW)
+            {
                 count.growth += 1;
                 *arrivals.entry(item.arrived).or_default() += 1;
             }
         }
         folders.retain(|count| count.files > 0);
-        folders.sort_by_cached_key(|count| listing.absolute_path(listing.folder(count.folder).entry));
+        folders
+            .sort_by_cached_key(|count| listing.absolute_path(listing.folder(count.folder).entry));
         let ranked = |key: fn(&FolderCount) -> (u64, u64)| {
             let mut ranking = folders.clone();
             ranking.sort_by_key(|count| Reverse(key(count)));
@@ -110,11 +133,17 @@ impl Census {
 
     /// Each folder of either ranking; some come twice.
     pub fn ranked_folders(&self) -> impl Iterator<Item = FolderId> {
-        self.by_small_files.iter().chain(&self.by_growth).map(|count| count.folder)
+        self.by_small_files
+            .iter()
+            .chain(&self.by_growth)
+            .map(|count| count.folder)
     }
 
     /// The files that came in the last minute, and are still there.
     pub fn arrivals_per_minute(&self, now: u32) -> u64 {
-        self.arrivals.range(now.saturating_sub(59)..).map(|(_, count)| count).sum()
+        self.arrivals
+            .range(now.saturating_sub(59)..)
+            .map(|(_, count)| count)
+            .sum()
     }
 }

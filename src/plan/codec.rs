@@ -26,9 +26,16 @@ impl Codec {
     pub fn of(name: &str, version: SparkVersion) -> Option<Self> {
         let suffix = names::suffix(name);
         let is_it = |known: &str| {
-            if version == SparkVersion::V3_5 { suffix == known } else { suffix.eq_ignore_ascii_case(known) }
+            if version == SparkVersion::V3_5 {
+                suffix == known
+            } else {
+                suffix.eq_ignore_ascii_case(known)
+            }
         };
-        SUFFIXES.iter().find(|(known, _)| is_it(known)).map(|&(_, codec)| codec)
+        SUFFIXES
+            .iter()
+            .find(|(known, _)| is_it(known))
+            .map(|&(_, codec)| codec)
     }
 
     pub fn can_be_cut(self) -> bool {

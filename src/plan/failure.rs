@@ -18,21 +18,39 @@ pub struct Failure {
 
 impl Failure {
     pub(super) fn in_spark(message: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { is_refusal: false, message: message.into(), cure: cure.into(), key: None, path: None }
+        Self {
+            is_refusal: false,
+            message: message.into(),
+            cure: cure.into(),
+            key: None,
+            path: None,
+        }
     }
 
     pub fn refusal(message: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { is_refusal: true, ..Self::in_spark(message, cure) }
+        Self {
+            is_refusal: true,
+            ..Self::in_spark(message, cure)
+        }
     }
 
     /// What follows the reader's name in a headline.
     pub fn verb(&self) -> &'static str {
-        if self.is_refusal { "not planned" } else { "fails" }
+        if self.is_refusal {
+            "not planned"
+        } else {
+            "fails"
+        }
     }
 
     /// The reader, the cause and the cure.
     pub fn sentence(&self, reader: Reader) -> String {
-        format!("{} {}: {}", reader.name(), self.verb(), self.cause_and_cure())
+        format!(
+            "{} {}: {}",
+            reader.name(),
+            self.verb(),
+            self.cause_and_cure()
+        )
     }
 
     pub fn cause_and_cure(&self) -> String {
@@ -40,11 +58,17 @@ impl Failure {
     }
 
     pub(super) fn cured_by(self, key: Key) -> Self {
-        Self { key: Some(key), ..self }
+        Self {
+            key: Some(key),
+            ..self
+        }
     }
 
     pub(super) fn at(self, path: String) -> Self {
-        Self { path: Some(path), ..self }
+        Self {
+            path: Some(path),
+            ..self
+        }
     }
 
     pub(super) fn cancelled() -> Self {
@@ -55,26 +79,34 @@ impl Failure {
         if chunks <= MAX_CHUNKS {
             return Ok(());
         }
-        let message =
-            format!("the plan would have {} chunks, and the limit is {}", grouped(chunks), grouped(MAX_CHUNKS));
+        let message = format!(
+            "the plan would have {} chunks, and the limit is {}",
+            grouped(chunks),
+            grouped(MAX_CHUNKS)
+        );
         Err(Self::refusal(message, cure).cured_by(key))
     }
 
     /// Fails if a reader needs to look into a folder whose contents are unknown.
     pub(super) fn check_known(dataset: &Dataset, folder: FolderId) -> Result<(), Self> {
         let folder = dataset.listing.folder(folder);
-        let Some(fault) = &folder.fault else { return Ok(()) };
+        let Some(fault) = &folder.fault else {
+            return Ok(());
+        };
         let path = dataset.full_path(folder.entry);
         let failure = match fault {
-            Fault::Unreadable(why) => {
-                Self::in_spark(format!("cannot list {path}: {why}"), "Give this user the right to read and enter it.")
-            }
+            Fault::Unreadable(why) => Self::in_spark(
+                format!("cannot list {path}: {why}"),
+                "Give this user the right to read and enter it.",
+            ),
             Fault::LinkCycle => Self::refusal(
                 format!("link cycle: {path} leads back to a folder above it"),
                 "Remove the link, or Spark reads the same files again and again.",
             ),
             Fault::TooManyLinks => Self::refusal(
-                format!("links expand without bound at {path}: they lead to the same folders again and again"),
+                format!(
+                    "links expand without bound at {path}: they lead to the same folders again and again"
+                ),
                 "Remove the links, or name a narrower path.",
             ),
             Fault::NotListed => Self::refusal(
@@ -88,9 +120,17 @@ impl Failure {
 
 impl From<BadValue> for Failure {
     fn from(bad: BadValue) -> Self {
-        let message = format!("{} is \"{}\", which Spark cannot read", bad.key.full_name(), bad.text);
-        let instead =
-            bad.key.parse(&bad.text).ok().map(|value| format!(": {}", bad.key.spell(value))).unwrap_or_default();
+        let message = format!(
+            "{} is \"{}\", which Spark cannot read",
+            bad.key.full_name(),
+            bad.text
+        );
+        let instead = bad
+            .key
+            .parse(&bad.text)
+            .ok()
+            .map(|value| format!(": {}", bad.key.spell(value)))
+            .unwrap_or_default();
         Self::in_spark(message, format!("Give it {}{instead}.", bad.expected)).cured_by(bad.key)
     }
 }

@@ -19,7 +19,11 @@ pub struct FileChunks<'a> {
 
 impl FileChunks<'_> {
     pub fn chunks(&self) -> &[Chunk] {
-        if self.cuts.is_empty() { &self.whole } else { self.cuts }
+        if self.cuts.is_empty() {
+            &self.whole
+        } else {
+            self.cuts
+        }
     }
 
     /// `None` for a chunk that was dropped.
@@ -32,7 +36,9 @@ impl FileChunks<'_> {
     }
 
     pub fn index_at(&self, offset: u64) -> usize {
-        self.chunks().partition_point(|chunk| chunk.offset <= offset) - 1
+        self.chunks()
+            .partition_point(|chunk| chunk.offset <= offset)
+            - 1
     }
 }
 
@@ -55,20 +61,32 @@ impl Plan {
                     }
                 }
             }
-            FileIndex { partition_of_whole, partition_of_cut }
+            FileIndex {
+                partition_of_whole,
+                partition_of_cut,
+            }
         })
     }
 
     pub fn file_chunks(&self, slot: Slot) -> FileChunks<'_> {
         let (index, cuts) = (self.index(), &self.trace.cuts);
-        let own = cuts.partition_point(|cut| cut.slot < slot)..cuts.partition_point(|cut| cut.slot <= slot);
+        let own = cuts.partition_point(|cut| cut.slot < slot)
+            ..cuts.partition_point(|cut| cut.slot <= slot);
         let partitions = if own.is_empty() {
             &index.partition_of_whole[slot as usize..][..1]
         } else {
             &index.partition_of_cut[own.clone()]
         };
-        let whole = [Chunk { slot, offset: 0, length: self.selection.sizes[slot as usize] }];
-        FileChunks { whole, cuts: &cuts[own], partitions }
+        let whole = [Chunk {
+            slot,
+            offset: 0,
+            length: self.selection.sizes[slot as usize],
+        }];
+        FileChunks {
+            whole,
+            cuts: &cuts[own],
+            partitions,
+        }
     }
 
     /// Whether a step dealt with a file. It looks through whichever has fewer chunks.
@@ -77,11 +95,13 @@ impl Plan {
         self.selection.slots_of(file).any(|slot| {
             let own = self.file_chunks(slot);
             match step.partition() {
-                Some(partition) if own.chunks().len() < pieces.len() => own.partitions().any(|own| own == partition),
-                // What a node or a rack gathers is in file order.
-                None if matches!(step.decision, Decision::Passed(..)) => {
-                    pieces.binary_search_by_key(&slot, |&piece| self.chunk(piece).slot).is_ok()
+                Some(partition) if own.chunks().len() < pieces.len() => {
+                    own.partitions().any(|own| own == partition)
                 }
+                // What a node or a rack gathers is in file order.
+                None if matches!(step.decision, Decision::Passed(..)) => pieces
+                    .binary_search_by_key(&slot, |&piece| self.chunk(piece).slot)
+                    .is_ok(),
                 _ => pieces.iter().any(|&piece| self.chunk(piece).slot == slot),
             }
         })

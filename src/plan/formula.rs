@@ -38,8 +38,15 @@ pub struct Limits {
 /// Where a combining reader's maximum came from.
 #[derive(Clone, Copy, Debug)]
 pub enum MaxSize {
-    Share { min_partitions: i64 },
-    PerCore { tasks: i64, per_core: i64, open_cost: i64, max_bytes: i64 },
+    Share {
+        min_partitions: i64,
+    },
+    PerCore {
+        tasks: i64,
+        per_core: i64,
+        open_cost: i64,
+        max_bytes: i64,
+    },
     SplitMax,
 }
 

@@ -63,7 +63,11 @@ impl Plan {
     }
 
     pub fn chunks(&self, partition: usize) -> impl ExactSizeIterator<Item = Chunk> {
-        self.trace.partitions.get(partition).iter().map(|&piece| self.chunk(piece))
+        self.trace
+            .partitions
+            .get(partition)
+            .iter()
+            .map(|&piece| self.chunk(piece))
     }
 
     pub fn file(&self, chunk: Chunk) -> EntryId {
@@ -76,7 +80,9 @@ impl Plan {
 
     /// The index of the step that made a partition.
     pub fn step_of(&self, partition: usize) -> usize {
-        self.steps().partition_point(|step| step.made_before as usize <= partition) - 1
+        self.steps()
+            .partition_point(|step| step.made_before as usize <= partition)
+            - 1
     }
 
     /// The chunks that a step dealt with, and their bytes.
@@ -88,19 +94,29 @@ impl Plan {
     /// The hosts that Spark prefers for a partition. DataFrame readers choose theirs later, when scheduling.
     pub fn hosts(&self, partition: usize) -> Vec<&str> {
         let ids: Vec<HostId> = match self.steps()[self.step_of(partition)].decision {
-            Decision::Cut(_) => self.host_choice(partition).hosts.iter().map(|&(host, _)| host).collect(),
+            Decision::Cut(_) => self
+                .host_choice(partition)
+                .hosts
+                .iter()
+                .map(|&(host, _)| host)
+                .collect(),
             Decision::Closed(Place::Node(host), _) => vec![host],
             Decision::Closed(Place::Rack(rack), _) => self.trace.rack_hosts.at(partition, &[rack]),
             Decision::Closed(Place::Overflow, _) => self.trace.rack_hosts.of_overflow(partition),
             _ => vec![],
         };
-        ids.into_iter().map(|host| self.placement.topology().host(host)).collect()
+        ids.into_iter()
+            .map(|host| self.placement.topology().host(host))
+            .collect()
     }
 
     /// How a `textFile` partition came by its hosts. It is worked out on request, since no other decision rests on it.
     pub fn host_choice(&self, partition: usize) -> HostChoice {
         let choose = |chunk| split_hosts::choose(&self.placement, self.file(chunk), chunk);
-        self.chunks(partition).next().map(choose).unwrap_or_default()
+        self.chunks(partition)
+            .next()
+            .map(choose)
+            .unwrap_or_default()
     }
 
     fn chunk(&self, piece: Piece) -> Chunk {

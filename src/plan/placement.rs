@@ -19,10 +19,16 @@ impl Simulation {
         let listing = &dataset.listing;
         let mut hashes = vec![0; listing.entry_count()];
         for id in listing.folder(dataset.base).entry + 1..hashes.len() as EntryId {
-            hashes[id as usize] =
-                hash_name(hashes[listing.folder(listing.parent(id)).entry as usize], listing.name(id));
+            hashes[id as usize] = hash_name(
+                hashes[listing.folder(listing.parent(id)).entry as usize],
+                listing.name(id),
+            );
         }
-        Self { cluster, topology: cluster.topology(), hashes }
+        Self {
+            cluster,
+            topology: cluster.topology(),
+            hashes,
+        }
     }
 }
 
@@ -35,11 +41,17 @@ pub struct Placement {
 
 impl Placement {
     pub fn cluster(&self) -> Option<Cluster> {
-        self.simulation.as_ref().map(|simulation| simulation.cluster)
+        self.simulation
+            .as_ref()
+            .map(|simulation| simulation.cluster)
     }
 
     pub fn topology(&self) -> &Topology {
-        self.simulation.as_ref().map_or(&self.listing.blocks.topology, |simulation| &simulation.topology)
+        self.simulation
+            .as_ref()
+            .map_or(&self.listing.blocks.topology, |simulation| {
+                &simulation.topology
+            })
     }
 
     /// Whether some file may have a block size of its own.
@@ -50,9 +62,18 @@ impl Placement {
     /// A block size that the listing records is a fact, which no setting changes.
     pub fn block_size_of(&self, file: EntryId) -> i64 {
         let (map, listed) = (&self.listing.blocks, self.listing.facts.block_size());
-        match map.layout(self.listing.item(file).layout).filter(|_| self.simulation.is_none()) {
-            Some(layout) if !layout.blocks.is_empty() || layout.block_size.is_some_and(|own| own != listed) => {
-                layout.block_size.unwrap_or(listed).max(map.ends(layout).first().copied().unwrap_or(0)) as i64
+        match map
+            .layout(self.listing.item(file).layout)
+            .filter(|_| self.simulation.is_none())
+        {
+            Some(layout)
+                if !layout.blocks.is_empty()
+                    || layout.block_size.is_some_and(|own| own != listed) =>
+            {
+                layout
+                    .block_size
+                    .unwrap_or(listed)
+                    .max(map.ends(layout).first().copied().unwrap_or(0)) as i64
             }
             _ => self.block_size,
         }
@@ -68,14 +89,20 @@ impl Placement {
         let spread = match &self.simulation {
             Some(simulation) => {
                 let (cluster, hash) = (&simulation.cluster, &simulation.hashes[file as usize]);
-                Spread::Simulated { cluster, hash, block_size: self.block_size.max(1) as u64 }
+                Spread::Simulated {
+                    cluster,
+                    hash,
+                    block_size: self.block_size.max(1) as u64,
+                }
             }
             None if map.block_count() == 0 => Spread::Local,
-            None => map.located(self.listing.item(file).layout).map_or(Spread::Local, |layout| Spread::Recorded {
-                map,
-                first: layout.blocks.start,
-                ends: map.ends(layout),
-            }),
+            None => map
+                .located(self.listing.item(file).layout)
+                .map_or(Spread::Local, |layout| Spread::Recorded {
+                    map,
+                    first: layout.blocks.start,
+                    ends: map.ends(layout),
+                }),
         };
         Locations { size, spread }
     }
@@ -89,8 +116,16 @@ pub struct Locations<'a> {
 
 enum Spread<'a> {
     Local,
-    Recorded { map: &'a BlockMap, first: u32, ends: &'a [u64] },
-    Simulated { cluster: &'a Cluster, hash: &'a u64, block_size: u64 },
+    Recorded {
+        map: &'a BlockMap,
+        first: u32,
+        ends: &'a [u64],
+    },
+    Simulated {
+        cluster: &'a Cluster,
+        hash: &'a u64,
+        block_size: u64,
+    },
 }
 
 impl Locations<'_> {
@@ -106,9 +141,13 @@ impl Locations<'_> {
         match self.spread {
             Spread::Local => 0..self.size,
             Spread::Recorded { ends, .. } => {
-                block.checked_sub(1).map_or(0, |before| ends[before as usize])..ends[block as usize]
+                block
+                    .checked_sub(1)
+                    .map_or(0, |before| ends[before as usize])..ends[block as usize]
             }
-            Spread::Simulated { block_size, .. } => block * block_size..self.size.min((block + 1) * block_size),
+            Spread::Simulated { block_size, .. } => {
+                block * block_size..self.size.min((block + 1) * block_size)
+            }
         }
     }
 
@@ -116,7 +155,9 @@ impl Locations<'_> {
     pub fn block_at(&self, offset: u64) -> u64 {
         match self.spread {
             Spread::Local => 0,
-            Spread::Recorded { ends, .. } => ends.partition_point(|&end| end <= offset).min(ends.len() - 1) as u64,
+            Spread::Recorded { ends, .. } => ends
+                .partition_point(|&end| end <= offset)
+                .min(ends.len() - 1) as u64,
             Spread::Simulated { block_size, .. } => offset / block_size,
         }
     }
@@ -127,7 +168,9 @@ impl Locations<'_> {
         match self.spread {
             _ if block >= self.count() => {}
             Spread::Local => replicas.push(LOCALHOST),
-            Spread::Recorded { map, first, .. } => replicas.extend_from_slice(map.replicas(first + block as u32)),
+            Spread::Recorded { map, first, .. } => {
+                replicas.extend_from_slice(map.replicas(first + block as u32))
+            }
             Spread::Simulated { cluster, hash, .. } => cluster.place(*hash, block, replicas),
         }
     }

@@ -24,7 +24,10 @@ pub fn overruns(locations: &Locations, split: Chunk) -> bool {
         locations.replicas(block, &mut replicas);
         !replicas.is_empty()
     };
-    let (first, last) = (locations.block_at(split.offset), locations.block_at(split.offset + split.length - 1));
+    let (first, last) = (
+        locations.block_at(split.offset),
+        locations.block_at(split.offset + split.length - 1),
+    );
     first < last && !has_replicas(last) && (first..last).any(has_replicas)
 }
 
@@ -34,12 +37,22 @@ pub fn choose(placement: &Placement, file: EntryId, split: Chunk) -> HostChoice 
     }
     let (locations, topology) = (placement.locations(file), placement.topology());
     let end = split.offset + split.length;
-    let (first, last) = (locations.block_at(split.offset), locations.block_at(end - 1));
+    let (first, last) = (
+        locations.block_at(split.offset),
+        locations.block_at(end - 1),
+    );
     let mut replicas = vec![];
     if first == last {
         locations.replicas(first, &mut replicas);
-        let hosts = replicas.iter().map(|&site| (topology.site(site).host, split.length)).collect();
-        return HostChoice { hosts, blocks: 1, is_tied: false };
+        let hosts = replicas
+            .iter()
+            .map(|&site| (topology.site(site).host, split.length))
+            .collect();
+        return HostChoice {
+            hosts,
+            blocks: 1,
+            is_tied: false,
+        };
     }
 
     // Each credit remembers its last block, since a block counts once however many replicas a rack has of it.
@@ -59,17 +72,32 @@ pub fn choose(placement: &Placement, file: EntryId, split: Chunk) -> HostChoice 
     }
     let mut ranked: Vec<(u64, Site, u64)> = site_credits
         .into_iter()
-        .map(|(site, (bytes, _))| (rack_credits[&topology.site(site).rack].0, topology.site(site), bytes))
+        .map(|(site, (bytes, _))| {
+            (
+                rack_credits[&topology.site(site).rack].0,
+                topology.site(site),
+                bytes,
+            )
+        })
         .collect();
-    ranked.sort_by_key(|&(rack_bytes, site, bytes)| (Reverse(rack_bytes), site.rack, Reverse(bytes)));
+    ranked
+        .sort_by_key(|&(rack_bytes, site, bytes)| (Reverse(rack_bytes), site.rack, Reverse(bytes)));
 
     let (chosen, others) = ranked.split_at(replicas.len().min(ranked.len()));
-    let is_tied = chosen.last().zip(others.first()).is_some_and(|(last, next)| {
-        let racks_tie = ranked.iter().any(|other| other.0 == last.0 && other.1.rack != last.1.rack);
-        last.0 == next.0 && (racks_tie || last.2 == next.2)
-    });
+    let is_tied = chosen
+        .last()
+        .zip(others.first())
+        .is_some_and(|(last, next)| {
+            let racks_tie = ranked
+                .iter()
+                .any(|other| other.0 == last.0 && other.1.rack != last.1.rack);
+            last.0 == next.0 && (racks_tie || last.2 == next.2)
+        });
     HostChoice {
-        hosts: chosen.iter().map(|&(_, site, bytes)| (site.host, bytes)).collect(),
+        hosts: chosen
+            .iter()
+            .map(|&(_, site, bytes)| (site.host, bytes))
+            .collect(),
         blocks: last - first + 1,
         is_tied,
     }

@@ -13,13 +13,26 @@ pub struct Stats {
 impl Stats {
     pub fn of(sizes: &[u64]) -> Self {
         let (Some(&min), Some(&max)) = (sizes.iter().min(), sizes.iter().max()) else {
-            return Self { skew: 1.0, ..Self::default() };
+            return Self {
+                skew: 1.0,
+                ..Self::default()
+            };
         };
         let mut copy = sizes.to_vec();
         let (below, &mut upper, _) = copy.select_nth_unstable(sizes.len() / 2);
-        let lower = if sizes.len().is_multiple_of(2) { below.iter().max().copied().unwrap_or(upper) } else { upper };
+        let lower = if sizes.len().is_multiple_of(2) {
+            below.iter().max().copied().unwrap_or(upper)
+        } else {
+            upper
+        };
         let skew = (max as f64 / (lower as f64).midpoint(upper as f64).max(1.0)).max(1.0);
-        Self { count: sizes.len(), min, median: lower.midpoint(upper), max, skew }
+        Self {
+            count: sizes.len(),
+            min,
+            median: lower.midpoint(upper),
+            max,
+            skew,
+        }
     }
 
     /// How many rounds of tasks the partitions take.
@@ -34,7 +47,16 @@ mod tests {
 
     #[test]
     fn the_median_of_an_even_count_lies_between_the_middle_two() {
-        assert_eq!(Stats::of(&[90, 10, 40, 20]), Stats { count: 4, min: 10, median: 30, max: 90, skew: 3.0 });
+        assert_eq!(
+            Stats::of(&[90, 10, 40, 20]),
+            Stats {
+                count: 4,
+                min: 10,
+                median: 30,
+                max: 90,
+                skew: 3.0
+            }
+        );
         assert_eq!(Stats::of(&[45, 80, 35]).median, 45);
         assert_eq!(Stats::of(&[0, 0]).skew, 1.0);
         assert_eq!(Stats::of(&[1; 5]).waves(2), 3);

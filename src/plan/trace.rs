@@ -37,12 +37,22 @@ impl Piece {
 
     /// `Ok` with the index of a cut, or `Err` with the slot of a whole file.
     pub fn as_cut(self) -> Result<usize, Slot> {
-        if self.0 & CUT == 0 { Err(self.0) } else { Ok((self.0 & !CUT) as usize) }
+        if self.0 & CUT == 0 {
+            Err(self.0)
+        } else {
+            Ok((self.0 & !CUT) as usize)
+        }
     }
 
     pub fn chunk(self, cuts: &[Chunk], selection: &Selection) -> Chunk {
-        self.as_cut()
-            .map_or_else(|slot| Chunk { slot, offset: 0, length: selection.sizes[slot as usize] }, |cut| cuts[cut])
+        self.as_cut().map_or_else(
+            |slot| Chunk {
+                slot,
+                offset: 0,
+                length: selection.sizes[slot as usize],
+            },
+            |cut| cuts[cut],
+        )
     }
 }
 
@@ -94,8 +104,11 @@ pub struct Step {
 
 impl Step {
     pub fn partition(self) -> Option<usize> {
-        matches!(self.decision, Decision::Cut(_) | Decision::Closed(..) | Decision::Packed)
-            .then_some(self.made_before as usize)
+        matches!(
+            self.decision,
+            Decision::Cut(_) | Decision::Closed(..) | Decision::Packed
+        )
+        .then_some(self.made_before as usize)
     }
 }
 
@@ -134,7 +147,10 @@ pub struct Trace {
 
 impl Trace {
     pub fn new(drops_empty: bool) -> Self {
-        Self { drops_empty, ..Self::default() }
+        Self {
+            drops_empty,
+            ..Self::default()
+        }
     }
 
     pub fn reserve(&mut self, chunks: usize, partitions: usize) {
@@ -150,7 +166,10 @@ impl Trace {
 
     #[inline]
     pub fn note(&mut self, decision: Decision) {
-        self.steps.push(Step { made_before: self.made() as u32, decision });
+        self.steps.push(Step {
+            made_before: self.made() as u32,
+            decision,
+        });
     }
 
     #[inline]
@@ -172,7 +191,9 @@ impl Trace {
     pub fn group_of(&self, step: Step) -> (&[Piece], u64) {
         let (groups, index) = match step.decision {
             Decision::Pool(_) => return (&[], 0),
-            Decision::Passed(_, batch) | Decision::Dropped(batch) => (&self.set_aside, batch as usize),
+            Decision::Passed(_, batch) | Decision::Dropped(batch) => {
+                (&self.set_aside, batch as usize)
+            }
             _ => (&self.partitions, step.made_before as usize),
         };
         (groups.get(index), groups.sizes[index])

@@ -16,19 +16,30 @@ use crate::text::is_unprintable;
 
 /// One line of JSON, with nothing in it that a terminal would act on.
 pub(super) fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, TerminalSafe))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut *out,
+        TerminalSafe,
+    ))?;
     writeln!(out)
 }
 
 struct TerminalSafe;
 
 impl serde_json::ser::Formatter for TerminalSafe {
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         if fragment.bytes().all(|byte| byte < 0x7f) {
             return out.write_all(fragment.as_bytes());
         }
         fragment.chars().try_for_each(|c| {
-            if is_unprintable(c) { write!(out, "\\u{:04x}", u32::from(c)) } else { write!(out, "{c}") }
+            if is_unprintable(c) {
+                write!(out, "\\u{:04x}", u32::from(c))
+            } else {
+                write!(out, "{c}")
+            }
         })
     }
 }
@@ -94,13 +105,17 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     let plans = Streamed(|| {
         report.outcomes().map(|(outcome, records)| {
             let plan = outcome.planned().map(|planned| &planned.plan);
-            let log = move |plan: &'_ Plan, step| explain::step(dataset, &answer.settings, plan, step);
+            let log =
+                move |plan: &'_ Plan, step| explain::step(dataset, &answer.settings, plan, step);
             PlanJson {
                 summary: plan_summary(outcome, answer.settings.cores()),
-                log: plan
-                    .filter(|_| report.shows_log)
-                    .map(|plan| Streamed(move || plan.steps().iter().map(move |&step| log(plan, step)))),
-                partitions: Streamed(move || plan.into_iter().flat_map(move |plan| partitions(dataset, plan, records))),
+                log: plan.filter(|_| report.shows_log).map(|plan| {
+                    Streamed(move || plan.steps().iter().map(move |&step| log(plan, step)))
+                }),
+                partitions: Streamed(move || {
+                    plan.into_iter()
+                        .flat_map(move |plan| partitions(dataset, plan, records))
+                }),
             }
         })
     });
@@ -112,23 +127,33 @@ fn partitions<'a>(
     plan: &'a Plan,
     records: Option<&'a Records>,
 ) -> impl Iterator<Item = impl Serialize> {
-    plan.sizes().iter().enumerate().map(move |(partition, &bytes)| PartitionJson {
-        bytes,
-        chunks: Streamed(move || {
-            plan.chunks(partition).map(|chunk| ChunkJson {
-                path: dataset.full_path(plan.file(chunk)),
-                offset: chunk.offset,
-                length: chunk.length,
-            })
-        }),
-        hosts: plan.hosts(partition),
-        records: records.map(|_| records_of(records, partition)),
-    })
+    plan.sizes()
+        .iter()
+        .enumerate()
+        .map(move |(partition, &bytes)| PartitionJson {
+            bytes,
+            chunks: Streamed(move || {
+                plan.chunks(partition).map(|chunk| ChunkJson {
+                    path: dataset.full_path(plan.file(chunk)),
+                    offset: chunk.offset,
+                    length: chunk.length,
+                })
+            }),
+            hosts: plan.hosts(partition),
+            records: records.map(|_| records_of(records, partition)),
+        })
 }
 
 pub(super) fn brief(outcome: &Outcome) -> Value {
-    let mut brief = json!({ "api": outcome.reader.name(), "partition_count": outcome.partition_count() });
-    if let Err(Failure { message, cure, is_refusal, .. }) = &outcome.result {
+    let mut brief =
+        json!({ "api": outcome.reader.name(), "partition_count": outcome.partition_count() });
+    if let Err(Failure {
+        message,
+        cure,
+        is_refusal,
+        ..
+    }) = &outcome.result
+    {
         brief["error"] = json!({ "message": message, "cure": cure, "spark_fails": !is_refusal });
     }
     brief
@@ -139,7 +164,11 @@ pub(super) fn sizes(stats: &Stats) -> Value {
 }
 
 pub(super) fn breaches(breaches: &[Breach]) -> Value {
-    let one = |Breach { flag, reader, message }: &Breach| json!({ "limit": flag, "api": reader.map(|reader| reader.name()), "message": message });
+    let one = |Breach {
+                   flag,
+                   reader,
+                   message,
+               }: &Breach| json!({ "limit": flag, "api": reader.map(|reader| reader.name()), "message": message });
     breaches.iter().map(one).collect()
 }
 
@@ -147,8 +176,10 @@ fn plan_summary(outcome: &Outcome, cores: i64) -> Value {
     let mut summary = brief(outcome);
     if let Some(planned) = outcome.planned() {
         let (plan, stats) = (&planned.plan, &planned.stats);
-        summary["read"] = json!({ "files": plan.selection.files.len(), "bytes": plan.selection.bytes });
-        summary["left_out"] = json!({ "files": planned.left_out.files, "bytes": planned.left_out.bytes });
+        summary["read"] =
+            json!({ "files": plan.selection.files.len(), "bytes": plan.selection.bytes });
+        summary["left_out"] =
+            json!({ "files": planned.left_out.files, "bytes": planned.left_out.bytes });
         summary["sizes"] = sizes(stats);
         summary["waves"] = stats.waves(cores).into();
         summary["formula"] = explain::formula(plan).into();
@@ -166,7 +197,8 @@ pub(super) fn findings(findings: &[Finding]) -> Value {
             one["path"] = path.as_str().into();
         }
         if finding.touched.files > 0 {
-            (one["files"], one["bytes"]) = (finding.touched.files.into(), finding.touched.bytes.into());
+            (one["files"], one["bytes"]) =
+                (finding.touched.files.into(), finding.touched.bytes.into());
         }
         one
     };

@@ -27,7 +27,11 @@ pub type Records = Result<Vec<Option<u64>>, &'static str>;
 
 impl Report<'_> {
     fn outcomes(&self) -> impl Iterator<Item = (&Outcome, Option<&Records>)> {
-        self.answer.outcomes.iter().enumerate().map(|(index, outcome)| (outcome, self.records.get(index)))
+        self.answer
+            .outcomes
+            .iter()
+            .enumerate()
+            .map(|(index, outcome)| (outcome, self.records.get(index)))
     }
 }
 

@@ -19,10 +19,26 @@ pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()
     writeln!(out, "{:indent$}{}", "", printable(text))
 }
 
-pub(super) fn heading(out: &mut impl Write, title: &str, dataset: &Dataset, settings: &Settings) -> Result<()> {
+pub(super) fn heading(
+    out: &mut impl Write,
+    title: &str,
+    dataset: &Dataset,
+    settings: &Settings,
+) -> Result<()> {
     let provenance = Provenance::of(dataset, settings);
-    line(out, 0, &format!("{title}: {} · Spark {}", provenance.overview(dataset), settings.version.name()))?;
-    provenance.lines(80).iter().try_for_each(|known| line(out, 0, known))
+    line(
+        out,
+        0,
+        &format!(
+            "{title}: {} · Spark {}",
+            provenance.overview(dataset),
+            settings.version.name()
+        ),
+    )?;
+    provenance
+        .lines(80)
+        .iter()
+        .try_for_each(|known| line(out, 0, known))
 }
 
 pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
@@ -30,17 +46,44 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
     heading(out, report.title, &answer.dataset, &answer.settings)?;
     let compares = answer.outcomes.len() == Reader::ALL.len();
     if compares {
-        let rows = answer.outcomes.iter().map(|outcome| comparison_cells(outcome, answer.settings.cores()));
-        writeln!(out)?;
-        table(&[vec![COMPARISON_HEADS.map(str::to_owned).to_vec()], rows.collect()].concat())
+        let rows = answer
+            .outcomes
             .iter()
-            .try_for_each(|row| line(out, 0, row))?;
-        let has_mark = answer.outcomes.iter().any(|outcome| outcome.late_failure().is_some());
-        let legend = if has_mark { " ! marks a job that fails after planning." } else { "" };
-        line(out, 0, &format!("Waves are on {}.{legend}", counted(answer.settings.cores() as u64, "core")))?;
+            .map(|outcome| comparison_cells(outcome, answer.settings.cores()));
+        writeln!(out)?;
+        table(
+            &[
+                vec![COMPARISON_HEADS.map(str::to_owned).to_vec()],
+                rows.collect(),
+            ]
+            .concat(),
+        )
+        .iter()
+        .try_for_each(|row| line(out, 0, row))?;
+        let has_mark = answer
+            .outcomes
+            .iter()
+            .any(|outcome| outcome.late_failure().is_some());
+        let legend = if has_mark {
+            " ! marks a job that fails after planning."
+        } else {
+            ""
+        };
+        line(
+            out,
+            0,
+            &format!(
+                "Waves are on {}.{legend}",
+                counted(answer.settings.cores() as u64, "core")
+            ),
+        )?;
     }
     for (outcome, records) in report.outcomes() {
-        if !compares || report.shows_partitions || report.shows_log || matches!(records, Some(Ok(_))) {
+        if !compares
+            || report.shows_partitions
+            || report.shows_log
+            || matches!(records, Some(Ok(_)))
+        {
             write_outcome(report, outcome, records, out)?;
         }
     }
@@ -51,19 +94,43 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
     if !report.breaches.is_empty() {
         writeln!(out)?;
     }
-    report.breaches.iter().try_for_each(|breach| line(out, 0, &breach.message))
+    report
+        .breaches
+        .iter()
+        .try_for_each(|breach| line(out, 0, &breach.message))
 }
 
-fn write_outcome(report: &Report, outcome: &Outcome, records: Option<&Records>, out: &mut impl Write) -> Result<()> {
+fn write_outcome(
+    report: &Report,
+    outcome: &Outcome,
+    records: Option<&Records>,
+    out: &mut impl Write,
+) -> Result<()> {
     let (dataset, settings) = (&report.answer.dataset, &report.answer.settings);
     writeln!(out, "\n{}", outcome.headline())?;
-    let planned @ Planned { plan, stats, why, .. } = match &outcome.result {
+    let planned @ Planned {
+        plan, stats, why, ..
+    } = match &outcome.result {
         Ok(planned) => planned,
-        Err(failure) => return [&failure.message, &failure.cure].iter().try_for_each(|text| line(out, 2, text)),
+        Err(failure) => {
+            return [&failure.message, &failure.cure]
+                .iter()
+                .try_for_each(|text| line(out, 2, text));
+        }
     };
     if !plan.selection.files.is_empty() {
-        explain::formula(plan).iter().try_for_each(|formula| line(out, 2, formula))?;
-        line(out, 2, &format!("{} · {}", explain::spread(stats), explain::waves(stats, settings.cores())))?;
+        explain::formula(plan)
+            .iter()
+            .try_for_each(|formula| line(out, 2, formula))?;
+        line(
+            out,
+            2,
+            &format!(
+                "{} · {}",
+                explain::spread(stats),
+                explain::waves(stats, settings.cores())
+            ),
+        )?;
     }
     line(out, 2, why)?;
     if stats.count > 0 {
@@ -79,7 +146,9 @@ fn write_outcome(report: &Report, outcome: &Outcome, records: Option<&Records>, 
     }
     if report.shows_log {
         writeln!(out, "\n  Allocation")?;
-        plan.steps().iter().try_for_each(|&step| line(out, 2, &explain::step(dataset, settings, plan, step)))?;
+        plan.steps()
+            .iter()
+            .try_for_each(|&step| line(out, 2, &explain::step(dataset, settings, plan, step)))?;
     }
     Ok(())
 }
@@ -90,14 +159,19 @@ fn write_partitions(
     records: Option<&Records>,
     out: &mut impl Write,
 ) -> Result<()> {
-    let (plan, width) = (&planned.plan, planned.stats.count.saturating_sub(1).to_string().len());
+    let (plan, width) = (
+        &planned.plan,
+        planned.stats.count.saturating_sub(1).to_string().len(),
+    );
     writeln!(out, "\n  Partitions")?;
     for (partition, &bytes) in plan.sizes().iter().enumerate() {
         let mut head = format!("P{partition:<width$}  {:>10}", size(bytes));
         if records.is_some() {
             head += &format!(
                 "  {:>15}",
-                records_of(records, partition).map_or("records unknown".to_owned(), |count| counted(count, "record"))
+                records_of(records, partition).map_or("records unknown".to_owned(), |count| {
+                    counted(count, "record")
+                })
             );
         }
         let hosts = if plan.reader.is_dataframe() {
@@ -110,8 +184,15 @@ fn write_partitions(
         match (chunks.len(), chunks.next()) {
             (1, Some(only)) => line(out, 2, &format!("{head}  {}{hosts}", chunk(only)))?,
             (count, first) => {
-                line(out, 2, &format!("{head}  {}{hosts}", counted(count as u64, "chunk")))?;
-                first.into_iter().chain(chunks).try_for_each(|each| line(out, width + 17, &chunk(each)))?;
+                line(
+                    out,
+                    2,
+                    &format!("{head}  {}{hosts}", counted(count as u64, "chunk")),
+                )?;
+                first
+                    .into_iter()
+                    .chain(chunks)
+                    .try_for_each(|each| line(out, width + 17, &chunk(each)))?;
             }
         }
     }
@@ -123,7 +204,8 @@ fn write_findings(outcomes: &[Outcome], out: &mut impl Write) -> Result<()> {
     let mut merged: Vec<(&Finding, Vec<&str>)> = vec![];
     for outcome in outcomes {
         // A failure stands under its reader's name already, unless the readers are in a table.
-        let is_shown = |finding: &&Finding| outcomes.len() == Reader::ALL.len() || !finding.is_failure();
+        let is_shown =
+            |finding: &&Finding| outcomes.len() == Reader::ALL.len() || !finding.is_failure();
         for finding in outcome.findings.iter().filter(is_shown) {
             match merged.iter_mut().find(|(known, _)| *known == finding) {
                 Some((_, readers)) => readers.push(outcome.reader.name()),
@@ -136,28 +218,55 @@ fn write_findings(outcomes: &[Outcome], out: &mut impl Write) -> Result<()> {
         writeln!(out, "\nFindings")?;
     }
     merged.iter().try_for_each(|(finding, readers)| {
-        let readers =
-            if readers.len() == outcomes.len() { String::new() } else { format!(" ({})", readers.join(", ")) };
-        line(out, 2, &format!("{}{readers}: {}", finding.severity.name(), finding.message))
+        let readers = if readers.len() == outcomes.len() {
+            String::new()
+        } else {
+            format!(" ({})", readers.join(", "))
+        };
+        line(
+            out,
+            2,
+            &format!("{}{readers}: {}", finding.severity.name(), finding.message),
+        )
     })
 }
 
-fn write_small_files(report: &Report, census: &Census, compaction: &Compaction, out: &mut impl Write) -> Result<()> {
+fn write_small_files(
+    report: &Report,
+    census: &Census,
+    compaction: &Compaction,
+    out: &mut impl Write,
+) -> Result<()> {
     let answer = report.answer;
     writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
     if answer.dataset.data.files == 0 {
         return line(out, 2, "There are no files.");
     }
-    line(out, 2, &explain::small_share(answer.small, answer.dataset.data, answer.small_size()))?;
+    line(
+        out,
+        2,
+        &explain::small_share(answer.small, answer.dataset.data, answer.small_size()),
+    )?;
     let histogram = monitor::HISTOGRAM_LABELS
         .iter()
         .zip(census.histogram)
         .map(|(&label, count)| vec![label.to_owned(), grouped(count)]);
-    table(&histogram.collect::<Vec<_>>()).iter().try_for_each(|row| line(out, 4, row))?;
-    line(out, 2, &compaction.summary())?;
-    let rows =
-        census.by_small_files.iter().take(SHOWN_FOLDERS).map(|count| count.cells(&answer.dataset, Some(compaction)));
-    table(&[vec![monitor::FOLDER_HEADS.map(str::to_owned).to_vec()], rows.collect()].concat())
+    table(&histogram.collect::<Vec<_>>())
         .iter()
-        .try_for_each(|row| line(out, 4, row))
+        .try_for_each(|row| line(out, 4, row))?;
+    line(out, 2, &compaction.summary())?;
+    let rows = census
+        .by_small_files
+        .iter()
+        .take(SHOWN_FOLDERS)
+        .map(|count| count.cells(&answer.dataset, Some(compaction)));
+    table(
+        &[
+            vec![monitor::FOLDER_HEADS.map(str::to_owned).to_vec()],
+            rows.collect(),
+        ]
+        .concat(),
+    )
+    .iter()
+    .try_for_each(|row| line(out, 4, row))
 }

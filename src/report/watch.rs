@@ -20,15 +20,22 @@ impl Status {
     /// `polling` says why events are not relied on, if they are not.
     pub fn of(answer: &Answer, exceeded: &[Breach], polling: Option<&str>) -> Self {
         let (data, is_simulated) = (answer.dataset.data, answer.is_simulated());
-        let mut parts =
-            vec![counted(data.files, "file"), size(data.bytes), format!("{} small", grouped(answer.small.files))];
+        let mut parts = vec![
+            counted(data.files, "file"),
+            size(data.bytes),
+            format!("{} small", grouped(answer.small.files)),
+        ];
         parts.extend(answer.outcomes.iter().map(|outcome| match &outcome.result {
             Ok(_) => outcome.headline(),
             Err(failure) => format!("{}: {}", outcome.headline(), failure.message),
         }));
         parts.extend(is_simulated.then(|| "simulated cluster".to_owned()));
         parts.extend(polling.map(|why| format!("polling: {why}")));
-        parts.extend(exceeded.iter().map(|breach| format!("LIMIT {}", breach.message)));
+        parts.extend(
+            exceeded
+                .iter()
+                .map(|breach| format!("LIMIT {}", breach.message)),
+        );
         let json = json!({
             "files": data.files,
             "bytes": data.bytes,
@@ -38,16 +45,19 @@ impl Status {
             "simulated": is_simulated,
             "polling": polling,
         });
-        Self { text: parts.join(" · "), json }
+        Self {
+            text: parts.join(" · "),
+            json,
+        }
     }
 
     pub fn write(&self, as_json: bool, out: &mut impl Write) -> Result<()> {
         let time = format!("{:.3}", jiff::Timestamp::now());
         if as_json {
             let mut json = self.json.clone();
-            json.as_object_mut()
-                .into_iter()
-                .for_each(|fields| drop(fields.shift_insert(0, "time".to_owned(), time.as_str().into())));
+            json.as_object_mut().into_iter().for_each(|fields| {
+                drop(fields.shift_insert(0, "time".to_owned(), time.as_str().into()))
+            });
             write_line(out, &json)?;
         } else {
             line(out, 0, &format!("{time}  {}", self.text))?;

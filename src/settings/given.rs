@@ -10,8 +10,10 @@ pub struct Given {
 impl Settings {
     pub fn given(&self) -> impl Iterator<Item = Given> {
         Key::ALL.iter().filter_map(|&key| {
-            let value =
-                self.get(key).map(|value| key.spell(value)).or_else(|| Some(self.bad_value(key)?.text.clone()))?;
+            let value = self
+                .get(key)
+                .map(|value| key.spell(value))
+                .or_else(|| Some(self.bad_value(key)?.text.clone()))?;
             Some(Given { key, value })
         })
     }
@@ -28,7 +30,9 @@ impl Settings {
             match key.spec().home {
                 _ if recursive && matches!(key, Key::Recursive | Key::RecursiveLookup) => {}
                 Home::Flag => push(key.spec().name, value),
-                Home::Hadoop | Home::Spark => push("--conf", format!("{}={value}", key.full_name())),
+                Home::Hadoop | Home::Spark => {
+                    push("--conf", format!("{}={value}", key.full_name()))
+                }
                 Home::ReadOption => push("--option", format!("{}={value}", key.full_name())),
             }
         }
@@ -37,9 +41,13 @@ impl Settings {
             push("--cores", cores.to_string());
         }
         for name in [super::PATH_GLOB_FILTER, super::BASE_PATH] {
-            self.other_option(name).into_iter().for_each(|value| push("--option", format!("{name}={value}")));
+            self.other_option(name)
+                .into_iter()
+                .for_each(|value| push("--option", format!("{name}={value}")));
         }
-        self.pools.iter().for_each(|pool| push("--pool", pool.clone()));
+        self.pools
+            .iter()
+            .for_each(|pool| push("--pool", pool.clone()));
         if self.version != SparkVersion::default() {
             push("--spark-version", self.version.name().to_owned());
         }

@@ -93,7 +93,9 @@ impl Settings {
 
     pub fn with_all(&self, changes: &[(Key, i64)]) -> Self {
         let mut changed = self.clone();
-        changes.iter().for_each(|&(key, value)| changed.set(key, Some(value)));
+        changes
+            .iter()
+            .for_each(|&(key, value)| changed.set(key, Some(value)));
         changed
     }
 
@@ -129,18 +131,24 @@ impl Settings {
     /// Takes an entry of a properties file.
     pub fn set_default(&mut self, name: &str, value: &str) {
         self.set_conf(name, value);
-        self.in_file.extend(Key::from_conf(name).map(|key| (key, self.get(key))));
+        self.in_file
+            .extend(Key::from_conf(name).map(|key| (key, self.get(key))));
     }
 
     /// Whether the value is still the file's. `None` where no properties file sets the key.
     pub fn is_as_in_file(&self, key: Key) -> Option<bool> {
-        self.in_file.iter().rfind(|(known, _)| *known == key).map(|&(_, value)| value == self.get(key))
+        self.in_file
+            .iter()
+            .rfind(|(known, _)| *known == key)
+            .map(|&(_, value)| value == self.get(key))
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) {
         match Key::from_option(name) {
             Some(key) => self.set_text(key, value),
-            None => replace(&mut self.other_options, name, value, |known| known.eq_ignore_ascii_case(name)),
+            None => replace(&mut self.other_options, name, value, |known| {
+                known.eq_ignore_ascii_case(name)
+            }),
         }
     }
 
@@ -148,16 +156,26 @@ impl Settings {
         let value = key.parse_as_spark(text, self.version);
         self.set(key, value.ok());
         if let Err(expected) = value {
-            self.bad_values.push(BadValue { key, text: text.to_owned(), expected });
+            self.bad_values.push(BadValue {
+                key,
+                text: text.to_owned(),
+                expected,
+            });
         }
     }
 
     pub fn other_conf(&self, name: &str) -> Option<&str> {
-        self.other_conf.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+        self.other_conf
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn other_option(&self, name: &str) -> Option<&str> {
-        self.other_options.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.other_options
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 
     /// Turns recursion on or off for both families of readers.
@@ -168,11 +186,18 @@ impl Settings {
     }
 
     pub fn is_recursive_for_all(&self) -> bool {
-        [Key::Recursive, Key::RecursiveLookup].iter().all(|&key| self.get(key) == Some(1))
+        [Key::Recursive, Key::RecursiveLookup]
+            .iter()
+            .all(|&key| self.get(key) == Some(1))
     }
 }
 
-fn replace(entries: &mut Vec<(String, String)>, name: &str, value: &str, is_same: impl Fn(&str) -> bool) {
+fn replace(
+    entries: &mut Vec<(String, String)>,
+    name: &str,
+    value: &str,
+    is_same: impl Fn(&str) -> bool,
+) {
     entries.retain(|(known, _)| !is_same(known));
     entries.push((name.to_owned(), value.to_owned()));
 }

@@ -45,11 +45,16 @@ impl Reader {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|reader| reader.name().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|reader| reader.name().eq_ignore_ascii_case(name))
     }
 
     pub fn is_dataframe(self) -> bool {
-        matches!(self, Self::Text | Self::Csv | Self::Json | Self::Parquet | Self::Orc)
+        matches!(
+            self,
+            Self::Text | Self::Csv | Self::Json | Self::Parquet | Self::Orc
+        )
     }
 
     pub fn is_columnar(self) -> bool {
@@ -61,7 +66,11 @@ impl Reader {
     }
 
     pub fn recursion_key(self) -> Key {
-        if self.is_dataframe() { Key::RecursiveLookup } else { Key::Recursive }
+        if self.is_dataframe() {
+            Key::RecursiveLookup
+        } else {
+            Key::Recursive
+        }
     }
 
     /// The option that stops this reader from cutting files.
@@ -79,7 +88,13 @@ impl Reader {
         match self {
             Self::TextFile => &[MinPartitions, BlockSize, SplitMin],
             Self::WholeTextFiles => &[MinPartitions, MinPerNode, MinPerRack],
-            Self::BinaryFiles => &[MinPartitions, FilesMaxBytes, FilesOpenCost, MinPerNode, MinPerRack],
+            Self::BinaryFiles => &[
+                MinPartitions,
+                FilesMaxBytes,
+                FilesOpenCost,
+                MinPerNode,
+                MinPerRack,
+            ],
             Self::CombineText => &[SplitMax, BlockSize, MinPerNode, MinPerRack],
             _ => &[SqlMaxBytes, SqlOpenCost, SqlMinPartitions, SqlMaxPartitions],
         }
@@ -95,7 +110,9 @@ impl Reader {
             Recursive | RecursiveLookup => key == self.recursion_key(),
             WholeText | MultiLine => Some(key) == self.whole_file_key(),
             IgnoreSubfolders => self == Self::TextFile,
-            IgnoreEmptySplits | IgnoreMissingFiles => matches!(self, Self::TextFile | Self::CombineText),
+            IgnoreEmptySplits | IgnoreMissingFiles => {
+                matches!(self, Self::TextFile | Self::CombineText)
+            }
             LeafParallelism | IgnoreInvalidPartitionPaths | CaseSensitive => self.is_dataframe(),
             _ => self.formula_keys().contains(&key),
         }

@@ -111,7 +111,14 @@ impl Key {
     /// The name as it is typed: a flag, a `--conf` key or an option.
     pub fn full_name(self) -> String {
         let Spec { home, name, .. } = self.spec();
-        format!("{}{name}", if *home == Home::Hadoop { HADOOP_PREFIX } else { "" })
+        format!(
+            "{}{name}",
+            if *home == Home::Hadoop {
+                HADOOP_PREFIX
+            } else {
+                ""
+            }
+        )
     }
 
     /// For a setting with no default, the value that does what leaving it unset does.
@@ -136,7 +143,10 @@ impl Key {
     }
 
     pub fn from_hadoop(name: &str) -> Option<Self> {
-        let alias = ALIASES.iter().find(|(alias, _)| *alias == name).map(|(_, key)| *key);
+        let alias = ALIASES
+            .iter()
+            .find(|(alias, _)| *alias == name)
+            .map(|(_, key)| *key);
         alias.or_else(|| Self::find(Home::Hadoop, |own| own == name))
     }
 
@@ -145,6 +155,9 @@ impl Key {
     }
 
     fn find(home: Home, is_named: impl Fn(&str) -> bool) -> Option<Self> {
-        Self::ALL.iter().copied().find(|key| key.spec().home == home && is_named(key.spec().name))
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|key| key.spec().home == home && is_named(key.spec().name))
     }
 }

@@ -20,7 +20,11 @@ struct Commit {
 
 /// The log of the folder that the path names, if it has one.
 pub fn read(listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
-    let folder = listing.as_folder(listing.find(&spec.literal.text).filter(|_| !spec.whole.globbed)?)?;
+    let folder = listing.as_folder(
+        listing
+            .find(&spec.literal.text)
+            .filter(|_| !spec.whole.globbed)?,
+    )?;
     let log = listing.as_folder(listing.child(folder, COMMIT_LOG)?)?;
     let mut batches: Vec<(u64, bool, String)> = listing
         .children(log)
@@ -36,11 +40,19 @@ pub fn read(listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
         .collect();
     batches.sort_unstable();
     // A compact batch repeats every batch before it.
-    let first = batches.iter().rposition(|&(_, is_compact, _)| is_compact).unwrap_or(0);
+    let first = batches
+        .iter()
+        .rposition(|&(_, is_compact, _)| is_compact)
+        .unwrap_or(0);
     let mut commits = vec![];
-    let read_all =
-        batches[first..].iter().try_for_each(|(.., path)| read_batch(path, &mut commits).with_context(|| path.clone()));
-    Some(read_all.map(|()| commits).map_err(|error| format!("{error:#}")))
+    let read_all = batches[first..]
+        .iter()
+        .try_for_each(|(.., path)| read_batch(path, &mut commits).with_context(|| path.clone()));
+    Some(
+        read_all
+            .map(|()| commits)
+            .map_err(|error| format!("{error:#}")),
+    )
 }
 
 fn read_batch(path: &str, commits: &mut Vec<(String, u64)>) -> Result<()> {
@@ -50,9 +62,15 @@ fn read_batch(path: &str, commits: &mut Vec<(String, u64)>) -> Result<()> {
     for commit in serde_json::Deserializer::from_reader(reader).into_iter::<Commit>() {
         let commit = commit?;
         if !commit.is_folder {
-            let path =
-                commit.path.strip_prefix("file://").or(commit.path.strip_prefix("file:")).unwrap_or(&commit.path);
-            commits.push((percent_decode_str(path).decode_utf8_lossy().into_owned(), commit.size));
+            let path = commit
+                .path
+                .strip_prefix("file://")
+                .or(commit.path.strip_prefix("file:"))
+                .unwrap_or(&commit.path);
+            commits.push((
+                percent_decode_str(path).decode_utf8_lossy().into_owned(),
+                commit.size,
+            ));
         }
     }
     Ok(())

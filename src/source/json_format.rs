@@ -70,9 +70,12 @@ impl OtherKind {
             Self::NotUtf8 => (Kind::NotUtf8, None),
             Self::EmptyFolder => (Kind::Folder, None),
             Self::UnlistedFolder => (Kind::Folder, Some(Fault::NotListed)),
-            Self::UnreadableFolder => {
-                (Kind::Folder, Some(Fault::Unreadable("it could not be read when the listing was made".into())))
-            }
+            Self::UnreadableFolder => (
+                Kind::Folder,
+                Some(Fault::Unreadable(
+                    "it could not be read when the listing was made".into(),
+                )),
+            ),
             Self::LinkCycle => (Kind::Folder, Some(Fault::LinkCycle)),
             Self::TooManyLinks => (Kind::Folder, Some(Fault::TooManyLinks)),
         }

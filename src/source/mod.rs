@@ -50,7 +50,11 @@ pub enum ListingFile {
 #[derive(Clone, Debug)]
 pub enum Source {
     Folder(Arc<PathSpec>),
-    Listing { file: ListingFile, select: Option<String>, host_names: HostNames },
+    Listing {
+        file: ListingFile,
+        select: Option<String>,
+        host_names: HostNames,
+    },
 }
 
 impl Source {
@@ -60,19 +64,28 @@ impl Source {
         } else {
             std::env::current_dir().context("cannot find the working folder")?
         };
-        let working_folder =
-            working_folder.to_str().context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
-        Ok(Self::Folder(Arc::new(PathSpec::local(path, working_folder)?)))
+        let working_folder = working_folder
+            .to_str()
+            .context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
+        Ok(Self::Folder(Arc::new(PathSpec::local(
+            path,
+            working_folder,
+        )?)))
     }
 
     pub fn load(&self, progress: &Progress) -> Result<Dataset> {
         match self {
             Self::Folder(spec) => Ok(Dataset::new(scan::once(spec, progress)?, spec.clone())),
-            Self::Listing { file, select, host_names } => {
+            Self::Listing {
+                file,
+                select,
+                host_names,
+            } => {
                 let listing = match file {
                     ListingFile::Demo => import::read(DEMO, host_names, progress),
                     ListingFile::StandardInput => {
-                        import::read(std::io::stdin(), host_names, progress).context("the listing on standard input")
+                        import::read(std::io::stdin(), host_names, progress)
+                            .context("the listing on standard input")
                     }
                     ListingFile::Path(path) => File::open(path)
                         .map_err(anyhow::Error::from)
@@ -85,7 +98,13 @@ impl Source {
     }
 
     /// Loads the files, and again after each change, until `stop` is requested or no change can come.
-    pub fn follow(&self, pace: Pace, progress: &Progress, stop: &Cancel, deliver: impl FnMut(Update)) {
+    pub fn follow(
+        &self,
+        pace: Pace,
+        progress: &Progress,
+        stop: &Cancel,
+        deliver: impl FnMut(Update),
+    ) {
         match self {
             Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
             Self::Listing { file, .. } => {
@@ -102,7 +121,8 @@ impl Source {
 
 /// What a path selects in an imported listing; by default, what the listing was made for.
 pub fn select_in(mut listing: Listing, path: Option<&str>) -> Result<Dataset> {
-    path.into_iter().for_each(|path| listing.facts.widen_root_to(path));
+    path.into_iter()
+        .for_each(|path| listing.facts.widen_root_to(path));
     let root = listing.facts.root.as_deref().unwrap_or_default();
     let spec = match (path, &listing.facts.select) {
         (Some(path), _) => PathSpec::inside(path, root)?,

@@ -21,14 +21,22 @@ const BUFFER: usize = 128 << 10;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const PREVIEW_BYTES: u64 = 400;
 /// With either of these, a record is no longer a line.
-const OTHER_RECORDS: [&str; 2] =
-    ["spark.hadoop.textinputformat.record.delimiter", "spark.hadoop.mapreduce.input.linerecordreader.line.maxlength"];
+const OTHER_RECORDS: [&str; 2] = [
+    "spark.hadoop.textinputformat.record.delimiter",
+    "spark.hadoop.mapreduce.input.linerecordreader.line.maxlength",
+];
 
 /// Why no partition of this plan can be counted.
 pub fn why_unknown(dataset: &Dataset, reader: Reader, settings: &Settings) -> Option<&'static str> {
     match reader {
-        Reader::TextFile if !dataset.listing.facts.is_scanned() => Some("a listing holds no contents"),
-        Reader::TextFile if OTHER_RECORDS.iter().any(|key| settings.other_conf(key).is_some()) => {
+        Reader::TextFile if !dataset.listing.facts.is_scanned() => {
+            Some("a listing holds no contents")
+        }
+        Reader::TextFile
+            if OTHER_RECORDS
+                .iter()
+                .any(|key| settings.other_conf(key).is_some()) =>
+        {
             Some("a setting changes what a record is")
         }
         Reader::TextFile => None,
@@ -37,16 +45,34 @@ pub fn why_unknown(dataset: &Dataset, reader: Reader, settings: &Settings) -> Op
 }
 
 /// The count for each partition: `None` in a compressed file. `progress` advances in bytes.
-pub fn count(dataset: &Dataset, plan: &Plan, progress: &Progress, cancel: &Cancel) -> Result<Vec<Option<u64>>> {
+pub fn count(
+    dataset: &Dataset,
+    plan: &Plan,
+    progress: &Progress,
+    cancel: &Cancel,
+) -> Result<Vec<Option<u64>>> {
     let count_one = |buffer: &mut Vec<u8>, partition| {
-        let count = || with_split(dataset, plan, partition, |split| split.count(buffer, progress, cancel));
-        (!is_compressed(dataset, plan, partition)).then(count).transpose()
+        let count = || {
+            with_split(dataset, plan, partition, |split| {
+                split.count(buffer, progress, cancel)
+            })
+        };
+        (!is_compressed(dataset, plan, partition))
+            .then(count)
+            .transpose()
     };
-    (0..plan.partition_count()).into_par_iter().map_init(|| vec![0; BUFFER + 1], count_one).collect()
+    (0..plan.partition_count())
+        .into_par_iter()
+        .map_init(|| vec![0; BUFFER + 1], count_one)
+        .collect()
 }
 
 /// The starts of a partition's first and last lines, if it has any that can be read.
-pub fn first_and_last(dataset: &Dataset, plan: &Plan, partition: usize) -> Result<Option<[String; 2]>> {
+pub fn first_and_last(
+    dataset: &Dataset,
+    plan: &Plan,
+    partition: usize,
+) -> Result<Option<[String; 2]>> {
     if is_compressed(dataset, plan, partition) {
         Ok(None)
     } else {
@@ -55,7 +81,8 @@ pub fn first_and_last(dataset: &Dataset, plan: &Plan, partition: usize) -> Resul
 }
 
 fn is_compressed(dataset: &Dataset, plan: &Plan, partition: usize) -> bool {
-    plan.chunks(partition).any(|chunk| dataset.listing.traits(plan.file(chunk)).looks_compressed())
+    plan.chunks(partition)
+        .any(|chunk| dataset.listing.traits(plan.file(chunk)).looks_compressed())
 }
 
 /// An empty file is not opened, since it may be a pipe.
@@ -65,9 +92,16 @@ fn with_split<T: Default>(
     partition: usize,
     read: impl FnOnce(Split) -> io::Result<T>,
 ) -> Result<T> {
-    let Some(chunk) = plan.chunks(partition).find(|chunk| chunk.length > 0) else { return Ok(T::default()) };
-    let (path, size) = (dataset.listing.absolute_path(plan.file(chunk)), dataset.listing.size(plan.file(chunk)));
-    File::open(&path).and_then(|file| read(Split { file, size, chunk })).with_context(|| format!("cannot read {path}"))
+    let Some(chunk) = plan.chunks(partition).find(|chunk| chunk.length > 0) else {
+        return Ok(T::default());
+    };
+    let (path, size) = (
+        dataset.listing.absolute_path(plan.file(chunk)),
+        dataset.listing.size(plan.file(chunk)),
+    );
+    File::open(&path)
+        .and_then(|file| read(Split { file, size, chunk }))
+        .with_context(|| format!("cannot read {path}"))
 }
 
 struct Split {
@@ -103,7 +137,9 @@ impl Split {
             let length = (self.end() - offset).min(BUFFER as u64) as usize;
             let bytes = &mut buffer[..=length];
             self.file.read_exact_at(bytes, offset)?;
-            let lone_returns = memchr_iter(b'\r', &bytes[..length]).filter(|&at| bytes[at + 1] != b'\n').count();
+            let lone_returns = memchr_iter(b'\r', &bytes[..length])
+                .filter(|&at| bytes[at + 1] != b'\n')
+                .count();
             lines += (memchr_iter(b'\n', &bytes[..length]).count() + lone_returns) as u64;
             progress.add(length as u64);
         }
@@ -112,19 +148,29 @@ impl Split {
 
     fn first_and_last(&self) -> io::Result<Option<[String; 2]>> {
         let own_start = self.has_first_line()?.then_some(0);
-        let first = if own_start.is_some() { own_start } else { self.line_start(false)? };
+        let first = if own_start.is_some() {
+            own_start
+        } else {
+            self.line_start(false)?
+        };
         let Some(first) = first else { return Ok(None) };
-        Ok(Some([self.preview(first)?, self.preview(self.line_start(true)?.unwrap_or(first))?]))
+        Ok(Some([
+            self.preview(first)?,
+            self.preview(self.line_start(true)?.unwrap_or(first))?,
+        ]))
     }
 
     /// The start of the first, or the last, line that follows a line end in this split.
     fn line_start(&self, last: bool) -> io::Result<Option<u64>> {
-        let windows = self.end().saturating_sub(self.chunk.offset).div_ceil(BUFFER as u64);
+        let windows = self
+            .end()
+            .saturating_sub(self.chunk.offset)
+            .div_ceil(BUFFER as u64);
         for window in (0..windows).map(|window| if last { windows - 1 - window } else { window }) {
             let offset = self.chunk.offset + window * BUFFER as u64;
             let bytes = self.read(offset, (self.end() - offset).min(BUFFER as u64) + 1)?;
-            let mut ends =
-                memchr2_iter(b'\n', b'\r', &bytes[..bytes.len() - 1]).filter(|&at| bytes[at..at + 2] != *b"\r\n");
+            let mut ends = memchr2_iter(b'\n', b'\r', &bytes[..bytes.len() - 1])
+                .filter(|&at| bytes[at..at + 2] != *b"\r\n");
             if let Some(at) = if last { ends.next_back() } else { ends.next() } {
                 return Ok(Some(offset + at as u64 + 1));
             }
@@ -135,7 +181,11 @@ impl Split {
     fn preview(&self, start: u64) -> io::Result<String> {
         let bytes = self.read(start, PREVIEW_BYTES)?;
         let line = &bytes[..memchr2(b'\n', b'\r', &bytes).unwrap_or(bytes.len())];
-        Ok(String::from_utf8_lossy(line.strip_prefix(BYTE_ORDER_MARK).filter(|_| start == 0).unwrap_or(line))
-            .into_owned())
+        Ok(String::from_utf8_lossy(
+            line.strip_prefix(BYTE_ORDER_MARK)
+                .filter(|_| start == 0)
+                .unwrap_or(line),
+        )
+        .into_owned())
     }
 }

@@ -4,17 +4,38 @@ use super::{Outcome, Planned};
 use crate::plan::Stats;
 use crate::text::{grouped, size};
 
-pub const COMPARISON_HEADS: [&str; 8] =
-    ["reader", "partitions", "files", "bytes", "left out", "largest", "skew", "waves"];
+pub const COMPARISON_HEADS: [&str; 8] = [
+    "reader",
+    "partitions",
+    "files",
+    "bytes",
+    "left out",
+    "largest",
+    "skew",
+    "waves",
+];
 
 /// Where there is no plan, two cells: the reader and why.
 pub fn comparison_cells(outcome: &Outcome, cores: i64) -> Vec<String> {
     let name = outcome.reader.name().to_owned();
     match &outcome.result {
         Err(failure) => vec![name, format!("{}: {}", failure.verb(), failure.message)],
-        Ok(Planned { plan, stats, left_out, .. }) => vec![
+        Ok(Planned {
+            plan,
+            stats,
+            left_out,
+            ..
+        }) => vec![
             name,
-            format!("{}{}", if outcome.late_failure().is_some() { "! " } else { "" }, grouped(stats.count as u64)),
+            format!(
+                "{}{}",
+                if outcome.late_failure().is_some() {
+                    "! "
+                } else {
+                    ""
+                },
+                grouped(stats.count as u64)
+            ),
             grouped(plan.selection.files.len() as u64),
             size(plan.selection.bytes),
             if left_out.files == 0 {
@@ -34,7 +55,9 @@ type Side<'a> = (&'a str, Option<(Stats, i64)>);
 
 pub fn before_and_after(sides: [Side; 2]) -> Vec<Vec<String>> {
     let row = |label: &str, show: fn(Stats, i64) -> String| {
-        let cells = sides.map(|(_, figures)| figures.map_or("-".to_owned(), |(stats, cores)| show(stats, cores)));
+        let cells = sides.map(|(_, figures)| {
+            figures.map_or("-".to_owned(), |(stats, cores)| show(stats, cores))
+        });
         [label.to_owned()].into_iter().chain(cells).collect()
     };
     vec![

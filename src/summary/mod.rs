@@ -45,14 +45,21 @@ impl Outcome {
 
     /// What breaks the job although there is a plan.
     pub fn late_failure(&self) -> Option<&Finding> {
-        self.findings.first().filter(|finding| finding.severity == Severity::Error && self.result.is_ok())
+        self.findings
+            .first()
+            .filter(|finding| finding.severity == Severity::Error && self.result.is_ok())
     }
 
     /// `textFile 6 partitions`.
     pub fn headline(&self) -> String {
         match &self.result {
             Ok(Planned { stats, .. }) => {
-                format!("{} {} partition{}", self.reader.name(), stats.count, plural(stats.count as u64))
+                format!(
+                    "{} {} partition{}",
+                    self.reader.name(),
+                    stats.count,
+                    plural(stats.count as u64)
+                )
             }
             Err(failure) => format!("{} {}", self.reader.name(), failure.verb()),
         }
@@ -68,11 +75,15 @@ pub struct Answer {
 
 impl Answer {
     pub fn outcome(&self, reader: Reader) -> Option<&Outcome> {
-        self.outcomes.iter().find(|outcome| outcome.reader == reader)
+        self.outcomes
+            .iter()
+            .find(|outcome| outcome.reader == reader)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = (Reader, &Failure)> {
-        self.outcomes.iter().filter_map(|outcome| Some((outcome.reader, outcome.result.as_ref().err()?)))
+        self.outcomes
+            .iter()
+            .filter_map(|outcome| Some((outcome.reader, outcome.result.as_ref().err()?)))
     }
 
     pub fn is_simulated(&self) -> bool {
@@ -94,7 +105,11 @@ pub struct Analyst {
 
 impl Analyst {
     pub fn new(dataset: Arc<Dataset>) -> Self {
-        Self { planner: Planner::new(dataset), surveys: Memo::default(), small_tallies: Memo::default() }
+        Self {
+            planner: Planner::new(dataset),
+            surveys: Memo::default(),
+            small_tallies: Memo::default(),
+        }
     }
 
     /// Frees what only further answers would need.
@@ -112,12 +127,25 @@ impl Analyst {
     }
 
     /// Two readers are planned at a time, and `prepare` runs on each plan's own thread.
-    pub fn answer_with(&self, readers: &[Reader], settings: &Settings, cancel: &Cancel, prepare: fn(&Plan)) -> Answer {
+    pub fn answer_with(
+        &self,
+        readers: &[Reader],
+        settings: &Settings,
+        cancel: &Cancel,
+        prepare: fn(&Plan),
+    ) -> Answer {
         let dataset = self.dataset().clone();
         let outcomes_of = |readers: &[Reader]| -> Vec<Outcome> {
-            let outcomes = readers.iter().map(|&reader| self.outcome(reader, settings, cancel));
+            let outcomes = readers
+                .iter()
+                .map(|&reader| self.outcome(reader, settings, cancel));
             outcomes
-                .inspect(|outcome| outcome.planned().into_iter().for_each(|planned| prepare(&planned.plan)))
+                .inspect(|outcome| {
+                    outcome
+                        .planned()
+                        .into_iter()
+                        .for_each(|planned| prepare(&planned.plan))
+                })
                 .collect()
         };
         let (first, second) = readers.split_at(readers.len().div_ceil(2));
@@ -125,25 +153,34 @@ impl Analyst {
         let (outcomes, small) = std::thread::scope(|scope| {
             let other = scope.spawn(|| {
                 (
-                    self.small_tallies.get(small_size, || crate::monitor::small_tally(&dataset, small_size)),
+                    self.small_tallies.get(small_size, || {
+                        crate::monitor::small_tally(&dataset, small_size)
+                    }),
                     outcomes_of(second),
                 )
             });
             let mut outcomes = outcomes_of(first);
-            let (small, rest) = other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let (small, rest) = other
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             outcomes.extend(rest);
             (outcomes, small)
         });
-        Answer { dataset, settings: settings.clone(), outcomes, small }
+        Answer {
+            dataset,
+            settings: settings.clone(),
+            outcomes,
+            small,
+        }
     }
 
     pub fn outcome(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> Outcome {
         let dataset = self.dataset();
         let mut findings = findings::in_request(dataset, reader, settings);
         let result = self.planner.plan(reader, settings, cancel).map(|plan| {
-            let survey = self
-                .surveys
-                .get(Arc::as_ptr(&plan.selection).addr(), || Arc::new(Survey::of(dataset, plan.selection.clone())));
+            let survey = self.surveys.get(Arc::as_ptr(&plan.selection).addr(), || {
+                Arc::new(Survey::of(dataset, plan.selection.clone()))
+            });
             let stats = Stats::of(plan.sizes());
             findings.extend(findings::in_plan(dataset, settings, &plan, &stats, &survey));
             Planned {
@@ -156,6 +193,10 @@ impl Analyst {
         });
         findings.extend(result.as_ref().err().map(Finding::of_failure));
         findings.sort_by_key(Finding::rank);
-        Outcome { reader, result, findings }
+        Outcome {
+            reader,
+            result,
+            findings,
+        }
     }
 }

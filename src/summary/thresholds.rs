@@ -20,22 +20,50 @@ impl Thresholds {
     /// The flags that give these limits.
     pub fn arguments(&self) -> Vec<String> {
         let limits = [
-            ("--max-partitions", self.max_partitions.map(|limit| limit.to_string())),
-            ("--max-small-files", self.max_small_files.map(|limit| limit.to_string())),
+            (
+                "--max-partitions",
+                self.max_partitions.map(|limit| limit.to_string()),
+            ),
+            (
+                "--max-small-files",
+                self.max_small_files.map(|limit| limit.to_string()),
+            ),
             ("--max-skew", self.max_skew.map(|limit| limit.to_string())),
         ];
-        limits.into_iter().filter_map(|(flag, limit)| Some([flag.to_owned(), limit?])).flatten().collect()
+        limits
+            .into_iter()
+            .filter_map(|(flag, limit)| Some([flag.to_owned(), limit?]))
+            .flatten()
+            .collect()
     }
 
     pub fn breaches(&self, answer: &Answer, readers: &[Reader]) -> Vec<Breach> {
         let mut breaches = vec![];
         let mut add = |flag, limit: String, reader, fact: String| {
-            breaches.push(Breach { flag, reader, message: format!("{flag} {limit} is exceeded: {fact}") })
+            breaches.push(Breach {
+                flag,
+                reader,
+                message: format!("{flag} {limit} is exceeded: {fact}"),
+            })
         };
-        for outcome in answer.outcomes.iter().filter(|outcome| readers.contains(&outcome.reader)) {
-            let Some(stats) = outcome.planned().map(|planned| planned.stats) else { continue };
-            if let Some(limit) = self.max_partitions.filter(|&limit| stats.count as u64 > limit) {
-                add("--max-partitions", limit.to_string(), Some(outcome.reader), outcome.headline());
+        for outcome in answer
+            .outcomes
+            .iter()
+            .filter(|outcome| readers.contains(&outcome.reader))
+        {
+            let Some(stats) = outcome.planned().map(|planned| planned.stats) else {
+                continue;
+            };
+            if let Some(limit) = self
+                .max_partitions
+                .filter(|&limit| stats.count as u64 > limit)
+            {
+                add(
+                    "--max-partitions",
+                    limit.to_string(),
+                    Some(outcome.reader),
+                    outcome.headline(),
+                );
             }
             if let Some(limit) = self.max_skew.filter(|&limit| stats.skew > limit) {
                 add(
@@ -46,8 +74,16 @@ impl Thresholds {
                 );
             }
         }
-        if let Some(limit) = self.max_small_files.filter(|&limit| answer.small.files > limit) {
-            add("--max-small-files", limit.to_string(), None, crate::text::counted(answer.small.files, "small file"));
+        if let Some(limit) = self
+            .max_small_files
+            .filter(|&limit| answer.small.files > limit)
+        {
+            add(
+                "--max-small-files",
+                limit.to_string(),
+                None,
+                crate::text::counted(answer.small.files, "small file"),
+            );
         }
         breaches
     }

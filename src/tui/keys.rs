@@ -63,13 +63,25 @@ const fn letter(c: char) -> Press {
     Press::Key(KeyCode::Char(c))
 }
 
-const fn bind(keys: &'static str, help: &'static str, presses: &'static [(Press, Action)]) -> Binding {
-    Binding { keys, help, hint: None, presses }
+const fn bind(
+    keys: &'static str,
+    help: &'static str,
+    presses: &'static [(Press, Action)],
+) -> Binding {
+    Binding {
+        keys,
+        help,
+        hint: None,
+        presses,
+    }
 }
 
 impl Binding {
     const fn hint(self, text: &'static str, panes: &'static [Pane]) -> Self {
-        Self { hint: Some((text, panes)), ..self }
+        Self {
+            hint: Some((text, panes)),
+            ..self
+        }
     }
 }
 
@@ -121,7 +133,11 @@ pub fn action_for(key: KeyEvent) -> Option<Action> {
         KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => Press::Control(c),
         code => Press::Key(code),
     };
-    BINDINGS.iter().flat_map(|binding| binding.presses).find(|(bound, _)| *bound == press).map(|&(_, action)| action)
+    BINDINGS
+        .iter()
+        .flat_map(|binding| binding.presses)
+        .find(|(bound, _)| *bound == press)
+        .map(|&(_, action)| action)
 }
 
 /// The keys and what they do, as the help shows them.
@@ -135,8 +151,16 @@ mod tests {
 
     #[test]
     fn no_key_is_bound_twice() {
-        let presses: Vec<Press> =
-            BINDINGS.iter().flat_map(|binding| binding.presses).map(|&(press, _)| press).collect();
-        assert!(presses.iter().enumerate().all(|(index, press)| !presses[..index].contains(press)));
+        let presses: Vec<Press> = BINDINGS
+            .iter()
+            .flat_map(|binding| binding.presses)
+            .map(|&(press, _)| press)
+            .collect();
+        assert!(
+            presses
+                .iter()
+                .enumerate()
+                .all(|(index, press)| !presses[..index].contains(press))
+        );
     }
 }

@@ -33,7 +33,16 @@ impl Pane {
     ];
 
     pub fn name(self) -> &'static str {
-        ["Files", "Chunks", "Allocation", "Partitions", "Small files", "Findings", "Readers", "Tune"][self as usize]
+        [
+            "Files",
+            "Chunks",
+            "Allocation",
+            "Partitions",
+            "Small files",
+            "Findings",
+            "Readers",
+            "Tune",
+        ][self as usize]
     }
 
     pub fn number(self) -> usize {
@@ -44,22 +53,36 @@ impl Pane {
 pub fn visible(screen: Size, focus: Pane, is_zoomed: bool) -> &'static [Pane] {
     let shared = match screen {
         Size { width, height } if is_zoomed || width < GRID.width || height < GRID.height => 0,
-        Size { height: THREE_ROWS.., .. } => 6,
+        Size {
+            height: THREE_ROWS..,
+            ..
+        } => 6,
         _ => 4,
     };
-    if (focus as usize) < shared { &Pane::ALL[..shared] } else { &Pane::ALL[focus as usize..][..1] }
+    if (focus as usize) < shared {
+        &Pane::ALL[..shared]
+    } else {
+        &Pane::ALL[focus as usize..][..1]
+    }
 }
 
 pub fn arrange(body: Rect, panes: &[Pane]) -> Vec<(Pane, Rect)> {
     if let [only] = panes {
         return vec![(*only, body)];
     }
-    let rows = Layout::vertical([4, 5, 6].map(Constraint::Fill).into_iter().take(panes.len() / 2)).split(body);
+    let rows = Layout::vertical(
+        [4, 5, 6]
+            .map(Constraint::Fill)
+            .into_iter()
+            .take(panes.len() / 2),
+    )
+    .split(body);
     let place = |(index, &pane): (usize, &Pane)| {
         let left = if index < 4 { 47 } else { 62 };
         (
             pane,
-            Layout::horizontal([Constraint::Percentage(left), Constraint::Fill(1)]).split(rows[index / 2])[index % 2],
+            Layout::horizontal([Constraint::Percentage(left), Constraint::Fill(1)])
+                .split(rows[index / 2])[index % 2],
         )
     };
     panes.iter().enumerate().map(place).collect()

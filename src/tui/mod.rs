@@ -58,14 +58,22 @@ pub fn explore(launch: Launch) -> Result<Parting> {
     let mut state = State::new(&launch, sender.clone());
     let mut terminal = Terminal::open(launch.uses_mouse, &sender)?;
     let (progress, source) = (state.feed.progress.clone(), launch.source);
-    let pace = Pace { quiet: Duration::from_millis(8), patience: Duration::from_millis(200), poll: launch.poll };
+    let pace = Pace {
+        quiet: Duration::from_millis(8),
+        patience: Duration::from_millis(200),
+        poll: launch.poll,
+    };
     std::thread::spawn(move || {
-        source.follow(pace, &progress, &Cancel::default(), |update| drop(sender.send(Event::Files(update))))
+        source.follow(pace, &progress, &Cancel::default(), |update| {
+            drop(sender.send(Event::Files(update)))
+        })
     });
 
     loop {
         state.advance();
-        state.snippet_to_copy().map_or(Ok(()), |snippet| terminal.copy(&snippet))?;
+        state
+            .snippet_to_copy()
+            .map_or(Ok(()), |snippet| terminal.copy(&snippet))?;
         terminal.draw(|frame| screen::draw(frame, &mut state))?;
         let first = match events.recv_timeout(state.next_tick()) {
             Err(RecvTimeoutError::Timeout) => continue,

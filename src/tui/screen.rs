@@ -14,16 +14,30 @@ pub fn draw(frame: &mut Frame, state: &mut State) {
     state.view.size = area.as_size();
     state.view.targets.clear();
     if area.width < SMALLEST.width || area.height < SMALLEST.height {
-        let headlines = state.scene.iter().flat_map(|scene| &scene.answer.outcomes).map(|outcome| outcome.headline());
-        let notice = format!("The window is too small: it needs {}×{}. q quits.", SMALLEST.width, SMALLEST.height);
+        let headlines = state
+            .scene
+            .iter()
+            .flat_map(|scene| &scene.answer.outcomes)
+            .map(|outcome| outcome.headline());
+        let notice = format!(
+            "The window is too small: it needs {}×{}. q quits.",
+            SMALLEST.width, SMALLEST.height
+        );
         return put(
             frame,
             area,
-            [notice].into_iter().chain(headlines).flat_map(|text| wrapped(&text, area.width, Style::new())).collect(),
+            [notice]
+                .into_iter()
+                .chain(headlines)
+                .flat_map(|text| wrapped(&text, area.width, Style::new()))
+                .collect(),
         );
     }
 
-    let (top, bottom) = (header::lines(state, area.width), footer::lines(state, area.width));
+    let (top, bottom) = (
+        header::lines(state, area.width),
+        footer::lines(state, area.width),
+    );
     let [top_area, rest] = split_top(area, top.len());
     let [body, bottom_area] = split_bottom(rest, bottom.len(), 3);
     put(frame, top_area, top);
@@ -34,8 +48,15 @@ pub fn draw(frame: &mut Frame, state: &mut State) {
             .into_iter()
             .for_each(|(pane, area)| panes::draw(frame, area, state, &scene, pane)),
         (None, None) => {
-            let text = format!(" Scanning… {} so far. q quits.", counted(state.feed.progress.get(), "name"));
-            put(frame, split_top(body, 1)[1], wrapped(&text, body.width, Style::new()));
+            let text = format!(
+                " Scanning… {} so far. q quits.",
+                counted(state.feed.progress.get(), "name")
+            );
+            put(
+                frame,
+                split_top(body, 1)[1],
+                wrapped(&text, body.width, Style::new()),
+            );
         }
     }
 }

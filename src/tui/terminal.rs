@@ -6,7 +6,9 @@ use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result};
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{
     Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode,
 };
@@ -40,11 +42,20 @@ impl Terminal {
         }));
         let screen = ratatui::Terminal::new(CrosstermBackend::new(stdout()))
             .context("cannot use the terminal; try `splitscope plan`")?;
-        let mut terminal = Self { screen: ManuallyDrop::new(screen), uses_mouse };
-        terminal.enter().context("cannot use the terminal; try `splitscope plan`")?;
+        let mut terminal = Self {
+            screen: ManuallyDrop::new(screen),
+            uses_mouse,
+        };
+        terminal
+            .enter()
+            .context("cannot use the terminal; try `splitscope plan`")?;
 
         let (for_signals, for_input) = (events.clone(), events.clone());
-        std::thread::spawn(move || signals.forever().try_for_each(|signal| for_signals.send(Event::Signal(signal))));
+        std::thread::spawn(move || {
+            signals
+                .forever()
+                .try_for_each(|signal| for_signals.send(Event::Signal(signal)))
+        });
         // Never joined: on a closed terminal, crossterm's read may not return.
         std::thread::spawn(move || {
             while let Ok(input) = crossterm::event::read() {
@@ -58,7 +69,12 @@ impl Terminal {
     /// Also makes the next frame paint every cell.
     pub fn enter(&mut self) -> io::Result<()> {
         enable_raw_mode()?;
-        execute!(stdout(), EnterAlternateScreen, EnableBracketedPaste, Clear(ClearType::All))?;
+        execute!(
+            stdout(),
+            EnterAlternateScreen,
+            EnableBracketedPaste,
+            Clear(ClearType::All)
+        )?;
         if self.uses_mouse {
             execute!(stdout(), EnableMouseCapture)?;
         }
@@ -69,7 +85,9 @@ impl Terminal {
     /// A terminal that has hung up is no error: its signal is on the way.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
         match self.screen.draw(draw) {
-            Err(error) if error.raw_os_error() != Some(rustix::io::Errno::IO.raw_os_error()) => Err(error),
+            Err(error) if error.raw_os_error() != Some(rustix::io::Errno::IO.raw_os_error()) => {
+                Err(error)
+            }
             _ => Ok(()),
         }
     }
@@ -94,11 +112,19 @@ impl Drop for Terminal {
 
 /// In raw mode Ctrl-Z is only a key. The whole pipeline must stop, as it would otherwise.
 pub fn request_suspend() -> io::Result<()> {
-    Ok(rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?)
+    Ok(rustix::process::kill_current_process_group(
+        rustix::process::Signal::TSTP,
+    )?)
 }
 
 fn restore() {
     // Each step is tried, since there is nothing better to do if one fails.
-    let _ = execute!(stdout(), DisableMouseCapture, DisableBracketedPaste, LeaveAlternateScreen, cursor::Show);
+    let _ = execute!(
+        stdout(),
+        DisableMouseCapture,
+        DisableBracketedPaste,
+        LeaveAlternateScreen,
+        cursor::Show
+    );
     let _ = disable_raw_mode();
 }

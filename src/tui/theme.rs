@@ -48,7 +48,9 @@ impl Theme {
     pub const NONE: Self = Self(None);
 
     fn colour(self, pick: impl FnOnce(Palette) -> u8) -> Style {
-        self.0.map_or(Style::new(), |palette| Style::new().fg(Color::Indexed(pick(palette))))
+        self.0.map_or(Style::new(), |palette| {
+            Style::new().fg(Color::Indexed(pick(palette)))
+        })
     }
 
     pub fn accent(self) -> Style {
@@ -60,7 +62,11 @@ impl Theme {
     }
 
     pub fn faint(self) -> Style {
-        if self.0.is_some() { self.colour(|palette| palette.faint) } else { Style::new().dim() }
+        if self.0.is_some() {
+            self.colour(|palette| palette.faint)
+        } else {
+            Style::new().dim()
+        }
     }
 
     pub fn severity(self, severity: Severity) -> Style {

@@ -25,17 +25,32 @@ pub fn hanging(text: &str, width: u16, indent: &str, style: Style) -> Vec<Line<'
     let options = textwrap::Options::new(usize::from(width).max(8))
         .subsequent_indent(indent)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&printable(text), options).into_iter().map(|line| Line::styled(line.into_owned(), style)).collect()
+    textwrap::wrap(&printable(text), options)
+        .into_iter()
+        .map(|line| Line::styled(line.into_owned(), style))
+        .collect()
 }
 
 /// Text that may be longer than its area. The last row says so if it is.
-pub fn scrolled(frame: &mut Frame, area: Rect, lines: Vec<Line>, cursor: &mut Cursor, theme: Theme) {
+pub fn scrolled(
+    frame: &mut Frame,
+    area: Rect,
+    lines: Vec<Line>,
+    cursor: &mut Cursor,
+    theme: Theme,
+) {
     let overflows = lines.len() > usize::from(area.height);
-    let window = cursor.scroll(lines.len(), usize::from(area.height).saturating_sub(usize::from(overflows)));
-    let mut shown = lines[window.clone()].to_vec();
-    shown.extend(
-        (window.end < lines.len()).then(|| Line::styled(format!("↓ {} more", lines.len() - window.end), theme.faint())),
+    let window = cursor.scroll(
+        lines.len(),
+        usize::from(area.height).saturating_sub(usize::from(overflows)),
     );
+    let mut shown = lines[window.clone()].to_vec();
+    shown.extend((window.end < lines.len()).then(|| {
+        Line::styled(
+            format!("↓ {} more", lines.len() - window.end),
+            theme.faint(),
+        )
+    }));
     put(frame, area, shown);
 }
 
@@ -72,8 +87,12 @@ pub fn marked<'a>(mark: Mark, spans: impl IntoIterator<Item = Span<'a>>) -> Line
 
 /// A bar in eighths of a column. Anything above 0 shows.
 pub fn bar(value: u64, most: u64, width: usize) -> String {
-    let eighths = (u128::from(value) * 8 * width as u128).div_ceil(u128::from(most.max(1))) as usize;
-    fit(&("█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]), width)
+    let eighths =
+        (u128::from(value) * 8 * width as u128).div_ceil(u128::from(most.max(1))) as usize;
+    fit(
+        &("█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]),
+        width,
+    )
 }
 
 pub struct Columns<'a> {
@@ -90,17 +109,33 @@ pub struct Columns<'a> {
 
 impl Columns<'_> {
     pub fn draw(self, frame: &mut Frame, area: Rect, theme: Theme) {
-        let [head, plot, axis] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(area);
+        let [head, plot, axis] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(1),
+        ])
+        .areas(area);
         let most = self.values.iter().flatten().max().copied();
         let scale = most.map_or(String::new(), |most| format!("  max {}", (self.show)(most)));
-        put(frame, head, vec![Line::from(vec![Span::raw(self.title), Span::styled(scale, theme.faint())])]);
-        let is_marked = |column| self.marked.as_ref().is_some_and(|(columns, _)| columns.contains(&column));
+        put(
+            frame,
+            head,
+            vec![Line::from(vec![
+                Span::raw(self.title),
+                Span::styled(scale, theme.faint()),
+            ])],
+        );
+        let is_marked = |column| {
+            self.marked
+                .as_ref()
+                .is_some_and(|(columns, _)| columns.contains(&column))
+        };
         // Scaled here, so that a small value still shows and a huge one cannot overflow.
         let levels = u64::from(plot.height) * 8;
         let bars = self.values.iter().enumerate().map(|(column, value)| {
             let level = value.map(|value| {
-                (u128::from(value) * u128::from(levels)).div_ceil(u128::from(most.unwrap_or(0).max(1))) as u64
+                (u128::from(value) * u128::from(levels))
+                    .div_ceil(u128::from(most.unwrap_or(0).max(1))) as u64
             });
             SparklineBar::from(level).style(if is_marked(column) || self.marked.is_none() {
                 theme.accent()
@@ -115,7 +150,11 @@ impl Columns<'_> {
             let column = (column as u16).min(axis.width);
             frame.render_widget(
                 Span::styled(text, style),
-                Rect { x: axis.x + column, width: axis.width - column, ..axis },
+                Rect {
+                    x: axis.x + column,
+                    width: axis.width - column,
+                    ..axis
+                },
             );
         };
         let taken = self.marked.map_or(0..0, |(columns, label)| {
@@ -124,7 +163,10 @@ impl Columns<'_> {
             let (start, text) = if fits_after {
                 (middle, format!("▲ {label}"))
             } else {
-                (middle.saturating_sub(label.width() + 1), format!("{label} ▲"))
+                (
+                    middle.saturating_sub(label.width() + 1),
+                    format!("{label} ▲"),
+                )
             };
             write(start, text, theme.accent());
             start.saturating_sub(2)..start + label.width() + 5

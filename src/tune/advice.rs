@@ -24,14 +24,25 @@ impl Advice {
         let changes: Vec<String> = self
             .changes
             .iter()
-            .map(|&(key, value)| format!("{} to {}", crate::explain::short_name(key), key.spell(value)))
+            .map(|&(key, value)| {
+                format!(
+                    "{} to {}",
+                    crate::explain::short_name(key),
+                    key.spell(value)
+                )
+            })
             .collect();
-        let action =
-            if changes.is_empty() { "keep the settings".to_owned() } else { format!("set {}", changes.join(" and ")) };
+        let action = if changes.is_empty() {
+            "keep the settings".to_owned()
+        } else {
+            format!("set {}", changes.join(" and "))
+        };
         let (goal, count) = (self.goal, grouped(self.stats.count as u64));
         match self.shortfall {
             None => format!("For {goal}, {action}: that gives {count}."),
-            Some(_) => format!("Out of reach: {goal}. For the nearest, {action}: that gives {count}."),
+            Some(_) => {
+                format!("Out of reach: {goal}. For the nearest, {action}: that gives {count}.")
+            }
         }
     }
 }
@@ -43,8 +54,9 @@ pub fn advise(
     goal: Goal,
     cancel: &Cancel,
 ) -> Result<Advice, Failure> {
-    let total_bytes =
-        planner.plan(reader, settings, cancel).map_or(planner.dataset.data.bytes, |plan| plan.selection.bytes);
+    let total_bytes = planner
+        .plan(reader, settings, cancel)
+        .map_or(planner.dataset.data.bytes, |plan| plan.selection.bytes);
     let wanted = goal.partitions_for(total_bytes);
     if wanted > MAX_CHUNKS {
         let message = format!(
@@ -58,7 +70,14 @@ pub fn advise(
     let advised = settings.with_all(&changes);
     let plan = planner.plan(reader, &advised, cancel)?;
     let (miss, side) = goal.measure(plan.sizes());
-    let shortfall =
-        (miss > goal.tolerance() || plan.partition_count() == 0).then(|| out_of_reach::explain(&plan, side, wanted));
-    Ok(Advice { reader, goal, settings: advised, changes, stats: Stats::of(plan.sizes()), shortfall })
+    let shortfall = (miss > goal.tolerance() || plan.partition_count() == 0)
+        .then(|| out_of_reach::explain(&plan, side, wanted));
+    Ok(Advice {
+        reader,
+        goal,
+        settings: advised,
+        changes,
+        stats: Stats::of(plan.sizes()),
+        shortfall,
+    })
 }

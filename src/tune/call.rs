@@ -21,44 +21,84 @@ impl SparkCall {
         let (reader, facts) = (plan.reader, &dataset.listing.facts);
         let (mut settings, mut assumptions) = (settings.clone(), vec![]);
         if !cannot_change(dataset, &settings, plan, Key::Cores) {
-            let is_capped_at_two = matches!(reader, Reader::TextFile | Reader::WholeTextFiles) && settings.cores() >= 2;
-            match settings.stated_cores().filter(|&cores| cores != settings.machine_cores) {
+            let is_capped_at_two = matches!(reader, Reader::TextFile | Reader::WholeTextFiles)
+                && settings.cores() >= 2;
+            match settings
+                .stated_cores()
+                .filter(|&cores| cores != settings.machine_cores)
+            {
                 _ if is_capped_at_two => {}
                 Some(cores) => settings.set(Key::Parallelism, Some(cores)),
-                None => assumptions
-                    .push(format!("Assumes {}, as on this machine.", counted(settings.cores() as u64, "core"))),
+                None => assumptions.push(format!(
+                    "Assumes {}, as on this machine.",
+                    counted(settings.cores() as u64, "core")
+                )),
             }
         }
-        match (settings.get(Key::BlockSize).filter(|_| reader.uses(Key::BlockSize)), settings.block_size_key(facts)) {
+        match (
+            settings
+                .get(Key::BlockSize)
+                .filter(|_| reader.uses(Key::BlockSize)),
+            settings.block_size_key(facts),
+        ) {
             (Some(size), Some(key)) => settings.set(key, Some(size)),
-            (Some(size), None) => assumptions.push(format!("Assumes files written with {} blocks.", signed_size(size))),
+            (Some(size), None) => assumptions.push(format!(
+                "Assumes files written with {} blocks.",
+                signed_size(size)
+            )),
             (None, _) => {}
         }
         if plan.placement.cluster().is_some() && !reader.is_dataframe() {
-            assumptions.push("Assumes the simulated cluster; real replicas can give another count.".to_owned());
+            assumptions.push(
+                "Assumes the simulated cluster; real replicas can give another count.".to_owned(),
+            );
         }
         if reader == Reader::CombineText && !settings.pools.is_empty() {
-            assumptions.push("Assumes pools, which only a subclass of CombineTextInputFormat can create.".to_owned());
+            assumptions.push(
+                "Assumes pools, which only a subclass of CombineTextInputFormat can create."
+                    .to_owned(),
+            );
         }
 
-        let min_partitions = settings.get(Key::MinPartitions).filter(|_| reader.uses(Key::MinPartitions));
-        let mut call =
-            Self { reader, path: path(dataset, reader), min_partitions, conf: vec![], options: vec![], assumptions };
+        let min_partitions = settings
+            .get(Key::MinPartitions)
+            .filter(|_| reader.uses(Key::MinPartitions));
+        let mut call = Self {
+            reader,
+            path: path(dataset, reader),
+            min_partitions,
+            conf: vec![],
+            options: vec![],
+            assumptions,
+        };
         // Spark's default needs saying only where it must override the user's file of defaults.
-        let overrides_file: Vec<Key> =
-            Key::ALL.iter().copied().filter(|&key| settings.is_as_in_file(key) == Some(false)).collect();
+        let overrides_file: Vec<Key> = Key::ALL
+            .iter()
+            .copied()
+            .filter(|&key| settings.is_as_in_file(key) == Some(false))
+            .collect();
         for &key in &overrides_file {
             settings.set(key, settings.effective(key, facts).or(key.neutral_value()));
         }
-        let is_needed = |key: Key| settings.get(key) != key.spec().default || overrides_file.contains(&key);
-        for Given { key, value } in settings.given().filter(|given| reader.uses(given.key) && is_needed(given.key)) {
+        let is_needed =
+            |key: Key| settings.get(key) != key.spec().default || overrides_file.contains(&key);
+        for Given { key, value } in settings
+            .given()
+            .filter(|given| reader.uses(given.key) && is_needed(given.key))
+        {
             match key.spec().home {
                 Home::Flag => {}
                 Home::Hadoop | Home::Spark => call.conf.push((key, value)),
                 Home::ReadOption => call.options.push((key.full_name(), value)),
             }
         }
-        call.options.extend(settings.other_options.iter().filter(|_| reader.is_dataframe()).cloned());
+        call.options.extend(
+            settings
+                .other_options
+                .iter()
+                .filter(|_| reader.is_dataframe())
+                .cloned(),
+        );
         call
     }
 }
@@ -80,7 +120,14 @@ fn path(dataset: &Dataset, reader: Reader) -> String {
         _ if root.starts_with('/') => "",
         _ => ".",
     };
-    let parts =
-        if reader.is_dataframe() { vec![dataset.spec.whole.text.clone()] } else { dataset.spec.guarded_parts() };
-    parts.iter().map(|part| format!("{prefix}{part}")).collect::<Vec<_>>().join(",")
+    let parts = if reader.is_dataframe() {
+        vec![dataset.spec.whole.text.clone()]
+    } else {
+        dataset.spec.guarded_parts()
+    };
+    parts
+        .iter()
+        .map(|part| format!("{prefix}{part}"))
+        .collect::<Vec<_>>()
+        .join(",")
 }

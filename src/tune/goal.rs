@@ -32,7 +32,11 @@ impl Goal {
 
     /// A bare number is a count, and one with a unit is a size.
     pub fn parse(text: &str) -> Result<Self, String> {
-        if text.trim().ends_with(|c: char| c.is_ascii_digit()) { Self::partitions(text) } else { Self::size(text) }
+        if text.trim().ends_with(|c: char| c.is_ascii_digit()) {
+            Self::partitions(text)
+        } else {
+            Self::size(text)
+        }
     }
 
     /// About how many partitions it takes.
@@ -45,17 +49,27 @@ impl Goal {
 
     /// The largest miss that still meets the goal: none for a count, a quarter for a size.
     pub(super) fn tolerance(self) -> f64 {
-        if matches!(self, Self::Size(_)) { 0.25 } else { 0.0 }
+        if matches!(self, Self::Size(_)) {
+            0.25
+        } else {
+            0.0
+        }
     }
 
     /// How far a plan is from the goal, and whether it has too few partitions or too many.
     pub(super) fn measure(self, sizes: &[u64]) -> (f64, Ordering) {
         match self {
-            Self::Partitions(count) => ((sizes.len() as u64).abs_diff(count) as f64, (sizes.len() as u64).cmp(&count)),
+            Self::Partitions(count) => (
+                (sizes.len() as u64).abs_diff(count) as f64,
+                (sizes.len() as u64).cmp(&count),
+            ),
             // Weighted by bytes, so that a crowd of tiny files does not drown the data.
             Self::Size(target) => {
                 let mean = |of: &dyn Fn(f64) -> f64| {
-                    sizes.iter().map(|&size| size as f64 * of(size as f64)).sum::<f64>()
+                    sizes
+                        .iter()
+                        .map(|&size| size as f64 * of(size as f64))
+                        .sum::<f64>()
                         / (sizes.iter().sum::<u64>() as f64).max(1.0)
                 };
                 (

@@ -26,6 +26,15 @@ const OVERHEAD: u64 = 500;
 
 fn cost(plan: Option<&Plan>) -> u64 {
     // combineText works out where its chunks lie anew for each maximum.
-    let weight = |plan: &Plan| if plan.reader == Reader::CombineText { 4 } else { 1 };
-    OVERHEAD + plan.map_or(0, |plan| weight(plan) * plan.chunk_count().max(plan.selection.files.len()) as u64)
+    let weight = |plan: &Plan| {
+        if plan.reader == Reader::CombineText {
+            4
+        } else {
+            1
+        }
+    };
+    OVERHEAD
+        + plan.map_or(0, |plan| {
+            weight(plan) * plan.chunk_count().max(plan.selection.files.len()) as u64
+        })
 }

@@ -23,11 +23,21 @@ impl Route {
 /// `wanted` is about how many partitions the goal takes.
 pub fn of(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) -> Vec<Route> {
     use Key::*;
-    let first = |key| Route { fixed: vec![], key, is_fallback: false };
-    let fallback = |fixed: &[(Key, i64)], key| Route { fixed: fixed.to_vec(), key, is_fallback: true };
+    let first = |key| Route {
+        fixed: vec![],
+        key,
+        is_fallback: false,
+    };
+    let fallback = |fixed: &[(Key, i64)], key| Route {
+        fixed: fixed.to_vec(),
+        key,
+        is_fallback: true,
+    };
     // A neutral value, unlike unsetting, also overrides a defaults file.
     let freed = |keys: &[Key]| -> Vec<_> {
-        keys.iter().filter_map(|&key| settings.get(key).and(Some(key).zip(key.neutral_value()))).collect()
+        keys.iter()
+            .filter_map(|&key| settings.get(key).and(Some(key).zip(key.neutral_value())))
+            .collect()
     };
     let (no_minimums, no_cap) = (freed(&[MinPerNode, MinPerRack]), freed(&[SqlMaxPartitions]));
     let everything = total_bytes.clamp(1 << 30, 1 << 59).next_power_of_two() as i64;
@@ -37,7 +47,13 @@ pub fn of(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) ->
             fallback(&[], SplitMin),
             fallback(&freed(&[SplitMin]), MinPartitions),
             // With the goal out of the way, split.minsize reaches every size between two goals.
-            fallback(&[(MinPartitions, wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS))], SplitMin),
+            fallback(
+                &[(
+                    MinPartitions,
+                    wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS),
+                )],
+                SplitMin,
+            ),
         ],
         Reader::WholeTextFiles => vec![first(MinPartitions), fallback(&no_minimums, MinPartitions)],
         Reader::CombineText => vec![first(SplitMax), fallback(&no_minimums, SplitMax)],
@@ -47,14 +63,23 @@ pub fn of(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) ->
             fallback(&[], FilesOpenCost),
             fallback(&[(FilesMaxBytes, everything)], MinPartitions),
             fallback(&[(FilesOpenCost, everything)], FilesMaxBytes),
-            fallback(&[&no_minimums[..], &[(FilesOpenCost, everything)]].concat(), FilesMaxBytes),
+            fallback(
+                &[&no_minimums[..], &[(FilesOpenCost, everything)]].concat(),
+                FilesMaxBytes,
+            ),
         ],
         _ => vec![
             first(SqlMaxBytes),
             first(SqlMinPartitions),
             first(SqlMaxPartitions),
-            fallback(&[&no_cap[..], &[(SqlMinPartitions, 1)]].concat(), SqlMaxBytes),
-            fallback(&[&no_cap[..], &[(SqlOpenCost, 0), (SqlMinPartitions, 1)]].concat(), SqlMaxBytes),
+            fallback(
+                &[&no_cap[..], &[(SqlMinPartitions, 1)]].concat(),
+                SqlMaxBytes,
+            ),
+            fallback(
+                &[&no_cap[..], &[(SqlOpenCost, 0), (SqlMinPartitions, 1)]].concat(),
+                SqlMaxBytes,
+            ),
         ],
     };
     let mut seen = vec![];

@@ -66,7 +66,10 @@ impl<'a> Search<'a> {
         self.consider(vec![], 0);
         let mut crossings = vec![];
         for route in 0..self.routes.len() {
-            let is_near_enough = self.best.as_ref().is_some_and(|best| best.miss <= self.goal.tolerance() / 5.0);
+            let is_near_enough = self
+                .best
+                .as_ref()
+                .is_some_and(|best| best.miss <= self.goal.tolerance() / 5.0);
             if self.routes[route].is_fallback && is_near_enough {
                 break;
             }
@@ -85,8 +88,14 @@ impl<'a> Search<'a> {
             // From here up, everything fits in one partition.
             Unit::Size => {
                 let open_cost = self.settings.number(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
-                let opens = if self.reader.is_dataframe() { self.planner.dataset.leaves.len() as u64 } else { 0 };
-                let all = self.total_bytes.saturating_add(opens.saturating_mul(open_cost));
+                let opens = if self.reader.is_dataframe() {
+                    self.planner.dataset.leaves.len() as u64
+                } else {
+                    0
+                };
+                let all = self
+                    .total_bytes
+                    .saturating_add(opens.saturating_mul(open_cost));
                 all.clamp(1, 1 << 59).next_power_of_two() as i64 * 2
             }
             _ if self.reader == Reader::TextFile => MOST_MIN_PARTITIONS,
@@ -99,18 +108,32 @@ impl<'a> Search<'a> {
     fn cross(&mut self, route: usize) -> i64 {
         let (lowest, highest) = self.range(route);
         let raises_count = self.routes[route].raises_count();
-        let share = if let Goal::Size(bytes) = self.goal { bytes } else { self.total_bytes / self.wanted as u64 };
-        let start = if raises_count { self.wanted } else { share as i64 }.clamp(lowest, highest);
+        let share = if let Goal::Size(bytes) = self.goal {
+            bytes
+        } else {
+            self.total_bytes / self.wanted as u64
+        };
+        let start = if raises_count {
+            self.wanted
+        } else {
+            share as i64
+        }
+        .clamp(lowest, highest);
         let side = self.try_value(route, start);
         if side.is_eq() {
             return start;
         }
-        let end = if side.is_lt() == raises_count { highest } else { lowest };
+        let end = if side.is_lt() == raises_count {
+            highest
+        } else {
+            lowest
+        };
         // Where even the end stays on this side, there is nothing between to find. Toward more partitions it may be costly.
         if side.is_gt() && self.try_value(route, end) == side {
             return if end == lowest { end } else { start };
         }
-        let Some((before, past)) = gallop(start, end, |value| self.try_value(route, value) != side) else {
+        let Some((before, past)) = gallop(start, end, |value| self.try_value(route, value) != side)
+        else {
             return start;
         };
         let mut has_hit = self.try_value(route, past).is_eq();
@@ -145,7 +168,8 @@ impl<'a> Search<'a> {
                 if self.spent >= limit || self.cancel.is_requested() {
                     return;
                 }
-                let is_in_reach = is_count || (crossing / 2..=crossing.saturating_mul(2)).contains(&value);
+                let is_in_reach =
+                    is_count || (crossing / 2..=crossing.saturating_mul(2)).contains(&value);
                 if value >= 1 && is_in_reach && key.spec().range.contains(&value) {
                     self.try_value(route, value);
                 }
@@ -165,29 +189,52 @@ impl<'a> Search<'a> {
     }
 
     fn consider(&mut self, mut changes: Vec<(Key, i64)>, route: usize) -> Ordering {
-        let oddness = changes.last().map_or(0, |&(key, value)| match key.spec().unit {
-            Unit::Size => {
-                u64::from(value >> value.trailing_zeros().min(62) != 1) * 64 + u64::from(64 - value.trailing_zeros())
-            }
-            _ => value.abs_diff(self.wanted),
+        let oddness = changes
+            .last()
+            .map_or(0, |&(key, value)| match key.spec().unit {
+                Unit::Size => {
+                    u64::from(value >> value.trailing_zeros().min(62) != 1) * 64
+                        + u64::from(64 - value.trailing_zeros())
+                }
+                _ => value.abs_diff(self.wanted),
+            });
+        changes.retain(|&(key, value)| {
+            self.settings
+                .effective(key, &self.planner.dataset.listing.facts)
+                != Some(value)
         });
-        changes
-            .retain(|&(key, value)| self.settings.effective(key, &self.planner.dataset.listing.facts) != Some(value));
         let settings = self.settings.with_all(&changes);
         let plan = self.planner.plan(self.reader, &settings, self.cancel).ok();
         self.spent += cost(plan.as_ref());
         // Plans fail, or are refused, on the side of small sizes.
-        let Some(plan) = plan else { return Ordering::Greater };
+        let Some(plan) = plan else {
+            return Ordering::Greater;
+        };
         let (miss, side) = self.goal.measure(plan.sizes());
         self.keep_if_best(&plan, miss, (changes.len(), route, oddness), changes);
         side
     }
 
-    fn keep_if_best(&mut self, plan: &Plan, miss: f64, taste: (usize, usize, u64), changes: Vec<(Key, i64)>) {
+    fn keep_if_best(
+        &mut self,
+        plan: &Plan,
+        miss: f64,
+        taste: (usize, usize, u64),
+        changes: Vec<(Key, i64)>,
+    ) {
         if self.best.as_ref().is_none_or(|best| miss <= best.miss) {
             let skew = Stats::of(plan.sizes()).skew;
-            if self.best.as_ref().is_none_or(|best| (miss, skew, taste) < (best.miss, best.skew, best.taste)) {
-                self.best = Some(Candidate { miss, skew, taste, changes });
+            if self
+                .best
+                .as_ref()
+                .is_none_or(|best| (miss, skew, taste) < (best.miss, best.skew, best.taste))
+            {
+                self.best = Some(Candidate {
+                    miss,
+                    skew,
+                    taste,
+                    changes,
+                });
             }
         }
     }

@@ -62,38 +62,77 @@ impl SparkCall {
         let flags: Vec<String> = self
             .conf
             .iter()
-            .map(|(key, value)| format!("--conf {}", shell_word(&format!("{}={value}", key.full_name()))))
+            .map(|(key, value)| {
+                format!(
+                    "--conf {}",
+                    shell_word(&format!("{}={value}", key.full_name()))
+                )
+            })
             .collect();
-        if flags.is_empty() { "# No --conf is needed.".to_owned() } else { flags.join(" \\\n") }
+        if flags.is_empty() {
+            "# No --conf is needed.".to_owned()
+        } else {
+            flags.join(" \\\n")
+        }
     }
 
     fn program(&self, is_python: bool) -> String {
         let (comment, binding) = if is_python { ("#", "") } else { ("//", "val ") };
-        let mut lines: Vec<String> =
-            self.assumptions.iter().map(|assumption| format!("{comment} {assumption}")).collect();
-        let (job_keys, session_keys): (Vec<_>, Vec<_>) = self.conf.iter().partition(|(key, _)| is_job_key(*key));
-        if session_keys.iter().any(|(key, _)| !key.spec().name.starts_with("spark.sql.")) {
-            lines.push(format!("{comment} Needs a new session: a running one keeps its settings."));
+        let mut lines: Vec<String> = self
+            .assumptions
+            .iter()
+            .map(|assumption| format!("{comment} {assumption}"))
+            .collect();
+        let (job_keys, session_keys): (Vec<_>, Vec<_>) =
+            self.conf.iter().partition(|(key, _)| is_job_key(*key));
+        if session_keys
+            .iter()
+            .any(|(key, _)| !key.spec().name.starts_with("spark.sql."))
+        {
+            lines.push(format!(
+                "{comment} Needs a new session: a running one keeps its settings."
+            ));
         }
         lines.push(
-            if is_python { "from pyspark.sql import SparkSession" } else { "import org.apache.spark.sql.SparkSession" }
-                .to_owned(),
+            if is_python {
+                "from pyspark.sql import SparkSession"
+            } else {
+                "import org.apache.spark.sql.SparkSession"
+            }
+            .to_owned(),
         );
         let config: String = session_keys
             .iter()
-            .map(|(key, value)| format!(".config({}, {})", literal(&key.full_name()), literal(value)))
+            .map(|(key, value)| {
+                format!(".config({}, {})", literal(&key.full_name()), literal(value))
+            })
             .collect();
         lines.push(format!(
             "{binding}spark = SparkSession.builder{}{config}.getOrCreate()",
             if is_python { "" } else { "()" }
         ));
-        let hadoop = if is_python { "_jsc.hadoopConfiguration()" } else { "hadoopConfiguration" };
-        lines.extend((!job_keys.is_empty()).then(|| format!("{comment} Also holds for later reads in this session.")));
+        let hadoop = if is_python {
+            "_jsc.hadoopConfiguration()"
+        } else {
+            "hadoopConfiguration"
+        };
+        lines.extend(
+            (!job_keys.is_empty())
+                .then(|| format!("{comment} Also holds for later reads in this session.")),
+        );
         lines.extend(job_keys.iter().map(|(key, value)| {
-            format!("spark.sparkContext.{hadoop}.set({}, {})", literal(key.spec().name), literal(value))
+            format!(
+                "spark.sparkContext.{hadoop}.set({}, {})",
+                literal(key.spec().name),
+                literal(value)
+            )
         }));
         lines.push(format!("{binding}{}", self.read(is_python)));
-        let rdd = if self.reader.is_dataframe() { "df.rdd" } else { "rdd" };
+        let rdd = if self.reader.is_dataframe() {
+            "df.rdd"
+        } else {
+            "rdd"
+        };
         lines.push(if is_python {
             format!("print({rdd}.getNumPartitions())")
         } else {
@@ -106,9 +145,17 @@ impl SparkCall {
         let (path, name) = (literal(&self.path), self.reader.name());
         match self.reader {
             Reader::CombineText => {
-                let classes =
-                    COMBINE_CLASSES.map(|class| if is_python { literal(class) } else { format!("classOf[{class}]") });
-                format!("rdd = spark.sparkContext.newAPIHadoopFile({path}, {})", classes.join(", "))
+                let classes = COMBINE_CLASSES.map(|class| {
+                    if is_python {
+                        literal(class)
+                    } else {
+                        format!("classOf[{class}]")
+                    }
+                });
+                format!(
+                    "rdd = spark.sparkContext.newAPIHadoopFile({path}, {})",
+                    classes.join(", ")
+                )
             }
             reader if reader.is_dataframe() => {
                 let options: String = self
@@ -126,9 +173,13 @@ impl SparkCall {
             }
             _ => {
                 // PySpark takes 0 for "the default", where Scala takes it for 1.
-                let count =
-                    self.min_partitions.map(|count| format!(", minPartitions={}", if count == 0 { 1 } else { count }));
-                format!("rdd = spark.sparkContext.{name}({path}{})", count.unwrap_or_default())
+                let count = self
+                    .min_partitions
+                    .map(|count| format!(", minPartitions={}", if count == 0 { 1 } else { count }));
+                format!(
+                    "rdd = spark.sparkContext.{name}({path}{})",
+                    count.unwrap_or_default()
+                )
             }
         }
     }

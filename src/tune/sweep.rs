@@ -25,27 +25,47 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    pub fn run(planner: &Planner, reader: Reader, settings: &Settings, key: Key, cancel: &Cancel) -> Self {
+    pub fn run(
+        planner: &Planner,
+        reader: Reader,
+        settings: &Settings,
+        key: Key,
+        cancel: &Cancel,
+    ) -> Self {
         let current = settings.effective(key, &planner.dataset.listing.facts);
         let plan_now = planner.plan(reader, settings, cancel).ok();
         let mut values: Vec<i64> = match key.spec().unit {
             Unit::Switch => vec![0, 1],
             Unit::Count => {
                 // The other count settings take effect near the count that the plan has now.
-                let is_about_partitions =
-                    matches!(key, Key::MinPartitions | Key::SqlMinPartitions | Key::SqlMaxPartitions);
-                let count = plan_now
-                    .filter(|_| is_about_partitions)
-                    .map_or(0, |plan| plan.partition_count().min(MOST_POINTS as usize) as i64);
+                let is_about_partitions = matches!(
+                    key,
+                    Key::MinPartitions | Key::SqlMinPartitions | Key::SqlMaxPartitions
+                );
+                let count = plan_now.filter(|_| is_about_partitions).map_or(0, |plan| {
+                    plan.partition_count().min(MOST_POINTS as usize) as i64
+                });
                 let last = current.unwrap_or(0).max(count).saturating_mul(2).max(16);
                 let points = last.min(MOST_POINTS);
                 (0..points)
-                    .map(|point| 1 + (i128::from(last - 1) * i128::from(point) / i128::from(points - 1)) as i64)
+                    .map(|point| {
+                        1 + (i128::from(last - 1) * i128::from(point) / i128::from(points - 1))
+                            as i64
+                    })
                     .collect()
             }
             Unit::Size => {
-                let natural = plan_now.map(|plan| plan.formula.size_limit().unwrap_or(plan.selection.bytes / 4) as i64);
-                let power = current.filter(|&size| size > 0).or(natural).unwrap_or(MIB as i64).max(1).ilog2();
+                let natural = plan_now.map(|plan| {
+                    plan.formula
+                        .size_limit()
+                        .unwrap_or(plan.selection.bytes / 4) as i64
+                });
+                let power = current
+                    .filter(|&size| size > 0)
+                    .or(natural)
+                    .unwrap_or(MIB as i64)
+                    .max(1)
+                    .ilog2();
                 (power.saturating_sub(4)..=(power + 4).min(60))
                     .flat_map(|power| [1 << power, 3 << power >> 1])
                     .collect()
@@ -57,13 +77,20 @@ impl Sweep {
         values.dedup();
         let point = |value| Point {
             value,
-            stats: planner.plan(reader, &settings.with(key, value), cancel).ok().map(|plan| Stats::of(plan.sizes())),
+            stats: planner
+                .plan(reader, &settings.with(key, value), cancel)
+                .ok()
+                .map(|plan| Stats::of(plan.sizes())),
         };
         Self {
             reader,
             key,
             current,
-            points: values.into_iter().take_while(|_| !cancel.is_requested()).map(point).collect(),
+            points: values
+                .into_iter()
+                .take_while(|_| !cancel.is_requested())
+                .map(point)
+                .collect(),
         }
     }
 }
@@ -89,7 +116,11 @@ pub fn next_change(
     let (lowest, highest) = (*key.spec().range.start(), *key.spec().range.end());
     let (end, step) = if up { (highest, 1) } else { (lowest, -1) };
     // An unset maximum is like a very high one, and an unset minimum like a very low one.
-    let unset = if matches!(key, Key::SplitMax | Key::SqlMaxPartitions) { highest + 1 } else { lowest - 1 };
+    let unset = if matches!(key, Key::SplitMax | Key::SqlMaxPartitions) {
+        highest + 1
+    } else {
+        lowest - 1
+    };
     let mut same = settings
         .effective(key, &planner.dataset.listing.facts)
         .filter(|&value| value != 0 || lowest == 0)
@@ -105,7 +136,8 @@ pub fn next_change(
             break;
         }
     }
-    let mut differs = |value| cancel.is_requested() || count_with(&settings.with(key, value)).0 != now;
+    let mut differs =
+        |value| cancel.is_requested() || count_with(&settings.with(key, value)).0 != now;
     let (same, different) = has_room(same).then(|| gallop(same, end, &mut differs))??;
     Some(boundary(same, different, |value| Some(differs(value))).1)
 }

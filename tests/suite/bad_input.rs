@@ -13,10 +13,19 @@ fn wrong_calls_exit_2() {
     for (arguments, cause) in [
         ("plan", "name a folder"),
         ("plan ''", "the path is empty"),
-        ("plan hdfs://namenode/data", "hdfs dfs -ls -R hdfs://namenode/data"),
-        ("plan s3a://bucket/logs", "aws s3 ls --recursive s3://bucket/logs"),
+        (
+            "plan hdfs://namenode/data",
+            "hdfs dfs -ls -R hdfs://namenode/data",
+        ),
+        (
+            "plan s3a://bucket/logs",
+            "aws s3 ls --recursive s3://bucket/logs",
+        ),
         ("plan file://host/data", "takes no host"),
-        ("plan data --min-partitions four", "\"four\" is not a whole number"),
+        (
+            "plan data --min-partitions four",
+            "\"four\" is not a whole number",
+        ),
         ("plan data --min-partitions 99999999999", "it must be from"),
         ("plan data --block-size 0", "it must be from"),
         ("plan data --block-size 1x", "is not a size"),
@@ -28,7 +37,10 @@ fn wrong_calls_exit_2() {
         ("plan data --pool '[a'", "a [ is not closed"),
         ("plan data --max-skew nan", "a number above 0"),
         ("plan data --properties-file none.conf", "none.conf"),
-        ("plan data --api read.text --option modifiedAfter=2026-01-01T00:00:00", "does not model"),
+        (
+            "plan data --api read.text --option modifiedAfter=2026-01-01T00:00:00",
+            "does not model",
+        ),
         ("plan --listing none.json", "none.json"),
         ("plan --listing data", "data"),
         ("watch data --poll 0", "seconds"),
@@ -47,7 +59,10 @@ fn what_fails_in_spark_exits_1_and_names_the_cure() {
         ("data/_c", "hidden"),
         ("data", "--recursive"),
         ("data/a --conf $SPLITminsize=64m", "with no unit: 67108864"),
-        ("data/a --api read.text --conf spark.sql.files.maxPartitionBytes=lots", "\"lots\""),
+        (
+            "data/a --api read.text --conf spark.sql.files.maxPartitionBytes=lots",
+            "\"lots\"",
+        ),
         (
             "data/a --api combineText --conf $SPLITmaxsize=5 --conf $SPLITminsize.per.node=6",
             "per node, 6 B, is larger than the maximum",
@@ -74,17 +89,34 @@ fn an_empty_folder_has_no_partitions_for_any_reader() {
 fn an_unreadable_folder_never_passes_as_empty() {
     let scratch = Scratch::with(&[("a", 1), ("locked/b", 1), ("unsearchable/c", 1)]);
     // Root may read anything, so the program runs as another user, from a place that this user can reach.
-    assert!(Command::new("cp").arg(BINARY).arg(scratch.path("splitscope")).status().unwrap().success());
-    let set_mode = |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
-    [("", 0o755), ("data/locked", 0), ("data/unsearchable", 0o444)]
-        .into_iter()
-        .for_each(|(name, mode)| set_mode(name, mode));
+    assert!(
+        Command::new("cp")
+            .arg(BINARY)
+            .arg(scratch.path("splitscope"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let set_mode =
+        |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
+    [
+        ("", 0o755),
+        ("data/locked", 0),
+        ("data/unsearchable", 0o444),
+    ]
+    .into_iter()
+    .for_each(|(name, mode)| set_mode(name, mode));
     let run = |arguments: &str| {
         let mut command = Command::new(scratch.path("splitscope"));
         if rustix::process::geteuid().is_root() {
             command.uid(65534).gid(65534);
         }
-        Run::of(command.args(arguments.split(' ')).current_dir(scratch.path("")), b"")
+        Run::of(
+            command
+                .args(arguments.split(' '))
+                .current_dir(scratch.path("")),
+            b"",
+        )
     };
     for arguments in [
         "plan data/locked",
@@ -95,8 +127,12 @@ fn an_unreadable_folder_never_passes_as_empty() {
     ] {
         run(arguments).fails(1, "permission denied");
     }
-    run("plan data --api wholeTextFiles").prints("wholeTextFiles 1 partition").prints("of unknown contents");
-    ["data/locked", "data/unsearchable"].into_iter().for_each(|name| set_mode(name, 0o755));
+    run("plan data --api wholeTextFiles")
+        .prints("wholeTextFiles 1 partition")
+        .prints("of unknown contents");
+    ["data/locked", "data/unsearchable"]
+        .into_iter()
+        .for_each(|name| set_mode(name, 0o755));
 }
 
 #[test]
@@ -104,28 +140,42 @@ fn a_link_cycle_stops_only_the_readers_that_enter_it() {
     let scratch = Scratch::with(&[("a", 1), ("sub/b", 1)]);
     scratch.link("data/sub/back", "..");
     scratch.run("plan data --recursive").fails(2, "link cycle");
-    assert_eq!(counts(&scratch.plan("data --api wholeTextFiles")), [Some(1)]);
+    assert_eq!(
+        counts(&scratch.plan("data --api wholeTextFiles")),
+        [Some(1)]
+    );
 }
 
 #[test]
 fn paths_that_expand_without_bound_are_refused() {
     let scratch = Scratch::with(&[("a", 1)]);
-    scratch.run(&format!("plan 'data/{}'", "{a/,b/}".repeat(40))).fails(2, "expand to more than 1000 paths");
-    ["data/x", "data/y"].into_iter().for_each(|name| scratch.link(name, "."));
-    scratch.run(&format!("plan 'data{}'", "/*".repeat(30))).fails(2, "without bound");
+    scratch
+        .run(&format!("plan 'data/{}'", "{a/,b/}".repeat(40)))
+        .fails(2, "expand to more than 1000 paths");
+    ["data/x", "data/y"]
+        .into_iter()
+        .for_each(|name| scratch.link(name, "."));
+    scratch
+        .run(&format!("plan 'data{}'", "/*".repeat(30)))
+        .fails(2, "without bound");
 }
 
 #[test]
 fn plans_past_the_limit_are_refused() {
     let scratch = Scratch::new();
-    scratch.write("huge.json", r#"{"files": [{"path": "a", "size": 1099511627776}]}"#);
+    scratch.write(
+        "huge.json",
+        r#"{"files": [{"path": "a", "size": 1099511627776}]}"#,
+    );
     for arguments in [
         "--api textFile --block-size 1",
         "--api combineText --conf $SPLITmaxsize=1",
         "--api read.text --conf spark.sql.files.maxPartitionBytes=1",
         "--api textFile --nodes 3 --block-size 1 --conf $SPLITminsize=1099511627776",
     ] {
-        scratch.run(&format!("plan --listing huge.json {arguments}")).fails(2, "the limit is 20,000,000");
+        scratch
+            .run(&format!("plan --listing huge.json {arguments}"))
+            .fails(2, "the limit is 20,000,000");
     }
 }
 
@@ -135,15 +185,27 @@ fn sums_do_not_overflow() {
     let half = 1_u64 << 62;
     scratch.write(
         "two.json",
-        format!(r#"{{"files": [{{"path": "a", "size": {half}}}, {{"path": "b", "size": {half}}}]}}"#),
+        format!(
+            r#"{{"files": [{{"path": "a", "size": {half}}}, {{"path": "b", "size": {half}}}]}}"#
+        ),
     );
     scratch.run("plan --listing two.json").fails(2, "8 EiB");
-    scratch.write("one.json", format!(r#"{{"files": [{{"path": "a.gz", "size": {half}}}]}}"#));
-    scratch.run("plan a.gz,a.gz --listing one.json").fails(2, "8 EiB");
+    scratch.write(
+        "one.json",
+        format!(r#"{{"files": [{{"path": "a.gz", "size": {half}}}]}}"#),
+    );
     scratch
-        .run(&format!("plan --listing one.json --api binaryFiles --conf spark.files.openCostInBytes={half}"))
+        .run("plan a.gz,a.gz --listing one.json")
         .fails(2, "8 EiB");
-    assert_eq!(counts(&scratch.plan("--listing one.json --show small-files,log")), [Some(1); 2]);
+    scratch
+        .run(&format!(
+            "plan --listing one.json --api binaryFiles --conf spark.files.openCostInBytes={half}"
+        ))
+        .fails(2, "8 EiB");
+    assert_eq!(
+        counts(&scratch.plan("--listing one.json --show small-files,log")),
+        [Some(1); 2]
+    );
 }
 
 #[test]
@@ -156,11 +218,26 @@ fn malformed_json_listings_name_the_fault() {
         (r#"{"block_size": 0, "files": []}"#, "block_size"),
         (r#"{"plans": []}"#, "no \"files\""),
         (r#"{"version": 2, "files": []}"#, "version 2"),
-        (r#"{"files": [{"path": "../a", "size": 1}]}"#, "not a plain path"),
-        (r#"{"files": [{"path": "a", "size": 1}, {"path": "a", "size": 2}]}"#, "twice"),
-        (r#"{"files": [{"path": "a", "size": 1}, {"path": "a/b", "size": 2}]}"#, "as a file and as a folder"),
-        (r#"{"files": [{"path": "a", "size": 25, "blocks": [["/r/n"]]}], "block_size": 10}"#, "make 3 blocks"),
-        (r#"{"files": [{"path": "a", "size": 1, "blocks": [["node1"]]}]}"#, "/RACK/HOST"),
+        (
+            r#"{"files": [{"path": "../a", "size": 1}]}"#,
+            "not a plain path",
+        ),
+        (
+            r#"{"files": [{"path": "a", "size": 1}, {"path": "a", "size": 2}]}"#,
+            "twice",
+        ),
+        (
+            r#"{"files": [{"path": "a", "size": 1}, {"path": "a/b", "size": 2}]}"#,
+            "as a file and as a folder",
+        ),
+        (
+            r#"{"files": [{"path": "a", "size": 25, "blocks": [["/r/n"]]}], "block_size": 10}"#,
+            "make 3 blocks",
+        ),
+        (
+            r#"{"files": [{"path": "a", "size": 1, "blocks": [["node1"]]}]}"#,
+            "/RACK/HOST",
+        ),
         ("{\"files\": []}\n{\"files\": []}", "more JSON"),
         ("", "it is empty"),
     ] {

@@ -33,11 +33,23 @@ impl<'a> Watch<'a> {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (output, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+        let (output, (sender, lines)) = (
+            BufReader::new(child.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
         std::thread::spawn(move || {
-            output.lines().map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+            output
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
         });
-        Self { scratch, arguments, child, latest: lines.recv_timeout(PATIENCE).unwrap(), lines }
+        Self {
+            scratch,
+            arguments,
+            child,
+            latest: lines.recv_timeout(PATIENCE).unwrap(),
+            lines,
+        }
     }
 
     #[track_caller]
@@ -54,8 +66,12 @@ impl<'a> Watch<'a> {
     /// Waits for the figures of a fresh plan, which must count this many files.
     #[track_caller]
     fn catches_up(&mut self, files: u64) {
-        let figures =
-            |report: &Value| (["files", "bytes", "small_files"].map(|field| report[field].as_u64()), counts(report));
+        let figures = |report: &Value| {
+            (
+                ["files", "bytes", "small_files"].map(|field| report[field].as_u64()),
+                counts(report),
+            )
+        };
         let fresh = figures(&self.scratch.plan(self.arguments));
         assert_eq!(fresh.0[0], Some(files));
         self.until(|line| figures(line) == fresh);
@@ -79,7 +95,10 @@ impl Drop for Watch<'_> {
 fn flood(scratch: &Scratch, folder: &str, count: u64) {
     let folder = scratch.path(folder);
     (0..count).for_each(|number| {
-        std::fs::File::create(folder.join(format!("f{number}"))).unwrap().set_len(1 + number % 7).unwrap()
+        std::fs::File::create(folder.join(format!("f{number}")))
+            .unwrap()
+            .set_len(1 + number % 7)
+            .unwrap()
     });
 }
 
@@ -89,7 +108,8 @@ fn a_flood_and_then_mass_removal() {
     let mut watch = Watch::start(&scratch, "data --api wholeTextFiles", "");
     flood(&scratch, "data", 100_000);
     watch.catches_up(100_000);
-    (10..100_000).for_each(|number| std::fs::remove_file(scratch.path(&format!("data/f{number}"))).unwrap());
+    (10..100_000)
+        .for_each(|number| std::fs::remove_file(scratch.path(&format!("data/f{number}"))).unwrap());
     watch.catches_up(10);
 }
 
@@ -192,8 +212,17 @@ fn polling_can_be_forced_and_limits_are_flagged() {
     );
     scratch.file("data/b", 1);
     watch.catches_up(2);
-    assert_eq!(watch.latest["limits_exceeded"][0]["limit"], "--max-small-files");
-    assert!(watch.latest["time"].as_str().unwrap().parse::<jiff::Timestamp>().is_ok());
+    assert_eq!(
+        watch.latest["limits_exceeded"][0]["limit"],
+        "--max-small-files"
+    );
+    assert!(
+        watch.latest["time"]
+            .as_str()
+            .unwrap()
+            .parse::<jiff::Timestamp>()
+            .is_ok()
+    );
 }
 
 #[test]

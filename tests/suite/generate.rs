@@ -14,7 +14,12 @@ use splitscope::source::{HostNames, Progress, import, select_in};
 const BLOCK: u64 = 1000;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Paths that never clash, with sizes that are often at the edge of a rule.
@@ -32,8 +37,11 @@ pub fn files(folders: &'static [&'static str]) -> impl Strategy<Value = Vec<(Str
         prop::sample::select(&["", "", "", "", "", "_", "é "][..]),
         prop::sample::select(&["", ".txt", ".txt", ".gz", ".bz2"][..]),
     );
-    let named = |(index, ((folder, start, suffix), size))| (format!("{folder}{start}f{index}{suffix}"), size);
-    prop::collection::vec((name, size), 0..14).prop_map(move |files| files.into_iter().enumerate().map(named).collect())
+    let named = |(index, ((folder, start, suffix), size))| {
+        (format!("{folder}{start}f{index}{suffix}"), size)
+    };
+    prop::collection::vec((name, size), 0..14)
+        .prop_map(move |files| files.into_iter().enumerate().map(named).collect())
 }
 
 /// A JSON listing, half of the time with replicas.
@@ -74,17 +82,26 @@ pub fn value_for(key: Key) -> BoxedStrategy<i64> {
 }
 
 pub fn settings() -> impl Strategy<Value = Settings> {
-    let values: Vec<_> = Key::ALL.iter().map(|&key| prop::option::weighted(0.25, value_for(key))).collect();
+    let values: Vec<_> = Key::ALL
+        .iter()
+        .map(|&key| prop::option::weighted(0.25, value_for(key)))
+        .collect();
     (values, any::<bool>()).prop_map(|(values, has_pools)| {
         let mut settings = Settings::new(SparkVersion::V4_3, 2);
-        Key::ALL.iter().zip(values).for_each(|(&key, value)| settings.set(key, value));
+        Key::ALL
+            .iter()
+            .zip(values)
+            .for_each(|(&key, value)| settings.set(key, value));
         settings.pools.extend(has_pools.then(|| "*.txt".to_owned()));
         settings
     })
 }
 
 pub fn dataset(listing: &[u8]) -> anyhow::Result<Arc<Dataset>> {
-    Ok(Arc::new(select_in(import::read(listing, &HostNames::default(), &Progress::default())?, None)?))
+    Ok(Arc::new(select_in(
+        import::read(listing, &HostNames::default(), &Progress::default())?,
+        None,
+    )?))
 }
 
 pub fn planner(listing: &Value) -> Planner {
@@ -101,12 +118,24 @@ pub type Shape = Vec<(Vec<(String, u64, u64)>, Vec<String>)>;
 pub fn shape(planner: &Planner, reader: Reader, settings: &Settings) -> Option<Shape> {
     let plan = plan(planner, reader, settings)?;
     let partition = |index| {
-        let chunks =
-            plan.chunks(index).map(|chunk| (planner.dataset.short_path(plan.file(chunk)), chunk.offset, chunk.length));
+        let chunks = plan.chunks(index).map(|chunk| {
+            (
+                planner.dataset.short_path(plan.file(chunk)),
+                chunk.offset,
+                chunk.length,
+            )
+        });
         let mut hosts: Vec<String> = plan.hosts(index).into_iter().map(str::to_owned).collect();
         hosts.sort();
         // Tied hosts go by the order in which a listing first names them, as Spark's go by chance.
-        (chunks.collect(), if reader == Reader::TextFile && plan.host_choice(index).is_tied { vec![] } else { hosts })
+        (
+            chunks.collect(),
+            if reader == Reader::TextFile && plan.host_choice(index).is_tied {
+                vec![]
+            } else {
+                hosts
+            },
+        )
     };
     Some((0..plan.partition_count()).map(partition).collect())
 }

@@ -6,7 +6,12 @@ use crate::support::terminal::{DOWN, RIGHT, Terminal};
 use crate::support::{BINARY, MIB, Scratch};
 
 fn explore(scratch: &Scratch, arguments: &str) -> Terminal {
-    let mut terminal = Terminal::explore(&scratch.path(""), &format!("{arguments} --cores 2"), 132, 34);
+    let mut terminal = Terminal::explore(
+        &scratch.path(""),
+        &format!("{arguments} --cores 2"),
+        132,
+        34,
+    );
     terminal.sees("wholeTextFiles");
     terminal
 }
@@ -17,13 +22,25 @@ fn every_pane_follows_the_files_and_the_cursor_stays() {
     let mut terminal = explore(&scratch, "data --nodes 1 --min-partitions 1");
     terminal.sees("textFile 0 partitions").sees("Waiting");
     scratch.file("data/m.log", 100 * MIB);
-    terminal.sees("textFile 1 partition").sees_line(&["▶+m.log", "100 MiB", "P0"]);
+    terminal
+        .sees("textFile 1 partition")
+        .sees_line(&["▶+m.log", "100 MiB", "P0"]);
     scratch.file("data/a.log", 10 * MIB);
-    terminal.sees("textFile 2 partitions (1 → 2)").sees_line(&["▶", "m.log", "100 MiB  P1"]).sees("Chunks: m.log");
+    terminal
+        .sees("textFile 2 partitions (1 → 2)")
+        .sees_line(&["▶", "m.log", "100 MiB  P1"])
+        .sees("Chunks: m.log");
     scratch.file("data/m.log", 300 * MIB);
-    terminal.sees("textFile 4 partitions").sees("P3 ← m.log  44 MiB").sees("so 2 cuts").sees("max 128 MiB");
+    terminal
+        .sees("textFile 4 partitions")
+        .sees("P3 ← m.log  44 MiB")
+        .sees("so 2 cuts")
+        .sees("max 128 MiB");
     scratch.rename("data/a.log", "data/_a.log");
-    terminal.sees("textFile 3 partitions").sees_line(&["_a.log", "skipped: starts with _"]).sees("Chunks: m.log");
+    terminal
+        .sees("textFile 3 partitions")
+        .sees_line(&["_a.log", "skipped: starts with _"])
+        .sees("Chunks: m.log");
     scratch.remove("data/m.log");
     terminal.sees("textFile 0 partitions").misses("m.log");
 }
@@ -33,19 +50,49 @@ fn settings_are_stepped_typed_and_reset_and_the_last_command_repeats_them() {
     let scratch = Scratch::new();
     scratch.file("it's here/a", 64 * MIB);
     let mut terminal = explore(&scratch, r#""it's here""#);
-    terminal.press("++").sees("minPartitions [4]").sees("textFile 4 partitions");
+    terminal
+        .press("++")
+        .sees("minPartitions [4]")
+        .sees("textFile 4 partitions");
     terminal.press("-").sees("textFile 3 partitions");
-    terminal.press(RIGHT).press("--").sees("block [8 MiB]").sees("textFile 8 partitions");
+    terminal
+        .press(RIGHT)
+        .press("--")
+        .sees("block [8 MiB]")
+        .sees("textFile 8 partitions");
     terminal.press("\rlots\r").sees("\"lots\" is not a size");
     terminal.press("\x154m\r").sees("textFile 16 partitions");
-    terminal.press("x").sees("block [32 MiB]").sees("textFile 3 partitions");
-    terminal.press("l\r13m\r").sees("split min [13 MiB]").press("hh\r9\r").sees("textFile 5 partitions");
-    terminal.press("n").sees("4 nodes in 2 racks (simulated)").press("+q").sees("splitscope plan");
+    terminal
+        .press("x")
+        .sees("block [32 MiB]")
+        .sees("textFile 3 partitions");
+    terminal
+        .press("l\r13m\r")
+        .sees("split min [13 MiB]")
+        .press("hh\r9\r")
+        .sees("textFile 5 partitions");
+    terminal
+        .press("n")
+        .sees("4 nodes in 2 racks (simulated)")
+        .press("+q")
+        .sees("splitscope plan");
     assert_eq!(terminal.status(), 0);
     let text = terminal.screen().contents();
-    assert!(text.starts_with("textFile 5 partitions · wholeTextFiles 1 partition · simulated cluster"), "{text}");
-    let command = text.lines().nth(1).unwrap().strip_prefix("splitscope ").unwrap();
-    scratch.run(command).prints("textFile 5 partitions").prints("/ 10 =").prints("4 nodes in 2 racks");
+    assert!(
+        text.starts_with("textFile 5 partitions · wholeTextFiles 1 partition · simulated cluster"),
+        "{text}"
+    );
+    let command = text
+        .lines()
+        .nth(1)
+        .unwrap()
+        .strip_prefix("splitscope ")
+        .unwrap();
+    scratch
+        .run(command)
+        .prints("textFile 5 partitions")
+        .prints("/ 10 =")
+        .prints("4 nodes in 2 racks");
 }
 
 #[test]
@@ -83,9 +130,15 @@ fn every_setting_can_be_reached_in_a_small_window() {
 fn a_failure_shows_its_cure_and_the_next_key_works() {
     let scratch = Scratch::with(&[("sub/a", 30 * MIB)]);
     let mut terminal = explore(&scratch, "data");
-    terminal.sees("textFile fails").sees("Not a file").sees("press d");
+    terminal
+        .sees("textFile fails")
+        .sees("Not a file")
+        .sees("press d");
     terminal.press("d").sees("textFile 2 partitions");
-    terminal.press("l\r1\r").sees("textFile not planned").sees("the limit is 20,000,000");
+    terminal
+        .press("l\r1\r")
+        .sees("textFile not planned")
+        .sees("the limit is 20,000,000");
     terminal.press("x").sees("textFile 2 partitions");
 }
 
@@ -93,30 +146,59 @@ fn a_failure_shows_its_cure_and_the_next_key_works() {
 fn one_selection_links_the_panes() {
     let scratch = Scratch::with(&[("a", 10), ("b", 10), ("c", 10), ("d", 10)]);
     let mut terminal = explore(&scratch, "data --nodes 1");
-    terminal.press("r").press(DOWN).press("j").sees("Chunks: c").sees("▶ P1").sees_line(&["▶node", "→ P1"]);
+    terminal
+        .press("r")
+        .press(DOWN)
+        .press("j")
+        .sees("Chunks: c")
+        .sees("▶ P1")
+        .sees_line(&["▶node", "→ P1"]);
     terminal.press("4k").sees("Chunks: a").sees("• b");
     terminal.press("3G").sees("Chunks: c").sees("• d");
     terminal.click(5, 7).sees("Chunks: b");
     terminal.press("\x1b[<65;5;8M").sees("Chunks: c");
-    terminal.press("z").misses("Chunks: c").press("z").sees("Chunks: c");
+    terminal
+        .press("z")
+        .misses("Chunks: c")
+        .press("z")
+        .sees("Chunks: c");
 }
 
 #[test]
 fn files_are_sorted_filtered_and_frozen() {
     let scratch = Scratch::with(&[("apple", 1), ("berry.gz", 3), ("cherry", 2)]);
     let mut terminal = explore(&scratch, "data --min-partitions 1");
-    terminal.press("ss").sees("largest first").press("g").sees("Chunks: berry.gz");
-    terminal.press("/ERR\r").sees("2 of 3").press("/\x15*.gz\r").sees("1 of 3").press("\x1b").misses("of 3");
+    terminal
+        .press("ss")
+        .sees("largest first")
+        .press("g")
+        .sees("Chunks: berry.gz");
+    terminal
+        .press("/ERR\r")
+        .sees("2 of 3")
+        .press("/\x15*.gz\r")
+        .sees("1 of 3")
+        .press("\x1b")
+        .misses("of 3");
     terminal.press(" ").sees("frozen");
     scratch.file("data/date", 1);
-    terminal.sees("frozen, changed").sees("textFile 3 partitions");
-    terminal.press(" ").sees("textFile 4 partitions").press("?").sees("Step the selected setting");
+    terminal
+        .sees("frozen, changed")
+        .sees("textFile 3 partitions");
+    terminal
+        .press(" ")
+        .sees("textFile 4 partitions")
+        .press("?")
+        .sees("Step the selected setting");
 }
 
 #[test]
 fn small_files_pile_up() {
     let scratch = Scratch::with(&[("big", 20 * MIB)]);
-    let mut terminal = explore(&scratch, "data --recursive --min-partitions 1 --max-small-files 5");
+    let mut terminal = explore(
+        &scratch,
+        "data --recursive --min-partitions 1 --max-small-files 5",
+    );
     terminal.press("5").sees("0 of 1 file (0%) below 8 MiB");
     (0..9).for_each(|number| scratch.file(&format!("data/day=1/{number}"), MIB));
     terminal
@@ -124,28 +206,59 @@ fn small_files_pile_up() {
         .sees("10 per minute")
         .sees_line(&["day=1", "9 → 1"])
         .sees("files 10 → 2, partitions 10 → 2");
-    terminal.sees("--max-small-files 5 is exceeded").press(">>").sees("10 of 10 files (100%) below 32 MiB");
+    terminal
+        .sees("--max-small-files 5 is exceeded")
+        .press(">>")
+        .sees("10 of 10 files (100%) below 32 MiB");
 }
 
 #[test]
 fn every_limit_is_flagged_and_the_last_words_hold_though_frozen() {
     let scratch = Scratch::with(&[("a", 1), ("b", 1), ("c", 9)]);
-    let mut terminal = explore(&scratch, "data --min-partitions 1 --max-partitions 2 --max-small-files 2 --max-skew 2");
-    terminal.sees("LIMIT --max-partitions").sees("LIMIT --max-small-files").sees("LIMIT --max-skew").press(" ");
+    let mut terminal = explore(
+        &scratch,
+        "data --min-partitions 1 --max-partitions 2 --max-small-files 2 --max-skew 2",
+    );
+    terminal
+        .sees("LIMIT --max-partitions")
+        .sees("LIMIT --max-small-files")
+        .sees("LIMIT --max-skew")
+        .press(" ");
     terminal.sees("frozen");
     scratch.file("data/d", 1);
-    terminal.sees("frozen, changed").press("q").sees("splitscope plan");
+    terminal
+        .sees("frozen, changed")
+        .press("q")
+        .sees("splitscope plan");
     let text = terminal.screen().contents();
-    assert!(text.starts_with("textFile 4 partitions") && text.contains("--max-skew 2"), "{text}");
+    assert!(
+        text.starts_with("textFile 4 partitions") && text.contains("--max-skew 2"),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_narrow_window_cuts_no_name_of_a_reader_and_keeps_files_apart() {
-    let name = |day| format!("year=2026/month=12/day={day}/part-00000-0f8fad5b-d9cb-469f-a165-70867728950e.parquet");
+    let name = |day| {
+        format!(
+            "year=2026/month=12/day={day}/part-00000-0f8fad5b-d9cb-469f-a165-70867728950e.parquet"
+        )
+    };
     let scratch = Scratch::with(&[(&name(1), 1), (&name(2), 900 * MIB)]);
-    let mut terminal = Terminal::explore(&scratch.path(""), "data --api read.parquet --cores 2", 80, 24);
-    terminal.sees("▶ read.parquet 8 partitions").sees("…/day=1/").sees("…/day=2/").misses("press d");
-    terminal.press("7").sees_line(&["wholeTextFiles ", "2 (900.0 MiB)"]);
+    let mut terminal = Terminal::explore(
+        &scratch.path(""),
+        "data --api read.parquet --cores 2",
+        80,
+        24,
+    );
+    terminal
+        .sees("▶ read.parquet 8 partitions")
+        .sees("…/day=1/")
+        .sees("…/day=2/")
+        .misses("press d");
+    terminal
+        .press("7")
+        .sees_line(&["wholeTextFiles ", "2 (900.0 MiB)"]);
 }
 
 #[test]
@@ -158,7 +271,11 @@ fn keys_answer_under_writes_that_never_stop() {
                 .take_while(|_| !is_done.load(Ordering::Relaxed))
                 .for_each(|turn| scratch.file(&format!("data/{}", turn % 300), 1 + turn % 7))
         });
-        terminal.sees("textFile 300 partitions").press("+").sees("minPartitions [3]").sees("Asked for 3");
+        terminal
+            .sees("textFile 300 partitions")
+            .press("+")
+            .sees("minPartitions [3]")
+            .sees("Asked for 3");
         is_done.store(true, Ordering::Relaxed);
     });
 }
@@ -168,7 +285,10 @@ fn lines_are_counted_and_shown() {
     let scratch = Scratch::new();
     scratch.write("data/a", "first one\nsecond on\nthird one\n");
     let mut terminal = explore(&scratch, "data --min-partitions 10");
-    terminal.press("L").sees("7 of 10 partitions without a record").sees("P0 first │ first one");
+    terminal
+        .press("L")
+        .sees("7 of 10 partitions without a record")
+        .sees("P0 first │ first one");
     terminal.press("jjj").sees("P3 last  │ second on");
 }
 
@@ -185,34 +305,55 @@ fn from_start_to_advice_to_snippet() {
         .sees("minPartitions [9]");
     terminal.sees("wholeTextFiles 5 partitions").settled();
     terminal.press("p").sees("▲ 9: 5");
-    terminal.press("a0\r").sees("from 1 to").press("\x154\r").sees("set minPartitions to 4");
+    terminal
+        .press("a0\r")
+        .sees("from 1 to")
+        .press("\x154\r")
+        .sees("set minPartitions to 4");
     terminal
         .press("A")
         .sees("wholeTextFiles 4 partitions")
         .sees_line(&["partitions  ", " 5 ", " 4"])
         .sees("minPartitions 9 → 4");
     terminal.press("y").sees("minPartitions=4)").sees("Scala");
-    assert!(terminal.output().contains("\x1b]52;c;ZnJvbSBweXNwYXJr"), "the clipboard sequence holds \"from pyspark\"");
+    assert!(
+        terminal.output().contains("\x1b]52;c;ZnJvbSBweXNwYXJr"),
+        "the clipboard sequence holds \"from pyspark\""
+    );
 }
 
 #[test]
 fn a_piped_listing_leaves_the_keys_working() {
-    let script = format!("cat tests/listings/fsck-hadoop3-racks.txt | '{BINARY}' --listing - --cores 2");
-    let mut terminal =
-        Terminal::start(&crate::project_file(""), ["sh", "-c", &script].map(str::to_owned).to_vec(), 80, 24);
-    terminal.sees("no --hosts mapping").press("d").sees("textFile 5 partitions").press("q");
+    let script =
+        format!("cat tests/listings/fsck-hadoop3-racks.txt | '{BINARY}' --listing - --cores 2");
+    let mut terminal = Terminal::start(
+        &crate::project_file(""),
+        ["sh", "-c", &script].map(str::to_owned).to_vec(),
+        80,
+        24,
+    );
+    terminal
+        .sees("no --hosts mapping")
+        .press("d")
+        .sees("textFile 5 partitions")
+        .press("q");
     assert_eq!(terminal.status(), 0);
 }
 
 #[test]
 fn a_listing_file_is_reloaded() {
-    let (scratch, entry) = (Scratch::new(), |name: &str| format!("2024-03-07 08:05:03          1 {name}\n"));
+    let (scratch, entry) = (Scratch::new(), |name: &str| {
+        format!("2024-03-07 08:05:03          1 {name}\n")
+    });
     scratch.write("s3.txt", entry("a"));
     let mut terminal = explore(&scratch, "--listing s3.txt");
     scratch.write("s3.txt", entry("a") + &entry("b"));
     terminal.sees("textFile 2 partitions");
     scratch.write("s3.txt", entry("a") + "2024-03-");
-    terminal.sees("line 2").sees("stale").sees("textFile 2 partitions");
+    terminal
+        .sees("line 2")
+        .sees("stale")
+        .sees("textFile 2 partitions");
     scratch.write("s3.txt", entry("a") + &entry("b") + &entry("c"));
     terminal.sees("textFile 3 partitions").misses("stale");
 }

@@ -12,33 +12,53 @@ fn pages() -> Vec<(String, String)> {
     let docs = fs::read_dir(project_file("docs"))
         .unwrap()
         .map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    docs.chain(["README.md".to_owned()]).map(|name| (fs::read_to_string(project_file(&name)).unwrap(), name)).collect()
+    docs.chain(["README.md".to_owned()])
+        .map(|name| (fs::read_to_string(project_file(&name)).unwrap(), name))
+        .collect()
 }
 
 /// In a `console` block, each `$` line runs in a shell. The lines after it must be in its output, in order; `…` skips.
 #[test]
 fn the_commands_in_the_manual_print_what_it_says() {
     let mut commands = 0;
-    let search_path =
-        format!("{}:{}", std::path::Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let search_path = format!(
+        "{}:{}",
+        std::path::Path::new(BINARY).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     for (page, name) in pages() {
         let scratch = Scratch::new();
         scratch.remove("data");
         scratch.link("tests", project_file("tests").to_str().unwrap());
-        for block in page.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            for (command, expected) in
-                block.split("\n$ ").skip(1).map(|example| example.split_once('\n').unwrap_or((example, "")))
+        for block in page
+            .split("```console")
+            .skip(1)
+            .map(|rest| rest.split("```").next().unwrap())
+        {
+            for (command, expected) in block
+                .split("\n$ ")
+                .skip(1)
+                .map(|example| example.split_once('\n').unwrap_or((example, "")))
             {
                 let run = Run::of(
-                    Command::new("sh").args(["-c", command]).env("PATH", &search_path).current_dir(scratch.path("")),
+                    Command::new("sh")
+                        .args(["-c", command])
+                        .env("PATH", &search_path)
+                        .current_dir(scratch.path("")),
                     b"",
                 );
                 assert_eq!(run.status, 0, "{name}: {command}: {run:?}");
                 let mut rest = run.stdout.as_str();
-                for piece in expected.lines().flat_map(|line| line.split('…')).map(str::trim) {
+                for piece in expected
+                    .lines()
+                    .flat_map(|line| line.split('…'))
+                    .map(str::trim)
+                {
                     rest = rest
                         .split_once(piece)
-                        .unwrap_or_else(|| panic!("{name}: {command}: no \"{piece}\" in\n{}", run.stdout))
+                        .unwrap_or_else(|| {
+                            panic!("{name}: {command}: no \"{piece}\" in\n{}", run.stdout)
+                        })
                         .1;
                 }
                 commands += 1;
@@ -71,13 +91,19 @@ fn every_flag_and_setting_is_in_the_manual() {
     let manual: String = pages().into_iter().map(|(page, _)| page).collect();
     for command in ["", "plan", "watch", "tune", "export"] {
         let help = Scratch::new().run(&format!("{command} --help")).stdout;
-        for flag in help.lines().filter_map(|line| line.split_whitespace().next().filter(|word| word.starts_with("--")))
-        {
+        for flag in help.lines().filter_map(|line| {
+            line.split_whitespace()
+                .next()
+                .filter(|word| word.starts_with("--"))
+        }) {
             assert!(manual.contains(flag), "{flag}");
         }
     }
     for key in Key::ALL.iter().filter(|key| key.spec().home != Home::Flag) {
-        assert!(manual.contains(&format!("`{}`", splitscope::explain::short_name(*key))), "{key:?}");
+        assert!(
+            manual.contains(&format!("`{}`", splitscope::explain::short_name(*key))),
+            "{key:?}"
+        );
     }
 }
 
@@ -85,14 +111,20 @@ fn every_flag_and_setting_is_in_the_manual() {
 fn links_lead_somewhere_and_the_readme_lists_every_page() {
     let readme = fs::read_to_string(project_file("README.md")).unwrap();
     for (page, name) in pages() {
-        assert!(name == "README.md" || readme.contains(&format!("({name})")), "{name}");
+        assert!(
+            name == "README.md" || readme.contains(&format!("({name})")),
+            "{name}"
+        );
         for target in page
             .split("](")
             .skip(1)
             .map(|rest| rest.split([')', '#']).next().unwrap())
             .filter(|target| !target.contains("://"))
         {
-            assert!(project_file(&name).parent().unwrap().join(target).exists(), "{name}: {target}");
+            assert!(
+                project_file(&name).parent().unwrap().join(target).exists(),
+                "{name}: {target}"
+            );
         }
     }
 }
@@ -101,8 +133,8 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
 #[test]
 fn imports_point_one_way() {
     let layers = [
-        "cli", "tui", "report", "summary", "tune", "findings", "monitor", "explain", "source", "plan", "settings",
-        "listing", "cluster",
+        "cli", "tui", "report", "summary", "tune", "findings", "monitor", "explain", "source",
+        "plan", "settings", "listing", "cluster",
     ];
     for (index, layer) in layers.iter().enumerate() {
         for entry in walkdir::WalkDir::new(project_file("src").join(layer))
@@ -112,7 +144,9 @@ fn imports_point_one_way() {
         {
             let code = fs::read_to_string(entry.path()).unwrap();
             assert!(
-                layers[..index].iter().all(|above| !code.contains(&format!("crate::{above}"))),
+                layers[..index]
+                    .iter()
+                    .all(|above| !code.contains(&format!("crate::{above}"))),
                 "{:?}",
                 entry.path()
             );

@@ -12,8 +12,12 @@ use splitscope::source::{Progress, Source};
 use crate::support::{MIB, Scratch, counts, items};
 
 fn landing() -> Scratch {
-    let scratch =
-        Scratch::with(&[("day=2/large", 40 * MIB), ("day=2/a", MIB), ("day=2/b", MIB), ("day=2/_SUCCESS", 0)]);
+    let scratch = Scratch::with(&[
+        ("day=2/large", 40 * MIB),
+        ("day=2/a", MIB),
+        ("day=2/b", MIB),
+        ("day=2/_SUCCESS", 0),
+    ]);
     (0..30).for_each(|number| scratch.file(&format!("data/day=1/{number}"), 5 * MIB));
     scratch
 }
@@ -21,14 +25,24 @@ fn landing() -> Scratch {
 #[test]
 fn small_is_a_quarter_of_the_block_and_covers_the_whole_tree() {
     let scratch = landing();
-    let small = |flags: &str| scratch.plan(&format!("data --api wholeTextFiles {flags}"))["small_files"].clone();
-    assert_eq!([small(""), small("--block-size 20m"), small("--small-size 41m")], [32, 2, 33]);
+    let small = |flags: &str| {
+        scratch.plan(&format!("data --api wholeTextFiles {flags}"))["small_files"].clone()
+    };
+    assert_eq!(
+        [
+            small(""),
+            small("--block-size 20m"),
+            small("--small-size 41m")
+        ],
+        [32, 2, 33]
+    );
 }
 
 #[test]
 fn the_preview_is_the_plan_of_the_compacted_folder() {
     let scratch = landing();
-    let monitor = &scratch.plan("data --api textFile --recursive --show small-files --compact-size 64m")["monitor"];
+    let monitor = &scratch
+        .plan("data --api textFile --recursive --show small-files --compact-size 64m")["monitor"];
     // 150 MiB become 64 + 64 + 22, and 32 MiB splits cut those into 2 + 2 + 1.
     assert_eq!(
         monitor["folders"][0]["compaction"],
@@ -39,7 +53,10 @@ fn the_preview_is_the_plan_of_the_compacted_folder() {
         json!({ "files": 33, "files_after": 5, "partitions": 34, "partitions_after": 8 })
     );
     assert_eq!(
-        items(&monitor["histogram"]).iter().map(|bar| bar["files"].clone()).collect::<Value>(),
+        items(&monitor["histogram"])
+            .iter()
+            .map(|bar| bar["files"].clone())
+            .collect::<Value>(),
         json!([0, 0, 0, 32, 0, 1, 0, 0])
     );
 
@@ -50,7 +67,10 @@ fn the_preview_is_the_plan_of_the_compacted_folder() {
         ("day=2/large", 40 * MIB),
         ("day=2/a", 2 * MIB),
     ]);
-    assert_eq!(counts(&rewritten.plan("data --api textFile --recursive")), [Some(8)]);
+    assert_eq!(
+        counts(&rewritten.plan("data --api textFile --recursive")),
+        [Some(8)]
+    );
     assert_eq!(scratch.plan("data")["files"], 33);
 }
 
@@ -63,17 +83,37 @@ fn modification_times_give_a_history() {
             .set_modified(UNIX_EPOCH + Duration::from_secs(time))
             .unwrap();
     }
-    let dataset = Source::folder(scratch.path("data").to_str().unwrap()).unwrap().load(&Progress::default()).unwrap();
-    let settings = Settings::new(SparkVersion::V4_3, 2).with_all(&[(Key::Recursive, 1), (Key::MinPartitions, 1)]);
-    let mut states: Vec<_> = past(&dataset, Reader::TextFile, &settings, 10_000, &Cancel::default())
-        .iter()
-        .map(|sample| (sample.files, sample.partitions))
-        .collect();
+    let dataset = Source::folder(scratch.path("data").to_str().unwrap())
+        .unwrap()
+        .load(&Progress::default())
+        .unwrap();
+    let settings = Settings::new(SparkVersion::V4_3, 2)
+        .with_all(&[(Key::Recursive, 1), (Key::MinPartitions, 1)]);
+    let mut states: Vec<_> = past(
+        &dataset,
+        Reader::TextFile,
+        &settings,
+        10_000,
+        &Cancel::default(),
+    )
+    .iter()
+    .map(|sample| (sample.files, sample.partitions))
+    .collect();
     states.dedup();
-    assert_eq!(states, [(0, Some(0)), (1, Some(1)), (2, Some(2)), (3, Some(4))]);
+    assert_eq!(
+        states,
+        [(0, Some(0)), (1, Some(1)), (2, Some(2)), (3, Some(4))]
+    );
 
     let census = Census::take(&dataset, MIB, 10_000);
-    let first =
-        [&census.by_small_files, &census.by_growth].map(|ranking| dataset.listing.folder_name(ranking[0].folder));
-    assert_eq!((first, census.arrivals_per_minute(10_000), census.arrivals_per_minute(10_031)), (["old", "new"], 1, 0));
+    let first = [&census.by_small_files, &census.by_growth]
+        .map(|ranking| dataset.listing.folder_name(ranking[0].folder));
+    assert_eq!(
+        (
+            first,
+            census.arrivals_per_minute(10_000),
+            census.arrivals_per_minute(10_031)
+        ),
+        (["old", "new"], 1, 0)
+    );
 }

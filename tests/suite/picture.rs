@@ -18,7 +18,10 @@ fn the_picture_is_current() {
         ROWS,
     );
     terminal.sees("Asked for 4").settled();
-    let (drawn, path) = (svg(&terminal.screen()), crate::project_file("assets/explorer.svg"));
+    let (drawn, path) = (
+        svg(&terminal.screen()),
+        crate::project_file("assets/explorer.svg"),
+    );
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         std::fs::write(&path, &drawn).unwrap();
     }
@@ -65,18 +68,27 @@ fn shape(glyph: char, x: usize, y: usize) -> Option<String> {
 }
 
 fn svg(screen: &vt100::Screen) -> String {
-    let (width, height) = (CELL.0 * usize::from(COLUMNS + 2), CELL.1 * usize::from(ROWS + 1));
+    let (width, height) = (
+        CELL.0 * usize::from(COLUMNS + 2),
+        CELL.1 * usize::from(ROWS + 1),
+    );
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" \
          font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"13.25\">\n<rect width=\"100%\" height=\"100%\" rx=\"8\" fill=\"{BACKGROUND}\"/>\n"
     );
     for row in 0..ROWS {
-        let cells: Vec<(usize, &Cell)> =
-            (0..COLUMNS).map(|column| (CELL.0 * usize::from(column + 1), screen.cell(row, column).unwrap())).collect();
+        let cells: Vec<(usize, &Cell)> = (0..COLUMNS)
+            .map(|column| {
+                (
+                    CELL.0 * usize::from(column + 1),
+                    screen.cell(row, column).unwrap(),
+                )
+            })
+            .collect();
         let y = CELL.1 * usize::from(row) + CELL.1 / 2;
-        for run in cells
-            .chunk_by(|(_, a), (_, b)| (a.fgcolor(), a.bold(), a.inverse()) == (b.fgcolor(), b.bold(), b.inverse()))
-        {
+        for run in cells.chunk_by(|(_, a), (_, b)| {
+            (a.fgcolor(), a.bold(), a.inverse()) == (b.fgcolor(), b.bold(), b.inverse())
+        }) {
             let ((start, style), mut fill) = (run[0], colour(run[0].1));
             if style.inverse() {
                 write!(
@@ -88,21 +100,43 @@ fn svg(screen: &vt100::Screen) -> String {
                 .unwrap();
                 fill = BACKGROUND.to_owned();
             }
-            let glyphs = run.iter().filter_map(|(x, cell)| Some((*x, cell.contents().chars().find(|&c| c != ' ')?)));
-            let (shapes, letters): (Vec<_>, Vec<_>) = glyphs.partition(|&(x, glyph)| shape(glyph, x, y).is_some());
-            let path: String = shapes.into_iter().filter_map(|(x, glyph)| shape(glyph, x, y)).collect();
+            let glyphs = run
+                .iter()
+                .filter_map(|(x, cell)| Some((*x, cell.contents().chars().find(|&c| c != ' ')?)));
+            let (shapes, letters): (Vec<_>, Vec<_>) =
+                glyphs.partition(|&(x, glyph)| shape(glyph, x, y).is_some());
+            let path: String = shapes
+                .into_iter()
+                .filter_map(|(x, glyph)| shape(glyph, x, y))
+                .collect();
             // Each word is placed, since viewers differ in the width of a font and in placing single letters.
             let word = |word: &[(usize, char)]| {
                 let text: String = word.iter().map(|&(_, letter)| letter).collect();
-                format!("<tspan x=\"{}\">{}</tspan>", word[0].0, text.replace('&', "&amp;").replace('<', "&lt;"))
+                format!(
+                    "<tspan x=\"{}\">{}</tspan>",
+                    word[0].0,
+                    text.replace('&', "&amp;").replace('<', "&lt;")
+                )
             };
-            let text: String = letters.chunk_by(|a, b| a.0 + CELL.0 == b.0).map(word).collect();
+            let text: String = letters
+                .chunk_by(|a, b| a.0 + CELL.0 == b.0)
+                .map(word)
+                .collect();
             if !path.is_empty() {
                 write!(svg, "<path fill=\"{fill}\" d=\"{path}\"/>").unwrap();
             }
             if !text.is_empty() {
-                let weight = if style.bold() { " font-weight=\"bold\"" } else { "" };
-                write!(svg, "<text y=\"{}\" fill=\"{fill}\"{weight}>{text}</text>", y + 13).unwrap();
+                let weight = if style.bold() {
+                    " font-weight=\"bold\""
+                } else {
+                    ""
+                };
+                write!(
+                    svg,
+                    "<text y=\"{}\" fill=\"{fill}\"{weight}>{text}</text>",
+                    y + 13
+                )
+                .unwrap();
             }
         }
         svg.push('\n');

@@ -22,11 +22,18 @@ fn replicas(listing: &Value, settings: &Settings) -> BTreeMap<String, Vec<Vec<St
         let (locations, mut sites) = (placement.locations(id), vec![]);
         let block = |block| {
             locations.replicas(block, &mut sites);
-            sites.iter().map(|&site| placement.topology().site_path(site).to_owned()).collect()
+            sites
+                .iter()
+                .map(|&site| placement.topology().site_path(site).to_owned())
+                .collect()
         };
         (0..locations.count()).map(block).collect()
     };
-    dataset.leaves.iter().map(|&id| (dataset.short_path(id), blocks(id))).collect()
+    dataset
+        .leaves
+        .iter()
+        .map(|&id| (dataset.short_path(id), blocks(id)))
+        .collect()
 }
 
 proptest! {

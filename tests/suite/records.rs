@@ -23,8 +23,13 @@ fn counted(scratch: &Scratch, arguments: &str) -> Value {
 fn thirty_bytes_in_ten_partitions_leave_seven_without_a_record() {
     let scratch = Scratch::new();
     scratch.write("data/a", "123456789\n".repeat(3));
-    assert_eq!(counted(&scratch, "data --min-partitions 10"), json!([1, 0, 0, 1, 0, 0, 1, 0, 0, 0]));
-    scratch.run("plan data --min-partitions 10 --records").prints("3 records; 7 of 10 partitions without a record");
+    assert_eq!(
+        counted(&scratch, "data --min-partitions 10"),
+        json!([1, 0, 0, 1, 0, 0, 1, 0, 0, 0])
+    );
+    scratch
+        .run("plan data --min-partitions 10 --records")
+        .prints("3 records; 7 of 10 partitions without a record");
 }
 
 #[test]
@@ -34,7 +39,10 @@ fn what_cannot_be_counted_is_unknown() {
     assert_eq!(counted(&scratch, "metrics.csv --demo"), json!([null, null]));
     scratch.write("plain", "a\nb\n");
     assert_eq!(
-        counted(&scratch, "plain --min-partitions 1 --conf spark.hadoop.textinputformat.record.delimiter=b"),
+        counted(
+            &scratch,
+            "plain --min-partitions 1 --conf spark.hadoop.textinputformat.record.delimiter=b"
+        ),
         json!([null])
     );
 }
@@ -50,7 +58,10 @@ fn a_byte_order_mark_alone_is_no_line() {
 fn crlf_counts_once_across_the_read_buffer() {
     let scratch = Scratch::new();
     scratch.write("data/a", "x\r\n".repeat(200_000));
-    assert_eq!(counted(&scratch, "data --min-partitions 1"), json!([200_000]));
+    assert_eq!(
+        counted(&scratch, "data --min-partitions 1"),
+        json!([200_000])
+    );
 }
 
 proptest! {

@@ -41,8 +41,11 @@ fn partitions_and_the_log_come_on_request() {
 #[test]
 fn the_demo_shows_every_pass() {
     let run = Scratch::new().run("plan --demo --min-partitions 4 --show log");
-    let closes =
-        |pass: &str| run.stdout.lines().any(|line| line.trim_start().starts_with(pass) && line.contains("→ P"));
+    let closes = |pass: &str| {
+        run.stdout
+            .lines()
+            .any(|line| line.trim_start().starts_with(pass) && line.contains("→ P"))
+    };
     assert!(closes("node") && closes("rack") && closes("overflow"));
     run.prints("handed back")
         .prints("to overflow")
@@ -55,8 +58,10 @@ fn the_demo_shows_every_pass() {
 #[test]
 fn a_local_folder_is_read_in_the_order_that_the_system_lists_it() {
     let scratch = Scratch::with_many(5000, 1);
-    let listed: Vec<_> =
-        std::fs::read_dir(scratch.path("data")).unwrap().map(|entry| json!(entry.unwrap().path())).collect();
+    let listed: Vec<_> = std::fs::read_dir(scratch.path("data"))
+        .unwrap()
+        .map(|entry| json!(entry.unwrap().path()))
+        .collect();
     let paths = |flags: &str| {
         let report = scratch.plan(&format!("data --api textFile {flags}"));
         items(&report["plans"][0]["partitions"])
@@ -91,15 +96,28 @@ fn all_readers_are_compared() {
 #[test]
 fn an_exceeded_limit_is_named_and_exits_3() {
     let scratch = Scratch::with(&[("a", 10), ("b", 10), ("c.gz", 40)]);
-    for (limit, passed, kept) in
-        [("--max-partitions", "2", "3"), ("--max-small-files", "2", "3"), ("--max-skew", "3.9", "4")]
-    {
-        scratch.run(&format!("plan data --api textFile --cores 2 {limit} {passed}")).fails(3, limit);
+    for (limit, passed, kept) in [
+        ("--max-partitions", "2", "3"),
+        ("--max-small-files", "2", "3"),
+        ("--max-skew", "3.9", "4"),
+    ] {
+        scratch
+            .run(&format!(
+                "plan data --api textFile --cores 2 {limit} {passed}"
+            ))
+            .fails(3, limit);
         assert_eq!(
             scratch.plan(&format!("data --api textFile {limit} {passed}"))["limits_exceeded"][0]["limit"],
             limit
         );
-        assert_eq!(scratch.run(&format!("plan data --api textFile --cores 2 {limit} {kept}")).status, 0);
+        assert_eq!(
+            scratch
+                .run(&format!(
+                    "plan data --api textFile --cores 2 {limit} {kept}"
+                ))
+                .status,
+            0
+        );
     }
 }
 
@@ -107,40 +125,80 @@ fn an_exceeded_limit_is_named_and_exits_3() {
 fn names_stay_text_in_every_format() {
     let name = "=cmd|\"x\",\n\u{1b}[2J\u{9b}\u{202e}.txt";
     let scratch = Scratch::new();
-    scratch.write("l.json", json!({ "files": [{ "path": name, "size": 1 }] }).to_string());
+    scratch.write(
+        "l.json",
+        json!({ "files": [{ "path": name, "size": 1 }] }).to_string(),
+    );
     for format in ["text", "json"] {
-        let run = scratch.run(&format!("plan --listing l.json --show partitions,log --format {format}"));
-        assert!(run.status == 0 && !run.stdout.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{run:?}");
+        let run = scratch.run(&format!(
+            "plan --listing l.json --show partitions,log --format {format}"
+        ));
+        assert!(
+            run.status == 0 && !run.stdout.contains(['\u{1b}', '\u{9b}', '\u{202e}']),
+            "{run:?}"
+        );
     }
-    assert_eq!(scratch.plan("--listing l.json")["plans"][0]["partitions"][0]["chunks"][0]["path"], name);
-    let csv = scratch.run("plan --listing l.json --api textFile --format csv").stdout;
-    assert_eq!(&csv::Reader::from_reader(csv.as_bytes()).records().next().unwrap().unwrap()[6], format!("./{name}"));
+    assert_eq!(
+        scratch.plan("--listing l.json")["plans"][0]["partitions"][0]["chunks"][0]["path"],
+        name
+    );
+    let csv = scratch
+        .run("plan --listing l.json --api textFile --format csv")
+        .stdout;
+    assert_eq!(
+        &csv::Reader::from_reader(csv.as_bytes())
+            .records()
+            .next()
+            .unwrap()
+            .unwrap()[6],
+        format!("./{name}")
+    );
 }
 
 #[test]
 fn csv_has_a_row_for_each_partition_or_chunk() {
     let scratch = Scratch::new();
-    scratch.write("l.json", r#"{"files": [{"path": "a", "size": 3}, {"path": "b", "size": 4}]}"#);
+    scratch.write(
+        "l.json",
+        r#"{"files": [{"path": "a", "size": 3}, {"path": "b", "size": 4}]}"#,
+    );
     let csv = |more: &str| {
         scratch
-            .run(&format!("plan --listing l.json --api wholeTextFiles --min-partitions 1 --format csv {more}"))
+            .run(&format!(
+                "plan --listing l.json --api wholeTextFiles --min-partitions 1 --format csv {more}"
+            ))
             .stdout
     };
-    let partitions =
-        "api,partition,bytes,chunks,records,hosts,path,offset,length\nwholeTextFiles,0,7,2,,localhost,a,0,3\n";
+    let partitions = "api,partition,bytes,chunks,records,hosts,path,offset,length\nwholeTextFiles,0,7,2,,localhost,a,0,3\n";
     assert_eq!(csv(""), partitions);
-    assert_eq!(csv("--show chunks"), format!("{partitions}wholeTextFiles,0,7,2,,localhost,b,0,4\n"));
+    assert_eq!(
+        csv("--show chunks"),
+        format!("{partitions}wholeTextFiles,0,7,2,,localhost,b,0,4\n")
+    );
 }
 
 #[test]
 fn a_closed_pipe_ends_the_output_quietly() {
     let scratch = Scratch::with_many(3000, 1);
-    for arguments in ["plan data --show partitions", "plan data --format json", "plan data --format csv", "export data"]
-    {
-        let mut child = scratch.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    for arguments in [
+        "plan data --show partitions",
+        "plan data --format json",
+        "plan data --format csv",
+        "export data",
+    ] {
+        let mut child = scratch
+            .command(arguments)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{arguments}");
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(0), vec![]),
+            "{arguments}"
+        );
     }
 }
 
@@ -148,8 +206,15 @@ fn a_closed_pipe_ends_the_output_quietly() {
 fn a_properties_file_is_read_as_people_save_it() {
     let scratch = Scratch::with(&[("a", 120 * MIB)]);
     let text = "spark.sql.files.openCostInBytes 0\r\n# a comment\r\n\r\n  spark.master = local[6]  \r\n! another\r\nspark.app.name:é\r\nspark.sql.files.\\\r\n  maxPartitionBytes\t40m";
-    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [text.as_bytes().to_vec(), format!("\u{feff}{text}").into_bytes(), utf16] {
+    let utf16: Vec<u8> = format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for bytes in [
+        text.as_bytes().to_vec(),
+        format!("\u{feff}{text}").into_bytes(),
+        utf16,
+    ] {
         scratch.write("defaults.conf", bytes);
         let count = |flags: &str| {
             counts(
@@ -160,7 +225,10 @@ fn a_properties_file_is_read_as_people_save_it() {
         };
         assert_eq!(count(""), [Some(6)]);
         assert_eq!(count("--cores 1"), [Some(3)]);
-        assert_eq!(count("--cores 1 --conf spark.sql.files.maxPartitionBytes=60m"), [Some(2)]);
+        assert_eq!(
+            count("--cores 1 --conf spark.sql.files.maxPartitionBytes=60m"),
+            [Some(2)]
+        );
     }
 }
 
@@ -170,5 +238,9 @@ fn the_conventional_commands_work() {
     scratch.run("--help").prints("Examples:");
     scratch.run("--version").prints(env!("CARGO_PKG_VERSION"));
     scratch.run("completions bash").prints("--min-partitions");
-    scratch.run("man").prints(".TH splitscope").prints("SPLITSCOPE TUNE").prints("partitions");
+    scratch
+        .run("man")
+        .prints(".TH splitscope")
+        .prints("SPLITSCOPE TUNE")
+        .prints("partitions");
 }

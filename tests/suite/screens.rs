@@ -28,7 +28,10 @@ fn tabs_at_80_by_24() {
         ("y", "snippet", "SparkSession"),
         ("?", "help", "Step the selected"),
     ] {
-        insta::assert_snapshot!(format!("80x24_{name}"), terminal.press(keys).sees(sign).misses("Sweeping").settled());
+        insta::assert_snapshot!(
+            format!("80x24_{name}"),
+            terminal.press(keys).sees(sign).misses("Sweeping").settled()
+        );
     }
 }
 
@@ -41,6 +44,9 @@ fn each_layout() {
         (132, 36, "Asked for"),
         (160, 50, "If compacted"),
     ] {
-        insta::assert_snapshot!(format!("{columns}x{rows}"), demo(columns, rows).sees(sign).settled());
+        insta::assert_snapshot!(
+            format!("{columns}x{rows}"),
+            demo(columns, rows).sees(sign).settled()
+        );
     }
 }

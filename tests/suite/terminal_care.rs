@@ -41,9 +41,17 @@ fn keys_and_signals_end_it_cleanly() {
 
 #[test]
 fn control_z_suspends_and_the_shell_resumes() {
-    let mut terminal =
-        Terminal::start(&std::env::temp_dir(), ["bash", "--norc", "-i"].map(str::to_owned).to_vec(), 80, 24);
-    terminal.press(&format!("'{BINARY}' --demo --cores 2\r")).sees("minPartitions [2]").press("\x1a").sees("Stopped");
+    let mut terminal = Terminal::start(
+        &std::env::temp_dir(),
+        ["bash", "--norc", "-i"].map(str::to_owned).to_vec(),
+        80,
+        24,
+    );
+    terminal
+        .press(&format!("'{BINARY}' --demo --cores 2\r"))
+        .sees("minPartitions [2]")
+        .press("\x1a")
+        .sees("Stopped");
     assert_restored(&mut terminal);
     terminal
         .press("fg\r")
@@ -57,7 +65,13 @@ fn control_z_suspends_and_the_shell_resumes() {
 #[test]
 fn a_listing_that_never_ends_can_be_quit() {
     let scratch = Scratch::new();
-    assert!(std::process::Command::new("mkfifo").arg(scratch.path("pipe")).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(scratch.path("pipe"))
+            .status()
+            .unwrap()
+            .success()
+    );
     let mut terminal = Terminal::explore(&scratch.path(""), "--listing pipe", 80, 24);
     terminal.sees("0 names so far");
     let mut pipe = std::fs::File::create(scratch.path("pipe")).unwrap();
@@ -67,7 +81,12 @@ fn a_listing_that_never_ends_can_be_quit() {
 
 #[test]
 fn a_malformed_listing_ends_it_with_the_cause() {
-    let mut terminal = Terminal::explore(&crate::project_file("tests/listings"), "--listing fsck-cut-off.txt", 200, 24);
+    let mut terminal = Terminal::explore(
+        &crate::project_file("tests/listings"),
+        "--listing fsck-cut-off.txt",
+        200,
+        24,
+    );
     assert_eq!(terminal.status(), 2);
     assert_restored(terminal.sees("line 20"));
 }
@@ -76,7 +95,9 @@ fn a_malformed_listing_ends_it_with_the_cause() {
 fn no_color_leaves_bold_and_reverse() {
     let mut terminal = Terminal::start(
         &std::env::temp_dir(),
-        ["env", "NO_COLOR=1", BINARY, "--demo"].map(str::to_owned).to_vec(),
+        ["env", "NO_COLOR=1", BINARY, "--demo"]
+            .map(str::to_owned)
+            .to_vec(),
         120,
         30,
     );
@@ -85,7 +106,11 @@ fn no_color_leaves_bold_and_reverse() {
         .flat_map(|row| (0..120).map(move |column| (row, column)))
         .filter_map(|(row, column)| screen.cell(row, column))
         .collect();
-    assert!(cells.iter().all(|cell| cell.fgcolor() == vt100::Color::Default));
+    assert!(
+        cells
+            .iter()
+            .all(|cell| cell.fgcolor() == vt100::Color::Default)
+    );
     assert!(cells.iter().any(|cell| cell.inverse()) && cells.iter().any(|cell| cell.bold()));
 }
 
@@ -93,21 +118,44 @@ fn no_color_leaves_bold_and_reverse() {
 fn names_and_contents_cannot_act_on_the_terminal() {
     let scratch = Scratch::new();
     scratch.write("data/\x1b]0;x\x07\u{202e}\n:", "\x1b]0;x\x07\n");
-    let mut terminal = Terminal::explore(&scratch.path(""), "data --records --min-partitions 1", 160, 50);
-    terminal.sees(r"Chunks: \u{1b}]0;x\u{7}\u{202e}\n:").sees(r"first │ \u{1b}]0;x").sees("The job fails");
+    let mut terminal = Terminal::explore(
+        &scratch.path(""),
+        "data --records --min-partitions 1",
+        160,
+        50,
+    );
+    terminal
+        .sees(r"Chunks: \u{1b}]0;x\u{7}\u{202e}\n:")
+        .sees(r"first │ \u{1b}]0;x")
+        .sees("The job fails");
     assert!(!terminal.output().contains("\x1b]0;") && !terminal.output().contains('\u{202e}'));
 }
 
 #[test]
 fn any_key_at_any_size_leaves_it_standing() {
     let mut terminal = demo();
-    for (columns, rows) in [(2, 2), (59, 24), (60, 16), (61, 17), (80, 24), (100, 24), (101, 50), (250, 80)] {
+    for (columns, rows) in [
+        (2, 2),
+        (59, 24),
+        (60, 16),
+        (61, 17),
+        (80, 24),
+        (100, 24),
+        (101, 50),
+        (250, 80),
+    ] {
         terminal.resize(columns, rows);
-        for keys in ["1G", "2", "3j", "4L", "5sw", "6j", "7jk", "8p", "a7\r", "y", "?", "?rn", "R+p"] {
+        for keys in [
+            "1G", "2", "3j", "4L", "5sw", "6j", "7jk", "8p", "a7\r", "y", "?", "?rn", "R+p",
+        ] {
             terminal.press(keys);
             std::thread::sleep(std::time::Duration::from_millis(15));
         }
     }
-    terminal.resize(40, 10).sees("too small").resize(80, 24).sees("wholeTextFiles");
+    terminal
+        .resize(40, 10)
+        .sees("too small")
+        .resize(80, 24)
+        .sees("wholeTextFiles");
     assert_eq!(terminal.press("q").status(), 0);
 }

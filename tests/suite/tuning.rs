@@ -11,7 +11,10 @@ use crate::generate::{self, plan, planner, seeded};
 use crate::support::{MIB, Scratch, counts, items};
 
 fn advice(scratch: &Scratch, arguments: &str) -> Value {
-    scratch.run(&format!("tune data {arguments} --cores 2 --format json")).json()["advice"].clone()
+    scratch
+        .run(&format!("tune data {arguments} --cores 2 --format json"))
+        .json()["advice"]
+        .clone()
 }
 
 proptest! {
@@ -52,7 +55,13 @@ proptest! {
 
 #[test]
 fn the_json_advice_gives_its_count_when_passed_to_plan() {
-    let scratch = Scratch::with(&[("a", 700 * MIB), ("b", 90 * MIB), ("c", 33 * MIB), ("d", MIB), ("e", 5 * MIB)]);
+    let scratch = Scratch::with(&[
+        ("a", 700 * MIB),
+        ("b", 90 * MIB),
+        ("c", 33 * MIB),
+        ("d", MIB),
+        ("e", 5 * MIB),
+    ]);
     for (api, target) in [
         ("textFile", 7),
         ("textFile", 60),
@@ -69,9 +78,16 @@ fn the_json_advice_gives_its_count_when_passed_to_plan() {
             .iter()
             .map(|(key, value)| format!("--conf {key}={}", value.as_str().unwrap()))
             .collect();
-        flags.extend(advice["min_partitions"].as_i64().map(|count| format!("--min-partitions {count}")));
+        flags.extend(
+            advice["min_partitions"]
+                .as_i64()
+                .map(|count| format!("--min-partitions {count}")),
+        );
         assert_eq!(
-            (&advice["partitions"], counts(&scratch.plan(&format!("data --api {api} {}", flags.join(" "))))),
+            (
+                &advice["partitions"],
+                counts(&scratch.plan(&format!("data --api {api} {}", flags.join(" "))))
+            ),
             (&json!(target), vec![Some(target)]),
             "{api}"
         );
@@ -81,26 +97,58 @@ fn the_json_advice_gives_its_count_when_passed_to_plan() {
 #[test]
 fn it_turns_whichever_setting_works() {
     let scratch = Scratch::with(&[("a", 1024 * MIB)]);
-    let changed = |arguments| ["min_partitions", "conf"].map(|field| advice(&scratch, arguments)[field].clone());
+    let changed = |arguments| {
+        ["min_partitions", "conf"].map(|field| advice(&scratch, arguments)[field].clone())
+    };
     assert_eq!(changed("--partitions 32"), [json!(2), json!({})]);
     assert_eq!(changed("--partitions 64"), [json!(64), json!({})]);
-    let larger = [json!(2), json!({ "spark.hadoop.mapreduce.input.fileinputformat.split.minsize": "134217728" })];
-    assert_eq!([changed("--partitions 8"), changed("--size 128MiB")], [larger.clone(), larger]);
-    assert_eq!(changed("--api read.text --size 64m")[1]["spark.sql.files.maxPartitionBytes"], "64m");
+    let larger = [
+        json!(2),
+        json!({ "spark.hadoop.mapreduce.input.fileinputformat.split.minsize": "134217728" }),
+    ];
+    assert_eq!(
+        [changed("--partitions 8"), changed("--size 128MiB")],
+        [larger.clone(), larger]
+    );
+    assert_eq!(
+        changed("--api read.text --size 64m")[1]["spark.sql.files.maxPartitionBytes"],
+        "64m"
+    );
 }
 
 #[test]
 fn a_target_out_of_reach_says_why_and_what_would_reach_it() {
-    let (ten, packed) = (Scratch::with_many(10, 100), Scratch::with(&[("a.gz", 200 * MIB)]));
+    let (ten, packed) = (
+        Scratch::with_many(10, 100),
+        Scratch::with(&[("a.gz", 200 * MIB)]),
+    );
     for (scratch, arguments, nearest, words) in [
         (&ten, "--partitions 3", 10, ["never joins", "compact"]),
-        (&ten, "--api wholeTextFiles --partitions 30", 10, ["never cuts", "repartition(30)"]),
-        (&ten, "--api wholeTextFiles --partitions 6", 5, ["steps past", "repartition(6)"]),
+        (
+            &ten,
+            "--api wholeTextFiles --partitions 30",
+            10,
+            ["never cuts", "repartition(30)"],
+        ),
+        (
+            &ten,
+            "--api wholeTextFiles --partitions 6",
+            5,
+            ["steps past", "repartition(6)"],
+        ),
         (&packed, "--partitions 16", 1, ["cannot be cut", ".bz2"]),
     ] {
         let advice = advice(scratch, arguments);
-        assert_eq!((&advice["partitions"], &advice["reached"]), (&json!(nearest), &json!(false)));
-        assert!(words.iter().all(|word| advice["shortfall"].as_str().unwrap().contains(word)), "{advice}");
+        assert_eq!(
+            (&advice["partitions"], &advice["reached"]),
+            (&json!(nearest), &json!(false))
+        );
+        assert!(
+            words
+                .iter()
+                .all(|word| advice["shortfall"].as_str().unwrap().contains(word)),
+            "{advice}"
+        );
     }
 }
 
@@ -115,14 +163,21 @@ fn impossible_targets_are_errors() {
     ] {
         scratch.run(&format!("tune data {target}")).fails(2, cause);
     }
-    scratch.run("tune none --partitions 3").fails(1, "does not exist");
+    scratch
+        .run("tune none --partitions 3")
+        .fails(1, "does not exist");
 }
 
 #[test]
 fn without_a_target_the_sweep_is_printed() {
     let scratch = Scratch::with_many(10, 100);
-    let tuned = scratch.run("tune data --api wholeTextFiles --cores 2 --format json").json();
-    let swept: Value = items(&tuned["sweep"]["points"])[..11].iter().map(|point| point["partitions"].clone()).collect();
+    let tuned = scratch
+        .run("tune data --api wholeTextFiles --cores 2 --format json")
+        .json();
+    let swept: Value = items(&tuned["sweep"]["points"])[..11]
+        .iter()
+        .map(|point| point["partitions"].clone())
+        .collect();
     assert_eq!(swept, json!([1, 2, 3, 4, 5, 5, 5, 5, 5, 10, 10]));
     scratch
         .run("tune data --api wholeTextFiles --min-partitions 7")
@@ -149,7 +204,10 @@ fn snippets_quote_paths_and_leave_defaults_out() {
         );
         assert!(!code.contains("config("), "{code}");
     }
-    assert_eq!(snippets["spark_submit"], format!("--conf spark.hadoop.{key}=268435456"));
+    assert_eq!(
+        snippets["spark_submit"],
+        format!("--conf spark.hadoop.{key}=268435456")
+    );
 }
 
 #[test]
@@ -166,13 +224,22 @@ fn a_snippet_overrides_the_defaults_file_and_keeps_the_options() {
 #[test]
 fn advice_for_one_partition_stays_near_the_size_of_the_data() {
     // 4 × (33 MiB + 4 MiB of open cost) rounds up to 256 MiB, and the search ends at twice that.
-    let advice =
-        advice(&Scratch::with_many(4, 33 * MIB), "--api read.json --size 128m --conf spark.default.parallelism=1");
-    let most = advice["conf"]["spark.sql.files.maxPartitionBytes"].as_str().unwrap();
-    assert!(advice["partitions"] == 1 && splitscope::settings::parse_size(most).unwrap() <= 512 << 20, "{advice}");
+    let advice = advice(
+        &Scratch::with_many(4, 33 * MIB),
+        "--api read.json --size 128m --conf spark.default.parallelism=1",
+    );
+    let most = advice["conf"]["spark.sql.files.maxPartitionBytes"]
+        .as_str()
+        .unwrap();
+    assert!(
+        advice["partitions"] == 1 && splitscope::settings::parse_size(most).unwrap() <= 512 << 20,
+        "{advice}"
+    );
 }
 
 #[test]
 fn tuning_tells_of_a_job_that_will_fail() {
-    Scratch::with(&[("a:b", 9), ("c", 9)]).run("tune data --partitions 2").prints("error: The job fails");
+    Scratch::with(&[("a:b", 9), ("c", 9)])
+        .run("tune data --partitions 2")
+        .prints("error: The job fails");
 }

@@ -27,7 +27,9 @@ impl Scratch {
     /// With these files in `data`.
     pub fn with(files: &[(&str, u64)]) -> Self {
         let scratch = Self::new();
-        files.iter().for_each(|(name, size)| scratch.file(&format!("data/{name}"), *size));
+        files
+            .iter()
+            .for_each(|(name, size)| scratch.file(&format!("data/{name}"), *size));
         scratch
     }
 
@@ -48,7 +50,12 @@ impl Scratch {
     fn open(&self, name: &str) -> File {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        File::options().create(true).write(true).truncate(false).open(path).unwrap()
+        File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(path)
+            .unwrap()
     }
 
     /// Creates a sparse file, or changes a file's size.
@@ -71,7 +78,12 @@ impl Scratch {
 
     pub fn remove(&self, name: &str) {
         let path = self.path(name);
-        if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }.unwrap();
+        if path.is_dir() {
+            fs::remove_dir_all(path)
+        } else {
+            fs::remove_file(path)
+        }
+        .unwrap();
     }
 
     /// `arguments` are split as a shell would. `$SPLIT` and `$INPUT` stand for Hadoop's long prefixes.
@@ -87,14 +99,19 @@ impl Scratch {
 
     /// The output of `plan --format json` on two cores.
     pub fn plan(&self, arguments: &str) -> Value {
-        self.run(&format!("plan {arguments} --cores 2 --format json")).json()
+        self.run(&format!("plan {arguments} --cores 2 --format json"))
+            .json()
     }
 }
 
 pub fn words(arguments: &str) -> Vec<String> {
     let input = "spark.hadoop.mapreduce.input.fileinputformat.";
-    shlex::split(&arguments.replace("$SPLIT", &format!("{input}split.")).replace("$INPUT", &format!("{input}input.")))
-        .unwrap()
+    shlex::split(
+        &arguments
+            .replace("$SPLIT", &format!("{input}split."))
+            .replace("$INPUT", &format!("{input}input.")),
+    )
+    .unwrap()
 }
 
 #[derive(Debug)]
@@ -106,12 +123,21 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // A program that refuses its input early closes the pipe.
         let _ = child.stdin.take().unwrap().write_all(input);
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -122,12 +148,20 @@ impl Run {
     /// Asserts the status, and that the error output names the cause.
     #[track_caller]
     pub fn fails(&self, status: i32, cause: &str) {
-        assert!(self.status == status && self.stderr.contains(cause), "expected {status} and \"{cause}\": {self:?}");
+        assert!(
+            self.status == status && self.stderr.contains(cause),
+            "expected {status} and \"{cause}\": {self:?}"
+        );
     }
 
     #[track_caller]
     pub fn prints(&self, text: &str) -> &Self {
-        assert!(self.stdout.contains(text), "expected \"{text}\" in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text),
+            "expected \"{text}\" in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 }
@@ -138,9 +172,16 @@ pub fn items(array: &Value) -> &[Value] {
 
 /// Each plan's partition count; `None` where it fails.
 pub fn counts(report: &Value) -> Vec<Option<u64>> {
-    items(&report["plans"]).iter().map(|plan| plan["partition_count"].as_u64()).collect()
+    items(&report["plans"])
+        .iter()
+        .map(|plan| plan["partition_count"].as_u64())
+        .collect()
 }
 
 pub fn send_signal(process: u32, signal: rustix::process::Signal) {
-    rustix::process::kill_process(rustix::process::Pid::from_raw(process as i32).unwrap(), signal).unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_raw(process as i32).unwrap(),
+        signal,
+    )
+    .unwrap();
 }

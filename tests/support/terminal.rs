@@ -24,12 +24,21 @@ pub struct Terminal {
 }
 
 fn size(columns: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols: columns, ..PtySize::default() }
+    PtySize {
+        rows,
+        cols: columns,
+        ..PtySize::default()
+    }
 }
 
 impl Terminal {
     pub fn explore(folder: &Path, arguments: &str, columns: u16, rows: u16) -> Self {
-        Self::start(folder, [vec![super::BINARY.to_owned()], super::words(arguments)].concat(), columns, rows)
+        Self::start(
+            folder,
+            [vec![super::BINARY.to_owned()], super::words(arguments)].concat(),
+            columns,
+            rows,
+        )
     }
 
     pub fn start(folder: &Path, words: Vec<String>, columns: u16, rows: u16) -> Self {
@@ -41,7 +50,11 @@ impl Terminal {
         let child = pair.slave.spawn_command(command).unwrap();
         let shown = Arc::new((
             Mutex::new(Shown {
-                emulator: vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0),
+                emulator: vt100::Parser::new(
+                    rows.try_into().unwrap(),
+                    columns.try_into().unwrap(),
+                    0,
+                ),
                 bytes: vec![],
             }),
             Condvar::new(),
@@ -56,7 +69,12 @@ impl Terminal {
                 shared.1.notify_all();
             }
         });
-        Self { child, keyboard: pair.master.take_writer().unwrap(), master: pair.master, shown }
+        Self {
+            child,
+            keyboard: pair.master.take_writer().unwrap(),
+            master: pair.master,
+            shown,
+        }
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {
@@ -66,7 +84,11 @@ impl Terminal {
 
     /// Columns and rows count from 0.
     pub fn click(&mut self, column: usize, row: usize) -> &mut Self {
-        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1))
+        self.press(&format!(
+            "\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m",
+            column + 1,
+            row + 1
+        ))
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
@@ -98,7 +120,9 @@ impl Terminal {
     pub fn until(&mut self, what: &str, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
         let (shown, changed) = &*self.shown;
         let timed_out = changed
-            .wait_timeout_while(shown.lock().unwrap(), PATIENCE, |shown| !holds(shown.emulator.screen()))
+            .wait_timeout_while(shown.lock().unwrap(), PATIENCE, |shown| {
+                !holds(shown.emulator.screen())
+            })
             .unwrap()
             .1
             .timed_out();
@@ -108,27 +132,38 @@ impl Terminal {
 
     #[track_caller]
     pub fn sees(&mut self, text: &str) -> &mut Self {
-        self.until(&format!("\"{text}\""), |screen| text_of(screen).contains(text))
+        self.until(&format!("\"{text}\""), |screen| {
+            text_of(screen).contains(text)
+        })
     }
 
     /// All these pieces on one line.
     #[track_caller]
     pub fn sees_line(&mut self, pieces: &[&str]) -> &mut Self {
         self.until(&format!("{pieces:?}"), |screen| {
-            text_of(screen).lines().any(|line| pieces.iter().all(|piece| line.contains(piece)))
+            text_of(screen)
+                .lines()
+                .any(|line| pieces.iter().all(|piece| line.contains(piece)))
         })
     }
 
     #[track_caller]
     pub fn misses(&mut self, text: &str) -> &mut Self {
-        self.until(&format!("\"{text}\" to go"), |screen| !text_of(screen).contains(text))
+        self.until(&format!("\"{text}\" to go"), |screen| {
+            !text_of(screen).contains(text)
+        })
     }
 
     /// The screen, once it has stopped changing.
     pub fn settled(&mut self) -> String {
         self.misses("planning…");
         let (shown, changed) = &*self.shown;
-        while !changed.wait_timeout(shown.lock().unwrap(), Duration::from_millis(250)).unwrap().1.timed_out() {}
+        while !changed
+            .wait_timeout(shown.lock().unwrap(), Duration::from_millis(250))
+            .unwrap()
+            .1
+            .timed_out()
+        {}
         self.text()
     }
 
@@ -164,5 +199,9 @@ impl Drop for Terminal {
 }
 
 pub fn text_of(screen: &vt100::Screen) -> String {
-    screen.rows(0, screen.size().1.get()).map(|row| row.trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    screen
+        .rows(0, screen.size().1.get())
+        .map(|row| row.trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -25,7 +25,11 @@ pub struct Holdings {
 
 impl Holdings {
     pub(in crate::plan) fn of_whole_files(job: &Job) -> Self {
-        Self { lengths: job.selection.sizes.clone(), ..Self::default() }.placed(job, &[])
+        Self {
+            lengths: job.selection.sizes.clone(),
+            ..Self::default()
+        }
+        .placed(job, &[])
     }
 
     pub(super) fn of_cut_files(
@@ -36,23 +40,43 @@ impl Holdings {
     ) -> Self {
         let pieces = slots.flat_map(|slot| {
             let own = first_cuts[slot as usize]..first_cuts[slot as usize + 1];
-            own.is_empty().then_some(Piece::whole(slot)).into_iter().chain(own.map(Piece::cut))
+            own.is_empty()
+                .then_some(Piece::whole(slot))
+                .into_iter()
+                .chain(own.map(Piece::cut))
         });
         let pieces: Vec<Piece> = pieces.collect();
-        let lengths = pieces.iter().map(|piece| piece.chunk(cuts, job.selection).length).collect();
-        Self { pieces: Some(pieces), lengths, ..Self::default() }.placed(job, cuts)
+        let lengths = pieces
+            .iter()
+            .map(|piece| piece.chunk(cuts, job.selection).length)
+            .collect();
+        Self {
+            pieces: Some(pieces),
+            lengths,
+            ..Self::default()
+        }
+        .placed(job, cuts)
     }
 
     pub(super) fn piece(&self, chunk: u32) -> Piece {
-        self.pieces.as_ref().map_or(Piece::whole(chunk), |pieces| pieces[chunk as usize])
+        self.pieces
+            .as_ref()
+            .map_or(Piece::whole(chunk), |pieces| pieces[chunk as usize])
     }
 
     fn placed(mut self, job: &Job, cuts: &[Chunk]) -> Self {
         let topology = job.placement.topology();
-        let (mut nodes, mut racks) = (Lists::new(topology.hosts().len()), Lists::new(topology.racks().len()));
+        let (mut nodes, mut racks) = (
+            Lists::new(topology.hosts().len()),
+            Lists::new(topology.racks().len()),
+        );
         let (mut is_seen, mut replicas) = (vec![false; topology.listed_sites().len() + 1], vec![]);
         for number in 0..self.lengths.len() as u32 {
-            replicas_of(job, self.piece(number).chunk(cuts, job.selection), &mut replicas);
+            replicas_of(
+                job,
+                self.piece(number).chunk(cuts, job.selection),
+                &mut replicas,
+            );
             if replicas.is_empty() {
                 racks.add(DEFAULT_RACK_ID, number);
             }
@@ -65,7 +89,11 @@ impl Holdings {
                 }
             }
         }
-        Self { nodes: nodes.in_java_order(topology.hosts()), racks: racks.in_java_order(topology.racks()), ..self }
+        Self {
+            nodes: nodes.in_java_order(topology.hosts()),
+            racks: racks.in_java_order(topology.racks()),
+            ..self
+        }
     }
 }
 
@@ -82,7 +110,10 @@ struct Lists {
 
 impl Lists {
     fn new(owners: usize) -> Self {
-        Self { chunks: vec![vec![]; owners], first_seen: vec![] }
+        Self {
+            chunks: vec![vec![]; owners],
+            first_seen: vec![],
+        }
     }
 
     fn add(&mut self, owner: u16, chunk: u32) {
@@ -96,31 +127,61 @@ impl Lists {
     }
 
     fn in_java_order(mut self, names: &[String]) -> Vec<(u16, Vec<u32>)> {
-        let seen: Vec<&str> = self.first_seen.iter().map(|&owner| names[usize::from(owner)].as_str()).collect();
-        let owners = hash_map_order(&seen).into_iter().map(|index| self.first_seen[index]);
-        owners.map(|owner| (owner, std::mem::take(&mut self.chunks[usize::from(owner)]))).collect()
+        let seen: Vec<&str> = self
+            .first_seen
+            .iter()
+            .map(|&owner| names[usize::from(owner)].as_str())
+            .collect();
+        let owners = hash_map_order(&seen)
+            .into_iter()
+            .map(|index| self.first_seen[index]);
+        owners
+            .map(|owner| (owner, std::mem::take(&mut self.chunks[usize::from(owner)])))
+            .collect()
     }
 }
 
 /// The byte ranges of a file's locations, or none if it stays whole.
-fn locations_to_cut<'a>(job: &'a Job, slot: Slot, max_size: u64) -> impl Iterator<Item = Range<u64>> + 'a {
+fn locations_to_cut<'a>(
+    job: &'a Job,
+    slot: Slot,
+    max_size: u64,
+) -> impl Iterator<Item = Range<u64>> + 'a {
     let locations = job.locations(slot);
     let is_one_chunk = locations.count() <= 1 && job.selection.sizes[slot as usize] <= max_size;
-    let count = if job.selection.can_be_cut(slot) && !is_one_chunk { locations.count() } else { 0 };
-    (0..count).map(move |block| locations.range(block)).filter(|range| !range.is_empty())
+    let count = if job.selection.can_be_cut(slot) && !is_one_chunk {
+        locations.count()
+    } else {
+        0
+    };
+    (0..count)
+        .map(move |block| locations.range(block))
+        .filter(|range| !range.is_empty())
 }
 
 /// An unset maximum cuts nothing.
 fn cutting_size(max_size: i64) -> u64 {
-    if max_size > 0 { max_size as u64 } else { i64::MAX as u64 }
+    if max_size > 0 {
+        max_size as u64
+    } else {
+        i64::MAX as u64
+    }
 }
 
 pub fn check_cut_count(job: &Job, max_size: i64) -> Result<(), Failure> {
     job.check_simulated_blocks()?;
     let cure = "Raise --conf spark.hadoop.mapreduce.input.fileinputformat.split.maxsize.";
-    if max_size < 0 && job.selection.slots().any(|(slot, _)| job.selection.can_be_cut(slot)) {
-        return Err(Failure::in_spark("with a negative maximum, Hadoop cuts until it runs out of memory", cure)
-            .cured_by(Key::SplitMax));
+    if max_size < 0
+        && job
+            .selection
+            .slots()
+            .any(|(slot, _)| job.selection.can_be_cut(slot))
+    {
+        return Err(Failure::in_spark(
+            "with a negative maximum, Hadoop cuts until it runs out of memory",
+            cure,
+        )
+        .cured_by(Key::SplitMax));
     }
     let max_size = cutting_size(max_size);
     let count_of = |slot| {
@@ -129,18 +190,34 @@ pub fn check_cut_count(job: &Job, max_size: i64) -> Result<(), Failure> {
             .sum::<u64>()
             .max(1)
     };
-    Failure::check_chunks(job.selection.slots().map(|(slot, _)| count_of(slot)).sum(), cure, Key::SplitMax)
+    Failure::check_chunks(
+        job.selection.slots().map(|(slot, _)| count_of(slot)).sum(),
+        cure,
+        Key::SplitMax,
+    )
 }
 
 /// Fills `cuts`, and returns where each slot's begin, with one more entry for the end.
 pub fn cut_files(job: &Job, max_size: i64, cuts: &mut Vec<Chunk>) -> Result<Vec<u32>, Failure> {
     let (mut first_cuts, max_size) = (vec![0], cutting_size(max_size));
     for (slot, size) in job.selection.slots() {
-        for Range { start: mut offset, end } in locations_to_cut(job, slot, max_size) {
+        for Range {
+            start: mut offset,
+            end,
+        } in locations_to_cut(job, slot, max_size)
+        {
             while offset < end {
                 job.check_cancel()?;
                 let length = next_length(end - offset, max_size);
-                Piece::of(Chunk { slot, offset, length }, size, cuts);
+                Piece::of(
+                    Chunk {
+                        slot,
+                        offset,
+                        length,
+                    },
+                    size,
+                    cuts,
+                );
                 offset += length;
             }
         }
@@ -151,5 +228,9 @@ pub fn cut_files(job: &Job, max_size: i64, cuts: &mut Vec<Chunk>) -> Result<Vec<
 
 /// The halving rule: two even chunks, rather than a full one and a sliver.
 fn next_length(left: u64, max_size: u64) -> u64 {
-    if max_size < left && left < 2 * max_size { left / 2 } else { left.min(max_size) }
+    if max_size < left && left < 2 * max_size {
+        left / 2
+    } else {
+        left.min(max_size)
+    }
 }

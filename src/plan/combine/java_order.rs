@@ -11,17 +11,31 @@ const SMALLEST_TABLE_WITH_TREES: usize = 64;
 pub fn hash_map_order(keys: &[&str]) -> Vec<usize> {
     let spread = |hash: u32| (hash ^ (hash >> 16)) as i32;
     let hash = |key: &str| {
-        spread(key.encode_utf16().fold(0, |hash: u32, unit| hash.wrapping_mul(31).wrapping_add(unit.into())))
+        spread(key.encode_utf16().fold(0, |hash: u32, unit| {
+            hash.wrapping_mul(31).wrapping_add(unit.into())
+        }))
     };
-    let mut forest =
-        Forest { nodes: keys.iter().map(|key| Node { hash: hash(key), key, links: Links::default() }).collect() };
+    let mut forest = Forest {
+        nodes: keys
+            .iter()
+            .map(|key| Node {
+                hash: hash(key),
+                key,
+                links: Links::default(),
+            })
+            .collect(),
+    };
     let mut table = vec![Bucket::default(); 16];
     for key in 0..keys.len() {
         let capacity = table.len();
         let bucket = &mut table[forest.nodes[key].hash as usize % capacity];
         if bucket.root.is_some() {
             let parent = forest.insert(&mut bucket.root, key);
-            let after_parent = bucket.keys.iter().position(|&known| Some(known) == parent).map_or(0, |place| place + 1);
+            let after_parent = bucket
+                .keys
+                .iter()
+                .position(|&known| Some(known) == parent)
+                .map_or(0, |place| place + 1);
             bucket.keys.insert(after_parent, key);
             bucket.move_root_to_front();
         } else {
@@ -75,8 +89,10 @@ impl Forest<'_> {
         let capacity = table.len();
         let mut doubled = vec![Bucket::default(); 2 * capacity];
         for (index, old) in table.into_iter().enumerate() {
-            let (high, low): (Vec<_>, Vec<_>) =
-                old.keys.iter().partition(|&&key| self.nodes[key].hash as usize & capacity != 0);
+            let (high, low): (Vec<_>, Vec<_>) = old
+                .keys
+                .iter()
+                .partition(|&&key| self.nodes[key].hash as usize & capacity != 0);
             for (place, keys) in [(index, low), (index + capacity, high)] {
                 let bucket = &mut doubled[place];
                 bucket.keys = keys;
@@ -103,23 +119,34 @@ impl Forest<'_> {
         while let Some(at) = next {
             let (new, old) = (&self.nodes[key], &self.nodes[at]);
             side = usize::from(
-                new.hash.cmp(&old.hash).then_with(|| new.key.encode_utf16().cmp(old.key.encode_utf16())).is_gt(),
+                new.hash
+                    .cmp(&old.hash)
+                    .then_with(|| new.key.encode_utf16().cmp(old.key.encode_utf16()))
+                    .is_gt(),
             );
             (parent, next) = (Some(at), old.links.children[side]);
         }
-        *self.links(key) = Links { is_red: true, ..Links::default() };
+        *self.links(key) = Links {
+            is_red: true,
+            ..Links::default()
+        };
         self.hang(root, parent, side, Some(key));
         self.rebalance(root, key);
         parent
     }
 
     fn rebalance(&mut self, root: &mut Option<usize>, mut at: usize) {
-        while let Some(mut parent) = self.links(at).parent.filter(|&parent| self.nodes[parent].links.is_red)
+        while let Some(mut parent) = self
+            .links(at)
+            .parent
+            .filter(|&parent| self.nodes[parent].links.is_red)
             && let Some(grandparent) = self.links(parent).parent
         {
             let side = self.side_of(parent);
             self.links(grandparent).is_red = true;
-            match self.links(grandparent).children[1 - side].filter(|&uncle| self.nodes[uncle].links.is_red) {
+            match self.links(grandparent).children[1 - side]
+                .filter(|&uncle| self.nodes[uncle].links.is_red)
+            {
                 Some(uncle) => {
                     self.links(uncle).is_red = false;
                     self.links(parent).is_red = false;
@@ -143,14 +170,24 @@ impl Forest<'_> {
 
     /// Rotates a child into its parent's place.
     fn lift(&mut self, root: &mut Option<usize>, child: usize, parent: usize) {
-        let (side, parent_side, above) = (self.side_of(child), self.side_of(parent), self.links(parent).parent);
+        let (side, parent_side, above) = (
+            self.side_of(child),
+            self.side_of(parent),
+            self.links(parent).parent,
+        );
         let inner = self.links(child).children[1 - side];
         self.hang(root, Some(parent), side, inner);
         self.hang(root, above, parent_side, Some(child));
         self.hang(root, Some(child), 1 - side, Some(parent));
     }
 
-    fn hang(&mut self, root: &mut Option<usize>, parent: Option<usize>, side: usize, child: Option<usize>) {
+    fn hang(
+        &mut self,
+        root: &mut Option<usize>,
+        parent: Option<usize>,
+        side: usize,
+        child: Option<usize>,
+    ) {
         match parent {
             Some(parent) => self.links(parent).children[side] = child,
             None => *root = child,
@@ -162,7 +199,10 @@ impl Forest<'_> {
 
     fn side_of(&self, key: usize) -> usize {
         usize::from(
-            self.nodes[key].links.parent.is_some_and(|parent| self.nodes[parent].links.children[1] == Some(key)),
+            self.nodes[key]
+                .links
+                .parent
+                .is_some_and(|parent| self.nodes[parent].links.children[1] == Some(key)),
         )
     }
 

@@ -41,12 +41,20 @@ pub fn plan(job: &Job) -> Result<(Formula, Trace), Failure> {
 
 /// The files of each pool, and then the remaining ones.
 fn pool_members(job: &Job) -> Result<Vec<Vec<Slot>>, Failure> {
-    let pools = job.settings.pools.iter().map(|pool| NameGlob::new(pool)).collect::<Result<Vec<_>, _>>();
+    let pools = job
+        .settings
+        .pools
+        .iter()
+        .map(|pool| NameGlob::new(pool))
+        .collect::<Result<Vec<_>, _>>();
     let pools = pools.map_err(|error| Failure::in_spark(error, "Mend the --pool glob."))?;
     let mut members = vec![vec![]; pools.len() + 1];
     for (slot, &file) in (0..).zip(&job.selection.files) {
-        members[pools.iter().position(|pool| pool.matches(job.dataset.listing.name(file))).unwrap_or(pools.len())]
-            .push(slot);
+        members[pools
+            .iter()
+            .position(|pool| pool.matches(job.dataset.listing.name(file)))
+            .unwrap_or(pools.len())]
+        .push(slot);
     }
     Ok(members)
 }

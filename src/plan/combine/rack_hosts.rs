@@ -14,7 +14,9 @@ pub struct RackHosts {
 impl RackHosts {
     pub(super) fn learn(&mut self, sites: &[Site], next_partition: usize) {
         for site in sites.iter().filter(|site| site.rack != DEFAULT_RACK_ID) {
-            self.known_from.entry((site.rack, site.host)).or_insert(next_partition);
+            self.known_from
+                .entry((site.rack, site.host))
+                .or_insert(next_partition);
         }
     }
 
@@ -23,9 +25,13 @@ impl RackHosts {
     }
 
     pub fn at(&self, partition: usize, racks: &[RackId]) -> Vec<HostId> {
-        let known = racks.iter().flat_map(|&rack| self.known_from.range((rack, 0)..=(rack, HostId::MAX)));
-        let mut hosts: Vec<HostId> =
-            known.filter(|&(_, &from)| from <= partition).map(|(&(_, host), _)| host).collect();
+        let known = racks
+            .iter()
+            .flat_map(|&rack| self.known_from.range((rack, 0)..=(rack, HostId::MAX)));
+        let mut hosts: Vec<HostId> = known
+            .filter(|&(_, &from)| from <= partition)
+            .map(|(&(_, host), _)| host)
+            .collect();
         hosts.sort_unstable();
         hosts.dedup();
         hosts

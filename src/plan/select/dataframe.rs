@@ -15,10 +15,14 @@ pub struct Options {
 
 impl Options {
     pub fn new(settings: &Settings) -> Result<Self, Failure> {
-        if let Some(name) =
-            ["modifiedBefore", "modifiedAfter"].into_iter().find(|name| settings.other_option(name).is_some())
+        if let Some(name) = ["modifiedBefore", "modifiedAfter"]
+            .into_iter()
+            .find(|name| settings.other_option(name).is_some())
         {
-            return Err(Failure::refusal(format!("splitscope does not model the option {name}"), "Plan without it."));
+            return Err(Failure::refusal(
+                format!("splitscope does not model the option {name}"),
+                "Plan without it.",
+            ));
         }
         let key_rules = KeyRules {
             base_path: settings.other_option(BASE_PATH).map(str::to_owned),
@@ -26,13 +30,19 @@ impl Options {
             allows_many_bases: settings.version == SparkVersion::V4_3
                 && settings.is_on(Key::IgnoreInvalidPartitionPaths)?,
         };
-        Ok(Self { name_filter: settings.other_option(PATH_GLOB_FILTER).map(str::to_owned), key_rules })
+        Ok(Self {
+            name_filter: settings.other_option(PATH_GLOB_FILTER).map(str::to_owned),
+            key_rules,
+        })
     }
 }
 
 /// Why Spark neither reads this file nor enters this folder.
 fn exclusion(listing: &Listing, id: EntryId) -> Option<Verdict> {
-    let copying = listing.traits(id).is_being_copied().then_some(Verdict::Copying);
+    let copying = listing
+        .traits(id)
+        .is_being_copied()
+        .then_some(Verdict::Copying);
     if !listing.traits(id).is_hidden() {
         return copying;
     }
@@ -56,7 +66,9 @@ pub fn pick(picking: &mut Picking, options: &Options) -> Result<(), Failure> {
     }
     roots.retain(|&id| {
         let is_log = listing.name(id) == COMMIT_LOG
-            || listing.ancestors(listing.parent(id)).any(|up| listing.folder_name(up) == COMMIT_LOG);
+            || listing
+                .ancestors(listing.parent(id))
+                .any(|up| listing.folder_name(up) == COMMIT_LOG);
         if is_log {
             picking.skip(id, Verdict::Hidden);
         }
@@ -72,7 +84,9 @@ pub fn pick(picking: &mut Picking, options: &Options) -> Result<(), Failure> {
         }
     }
     if let (Some(log), false) = (&listing.facts.commit_log, pattern.globbed) {
-        found.iter().for_each(|&id| picking.skip(id, Verdict::Uncommitted));
+        found
+            .iter()
+            .for_each(|&id| picking.skip(id, Verdict::Uncommitted));
         found = committed(listing, log.as_deref())?;
     }
     let mut is_found = vec![false; listing.entry_count()];
@@ -80,7 +94,11 @@ pub fn pick(picking: &mut Picking, options: &Options) -> Result<(), Failure> {
 
     if !picking.request.is_recursive {
         let keyed = key_folders::discover(picking.dataset, &roots, &found, &options.key_rules)?;
-        let why = if keyed.is_some() { Verdict::BesideKeys } else { Verdict::InSubfolder };
+        let why = if keyed.is_some() {
+            Verdict::BesideKeys
+        } else {
+            Verdict::InSubfolder
+        };
         found.iter().for_each(|&id| picking.skip(id, why));
         match keyed {
             Some(is_keyed) => found.retain(|&id| is_keyed[listing.parent(id) as usize]),
@@ -97,12 +115,19 @@ pub fn pick(picking: &mut Picking, options: &Options) -> Result<(), Failure> {
         }
     }
 
-    let filter = options.name_filter.as_deref().map(NameGlob::new).transpose();
-    let filter = filter.map_err(|error| Failure::in_spark(error, "Mend the pathGlobFilter option."))?;
+    let filter = options
+        .name_filter
+        .as_deref()
+        .map(NameGlob::new)
+        .transpose();
+    let filter =
+        filter.map_err(|error| Failure::in_spark(error, "Mend the pathGlobFilter option."))?;
     for id in found {
         match &filter {
             _ if listing.size(id) == 0 => picking.skip(id, Verdict::Empty),
-            Some(filter) if !filter.matches(listing.name(id)) => picking.skip(id, Verdict::Filtered),
+            Some(filter) if !filter.matches(listing.name(id)) => {
+                picking.skip(id, Verdict::Filtered)
+            }
             _ => picking.read(id),
         }
     }
@@ -115,7 +140,11 @@ fn list(picking: &mut Picking, folder: FolderId, found: &mut Vec<EntryId>) -> Re
     let listing = &dataset.listing;
     let mut known = Failure::check_known(dataset, folder);
     listing.walk(folder, request.order, |id| {
-        match (listing.kind(id), exclusion(listing, id), listing.as_folder(id)) {
+        match (
+            listing.kind(id),
+            exclusion(listing, id),
+            listing.as_folder(id),
+        ) {
             (Kind::BrokenLink | Kind::NotUtf8, ..) => {}
             (_, Some(why), _) => picking.skip(id, why),
             (_, None, None) => found.push(id),
@@ -140,14 +169,26 @@ fn list(picking: &mut Picking, folder: FolderId, found: &mut Vec<EntryId>) -> Re
 }
 
 /// Where a streaming job keeps a log in the folder, Spark takes the files from the log.
-fn committed(listing: &Listing, log: Result<&[(String, u64)], &String>) -> Result<Vec<EntryId>, Failure> {
+fn committed(
+    listing: &Listing,
+    log: Result<&[(String, u64)], &String>,
+) -> Result<Vec<EntryId>, Failure> {
     let cure = "Name the files with a glob, such as FOLDER/*, and Spark ignores the log.";
-    let log = log.map_err(|why| Failure::in_spark(format!("the log in {COMMIT_LOG} cannot be read: {why}"), cure))?;
+    let log = log.map_err(|why| {
+        Failure::in_spark(
+            format!("the log in {COMMIT_LOG} cannot be read: {why}"),
+            cure,
+        )
+    })?;
     let find = |(path, size): &(String, u64)| {
         let stale = || {
-            format!("Spark plans from the log in {COMMIT_LOG}, which names a file that is gone or has changed: {path}")
+            format!(
+                "Spark plans from the log in {COMMIT_LOG}, which names a file that is gone or has changed: {path}"
+            )
         };
-        let id = listing.find_by_search(path).filter(|&id| listing.kind(id) == Kind::File && listing.size(id) == *size);
+        let id = listing
+            .find_by_search(path)
+            .filter(|&id| listing.kind(id) == Kind::File && listing.size(id) == *size);
         id.ok_or_else(|| Failure::refusal(stale(), cure).at(path.clone()))
     };
     log.iter().map(find).collect()

@@ -36,30 +36,57 @@ pub fn discover(
             leaves.extend(parse(dataset, folder, &is_start, rules)?);
         }
     }
-    let Some(model) = leaves.iter().find(|leaf| !leaf.keys.is_empty()) else { return Ok(None) };
+    let Some(model) = leaves.iter().find(|leaf| !leaf.keys.is_empty()) else {
+        return Ok(None);
+    };
 
     let model_path = dataset.short_path(listing.folder(model.folder).entry);
-    let conflict = |what: &str, other: &Leaf| failure(dataset, other.folder, &format!("{what}: {model_path} and"));
-    let base_of = |leaf: &Leaf| listing.absolute_path(listing.folder(leaf.base).entry).to_lowercase();
+    let conflict = |what: &str, other: &Leaf| {
+        failure(dataset, other.folder, &format!("{what}: {model_path} and"))
+    };
+    let base_of = |leaf: &Leaf| {
+        listing
+            .absolute_path(listing.folder(leaf.base).entry)
+            .to_lowercase()
+    };
     let has_other_base = |leaf: &&Leaf| leaf.base != model.base && base_of(leaf) != base_of(model);
-    if let Some(other) = leaves.iter().find(has_other_base).filter(|_| !rules.allows_many_bases) {
+    if let Some(other) = leaves
+        .iter()
+        .find(has_other_base)
+        .filter(|_| !rules.allows_many_bases)
+    {
         return Err(conflict("conflicting directory structures", other));
     }
-    if let Some(other) = leaves.iter().find(|leaf| !leaf.keys.is_empty() && leaf.keys != model.keys) {
+    if let Some(other) = leaves
+        .iter()
+        .find(|leaf| !leaf.keys.is_empty() && leaf.keys != model.keys)
+    {
         return Err(conflict("conflicting partition column names", other));
     }
-    if let Some((_, key)) = model.keys.iter().enumerate().find(|&(index, key)| model.keys[..index].contains(key)) {
-        return Err(failure(dataset, model.folder, &format!("the partition column {key} appears twice in")));
+    if let Some((_, key)) = model
+        .keys
+        .iter()
+        .enumerate()
+        .find(|&(index, key)| model.keys[..index].contains(key))
+    {
+        return Err(failure(
+            dataset,
+            model.folder,
+            &format!("the partition column {key} appears twice in"),
+        ));
     }
     let mut is_keyed = vec![false; is_start.len()];
-    leaves.iter().for_each(|leaf| is_keyed[leaf.folder as usize] = !leaf.keys.is_empty());
+    leaves
+        .iter()
+        .for_each(|leaf| is_keyed[leaf.folder as usize] = !leaf.keys.is_empty());
     Ok(Some(is_keyed))
 }
 
 /// The message ends with the folder's path.
 fn failure(dataset: &Dataset, folder: FolderId, message: &str) -> Failure {
     let id = dataset.listing.folder(folder).entry;
-    let cure = "Move the odd folder away, or read every file and no partition columns with --recursive.";
+    let cure =
+        "Move the odd folder away, or read every file and no partition columns with --recursive.";
     Failure::in_spark(format!("{message} {}", dataset.short_path(id)), cure)
         .cured_by(Key::RecursiveLookup)
         .at(dataset.full_path(id))
@@ -69,12 +96,18 @@ fn failure(dataset: &Dataset, folder: FolderId, message: &str) -> Failure {
 fn starts(dataset: &Dataset, roots: &[EntryId], rules: &KeyRules) -> Result<Vec<bool>, Failure> {
     let listing = &dataset.listing;
     let mut is_start = vec![false; listing.folders().len()];
-    let mut folders = roots.iter().map(|&id| listing.as_folder(id).unwrap_or(listing.parent(id)));
+    let mut folders = roots
+        .iter()
+        .map(|&id| listing.as_folder(id).unwrap_or(listing.parent(id)));
     match &rules.base_path {
         None => folders.for_each(|folder| is_start[folder as usize] = true),
         Some(path) => {
-            let base = listing.find(&dataset.spec.resolve(path)).and_then(|id| listing.as_folder(id));
-            let base = base.filter(|&base| folders.all(|folder| listing.ancestors(folder).any(|up| up == base)));
+            let base = listing
+                .find(&dataset.spec.resolve(path))
+                .and_then(|id| listing.as_folder(id));
+            let base = base.filter(|&base| {
+                folders.all(|folder| listing.ancestors(folder).any(|up| up == base))
+            });
             let wrong = || {
                 Failure::in_spark(
                     format!("the basePath {path} is not a folder above the input"),
@@ -88,7 +121,12 @@ fn starts(dataset: &Dataset, roots: &[EntryId], rules: &KeyRules) -> Result<Vec<
 }
 
 /// The last unbroken run of keys in a folder's path. `None` below `_temporary`.
-fn parse(dataset: &Dataset, folder: FolderId, is_start: &[bool], rules: &KeyRules) -> Result<Option<Leaf>, Failure> {
+fn parse(
+    dataset: &Dataset,
+    folder: FolderId,
+    is_start: &[bool],
+    rules: &KeyRules,
+) -> Result<Option<Leaf>, Failure> {
     let listing = &dataset.listing;
     let mut keys = vec![];
     for at in listing.ancestors(folder) {
@@ -99,16 +137,34 @@ fn parse(dataset: &Dataset, folder: FolderId, is_start: &[bool], rules: &KeyRule
         let is_end = is_start[at as usize] || at == TOP;
         match name.split_once('=').filter(|_| !is_end) {
             Some(("", _) | (_, "")) => {
-                return Err(failure(dataset, at, "a partition column has an empty name or value in"));
+                return Err(failure(
+                    dataset,
+                    at,
+                    "a partition column has an empty name or value in",
+                ));
             }
             Some((key, _)) => {
                 let key = percent_decode_str(key).decode_utf8_lossy();
-                keys.push(if rules.is_case_sensitive { key.into_owned() } else { key.to_lowercase() });
+                keys.push(if rules.is_case_sensitive {
+                    key.into_owned()
+                } else {
+                    key.to_lowercase()
+                });
             }
-            None if !keys.is_empty() => return Ok(Some(Leaf { folder, keys, base: at })),
+            None if !keys.is_empty() => {
+                return Ok(Some(Leaf {
+                    folder,
+                    keys,
+                    base: at,
+                }));
+            }
             None if is_end => break,
             None => {}
         }
     }
-    Ok(Some(Leaf { folder, keys, base: folder }))
+    Ok(Some(Leaf {
+        folder,
+        keys,
+        base: folder,
+    }))
 }

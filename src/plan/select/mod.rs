@@ -60,7 +60,13 @@ impl Selection {
     pub fn slots_of(&self, file: EntryId) -> impl Iterator<Item = Slot> {
         let file_of = |slot: Slot| self.files[slot as usize];
         let sorted = self.slots_by_file.get_or_init(|| {
-            let mut slots = Vec::from_iter(0..if self.files.is_sorted() { 0 } else { self.files.len() as Slot });
+            let mut slots = Vec::from_iter(
+                0..if self.files.is_sorted() {
+                    0
+                } else {
+                    self.files.len() as Slot
+                },
+            );
             slots.sort_by_cached_key(|&slot| file_of(slot));
             slots
         });
@@ -68,7 +74,8 @@ impl Selection {
             true => self.files.partition_point(|&known| known < file),
             false => sorted.partition_point(|&slot| file_of(slot) < file),
         };
-        let slots = (first..self.files.len()).map(|place| sorted.get(place).copied().unwrap_or(place as Slot));
+        let slots = (first..self.files.len())
+            .map(|place| sorted.get(place).copied().unwrap_or(place as Slot));
         slots.take_while(move |&slot| file_of(slot) == file)
     }
 
@@ -106,7 +113,8 @@ impl Request {
         let family = match reader.is_dataframe() {
             true => Family::DataFrame(dataframe::Options::new(settings)?),
             false => Family::Rdd {
-                ignores_missing: settings.is_on(Key::IgnoreMissingFiles)? && reader.uses(Key::IgnoreMissingFiles),
+                ignores_missing: settings.is_on(Key::IgnoreMissingFiles)?
+                    && reader.uses(Key::IgnoreMissingFiles),
             },
         };
         Ok(Self {
@@ -119,7 +127,13 @@ impl Request {
 
     pub fn select(&self, dataset: &Dataset) -> Result<Selection, Failure> {
         let verdicts = vec![Verdict::NotMatched; dataset.listing.entry_count()];
-        let mut picking = Picking { dataset, request: self, files: vec![], subfolders: vec![], verdicts };
+        let mut picking = Picking {
+            dataset,
+            request: self,
+            files: vec![],
+            subfolders: vec![],
+            verdicts,
+        };
         match &self.family {
             Family::Rdd { ignores_missing } => rdd::pick(&mut picking, *ignores_missing)?,
             Family::DataFrame(options) => dataframe::pick(&mut picking, options)?,

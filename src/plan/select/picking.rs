@@ -38,22 +38,32 @@ impl Picking<'_> {
     pub fn matches(&self, pattern: &Pattern) -> Result<Vec<EntryId>, Failure> {
         match self.dataset.listing.matches(pattern) {
             Ok(found) => Ok(found),
-            Err(MatchError::Illegal(message)) => {
-                Err(Failure::in_spark(message, self.literal_cure().unwrap_or("Mend the path.".into())))
-            }
+            Err(MatchError::Illegal(message)) => Err(Failure::in_spark(
+                message,
+                self.literal_cure().unwrap_or("Mend the path.".into()),
+            )),
             Err(MatchError::Colon(name)) => Err(Failure::in_spark(
-                format!("Hadoop's path matching takes the name {name} for a URI, because of its colon"),
+                format!(
+                    "Hadoop's path matching takes the name {name} for a URI, because of its colon"
+                ),
                 "Rename it without the colon.",
             )),
-            Err(MatchError::Unknown(folder)) => Failure::check_known(self.dataset, folder).map(|()| vec![]),
+            Err(MatchError::Unknown(folder)) => {
+                Failure::check_known(self.dataset, folder).map(|()| vec![])
+            }
             Err(MatchError::TooMany) => Err(too_many_matches()),
         }
     }
 
     pub fn missing(&self, pattern: &Pattern) -> Failure {
-        let what = if pattern.has_wildcard() { "matches nothing" } else { "does not exist" };
+        let what = if pattern.has_wildcard() {
+            "matches nothing"
+        } else {
+            "does not exist"
+        };
         let cure = self.literal_cure().unwrap_or("Check the path.".into());
-        Failure::in_spark(format!("the input path {what}: {}", pattern.text), cure).at(pattern.text.clone())
+        Failure::in_spark(format!("the input path {what}: {}", pattern.text), cure)
+            .at(pattern.text.clone())
     }
 
     /// Where something has the very name that was given, how to make Spark see that.
@@ -70,31 +80,59 @@ impl Picking<'_> {
     }
 
     pub fn finish(self) -> Result<Selection, Failure> {
-        let Self { dataset, request, files, subfolders, mut verdicts } = self;
+        let Self {
+            dataset,
+            request,
+            files,
+            subfolders,
+            mut verdicts,
+        } = self;
         let listing = &dataset.listing;
         for id in 1..listing.entry_count() as EntryId {
             if verdicts[id as usize] == Verdict::NotMatched {
-                verdicts[id as usize] =
-                    match (listing.kind(id), verdicts[listing.folder(listing.parent(id)).entry as usize]) {
-                        (Kind::BrokenLink, _) => Verdict::BrokenLink,
-                        (Kind::NotUtf8, _) => Verdict::NotUtf8,
-                        (_, Verdict::Hidden) => Verdict::InHiddenFolder,
-                        (_, inherited) => inherited,
-                    };
+                verdicts[id as usize] = match (
+                    listing.kind(id),
+                    verdicts[listing.folder(listing.parent(id)).entry as usize],
+                ) {
+                    (Kind::BrokenLink, _) => Verdict::BrokenLink,
+                    (Kind::NotUtf8, _) => Verdict::NotUtf8,
+                    (_, Verdict::Hidden) => Verdict::InHiddenFolder,
+                    (_, inherited) => inherited,
+                };
             }
         }
         let sizes: Arc<[u64]> = files.iter().map(|&id| listing.size(id)).collect();
-        let bytes = sizes.iter().try_fold(0_i64, |sum, &size| sum.checked_add(size as i64));
-        let bytes =
-            bytes.ok_or_else(|| Failure::refusal("the files add up to 8 EiB or more", "Name fewer files."))? as u64;
-        let codec =
-            |&id| listing.traits(id).looks_compressed().then(|| Codec::of(listing.name(id), request.version)).flatten();
+        let bytes = sizes
+            .iter()
+            .try_fold(0_i64, |sum, &size| sum.checked_add(size as i64));
+        let bytes = bytes.ok_or_else(|| {
+            Failure::refusal("the files add up to 8 EiB or more", "Name fewer files.")
+        })? as u64;
+        let codec = |&id| {
+            listing
+                .traits(id)
+                .looks_compressed()
+                .then(|| Codec::of(listing.name(id), request.version))
+                .flatten()
+        };
         let codecs = files.iter().map(codec).collect();
         let (slots_by_file, by_falling_size) = Default::default();
-        Ok(Selection { files, sizes, codecs, bytes, subfolders, verdicts, slots_by_file, by_falling_size })
+        Ok(Selection {
+            files,
+            sizes,
+            codecs,
+            bytes,
+            subfolders,
+            verdicts,
+            slots_by_file,
+            by_falling_size,
+        })
     }
 }
 
 fn too_many_matches() -> Failure {
-    Failure::refusal("the path expands to more than 20,000,000 files, which is the limit", "Name fewer files.")
+    Failure::refusal(
+        "the path expands to more than 20,000,000 files, which is the limit",
+        "Name fewer files.",
+    )
 }

@@ -8,19 +8,27 @@ pub fn pick(picking: &mut Picking, ignores_missing: bool) -> Result<(), Failure>
     let (listing, spec) = (&picking.dataset.listing, &picking.dataset.spec);
     let mut missing = None;
     for pattern in &spec.parts {
-        let (hidden, visible): (Vec<_>, Vec<_>) =
-            picking.matches(pattern)?.into_iter().partition(|&id| listing.traits(id).is_hidden());
+        let (hidden, visible): (Vec<_>, Vec<_>) = picking
+            .matches(pattern)?
+            .into_iter()
+            .partition(|&id| listing.traits(id).is_hidden());
         if visible.is_empty() && missing.is_none() {
             missing = Some(match hidden.first() {
                 None => picking.missing(pattern),
                 Some(&id) => Failure::in_spark(
-                    format!("the input path {} names only hidden entries, such as {}", pattern.text, listing.name(id)),
+                    format!(
+                        "the input path {} names only hidden entries, such as {}",
+                        pattern.text,
+                        listing.name(id)
+                    ),
                     "RDD readers skip names that start with _ or a dot: rename it.",
                 )
                 .at(pattern.text.clone()),
             });
         }
-        hidden.into_iter().for_each(|id| picking.skip(id, Verdict::Hidden));
+        hidden
+            .into_iter()
+            .for_each(|id| picking.skip(id, Verdict::Hidden));
         for id in visible {
             match listing.as_folder(id) {
                 Some(folder) => pick_in(picking, folder)?,
@@ -33,7 +41,10 @@ pub fn pick(picking: &mut Picking, ignores_missing: bool) -> Result<(), Failure>
         Some(failure) if !ignores_missing => return Err(failure),
         // One missing path empties the whole list.
         Some(_) => {
-            picking.files.drain(..).for_each(|id| picking.verdicts[id as usize] = Verdict::NotMatched);
+            picking
+                .files
+                .drain(..)
+                .for_each(|id| picking.verdicts[id as usize] = Verdict::NotMatched);
             picking.subfolders.clear();
         }
         None => {}

@@ -7,7 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::HostNames;
 use crate::cluster::SiteId;
-use crate::listing::{BlockMap, Builder, Facts, Fault, Item, Kind, Listing, MAX_ENTRIES, Origin, names, root_path};
+use crate::listing::{
+    BlockMap, Builder, Facts, Fault, Item, Kind, Listing, MAX_ENTRIES, Origin, names, root_path,
+};
 use crate::source::Progress;
 
 const MAX_DEPTH: usize = 1_000;
@@ -63,8 +65,14 @@ impl<'a> Draft<'a> {
 
     /// The site of a replica such as `/rack1/192.0.2.1`, by its host's name where that is known.
     pub fn site(&mut self, replica: &str) -> Result<SiteId> {
-        ensure!(self.blocks.replica_count() < MAX_REPLICAS, "more than 200,000,000 replicas, which is the limit");
-        match replica.rsplit_once('/').and_then(|(rack, address)| Some((rack, self.host_names.get(address)?))) {
+        ensure!(
+            self.blocks.replica_count() < MAX_REPLICAS,
+            "more than 200,000,000 replicas, which is the limit"
+        );
+        match replica
+            .rsplit_once('/')
+            .and_then(|(rack, address)| Some((rack, self.host_names.get(address)?)))
+        {
             Some((rack, name)) => self.blocks.topology.intern(&format!("{rack}/{name}")),
             None => self.blocks.topology.intern(replica),
         }
@@ -73,7 +81,10 @@ impl<'a> Draft<'a> {
     /// Adds anything but a folder, and returns its index.
     pub fn add(&mut self, path: &str, item: Item) -> Result<usize> {
         let (folder_path, name) = path.rsplit_once('/').unwrap_or(("", path));
-        ensure!(!matches!(name, "" | "." | ".."), "\"{path}\" is not the path of a file");
+        ensure!(
+            !matches!(name, "" | "." | ".."),
+            "\"{path}\" is not the path of a file"
+        );
         if self.last_folder.0 != folder_path {
             self.last_folder = (folder_path.to_owned(), self.folder(folder_path)?);
         }
@@ -93,14 +104,31 @@ impl<'a> Draft<'a> {
 
     fn folder(&mut self, path: &str) -> Result<u32> {
         let mut folder = 0;
-        for (depth, name) in path.split('/').filter(|name| !matches!(*name, "" | ".")).enumerate() {
-            ensure!(depth < MAX_DEPTH, "a path has more than {MAX_DEPTH} levels, which is the limit");
+        for (depth, name) in path
+            .split('/')
+            .filter(|name| !matches!(*name, "" | "."))
+            .enumerate()
+        {
+            ensure!(
+                depth < MAX_DEPTH,
+                "a path has more than {MAX_DEPTH} levels, which is the limit"
+            );
             folder = match self.folders[folder as usize].subfolders.get(name) {
                 Some(&known) => known,
                 None => {
                     let new = self.folders.len() as u32;
-                    self.push(folder, name, Item { kind: Kind::Folder, ..Item::default() }, new)?;
-                    self.folders[folder as usize].subfolders.insert(name.into(), new);
+                    self.push(
+                        folder,
+                        name,
+                        Item {
+                            kind: Kind::Folder,
+                            ..Item::default()
+                        },
+                        new,
+                    )?;
+                    self.folders[folder as usize]
+                        .subfolders
+                        .insert(name.into(), new);
                     self.folders.push(DraftFolder::default());
                     new
                 }
@@ -110,10 +138,24 @@ impl<'a> Draft<'a> {
     }
 
     fn push(&mut self, parent: u32, name: &str, item: Item, folder: u32) -> Result<usize> {
-        ensure!(self.records.len() < MAX_ENTRIES, "more than 20,000,000 files and folders, which is the limit");
-        let name_len = name.len().try_into().context("a name is longer than 65,535 bytes, which is the limit")?;
-        self.folders[parent as usize].children.push(self.records.len() as u32);
-        self.records.push(Record { item, name_start: self.names.len(), line: self.line, folder, name_len });
+        ensure!(
+            self.records.len() < MAX_ENTRIES,
+            "more than 20,000,000 files and folders, which is the limit"
+        );
+        let name_len = name
+            .len()
+            .try_into()
+            .context("a name is longer than 65,535 bytes, which is the limit")?;
+        self.folders[parent as usize]
+            .children
+            .push(self.records.len() as u32);
+        self.records.push(Record {
+            item,
+            name_start: self.names.len(),
+            line: self.line,
+            folder,
+            name_len,
+        });
         self.names.push_str(name);
         self.progress.add(1);
         Ok(self.records.len() - 1)
@@ -128,18 +170,27 @@ impl<'a> Draft<'a> {
     pub fn finish(mut self, top: &str, facts: Facts) -> Result<Listing> {
         let (top, keeps_order) = (self.folder(top)?, facts.origin == Origin::Local);
         let root = root_path(facts.root.as_deref().unwrap_or_default());
-        ensure!(root.matches('/').count() < MAX_DEPTH, "the root has more than {MAX_DEPTH} levels, which is the limit");
+        ensure!(
+            root.matches('/').count() < MAX_DEPTH,
+            "the root has more than {MAX_DEPTH} levels, which is the limit"
+        );
         let mut builder = Builder::new(facts, Arc::new(std::mem::take(&mut self.blocks)));
         let mut pending = vec![(top, builder.push_path(&root)?)];
         while let Some((own, folder)) = pending.pop() {
-            let DraftFolder { children, fault, .. } = std::mem::take(&mut self.folders[own as usize]);
+            let DraftFolder {
+                children, fault, ..
+            } = std::mem::take(&mut self.folders[own as usize]);
             builder.set_fault(folder, fault.filter(|_| children.is_empty()));
             let mut sorted = children.clone();
             names::sort_by_name(&mut sorted, |index| self.name(index));
             self.check_distinct(&sorted)?;
             for &index in if keeps_order { &children } else { &sorted } {
                 let record = &self.records[index as usize];
-                pending.extend(builder.push(folder, self.name(index), record.item)?.map(|new| (record.folder, new)));
+                pending.extend(
+                    builder
+                        .push(folder, self.name(index), record.item)?
+                        .map(|new| (record.folder, new)),
+                );
             }
         }
         Ok(builder.finish())
@@ -150,14 +201,24 @@ impl<'a> Draft<'a> {
         // Names that were not UTF-8 can come out alike.
         let clashes = |pair: &&[u32]| {
             self.name(pair[0]) == self.name(pair[1])
-                && pair.iter().all(|&index| record(index).item.kind != Kind::NotUtf8)
+                && pair
+                    .iter()
+                    .all(|&index| record(index).item.kind != Kind::NotUtf8)
         };
-        let Some(&[first, second]) = sorted.windows(2).find(clashes) else { return Ok(()) };
+        let Some(&[first, second]) = sorted.windows(2).find(clashes) else {
+            return Ok(());
+        };
         let is_mixed = record(first).item.kind != record(second).item.kind;
-        let how = if is_mixed { "both as a file and as a folder" } else { "twice in one folder" };
+        let how = if is_mixed {
+            "both as a file and as a folder"
+        } else {
+            "twice in one folder"
+        };
         match (record(first).line, record(second).line, self.name(first)) {
             (0, _, name) => bail!("{name} is listed {how}"),
-            (earlier, later, name) => bail!("line {later}: {name} is listed {how}, first on line {earlier}"),
+            (earlier, later, name) => {
+                bail!("line {later}: {name} is listed {how}, first on line {earlier}")
+            }
         }
     }
 }

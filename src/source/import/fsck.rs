@@ -51,7 +51,12 @@ fn file_line(line: &str) -> Option<(&str, u64, u64, bool)> {
         .filter(|(_, after)| after.starts_with(':') || after.starts_with(", OPENFORWRITE:"))?;
     let (before, details) = before.rsplit_once(" bytes, ")?;
     let (path, size) = before.rsplit_once(' ')?;
-    Some((path, whole_number(size)?, whole_number(details.rsplit(' ').next()?)?, details.starts_with("erasure-coded")))
+    Some((
+        path,
+        whole_number(size)?,
+        whole_number(details.rsplit(' ').next()?)?,
+        details.starts_with("erasure-coded"),
+    ))
 }
 
 impl TextFormat for Fsck {
@@ -60,7 +65,9 @@ impl TextFormat for Fsck {
         self.is_in_summary = self.is_in_summary && !starts_at(text);
         let (first_word, rest) = split_word(text);
         if let Some(rest) = text.strip_prefix("FSCK started by ") {
-            let path = rest.split_once(" for path ").and_then(|(_, after)| after.rsplit_once(" at "));
+            let path = rest
+                .split_once(" for path ")
+                .and_then(|(_, after)| after.rsplit_once(" at "));
             let path = root_path(path.context("this line is cut off")?.0);
             self.close(draft)?;
             self.asked_path = Some(path);
@@ -68,16 +75,20 @@ impl TextFormat for Fsck {
             self.is_in_summary = true;
         } else if self.is_in_summary {
             let number_after = |label: &str| {
-                text.split_once(label).and_then(|(_, after)| whole_number(split_word(after).0.trim_end_matches(')')))
+                text.split_once(label)
+                    .and_then(|(_, after)| whole_number(split_word(after).0.trim_end_matches(')')))
             };
-            self.summary_files = self.summary_files.saturating_add(number_after("Total files:").unwrap_or(0));
-            self.open_files =
-                self.open_files.saturating_add(number_after("Files currently being written:").unwrap_or(0));
+            self.summary_files = self
+                .summary_files
+                .saturating_add(number_after("Total files:").unwrap_or(0));
+            self.open_files = self
+                .open_files
+                .saturating_add(number_after("Files currently being written:").unwrap_or(0));
             return Ok(false);
         } else if text.starts_with('/') {
             self.read_entry(line, draft)?;
-        } else if let Some(index) =
-            whole_number(first_word.trim_end_matches('.')).filter(|_| first_word.ends_with('.') || rest.is_empty())
+        } else if let Some(index) = whole_number(first_word.trim_end_matches('.'))
+            .filter(|_| first_word.ends_with('.') || rest.is_empty())
         {
             self.read_block(index, rest, draft)?;
         } else {
@@ -100,7 +111,10 @@ impl TextFormat for Fsck {
 
     fn finish(&mut self, mut draft: Draft) -> Result<Listing> {
         self.close(&mut draft)?;
-        ensure!(self.files > 0 || self.summary_files == 0, "this fsck report lists no files; run {COMMAND}");
+        ensure!(
+            self.files > 0 || self.summary_files == 0,
+            "this fsck report lists no files; run {COMMAND}"
+        );
         let (listed, counted) = (self.files, self.summary_files);
         ensure!(
             listed >= counted,
@@ -113,17 +127,34 @@ impl TextFormat for Fsck {
             draft.line
         );
         if self.common.is_empty() {
-            self.common.include(&format!("{}/", self.asked_path.as_deref().unwrap_or_default().trim_end_matches('/')));
+            self.common.include(&format!(
+                "{}/",
+                self.asked_path
+                    .as_deref()
+                    .unwrap_or_default()
+                    .trim_end_matches('/')
+            ));
         }
-        let commonest = self.block_sizes.iter().max_by_key(|&(_, files)| files).map(|(&size, _)| size);
+        let commonest = self
+            .block_sizes
+            .iter()
+            .max_by_key(|&(_, files)| files)
+            .map(|(&size, _)| size);
         // A file of one block gives only a lower bound.
         let at_least = (self.largest_block > Origin::Fsck.default_block_size())
             .then(|| self.largest_block.checked_next_power_of_two())
             .flatten();
         let (root, block_size) = (Some(self.common.root().to_owned()), commonest.or(at_least));
-        let assumed = Vec::from_iter((!self.is_in_summary).then(|| "no more files (no summary)".to_owned()));
-        let facts =
-            Facts { origin: Origin::Fsck, root, block_size, open_files: self.open_files, assumed, ..Facts::default() };
+        let assumed =
+            Vec::from_iter((!self.is_in_summary).then(|| "no more files (no summary)".to_owned()));
+        let facts = Facts {
+            origin: Origin::Fsck,
+            root,
+            block_size,
+            open_files: self.open_files,
+            assumed,
+            ..Facts::default()
+        };
         draft.finish(self.common.root(), facts)
     }
 }
@@ -147,24 +178,40 @@ impl Fsck {
         } else if let Some(path) = text.strip_suffix(" <dir>") {
             line.check_encoding()?;
             self.close(draft)?;
-            self.common.include(&format!("{}/", path.trim_end_matches('/')));
+            self.common
+                .include(&format!("{}/", path.trim_end_matches('/')));
             draft.add_folder(path, None)?;
         } else if text.ends_with(" <symlink>") {
-            bail!("the listing does not say where this link leads, so what Spark reads there is unknown");
+            bail!(
+                "the listing does not say where this link leads, so what Spark reads there is unknown"
+            );
         } else {
-            let is_remark = [": CORRUPT ", ": MISSING ", ":  Under replicated ", ":  Replica placement "]
-                .iter()
-                .any(|remark| text.contains(remark));
-            let may_be_inside =
-                self.asked_path.as_deref().is_none_or(|asked| text.starts_with(asked) || asked.starts_with(text));
-            ensure!(is_remark || !may_be_inside, "this entry is cut off or damaged");
+            let is_remark = [
+                ": CORRUPT ",
+                ": MISSING ",
+                ":  Under replicated ",
+                ":  Replica placement ",
+            ]
+            .iter()
+            .any(|remark| text.contains(remark));
+            let may_be_inside = self
+                .asked_path
+                .as_deref()
+                .is_none_or(|asked| text.starts_with(asked) || asked.starts_with(text));
+            ensure!(
+                is_remark || !may_be_inside,
+                "this entry is cut off or damaged"
+            );
         }
         Ok(())
     }
 
     fn read_block(&mut self, index: u64, text: &str, draft: &mut Draft) -> Result<()> {
         const DAMAGED: &str = "this block's line is cut off or damaged";
-        let file = self.current.as_mut().context("a block stands before any file")?;
+        let file = self
+            .current
+            .as_mut()
+            .context("a block stands before any file")?;
         ensure!(
             index == file.blocks.len() as u64,
             "block {index} of {} stands where block {} should",
@@ -173,25 +220,40 @@ impl Fsck {
         );
         let (length, rest) = split_word(text.split_once(" len=").context(DAMAGED)?.1);
         let start = file.blocks.last().map_or(0, |&(end, _)| end);
-        let end = whole_number(length).and_then(|length| start.checked_add(length)).context(DAMAGED)?;
+        let end = whole_number(length)
+            .and_then(|length| start.checked_add(length))
+            .context(DAMAGED)?;
         let (state, list) = split_word(rest);
         let list = list.trim_ascii_start();
         let is_missing = state == "MISSING!";
         ensure!(
-            is_missing || state.split_once("repl=").is_some_and(|(_, count)| whole_number(count).is_some()),
+            is_missing
+                || state
+                    .split_once("repl=")
+                    .is_some_and(|(_, count)| whole_number(count).is_some()),
             DAMAGED
         );
-        ensure!(is_missing || !list.is_empty() || !self.has_replicas, DAMAGED);
         ensure!(
-            list.is_empty() || (list.ends_with(']') && list.matches('[').count() == list.matches(']').count()),
+            is_missing || !list.is_empty() || !self.has_replicas,
+            DAMAGED
+        );
+        ensure!(
+            list.is_empty()
+                || (list.ends_with(']') && list.matches('[').count() == list.matches(']').count()),
             DAMAGED
         );
 
         let replicas = if is_missing || file.is_erasure_coded {
             is_missing.then(Vec::new)
-        } else if let Some(list) = list.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
+        } else if let Some(list) = list
+            .strip_prefix('[')
+            .and_then(|list| list.strip_suffix(']'))
+        {
             self.has_replicas = true;
-            let sites = list.split(", ").filter(|replica| !replica.is_empty()).map(|replica| site(replica, draft));
+            let sites = list
+                .split(", ")
+                .filter(|replica| !replica.is_empty())
+                .map(|replica| site(replica, draft));
             Some(sites.collect::<Result<_>>()?)
         } else {
             ensure!(list.is_empty(), DAMAGED);
@@ -202,11 +264,21 @@ impl Fsck {
     }
 
     fn close(&mut self, draft: &mut Draft) -> Result<()> {
-        let Some(OpenEntry { line, path, size, is_erasure_coded, promised_blocks, blocks }) = self.current.take()
+        let Some(OpenEntry {
+            line,
+            path,
+            size,
+            is_erasure_coded,
+            promised_blocks,
+            blocks,
+        }) = self.current.take()
         else {
             return Ok(());
         };
-        let (count, bytes) = (blocks.len() as u64, blocks.last().map_or(0, |&(end, _)| end));
+        let (count, bytes) = (
+            blocks.len() as u64,
+            blocks.last().map_or(0, |&(end, _)| end),
+        );
         ensure!(
             count > 0 || promised_blocks == 0,
             "{path} on line {line} has no block lines: the listing is cut off, or was not made by {COMMAND}"
@@ -215,22 +287,35 @@ impl Fsck {
             count == promised_blocks,
             "{path} on line {line} has {promised_blocks} blocks, and the listing shows {count}"
         );
-        ensure!(bytes == size, "the blocks of {path} on line {line} add up to {bytes} bytes, not {size}");
+        ensure!(
+            bytes == size,
+            "the blocks of {path} on line {line} add up to {bytes} bytes, not {size}"
+        );
 
-        let mut item = Item { size, ..Item::default() };
+        let mut item = Item {
+            size,
+            ..Item::default()
+        };
         // An erasure-coded file's lines are groups of stripes, which say nothing of block size or replicas.
         if size > 0 && !is_erasure_coded {
             let first = blocks[0].0;
             let block_size = (count > 1 && first > 0).then_some(first);
-            block_size.into_iter().for_each(|size| *self.block_sizes.entry(size).or_default() += 1);
+            block_size
+                .into_iter()
+                .for_each(|size| *self.block_sizes.entry(size).or_default() += 1);
             self.largest_block = self.largest_block.max(first);
             let start = draft.blocks.block_count();
             if blocks.iter().all(|(_, replicas)| replicas.is_some()) {
-                blocks
-                    .iter()
-                    .for_each(|(end, replicas)| draft.blocks.push_block(*end, replicas.as_deref().unwrap_or_default()));
+                blocks.iter().for_each(|(end, replicas)| {
+                    draft
+                        .blocks
+                        .push_block(*end, replicas.as_deref().unwrap_or_default())
+                });
             }
-            item.layout = draft.blocks.push_layout(Layout { block_size, blocks: start..draft.blocks.block_count() });
+            item.layout = draft.blocks.push_layout(Layout {
+                block_size,
+                blocks: start..draft.blocks.block_count(),
+            });
         }
         let reading = std::mem::replace(&mut draft.line, line);
         draft.add(&path, item)?;
@@ -244,7 +329,14 @@ fn site(replica: &str, draft: &mut Draft) -> Result<SiteId> {
     let inner = replica
         .strip_prefix("DatanodeInfoWithStorage[")
         .map_or(replica, |inner| inner.split(',').next().unwrap_or(inner));
-    let node = inner.rsplit_once(':').filter(|(_, port)| whole_number(port).is_some()).map(|(node, _)| node);
+    let node = inner
+        .rsplit_once(':')
+        .filter(|(_, port)| whole_number(port).is_some())
+        .map(|(node, _)| node);
     let node = node.with_context(|| format!("\"{replica}\" is not a replica's address"))?;
-    if node.starts_with('/') { draft.site(node) } else { draft.site(&format!("{DEFAULT_RACK}/{node}")) }
+    if node.starts_with('/') {
+        draft.site(node)
+    } else {
+        draft.site(&format!("{DEFAULT_RACK}/{node}"))
+    }
 }

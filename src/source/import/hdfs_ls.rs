@@ -28,12 +28,18 @@ fn found_count(line: &str) -> Option<u64> {
 
 /// Whether the first word is a mode such as `drwxr-xr-x+`, or the line is at least `shortest` letters of one.
 fn starts_with_permissions(line: &str, shortest: usize) -> bool {
-    const LETTERS: [&str; 11] = ["d-", "r-", "w-", "x-sS", "r-", "w-", "x-sS", "r-", "w-", "x-tT", "+"];
+    const LETTERS: [&str; 11] = [
+        "d-", "r-", "w-", "x-sS", "r-", "w-", "x-sS", "r-", "w-", "x-tT", "+",
+    ];
     let (word, rest) = split_word(line);
-    let is_rule = word.bytes().all(|byte| byte == b'-') && whole_number(split_word(rest).0).is_none();
+    let is_rule =
+        word.bytes().all(|byte| byte == b'-') && whole_number(split_word(rest).0).is_none();
     (if rest.is_empty() { shortest } else { 10 }..=11).contains(&word.len())
         && !is_rule
-        && word.chars().zip(LETTERS).all(|(c, allowed)| allowed.contains(c))
+        && word
+            .chars()
+            .zip(LETTERS)
+            .all(|(c, allowed)| allowed.contains(c))
 }
 
 impl TextFormat for HdfsLs {
@@ -55,9 +61,18 @@ impl TextFormat for HdfsLs {
             draft.add_folder(path, self.is_flat.then_some(Fault::NotListed))?;
             self.has_folders = true;
         } else {
-            draft.add(path, Item { size, arrived, ..Item::default() })?;
+            draft.add(
+                path,
+                Item {
+                    size,
+                    arrived,
+                    ..Item::default()
+                },
+            )?;
         }
-        self.deepest = self.deepest.max(path.rfind('/').map_or(0, |slash| slash + 1));
+        self.deepest = self
+            .deepest
+            .max(path.rfind('/').map_or(0, |slash| slash + 1));
         Ok(true)
     }
 
@@ -68,7 +83,10 @@ impl TextFormat for HdfsLs {
     fn finish(&mut self, draft: Draft) -> Result<Listing> {
         self.check_promise()?;
         let root = self.common.root();
-        ensure!(!root.ends_with(":/"), "it lists more than one file system; give one listing");
+        ensure!(
+            !root.ends_with(":/"),
+            "it lists more than one file system; give one listing"
+        );
         let origin = match root.split_once(':').map(|(scheme, _)| scheme) {
             Some("s3" | "s3a" | "s3n") => Origin::S3,
             // Without -R the entries are sorted, so the folder's own order is not known.
@@ -77,15 +95,27 @@ impl TextFormat for HdfsLs {
         };
         // A flat listing that has lost its count looks like a recursive one whose subfolders are all empty.
         let may_be_flat = !self.is_flat && self.has_folders && self.deepest <= root.len() + 1;
-        let assumed = Vec::from_iter(may_be_flat.then(|| "empty subfolders (as listed with -R)".to_owned()));
-        draft.finish(root, Facts { origin, root: Some(root.to_owned()), assumed, ..Facts::default() })
+        let assumed =
+            Vec::from_iter(may_be_flat.then(|| "empty subfolders (as listed with -R)".to_owned()));
+        draft.finish(
+            root,
+            Facts {
+                origin,
+                root: Some(root.to_owned()),
+                assumed,
+                ..Facts::default()
+            },
+        )
     }
 }
 
 impl HdfsLs {
     fn check_promise(&self) -> Result<()> {
         let (line, missing) = self.promised;
-        ensure!(missing == 0, "line {line} announces {missing} more items than follow it: the listing is cut off");
+        ensure!(
+            missing == 0,
+            "line {line} announces {missing} more items than follow it: the listing is cut off"
+        );
         Ok(())
     }
 }
@@ -105,7 +135,8 @@ fn columns(after_permissions: &str) -> Result<(u64, u32, &str)> {
                 replication == "-" || whole_number(replication).is_some(),
                 "\"{replication}\" is not a replication factor"
             );
-            let size = whole_number(before).with_context(|| format!("\"{before}\" is not a size in bytes"))?;
+            let size = whole_number(before)
+                .with_context(|| format!("\"{before}\" is not a size in bytes"))?;
             return Ok((size, seconds(word, time), path));
         }
         (before, rest) = (word, after);

@@ -22,13 +22,22 @@ impl HostNames {
     pub fn parse(text: &str) -> Result<Self> {
         let mut names = HashMap::new();
         for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
-            let mut words = line.split('#').next().unwrap_or_default().split_whitespace();
-            let is_address =
-                |word: &str| word.split('%').next().is_some_and(|address| address.parse::<IpAddr>().is_ok());
+            let mut words = line
+                .split('#')
+                .next()
+                .unwrap_or_default()
+                .split_whitespace();
+            let is_address = |word: &str| {
+                word.split('%')
+                    .next()
+                    .is_some_and(|address| address.parse::<IpAddr>().is_ok())
+            };
             match (words.next(), words.next()) {
                 (None, _) => {}
                 (Some(address), Some(name)) if is_address(address) && !name.contains('/') => {
-                    names.entry(address.to_owned()).or_insert_with(|| name.to_owned());
+                    names
+                        .entry(address.to_owned())
+                        .or_insert_with(|| name.to_owned());
                 }
                 _ => bail!("line {number}: expected an IP address and then a host name"),
             }

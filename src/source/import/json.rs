@@ -13,13 +13,28 @@ use crate::listing::{Facts, Item, Kind, Layout, Listing};
 use crate::source::json_format::{CommitLogRecord, FileRecord, OtherRecord, VERSION};
 
 pub fn read(mut reader: impl BufRead, draft: Draft) -> Result<Listing> {
-    let facts = Facts { root: Some(String::new()), ..Facts::default() };
-    let mut document = Document { draft, facts, files: None, modified: vec![], even_files: vec![] };
-    serde::Deserializer::deserialize_map(&mut serde_json::Deserializer::from_reader(&mut reader), &mut document)
-        .context("its JSON cannot be read")?;
+    let facts = Facts {
+        root: Some(String::new()),
+        ..Facts::default()
+    };
+    let mut document = Document {
+        draft,
+        facts,
+        files: None,
+        modified: vec![],
+        even_files: vec![],
+    };
+    serde::Deserializer::deserialize_map(
+        &mut serde_json::Deserializer::from_reader(&mut reader),
+        &mut document,
+    )
+    .context("its JSON cannot be read")?;
     let mut rest = Lines::new(reader);
     while let Some(line) = rest.next()? {
-        ensure!(!line.text.starts_with(['{', '}', ',', '"']), "more JSON follows the listing's closing brace");
+        ensure!(
+            !line.text.starts_with(['{', '}', ',', '"']),
+            "more JSON follows the listing's closing brace"
+        );
     }
     document.finish()
 }
@@ -37,9 +52,14 @@ struct Document<'a> {
 impl Document<'_> {
     fn add_file(&mut self, file: FileRecord<String>) -> Result<()> {
         check_relative(&file.path)?;
-        file.unknown.keys().try_for_each(|unknown| check_spelling(unknown))?;
+        file.unknown
+            .keys()
+            .try_for_each(|unknown| check_spelling(unknown))?;
         ensure!(file.block_size != Some(0), "{}: block_size is 0", file.path);
-        let (blocks, start) = (file.blocks.as_deref().unwrap_or_default(), self.draft.blocks.block_count());
+        let (blocks, start) = (
+            file.blocks.as_deref().unwrap_or_default(),
+            self.draft.blocks.block_count(),
+        );
         ensure!(
             file.blocks.is_none() || blocks.is_empty() == (file.size == 0),
             "{}: {} blocks for {} bytes",
@@ -49,9 +69,16 @@ impl Document<'_> {
         );
         let mut end = 0_u64;
         for (index, replicas) in blocks.iter().enumerate() {
-            let sites = replicas.iter().map(|replica| self.draft.site(replica)).collect::<Result<Vec<_>>>()?;
+            let sites = replicas
+                .iter()
+                .map(|replica| self.draft.site(replica))
+                .collect::<Result<Vec<_>>>()?;
             end = end.saturating_add(
-                file.block_lengths.as_ref().and_then(|lengths| lengths.get(index)).copied().unwrap_or(0),
+                file.block_lengths
+                    .as_ref()
+                    .and_then(|lengths| lengths.get(index))
+                    .copied()
+                    .unwrap_or(0),
             );
             self.draft.blocks.push_block(end, &sites);
         }
@@ -65,12 +92,15 @@ impl Document<'_> {
             None if !blocks.is_empty() => self.even_files.push(files.len() as u32),
             None => {}
         }
-        let mut item = Item { size: file.size, ..Item::default() };
+        let mut item = Item {
+            size: file.size,
+            ..Item::default()
+        };
         if !blocks.is_empty() || file.block_size.is_some() {
-            item.layout = self
-                .draft
-                .blocks
-                .push_layout(Layout { block_size: file.block_size, blocks: start..self.draft.blocks.block_count() });
+            item.layout = self.draft.blocks.push_layout(Layout {
+                block_size: file.block_size,
+                blocks: start..self.draft.blocks.block_count(),
+            });
         }
         files.push(self.draft.add(&file.path, item)? as u32);
         Ok(())
@@ -80,25 +110,45 @@ impl Document<'_> {
         check_relative(&other.path)?;
         match other.kind.meaning() {
             (Kind::Folder, fault) => self.draft.add_folder(&other.path, fault),
-            (kind, _) => self.draft.add(&other.path, Item { kind, size: other.size, ..Item::default() }).map(drop),
+            (kind, _) => self
+                .draft
+                .add(
+                    &other.path,
+                    Item {
+                        kind,
+                        size: other.size,
+                        ..Item::default()
+                    },
+                )
+                .map(drop),
         }
     }
 
     fn finish(mut self) -> Result<Listing> {
-        let files = self.files.context("this JSON is not a listing: it has no \"files\"")?;
+        let files = self
+            .files
+            .context("this JSON is not a listing: it has no \"files\"")?;
         ensure!(
-            self.facts.block_size.is_none_or(|size| (1..=i64::MAX as u64).contains(&size)),
+            self.facts
+                .block_size
+                .is_none_or(|size| (1..=i64::MAX as u64).contains(&size)),
             "block_size must be above 0 and below 8 EiB"
         );
         ensure!(
             self.modified.is_empty() || self.modified.len() == files.len(),
             "\"modified\" must have one time for each file"
         );
-        files.iter().zip(self.modified).for_each(|(&index, time)| self.draft.item(index as usize).arrived = time);
+        files
+            .iter()
+            .zip(self.modified)
+            .for_each(|(&index, time)| self.draft.item(index as usize).arrived = time);
         for number in self.even_files {
             let index = files[number as usize];
             let Item { size, layout, .. } = *self.draft.item(index as usize);
-            let Some(Layout { block_size, blocks }) = self.draft.blocks.layout(layout).cloned() else { continue };
+            let Some(Layout { block_size, blocks }) = self.draft.blocks.layout(layout).cloned()
+            else {
+                continue;
+            };
             let block_size = block_size.unwrap_or(self.facts.block_size());
             let (listed, needed) = (blocks.len(), size.div_ceil(block_size));
             if listed as u64 != needed {
@@ -108,7 +158,9 @@ impl Document<'_> {
                 );
             }
             (1..).zip(blocks).for_each(|(count, block)| {
-                self.draft.blocks.set_end(block, size.min(block_size.saturating_mul(count)))
+                self.draft
+                    .blocks
+                    .set_end(block, size.min(block_size.saturating_mul(count)))
             });
         }
         self.draft.finish("", self.facts)
@@ -117,8 +169,20 @@ impl Document<'_> {
 
 /// A script may add fields of its own. A slip in one of our optional ones would change the plan in silence.
 fn check_spelling(unknown: &str) -> Result<()> {
-    let is_meant = |known: &&str| *known != unknown && strsim::osa_distance(&unknown.to_lowercase(), known) <= 1;
-    match ["block_size", "block_lengths", "blocks", "origin", "others", "select"].into_iter().find(is_meant) {
+    let is_meant = |known: &&str| {
+        *known != unknown && strsim::osa_distance(&unknown.to_lowercase(), known) <= 1
+    };
+    match [
+        "block_size",
+        "block_lengths",
+        "blocks",
+        "origin",
+        "others",
+        "select",
+    ]
+    .into_iter()
+    .find(is_meant)
+    {
         Some(known) => bail!("\"{unknown}\" is not a field of a listing; write \"{known}\""),
         None => Ok(()),
     }
@@ -127,7 +191,9 @@ fn check_spelling(unknown: &str) -> Result<()> {
 fn check_relative(path: &str) -> Result<()> {
     let names = path.strip_prefix("./").unwrap_or(path).split('/');
     ensure!(
-        names.into_iter().all(|name| !matches!(name, "" | "." | "..")),
+        names
+            .into_iter()
+            .all(|name| !matches!(name, "" | "." | "..")),
         "\"{path}\" is not a plain path relative to the listed folder"
     );
     Ok(())

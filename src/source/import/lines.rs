@@ -22,7 +22,10 @@ pub struct Line<'a> {
 impl Line<'_> {
     /// Noise may be in any encoding, but a name that was not decoded would be a wrong name.
     pub fn check_encoding(&self) -> Result<()> {
-        ensure!(matches!(self.text, Cow::Borrowed(_)), "it is not UTF-8; save the listing as UTF-8");
+        ensure!(
+            matches!(self.text, Cow::Borrowed(_)),
+            "it is not UTF-8; save the listing as UTF-8"
+        );
         Ok(())
     }
 }
@@ -35,7 +38,11 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
-        Self { reader: BufReader::with_capacity(1 << 16, reader), line: vec![], number: 0 }
+        Self {
+            reader: BufReader::with_capacity(1 << 16, reader),
+            line: vec![],
+            number: 0,
+        }
     }
 
     /// Whether the next line opens a JSON object. That line may be of any length, so it is not read.
@@ -76,7 +83,10 @@ impl<R: Read> Lines<R> {
                 if self.line.trim_ascii_start().starts_with(b"\x1b[") {
                     self.line = TERMINAL_CODE.replace_all(&self.line, b"").into_owned();
                 }
-                return Ok(Some(Line { number: self.number, text: String::from_utf8_lossy(self.line.trim_ascii()) }));
+                return Ok(Some(Line {
+                    number: self.number,
+                    text: String::from_utf8_lossy(self.line.trim_ascii()),
+                }));
             }
         }
     }

@@ -54,7 +54,8 @@ pub fn read(bytes: impl Read, host_names: &HostNames, progress: &Progress) -> Re
             return json::read(lines.into_rest(), text.draft);
         }
         let Some(line) = lines.next()? else { break };
-        text.read_line(&line).with_context(|| format!("line {}", line.number))?;
+        text.read_line(&line)
+            .with_context(|| format!("line {}", line.number))?;
     }
     match text.format {
         Some(mut format) => format.finish(text.draft),
@@ -73,7 +74,12 @@ struct Text<'a> {
 
 impl<'a> Text<'a> {
     fn new(draft: Draft<'a>) -> Self {
-        Self { draft, format: None, is_certain: false, noise: Noise::default() }
+        Self {
+            draft,
+            format: None,
+            is_certain: false,
+            noise: Noise::default(),
+        }
     }
 
     fn read_line(&mut self, line: &Line) -> Result<()> {
@@ -86,10 +92,17 @@ impl<'a> Text<'a> {
         }
         match (&self.format, format_of(&line.text)) {
             (Some(own), Some(other)) if self.is_certain && !s3::may_be_log_line(&line.text) => {
-                bail!("this is from {}, and the lines above from {}; give one listing", other.command(), own.command())
+                bail!(
+                    "this is from {}, and the lines above from {}; give one listing",
+                    other.command(),
+                    own.command()
+                )
             }
             (_, Some(format)) if !self.is_certain => {
-                *self = Self { format: Some(format), ..Self::new(self.draft.emptied()) };
+                *self = Self {
+                    format: Some(format),
+                    ..Self::new(self.draft.emptied())
+                };
                 self.read_line(line)
             }
             _ => self.noise.check(line),

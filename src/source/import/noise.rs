@@ -56,10 +56,14 @@ impl Noise {
     /// `ends_in_name` says that nothing else would show if the entry's end were missing.
     pub fn note_entry(&mut self, line: &Line, ends_in_name: bool) -> Result<()> {
         self.lone_word.map_or(Ok(()), wrapped)?;
-        let width = if ends_in_name { line.text.chars().count() } else { 0 };
+        let width = if ends_in_name {
+            line.text.chars().count()
+        } else {
+            0
+        };
         (self.has_entries, self.widest_entry) = (true, self.widest_entry.max(width));
-        self.full_line =
-            (width >= self.widest_entry.max(NARROWEST_TERMINAL)).then(|| (line.number, line.text.ends_with('.')));
+        self.full_line = (width >= self.widest_entry.max(NARROWEST_TERMINAL))
+            .then(|| (line.number, line.text.ends_with('.')));
         Ok(())
     }
 
@@ -76,8 +80,13 @@ impl Noise {
             );
             bail!("this looks like an entry, but its start is cut off or has other text before it");
         }
-        if FAILURES.iter().any(|failure| text.starts_with(failure)) && !text.starts_with(LOCAL_LS_FAILURE) {
-            ensure!(!self.has_entries, "the listing is incomplete, since the command failed: {text}");
+        if FAILURES.iter().any(|failure| text.starts_with(failure))
+            && !text.starts_with(LOCAL_LS_FAILURE)
+        {
+            ensure!(
+                !self.has_entries,
+                "the listing is incomplete, since the command failed: {text}"
+            );
             // A second try may follow.
             self.early_failure = Some(text.to_owned());
         }
@@ -92,7 +101,10 @@ impl Noise {
             }
             _ => {}
         }
-        ensure!(self.widest_entry == 0 || !ELLIPSES.contains(&text), "entries are left out here");
+        ensure!(
+            self.widest_entry == 0 || !ELLIPSES.contains(&text),
+            "entries are left out here"
+        );
         Ok(())
     }
 
@@ -119,5 +131,8 @@ fn is_piece_of_a_name(text: &str) -> bool {
 }
 
 fn wrapped(number: u64) -> Result<()> {
-    bail!("the entry on line {} seems to be wrapped onto line {number}: join them, or remove a stray line", number - 1)
+    bail!(
+        "the entry on line {} seems to be wrapped onto line {number}: join them, or remove a stray line",
+        number - 1
+    )
 }

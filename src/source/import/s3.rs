@@ -8,8 +8,7 @@ use crate::listing::{Facts, Fault, Item, Listing, Origin};
 
 const TIME: &str = "99:99:99";
 const STAMP: &str = "9999-99-99 99:99:99";
-const ROUNDED: &str =
-    "the sizes are rounded; list again without --human-readable: aws s3 ls --recursive s3://BUCKET/PREFIX/";
+const ROUNDED: &str = "the sizes are rounded; list again without --human-readable: aws s3 ls --recursive s3://BUCKET/PREFIX/";
 
 #[derive(Default)]
 pub struct S3 {
@@ -34,7 +33,10 @@ fn entry(line: &str) -> Option<[&str; 4]> {
     let (date, rest) = split_word(line);
     let (time, rest) = split_word(rest);
     let (size, key) = split_word(rest);
-    let is_size = size.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit()) && !has_shape(size, DATE);
+    let is_size = size
+        .trim_start_matches('-')
+        .starts_with(|c: char| c.is_ascii_digit())
+        && !has_shape(size, DATE);
     (has_shape(date, DATE) && has_shape(time, TIME) && is_size).then_some([date, time, size, key])
 }
 
@@ -44,14 +46,17 @@ pub fn may_be_log_line(line: &str) -> bool {
 }
 
 fn is_padded(line: &str) -> bool {
-    line.get(STAMP.len()..).is_some_and(|rest| rest.starts_with("  "))
+    line.get(STAMP.len()..)
+        .is_some_and(|rest| rest.starts_with("  "))
 }
 
 /// Whether a line that is no entry has an entry's columns: the size is right-aligned in ten places.
 fn is_damaged_entry(line: &str) -> bool {
     let is_cut = line.len() >= 4 && starts_like(line, STAMP);
-    let has_columns =
-        line.get(..STAMP.len()).is_some_and(|start| has_shape(start, STAMP)) && line[STAMP.len()..].starts_with("   ");
+    let has_columns = line
+        .get(..STAMP.len())
+        .is_some_and(|start| has_shape(start, STAMP))
+        && line[STAMP.len()..].starts_with("   ");
     is_cut || has_columns || line == "PRE" || line.starts_with("PRE ")
 }
 
@@ -60,9 +65,14 @@ impl TextFormat for S3 {
         if let Some(folder) = prefix(&line.text) {
             line.check_encoding()?;
             self.common.include(folder);
-            return draft.add_folder(folder, Some(Fault::NotListed)).map(|()| true);
+            return draft
+                .add_folder(folder, Some(Fault::NotListed))
+                .map(|()| true);
         }
-        for (label, counted) in [("Total Objects:", self.objects), ("Total Size:", self.bytes)] {
+        for (label, counted) in [
+            ("Total Objects:", self.objects),
+            ("Total Size:", self.bytes),
+        ] {
             if let Some(total) = line.text.strip_prefix(label).map(str::trim) {
                 ensure!(!total.contains(' '), ROUNDED);
                 ensure!(
@@ -73,18 +83,25 @@ impl TextFormat for S3 {
             }
         }
         let Some([date, time, size, key]) = entry(&line.text) else {
-            ensure!(!is_damaged_entry(&line.text), "this entry is cut off or damaged");
+            ensure!(
+                !is_damaged_entry(&line.text),
+                "this entry is cut off or damaged"
+            );
             return Ok(false);
         };
         self.has_padded_size |= is_padded(&line.text);
-        self.doubtful_line = self.doubtful_line.or(may_be_log_line(&line.text).then_some(line.number));
+        self.doubtful_line = self
+            .doubtful_line
+            .or(may_be_log_line(&line.text).then_some(line.number));
         line.check_encoding()?;
         let (unit, after_unit) = split_word(key);
-        let is_small_unit = matches!(unit, "Byte" | "Bytes") && (!after_unit.is_empty() || size == "0");
+        let is_small_unit =
+            matches!(unit, "Byte" | "Bytes") && (!after_unit.is_empty() || size == "0");
         if is_small_unit || (size.contains('.') && unit.ends_with("iB")) {
             bail!(ROUNDED);
         }
-        let size = whole_number(size).with_context(|| format!("\"{size}\" is not a size in bytes"))?;
+        let size =
+            whole_number(size).with_context(|| format!("\"{size}\" is not a size in bytes"))?;
         (self.objects, self.bytes) = (self.objects + 1, self.bytes.saturating_add(size));
         match key {
             // S3A passes over the old form of marker, and the listed folder's own has no name.
@@ -97,7 +114,16 @@ impl TextFormat for S3 {
                     "the key {key} has an empty name in it, so Spark cannot reach it"
                 );
                 self.common.include(key);
-                draft.add(key, Item { size, arrived: seconds(date, time), ..Item::default() }).map(drop)
+                draft
+                    .add(
+                        key,
+                        Item {
+                            size,
+                            arrived: seconds(date, time),
+                            ..Item::default()
+                        },
+                    )
+                    .map(drop)
             }
         }?;
         Ok(true)
@@ -109,9 +135,18 @@ impl TextFormat for S3 {
 
     fn finish(&mut self, draft: Draft) -> Result<Listing> {
         if let Some(line) = self.doubtful_line.filter(|_| self.has_padded_size) {
-            bail!("line {line}: this is either a log line or an entry that has lost its alignment; remove or align it");
+            bail!(
+                "line {line}: this is either a log line or an entry that has lost its alignment; remove or align it"
+            );
         }
         let root = self.common.root();
-        draft.finish(root, Facts { origin: Origin::S3, root: Some(root.to_owned()), ..Facts::default() })
+        draft.finish(
+            root,
+            Facts {
+                origin: Origin::S3,
+                root: Some(root.to_owned()),
+                ..Facts::default()
+            },
+        )
     }
 }

@@ -19,10 +19,13 @@ pub fn has_shape(text: &str, shape: &str) -> bool {
 /// Whether the text is this shape, or its beginning.
 pub fn starts_like(text: &str, shape: &str) -> bool {
     text.len() <= shape.len()
-        && text
-            .bytes()
-            .zip(shape.bytes())
-            .all(|(byte, wanted)| if wanted == b'9' { byte.is_ascii_digit() } else { byte == wanted })
+        && text.bytes().zip(shape.bytes()).all(|(byte, wanted)| {
+            if wanted == b'9' {
+                byte.is_ascii_digit()
+            } else {
+                byte == wanted
+            }
+        })
 }
 
 pub const DATE: &str = "9999-99-99";
@@ -35,7 +38,9 @@ pub fn whole_number(text: &str) -> Option<u64> {
 pub fn seconds(date: &str, time: &str) -> u32 {
     let parse = || Some(DateTime::from_parts(date.parse().ok()?, time.parse().ok()?));
     let stamp = parse().and_then(|civil| TimeZone::system().to_timestamp(civil).ok());
-    stamp.and_then(|stamp| stamp.as_second().try_into().ok()).unwrap_or(0)
+    stamp
+        .and_then(|stamp| stamp.as_second().try_into().ok())
+        .unwrap_or(0)
 }
 
 /// Tracks the longest folder that holds every path it is shown.
@@ -55,6 +60,10 @@ impl CommonFolder {
     /// Without a trailing slash, unless it is the top of a file system.
     pub fn root(&self) -> &str {
         let folder = self.0.as_deref().unwrap_or_default();
-        if folder == "/" { folder } else { folder.strip_suffix('/').unwrap_or(folder) }
+        if folder == "/" {
+            folder
+        } else {
+            folder.strip_suffix('/').unwrap_or(folder)
+        }
     }
 }

@@ -54,9 +54,22 @@ impl Batch {
         }
     }
 
-    pub fn push(&mut self, Found { name, state, item, earlier }: Found) {
+    pub fn push(
+        &mut self,
+        Found {
+            name,
+            state,
+            item,
+            earlier,
+        }: Found,
+    ) {
         self.names.push_str(name);
-        self.parts.push(Part::Named { name_len: name.len() as u32, state, item, earlier });
+        self.parts.push(Part::Named {
+            name_len: name.len() as u32,
+            state,
+            item,
+            earlier,
+        });
     }
 
     /// Moves the entries to a batch of just their size, and keeps the room for the next folder.
@@ -74,45 +87,99 @@ impl Batch {
         mut visit: impl FnMut(Found<'a>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut names = self.names.as_str();
-        self.parts.iter().try_for_each(|part| match (part, earlier) {
-            (Part::Trusted(ids), Some(listing)) => ids.clone().try_for_each(|id| {
-                visit(Found {
-                    name: listing.name(id),
-                    state: State::Trusted,
-                    item: listing.item(id),
-                    earlier: Some(id),
-                })
-            }),
-            (Part::Trusted(_), None) => unreachable!("only an earlier listing's entries are trusted"),
-            (&Part::Named { name_len, state, item, earlier }, _) => {
-                let name;
-                (name, names) = names.split_at(name_len as usize);
-                if state == State::Gone { Ok(()) } else { visit(Found { name, state, item, earlier }) }
-            }
-        })
+        self.parts
+            .iter()
+            .try_for_each(|part| match (part, earlier) {
+                (Part::Trusted(ids), Some(listing)) => ids.clone().try_for_each(|id| {
+                    visit(Found {
+                        name: listing.name(id),
+                        state: State::Trusted,
+                        item: listing.item(id),
+                        earlier: Some(id),
+                    })
+                }),
+                (Part::Trusted(_), None) => {
+                    unreachable!("only an earlier listing's entries are trusted")
+                }
+                (
+                    &Part::Named {
+                        name_len,
+                        state,
+                        item,
+                        earlier,
+                    },
+                    _,
+                ) => {
+                    let name;
+                    (name, names) = names.split_at(name_len as usize);
+                    if state == State::Gone {
+                        Ok(())
+                    } else {
+                        visit(Found {
+                            name,
+                            state,
+                            item,
+                            earlier,
+                        })
+                    }
+                }
+            })
     }
 
     /// Examines the pending names. `now` is given when what is new should be stamped as such.
-    pub fn examine(&mut self, now: Option<u32>, examine: impl Fn(&str) -> io::Result<Option<(Item, bool)>>) {
+    pub fn examine(
+        &mut self,
+        now: Option<u32>,
+        examine: impl Fn(&str) -> io::Result<Option<(Item, bool)>>,
+    ) {
         let mut names = self.names.as_str();
         for part in &mut self.parts {
-            let Part::Named { name_len, state, item, earlier } = part else { continue };
+            let Part::Named {
+                name_len,
+                state,
+                item,
+                earlier,
+            } = part
+            else {
+                continue;
+            };
             let name;
             (name, names) = names.split_at(*name_len as usize);
             if *state != State::Pending {
                 continue;
             }
-            let Some((fresh, is_link)) = examine(name).map_err(|error| self.error = Some(error)).ok().flatten() else {
+            let Some((fresh, is_link)) = examine(name)
+                .map_err(|error| self.error = Some(error))
+                .ok()
+                .flatten()
+            else {
                 *state = State::Gone;
                 continue;
             };
             let (arrived, changed) = match (now, earlier) {
                 (None, _) => (fresh.arrived, 0),
                 (Some(now), None) => (now, now),
-                (Some(now), Some(_)) => (item.arrived, if fresh.size == item.size { item.changed } else { now }),
+                (Some(now), Some(_)) => (
+                    item.arrived,
+                    if fresh.size == item.size {
+                        item.changed
+                    } else {
+                        now
+                    },
+                ),
             };
-            (*item, *state) =
-                (Item { arrived, changed, ..fresh }, if is_link { State::ExaminedLink } else { State::Examined });
+            (*item, *state) = (
+                Item {
+                    arrived,
+                    changed,
+                    ..fresh
+                },
+                if is_link {
+                    State::ExaminedLink
+                } else {
+                    State::Examined
+                },
+            );
         }
     }
 }

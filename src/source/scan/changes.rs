@@ -18,7 +18,10 @@ pub struct Changes {
 
 impl Changes {
     pub fn sweep() -> Self {
-        Self { everything: true, ..Self::default() }
+        Self {
+            everything: true,
+            ..Self::default()
+        }
     }
 
     /// A look at everything that no event called for.
@@ -31,8 +34,13 @@ impl Changes {
     }
 
     pub fn add(&mut self, path: &Path) {
-        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), self.lost) else { return };
-        let names = self.folders.entry(folder.to_string_lossy().into_owned()).or_default();
+        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), self.lost) else {
+            return;
+        };
+        let names = self
+            .folders
+            .entry(folder.to_string_lossy().into_owned())
+            .or_default();
         self.count += usize::from(names.insert(name.to_string_lossy().into_owned()));
         if self.count > MAX_NAMES {
             self.lose();
@@ -40,7 +48,11 @@ impl Changes {
     }
 
     pub fn lose(&mut self) {
-        *self = Self { everything: true, lost: true, ..Self::default() };
+        *self = Self {
+            everything: true,
+            lost: true,
+            ..Self::default()
+        };
     }
 
     pub fn names_in(&self, folder: &str) -> Option<&HashSet<String>> {
@@ -48,6 +60,10 @@ impl Changes {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = String> {
-        self.folders.iter().flat_map(|(folder, names)| names.iter().map(move |name| super::read::join(folder, name)))
+        self.folders.iter().flat_map(|(folder, names)| {
+            names
+                .iter()
+                .map(move |name| super::read::join(folder, name))
+        })
     }
 }

@@ -29,15 +29,27 @@ pub struct Stamp {
 impl Stamp {
     pub fn at(path: &str) -> Option<Self> {
         let stat = rustix::fs::stat(path).ok()?;
-        Some(Self { identity: Identity::of(&stat), mode: stat.st_mode.into(), size: item_of(&stat).size })
+        Some(Self {
+            identity: Identity::of(&stat),
+            mode: stat.st_mode.into(),
+            size: item_of(&stat).size,
+        })
     }
 }
 
 pub fn item_of(stat: &Stat) -> Item {
     let arrived = stat.st_mtime.clamp(0, u32::MAX.into()) as u32;
     match FileType::from_raw_mode(stat.st_mode) {
-        FileType::Directory => Item { kind: Kind::Folder, arrived, ..Item::default() },
-        _ => Item { size: stat.st_size as u64, arrived, ..Item::default() },
+        FileType::Directory => Item {
+            kind: Kind::Folder,
+            arrived,
+            ..Item::default()
+        },
+        _ => Item {
+            size: stat.st_size as u64,
+            arrived,
+            ..Item::default()
+        },
     }
 }
 
@@ -47,7 +59,10 @@ pub fn item_of(stat: &Stat) -> Item {
 pub fn examine(folder: BorrowedFd, name: &str) -> io::Result<Option<(Item, bool)>> {
     let own = match statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).map_err(io::Error::from) {
         Err(error)
-            if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename) =>
+            if matches!(
+                error.kind(),
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
+            ) =>
         {
             return Ok(None);
         }
@@ -56,6 +71,12 @@ pub fn examine(folder: BorrowedFd, name: &str) -> io::Result<Option<(Item, bool)
     if FileType::from_raw_mode(own.st_mode) != FileType::Symlink {
         return Ok(Some((item_of(&own), false)));
     }
-    let broken = Item { kind: Kind::BrokenLink, ..Item::default() };
-    Ok(Some((statat(folder, name, AtFlags::empty()).map_or(broken, |target| item_of(&target)), true)))
+    let broken = Item {
+        kind: Kind::BrokenLink,
+        ..Item::default()
+    };
+    Ok(Some((
+        statat(folder, name, AtFlags::empty()).map_or(broken, |target| item_of(&target)),
+        true,
+    )))
 }

@@ -20,13 +20,27 @@ pub struct Known<'a> {
 impl<'a> Known<'a> {
     pub fn new(listing: &'a Listing, folder: FolderId) -> Self {
         let children = listing.children(folder);
-        Self { listing, next: children.start, children, searches: 0, by_name: None }
+        Self {
+            listing,
+            next: children.start,
+            children,
+            searches: 0,
+            by_name: None,
+        }
     }
 
     /// A name that an event announced is most likely new, and not worth a search.
     pub fn find(&mut self, name: &str, is_announced: bool) -> Option<EntryId> {
-        let nearby = (self.next..self.children.end).take(LOOKAHEAD).find(|&id| self.listing.name(id) == name);
-        let found = nearby.or_else(|| if is_announced { None } else { self.search(name) })?;
+        let nearby = (self.next..self.children.end)
+            .take(LOOKAHEAD)
+            .find(|&id| self.listing.name(id) == name);
+        let found = nearby.or_else(|| {
+            if is_announced {
+                None
+            } else {
+                self.search(name)
+            }
+        })?;
         self.next = found + 1;
         Some(found)
     }
@@ -37,6 +51,9 @@ impl<'a> Known<'a> {
         if self.searches <= SEARCHES_WITHOUT_MAP {
             return children.find(|&id| listing.name(id) == name);
         }
-        self.by_name.get_or_insert_with(|| children.map(|id| (listing.name(id), id)).collect()).get(name).copied()
+        self.by_name
+            .get_or_insert_with(|| children.map(|id| (listing.name(id), id)).collect())
+            .get(name)
+            .copied()
     }
 }

@@ -32,9 +32,15 @@ const MAX_THREADS: usize = 8;
 const MANY_ENTRIES: usize = 250_000;
 
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_THREADS);
+    let threads = std::thread::available_parallelism()
+        .map_or(1, usize::from)
+        .clamp(2, MAX_THREADS);
     // A visit recurses once for each level of folders.
-    ThreadPoolBuilder::new().num_threads(threads).stack_size(64 << 20).build().expect("the system can start threads")
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(64 << 20)
+        .build()
+        .expect("the system can start threads")
 });
 
 /// The paths that were looked up by name, and what was there. No watch covers them.
@@ -72,10 +78,21 @@ impl Scan<'_> {
         let now = crate::clock::now();
         let (anchors, link_targets, repeated_links) = Default::default();
         let builder = Mutex::new(Builder::new(Facts::scanned(), Arc::default()));
-        let shared = Shared { scan: self, now, anchors, link_targets, repeated_links, builder };
+        let shared = Shared {
+            scan: self,
+            now,
+            anchors,
+            link_targets,
+            repeated_links,
+            builder,
+        };
         POOL.install(|| visit::top(&shared))?;
         ensure!(!self.cancel.is_requested(), "the scan was cancelled");
-        let mut listing = shared.builder.into_inner().expect("the threads have ended").finish();
+        let mut listing = shared
+            .builder
+            .into_inner()
+            .expect("the threads have ended")
+            .finish();
         if listing.entry_count() > MANY_ENTRIES {
             crate::allocator::release_unused();
         }
@@ -88,5 +105,13 @@ impl Scan<'_> {
 }
 
 pub fn once(spec: &PathSpec, progress: &Progress) -> Result<Arc<Listing>> {
-    Ok(Scan { spec, earlier: None, before_listing: None, progress, cancel: &Cancel::default() }.run()?.listing)
+    Ok(Scan {
+        spec,
+        earlier: None,
+        before_listing: None,
+        progress,
+        cancel: &Cancel::default(),
+    }
+    .run()?
+    .listing)
 }

@@ -16,11 +16,19 @@ pub struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn of(spec: &'a PathSpec) -> Self {
-        Self::new(false, spec.patterns().flat_map(|pattern| pattern.routes()).map(Vec::as_slice))
+        Self::new(
+            false,
+            spec.patterns()
+                .flat_map(|pattern| pattern.routes())
+                .map(Vec::as_slice),
+        )
     }
 
     fn new(is_whole: bool, routes: impl Iterator<Item = Route<'a>>) -> Self {
-        let mut reach = Self { is_whole, ..Self::default() };
+        let mut reach = Self {
+            is_whole,
+            ..Self::default()
+        };
         for route in routes {
             match route.first() {
                 None => reach.is_whole = true,

@@ -45,35 +45,63 @@ impl Reading<'_> {
     }
 
     fn push(&self, batch: &mut Batch, known: &mut Option<Known>, name: &str, is_announced: bool) {
-        let earlier = known.as_mut().and_then(|known| known.find(name, is_announced));
+        let earlier = known
+            .as_mut()
+            .and_then(|known| known.find(name, is_announced));
         match earlier.zip(self.earlier) {
             Some((id, _)) if self.is_trusted && !is_announced => batch.push_trusted(id..id + 1),
             known => {
-                let item = known.map(|(id, (listing, _))| listing.item(id)).unwrap_or_default();
-                batch.push(Found { name, state: State::Pending, item, earlier });
+                let item = known
+                    .map(|(id, (listing, _))| listing.item(id))
+                    .unwrap_or_default();
+                batch.push(Found {
+                    name,
+                    state: State::Pending,
+                    item,
+                    earlier,
+                });
             }
         }
     }
 
     pub fn look_up<'n>(&self, names: impl Iterator<Item = &'n str>) -> Batch {
-        let (mut batch, mut known) =
-            (Batch::default(), self.earlier.map(|(listing, folder)| Known::new(listing, folder)));
+        let (mut batch, mut known) = (
+            Batch::default(),
+            self.earlier
+                .map(|(listing, folder)| Known::new(listing, folder)),
+        );
         for name in names {
             let path = join(self.path, name);
             let stamp = Stamp::at(&path);
-            let is_same =
-                self.shared.scan.earlier.is_some_and(|(earlier, _)| earlier.anchors.get(&path) == Some(&stamp));
-            self.shared.anchors.lock().expect("nothing panics under this lock").insert(path, stamp);
-            self.push(&mut batch, &mut known, name, !is_same || stamp.is_none() || self.is_announced(name));
+            let is_same = self
+                .shared
+                .scan
+                .earlier
+                .is_some_and(|(earlier, _)| earlier.anchors.get(&path) == Some(&stamp));
+            self.shared
+                .anchors
+                .lock()
+                .expect("nothing panics under this lock")
+                .insert(path, stamp);
+            self.push(
+                &mut batch,
+                &mut known,
+                name,
+                !is_same || stamp.is_none() || self.is_announced(name),
+            );
         }
         // A folder above the data may allow no opening, so these go by full path.
-        batch.examine(self.stamp_time(), |name| examine(rustix::fs::CWD, &join(self.path, name)));
+        batch.examine(self.stamp_time(), |name| {
+            examine(rustix::fs::CWD, &join(self.path, name))
+        });
         batch
     }
 
     /// One thread reads names while the others examine them.
     pub fn list(&self) -> io::Result<Vec<Batch>> {
-        if let (Some((listing, folder)), true, None) = (self.earlier, self.is_trusted, self.announced) {
+        if let (Some((listing, folder)), true, None) =
+            (self.earlier, self.is_trusted, self.announced)
+        {
             let mut unchanged = Batch::default();
             unchanged.push_trusted(listing.children(folder));
             return Ok(vec![unchanged]);
@@ -84,14 +112,18 @@ impl Reading<'_> {
         }
         let (mut buffer, mut batch) = BUFFERS.take().unwrap_or_default();
         let mut entries = folder.try_clone()?.read_dir(&mut buffer)?;
-        let mut known = self.earlier.map(|(listing, folder)| Known::new(listing, folder));
+        let mut known = self
+            .earlier
+            .map(|(listing, folder)| Known::new(listing, folder));
         let done = Mutex::new(vec![]);
         let finish = |index: usize, mut batch: Batch| {
             if !self.shared.scan.cancel.is_requested() {
                 batch.examine(self.stamp_time(), |name| examine(folder.as_fd(), name));
             }
             self.shared.scan.progress.add(batch.len() as u64);
-            done.lock().expect("nothing panics under this lock").push((index, batch));
+            done.lock()
+                .expect("nothing panics under this lock")
+                .push((index, batch));
         };
         rayon::in_place_scope(|scope| {
             let mut index = 0;
@@ -102,7 +134,11 @@ impl Reading<'_> {
                     None => {
                         let size = rustix::fs::statat(&folder, entry.file_name(), AtFlags::empty())
                             .map_or(0, |stat| item_of(&stat).size);
-                        let item = Item { kind: Kind::NotUtf8, size, ..Item::default() };
+                        let item = Item {
+                            kind: Kind::NotUtf8,
+                            size,
+                            ..Item::default()
+                        };
                         batch.push(Found {
                             name: &entry.file_name().to_string_lossy(),
                             state: State::Examined,

@@ -43,14 +43,21 @@ pub fn follow_folder(
         sweep_took: Duration::ZERO,
         suspicion: 0,
     };
-    let mut dataset = follower.scan(&Changes::sweep()).map(|listing| Arc::new(Dataset::new(listing, spec.clone())));
+    let mut dataset = follower
+        .scan(&Changes::sweep())
+        .map(|listing| Arc::new(Dataset::new(listing, spec.clone())));
     let mut is_news = true;
     while !stop.is_requested() {
         let liveness = follower.liveness();
         if is_news {
-            deliver(Update { dataset: dataset.clone(), liveness });
+            deliver(Update {
+                dataset: dataset.clone(),
+                liveness,
+            });
         }
-        let Some(changes) = follower.wait() else { return };
+        let Some(changes) = follower.wait() else {
+            return;
+        };
         let was_anchored = !follower.has_anchor_moved();
         let listing = follower.scan(&changes);
         let is_same = match (&listing, &dataset) {
@@ -91,7 +98,9 @@ impl Follower<'_> {
         if changes.lost {
             *self.watches() = Watches::new(&self.inbox, self.pace);
         }
-        changes.paths().for_each(|path| self.watches().forget_below(&path));
+        changes
+            .paths()
+            .for_each(|path| self.watches().forget_below(&path));
         if changes.everything {
             self.watches().start_sweep();
         }
@@ -112,24 +121,37 @@ impl Follower<'_> {
             self.watches().end_sweep();
             (self.swept, self.sweep_took) = (Instant::now(), start.elapsed());
         }
-        let listing = result.as_ref().map(|scanned| scanned.listing.clone()).map_err(|error| format!("{error:#}"));
+        let listing = result
+            .as_ref()
+            .map(|scanned| scanned.listing.clone())
+            .map_err(|error| format!("{error:#}"));
         self.scanned = result.ok();
         listing
     }
 
     fn weigh_sweep(&mut self, found_nothing: bool) {
         let was_silent = !found_nothing && !self.inbox.has_events_within(self.pace.quiet);
-        self.suspicion = if was_silent { SUSPICIOUS_SWEEPS } else { self.suspicion.saturating_sub(1) };
+        self.suspicion = if was_silent {
+            SUSPICIOUS_SWEEPS
+        } else {
+            self.suspicion.saturating_sub(1)
+        };
     }
 
     fn liveness(&self) -> Liveness {
-        let why = self.watches().trouble.or((self.suspicion > 0).then_some("changes came without events"));
+        let why = self
+            .watches()
+            .trouble
+            .or((self.suspicion > 0).then_some("changes came without events"));
         why.map_or(Liveness::Live, |why| Liveness::Polling { why })
     }
 
     /// The changes to scan for next, or `None` to stop.
     fn wait(&self) -> Option<Changes> {
-        let anchors = self.scanned.as_ref().map_or(0, |scanned| scanned.anchors.len());
+        let anchors = self
+            .scanned
+            .as_ref()
+            .map_or(0, |scanned| scanned.anchors.len());
         let anchor_interval = SHORTEST_ANCHOR_CHECK.max(ENTRY_COST * anchors as u32 * IDLE_FACTOR);
         while !self.stop.is_requested() {
             let to_sweep = self.sweep_interval().saturating_sub(self.swept.elapsed());
@@ -146,17 +168,26 @@ impl Follower<'_> {
     }
 
     fn has_anchor_moved(&self) -> bool {
-        self.scanned.iter().flat_map(|scanned| &scanned.anchors).any(|(path, stamp)| Stamp::at(path) != *stamp)
+        self.scanned
+            .iter()
+            .flat_map(|scanned| &scanned.anchors)
+            .any(|(path, stamp)| Stamp::at(path) != *stamp)
     }
 
     fn sweep_interval(&self) -> Duration {
-        let cost = self.scanned.as_ref().map_or(self.sweep_took, |Scanned { listing, .. }| {
-            ENTRY_COST * listing.entry_count() as u32 + FOLDER_COST * listing.folders().len() as u32
-        });
+        let cost = self
+            .scanned
+            .as_ref()
+            .map_or(self.sweep_took, |Scanned { listing, .. }| {
+                ENTRY_COST * listing.entry_count() as u32
+                    + FOLDER_COST * listing.folders().len() as u32
+            });
         match (self.pace.poll, self.liveness()) {
             (Some(interval), _) => interval,
             (None, Liveness::Live) => SHORTEST_SWEEP.max(cost * IDLE_FACTOR).max(self.sweep_took),
-            (None, _) => SHORTEST_POLL.max(cost * POLLING_FACTOR).max(self.sweep_took),
+            (None, _) => SHORTEST_POLL
+                .max(cost * POLLING_FACTOR)
+                .max(self.sweep_took),
         }
     }
 }

@@ -21,10 +21,23 @@ pub fn follow_listing(
     load: impl Fn() -> Result<Dataset>,
     mut deliver: impl FnMut(Update),
 ) {
-    let stamp = || path?.metadata().ok().map(|file| (file.ino(), file.len(), file.modified().ok()));
-    let liveness = if path.is_some() { Liveness::Live } else { Liveness::Fixed };
-    let mut reload =
-        || deliver(Update { dataset: load().map(Arc::new).map_err(|error| format!("{error:#}")), liveness });
+    let stamp = || {
+        path?
+            .metadata()
+            .ok()
+            .map(|file| (file.ino(), file.len(), file.modified().ok()))
+    };
+    let liveness = if path.is_some() {
+        Liveness::Live
+    } else {
+        Liveness::Fixed
+    };
+    let mut reload = || {
+        deliver(Update {
+            dataset: load().map(Arc::new).map_err(|error| format!("{error:#}")),
+            liveness,
+        })
+    };
     let mut loaded = stamp();
     let mut seen = loaded;
     reload();

@@ -34,7 +34,11 @@ pub enum Liveness {
 
 impl Liveness {
     pub fn why_polling(self) -> Option<&'static str> {
-        if let Self::Polling { why } = self { Some(why) } else { None }
+        if let Self::Polling { why } = self {
+            Some(why)
+        } else {
+            None
+        }
     }
 }
 

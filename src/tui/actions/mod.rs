@@ -36,7 +36,9 @@ pub fn handle(state: &mut State, event: Event) -> Effect {
                 return Effect::Fail(error.clone());
             }
         }
-        Event::Input(Input::Key(key)) if key.kind != KeyEventKind::Release => return press(state, key),
+        Event::Input(Input::Key(key)) if key.kind != KeyEventKind::Release => {
+            return press(state, key);
+        }
         Event::Input(Input::Paste(text)) => prompt::paste(state, &text),
         Event::Input(Input::Mouse(event)) => mouse::handle(state, event),
         Event::Input(_) | Event::JobEnded => {}
@@ -47,7 +49,10 @@ pub fn handle(state: &mut State, event: Event) -> Effect {
 fn press(state: &mut State, key: KeyEvent) -> Effect {
     let action = keys::action_for(key);
     let is_for_the_program = key.modifiers.contains(KeyModifiers::CONTROL)
-        && matches!(action, Some(Action::Quit | Action::Suspend | Action::Repaint));
+        && matches!(
+            action,
+            Some(Action::Quit | Action::Suspend | Action::Repaint)
+        );
     if state.view.prompt.is_some() && !is_for_the_program {
         prompt::press(state, key);
         return Effect::None;
@@ -57,23 +62,35 @@ fn press(state: &mut State, key: KeyEvent) -> Effect {
 }
 
 fn act(state: &mut State, action: Action) -> Effect {
-    let facts =
-        state.feed.analyst.as_ref().map_or_else(Facts::scanned, |analyst| analyst.dataset().listing.facts.clone());
+    let facts = state
+        .feed
+        .analyst
+        .as_ref()
+        .map_or_else(Facts::scanned, |analyst| {
+            analyst.dataset().listing.facts.clone()
+        });
     let (view, request) = (&mut state.view, &mut state.request);
     let (key, settings) = (view.setting, &mut request.settings);
     match action {
         Action::Step { up } => settings.step(key, up, &facts),
         Action::SmallSize { up } => {
             settings.step(Key::SmallSize, up, &facts);
-            view.say(format!("A file below {} is small.", size(settings.small_size(&facts))));
+            view.say(format!(
+                "A file below {} is small.",
+                size(settings.small_size(&facts))
+            ));
         }
         Action::Jump { up } => state.tuning.jumps.push_back((key, up)),
-        Action::SelectSetting(by) => view.setting = cycle(&row_keys(request.reader, settings), key, by),
+        Action::SelectSetting(by) => {
+            view.setting = cycle(&row_keys(request.reader, settings), key, by)
+        }
         Action::TypeValue => view.ask(Question::Value(key), String::new()),
         Action::Reset => settings.set(key, None),
         Action::ResetAll => Key::ALL.iter().for_each(|&key| settings.set(key, None)),
         Action::ToggleCluster => toggle_cluster(settings),
-        Action::ToggleRecursion => settings.set_recursive(settings.get(request.reader.recursion_key()) != Some(1)),
+        Action::ToggleRecursion => {
+            settings.set_recursive(settings.get(request.reader.recursion_key()) != Some(1))
+        }
         Action::Reader(by) => choose_reader(state, cycle(&Reader::ALL, state.request.reader, by)),
         Action::Focus(pane) => view.focus_on(pane),
         Action::NextPane(by) => view.focus_on(cycle(&Pane::ALL, view.focus, by)),
@@ -87,9 +104,13 @@ fn act(state: &mut State, action: Action) -> Effect {
             state.small_files.ranks_by_growth = !state.small_files.ranks_by_growth
         }
         Action::Sort => request.sort = request.sort.next(),
-        Action::Window => view.say(format!("The history covers {}.", state.small_files.next_window())),
+        Action::Window => view.say(format!(
+            "The history covers {}.",
+            state.small_files.next_window()
+        )),
         Action::Records => {
-            state.records.is_wanted = !state.records.is_wanted || request.reader != Reader::TextFile;
+            state.records.is_wanted =
+                !state.records.is_wanted || request.reader != Reader::TextFile;
             view.focus_on(Pane::Partitions);
             if request.reader != Reader::TextFile {
                 view.say("Lines are counted for textFile, which is now the reader.");
@@ -97,12 +118,22 @@ fn act(state: &mut State, action: Action) -> Effect {
             choose_reader(state, Reader::TextFile);
         }
         Action::Ask => view.ask(Question::Goal, String::new()),
-        Action::Apply if state.tuning.goal.is_none() => view.say("There is no advice yet: press a to ask for it."),
+        Action::Apply if state.tuning.goal.is_none() => {
+            view.say("There is no advice yet: press a to ask for it.")
+        }
         Action::Apply => state.tuning.applies_when_ready = true,
         Action::Pin => pin(state),
         Action::Snippet => {
-            let shown = if let Some(Overlay::Snippet(language)) = view.overlay { Some(language) } else { None };
-            view.show(Overlay::Snippet(shown.map_or(Language::PySpark, |language| cycle(&Language::ALL, language, 1))));
+            let shown = if let Some(Overlay::Snippet(language)) = view.overlay {
+                Some(language)
+            } else {
+                None
+            };
+            view.show(Overlay::Snippet(
+                shown.map_or(Language::PySpark, |language| {
+                    cycle(&Language::ALL, language, 1)
+                }),
+            ));
         }
         Action::Freeze => state.feed.toggle_freeze(),
         Action::Help if view.overlay == Some(Overlay::Help) => view.overlay = None,
@@ -146,7 +177,9 @@ fn go(state: &mut State, motion: Motion) {
 
 fn choose_reader(state: &mut State, reader: Reader) {
     state.request.reader = reader;
-    if !reader.uses(state.view.setting) || !row_keys(reader, &state.request.settings).contains(&state.view.setting) {
+    if !reader.uses(state.view.setting)
+        || !row_keys(reader, &state.request.settings).contains(&state.view.setting)
+    {
         state.view.setting = reader.formula_keys()[0];
     }
 }
@@ -154,17 +187,27 @@ fn choose_reader(state: &mut State, reader: Reader) {
 fn toggle_cluster(settings: &mut Settings) {
     let turns_on = settings.get(Key::Nodes).is_none();
     settings.set(Key::Nodes, turns_on.then_some(DEFAULT_NODES));
-    settings.set(Key::Racks, turns_on.then(|| settings.get(Key::Racks).unwrap_or(2)));
+    settings.set(
+        Key::Racks,
+        turns_on.then(|| settings.get(Key::Racks).unwrap_or(2)),
+    );
 }
 
 fn pin(state: &mut State) {
     if state.tuning.pinned.take().is_some() {
         return state.view.say("Unpinned.");
     }
-    match state.scene.as_ref().and_then(|scene| Some((&scene.request, scene.outcome().planned()?))) {
+    match state
+        .scene
+        .as_ref()
+        .and_then(|scene| Some((&scene.request, scene.outcome().planned()?)))
+    {
         Some((request, planned)) => {
-            state.tuning.pinned =
-                Some(Pinned { reader: request.reader, settings: request.settings.clone(), stats: planned.stats });
+            state.tuning.pinned = Some(Pinned {
+                reader: request.reader,
+                settings: request.settings.clone(),
+                stats: planned.stats,
+            });
             state.view.focus_on(Pane::Tune);
         }
         None => state.view.say("There is no plan to pin."),

@@ -15,7 +15,10 @@ pub fn handle(state: &mut State, event: MouseEvent) {
         MouseEventKind::Down(MouseButton::Left) => None,
         _ => return,
     };
-    match (state.view.target_at(Position::new(event.column, event.row)), wheel) {
+    match (
+        state.view.target_at(Position::new(event.column, event.row)),
+        wheel,
+    ) {
         (_, Some(motion)) if state.view.overlay.is_some() => go(state, motion),
         (Some((_, Target::Pane(pane) | Target::Rows(pane))), Some(motion)) => {
             state.view.focus_on(pane);

@@ -31,12 +31,19 @@ fn erase_last(text: &mut String) {
 
 pub fn paste(state: &mut State, pasted: &str) {
     edit(state, |text| {
-        text.extend(pasted.chars().filter(|c| !c.is_control()).take(LONGEST.saturating_sub(text.chars().count())))
+        text.extend(
+            pasted
+                .chars()
+                .filter(|c| !c.is_control())
+                .take(LONGEST.saturating_sub(text.chars().count())),
+        )
     });
 }
 
 fn edit(state: &mut State, change: impl FnOnce(&mut String)) {
-    let Some(prompt) = &mut state.view.prompt else { return };
+    let Some(prompt) = &mut state.view.prompt else {
+        return;
+    };
     change(&mut prompt.text);
     prompt.error = None;
     if prompt.question == Question::Filter {
@@ -46,13 +53,16 @@ fn edit(state: &mut State, change: impl FnOnce(&mut String)) {
 
 /// An empty answer resets the setting, or drops the target.
 fn submit(state: &mut State) {
-    let Some(mut prompt) = state.view.prompt.take() else { return };
+    let Some(mut prompt) = state.view.prompt.take() else {
+        return;
+    };
     let text = Some(prompt.text.trim()).filter(|text| !text.is_empty());
     let taken = match prompt.question {
         Question::Filter => Ok(()),
-        Question::Value(key) => {
-            text.map(|text| key.parse(text)).transpose().map(|value| state.request.settings.set(key, value))
-        }
+        Question::Value(key) => text
+            .map(|text| key.parse(text))
+            .transpose()
+            .map(|value| state.request.settings.set(key, value)),
         Question::Goal => text.map(Goal::parse).transpose().map(|goal| {
             (state.tuning.goal, state.tuning.applies_when_ready) = (goal, false);
             state.view.focus_on(Pane::Tune);

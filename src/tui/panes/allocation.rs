@@ -19,27 +19,63 @@ const LEAST_ROWS: u16 = 3;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, plan: &Plan) {
     let (theme, width) = (state.theme, usize::from(area.width) - 1);
-    let formula: Vec<Line> =
-        explain::formula(plan).iter().flat_map(|line| hanging(line, area.width - 2, "  ", Style::new())).collect();
-    let [top, rest] = split_top(area, formula.len().min(area.height.saturating_sub(LEAST_ROWS).into()));
+    let formula: Vec<Line> = explain::formula(plan)
+        .iter()
+        .flat_map(|line| hanging(line, area.width - 2, "  ", Style::new()))
+        .collect();
+    let [top, rest] = split_top(
+        area,
+        formula
+            .len()
+            .min(area.height.saturating_sub(LEAST_ROWS).into()),
+    );
     put(frame, top.inner(Margin::new(1, 0)), formula);
 
-    let words = |index: usize| explain::step(scene.dataset(), &scene.request.settings, plan, plan.steps()[index]);
+    let words = |index: usize| {
+        explain::step(
+            scene.dataset(),
+            &scene.request.settings,
+            plan,
+            plan.steps()[index],
+        )
+    };
     // A selected line that does not fit is given in full below the log.
     let selected = words(state.selection.steps.at.min(plan.steps().len() - 1));
     let is_cut = selected.width() > width && state.view.focus == Pane::Allocation;
-    let detail = if is_cut { hanging(&selected, area.width - 2, "  ", theme.faint()) } else { vec![] };
+    let detail = if is_cut {
+        hanging(&selected, area.width - 2, "  ", theme.faint())
+    } else {
+        vec![]
+    };
     let [list, bottom] = split_bottom(rest, detail.len(), LEAST_ROWS);
     put(frame, bottom.inner(Margin::new(1, 0)), detail);
 
-    state.view.targets.push((list, Target::Rows(Pane::Allocation)));
-    let window = state.selection.steps.window(plan.steps().len(), list.height.into());
+    state
+        .view
+        .targets
+        .push((list, Target::Rows(Pane::Allocation)));
+    let window = state
+        .selection
+        .steps
+        .window(plan.steps().len(), list.height.into());
     let row = |index: usize| {
         let step = plan.steps()[index];
-        let is_linked = || state.selection.file.is_some_and(|file| plan.step_touches(step, file));
-        let style = step.partition().map_or(theme.faint(), |partition| theme.partition(partition));
+        let is_linked = || {
+            state
+                .selection
+                .file
+                .is_some_and(|file| plan.step_touches(step, file))
+        };
+        let style = step
+            .partition()
+            .map_or(theme.faint(), |partition| theme.partition(partition));
         marked(
-            mark(state, Pane::Allocation, index == state.selection.steps.at, is_linked),
+            mark(
+                state,
+                Pane::Allocation,
+                index == state.selection.steps.at,
+                is_linked,
+            ),
             [Span::styled(fit(&words(index), width), style)],
         )
     };

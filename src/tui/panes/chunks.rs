@@ -18,33 +18,72 @@ const LABEL_WIDTH: usize = 15;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
     let (listing, theme) = (&scene.dataset().listing, state.theme);
-    let Some(file) = state.selection.file.filter(|&id| listing.kind(id) == Kind::File) else {
-        return put(frame, area, wrapped("Select a file to see its blocks and cuts.", area.width, theme.faint()));
+    let Some(file) = state
+        .selection
+        .file
+        .filter(|&id| listing.kind(id) == Kind::File)
+    else {
+        return put(
+            frame,
+            area,
+            wrapped(
+                "Select a file to see its blocks and cuts.",
+                area.width,
+                theme.faint(),
+            ),
+        );
     };
-    let (placement, bytes) = (scene.analyst.planner.placement(&scene.request.settings), listing.size(file));
-    let (locations, width) = (placement.locations(file), usize::from(area.width).saturating_sub(LABEL_WIDTH));
+    let (placement, bytes) = (
+        scene.analyst.planner.placement(&scene.request.settings),
+        listing.size(file),
+    );
+    let (locations, width) = (
+        placement.locations(file),
+        usize::from(area.width).saturating_sub(LABEL_WIDTH),
+    );
     let block_label = |block| {
         let hosts = hosts(&placement, file, block);
-        (vec![explain::hosts(&hosts, 9), explain::hosts(&hosts, 1)], Style::new())
+        (
+            vec![explain::hosts(&hosts, 9), explain::hosts(&hosts, 1)],
+            Style::new(),
+        )
     };
     let blocks = if bytes == 0 {
         vec![Span::styled("none: the file is empty", theme.faint())]
     } else {
-        ruler(width, bytes, |offset| locations.block_at(offset), block_label)
+        ruler(
+            width,
+            bytes,
+            |offset| locations.block_at(offset),
+            block_label,
+        )
     };
     let mut lines = vec![labelled("blocks", Style::new(), blocks)];
     for outcome in &scene.answer.outcomes {
-        let style = if outcome.reader == scene.request.reader { theme.accent() } else { Style::new() };
-        lines.push(labelled(outcome.reader.name(), style, cuts(state, scene, outcome, file, width)));
+        let style = if outcome.reader == scene.request.reader {
+            theme.accent()
+        } else {
+            Style::new()
+        };
+        lines.push(labelled(
+            outcome.reader.name(),
+            style,
+            cuts(state, scene, outcome, file, width),
+        ));
     }
 
     let mut notes = vec![];
     notes.extend(scene.plan().and_then(|plan| {
-        explain::formula(plan).into_iter().rfind(|line| line.starts_with("max") || line.starts_with("split"))
+        explain::formula(plan)
+            .into_iter()
+            .rfind(|line| line.starts_with("max") || line.starts_with("split"))
     }));
     let mut outcomes: Vec<&Outcome> = scene.answer.outcomes.iter().collect();
     outcomes.sort_by_key(|outcome| outcome.reader != scene.request.reader);
-    for plan in outcomes.iter().filter_map(|outcome| Some(&outcome.planned()?.plan)) {
+    for plan in outcomes
+        .iter()
+        .filter_map(|outcome| Some(&outcome.planned()?.plan))
+    {
         notes.extend(
             plan.selection
                 .slots_of(file)
@@ -52,13 +91,20 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
                 .map(|slot| format!("{}: {}", plan.reader.name(), explain::cut_note(plan, slot))),
         );
     }
-    let notes: Vec<Line> = notes.iter().flat_map(|note| hanging(note, area.width, "  ", Style::new())).collect();
+    let notes: Vec<Line> = notes
+        .iter()
+        .flat_map(|note| hanging(note, area.width, "  ", Style::new()))
+        .collect();
     let has_room = lines.len() + notes.len() < usize::from(area.height);
     lines.extend(has_room.then(Line::default).into_iter().chain(notes));
 
     lines.push(Line::default());
     lines.push(Line::styled(
-        format!("{} in {}", exact_size(bytes), counted(locations.count(), "location")),
+        format!(
+            "{} in {}",
+            exact_size(bytes),
+            counted(locations.count(), "location")
+        ),
         theme.faint(),
     ));
     for block in (0..locations.count()).take(usize::from(area.height)) {
@@ -82,18 +128,33 @@ fn replicas(placement: &Placement, file: EntryId, block: u64) -> Vec<crate::clus
 
 fn hosts(placement: &Placement, file: EntryId, block: u64) -> Vec<&str> {
     let topology = placement.topology();
-    replicas(placement, file, block).into_iter().map(|site| topology.host(topology.site(site).host)).collect()
+    replicas(placement, file, block)
+        .into_iter()
+        .map(|site| topology.host(topology.site(site).host))
+        .collect()
 }
 
 fn sites(placement: &Placement, file: EntryId, block: u64) -> Vec<&str> {
-    replicas(placement, file, block).into_iter().map(|site| placement.topology().site_path(site)).collect()
+    replicas(placement, file, block)
+        .into_iter()
+        .map(|site| placement.topology().site_path(site))
+        .collect()
 }
 
 fn labelled(label: &str, style: Style, spans: Vec<Span<'static>>) -> Line<'static> {
-    [Span::styled(fit(label, LABEL_WIDTH), style)].into_iter().chain(spans).collect()
+    [Span::styled(fit(label, LABEL_WIDTH), style)]
+        .into_iter()
+        .chain(spans)
+        .collect()
 }
 
-fn cuts(state: &State, scene: &Scene, outcome: &Outcome, file: EntryId, width: usize) -> Vec<Span<'static>> {
+fn cuts(
+    state: &State,
+    scene: &Scene,
+    outcome: &Outcome,
+    file: EntryId,
+    width: usize,
+) -> Vec<Span<'static>> {
     let (listing, theme) = (&scene.dataset().listing, state.theme);
     let Some(plan) = outcome.planned().map(|planned| &planned.plan) else {
         return vec![Span::styled("no plan", theme.faint())];
@@ -105,15 +166,34 @@ fn cuts(state: &State, scene: &Scene, outcome: &Outcome, file: EntryId, width: u
         .map(|slot| plan.file_chunks(slot))
         .filter(|own| own.partition(0).is_some())
     else {
-        return vec![Span::styled(explain::skipped(plan.selection.verdict(file), listing.name(file)), theme.faint())];
+        return vec![Span::styled(
+            explain::skipped(plan.selection.verdict(file), listing.name(file)),
+            theme.faint(),
+        )];
     };
     let label = |index: u64| {
         let partition = own.partition(index as usize).unwrap_or_default();
-        let is_selected = outcome.reader == scene.request.reader && partition == state.selection.partitions.at;
-        let style = if is_selected { theme.partition(partition).bold() } else { theme.partition(partition) };
-        (vec![format!("P{partition} {}", size(own.chunks()[index as usize].length)), format!("P{partition}")], style)
+        let is_selected =
+            outcome.reader == scene.request.reader && partition == state.selection.partitions.at;
+        let style = if is_selected {
+            theme.partition(partition).bold()
+        } else {
+            theme.partition(partition)
+        };
+        (
+            vec![
+                format!("P{partition} {}", size(own.chunks()[index as usize].length)),
+                format!("P{partition}"),
+            ],
+            style,
+        )
     };
-    ruler(width, listing.size(file), |offset| own.index_at(offset) as u64, label)
+    ruler(
+        width,
+        listing.size(file),
+        |offset| own.index_at(offset) as u64,
+        label,
+    )
 }
 
 /// Draws the parts of a file to scale. It asks which part lies under each column, so their number does not matter.
@@ -145,7 +225,11 @@ fn ruler(
         let text = if columns.len() == 1 {
             "│".to_owned()
         } else {
-            format!("├{}{name}{}┤", "─".repeat(dashes / 2), "─".repeat(dashes.div_ceil(2)))
+            format!(
+                "├{}{name}{}┤",
+                "─".repeat(dashes / 2),
+                "─".repeat(dashes.div_ceil(2))
+            )
         };
         Span::styled(text, style)
     };

@@ -34,37 +34,78 @@ pub fn subject(scene: &Scene) -> String {
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let (dataset, theme) = (scene.dataset(), state.theme);
     if scene.rows.is_empty() {
-        let text = match (dataset.leaves.is_empty(), dataset.listing.facts.is_scanned()) {
+        let text = match (
+            dataset.leaves.is_empty(),
+            dataset.listing.facts.is_scanned(),
+        ) {
             (false, _) => "No file matches the filter. Esc clears it.",
             (true, true) => "No files yet. Waiting for some to appear.",
             (true, false) => "The listing has no files here.",
         };
-        return put(frame, area.inner(Margin::new(1, 0)), wrapped(text, area.width - 2, theme.faint()));
+        return put(
+            frame,
+            area.inner(Margin::new(1, 0)),
+            wrapped(text, area.width - 2, theme.faint()),
+        );
     }
     let [head, list] = split_top(area, 1);
     state.view.targets.push((list, Target::Rows(Pane::Files)));
-    let window = state.selection.rows.window(scene.rows.len(), list.height.into());
+    let window = state
+        .selection
+        .rows
+        .window(scene.rows.len(), list.height.into());
     let paths: Vec<String> = scene.rows[window.clone()]
         .iter()
-        .map(|&id| dataset.short_path(id) + if dataset.listing.kind(id) == Kind::Folder { "/" } else { "" })
+        .map(|&id| {
+            dataset.short_path(id)
+                + if dataset.listing.kind(id) == Kind::Folder {
+                    "/"
+                } else {
+                    ""
+                }
+        })
         .collect();
     let size_of = |&id: &EntryId| match dataset.listing.kind(id) {
         Kind::Folder | Kind::BrokenLink => String::new(),
         _ => size(dataset.listing.size(id)),
     };
-    let size_width = scene.rows[window.clone()].iter().map(|id| size_of(id).len()).fold("size".len(), usize::max);
+    let size_width = scene.rows[window.clone()]
+        .iter()
+        .map(|id| size_of(id).len())
+        .fold("size".len(), usize::max);
     let room = usize::from(area.width).saturating_sub(size_width + 6);
-    let longest = paths.iter().map(|path| printable(path).width()).max().unwrap_or(0);
-    let destinations: Vec<_> = scene.rows[window.clone()].iter().map(|&id| destination(scene, id, theme)).collect();
-    let widest_destination = destinations.iter().map(|(text, _)| text.width()).fold("goes to".len(), usize::max);
-    let name_width = longest.max(12).min(room.saturating_sub(widest_destination).max(room / 3));
+    let longest = paths
+        .iter()
+        .map(|path| printable(path).width())
+        .max()
+        .unwrap_or(0);
+    let destinations: Vec<_> = scene.rows[window.clone()]
+        .iter()
+        .map(|&id| destination(scene, id, theme))
+        .collect();
+    let widest_destination = destinations
+        .iter()
+        .map(|(text, _)| text.width())
+        .fold("goes to".len(), usize::max);
+    let name_width = longest
+        .max(12)
+        .min(room.saturating_sub(widest_destination).max(room / 3));
     put(
         frame,
         head,
-        vec![Line::styled(format!("  {}  {:>size_width$}  goes to", fit("name", name_width), "size"), theme.faint())],
+        vec![Line::styled(
+            format!(
+                "  {}  {:>size_width$}  goes to",
+                fit("name", name_width),
+                "size"
+            ),
+            theme.faint(),
+        )],
     );
 
-    let step = scene.plan().filter(|_| matches!(state.view.focus, Pane::Allocation | Pane::Partitions));
+    let step = scene
+        .plan()
+        .filter(|_| matches!(state.view.focus, Pane::Allocation | Pane::Partitions));
     let step = step.and_then(|plan| Some((plan, *plan.steps().get(state.selection.steps.at)?)));
     let now = crate::clock::now();
     let row = |((&id, path), (destination, style)): ((&EntryId, String), (String, Style))| {
@@ -72,7 +113,11 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
         let is_new = now.saturating_sub(item.changed) < MOMENT.as_secs() as u32;
         let spans = [
             Span::styled(
-                format!("{}{path}  {:>size_width$}  ", if is_new { "+" } else { " " }, size_of(&id)),
+                format!(
+                    "{}{path}  {:>size_width$}  ",
+                    if is_new { "+" } else { " " },
+                    size_of(&id)
+                ),
                 if is_new { theme.good() } else { Style::new() },
             ),
             Span::styled(fit(&destination, room - name_width), style),
@@ -84,18 +129,35 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
             spans,
         )
     };
-    put(frame, list, scene.rows[window].iter().zip(fit_paths(&paths, name_width)).zip(destinations).map(row).collect());
+    put(
+        frame,
+        list,
+        scene.rows[window]
+            .iter()
+            .zip(fit_paths(&paths, name_width))
+            .zip(destinations)
+            .map(row)
+            .collect(),
+    );
 }
 
 fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {
     let listing = &scene.dataset().listing;
     if let Some(folder) = listing.as_folder(id) {
-        return (explain::folder_state(listing.folder(folder).fault.as_ref()).to_owned(), theme.faint());
+        return (
+            explain::folder_state(listing.folder(folder).fault.as_ref()).to_owned(),
+            theme.faint(),
+        );
     }
-    let Some(plan) = scene.plan() else { return ("no plan".to_owned(), theme.faint()) };
+    let Some(plan) = scene.plan() else {
+        return ("no plan".to_owned(), theme.faint());
+    };
     match partitions(plan, id) {
         Some((first, text)) => (text, theme.partition(first)),
-        None => (explain::skipped(plan.selection.verdict(id), listing.name(id)).to_owned(), theme.faint()),
+        None => (
+            explain::skipped(plan.selection.verdict(id), listing.name(id)).to_owned(),
+            theme.faint(),
+        ),
     }
 }
 
@@ -107,8 +169,11 @@ fn partitions(plan: &Plan, id: EntryId) -> Option<(usize, String)> {
     let mut text = if count > 2 && plan.reader == crate::settings::Reader::TextFile {
         format!("P{first}–P{}", first + count - 1)
     } else {
-        let mut named: Vec<String> =
-            own.partitions().take(NAMED_PARTITIONS).map(|partition| format!("P{partition}")).collect();
+        let mut named: Vec<String> = own
+            .partitions()
+            .take(NAMED_PARTITIONS)
+            .map(|partition| format!("P{partition}"))
+            .collect();
         named.dedup();
         named.extend((count > NAMED_PARTITIONS).then(|| format!("+{}", count - NAMED_PARTITIONS)));
         named.join(" ")
@@ -116,7 +181,9 @@ fn partitions(plan: &Plan, id: EntryId) -> Option<(usize, String)> {
     let cuts_files = !plan.reader.keeps_files_whole() && !plan.reader.is_columnar();
     if plan.selection.slots_of(id).nth(1).is_some() {
         text += "  and again";
-    } else if let Some(codec) = plan.selection.codecs[slot as usize].filter(|codec| cuts_files && !codec.can_be_cut()) {
+    } else if let Some(codec) =
+        plan.selection.codecs[slot as usize].filter(|codec| cuts_files && !codec.can_be_cut())
+    {
         text += &format!("  {}: not cut", codec.name());
     }
     Some((first, text))

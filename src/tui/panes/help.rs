@@ -20,9 +20,20 @@ pub fn lines(theme: Theme, width: u16) -> Vec<Line<'static>> {
         [Span::styled(keys, theme.accent()), Span::raw(help)]
     };
     let entries: Vec<_> = key_table().map(entry).collect();
-    let rows = entries.len().div_ceil((usize::from(width) / COLUMN_WIDTH).max(1));
-    let mut lines: Vec<Line> =
-        (0..rows).map(|row| entries.iter().skip(row).step_by(rows).flatten().cloned().collect()).collect();
+    let rows = entries
+        .len()
+        .div_ceil((usize::from(width) / COLUMN_WIDTH).max(1));
+    let mut lines: Vec<Line> = (0..rows)
+        .map(|row| {
+            entries
+                .iter()
+                .skip(row)
+                .step_by(rows)
+                .flatten()
+                .cloned()
+                .collect()
+        })
+        .collect();
     lines.push(Line::default());
     lines.extend(wrapped(LEGEND, width, Style::new()));
     lines

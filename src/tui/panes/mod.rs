@@ -29,12 +29,24 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pan
     state.view.targets.push((area, Target::Pane(pane)));
     let subject = match pane {
         Pane::Files => files::subject(scene),
-        Pane::Chunks => state.selection.file.map(|file| scene.dataset().short_path(file)).unwrap_or_default(),
-        Pane::Readers => format!("waves on {}", crate::text::counted(scene.request.settings.cores() as u64, "core")),
+        Pane::Chunks => state
+            .selection
+            .file
+            .map(|file| scene.dataset().short_path(file))
+            .unwrap_or_default(),
+        Pane::Readers => format!(
+            "waves on {}",
+            crate::text::counted(scene.request.settings.cores() as u64, "core")
+        ),
         Pane::Tune => format!("{reader} by {}", state.view.setting.label()),
         _ => reader.to_owned(),
     };
-    let title = format!("{} {}{}{subject}", pane.number(), pane.name(), if subject.is_empty() { "" } else { ": " });
+    let title = format!(
+        "{} {}{}{subject}",
+        pane.number(),
+        pane.name(),
+        if subject.is_empty() { "" } else { ": " }
+    );
     border(frame, area, state, &title, pane == state.view.focus);
     match (pane, &scene.outcome().result) {
         (Pane::Files, _) => files::draw(frame, inside, state, scene),
@@ -52,36 +64,67 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pan
             lines.extend(wrapped(&failure.cure, padded.width, Style::new()));
             put(frame, padded, lines);
         }
-        (Pane::Allocation | Pane::Partitions, Ok(Planned { plan, why, .. })) if plan.steps().is_empty() => {
+        (Pane::Allocation | Pane::Partitions, Ok(Planned { plan, why, .. }))
+            if plan.steps().is_empty() =>
+        {
             put(frame, padded, wrapped(why, padded.width, Style::new()))
         }
-        (Pane::Allocation, Ok(planned)) => allocation::draw(frame, inside, state, scene, &planned.plan),
+        (Pane::Allocation, Ok(planned)) => {
+            allocation::draw(frame, inside, state, scene, &planned.plan)
+        }
         (Pane::Partitions, Ok(planned)) => partitions::draw(frame, inside, state, scene, planned),
     }
 }
 
-pub fn draw_overlay(frame: &mut Frame, area: Rect, state: &mut State, scene: Option<&Scene>, overlay: Overlay) {
+pub fn draw_overlay(
+    frame: &mut Frame,
+    area: Rect,
+    state: &mut State,
+    scene: Option<&Scene>,
+    overlay: Overlay,
+) {
     let inside = area.inner(Margin::new(2, 1));
     let (title, lines) = match overlay {
         Overlay::Help => ("Help".to_owned(), help::lines(state.theme, inside.width)),
-        Overlay::Snippet(language) => {
-            (format!("Code: {}", language.name()), snippet::lines(state, scene, language, inside.width))
-        }
+        Overlay::Snippet(language) => (
+            format!("Code: {}", language.name()),
+            snippet::lines(state, scene, language, inside.width),
+        ),
     };
     border(frame, area, state, &title, true);
-    super::widgets::scrolled(frame, inside, lines, &mut state.view.overlay_scroll, state.theme);
+    super::widgets::scrolled(
+        frame,
+        inside,
+        lines,
+        &mut state.view.overlay_scroll,
+        state.theme,
+    );
 }
 
 fn border(frame: &mut Frame, area: Rect, state: &State, title: &str, has_focus: bool) {
-    let (kind, style) =
-        if has_focus { (BorderType::Thick, state.theme.accent()) } else { (BorderType::Plain, state.theme.faint()) };
-    let title = format!(" {} ", fit_path(title, usize::from(area.width).saturating_sub(4)).trim_end());
-    frame.render_widget(Block::bordered().border_type(kind).border_style(style).title(title), area);
+    let (kind, style) = if has_focus {
+        (BorderType::Thick, state.theme.accent())
+    } else {
+        (BorderType::Plain, state.theme.faint())
+    };
+    let title = format!(
+        " {} ",
+        fit_path(title, usize::from(area.width).saturating_sub(4)).trim_end()
+    );
+    frame.render_widget(
+        Block::bordered()
+            .border_type(kind)
+            .border_style(style)
+            .title(title),
+        area,
+    );
 }
 
 fn mark(state: &State, pane: Pane, is_selected: bool, is_linked: impl FnOnce() -> bool) -> Mark {
     match () {
-        () if is_selected => Mark::Selected { has_focus: state.view.focus == pane },
+        () if is_selected => Mark::Selected {
+            has_focus: state.view.focus == pane,
+        },
         () if is_linked() => Mark::Linked,
         () => Mark::None,
     }

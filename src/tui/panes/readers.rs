@@ -17,9 +17,17 @@ use crate::tui::widgets::{hanging, marked, put, split_top};
 const LEAST_NEEDED: [&str; 4] = ["bytes", "files", "waves", "largest"];
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State) {
-    let (theme, chosen, width) = (state.theme, state.request.reader, usize::from(area.width) - 1);
+    let (theme, chosen, width) = (
+        state.theme,
+        state.request.reader,
+        usize::from(area.width) - 1,
+    );
     let Some(rows) = state.comparison.latest_for(&state.request.settings) else {
-        return put(frame, area, vec![Line::styled(" Planning every reader…", theme.faint())]);
+        return put(
+            frame,
+            area,
+            vec![Line::styled(" Planning every reader…", theme.faint())],
+        );
     };
     let mut cells: Vec<Vec<String>> = [COMPARISON_HEADS.map(str::to_owned).to_vec()]
         .into_iter()
@@ -28,14 +36,24 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State) {
     for head in LEAST_NEEDED {
         // A reader's name is never cut: whole columns go instead.
         if table_width(&cells, 1) > width {
-            let (columns, column) = (cells[0].len(), cells[0].iter().position(|own| own == head).unwrap_or(0));
-            cells.iter_mut().filter(|row| row.len() == columns).for_each(|row| drop(row.remove(column)));
+            let (columns, column) = (
+                cells[0].len(),
+                cells[0].iter().position(|own| own == head).unwrap_or(0),
+            );
+            cells
+                .iter_mut()
+                .filter(|row| row.len() == columns)
+                .for_each(|row| drop(row.remove(column)));
         }
     }
     let table = table_within(&cells, width);
     let [head, rest] = split_top(area, 1);
     let [list, remarks] = split_top(rest, rows.len());
-    put(frame, head, vec![Line::styled(format!(" {}", table[0]), theme.faint())]);
+    put(
+        frame,
+        head,
+        vec![Line::styled(format!(" {}", table[0]), theme.faint())],
+    );
 
     state.view.targets.push((list, Target::Rows(Pane::Readers)));
     let cursor = &mut state.view.scrolls[Pane::Readers as usize];
@@ -50,10 +68,27 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State) {
     put(frame, list, window.map(row).collect());
 
     let remark = |reader: Reader| {
-        let style = if reader == chosen { Style::new().bold() } else { theme.faint() };
-        hanging(&format!("{:<15}{}", reader.name(), rows[reader as usize].1), area.width - 2, &" ".repeat(15), style)
+        let style = if reader == chosen {
+            Style::new().bold()
+        } else {
+            theme.faint()
+        };
+        hanging(
+            &format!("{:<15}{}", reader.name(), rows[reader as usize].1),
+            area.width - 2,
+            &" ".repeat(15),
+            style,
+        )
     };
     let all: Vec<Line> = Reader::ALL.into_iter().flat_map(remark).collect();
     let remarks = split_top(remarks, 1)[1].inner(Margin::new(1, 0));
-    put(frame, remarks, if all.len() <= remarks.height.into() { all } else { remark(chosen) });
+    put(
+        frame,
+        remarks,
+        if all.len() <= remarks.height.into() {
+            all
+        } else {
+            remark(chosen)
+        },
+    );
 }

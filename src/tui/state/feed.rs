@@ -25,8 +25,11 @@ impl Feed {
         self.liveness = Some(update.liveness);
         self.error = update.dataset.as_ref().err().cloned();
         if let Ok(dataset) = update.dataset {
-            self.held =
-                Some(dataset).filter(|new| self.analyst.as_ref().is_none_or(|old| !Arc::ptr_eq(old.dataset(), new)));
+            self.held = Some(dataset).filter(|new| {
+                self.analyst
+                    .as_ref()
+                    .is_none_or(|old| !Arc::ptr_eq(old.dataset(), new))
+            });
             self.release();
         }
     }
@@ -37,9 +40,15 @@ impl Feed {
     }
 
     fn release(&mut self) {
-        if let Some(dataset) = self.held.take_if(|_| !self.is_frozen || self.analyst.is_none()) {
+        if let Some(dataset) = self
+            .held
+            .take_if(|_| !self.is_frozen || self.analyst.is_none())
+        {
             // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
-            self.analyst.replace(Arc::new(Analyst::new(dataset))).into_iter().for_each(|old| old.forget());
+            self.analyst
+                .replace(Arc::new(Analyst::new(dataset)))
+                .into_iter()
+                .for_each(|old| old.forget());
             self.revision += 1;
         }
     }

@@ -16,13 +16,27 @@ pub struct Job<P, V> {
 
 impl<P: PartialEq, V: Send + 'static> Job<P, V> {
     pub fn new(wake: &Sender<Event>) -> Self {
-        Self { wake: wake.clone(), running: None, done: None }
+        Self {
+            wake: wake.clone(),
+            running: None,
+            done: None,
+        }
     }
 
     /// Takes in a finished result. True if there is a new one.
     pub fn collect(&mut self) -> bool {
-        let Some(value) = self.running.as_ref().and_then(|(.., result)| result.try_recv().ok()) else { return false };
-        let Some((input, ..)) = self.running.take().filter(|(_, cancel, _)| !cancel.is_requested()) else {
+        let Some(value) = self
+            .running
+            .as_ref()
+            .and_then(|(.., result)| result.try_recv().ok())
+        else {
+            return false;
+        };
+        let Some((input, ..)) = self
+            .running
+            .take()
+            .filter(|(_, cancel, _)| !cancel.is_requested())
+        else {
             return false;
         };
         self.done = Some((input, value));
@@ -32,14 +46,20 @@ impl<P: PartialEq, V: Send + 'static> Job<P, V> {
     /// Called after every event, for as long as the result is wanted.
     ///
     /// New parameters cancel the work in progress. New files wait for it, so that a busy folder still gets answers.
-    pub fn want(&mut self, revision: u64, parameters: P, work: impl FnOnce(&Cancel) -> V + Send + 'static) {
+    pub fn want(
+        &mut self,
+        revision: u64,
+        parameters: P,
+        work: impl FnOnce(&Cancel) -> V + Send + 'static,
+    ) {
         let input = (revision, parameters);
         if let Some(((_, running), cancel, _)) = &self.running {
             if *running != input.1 {
                 cancel.request();
             }
         } else if self.done.as_ref().is_none_or(|(done, _)| *done != input) {
-            let (cancel, (sender, result), wake) = (Cancel::default(), mpsc::channel(), self.wake.clone());
+            let (cancel, (sender, result), wake) =
+                (Cancel::default(), mpsc::channel(), self.wake.clone());
             self.running = Some((input, cancel.clone(), result));
             std::thread::spawn(move || {
                 // Both fail only if the explorer has ended.
@@ -51,7 +71,9 @@ impl<P: PartialEq, V: Send + 'static> Job<P, V> {
 
     /// Cancels the work, and frees the result.
     pub fn stop(&mut self) {
-        self.running.iter().for_each(|(_, cancel, _)| cancel.request());
+        self.running
+            .iter()
+            .for_each(|(_, cancel, _)| cancel.request());
         self.done = None;
     }
 
@@ -66,11 +88,18 @@ impl<P: PartialEq, V: Send + 'static> Job<P, V> {
 
     /// The result for these parameters, though perhaps for earlier files.
     pub fn latest_for(&self, parameters: &P) -> Option<&V> {
-        self.done.as_ref().filter(|((_, done), _)| done == parameters).map(|(_, value)| value)
+        self.done
+            .as_ref()
+            .filter(|((_, done), _)| done == parameters)
+            .map(|(_, value)| value)
     }
 
     /// The result for exactly this input.
     pub fn current(&self, revision: u64, parameters: &P) -> Option<&V> {
-        self.latest_for(parameters).filter(|_| self.done.as_ref().is_some_and(|((done, _), _)| *done == revision))
+        self.latest_for(parameters).filter(|_| {
+            self.done
+                .as_ref()
+                .is_some_and(|((done, _), _)| *done == revision)
+        })
     }
 }

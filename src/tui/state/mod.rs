@@ -78,40 +78,66 @@ impl State {
     }
 
     pub fn advance(&mut self) {
-        self.view.message.take_if(|(_, since)| since.elapsed() > MOMENT);
-        self.view.former_counts.retain(|(.., since)| since.elapsed() <= MOMENT);
-        if let Some(new) = self.planning.collect().then(|| self.planning.latest().cloned()).flatten() {
+        self.view
+            .message
+            .take_if(|(_, since)| since.elapsed() > MOMENT);
+        self.view
+            .former_counts
+            .retain(|(.., since)| since.elapsed() <= MOMENT);
+        if let Some(new) = self
+            .planning
+            .collect()
+            .then(|| self.planning.latest().cloned())
+            .flatten()
+        {
             self.show(new);
         }
         if let Some(scene) = self.scene.clone() {
             let is_visible = |pane| self.view.visible().contains(&pane);
-            let (small_files, readers, tune) =
-                (is_visible(Pane::SmallFiles), is_visible(Pane::Readers), is_visible(Pane::Tune));
+            let (small_files, readers, tune) = (
+                is_visible(Pane::SmallFiles),
+                is_visible(Pane::Readers),
+                is_visible(Pane::Tune),
+            );
             self.small_files.advance(&scene, small_files);
             self.records.advance(&scene, self.selection.partitions.at);
             self.compare(&scene, readers);
-            if let Some(message) = self.tuning.advance(&scene, &mut self.request, self.view.setting, tune) {
+            if let Some(message) =
+                self.tuning
+                    .advance(&scene, &mut self.request, self.view.setting, tune)
+            {
                 self.view.say(message);
             }
         }
         if let Some(analyst) = self.feed.analyst.clone() {
             let (revision, request) = (self.feed.revision, self.request.clone());
-            let earlier = self.scene.clone().filter(|scene| scene.revision == revision);
-            self.planning.want(revision, request.clone(), move |cancel| {
-                Scene::build(revision, analyst, request, earlier, cancel)
-            });
+            let earlier = self
+                .scene
+                .clone()
+                .filter(|scene| scene.revision == revision);
+            self.planning
+                .want(revision, request.clone(), move |cancel| {
+                    Scene::build(revision, analyst, request, earlier, cancel)
+                });
         }
     }
 
     fn show(&mut self, new: Scene) {
         let old = self.scene.take();
-        self.selection.carry_over(old.as_ref(), &new, self.view.focus);
+        self.selection
+            .carry_over(old.as_ref(), &new, self.view.focus);
         self.small_files.observe(old.as_ref(), &new);
         for outcome in &new.answer.outcomes {
-            let former = old.as_ref().and_then(|old| old.answer.outcome(outcome.reader)?.partition_count());
+            let former = old
+                .as_ref()
+                .and_then(|old| old.answer.outcome(outcome.reader)?.partition_count());
             if former != outcome.partition_count() {
-                self.view.former_counts.retain(|&(reader, ..)| reader != outcome.reader);
-                self.view.former_counts.extend(former.map(|count| (outcome.reader, count, Instant::now())));
+                self.view
+                    .former_counts
+                    .retain(|&(reader, ..)| reader != outcome.reader);
+                self.view
+                    .former_counts
+                    .extend(former.map(|count| (outcome.reader, count, Instant::now())));
             }
         }
         (self.scene, self.scene_came) = (Some(new), Instant::now());
@@ -124,38 +150,55 @@ impl State {
             return self.comparison.stop();
         }
         let (analyst, settings) = (scene.analyst.clone(), scene.request.settings.clone());
-        self.comparison.want(scene.revision, settings.clone(), move |cancel| {
-            let row = |reader| {
-                let outcome = analyst.outcome(reader, &settings, cancel);
-                let remark = match (&outcome.result, outcome.late_failure()) {
-                    (Err(failure), _) => failure.cause_and_cure(),
-                    (_, Some(finding)) => format!("! {}", finding.message),
-                    (Ok(planned), None) => planned.binds.clone(),
+        self.comparison
+            .want(scene.revision, settings.clone(), move |cancel| {
+                let row = |reader| {
+                    let outcome = analyst.outcome(reader, &settings, cancel);
+                    let remark = match (&outcome.result, outcome.late_failure()) {
+                        (Err(failure), _) => failure.cause_and_cure(),
+                        (_, Some(finding)) => format!("! {}", finding.message),
+                        (Ok(planned), None) => planned.binds.clone(),
+                    };
+                    (comparison_cells(&outcome, settings.cores()), remark)
                 };
-                (comparison_cells(&outcome, settings.cores()), remark)
-            };
-            Reader::ALL.into_iter().take_while(|_| !cancel.is_requested()).map(row).collect()
-        });
+                Reader::ALL
+                    .into_iter()
+                    .take_while(|_| !cancel.is_requested())
+                    .map(row)
+                    .collect()
+            });
     }
 
     /// The open snippet, each time that it changes. It waits for the plan, so it is never for earlier settings.
     pub fn snippet_to_copy(&mut self) -> Option<String> {
-        let Some(Overlay::Snippet(language)) = self.view.overlay else { return None };
-        let snippet = self.scene.as_ref().filter(|_| !self.is_stale())?.spark_call()?.snippet(language);
+        let Some(Overlay::Snippet(language)) = self.view.overlay else {
+            return None;
+        };
+        let snippet = self
+            .scene
+            .as_ref()
+            .filter(|_| !self.is_stale())?
+            .spark_call()?
+            .snippet(language);
         (self.view.copied.replace(snippet.clone()).as_ref() != Some(&snippet)).then_some(snippet)
     }
 
     /// Whether the scene on screen is for settings that have changed since.
     pub fn is_stale(&self) -> bool {
-        self.scene.as_ref().is_none_or(|scene| scene.request != self.request)
+        self.scene
+            .as_ref()
+            .is_none_or(|scene| scene.request != self.request)
     }
 
     /// How long the screen stays right with no event.
     pub fn next_tick(&self) -> Duration {
-        let is_marked = self.scene_came.elapsed() <= MOMENT + Duration::from_secs(2) || self.view.message.is_some();
+        let is_marked = self.scene_came.elapsed() <= MOMENT + Duration::from_secs(2)
+            || self.view.message.is_some();
         match () {
             () if self.scene.is_none() || self.records.is_counting() => Duration::from_millis(100),
-            () if is_marked || self.view.visible().contains(&Pane::SmallFiles) => Duration::from_secs(1),
+            () if is_marked || self.view.visible().contains(&Pane::SmallFiles) => {
+                Duration::from_secs(1)
+            }
             () => Duration::from_secs(3_600),
         }
     }
@@ -167,11 +210,18 @@ impl State {
             self.feed.toggle_freeze();
         }
         let answer = match (&self.scene, &self.feed.analyst) {
-            (Some(scene), _) if !self.is_stale() && scene.revision == self.feed.revision => Some(scene.answer.clone()),
-            (_, analyst) => {
-                analyst.as_ref().map(|analyst| Arc::new(analyst.answer(&readers, &settings, &Cancel::default())))
+            (Some(scene), _) if !self.is_stale() && scene.revision == self.feed.revision => {
+                Some(scene.answer.clone())
             }
+            (_, analyst) => analyst
+                .as_ref()
+                .map(|analyst| Arc::new(analyst.answer(&readers, &settings, &Cancel::default()))),
         };
-        Parting { settings, readers, answer, signal }
+        Parting {
+            settings,
+            readers,
+            answer,
+            signal,
+        }
     }
 }

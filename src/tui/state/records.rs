@@ -22,18 +22,29 @@ pub struct Records {
 
 impl Records {
     pub fn new(wake: &Sender<Event>, is_wanted: bool) -> Self {
-        Self { is_wanted, counts: Job::new(wake), lines: Job::new(wake), progress: Progress::default() }
+        Self {
+            is_wanted,
+            counts: Job::new(wake),
+            lines: Job::new(wake),
+            progress: Progress::default(),
+        }
     }
 
     pub fn why_unknown(scene: &Scene) -> Option<&'static str> {
-        records::why_unknown(scene.dataset(), scene.request.reader, &scene.request.settings)
+        records::why_unknown(
+            scene.dataset(),
+            scene.request.reader,
+            &scene.request.settings,
+        )
     }
 
     pub fn advance(&mut self, scene: &Scene, partition: usize) {
         self.counts.collect();
         self.lines.collect();
-        let Some(count) =
-            scene.outcome().partition_count().filter(|_| self.is_wanted && Self::why_unknown(scene).is_none())
+        let Some(count) = scene
+            .outcome()
+            .partition_count()
+            .filter(|_| self.is_wanted && Self::why_unknown(scene).is_none())
         else {
             self.counts.stop();
             return self.lines.stop();
@@ -41,18 +52,34 @@ impl Records {
         if !self.counts.is_running() {
             self.progress = Progress::default();
         }
-        let (settings, own, progress) = (&scene.request.settings, scene.clone(), self.progress.clone());
-        self.counts.want(scene.revision, settings.clone(), move |cancel| {
-            let counted = own.plan().map_or(Ok(vec![]), |plan| records::count(own.dataset(), plan, &progress, cancel));
-            counted
-                .map(|by_partition| Counts { summary: crate::explain::records(&by_partition), by_partition })
-                .map_err(|error| format!("{error:#}"))
-        });
+        let (settings, own, progress) = (
+            &scene.request.settings,
+            scene.clone(),
+            self.progress.clone(),
+        );
+        self.counts
+            .want(scene.revision, settings.clone(), move |cancel| {
+                let counted = own.plan().map_or(Ok(vec![]), |plan| {
+                    records::count(own.dataset(), plan, &progress, cancel)
+                });
+                counted
+                    .map(|by_partition| Counts {
+                        summary: crate::explain::records(&by_partition),
+                        by_partition,
+                    })
+                    .map_err(|error| format!("{error:#}"))
+            });
         let own = scene.clone();
         // A file that cannot be read fails the count, which says why.
-        self.lines.want(scene.revision, (settings.clone(), partition), move |_| {
-            records::first_and_last(own.dataset(), own.plan().filter(|_| partition < count)?, partition).ok()?
-        });
+        self.lines
+            .want(scene.revision, (settings.clone(), partition), move |_| {
+                records::first_and_last(
+                    own.dataset(),
+                    own.plan().filter(|_| partition < count)?,
+                    partition,
+                )
+                .ok()?
+            });
     }
 
     pub fn counts(&self, scene: &Scene) -> Option<&Result<Counts, String>> {
@@ -60,7 +87,9 @@ impl Records {
     }
 
     pub fn first_and_last(&self, scene: &Scene, partition: usize) -> Option<&[String; 2]> {
-        self.lines.current(scene.revision, &(scene.request.settings.clone(), partition))?.as_ref()
+        self.lines
+            .current(scene.revision, &(scene.request.settings.clone(), partition))?
+            .as_ref()
     }
 
     pub fn is_counting(&self) -> bool {

@@ -22,11 +22,23 @@ pub enum Sort {
 
 impl Sort {
     pub fn next(self) -> Self {
-        [Self::Name, Self::Largest, Self::Smallest, Self::Newest, Self::AsSparkLists][self as usize]
+        [
+            Self::Name,
+            Self::Largest,
+            Self::Smallest,
+            Self::Newest,
+            Self::AsSparkLists,
+        ][self as usize]
     }
 
     pub fn label(self) -> &'static str {
-        ["in Spark's order", "by name", "largest first", "smallest first", "newest first"][self as usize]
+        [
+            "in Spark's order",
+            "by name",
+            "largest first",
+            "smallest first",
+            "newest first",
+        ][self as usize]
     }
 }
 
@@ -50,7 +62,11 @@ impl Request {
 
     fn rows_key(&self, dataset: &Dataset) -> (Order, Sort, &str) {
         (
-            if self.sort == Sort::Name { Order::ByName } else { self.settings.order(&dataset.listing.facts) },
+            if self.sort == Sort::Name {
+                Order::ByName
+            } else {
+                self.settings.order(&dataset.listing.facts)
+            },
             self.sort,
             &self.filter,
         )
@@ -75,20 +91,35 @@ impl Scene {
         earlier: Option<Scene>,
         cancel: &Cancel,
     ) -> Self {
-        let (earlier, dataset) = (earlier.filter(|earlier| earlier.revision == revision), analyst.dataset());
+        let (earlier, dataset) = (
+            earlier.filter(|earlier| earlier.revision == revision),
+            analyst.dataset(),
+        );
         let answer = match earlier.as_ref().filter(|earlier| {
-            earlier.request.settings == request.settings && earlier.request.readers() == request.readers()
+            earlier.request.settings == request.settings
+                && earlier.request.readers() == request.readers()
         }) {
             Some(earlier) => earlier.answer.clone(),
-            None => {
-                Arc::new(analyst.answer_with(&request.readers(), &request.settings, cancel, Plan::prepare_look_ups))
-            }
+            None => Arc::new(analyst.answer_with(
+                &request.readers(),
+                &request.settings,
+                cancel,
+                Plan::prepare_look_ups,
+            )),
         };
-        let rows = match earlier.filter(|earlier| earlier.request.rows_key(dataset) == request.rows_key(dataset)) {
+        let rows = match earlier
+            .filter(|earlier| earlier.request.rows_key(dataset) == request.rows_key(dataset))
+        {
             Some(earlier) => earlier.rows,
             None => rows(dataset, request.rows_key(dataset)),
         };
-        Self { revision, request, analyst, answer, rows }
+        Self {
+            revision,
+            request,
+            analyst,
+            answer,
+            rows,
+        }
     }
 
     pub fn dataset(&self) -> &Dataset {
@@ -96,11 +127,17 @@ impl Scene {
     }
 
     pub fn outcome(&self) -> &Outcome {
-        self.answer.outcome(self.request.reader).expect("the chosen reader is always planned")
+        self.answer
+            .outcome(self.request.reader)
+            .expect("the chosen reader is always planned")
     }
 
     pub fn spark_call(&self) -> Option<SparkCall> {
-        Some(SparkCall::of(self.dataset(), &self.request.settings, self.plan()?))
+        Some(SparkCall::of(
+            self.dataset(),
+            &self.request.settings,
+            self.plan()?,
+        ))
     }
 
     pub fn plan(&self) -> Option<&Plan> {
@@ -114,7 +151,12 @@ fn rows(dataset: &Dataset, (order, sort, filter): (Order, Sort, &str)) -> Arc<Ve
     }
     let (listing, mut rows) = (&dataset.listing, dataset.leaves_in(order));
     if !filter.is_empty() {
-        let (text, glob) = (filter.to_lowercase(), NameGlob::new(filter).ok().filter(|_| filter.contains(['*', '?'])));
+        let (text, glob) = (
+            filter.to_lowercase(),
+            NameGlob::new(filter)
+                .ok()
+                .filter(|_| filter.contains(['*', '?'])),
+        );
         rows.retain(|&id| {
             let path = dataset.short_path(id);
             glob.as_ref().map_or_else(

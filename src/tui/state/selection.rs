@@ -20,9 +20,12 @@ pub struct Cursor {
 impl Cursor {
     /// Scrolls just enough to keep the cursor in view, and returns the rows to build.
     pub fn window(&mut self, length: usize, height: usize) -> Range<usize> {
-        (self.length, self.height, self.at) = (length, height, self.at.min(length.saturating_sub(1)));
-        self.top =
-            self.top.min(length.saturating_sub(height)).clamp((self.at + 1).saturating_sub(height.max(1)), self.at);
+        (self.length, self.height, self.at) =
+            (length, height, self.at.min(length.saturating_sub(1)));
+        self.top = self
+            .top
+            .min(length.saturating_sub(height))
+            .clamp((self.at + 1).saturating_sub(height.max(1)), self.at);
         self.top..length.min(self.top + height)
     }
 
@@ -38,7 +41,9 @@ impl Cursor {
         let last = length.unwrap_or(self.length).saturating_sub(1);
         self.at = last.min(match motion {
             Motion::Lines(lines) => self.at.saturating_add_signed(lines),
-            Motion::Pages(pages) => self.at.saturating_add_signed(pages * self.height.max(1) as isize),
+            Motion::Pages(pages) => self
+                .at
+                .saturating_add_signed(pages * self.height.max(1) as isize),
             Motion::First => 0,
             Motion::Last => last,
         });
@@ -83,20 +88,34 @@ impl Selection {
     /// Keeps the cursor on the same file in a new scene, or on the same row if that file is gone.
     pub fn carry_over(&mut self, old: Option<&Scene>, new: &Scene, focus: Pane) {
         if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.rows, &new.rows)) {
-            let path = old.zip(self.file).map(|(old, file)| old.dataset().listing.absolute_path(file));
+            let path = old
+                .zip(self.file)
+                .map(|(old, file)| old.dataset().listing.absolute_path(file));
             let row = path
                 .and_then(|path| new.dataset().listing.find(&path))
                 .and_then(|file| new.rows.iter().position(|&id| id == file));
             // At the start, a file that is read has more to show than a marker.
             let has_data = |&id: &EntryId| {
-                new.plan().map_or(new.dataset().is_data_file(id), |plan| plan.selection.verdict(id) == Verdict::Read)
-                    && new.dataset().listing.size(id) > 0
+                new.plan().map_or(new.dataset().is_data_file(id), |plan| {
+                    plan.selection.verdict(id) == Verdict::Read
+                }) && new.dataset().listing.size(id) > 0
             };
-            let first_read = || new.rows.iter().take(10).position(has_data).filter(|_| old.is_none());
-            let at = row.or_else(first_read).unwrap_or(self.rows.at.min(new.rows.len().saturating_sub(1)));
+            let first_read = || {
+                new.rows
+                    .iter()
+                    .take(10)
+                    .position(has_data)
+                    .filter(|_| old.is_none())
+            };
+            let at = row
+                .or_else(first_read)
+                .unwrap_or(self.rows.at.min(new.rows.len().saturating_sub(1)));
             // The row keeps its place on screen too.
-            self.rows.top =
-                if row.is_some() { (self.rows.top + at).saturating_sub(self.rows.at) } else { self.rows.top };
+            self.rows.top = if row.is_some() {
+                (self.rows.top + at).saturating_sub(self.rows.at)
+            } else {
+                self.rows.top
+            };
             self.rows.at = at;
             self.file = new.rows.get(at).copied();
         }
@@ -109,21 +128,32 @@ impl Selection {
 
     /// A partition or a step has only its number, so it is kept for as long as it still holds the selected file.
     fn keep_place(&mut self, scene: &Scene, focus: Pane) {
-        let Some(plan) = scene.plan().filter(|plan| plan.partition_count() > 0) else { return };
+        let Some(plan) = scene.plan().filter(|plan| plan.partition_count() > 0) else {
+            return;
+        };
         self.partitions.at = self.partitions.at.min(plan.partition_count() - 1);
         self.steps.at = if focus == Pane::Partitions {
             plan.step_of(self.partitions.at)
         } else {
             self.steps.at.min(plan.steps().len() - 1)
         };
-        if self.file.is_some_and(|file| !plan.step_touches(plan.steps()[self.steps.at], file)) {
+        if self
+            .file
+            .is_some_and(|file| !plan.step_touches(plan.steps()[self.steps.at], file))
+        {
             self.follow_file(scene);
         }
     }
 
     fn follow_file(&mut self, scene: &Scene) {
-        let Some((plan, file)) = scene.plan().zip(self.file) else { return };
-        if let Some(partition) = plan.selection.slots_of(file).find_map(|slot| plan.file_chunks(slot).partition(0)) {
+        let Some((plan, file)) = scene.plan().zip(self.file) else {
+            return;
+        };
+        if let Some(partition) = plan
+            .selection
+            .slots_of(file)
+            .find_map(|slot| plan.file_chunks(slot).partition(0))
+        {
             (self.partitions.at, self.steps.at) = (partition, plan.step_of(partition));
         }
     }
@@ -132,11 +162,18 @@ impl Selection {
         let Some(plan) = scene.plan() else { return };
         let step = plan.steps()[self.steps.at];
         self.partitions.at = step.partition().unwrap_or(self.partitions.at);
-        if let Some(chunk) =
-            plan.step_chunks(step).0.next().filter(|_| self.file.is_none_or(|file| !plan.step_touches(step, file)))
+        if let Some(chunk) = plan
+            .step_chunks(step)
+            .0
+            .next()
+            .filter(|_| self.file.is_none_or(|file| !plan.step_touches(step, file)))
         {
             self.file = Some(plan.file(chunk));
-            self.rows.at = scene.rows.iter().position(|&id| Some(id) == self.file).unwrap_or(self.rows.at);
+            self.rows.at = scene
+                .rows
+                .iter()
+                .position(|&id| Some(id) == self.file)
+                .unwrap_or(self.rows.at);
         }
     }
 }

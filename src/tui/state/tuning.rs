@@ -30,31 +30,51 @@ pub struct Tuning {
 impl Tuning {
     pub fn new(wake: &Sender<Event>) -> Self {
         let (sweep, advice, jump) = (Job::new(wake), Job::new(wake), Job::new(wake));
-        Self { sweep, advice, jump, jumps: VecDeque::new(), goal: None, applies_when_ready: false, pinned: None }
+        Self {
+            sweep,
+            advice,
+            jump,
+            jumps: VecDeque::new(),
+            goal: None,
+            applies_when_ready: false,
+            pinned: None,
+        }
     }
 
     /// May change the request's settings. Returns a message for the user, if there is one.
-    pub fn advance(&mut self, scene: &Scene, request: &mut Request, key: Key, is_visible: bool) -> Option<String> {
+    pub fn advance(
+        &mut self,
+        scene: &Scene,
+        request: &mut Request,
+        key: Key,
+        is_visible: bool,
+    ) -> Option<String> {
         self.sweep.collect();
         self.advice.collect();
         self.jump.collect();
-        let message = self.make_jumps(scene, request).or_else(|| self.apply(request));
+        let message = self
+            .make_jumps(scene, request)
+            .or_else(|| self.apply(request));
         let (reader, settings) = (request.reader, &request.settings);
         let parts = || (scene.analyst.clone(), settings.clone());
         if is_visible {
             let (analyst, own) = parts();
-            self.sweep.want(scene.revision, (reader, settings.clone(), key), move |cancel| {
-                Sweep::run(&analyst.planner, reader, &own, key, cancel)
-            });
+            self.sweep.want(
+                scene.revision,
+                (reader, settings.clone(), key),
+                move |cancel| Sweep::run(&analyst.planner, reader, &own, key, cancel),
+            );
         } else {
             self.sweep.stop();
         }
         match self.goal.filter(|_| is_visible || self.applies_when_ready) {
             Some(goal) => {
                 let (analyst, own) = parts();
-                self.advice.want(scene.revision, (reader, settings.clone(), goal), move |cancel| {
-                    advise(&analyst.planner, reader, &own, goal, cancel)
-                });
+                self.advice.want(
+                    scene.revision,
+                    (reader, settings.clone(), goal),
+                    move |cancel| advise(&analyst.planner, reader, &own, goal, cancel),
+                );
             }
             None => self.advice.stop(),
         }
@@ -62,11 +82,15 @@ impl Tuning {
     }
 
     pub fn advice(&self, request: &Request) -> Option<&Result<Advice, Failure>> {
-        self.advice.latest_for(&(request.reader, request.settings.clone(), self.goal?))
+        self.advice
+            .latest_for(&(request.reader, request.settings.clone(), self.goal?))
     }
 
     fn apply(&mut self, request: &mut Request) -> Option<String> {
-        let advice = self.advice(request).filter(|_| self.applies_when_ready)?.clone();
+        let advice = self
+            .advice(request)
+            .filter(|_| self.applies_when_ready)?
+            .clone();
         self.applies_when_ready = false;
         Some(advice.map_or_else(
             |failure| failure.sentence(request.reader),
@@ -79,7 +103,11 @@ impl Tuning {
 
     fn make_jumps(&mut self, scene: &Scene, request: &mut Request) -> Option<String> {
         while let Some(&(key, up)) = self.jumps.front() {
-            let (reader, analyst, settings) = (request.reader, scene.analyst.clone(), request.settings.clone());
+            let (reader, analyst, settings) = (
+                request.reader,
+                scene.analyst.clone(),
+                request.settings.clone(),
+            );
             let parameters = (reader, settings.clone(), key, up);
             let Some(&found) = self.jump.latest_for(&parameters) else {
                 self.jump.want(scene.revision, parameters, move |cancel| {

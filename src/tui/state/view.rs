@@ -64,8 +64,18 @@ pub struct View {
 
 impl View {
     pub fn new(focus: Pane, setting: Key) -> Self {
-        let (size, is_zoomed, overlay, overlay_scroll, scrolls, copied, prompt, message, former_counts, targets) =
-            Default::default();
+        let (
+            size,
+            is_zoomed,
+            overlay,
+            overlay_scroll,
+            scrolls,
+            copied,
+            prompt,
+            message,
+            former_counts,
+            targets,
+        ) = Default::default();
         Self {
             size,
             focus,
@@ -99,7 +109,11 @@ impl View {
     }
 
     pub fn ask(&mut self, question: Question, text: String) {
-        self.prompt = Some(Prompt { question, text, error: None });
+        self.prompt = Some(Prompt {
+            question,
+            text,
+            error: None,
+        });
     }
 
     pub fn say(&mut self, message: impl Into<String>) {
@@ -107,7 +121,11 @@ impl View {
     }
 
     pub fn target_at(&self, position: Position) -> Option<(Rect, Target)> {
-        self.targets.iter().rev().find(|(area, _)| area.contains(position)).copied()
+        self.targets
+            .iter()
+            .rev()
+            .find(|(area, _)| area.contains(position))
+            .copied()
     }
 }
 
@@ -133,9 +151,16 @@ pub fn row_keys(reader: Reader, settings: &Settings) -> Vec<Key> {
             MinPerRack,
         ],
     };
-    let given =
-        settings.given().map(|given| given.key).filter(|&key| reader.uses(key) || settings.bad_value(key).is_some());
-    for key in shared.iter().copied().chain(given).chain([SmallSize, CompactSize]) {
+    let given = settings
+        .given()
+        .map(|given| given.key)
+        .filter(|&key| reader.uses(key) || settings.bad_value(key).is_some());
+    for key in shared
+        .iter()
+        .copied()
+        .chain(given)
+        .chain([SmallSize, CompactSize])
+    {
         if !keys.contains(&key) {
             keys.push(key);
         }
