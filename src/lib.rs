@@ -7,6 +7,7 @@ pub mod clock;
 pub mod cluster;
 pub mod explain;
 pub mod findings;
+mod ids;
 pub mod listing;
 mod memo;
 pub mod monitor;

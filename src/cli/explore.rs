@@ -1,6 +1,7 @@
 //! `splitscope PATH`.
 
 use std::io::{IsTerminal, Write, stdout};
+use strum::VariantArray;
 
 use anyhow::Result;
 
@@ -8,7 +9,7 @@ use super::args::{Explore, Plan, PlanFormat, ThemeName};
 use super::{Status, plan};
 use crate::settings::Reader;
 use crate::text::shell_word;
-use crate::tui::{self, Launch, Parting, Theme};
+use crate::tui::{self, LastState, Launch, Theme};
 
 pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
     let question = &args.question;
@@ -36,7 +37,7 @@ pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
         source: question.input.source()?,
         settings: question.settings()?,
         reader: question.readers()[0],
-        compares: question.readers().len() == Reader::ALL.len(),
+        compares: question.readers().len() == Reader::VARIANTS.len(),
         thresholds: question.thresholds(),
         counts_records: args.records,
         poll: args.poll,
@@ -51,10 +52,10 @@ pub fn run(args: &Explore, out: &mut impl Write) -> Result<Status> {
     }
 }
 
-fn write_parting(args: &Explore, parting: &Parting, out: &mut impl Write) -> std::io::Result<()> {
-    if let Some(answer) = &parting.answer {
-        let is_simulated = answer.is_simulated();
-        let headlines = answer
+fn write_parting(args: &Explore, parting: &LastState, out: &mut impl Write) -> std::io::Result<()> {
+    if let Some(analysis) = &parting.analysis {
+        let is_simulated = analysis.is_simulated();
+        let headlines = analysis
             .outcomes
             .iter()
             .map(|outcome| outcome.headline())
@@ -63,7 +64,7 @@ fn write_parting(args: &Explore, parting: &Parting, out: &mut impl Write) -> std
     }
     let mut words = [
         args.question.input.arguments(),
-        parting.settings.arguments(),
+        crate::settings::to_arguments(&parting.settings),
         args.question.thresholds().arguments(),
     ]
     .concat();

@@ -1,11 +1,12 @@
 //! The groups of flags that the commands share.
 
 use std::path::PathBuf;
+use strum::VariantArray;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueHint};
 
-use super::values::{conf_entry, positive_number, spark_version, value_of};
+use super::values::{conf_entry, positive_number, value_of};
 use crate::settings::{Key, Reader, SparkVersion};
 
 #[derive(Args, Clone)]
@@ -13,10 +14,7 @@ use crate::settings::{Key, Reader, SparkVersion};
 pub struct Input {
     /// A folder, file, glob or comma list, as Spark takes it. With --listing, a part of the listing
     #[arg(value_hint = ValueHint::AnyPath)]
-    pub path: Option<String>,
-    /// Taken only in order to say what went wrong.
-    #[arg(hide = true)]
-    pub more_paths: Vec<String>,
+    pub paths: Vec<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
     pub listing: Option<PathBuf>,
@@ -38,7 +36,7 @@ pub struct SettingArgs {
     #[arg(long, value_name = "N", value_parser = value_of(Key::Cores))]
     pub cores: Option<i64>,
     /// 4.3 or 3.5
-    #[arg(long, value_name = "VERSION", default_value = "4.3", value_parser = spark_version)]
+    #[arg(long, value_name = "VERSION", default_value = "4.3", value_parser = SparkVersion::parse)]
     pub spark_version: SparkVersion,
     /// Read subfolders too
     #[arg(long)]
@@ -95,7 +93,7 @@ pub struct MonitorArgs {
 #[derive(Args, Clone)]
 pub struct Question {
     /// The readers to plan; repeatable [default: textFile and wholeTextFiles]
-    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = PossibleValuesParser::new(Reader::ALL.map(Reader::name).into_iter().chain(["all"])))]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = PossibleValuesParser::new(Reader::VARIANTS.iter().map(|reader| reader.name()).chain(["all"])))]
     pub api: Vec<String>,
     #[command(flatten)]
     pub input: Input,

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::plan::Failure;
+use crate::plan::NoPlan;
 use crate::source::{Progress, export};
 use crate::text::printable;
 use args::{Cli, Command};
@@ -33,8 +33,8 @@ enum Status {
 }
 
 impl Status {
-    fn of(failure: &Failure) -> Self {
-        if failure.is_refusal {
+    fn of(failure: &NoPlan) -> Self {
+        if !failure.is_spark_failure() {
             Self::WrongCall
         } else {
             Self::SparkFails

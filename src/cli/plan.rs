@@ -11,26 +11,26 @@ use crate::cancel::Cancel;
 use crate::monitor::{Census, Compaction};
 use crate::report::{self, Records, Report};
 use crate::source::{Progress, records};
-use crate::summary::{Analyst, Answer, Outcome};
+use crate::summary::{Analysis, Analyzer, ReaderResult};
 
 pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
     let (question, cancel) = (&args.question, &Cancel::default());
     let (settings, readers) = (question.settings()?, question.readers());
-    let analyst = Analyst::new(Arc::new(
+    let analyzer = Analyzer::new(Arc::new(
         question.input.source()?.load(&Progress::default())?,
     ));
-    let answer = analyst.answer(&readers, &settings, cancel);
-    let breaches = question.thresholds().breaches(&answer, &readers);
-    let records = answer
+    let analysis = analyzer.analyze(&readers, &settings, cancel);
+    let breaches = question.thresholds().breaches(&analysis, &readers);
+    let records = analysis
         .outcomes
         .iter()
         .filter(|_| args.records)
-        .map(|outcome| count_records(&answer, outcome))
+        .map(|outcome| count_records(&analysis, outcome))
         .collect::<Result<Vec<_>>>()?;
     let small_files = args.show.contains(&Show::SmallFiles).then(|| {
-        let census = Census::take(&answer.dataset, answer.small_size(), crate::clock::now());
+        let census = Census::take(&analysis.tree, analysis.small_size(), crate::clock::now());
         Compaction::preview(
-            &analyst.planner,
+            &analyzer.planner,
             readers[0],
             &settings,
             census.ranked_folders(),
@@ -40,7 +40,7 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
     });
     let report = Report {
         title: &question.input.title(),
-        answer: &answer,
+        analysis: &analysis,
         breaches: &breaches,
         records: &records,
         small_files: small_files.transpose()?,
@@ -58,31 +58,31 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
 
     // A person at a terminal has just read these in the text; a log or a pipe has not.
     if args.format != PlanFormat::Text || !stdout().is_terminal() {
-        answer
+        analysis
             .failures()
             .for_each(|(reader, failure)| complain(&failure.sentence(reader)));
         breaches.iter().for_each(|breach| complain(&breach.message));
     }
-    let failures = answer.failures().map(|(_, failure)| Status::of(failure));
+    let failures = analysis.failures().map(|(_, failure)| Status::of(failure));
     let status = failures
         .chain(breaches.first().map(|_| Status::LimitExceeded))
         .max()
         .unwrap_or(Status::Fine);
     // The process ends next, which frees a large plan faster than dropping it.
-    std::mem::forget((answer, analyst));
+    std::mem::forget((analysis, analyzer));
     Ok(status)
 }
 
-fn count_records(answer: &Answer, outcome: &Outcome) -> Result<Records> {
+fn count_records(analysis: &Analysis, outcome: &ReaderResult) -> Result<Records> {
     Ok(
         match (
-            records::why_unknown(&answer.dataset, outcome.reader, &answer.settings),
+            records::why_unknown(&analysis.tree, outcome.reader, &analysis.settings),
             outcome.planned(),
         ) {
             (Some(why), _) => Err(why),
             (None, None) => Err("there is no plan"),
             (None, Some(planned)) => Ok(records::count(
-                &answer.dataset,
+                &analysis.tree,
                 &planned.plan,
                 &Progress::default(),
                 &Cancel::default(),

@@ -1,6 +1,7 @@
 //! From parsed flags to a source, settings and readers.
 
 use std::io::IsTerminal;
+use strum::VariantArray;
 
 use anyhow::{Result, bail, ensure};
 use clap::CommandFactory;
@@ -8,7 +9,7 @@ use clap::CommandFactory;
 use super::args::Cli;
 use super::flags::{Input, Question, SettingArgs};
 use crate::listing::NameGlob;
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, Reader, SetBy, Settings};
 use crate::source::{HostNames, ListingFile, Source, properties};
 use crate::summary::Thresholds;
 
@@ -16,12 +17,7 @@ const MAX_POOLS: usize = 1_000;
 
 impl Input {
     pub fn source(&self) -> Result<Source> {
-        if let Some((first, second)) = self.path.as_ref().zip(self.more_paths.first()) {
-            bail!(
-                "give one PATH, not {first} and {second}: quote a glob, or join paths with commas"
-            );
-        }
-        let file = match (&self.listing, &self.path) {
+        let file = match (&self.listing, self.paths.first()) {
             _ if self.demo => ListingFile::Demo,
             (Some(path), _) if path.as_os_str() == "-" => {
                 ensure!(
@@ -34,7 +30,7 @@ impl Input {
             (None, Some(path)) if path == "-" => {
                 bail!("to read a listing from standard input, write --listing -")
             }
-            (None, Some(path)) => return Source::folder(path),
+            (None, Some(_)) => return Source::folders(&self.paths),
             (None, None) => bail!("name a folder, or give --listing FILE or --demo"),
         };
         let host_names = self
@@ -45,14 +41,14 @@ impl Input {
             .unwrap_or_default();
         Ok(Source::Listing {
             file,
-            select: self.path.clone(),
+            select: self.paths.clone(),
             host_names,
         })
     }
 
     /// Without a command, a path may be one that is misplaced or misspelt.
     pub fn check_is_no_command(&self) -> Result<()> {
-        let Some(path) = &self.path else {
+        let Some(path) = self.paths.first() else {
             return Ok(());
         };
         for name in Cli::command()
@@ -63,7 +59,7 @@ impl Input {
                 name != path,
                 "the command {name} must come first. For a folder of that name, write ./{name}"
             );
-            let is_misspelt = !self.more_paths.is_empty() && strsim::osa_distance(name, path) == 1;
+            let is_misspelt = self.paths.len() > 1 && strsim::osa_distance(name, path) == 1;
             ensure!(
                 !is_misspelt,
                 "{path} is not a command. Did you mean {name}?"
@@ -78,11 +74,14 @@ impl Input {
             Some(path) if path.as_os_str() == "-" => Some("piped listing".to_owned()),
             path => path.as_ref().map(|path| path.display().to_string()),
         };
-        [self.path.clone(), listing]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" in ")
+        [
+            (!self.paths.is_empty()).then(|| self.paths.join(" ")),
+            listing,
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join(" in ")
     }
 
     /// The arguments that name this input again.
@@ -94,7 +93,7 @@ impl Input {
                 path
             }
         };
-        let mut words = Vec::from_iter(self.path.clone().map(unlike_a_flag));
+        let mut words = Vec::from_iter(self.paths.iter().cloned().map(unlike_a_flag));
         for (flag, path) in [("--listing", &self.listing), ("--hosts", &self.hosts)] {
             words.extend(
                 path.iter()
@@ -116,7 +115,7 @@ impl SettingArgs {
         }
         self.conf
             .iter()
-            .for_each(|(name, value)| settings.set_conf(name, value));
+            .for_each(|(name, value)| settings.set_conf(name, value, SetBy::Conf));
         self.option
             .iter()
             .for_each(|(name, value)| settings.set_option(name, value));
@@ -129,10 +128,12 @@ impl SettingArgs {
             (Key::Replication, self.replication),
             (Key::Seed, self.seed),
         ] {
-            settings.set(key, value);
+            if let Some(value) = value {
+                settings.set_from_flag(key, value);
+            }
         }
         if self.recursive {
-            settings.set_recursive(true);
+            settings.set_recursive(true, SetBy::Flag);
         }
         ensure!(
             self.pool.len() <= MAX_POOLS,
@@ -143,7 +144,7 @@ impl SettingArgs {
                 .map(drop)
                 .map_err(|error| anyhow::anyhow!("--pool: {error}"))
         })?;
-        settings.pools.clone_from(&self.pool);
+        settings.pools = self.pool.clone().into();
         Ok(settings)
     }
 }
@@ -159,7 +160,7 @@ impl Question {
     pub fn readers(&self) -> Vec<Reader> {
         let mut readers = vec![];
         for reader in self.api.iter().flat_map(|name| {
-            Reader::named(name).map_or(Reader::ALL.to_vec(), |reader| vec![reader])
+            Reader::named(name).map_or(Reader::VARIANTS.to_vec(), |reader| vec![reader])
         }) {
             if !readers.contains(&reader) {
                 readers.push(reader);

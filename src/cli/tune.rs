@@ -8,21 +8,21 @@ use anyhow::Result;
 use super::args::{Format, Tune};
 use super::{Status, complain};
 use crate::cancel::Cancel;
-use crate::plan::Failure;
+use crate::plan::NoPlan;
 use crate::report::tune::Tuning;
 use crate::source::Progress;
-use crate::summary::{Analyst, Outcome};
+use crate::summary::{Analyzer, ReaderResult};
 use crate::tune::{SparkCall, Sweep, advise};
 
 pub fn run(args: &Tune, out: &mut impl Write) -> Result<Status> {
     let (reader, settings, cancel) = (args.api, args.settings.settings()?, &Cancel::default());
-    let analyst = Analyst::new(Arc::new(args.input.source()?.load(&Progress::default())?));
-    let (planner, dataset, goal) = (
-        &analyst.planner,
-        analyst.dataset(),
+    let analyzer = Analyzer::new(Arc::new(args.input.source()?.load(&Progress::default())?));
+    let (planner, tree, goal) = (
+        &analyzer.planner,
+        analyzer.tree(),
         args.partitions.or(args.size),
     );
-    let fail = |failure: &Failure| {
+    let fail = |failure: &NoPlan| {
         complain(&failure.sentence(reader));
         Ok(Status::of(failure))
     };
@@ -34,11 +34,11 @@ pub fn run(args: &Tune, out: &mut impl Write) -> Result<Status> {
         Err(failure) => return fail(&failure),
     };
     let advised = advice.as_ref().map_or(&settings, |advice| &advice.settings);
-    let Outcome {
+    let ReaderResult {
         result, findings, ..
-    } = analyst.outcome(reader, advised, cancel);
+    } = analyzer.outcome(reader, advised, cancel);
     let call = match result {
-        Ok(planned) => SparkCall::of(dataset, advised, &planned.plan),
+        Ok(planned) => SparkCall::of(tree, advised, &planned.plan),
         Err(failure) => return fail(&failure),
     };
     let sweep = goal.is_none().then(|| {
@@ -50,10 +50,10 @@ pub fn run(args: &Tune, out: &mut impl Write) -> Result<Status> {
             cancel,
         )
     });
-    let now = &analyst.outcome(reader, &settings, cancel);
+    let now = &analyzer.outcome(reader, &settings, cancel);
     let tuning = Tuning {
         title: &args.input.title(),
-        dataset,
+        tree,
         settings: &settings,
         now,
         advice,

@@ -1,17 +1,18 @@
 //! Parsers for the values of flags.
 
 use std::time::Duration;
+use strum::VariantArray;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::settings::{Key, Reader, SparkVersion};
+use crate::settings::{Key, Reader};
 
 pub fn value_of(key: Key) -> impl Fn(&str) -> Result<i64, String> + Clone {
     move |text| key.parse(text)
 }
 
 pub fn reader() -> impl TypedValueParser<Value = Reader> {
-    PossibleValuesParser::new(Reader::ALL.map(Reader::name))
+    PossibleValuesParser::new(Reader::VARIANTS.iter().map(|reader| reader.name()))
         .try_map(|name| Reader::named(&name).ok_or("no such reader"))
 }
 
@@ -23,7 +24,7 @@ pub fn setting(name: &str) -> Result<Key, String> {
             || full.ends_with(&format!(".{name}"))
             || key.label() == name
     };
-    match Key::ALL.iter().filter(is_named).collect::<Vec<_>>()[..] {
+    match Key::VARIANTS.iter().filter(is_named).collect::<Vec<_>>()[..] {
         [&key] => Ok(key),
         [] => Err(
             "splitscope knows no such setting; try min-partitions, split.minsize or spark.sql.files.maxPartitionBytes"
@@ -39,15 +40,6 @@ pub fn conf_entry(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=')
         .map(|(key, value)| (key.to_owned(), value.to_owned()))
         .ok_or("expected KEY=VALUE")
-}
-
-/// A patch number is let through: `3.5.10` is 3.5.
-pub fn spark_version(text: &str) -> Result<SparkVersion, &'static str> {
-    let is_it = |version: &SparkVersion| text.split('.').take(2).eq(version.name().split('.'));
-    [SparkVersion::V4_3, SparkVersion::V3_5]
-        .into_iter()
-        .find(is_it)
-        .ok_or("splitscope is checked against Spark 4.3 and 3.5 only")
 }
 
 pub fn positive_number(text: &str) -> Result<f64, &'static str> {

@@ -10,7 +10,7 @@ use super::complain;
 use crate::cancel::Cancel;
 use crate::report::watch::Status;
 use crate::source::{Pace, Progress, Update};
-use crate::summary::Analyst;
+use crate::summary::Analyzer;
 
 pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
     let question = &args.question;
@@ -26,9 +26,9 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
         poll: args.poll,
     };
     let (stop, mut has_started, mut printed, mut result) = (Cancel::default(), false, None, Ok(()));
-    let mut print = |Update { dataset, liveness }| {
-        let dataset = match dataset {
-            Ok(dataset) => dataset,
+    let mut print = |Update { tree, liveness }| {
+        let tree = match tree {
+            Ok(tree) => tree,
             Err(error) if !has_started => return Err(anyhow!(error)),
             Err(error) => {
                 complain(&error);
@@ -36,14 +36,14 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
                 return Ok(());
             }
         };
-        let answer = Analyst::new(dataset).answer(&readers, &settings, &Cancel::default());
+        let analysis = Analyzer::new(tree).analyze(&readers, &settings, &Cancel::default());
         let status = Status::of(
-            &answer,
-            &thresholds.breaches(&answer, &readers),
+            &analysis,
+            &thresholds.breaches(&analysis, &readers),
             liveness.why_polling(),
         );
         // A change beside what a glob matches is no change to its input.
-        let state = (answer.dataset.fingerprint(), status);
+        let state = (analysis.tree.fingerprint(), status);
         if printed.as_ref() != Some(&state) {
             state.1.write(args.format == Format::Json, out)?;
             (has_started, printed) = (true, Some(state));

@@ -1,7 +1,10 @@
 //! Replicas as HDFS would place them by default: one node, then two nodes of one other rack.
+//!
+//! Mirrors the outcome of `BlockPlacementPolicyDefault.chooseTarget`, with a seeded choice for its random one.
 
-use super::{SiteId, Topology};
+use super::topology::{NodeId, Topology};
 
+/// Its nodes are numbered from 0, and node `n` stands in rack `n % racks`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cluster {
     pub nodes: u16,
@@ -13,59 +16,72 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// Node `n`, counted from 0, is site `n + 1` and stands in rack `n % racks`.
     pub fn topology(&self) -> Topology {
         let mut topology = Topology::default();
         for node in 0..self.nodes {
-            topology.add(
-                &format!("/rack{}", node % self.racks + 1),
-                &format!("node{}", node + 1),
-            );
+            let rack_name = format!("/rack{}", node % self.racks + 1);
+            let host_name = format!("node{}", node + 1);
+            topology.add(&rack_name, &host_name);
         }
         topology
     }
 
-    /// Depends only on the seed, the path and the block, so a new file moves no other.
-    pub fn place(&self, path_hash: u64, block: u64, replicas: &mut Vec<SiteId>) {
-        let mut state = mix(path_hash ^ mix(self.seed) ^ mix(block).rotate_left(32));
-        let mut below = |bound: u16| {
-            state = mix(state);
-            (((state >> 32) * u64::from(bound)) >> 32) as u16
-        };
-        let first = below(self.nodes);
+    /// Replaces `replicas` with those of one block. They depend only on the seed, the file's path and the block's
+    /// number, so a new file moves no other.
+    pub fn place(&self, path_hash: u64, block: u64, replicas: &mut Vec<NodeId>) {
+        let mut dice = Dice(mix(path_hash ^ mix(self.seed) ^ mix(block).rotate_left(32)));
+        let first = dice.below(self.nodes);
         replicas.clear();
-        replicas.push(first + 1);
+        replicas.push(node_id(first));
         if self.racks > 1 && self.replication > 1 {
-            let rack = (first + 1 + below(self.racks - 1)) % self.racks;
-            let members = (self.nodes - rack).div_ceil(self.racks);
-            let second = below(members);
-            replicas.push(rack + second * self.racks + 1);
-            if self.replication > 2 && members > 1 {
-                replicas.push(rack + (second + 1 + below(members - 1)) % members * self.racks + 1);
+            let other_rack = (first + 1 + dice.below(self.racks - 1)) % self.racks;
+            let rack_size = (self.nodes - other_rack).div_ceil(self.racks);
+            let second = dice.below(rack_size);
+            replicas.push(node_id(other_rack + second * self.racks));
+            if self.replication > 2 && rack_size > 1 {
+                let third = (second + 1 + dice.below(rack_size - 1)) % rack_size;
+                replicas.push(node_id(other_rack + third * self.racks));
             }
         }
         while replicas.len() < usize::from(self.replication) {
-            let site = below(self.nodes) + 1;
-            if !replicas.contains(&site) {
-                replicas.push(site);
+            let node = node_id(dice.below(self.nodes));
+            if !replicas.contains(&node) {
+                replicas.push(node);
             }
         }
     }
 }
 
-/// Extends a folder's hash by a name. Spelled out (FNV-1a) so that no release or platform changes a simulation.
-pub fn hash_name(folder_hash: u64, name: &str) -> u64 {
-    name.bytes().fold(mix(folder_hash), |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+/// The topology's first node is `localhost`, so ids are one above the cluster's numbers.
+fn node_id(number: u16) -> NodeId {
+    NodeId::from_raw(number + 1)
 }
 
-/// One step of SplitMix64.
+/// Seeded random numbers.
+struct Dice(u64);
+
+impl Dice {
+    fn below(&mut self, bound: u16) -> u16 {
+        self.0 = mix(self.0);
+        (((self.0 >> 32) * u64::from(bound)) >> 32) as u16
+    }
+}
+
+/// Extends a folder's hash by a name. It is FNV-1a, spelled out so that no release or platform changes a simulation.
+pub fn hash_name(folder_hash: u64, name: &str) -> u64 {
+    let mut hash = mix(folder_hash);
+    for byte in name.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    hash
+}
+
+/// One step of the `SplitMix64` generator.
 fn mix(state: u64) -> u64 {
-    let z = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^ (z >> 31)
+    let mut bits = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
 }
 
 #[cfg(test)]
@@ -81,33 +97,36 @@ mod tests {
             seed: 5,
         };
         let topology = cluster.topology();
-        let (mut replicas, mut first_on) = (vec![], [0; 12]);
+        let mut replicas = vec![];
+        let mut first_replicas = [0; 12];
         for block in 0..1100 {
             cluster.place(hash_name(0, "a.txt"), block, &mut replicas);
-            let [a, b, c] = [0, 1, 2].map(|index| topology.site(replicas[index]));
-            assert!(a.rack != b.rack && b.rack == c.rack && b.host != c.host);
-            first_on[usize::from(replicas[0])] += 1;
+            let [first, second, third] = [0, 1, 2].map(|index| topology.node(replicas[index]));
+            assert_ne!(first.rack, second.rack);
+            assert_eq!(second.rack, third.rack);
+            assert_ne!(second.host, third.host);
+            first_replicas[replicas[0].index()] += 1;
         }
-        assert!(
-            first_on[1..].iter().all(|count| (60..140).contains(count)),
-            "{first_on:?}"
-        );
+        for count in &first_replicas[1..] {
+            assert!((60..140).contains(count), "{first_replicas:?}");
+        }
     }
 
     #[test]
     fn replicas_are_distinct_on_any_cluster() {
-        for (nodes, racks) in (1..8).flat_map(|nodes| (1..=nodes).map(move |racks| (nodes, racks)))
-        {
-            let mut replicas = vec![];
-            Cluster {
-                nodes,
-                racks,
-                replication: nodes,
-                seed: 0,
+        for nodes in 1..8 {
+            for racks in 1..=nodes {
+                let cluster = Cluster {
+                    nodes,
+                    racks,
+                    replication: nodes,
+                    seed: 0,
+                };
+                let mut replicas = vec![];
+                cluster.place(7, 0, &mut replicas);
+                replicas.sort_unstable();
+                assert_eq!(replicas, (0..nodes).map(node_id).collect::<Vec<_>>());
             }
-            .place(7, 0, &mut replicas);
-            replicas.sort_unstable();
-            assert_eq!(replicas, Vec::from_iter(1..=nodes));
         }
     }
 }

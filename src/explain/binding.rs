@@ -1,6 +1,6 @@
 //! Which term of a formula decides now, and which settings are powerless.
 
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::plan::{Formula, MaxSize, Plan};
 use crate::settings::{Key, Reader, Settings};
 
@@ -16,9 +16,7 @@ pub fn what_binds(plan: &Plan) -> String {
         }
         () => format!("Each core's share binds, so {tasks} decides."),
     };
-    match plan.formula {
-        _ if plan.selection.bytes == 0 => "Nothing binds, since no data is read.".to_owned(),
-        Formula::Cut(_) if plan.selection.slots().all(|(slot, size)| size == 0 || !plan.selection.can_be_cut(slot)) => {
+    match plan.formula { _ if plan.inputs.bytes == 0 => "Nothing binds, since no data is read.".to_owned(), _ if plan.limited_by == crate::plan::LimitedBy::WholeFiles => {
             "The number of files binds: none can be cut, so no setting changes the count.".to_owned()
         }
         Formula::Cut(cut) if cut.min_size > 1 && cut.min_size >= cut.goal.min(cut.block_size) => {
@@ -32,19 +30,18 @@ pub fn what_binds(plan: &Plan) -> String {
                 .to_owned()
         }
         Formula::Cut(cut) if cut.goal > cut.block_size => {
-            let needed = plan.selection.bytes / cut.block_size.max(1) as u64;
+            let needed = plan.inputs.bytes / cut.block_size.max(1) as u64;
             format!(
                 "The block size binds: minPartitions does nothing up to {needed}, and only split.minsize makes larger splits."
             )
         }
         Formula::Cut(_) => "The goal binds, so minPartitions decides.".to_owned(),
         Formula::Combine(limits) => match limits.source {
-            MaxSize::Share { .. } if plan.partition_count() >= plan.selection.files.len() => {
+            MaxSize::ByMinPartitions(_) if plan.partition_count() >= plan.inputs.files.len() => {
                 "The number of files binds: each has a partition, so raising minPartitions does nothing.".to_owned()
             }
-            MaxSize::Share { .. } => "The total over minPartitions binds, so minPartitions decides.".to_owned(),
-            MaxSize::PerCore { per_core, open_cost, max_bytes, .. } => {
-                clamp(max_bytes, open_cost, per_core, "minPartitions or the cores")
+            MaxSize::ByMinPartitions(_) => "The total over minPartitions binds, so minPartitions decides.".to_owned(),
+            MaxSize::PerCore(share) => { clamp(share.max_bytes, share.open_cost, share.per_core(), "minPartitions or the cores")
             }
             MaxSize::SplitMax if limits.max_size == 0 => "Nothing binds until split.maxsize is set.".to_owned(),
             MaxSize::SplitMax => "split.maxsize binds.".to_owned(),
@@ -53,20 +50,20 @@ pub fn what_binds(plan: &Plan) -> String {
             "maxPartitionNum binds: the pieces were packed again to meet it.".to_owned()
         }
         Formula::Pack(pack) => {
-            clamp(pack.max_bytes, pack.open_cost, pack.per_core, "minPartitionNum (by default the cores)")
+            clamp(pack.share.max_bytes, pack.share.open_cost, pack.share.per_core(), "minPartitionNum (by default the cores)")
         }
     }
 }
 
 /// The terms of the reader's own formula that cannot change the result from here.
-pub fn powerless(dataset: &Dataset, settings: &Settings, plan: &Plan) -> Vec<Key> {
+pub fn powerless(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Key> {
     let keys = plan
         .reader
         .formula_keys()
         .iter()
         .copied()
         .chain([Key::Cores]);
-    keys.filter(|&key| cannot_change(dataset, settings, plan, key))
+    keys.filter(|&key| cannot_change(tree, settings, plan, key))
         .collect()
 }
 
@@ -76,15 +73,15 @@ pub fn no_effect(keys: &[Key]) -> Option<String> {
 }
 
 /// Whether no value of this setting, changed alone, gives partitions of other sizes.
-pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: Key) -> bool {
+pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Key) -> bool {
     let (reader, is_set) = (plan.reader, |key| settings.get(key).is_some());
-    let also = |key| cannot_change(dataset, settings, plan, key);
+    let also = |key| cannot_change(tree, settings, plan, key);
     match (key, plan.formula) {
         // Where a computed maximum is 0, Hadoop falls back to this key.
         (Key::SplitMax, Formula::Combine(limits)) => !matches!(limits.source, MaxSize::SplitMax),
         _ if !reader.uses(key) => true,
         (Key::Recursive | Key::RecursiveLookup | Key::IgnoreSubfolders, _) => {
-            !dataset.has_subfolders && !dataset.spec.whole.globbed
+            !tree.has_subfolders && !tree.spec.dataframe.iter().any(|pattern| pattern.is_globbed)
         }
         (Key::Nodes | Key::Racks | Key::Replication | Key::Seed, Formula::Pack(_)) => true,
         (Key::Racks | Key::Replication | Key::Seed, _) => plan.placement.cluster().is_none(),
@@ -101,22 +98,20 @@ pub fn cannot_change(dataset: &Dataset, settings: &Settings, plan: &Plan, key: K
             cut.min_size >= cut.block_size && !plan.placement.has_recorded_blocks()
         }
         (Key::BlockSize, Formula::Cut(cut)) => {
-            cut.min_size >= cut.goal || settings.has_fixed_blocks(&dataset.listing)
+            cut.min_size >= cut.goal || settings.on(&tree.listing).has_fixed_blocks()
         }
         (Key::BlockSize, Formula::Combine(_)) => plan.placement.cluster().is_none(),
         (Key::MinPartitions, Formula::Combine(limits)) => match limits.source {
-            MaxSize::PerCore {
-                tasks,
-                per_core,
-                open_cost,
-                max_bytes,
-            } => {
-                open_cost >= max_bytes
-                    || (per_core <= open_cost && settings.parallelism() == Ok(tasks))
+            MaxSize::PerCore(share) => {
+                share.open_cost >= share.max_bytes
+                    || (share.per_core() <= share.open_cost
+                        && settings.parallelism() == Ok(share.tasks))
             }
             _ => false,
         },
-        (Key::SqlMinPartitions, Formula::Pack(pack)) => pack.open_cost >= pack.max_bytes,
+        (Key::SqlMinPartitions, Formula::Pack(pack)) => {
+            pack.share.open_cost >= pack.share.max_bytes
+        }
         _ => false,
     }
 }

@@ -1,10 +1,10 @@
 //! Each reader's formula, in real values.
 
-use crate::plan::{Formula, Limits, MaxSize, Plan, Slot};
+use crate::plan::{CombineFormula, Formula, InputId, MaxSize, Plan};
 use crate::text::{compared_sizes, counted, signed_size, size};
 
 pub fn formula(plan: &Plan) -> Vec<String> {
-    let (total, files) = (size(plan.selection.bytes), plan.selection.files.len());
+    let (total, files) = (size(plan.inputs.bytes), plan.inputs.files.len());
     let per_core = |cost: i64, tasks: i64, value: i64| {
         format!(
             "perCore = ({total} + {files} × {}) / {tasks} = {}",
@@ -38,7 +38,7 @@ pub fn formula(plan: &Plan) -> Vec<String> {
         }
         Formula::Combine(limits) => {
             let mut lines = match limits.source {
-                MaxSize::Share { min_partitions } => {
+                MaxSize::ByMinPartitions(min_partitions) => {
                     vec![format!(
                         "maxSize = ceil({total} / {}) = {}",
                         if min_partitions == 0 {
@@ -49,12 +49,9 @@ pub fn formula(plan: &Plan) -> Vec<String> {
                         signed_size(limits.max_size)
                     )]
                 }
-                MaxSize::PerCore {
-                    tasks,
-                    per_core: share,
-                    open_cost,
-                    max_bytes,
-                } => {
+                MaxSize::PerCore(of) => {
+                    let (tasks, share, open_cost, max_bytes) =
+                        (of.tasks, of.per_core(), of.open_cost, of.max_bytes);
                     vec![
                         per_core(open_cost, tasks, share),
                         clamped("maxSize", max_bytes, open_cost, share, limits.max_size),
@@ -73,30 +70,39 @@ pub fn formula(plan: &Plan) -> Vec<String> {
         }
         Formula::Pack(pack) => {
             let mut lines = vec![
-                per_core(pack.open_cost, pack.min_partition_num, pack.per_core),
+                per_core(
+                    pack.share.open_cost,
+                    pack.share.tasks,
+                    pack.share.per_core(),
+                ),
                 clamped(
                     "maxSplit",
-                    pack.max_bytes,
-                    pack.open_cost,
-                    pack.per_core,
-                    pack.max_split,
+                    pack.share.max_bytes,
+                    pack.share.open_cost,
+                    pack.share.per_core(),
+                    pack.max_split(),
                 ),
             ];
-            lines.extend(pack.repacked.map(|(count, size)| {
-                format!(
-                    "{count} partitions pass maxPartitionNum, so packed again by {}",
-                    signed_size(size)
-                )
-            }));
+            lines.extend(pack.repacked.map(
+                |crate::plan::Repacked {
+                     first_count: count,
+                     size,
+                 }| {
+                    format!(
+                        "{count} partitions pass maxPartitionNum, so packed again by {}",
+                        signed_size(size)
+                    )
+                },
+            ));
             lines
         }
     }
 }
 
-fn minimums(limits: &Limits) -> Option<String> {
+fn minimums(limits: &CombineFormula) -> Option<String> {
     let both = [
-        ("minNode", limits.min_node, limits.node_lowered),
-        ("minRack", limits.min_rack, limits.rack_lowered),
+        ("minNode", limits.per_node.size, limits.per_node.is_lowered),
+        ("minRack", limits.per_rack.size, limits.per_rack.is_lowered),
     ];
     let describe = |(name, value, is_lowered)| {
         format!(
@@ -118,12 +124,12 @@ fn minimums(limits: &Limits) -> Option<String> {
 }
 
 /// How the rule came to cut one file, or not.
-pub fn cut_note(plan: &Plan, slot: Slot) -> String {
-    let (selection, own) = (&plan.selection, plan.file_chunks(slot));
-    let (bytes, chunks) = (selection.sizes[slot as usize], own.chunks());
+pub fn cut_note(plan: &Plan, input: InputId) -> String {
+    let (inputs, own) = (&plan.inputs, plan.file_chunks(input));
+    let (bytes, chunks) = (inputs.sizes[input], own.chunks());
     let last = size(chunks[chunks.len() - 1].length);
-    let codec = selection.codecs[slot as usize]
-        .filter(|codec| !codec.can_be_cut() && !plan.reader.is_columnar());
+    let codec =
+        inputs.codecs[input].filter(|codec| !codec.can_be_cut() && !plan.reader.is_columnar());
     match (plan.formula, codec) {
         _ if bytes == 0 && own.partition(0).is_none() => {
             "empty, so its split is dropped".to_owned()
@@ -131,8 +137,7 @@ pub fn cut_note(plan: &Plan, slot: Slot) -> String {
         _ if plan.reader.keeps_files_whole() => "never cuts a file".to_owned(),
         (_, Some(codec)) => format!("{} cannot be cut", codec.name()),
         (Formula::Cut(cut), _) => {
-            let split_size =
-                cut.split_size(plan.placement.block_size_of(selection.files[slot as usize]));
+            let split_size = cut.split_size(plan.placement.block_size_of(inputs.files[input]));
             let ratio = slop_ratio(bytes, split_size);
             match chunks.len() {
                 1 => format!("{ratio} ≤ 1.1, so not cut"),
@@ -150,9 +155,11 @@ pub fn cut_note(plan: &Plan, slot: Slot) -> String {
             };
             format!("{}: {rule}", counted(chunks.len() as u64, "chunk"))
         }
-        (Formula::Pack(pack), _) if !pack.cuts_files => "an option keeps files whole".to_owned(),
+        (Formula::Pack(_), _) if plan.all_kept_whole().is_some() => {
+            "an option keeps files whole".to_owned()
+        }
         (Formula::Pack(pack), _) => {
-            let (bytes, limit) = compared_sizes(bytes, pack.max_split.max(0) as u64);
+            let (bytes, limit) = compared_sizes(bytes, pack.max_split().max(0) as u64);
             match chunks.len() {
                 1 => format!("{bytes} ≤ maxSplit {limit}, so not cut"),
                 count => {

@@ -12,8 +12,8 @@ pub use provenance::Provenance;
 pub use steps::{hosts, step};
 pub use why::why;
 
-use crate::listing::{Dataset, Fault, Tally};
-use crate::plan::{Chunk, Plan, Stats, Verdict};
+use crate::listing::{FileTotals, InputTree, WhyUnlisted};
+use crate::plan::{Chunk, FileFate, Plan, Stats};
 use crate::settings::{Home, Key};
 use crate::text::{counted, grouped, size};
 
@@ -58,9 +58,9 @@ pub fn waves(stats: &Stats, cores: i64) -> String {
 }
 
 /// `b.log`, or `b.log [40 MiB + 10 MiB]` for a part of it.
-pub fn chunk(dataset: &Dataset, plan: &Plan, chunk: Chunk) -> String {
-    let (file, path) = (plan.file(chunk), dataset.short_path(plan.file(chunk)));
-    if chunk.length == dataset.listing.size(file) {
+pub fn chunk(tree: &InputTree, plan: &Plan, chunk: Chunk) -> String {
+    let (file, path) = (plan.file(chunk), tree.short_path(plan.file(chunk)));
+    if chunk.length == tree.listing.size(file) {
         path
     } else {
         format!("{path} [{} + {}]", size(chunk.offset), size(chunk.length))
@@ -93,7 +93,7 @@ pub fn records(counts: &[Option<u64>]) -> String {
     parts.join("; ") + "."
 }
 
-pub fn small_share(small: Tally, all: Tally, small_size: u64) -> String {
+pub fn small_share(small: FileTotals, all: FileTotals, small_size: u64) -> String {
     let percent = |part: u64, whole: u64| 100.0 * part as f64 / whole.max(1) as f64;
     format!(
         "{} of {} ({:.0}%) below {}: {}, {:.0}% of the bytes",
@@ -107,31 +107,31 @@ pub fn small_share(small: Tally, all: Tally, small_size: u64) -> String {
 }
 
 /// A folder that has no entries to show.
-pub fn folder_state(fault: Option<&Fault>) -> &'static str {
+pub fn folder_state(fault: Option<&WhyUnlisted>) -> &'static str {
     match fault {
         None => "empty folder",
-        Some(Fault::Unreadable(_)) => "unreadable folder",
-        Some(Fault::LinkCycle) => "link cycle",
-        Some(Fault::TooManyLinks) => "too many links",
-        Some(Fault::NotListed) => "contents not listed",
+        Some(WhyUnlisted::Unreadable(_)) => "unreadable folder",
+        Some(WhyUnlisted::LinkCycle) => "link cycle",
+        Some(WhyUnlisted::TooManyLinks) => "too many links",
+        Some(WhyUnlisted::NotListed) => "contents not listed",
     }
 }
 
 /// Why a file is not read. `name` is its own.
-pub fn skipped(verdict: Verdict, name: &str) -> &'static str {
-    match verdict {
-        Verdict::Read => "dropped: empty",
-        Verdict::NotMatched => "skipped: not matched",
-        Verdict::Hidden if name.starts_with('_') => "skipped: starts with _",
-        Verdict::Hidden => "skipped: starts with .",
-        Verdict::InHiddenFolder => "skipped: hidden folder",
-        Verdict::InSubfolder => "skipped: subfolder",
-        Verdict::BesideKeys => "skipped: no key=value",
-        Verdict::Copying => "skipped: being copied",
-        Verdict::Empty => "skipped: empty",
-        Verdict::Filtered => "skipped: filtered out",
-        Verdict::Uncommitted => "skipped: not committed",
-        Verdict::BrokenLink => "skipped: broken link",
-        Verdict::NotUtf8 => "skipped: not UTF-8",
+pub fn skipped(fate: FileFate, name: &str) -> &'static str {
+    match fate {
+        FileFate::Read => "dropped: empty",
+        FileFate::NotMatched => "skipped: not matched",
+        FileFate::Hidden if name.starts_with('_') => "skipped: starts with _",
+        FileFate::Hidden => "skipped: starts with .",
+        FileFate::InHiddenFolder => "skipped: hidden folder",
+        FileFate::InSubfolder => "skipped: subfolder",
+        FileFate::BesideKeys => "skipped: no key=value",
+        FileFate::Copying => "skipped: being copied",
+        FileFate::Empty => "skipped: empty",
+        FileFate::Filtered => "skipped: filtered out",
+        FileFate::Uncommitted => "skipped: not committed",
+        FileFate::BrokenLink => "skipped: broken link",
+        FileFate::NotUtf8 => "skipped: not UTF-8",
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::net::IpAddr;
 
-use crate::listing::{Dataset, Origin};
+use crate::listing::{InputTree, ListingFormat};
 use crate::settings::{Key, Settings};
 use crate::text::{counted, fit_path, signed_size, size};
 
@@ -17,10 +17,10 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    pub fn of(dataset: &Dataset, settings: &Settings) -> Self {
-        let (listing, facts) = (&dataset.listing, &dataset.listing.facts);
-        let (topology, cluster) = (&listing.blocks.topology, settings.cluster(facts));
-        let sites = topology.listed_sites();
+    pub fn of(tree: &InputTree, settings: &Settings) -> Self {
+        let (listing, info) = (&tree.listing, &tree.listing.info);
+        let (topology, cluster) = (&listing.blocks.topology, settings.on(listing).cluster());
+        let sites = topology.listed_nodes();
         let spread = |nodes: usize, racks: usize| {
             format!(
                 "{} in {}",
@@ -28,7 +28,7 @@ impl Provenance {
                 counted(racks as u64, "rack")
             )
         };
-        let place = match (cluster, facts.origin) {
+        let place = match (cluster, info.format) {
             (Some(cluster), _) => format!(
                 "{} (simulated)",
                 spread(cluster.nodes.into(), cluster.racks.into())
@@ -41,21 +41,25 @@ impl Provenance {
                     .collect::<HashSet<_>>()
                     .len(),
             ),
-            (_, Origin::Local) => "local".to_owned(),
-            (_, Origin::S3) => "S3".to_owned(),
+            (_, ListingFormat::Local) => "local".to_owned(),
+            (_, ListingFormat::S3) => "S3".to_owned(),
             _ => "no replicas listed".to_owned(),
         };
         let (mut known, mut assumed) = (vec![], vec![]);
-        if !facts.is_scanned() {
-            let sizes = if facts.origin == Origin::Local {
+        if !info.is_scanned() {
+            let sizes = if info.format == ListingFormat::Local {
                 "sizes and order"
             } else {
                 "sizes"
             };
-            let root = facts.root.as_deref().filter(|root| !root.is_empty());
-            let root = root.map(|root| fit_path(root, LONGEST_ROOT).trim_end().to_owned());
+            let root = info
+                .root
+                .as_ref()
+                .map(ToString::to_string)
+                .filter(|root| !root.is_empty());
+            let root = root.map(|root| fit_path(&root, LONGEST_ROOT).trim_end().to_owned());
             match root {
-                Some(root) if facts.guessed_root().is_some() => {
+                Some(root) if info.guessed_root().is_some() => {
                     known.push(sizes.to_owned());
                     assumed.push(format!("{root}/ was listed (else give PATH)"));
                 }
@@ -63,14 +67,14 @@ impl Provenance {
                     known.push(root.map_or(sizes.to_owned(), |root| format!("{sizes} in {root}")))
                 }
             }
-            assumed.extend(facts.assumed.iter().cloned());
-            let block_size = if settings.has_fixed_blocks(listing) {
-                facts.block_size() as i64
+            assumed.extend(info.assumed.iter().cloned());
+            let block_size = if settings.on(listing).has_fixed_blocks() {
+                info.block_size() as i64
             } else {
-                settings.block_size(facts)
+                settings.on(listing).block_size()
             };
-            let is_listed = facts.block_size == Some(block_size as u64)
-                && matches!(facts.origin, Origin::Fsck | Origin::Described);
+            let is_listed = info.block_size == Some(block_size as u64)
+                && matches!(info.format, ListingFormat::Fsck | ListingFormat::Described);
             if is_listed { &mut known } else { &mut assumed }
                 .push(format!("{} blocks", signed_size(block_size)));
             if cluster.is_some() {
@@ -78,7 +82,7 @@ impl Provenance {
             } else if !sites.is_empty() {
                 known.push("replicas".to_owned());
             }
-            if cluster.is_none() && facts.origin == Origin::Fsck {
+            if cluster.is_none() && info.format == ListingFormat::Fsck {
                 let unnamed = sites
                     .iter()
                     .filter(|site| topology.host(site.host).parse::<IpAddr>().is_ok())
@@ -91,19 +95,17 @@ impl Provenance {
                 assumed.extend(
                     (unnamed > 0).then(|| format!("IP addresses as host names ({how_many})")),
                 );
-                let has_no_racks = !sites.is_empty() && topology.racks().len() == 1;
+                let has_no_racks = !sites.is_empty() && topology.rack_count() == 1;
                 assumed.extend(has_no_racks.then(|| "one rack".to_owned()));
-                let unlocated = listing.unlocated_files();
+                let unlocated = listing.files_without_blocks();
                 assumed.extend(
                     (unlocated > 0).then(|| format!("{} on localhost", counted(unlocated, "file"))),
                 );
             }
         }
-        let is_on_cluster = settings
-            .other_conf("spark.master")
-            .is_some_and(|master| !master.starts_with("local"));
-        if is_on_cluster
-            && settings.stated_cores().is_none()
+        if settings
+            .checked_cores()
+            .is_ok_and(|cores| cores.source == crate::settings::CoresSource::AllOfTheWorkers)
             && settings.get(Key::Parallelism).is_none()
         {
             assumed.push(format!(
@@ -119,11 +121,11 @@ impl Provenance {
     }
 
     /// `5 files · 160 MiB · local`.
-    pub fn overview(&self, dataset: &Dataset) -> String {
+    pub fn overview(&self, tree: &InputTree) -> String {
         format!(
             "{} · {} · {}",
-            counted(dataset.data.files, "file"),
-            size(dataset.data.bytes),
+            counted(tree.data.files, "file"),
+            size(tree.data.bytes),
             self.place
         )
     }

@@ -1,8 +1,8 @@
 //! The lines of the allocation log.
 
 use super::formula::slop_ratio;
-use crate::listing::Dataset;
-use crate::plan::{Chunk, Closing, CutRule, Decision, Formula, Limits, Place, Plan, Step};
+use crate::listing::InputTree;
+use crate::plan::{Chunk, Closing, CombineFormula, CutRule, Decision, Formula, Place, Plan, Step};
 use crate::settings::Settings;
 use crate::text::{compared_sizes, counted, signed_size, size};
 
@@ -15,8 +15,8 @@ pub fn hosts(names: &[&str], most: usize) -> String {
     }
 }
 
-pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> String {
-    let (mut chunks, bytes) = plan.step_chunks(step);
+pub fn step(tree: &InputTree, settings: &Settings, plan: &Plan, step: Step) -> String {
+    let (mut chunks, bytes) = (plan.step_chunks(step), plan.step_bytes(step));
     let (count, partition) = (chunks.len(), step.made_before as usize);
     match (step.decision, plan.formula, chunks.next()) {
         (Decision::Pool(pool), ..) => settings
@@ -31,10 +31,10 @@ pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> 
             };
             format!(
                 "drop  {}{more}  0 B  empty splits are ignored",
-                dataset.short_path(plan.file(first))
+                tree.short_path(plan.file(first))
             )
         }
-        (Decision::Cut(rule), _, Some(chunk)) => cut(dataset, plan, rule, chunk, partition),
+        (Decision::Cut(rule), _, Some(chunk)) => cut(tree, plan, rule, chunk, partition),
         (Decision::Closed(place, closing), Formula::Combine(limits), _) => {
             format!(
                 "{}  {}  → P{partition}",
@@ -42,7 +42,7 @@ pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> 
                 comparison(bytes, &limits, place, Some(closing))
             )
         }
-        (Decision::Passed(place, _), Formula::Combine(limits), _) => {
+        (Decision::TooLittle(place, ..), Formula::Combine(limits), _) => {
             let outcome = if matches!(place, Place::Node(_)) {
                 "handed back"
             } else {
@@ -55,7 +55,8 @@ pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> 
             )
         }
         (Decision::Packed, Formula::Pack(pack), _) => {
-            let used = (bytes as i64).saturating_add(pack.open_cost.saturating_mul(count as i64));
+            let used =
+                (bytes as i64).saturating_add(pack.share.open_cost.saturating_mul(count as i64));
             let next = (partition + 1 < plan.partition_count())
                 .then(|| plan.chunks(partition + 1).next())
                 .flatten();
@@ -76,14 +77,14 @@ pub fn step(dataset: &Dataset, settings: &Settings, plan: &Plan, step: Step) -> 
     }
 }
 
-fn cut(dataset: &Dataset, plan: &Plan, rule: CutRule, chunk: Chunk, partition: usize) -> String {
+fn cut(tree: &InputTree, plan: &Plan, rule: CutRule, chunk: Chunk, partition: usize) -> String {
     let (file, choice) = (plan.file(chunk), plan.host_choice(partition));
     let Formula::Cut(formula) = plan.formula else {
         unreachable!("only textFile records cuts")
     };
     let ratio = || {
         slop_ratio(
-            dataset.listing.size(file) - chunk.offset,
+            tree.listing.size(file) - chunk.offset,
             formula.split_size(plan.placement.block_size_of(file)),
         )
     };
@@ -94,11 +95,11 @@ fn cut(dataset: &Dataset, plan: &Plan, rule: CutRule, chunk: Chunk, partition: u
             ratio(),
             if chunk.offset == 0 { "whole" } else { "rest" }
         ),
-        CutRule::Uncuttable => format!("{}, cannot be cut", size(chunk.length)),
+        CutRule::KeptWhole => format!("{}, cannot be cut", size(chunk.length)),
         CutRule::Empty => "empty".to_owned(),
     };
     let topology = plan.placement.topology();
-    let credit = |&(host, bytes)| {
+    let credit = |&crate::plan::HostShare { host, bytes }| {
         if choice.blocks > 1 {
             format!("{} {}", topology.host(host), size(bytes))
         } else {
@@ -123,7 +124,7 @@ fn cut(dataset: &Dataset, plan: &Plan, rule: CutRule, chunk: Chunk, partition: u
     };
     format!(
         "P{partition} ← {}  {reason}  on {place}{origin}{tie}",
-        dataset.short_path(file)
+        tree.short_path(file)
     )
 }
 
@@ -132,15 +133,20 @@ fn place_name(plan: &Plan, place: Place) -> String {
     match place {
         Place::Node(host) => format!("node  {:<7}", topology.host(host)),
         Place::Rack(rack) => format!("rack  {:<7}", topology.rack(rack)),
-        Place::Overflow => format!("{:<13}", "overflow"),
+        Place::Leftovers => format!("{:<13}", "overflow"),
     }
 }
 
-fn comparison(bytes: u64, limits: &Limits, place: Place, closing: Option<Closing>) -> String {
+fn comparison(
+    bytes: u64,
+    limits: &CombineFormula,
+    place: Place,
+    closing: Option<Closing>,
+) -> String {
     let (name, minimum) = if matches!(place, Place::Node(_)) {
-        ("minNode ", limits.min_node)
+        ("minNode ", limits.per_node.size)
     } else {
-        ("minRack ", limits.min_rack)
+        ("minRack ", limits.per_rack.size)
     };
     let against = |sign: &str, name: &str, limit: i64| {
         let (bytes, limit) = if limit < 0 {

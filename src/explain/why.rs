@@ -2,12 +2,14 @@
 
 use std::cmp::Ordering;
 
-use crate::plan::{Closing, CutFormula, Decision, Formula, Limits, MaxSize, PackFormula, Plan};
+use crate::plan::{
+    Closing, CombineFormula, CutFormula, Decision, Formula, MaxSize, PackFormula, Plan,
+};
 use crate::text::{counted, grouped, signed_size, size};
 
 pub fn why(plan: &Plan) -> String {
     match plan.formula {
-        _ if plan.selection.files.is_empty() => {
+        _ if plan.inputs.files.is_empty() => {
             "No file is read, so there is no partition.".to_owned()
         }
         Formula::Pack(pack) => packed(plan, &pack),
@@ -30,9 +32,9 @@ fn cut_each(plan: &Plan, cut: &CutFormula) -> String {
     let split_size = cut.split_size(cut.block_size);
     let (split, cuts_any) = (size(split_size), plan.cuts_any_file());
     let uncuttable = || {
-        plan.selection
-            .slots()
-            .filter(|&(slot, bytes)| bytes > split_size && !plan.selection.can_be_cut(slot))
+        plan.inputs
+            .sized()
+            .filter(|&(input, bytes)| bytes > split_size && plan.kept_whole(input).is_some())
             .count()
     };
     match (plan.partition_count() as i64).cmp(&cut.min_partitions) {
@@ -73,7 +75,7 @@ fn cut_each(plan: &Plan, cut: &CutFormula) -> String {
     }
 }
 
-fn combined(plan: &Plan, limits: &Limits) -> String {
+fn combined(plan: &Plan, limits: &CombineFormula) -> String {
     let (max, count) = (signed_size(limits.max_size), plan.partition_count());
     let closes = match plan
         .steps()
@@ -86,8 +88,8 @@ fn combined(plan: &Plan, limits: &Limits) -> String {
         false => format!("a partition closes only once it has reached {max}"),
     };
     match limits.source {
-        MaxSize::Share { min_partitions }
-            if count == plan.selection.files.len() && (count as i64) < min_partitions =>
+        MaxSize::ByMinPartitions(min_partitions)
+            if count == plan.inputs.files.len() && (count as i64) < min_partitions =>
         {
             asked_and_got(
                 min_partitions,
@@ -99,12 +101,12 @@ fn combined(plan: &Plan, limits: &Limits) -> String {
                 ),
             )
         }
-        MaxSize::Share { min_partitions } => asked_and_got(
+        MaxSize::ByMinPartitions(min_partitions) => asked_and_got(
             min_partitions,
             plan,
             &format!("{closes}, and files stay whole"),
         ),
-        MaxSize::PerCore { .. } => format!(
+        MaxSize::PerCore(_) => format!(
             "Got {count}: files stay whole and {closes}; the open cost counts toward that limit, not toward filling it."
         ),
         MaxSize::SplitMax if limits.max_size == 0 => {
@@ -128,10 +130,12 @@ fn packed(plan: &Plan, pack: &PackFormula) -> String {
     );
     let (limit, cost) = (
         signed_size(pack.packing_size()),
-        signed_size(pack.open_cost),
+        signed_size(pack.share.open_cost),
     );
     match pack.repacked {
-        Some((first, _)) => {
+        Some(crate::plan::Repacked {
+            first_count: first, ..
+        }) => {
             format!(
                 "Got {count}: {first} passed maxPartitionNum, so {pieces} were packed again by {limit}."
             )

@@ -2,29 +2,27 @@
 
 use super::Finding;
 use super::Severity::Info;
-use crate::listing::{Dataset, FolderId};
+use crate::listing::{FolderId, InputTree};
 use crate::plan::Plan;
 use crate::settings::{Key, Reader, Settings};
 
-pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan) -> impl Iterator<Item = Finding> {
+pub fn find(tree: &InputTree, settings: &Settings, plan: &Plan) -> impl Iterator<Item = Finding> {
     unseen_contents(plan)
         .into_iter()
-        .chain(lost_key_columns(dataset, settings, plan.reader))
+        .chain(lost_key_columns(tree, settings, plan.reader))
 }
 
-fn lost_key_columns(dataset: &Dataset, settings: &Settings, reader: Reader) -> Option<Finding> {
-    let listing = &dataset.listing;
+fn lost_key_columns(tree: &InputTree, settings: &Settings, reader: Reader) -> Option<Finding> {
+    let listing = &tree.listing;
     let is_key = |&id: &FolderId| {
         listing.folder_name(id).contains('=')
             && listing
                 .ancestors(id)
                 .skip(1)
-                .any(|above| above == dataset.base)
+                .any(|above| above == tree.base)
     };
     let looks_up = reader.is_dataframe() && settings.get(Key::RecursiveLookup) == Some(1);
-    let folder = (0..listing.folders().len() as FolderId)
-        .take_while(|_| looks_up)
-        .find(is_key)?;
+    let folder = listing.folder_ids().take_while(|_| looks_up).find(is_key)?;
     let message = format!(
         "With recursiveFileLookup, folders such as {} give no columns. Without it, Spark reads key=value folders too.",
         listing.folder_name(folder)
@@ -35,7 +33,7 @@ fn lost_key_columns(dataset: &Dataset, settings: &Settings, reader: Reader) -> O
 fn unseen_contents(plan: &Plan) -> Option<Finding> {
     let (kind, message) = match plan.reader {
         Reader::Csv | Reader::Json | Reader::Parquet | Reader::Orc
-            if plan.selection.files.is_empty() =>
+            if plan.inputs.files.is_empty() =>
         {
             (
                 "schema_assumed",

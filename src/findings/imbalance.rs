@@ -2,8 +2,8 @@
 
 use super::Severity::{Info, Warning};
 use super::{Finding, Group, Survey};
-use crate::listing::{Dataset, Tally};
-use crate::plan::{Formula, Plan, Stats};
+use crate::listing::{FileTotals, InputTree};
+use crate::plan::{Plan, Stats};
 use crate::settings::{Reader, Settings};
 use crate::text::{MIB, size};
 
@@ -12,7 +12,7 @@ const MANY_FILES: usize = 20;
 const MANY_BYTES: u64 = 128 * MIB;
 
 pub fn find(
-    dataset: &Dataset,
+    tree: &InputTree,
     settings: &Settings,
     plan: &Plan,
     stats: &Stats,
@@ -26,35 +26,37 @@ pub fn find(
             .map(|tasks| tasks.max(settings.min_partitions().unwrap_or(1))),
     };
     let asked = asked.unwrap_or(1).max(1) as u64;
-    straggler(dataset, plan, stats, survey, asked).or_else(|| single_partition(plan, stats, asked))
+    straggler(tree, plan, stats, survey, asked).or_else(|| single_partition(plan, stats, asked))
 }
 
 /// A file that would be cut but for its codec or an option, and that is well above its share.
 fn straggler(
-    dataset: &Dataset,
+    tree: &InputTree,
     plan: &Plan,
     stats: &Stats,
     survey: &Survey,
     asked: u64,
 ) -> Option<Finding> {
-    let (selection, limit) = (&plan.selection, plan.formula.size_limit()?);
-    let is_kept_by_option = matches!(plan.formula, Formula::Pack(pack) if !pack.cuts_files);
+    let (inputs, limit) = (&plan.inputs, plan.formula.size_limit()?);
+    let is_kept_by_option = matches!(
+        plan.all_kept_whole(),
+        Some(crate::plan::KeptWhole::ByOption(_))
+    );
     if plan.reader.keeps_files_whole() || plan.reader.is_columnar() {
         return None;
     }
     let mut group = Group::default();
-    for &slot in survey
+    for &input in survey
         .suspects
         .large
         .iter()
-        .filter(|&&slot| is_kept_by_option || !selection.can_be_cut(slot))
+        .filter(|&&input| is_kept_by_option || plan.kept_whole(input).is_some())
     {
-        let bytes = selection.sizes[slot as usize];
+        let bytes = inputs.sizes[input];
         let is_well_above = |share: u64| bytes as f64 > 1.5 * share as f64;
-        if is_well_above(limit)
-            && (is_well_above(selection.bytes / asked) || bytes / 4 > stats.median)
+        if is_well_above(limit) && (is_well_above(inputs.bytes / asked) || bytes / 4 > stats.median)
         {
-            group.add(selection.files[slot as usize], bytes);
+            group.add(inputs.files[input], bytes);
         }
     }
     let what = format!(
@@ -65,17 +67,17 @@ fn straggler(
         true => "Drop the option that keeps files whole, or write smaller files.",
         false => "Store it as .bz2, unpacked or in smaller files, or repartition after reading.",
     };
-    group.finding(dataset, "file_cannot_be_cut", Warning, &what, cure)
+    group.finding(tree, "file_cannot_be_cut", Warning, &what, cure)
 }
 
 fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
-    let touched = Tally {
-        files: plan.selection.files.len() as u64,
-        bytes: plan.selection.bytes,
+    let touched = FileTotals {
+        files: plan.inputs.files.len() as u64,
+        bytes: plan.inputs.bytes,
     };
     if stats.count != 1
         || asked < 2
-        || (plan.selection.files.len() < MANY_FILES && touched.bytes < MANY_BYTES)
+        || (plan.inputs.files.len() < MANY_FILES && touched.bytes < MANY_BYTES)
     {
         return None;
     }

@@ -2,70 +2,70 @@
 
 use super::Severity::{Info, Warning};
 use super::{Finding, Survey};
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::listing::names::COMMIT_LOG;
-use crate::plan::Verdict;
+use crate::plan::FileFate;
 use crate::settings::Reader;
 use crate::text::counted;
 
-pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> {
+pub fn find(tree: &InputTree, reader: Reader, survey: &Survey) -> Vec<Finding> {
     let descend = match reader.is_dataframe() {
         true => "Read them with --recursive (the option recursiveFileLookup).",
         false => "Read them with --recursive (input.dir.recursive), or with a glob such as PATH/*.",
     };
     let mut findings = vec![];
-    for (verdict, group) in &survey.skipped {
-        let (kind, what, cure) = match verdict {
-            Verdict::InSubfolder => (
+    for (fate, group) in &survey.skipped {
+        let (kind, what, cure) = match fate {
+            FileFate::InSubfolder => (
                 "subfolder_left_out",
                 "Never read, because in a subfolder",
                 descend,
             ),
-            Verdict::BesideKeys => (
+            FileFate::BesideKeys => (
                 "beside_key_folders",
                 "Never read, because not in a key=value folder as the others are",
                 "Move them into one; --recursive reads them too, but drops the key columns.",
             ),
-            Verdict::Hidden => (
+            FileFate::Hidden => (
                 "hidden_file",
                 "Never read, because the name starts with _ or a dot",
                 "If that is data, rename it.",
             ),
-            Verdict::InHiddenFolder => (
+            FileFate::InHiddenFolder => (
                 "hidden_folder",
                 "Never read, because a folder's name starts with _ or a dot",
                 "If that is data, rename the folder.",
             ),
-            Verdict::Uncommitted => (
+            FileFate::Uncommitted => (
                 "not_committed",
                 "Never read, because the log in _spark_metadata does not name them",
                 "A glob such as PATH/* ignores the log.",
             ),
-            Verdict::BrokenLink => (
+            FileFate::BrokenLink => (
                 "broken_link",
                 "Skipped as a broken link",
                 "Mend or remove the link.",
             ),
-            Verdict::NotUtf8 => (
+            FileFate::NotUtf8 => (
                 "name_not_utf8",
                 "Never read, because Java cannot name it",
                 "Rename it in UTF-8.",
             ),
-            Verdict::Copying => (
+            FileFate::Copying => (
                 "copy_in_progress",
                 "Skipped while being copied",
                 "It is read once the copy ends.",
             ),
-            Verdict::Filtered => ("filtered_out", "Left out by pathGlobFilter", ""),
-            Verdict::Read | Verdict::NotMatched | Verdict::Empty => continue,
+            FileFate::Filtered => ("filtered_out", "Left out by pathGlobFilter", ""),
+            FileFate::Read | FileFate::NotMatched | FileFate::Empty => continue,
         };
-        let is_loss = match verdict {
-            Verdict::Copying | Verdict::Filtered => false,
-            Verdict::BrokenLink | Verdict::NotUtf8 => true,
+        let is_loss = match fate {
+            FileFate::Copying | FileFate::Filtered => false,
+            FileFate::BrokenLink | FileFate::NotUtf8 => true,
             _ => group.tally.bytes > 0,
         };
         findings.extend(group.finding(
-            dataset,
+            tree,
             kind,
             if is_loss { Warning } else { Info },
             what,
@@ -73,7 +73,7 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
         ));
     }
     findings.extend(survey.routine.finding(
-        dataset,
+        tree,
         "routine_files",
         Info,
         "Markers, checksums and logs are skipped, as usual",
@@ -90,23 +90,23 @@ pub fn find(dataset: &Dataset, reader: Reader, survey: &Survey) -> Vec<Finding> 
         let message = format!(
             "Not read, and of unknown contents (not listed, unreadable or a link cycle): {}: {}.{assumption} List or mend them to see what is left out.",
             counted(unknown.tally.files, "folder"),
-            unknown.examples(dataset)
+            unknown.examples(tree)
         );
         findings.push(Finding {
-            path: Some(dataset.full_path(first)),
+            path: Some(tree.full_path(first)),
             ..Finding::new("unknown_folder", Warning, message)
         });
     }
-    findings.extend(unread_commit_log(dataset).filter(|_| reader.is_dataframe()));
+    findings.extend(unread_commit_log(tree).filter(|_| reader.is_dataframe()));
     findings
 }
 
-fn unread_commit_log(dataset: &Dataset) -> Option<Finding> {
-    let listing = &dataset.listing;
+fn unread_commit_log(tree: &InputTree) -> Option<Finding> {
+    let listing = &tree.listing;
     let (&[root], None, false) = (
-        dataset.roots(),
-        &listing.facts.commit_log,
-        dataset.spec.whole.globbed,
+        tree.roots(),
+        &listing.info.commit_log,
+        tree.spec.single_plain_path().is_none(),
     ) else {
         return None;
     };
@@ -115,13 +115,13 @@ fn unread_commit_log(dataset: &Dataset) -> Option<Finding> {
         "Spark takes its files from the log in {COMMIT_LOG}, which a listing does not hold. The plan assumes that the log names them all."
     );
     Some(Finding {
-        path: Some(dataset.full_path(log)),
+        path: Some(tree.full_path(log)),
         ..Finding::new("commit_log_assumed", Info, message)
     })
 }
 
-pub fn open_files(dataset: &Dataset) -> Option<Finding> {
-    let count = dataset.listing.facts.open_files;
+pub fn open_files(tree: &InputTree) -> Option<Finding> {
+    let count = tree.listing.info.open_files;
     let message = format!(
         "fsck left out {} being written, which Spark would read. Run fsck again with -openforwrite.",
         counted(count, "file")

@@ -2,9 +2,9 @@
 
 use super::Severity::{self, Error, Info, Warning};
 use super::{Finding, Group, Survey};
-use crate::listing::{Dataset, Origin};
+use crate::listing::{InputTree, ListingFormat};
 use crate::plan::{Decision, Formula, Plan};
-use crate::settings::{Reader, Settings, SparkVersion};
+use crate::settings::{Reader, Settings};
 
 /// The kind, what happens, and the cure.
 type Words = [&'static str; 3];
@@ -75,7 +75,7 @@ const ONLY_TEXT: Words = [
     "Use a reader for text.",
 ];
 
-pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey) -> Vec<Finding> {
+pub fn find(tree: &InputTree, settings: &Settings, plan: &Plan, survey: &Survey) -> Vec<Finding> {
     let (reader, suspects) = (plan.reader, &survey.suspects);
     let (is_binary, is_simulated) = (
         reader == Reader::BinaryFiles,
@@ -84,7 +84,7 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
     let ignores_corrupt = ignores_corrupt_files(reader, settings);
     let mut findings = vec![];
     let mut add = |group: &Group, severity: Severity, [kind, what, cure]: Words| {
-        findings.extend(group.finding(dataset, kind, severity, what, cure));
+        findings.extend(group.finding(tree, kind, severity, what, cure));
     };
 
     add(&suspects.copying, Warning, PARTIAL_COPY);
@@ -104,7 +104,7 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
         }
     }
     if reader.is_columnar() && !ignores_corrupt {
-        match survey.text_among(dataset, reader) {
+        match survey.text_among(tree, reader) {
             (text, true) => add(text, Error, STRAY_TEXT),
             // Comparing all readers on a healthy folder of text must not alarm.
             (text, false) => add(text, Info, ONLY_TEXT),
@@ -112,7 +112,7 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
     }
     match (reader, plan.formula) {
         (Reader::WholeTextFiles, _) => add(&suspects.too_large, Error, TOO_LARGE),
-        (Reader::Text, Formula::Pack(pack)) if !pack.cuts_files => {
+        (Reader::Text, Formula::Pack(_)) if plan.all_kept_whole().is_some() => {
             add(&suspects.too_large, Error, TOO_LARGE)
         }
         (Reader::BinaryFiles, _) => add(&suspects.too_large, Error, TOO_LARGE_BINARY),
@@ -120,7 +120,7 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
     }
     if !is_simulated {
         add(&suspects.missing_blocks, Error, MISSING_BLOCK);
-        if dataset.listing.facts.origin == Origin::Local {
+        if tree.listing.info.format == ListingFormat::Local {
             add(
                 &suspects.colons,
                 Error,
@@ -133,10 +133,14 @@ pub fn find(dataset: &Dataset, settings: &Settings, plan: &Plan, survey: &Survey
 
 fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
     let given = match reader.is_dataframe() {
-        true => settings
-            .other_option("ignoreCorruptFiles")
-            .or(settings.other_conf("spark.sql.files.ignoreCorruptFiles")),
-        false => settings.other_conf("spark.files.ignoreCorruptFiles"),
+        true => settings.other_option("ignoreCorruptFiles").or(settings
+            .other_conf()
+            .get("spark.sql.files.ignoreCorruptFiles")
+            .map(String::as_str)),
+        false => settings
+            .other_conf()
+            .get("spark.files.ignoreCorruptFiles")
+            .map(String::as_str),
     };
     given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
 }
@@ -145,14 +149,11 @@ fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
 fn misnamed_streams(settings: &Settings, plan: &Plan, survey: &Survey) -> (Group, Group) {
     let (mut as_text, mut cut_streams) =
         (survey.suspects.compressed_as_text.clone(), Group::default());
-    for &slot in &survey.suspects.long_suffixes {
-        let (id, size) = (
-            plan.selection.files[slot as usize],
-            plan.selection.sizes[slot as usize],
-        );
+    for &input in &survey.suspects.long_suffixes {
+        let (id, size) = (plan.inputs.files[input], plan.inputs.sizes[input]);
         match plan.formula {
-            Formula::Pack(pack) if settings.version == SparkVersion::V4_3 => {
-                if pack.cuts_files && size as i64 > pack.max_split {
+            Formula::Pack(pack) if settings.version.behaviour().unpacks_long_suffixes => {
+                if plan.all_kept_whole().is_none() && size as i64 > pack.max_split() {
                     cut_streams.add(id, size);
                 }
             }
@@ -174,7 +175,7 @@ fn opened_empty_streams(plan: &Plan, all: &Group) -> Group {
     }
     let mut opened = Group::default();
     for chunk in (0..plan.partition_count()).flat_map(|partition| plan.chunks(partition)) {
-        if super::survey::is_empty_stream(&plan.selection, chunk.slot) {
+        if super::survey::is_empty_stream(&plan.inputs, chunk.input) {
             opened.add(plan.file(chunk), 0);
         }
     }

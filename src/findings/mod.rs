@@ -10,8 +10,8 @@ mod survey;
 
 pub use survey::Survey;
 
-use crate::listing::{Dataset, EntryId, Tally};
-use crate::plan::{Failure, Plan, Stats};
+use crate::listing::{EntryId, FileTotals, InputTree};
+use crate::plan::{NoPlan, Plan, Stats};
 use crate::settings::{Reader, Settings};
 
 const EXAMPLES: usize = 3;
@@ -43,7 +43,7 @@ pub struct Finding {
     pub path: Option<String>,
     /// What happens, to how much, and the cure.
     pub message: String,
-    pub touched: Tally,
+    pub touched: FileTotals,
 }
 
 impl Finding {
@@ -53,19 +53,19 @@ impl Finding {
             severity,
             path: None,
             message,
-            touched: Tally::default(),
+            touched: FileTotals::default(),
         }
     }
 
-    pub fn of_failure(failure: &Failure) -> Self {
-        let kind = if failure.is_refusal {
+    pub fn of_failure(failure: &NoPlan) -> Self {
+        let kind = if !failure.is_spark_failure() {
             "not_planned"
         } else {
             "spark_fails"
         };
         Self {
-            path: failure.path.clone(),
-            ..Self::new(kind, Severity::Error, failure.cause_and_cure())
+            path: failure.failure().and_then(|failure| failure.path.clone()),
+            ..Self::new(kind, Severity::Error, failure.cause_and_remedy())
         }
     }
 
@@ -87,7 +87,7 @@ impl Finding {
 /// Files of one kind, which make one finding.
 #[derive(Clone, Default)]
 struct Group {
-    tally: Tally,
+    tally: FileTotals,
     examples: Vec<EntryId>,
 }
 
@@ -99,11 +99,11 @@ impl Group {
         }
     }
 
-    fn examples(&self, dataset: &Dataset) -> String {
+    fn examples(&self, tree: &InputTree) -> String {
         let mut paths: Vec<String> = self
             .examples
             .iter()
-            .map(|&id| dataset.short_path(id))
+            .map(|&id| tree.short_path(id))
             .collect();
         // Spark's own part names are so long that one is enough.
         while paths.len() > 1 && paths.iter().map(String::len).sum::<usize>() > EXAMPLES_LENGTH {
@@ -123,14 +123,14 @@ impl Group {
     /// `WHAT: 2 files (1 KiB): a, b. CURE`
     fn finding(
         &self,
-        dataset: &Dataset,
+        tree: &InputTree,
         kind: &'static str,
         severity: Severity,
         what: &str,
         cure: &str,
     ) -> Option<Finding> {
-        let path = Some(dataset.full_path(*self.examples.first()?));
-        let message = format!("{what}: {}: {}. {cure}", self.tally, self.examples(dataset))
+        let path = Some(tree.full_path(*self.examples.first()?));
+        let message = format!("{what}: {}: {}. {cure}", self.tally, self.examples(tree))
             .trim_end()
             .to_owned();
         Some(Finding {
@@ -144,23 +144,23 @@ impl Group {
 }
 
 /// The findings that hold whether or not there is a plan.
-pub fn in_request(dataset: &Dataset, reader: Reader, settings: &Settings) -> Vec<Finding> {
-    let mut findings = settings::find(&dataset.listing, reader, settings);
-    findings.extend(path::find(dataset, reader));
-    findings.extend(left_out::open_files(dataset));
+pub fn in_request(tree: &InputTree, reader: Reader, settings: &Settings) -> Vec<Finding> {
+    let mut findings = settings::find(&tree.listing, reader, settings);
+    findings.extend(path::find(tree, reader));
+    findings.extend(left_out::open_files(tree));
     findings
 }
 
 pub fn in_plan(
-    dataset: &Dataset,
+    tree: &InputTree,
     settings: &Settings,
     plan: &Plan,
     stats: &Stats,
     survey: &Survey,
 ) -> Vec<Finding> {
-    let mut findings = left_out::find(dataset, plan.reader, survey);
-    findings.extend(misread::find(dataset, settings, plan, survey));
-    findings.extend(imbalance::find(dataset, settings, plan, stats, survey));
-    findings.extend(contents::find(dataset, settings, plan));
+    let mut findings = left_out::find(tree, plan.reader, survey);
+    findings.extend(misread::find(tree, settings, plan, survey));
+    findings.extend(imbalance::find(tree, settings, plan, stats, survey));
+    findings.extend(contents::find(tree, settings, plan));
     findings
 }

@@ -1,33 +1,32 @@
 //! A path that names something, but not to Spark.
 
 use super::{Finding, Group, Severity};
-use crate::listing::{Dataset, Kind, Order, escape_glob};
+use crate::listing::{EntryKind, InputTree, Order, escape_glob};
 use crate::settings::Reader;
 use crate::text::shell_word;
 
-pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
-    let (listing, spec) = (&dataset.listing, &dataset.spec);
-    let literal = &spec.literal.text;
-    let is_split = spec.parts.len() > 1;
+pub fn find(tree: &InputTree, reader: Reader) -> Option<Finding> {
+    let (listing, spec) = (&tree.listing, &tree.spec);
+    let literal = &spec.literal[0].text;
+    let is_split = spec.rdd.len() > spec.literal.len();
     let patterns = if reader.is_dataframe() {
-        std::slice::from_ref(&spec.whole)
+        &spec.dataframe
     } else {
-        &spec.parts
+        &spec.rdd
     };
     if !is_split && escape_glob(literal) == *literal {
         return None;
     }
     let Some(meant) = listing
         .find(literal)
-        .filter(|&id| listing.kind(id) != Kind::BrokenLink)
+        .filter(|&id| listing.kind(id) != EntryKind::BrokenLink)
     else {
         let message = "DataFrame readers take a comma as part of the name. Use braces, {a,b}, or pass the paths one by one.";
         return (is_split && reader.is_dataframe())
             .then(|| Finding::new("comma_in_path", Severity::Warning, message.to_owned()));
     };
     if patterns.iter().any(|pattern| {
-        listing
-            .matches(pattern)
+        tree.matches(pattern, crate::listing::OnNameClash::TakeFolder)
             .is_ok_and(|found| found.contains(&meant))
     }) {
         return None;
@@ -35,7 +34,7 @@ pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
 
     let mut group = Group::default();
     let mut add = |id| {
-        if dataset.is_data_file(id) {
+        if tree.is_data_file(id) {
             group.add(id, listing.size(id));
         }
         true
@@ -58,7 +57,7 @@ pub fn find(dataset: &Dataset, reader: Reader) -> Option<Finding> {
     Some(Finding {
         kind,
         severity: Severity::Warning,
-        path: Some(dataset.full_path(meant)),
+        path: Some(tree.full_path(meant)),
         message,
         touched: group.tally,
     })

@@ -2,8 +2,9 @@
 
 use super::Finding;
 use super::Severity::{Info, Warning};
-use crate::listing::{Listing, Origin};
-use crate::settings::{BASE_PATH, HADOOP_PREFIX, Home, Key, PATH_GLOB_FILTER, Reader, Settings};
+use crate::listing::{Listing, ListingFormat};
+use crate::settings::{HADOOP_PREFIX, Home, Key, Reader, Settings};
+use strum::VariantArray;
 
 /// Real keys that look like ours, and so must not be taken for misspellings.
 const OTHER_REAL_KEYS: [&str; 4] = [
@@ -19,21 +20,21 @@ const PLUG_INS: [&str; 2] = [
 ];
 
 pub fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Key::ALL
+    let mut findings: Vec<Finding> = Key::VARIANTS
         .iter()
         .filter_map(|&key| known_key(listing, reader, settings, key))
         .collect();
     findings.extend(
         settings
-            .other_conf
+            .other_conf()
             .iter()
             .filter_map(|(name, value)| other_key(name, value)),
     );
     findings.extend(
         settings
-            .other_options
+            .other_options()
             .iter()
-            .filter_map(|(name, _)| other_option(reader, name)),
+            .filter_map(|(name, _)| other_option(name)),
     );
     if !settings.pools.is_empty() && reader != Reader::CombineText {
         findings.push(no_effect(
@@ -55,7 +56,7 @@ fn no_effect(severity: super::Severity, name: &str, reader: Reader, instead: &st
 }
 
 fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -> Option<Finding> {
-    let (name, facts) = (key.full_name(), &listing.facts);
+    let (name, info) = (key.full_name(), &listing.info);
     if let Some(bad) = settings
         .bad_value(key)
         .filter(|bad| bad.is_ignored() || !reader.uses(key))
@@ -79,18 +80,22 @@ fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -
         .filter(|&value| Some(value) != key.spec().default)?;
     let instead = match key {
         Key::Recursive | Key::RecursiveLookup if settings.is_recursive_for_all() => return None,
-        Key::BlockSize if reader.uses(key) && settings.has_fixed_blocks(listing) => {
+        Key::BlockSize if reader.uses(key) && settings.on(listing).has_fixed_blocks() => {
             "The listing records each file's blocks; --nodes imagines the files written again."
                 .to_owned()
         }
         Key::Cores | Key::Parallelism | Key::BlockSize => return None,
-        Key::Racks | Key::Replication | Key::Seed if settings.cluster(facts).is_none() => {
+        _ if key.describes_cluster() => return None,
+        Key::Racks | Key::Replication | Key::Seed if settings.on(listing).cluster().is_none() => {
             "It shapes a simulated cluster: give --nodes too.".to_owned()
         }
-        Key::LocalBlockSize | Key::S3BlockSize
-            if reader.uses(key) && settings.block_size_key(facts) != Some(key) =>
+        _ if key.is_store_block_size()
+            && reader.uses(key)
+            && settings.on(listing).block_size_key() != Some(key) =>
         {
-            let place = if facts.origin == Origin::Local && settings.cluster(facts).is_none() {
+            let place = if info.format == ListingFormat::Local
+                && settings.on(listing).cluster().is_none()
+            {
                 "are local"
             } else {
                 "are not on that file system"
@@ -115,7 +120,7 @@ fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -
         }
     };
     // A defaults file serves many jobs, and our own flags serve every reader at once.
-    let is_aimed = settings.is_as_in_file(key) != Some(true)
+    let is_aimed = settings.set_by(key) != Some(crate::settings::SetBy::PropertiesFile)
         && (key.spec().home != Home::Flag || reader.uses(key));
     Some(no_effect(
         if is_aimed { Warning } else { Info },
@@ -152,7 +157,7 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
         );
         return Some(Finding::new("setting_without_effect", Info, message));
     }
-    let known = Key::ALL
+    let known = Key::VARIANTS
         .iter()
         .filter(|key| key.spec().home != Home::Flag)
         .map(|key| key.full_name());
@@ -177,21 +182,7 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
     Some(Finding::new("unknown_key", Warning, message))
 }
 
-fn other_option(reader: Reader, name: &str) -> Option<Finding> {
-    let with_text = [PATH_GLOB_FILTER, BASE_PATH].map(str::to_owned);
-    if with_text
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(name))
-    {
-        return (!reader.is_dataframe()).then(|| {
-            no_effect(
-                Warning,
-                name,
-                reader,
-                "Only DataFrame readers take options.",
-            )
-        });
-    }
+fn other_option(name: &str) -> Option<Finding> {
     let message = match (Key::from_conf(name).or(Key::from_hadoop(name)), name) {
         (Some(key), _) => format!(
             "{name} has no effect as an option. Give it as --conf {}.",
@@ -201,13 +192,13 @@ fn other_option(reader: Reader, name: &str) -> Option<Finding> {
             format!("{name} has no effect as an option. Give it as --conf spark.sql.files.{name}.")
         }
         (None, _) => {
-            let options = Key::ALL
+            let options = Key::VARIANTS
                 .iter()
                 .filter(|key| key.spec().home == Home::ReadOption)
                 .map(|key| key.full_name());
             format!(
                 "{name} is not an option that Spark knows, so it has no effect. Did you mean {}?",
-                nearest(name, options.chain(with_text))?
+                nearest(name, options)?
             )
         }
     };

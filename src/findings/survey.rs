@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::Group;
-use crate::listing::{Dataset, EntryId, Kind, Tally, names};
-use crate::plan::{Codec, Selection, Slot, Verdict};
+use crate::listing::{EntryId, EntryKind, FileTotals, InputTree, names};
+use crate::plan::{Codec, FileFate, InputFiles, InputId};
 use crate::settings::Reader;
 use crate::text::MIB;
 
@@ -28,18 +28,18 @@ pub(super) struct Suspects {
     pub read_twice: Group,
     pub compressed_as_text: Group,
     /// `.gzip` and `.zstd`, which only the DataFrame readers of Spark 4 unpack.
-    pub long_suffixes: Vec<Slot>,
+    pub long_suffixes: Vec<InputId>,
     pub colons: Group,
     pub empty_streams: Group,
     pub too_large: Group,
     pub missing_blocks: Group,
-    pub large: Vec<Slot>,
+    pub large: Vec<InputId>,
 }
 
 pub struct Survey {
-    selection: Arc<Selection>,
-    pub left_out: Tally,
-    pub(super) skipped: BTreeMap<Verdict, Group>,
+    inputs: Arc<InputFiles>,
+    pub left_out: FileTotals,
+    pub(super) skipped: BTreeMap<FileFate, Group>,
     pub(super) routine: Group,
     /// Folders whose contents are unknown, and which the reader did not need.
     pub(super) unknown_folders: Group,
@@ -49,10 +49,10 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn of(dataset: &Dataset, selection: Arc<Selection>) -> Self {
-        let listing = &dataset.listing;
+    pub fn of(tree: &InputTree, inputs: Arc<InputFiles>) -> Self {
+        let listing = &tree.listing;
         let (mut left_out, mut skipped, mut routine, mut unknown_folders): (
-            Tally,
+            FileTotals,
             BTreeMap<_, Group>,
             Group,
             Group,
@@ -62,32 +62,32 @@ impl Survey {
                 .ancestors(listing.parent(id))
                 .any(|up| TOOL_FOLDERS.contains(&listing.folder_name(up)))
         };
-        for &id in dataset.leaves.iter() {
-            let (verdict, size) = (selection.verdict(id), listing.size(id));
-            let is_hidden = matches!(verdict, Verdict::Hidden | Verdict::InHiddenFolder);
+        for &id in tree.leaves.iter() {
+            let (fate, size) = (inputs.fate(id), listing.size(id));
+            let is_hidden = matches!(fate, FileFate::Hidden | FileFate::InHiddenFolder);
             match listing.as_folder(id) {
-                Some(folder) if listing.folder(folder).fault.is_some() && !is_hidden => {
+                Some(folder) if listing.folder(folder).why_unlisted.is_some() && !is_hidden => {
                     unknown_folders.add(id, 0)
                 }
                 Some(_) => {}
                 None if matches!(
-                    verdict,
-                    Verdict::Read | Verdict::NotMatched | Verdict::Empty
+                    fate,
+                    FileFate::Read | FileFate::NotMatched | FileFate::Empty
                 ) => {}
-                None if listing.kind(id) == Kind::File
-                    && (!dataset.is_data_file(id) || (is_hidden && is_in_tool_folder(id))) =>
+                None if listing.kind(id) == EntryKind::File
+                    && (!tree.is_data_file(id) || (is_hidden && is_in_tool_folder(id))) =>
                 {
                     routine.add(id, size)
                 }
                 None => {
-                    skipped.entry(verdict).or_default().add(id, size);
+                    skipped.entry(fate).or_default().add(id, size);
                     left_out.add(size);
                 }
             }
         }
         Self {
-            suspects: suspects(dataset, &selection),
-            selection,
+            suspects: suspects(tree, &inputs),
+            inputs,
             left_out,
             skipped,
             routine,
@@ -97,11 +97,11 @@ impl Survey {
     }
 
     /// The files named as text, and whether others are named for this columnar reader.
-    pub(super) fn text_among(&self, dataset: &Dataset, reader: Reader) -> (&Group, bool) {
+    pub(super) fn text_among(&self, tree: &InputTree, reader: Reader) -> (&Group, bool) {
         let [parquet, orc, text] = self.by_format.get_or_init(|| {
             let mut groups: [Group; 3] = Default::default();
-            for (&id, &size) in self.selection.files.iter().zip(&*self.selection.sizes) {
-                match names::suffix(dataset.listing.name(id)) {
+            for (&id, &size) in self.inputs.files.iter().zip(&*self.inputs.sizes) {
+                match names::suffix(tree.listing.name(id)) {
                     "parquet" => groups[0].add(id, size),
                     "orc" => groups[1].add(id, size),
                     "txt" | "md" | "log" | "csv" | "tsv" | "json" | "gz" => groups[2].add(id, size),
@@ -125,38 +125,28 @@ impl Survey {
 }
 
 /// The other codecs take a file of no bytes for no data.
-pub fn is_empty_stream(selection: &Selection, slot: Slot) -> bool {
-    selection.sizes[slot as usize] == 0
-        && matches!(
-            selection.codecs[slot as usize],
-            Some(Codec::Gzip | Codec::Deflate)
-        )
+pub fn is_empty_stream(inputs: &InputFiles, input: InputId) -> bool {
+    inputs.sizes[input] == 0 && matches!(inputs.codecs[input], Some(Codec::Gzip | Codec::Deflate))
 }
 
-fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
-    let (listing, mut suspects) = (&dataset.listing, Suspects::default());
-    let mut is_seen = vec![false; listing.entry_count()];
+fn suspects(tree: &InputTree, inputs: &InputFiles) -> Suspects {
+    let (listing, mut suspects) = (&tree.listing, Suspects::default());
+    let mut is_seen =
+        index_vec::IndexVec::<EntryId, bool>::from(vec![false; listing.entry_count()]);
     let lacks_a_block = |id: EntryId| {
-        let layout = listing.blocks.located(listing.item(id).layout);
-        layout.is_some_and(|layout| {
-            layout
-                .blocks
-                .clone()
-                .any(|block| listing.blocks.replicas(block).is_empty())
-        })
+        listing
+            .layout(id)
+            .is_some_and(|layout| listing.blocks.has_unreadable_block(layout))
     };
-    for (slot, size) in selection.slots() {
-        let (id, codec) = (
-            selection.files[slot as usize],
-            selection.codecs[slot as usize],
-        );
-        if std::mem::replace(&mut is_seen[id as usize], true) {
+    for (input, size) in inputs.sized() {
+        let (id, codec) = (inputs.files[input], inputs.codecs[input]);
+        if std::mem::replace(&mut is_seen[id], true) {
             suspects.read_twice.add(id, size);
             continue;
         }
         let traits = listing.traits(id);
         // Nearly every file is plain, and a million of them should not pay for the checks below.
-        if traits.is_plain() && size < WORTH_CUTTING && listing.blocks.block_count() == 0 {
+        if traits.is_empty() && size < WORTH_CUTTING && listing.blocks.next_block().index() == 0 {
             continue;
         }
         let is_misnamed = codec.is_none() && size > 0 && traits.looks_compressed();
@@ -171,10 +161,7 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
                 &mut suspects.compressed_as_text,
             ),
             (traits.has_colon(), &mut suspects.colons),
-            (
-                is_empty_stream(selection, slot),
-                &mut suspects.empty_streams,
-            ),
+            (is_empty_stream(inputs, input), &mut suspects.empty_streams),
             (size >= TOO_LARGE_FOR_ONE_RECORD, &mut suspects.too_large),
             (lacks_a_block(id), &mut suspects.missing_blocks),
         ] {
@@ -184,10 +171,10 @@ fn suspects(dataset: &Dataset, selection: &Selection) -> Suspects {
         }
         suspects
             .long_suffixes
-            .extend(has_long_suffix.then_some(slot));
+            .extend(has_long_suffix.then_some(input));
         suspects
             .large
-            .extend((size >= WORTH_CUTTING).then_some(slot));
+            .extend((size >= WORTH_CUTTING).then_some(input));
     }
     suspects
 }

@@ -1,75 +1,121 @@
 //! The blocks and replicas that a listing records for its files.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::cluster::{SiteId, Topology};
+use index_vec::{IndexVec, define_index_type};
 
-/// 0 where nothing is recorded.
-pub type LayoutId = u32;
+use crate::cluster::{NodeId, Topology};
+use crate::ids;
 
+define_index_type! {
+    /// A block of any file. A file's blocks are adjacent.
+    pub struct BlockId = u32;
+}
+
+define_index_type! {
+    pub struct LayoutId = u32;
+}
+
+/// How one file is stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
-    /// The file's own block size, where that is known.
+    /// The size that the file was written with, where that is known. Its blocks can be shorter, and an
+    /// erasure-coded block group is longer.
     pub block_size: Option<u64>,
-    /// Indexes into the map's blocks. Empty where no replicas are recorded.
-    pub blocks: Range<u32>,
+    /// Empty where only the block size is known.
+    pub blocks: Range<BlockId>,
+    /// False where the listing gives the blocks' lengths and not their nodes.
+    pub lists_replicas: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BlockMap {
     pub topology: Topology,
-    layouts: Vec<Layout>,
-    /// For each block, the offset in its file at which it ends.
-    ends: Vec<u64>,
-    replica_ends: Vec<u32>,
-    replicas: Vec<SiteId>,
+    layouts: IndexVec<LayoutId, Layout>,
+    /// The offset in its file at which each block ends.
+    ends: IndexVec<BlockId, u64>,
+    /// Where each block's run in `replicas` ends.
+    replica_ends: IndexVec<BlockId, u32>,
+    replicas: Vec<NodeId>,
+    damaged: BTreeSet<BlockId>,
+    lists_replicas: bool,
 }
 
 impl BlockMap {
-    pub fn block_count(&self) -> u32 {
-        self.ends.len() as u32
+    /// The id that the next block will get.
+    pub fn next_block(&self) -> BlockId {
+        self.ends.next_idx()
     }
 
     pub fn replica_count(&self) -> usize {
         self.replicas.len()
     }
 
-    pub fn push_block(&mut self, end: u64, replicas: &[SiteId]) {
+    /// Whether any file has a layout.
+    pub fn has_layouts(&self) -> bool {
+        !self.layouts.is_empty()
+    }
+
+    /// Whether the nodes of any file's blocks are listed, even if there are none left.
+    pub fn lists_replicas(&self) -> bool {
+        self.lists_replicas
+    }
+
+    pub fn push_block(&mut self, end: u64, replicas: &[NodeId]) -> BlockId {
         self.replicas.extend_from_slice(replicas);
-        self.ends.push(end);
         self.replica_ends.push(self.replicas.len() as u32);
+        self.ends.push(end)
     }
 
     pub fn push_layout(&mut self, layout: Layout) -> LayoutId {
-        self.layouts.push(layout);
-        self.layouts.len() as LayoutId
+        self.lists_replicas |= layout.lists_replicas;
+        self.layouts.push(layout)
     }
 
-    pub fn layout(&self, id: LayoutId) -> Option<&Layout> {
-        self.layouts.get(id.checked_sub(1)? as usize)
+    pub fn layout(&self, id: LayoutId) -> &Layout {
+        &self.layouts[id]
     }
 
-    /// The layout, if it has replicas.
-    pub fn located(&self, id: LayoutId) -> Option<&Layout> {
-        self.layout(id).filter(|layout| !layout.blocks.is_empty())
-    }
-
-    pub fn layouts(&self) -> &[Layout] {
-        &self.layouts
-    }
-
+    /// The offset at which each of a file's blocks ends.
     pub fn ends(&self, layout: &Layout) -> &[u64] {
-        &self.ends[layout.blocks.start as usize..layout.blocks.end as usize]
+        &self.ends[layout.blocks.clone()].raw
     }
 
-    pub fn set_end(&mut self, block: u32, end: u64) {
-        self.ends[block as usize] = end;
+    pub fn lengths(&self, layout: &Layout) -> impl Iterator<Item = u64> {
+        let ends = self.ends(layout);
+        let starts = [0].iter().chain(ends);
+        ends.iter().zip(starts).map(|(end, start)| end - start)
     }
 
-    pub fn replicas(&self, block: u32) -> &[SiteId] {
-        let start = block
-            .checked_sub(1)
-            .map_or(0, |before| self.replica_ends[before as usize]);
-        &self.replicas[start as usize..self.replica_ends[block as usize] as usize]
+    pub fn set_end(&mut self, block: BlockId, end: u64) {
+        self.ends[block] = end;
+    }
+
+    pub fn replicas(&self, block: BlockId) -> &[NodeId] {
+        let start = if block.index() == 0 {
+            0
+        } else {
+            self.replica_ends[block - 1]
+        };
+        &self.replicas[start as usize..self.replica_ends[block] as usize]
+    }
+
+    /// Notes a block that cannot be read although it may list nodes: all its replicas are corrupt, or too few of its
+    /// erasure-coded stripes are left.
+    pub fn mark_damaged(&mut self, block: BlockId) {
+        self.damaged.insert(block);
+    }
+
+    pub fn is_damaged(&self, block: BlockId) -> bool {
+        self.damaged.contains(&block)
+    }
+
+    /// Whether some block of the file is damaged or has no replica left.
+    pub fn has_unreadable_block(&self, layout: &Layout) -> bool {
+        ids::each(layout.blocks.clone()).any(|block| {
+            let is_missing = layout.lists_replicas && self.replicas(block).is_empty();
+            is_missing || self.is_damaged(block)
+        })
     }
 }

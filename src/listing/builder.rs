@@ -1,127 +1,131 @@
 //! Puts a listing together, one folder's children at a time.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use index_vec::{IndexVec, index_vec};
 
-use super::{
-    BlockMap, Entry, EntryId, Facts, Fault, Folder, FolderId, Item, Kind, Listing, NameTraits, TOP,
-};
+use super::blocks::{BlockMap, LayoutId};
+use super::entry::{EntryId, EntryKind, Folder, FolderId, Metadata, TOP, WhyUnlisted};
+use super::info::ListingInfo;
+use super::location::names_in;
+use super::names::NameTraits;
+use super::snapshot::{Listing, PackedEntry};
 use crate::text::grouped;
 
 pub const MAX_ENTRIES: usize = 20_000_000;
 
 pub struct Builder {
     listing: Listing,
-    bytes: u64,
+    total_bytes: u64,
 }
 
 impl Builder {
-    pub fn new(facts: Facts, blocks: Arc<BlockMap>) -> Self {
-        let top = Entry {
+    pub fn new(info: ListingInfo, blocks: Arc<BlockMap>) -> Self {
+        let top = PackedEntry {
             size: 0,
             name_start: 0,
             parent: TOP,
             arrived: 0,
             changed: 0,
-            detail: TOP,
-            name_len: 0,
-            traits: NameTraits::of(""),
-            kind: Kind::Folder,
+            folder_or_layout: TOP.raw(),
+            name_length: 0,
+            traits: NameTraits::empty(),
+            kind: EntryKind::Folder,
         };
-        let folders = vec![Folder {
-            entry: 0,
-            children: 0..0,
-            fault: None,
-        }];
         let listing = Listing {
-            entries: vec![top],
+            entries: index_vec![top],
             names: String::new(),
-            folders,
-            by_name: OnceLock::new(),
-            unlocated_files: 0,
+            folders: index_vec![Folder::empty(EntryId::new(0))],
+            sorted: Default::default(),
+            files_without_blocks: 0,
             blocks,
-            facts,
+            info,
         };
-        Self { listing, bytes: 0 }
+        Self {
+            listing,
+            total_bytes: 0,
+        }
     }
 
     /// Adds an entry, and returns its id as a folder if it is one. A folder's children must be added in one run.
-    pub fn push(&mut self, parent: FolderId, name: &str, item: Item) -> Result<Option<FolderId>> {
-        let Listing {
-            entries,
-            names,
-            folders,
-            unlocated_files,
-            blocks,
-            ..
-        } = &mut self.listing;
+    pub fn push(
+        &mut self,
+        parent: FolderId,
+        name: &str,
+        metadata: Metadata,
+    ) -> Result<Option<FolderId>> {
+        let listing = &mut self.listing;
         ensure!(
-            entries.len() < MAX_ENTRIES,
+            listing.entries.len() < MAX_ENTRIES,
             "more than {} files and folders, which is the limit",
             grouped(MAX_ENTRIES as u64)
         );
         // Hadoop sums sizes in a signed 64-bit number.
-        self.bytes = self.bytes.saturating_add(item.size);
+        self.total_bytes = self.total_bytes.saturating_add(metadata.size);
         ensure!(
-            i64::try_from(self.bytes).is_ok(),
+            i64::try_from(self.total_bytes).is_ok(),
             "the files add up to 8 EiB or more, which Spark cannot count"
         );
+        let name_start = u32::try_from(listing.names.len())
+            .context("the names take more than 4 GiB, which is the limit")?;
+        let name_length = u16::try_from(name.len())
+            .context("a name is longer than 65,535 bytes, which is the limit")?;
 
-        *unlocated_files += u64::from(item.size > 0 && blocks.located(item.layout).is_none());
-
-        let id = entries.len() as EntryId;
-        let children = &mut folders[parent as usize].children;
-        if children.start == children.end {
-            *children = id..id;
+        let has_blocks = metadata
+            .layout
+            .is_some_and(|layout| !listing.blocks.layout(layout).blocks.is_empty());
+        if metadata.size > 0 && !has_blocks {
+            listing.files_without_blocks += 1;
         }
-        assert_eq!(children.end, id, "a folder's children are adjacent");
-        children.end += 1;
 
-        let folder = (item.kind == Kind::Folder).then_some(folders.len() as FolderId);
-        if folder.is_some() {
-            folders.push(Folder {
-                entry: id,
-                children: 0..0,
-                fault: None,
-            });
+        let id = listing.entries.next_idx();
+        let siblings = &mut listing.folders[parent].children;
+        if siblings.is_empty() {
+            *siblings = id..id;
         }
-        entries.push(Entry {
-            size: item.size,
-            name_start: names
-                .len()
-                .try_into()
-                .context("the names take more than 4 GiB, which is the limit")?,
+        assert_eq!(siblings.end, id, "a folder's children are adjacent");
+        siblings.end += 1;
+
+        let mut folder = None;
+        let mut folder_or_layout = metadata
+            .layout
+            .map_or(PackedEntry::NO_LAYOUT, LayoutId::raw);
+        if metadata.kind == EntryKind::Folder {
+            let new = listing.folders.push(Folder::empty(id));
+            folder = Some(new);
+            folder_or_layout = new.raw();
+        }
+        listing.names.push_str(name);
+        listing.entries.push(PackedEntry {
+            size: metadata.size,
+            name_start,
             parent,
-            arrived: item.arrived,
-            changed: item.changed,
-            detail: folder.unwrap_or(item.layout),
-            name_len: name
-                .len()
-                .try_into()
-                .context("a name is longer than 65,535 bytes, which is the limit")?,
+            arrived: metadata.arrived,
+            changed: metadata.changed,
+            folder_or_layout,
+            name_length,
             traits: NameTraits::of(name),
-            kind: item.kind,
+            kind: metadata.kind,
         });
-        names.push_str(name);
         Ok(folder)
     }
 
     /// Adds the folders of an absolute path below the top, and returns the last.
     pub fn push_path(&mut self, path: &str) -> Result<FolderId> {
-        let item = Item {
-            kind: Kind::Folder,
-            ..Item::default()
+        let metadata = Metadata {
+            kind: EntryKind::Folder,
+            ..Metadata::default()
         };
-        path.split('/')
-            .filter(|name| !name.is_empty())
-            .try_fold(TOP, |parent, name| {
-                Ok(self.push(parent, name, item)?.unwrap_or(parent))
-            })
+        let mut folder = TOP;
+        for name in names_in(path) {
+            folder = self.push(folder, name, metadata)?.unwrap_or(folder);
+        }
+        Ok(folder)
     }
 
-    pub fn set_fault(&mut self, folder: FolderId, fault: Option<Fault>) {
-        self.listing.folders[folder as usize].fault = fault;
+    pub fn set_why_unlisted(&mut self, folder: FolderId, why: Option<WhyUnlisted>) {
+        self.listing.folders[folder].why_unlisted = why;
     }
 
     pub fn finish(self) -> Listing {
@@ -129,34 +133,31 @@ impl Builder {
     }
 }
 
-impl Listing {
-    /// An imagined listing, in which `rewrite` changes each file or leaves it out.
-    pub fn rewritten(
-        &self,
-        blocks: Arc<BlockMap>,
-        mut rewrite: impl FnMut(EntryId) -> Option<Item>,
-    ) -> Result<Listing> {
-        let mut builder = Builder::new(
-            Facts {
-                commit_log: None,
-                ..self.facts.clone()
-            },
-            blocks,
-        );
-        let mut new_ids = vec![TOP; self.folders.len()];
-        for id in 1..self.entries.len() as EntryId {
-            let item = if self.kind(id) == Kind::File {
-                rewrite(id)
-            } else {
-                Some(self.item(id))
-            };
-            let Some(item) = item else { continue };
-            let pushed = builder.push(new_ids[self.parent(id) as usize], self.name(id), item)?;
-            if let (Some(old), Some(new)) = (self.as_folder(id), pushed) {
-                new_ids[old as usize] = new;
-                builder.set_fault(new, self.folder(old).fault.clone());
-            }
+/// An imagined listing, in which `rewrite` changes each file or leaves it out.
+pub fn rewrite_files(
+    listing: &Listing,
+    blocks: Arc<BlockMap>,
+    mut rewrite: impl FnMut(EntryId) -> Option<Metadata>,
+) -> Result<Listing> {
+    let info = ListingInfo {
+        commit_log: None,
+        ..listing.info.clone()
+    };
+    let mut builder = Builder::new(info, blocks);
+    let mut new_folders: IndexVec<FolderId, FolderId> = index_vec![TOP; listing.folder_count()];
+    for id in listing.entry_ids() {
+        let metadata = if listing.kind(id) == EntryKind::File {
+            rewrite(id)
+        } else {
+            Some(listing.metadata(id))
+        };
+        let Some(metadata) = metadata else { continue };
+        let parent = new_folders[listing.parent(id)];
+        let pushed = builder.push(parent, listing.name(id), metadata)?;
+        if let (Some(old), Some(new)) = (listing.as_folder(id), pushed) {
+            new_folders[old] = new;
+            builder.set_why_unlisted(new, listing.folder(old).why_unlisted.clone());
         }
-        Ok(builder.finish())
     }
+    Ok(builder.finish())
 }

@@ -1,129 +1,213 @@
-//! Finds what a pattern matches in a listing, in Hadoop's order.
+//! Finds what the paths match in a listing, in Hadoop's order. Mirrors Hadoop's `Globber.doGlob`.
 
-use std::fmt::Write;
+use index_vec::{IndexVec, index_vec};
 
-use super::{Component, EntryId, FolderId, Kind, Listing, Pattern, TOP, names};
+use super::entry::{EntryId, EntryKind, FolderId, TOP};
+use super::order::{push_as_in_uri, sort_by_name};
+use super::path_spec::Pattern;
+use super::path_trie::{PathTrie, SegmentId};
+use super::snapshot::Listing;
 
 const MAX_MATCHES: usize = 20_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum MatchError {
+    /// The glob is malformed.
     Illegal(String),
     /// Hadoop's glob code takes this name for a URI.
     Colon(String),
-    Unknown(FolderId),
+    /// The path leads through a folder whose contents are unknown.
+    Unlisted(FolderId),
     TooMany,
 }
 
-impl Listing {
-    /// The matches in Hadoop's order, or the error that it raises.
-    pub fn matches(&self, pattern: &Pattern) -> Result<Vec<EntryId>, MatchError> {
-        let (mut found, mut error) = (vec![], None);
-        for route in pattern
-            .routes
-            .as_ref()
-            .map_err(|error| MatchError::Illegal(error.clone()))?
-        {
-            found.extend(self.follow(route, |met| {
-                if pattern.globbed || !matches!(met, MatchError::Colon(_)) {
-                    error.get_or_insert(met);
+/// What a plain path means where an object store has both a file and a folder of that name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnNameClash {
+    TakeFile,
+    TakeFolder,
+}
+
+/// What one segment of the paths matched, and what was met on looking into those folders.
+#[derive(Clone, Default)]
+struct Reached {
+    entries: Vec<EntryId>,
+    has_folder: bool,
+    unlisted_folder: Option<FolderId>,
+    subfolder_with_colon: Option<EntryId>,
+    file_with_colon: Option<EntryId>,
+}
+
+pub(super) struct Matches {
+    by_segment: IndexVec<SegmentId, Reached>,
+    count: usize,
+}
+
+impl Matches {
+    /// Follows every path at once, past whatever would stop Hadoop on the way.
+    pub fn find(listing: &Listing, trie: &PathTrie) -> Self {
+        let mut matches = Self {
+            by_segment: index_vec![Reached::default(); trie.segments.len()],
+            count: 0,
+        };
+        let top = listing.folder(TOP).entry;
+        matches.by_segment[PathTrie::TOP].entries.push(top);
+        for segment in trie.segments.indices() {
+            let entries = std::mem::take(&mut matches.by_segment[segment].entries);
+            for folder in entries.iter().filter_map(|&id| listing.as_folder(id)) {
+                matches.look_into(listing, trie, segment, folder);
+            }
+            matches.by_segment[segment].entries = entries;
+        }
+        matches
+    }
+
+    fn look_into(&mut self, listing: &Listing, trie: &PathTrie, at: SegmentId, folder: FolderId) {
+        self.by_segment[at].has_folder = true;
+        if listing.folder(folder).why_unlisted.is_some() {
+            self.by_segment[at].unlisted_folder.get_or_insert(folder);
+        }
+        if !trie.has_next_glob(at) && trie.next_names(at).len() < listing.children(folder).len() {
+            for name in trie.next_names(at) {
+                for id in listing.children_named(folder, name) {
+                    trie.follow(at, name, |next| self.add(listing, trie, next, id));
                 }
-            }));
-            if found.len() > MAX_MATCHES {
+            }
+            return;
+        }
+        for id in listing.children(folder) {
+            if self.count > MAX_MATCHES {
+                return;
+            }
+            if listing.traits(id).has_colon() {
+                self.note_colon(listing, at, id);
+            }
+            trie.follow(at, listing.name(id), |next| {
+                self.add(listing, trie, next, id);
+            });
+        }
+    }
+
+    fn note_colon(&mut self, listing: &Listing, at: SegmentId, id: EntryId) {
+        let reached = &mut self.by_segment[at];
+        if listing.kind(id) == EntryKind::Folder {
+            reached.subfolder_with_colon.get_or_insert(id);
+        } else if listing.kind(id) == EntryKind::File {
+            reached.file_with_colon.get_or_insert(id);
+        }
+    }
+
+    fn add(&mut self, listing: &Listing, trie: &PathTrie, at: SegmentId, id: EntryId) {
+        let kind = listing.kind(id);
+        if kind == EntryKind::Folder || (kind == EntryKind::File && trie.is_end(at)) {
+            self.by_segment[at].entries.push(id);
+            self.count += 1;
+        }
+    }
+
+    pub fn at(&self, segment: SegmentId) -> &[EntryId] {
+        &self.by_segment[segment].entries
+    }
+
+    /// A pattern's matches in Hadoop's order, or the error that Hadoop raises.
+    pub fn of(
+        &self,
+        listing: &Listing,
+        trie: &PathTrie,
+        pattern: &Pattern,
+        on_clash: OnNameClash,
+    ) -> Result<Vec<EntryId>, MatchError> {
+        let ends = pattern.ends.clone().map_err(MatchError::Illegal)?;
+        let mut found = vec![];
+        for end in ends {
+            self.check_route(listing, trie, end, pattern.is_globbed)?;
+            if trie.is_glob(end) {
+                found.extend_from_slice(self.at(end));
+            } else {
+                found.extend(one_for_each_path(listing, self.at(end), on_clash));
+            }
+            if self.count > MAX_MATCHES || found.len() > MAX_MATCHES {
                 return Err(MatchError::TooMany);
             }
         }
-        error.map_or(Ok(()), Err)?;
-        if found.len() > 1 {
-            self.sort_as_uris(&mut found);
-        }
-        Ok(found)
+        Ok(sorted_as_uris(listing, found))
     }
 
-    /// What lies at the end of a route, whatever would stop Hadoop on the way.
-    pub(super) fn follow(
+    fn check_route(
         &self,
-        route: &[Component],
-        mut meet: impl FnMut(MatchError),
-    ) -> Vec<EntryId> {
-        let mut reached = vec![self.folder(TOP).entry];
-        for (depth, component) in route.iter().enumerate() {
-            let is_last = depth + 1 == route.len();
-            let is_candidate = |&id: &EntryId| {
-                self.kind(id) == Kind::Folder || (is_last && self.kind(id) == Kind::File)
-            };
-            let mut next = vec![];
-            for folder in reached.iter().filter_map(|&id| self.as_folder(id)) {
-                if self.folder(folder).fault.is_some() {
-                    meet(MatchError::Unknown(folder));
-                }
-                let mut check_colon = |name: &str| {
-                    if name.contains(':') {
-                        meet(MatchError::Colon(name.to_owned()));
-                    }
-                };
-                match component {
-                    Component::Name(name) => {
-                        check_colon(name);
-                        next.extend(self.child_by_search(folder, name).filter(is_candidate));
-                    }
-                    Component::Glob(glob) => {
-                        let candidates = self
-                            .children(folder)
-                            .filter(is_candidate)
-                            .inspect(|&id| check_colon(self.name(id)));
-                        next.extend(candidates.filter(|&id| glob.matches(self.name(id))));
-                    }
-                }
+        listing: &Listing,
+        trie: &PathTrie,
+        end: SegmentId,
+        is_globbed: bool,
+    ) -> Result<(), MatchError> {
+        for pair in trie.route_to(end).windows(2) {
+            let reached = &self.by_segment[pair[0]];
+            let next = pair[1];
+            if let Some(folder) = reached.unlisted_folder {
+                return Err(MatchError::Unlisted(folder));
             }
-            reached = next;
-        }
-        reached
-    }
-
-    /// Hadoop compares paths as URIs, so `a b` sorts as `a%20b`.
-    fn sort_as_uris(&self, found: &mut Vec<EntryId>) {
-        let base = self
-            .common_folder(found.iter().map(|&id| self.parent(id)))
-            .unwrap_or(TOP);
-        let (mut keys, mut ends) = (String::new(), vec![0]);
-        for &id in found.iter() {
-            self.path_from(base, id)
-                .chars()
-                .for_each(|c| push_uri_key(c, &mut keys));
-            ends.push(keys.len());
-        }
-        let mut places = Vec::from_iter(0..found.len() as u32);
-        names::sort_by_name(&mut places, |place| {
-            &keys[ends[place as usize]..ends[place as usize + 1]]
-        });
-        *found = places.iter().map(|&place| found[place as usize]).collect();
-    }
-
-    /// The deepest folder that is, or lies above, each of these.
-    pub(super) fn common_folder(
-        &self,
-        folders: impl Iterator<Item = FolderId>,
-    ) -> Option<FolderId> {
-        folders.reduce(|mut a, mut b| {
-            // A folder's id is greater than its parent's.
-            while a != b {
-                (a, b) = (a.min(b), self.parent(self.folder(a.max(b)).entry));
+            if !is_globbed || !reached.has_folder {
+                continue;
             }
-            a
-        })
+            // A glob is tried on every subfolder, and the last one on every file too.
+            let mut tried = reached.subfolder_with_colon;
+            if next == end {
+                tried = tried.or(reached.file_with_colon);
+            }
+            let own_name = trie.segments[next].name.as_deref();
+            let name = own_name.or(tried.map(|id| listing.name(id)));
+            if let Some(name) = name.filter(|name| name.contains(':')) {
+                return Err(MatchError::Colon(name.to_owned()));
+            }
+        }
+        Ok(())
     }
 }
 
-fn push_uri_key(c: char, key: &mut String) {
-    match c {
-        _ if c.is_control() || c.is_whitespace() || "\"#%<>?[\\]^`{|}".contains(c) => {
-            for byte in c.encode_utf8(&mut [0; 4]).bytes() {
-                let _ = write!(key, "%{byte:02X}");
-            }
-        }
-        // Java compares UTF-16 units, where these come after the surrogates of every larger character.
-        '\u{e000}'..='\u{ffff}' => key.extend([char::MAX, c]),
-        _ => key.push(c),
+/// `named` all have one name, so two in one folder are a file and a folder.
+fn one_for_each_path(
+    listing: &Listing,
+    named: &[EntryId],
+    on_clash: OnNameClash,
+) -> impl Iterator<Item = EntryId> {
+    let wanted = match on_clash {
+        OnNameClash::TakeFile => EntryKind::File,
+        OnNameClash::TakeFolder => EntryKind::Folder,
+    };
+    named
+        .chunk_by(|&a, &b| listing.parent(a) == listing.parent(b))
+        .map(move |twins| {
+            let preferred = twins.iter().find(|&&id| listing.kind(id) == wanted);
+            *preferred.unwrap_or(&twins[0])
+        })
+}
+
+/// Hadoop compares paths as URIs, so `a b` sorts as `a%20b`.
+fn sorted_as_uris(listing: &Listing, found: Vec<EntryId>) -> Vec<EntryId> {
+    if found.len() < 2 {
+        return found;
     }
+    let parents = found.iter().map(|&id| listing.parent(id));
+    let base = listing.common_folder(parents).unwrap_or(TOP);
+    // The keys lie end to end in one string, since there can be a million.
+    let mut keys = String::new();
+    let mut key_ends = vec![0];
+    let mut uri = String::new();
+    for &id in &found {
+        uri.clear();
+        push_as_in_uri(&listing.path_from(base, id), &mut uri);
+        for c in uri.chars() {
+            // Java compares UTF-16 units, in which these come after every larger character.
+            if ('\u{e000}'..='\u{ffff}').contains(&c) {
+                keys.push(char::MAX);
+            }
+            keys.push(c);
+        }
+        key_ends.push(keys.len());
+    }
+    let mut places: Vec<usize> = (0..found.len()).collect();
+    sort_by_name(&mut places, |place| {
+        &keys[key_ends[place]..key_ends[place + 1]]
+    });
+    places.into_iter().map(|place| found[place]).collect()
 }

@@ -1,126 +1,90 @@
 //! What a file's name means to Hadoop and Spark.
 
-use super::EntryId;
+use bitflags::bitflags;
 
+/// The folder in which a streaming job logs the files that it has committed.
 pub const COMMIT_LOG: &str = "_spark_metadata";
 
-fn is_compressed_suffix(suffix: &str) -> bool {
-    let mut lower = [0; 7];
-    let Some(lower) = lower.get_mut(..suffix.len()) else {
-        return false;
-    };
-    lower
-        .iter_mut()
-        .zip(suffix.bytes())
-        .for_each(|(place, byte)| *place = byte.to_ascii_lowercase());
-    matches!(
-        &*lower,
-        b"gz"
-            | b"zst"
-            | b"snappy"
-            | b"lz4"
-            | b"deflate"
-            | b"bz2"
-            | b"gzip"
-            | b"zstd"
-            | b"xz"
-            | b"zip"
-            | b"tgz"
-            | b"lzo"
-            | b"7z"
-            | b"lzma"
-            | b"rar"
-    )
-}
+/// Hadoop has a codec for only some of them.
+const COMPRESSED_SUFFIXES: [&str; 16] = [
+    "gz",
+    "zst",
+    "snappy",
+    "lz4",
+    "deflate",
+    "bz2",
+    "gzip",
+    "zstd",
+    "xz",
+    "zip",
+    "tgz",
+    "lzo",
+    "lzo_deflate",
+    "7z",
+    "lzma",
+    "rar",
+];
 
-/// What is special about a name. A listing keeps it with each entry, so that passes over a million ordinary names need
-/// not read them.
-#[derive(Clone, Copy)]
-pub struct NameTraits(u8);
+bitflags! {
+    /// What is special about a name. A listing keeps it with each entry, so that a pass over a million ordinary
+    /// names need not read them.
+    #[derive(Clone, Copy)]
+    pub struct NameTraits: u8 {
+        const HIDDEN = 1;
+        const LOOKS_COMPRESSED = 1 << 1;
+        const BEING_COPIED = 1 << 2;
+        const HAS_COLON = 1 << 3;
+    }
+}
 
 impl NameTraits {
     pub fn of(name: &str) -> Self {
-        let traits = [
-            matches!(name.as_bytes().first(), Some(b'_' | b'.')),
-            is_compressed_suffix(suffix(name)),
-            name.ends_with("._COPYING_"),
-            name.bytes()
-                .fold(false, |found, byte| found | (byte == b':')),
-        ];
-        Self(
-            traits
-                .into_iter()
-                .rev()
-                .fold(0, |bits, is_so| bits << 1 | u8::from(is_so)),
-        )
+        let suffix = suffix(name);
+        let looks_compressed = COMPRESSED_SUFFIXES
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(suffix));
+        let mut traits = Self::empty();
+        traits.set(Self::HIDDEN, name.starts_with(['_', '.']));
+        traits.set(Self::LOOKS_COMPRESSED, looks_compressed);
+        traits.set(Self::BEING_COPIED, name.ends_with("._COPYING_"));
+        traits.set(Self::HAS_COLON, name.as_bytes().contains(&b':'));
+        traits
     }
 
-    pub fn is_plain(self) -> bool {
-        self.0 == 0
-    }
-
-    /// By the rule of the RDD readers.
+    /// By the rule of the RDD readers. Mirrors `FileInputFormat.hiddenFileFilter`.
     pub fn is_hidden(self) -> bool {
-        self.0 & 1 != 0
+        self.contains(Self::HIDDEN)
     }
 
     /// Whether or not Hadoop has a codec for the suffix.
     pub fn looks_compressed(self) -> bool {
-        self.0 & 2 != 0
+        self.contains(Self::LOOKS_COMPRESSED)
     }
 
+    /// `hdfs dfs -put` gives a file such a name until it is complete.
     pub fn is_being_copied(self) -> bool {
-        self.0 & 4 != 0
+        self.contains(Self::BEING_COPIED)
     }
 
     pub fn has_colon(self) -> bool {
-        self.0 & 8 != 0
+        self.contains(Self::HAS_COLON)
     }
 }
 
 /// Whether a hidden file is a marker or a checksum that a job or a tool left, and that nobody expects to be read.
-pub fn is_routine(hidden_name: &str, size: u64) -> bool {
+pub fn is_marker_or_checksum(hidden_name: &str, size: u64) -> bool {
+    const MARKERS: [&str; 4] = ["_SUCCESS", "_metadata", "_common_metadata", ".DS_Store"];
     size == 0
-        || hidden_name.ends_with(".crc")
-        || matches!(
-            hidden_name,
-            "_SUCCESS" | "_metadata" | "_common_metadata" | ".DS_Store"
-        )
+        || suffix(hidden_name) == "crc"
+        || MARKERS.contains(&hidden_name)
         || hidden_name.starts_with("_started_")
         || hidden_name.starts_with("_committed_")
 }
 
 /// What follows the last dot.
 pub fn suffix(name: &str) -> &str {
-    name.bytes()
-        .rposition(|byte| byte == b'.')
-        .map_or("", |dot| &name[dot + 1..])
-}
-
-/// Sorts by the bytes of the names.
-pub fn sort_by_name<'a>(ids: &mut [EntryId], name: impl Fn(EntryId) -> &'a str) {
-    let Some(&first) = ids.first() else { return };
-    // Comparing the eight bytes after the common prefix in place saves a cache miss for most comparisons.
-    let first = name(first);
-    let shared = ids.iter().fold(first.len(), |shared, &id| {
-        first
-            .bytes()
-            .zip(name(id).bytes())
-            .take(shared)
-            .take_while(|(a, b)| a == b)
-            .count()
-    });
-    let key = |id| {
-        let (mut key, rest) = ([0; 8], &name(id).as_bytes()[shared..]);
-        key[..rest.len().min(8)].copy_from_slice(&rest[..rest.len().min(8)]);
-        u64::from_be_bytes(key)
-    };
-    let mut keyed: Vec<_> = ids.iter().map(|&id| (key(id), id)).collect();
-    keyed.sort_unstable_by_key(|&(key, _)| key);
-    for tied in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
-        tied.sort_by(|a, b| name(a.1).cmp(name(b.1)).then(a.1.cmp(&b.1)));
+    match name.bytes().rposition(|byte| byte == b'.') {
+        Some(dot) => &name[dot + 1..],
+        None => "",
     }
-    ids.iter_mut()
-        .zip(keyed)
-        .for_each(|(place, (_, id))| *place = id);
 }

@@ -1,273 +1,294 @@
-//! The path argument, read in each of the ways that Spark's readers read it.
+//! The PATH arguments, read in each of the ways that Spark's readers read them.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::glob::{NameGlob, as_plain_name, escape_glob, expand_braces, has_glob_syntax};
-use super::{SavedPath, root_path};
+use super::braces::expand_braces;
+use super::file_system::FileSystem;
+use super::glob::{escape_glob, has_glob_syntax};
+use super::info::SavedPaths;
+use super::location::{Location, names_in, normalize};
+use super::path_trie::{PathTrie, SegmentId, TrieBuilder};
 
 const MAX_BRACE_PATHS: usize = 1_000;
-
-#[derive(Clone, Debug)]
-pub enum Component {
-    Name(String),
-    Glob(NameGlob),
-}
-
-impl Component {
-    pub fn matches(&self, name: &str) -> bool {
-        match self {
-            Self::Name(own) => own == name,
-            Self::Glob(glob) => glob.matches(name),
-        }
-    }
-}
 
 /// One absolute path or glob.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     pub text: String,
-    /// Each way down from the top, or the error that Spark raises for this text.
-    pub routes: Result<Vec<Vec<Component>>, String>,
+    /// The last segment of each path that its braces expand to, or the error that Spark raises for this text.
+    pub(super) ends: Result<Vec<SegmentId>, String>,
     /// Whether it goes through Hadoop's glob code, which trips over colons.
-    pub globbed: bool,
+    pub is_globbed: bool,
 }
 
 impl Pattern {
-    fn plain(text: String) -> Self {
-        let route = names(&text)
-            .map(|name| Component::Name(name.to_owned()))
-            .collect();
+    fn plain(text: String, trie: &mut TrieBuilder) -> Self {
         Self {
+            ends: Ok(vec![trie.add_plain(&text)]),
             text,
-            routes: Ok(vec![route]),
-            globbed: false,
+            is_globbed: false,
         }
     }
 
-    fn glob(text: String) -> Result<Self> {
-        let expanded = expand_braces(&text, MAX_BRACE_PATHS).with_context(|| {
+    fn glob(text: String, trie: &mut TrieBuilder) -> Result<Self> {
+        let paths = expand_braces(&text, MAX_BRACE_PATHS).with_context(|| {
             format!("the braces in this glob expand to more than {MAX_BRACE_PATHS} paths, which is the limit")
         })?;
-        let component = |name| {
-            as_plain_name(name).map_or_else(
-                || NameGlob::new(name).map(Component::Glob),
-                |name| Ok(Component::Name(name)),
-            )
-        };
-        let expanded: Vec<String> = expanded.iter().map(|path| normalize(path)).collect();
-        let routes = expanded
-            .iter()
-            .map(|path| names(path).map(component).collect())
-            .collect();
+        let ends = paths.iter().map(|path| trie.add_glob(&normalize(path)));
         Ok(Self {
+            ends: ends.collect(),
             text,
-            routes,
-            globbed: true,
+            is_globbed: true,
         })
     }
 
-    fn failing(text: &str, error: &str) -> Self {
+    fn of_stray_comma(text: &str) -> Self {
+        let error = "Can not create a Path from an empty string (look for a stray comma)";
         Self {
             text: text.to_owned(),
-            routes: Err(error.to_owned()),
-            globbed: true,
+            ends: Err(error.to_owned()),
+            is_globbed: true,
         }
     }
 
-    pub fn routes(&self) -> &[Vec<Component>] {
-        self.routes.as_deref().unwrap_or_default()
-    }
-
-    pub fn has_wildcard(&self) -> bool {
-        self.routes().len() > 1
-            || self
-                .routes()
-                .iter()
-                .flatten()
-                .any(|component| matches!(component, Component::Glob(_)))
+    pub(super) fn ends(&self) -> &[SegmentId] {
+        self.ends.as_deref().unwrap_or_default()
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct PathSpec {
-    /// For RDD readers, which split at commas.
-    pub parts: Vec<Pattern>,
-    /// For DataFrame readers, which do not.
-    pub whole: Pattern,
-    /// With no character special: what the user may have meant.
-    pub literal: Pattern,
+    /// For RDD readers, which get the paths joined by commas and split them at every comma.
+    pub rdd: Vec<Pattern>,
+    /// For DataFrame readers, which take each path whole.
+    pub dataframe: Vec<Pattern>,
+    /// Each path with no character special: what the user may have meant.
+    pub literal: Vec<Pattern>,
+    pub trie: PathTrie,
     working_folder: String,
 }
 
 impl PathSpec {
-    /// A path on this machine. `working_folder` is absolute.
-    pub fn local(text: &str, working_folder: &str) -> Result<Self> {
-        Self::parse(text, working_folder, |part| match scheme(part) {
-            None => Ok(join(working_folder, part)),
-            Some(("file", rest)) if !rest.starts_with("//") || rest.starts_with("///") => {
-                Ok(normalize(rest))
-            }
-            Some(("file", _)) => bail!("{part}: a file URI takes no host; write file:///path"),
-            Some((scheme, _)) => {
-                let lister = match scheme {
-                    "s3" | "s3a" | "s3n" => {
-                        format!(
-                            "aws s3 ls --recursive s3{}/",
-                            part[scheme.len()..].trim_end_matches('/')
-                        )
-                    }
-                    _ => format!("hdfs dfs -ls -R {part}"),
-                };
-                bail!(
-                    "{scheme}:// is not read directly. Give a listing instead:  {lister} | splitscope --listing -"
-                )
+    /// Paths on this machine. `working_folder` is absolute.
+    pub fn local(paths: &[String], working_folder: &str) -> Result<Self> {
+        Self::parse(paths, paths, working_folder, |path| {
+            let location = Location::parse(path);
+            match location.scheme.as_deref() {
+                None => Ok(join(working_folder, path)),
+                Some("file") if location.host().is_none() => Ok(normalize(&location.path)),
+                Some("file") => bail!("{path}: a file URI takes no host; write file:///path"),
+                Some(scheme) => bail!(
+                    "{scheme}:// is not read directly. Give a listing instead:  {} | splitscope --listing -",
+                    listing_command(&location)
+                ),
             }
         })
     }
 
-    /// A path inside a listing: relative to its root, or spelled in full.
-    pub fn inside(text: &str, root: &str) -> Result<Self> {
-        let top = escape_glob(&root_path(root));
-        let is_within = |path: &str, folder: &str| {
-            folder == "/"
-                || path
-                    .strip_prefix(folder)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        Self::parse(text, &top, |part| {
-            let path = match scheme(part) {
-                Some(_) => root_path(part),
-                None if !root.is_empty() && !root.starts_with('/') && is_within(part, root) => {
-                    normalize(part)
-                }
-                None => join(&top, part),
+    /// Paths inside a listing: relative to its root, or spelled in full.
+    pub fn inside(paths: &[String], root: &Location) -> Result<Self> {
+        let top = escape_glob(&root.absolute_path());
+        let has_relative_root = !root.path.is_empty() && !root.path.starts_with('/');
+        Self::parse(paths, paths, &top, |path| {
+            let location = Location::parse(path);
+            let absolute = if location.scheme.is_some() {
+                location.absolute_path()
+            } else if has_relative_root && is_within(path, &root.path) {
+                normalize(path)
+            } else {
+                join(&top, path)
             };
             ensure!(
-                is_within(&path, &top),
-                "{part} is outside the listing, which shows {root}"
+                is_within(&absolute, &top) && !is_on_another_store(&location, root),
+                "{path} is outside the listing, which shows {root}"
             );
-            Ok(path)
+            Ok(absolute)
         })
     }
 
     /// Exactly this absolute path, for every reader.
     pub fn exact(path: &str) -> Self {
-        let plain = Pattern::plain(normalize(path));
-        let escaped = Pattern {
-            text: escape_glob(&plain.text),
-            ..plain.clone()
+        let mut trie = TrieBuilder::new();
+        let literal = Pattern::plain(normalize(path), &mut trie);
+        let dataframe = Pattern {
+            text: escape_glob(&literal.text),
+            ..literal.clone()
+        };
+        let rdd = Pattern {
+            is_globbed: true,
+            ..dataframe.clone()
         };
         Self {
-            parts: vec![Pattern {
-                globbed: true,
-                ..escaped.clone()
-            }],
-            whole: escaped,
-            working_folder: plain.text.clone(),
-            literal: plain,
+            rdd: vec![rdd],
+            dataframe: vec![dataframe],
+            working_folder: literal.text.clone(),
+            literal: vec![literal],
+            trie: trie.finish().expect("a plain path has no glob to fail"),
         }
     }
 
+    pub fn from_saved(saved: &SavedPaths) -> Result<Self> {
+        let rdd = std::slice::from_ref(&saved.rdd);
+        Self::parse(rdd, &saved.dataframe, "/", |path| Ok(normalize(path)))
+    }
+
     fn parse(
-        text: &str,
+        rdd_paths: &[String],
+        dataframe_paths: &[String],
         working_folder: &str,
-        absolute: impl Fn(&str) -> Result<String>,
+        make_absolute: impl Fn(&str) -> Result<String>,
     ) -> Result<Self> {
-        ensure!(!text.is_empty(), "the path is empty");
-        let part = |part: &str| match part {
-            "" => Ok(Pattern::failing(
-                text,
-                "Can not create a Path from an empty string (look for a stray comma)",
-            )),
-            _ => Pattern::glob(absolute(part)?),
-        };
-        let parts = split_at_commas(text)
-            .into_iter()
-            .map(part)
-            .collect::<Result<_>>()?;
-        let literal = Pattern::plain(absolute(text)?);
-        let whole = if has_glob_syntax(&literal.text) {
-            Pattern::glob(literal.text.clone())?
-        } else {
-            literal.clone()
-        };
+        ensure!(
+            !dataframe_paths.is_empty() && !dataframe_paths.contains(&String::new()),
+            "the path is empty"
+        );
+        let mut trie = TrieBuilder::new();
+        let mut rdd = vec![];
+        for path in rdd_paths {
+            for part in split_at_commas(path) {
+                if part.is_empty() {
+                    rdd.push(Pattern::of_stray_comma(path));
+                } else {
+                    rdd.push(Pattern::glob(make_absolute(part)?, &mut trie)?);
+                }
+            }
+        }
+        let mut dataframe = vec![];
+        let mut literal = vec![];
+        for path in dataframe_paths {
+            let plain = Pattern::plain(make_absolute(path)?, &mut trie);
+            if has_glob_syntax(&plain.text) {
+                dataframe.push(Pattern::glob(plain.text.clone(), &mut trie)?);
+            } else {
+                dataframe.push(plain.clone());
+            }
+            literal.push(plain);
+        }
         Ok(Self {
-            parts,
-            whole,
+            rdd,
+            dataframe,
             literal,
+            trie: trie.finish().map_err(|error| anyhow!(error))?,
             working_folder: working_folder.to_owned(),
         })
     }
 
-    /// Another path given beside this one, made absolute.
+    /// Another path given beside these, made absolute.
     pub fn resolve(&self, path: &str) -> String {
-        if scheme(path).is_some() {
-            root_path(path)
+        let location = Location::parse(path);
+        if location.scheme.is_some() {
+            location.absolute_path()
         } else {
             join(&self.working_folder, path)
         }
     }
 
+    /// The patterns of every way to read the paths.
     pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.parts.iter().chain([&self.whole, &self.literal])
+        self.rdd.iter().chain(&self.dataframe).chain(&self.literal)
     }
 
-    /// Whether every reader takes it for this one absolute path.
-    pub fn is_exactly(&self, path: &str) -> bool {
-        let leads_there = |route: &Vec<Component>| {
-            route.len() == names(path).count()
-                && route
-                    .iter()
-                    .zip(names(path))
-                    .all(|(step, name)| matches!(step, Component::Name(own) if own == name))
-        };
-        matches!(&self.parts[..], [part] if matches!(part.routes(), [route] if leads_there(route)))
-    }
-
-    /// The absolute parts, safe to join with commas: a comma inside one came from the working folder.
-    pub fn guarded_parts(&self) -> Vec<String> {
-        self.parts
-            .iter()
-            .map(|part| split_at_commas(&part.text).join(&escape_glob(",")))
-            .collect()
-    }
-
-    pub fn to_saved(&self) -> SavedPath {
-        SavedPath {
-            rdd: self.guarded_parts().join(","),
-            dataframe: self.whole.text.clone(),
+    /// The path that a DataFrame reader gets, if it gets one alone and no glob. Only then does it look for a
+    /// streaming job's log. Mirrors `FileStreamSink.hasMetadata`.
+    pub fn single_plain_path(&self) -> Option<&str> {
+        match (&self.dataframe[..], &self.literal[..]) {
+            ([pattern], [literal]) if !pattern.is_globbed => Some(&literal.text),
+            _ => None,
         }
     }
 
-    pub fn from_saved(saved: &SavedPath) -> Result<Self> {
-        Ok(Self {
-            parts: Self::local(&saved.rdd, "/")?.parts,
-            ..Self::local(&saved.dataframe, "/")?
-        })
+    /// Whether a pattern can match more than one path.
+    pub fn has_wildcard(&self, pattern: &Pattern) -> bool {
+        let mut segments = pattern
+            .ends()
+            .iter()
+            .flat_map(|&end| self.trie.route_to(end));
+        pattern.ends().len() > 1 || segments.any(|segment| self.trie.is_glob(segment))
+    }
+
+    /// Whether every reader takes the paths for this one absolute path.
+    pub fn is_exactly(&self, path: &str) -> bool {
+        let end =
+            names_in(path).try_fold(PathTrie::TOP, |at, name| self.trie.next_by_name(at, name));
+        match (&self.rdd[..], end) {
+            ([pattern], Some(end)) => pattern.ends() == [end],
+            _ => false,
+        }
+    }
+
+    /// The RDD readers' absolute paths, safe to join with commas. A comma inside one came from the working folder.
+    pub fn guarded_rdd_paths(&self) -> Vec<String> {
+        let guard = |pattern: &Pattern| split_at_commas(&pattern.text).join(&escape_glob(","));
+        self.rdd.iter().map(guard).collect()
+    }
+
+    pub fn to_saved(&self) -> SavedPaths {
+        let dataframe = self.dataframe.iter().map(|pattern| pattern.text.clone());
+        SavedPaths {
+            rdd: self.guarded_rdd_paths().join(","),
+            dataframe: dataframe.collect(),
+        }
     }
 }
 
-fn scheme(path: &str) -> Option<(&str, &str)> {
-    let (scheme, rest) = path.split_once(':')?;
-    let is_scheme = scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-        && scheme
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
-    (is_scheme && rest.starts_with('/')).then_some((scheme, rest))
+fn listing_command(location: &Location) -> String {
+    if location
+        .scheme
+        .as_deref()
+        .is_some_and(|scheme| scheme.starts_with("s3"))
+    {
+        let bucket = location.authority.as_deref().unwrap_or_default();
+        let prefix = location.path.trim_end_matches('/');
+        format!("aws s3 ls --recursive s3://{bucket}{prefix}/")
+    } else {
+        format!("hdfs dfs -ls -R {location}")
+    }
 }
 
-fn split_at_commas(text: &str) -> Vec<&str> {
-    let (mut depth, mut in_braces) = (0, false);
-    let is_separator = |c| {
-        depth += i64::from(c == '{') - i64::from(c == '}');
-        in_braces = c == '{' || (in_braces && !(c == '}' && depth == 0));
-        c == ',' && !in_braces
+fn is_within(path: &str, folder: &str) -> bool {
+    match path.strip_prefix(folder) {
+        Some(rest) => folder == "/" || rest.is_empty() || rest.starts_with('/'),
+        None => false,
+    }
+}
+
+/// Only what both spell out can differ: `/data` may well be `hdfs://namenode/data`.
+fn is_on_another_store(location: &Location, root: &Location) -> bool {
+    let (Some(scheme), Some(root_scheme)) = (&location.scheme, &root.scheme) else {
+        return false;
     };
-    text.split(is_separator).collect()
+    let both_name_a_host = location.host().is_some() && root.host().is_some();
+    FileSystem::of_scheme(scheme) != FileSystem::of_scheme(root_scheme)
+        || (both_name_a_host && location.authority != root.authority)
 }
 
-fn names(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').filter(|name| !name.is_empty())
+/// A comma inside braces belongs to the glob. Mirrors `FileInputFormat.getPathStrings`.
+fn split_at_commas(text: &str) -> Vec<&str> {
+    let mut parts = vec![];
+    let mut start = 0;
+    let mut depth = 0_i64;
+    let mut is_in_braces = false;
+    for (at, c) in text.char_indices() {
+        match c {
+            '{' => {
+                depth += 1;
+                is_in_braces = true;
+            }
+            '}' => {
+                depth -= 1;
+                if depth == 0 {
+                    is_in_braces = false;
+                }
+            }
+            ',' if !is_in_braces => {
+                parts.push(&text[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    parts.push(&text[start..]);
+    parts
 }
 
 fn join(folder: &str, path: &str) -> String {
@@ -276,17 +297,4 @@ fn join(folder: &str, path: &str) -> String {
     } else {
         normalize(&format!("{folder}/{path}"))
     }
-}
-
-/// Hadoop resolves `..` in the text, without asking the file system.
-fn normalize(path: &str) -> String {
-    let mut kept = vec![];
-    for name in names(path) {
-        match name {
-            "." => {}
-            ".." => drop(kept.pop()),
-            _ => kept.push(name),
-        }
-    }
-    format!("/{}", kept.join("/"))
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use crate::cancel::Cancel;
 use crate::listing::{
-    BlockMap, Builder, Dataset, EntryId, Facts, FolderId, Item, Layout, Listing, PathSpec, names,
+    BlockMap, Builder, EntryId, FolderId, InputTree, Layout, Listing, ListingInfo, Metadata,
+    PathSpec, names,
 };
 use crate::plan::Planner;
 use crate::settings::{Key, Reader, Settings};
@@ -52,11 +53,11 @@ impl Compaction {
         folders: impl Iterator<Item = FolderId>,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let (dataset, listing) = (&planner.dataset, &planner.dataset.listing);
+        let (tree, listing) = (&planner.tree, &planner.tree.listing);
         let target = settings.number(Key::CompactSize).unwrap_or(1).max(1) as u64;
-        let (items, blocks) = rewrite(dataset, settings.small_size(&listing.facts), target);
+        let (items, blocks) = rewrite(tree, settings.on(&listing).small_size(), target);
         let effect = |planners: [&Planner; 2]| Effect {
-            files: planners.map(|planner| planner.dataset.data.files),
+            files: planners.map(|planner| planner.tree.data.files),
             partitions: planners.map(|planner| {
                 planner
                     .plan(reader, settings, cancel)
@@ -64,12 +65,13 @@ impl Compaction {
                     .map(|plan| plan.partition_count())
             }),
         };
-        let planner_of =
-            |listing: Listing, spec| Planner::new(Arc::new(Dataset::new(Arc::new(listing), spec)));
+        let planner_of = |listing: Listing, spec| {
+            Planner::new(Arc::new(InputTree::new(Arc::new(listing), spec)))
+        };
 
         let after = planner_of(
-            listing.rewritten(blocks.clone(), |id| items[id as usize])?,
-            dataset.spec.clone(),
+            crate::listing::rewrite_files(listing, blocks.clone(), |id| items[id])?,
+            tree.spec.clone(),
         );
         let mut compaction = Self {
             reader,
@@ -78,30 +80,32 @@ impl Compaction {
             folders: HashMap::new(),
         };
         drop(after);
-        let mut is_covered = vec![false; listing.entry_count()];
-        dataset
-            .data_files()
-            .for_each(|id| is_covered[id as usize] = true);
+        let mut is_covered =
+            index_vec::IndexVec::<EntryId, bool>::from(vec![false; listing.entry_count()]);
+        tree.data_files().for_each(|id| is_covered[id] = true);
         for folder in folders.take_while(|_| !cancel.is_requested()) {
             if compaction.folders.contains_key(&folder) {
                 continue;
             }
             let path = listing.absolute_path(listing.folder(folder).entry);
-            let alone = |item_of: &dyn Fn(EntryId) -> Option<Item>| -> Result<Planner> {
+            let alone = |item_of: &dyn Fn(EntryId) -> Option<Metadata>| -> Result<Planner> {
                 // The same root keeps each file's simulated replicas.
-                let root = Some(listing.absolute_path(listing.folder(dataset.base).entry));
+                let root = Some(crate::listing::Location {
+                    path: listing.folder_path(tree.base),
+                    ..listing.info.root.clone().unwrap_or_default()
+                });
                 let mut builder = Builder::new(
-                    Facts {
+                    ListingInfo {
                         root,
                         commit_log: None,
-                        ..listing.facts.clone()
+                        ..listing.info.clone()
                     },
                     blocks.clone(),
                 );
                 let place = builder.push_path(&path)?;
                 for (id, item) in listing
                     .children(folder)
-                    .filter(|&id| is_covered[id as usize])
+                    .filter(|&id| is_covered[id])
                     .filter_map(|id| Some((id, item_of(id)?)))
                 {
                     builder.push(place, listing.name(id), item)?;
@@ -114,8 +118,8 @@ impl Compaction {
             compaction.folders.insert(
                 folder,
                 effect([
-                    &alone(&|id| Some(listing.item(id)))?,
-                    &alone(&|id| items[id as usize])?,
+                    &alone(&|id| Some(listing.metadata(id)))?,
+                    &alone(&|id| items[id])?,
                 ]),
             );
         }
@@ -132,10 +136,17 @@ impl Compaction {
 }
 
 /// Each entry as it would be. The new files take the names of the first old ones, so a glob or a codec still applies.
-fn rewrite(dataset: &Dataset, small_size: u64, target: u64) -> (Vec<Option<Item>>, Arc<BlockMap>) {
-    let listing = &dataset.listing;
+fn rewrite(
+    tree: &InputTree,
+    small_size: u64,
+    target: u64,
+) -> (
+    index_vec::IndexVec<EntryId, Option<Metadata>>,
+    Arc<BlockMap>,
+) {
+    let listing = &tree.listing;
     let mut groups: BTreeMap<(FolderId, &str), Vec<EntryId>> = BTreeMap::new();
-    for id in dataset
+    for id in tree
         .data_files()
         .filter(|&id| listing.size(id) < small_size && !listing.traits(id).is_hidden())
     {
@@ -144,8 +155,9 @@ fn rewrite(dataset: &Dataset, small_size: u64, target: u64) -> (Vec<Option<Item>
             .or_default()
             .push(id);
     }
-    let mut items: Vec<Option<Item>> = (0..listing.entry_count() as EntryId)
-        .map(|id| Some(listing.item(id)))
+    let mut items: index_vec::IndexVec<EntryId, Option<Metadata>> = (0..listing.entry_count())
+        .map(EntryId::new)
+        .map(|id| Some(listing.metadata(id)))
         .collect();
     let mut blocks = BlockMap::clone(&listing.blocks);
     for files in groups.values() {
@@ -156,10 +168,10 @@ fn rewrite(dataset: &Dataset, small_size: u64, target: u64) -> (Vec<Option<Item>
         }
         for (index, &id) in (0..).zip(files) {
             let size = (index < count).then(|| target.min(bytes - index * target));
-            items[id as usize] = size.map(|size| Item {
+            items[id] = size.map(|size| Metadata {
                 size,
                 layout: relocate(listing, files, index, size, &mut blocks),
-                ..listing.item(id)
+                ..listing.metadata(id)
             });
         }
     }
@@ -173,22 +185,24 @@ fn relocate(
     index: u64,
     size: u64,
     blocks: &mut BlockMap,
-) -> u32 {
+) -> Option<crate::listing::LayoutId> {
     let first_replicas = |&id: &EntryId| {
         Some(
             listing.blocks.replicas(
                 listing
-                    .blocks
-                    .located(listing.item(id).layout)?
+                    .layout(id)
+                    .filter(|layout| layout.lists_replicas)?
                     .blocks
                     .start,
             ),
         )
     };
-    if listing.blocks.block_count() == 0 || first_replicas(&old_files[index as usize]).is_none() {
-        return 0;
+    if listing.blocks.next_block().index() == 0
+        || first_replicas(&old_files[index as usize]).is_none()
+    {
+        return None;
     }
-    let (start, block_size) = (blocks.block_count(), listing.facts.block_size());
+    let (start, block_size) = (blocks.next_block(), listing.info.block_size());
     let places = old_files[index as usize..]
         .iter()
         .filter_map(first_replicas)
@@ -196,8 +210,9 @@ fn relocate(
     for (count, replicas) in (1..=size.div_ceil(block_size)).zip(places) {
         blocks.push_block(size.min(count * block_size), replicas);
     }
-    blocks.push_layout(Layout {
+    Some(blocks.push_layout(Layout {
         block_size: None,
-        blocks: start..blocks.block_count(),
-    })
+        blocks: start..blocks.next_block(),
+        lists_replicas: true,
+    }))
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::cancel::Cancel;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::plan::Planner;
 use crate::settings::{Reader, Settings};
 
@@ -47,16 +47,16 @@ impl Samples {
 /// The time before watching began, for every span at once: the real planner, run on the files that had arrived by each
 /// moment.
 pub fn past(
-    dataset: &Dataset,
+    tree: &InputTree,
     reader: Reader,
     settings: &Settings,
     until: u32,
     cancel: &Cancel,
 ) -> Vec<Sample> {
-    let listing = &dataset.listing;
-    let mut arrivals: Vec<u32> = dataset
+    let listing = &tree.listing;
+    let mut arrivals: Vec<u32> = tree
         .data_files()
-        .map(|id| listing.item(id).arrived)
+        .map(|id| listing.metadata(id).arrived)
         .collect();
     arrivals.sort_unstable();
     let before_all = arrivals
@@ -71,12 +71,11 @@ pub fn past(
     times.sort_unstable();
     times.dedup_by_key(|time| arrivals.partition_point(|arrival| arrival <= time));
     let sample = |time| {
-        let then = listing
-            .rewritten(listing.blocks.clone(), |id| {
-                Some(listing.item(id)).filter(|item| item.arrived <= time)
-            })
-            .ok()?;
-        let then = Arc::new(Dataset::new(Arc::new(then), dataset.spec.clone()));
+        let then = crate::listing::rewrite_files(listing, listing.blocks.clone(), |id| {
+            Some(listing.metadata(id)).filter(|item| item.arrived <= time)
+        })
+        .ok()?;
+        let then = Arc::new(InputTree::new(Arc::new(then), tree.spec.clone()));
         let partitions = Planner::new(then.clone())
             .plan(reader, settings, cancel)
             .ok()

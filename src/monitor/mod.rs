@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub use compaction::{Compaction, Effect};
 pub use history::{SPANS, Sample, Samples, past};
 
-use crate::listing::{Dataset, FolderId, Tally};
+use crate::listing::{FileTotals, FolderId, InputTree};
 use crate::text::{GIB, KIB, MIB, grouped};
 
 /// A folder's growth is the files that came in this many seconds.
@@ -38,33 +38,32 @@ pub const FOLDER_HEADS: [&str; 5] = [
 ];
 pub const SHORT_FOLDER_HEADS: [&str; 5] = ["folder", "small", "new", "files", "partitions"];
 
-pub fn small_tally(dataset: &Dataset, small_size: u64) -> Tally {
-    let mut small = Tally::default();
-    dataset
-        .data_files()
-        .map(|id| dataset.listing.size(id))
+pub fn small_tally(tree: &InputTree, small_size: u64) -> FileTotals {
+    let mut small = FileTotals::default();
+    tree.data_files()
+        .map(|id| tree.listing.size(id))
         .filter(|&size| size < small_size)
         .for_each(|size| small.add(size));
     small
 }
 
 /// The files directly in one folder.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct FolderCount {
     pub folder: FolderId,
     pub files: u64,
-    pub small: Tally,
+    pub small: FileTotals,
     pub growth: u64,
 }
 
 impl FolderCount {
     /// A row under [`FOLDER_HEADS`].
-    pub fn cells(&self, dataset: &Dataset, compaction: Option<&Compaction>) -> Vec<String> {
+    pub fn cells(&self, tree: &InputTree, compaction: Option<&Compaction>) -> Vec<String> {
         let effect = compaction.and_then(|compaction| compaction.folders.get(&self.folder));
         let [files, partitions] =
             effect.map_or([grouped(self.files), "…".to_owned()], Effect::arrows);
         vec![
-            dataset.short_path(dataset.listing.folder(self.folder).entry),
+            tree.short_path(tree.listing.folder(self.folder).entry),
             grouped(self.small.files),
             grouped(self.growth),
             files,
@@ -84,17 +83,23 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn take(dataset: &Dataset, small_size: u64, now: u32) -> Self {
-        let listing = &dataset.listing;
-        let mut folders: Vec<FolderCount> = (0..listing.folders().len() as u32)
+    pub fn take(tree: &InputTree, small_size: u64, now: u32) -> Self {
+        let listing = &tree.listing;
+        let mut folders: Vec<FolderCount> = listing
+            .folder_ids()
             .map(|folder| FolderCount {
                 folder,
-                ..Default::default()
+                files: 0,
+                small: FileTotals::default(),
+                growth: 0,
             })
             .collect();
         let (mut histogram, mut arrivals, mut times) = ([0; _], BTreeMap::new(), None);
-        for id in dataset.data_files() {
-            let (item, count) = (listing.item(id), &mut folders[listing.parent(id) as usize]);
+        for id in tree.data_files() {
+            let (item, count) = (
+                listing.metadata(id),
+                &mut folders[listing.parent(id).index()],
+            );
             histogram[HISTOGRAM_BOUNDS.partition_point(|&bound| bound <= item.size)] += 1;
             count.files += 1;
             if item.size < small_size {

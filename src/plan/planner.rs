@@ -2,38 +2,43 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::combine::Holdings;
-use super::placement::{Locations, Simulation};
-use super::select::Request;
-use super::{Failure, MAX_CHUNKS, Placement, Plan, Selection, Slot, combine, cut_each, pack};
+use super::combine::{self, ChunksByPlace};
+use super::cutting::Cutting;
+use super::failure::NoPlan;
+use super::finished::Plan;
+use super::input_files::InputFiles;
+use super::limited_by::LimitedBy;
+use super::placement::{Placement, Simulation};
+use super::rule_input::RuleInput;
+use super::select::{self, ListingRules};
+use super::{dataframe, support, text_file};
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::memo::Memo;
 use crate::settings::{Key, Reader, Settings};
-use crate::text::grouped;
 
 pub struct Planner {
-    pub dataset: Arc<Dataset>,
-    selections: Memo<Request, Result<Arc<Selection>, Failure>>,
+    pub tree: Arc<InputTree>,
+    input_files: Memo<ListingRules, Result<Arc<InputFiles>, NoPlan>>,
     simulations: Memo<Cluster, Arc<Simulation>>,
-    holdings: Memo<(Request, Option<Cluster>), Arc<Holdings>>,
+    whole_files: Memo<(ListingRules, Option<Cluster>), Arc<ChunksByPlace>>,
 }
 
 impl Planner {
-    pub fn new(dataset: Arc<Dataset>) -> Self {
+    pub fn new(tree: Arc<InputTree>) -> Self {
         Self {
-            dataset,
-            selections: Memo::default(),
+            tree,
+            input_files: Memo::default(),
             simulations: Memo::default(),
-            holdings: Memo::default(),
+            whole_files: Memo::default(),
         }
     }
 
     /// Frees what only further plans would need.
     pub fn forget(&self) {
-        self.selections.clear();
-        self.holdings.clear();
+        self.input_files.clear();
+        self.whole_files.clear();
     }
 
     pub fn plan(
@@ -41,137 +46,119 @@ impl Planner {
         reader: Reader,
         settings: &Settings,
         cancel: &Cancel,
-    ) -> Result<Plan, Failure> {
-        let dataset = &*self.dataset;
-        if let Some(key) = settings.block_size_key(&dataset.listing.facts) {
-            settings.read(key)?;
-        }
-        if !reader.is_dataframe() {
-            settings.read(Key::IgnoreEmptySplits)?;
-        }
-        let request = Request::new(reader, settings, &dataset.listing.facts)?;
-        let selection = self
-            .selections
-            .get(request.clone(), || request.select(dataset).map(Arc::new))?;
+    ) -> Result<Plan, NoPlan> {
+        support::check_settings(reader, settings, &self.tree.listing)?;
+        let rules = ListingRules::new(reader, settings, &self.tree.listing)?;
+        let pick = || select::pick(&self.tree, &rules).map(Arc::new);
+        let inputs = self.input_files.get(rules.clone(), pick)?;
         let placement = self.placement(settings);
-        let job = Job {
-            dataset,
+        let memo_key = (rules, placement.cluster());
+        self.run_rule(reader, settings, inputs, placement, cancel, |rule| {
+            let place = || Arc::new(ChunksByPlace::of_whole_files(rule));
+            self.whole_files.get(memo_key, place)
+        })
+    }
+
+    /// Whether Spark lists a plan's files on several threads, so that another order of them could give another count.
+    pub fn order_can_vary(&self, plan: &Plan, settings: &Settings) -> bool {
+        plan.reader.combines_files()
+            && settings
+                .get(Key::ListingThreads)
+                .is_some_and(|threads| threads > 1)
+            && select::has_several_listings(&self.tree.listing, &plan.inputs)
+    }
+
+    /// The same plan if Spark's listing threads finished in another order, which the seed picks.
+    pub fn plan_in_other_order(
+        &self,
+        plan: &Plan,
+        settings: &Settings,
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Result<Plan, NoPlan> {
+        let inputs = select::in_thread_order(&self.tree.listing, &plan.inputs, seed);
+        let placement = plan.placement.clone();
+        self.run_rule(
+            plan.reader,
+            settings,
+            Arc::new(inputs),
+            placement,
+            cancel,
+            placed_afresh,
+        )
+    }
+
+    /// The same plan if the simulated replicas lay elsewhere. It keeps nothing, since each seed is tried once.
+    pub fn plan_with_other_replicas(
+        &self,
+        plan: &Plan,
+        settings: &Settings,
+        seed: u64,
+        cancel: &Cancel,
+    ) -> Result<Plan, NoPlan> {
+        let reseed = |cluster| Arc::new(Simulation::new(Cluster { seed, ..cluster }, &self.tree));
+        let simulation = plan.placement.cluster().map(reseed);
+        let placement = Placement::new(self.tree.listing.clone(), settings, simulation);
+        let inputs = plan.inputs.clone();
+        self.run_rule(
+            plan.reader,
+            settings,
+            inputs,
+            placement,
+            cancel,
+            placed_afresh,
+        )
+    }
+
+    fn run_rule(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+        inputs: Arc<InputFiles>,
+        placement: Placement,
+        cancel: &Cancel,
+        place_whole_files: impl FnOnce(&RuleInput) -> Arc<ChunksByPlace>,
+    ) -> Result<Plan, NoPlan> {
+        let cutting = Cutting::of(reader, settings)?;
+        let rule = RuleInput {
+            tree: &self.tree,
             reader,
             settings,
-            selection: &selection,
+            inputs: &inputs,
             placement: &placement,
+            cutting,
             cancel,
-            planner: self,
-            request,
         };
-        let (formula, trace) = match reader {
-            Reader::TextFile => cut_each::plan(&job),
-            Reader::WholeTextFiles | Reader::BinaryFiles | Reader::CombineText => {
-                combine::plan(&job)
-            }
-            Reader::Text | Reader::Csv | Reader::Json | Reader::Parquet | Reader::Orc => {
-                pack::plan(&job)
-            }
-        }?;
+        let (formula, trace) = if reader == Reader::TextFile {
+            text_file::plan(&rule)?
+        } else if reader.combines_files() {
+            combine::plan(&rule, || place_whole_files(&rule))?
+        } else {
+            dataframe::plan(&rule)?
+        };
+        let limited_by = LimitedBy::of(&rule, &formula, &trace);
         Ok(Plan {
             reader,
-            selection,
+            inputs,
             placement,
             formula,
+            limited_by,
+            cutting,
             trace,
             index: OnceLock::new(),
         })
     }
 
     pub fn placement(&self, settings: &Settings) -> Placement {
-        let listing = self.dataset.listing.clone();
-        let simulate = |cluster| {
-            self.simulations.get(cluster, || {
-                Arc::new(Simulation::new(cluster, &self.dataset))
-            })
-        };
-        Placement {
-            simulation: settings.cluster(&listing.facts).map(simulate),
-            block_size: settings.block_size(&listing.facts),
-            listing,
-        }
+        let listing = self.tree.listing.clone();
+        let simulation = settings.on(&listing).cluster().map(|cluster| {
+            let simulate = || Arc::new(Simulation::new(cluster, &self.tree));
+            self.simulations.get(cluster, simulate)
+        });
+        Placement::new(listing, settings, simulation)
     }
 }
 
-/// What a rule works from.
-pub(super) struct Job<'a> {
-    pub dataset: &'a Dataset,
-    pub reader: Reader,
-    pub settings: &'a Settings,
-    pub selection: &'a Selection,
-    pub placement: &'a Placement,
-    cancel: &'a Cancel,
-    planner: &'a Planner,
-    request: Request,
-}
-
-impl Job<'_> {
-    #[inline]
-    pub fn check_cancel(&self) -> Result<(), Failure> {
-        if self.cancel.is_requested() {
-            Err(Failure::cancelled())
-        } else {
-            Ok(())
-        }
-    }
-
-    /// No limit changes where whole files lie, so this serves every later plan of the same files.
-    pub fn whole_holdings(&self) -> Arc<Holdings> {
-        let key = (self.request.clone(), self.placement.cluster());
-        self.planner
-            .holdings
-            .get(key, || Arc::new(Holdings::of_whole_files(self)))
-    }
-
-    pub fn locations(&self, slot: Slot) -> Locations<'_> {
-        self.placement.locations_of(
-            self.selection.files[slot as usize],
-            self.selection.sizes[slot as usize],
-        )
-    }
-
-    pub fn check_simulated_blocks(&self) -> Result<(), Failure> {
-        let blocks = self.selection.bytes / self.placement.block_size.max(1) as u64;
-        if self.placement.cluster().is_none() || blocks <= MAX_CHUNKS {
-            return Ok(());
-        }
-        let message = format!(
-            "the simulation would have {} blocks, and the limit is {}",
-            grouped(blocks),
-            grouped(MAX_CHUNKS)
-        );
-        Err(Failure::refusal(message, "Raise --block-size.").cured_by(Key::BlockSize))
-    }
-
-    /// The bytes to read, with the cost of `opens` added.
-    pub fn bytes_with_cost(&self, open_cost: i64, opens: usize, key: Key) -> Result<i64, Failure> {
-        let total = open_cost
-            .checked_mul(opens as i64)
-            .and_then(|cost| cost.checked_add(self.selection.bytes as i64));
-        let overflow = || {
-            Failure::refusal(
-                "the sizes and open costs add up to 8 EiB or more",
-                format!("Lower {}.", key.full_name()),
-            )
-        };
-        total.ok_or_else(|| overflow().cured_by(key))
-    }
-
-    pub fn bytes_per_task(&self, open_cost: i64, tasks: i64, key: Key) -> Result<i64, Failure> {
-        let by_zero = || {
-            Failure::in_spark(
-                "/ by zero: the parallelism is 0",
-                "Raise spark.default.parallelism.",
-            )
-        };
-        let total = self.bytes_with_cost(open_cost, self.selection.files.len(), key)?;
-        total
-            .checked_div(tasks)
-            .ok_or_else(|| by_zero().cured_by(Key::Parallelism))
-    }
+fn placed_afresh(rule: &RuleInput) -> Arc<ChunksByPlace> {
+    Arc::new(ChunksByPlace::of_whole_files(rule))
 }

@@ -1,97 +1,68 @@
-//! What a rule records as it decides. A whole file costs four bytes, so that a million of them stay small.
+//! What a rule records as it decides.
 
-use super::combine::RackHosts;
-use super::{Selection, Slot};
+use index_vec::define_index_type;
+
+use super::chunk::{ChunkRef, Parts};
+use super::input_files::InputId;
+use super::rack_hosts::RackHosts;
 use crate::cluster::{HostId, RackId};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Chunk {
-    pub slot: Slot,
-    pub offset: u64,
-    pub length: u64,
+define_index_type! {
+    /// The chunks of a step that made no partition.
+    pub struct SetAsideId = u32;
 }
 
-/// A whole file by its slot, or part of one by its index among the cuts.
-#[derive(Clone, Copy)]
-pub struct Piece(u32);
-
-const CUT: u32 = 1 << 31;
-
-impl Piece {
-    pub fn whole(slot: Slot) -> Self {
-        Self(slot)
-    }
-
-    pub fn cut(index: u32) -> Self {
-        Self(CUT | index)
-    }
-
-    /// Cuts must be added in order of slot and offset.
-    pub fn of(chunk: Chunk, file_size: u64, cuts: &mut Vec<Chunk>) -> Self {
-        if chunk.length == file_size {
-            return Self::whole(chunk.slot);
-        }
-        cuts.push(chunk);
-        Self::cut((cuts.len() - 1) as u32)
-    }
-
-    /// `Ok` with the index of a cut, or `Err` with the slot of a whole file.
-    pub fn as_cut(self) -> Result<usize, Slot> {
-        if self.0 & CUT == 0 {
-            Err(self.0)
-        } else {
-            Ok((self.0 & !CUT) as usize)
-        }
-    }
-
-    pub fn chunk(self, cuts: &[Chunk], selection: &Selection) -> Chunk {
-        self.as_cut().map_or_else(
-            |slot| Chunk {
-                slot,
-                offset: 0,
-                length: selection.sizes[slot as usize],
-            },
-            |cut| cuts[cut],
-        )
-    }
-}
-
+/// Where a combining reader gathers chunks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
     Node(HostId),
     Rack(RackId),
-    Overflow,
+    /// What the racks left over.
+    Leftovers,
 }
 
+/// Why a `textFile` split has its length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CutRule {
     /// More than 1.1 splits were left.
     Cut,
     /// No more than 1.1 splits were left.
     Rest,
-    Uncuttable,
+    KeptWhole,
     Empty,
 }
 
+/// Why gathered chunks became a partition.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Closing {
     Full,
-    /// It ran out of chunks, but had reached the node's or the rack's minimum.
+    /// The node or rack ran out of chunks, but had reached its minimum.
     Minimum,
+    /// They were the last.
     Rest,
+}
+
+/// Why gathered chunks did not become a partition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shortfall {
+    /// They are less than the maximum, and no minimum is set.
+    BelowMaximum,
+    BelowMinimum,
+    /// They reach the node's minimum, but that counts only for a node's first partition.
+    NodeHasOne,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     Cut(CutRule),
     Closed(Place, Closing),
-    /// A DataFrame partition, closed because the next piece would not fit or none was left.
+    /// A DataFrame partition, closed because the next chunk would not fit or none was left.
     Packed,
-    /// Too little: handed back by a node, or sent to the overflow by a rack.
-    Passed(Place, u32),
+    /// A node leaves the chunks free for others; a rack sends them to the leftovers.
+    TooLittle(Place, Shortfall, SetAsideId),
     /// A partition of no bytes, which `ignoreEmptySplits` removes.
-    Dropped(u32),
-    /// The passes start again for this pool; one past the last stands for the remaining files.
+    Dropped(SetAsideId),
+    /// The passes start again for the pool of this number. One past the last stands for the files in no pool.
     Pool(u16),
 }
 
@@ -103,99 +74,122 @@ pub struct Step {
 }
 
 impl Step {
+    /// The partition that it made, if it made one.
     pub fn partition(self) -> Option<usize> {
-        matches!(
-            self.decision,
-            Decision::Cut(_) | Decision::Closed(..) | Decision::Packed
-        )
-        .then_some(self.made_before as usize)
+        match self.decision {
+            Decision::Cut(_) | Decision::Closed(..) | Decision::Packed => {
+                Some(self.made_before as usize)
+            }
+            Decision::TooLittle(..) | Decision::Dropped(_) | Decision::Pool(_) => None,
+        }
     }
 }
 
+/// Lists of chunks, stored end to end.
 #[derive(Default)]
-pub struct Groups {
-    pub pieces: Vec<Piece>,
+pub struct ChunkLists {
+    pub chunks: Vec<ChunkRef>,
     ends: Vec<u32>,
+    /// The bytes in each list.
     pub sizes: Vec<u64>,
 }
 
-impl Groups {
-    pub fn get(&self, index: usize) -> &[Piece] {
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.pieces[start as usize..self.ends[index] as usize]
+impl ChunkLists {
+    pub fn get(&self, index: usize) -> &[ChunkRef] {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.chunks[start as usize..self.ends[index] as usize]
     }
 
+    /// Returns the new list's index.
     #[inline]
-    fn push(&mut self, pieces: impl Iterator<Item = Piece>, bytes: u64) -> u32 {
-        self.pieces.extend(pieces);
-        self.ends.push(self.pieces.len() as u32);
+    fn push(&mut self, chunks: impl Iterator<Item = ChunkRef>, bytes: u64) -> usize {
+        self.chunks.extend(chunks);
+        self.ends.push(self.chunks.len() as u32);
         self.sizes.push(bytes);
-        (self.sizes.len() - 1) as u32
+        self.sizes.len() - 1
     }
 }
 
 #[derive(Default)]
 pub struct Trace {
-    pub cuts: Vec<Chunk>,
-    pub partitions: Groups,
-    /// The chunks of steps that made no partition.
-    set_aside: Groups,
+    pub parts: Parts,
+    pub partitions: ChunkLists,
+    set_aside: ChunkLists,
     pub steps: Vec<Step>,
     pub rack_hosts: RackHosts,
-    drops_empty: bool,
+    /// In rising order, the files in which `combineText` halved the rest of a block.
+    pub halved: Vec<InputId>,
+    drops_empty_partitions: bool,
 }
 
 impl Trace {
-    pub fn new(drops_empty: bool) -> Self {
+    pub fn new(drops_empty_partitions: bool) -> Self {
         Self {
-            drops_empty,
+            drops_empty_partitions,
             ..Self::default()
         }
     }
 
-    pub fn reserve(&mut self, chunks: usize, partitions: usize) {
-        self.partitions.pieces.reserve(chunks);
-        self.partitions.ends.reserve(partitions);
-        self.partitions.sizes.reserve(partitions);
-        self.steps.reserve(partitions);
+    pub fn reserve_chunks(&mut self, count: usize) {
+        self.partitions.chunks.reserve(count);
     }
 
-    pub fn made(&self) -> usize {
+    pub fn reserve_partitions(&mut self, count: usize) {
+        self.partitions.ends.reserve(count);
+        self.partitions.sizes.reserve(count);
+        self.steps.reserve(count);
+    }
+
+    pub fn partition_count(&self) -> usize {
         self.partitions.sizes.len()
     }
 
     #[inline]
     pub fn note(&mut self, decision: Decision) {
         self.steps.push(Step {
-            made_before: self.made() as u32,
+            made_before: self.partition_count() as u32,
             decision,
         });
     }
 
+    /// Mirrors the filter on empty splits in `HadoopRDD.getPartitions` and `NewHadoopRDD.getPartitions`.
     #[inline]
-    pub fn make(&mut self, decision: Decision, pieces: impl Iterator<Item = Piece>, bytes: u64) {
-        if bytes == 0 && self.drops_empty {
-            let batch = self.set_aside.push(pieces, 0);
-            self.note(Decision::Dropped(batch));
+    pub fn make_partition(
+        &mut self,
+        decision: Decision,
+        chunks: impl Iterator<Item = ChunkRef>,
+        bytes: u64,
+    ) {
+        if bytes == 0 && self.drops_empty_partitions {
+            let list = self.set_aside(chunks, 0);
+            self.note(Decision::Dropped(list));
         } else {
             self.note(decision);
-            self.partitions.push(pieces, bytes);
+            self.partitions.push(chunks, bytes);
         }
     }
 
-    pub fn pass(&mut self, place: Place, pieces: impl Iterator<Item = Piece>, bytes: u64) {
-        let batch = self.set_aside.push(pieces, bytes);
-        self.note(Decision::Passed(place, batch));
+    pub fn set_aside(&mut self, chunks: impl Iterator<Item = ChunkRef>, bytes: u64) -> SetAsideId {
+        SetAsideId::new(self.set_aside.push(chunks, bytes))
     }
 
-    pub fn group_of(&self, step: Step) -> (&[Piece], u64) {
-        let (groups, index) = match step.decision {
-            Decision::Pool(_) => return (&[], 0),
-            Decision::Passed(_, batch) | Decision::Dropped(batch) => {
-                (&self.set_aside, batch as usize)
+    /// The chunks that a step dealt with.
+    pub fn chunks_of(&self, step: Step) -> &[ChunkRef] {
+        self.list_of(step)
+            .map_or(&[], |(lists, index)| lists.get(index))
+    }
+
+    pub fn bytes_of(&self, step: Step) -> u64 {
+        self.list_of(step)
+            .map_or(0, |(lists, index)| lists.sizes[index])
+    }
+
+    fn list_of(&self, step: Step) -> Option<(&ChunkLists, usize)> {
+        match step.decision {
+            Decision::TooLittle(.., list) | Decision::Dropped(list) => {
+                Some((&self.set_aside, list.index()))
             }
-            _ => (&self.partitions, step.made_before as usize),
-        };
-        (groups.get(index), groups.sizes[index])
+            _ => Some((&self.partitions, step.partition()?)),
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::{Report, records_of};
 use crate::text::printable;
 
 pub fn write(report: &Report, is_terminal: bool, out: &mut impl Write) -> io::Result<()> {
-    let dataset = &report.answer.dataset;
+    let tree = &report.analysis.tree;
     // A spreadsheet runs a cell that starts like a formula. "./" keeps a path the same path.
     let as_text = |text: String, guard: &str| {
         let text = if is_terminal {
@@ -58,7 +58,7 @@ pub fn write(report: &Report, is_terminal: bool, out: &mut impl Write) -> io::Re
                 chunks.len().to_string(),
             ];
             for chunk in chunks.take(if report.shows_chunks { usize::MAX } else { 1 }) {
-                let path = as_text(dataset.full_path(plan.file(chunk)), "./");
+                let path = as_text(tree.full_path(plan.file(chunk)), "./");
                 write(&[
                     plan.reader.name(),
                     &own[0],

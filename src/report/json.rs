@@ -8,10 +8,10 @@ use serde_json::{Value, json};
 use super::{Records, Report, records_of};
 use crate::explain::{self, Provenance};
 use crate::findings::Finding;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::monitor::{Census, Compaction, Effect, HISTOGRAM_BOUNDS};
-use crate::plan::{Failure, Plan, Stats};
-use crate::summary::{Breach, Outcome};
+use crate::plan::{Plan, Stats};
+use crate::summary::{Breach, ReaderResult};
 use crate::text::is_unprintable;
 
 /// One line of JSON, with nothing in it that a terminal would act on.
@@ -86,35 +86,35 @@ struct ChunkJson {
 }
 
 pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let (answer, dataset) = (report.answer, &*report.answer.dataset);
-    let provenance = Provenance::of(dataset, &answer.settings);
+    let (analysis, tree) = (report.analysis, &*report.analysis.tree);
+    let provenance = Provenance::of(tree, &analysis.settings);
     let mut summary = json!({
-        "spark_version": answer.settings.version.name(),
-        "cores": answer.settings.cores(),
-        "simulated": answer.is_simulated(),
+        "spark_version": analysis.settings.version.name(),
+        "cores": analysis.settings.cores(),
+        "simulated": analysis.is_simulated(),
         "assumed": provenance.assumed,
-        "files": dataset.data.files,
-        "bytes": dataset.data.bytes,
-        "small_size": answer.small_size(),
-        "small_files": answer.small.files,
+        "files": tree.data.files,
+        "bytes": tree.data.bytes,
+        "small_size": analysis.small_size(),
+        "small_files": analysis.small.files,
         "limits_exceeded": breaches(report.breaches),
     });
     if let Some((census, compaction)) = &report.small_files {
-        summary["monitor"] = monitor(dataset, census, compaction);
+        summary["monitor"] = monitor(tree, census, compaction);
     }
     let plans = Streamed(|| {
         report.outcomes().map(|(outcome, records)| {
             let plan = outcome.planned().map(|planned| &planned.plan);
             let log =
-                move |plan: &'_ Plan, step| explain::step(dataset, &answer.settings, plan, step);
+                move |plan: &'_ Plan, step| explain::step(tree, &analysis.settings, plan, step);
             PlanJson {
-                summary: plan_summary(outcome, answer.settings.cores()),
+                summary: plan_summary(outcome, analysis.settings.cores()),
                 log: plan.filter(|_| report.shows_log).map(|plan| {
                     Streamed(move || plan.steps().iter().map(move |&step| log(plan, step)))
                 }),
                 partitions: Streamed(move || {
                     plan.into_iter()
-                        .flat_map(move |plan| partitions(dataset, plan, records))
+                        .flat_map(move |plan| partitions(tree, plan, records))
                 }),
             }
         })
@@ -123,7 +123,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn partitions<'a>(
-    dataset: &'a Dataset,
+    tree: &'a InputTree,
     plan: &'a Plan,
     records: Option<&'a Records>,
 ) -> impl Iterator<Item = impl Serialize> {
@@ -134,7 +134,7 @@ fn partitions<'a>(
             bytes,
             chunks: Streamed(move || {
                 plan.chunks(partition).map(|chunk| ChunkJson {
-                    path: dataset.full_path(plan.file(chunk)),
+                    path: tree.full_path(plan.file(chunk)),
                     offset: chunk.offset,
                     length: chunk.length,
                 })
@@ -144,17 +144,11 @@ fn partitions<'a>(
         })
 }
 
-pub(super) fn brief(outcome: &Outcome) -> Value {
+pub(super) fn brief(outcome: &ReaderResult) -> Value {
     let mut brief =
         json!({ "api": outcome.reader.name(), "partition_count": outcome.partition_count() });
-    if let Err(Failure {
-        message,
-        cure,
-        is_refusal,
-        ..
-    }) = &outcome.result
-    {
-        brief["error"] = json!({ "message": message, "cure": cure, "spark_fails": !is_refusal });
+    if let Err(no_plan) = &outcome.result {
+        brief["error"] = json!({ "kind": no_plan.failure().map(|failure| failure.kind), "message": no_plan.message(), "cure": no_plan.remedy(), "spark_fails": no_plan.is_spark_failure() });
     }
     brief
 }
@@ -172,12 +166,11 @@ pub(super) fn breaches(breaches: &[Breach]) -> Value {
     breaches.iter().map(one).collect()
 }
 
-fn plan_summary(outcome: &Outcome, cores: i64) -> Value {
+fn plan_summary(outcome: &ReaderResult, cores: i64) -> Value {
     let mut summary = brief(outcome);
     if let Some(planned) = outcome.planned() {
         let (plan, stats) = (&planned.plan, &planned.stats);
-        summary["read"] =
-            json!({ "files": plan.selection.files.len(), "bytes": plan.selection.bytes });
+        summary["read"] = json!({ "files": plan.inputs.files.len(), "bytes": plan.inputs.bytes });
         summary["left_out"] =
             json!({ "files": planned.left_out.files, "bytes": planned.left_out.bytes });
         summary["sizes"] = sizes(stats);
@@ -205,7 +198,7 @@ pub(super) fn findings(findings: &[Finding]) -> Value {
     findings.iter().map(one).collect()
 }
 
-fn monitor(dataset: &Dataset, census: &Census, compaction: &Compaction) -> Value {
+fn monitor(tree: &InputTree, census: &Census, compaction: &Compaction) -> Value {
     let effect = |Effect { files, partitions }: &Effect| {
         json!({
             "files": files[0],
@@ -216,7 +209,7 @@ fn monitor(dataset: &Dataset, census: &Census, compaction: &Compaction) -> Value
     };
     let folders = census.by_small_files.iter().map(|count| {
         json!({
-            "path": dataset.full_path(dataset.listing.folder(count.folder).entry),
+            "path": tree.full_path(tree.listing.folder(count.folder).entry),
             "small_files": count.small.files,
             "growth": count.growth,
             "compaction": compaction.folders.get(&count.folder).map(effect),

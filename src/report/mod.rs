@@ -7,13 +7,13 @@ pub mod tune;
 pub mod watch;
 
 use crate::monitor::{Census, Compaction};
-use crate::summary::{Answer, Breach, Outcome};
+use crate::summary::{Analysis, Breach, ReaderResult};
 
 /// All that `splitscope plan` prints.
 pub struct Report<'a> {
     /// The path or the listing, as the user gave it.
     pub title: &'a str,
-    pub answer: &'a Answer,
+    pub analysis: &'a Analysis,
     pub breaches: &'a [Breach],
     /// For each outcome, if asked for: each partition's lines, or why none can be counted.
     pub records: &'a [Records],
@@ -26,8 +26,8 @@ pub struct Report<'a> {
 pub type Records = Result<Vec<Option<u64>>, &'static str>;
 
 impl Report<'_> {
-    fn outcomes(&self) -> impl Iterator<Item = (&Outcome, Option<&Records>)> {
-        self.answer
+    fn outcomes(&self) -> impl Iterator<Item = (&ReaderResult, Option<&Records>)> {
+        self.analysis
             .outcomes
             .iter()
             .enumerate()

@@ -1,14 +1,15 @@
 //! The report for people.
 
 use std::io::{Result, Write};
+use strum::VariantArray;
 
 use super::{Records, Report, records_of};
 use crate::explain::{self, Provenance};
 use crate::findings::Finding;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::monitor::{self, Census, Compaction};
 use crate::settings::{Reader, Settings};
-use crate::summary::{COMPARISON_HEADS, Outcome, Planned, comparison_cells};
+use crate::summary::{COMPARISON_HEADS, PlanSummary, ReaderResult, comparison_cells};
 use crate::table::table;
 use crate::text::{counted, grouped, printable, size};
 
@@ -22,16 +23,16 @@ pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()
 pub(super) fn heading(
     out: &mut impl Write,
     title: &str,
-    dataset: &Dataset,
+    tree: &InputTree,
     settings: &Settings,
 ) -> Result<()> {
-    let provenance = Provenance::of(dataset, settings);
+    let provenance = Provenance::of(tree, settings);
     line(
         out,
         0,
         &format!(
             "{title}: {} · Spark {}",
-            provenance.overview(dataset),
+            provenance.overview(tree),
             settings.version.name()
         ),
     )?;
@@ -42,14 +43,14 @@ pub(super) fn heading(
 }
 
 pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
-    let answer = report.answer;
-    heading(out, report.title, &answer.dataset, &answer.settings)?;
-    let compares = answer.outcomes.len() == Reader::ALL.len();
+    let analysis = report.analysis;
+    heading(out, report.title, &analysis.tree, &analysis.settings)?;
+    let compares = analysis.outcomes.len() == Reader::VARIANTS.len();
     if compares {
-        let rows = answer
+        let rows = analysis
             .outcomes
             .iter()
-            .map(|outcome| comparison_cells(outcome, answer.settings.cores()));
+            .map(|outcome| comparison_cells(outcome, analysis.settings.cores()));
         writeln!(out)?;
         table(
             &[
@@ -60,7 +61,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
         )
         .iter()
         .try_for_each(|row| line(out, 0, row))?;
-        let has_mark = answer
+        let has_mark = analysis
             .outcomes
             .iter()
             .any(|outcome| outcome.late_failure().is_some());
@@ -74,7 +75,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
             0,
             &format!(
                 "Waves are on {}.{legend}",
-                counted(answer.settings.cores() as u64, "core")
+                counted(analysis.settings.cores() as u64, "core")
             ),
         )?;
     }
@@ -87,7 +88,7 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
             write_outcome(report, outcome, records, out)?;
         }
     }
-    write_findings(&answer.outcomes, out)?;
+    write_findings(&analysis.outcomes, out)?;
     if let Some((census, compaction)) = &report.small_files {
         write_small_files(report, census, compaction, out)?;
     }
@@ -102,23 +103,23 @@ pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
 
 fn write_outcome(
     report: &Report,
-    outcome: &Outcome,
+    outcome: &ReaderResult,
     records: Option<&Records>,
     out: &mut impl Write,
 ) -> Result<()> {
-    let (dataset, settings) = (&report.answer.dataset, &report.answer.settings);
+    let (tree, settings) = (&report.analysis.tree, &report.analysis.settings);
     writeln!(out, "\n{}", outcome.headline())?;
-    let planned @ Planned {
+    let planned @ PlanSummary {
         plan, stats, why, ..
     } = match &outcome.result {
         Ok(planned) => planned,
         Err(failure) => {
-            return [&failure.message, &failure.cure]
+            return [failure.message(), failure.remedy()]
                 .iter()
                 .try_for_each(|text| line(out, 2, text));
         }
     };
-    if !plan.selection.files.is_empty() {
+    if !plan.inputs.files.is_empty() {
         explain::formula(plan)
             .iter()
             .try_for_each(|formula| line(out, 2, formula))?;
@@ -142,20 +143,20 @@ fn write_outcome(
         None => {}
     }
     if report.shows_partitions || matches!(records, Some(Ok(_))) {
-        write_partitions(dataset, planned, records, out)?;
+        write_partitions(tree, planned, records, out)?;
     }
     if report.shows_log {
         writeln!(out, "\n  Allocation")?;
         plan.steps()
             .iter()
-            .try_for_each(|&step| line(out, 2, &explain::step(dataset, settings, plan, step)))?;
+            .try_for_each(|&step| line(out, 2, &explain::step(tree, settings, plan, step)))?;
     }
     Ok(())
 }
 
 fn write_partitions(
-    dataset: &Dataset,
-    planned: &Planned,
+    tree: &InputTree,
+    planned: &PlanSummary,
     records: Option<&Records>,
     out: &mut impl Write,
 ) -> Result<()> {
@@ -179,7 +180,7 @@ fn write_partitions(
         } else {
             format!("  on {}", explain::hosts(&plan.hosts(partition), 6))
         };
-        let chunk = |chunk| explain::chunk(dataset, plan, chunk);
+        let chunk = |chunk| explain::chunk(tree, plan, chunk);
         let mut chunks = plan.chunks(partition);
         match (chunks.len(), chunks.next()) {
             (1, Some(only)) => line(out, 2, &format!("{head}  {}{hosts}", chunk(only)))?,
@@ -200,12 +201,12 @@ fn write_partitions(
 }
 
 /// A finding that several readers share is printed once.
-fn write_findings(outcomes: &[Outcome], out: &mut impl Write) -> Result<()> {
+fn write_findings(outcomes: &[ReaderResult], out: &mut impl Write) -> Result<()> {
     let mut merged: Vec<(&Finding, Vec<&str>)> = vec![];
     for outcome in outcomes {
         // A failure stands under its reader's name already, unless the readers are in a table.
         let is_shown =
-            |finding: &&Finding| outcomes.len() == Reader::ALL.len() || !finding.is_failure();
+            |finding: &&Finding| outcomes.len() == Reader::VARIANTS.len() || !finding.is_failure();
         for finding in outcome.findings.iter().filter(is_shown) {
             match merged.iter_mut().find(|(known, _)| *known == finding) {
                 Some((_, readers)) => readers.push(outcome.reader.name()),
@@ -237,15 +238,15 @@ fn write_small_files(
     compaction: &Compaction,
     out: &mut impl Write,
 ) -> Result<()> {
-    let answer = report.answer;
+    let analysis = report.analysis;
     writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
-    if answer.dataset.data.files == 0 {
+    if analysis.tree.data.files == 0 {
         return line(out, 2, "There are no files.");
     }
     line(
         out,
         2,
-        &explain::small_share(answer.small, answer.dataset.data, answer.small_size()),
+        &explain::small_share(analysis.small, analysis.tree.data, analysis.small_size()),
     )?;
     let histogram = monitor::HISTOGRAM_LABELS
         .iter()
@@ -259,7 +260,7 @@ fn write_small_files(
         .by_small_files
         .iter()
         .take(SHOWN_FOLDERS)
-        .map(|count| count.cells(&answer.dataset, Some(compaction)));
+        .map(|count| count.cells(&analysis.tree, Some(compaction)));
     table(
         &[
             vec![monitor::FOLDER_HEADS.map(str::to_owned).to_vec()],

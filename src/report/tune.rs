@@ -8,19 +8,19 @@ use super::json::{brief, findings, sizes, write_line};
 use super::text::{heading, line};
 use crate::explain;
 use crate::findings::Finding;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::plan::Stats;
 use crate::settings::{Key, Settings};
-use crate::summary::{Outcome, before_and_after};
+use crate::summary::{ReaderResult, before_and_after};
 use crate::table::table;
 use crate::text::{grouped, size};
 use crate::tune::{Advice, Language, Point, SparkCall, Sweep};
 
 pub struct Tuning<'a> {
     pub title: &'a str,
-    pub dataset: &'a Dataset,
+    pub tree: &'a InputTree,
     pub settings: &'a Settings,
-    pub now: &'a Outcome,
+    pub now: &'a ReaderResult,
     pub advice: Option<Advice>,
     pub sweep: Option<Sweep>,
     /// With the advice applied, if there is any.
@@ -33,18 +33,18 @@ impl Tuning<'_> {
     fn powerless(&self) -> Vec<Key> {
         self.now
             .planned()
-            .map(|planned| explain::powerless(self.dataset, self.settings, &planned.plan))
+            .map(|planned| explain::powerless(self.tree, self.settings, &planned.plan))
             .unwrap_or_default()
     }
 
     pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
-        heading(out, self.title, self.dataset, self.settings)?;
+        heading(out, self.title, self.tree, self.settings)?;
         writeln!(out, "\n{}", self.now.headline())?;
         line(
             out,
             2,
             &self.now.result.as_ref().map_or_else(
-                |failure| failure.message.clone(),
+                |failure| failure.message().to_owned(),
                 |planned| planned.binds.clone(),
             ),
         )?;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::json::{breaches, brief, write_line};
 use super::text::line;
-use crate::summary::{Answer, Breach};
+use crate::summary::{Analysis, Breach};
 use crate::text::{counted, grouped, size};
 
 /// What a line says, apart from its time.
@@ -18,17 +18,22 @@ pub struct Status {
 
 impl Status {
     /// `polling` says why events are not relied on, if they are not.
-    pub fn of(answer: &Answer, exceeded: &[Breach], polling: Option<&str>) -> Self {
-        let (data, is_simulated) = (answer.dataset.data, answer.is_simulated());
+    pub fn of(analysis: &Analysis, exceeded: &[Breach], polling: Option<&str>) -> Self {
+        let (data, is_simulated) = (analysis.tree.data, analysis.is_simulated());
         let mut parts = vec![
             counted(data.files, "file"),
             size(data.bytes),
-            format!("{} small", grouped(answer.small.files)),
+            format!("{} small", grouped(analysis.small.files)),
         ];
-        parts.extend(answer.outcomes.iter().map(|outcome| match &outcome.result {
-            Ok(_) => outcome.headline(),
-            Err(failure) => format!("{}: {}", outcome.headline(), failure.message),
-        }));
+        parts.extend(
+            analysis
+                .outcomes
+                .iter()
+                .map(|outcome| match &outcome.result {
+                    Ok(_) => outcome.headline(),
+                    Err(failure) => format!("{}: {}", outcome.headline(), failure.message()),
+                }),
+        );
         parts.extend(is_simulated.then(|| "simulated cluster".to_owned()));
         parts.extend(polling.map(|why| format!("polling: {why}")));
         parts.extend(
@@ -39,8 +44,8 @@ impl Status {
         let json = json!({
             "files": data.files,
             "bytes": data.bytes,
-            "small_files": answer.small.files,
-            "plans": answer.outcomes.iter().map(brief).collect::<Value>(),
+            "small_files": analysis.small.files,
+            "plans": analysis.outcomes.iter().map(brief).collect::<Value>(),
             "limits_exceeded": breaches(exceeded),
             "simulated": is_simulated,
             "polling": polling,

@@ -1,65 +1,114 @@
-//! Defaults that depend on other settings or on the file system.
+//! The values in force for some files, where a default depends on their file system.
 
-use super::{BadValue, Key, Settings, Unit};
+use super::given::{BadValue, Settings};
+use super::spec::HADOOP_PREFIX;
+use super::syntax::Unit;
+use super::table::Key;
 use crate::cluster::Cluster;
-use crate::listing::{Facts, Listing, Order, Origin};
+use crate::listing::{BlockHosts, FileSystem, Listing, ListingFormat, Location, Order};
 use crate::text::MIB;
 
 /// The size of a simulated cluster that the user has not sized.
 pub const DEFAULT_NODES: i64 = 4;
 
+/// Settings as they apply to one listing.
+#[derive(Clone, Copy)]
+pub struct Effective<'a> {
+    settings: &'a Settings,
+    listing: &'a Listing,
+}
+
 impl Settings {
-    /// `--cores`, or what `spark.master` and the executor settings say, or this machine's.
-    pub fn cores(&self) -> i64 {
-        self.stated_cores().unwrap_or(self.machine_cores)
+    pub fn on<'a>(&'a self, listing: &'a Listing) -> Effective<'a> {
+        Effective {
+            settings: self,
+            listing,
+        }
     }
 
-    pub fn stated_cores(&self) -> Option<i64> {
-        let count = |text: &str| {
-            text.trim()
-                .parse()
-                .ok()
-                .filter(|cores| Key::Cores.spec().range.contains(cores))
-        };
-        self.get(Key::Cores).or_else(|| {
-            match self.other_conf("spark.master")?.strip_prefix("local") {
-                Some("") => Some(1),
-                Some(threads) => count(threads.strip_prefix('[')?.split([',', ']']).next()?),
-                None => {
-                    let number = |name| count(self.other_conf(name)?);
-                    let executors = || {
-                        Some(
-                            number("spark.executor.instances")?
-                                * number("spark.executor.cores").unwrap_or(1),
-                        )
-                    };
-                    Some(number("spark.cores.max").or_else(executors)?.max(2))
-                }
-            }
-        })
+    /// One step up or down: counts by one, sizes to the next power of two. Below its range, a setting with no default
+    /// is unset.
+    pub fn step(&mut self, key: Key, is_up: bool, listing: &Listing) {
+        let spec = key.spec();
+        let next = next_value(self.on(listing).value(key), spec.unit, is_up);
+        self.set(key, None);
+        let Some(next) = next else { return };
+        let has_default = self.on(listing).value(key).is_some();
+        if next >= *spec.range.start() || has_default {
+            self.set(
+                key,
+                Some(next.clamp(*spec.range.start(), *spec.range.end())),
+            );
+        }
+    }
+}
+
+fn next_value(current: Option<i64>, unit: Unit, is_up: bool) -> Option<i64> {
+    let Some(value) = current else {
+        let first = if unit == Unit::Size { MIB as i64 } else { 1 };
+        return (is_up && unit != Unit::Text).then_some(first);
+    };
+    Some(match unit {
+        Unit::Text => return None,
+        Unit::Switch => 1 - value,
+        Unit::Count if is_up => value.saturating_add(1),
+        Unit::Count => value.saturating_sub(1),
+        Unit::Size if value <= 0 => i64::from(is_up),
+        Unit::Size if is_up => 1 << (value.ilog2() + 1).min(62),
+        Unit::Size => (value - 1).checked_ilog2().map_or(0, |power| 1 << power),
+    })
+}
+
+impl Effective<'_> {
+    /// The files' own, or HDFS where `--nodes` imagines them moved there.
+    pub fn file_system(&self) -> &'static FileSystem {
+        if self.is_moved_to_hdfs() {
+            &FileSystem::HDFS
+        } else {
+            self.own_file_system()
+        }
     }
 
-    pub fn parallelism(&self) -> Result<i64, BadValue> {
-        Ok(self.read(Key::Parallelism)?.unwrap_or(self.cores()))
+    fn own_file_system(&self) -> &'static FileSystem {
+        match self.default_file_system() {
+            Some(Location {
+                scheme: Some(scheme),
+                ..
+            }) => FileSystem::of_scheme(&scheme),
+            _ => self.listing.info.file_system(),
+        }
     }
 
-    pub fn min_partitions(&self) -> Result<i64, BadValue> {
-        self.get(Key::MinPartitions)
-            .map_or_else(|| Ok(self.parallelism()?.min(2)), Ok)
+    /// `fs.defaultFS`, where it says what `hdfs dfs -ls` listed: a path with no scheme.
+    fn default_file_system(&self) -> Option<Location> {
+        let info = &self.listing.info;
+        if info.format != ListingFormat::HdfsLs || info.root.as_ref()?.scheme.is_some() {
+            return None;
+        }
+        Some(Location::parse(self.settings.text(Key::DefaultFileSystem)?))
     }
 
-    pub fn min_partition_num(&self) -> Result<i64, BadValue> {
-        self.read(Key::SqlMinPartitions)?
-            .or(self.read(Key::LeafParallelism)?)
-            .map_or_else(|| self.parallelism(), Ok)
+    /// The scheme by which Spark reaches the files, where that is known.
+    pub fn scheme(&self) -> Option<String> {
+        match (&self.listing.info.root, self.default_file_system()) {
+            (None, _) => Some("file".to_owned()),
+            (Some(_), Some(default)) => default.scheme,
+            (Some(root), None) => root.scheme.clone(),
+        }
     }
 
-    /// The simulated cluster, if the files are to be imagined on one.
-    pub fn cluster(&self, facts: &Facts) -> Option<Cluster> {
-        let nodes = self
-            .get(Key::Nodes)
-            .or((facts.origin == Origin::HdfsLs).then_some(DEFAULT_NODES))?;
-        let value = |key| self.number(key).unwrap_or(1);
+    fn is_moved_to_hdfs(&self) -> bool {
+        self.settings.get(Key::Nodes).is_some()
+            && self.own_file_system().block_hosts != BlockHosts::Replicas
+    }
+
+    /// The simulated cluster: one that was asked for, or one in place of replicas that exist and were not listed.
+    pub fn cluster(&self) -> Option<Cluster> {
+        let lacks_replicas = self.own_file_system().block_hosts == BlockHosts::Replicas
+            && !self.listing.blocks.lists_replicas();
+        let default_nodes = lacks_replicas.then_some(DEFAULT_NODES);
+        let nodes = self.settings.get(Key::Nodes).or(default_nodes)?;
+        let value = |key| self.settings.number(key).unwrap_or(1);
         Some(Cluster {
             nodes: nodes as u16,
             racks: value(Key::Racks).min(nodes) as u16,
@@ -68,87 +117,113 @@ impl Settings {
         })
     }
 
-    /// A local folder is read as the system lists it, and anything else by name, as imported listings already are.
-    pub fn order(&self, facts: &Facts) -> Order {
-        if facts.origin == Origin::Local && self.cluster(facts).is_some() {
-            Order::ByName
-        } else {
-            Order::AsListed
-        }
-    }
-
-    /// The Hadoop key that sets this file system's block size, if one does.
-    pub fn block_size_key(&self, facts: &Facts) -> Option<Key> {
-        match facts.origin {
-            _ if self.cluster(facts).is_some() => None,
-            Origin::Local => Some(Key::LocalBlockSize),
-            Origin::S3 => Some(Key::S3BlockSize),
-            _ => None,
-        }
-    }
-
-    /// The block size of files for which the listing records none.
-    pub fn block_size(&self, facts: &Facts) -> i64 {
-        let moved_to_hdfs =
-            self.cluster(facts).is_some() && matches!(facts.origin, Origin::Local | Origin::S3);
-        let default = if moved_to_hdfs {
-            Origin::Fsck.default_block_size()
-        } else {
-            facts.block_size()
-        };
-        self.get(Key::BlockSize)
-            .or_else(|| self.get(self.block_size_key(facts)?))
-            .unwrap_or(default as i64)
+    /// Whether the blocks that the listing records count. `--nodes` on a listing with replicas imagines the files
+    /// written again.
+    pub fn keeps_recorded_blocks(&self) -> bool {
+        let blocks = &self.listing.blocks;
+        let is_written_again = blocks.lists_replicas() && self.cluster().is_some();
+        blocks.has_layouts() && !is_written_again
     }
 
     /// Whether the listing records the blocks of every file that has bytes, so that no block size setting reaches any.
-    pub fn has_fixed_blocks(&self, listing: &Listing) -> bool {
-        self.cluster(&listing.facts).is_none()
-            && listing.unlocated_files() == 0
-            && listing.blocks.block_count() > 0
+    pub fn has_fixed_blocks(&self) -> bool {
+        self.keeps_recorded_blocks() && self.listing.files_without_blocks() == 0
     }
 
-    pub fn small_size(&self, facts: &Facts) -> u64 {
-        self.get(Key::SmallSize)
-            .unwrap_or(self.block_size(facts) / 4)
-            .max(0) as u64
+    /// The order in which Spark gets a folder's entries.
+    pub fn order(&self) -> Order {
+        self.file_system().order
     }
 
-    /// The value in force, given or not. `None` is unset.
-    pub fn effective(&self, key: Key, facts: &Facts) -> Option<i64> {
-        match key {
-            Key::MinPartitions => self.min_partitions().ok(),
-            Key::SqlMinPartitions => self.min_partition_num().ok(),
-            Key::Parallelism => self.parallelism().ok(),
-            Key::Cores => Some(self.cores()),
-            Key::BlockSize => Some(self.block_size(facts)),
-            Key::SmallSize => Some(self.small_size(facts) as i64),
-            Key::Nodes => self.cluster(facts).map(|cluster| cluster.nodes.into()),
-            _ => self.read(key).ok().flatten(),
+    /// The Hadoop key that sets this file system's block size, if one does.
+    pub fn block_size_key(&self) -> Option<Key> {
+        Key::from_hadoop(self.file_system().block_size_key?)
+    }
+
+    /// The `--conf` name of that key for this listing's bucket alone, if it was given.
+    pub fn block_size_conf_for_host(&self) -> Option<String> {
+        let host = self.listing.info.root.as_ref()?.host()?;
+        let name = self
+            .file_system()
+            .block_size_key_for_host?
+            .replace('*', host);
+        let name = format!("{HADOOP_PREFIX}{name}");
+        self.settings
+            .other_conf()
+            .contains_key(&name)
+            .then_some(name)
+    }
+
+    /// A block size that was given for some bucket, where the listing does not say which it shows.
+    pub fn block_size_conf_for_unknown_host(&self) -> Option<&str> {
+        if self.listing.info.root.as_ref()?.host().is_some() {
+            return None;
         }
+        let (start, end) = self
+            .file_system()
+            .block_size_key_for_host?
+            .split_once('*')?;
+        let names = self.settings.other_conf().keys();
+        names.map(String::as_str).find(|name| {
+            let bare = name.strip_prefix(HADOOP_PREFIX).unwrap_or_default();
+            bare.starts_with(start) && bare.ends_with(end)
+        })
     }
 
-    /// One step up or down: counts by one, sizes to the next power of two. Below its range, an optional setting is unset.
-    pub fn step(&mut self, key: Key, up: bool, facts: &Facts) {
-        let (spec, current) = (key.spec(), self.effective(key, facts));
-        let next = match (current, spec.unit, up) {
-            (None, _, false) => return self.set(key, None),
-            (None, Unit::Size, true) => MIB as i64,
-            (None, _, true) => 1,
-            (Some(value), Unit::Switch, _) => 1 - value,
-            (Some(value), Unit::Count, _) => value.saturating_add(if up { 1 } else { -1 }),
-            (Some(..=0), Unit::Size, _) => i64::from(up),
-            (Some(value), Unit::Size, true) => 1 << (value.ilog2() + 1).min(62),
-            (Some(value), Unit::Size, false) => {
-                (value - 1).checked_ilog2().map_or(0, |power| 1 << power)
-            }
+    /// The block size of files for which the listing records none.
+    pub fn checked_block_size(&self) -> Result<i64, BadValue> {
+        let mut from_key = None;
+        if let Some(key) = self.block_size_key() {
+            from_key = match self.block_size_conf_for_host() {
+                Some(name) => Some(
+                    self.settings
+                        .parse(key, &self.settings.other_conf()[&name])?,
+                ),
+                None => self.settings.read(key)?,
+            };
+        }
+        let from_key = from_key.map(|size| size.min(self.file_system().largest_block_size));
+        let given = self.settings.get(Key::BlockSize).or(from_key);
+        Ok(given.unwrap_or(self.default_block_size()))
+    }
+
+    /// For showing. Where [`Self::checked_block_size`] fails there is no plan.
+    pub fn block_size(&self) -> i64 {
+        self.checked_block_size()
+            .unwrap_or(self.default_block_size())
+    }
+
+    fn default_block_size(&self) -> i64 {
+        let info = &self.listing.info;
+        let size = if self.is_moved_to_hdfs() && info.format != ListingFormat::Described {
+            FileSystem::HDFS.block_size
+        } else {
+            info.block_size.unwrap_or(self.own_file_system().block_size)
         };
-        self.set(key, None);
-        if next >= *spec.range.start() || self.effective(key, facts).is_some() {
-            self.set(
-                key,
-                Some(next.clamp(*spec.range.start(), *spec.range.end())),
-            );
+        size as i64
+    }
+
+    /// A file below this size counts as small.
+    pub fn small_size(&self) -> u64 {
+        let given = self.settings.get(Key::SmallSize);
+        given.unwrap_or(self.block_size() / 4).max(0) as u64
+    }
+
+    /// The number in force, given or not. `None` is unset.
+    pub fn value(&self, key: Key) -> Option<i64> {
+        let settings = self.settings;
+        match key {
+            Key::MinPartitions => settings.min_partitions().ok(),
+            Key::SqlMinPartitions => settings.min_partition_num().ok(),
+            Key::Parallelism => settings.parallelism().ok(),
+            Key::Cores => Some(settings.cores()),
+            Key::BlockSize => Some(self.block_size()),
+            Key::SmallSize => Some(self.small_size() as i64),
+            Key::Nodes => self.cluster().map(|cluster| cluster.nodes.into()),
+            _ if Some(key) == self.block_size_key() && settings.get(key).is_none() => {
+                Some(self.default_block_size())
+            }
+            _ => settings.read(key).ok().flatten(),
         }
     }
 }

@@ -1,33 +1,30 @@
 //! The ways in which Spark reads files.
 
-use super::Key;
+use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use super::version::SparkVersion;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum Reader {
     TextFile,
     WholeTextFiles,
+    /// The RDD reader `sc.binaryFiles`.
     BinaryFiles,
+    /// `sc.newAPIHadoopFile` with `CombineTextInputFormat`.
     CombineText,
     Text,
     Csv,
     Json,
     Parquet,
     Orc,
+    Avro,
+    Xml,
+    /// The DataFrame format `binaryFile`.
+    BinaryFile,
 }
 
 impl Reader {
-    pub const ALL: [Self; 9] = [
-        Self::TextFile,
-        Self::WholeTextFiles,
-        Self::BinaryFiles,
-        Self::CombineText,
-        Self::Text,
-        Self::Csv,
-        Self::Json,
-        Self::Parquet,
-        Self::Orc,
-    ];
-    /// The readers that are planned unless others are asked for.
+    /// The readers for files whose names and folders point to no other.
     pub const HEADLINE: [Self; 2] = [Self::TextFile, Self::WholeTextFiles];
 
     pub fn name(self) -> &'static str {
@@ -41,19 +38,55 @@ impl Reader {
             Self::Json => "read.json",
             Self::Parquet => "read.parquet",
             Self::Orc => "read.orc",
+            Self::Avro => "read.avro",
+            Self::Xml => "read.xml",
+            Self::BinaryFile => "read.binaryFile",
         }
     }
 
+    /// What `spark.read.format` takes. `None` for an RDD reader.
+    pub fn format(self) -> Option<&'static str> {
+        self.name().strip_prefix("read.")
+    }
+
+    /// By its name in any letter case, or as people say it: `csv`, `spark.read.csv`, `sc.textFile`.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|reader| reader.name().eq_ignore_ascii_case(name))
+        let name = name.trim().trim_end_matches("()");
+        let last_word = name.rsplit('.').next()?;
+        let start = name[..name.len() - last_word.len()].to_ascii_lowercase();
+        let reader = *Self::VARIANTS.iter().find(|reader| {
+            let word = reader.format().unwrap_or(reader.name());
+            word.eq_ignore_ascii_case(last_word)
+        })?;
+        // `spark.read.textFile` is a DataFrame reader, and so must not pass for `sc.textFile`.
+        let starts: &[&str] = if reader.is_dataframe() {
+            &["", "read.", "spark.read."]
+        } else {
+            &["", "sc.", "sparkcontext.", "spark.sparkcontext."]
+        };
+        starts.contains(&start.as_str()).then_some(reader)
+    }
+
+    pub fn first_version(self) -> SparkVersion {
+        match self {
+            Self::Xml => SparkVersion::V4_0,
+            _ => SparkVersion::V3_3,
+        }
     }
 
     pub fn is_dataframe(self) -> bool {
+        !self.is_rdd()
+    }
+
+    pub fn is_rdd(self) -> bool {
+        self == Self::TextFile || self.combines_files()
+    }
+
+    /// Whether it runs Hadoop's `CombineFileInputFormat`.
+    pub fn combines_files(self) -> bool {
         matches!(
             self,
-            Self::Text | Self::Csv | Self::Json | Self::Parquet | Self::Orc
+            Self::WholeTextFiles | Self::BinaryFiles | Self::CombineText
         )
     }
 
@@ -61,60 +94,34 @@ impl Reader {
         matches!(self, Self::Parquet | Self::Orc)
     }
 
+    /// Whether its files compress their own contents, and so are cut whatever their suffix.
+    pub fn ignores_codecs(self) -> bool {
+        matches!(self, Self::Parquet | Self::Orc | Self::Avro)
+    }
+
     pub fn keeps_files_whole(self) -> bool {
-        matches!(self, Self::WholeTextFiles | Self::BinaryFiles)
+        matches!(
+            self,
+            Self::WholeTextFiles | Self::BinaryFiles | Self::BinaryFile
+        )
     }
+}
 
-    pub fn recursion_key(self) -> Key {
-        if self.is_dataframe() {
-            Key::RecursiveLookup
-        } else {
-            Key::Recursive
-        }
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// The option that stops this reader from cutting files.
-    pub fn whole_file_key(self) -> Option<Key> {
-        match self {
-            Self::Text => Some(Key::WholeText),
-            Self::Csv | Self::Json => Some(Key::MultiLine),
-            _ => None,
-        }
-    }
-
-    /// The terms of this reader's formula, the most useful first.
-    pub fn formula_keys(self) -> &'static [Key] {
-        use Key::*;
-        match self {
-            Self::TextFile => &[MinPartitions, BlockSize, SplitMin],
-            Self::WholeTextFiles => &[MinPartitions, MinPerNode, MinPerRack],
-            Self::BinaryFiles => &[
-                MinPartitions,
-                FilesMaxBytes,
-                FilesOpenCost,
-                MinPerNode,
-                MinPerRack,
-            ],
-            Self::CombineText => &[SplitMax, BlockSize, MinPerNode, MinPerRack],
-            _ => &[SqlMaxBytes, SqlOpenCost, SqlMinPartitions, SqlMaxPartitions],
-        }
-    }
-
-    /// Whether the setting is one of this reader's at all.
-    pub fn uses(self, key: Key) -> bool {
-        use Key::*;
-        match key {
-            Cores | Parallelism => self != Self::CombineText,
-            Nodes | Racks | Replication | Seed | SmallSize | CompactSize => true,
-            LocalBlockSize | S3BlockSize => self.uses(BlockSize),
-            Recursive | RecursiveLookup => key == self.recursion_key(),
-            WholeText | MultiLine => Some(key) == self.whole_file_key(),
-            IgnoreSubfolders => self == Self::TextFile,
-            IgnoreEmptySplits | IgnoreMissingFiles => {
-                matches!(self, Self::TextFile | Self::CombineText)
-            }
-            LeafParallelism | IgnoreInvalidPartitionPaths | CaseSensitive => self.is_dataframe(),
-            _ => self.formula_keys().contains(&key),
+    #[test]
+    fn a_reader_is_found_as_people_say_it() {
+        for (name, expected) in [
+            (" CSV", Some(Reader::Csv)),
+            ("spark.read.parquet", Some(Reader::Parquet)),
+            ("sc.textfile()", Some(Reader::TextFile)),
+            ("binaryFile", Some(Reader::BinaryFile)),
+            ("binaryFiles", Some(Reader::BinaryFiles)),
+            ("spark.read.textFile", None),
+        ] {
+            assert_eq!(Reader::named(name), expected, "{name}");
         }
     }
 }

@@ -1,163 +1,205 @@
-//! The one table of settings. It drives `--conf`, the settings row, the repeat command and the snippets.
+//! The one table of settings. It drives `--conf`, the explorer, the repeat command and the snippets.
 
-use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
+use strum::VariantArray;
+
+use super::reader::Reader;
+use super::spec::{Home, MAX_COUNT, MAX_SIZE, Spec};
+use super::syntax::Syntax;
+use super::version::SparkVersion;
 use crate::text::MIB;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unit {
-    Count,
-    Size,
-    Switch,
-}
-
-/// How a setting is given.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Home {
-    /// A flag of splitscope's own.
-    Flag,
-    /// A Hadoop key, which reaches Spark behind `spark.hadoop.`.
-    Hadoop,
-    Spark,
-    /// An option of a DataFrame reader.
-    ReadOption,
-}
-
-pub struct Spec {
-    pub label: &'static str,
-    pub home: Home,
-    pub name: &'static str,
-    pub unit: Unit,
-    /// Where Spark has one that depends on nothing else.
-    pub default: Option<i64>,
-    /// The values that stepping and sweeping stay within.
-    pub range: RangeInclusive<i64>,
-}
-
-pub const HADOOP_PREFIX: &str = "spark.hadoop.";
-const INT: i64 = i32::MAX as i64;
-const HUGE: i64 = 1 << 60;
-const fn mib(count: u64) -> Option<i64> {
-    Some((count * MIB) as i64)
-}
-
+/// Declares each key together with its row.
 macro_rules! settings {
-    ($($key:ident: $label:literal, $home:ident $name:literal, $unit:ident, $default:expr, $range:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    ($($key:ident => $spec:expr,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
         pub enum Key { $($key),* }
 
-        impl Key {
-            pub const ALL: &[Key] = &[$(Key::$key),*];
-        }
-
-        static SPECS: [Spec; Key::ALL.len()] =
-            [$(Spec { label: $label, home: Home::$home, name: $name, unit: Unit::$unit, default: $default, range: $range }),*];
+        /// In the order of the keys.
+        pub(super) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| vec![$($spec),*]);
     };
 }
 
 settings! {
-    MinPartitions: "minPartitions", Flag "--min-partitions", Count, None, 0..=INT;
-    BlockSize: "block", Flag "--block-size", Size, None, 1..=HUGE;
-    Cores: "cores", Flag "--cores", Count, None, 1..=1_000_000;
-    Nodes: "nodes", Flag "--nodes", Count, None, 1..=10_000;
-    Racks: "racks", Flag "--racks", Count, Some(1), 1..=10_000;
-    Replication: "replication", Flag "--replication", Count, Some(3), 1..=16;
-    Seed: "seed", Flag "--seed", Count, Some(0), 0..=i64::MAX;
-    SmallSize: "small", Flag "--small-size", Size, None, 1..=HUGE;
-    CompactSize: "compact to", Flag "--compact-size", Size, mib(128), 1..=HUGE;
-    SplitMin: "split min", Hadoop "mapreduce.input.fileinputformat.split.minsize", Size, None, 1..=HUGE;
-    SplitMax: "split max", Hadoop "mapreduce.input.fileinputformat.split.maxsize", Size, None, 1..=HUGE;
-    MinPerNode: "min/node", Hadoop "mapreduce.input.fileinputformat.split.minsize.per.node", Size, None, 1..=HUGE;
-    MinPerRack: "min/rack", Hadoop "mapreduce.input.fileinputformat.split.minsize.per.rack", Size, None, 1..=HUGE;
-    Recursive: "recursive", Hadoop "mapreduce.input.fileinputformat.input.dir.recursive", Switch, Some(0), 0..=1;
-    IgnoreSubfolders: "ignore subdirs", Hadoop "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", Switch, Some(0), 0..=1;
-    LocalBlockSize: "local block", Hadoop "fs.local.block.size", Size, mib(32), 1..=HUGE;
-    S3BlockSize: "S3A block", Hadoop "fs.s3a.block.size", Size, mib(32), 1..=HUGE;
-    Parallelism: "parallelism", Spark "spark.default.parallelism", Count, None, 1..=INT;
-    IgnoreEmptySplits: "ignoreEmptySplits", Spark "spark.hadoopRDD.ignoreEmptySplits", Switch, Some(1), 0..=1;
-    IgnoreMissingFiles: "ignoreMissingFiles", Spark "spark.files.ignoreMissingFiles", Switch, Some(0), 0..=1;
-    FilesMaxBytes: "maxPartitionBytes", Spark "spark.files.maxPartitionBytes", Size, mib(128), 1..=HUGE;
-    FilesOpenCost: "openCost", Spark "spark.files.openCostInBytes", Size, mib(4), 0..=HUGE;
-    SqlMaxBytes: "maxPartitionBytes", Spark "spark.sql.files.maxPartitionBytes", Size, mib(128), 1..=HUGE;
-    SqlOpenCost: "openCost", Spark "spark.sql.files.openCostInBytes", Size, mib(4), 0..=HUGE;
-    SqlMinPartitions: "minPartitionNum", Spark "spark.sql.files.minPartitionNum", Count, None, 1..=INT;
-    SqlMaxPartitions: "maxPartitionNum", Spark "spark.sql.files.maxPartitionNum", Count, None, 1..=INT;
-    LeafParallelism: "leaf parallelism", Spark "spark.sql.leafNodeDefaultParallelism", Count, None, 1..=INT;
-    IgnoreInvalidPartitionPaths: "ignoreInvalidPartitionPaths", Spark "spark.sql.files.ignoreInvalidPartitionPaths", Switch, Some(0), 0..=1;
-    CaseSensitive: "caseSensitive", Spark "spark.sql.caseSensitive", Switch, Some(0), 0..=1;
-    RecursiveLookup: "recursive", ReadOption "recursiveFileLookup", Switch, Some(0), 0..=1;
-    WholeText: "wholetext", ReadOption "wholetext", Switch, Some(0), 0..=1;
-    MultiLine: "multiLine", ReadOption "multiLine", Switch, Some(0), 0..=1;
+    MinPartitions => flag("--min-partitions", Syntax::Int)
+        .label("minPartitions")
+        .range(0..=MAX_COUNT)
+        .used_by(|reader| reader.is_rdd() && reader != Reader::CombineText),
+    BlockSize => flag("--block-size", Syntax::SparkSize).label("block size").used_by(cuts_at_blocks),
+    Cores => flag("--cores", Syntax::Int).range(1..=1_000_000).used_by(counts_cores),
+    Nodes => flag("--nodes", Syntax::Int).range(1..=10_000),
+    Racks => flag("--racks", Syntax::Int).default(1).range(1..=10_000),
+    Replication => flag("--replication", Syntax::Int).default(3).range(1..=16),
+    Seed => flag("--seed", Syntax::Int).default(0).range(0..=i64::MAX),
+    SmallSize => flag("--small-size", Syntax::SparkSize).label("small below"),
+    CompactSize => flag("--compact-size", Syntax::SparkSize).label("compact to").default(128 * MIB),
+
+    // Where the cores come from.
+    Master => spark("spark.master", Syntax::Text).used_by(counts_cores),
+    ExecutorInstances => executors("spark.executor.instances").label("executor.instances"),
+    ExecutorCores => spark("spark.executor.cores", Syntax::PositiveInt)
+        .label("executor.cores")
+        .used_by(counts_cores),
+    CoresMax => spark("spark.cores.max", Syntax::PositiveInt).label("cores.max").used_by(counts_cores),
+    DynamicAllocation => spark("spark.dynamicAllocation.enabled", Syntax::Switch)
+        .label("dynamicAllocation")
+        .used_by(counts_cores),
+    MinExecutors => executors("spark.dynamicAllocation.minExecutors"),
+    InitialExecutors => executors("spark.dynamicAllocation.initialExecutors"),
+    MaxExecutors => executors("spark.dynamicAllocation.maxExecutors"),
+    Parallelism => spark("spark.default.parallelism", Syntax::Int).used_by(counts_cores),
+
+    // The block size that a store reports. The defaults are in the table of file systems.
+    LocalBlockSize => block_size("fs.local.block.size", Syntax::HadoopBytes),
+    S3BlockSize => block_size("fs.s3a.block.size", Syntax::HadoopSize),
+    S3nBlockSize => block_size("fs.s3n.block.size", Syntax::HadoopBytes),
+    GcsBlockSize => block_size("fs.gs.block.size", Syntax::HadoopSize),
+    AzureBlockSize => block_size("fs.azure.block.size", Syntax::HadoopBytes),
+    OzoneBlockSize => block_size("ozone.scm.block.size", Syntax::HadoopStorageSize),
+
+    // The RDD readers.
+    SplitMin => hadoop("mapreduce.input.fileinputformat.split.minsize", Syntax::HadoopBytes)
+        .label("split.minsize")
+        .aliases(&["mapred.min.split.size"])
+        .neutral(1)
+        .used_by(|reader| reader == Reader::TextFile),
+    SplitMax => hadoop("mapreduce.input.fileinputformat.split.maxsize", Syntax::HadoopBytes)
+        .label("split.maxsize")
+        .aliases(&["mapred.max.split.size"])
+        .neutral(0)
+        .used_by(|reader| reader == Reader::CombineText),
+    MinPerNode => hadoop("mapreduce.input.fileinputformat.split.minsize.per.node", Syntax::HadoopBytes)
+        .label("minsize.per.node")
+        .aliases(&["mapred.min.split.size.per.node"])
+        .neutral(0)
+        .used_by(Reader::combines_files),
+    MinPerRack => hadoop("mapreduce.input.fileinputformat.split.minsize.per.rack", Syntax::HadoopBytes)
+        .label("minsize.per.rack")
+        .aliases(&["mapred.min.split.size.per.rack"])
+        .neutral(0)
+        .used_by(Reader::combines_files),
+    Recursive => hadoop("mapreduce.input.fileinputformat.input.dir.recursive", Syntax::HadoopSwitch)
+        .aliases(&["mapred.input.dir.recursive"])
+        .used_by(Reader::is_rdd),
+    IgnoreSubfolders =>
+        hadoop("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", Syntax::HadoopSwitch)
+            .label("ignore.subdirs")
+            .used_by(|reader| reader == Reader::TextFile),
+    ListingThreads => hadoop("mapreduce.input.fileinputformat.list-status.num-threads", Syntax::PositiveInt)
+        .default(1)
+        .label("list-status.num-threads")
+        .used_by(Reader::is_rdd),
+    IgnoreEmptySplits => spark("spark.hadoopRDD.ignoreEmptySplits", Syntax::Switch)
+        .default(1)
+        .used_by(cuts_at_blocks),
+    IgnoreMissingFiles => spark("spark.files.ignoreMissingFiles", Syntax::Switch).used_by(cuts_at_blocks),
+    FilesMaxBytes => spark("spark.files.maxPartitionBytes", Syntax::SparkSize)
+        .default(128 * MIB)
+        .used_by(|reader| reader == Reader::BinaryFiles),
+    FilesOpenCost => spark("spark.files.openCostInBytes", Syntax::SparkSize)
+        .default(4 * MIB)
+        .range(0..=MAX_SIZE)
+        .used_by(|reader| reader == Reader::BinaryFiles),
+
+    // Classes that Hadoop loads, and the file system of a path with no scheme.
+    DefaultFileSystem => hadoop("fs.defaultFS", Syntax::Text).aliases(&["fs.default.name"]),
+    Codecs => hadoop("io.compression.codecs", Syntax::Text)
+        .used_by(|reader| !reader.ignores_codecs() && !reader.keeps_files_whole()),
+    PathFilter => hadoop("mapreduce.input.pathFilter.class", Syntax::Text)
+        .label("pathFilter.class")
+        .aliases(&["mapred.input.pathFilter.class"])
+        .refused(),
+
+    // The DataFrame readers.
+    SqlMaxBytes => sql("spark.sql.files.maxPartitionBytes", Syntax::SparkSize).default(128 * MIB),
+    SqlOpenCost => sql("spark.sql.files.openCostInBytes", Syntax::SparkSize)
+        .default(4 * MIB)
+        .range(0..=MAX_SIZE),
+    SqlMinPartitions => sql("spark.sql.files.minPartitionNum", Syntax::PositiveInt),
+    SqlMaxPartitions => sql("spark.sql.files.maxPartitionNum", Syntax::PositiveInt)
+        .neutral(MAX_COUNT)
+        .since(SparkVersion::V3_5),
+    LeafParallelism => sql("spark.sql.leafNodeDefaultParallelism", Syntax::PositiveInt),
+    IgnoreInvalidPartitionPaths => sql("spark.sql.files.ignoreInvalidPartitionPaths", Syntax::Switch)
+        .since(SparkVersion::V4_0),
+    CaseSensitive => sql("spark.sql.caseSensitive", Syntax::Switch),
+    IgnoreStreamingLog => sql("spark.sql.streaming.fileStreamSink.ignoreMetadata", Syntax::Switch),
+    V1Sources => sql("spark.sql.sources.useV1SourceList", Syntax::Text),
+    BinaryFileMaxLength => spark("spark.sql.sources.binaryFile.maxLength", Syntax::Int)
+        .default(MAX_COUNT as u64)
+        .used_by(|reader| reader == Reader::BinaryFile),
+    HiddenNames => sql("spark.sql.files.ignoredPathSegmentRegex", Syntax::Text)
+        .since(SparkVersion::V4_3)
+        .refused(),
+    ArchiveReader => sql("spark.sql.files.archive.reader.enabled", Syntax::Switch)
+        .label("archive.reader")
+        .since(SparkVersion::V4_3)
+        .refused(),
+    SingleTask => sql("spark.sql.optimizer.singleTaskExecution.enabled", Syntax::Switch)
+        .label("singleTaskExecution")
+        .since(SparkVersion::V4_3)
+        .refused(),
+
+    // Their options.
+    RecursiveLookup => option("recursiveFileLookup", Syntax::ExactSwitch).label("recursive"),
+    WholeText => option("wholetext", Syntax::ExactSwitch).used_by(|reader| reader == Reader::Text),
+    MultiLine => option("multiLine", Syntax::ExactSwitch)
+        .used_by(|reader| matches!(reader, Reader::Csv | Reader::Json | Reader::Xml)),
+    ExplodeEmbeddedArray => option("explodeEmbeddedArray", Syntax::Text)
+        .since(SparkVersion::V4_3)
+        .used_by(|reader| reader == Reader::Json),
+    PathGlobFilter => option("pathGlobFilter", Syntax::Text),
+    BasePath => option("basePath", Syntax::Text),
+    IgnoreInvalidPartitionPathsOption => option("ignoreInvalidPartitionPaths", Syntax::ExactSwitch)
+        .since(SparkVersion::V4_0),
+    ModifiedBefore => option("modifiedBefore", Syntax::Text).refused(),
+    ModifiedAfter => option("modifiedAfter", Syntax::Text).refused(),
+    PathOption => option("path", Syntax::Text).refused(),
+    PathsOption => option("paths", Syntax::Text).refused(),
+    GlobPathsOption => option("__globPaths__", Syntax::Text).refused(),
+    // Spark copies a reader's options into that read's Hadoop settings.
+    CodecsOption => option("io.compression.codecs", Syntax::Text).refused(),
+    PathFilterOption => option("mapreduce.input.pathFilter.class", Syntax::Text)
+        .aliases(&["mapred.input.pathFilter.class"])
+        .refused(),
+    HiddenNamesOption => option("ignoredPathSegmentRegex", Syntax::Text).since(SparkVersion::V4_3).refused(),
 }
 
-/// Older names that Hadoop still takes.
-const ALIASES: [(&str, Key); 5] = [
-    ("mapred.min.split.size", Key::SplitMin),
-    ("mapred.max.split.size", Key::SplitMax),
-    ("mapred.min.split.size.per.node", Key::MinPerNode),
-    ("mapred.min.split.size.per.rack", Key::MinPerRack),
-    ("mapred.input.dir.recursive", Key::Recursive),
-];
+fn flag(name: &'static str, syntax: Syntax) -> Spec {
+    Spec::new(Home::Flag, name, syntax)
+}
 
-impl Key {
-    pub fn spec(self) -> &'static Spec {
-        &SPECS[self as usize]
-    }
+fn spark(name: &'static str, syntax: Syntax) -> Spec {
+    Spec::new(Home::Spark, name, syntax)
+}
 
-    pub fn label(self) -> &'static str {
-        self.spec().label
-    }
+fn hadoop(name: &'static str, syntax: Syntax) -> Spec {
+    Spec::new(Home::Hadoop, name, syntax)
+}
 
-    /// The name as it is typed: a flag, a `--conf` key or an option.
-    pub fn full_name(self) -> String {
-        let Spec { home, name, .. } = self.spec();
-        format!(
-            "{}{name}",
-            if *home == Home::Hadoop {
-                HADOOP_PREFIX
-            } else {
-                ""
-            }
-        )
-    }
+fn sql(name: &'static str, syntax: Syntax) -> Spec {
+    spark(name, syntax).used_by(Reader::is_dataframe)
+}
 
-    /// For a setting with no default, the value that does what leaving it unset does.
-    pub fn neutral_value(self) -> Option<i64> {
-        match self {
-            Self::SplitMin => Some(1),
-            Self::SplitMax | Self::MinPerNode | Self::MinPerRack => Some(0),
-            Self::SqlMaxPartitions => Some(INT),
-            _ => None,
-        }
-    }
+fn option(name: &'static str, syntax: Syntax) -> Spec {
+    Spec::new(Home::ReadOption, name, syntax).used_by(Reader::is_dataframe)
+}
 
-    pub fn is_conf(self) -> bool {
-        matches!(self.spec().home, Home::Hadoop | Home::Spark)
-    }
+fn executors(name: &'static str) -> Spec {
+    spark(name, Syntax::Int)
+        .range(0..=MAX_COUNT)
+        .used_by(counts_cores)
+}
 
-    pub fn from_conf(name: &str) -> Option<Self> {
-        match name.strip_prefix(HADOOP_PREFIX) {
-            Some(name) => Self::from_hadoop(name),
-            None => Self::find(Home::Spark, |own| own == name),
-        }
-    }
+fn block_size(name: &'static str, syntax: Syntax) -> Spec {
+    hadoop(name, syntax).label(name).used_by(cuts_at_blocks)
+}
 
-    pub fn from_hadoop(name: &str) -> Option<Self> {
-        let alias = ALIASES
-            .iter()
-            .find(|(alias, _)| *alias == name)
-            .map(|(_, key)| *key);
-        alias.or_else(|| Self::find(Home::Hadoop, |own| own == name))
-    }
+fn counts_cores(reader: Reader) -> bool {
+    reader != Reader::CombineText
+}
 
-    pub fn from_option(name: &str) -> Option<Self> {
-        Self::find(Home::ReadOption, |own| own.eq_ignore_ascii_case(name))
-    }
-
-    fn find(home: Home, is_named: impl Fn(&str) -> bool) -> Option<Self> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|key| key.spec().home == home && is_named(key.spec().name))
-    }
+fn cuts_at_blocks(reader: Reader) -> bool {
+    matches!(reader, Reader::TextFile | Reader::CombineText)
 }

@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
 use crate::listing::names::COMMIT_LOG;
-use crate::listing::{CommitLog, Kind, Listing, PathSpec};
+use crate::listing::{CommitLog, EntryKind, Listing, PathSpec};
 
 #[derive(Deserialize)]
 struct Commit {
@@ -20,15 +20,11 @@ struct Commit {
 
 /// The log of the folder that the path names, if it has one.
 pub fn read(listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
-    let folder = listing.as_folder(
-        listing
-            .find(&spec.literal.text)
-            .filter(|_| !spec.whole.globbed)?,
-    )?;
+    let folder = listing.find_folder(spec.single_plain_path()?)?;
     let log = listing.as_folder(listing.child(folder, COMMIT_LOG)?)?;
     let mut batches: Vec<(u64, bool, String)> = listing
         .children(log)
-        .filter(|&id| listing.kind(id) == Kind::File && listing.size(id) > 0)
+        .filter(|&id| listing.kind(id) == EntryKind::File && listing.size(id) > 0)
         .filter_map(|id| {
             let name = listing.name(id);
             Some((
@@ -55,7 +51,7 @@ pub fn read(listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
     )
 }
 
-fn read_batch(path: &str, commits: &mut Vec<(String, u64)>) -> Result<()> {
+fn read_batch(path: &str, commits: &mut Vec<crate::listing::CommittedFile>) -> Result<()> {
     let (mut reader, mut version) = (BufReader::new(File::open(path)?), String::new());
     reader.read_line(&mut version)?;
     ensure!(version.trim() == "v1", "it does not start with v1");
@@ -67,10 +63,10 @@ fn read_batch(path: &str, commits: &mut Vec<(String, u64)>) -> Result<()> {
                 .strip_prefix("file://")
                 .or(commit.path.strip_prefix("file:"))
                 .unwrap_or(&commit.path);
-            commits.push((
-                percent_decode_str(path).decode_utf8_lossy().into_owned(),
-                commit.size,
-            ));
+            commits.push(crate::listing::CommittedFile {
+                path: percent_decode_str(path).decode_utf8_lossy().into_owned(),
+                size: commit.size,
+            });
         }
     }
     Ok(())

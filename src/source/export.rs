@@ -1,4 +1,4 @@
-//! Writes a dataset as our JSON listing, one file a line.
+//! Writes a tree as our JSON listing, one file a line.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -7,65 +7,76 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::json_format::{CommitLogRecord, FileRecord, OtherKind, OtherRecord, VERSION};
-use crate::listing::{Dataset, EntryId, Kind, Listing, Order, Origin};
+use crate::listing::{EntryId, EntryKind, InputTree, Listing, ListingFormat, Order};
 
-pub fn write(dataset: &Dataset, out: &mut impl Write) -> Result<()> {
-    let (listing, facts) = (&*dataset.listing, &dataset.listing.facts);
+pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
+    let (listing, info) = (&*tree.listing, &tree.listing.info);
     ensure!(
-        !dataset.roots().is_empty(),
+        !tree.roots().is_empty(),
         "the input path does not exist or matches nothing: {}",
-        dataset.spec.literal.text
+        tree.spec.literal[0].text
     );
-    let base = listing.folder(dataset.base);
+    let base = listing.folder(tree.base);
     ensure!(
-        base.fault.is_none(),
+        base.why_unlisted.is_none(),
         "cannot list {}",
         listing.absolute_path(base.entry)
     );
 
     // All that was seen below the base goes in, since a name beside the matches can change what Spark does.
     let (mut files, mut others) = (vec![], vec![]);
-    listing.walk(dataset.base, Order::AsListed, |id| {
+    listing.walk(tree.base, Order::AsListed, |id| {
         match listing.kind(id) {
-            Kind::File => files.push(id),
+            EntryKind::File => files.push(id),
             _ if listing
                 .as_folder(id)
-                .is_some_and(|folder| !listing.children(folder).is_empty()) => {}
+                .is_some_and(|folder| listing.has_children(folder)) => {}
             _ => others.push(id),
         }
         true
     });
-    let path = |id| listing.path_from(dataset.base, id);
-    if facts.origin != Origin::Local {
+    let path = |id| listing.path_from(tree.base, id);
+    if info.format != ListingFormat::Local {
         files.sort_by_cached_key(|&id| path(id));
     }
 
     write!(out, "{{\n  \"version\": {VERSION}")?;
-    field(out, "origin", &facts.origin)?;
+    field(out, "origin", &info.format)?;
     field(
         out,
         "root",
-        &facts
+        &info
             .root
-            .clone()
+            .as_ref()
+            .map(ToString::to_string)
             .unwrap_or_else(|| listing.absolute_path(base.entry)),
     )?;
-    if !dataset.spec.is_exactly(&listing.absolute_path(base.entry)) {
-        field(out, "select", &dataset.spec.to_saved())?;
+    if !tree.spec.is_exactly(&listing.absolute_path(base.entry)) {
+        field(
+            out,
+            "select",
+            &super::json_format::SelectRecord::from(tree.spec.to_saved()),
+        )?;
     }
-    field(out, "block_size", &facts.block_size())?;
-    if facts.open_files > 0 {
-        field(out, "open_files", &facts.open_files)?;
+    field(out, "block_size", &info.block_size())?;
+    if info.open_files > 0 {
+        field(out, "open_files", &info.open_files)?;
     }
-    if !facts.assumed.is_empty() {
-        field(out, "assumed", &facts.assumed)?;
+    if !info.assumed.is_empty() {
+        field(out, "assumed", &info.assumed)?;
     }
-    if let Some(log) = facts.commit_log.as_deref() {
+    if let Some(log) = info.commit_log.as_deref() {
         field(
             out,
             "commit_log",
-            &log.clone()
-                .map_or_else(CommitLogRecord::Error, CommitLogRecord::Files),
+            &log.clone().map_or_else(CommitLogRecord::Error, |files| {
+                CommitLogRecord::Files(
+                    files
+                        .into_iter()
+                        .map(|file| (file.path, file.size))
+                        .collect(),
+                )
+            }),
         )?;
     }
     array(
@@ -79,7 +90,7 @@ pub fn write(dataset: &Dataset, out: &mut impl Write) -> Result<()> {
                 listing.kind(id),
                 listing
                     .as_folder(id)
-                    .and_then(|folder| listing.folder(folder).fault.as_ref()),
+                    .and_then(|folder| listing.folder(folder).why_unlisted.as_ref()),
             )
         };
         let record = |&id: &EntryId| OtherRecord {
@@ -89,13 +100,13 @@ pub fn write(dataset: &Dataset, out: &mut impl Write) -> Result<()> {
         };
         array(out, "others", others.iter().map(record))?;
     }
-    if files.iter().any(|&id| listing.item(id).arrived != 0) {
+    if files.iter().any(|&id| listing.metadata(id).arrived != 0) {
         field(
             out,
             "modified",
             &files
                 .iter()
-                .map(|&id| listing.item(id).arrived)
+                .map(|&id| listing.metadata(id).arrived)
                 .collect::<Vec<_>>(),
         )?;
     }
@@ -122,9 +133,9 @@ fn array(
 
 fn file_record(listing: &Listing, id: EntryId, path: String) -> FileRecord<&str> {
     let (item, map, listed_size) = (
-        listing.item(id),
+        listing.metadata(id),
         &*listing.blocks,
-        listing.facts.block_size(),
+        listing.info.block_size(),
     );
     let mut record = FileRecord {
         path,
@@ -134,7 +145,7 @@ fn file_record(listing: &Listing, id: EntryId, path: String) -> FileRecord<&str>
         blocks: None,
         unknown: BTreeMap::new(),
     };
-    let Some(layout) = map.layout(item.layout) else {
+    let Some(layout) = listing.layout(id) else {
         return record;
     };
     let ends = map.ends(layout);
@@ -143,14 +154,18 @@ fn file_record(listing: &Listing, id: EntryId, path: String) -> FileRecord<&str>
         .unwrap_or(listed_size)
         .max(ends.first().copied().unwrap_or(0));
     record.block_size = (block_size != listed_size).then_some(block_size);
-    if !ends.is_empty() {
+    if layout.lists_replicas {
         let replicas = |block| {
             map.replicas(block)
                 .iter()
-                .map(|&site| map.topology.site_path(site))
+                .map(|&site| map.topology.node_path(site))
                 .collect()
         };
-        record.blocks = Some(layout.blocks.clone().map(replicas).collect());
+        record.blocks = Some(
+            crate::ids::each(layout.blocks.clone())
+                .map(replicas)
+                .collect(),
+        );
         let is_even = ends.len() as u64 == item.size.div_ceil(block_size)
             && (1..)
                 .zip(ends)

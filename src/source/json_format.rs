@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::listing::{Fault, Kind};
+use crate::listing::{EntryKind, WhyUnlisted};
 
 /// Every later release must read every earlier version.
 pub const VERSION: u32 = 1;
@@ -52,32 +52,32 @@ pub enum OtherKind {
 }
 
 impl OtherKind {
-    pub fn of(kind: Kind, fault: Option<&Fault>) -> Self {
+    pub fn of(kind: EntryKind, fault: Option<&WhyUnlisted>) -> Self {
         match (kind, fault) {
-            (Kind::BrokenLink, _) => Self::BrokenLink,
-            (Kind::NotUtf8, _) => Self::NotUtf8,
+            (EntryKind::BrokenLink, _) => Self::BrokenLink,
+            (EntryKind::NotUtf8, _) => Self::NotUtf8,
             (_, None) => Self::EmptyFolder,
-            (_, Some(Fault::NotListed)) => Self::UnlistedFolder,
-            (_, Some(Fault::Unreadable(_))) => Self::UnreadableFolder,
-            (_, Some(Fault::LinkCycle)) => Self::LinkCycle,
-            (_, Some(Fault::TooManyLinks)) => Self::TooManyLinks,
+            (_, Some(WhyUnlisted::NotListed)) => Self::UnlistedFolder,
+            (_, Some(WhyUnlisted::Unreadable(_))) => Self::UnreadableFolder,
+            (_, Some(WhyUnlisted::LinkCycle)) => Self::LinkCycle,
+            (_, Some(WhyUnlisted::TooManyLinks)) => Self::TooManyLinks,
         }
     }
 
-    pub fn meaning(self) -> (Kind, Option<Fault>) {
+    pub fn meaning(self) -> (EntryKind, Option<WhyUnlisted>) {
         match self {
-            Self::BrokenLink => (Kind::BrokenLink, None),
-            Self::NotUtf8 => (Kind::NotUtf8, None),
-            Self::EmptyFolder => (Kind::Folder, None),
-            Self::UnlistedFolder => (Kind::Folder, Some(Fault::NotListed)),
+            Self::BrokenLink => (EntryKind::BrokenLink, None),
+            Self::NotUtf8 => (EntryKind::NotUtf8, None),
+            Self::EmptyFolder => (EntryKind::Folder, None),
+            Self::UnlistedFolder => (EntryKind::Folder, Some(WhyUnlisted::NotListed)),
             Self::UnreadableFolder => (
-                Kind::Folder,
-                Some(Fault::Unreadable(
+                EntryKind::Folder,
+                Some(WhyUnlisted::Unreadable(
                     "it could not be read when the listing was made".into(),
                 )),
             ),
-            Self::LinkCycle => (Kind::Folder, Some(Fault::LinkCycle)),
-            Self::TooManyLinks => (Kind::Folder, Some(Fault::TooManyLinks)),
+            Self::LinkCycle => (EntryKind::Folder, Some(WhyUnlisted::LinkCycle)),
+            Self::TooManyLinks => (EntryKind::Folder, Some(WhyUnlisted::TooManyLinks)),
         }
     }
 }
@@ -87,4 +87,43 @@ impl OtherKind {
 pub enum CommitLogRecord {
     Files(Vec<(String, u64)>),
     Error(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SelectRecord {
+    pub rdd: String,
+    pub dataframe: Paths,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Paths {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl From<crate::listing::SavedPaths> for SelectRecord {
+    fn from(saved: crate::listing::SavedPaths) -> Self {
+        let dataframe = match &saved.dataframe[..] {
+            [only] => Paths::One(only.clone()),
+            _ => Paths::Several(saved.dataframe),
+        };
+        Self {
+            rdd: saved.rdd,
+            dataframe,
+        }
+    }
+}
+
+impl From<SelectRecord> for crate::listing::SavedPaths {
+    fn from(record: SelectRecord) -> Self {
+        let dataframe = match record.dataframe {
+            Paths::One(path) => vec![path],
+            Paths::Several(paths) => paths,
+        };
+        Self {
+            rdd: record.rdd,
+            dataframe,
+        }
+    }
 }

@@ -21,7 +21,7 @@ pub use import::HostNames;
 pub use watch::{Liveness, Pace, Update};
 
 use crate::cancel::Cancel;
-use crate::listing::{Dataset, Listing, PathSpec, root_path};
+use crate::listing::{InputTree, Listing, PathSpec};
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
 
@@ -52,14 +52,17 @@ pub enum Source {
     Folder(Arc<PathSpec>),
     Listing {
         file: ListingFile,
-        select: Option<String>,
+        select: Vec<String>,
         host_names: HostNames,
     },
 }
 
 impl Source {
-    pub fn folder(path: &str) -> Result<Self> {
-        let working_folder = if path.starts_with('/') && !path.contains(',') {
+    pub fn folders(paths: &[String]) -> Result<Self> {
+        let working_folder = if paths
+            .iter()
+            .all(|path| path.starts_with('/') && !path.contains(','))
+        {
             PathBuf::from("/")
         } else {
             std::env::current_dir().context("cannot find the working folder")?
@@ -68,14 +71,14 @@ impl Source {
             .to_str()
             .context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
         Ok(Self::Folder(Arc::new(PathSpec::local(
-            path,
+            paths,
             working_folder,
         )?)))
     }
 
-    pub fn load(&self, progress: &Progress) -> Result<Dataset> {
+    pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
-            Self::Folder(spec) => Ok(Dataset::new(scan::once(spec, progress)?, spec.clone())),
+            Self::Folder(spec) => Ok(InputTree::new(scan::once(spec, progress)?, spec.clone())),
             Self::Listing {
                 file,
                 select,
@@ -92,7 +95,7 @@ impl Source {
                         .and_then(|file| import::read(file, host_names, progress))
                         .with_context(|| format!("the listing {}", path.display())),
                 };
-                select_in(listing?, select.as_deref())
+                select_in(listing?, select)
             }
         }
     }
@@ -120,14 +123,15 @@ impl Source {
 }
 
 /// What a path selects in an imported listing; by default, what the listing was made for.
-pub fn select_in(mut listing: Listing, path: Option<&str>) -> Result<Dataset> {
-    path.into_iter()
-        .for_each(|path| listing.facts.widen_root_to(path));
-    let root = listing.facts.root.as_deref().unwrap_or_default();
-    let spec = match (path, &listing.facts.select) {
-        (Some(path), _) => PathSpec::inside(path, root)?,
-        (None, Some(select)) => PathSpec::from_saved(select)?,
-        (None, None) => PathSpec::exact(&root_path(root)),
+pub fn select_in(mut listing: Listing, paths: &[String]) -> Result<InputTree> {
+    for path in paths {
+        listing.info.widen_root_to(path);
+    }
+    let root = listing.info.root.clone().unwrap_or_default();
+    let spec = match (paths, &listing.info.select) {
+        ([], Some(select)) => PathSpec::from_saved(select)?,
+        ([], None) => PathSpec::exact(&root.absolute_path()),
+        _ => PathSpec::inside(paths, &root)?,
     };
-    Ok(Dataset::new(Arc::new(listing), Arc::new(spec)))
+    Ok(InputTree::new(Arc::new(listing), Arc::new(spec)))
 }

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::Progress;
 use crate::cancel::Cancel;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 use crate::plan::{Chunk, Plan};
 use crate::settings::{Reader, Settings};
 
@@ -27,15 +27,13 @@ const OTHER_RECORDS: [&str; 2] = [
 ];
 
 /// Why no partition of this plan can be counted.
-pub fn why_unknown(dataset: &Dataset, reader: Reader, settings: &Settings) -> Option<&'static str> {
+pub fn why_unknown(tree: &InputTree, reader: Reader, settings: &Settings) -> Option<&'static str> {
     match reader {
-        Reader::TextFile if !dataset.listing.facts.is_scanned() => {
-            Some("a listing holds no contents")
-        }
+        Reader::TextFile if !tree.listing.info.is_scanned() => Some("a listing holds no contents"),
         Reader::TextFile
             if OTHER_RECORDS
                 .iter()
-                .any(|key| settings.other_conf(key).is_some()) =>
+                .any(|&key| settings.other_conf().get(key).map(String::as_str).is_some()) =>
         {
             Some("a setting changes what a record is")
         }
@@ -46,18 +44,18 @@ pub fn why_unknown(dataset: &Dataset, reader: Reader, settings: &Settings) -> Op
 
 /// The count for each partition: `None` in a compressed file. `progress` advances in bytes.
 pub fn count(
-    dataset: &Dataset,
+    tree: &InputTree,
     plan: &Plan,
     progress: &Progress,
     cancel: &Cancel,
 ) -> Result<Vec<Option<u64>>> {
     let count_one = |buffer: &mut Vec<u8>, partition| {
         let count = || {
-            with_split(dataset, plan, partition, |split| {
+            with_split(tree, plan, partition, |split| {
                 split.count(buffer, progress, cancel)
             })
         };
-        (!is_compressed(dataset, plan, partition))
+        (!is_compressed(tree, plan, partition))
             .then(count)
             .transpose()
     };
@@ -69,25 +67,25 @@ pub fn count(
 
 /// The starts of a partition's first and last lines, if it has any that can be read.
 pub fn first_and_last(
-    dataset: &Dataset,
+    tree: &InputTree,
     plan: &Plan,
     partition: usize,
 ) -> Result<Option<[String; 2]>> {
-    if is_compressed(dataset, plan, partition) {
+    if is_compressed(tree, plan, partition) {
         Ok(None)
     } else {
-        with_split(dataset, plan, partition, |split| split.first_and_last())
+        with_split(tree, plan, partition, |split| split.first_and_last())
     }
 }
 
-fn is_compressed(dataset: &Dataset, plan: &Plan, partition: usize) -> bool {
+fn is_compressed(tree: &InputTree, plan: &Plan, partition: usize) -> bool {
     plan.chunks(partition)
-        .any(|chunk| dataset.listing.traits(plan.file(chunk)).looks_compressed())
+        .any(|chunk| tree.listing.traits(plan.file(chunk)).looks_compressed())
 }
 
 /// An empty file is not opened, since it may be a pipe.
 fn with_split<T: Default>(
-    dataset: &Dataset,
+    tree: &InputTree,
     plan: &Plan,
     partition: usize,
     read: impl FnOnce(Split) -> io::Result<T>,
@@ -96,8 +94,8 @@ fn with_split<T: Default>(
         return Ok(T::default());
     };
     let (path, size) = (
-        dataset.listing.absolute_path(plan.file(chunk)),
-        dataset.listing.size(plan.file(chunk)),
+        tree.listing.absolute_path(plan.file(chunk)),
+        tree.listing.size(plan.file(chunk)),
     );
     File::open(&path)
         .and_then(|file| read(Split { file, size, chunk }))

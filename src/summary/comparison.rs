@@ -1,6 +1,6 @@
 //! Plans side by side, the same in the explorer and in the reports.
 
-use super::{Outcome, Planned};
+use super::{PlanSummary, ReaderResult};
 use crate::plan::Stats;
 use crate::text::{grouped, size};
 
@@ -16,11 +16,11 @@ pub const COMPARISON_HEADS: [&str; 8] = [
 ];
 
 /// Where there is no plan, two cells: the reader and why.
-pub fn comparison_cells(outcome: &Outcome, cores: i64) -> Vec<String> {
+pub fn comparison_cells(outcome: &ReaderResult, cores: i64) -> Vec<String> {
     let name = outcome.reader.name().to_owned();
     match &outcome.result {
-        Err(failure) => vec![name, format!("{}: {}", failure.verb(), failure.message)],
-        Ok(Planned {
+        Err(failure) => vec![name, format!("{}: {}", failure.verb(), failure.message())],
+        Ok(PlanSummary {
             plan,
             stats,
             left_out,
@@ -36,8 +36,8 @@ pub fn comparison_cells(outcome: &Outcome, cores: i64) -> Vec<String> {
                 },
                 grouped(stats.count as u64)
             ),
-            grouped(plan.selection.files.len() as u64),
-            size(plan.selection.bytes),
+            grouped(plan.inputs.files.len() as u64),
+            size(plan.inputs.bytes),
             if left_out.files == 0 {
                 "0".to_owned()
             } else {

@@ -1,4 +1,4 @@
-//! The whole answer for a dataset and settings. The screen, the text and the JSON are all drawn from it.
+//! The whole answer for a tree and settings. The screen, the text and the JSON are all drawn from it.
 
 mod comparison;
 mod thresholds;
@@ -11,31 +11,31 @@ pub use thresholds::{Breach, Thresholds};
 use crate::cancel::Cancel;
 use crate::explain;
 use crate::findings::{self, Finding, Severity, Survey};
-use crate::listing::{Dataset, Tally};
+use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
-use crate::plan::{Failure, Plan, Planner, Stats};
+use crate::plan::{NoPlan, Plan, Planner, Stats};
 use crate::settings::{Reader, Settings};
 use crate::text::plural;
 
-pub struct Planned {
+pub struct PlanSummary {
     pub plan: Plan,
     pub stats: Stats,
     /// Markers, checksums and empty files aside.
-    pub left_out: Tally,
+    pub left_out: FileTotals,
     pub why: String,
     /// Kept with the plan, since working it out can take a pass over the files, which no frame may.
     pub binds: String,
 }
 
-pub struct Outcome {
+pub struct ReaderResult {
     pub reader: Reader,
-    pub result: Result<Planned, Failure>,
+    pub result: Result<PlanSummary, NoPlan>,
     /// The worst first.
     pub findings: Vec<Finding>,
 }
 
-impl Outcome {
-    pub fn planned(&self) -> Option<&Planned> {
+impl ReaderResult {
+    pub fn planned(&self) -> Option<&PlanSummary> {
         self.result.as_ref().ok()
     }
 
@@ -53,7 +53,7 @@ impl Outcome {
     /// `textFile 6 partitions`.
     pub fn headline(&self) -> String {
         match &self.result {
-            Ok(Planned { stats, .. }) => {
+            Ok(PlanSummary { stats, .. }) => {
                 format!(
                     "{} {} partition{}",
                     self.reader.name(),
@@ -66,47 +66,47 @@ impl Outcome {
     }
 }
 
-pub struct Answer {
-    pub dataset: Arc<Dataset>,
+pub struct Analysis {
+    pub tree: Arc<InputTree>,
     pub settings: Settings,
-    pub outcomes: Vec<Outcome>,
-    pub small: Tally,
+    pub outcomes: Vec<ReaderResult>,
+    pub small: FileTotals,
 }
 
-impl Answer {
-    pub fn outcome(&self, reader: Reader) -> Option<&Outcome> {
+impl Analysis {
+    pub fn outcome(&self, reader: Reader) -> Option<&ReaderResult> {
         self.outcomes
             .iter()
             .find(|outcome| outcome.reader == reader)
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = (Reader, &Failure)> {
+    pub fn failures(&self) -> impl Iterator<Item = (Reader, &NoPlan)> {
         self.outcomes
             .iter()
             .filter_map(|outcome| Some((outcome.reader, outcome.result.as_ref().err()?)))
     }
 
     pub fn is_simulated(&self) -> bool {
-        self.settings.cluster(&self.dataset.listing.facts).is_some()
+        self.settings.on(&self.tree.listing).cluster().is_some()
     }
 
     pub fn small_size(&self) -> u64 {
-        self.settings.small_size(&self.dataset.listing.facts)
+        self.settings.on(&self.tree.listing).small_size()
     }
 }
 
-/// Answers for one dataset. What does not depend on the changed setting is not worked out again.
-pub struct Analyst {
+/// Answers for one tree. What does not depend on the changed setting is not worked out again.
+pub struct Analyzer {
     pub planner: Planner,
     /// By the address of the selection, which each survey keeps alive.
     surveys: Memo<usize, Arc<Survey>>,
-    small_tallies: Memo<u64, Tally>,
+    small_tallies: Memo<u64, FileTotals>,
 }
 
-impl Analyst {
-    pub fn new(dataset: Arc<Dataset>) -> Self {
+impl Analyzer {
+    pub fn new(tree: Arc<InputTree>) -> Self {
         Self {
-            planner: Planner::new(dataset),
+            planner: Planner::new(tree),
             surveys: Memo::default(),
             small_tallies: Memo::default(),
         }
@@ -118,24 +118,24 @@ impl Analyst {
         self.surveys.clear();
     }
 
-    pub fn dataset(&self) -> &Arc<Dataset> {
-        &self.planner.dataset
+    pub fn tree(&self) -> &Arc<InputTree> {
+        &self.planner.tree
     }
 
-    pub fn answer(&self, readers: &[Reader], settings: &Settings, cancel: &Cancel) -> Answer {
-        self.answer_with(readers, settings, cancel, |_| {})
+    pub fn analyze(&self, readers: &[Reader], settings: &Settings, cancel: &Cancel) -> Analysis {
+        self.analyze_with(readers, settings, cancel, |_| {})
     }
 
     /// Two readers are planned at a time, and `prepare` runs on each plan's own thread.
-    pub fn answer_with(
+    pub fn analyze_with(
         &self,
         readers: &[Reader],
         settings: &Settings,
         cancel: &Cancel,
         prepare: fn(&Plan),
-    ) -> Answer {
-        let dataset = self.dataset().clone();
-        let outcomes_of = |readers: &[Reader]| -> Vec<Outcome> {
+    ) -> Analysis {
+        let tree = self.tree().clone();
+        let outcomes_of = |readers: &[Reader]| -> Vec<ReaderResult> {
             let outcomes = readers
                 .iter()
                 .map(|&reader| self.outcome(reader, settings, cancel));
@@ -149,12 +149,12 @@ impl Analyst {
                 .collect()
         };
         let (first, second) = readers.split_at(readers.len().div_ceil(2));
-        let small_size = settings.small_size(&dataset.listing.facts);
+        let small_size = settings.on(&tree.listing).small_size();
         let (outcomes, small) = std::thread::scope(|scope| {
             let other = scope.spawn(|| {
                 (
                     self.small_tallies.get(small_size, || {
-                        crate::monitor::small_tally(&dataset, small_size)
+                        crate::monitor::small_tally(&tree, small_size)
                     }),
                     outcomes_of(second),
                 )
@@ -166,24 +166,24 @@ impl Analyst {
             outcomes.extend(rest);
             (outcomes, small)
         });
-        Answer {
-            dataset,
+        Analysis {
+            tree,
             settings: settings.clone(),
             outcomes,
             small,
         }
     }
 
-    pub fn outcome(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> Outcome {
-        let dataset = self.dataset();
-        let mut findings = findings::in_request(dataset, reader, settings);
+    pub fn outcome(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {
+        let tree = self.tree();
+        let mut findings = findings::in_request(tree, reader, settings);
         let result = self.planner.plan(reader, settings, cancel).map(|plan| {
-            let survey = self.surveys.get(Arc::as_ptr(&plan.selection).addr(), || {
-                Arc::new(Survey::of(dataset, plan.selection.clone()))
+            let survey = self.surveys.get(Arc::as_ptr(&plan.inputs).addr(), || {
+                Arc::new(Survey::of(tree, plan.inputs.clone()))
             });
             let stats = Stats::of(plan.sizes());
-            findings.extend(findings::in_plan(dataset, settings, &plan, &stats, &survey));
-            Planned {
+            findings.extend(findings::in_plan(tree, settings, &plan, &stats, &survey));
+            PlanSummary {
                 why: explain::why(&plan),
                 binds: explain::what_binds(&plan),
                 plan,
@@ -193,7 +193,7 @@ impl Analyst {
         });
         findings.extend(result.as_ref().err().map(Finding::of_failure));
         findings.sort_by_key(Finding::rank);
-        Outcome {
+        ReaderResult {
             reader,
             result,
             findings,

@@ -1,6 +1,6 @@
 //! The limits that a user sets for cron and CI.
 
-use super::Answer;
+use super::Analysis;
 use crate::settings::Reader;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +37,7 @@ impl Thresholds {
             .collect()
     }
 
-    pub fn breaches(&self, answer: &Answer, readers: &[Reader]) -> Vec<Breach> {
+    pub fn breaches(&self, analysis: &Analysis, readers: &[Reader]) -> Vec<Breach> {
         let mut breaches = vec![];
         let mut add = |flag, limit: String, reader, fact: String| {
             breaches.push(Breach {
@@ -46,7 +46,7 @@ impl Thresholds {
                 message: format!("{flag} {limit} is exceeded: {fact}"),
             })
         };
-        for outcome in answer
+        for outcome in analysis
             .outcomes
             .iter()
             .filter(|outcome| readers.contains(&outcome.reader))
@@ -76,13 +76,13 @@ impl Thresholds {
         }
         if let Some(limit) = self
             .max_small_files
-            .filter(|&limit| answer.small.files > limit)
+            .filter(|&limit| analysis.small.files > limit)
         {
             add(
                 "--max-small-files",
                 limit.to_string(),
                 None,
-                crate::text::counted(answer.small.files, "small file"),
+                crate::text::counted(analysis.small.files, "small file"),
             );
         }
         breaches

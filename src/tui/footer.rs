@@ -9,7 +9,7 @@ use super::layout::Pane;
 use super::state::{Overlay, Question, Scene, State, row_keys};
 use super::widgets::wrapped;
 use crate::findings::Severity;
-use crate::plan::Failure;
+use crate::plan::NoPlan;
 use crate::settings::{Key, Reader, Unit};
 use crate::source::Liveness;
 use crate::text::{fit, printable};
@@ -57,6 +57,7 @@ fn notices_of(state: &State) -> Vec<(String, Style, bool)> {
                     Unit::Count => "a number",
                     Unit::Size => "64m or bytes",
                     Unit::Switch => "on or off",
+                    Unit::Text => "text",
                 };
                 format!("{}: {form}; empty resets.", key.full_name())
             }
@@ -87,7 +88,7 @@ fn notices_of(state: &State) -> Vec<(String, Style, bool)> {
 
     let mut breaches = state
         .thresholds
-        .breaches(&scene.answer, &scene.request.readers());
+        .breaches(&scene.analysis, &scene.request.readers());
     // One line for each limit, about the chosen reader if it is that one's too.
     breaches.sort_by_key(|breach| (breach.flag, breach.reader != Some(scene.request.reader)));
     breaches.dedup_by_key(|breach| breach.flag);
@@ -104,7 +105,7 @@ fn notices_of(state: &State) -> Vec<(String, Style, bool)> {
         .err()
         .map(|failure| (scene.request.reader, failure));
     let failure = own_failure.or(scene
-        .answer
+        .analysis
         .failures()
         .next()
         .filter(|_| Reader::HEADLINE.contains(&scene.request.reader)));
@@ -140,8 +141,8 @@ fn notices_of(state: &State) -> Vec<(String, Style, bool)> {
     notices
 }
 
-fn cure(scene: &Scene, reader: Reader, failure: &Failure) -> String {
-    let key = match failure.key {
+fn cure(scene: &Scene, reader: Reader, failure: &NoPlan) -> String {
+    let key = match failure.failure().and_then(|failure| failure.key) {
         Some(Key::Recursive | Key::RecursiveLookup) => " Here: press d.".to_owned(),
         Some(key) if row_keys(scene.request.reader, &scene.request.settings).contains(&key) => {
             format!(" Here: ←/→ to {}, then +, - or x.", key.label())

@@ -10,7 +10,7 @@ use super::state::{State, Target, row_keys};
 use super::widgets::wrapped;
 use crate::explain::{Provenance, cannot_change};
 use crate::findings::Severity;
-use crate::listing::Facts;
+
 use crate::settings::{Key, Reader};
 use crate::source::Liveness;
 use crate::text::{fit, fit_path, printable};
@@ -21,13 +21,13 @@ type Part = (Span<'static>, Option<Target>);
 pub fn lines(state: &mut State, width: u16) -> Vec<Line<'static>> {
     let provenance = state.scene.as_ref().map(|scene| {
         (
-            Provenance::of(scene.dataset(), &scene.request.settings),
-            scene.dataset(),
+            Provenance::of(scene.tree(), &scene.request.settings),
+            scene.tree(),
         )
     });
     let overview = provenance
         .as_ref()
-        .map(|(provenance, dataset)| provenance.overview(dataset))
+        .map(|(provenance, tree)| provenance.overview(tree))
         .unwrap_or_default();
     let columns = usize::from(width);
     let known = provenance
@@ -126,7 +126,7 @@ fn headline(state: &State, width: usize) -> Vec<Part> {
     };
     let form = |shows_change: bool, spacing: Spacing| {
         let mut parts = vec![];
-        for outcome in &scene.answer.outcomes {
+        for outcome in &scene.analysis.outcomes {
             let (reader, is_chosen) = (outcome.reader, outcome.reader == scene.request.reader);
             let mut text = outcome.headline();
             if spacing == Spacing::Terse && !Reader::HEADLINE.contains(&reader) {
@@ -188,17 +188,14 @@ fn headline(state: &State, width: usize) -> Vec<Part> {
 
 /// As many as fit around the selected one. Those that cannot change the result stand in parentheses.
 fn settings(state: &State, width: usize) -> Vec<Part> {
-    let (request, scanned) = (&state.request, Facts::scanned());
-    let facts = state
-        .scene
-        .as_ref()
-        .map_or(&scanned, |scene| &scene.dataset().listing.facts);
+    let request = &state.request;
+    let listing = &*state.feed.listing();
     let is_powerless = |key| {
         let scene = state.scene.as_ref();
         scene
             .and_then(|scene| {
                 Some(cannot_change(
-                    scene.dataset(),
+                    scene.tree(),
                     &scene.request.settings,
                     scene.plan()?,
                     key,
@@ -209,7 +206,7 @@ fn settings(state: &State, width: usize) -> Vec<Part> {
     let part = |key: Key| {
         let value = match (
             request.settings.bad_value(key),
-            request.settings.effective(key, facts),
+            request.settings.on(listing).value(key),
         ) {
             (Some(_), _) => "invalid".to_owned(),
             (None, Some(value)) => key.show(value),

@@ -25,7 +25,7 @@ pub use theme::Theme;
 use crate::cancel::Cancel;
 use crate::settings::{Reader, Settings};
 use crate::source::{Pace, Source};
-use crate::summary::{Answer, Thresholds};
+use crate::summary::{Analysis, Thresholds};
 use actions::Effect;
 use event::Event;
 use state::State;
@@ -45,15 +45,15 @@ pub struct Launch {
     pub uses_mouse: bool,
 }
 
-pub struct Parting {
+pub struct LastState {
     pub settings: Settings,
     pub readers: Vec<Reader>,
     /// `None` if the first scan had not ended.
-    pub answer: Option<Arc<Answer>>,
+    pub analysis: Option<Arc<Analysis>>,
     pub signal: Option<i32>,
 }
 
-pub fn explore(launch: Launch) -> Result<Parting> {
+pub fn explore(launch: Launch) -> Result<LastState> {
     let (sender, events) = mpsc::channel();
     let mut state = State::new(&launch, sender.clone());
     let mut terminal = Terminal::open(launch.uses_mouse, &sender)?;

@@ -17,7 +17,7 @@ pub fn draw(frame: &mut Frame, state: &mut State) {
         let headlines = state
             .scene
             .iter()
-            .flat_map(|scene| &scene.answer.outcomes)
+            .flat_map(|scene| &scene.analysis.outcomes)
             .map(|outcome| outcome.headline());
         let notice = format!(
             "The window is too small: it needs {}×{}. q quits.",

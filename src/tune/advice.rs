@@ -3,7 +3,7 @@
 use super::search::Search;
 use super::{Goal, out_of_reach};
 use crate::cancel::Cancel;
-use crate::plan::{Failure, MAX_CHUNKS, Planner, Stats};
+use crate::plan::{MAX_CHUNKS, NoPlan, Planner, Stats};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::grouped;
 
@@ -53,10 +53,10 @@ pub fn advise(
     settings: &Settings,
     goal: Goal,
     cancel: &Cancel,
-) -> Result<Advice, Failure> {
+) -> Result<Advice, NoPlan> {
     let total_bytes = planner
         .plan(reader, settings, cancel)
-        .map_or(planner.dataset.data.bytes, |plan| plan.selection.bytes);
+        .map_or(planner.tree.data.bytes, |plan| plan.inputs.bytes);
     let wanted = goal.partitions_for(total_bytes);
     if wanted > MAX_CHUNKS {
         let message = format!(
@@ -64,7 +64,12 @@ pub fn advise(
             grouped(wanted),
             grouped(MAX_CHUNKS)
         );
-        return Err(Failure::refusal(message, "Ask for a larger size."));
+        return Err(crate::plan::Failure::new(
+            crate::plan::FailureKind::TooLarge,
+            message,
+            "Ask for a larger size.",
+        )
+        .refused());
     }
     let changes = Search::new(planner, reader, settings, goal, total_bytes, cancel).run();
     let advised = settings.with_all(&changes);

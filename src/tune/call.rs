@@ -1,10 +1,11 @@
 //! What to tell Spark so that it makes a plan: only what the reader uses, and only what differs from the defaults.
 
 use crate::explain::cannot_change;
-use crate::listing::{Dataset, Origin, root_path};
+use crate::listing::{InputTree, ListingFormat};
 use crate::plan::Plan;
-use crate::settings::{Given, Home, Key, Reader, Settings};
+use crate::settings::{Home, Key, Reader, Settings, Spelled, spelled_settings};
 use crate::text::{counted, signed_size};
+use strum::VariantArray;
 
 pub struct SparkCall {
     pub reader: Reader,
@@ -17,16 +18,14 @@ pub struct SparkCall {
 }
 
 impl SparkCall {
-    pub fn of(dataset: &Dataset, settings: &Settings, plan: &Plan) -> Self {
-        let (reader, facts) = (plan.reader, &dataset.listing.facts);
+    pub fn of(tree: &InputTree, settings: &Settings, plan: &Plan) -> Self {
+        let reader = plan.reader;
+        let listing = &*tree.listing;
         let (mut settings, mut assumptions) = (settings.clone(), vec![]);
-        if !cannot_change(dataset, &settings, plan, Key::Cores) {
+        if !cannot_change(tree, &settings, plan, Key::Cores) {
             let is_capped_at_two = matches!(reader, Reader::TextFile | Reader::WholeTextFiles)
                 && settings.cores() >= 2;
-            match settings
-                .stated_cores()
-                .filter(|&cores| cores != settings.machine_cores)
-            {
+            match Some(settings.cores()).filter(|&cores| cores != settings.machine_cores) {
                 _ if is_capped_at_two => {}
                 Some(cores) => settings.set(Key::Parallelism, Some(cores)),
                 None => assumptions.push(format!(
@@ -39,7 +38,7 @@ impl SparkCall {
             settings
                 .get(Key::BlockSize)
                 .filter(|_| reader.uses(Key::BlockSize)),
-            settings.block_size_key(facts),
+            settings.on(listing).block_size_key(),
         ) {
             (Some(size), Some(key)) => settings.set(key, Some(size)),
             (Some(size), None) => assumptions.push(format!(
@@ -65,27 +64,32 @@ impl SparkCall {
             .filter(|_| reader.uses(Key::MinPartitions));
         let mut call = Self {
             reader,
-            path: path(dataset, reader),
+            path: path(tree, reader),
             min_partitions,
             conf: vec![],
             options: vec![],
             assumptions,
         };
         // Spark's default needs saying only where it must override the user's file of defaults.
-        let overrides_file: Vec<Key> = Key::ALL
+        let overrides_file: Vec<Key> = Key::VARIANTS
             .iter()
             .copied()
-            .filter(|&key| settings.is_as_in_file(key) == Some(false))
+            .filter(|&key| settings.overrides_file(key))
             .collect();
         for &key in &overrides_file {
-            settings.set(key, settings.effective(key, facts).or(key.neutral_value()));
+            settings.set(
+                key,
+                settings.on(listing).value(key).or(key.spec().neutral_value),
+            );
         }
-        let is_needed =
-            |key: Key| settings.get(key) != key.spec().default || overrides_file.contains(&key);
-        for Given { key, value } in settings
-            .given()
-            .filter(|given| reader.uses(given.key) && is_needed(given.key))
-        {
+        let is_needed = |key: Key| {
+            settings.text(key).is_some()
+                || settings.get(key) != key.spec().default
+                || overrides_file.contains(&key)
+        };
+        for Spelled { key, value } in spelled_settings(&settings).filter(|given| {
+            reader.uses(given.key) && !given.key.describes_cluster() && is_needed(given.key)
+        }) {
             match key.spec().home {
                 Home::Flag => {}
                 Home::Hadoop | Home::Spark => call.conf.push((key, value)),
@@ -94,22 +98,29 @@ impl SparkCall {
         }
         call.options.extend(
             settings
-                .other_options
+                .other_options()
                 .iter()
                 .filter(|_| reader.is_dataframe())
-                .cloned(),
+                .map(|(name, value)| (name.clone(), value.clone())),
         );
         call
     }
 }
 
 /// Absolute, and with the scheme that the listing had. `BUCKET` and `FOLDER` stand for what it does not say.
-fn path(dataset: &Dataset, reader: Reader) -> String {
-    let facts = &dataset.listing.facts;
-    let root = facts.root.as_deref().unwrap_or("/");
-    let prefix = match root.strip_suffix(root_path(root).trim_end_matches('/')) {
+fn path(tree: &InputTree, reader: Reader) -> String {
+    let info = &tree.listing.info;
+    let root = &info
+        .root
+        .as_ref()
+        .map_or("/".to_owned(), ToString::to_string);
+    let prefix = match root.strip_suffix(
+        crate::listing::Location::parse(root)
+            .absolute_path()
+            .trim_end_matches('/'),
+    ) {
         Some(prefix) if prefix.contains(':') => prefix.trim_end_matches('/'),
-        _ if facts.origin == Origin::S3 => {
+        _ if info.format == ListingFormat::S3 => {
             if root.is_empty() {
                 "s3a://BUCKET/FOLDER"
             } else {
@@ -121,9 +132,9 @@ fn path(dataset: &Dataset, reader: Reader) -> String {
         _ => ".",
     };
     let parts = if reader.is_dataframe() {
-        vec![dataset.spec.whole.text.clone()]
+        tree.spec.to_saved().dataframe
     } else {
-        dataset.spec.guarded_parts()
+        tree.spec.guarded_rdd_paths()
     };
     parts
         .iter()

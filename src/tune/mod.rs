@@ -35,6 +35,6 @@ fn cost(plan: Option<&Plan>) -> u64 {
     };
     OVERHEAD
         + plan.map_or(0, |plan| {
-            weight(plan) * plan.chunk_count().max(plan.selection.files.len()) as u64
+            weight(plan) * plan.chunk_count().max(plan.inputs.files.len()) as u64
         })
 }

@@ -2,20 +2,20 @@
 
 use std::cmp::Ordering;
 
-use crate::plan::{Formula, Plan};
+use crate::plan::Plan;
 use crate::settings::Reader;
 use crate::text::counted;
 
 /// `plan` is the nearest that was found, and `side` says whether it has too few partitions or too many.
 pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
-    let (reader, selection, count) = (plan.reader, &plan.selection, plan.partition_count());
+    let (reader, inputs, count) = (plan.reader, &plan.inputs, plan.partition_count());
     let (name, files) = (
         reader.name(),
-        selection.sizes.iter().filter(|&&size| size > 0).count(),
+        inputs.sizes.iter().filter(|&&size| size > 0).count(),
     );
-    let uncuttable = selection
-        .slots()
-        .filter(|&(slot, size)| size > 0 && !selection.can_be_cut(slot))
+    let uncuttable = inputs
+        .sized()
+        .filter(|&(input, size)| size > 0 && plan.kept_whole(input).is_some())
         .count();
     let repartition =
         format!("repartition({wanted}) after reading gives any count, at the cost of a shuffle");
@@ -24,7 +24,7 @@ pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
         _ if files == 0 => {
             "No file with bytes in it is read, so no setting changes the count.".to_owned()
         }
-        Ordering::Greater if reader == Reader::TextFile && count <= selection.files.len() => {
+        Ordering::Greater if reader == Reader::TextFile && count <= inputs.files.len() => {
             format!(
                 "textFile never joins files, and it reads {file_count}. wholeTextFiles, combineText and read.text do join them; \
              or compact the files, or call coalesce({wanted})."
@@ -40,7 +40,12 @@ pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
                 "{name} never cuts a file, and it reads {file_count}. textFile and read.text cut files, and {repartition}."
             )
         }
-        Ordering::Less if matches!(plan.formula, Formula::Pack(pack) if !pack.cuts_files) => {
+        Ordering::Less
+            if matches!(
+                plan.all_kept_whole(),
+                Some(crate::plan::KeptWhole::ByOption(_))
+            ) =>
+        {
             format!(
                 "An option keeps files whole, and {name} reads {file_count}. Drop the option, or else {repartition}."
             )
@@ -53,10 +58,10 @@ pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
                 counted(uncuttable as u64, "compressed file")
             )
         }
-        Ordering::Less if wanted > selection.bytes => {
+        Ordering::Less if wanted > inputs.bytes => {
             format!(
                 "There are only {} to share out; {repartition}.",
-                counted(selection.bytes, "byte")
+                counted(inputs.bytes, "byte")
             )
         }
         _ => format!(

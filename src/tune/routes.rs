@@ -36,7 +36,11 @@ pub fn of(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) ->
     // A neutral value, unlike unsetting, also overrides a defaults file.
     let freed = |keys: &[Key]| -> Vec<_> {
         keys.iter()
-            .filter_map(|&key| settings.get(key).and(Some(key).zip(key.neutral_value())))
+            .filter_map(|&key| {
+                settings
+                    .get(key)
+                    .and(Some(key).zip(key.spec().neutral_value))
+            })
             .collect()
     };
     let (no_minimums, no_cap) = (freed(&[MinPerNode, MinPerRack]), freed(&[SqlMaxPartitions]));

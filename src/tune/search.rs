@@ -89,7 +89,7 @@ impl<'a> Search<'a> {
             Unit::Size => {
                 let open_cost = self.settings.number(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
                 let opens = if self.reader.is_dataframe() {
-                    self.planner.dataset.leaves.len() as u64
+                    self.planner.tree.leaves.len() as u64
                 } else {
                     0
                 };
@@ -199,9 +199,7 @@ impl<'a> Search<'a> {
                 _ => value.abs_diff(self.wanted),
             });
         changes.retain(|&(key, value)| {
-            self.settings
-                .effective(key, &self.planner.dataset.listing.facts)
-                != Some(value)
+            self.settings.on(&self.planner.tree.listing).value(key) != Some(value)
         });
         let settings = self.settings.with_all(&changes);
         let plan = self.planner.plan(self.reader, &settings, self.cancel).ok();

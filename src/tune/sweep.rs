@@ -32,10 +32,11 @@ impl Sweep {
         key: Key,
         cancel: &Cancel,
     ) -> Self {
-        let current = settings.effective(key, &planner.dataset.listing.facts);
+        let current = settings.on(&planner.tree.listing).value(key);
         let plan_now = planner.plan(reader, settings, cancel).ok();
         let mut values: Vec<i64> = match key.spec().unit {
             Unit::Switch => vec![0, 1],
+            Unit::Text => vec![],
             Unit::Count => {
                 // The other count settings take effect near the count that the plan has now.
                 let is_about_partitions = matches!(
@@ -55,11 +56,8 @@ impl Sweep {
                     .collect()
             }
             Unit::Size => {
-                let natural = plan_now.map(|plan| {
-                    plan.formula
-                        .size_limit()
-                        .unwrap_or(plan.selection.bytes / 4) as i64
-                });
+                let natural = plan_now
+                    .map(|plan| plan.formula.size_limit().unwrap_or(plan.inputs.bytes / 4) as i64);
                 let power = current
                     .filter(|&size| size > 0)
                     .or(natural)
@@ -122,7 +120,8 @@ pub fn next_change(
         lowest - 1
     };
     let mut same = settings
-        .effective(key, &planner.dataset.listing.facts)
+        .on(&planner.tree.listing)
+        .value(key)
         .filter(|&value| value != 0 || lowest == 0)
         .unwrap_or(unset);
     let has_room = |value: i64| if up { value < end } else { value > end };

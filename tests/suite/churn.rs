@@ -273,7 +273,7 @@ proptest! {
     #[test]
     fn random_operations_leave_the_live_state_equal_to_a_fresh_scan(rounds in prop::collection::vec(prop::collection::vec(operation(), 1..15), 6)) {
         let scratch = Scratch::new();
-        let source = Source::folder(scratch.path("data").to_str().unwrap()).unwrap();
+        let source = Source::folders(&[scratch.path("data").display().to_string()]).unwrap();
         let (following, stop, (sender, updates)) = (source.clone(), Cancel::default(), mpsc::channel());
         let (pace, own_stop) = (Pace { quiet: Duration::from_millis(1), patience: Duration::from_millis(5), poll: None }, stop.clone());
         std::thread::spawn(move || following.follow(pace, &Progress::default(), &own_stop, |update| drop(sender.send(update))));
@@ -290,7 +290,7 @@ proptest! {
                 }
             }
             let fresh = source.load(&Progress::default()).unwrap();
-            while !latest.dataset.as_ref().unwrap().listing.same_files(&fresh.listing) {
+            while !latest.tree.as_ref().unwrap().listing.same_files(&fresh.listing) {
                 latest = updates.recv_timeout(PATIENCE)?;
             }
             prop_assert_eq!(latest.liveness, Liveness::Live, "only a sweep found the change");

@@ -1,14 +1,15 @@
 //! Seeded random listings and settings for the property tests.
 
 use std::sync::Arc;
+use strum::VariantArray;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
-use splitscope::listing::Dataset;
+use splitscope::listing::InputTree;
 use splitscope::plan::{Plan, Planner};
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::settings::{Key, Reader, Settings, SparkVersion, Support, Unit};
 use splitscope::source::{HostNames, Progress, import, select_in};
 
 const BLOCK: u64 = 1000;
@@ -64,7 +65,14 @@ pub fn listing(folders: &'static [&'static str]) -> impl Strategy<Value = Value>
 }
 
 pub fn reader() -> impl Strategy<Value = Reader> {
-    prop::sample::select(&Reader::ALL[..8])
+    prop::sample::select(Reader::VARIANTS)
+}
+
+/// The keys that take a number and that splitscope models.
+pub fn turnable_keys() -> Vec<Key> {
+    let is_turnable =
+        |key: &Key| key.spec().unit != Unit::Text && key.spec().support == Support::Modelled;
+    Key::VARIANTS.iter().copied().filter(is_turnable).collect()
 }
 
 pub fn value_for(key: Key) -> BoxedStrategy<i64> {
@@ -82,30 +90,32 @@ pub fn value_for(key: Key) -> BoxedStrategy<i64> {
 }
 
 pub fn settings() -> impl Strategy<Value = Settings> {
-    let values: Vec<_> = Key::ALL
+    let values: Vec<_> = turnable_keys()
         .iter()
         .map(|&key| prop::option::weighted(0.25, value_for(key)))
         .collect();
     (values, any::<bool>()).prop_map(|(values, has_pools)| {
         let mut settings = Settings::new(SparkVersion::V4_3, 2);
-        Key::ALL
+        turnable_keys()
             .iter()
             .zip(values)
             .for_each(|(&key, value)| settings.set(key, value));
-        settings.pools.extend(has_pools.then(|| "*.txt".to_owned()));
+        if has_pools {
+            settings.pools = ["*.txt".to_owned()].into();
+        }
         settings
     })
 }
 
-pub fn dataset(listing: &[u8]) -> anyhow::Result<Arc<Dataset>> {
+pub fn tree(listing: &[u8]) -> anyhow::Result<Arc<InputTree>> {
     Ok(Arc::new(select_in(
         import::read(listing, &HostNames::default(), &Progress::default())?,
-        None,
+        &[],
     )?))
 }
 
 pub fn planner(listing: &Value) -> Planner {
-    Planner::new(dataset(listing.to_string().as_bytes()).unwrap())
+    Planner::new(tree(listing.to_string().as_bytes()).unwrap())
 }
 
 pub fn plan(planner: &Planner, reader: Reader, settings: &Settings) -> Option<Plan> {
@@ -120,7 +130,7 @@ pub fn shape(planner: &Planner, reader: Reader, settings: &Settings) -> Option<S
     let partition = |index| {
         let chunks = plan.chunks(index).map(|chunk| {
             (
-                planner.dataset.short_path(plan.file(chunk)),
+                planner.tree.short_path(plan.file(chunk)),
                 chunk.offset,
                 chunk.length,
             )

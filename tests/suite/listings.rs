@@ -3,15 +3,16 @@
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
+use strum::VariantArray;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use splitscope::listing::Dataset;
+use splitscope::listing::InputTree;
 use splitscope::plan::Planner;
 use splitscope::settings::{Reader, Settings, SparkVersion};
 use splitscope::source::{Progress, Source, export};
 
-use crate::generate::{self, dataset, seeded, shape};
+use crate::generate::{self, seeded, shape, tree};
 use crate::project_file;
 use crate::support::{MIB, Run, Scratch, counts, items};
 
@@ -38,16 +39,15 @@ fn piped(arguments: &str, listing: impl AsRef<[u8]>) -> Run {
     )
 }
 
-fn exported(dataset: &Dataset) -> Vec<u8> {
+fn exported(tree: &InputTree) -> Vec<u8> {
     let mut bytes = vec![];
-    export::write(dataset, &mut bytes).unwrap();
+    export::write(tree, &mut bytes).unwrap();
     bytes
 }
 
-fn assert_export_keeps_every_plan(original: Arc<Dataset>, settings: &Settings) {
-    let [before, after] =
-        [original.clone(), dataset(&exported(&original)).unwrap()].map(Planner::new);
-    for reader in Reader::ALL {
+fn assert_export_keeps_every_plan(original: Arc<InputTree>, settings: &Settings) {
+    let [before, after] = [original.clone(), tree(&exported(&original)).unwrap()].map(Planner::new);
+    for &reader in Reader::VARIANTS {
         assert_eq!(
             shape(&before, reader, settings),
             shape(&after, reader, settings),
@@ -400,7 +400,7 @@ fn uneven_and_mixed_blocks_survive_export() {
         block(0, 40),
         block(1, 10)
     );
-    let original = dataset(fsck.as_bytes()).unwrap();
+    let original = tree(fsck.as_bytes()).unwrap();
     let settings = Settings::new(SparkVersion::V4_3, 1);
     let lengths = |reader| {
         shape(&Planner::new(original.clone()), reader, &settings)
@@ -474,7 +474,7 @@ proptest! {
             scratch.file("data/a:b", 1);
         }
         let path = path.replace("data", scratch.path("data").to_str().unwrap());
-        let original = Source::folder(&path).unwrap().load(&Progress::default()).unwrap();
+        let original = Source::folders(std::slice::from_ref(&path)).unwrap().load(&Progress::default()).unwrap();
         if !original.roots().is_empty() {
             assert_export_keeps_every_plan(Arc::new(original), &settings);
         }
@@ -482,10 +482,10 @@ proptest! {
 
     #[test]
     fn an_exported_listing_keeps_every_plan(listing in generate::listing(&["", "a/", "a-b/"]), path in prop::sample::select(samples()), settings in generate::settings()) {
-        assert_export_keeps_every_plan(dataset(listing.to_string().as_bytes()).unwrap(), &settings);
-        if let Ok(sample) = dataset(&fs::read(path).unwrap()) {
+        assert_export_keeps_every_plan(tree(listing.to_string().as_bytes()).unwrap(), &settings);
+        if let Ok(sample) = tree(&fs::read(path).unwrap()) {
             let mut coarse = Settings::new(SparkVersion::V4_3, settings.cores());
-            coarse.set_recursive(true);
+            coarse.set_recursive(true, splitscope::settings::SetBy::Flag);
             assert_export_keeps_every_plan(sample, &coarse);
         }
     }
@@ -506,11 +506,11 @@ proptest! {
             bytes.splice(start..bytes.len().min(start + removed), inserted.bytes());
         }
         bytes.truncate(cut.map_or(usize::MAX, |cut| cut.index(bytes.len())));
-        match dataset(&bytes) {
+        match tree(&bytes) {
             Ok(read) => {
                 // Splits of a sixteenth keep a huge size from making a huge plan.
                 let mut settings = Settings::new(SparkVersion::V4_3, 2).with(splitscope::settings::Key::SplitMin, 1 + read.data.bytes as i64 / 16);
-                settings.set_recursive(true);
+                settings.set_recursive(true, splitscope::settings::SetBy::Flag);
                 for reader in Reader::HEADLINE {
                     let planned: Option<u64> = shape(&Planner::new(read.clone()), reader, &settings).map(|shape| shape.iter().flat_map(|(chunks, _)| chunks).map(|chunk| chunk.2).sum());
                     prop_assert!(planned.is_none_or(|bytes| bytes <= read.data.bytes));

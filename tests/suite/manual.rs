@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::process::Command;
+use strum::VariantArray;
 
 use splitscope::settings::{Home, Key};
 
@@ -99,7 +100,10 @@ fn every_flag_and_setting_is_in_the_manual() {
             assert!(manual.contains(flag), "{flag}");
         }
     }
-    for key in Key::ALL.iter().filter(|key| key.spec().home != Home::Flag) {
+    for key in Key::VARIANTS
+        .iter()
+        .filter(|key| key.spec().home != Home::Flag)
+    {
         assert!(
             manual.contains(&format!("`{}`", splitscope::explain::short_name(*key))),
             "{key:?}"

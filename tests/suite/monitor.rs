@@ -83,14 +83,14 @@ fn modification_times_give_a_history() {
             .set_modified(UNIX_EPOCH + Duration::from_secs(time))
             .unwrap();
     }
-    let dataset = Source::folder(scratch.path("data").to_str().unwrap())
+    let tree = Source::folders(&[scratch.path("data").display().to_string()])
         .unwrap()
         .load(&Progress::default())
         .unwrap();
     let settings = Settings::new(SparkVersion::V4_3, 2)
         .with_all(&[(Key::Recursive, 1), (Key::MinPartitions, 1)]);
     let mut states: Vec<_> = past(
-        &dataset,
+        &tree,
         Reader::TextFile,
         &settings,
         10_000,
@@ -105,9 +105,9 @@ fn modification_times_give_a_history() {
         [(0, Some(0)), (1, Some(1)), (2, Some(2)), (3, Some(4))]
     );
 
-    let census = Census::take(&dataset, MIB, 10_000);
+    let census = Census::take(&tree, MIB, 10_000);
     let first = [&census.by_small_files, &census.by_growth]
-        .map(|ranking| dataset.listing.folder_name(ranking[0].folder));
+        .map(|ranking| tree.listing.folder_name(ranking[0].folder));
     assert_eq!(
         (
             first,

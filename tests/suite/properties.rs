@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use splitscope::explain;
-use splitscope::listing::Kind;
-use splitscope::plan::Verdict;
+use splitscope::listing::EntryKind;
+use splitscope::plan::FileFate;
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
 
 use crate::generate::{self, plan, planner, seeded, shape};
@@ -17,22 +17,21 @@ const NESTED: &[&str] = &["", "", "sub/", "k=1/", "k=2/", "_t/"];
 
 fn replicas(listing: &Value, settings: &Settings) -> BTreeMap<String, Vec<Vec<String>>> {
     let planner = planner(listing);
-    let (dataset, placement) = (&planner.dataset, planner.placement(settings));
+    let (tree, placement) = (&planner.tree, planner.placement(settings));
     let blocks = |id| {
-        let (locations, mut sites) = (placement.locations(id), vec![]);
+        let (locations, mut sites) = (placement.blocks(id), vec![]);
         let block = |block| {
             locations.replicas(block, &mut sites);
             sites
                 .iter()
-                .map(|&site| placement.topology().site_path(site).to_owned())
+                .map(|&site| placement.topology().node_path(site).to_owned())
                 .collect()
         };
         (0..locations.count()).map(block).collect()
     };
-    dataset
-        .leaves
+    tree.leaves
         .iter()
-        .map(|&id| (dataset.short_path(id), blocks(id)))
+        .map(|&id| (tree.short_path(id), blocks(id)))
         .collect()
 }
 
@@ -42,17 +41,17 @@ proptest! {
     #[test]
     fn every_byte_read_lies_in_exactly_one_partition(listing in generate::listing(NESTED), reader in generate::reader(), settings in generate::settings()) {
         let planner = planner(&listing);
-        let (Some(plan), files) = (plan(&planner, reader, &settings), &planner.dataset.listing) else { return Ok(()) };
+        let (Some(plan), files) = (plan(&planner, reader, &settings), &planner.tree.listing) else { return Ok(()) };
         let mut ranges: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for partition in 0..plan.partition_count() {
             prop_assert_eq!(plan.chunks(partition).map(|chunk| chunk.length).sum::<u64>(), plan.sizes()[partition]);
             plan.chunks(partition).for_each(|chunk| ranges.entry(plan.file(chunk)).or_default().push((chunk.offset, chunk.length)));
         }
-        for &id in planner.dataset.leaves.iter().filter(|&&id| files.kind(id) == Kind::File) {
+        for &id in planner.tree.leaves.iter().filter(|&&id| files.kind(id) == EntryKind::File) {
             let mut own = ranges.remove(&id).unwrap_or_default();
             own.sort_unstable();
             let end = own.iter().try_fold(0, |end, &(offset, length)| (offset == end).then_some(end + length));
-            prop_assert_eq!(end, Some(if plan.selection.verdict(id) == Verdict::Read { files.size(id) } else { 0 }));
+            prop_assert_eq!(end, Some(if plan.inputs.fate(id) == FileFate::Read { files.size(id) } else { 0 }));
         }
         prop_assert!(ranges.is_empty());
     }
@@ -64,11 +63,11 @@ proptest! {
         let made: Vec<usize> = plan.steps().iter().filter_map(|step| step.partition()).collect();
         prop_assert_eq!(made, Vec::from_iter(0..plan.partition_count()));
         for &step in plan.steps() {
-            let words = explain::step(&planner.dataset, &settings, &plan, step);
+            let words = explain::step(&planner.tree, &settings, &plan, step);
             let name = format!("P{}", step.made_before);
             prop_assert_eq!(words.split(' ').any(|word| word == name), step.partition().is_some(), "{}", words);
-            for &file in planner.dataset.leaves.iter() {
-                prop_assert_eq!(plan.step_touches(step, file), plan.step_chunks(step).0.any(|chunk| plan.file(chunk) == file));
+            for &file in planner.tree.leaves.iter() {
+                prop_assert_eq!(plan.step_touches(step, file), plan.step_chunks(step).any(|chunk| plan.file(chunk) == file));
             }
         }
     }
@@ -78,11 +77,11 @@ proptest! {
         listing in generate::listing(NESTED),
         reader in generate::reader(),
         settings in generate::settings(),
-        values in Key::ALL.iter().map(|&key| generate::value_for(key)).collect::<Vec<_>>(),
+        values in generate::turnable_keys().iter().map(|&key| generate::value_for(key)).collect::<Vec<_>>(),
     ) {
         let planner = planner(&listing);
         let Some(now) = plan(&planner, reader, &settings) else { return Ok(()) };
-        for (&key, value) in Key::ALL.iter().zip(values).filter(|&(&key, _)| explain::cannot_change(&planner.dataset, &settings, &now, key)) {
+        for (&key, value) in generate::turnable_keys().iter().zip(values).filter(|&(&key, _)| explain::cannot_change(&planner.tree, &settings, &now, key)) {
             let changed = plan(&planner, reader, &settings.with(key, value)).map(|plan| plan.sizes().to_vec());
             prop_assert_eq!(changed.as_deref(), Some(now.sizes()), "{:?} = {}", key, value);
         }

@@ -80,16 +80,16 @@ proptest! {
         }
         let scratch = Scratch::new();
         scratch.write("data/a", if ends_bare { text.trim_end() } else { &text });
-        let planner = Planner::new(Arc::new(Source::folder(scratch.path("data").to_str().unwrap()).unwrap().load(&Progress::default()).unwrap()));
+        let planner = Planner::new(Arc::new(Source::folders(&[scratch.path("data").display().to_string()]).unwrap().load(&Progress::default()).unwrap()));
         let plan = plan(&planner, Reader::TextFile, &Settings::new(SparkVersion::V4_3, 2).with(Key::MinPartitions, min_partitions)).unwrap();
-        let counts = records::count(&planner.dataset, &plan, &Progress::default(), &Cancel::default()).unwrap();
+        let counts = records::count(&planner.tree, &plan, &Progress::default(), &Cancel::default()).unwrap();
         for (partition, count) in counts.into_iter().enumerate() {
             let split = plan.chunks(partition).next().unwrap();
             let is_own = |start: u64| (start == 0 && partition == 0) || (split.offset < start && start <= split.offset + split.length);
             let own: Vec<&String> = starts.iter().zip(&lines).filter(|&(&start, _)| is_own(start)).map(|(_, (line, _))| line).collect();
             prop_assert_eq!(count, Some(own.len() as u64));
             let ends = own.first().zip(own.last()).map(|(&first, &last)| [first.clone(), last.clone()]);
-            prop_assert_eq!(records::first_and_last(&planner.dataset, &plan, partition).unwrap(), ends);
+            prop_assert_eq!(records::first_and_last(&planner.tree, &plan, partition).unwrap(), ends);
         }
     }
 }

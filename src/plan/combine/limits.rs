@@ -1,81 +1,51 @@
 //! The maximum and the two minimums of a combining reader.
+//!
+//! Mirrors `setMinPartitions` in Spark's `WholeTextFileInputFormat` and `StreamFileInputFormat`, and the checks at the
+//! start of `CombineFileInputFormat.getSplits`.
 
-use crate::plan::planner::Job;
-use crate::plan::{Failure, Limits, MaxSize};
+use crate::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::plan::formula::{CombineFormula, MaxSize, Minimum};
+use crate::plan::rule_input::RuleInput;
 use crate::settings::{Key, Reader};
 use crate::text::compared_sizes;
 
-pub fn of(job: &Job) -> Result<Limits, Failure> {
-    let settings = job.settings;
-    let (computed, source) = computed_max(job)?;
-    // Spark lowers a minimum by setting it on the format, where 0 means "use the key" again.
-    let minimum = |key| -> Result<(i64, bool), Failure> {
-        let given = settings.number(key)?;
-        Ok(if computed != 0 && computed < given {
-            (computed, given != 0)
-        } else {
-            (given, false)
-        })
-    };
-    let ((min_node, node_lowered), (min_rack, rack_lowered)) =
-        (minimum(Key::MinPerNode)?, minimum(Key::MinPerRack)?);
-    let (max_size, source) = if computed == 0 {
-        (settings.number(Key::SplitMax)?, MaxSize::SplitMax)
-    } else {
-        (computed, source)
-    };
-
-    let check = |applies: bool, (key, low): (Key, i64), (limit_name, high): (&str, i64)| {
-        if !applies || low <= high {
-            return Ok(());
-        }
-        let (low, high) = if high < 0 {
-            (low.to_string(), high.to_string())
-        } else {
-            compared_sizes(low as u64, high as u64)
-        };
-        let place = if key == Key::MinPerNode {
-            "node"
-        } else {
-            "rack"
-        };
-        let message =
-            format!("the minimum per {place}, {low}, is larger than the {limit_name}, {high}");
-        Err(Failure::in_spark(
-            message,
-            format!("Lower or drop --conf {}.", key.full_name()),
-        )
-        .cured_by(key))
-    };
-    check(
-        min_node != 0 && max_size != 0,
-        (Key::MinPerNode, min_node),
-        ("maximum split size", max_size),
-    )?;
-    check(
-        min_rack != 0 && max_size != 0,
-        (Key::MinPerRack, min_rack),
-        ("maximum split size", max_size),
-    )?;
-    check(
-        min_rack != 0,
-        (Key::MinPerNode, min_node),
-        ("minimum per rack", min_rack),
-    )?;
-    Ok(Limits {
-        max_size,
-        min_node,
-        min_rack,
-        node_lowered,
-        rack_lowered,
+pub fn of(rule: &RuleInput) -> Result<CombineFormula, NoPlan> {
+    let (sparks_maximum, source) = maximum_set_by_spark(rule)?;
+    let mut limits = CombineFormula {
+        max_size: sparks_maximum,
         source,
-    })
+        per_node: minimum(rule.settings.number(Key::MinPerNode)?, sparks_maximum),
+        per_rack: minimum(rule.settings.number(Key::MinPerRack)?, sparks_maximum),
+    };
+    if sparks_maximum == 0 {
+        limits.max_size = rule.settings.number(Key::SplitMax)?;
+        limits.source = MaxSize::SplitMax;
+    }
+
+    let per_node = limits.per_node.size;
+    let per_rack = limits.per_rack.size;
+    if limits.max_size != 0 {
+        for (key, size) in [(Key::MinPerNode, per_node), (Key::MinPerRack, per_rack)] {
+            if size != 0 && size > limits.max_size {
+                return Err(too_large(key, size, "maximum split size", limits.max_size));
+            }
+        }
+    }
+    if per_rack != 0 && per_node > per_rack {
+        return Err(too_large(
+            Key::MinPerNode,
+            per_node,
+            "minimum per rack",
+            per_rack,
+        ));
+    }
+    Ok(limits)
 }
 
-/// The maximum that Spark sets before Hadoop looks at its own key; 0 if none.
-fn computed_max(job: &Job) -> Result<(i64, MaxSize), Failure> {
-    let settings = job.settings;
-    Ok(match job.reader {
+/// 0 where Spark sets none, and so leaves it to Hadoop's own key.
+fn maximum_set_by_spark(rule: &RuleInput) -> Result<(i64, MaxSize), NoPlan> {
+    let settings = rule.settings;
+    match rule.reader {
         Reader::WholeTextFiles => {
             let min_partitions = settings.min_partitions()?;
             let divisor = if min_partitions == 0 {
@@ -83,28 +53,48 @@ fn computed_max(job: &Job) -> Result<(i64, MaxSize), Failure> {
             } else {
                 min_partitions
             };
-            (
-                (job.selection.bytes as f64 / divisor as f64).ceil() as i64,
-                MaxSize::Share { min_partitions },
-            )
+            let size = (rule.inputs.bytes as f64 / divisor as f64).ceil() as i64;
+            Ok((size, MaxSize::ByMinPartitions(min_partitions)))
         }
         Reader::BinaryFiles => {
-            let (max_bytes, open_cost) = (
-                settings.number(Key::FilesMaxBytes)?,
-                settings.number(Key::FilesOpenCost)?,
-            );
             let tasks = settings.parallelism()?.max(settings.min_partitions()?);
-            let per_core = job.bytes_per_task(open_cost, tasks, Key::FilesOpenCost)?;
-            (
-                max_bytes.min(open_cost.max(per_core)),
-                MaxSize::PerCore {
-                    tasks,
-                    per_core,
-                    open_cost,
-                    max_bytes,
-                },
-            )
+            let share = rule.share_per_core(Key::FilesMaxBytes, Key::FilesOpenCost, tasks)?;
+            Ok((share.size(), MaxSize::PerCore(share)))
         }
-        _ => (0, MaxSize::SplitMax),
-    })
+        _ => Ok((0, MaxSize::SplitMax)),
+    }
+}
+
+/// Spark lowers a minimum that is above its maximum. Lowered to 0 it counts as unset, so Hadoop reads the key again.
+fn minimum(given: i64, sparks_maximum: i64) -> Minimum {
+    if sparks_maximum != 0 && sparks_maximum < given {
+        Minimum {
+            size: sparks_maximum,
+            is_lowered: given != 0,
+        }
+    } else {
+        Minimum {
+            size: given,
+            is_lowered: false,
+        }
+    }
+}
+
+fn too_large(key: Key, size: i64, limit_name: &str, limit: i64) -> NoPlan {
+    let (size, limit) = if limit < 0 {
+        (size.to_string(), limit.to_string())
+    } else {
+        compared_sizes(size as u64, limit as u64)
+    };
+    let place = if key == Key::MinPerNode {
+        "node"
+    } else {
+        "rack"
+    };
+    let failure = Failure::new(
+        FailureKind::MinimumAboveMaximum,
+        format!("the minimum per {place}, {size}, is larger than the {limit_name}, {limit}"),
+        format!("Lower or drop --conf {}.", key.full_name()),
+    );
+    failure.mended_by(key).in_spark()
 }

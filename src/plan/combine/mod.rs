@@ -1,60 +1,90 @@
-//! The combining readers: Hadoop's `CombineFileInputFormat`.
+//! The combining readers. Mirrors `CombineFileInputFormat.getSplits`.
 
-mod holdings;
-mod java_order;
+mod by_place;
+mod cut_blocks;
 mod limits;
 mod passes;
-mod rack_hosts;
 
-pub use holdings::Holdings;
-pub use rack_hosts::RackHosts;
+use std::sync::Arc;
 
-use super::planner::Job;
-use super::trace::Trace;
-use super::{Decision, Failure, Formula, Slot};
-use crate::listing::NameGlob;
-use crate::settings::Key;
+pub use by_place::ChunksByPlace;
 
-pub fn plan(job: &Job) -> Result<(Formula, Trace), Failure> {
-    let limits = limits::of(job)?;
-    let cuts_files = !job.reader.keeps_files_whole();
-    let mut trace = Trace::new(cuts_files && job.settings.is_on(Key::IgnoreEmptySplits)?);
-    let mut first_cuts = vec![];
-    if cuts_files {
-        holdings::check_cut_count(job, limits.max_size)?;
-        first_cuts = holdings::cut_files(job, limits.max_size, &mut trace.cuts)?;
-    }
-    let has_pools = cuts_files && !job.settings.pools.is_empty();
-    if trace.cuts.is_empty() && !has_pools {
-        passes::run(job, &job.whole_holdings(), &limits, &mut trace)?;
+use super::failure::{Failure, FailureKind, NoPlan};
+use super::formula::Formula;
+use super::input_files::InputId;
+use super::rule_input::RuleInput;
+use super::trace::{Decision, Trace};
+use crate::listing::{GlobSet, NameGlob};
+use crate::settings::{Key, Reader};
+
+/// `whole_files` gives [`ChunksByPlace::of_whole_files`]. No limit changes that, so the planner keeps it.
+pub fn plan(
+    rule: &RuleInput,
+    whole_files: impl FnOnce() -> Arc<ChunksByPlace>,
+) -> Result<(Formula, Trace), NoPlan> {
+    let limits = limits::of(rule)?;
+    if rule.reader != Reader::CombineText {
+        check_no_subfolder_on_hdfs(rule)?;
+        let mut trace = Trace::new(false);
+        passes::run(rule, &whole_files(), &limits, &mut trace)?;
         return Ok((Formula::Combine(limits), trace));
     }
-    for (pool, slots) in pool_members(job)?.into_iter().enumerate() {
+
+    let mut trace = Trace::new(rule.settings.is_on(Key::IgnoreEmptySplits)?);
+    let parts_by_file = cut_blocks::cut(rule, limits.max_size, &mut trace)?;
+    let has_pools = !rule.settings.pools.is_empty();
+    if trace.parts.is_empty() && !has_pools {
+        passes::run(rule, &whole_files(), &limits, &mut trace)?;
+        return Ok((Formula::Combine(limits), trace));
+    }
+    for (pool, members) in pool_members(rule)?.into_iter().enumerate() {
         if has_pools {
             trace.note(Decision::Pool(pool as u16));
         }
-        let holdings = Holdings::of_cut_files(job, slots.into_iter(), &trace.cuts, &first_cuts);
-        passes::run(job, &holdings, &limits, &mut trace)?;
+        if members.is_empty() {
+            continue;
+        }
+        let chunks = members
+            .into_iter()
+            .flat_map(|input| parts_by_file.chunks_of(input));
+        let by_place = ChunksByPlace::of_chunks(rule, chunks.collect(), &trace.parts);
+        passes::run(rule, &by_place, &limits, &mut trace)?;
     }
     Ok((Formula::Combine(limits), trace))
 }
 
-/// The files of each pool, and then the remaining ones.
-fn pool_members(job: &Job) -> Result<Vec<Vec<Slot>>, Failure> {
-    let pools = job
-        .settings
-        .pools
-        .iter()
-        .map(|pool| NameGlob::new(pool))
-        .collect::<Result<Vec<_>, _>>();
-    let pools = pools.map_err(|error| Failure::in_spark(error, "Mend the --pool glob."))?;
+/// Hadoop takes a subfolder for a file that stays whole, and asks for its first block. Mirrors `OneFileInfo`.
+fn check_no_subfolder_on_hdfs(rule: &RuleInput) -> Result<(), NoPlan> {
+    if !rule.placement.file_system.gives_folders_no_blocks {
+        return Ok(());
+    }
+    let Some(&folder) = rule.inputs.subfolders.first() else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} is a subfolder, which on HDFS raises ArrayIndexOutOfBoundsException",
+        rule.tree.short_path(folder)
+    );
+    let remedy = "Read subfolders too with --recursive, or name the files with a glob.";
+    let failure = Failure::new(FailureKind::SubfolderOnHdfs, message, remedy);
+    let failure = failure.mended_by(Key::Recursive);
+    Err(failure.at(rule.tree.full_path(folder)).in_spark())
+}
+
+/// The files of each pool, and then those in none.
+fn pool_members(rule: &RuleInput) -> Result<Vec<Vec<InputId>>, NoPlan> {
+    let pools = &rule.settings.pools;
+    if pools.is_empty() {
+        return Ok(vec![rule.inputs.files.indices().collect()]);
+    }
+    let illegal =
+        |error| Failure::new(FailureKind::IllegalGlob, error, "Mend the --pool glob.").in_spark();
+    let globs: Result<Vec<_>, _> = pools.iter().map(|pool| NameGlob::new(pool)).collect();
+    let globs = GlobSet::new(&globs.map_err(illegal)?).map_err(illegal)?;
     let mut members = vec![vec![]; pools.len() + 1];
-    for (slot, &file) in (0..).zip(&job.selection.files) {
-        members[pools
-            .iter()
-            .position(|pool| pool.matches(job.dataset.listing.name(file)))
-            .unwrap_or(pools.len())]
-        .push(slot);
+    for (input, &file) in rule.inputs.files.iter_enumerated() {
+        let pool = globs.first_match(rule.tree.listing.name(file));
+        members[pool.unwrap_or(pools.len())].push(input);
     }
     Ok(members)
 }

@@ -1,193 +1,217 @@
-//! The node, rack and overflow passes.
+//! The three passes that make partitions: over the nodes, the racks and the leftovers.
+//!
+//! Mirrors `CombineFileInputFormat.createSplits`.
 
 use std::collections::BTreeSet;
 
-use super::holdings::{Holdings, replicas_of};
-use crate::plan::planner::Job;
-use crate::plan::trace::Trace;
-use crate::plan::{Closing, Decision, Failure, Limits, Place};
+use index_vec::{IndexVec, index_vec};
+
+use super::by_place::{ChunkNumber, ChunksByPlace, HeldChunks, replicas_of};
+use crate::cluster::RackId;
+use crate::plan::failure::NoPlan;
+use crate::plan::formula::CombineFormula;
+use crate::plan::rule_input::RuleInput;
+use crate::plan::trace::{Closing, Decision, Place, Shortfall, Trace};
 
 pub fn run(
-    job: &Job,
-    holdings: &Holdings,
-    limits: &Limits,
+    rule: &RuleInput,
+    by_place: &ChunksByPlace,
+    limits: &CombineFormula,
     trace: &mut Trace,
-) -> Result<(), Failure> {
-    trace.rack_hosts.learn(&holdings.sites, trace.made());
-    trace.reserve(holdings.lengths.len(), 0);
-    let is_free = vec![true; holdings.lengths.len()];
+) -> Result<(), NoPlan> {
+    let lengths = by_place.lengths();
+    let next_partition = trace.partition_count();
+    trace.rack_hosts.learn(&by_place.seen_nodes, next_partition);
+    trace.reserve_chunks(lengths.len());
     let mut passes = Passes {
-        job,
-        holdings,
+        rule,
+        by_place,
+        lengths,
         limits,
         trace,
-        is_free,
+        is_free: index_vec![true; lengths.len()],
         gathered: vec![],
-        bytes: 0,
+        gathered_bytes: 0,
     };
-    passes.nodes()?;
-    let overflow = passes.racks()?;
-    passes.overflow(&overflow);
+    passes.visit_nodes()?;
+    let leftovers = passes.visit_racks()?;
+    passes.share_out(&leftovers);
     Ok(())
 }
 
+/// A node or a rack that is still to be visited.
+struct Visit<'a> {
+    place: Place,
+    /// The chunks that it has not looked at yet.
+    chunks: &'a [ChunkNumber],
+    has_made_partition: bool,
+}
+
+fn first_round(places: &[HeldChunks]) -> Vec<Visit<'_>> {
+    let visits = places.iter().map(|held| Visit {
+        place: held.place,
+        chunks: &held.chunks,
+        has_made_partition: false,
+    });
+    visits.collect()
+}
+
 struct Passes<'a> {
-    job: &'a Job<'a>,
-    holdings: &'a Holdings,
-    limits: &'a Limits,
+    rule: &'a RuleInput<'a>,
+    by_place: &'a ChunksByPlace,
+    lengths: &'a [u64],
+    limits: &'a CombineFormula,
     trace: &'a mut Trace,
-    is_free: Vec<bool>,
-    gathered: Vec<u32>,
-    bytes: u64,
+    is_free: IndexVec<ChunkNumber, bool>,
+    /// What the place that is being visited has taken.
+    gathered: Vec<ChunkNumber>,
+    gathered_bytes: u64,
 }
 
 impl Passes<'_> {
-    fn nodes(&mut self) -> Result<(), Failure> {
-        let mut unfinished: Vec<_> = self
-            .holdings
-            .nodes
-            .iter()
-            .map(|(host, chunks)| (Place::Node(*host), &chunks[..], false))
-            .collect();
-        let mut bytes_left: u64 = self.holdings.lengths.iter().sum();
-        while !unfinished.is_empty() {
-            self.job.check_cancel()?;
-            unfinished.retain_mut(|(node, chunks, has_made_one)| {
-                let is_full = self.gather(chunks);
-                if is_full || (!*has_made_one && self.has_reached(self.limits.min_node)) {
-                    bytes_left -= self.bytes;
-                    *has_made_one = true;
-                    self.close(
-                        *node,
-                        if is_full {
-                            Closing::Full
-                        } else {
-                            Closing::Minimum
-                        },
-                    );
+    /// In each round a node makes at most one partition, which spreads the tasks over the cluster.
+    fn visit_nodes(&mut self) -> Result<(), NoPlan> {
+        let minimum = self.limits.per_node.size;
+        let mut bytes_left: u64 = self.lengths.iter().sum();
+        let mut round = first_round(&self.by_place.nodes);
+        let mut next_round = vec![];
+        while !round.is_empty() {
+            self.rule.check_cancel()?;
+            for mut visit in round.drain(..) {
+                if self.gather(&mut visit.chunks) {
+                    bytes_left -= self.gathered_bytes;
+                    self.close(visit.place, Closing::Full);
+                    visit.has_made_partition = true;
+                    next_round.push(visit);
+                } else if self.has_reached(minimum) && !visit.has_made_partition {
+                    bytes_left -= self.gathered_bytes;
+                    self.close(visit.place, Closing::Minimum);
                 } else {
-                    self.gathered
-                        .iter()
-                        .for_each(|&chunk| self.is_free[chunk as usize] = true);
-                    self.pass(*node);
+                    for &chunk in &self.gathered {
+                        self.is_free[chunk] = true;
+                    }
+                    self.note_too_little(visit.place, minimum);
                 }
-                is_full
-            });
+            }
+            // Hadoop stops by the bytes, so empty chunks can be left for the racks.
             if bytes_left == 0 {
                 break;
             }
+            std::mem::swap(&mut round, &mut next_round);
         }
         Ok(())
     }
 
     /// Returns what the racks leave over.
-    fn racks(&mut self) -> Result<Vec<u32>, Failure> {
-        let mut unfinished: Vec<_> = self
-            .holdings
-            .racks
-            .iter()
-            .map(|(rack, chunks)| (Place::Rack(*rack), &chunks[..]))
-            .collect();
-        let mut overflow = vec![];
-        while !unfinished.is_empty() {
-            self.job.check_cancel()?;
-            unfinished.retain_mut(|(rack, chunks)| {
-                let is_full = self.gather(chunks);
-                if is_full || self.has_reached(self.limits.min_rack) {
-                    self.close(
-                        *rack,
-                        if is_full {
-                            Closing::Full
-                        } else {
-                            Closing::Minimum
-                        },
-                    );
+    fn visit_racks(&mut self) -> Result<Vec<ChunkNumber>, NoPlan> {
+        let minimum = self.limits.per_rack.size;
+        let mut leftovers = vec![];
+        let mut round = first_round(&self.by_place.racks);
+        let mut next_round = vec![];
+        while !round.is_empty() {
+            self.rule.check_cancel()?;
+            for mut visit in round.drain(..) {
+                if self.gather(&mut visit.chunks) {
+                    self.close(visit.place, Closing::Full);
+                    next_round.push(visit);
+                } else if self.has_reached(minimum) {
+                    self.close(visit.place, Closing::Minimum);
                 } else {
-                    overflow.extend_from_slice(&self.gathered);
-                    self.pass(*rack);
+                    leftovers.extend_from_slice(&self.gathered);
+                    self.note_too_little(visit.place, minimum);
                 }
-                is_full
-            });
+            }
+            std::mem::swap(&mut round, &mut next_round);
         }
-        Ok(overflow)
+        Ok(leftovers)
     }
 
-    fn overflow(&mut self, mut chunks: &[u32]) {
-        chunks
-            .iter()
-            .for_each(|&chunk| self.is_free[chunk as usize] = true);
-        let mut replicas = vec![];
-        while !chunks.is_empty() {
-            let closing = if self.gather(&mut chunks) {
+    fn share_out(&mut self, mut leftovers: &[ChunkNumber]) {
+        for &chunk in leftovers {
+            self.is_free[chunk] = true;
+        }
+        while !leftovers.is_empty() {
+            let is_full = self.gather(&mut leftovers);
+            let closing = if is_full {
                 Closing::Full
             } else {
                 Closing::Rest
             };
-            let mut racks = BTreeSet::new();
-            for &chunk in &self.gathered {
-                replicas_of(
-                    self.job,
-                    self.holdings
-                        .piece(chunk)
-                        .chunk(&self.trace.cuts, self.job.selection),
-                    &mut replicas,
-                );
-                racks.extend(
-                    replicas
-                        .iter()
-                        .map(|&site| self.job.placement.topology().site(site).rack),
-                );
-                if racks.len() == self.holdings.racks.len()
-                    || self.holdings.sites.len() == 1 && !racks.is_empty()
-                {
-                    break;
-                }
-            }
-            self.trace
-                .rack_hosts
-                .note_overflow(self.trace.made(), racks.into_iter().collect());
-            self.close(Place::Overflow, closing);
+            let racks = self.racks_of_gathered();
+            let partition = self.trace.partition_count();
+            self.trace.rack_hosts.note_leftovers(partition, racks);
+            self.close(Place::Leftovers, closing);
         }
     }
 
-    /// Takes free chunks off the front of a list until full. False if the list runs out first.
-    fn gather(&mut self, chunks: &mut &[u32]) -> bool {
+    fn racks_of_gathered(&self) -> Vec<RackId> {
+        let topology = self.rule.placement.topology();
+        // Once every rack that has a node is found, the rest of a million chunks can add none.
+        let seen_nodes = self.by_place.seen_nodes.iter();
+        let possible: BTreeSet<RackId> = seen_nodes.map(|node| node.rack).collect();
+        let mut racks = BTreeSet::new();
+        let mut replicas = vec![];
+        for &number in &self.gathered {
+            if racks.len() == possible.len() {
+                break;
+            }
+            let chunk = self.by_place.chunk(number);
+            let chunk = chunk.resolve(&self.trace.parts, self.rule.inputs);
+            replicas_of(self.rule, chunk, &mut replicas);
+            racks.extend(replicas.iter().map(|&node| topology.node(node).rack));
+        }
+        racks.into_iter().collect()
+    }
+
+    /// Takes free chunks off the front of a list until they fill a partition. False if the list runs out first.
+    fn gather(&mut self, chunks: &mut &[ChunkNumber]) -> bool {
         self.gathered.clear();
-        self.bytes = 0;
+        self.gathered_bytes = 0;
         while let Some(&chunk) = chunks.split_off_first() {
-            if std::mem::take(&mut self.is_free[chunk as usize]) {
-                self.gathered.push(chunk);
-                self.bytes += self.holdings.lengths[chunk as usize];
-                if self.has_reached(self.limits.max_size) {
-                    return true;
-                }
+            if !self.is_free[chunk] {
+                continue;
+            }
+            self.is_free[chunk] = false;
+            self.gathered.push(chunk);
+            self.gathered_bytes += self.lengths[chunk.index()];
+            if self.has_reached(self.limits.max_size) {
+                return true;
             }
         }
         false
     }
 
+    /// A limit of 0 is unset, and is never reached.
     fn has_reached(&self, limit: i64) -> bool {
-        limit != 0 && self.bytes as i64 >= limit && !self.gathered.is_empty()
+        limit != 0 && self.gathered_bytes as i64 >= limit && !self.gathered.is_empty()
     }
 
     fn close(&mut self, place: Place, closing: Closing) {
-        let pieces = self
+        let chunks = self
             .gathered
             .iter()
-            .map(|&chunk| self.holdings.piece(chunk));
+            .map(|&chunk| self.by_place.chunk(chunk));
+        let decision = Decision::Closed(place, closing);
         self.trace
-            .make(Decision::Closed(place, closing), pieces, self.bytes);
+            .make_partition(decision, chunks, self.gathered_bytes);
     }
 
-    fn pass(&mut self, place: Place) {
-        if !self.gathered.is_empty() {
-            self.trace.pass(
-                place,
-                self.gathered
-                    .iter()
-                    .map(|&chunk| self.holdings.piece(chunk)),
-                self.bytes,
-            );
+    fn note_too_little(&mut self, place: Place, minimum: i64) {
+        if self.gathered.is_empty() {
+            return;
         }
+        let shortfall = if minimum == 0 {
+            Shortfall::BelowMaximum
+        } else if self.has_reached(minimum) {
+            Shortfall::NodeHasOne
+        } else {
+            Shortfall::BelowMinimum
+        };
+        let chunks = self
+            .gathered
+            .iter()
+            .map(|&chunk| self.by_place.chunk(chunk));
+        let list = self.trace.set_aside(chunks, self.gathered_bytes);
+        self.trace.note(Decision::TooLittle(place, shortfall, list));
     }
 }

@@ -1,195 +1,203 @@
 //! The files of a DataFrame reader.
+//!
+//! Mirrors `DataSource.checkAndGlobPathIfNecessary`, `InMemoryFileIndex` and `PartitioningAwareFileIndex.listFiles`.
 
-use super::key_folders::{self, KeyRules};
-use super::{Picking, Verdict};
+use index_vec::{IndexVec, index_vec};
+
+use super::key_folders;
+use super::picker::Picker;
+use super::rules::DataFrameOptions;
 use crate::listing::names::COMMIT_LOG;
-use crate::listing::{EntryId, Fault, FolderId, Kind, Listing, NameGlob};
-use crate::plan::Failure;
-use crate::settings::{BASE_PATH, Key, PATH_GLOB_FILTER, Settings, SparkVersion};
+use crate::listing::{
+    CommitLog, EntryId, EntryKind, FolderId, Listing, NameGlob, OnNameClash, WhyUnlisted,
+};
+use crate::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::plan::input_files::FileFate;
 
-#[derive(Clone, PartialEq)]
-pub struct Options {
-    name_filter: Option<String>,
-    key_rules: KeyRules,
-}
-
-impl Options {
-    pub fn new(settings: &Settings) -> Result<Self, Failure> {
-        if let Some(name) = ["modifiedBefore", "modifiedAfter"]
-            .into_iter()
-            .find(|name| settings.other_option(name).is_some())
-        {
-            return Err(Failure::refusal(
-                format!("splitscope does not model the option {name}"),
-                "Plan without it.",
-            ));
-        }
-        let key_rules = KeyRules {
-            base_path: settings.other_option(BASE_PATH).map(str::to_owned),
-            is_case_sensitive: settings.is_on(Key::CaseSensitive)?,
-            allows_many_bases: settings.version == SparkVersion::V4_3
-                && settings.is_on(Key::IgnoreInvalidPartitionPaths)?,
-        };
-        Ok(Self {
-            name_filter: settings.other_option(PATH_GLOB_FILTER).map(str::to_owned),
-            key_rules,
-        })
-    }
-}
-
-/// Why Spark neither reads this file nor enters this folder.
-fn exclusion(listing: &Listing, id: EntryId) -> Option<Verdict> {
-    let copying = listing
-        .traits(id)
-        .is_being_copied()
-        .then_some(Verdict::Copying);
-    if !listing.traits(id).is_hidden() {
-        return copying;
-    }
-    match listing.name(id) {
-        // Parquet's summary files are let through the listing, and a folder of such a name with them.
-        name if listing.kind(id) == Kind::Folder
-            && (name.starts_with("_metadata") || name.starts_with("_common_metadata")) =>
-        {
-            None
-        }
-        name if name.starts_with('_') && name.contains('=') => copying,
-        _ => Some(Verdict::Hidden),
-    }
-}
-
-pub fn pick(picking: &mut Picking, options: &Options) -> Result<(), Failure> {
-    let (listing, pattern) = (&picking.dataset.listing, &picking.dataset.spec.whole);
-    let mut roots = picking.matches(pattern)?;
-    if roots.is_empty() {
-        return Err(picking.missing(pattern));
-    }
-    roots.retain(|&id| {
-        let is_log = listing.name(id) == COMMIT_LOG
-            || listing
-                .ancestors(listing.parent(id))
-                .any(|up| listing.folder_name(up) == COMMIT_LOG);
-        if is_log {
-            picking.skip(id, Verdict::Hidden);
-        }
-        !is_log
-    });
-
-    let mut found = vec![];
+pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPlan> {
+    let listing = &picker.tree.listing;
+    let roots = roots(picker)?;
+    let mut listed = vec![];
     for &root in &roots {
-        match (listing.as_folder(root), exclusion(listing, root)) {
-            (Some(folder), _) => list(picking, folder, &mut found)?,
-            (None, Some(why)) => picking.skip(root, why),
-            (None, None) => found.push(root),
-        }
-    }
-    if let (Some(log), false) = (&listing.facts.commit_log, pattern.globbed) {
-        found
-            .iter()
-            .for_each(|&id| picking.skip(id, Verdict::Uncommitted));
-        found = committed(listing, log.as_deref())?;
-    }
-    let mut is_found = vec![false; listing.entry_count()];
-    found.retain(|&id| !std::mem::replace(&mut is_found[id as usize], true));
-
-    if !picking.request.is_recursive {
-        let keyed = key_folders::discover(picking.dataset, &roots, &found, &options.key_rules)?;
-        let why = if keyed.is_some() {
-            Verdict::BesideKeys
+        if let Some(folder) = listing.as_folder(root) {
+            list(picker, folder, &mut listed)?;
+        } else if let Some(why) = exclusion(listing, root) {
+            picker.skip(root, why);
         } else {
-            Verdict::InSubfolder
-        };
-        found.iter().for_each(|&id| picking.skip(id, why));
-        match keyed {
-            Some(is_keyed) => found.retain(|&id| is_keyed[listing.parent(id) as usize]),
-            None => {
-                found.clear();
-                for &root in &roots {
-                    let children = listing
-                        .as_folder(root)
-                        .into_iter()
-                        .flat_map(|folder| listing.children_in(folder, picking.request.order));
-                    found.extend(children.chain([root]).filter(|&id| is_found[id as usize]));
-                }
-            }
+            listed.push(root);
         }
+    }
+    let mut is_from_log = false;
+    if let Some(log) = &listing.info.commit_log
+        && picker.tree.spec.single_plain_path().is_some()
+        && !options.ignores_streaming_log
+    {
+        for &id in &listed {
+            picker.skip(id, FileFate::Uncommitted);
+        }
+        listed = committed_files(listing, log)?;
+        is_from_log = true;
     }
 
-    let filter = options
-        .name_filter
-        .as_deref()
-        .map(NameGlob::new)
-        .transpose();
-    let filter =
-        filter.map_err(|error| Failure::in_spark(error, "Mend the pathGlobFilter option."))?;
-    for id in found {
-        match &filter {
-            _ if listing.size(id) == 0 => picking.skip(id, Verdict::Empty),
-            Some(filter) if !filter.matches(listing.name(id)) => {
-                picking.skip(id, Verdict::Filtered)
-            }
-            _ => picking.read(id),
+    let mut is_listed: IndexVec<EntryId, bool> = index_vec![false; listing.entry_count()];
+    let mut files = Vec::with_capacity(listed.len());
+    for id in listed {
+        if !is_listed[id] {
+            is_listed[id] = true;
+            files.push(id);
         }
     }
-    picking.check_count()
+    if !picker.rules.is_recursive {
+        if let Some(has_keys) = key_folders::discover(picker.tree, &roots, &files, options)? {
+            for &id in &files {
+                picker.skip(id, FileFate::BesideKeys);
+            }
+            files.retain(|&id| has_keys[listing.parent(id)]);
+        } else {
+            for &id in &files {
+                picker.skip(id, FileFate::InSubfolder);
+            }
+            if is_from_log {
+                // There is one root, and its files keep the log's order.
+                files.retain(|&id| roots.contains(&listing.folder(listing.parent(id)).entry));
+            } else {
+                files = files_directly_in(picker, &roots, &is_listed);
+            }
+        }
+    }
+    read_those_that_pass(picker, &files, options)
+}
+
+/// What the paths match: first the globs, then the plain paths.
+fn roots(picker: &mut Picker) -> Result<Vec<EntryId>, NoPlan> {
+    let listing = &picker.tree.listing;
+    let mut patterns: Vec<_> = picker.tree.spec.dataframe.iter().collect();
+    patterns.sort_by_key(|pattern| !pattern.is_globbed);
+    let mut roots = vec![];
+    for pattern in patterns {
+        let matches = picker.matches(pattern, OnNameClash::TakeFolder)?;
+        if matches.is_empty() {
+            return Err(picker.not_found(pattern));
+        }
+        for id in matches {
+            // Mirrors `FileStreamSink.ancestorIsMetadataDirectory`.
+            let mut above = listing.ancestors(listing.parent(id));
+            let is_in_log = above.any(|folder| listing.folder_name(folder) == COMMIT_LOG);
+            if is_in_log || listing.name(id) == COMMIT_LOG {
+                picker.skip(id, FileFate::Hidden);
+            } else {
+                roots.push(id);
+            }
+        }
+    }
+    Ok(roots)
+}
+
+/// Why Spark neither reads this file nor enters this folder. Mirrors `HadoopFSUtils.shouldFilterOutPathName`.
+fn exclusion(listing: &Listing, id: EntryId) -> Option<FileFate> {
+    let traits = listing.traits(id);
+    if traits.is_hidden() {
+        let name = listing.name(id);
+        // Parquet's summary files are let through the listing, and a folder of such a name with them.
+        let is_named_as_summary =
+            name.starts_with("_metadata") || name.starts_with("_common_metadata");
+        if is_named_as_summary && listing.kind(id) == EntryKind::Folder {
+            return None;
+        }
+        let is_key_and_value = name.starts_with('_') && name.contains('=');
+        if !is_key_and_value {
+            return Some(FileFate::Hidden);
+        }
+    }
+    traits.is_being_copied().then_some(FileFate::Copying)
 }
 
 /// Spark lists the whole tree even where it goes on to read one level.
-fn list(picking: &mut Picking, folder: FolderId, found: &mut Vec<EntryId>) -> Result<(), Failure> {
-    let (dataset, request) = (picking.dataset, picking.request);
-    let listing = &dataset.listing;
-    let mut known = Failure::check_known(dataset, folder);
-    listing.walk(folder, request.order, |id| {
-        match (
-            listing.kind(id),
-            exclusion(listing, id),
-            listing.as_folder(id),
-        ) {
-            (Kind::BrokenLink | Kind::NotUtf8, ..) => {}
-            (_, Some(why), _) => picking.skip(id, why),
-            (_, None, None) => found.push(id),
-            // An unlisted folder of a plain name is taken to hold no keys, and a finding says so.
-            (_, None, Some(subfolder))
-                if listing.folder(subfolder).fault == Some(Fault::NotListed)
-                    && !request.is_recursive
-                    && !listing.name(id).contains('=') =>
-            {
-                picking.skip(id, Verdict::InSubfolder);
-            }
-            (_, None, Some(subfolder)) => {
-                if known.is_ok() {
-                    known = Failure::check_known(dataset, subfolder);
-                }
-                return true;
-            }
+fn list(picker: &mut Picker, folder: FolderId, listed: &mut Vec<EntryId>) -> Result<(), NoPlan> {
+    let listing = &picker.tree.listing;
+    picker.walk(folder, |picker, id| {
+        if let Some(why) = exclusion(listing, id) {
+            picker.skip(id, why);
+            return false;
         }
-        false
-    });
-    known
+        let Some(subfolder) = listing.as_folder(id) else {
+            listed.push(id);
+            return false;
+        };
+        // An unlisted folder of a plain name is taken to hold no keys, and a finding says so.
+        let is_unlisted = listing.folder(subfolder).why_unlisted == Some(WhyUnlisted::NotListed);
+        if is_unlisted && !picker.rules.is_recursive && !listing.name(id).contains('=') {
+            picker.skip(id, FileFate::InSubfolder);
+            return false;
+        }
+        true
+    })
 }
 
-/// Where a streaming job keeps a log in the folder, Spark takes the files from the log.
-fn committed(
-    listing: &Listing,
-    log: Result<&[(String, u64)], &String>,
-) -> Result<Vec<EntryId>, Failure> {
-    let cure = "Name the files with a glob, such as FOLDER/*, and Spark ignores the log.";
-    let log = log.map_err(|why| {
-        Failure::in_spark(
-            format!("the log in {COMMIT_LOG} cannot be read: {why}"),
-            cure,
-        )
+/// Each root's own files, so a root that is given twice is read twice. Mirrors `PartitioningAwareFileIndex.allFiles`.
+fn files_directly_in(
+    picker: &Picker,
+    roots: &[EntryId],
+    is_listed: &IndexVec<EntryId, bool>,
+) -> Vec<EntryId> {
+    let listing = &picker.tree.listing;
+    let mut files = vec![];
+    for &root in roots {
+        if let Some(folder) = listing.as_folder(root) {
+            let children = listing.children_in(folder, picker.rules.order);
+            files.extend(children.filter(|&id| is_listed[id]));
+        } else if is_listed[root] {
+            files.push(root);
+        }
+    }
+    files
+}
+
+fn read_those_that_pass(
+    picker: &mut Picker,
+    files: &[EntryId],
+    options: &DataFrameOptions,
+) -> Result<(), NoPlan> {
+    let listing = &picker.tree.listing;
+    let filter = options.name_filter.as_deref().map(NameGlob::new);
+    let filter = filter.transpose().map_err(|error| {
+        let remedy = "Mend the pathGlobFilter option.";
+        Failure::new(FailureKind::IllegalGlob, error, remedy).in_spark()
     })?;
-    let find = |(path, size): &(String, u64)| {
-        let stale = || {
-            format!(
-                "Spark plans from the log in {COMMIT_LOG}, which names a file that is gone or has changed: {path}"
-            )
+    for &id in files {
+        let is_filtered_out = filter
+            .as_ref()
+            .is_some_and(|filter| !filter.matches(listing.name(id)));
+        if listing.size(id) == 0 {
+            picker.skip(id, FileFate::Empty);
+        } else if is_filtered_out {
+            picker.skip(id, FileFate::Filtered);
+        } else {
+            picker.read(id);
+        }
+    }
+    picker.check_count()
+}
+
+/// Where a streaming job keeps a log in the folder, Spark takes the files from it. Mirrors `MetadataLogFileIndex`.
+fn committed_files(listing: &Listing, log: &CommitLog) -> Result<Vec<EntryId>, NoPlan> {
+    let remedy = "Name the files with a glob, such as FOLDER/*, and Spark ignores the log.";
+    let commits = log.as_ref().map_err(|why| {
+        let message = format!("the log in {COMMIT_LOG} cannot be read: {why}");
+        Failure::new(FailureKind::UnreadableLog, message, remedy).in_spark()
+    })?;
+    let mut files = vec![];
+    for commit in commits {
+        let file = listing.find_file(&commit.path);
+        let Some(file) = file.filter(|&id| listing.size(id) == commit.size) else {
+            let message = format!(
+                "Spark plans from the log in {COMMIT_LOG}, which names a file that is gone or has changed: {}",
+                commit.path
+            );
+            let failure = Failure::new(FailureKind::StaleLog, message, remedy);
+            return Err(failure.at(commit.path.clone()).refused());
         };
-        let id = listing
-            .find_by_search(path)
-            .filter(|&id| listing.kind(id) == Kind::File && listing.size(id) == *size);
-        id.ok_or_else(|| Failure::refusal(stale(), cure).at(path.clone()))
-    };
-    log.iter().map(find).collect()
+        files.push(file);
+    }
+    Ok(files)
 }

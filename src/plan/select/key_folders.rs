@@ -1,170 +1,174 @@
 //! Partition discovery: which folders a DataFrame reader takes for `key=value` partitions.
+//!
+//! Mirrors `PartitioningUtils.parsePartitions`.
 
+use index_vec::{IndexVec, index_vec};
 use percent_encoding::percent_decode_str;
 
-use crate::listing::{Dataset, EntryId, FolderId, TOP};
-use crate::plan::Failure;
+use super::rules::DataFrameOptions;
+use crate::listing::{EntryId, FolderId, InputTree, TOP};
+use crate::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::settings::Key;
 
-#[derive(Clone, PartialEq)]
-pub struct KeyRules {
-    pub base_path: Option<String>,
-    pub is_case_sensitive: bool,
-    pub allows_many_bases: bool,
-}
-
-struct Leaf {
-    folder: FolderId,
-    /// From the innermost outwards.
+/// A folder that directly holds a file.
+struct DataFolder {
+    id: FolderId,
+    /// The last unbroken run of keys in its path, from the innermost outwards.
     keys: Vec<String>,
+    /// The folder above that run, or itself if it has no keys.
     base: FolderId,
 }
 
-/// For each folder, whether its files are read; or `None` if no folder has keys.
+/// For each folder, whether it has keys and so is read; or `None` if no folder has.
 pub fn discover(
-    dataset: &Dataset,
+    tree: &InputTree,
     roots: &[EntryId],
     files: &[EntryId],
-    rules: &KeyRules,
-) -> Result<Option<Vec<bool>>, Failure> {
-    let listing = &dataset.listing;
-    let is_start = starts(dataset, roots, rules)?;
-    let mut is_seen = vec![false; is_start.len()];
-    let mut leaves = vec![];
-    for folder in files.iter().map(|&id| listing.parent(id)) {
-        if !std::mem::replace(&mut is_seen[folder as usize], true) {
-            leaves.extend(parse(dataset, folder, &is_start, rules)?);
+    options: &DataFrameOptions,
+) -> Result<Option<IndexVec<FolderId, bool>>, NoPlan> {
+    let listing = &tree.listing;
+    let is_base_path = base_paths(tree, roots, options)?;
+    let mut is_seen: IndexVec<FolderId, bool> = index_vec![false; listing.folder_count()];
+    let mut folders = vec![];
+    for &file in files {
+        let folder = listing.parent(file);
+        if !is_seen[folder] {
+            is_seen[folder] = true;
+            folders.extend(parse_path(tree, folder, &is_base_path, options)?);
         }
     }
-    let Some(model) = leaves.iter().find(|leaf| !leaf.keys.is_empty()) else {
+    let Some(first) = folders.iter().find(|folder| !folder.keys.is_empty()) else {
         return Ok(None);
     };
+    check_agreement(tree, first, &folders, options)?;
 
-    let model_path = dataset.short_path(listing.folder(model.folder).entry);
-    let conflict = |what: &str, other: &Leaf| {
-        failure(dataset, other.folder, &format!("{what}: {model_path} and"))
-    };
-    let base_of = |leaf: &Leaf| {
-        listing
-            .absolute_path(listing.folder(leaf.base).entry)
-            .to_lowercase()
-    };
-    let has_other_base = |leaf: &&Leaf| leaf.base != model.base && base_of(leaf) != base_of(model);
-    if let Some(other) = leaves
-        .iter()
-        .find(has_other_base)
-        .filter(|_| !rules.allows_many_bases)
-    {
-        return Err(conflict("conflicting directory structures", other));
+    let mut has_keys = index_vec![false; listing.folder_count()];
+    for folder in &folders {
+        has_keys[folder.id] = !folder.keys.is_empty();
     }
-    if let Some(other) = leaves
-        .iter()
-        .find(|leaf| !leaf.keys.is_empty() && leaf.keys != model.keys)
+    Ok(Some(has_keys))
+}
+
+/// Every folder must have the base of the first with keys, and its keys or none.
+fn check_agreement(
+    tree: &InputTree,
+    first: &DataFolder,
+    folders: &[DataFolder],
+    options: &DataFrameOptions,
+) -> Result<(), NoPlan> {
+    let listing = &tree.listing;
+    let first_path = tree.short_path(listing.folder(first.id).entry);
+    let base_path = |folder: &DataFolder| listing.folder_path(folder.base).to_lowercase();
+    let has_other_base =
+        |other: &&DataFolder| other.base != first.base && base_path(other) != base_path(first);
+    if !options.allows_many_bases
+        && let Some(other) = folders.iter().find(has_other_base)
     {
-        return Err(conflict("conflicting partition column names", other));
-    }
-    if let Some((_, key)) = model
-        .keys
-        .iter()
-        .enumerate()
-        .find(|&(index, key)| model.keys[..index].contains(key))
-    {
+        let message = format!("conflicting directory structures: {first_path} and");
         return Err(failure(
-            dataset,
-            model.folder,
-            &format!("the partition column {key} appears twice in"),
+            tree,
+            FailureKind::ConflictingFolders,
+            &message,
+            other.id,
         ));
     }
-    let mut is_keyed = vec![false; is_start.len()];
-    leaves
-        .iter()
-        .for_each(|leaf| is_keyed[leaf.folder as usize] = !leaf.keys.is_empty());
-    Ok(Some(is_keyed))
-}
-
-/// The message ends with the folder's path.
-fn failure(dataset: &Dataset, folder: FolderId, message: &str) -> Failure {
-    let id = dataset.listing.folder(folder).entry;
-    let cure =
-        "Move the odd folder away, or read every file and no partition columns with --recursive.";
-    Failure::in_spark(format!("{message} {}", dataset.short_path(id)), cure)
-        .cured_by(Key::RecursiveLookup)
-        .at(dataset.full_path(id))
-}
-
-/// The folders at which the search for keys stops.
-fn starts(dataset: &Dataset, roots: &[EntryId], rules: &KeyRules) -> Result<Vec<bool>, Failure> {
-    let listing = &dataset.listing;
-    let mut is_start = vec![false; listing.folders().len()];
-    let mut folders = roots
-        .iter()
-        .map(|&id| listing.as_folder(id).unwrap_or(listing.parent(id)));
-    match &rules.base_path {
-        None => folders.for_each(|folder| is_start[folder as usize] = true),
-        Some(path) => {
-            let base = listing
-                .find(&dataset.spec.resolve(path))
-                .and_then(|id| listing.as_folder(id));
-            let base = base.filter(|&base| {
-                folders.all(|folder| listing.ancestors(folder).any(|up| up == base))
-            });
-            let wrong = || {
-                Failure::in_spark(
-                    format!("the basePath {path} is not a folder above the input"),
-                    "Mend the basePath option.",
-                )
-            };
-            is_start[base.ok_or_else(wrong)? as usize] = true;
+    for other in folders {
+        if !other.keys.is_empty() && other.keys != first.keys {
+            let message = format!("conflicting partition column names: {first_path} and");
+            return Err(failure(
+                tree,
+                FailureKind::ConflictingColumns,
+                &message,
+                other.id,
+            ));
         }
     }
-    Ok(is_start)
+    for (index, key) in first.keys.iter().enumerate() {
+        if first.keys[..index].contains(key) {
+            let message = format!("the partition column {key} appears twice in");
+            return Err(failure(
+                tree,
+                FailureKind::RepeatedColumn,
+                &message,
+                first.id,
+            ));
+        }
+    }
+    Ok(())
 }
 
-/// The last unbroken run of keys in a folder's path. `None` below `_temporary`.
-fn parse(
-    dataset: &Dataset,
-    folder: FolderId,
-    is_start: &[bool],
-    rules: &KeyRules,
-) -> Result<Option<Leaf>, Failure> {
-    let listing = &dataset.listing;
+/// The folder's path completes the message.
+fn failure(tree: &InputTree, kind: FailureKind, message: &str, folder: FolderId) -> NoPlan {
+    let id = tree.listing.folder(folder).entry;
+    let message = format!("{message} {}", tree.short_path(id));
+    let remedy =
+        "Move the odd folder away, or read every file and no partition columns with --recursive.";
+    let failure = Failure::new(kind, message, remedy).mended_by(Key::RecursiveLookup);
+    failure.at(tree.full_path(id)).in_spark()
+}
+
+/// The folders at which the search for keys stops. Mirrors `PartitioningAwareFileIndex.basePaths`.
+fn base_paths(
+    tree: &InputTree,
+    roots: &[EntryId],
+    options: &DataFrameOptions,
+) -> Result<IndexVec<FolderId, bool>, NoPlan> {
+    let listing = &tree.listing;
+    let mut is_base_path = index_vec![false; listing.folder_count()];
+    let mut root_folders = roots.iter().map(|&id| listing.nearest_folder(id));
+    let Some(path) = &options.base_path else {
+        for folder in root_folders {
+            is_base_path[folder] = true;
+        }
+        return Ok(is_base_path);
+    };
+    if let Some(base) = listing.find_folder(&tree.spec.resolve(path))
+        && root_folders.all(|folder| listing.ancestors(folder).any(|above| above == base))
+    {
+        is_base_path[base] = true;
+        return Ok(is_base_path);
+    }
+    let message = format!("the basePath {path} is not a folder above the input");
+    Err(Failure::new(
+        FailureKind::BadBasePath,
+        message,
+        "Mend the basePath option.",
+    )
+    .in_spark())
+}
+
+/// `None` below `_temporary`. Mirrors `PartitioningUtils.parsePartition`.
+fn parse_path(
+    tree: &InputTree,
+    id: FolderId,
+    is_base_path: &IndexVec<FolderId, bool>,
+    options: &DataFrameOptions,
+) -> Result<Option<DataFolder>, NoPlan> {
+    let listing = &tree.listing;
     let mut keys = vec![];
-    for at in listing.ancestors(folder) {
-        let name = listing.folder_name(at);
+    for folder in listing.ancestors(id) {
+        let name = listing.folder_name(folder);
         if name.eq_ignore_ascii_case("_temporary") {
             return Ok(None);
         }
-        let is_end = is_start[at as usize] || at == TOP;
-        match name.split_once('=').filter(|_| !is_end) {
-            Some(("", _) | (_, "")) => {
-                return Err(failure(
-                    dataset,
-                    at,
-                    "a partition column has an empty name or value in",
-                ));
+        let is_last = is_base_path[folder] || folder == TOP;
+        if !is_last && let Some((key, value)) = name.split_once('=') {
+            if key.is_empty() || value.is_empty() {
+                let message = "a partition column has an empty name or value in";
+                return Err(failure(tree, FailureKind::EmptyColumn, message, folder));
             }
-            Some((key, _)) => {
-                let key = percent_decode_str(key).decode_utf8_lossy();
-                keys.push(if rules.is_case_sensitive {
-                    key.into_owned()
-                } else {
-                    key.to_lowercase()
-                });
+            let key = percent_decode_str(key).decode_utf8_lossy();
+            if options.is_case_sensitive {
+                keys.push(key.into_owned());
+            } else {
+                keys.push(key.to_lowercase());
             }
-            None if !keys.is_empty() => {
-                return Ok(Some(Leaf {
-                    folder,
-                    keys,
-                    base: at,
-                }));
-            }
-            None if is_end => break,
-            None => {}
+        } else if !keys.is_empty() {
+            let base = folder;
+            return Ok(Some(DataFolder { id, keys, base }));
+        } else if is_last {
+            break;
         }
     }
-    Ok(Some(Leaf {
-        folder,
-        keys,
-        base: folder,
-    }))
+    Ok(Some(DataFolder { id, keys, base: id }))
 }

@@ -1,77 +1,70 @@
 //! The files of an RDD reader, in the order that one listing thread gives.
+//!
+//! Mirrors `FileInputFormat.singleThreadedListStatus`.
 
-use super::{Picking, Verdict};
-use crate::listing::{FolderId, Kind};
-use crate::plan::Failure;
+use super::picker::Picker;
+use crate::listing::{EntryId, FolderId, OnNameClash, Pattern};
+use crate::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::plan::input_files::FileFate;
 
-pub fn pick(picking: &mut Picking, ignores_missing: bool) -> Result<(), Failure> {
-    let (listing, spec) = (&picking.dataset.listing, &picking.dataset.spec);
-    let mut missing = None;
-    for pattern in &spec.parts {
-        let (hidden, visible): (Vec<_>, Vec<_>) = picking
-            .matches(pattern)?
-            .into_iter()
-            .partition(|&id| listing.traits(id).is_hidden());
-        if visible.is_empty() && missing.is_none() {
-            missing = Some(match hidden.first() {
-                None => picking.missing(pattern),
-                Some(&id) => Failure::in_spark(
-                    format!(
-                        "the input path {} names only hidden entries, such as {}",
-                        pattern.text,
-                        listing.name(id)
-                    ),
-                    "RDD readers skip names that start with _ or a dot: rename it.",
-                )
-                .at(pattern.text.clone()),
+pub fn pick(picker: &mut Picker, ignores_missing: bool) -> Result<(), NoPlan> {
+    let tree = picker.tree;
+    let listing = &tree.listing;
+    // Hadoop lists every path before it reports those that it did not find.
+    let mut first_missing = None;
+    for pattern in &tree.spec.rdd {
+        let matches = picker.matches(pattern, OnNameClash::TakeFile)?;
+        let has_visible = matches.iter().any(|&id| !listing.traits(id).is_hidden());
+        if !has_visible && first_missing.is_none() {
+            first_missing = Some(match matches.first() {
+                Some(&hidden) => only_hidden(picker, pattern, hidden),
+                None => picker.not_found(pattern),
             });
         }
-        hidden
-            .into_iter()
-            .for_each(|id| picking.skip(id, Verdict::Hidden));
-        for id in visible {
-            match listing.as_folder(id) {
-                Some(folder) => pick_in(picking, folder)?,
-                None => picking.read(id),
+        for id in matches {
+            if listing.traits(id).is_hidden() {
+                picker.skip(id, FileFate::Hidden);
+            } else if let Some(folder) = listing.as_folder(id) {
+                pick_in(picker, folder)?;
+            } else {
+                picker.read_match(id);
             }
-            picking.check_count()?;
+            picker.check_count()?;
         }
     }
-    match missing {
-        Some(failure) if !ignores_missing => return Err(failure),
-        // One missing path empties the whole list.
-        Some(_) => {
-            picking
-                .files
-                .drain(..)
-                .for_each(|id| picking.verdicts[id as usize] = Verdict::NotMatched);
-            picking.subfolders.clear();
+    if let Some(missing) = first_missing {
+        if !ignores_missing {
+            return Err(missing);
         }
-        None => {}
+        // Spark catches the error for the whole list, so one missing path empties it.
+        picker.drop_everything();
     }
     Ok(())
 }
 
-fn pick_in(picking: &mut Picking, folder: FolderId) -> Result<(), Failure> {
-    let (dataset, request) = (picking.dataset, picking.request);
-    let mut known = Failure::check_known(dataset, folder);
-    dataset.listing.walk(folder, request.order, |id| {
-        match (dataset.listing.kind(id), dataset.listing.as_folder(id)) {
-            (Kind::BrokenLink | Kind::NotUtf8, _) => {}
-            _ if dataset.listing.traits(id).is_hidden() => picking.skip(id, Verdict::Hidden),
-            (_, None) => picking.read(id),
-            (_, Some(subfolder)) if request.is_recursive => {
-                if known.is_ok() {
-                    known = Failure::check_known(dataset, subfolder);
-                }
-                return true;
-            }
-            (_, Some(_)) => {
-                picking.subfolders.push(id);
-                picking.skip(id, Verdict::InSubfolder);
-            }
+fn pick_in(picker: &mut Picker, folder: FolderId) -> Result<(), NoPlan> {
+    let listing = &picker.tree.listing;
+    picker.walk(folder, |picker, id| {
+        if listing.traits(id).is_hidden() {
+            picker.skip(id, FileFate::Hidden);
+        } else if listing.as_folder(id).is_none() {
+            picker.read(id);
+        } else if picker.rules.is_recursive {
+            return true;
+        } else {
+            picker.pass_by(id);
         }
         false
-    });
-    known
+    })
+}
+
+fn only_hidden(picker: &Picker, pattern: &Pattern, hidden: EntryId) -> NoPlan {
+    let message = format!(
+        "the input path {} names only hidden entries, such as {}",
+        pattern.text,
+        picker.tree.listing.name(hidden)
+    );
+    let remedy = "RDD readers skip names that start with _ or a dot: rename it.";
+    let failure = Failure::new(FailureKind::OnlyHiddenMatches, message, remedy);
+    failure.at(pattern.text.clone()).in_spark()
 }

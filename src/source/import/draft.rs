@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::HostNames;
-use crate::cluster::SiteId;
+use crate::cluster::NodeId;
 use crate::listing::{
-    BlockMap, Builder, Facts, Fault, Item, Kind, Listing, MAX_ENTRIES, Origin, names, root_path,
+    BlockMap, Builder, EntryKind, Listing, ListingFormat, ListingInfo, MAX_ENTRIES, Metadata,
+    WhyUnlisted,
 };
 use crate::source::Progress;
 
@@ -16,7 +17,7 @@ const MAX_DEPTH: usize = 1_000;
 const MAX_REPLICAS: usize = 200_000_000;
 
 struct Record {
-    item: Item,
+    item: Metadata,
     name_start: usize,
     line: u64,
     /// The index of a folder's own [`DraftFolder`].
@@ -28,7 +29,7 @@ struct Record {
 struct DraftFolder {
     children: Vec<u32>,
     subfolders: HashMap<Box<str>, u32>,
-    fault: Option<Fault>,
+    fault: Option<WhyUnlisted>,
 }
 
 pub struct Draft<'a> {
@@ -64,7 +65,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The site of a replica such as `/rack1/192.0.2.1`, by its host's name where that is known.
-    pub fn site(&mut self, replica: &str) -> Result<SiteId> {
+    pub fn site(&mut self, replica: &str) -> Result<NodeId> {
         ensure!(
             self.blocks.replica_count() < MAX_REPLICAS,
             "more than 200,000,000 replicas, which is the limit"
@@ -73,13 +74,13 @@ impl<'a> Draft<'a> {
             .rsplit_once('/')
             .and_then(|(rack, address)| Some((rack, self.host_names.get(address)?)))
         {
-            Some((rack, name)) => self.blocks.topology.intern(&format!("{rack}/{name}")),
-            None => self.blocks.topology.intern(replica),
+            Some((rack, name)) => self.blocks.topology.find_or_add(&format!("{rack}/{name}")),
+            None => self.blocks.topology.find_or_add(replica),
         }
     }
 
     /// Adds anything but a folder, and returns its index.
-    pub fn add(&mut self, path: &str, item: Item) -> Result<usize> {
+    pub fn add(&mut self, path: &str, item: Metadata) -> Result<usize> {
         let (folder_path, name) = path.rsplit_once('/').unwrap_or(("", path));
         ensure!(
             !matches!(name, "" | "." | ".."),
@@ -92,13 +93,13 @@ impl<'a> Draft<'a> {
     }
 
     /// A folder may be added any number of times.
-    pub fn add_folder(&mut self, path: &str, fault: Option<Fault>) -> Result<()> {
+    pub fn add_folder(&mut self, path: &str, fault: Option<WhyUnlisted>) -> Result<()> {
         let folder = self.folder(path)?;
         self.folders[folder as usize].fault = fault;
         Ok(())
     }
 
-    pub fn item(&mut self, index: usize) -> &mut Item {
+    pub fn item(&mut self, index: usize) -> &mut Metadata {
         &mut self.records[index].item
     }
 
@@ -120,9 +121,9 @@ impl<'a> Draft<'a> {
                     self.push(
                         folder,
                         name,
-                        Item {
-                            kind: Kind::Folder,
-                            ..Item::default()
+                        Metadata {
+                            kind: EntryKind::Folder,
+                            ..Metadata::default()
                         },
                         new,
                     )?;
@@ -137,7 +138,7 @@ impl<'a> Draft<'a> {
         Ok(folder)
     }
 
-    fn push(&mut self, parent: u32, name: &str, item: Item, folder: u32) -> Result<usize> {
+    fn push(&mut self, parent: u32, name: &str, item: Metadata, folder: u32) -> Result<usize> {
         ensure!(
             self.records.len() < MAX_ENTRIES,
             "more than 20,000,000 files and folders, which is the limit"
@@ -166,23 +167,23 @@ impl<'a> Draft<'a> {
         &self.names[record.name_start..][..usize::from(record.name_len)]
     }
 
-    /// The listing of what lies below `top`, which stands at the root that `facts` names.
-    pub fn finish(mut self, top: &str, facts: Facts) -> Result<Listing> {
-        let (top, keeps_order) = (self.folder(top)?, facts.origin == Origin::Local);
-        let root = root_path(facts.root.as_deref().unwrap_or_default());
+    /// The listing of what lies below `top`, which stands at the root that `info` names.
+    pub fn finish(mut self, top: &str, info: ListingInfo) -> Result<Listing> {
+        let (top, keeps_order) = (self.folder(top)?, info.format == ListingFormat::Local);
+        let root = info.root.clone().unwrap_or_default().absolute_path();
         ensure!(
             root.matches('/').count() < MAX_DEPTH,
             "the root has more than {MAX_DEPTH} levels, which is the limit"
         );
-        let mut builder = Builder::new(facts, Arc::new(std::mem::take(&mut self.blocks)));
+        let mut builder = Builder::new(info, Arc::new(std::mem::take(&mut self.blocks)));
         let mut pending = vec![(top, builder.push_path(&root)?)];
         while let Some((own, folder)) = pending.pop() {
             let DraftFolder {
                 children, fault, ..
             } = std::mem::take(&mut self.folders[own as usize]);
-            builder.set_fault(folder, fault.filter(|_| children.is_empty()));
+            builder.set_why_unlisted(folder, fault.filter(|_| children.is_empty()));
             let mut sorted = children.clone();
-            names::sort_by_name(&mut sorted, |index| self.name(index));
+            crate::listing::sort_by_name(&mut sorted, |index| self.name(index));
             self.check_distinct(&sorted)?;
             for &index in if keeps_order { &children } else { &sorted } {
                 let record = &self.records[index as usize];
@@ -203,7 +204,7 @@ impl<'a> Draft<'a> {
             self.name(pair[0]) == self.name(pair[1])
                 && pair
                     .iter()
-                    .all(|&index| record(index).item.kind != Kind::NotUtf8)
+                    .all(|&index| record(index).item.kind != EntryKind::NotUtf8)
         };
         let Some(&[first, second]) = sorted.windows(2).find(clashes) else {
             return Ok(());

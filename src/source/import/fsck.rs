@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::words::{CommonFolder, split_word, whole_number};
 use super::{Draft, Line, TextFormat};
-use crate::cluster::{DEFAULT_RACK, SiteId};
-use crate::listing::{Facts, Item, Layout, Listing, Origin, root_path};
+use crate::cluster::{DEFAULT_RACK, NodeId};
+use crate::listing::{Layout, Listing, ListingFormat, ListingInfo, Metadata};
 
 const COMMAND: &str = "hdfs fsck PATH -files -blocks -racks";
 
@@ -36,7 +36,7 @@ struct OpenEntry {
     is_erasure_coded: bool,
     promised_blocks: u64,
     /// The end and the replicas of each block; `None` where the line lists none and is not of a missing block.
-    blocks: Vec<(u64, Option<Vec<SiteId>>)>,
+    blocks: Vec<(u64, Option<Vec<NodeId>>)>,
 }
 
 pub fn starts_at(line: &str) -> bool {
@@ -68,7 +68,8 @@ impl TextFormat for Fsck {
             let path = rest
                 .split_once(" for path ")
                 .and_then(|(_, after)| after.rsplit_once(" at "));
-            let path = root_path(path.context("this line is cut off")?.0);
+            let path = crate::listing::Location::parse(path.context("this line is cut off")?.0)
+                .absolute_path();
             self.close(draft)?;
             self.asked_path = Some(path);
         } else if text.starts_with("Status: ") {
@@ -141,21 +142,24 @@ impl TextFormat for Fsck {
             .max_by_key(|&(_, files)| files)
             .map(|(&size, _)| size);
         // A file of one block gives only a lower bound.
-        let at_least = (self.largest_block > Origin::Fsck.default_block_size())
+        let at_least = (self.largest_block > crate::listing::FileSystem::HDFS.block_size)
             .then(|| self.largest_block.checked_next_power_of_two())
             .flatten();
-        let (root, block_size) = (Some(self.common.root().to_owned()), commonest.or(at_least));
+        let (root, block_size) = (
+            Some(crate::listing::Location::parse(self.common.root())),
+            commonest.or(at_least),
+        );
         let assumed =
             Vec::from_iter((!self.is_in_summary).then(|| "no more files (no summary)".to_owned()));
-        let facts = Facts {
-            origin: Origin::Fsck,
+        let info = ListingInfo {
+            format: ListingFormat::Fsck,
             root,
             block_size,
             open_files: self.open_files,
             assumed,
-            ..Facts::default()
+            ..ListingInfo::default()
         };
-        draft.finish(self.common.root(), facts)
+        draft.finish(self.common.root(), info)
     }
 }
 
@@ -292,9 +296,9 @@ impl Fsck {
             "the blocks of {path} on line {line} add up to {bytes} bytes, not {size}"
         );
 
-        let mut item = Item {
+        let mut item = Metadata {
             size,
-            ..Item::default()
+            ..Metadata::default()
         };
         // An erasure-coded file's lines are groups of stripes, which say nothing of block size or replicas.
         if size > 0 && !is_erasure_coded {
@@ -304,18 +308,19 @@ impl Fsck {
                 .into_iter()
                 .for_each(|size| *self.block_sizes.entry(size).or_default() += 1);
             self.largest_block = self.largest_block.max(first);
-            let start = draft.blocks.block_count();
+            let start = draft.blocks.next_block();
             if blocks.iter().all(|(_, replicas)| replicas.is_some()) {
                 blocks.iter().for_each(|(end, replicas)| {
                     draft
                         .blocks
-                        .push_block(*end, replicas.as_deref().unwrap_or_default())
+                        .push_block(*end, replicas.as_deref().unwrap_or_default());
                 });
             }
-            item.layout = draft.blocks.push_layout(Layout {
+            item.layout = Some(draft.blocks.push_layout(Layout {
                 block_size,
-                blocks: start..draft.blocks.block_count(),
-            });
+                blocks: start..draft.blocks.next_block(),
+                lists_replicas: start < draft.blocks.next_block(),
+            }));
         }
         let reading = std::mem::replace(&mut draft.line, line);
         draft.add(&path, item)?;
@@ -325,7 +330,7 @@ impl Fsck {
 }
 
 /// From `/rack/IP:PORT`, `IP:PORT` or `DatanodeInfoWithStorage[IP:PORT,…]`.
-fn site(replica: &str, draft: &mut Draft) -> Result<SiteId> {
+fn site(replica: &str, draft: &mut Draft) -> Result<NodeId> {
     let inner = replica
         .strip_prefix("DatanodeInfoWithStorage[")
         .map_or(replica, |inner| inner.split(',').next().unwrap_or(inner));

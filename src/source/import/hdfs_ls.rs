@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::words::{CommonFolder, DATE, has_shape, seconds, split_word, whole_number};
 use super::{Draft, Line, TextFormat};
-use crate::listing::{Facts, Fault, Item, Listing, Origin};
+use crate::listing::{Listing, ListingFormat, ListingInfo, Metadata, WhyUnlisted};
 
 #[derive(Default)]
 pub struct HdfsLs {
@@ -58,15 +58,15 @@ impl TextFormat for HdfsLs {
         self.promised.1 = self.promised.1.saturating_sub(1);
         self.common.include(path);
         if permissions.starts_with('d') {
-            draft.add_folder(path, self.is_flat.then_some(Fault::NotListed))?;
+            draft.add_folder(path, self.is_flat.then_some(WhyUnlisted::NotListed))?;
             self.has_folders = true;
         } else {
             draft.add(
                 path,
-                Item {
+                Metadata {
                     size,
                     arrived,
-                    ..Item::default()
+                    ..Metadata::default()
                 },
             )?;
         }
@@ -87,11 +87,11 @@ impl TextFormat for HdfsLs {
             !root.ends_with(":/"),
             "it lists more than one file system; give one listing"
         );
-        let origin = match root.split_once(':').map(|(scheme, _)| scheme) {
-            Some("s3" | "s3a" | "s3n") => Origin::S3,
+        let format = match root.split_once(':').map(|(scheme, _)| scheme) {
+            Some("s3" | "s3a" | "s3n") => ListingFormat::S3,
             // Without -R the entries are sorted, so the folder's own order is not known.
-            Some("file") if !self.is_flat => Origin::Local,
-            _ => Origin::HdfsLs,
+            Some("file") if !self.is_flat => ListingFormat::Local,
+            _ => ListingFormat::HdfsLs,
         };
         // A flat listing that has lost its count looks like a recursive one whose subfolders are all empty.
         let may_be_flat = !self.is_flat && self.has_folders && self.deepest <= root.len() + 1;
@@ -99,11 +99,11 @@ impl TextFormat for HdfsLs {
             Vec::from_iter(may_be_flat.then(|| "empty subfolders (as listed with -R)".to_owned()));
         draft.finish(
             root,
-            Facts {
-                origin,
-                root: Some(root.to_owned()),
+            ListingInfo {
+                format,
+                root: Some(crate::listing::Location::parse(root)),
                 assumed,
-                ..Facts::default()
+                ..ListingInfo::default()
             },
         )
     }

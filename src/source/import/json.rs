@@ -9,17 +9,17 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 
 use super::Draft;
 use super::lines::Lines;
-use crate::listing::{Facts, Item, Kind, Layout, Listing};
+use crate::listing::{EntryKind, Layout, Listing, ListingInfo, Metadata};
 use crate::source::json_format::{CommitLogRecord, FileRecord, OtherRecord, VERSION};
 
 pub fn read(mut reader: impl BufRead, draft: Draft) -> Result<Listing> {
-    let facts = Facts {
-        root: Some(String::new()),
-        ..Facts::default()
+    let info = ListingInfo {
+        root: Some(crate::listing::Location::default()),
+        ..ListingInfo::default()
     };
     let mut document = Document {
         draft,
-        facts,
+        info,
         files: None,
         modified: vec![],
         even_files: vec![],
@@ -41,7 +41,7 @@ pub fn read(mut reader: impl BufRead, draft: Draft) -> Result<Listing> {
 
 struct Document<'a> {
     draft: Draft<'a>,
-    facts: Facts,
+    info: ListingInfo,
     /// The draft's index of each file.
     files: Option<Vec<u32>>,
     modified: Vec<u32>,
@@ -58,7 +58,7 @@ impl Document<'_> {
         ensure!(file.block_size != Some(0), "{}: block_size is 0", file.path);
         let (blocks, start) = (
             file.blocks.as_deref().unwrap_or_default(),
-            self.draft.blocks.block_count(),
+            self.draft.blocks.next_block(),
         );
         ensure!(
             file.blocks.is_none() || blocks.is_empty() == (file.size == 0),
@@ -92,15 +92,16 @@ impl Document<'_> {
             None if !blocks.is_empty() => self.even_files.push(files.len() as u32),
             None => {}
         }
-        let mut item = Item {
+        let mut item = Metadata {
             size: file.size,
-            ..Item::default()
+            ..Metadata::default()
         };
         if !blocks.is_empty() || file.block_size.is_some() {
-            item.layout = self.draft.blocks.push_layout(Layout {
+            item.layout = Some(self.draft.blocks.push_layout(Layout {
                 block_size: file.block_size,
-                blocks: start..self.draft.blocks.block_count(),
-            });
+                blocks: start..self.draft.blocks.next_block(),
+                lists_replicas: !blocks.is_empty(),
+            }));
         }
         files.push(self.draft.add(&file.path, item)? as u32);
         Ok(())
@@ -109,15 +110,15 @@ impl Document<'_> {
     fn add_other(&mut self, other: OtherRecord) -> Result<()> {
         check_relative(&other.path)?;
         match other.kind.meaning() {
-            (Kind::Folder, fault) => self.draft.add_folder(&other.path, fault),
+            (EntryKind::Folder, fault) => self.draft.add_folder(&other.path, fault),
             (kind, _) => self
                 .draft
                 .add(
                     &other.path,
-                    Item {
+                    Metadata {
                         kind,
                         size: other.size,
-                        ..Item::default()
+                        ..Metadata::default()
                     },
                 )
                 .map(drop),
@@ -129,7 +130,7 @@ impl Document<'_> {
             .files
             .context("this JSON is not a listing: it has no \"files\"")?;
         ensure!(
-            self.facts
+            self.info
                 .block_size
                 .is_none_or(|size| (1..=i64::MAX as u64).contains(&size)),
             "block_size must be above 0 and below 8 EiB"
@@ -144,12 +145,15 @@ impl Document<'_> {
             .for_each(|(&index, time)| self.draft.item(index as usize).arrived = time);
         for number in self.even_files {
             let index = files[number as usize];
-            let Item { size, layout, .. } = *self.draft.item(index as usize);
-            let Some(Layout { block_size, blocks }) = self.draft.blocks.layout(layout).cloned()
+            let Metadata { size, layout, .. } = *self.draft.item(index as usize);
+            let Some(Layout {
+                block_size, blocks, ..
+            }) = layout.map(|layout| self.draft.blocks.layout(layout).clone())
             else {
                 continue;
             };
-            let block_size = block_size.unwrap_or(self.facts.block_size());
+            let block_size = block_size.unwrap_or(self.info.block_size());
+            let blocks = crate::ids::each(blocks);
             let (listed, needed) = (blocks.len(), size.div_ceil(block_size));
             if listed as u64 != needed {
                 bail!(
@@ -163,7 +167,7 @@ impl Document<'_> {
                     .set_end(block, size.min(block_size.saturating_mul(count)))
             });
         }
-        self.draft.finish("", self.facts)
+        self.draft.finish("", self.info)
     }
 }
 
@@ -217,15 +221,26 @@ impl<'de> Visitor<'de> for &mut Document<'_> {
                         )));
                     }
                 }
-                "origin" => self.facts.origin = map.next_value()?,
-                "root" => self.facts.root = Some(map.next_value()?),
-                "select" => self.facts.select = map.next_value()?,
-                "block_size" => self.facts.block_size = map.next_value()?,
-                "open_files" => self.facts.open_files = map.next_value()?,
+                "origin" => self.info.format = map.next_value()?,
+                "root" => {
+                    self.info.root = Some(crate::listing::Location::parse(
+                        &map.next_value::<String>()?,
+                    ))
+                }
+                "select" => {
+                    self.info.select = map
+                        .next_value::<Option<crate::source::json_format::SelectRecord>>()?
+                        .map(Into::into)
+                }
+                "block_size" => self.info.block_size = map.next_value()?,
+                "open_files" => self.info.open_files = map.next_value()?,
                 "modified" => self.modified = map.next_value()?,
                 "commit_log" => {
-                    self.facts.commit_log = Some(Arc::new(match map.next_value()? {
-                        CommitLogRecord::Files(files) => Ok(files),
+                    self.info.commit_log = Some(Arc::new(match map.next_value()? {
+                        CommitLogRecord::Files(files) => Ok(files
+                            .into_iter()
+                            .map(|(path, size)| crate::listing::CommittedFile { path, size })
+                            .collect()),
                         CommitLogRecord::Error(error) => Err(error),
                     }));
                 }
@@ -234,7 +249,7 @@ impl<'de> Visitor<'de> for &mut Document<'_> {
                     map.next_value_seed(ForEach::new(|file| self.add_file(file)))?;
                 }
                 "others" => map.next_value_seed(ForEach::new(|other| self.add_other(other)))?,
-                "assumed" => self.facts.assumed = map.next_value()?,
+                "assumed" => self.info.assumed = map.next_value()?,
                 unknown => {
                     check_spelling(unknown).map_err(de::Error::custom)?;
                     map.next_value::<IgnoredAny>()?;

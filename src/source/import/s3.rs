@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::words::{CommonFolder, DATE, has_shape, seconds, split_word, starts_like, whole_number};
 use super::{Draft, Line, TextFormat};
-use crate::listing::{Facts, Fault, Item, Listing, Origin};
+use crate::listing::{Listing, ListingFormat, ListingInfo, Metadata, WhyUnlisted};
 
 const TIME: &str = "99:99:99";
 const STAMP: &str = "9999-99-99 99:99:99";
@@ -66,7 +66,7 @@ impl TextFormat for S3 {
             line.check_encoding()?;
             self.common.include(folder);
             return draft
-                .add_folder(folder, Some(Fault::NotListed))
+                .add_folder(folder, Some(WhyUnlisted::NotListed))
                 .map(|()| true);
         }
         for (label, counted) in [
@@ -117,10 +117,10 @@ impl TextFormat for S3 {
                 draft
                     .add(
                         key,
-                        Item {
+                        Metadata {
                             size,
                             arrived: seconds(date, time),
-                            ..Item::default()
+                            ..Metadata::default()
                         },
                     )
                     .map(drop)
@@ -142,10 +142,10 @@ impl TextFormat for S3 {
         let root = self.common.root();
         draft.finish(
             root,
-            Facts {
-                origin: Origin::S3,
-                root: Some(root.to_owned()),
-                ..Facts::default()
+            ListingInfo {
+                format: ListingFormat::S3,
+                root: Some(crate::listing::Location::parse(root)),
+                ..ListingInfo::default()
             },
         )
     }

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use crate::listing::{EntryId, Item, Listing};
+use crate::listing::{EntryId, Listing, Metadata};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
@@ -21,7 +21,7 @@ enum Part {
     Named {
         name_len: u32,
         state: State,
-        item: Item,
+        item: Metadata,
         earlier: Option<EntryId>,
     },
 }
@@ -29,7 +29,7 @@ enum Part {
 pub struct Found<'a> {
     pub name: &'a str,
     pub state: State,
-    pub item: Item,
+    pub item: Metadata,
     pub earlier: Option<EntryId>,
 }
 
@@ -90,14 +90,16 @@ impl Batch {
         self.parts
             .iter()
             .try_for_each(|part| match (part, earlier) {
-                (Part::Trusted(ids), Some(listing)) => ids.clone().try_for_each(|id| {
-                    visit(Found {
-                        name: listing.name(id),
-                        state: State::Trusted,
-                        item: listing.item(id),
-                        earlier: Some(id),
+                (Part::Trusted(ids), Some(listing)) => {
+                    crate::ids::each(ids.clone()).try_for_each(|id| {
+                        visit(Found {
+                            name: listing.name(id),
+                            state: State::Trusted,
+                            item: listing.metadata(id),
+                            earlier: Some(id),
+                        })
                     })
-                }),
+                }
                 (Part::Trusted(_), None) => {
                     unreachable!("only an earlier listing's entries are trusted")
                 }
@@ -130,7 +132,7 @@ impl Batch {
     pub fn examine(
         &mut self,
         now: Option<u32>,
-        examine: impl Fn(&str) -> io::Result<Option<(Item, bool)>>,
+        examine: impl Fn(&str) -> io::Result<Option<(Metadata, bool)>>,
     ) {
         let mut names = self.names.as_str();
         for part in &mut self.parts {
@@ -169,7 +171,7 @@ impl Batch {
                 ),
             };
             (*item, *state) = (
-                Item {
+                Metadata {
                     arrived,
                     changed,
                     ..fresh

@@ -5,7 +5,7 @@ use std::os::fd::BorrowedFd;
 
 use rustix::fs::{AtFlags, FileType, Stat, statat};
 
-use crate::listing::{Item, Kind};
+use crate::listing::{EntryKind, Metadata};
 
 /// Device and inode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,18 +37,18 @@ impl Stamp {
     }
 }
 
-pub fn item_of(stat: &Stat) -> Item {
+pub fn item_of(stat: &Stat) -> Metadata {
     let arrived = stat.st_mtime.clamp(0, u32::MAX.into()) as u32;
     match FileType::from_raw_mode(stat.st_mode) {
-        FileType::Directory => Item {
-            kind: Kind::Folder,
+        FileType::Directory => Metadata {
+            kind: EntryKind::Folder,
             arrived,
-            ..Item::default()
+            ..Metadata::default()
         },
-        _ => Item {
+        _ => Metadata {
             size: stat.st_size as u64,
             arrived,
-            ..Item::default()
+            ..Metadata::default()
         },
     }
 }
@@ -56,7 +56,7 @@ pub fn item_of(stat: &Stat) -> Item {
 /// What the name leads to, and whether through a link. `None` if it is gone.
 ///
 /// This one call is most of a scan's time. It is relative to the open folder, and allocates nothing.
-pub fn examine(folder: BorrowedFd, name: &str) -> io::Result<Option<(Item, bool)>> {
+pub fn examine(folder: BorrowedFd, name: &str) -> io::Result<Option<(Metadata, bool)>> {
     let own = match statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).map_err(io::Error::from) {
         Err(error)
             if matches!(
@@ -71,9 +71,9 @@ pub fn examine(folder: BorrowedFd, name: &str) -> io::Result<Option<(Item, bool)
     if FileType::from_raw_mode(own.st_mode) != FileType::Symlink {
         return Ok(Some((item_of(&own), false)));
     }
-    let broken = Item {
-        kind: Kind::BrokenLink,
-        ..Item::default()
+    let broken = Metadata {
+        kind: EntryKind::BrokenLink,
+        ..Metadata::default()
     };
     Ok(Some((
         statat(folder, name, AtFlags::empty()).map_or(broken, |target| item_of(&target)),

@@ -19,7 +19,7 @@ pub struct Known<'a> {
 
 impl<'a> Known<'a> {
     pub fn new(listing: &'a Listing, folder: FolderId) -> Self {
-        let children = listing.children(folder);
+        let children = listing.folder(folder).children.clone();
         Self {
             listing,
             next: children.start,
@@ -31,7 +31,7 @@ impl<'a> Known<'a> {
 
     /// A name that an event announced is most likely new, and not worth a search.
     pub fn find(&mut self, name: &str, is_announced: bool) -> Option<EntryId> {
-        let nearby = (self.next..self.children.end)
+        let nearby = crate::ids::each(self.next..self.children.end)
             .take(LOOKAHEAD)
             .find(|&id| self.listing.name(id) == name);
         let found = nearby.or_else(|| {
@@ -46,7 +46,7 @@ impl<'a> Known<'a> {
     }
 
     fn search(&mut self, name: &str) -> Option<EntryId> {
-        let (listing, mut children) = (self.listing, self.children.clone());
+        let (listing, mut children) = (self.listing, crate::ids::each(self.children.clone()));
         self.searches += 1;
         if self.searches <= SEARCHES_WITHOUT_MAP {
             return children.find(|&id| listing.name(id) == name);

@@ -23,7 +23,7 @@ pub use examine::{Identity, Stamp};
 
 use super::{Progress, commit_log};
 use crate::cancel::Cancel;
-use crate::listing::{Builder, Facts, Listing, PathSpec};
+use crate::listing::{Builder, Listing, ListingInfo, PathSpec};
 
 /// More threads than this only contend in the kernel.
 const MAX_THREADS: usize = 8;
@@ -77,7 +77,7 @@ impl Scan<'_> {
     pub fn run(&self) -> Result<Scanned> {
         let now = crate::clock::now();
         let (anchors, link_targets, repeated_links) = Default::default();
-        let builder = Mutex::new(Builder::new(Facts::scanned(), Arc::default()));
+        let builder = Mutex::new(Builder::new(ListingInfo::scanned(), Arc::default()));
         let shared = Shared {
             scan: self,
             now,
@@ -96,7 +96,7 @@ impl Scan<'_> {
         if listing.entry_count() > MANY_ENTRIES {
             crate::allocator::release_unused();
         }
-        listing.facts.commit_log = commit_log::read(&listing, self.spec).map(Arc::new);
+        listing.info.commit_log = commit_log::read(&listing, self.spec).map(Arc::new);
         Ok(Scanned {
             listing: Arc::new(listing),
             anchors: shared.anchors.into_inner().expect("the threads have ended"),

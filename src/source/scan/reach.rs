@@ -1,65 +1,60 @@
-//! How far into a folder the path can reach, which decides how much of it is read.
+//! How far into a folder the paths can reach, which decides how much of it is read.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use crate::listing::{Component, PathSpec};
+use crate::listing::{PathSpec, PathTrie, SegmentId};
 
-type Route<'a> = &'a [Component];
-
-#[derive(Default)]
 pub struct Reach<'a> {
+    trie: &'a PathTrie,
+    /// The segments of the paths that match this folder.
+    segments: Vec<SegmentId>,
     /// The folder is at or below a match, so everything in it counts.
     pub is_whole: bool,
-    by_name: BTreeMap<&'a str, Vec<Route<'a>>>,
-    by_glob: Vec<Route<'a>>,
 }
 
 impl<'a> Reach<'a> {
     pub fn of(spec: &'a PathSpec) -> Self {
-        Self::new(
-            false,
-            spec.patterns()
-                .flat_map(|pattern| pattern.routes())
-                .map(Vec::as_slice),
-        )
-    }
-
-    fn new(is_whole: bool, routes: impl Iterator<Item = Route<'a>>) -> Self {
-        let mut reach = Self {
-            is_whole,
-            ..Self::default()
-        };
-        for route in routes {
-            match route.first() {
-                None => reach.is_whole = true,
-                Some(Component::Name(name)) => reach.by_name.entry(name).or_default().push(route),
-                Some(Component::Glob(_)) => reach.by_glob.push(route),
-            }
+        Self {
+            trie: &spec.trie,
+            segments: vec![PathTrie::TOP],
+            is_whole: spec.trie.is_end(PathTrie::TOP),
         }
-        reach
     }
 
     pub fn below(&self, name: &str) -> Self {
-        let routes = self
-            .by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .chain(self.by_glob.iter().filter(|route| route[0].matches(name)));
-        Self::new(self.is_whole, routes.map(|route| &route[1..]))
+        let mut segments = vec![];
+        for &segment in &self.segments {
+            self.trie.follow(segment, name, |next| segments.push(next));
+        }
+        let is_match = segments.iter().any(|&segment| self.trie.is_end(segment));
+        Self {
+            trie: self.trie,
+            segments,
+            is_whole: self.is_whole || is_match,
+        }
     }
 
-    /// Whether a pattern goes on below this folder.
+    /// Whether a path goes on below this folder.
     pub fn has_routes(&self) -> bool {
-        !self.by_name.is_empty() || !self.by_glob.is_empty()
+        let has_name = |&segment: &SegmentId| self.trie.next_names(segment).len() > 0;
+        self.has_glob() || self.segments.iter().any(has_name)
+    }
+
+    fn has_glob(&self) -> bool {
+        let mut segments = self.segments.iter();
+        segments.any(|&segment| self.trie.has_next_glob(segment))
     }
 
     /// Otherwise looking up [`Self::names`] is enough.
     pub fn needs_listing(&self) -> bool {
-        self.is_whole || !self.by_glob.is_empty()
+        self.is_whole || self.has_glob()
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.by_name.keys().copied()
+        let mut names = BTreeSet::new();
+        for &segment in &self.segments {
+            names.extend(self.trie.next_names(segment));
+        }
+        names.into_iter()
     }
 }

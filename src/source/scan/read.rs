@@ -13,7 +13,7 @@ use super::batch::{Batch, Found, State};
 use super::examine::{examine, item_of};
 use super::known::Known;
 use super::{Identity, Shared, Stamp};
-use crate::listing::{FolderId, Item, Kind, Listing, MAX_ENTRIES};
+use crate::listing::{EntryKind, FolderId, Listing, MAX_ENTRIES, Metadata};
 
 const BATCH: usize = 2048;
 
@@ -52,7 +52,7 @@ impl Reading<'_> {
             Some((id, _)) if self.is_trusted && !is_announced => batch.push_trusted(id..id + 1),
             known => {
                 let item = known
-                    .map(|(id, (listing, _))| listing.item(id))
+                    .map(|(id, (listing, _))| listing.metadata(id))
                     .unwrap_or_default();
                 batch.push(Found {
                     name,
@@ -103,7 +103,7 @@ impl Reading<'_> {
             (self.earlier, self.is_trusted, self.announced)
         {
             let mut unchanged = Batch::default();
-            unchanged.push_trusted(listing.children(folder));
+            unchanged.push_trusted(listing.folder(folder).children.clone());
             return Ok(vec![unchanged]);
         }
         let folder = Dir::open(self.path)?;
@@ -134,10 +134,10 @@ impl Reading<'_> {
                     None => {
                         let size = rustix::fs::statat(&folder, entry.file_name(), AtFlags::empty())
                             .map_or(0, |stat| item_of(&stat).size);
-                        let item = Item {
-                            kind: Kind::NotUtf8,
+                        let item = Metadata {
+                            kind: EntryKind::NotUtf8,
                             size,
-                            ..Item::default()
+                            ..Metadata::default()
                         };
                         batch.push(Found {
                             name: &entry.file_name().to_string_lossy(),

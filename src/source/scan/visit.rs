@@ -9,7 +9,7 @@ use super::batch::{Batch, Found, State};
 use super::reach::Reach;
 use super::read::{Reading, join};
 use super::{Identity, Shared, Stamp};
-use crate::listing::{EntryId, Fault, FolderId, Listing, TOP};
+use crate::listing::{EntryId, FolderId, Listing, TOP, WhyUnlisted};
 
 /// Links to folders that another link has reached already. A few dozen can multiply into billions of paths.
 const MAX_REPEATED_LINKS: usize = 10_000;
@@ -68,7 +68,7 @@ impl Visit<'_> {
             .builder
             .lock()
             .expect("nothing panics under this lock");
-        builder.set_fault(self.folder, contents.as_ref().err().cloned());
+        builder.set_why_unlisted(self.folder, contents.as_ref().err().cloned());
         // Each batch is freed as it is copied.
         for batch in contents.unwrap_or_default() {
             batch.try_for_each(
@@ -118,11 +118,11 @@ impl Visit<'_> {
         }
     }
 
-    fn contents(&self) -> Result<Vec<Batch>, Fault> {
+    fn contents(&self) -> Result<Vec<Batch>, WhyUnlisted> {
         let is_trusted = self.state == State::Trusted;
         let fault = match self.earlier {
-            _ if !self.reach.is_whole && !self.reach.has_routes() => Some(Fault::NotListed),
-            Some((listing, folder)) if is_trusted => listing.folder(folder).fault.clone(),
+            _ if !self.reach.is_whole && !self.reach.has_routes() => Some(WhyUnlisted::NotListed),
+            Some((listing, folder)) if is_trusted => listing.folder(folder).why_unlisted.clone(),
             _ => (self.state == State::ExaminedLink)
                 .then(|| self.link_fault())
                 .flatten(),
@@ -160,7 +160,7 @@ impl Visit<'_> {
             {
                 Ok(vec![])
             }
-            read => read.map_err(|error| Fault::Unreadable(error.kind().to_string())),
+            read => read.map_err(|error| WhyUnlisted::Unreadable(error.kind().to_string())),
         }
     }
 
@@ -170,14 +170,14 @@ impl Visit<'_> {
             .get_or_init(|| Stamp::at(&self.path).map(|stamp| stamp.identity))
     }
 
-    fn link_fault(&self) -> Option<Fault> {
+    fn link_fault(&self) -> Option<WhyUnlisted> {
         let (target, shared) = (self.identity()?, self.shared);
         // A glob goes round a cycle only as often as it has levels.
         if !self.reach.has_routes()
             && std::iter::successors(self.parent, |above| above.parent)
                 .any(|above| above.identity() == Some(target))
         {
-            return Some(Fault::LinkCycle);
+            return Some(WhyUnlisted::LinkCycle);
         }
         let is_repeat = !shared
             .link_targets
@@ -185,6 +185,6 @@ impl Visit<'_> {
             .expect("nothing panics under this lock")
             .insert(target);
         (is_repeat && shared.repeated_links.fetch_add(1, Ordering::Relaxed) >= MAX_REPEATED_LINKS)
-            .then_some(Fault::TooManyLinks)
+            .then_some(WhyUnlisted::TooManyLinks)
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::watches::{Inbox, Watches};
 use super::{Liveness, Pace, Update};
 use crate::cancel::Cancel;
-use crate::listing::{Dataset, Listing, PathSpec};
+use crate::listing::{InputTree, Listing, PathSpec};
 use crate::source::Progress;
 use crate::source::scan::{Changes, Scan, Scanned, Stamp};
 
@@ -43,15 +43,15 @@ pub fn follow_folder(
         sweep_took: Duration::ZERO,
         suspicion: 0,
     };
-    let mut dataset = follower
+    let mut tree = follower
         .scan(&Changes::sweep())
-        .map(|listing| Arc::new(Dataset::new(listing, spec.clone())));
+        .map(|listing| Arc::new(InputTree::new(listing, spec.clone())));
     let mut is_news = true;
     while !stop.is_requested() {
         let liveness = follower.liveness();
         if is_news {
             deliver(Update {
-                dataset: dataset.clone(),
+                tree: tree.clone(),
                 liveness,
             });
         }
@@ -60,7 +60,7 @@ pub fn follow_folder(
         };
         let was_anchored = !follower.has_anchor_moved();
         let listing = follower.scan(&changes);
-        let is_same = match (&listing, &dataset) {
+        let is_same = match (&listing, &tree) {
             (Ok(new), Ok(old)) => Arc::ptr_eq(new, &old.listing),
             (new, old) => new.as_ref().err() == old.as_ref().err(),
         };
@@ -68,7 +68,7 @@ pub fn follow_folder(
             follower.weigh_sweep(is_same);
         }
         if !is_same {
-            dataset = listing.map(|listing| Arc::new(Dataset::new(listing, spec.clone())));
+            tree = listing.map(|listing| Arc::new(InputTree::new(listing, spec.clone())));
         }
         is_news = !is_same || follower.liveness() != liveness;
     }
@@ -180,7 +180,7 @@ impl Follower<'_> {
             .as_ref()
             .map_or(self.sweep_took, |Scanned { listing, .. }| {
                 ENTRY_COST * listing.entry_count() as u32
-                    + FOLDER_COST * listing.folders().len() as u32
+                    + FOLDER_COST * listing.folder_count() as u32
             });
         match (self.pace.poll, self.liveness()) {
             (Some(interval), _) => interval,

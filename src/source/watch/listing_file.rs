@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::{Liveness, Pace, Update};
 use crate::cancel::Cancel;
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 
 const CHECK_EVERY: Duration = Duration::from_millis(200);
 
@@ -18,7 +18,7 @@ pub fn follow_listing(
     path: Option<&Path>,
     pace: Pace,
     stop: &Cancel,
-    load: impl Fn() -> Result<Dataset>,
+    load: impl Fn() -> Result<InputTree>,
     mut deliver: impl FnMut(Update),
 ) {
     let stamp = || {
@@ -34,7 +34,7 @@ pub fn follow_listing(
     };
     let mut reload = || {
         deliver(Update {
-            dataset: load().map(Arc::new).map_err(|error| format!("{error:#}")),
+            tree: load().map(Arc::new).map_err(|error| format!("{error:#}")),
             liveness,
         })
     };

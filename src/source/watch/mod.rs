@@ -1,4 +1,4 @@
-//! Keeps a dataset equal to what a fresh scan would give.
+//! Keeps a tree equal to what a fresh scan would give.
 
 mod folder;
 mod listing_file;
@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use folder::follow_folder;
 pub use listing_file::follow_listing;
 
-use crate::listing::Dataset;
+use crate::listing::InputTree;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
@@ -43,6 +43,6 @@ impl Liveness {
 }
 
 pub struct Update {
-    pub dataset: Result<Arc<Dataset>, String>,
+    pub tree: Result<Arc<InputTree>, String>,
     pub liveness: Liveness,
 }

@@ -5,12 +5,13 @@ mod prompt;
 
 use crossterm::event::{Event as Input, KeyEvent, KeyEventKind, KeyModifiers};
 use signal_hook::consts::{SIGCONT, SIGTSTP};
+use strum::VariantArray;
 
 use super::event::Event;
 use super::keys::{self, Action, Motion};
 use super::layout::Pane;
 use super::state::{Overlay, Pinned, Question, State, row_keys};
-use crate::listing::Facts;
+
 use crate::settings::{DEFAULT_NODES, Key, Reader, Settings};
 use crate::text::size;
 use crate::tune::Language;
@@ -32,7 +33,7 @@ pub fn handle(state: &mut State, event: Event) -> Effect {
         Event::Signal(signal) => return Effect::Quit(Some(signal)),
         Event::Files(update) => {
             state.feed.receive(update);
-            if let (None, Some(error)) = (&state.feed.analyst, &state.feed.error) {
+            if let (None, Some(error)) = (&state.feed.analyzer, &state.feed.error) {
                 return Effect::Fail(error.clone());
             }
         }
@@ -62,22 +63,16 @@ fn press(state: &mut State, key: KeyEvent) -> Effect {
 }
 
 fn act(state: &mut State, action: Action) -> Effect {
-    let facts = state
-        .feed
-        .analyst
-        .as_ref()
-        .map_or_else(Facts::scanned, |analyst| {
-            analyst.dataset().listing.facts.clone()
-        });
+    let listing = state.feed.listing();
     let (view, request) = (&mut state.view, &mut state.request);
     let (key, settings) = (view.setting, &mut request.settings);
     match action {
-        Action::Step { up } => settings.step(key, up, &facts),
+        Action::Step { up } => settings.step(key, up, &listing),
         Action::SmallSize { up } => {
-            settings.step(Key::SmallSize, up, &facts);
+            settings.step(Key::SmallSize, up, &listing);
             view.say(format!(
                 "A file below {} is small.",
-                size(settings.small_size(&facts))
+                size(settings.on(&listing).small_size())
             ));
         }
         Action::Jump { up } => state.tuning.jumps.push_back((key, up)),
@@ -86,12 +81,17 @@ fn act(state: &mut State, action: Action) -> Effect {
         }
         Action::TypeValue => view.ask(Question::Value(key), String::new()),
         Action::Reset => settings.set(key, None),
-        Action::ResetAll => Key::ALL.iter().for_each(|&key| settings.set(key, None)),
+        Action::ResetAll => Key::VARIANTS
+            .iter()
+            .for_each(|&key| settings.set(key, None)),
         Action::ToggleCluster => toggle_cluster(settings),
-        Action::ToggleRecursion => {
-            settings.set_recursive(settings.get(request.reader.recursion_key()) != Some(1))
+        Action::ToggleRecursion => settings.set_recursive(
+            settings.get(request.reader.recursion_key()) != Some(1),
+            crate::settings::SetBy::Tuning,
+        ),
+        Action::Reader(by) => {
+            choose_reader(state, cycle(Reader::VARIANTS, state.request.reader, by))
         }
-        Action::Reader(by) => choose_reader(state, cycle(&Reader::ALL, state.request.reader, by)),
         Action::Focus(pane) => view.focus_on(pane),
         Action::NextPane(by) => view.focus_on(cycle(&Pane::ALL, view.focus, by)),
         Action::Move(motion) => go(state, motion),
@@ -162,13 +162,13 @@ fn go(state: &mut State, motion: Motion) {
     match (pane, &state.scene) {
         _ if view.overlay.is_some() => view.overlay_scroll.go(motion, None),
         (Pane::Files | Pane::Chunks | Pane::Allocation | Pane::Partitions, Some(scene)) => {
-            state.selection.go(scene, pane, motion)
+            state.cursors.go(scene, pane, motion)
         }
         (Pane::Readers, _) => {
             let cursor = &mut view.scrolls[pane as usize];
             cursor.at = state.request.reader as usize;
-            cursor.go(motion, Some(Reader::ALL.len()));
-            let reader = Reader::ALL[cursor.at];
+            cursor.go(motion, Some(Reader::VARIANTS.len()));
+            let reader = Reader::VARIANTS[cursor.at];
             choose_reader(state, reader);
         }
         _ => view.scrolls[pane as usize].go(motion, None),

@@ -26,9 +26,9 @@ pub fn handle(state: &mut State, event: MouseEvent) {
         }
         (Some((area, Target::Rows(pane))), None) => {
             let cursor = match pane {
-                Pane::Files => state.selection.rows,
-                Pane::Allocation => state.selection.steps,
-                Pane::Partitions => state.selection.partitions,
+                Pane::Files => state.cursors.rows,
+                Pane::Allocation => state.cursors.steps,
+                Pane::Partitions => state.cursors.partitions,
                 _ => state.view.scrolls[pane as usize],
             };
             state.view.focus_on(pane);

@@ -33,14 +33,14 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
 
     let words = |index: usize| {
         explain::step(
-            scene.dataset(),
+            scene.tree(),
             &scene.request.settings,
             plan,
             plan.steps()[index],
         )
     };
     // A selected line that does not fit is given in full below the log.
-    let selected = words(state.selection.steps.at.min(plan.steps().len() - 1));
+    let selected = words(state.cursors.steps.at.min(plan.steps().len() - 1));
     let is_cut = selected.width() > width && state.view.focus == Pane::Allocation;
     let detail = if is_cut {
         hanging(&selected, area.width - 2, "  ", theme.faint())
@@ -55,14 +55,14 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
         .targets
         .push((list, Target::Rows(Pane::Allocation)));
     let window = state
-        .selection
+        .cursors
         .steps
         .window(plan.steps().len(), list.height.into());
     let row = |index: usize| {
         let step = plan.steps()[index];
         let is_linked = || {
             state
-                .selection
+                .cursors
                 .file
                 .is_some_and(|file| plan.step_touches(step, file))
         };
@@ -73,7 +73,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
             mark(
                 state,
                 Pane::Allocation,
-                index == state.selection.steps.at,
+                index == state.cursors.steps.at,
                 is_linked,
             ),
             [Span::styled(fit(&words(index), width), style)],

@@ -7,9 +7,9 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use crate::explain;
-use crate::listing::{EntryId, Kind};
+use crate::listing::{EntryId, EntryKind};
 use crate::plan::Placement;
-use crate::summary::Outcome;
+use crate::summary::ReaderResult;
 use crate::text::{counted, exact_size, fit, printable, size};
 use crate::tui::state::{Scene, State};
 use crate::tui::widgets::{hanging, put, wrapped};
@@ -17,11 +17,11 @@ use crate::tui::widgets::{hanging, put, wrapped};
 const LABEL_WIDTH: usize = 15;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
-    let (listing, theme) = (&scene.dataset().listing, state.theme);
+    let (listing, theme) = (&scene.tree().listing, state.theme);
     let Some(file) = state
-        .selection
+        .cursors
         .file
-        .filter(|&id| listing.kind(id) == Kind::File)
+        .filter(|&id| listing.kind(id) == EntryKind::File)
     else {
         return put(
             frame,
@@ -34,11 +34,11 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
         );
     };
     let (placement, bytes) = (
-        scene.analyst.planner.placement(&scene.request.settings),
+        scene.analyzer.planner.placement(&scene.request.settings),
         listing.size(file),
     );
     let (locations, width) = (
-        placement.locations(file),
+        placement.blocks(file),
         usize::from(area.width).saturating_sub(LABEL_WIDTH),
     );
     let block_label = |block| {
@@ -59,7 +59,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
         )
     };
     let mut lines = vec![labelled("blocks", Style::new(), blocks)];
-    for outcome in &scene.answer.outcomes {
+    for outcome in &scene.analysis.outcomes {
         let style = if outcome.reader == scene.request.reader {
             theme.accent()
         } else {
@@ -78,17 +78,17 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
             .into_iter()
             .rfind(|line| line.starts_with("max") || line.starts_with("split"))
     }));
-    let mut outcomes: Vec<&Outcome> = scene.answer.outcomes.iter().collect();
+    let mut outcomes: Vec<&ReaderResult> = scene.analysis.outcomes.iter().collect();
     outcomes.sort_by_key(|outcome| outcome.reader != scene.request.reader);
     for plan in outcomes
         .iter()
         .filter_map(|outcome| Some(&outcome.planned()?.plan))
     {
         notes.extend(
-            plan.selection
-                .slots_of(file)
+            plan.inputs
+                .inputs_of(file)
                 .next()
-                .map(|slot| format!("{}: {}", plan.reader.name(), explain::cut_note(plan, slot))),
+                .map(|input| format!("{}: {}", plan.reader.name(), explain::cut_note(plan, input))),
         );
     }
     let notes: Vec<Line> = notes
@@ -120,9 +120,9 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
     put(frame, area, lines);
 }
 
-fn replicas(placement: &Placement, file: EntryId, block: u64) -> Vec<crate::cluster::SiteId> {
+fn replicas(placement: &Placement, file: EntryId, block: u64) -> Vec<crate::cluster::NodeId> {
     let mut replicas = vec![];
-    placement.locations(file).replicas(block, &mut replicas);
+    placement.blocks(file).replicas(block, &mut replicas);
     replicas
 }
 
@@ -130,14 +130,14 @@ fn hosts(placement: &Placement, file: EntryId, block: u64) -> Vec<&str> {
     let topology = placement.topology();
     replicas(placement, file, block)
         .into_iter()
-        .map(|site| topology.host(topology.site(site).host))
+        .map(|site| topology.host(topology.node(site).host))
         .collect()
 }
 
 fn sites(placement: &Placement, file: EntryId, block: u64) -> Vec<&str> {
     replicas(placement, file, block)
         .into_iter()
-        .map(|site| placement.topology().site_path(site))
+        .map(|site| placement.topology().node_path(site))
         .collect()
 }
 
@@ -151,30 +151,30 @@ fn labelled(label: &str, style: Style, spans: Vec<Span<'static>>) -> Line<'stati
 fn cuts(
     state: &State,
     scene: &Scene,
-    outcome: &Outcome,
+    outcome: &ReaderResult,
     file: EntryId,
     width: usize,
 ) -> Vec<Span<'static>> {
-    let (listing, theme) = (&scene.dataset().listing, state.theme);
+    let (listing, theme) = (&scene.tree().listing, state.theme);
     let Some(plan) = outcome.planned().map(|planned| &planned.plan) else {
         return vec![Span::styled("no plan", theme.faint())];
     };
     let Some(own) = plan
-        .selection
-        .slots_of(file)
+        .inputs
+        .inputs_of(file)
         .next()
-        .map(|slot| plan.file_chunks(slot))
+        .map(|input| plan.file_chunks(input))
         .filter(|own| own.partition(0).is_some())
     else {
         return vec![Span::styled(
-            explain::skipped(plan.selection.verdict(file), listing.name(file)),
+            explain::skipped(plan.inputs.fate(file), listing.name(file)),
             theme.faint(),
         )];
     };
     let label = |index: u64| {
         let partition = own.partition(index as usize).unwrap_or_default();
         let is_selected =
-            outcome.reader == scene.request.reader && partition == state.selection.partitions.at;
+            outcome.reader == scene.request.reader && partition == state.cursors.partitions.at;
         let style = if is_selected {
             theme.partition(partition).bold()
         } else {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::mark;
 use crate::explain;
-use crate::listing::{EntryId, Kind};
+use crate::listing::{EntryId, EntryKind};
 use crate::plan::Plan;
 use crate::text::{fit, fit_paths, grouped, printable, size};
 use crate::tui::Theme;
@@ -19,7 +19,7 @@ use crate::tui::widgets::{marked, put, split_top, wrapped};
 const NAMED_PARTITIONS: usize = 3;
 
 pub fn subject(scene: &Scene) -> String {
-    let (request, all) = (&scene.request, scene.dataset().leaves.len());
+    let (request, all) = (&scene.request, scene.tree().leaves.len());
     match request.filter.as_str() {
         "" => request.sort.label().to_owned(),
         filter => format!(
@@ -32,12 +32,9 @@ pub fn subject(scene: &Scene) -> String {
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
-    let (dataset, theme) = (scene.dataset(), state.theme);
+    let (tree, theme) = (scene.tree(), state.theme);
     if scene.rows.is_empty() {
-        let text = match (
-            dataset.leaves.is_empty(),
-            dataset.listing.facts.is_scanned(),
-        ) {
+        let text = match (tree.leaves.is_empty(), tree.listing.info.is_scanned()) {
             (false, _) => "No file matches the filter. Esc clears it.",
             (true, true) => "No files yet. Waiting for some to appear.",
             (true, false) => "The listing has no files here.",
@@ -51,23 +48,23 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let [head, list] = split_top(area, 1);
     state.view.targets.push((list, Target::Rows(Pane::Files)));
     let window = state
-        .selection
+        .cursors
         .rows
         .window(scene.rows.len(), list.height.into());
     let paths: Vec<String> = scene.rows[window.clone()]
         .iter()
         .map(|&id| {
-            dataset.short_path(id)
-                + if dataset.listing.kind(id) == Kind::Folder {
+            tree.short_path(id)
+                + if tree.listing.kind(id) == EntryKind::Folder {
                     "/"
                 } else {
                     ""
                 }
         })
         .collect();
-    let size_of = |&id: &EntryId| match dataset.listing.kind(id) {
-        Kind::Folder | Kind::BrokenLink => String::new(),
-        _ => size(dataset.listing.size(id)),
+    let size_of = |&id: &EntryId| match tree.listing.kind(id) {
+        EntryKind::Folder | EntryKind::BrokenLink => String::new(),
+        _ => size(tree.listing.size(id)),
     };
     let size_width = scene.rows[window.clone()]
         .iter()
@@ -106,10 +103,10 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     let step = scene
         .plan()
         .filter(|_| matches!(state.view.focus, Pane::Allocation | Pane::Partitions));
-    let step = step.and_then(|plan| Some((plan, *plan.steps().get(state.selection.steps.at)?)));
+    let step = step.and_then(|plan| Some((plan, *plan.steps().get(state.cursors.steps.at)?)));
     let now = crate::clock::now();
     let row = |((&id, path), (destination, style)): ((&EntryId, String), (String, Style))| {
-        let item = dataset.listing.item(id);
+        let item = tree.listing.metadata(id);
         let is_new = now.saturating_sub(item.changed) < MOMENT.as_secs() as u32;
         let spans = [
             Span::styled(
@@ -123,7 +120,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
             Span::styled(fit(&destination, room - name_width), style),
         ];
         marked(
-            mark(state, Pane::Files, state.selection.file == Some(id), || {
+            mark(state, Pane::Files, state.cursors.file == Some(id), || {
                 step.is_some_and(|(plan, step)| plan.step_touches(step, id))
             }),
             spans,
@@ -142,10 +139,10 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
 }
 
 fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {
-    let listing = &scene.dataset().listing;
+    let listing = &scene.tree().listing;
     if let Some(folder) = listing.as_folder(id) {
         return (
-            explain::folder_state(listing.folder(folder).fault.as_ref()).to_owned(),
+            explain::folder_state(listing.folder(folder).why_unlisted.as_ref()).to_owned(),
             theme.faint(),
         );
     }
@@ -155,7 +152,7 @@ fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {
     match partitions(plan, id) {
         Some((first, text)) => (text, theme.partition(first)),
         None => (
-            explain::skipped(plan.selection.verdict(id), listing.name(id)).to_owned(),
+            explain::skipped(plan.inputs.fate(id), listing.name(id)).to_owned(),
             theme.faint(),
         ),
     }
@@ -163,8 +160,8 @@ fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {
 
 /// The first partition, and `P3`, `P3–P9` or `P3 P5 P8 +12`.
 fn partitions(plan: &Plan, id: EntryId) -> Option<(usize, String)> {
-    let slot = plan.selection.slots_of(id).next()?;
-    let own = plan.file_chunks(slot);
+    let input = plan.inputs.inputs_of(id).next()?;
+    let own = plan.file_chunks(input);
     let (first, count) = (own.partition(0)?, own.chunks().len());
     let mut text = if count > 2 && plan.reader == crate::settings::Reader::TextFile {
         format!("P{first}–P{}", first + count - 1)
@@ -179,10 +176,10 @@ fn partitions(plan: &Plan, id: EntryId) -> Option<(usize, String)> {
         named.join(" ")
     };
     let cuts_files = !plan.reader.keeps_files_whole() && !plan.reader.is_columnar();
-    if plan.selection.slots_of(id).nth(1).is_some() {
+    if plan.inputs.inputs_of(id).nth(1).is_some() {
         text += "  and again";
     } else if let Some(codec) =
-        plan.selection.codecs[slot as usize].filter(|codec| cuts_files && !codec.can_be_cut())
+        plan.inputs.codecs[input].filter(|codec| cuts_files && !codec.can_be_cut())
     {
         text += &format!("  {}: not cut", codec.name());
     }

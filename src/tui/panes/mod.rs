@@ -20,7 +20,7 @@ use super::layout::Pane;
 use super::state::{Overlay, Scene, State, Target};
 use super::widgets::{Mark, put, wrapped};
 use crate::findings::Severity;
-use crate::summary::Planned;
+use crate::summary::PlanSummary;
 use crate::text::fit_path;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pane: Pane) {
@@ -30,9 +30,9 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pan
     let subject = match pane {
         Pane::Files => files::subject(scene),
         Pane::Chunks => state
-            .selection
+            .cursors
             .file
-            .map(|file| scene.dataset().short_path(file))
+            .map(|file| scene.tree().short_path(file))
             .unwrap_or_default(),
         Pane::Readers => format!(
             "waves on {}",
@@ -57,14 +57,14 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pan
         (Pane::Tune, _) => tune::draw(frame, padded, state, scene),
         (Pane::Allocation | Pane::Partitions, Err(failure)) => {
             let mut lines = wrapped(
-                &format!("{reader} {}: {}", failure.verb(), failure.message),
+                &format!("{reader} {}: {}", failure.verb(), failure.message()),
                 padded.width,
                 state.theme.severity(Severity::Error),
             );
-            lines.extend(wrapped(&failure.cure, padded.width, Style::new()));
+            lines.extend(wrapped(failure.remedy(), padded.width, Style::new()));
             put(frame, padded, lines);
         }
-        (Pane::Allocation | Pane::Partitions, Ok(Planned { plan, why, .. }))
+        (Pane::Allocation | Pane::Partitions, Ok(PlanSummary { plan, why, .. }))
             if plan.steps().is_empty() =>
         {
             put(frame, padded, wrapped(why, padded.width, Style::new()))

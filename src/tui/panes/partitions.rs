@@ -10,7 +10,7 @@ use super::mark;
 use crate::explain;
 use crate::findings::Severity;
 use crate::plan::Formula;
-use crate::summary::Planned;
+use crate::summary::PlanSummary;
 use crate::text::{fit, fit_paths, grouped, size};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Records, Scene, State, Target};
@@ -21,8 +21,14 @@ const LONGEST_HOSTS: usize = 24;
 /// Narrower than this, a path says too little to be worth its column.
 const SHORTEST_PATH: usize = 14;
 
-pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, planned: &Planned) {
-    let (Planned { plan, stats, .. }, theme) = (planned, state.theme);
+pub fn draw(
+    frame: &mut Frame,
+    area: Rect,
+    state: &mut State,
+    scene: &Scene,
+    planned: &PlanSummary,
+) {
+    let (PlanSummary { plan, stats, .. }, theme) = (planned, state.theme);
     let summary = summary(state, scene, planned, area.width - 2);
     let [table, bottom] = split_bottom(area, summary.len(), 3);
     put(frame, bottom.inner(Margin::new(1, 0)), summary);
@@ -32,7 +38,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
         .targets
         .push((list, Target::Rows(Pane::Partitions)));
     let window = state
-        .selection
+        .cursors
         .partitions
         .window(stats.count, list.height.into());
 
@@ -112,7 +118,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
     let first_path = |partition| {
         plan.chunks(partition)
             .next()
-            .map(|chunk| scene.dataset().short_path(plan.file(chunk)))
+            .map(|chunk| scene.tree().short_path(plan.file(chunk)))
     };
     let paths: Vec<String> = window
         .clone()
@@ -133,7 +139,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
         ];
         let is_linked = || {
             state
-                .selection
+                .cursors
                 .file
                 .is_some_and(|file| plan.step_touches(step, file))
         };
@@ -141,7 +147,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
             mark(
                 state,
                 Pane::Partitions,
-                partition == state.selection.partitions.at,
+                partition == state.cursors.partitions.at,
                 is_linked,
             ),
             spans,
@@ -158,7 +164,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pla
     );
 }
 
-fn summary(state: &State, scene: &Scene, planned: &Planned, width: u16) -> Vec<Line<'static>> {
+fn summary(state: &State, scene: &Scene, planned: &PlanSummary, width: u16) -> Vec<Line<'static>> {
     let mut lines = if state.records.is_wanted {
         records(state, scene, planned, width)
     } else {
@@ -173,7 +179,7 @@ fn summary(state: &State, scene: &Scene, planned: &Planned, width: u16) -> Vec<L
     lines
 }
 
-fn records(state: &State, scene: &Scene, planned: &Planned, width: u16) -> Vec<Line<'static>> {
+fn records(state: &State, scene: &Scene, planned: &PlanSummary, width: u16) -> Vec<Line<'static>> {
     let (text, style) = match (Records::why_unknown(scene), state.records.counts(scene)) {
         (Some(why), _) => (format!("Records unknown: {why}."), state.theme.faint()),
         (None, Some(Ok(counts))) => (counts.summary.clone(), Style::new()),
@@ -185,14 +191,14 @@ fn records(state: &State, scene: &Scene, planned: &Planned, width: u16) -> Vec<L
             format!(
                 "Counting lines… {} of {}",
                 size(state.records.progress.get()),
-                size(planned.plan.selection.bytes)
+                size(planned.plan.inputs.bytes)
             ),
             state.theme.accent(),
         ),
     };
     let mut lines = wrapped(&text, width, style);
     let (partition, has_lines) = (
-        state.selection.partitions.at,
+        state.cursors.partitions.at,
         Records::why_unknown(scene).is_none(),
     );
     let texts = state.records.first_and_last(scene, partition);

@@ -4,6 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use strum::VariantArray;
 
 use super::mark;
 use crate::settings::Reader;
@@ -80,12 +81,12 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State) {
             style,
         )
     };
-    let all: Vec<Line> = Reader::ALL.into_iter().flat_map(remark).collect();
+    let all: Vec<Line> = Reader::VARIANTS.iter().copied().flat_map(remark).collect();
     let remarks = split_top(remarks, 1)[1].inner(Margin::new(1, 0));
     put(
         frame,
         remarks,
-        if all.len() <= remarks.height.into() {
+        if all.len() <= usize::from(remarks.height) {
             all
         } else {
             remark(chosen)

@@ -23,8 +23,8 @@ const LEAST_CHARTS: u16 = 6;
 const WIDTH_FOR_FULL_HEADS: u16 = 70;
 
 pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
-    let (theme, answer, now) = (state.theme, &scene.answer, crate::clock::now());
-    if answer.dataset.data.files == 0 {
+    let (theme, analysis, now) = (state.theme, &scene.analysis, crate::clock::now());
+    if analysis.tree.data.files == 0 {
         return put(
             frame,
             area,
@@ -32,7 +32,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
         );
     }
     let mut lines = wrapped(
-        &explain::small_share(answer.small, answer.dataset.data, answer.small_size()),
+        &explain::small_share(analysis.small, analysis.tree.data, analysis.small_size()),
         area.width,
         Style::new().bold(),
     );
@@ -54,7 +54,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
     put(frame, top, lines);
 
     let bars_width = HISTOGRAM_WIDTH.min(area.width / 2);
-    let bars = histogram(state, &count.census, answer.small_size(), bars_width);
+    let bars = histogram(state, &count.census, analysis.small_size(), bars_width);
     let wanted = (rest.height / 2)
         .clamp(LEAST_CHARTS, 14)
         .max(bars.len() as u16);

@@ -4,12 +4,13 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
+use strum::VariantArray;
 
 use crate::explain;
 use crate::findings::Severity;
 use crate::plan::Stats;
 use crate::settings::Key;
-use crate::summary::{Planned, before_and_after};
+use crate::summary::{PlanSummary, before_and_after};
 use crate::table::table;
 use crate::text::{grouped, size};
 use crate::tui::layout::Pane;
@@ -122,7 +123,7 @@ fn words(state: &State, scene: &Scene, width: u16) -> Vec<Line<'static>> {
         )),
         (Some(goal), None) => texts.push((format!("Searching for {goal}…"), theme.faint())),
         (_, Some(Err(failure))) => texts.push((
-            format!("No advice: {}", failure.cause_and_cure()),
+            format!("No advice: {}", failure.cause_and_remedy()),
             theme.severity(Severity::Error),
         )),
         (_, Some(Ok(advice))) => {
@@ -140,11 +141,11 @@ fn words(state: &State, scene: &Scene, width: u16) -> Vec<Line<'static>> {
             );
         }
     }
-    if let Some(Planned { plan, binds, .. }) = scene.outcome().planned() {
+    if let Some(PlanSummary { plan, binds, .. }) = scene.outcome().planned() {
         texts.push((binds.clone(), Style::new()));
         texts.extend(
             explain::no_effect(&explain::powerless(
-                scene.dataset(),
+                scene.tree(),
                 &scene.request.settings,
                 plan,
             ))
@@ -179,11 +180,12 @@ fn comparison(pinned: &Pinned, scene: &Scene) -> Vec<Line<'static>> {
 }
 
 fn changes(pinned: &Pinned, scene: &Scene) -> Option<String> {
-    let (request, facts) = (&scene.request, &scene.dataset().listing.facts);
+    let (request, listing) = (&scene.request, &*scene.tree().listing);
     let change = |&key: &Key| {
         let values = [&pinned.settings, &request.settings].map(|settings| {
             settings
-                .effective(key, facts)
+                .on(listing)
+                .value(key)
                 .map_or("unset".to_owned(), |value| key.show(value))
         });
         (pinned.settings.get(key) != request.settings.get(key) && request.reader.uses(key))
@@ -193,7 +195,7 @@ fn changes(pinned: &Pinned, scene: &Scene) -> Option<String> {
         .then(|| format!("{} → {}", pinned.reader.name(), request.reader.name()));
     let changes: Vec<String> = reader
         .into_iter()
-        .chain(Key::ALL.iter().filter_map(change))
+        .chain(Key::VARIANTS.iter().filter_map(change))
         .collect();
     (!changes.is_empty()).then(|| format!("Since the pin: {}.", changes.join(", ")))
 }

@@ -1,4 +1,4 @@
-//! A slot for one kind of background work, which keeps only the newest result.
+//! A input for one kind of background work, which keeps only the newest result.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 

@@ -1,10 +1,10 @@
 //! The explorer's state. Keys change what is asked for; [`State::advance`] starts the work that this calls for.
 
+mod cursors;
 mod feed;
 mod job;
 mod records;
 mod scene;
-mod selection;
 mod small_files;
 mod tuning;
 mod view;
@@ -12,16 +12,17 @@ mod view;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
+use strum::VariantArray;
 
+pub use cursors::Cursor;
 pub use records::Records;
 pub use scene::{Request, Scene};
-pub use selection::Cursor;
 pub use tuning::Pinned;
 pub use view::{MOMENT, Overlay, Question, Target, View, row_keys};
 
 use super::event::Event;
 use super::layout::Pane;
-use super::{Launch, Parting, Theme};
+use super::{LastState, Launch, Theme};
 use crate::cancel::Cancel;
 use crate::settings::{Reader, Settings};
 use crate::summary::{Thresholds, comparison_cells};
@@ -39,7 +40,7 @@ pub struct State {
     planning: Job<Request, Scene>,
     pub scene: Option<Scene>,
     scene_came: Instant,
-    pub selection: selection::Selection,
+    pub cursors: cursors::Cursors,
     pub view: View,
     pub small_files: small_files::SmallFiles,
     pub comparison: Job<Settings, Vec<ComparisonRow>>,
@@ -68,7 +69,7 @@ impl State {
             planning: Job::new(&wake),
             scene: None,
             scene_came: Instant::now(),
-            selection: Default::default(),
+            cursors: Default::default(),
             view: View::new(focus, launch.reader.formula_keys()[0]),
             small_files: small_files::SmallFiles::new(&wake),
             comparison: Job::new(&wake),
@@ -100,7 +101,7 @@ impl State {
                 is_visible(Pane::Tune),
             );
             self.small_files.advance(&scene, small_files);
-            self.records.advance(&scene, self.selection.partitions.at);
+            self.records.advance(&scene, self.cursors.partitions.at);
             self.compare(&scene, readers);
             if let Some(message) =
                 self.tuning
@@ -109,7 +110,7 @@ impl State {
                 self.view.say(message);
             }
         }
-        if let Some(analyst) = self.feed.analyst.clone() {
+        if let Some(analyzer) = self.feed.analyzer.clone() {
             let (revision, request) = (self.feed.revision, self.request.clone());
             let earlier = self
                 .scene
@@ -117,20 +118,19 @@ impl State {
                 .filter(|scene| scene.revision == revision);
             self.planning
                 .want(revision, request.clone(), move |cancel| {
-                    Scene::build(revision, analyst, request, earlier, cancel)
+                    Scene::build(revision, analyzer, request, earlier, cancel)
                 });
         }
     }
 
     fn show(&mut self, new: Scene) {
         let old = self.scene.take();
-        self.selection
-            .carry_over(old.as_ref(), &new, self.view.focus);
+        self.cursors.carry_over(old.as_ref(), &new, self.view.focus);
         self.small_files.observe(old.as_ref(), &new);
-        for outcome in &new.answer.outcomes {
+        for outcome in &new.analysis.outcomes {
             let former = old
                 .as_ref()
-                .and_then(|old| old.answer.outcome(outcome.reader)?.partition_count());
+                .and_then(|old| old.analysis.outcome(outcome.reader)?.partition_count());
             if former != outcome.partition_count() {
                 self.view
                     .former_counts
@@ -149,20 +149,21 @@ impl State {
         if !is_visible {
             return self.comparison.stop();
         }
-        let (analyst, settings) = (scene.analyst.clone(), scene.request.settings.clone());
+        let (analyzer, settings) = (scene.analyzer.clone(), scene.request.settings.clone());
         self.comparison
             .want(scene.revision, settings.clone(), move |cancel| {
                 let row = |reader| {
-                    let outcome = analyst.outcome(reader, &settings, cancel);
+                    let outcome = analyzer.outcome(reader, &settings, cancel);
                     let remark = match (&outcome.result, outcome.late_failure()) {
-                        (Err(failure), _) => failure.cause_and_cure(),
+                        (Err(failure), _) => failure.cause_and_remedy(),
                         (_, Some(finding)) => format!("! {}", finding.message),
                         (Ok(planned), None) => planned.binds.clone(),
                     };
                     (comparison_cells(&outcome, settings.cores()), remark)
                 };
-                Reader::ALL
-                    .into_iter()
+                Reader::VARIANTS
+                    .iter()
+                    .copied()
                     .take_while(|_| !cancel.is_requested())
                     .map(row)
                     .collect()
@@ -204,23 +205,23 @@ impl State {
     }
 
     /// The headline that is printed must be the printed command's, even if a key has just changed that or froze the files.
-    pub fn part(mut self, signal: Option<i32>) -> Parting {
+    pub fn part(mut self, signal: Option<i32>) -> LastState {
         let (settings, readers) = (self.request.settings.clone(), self.request.readers());
         if self.feed.is_frozen {
             self.feed.toggle_freeze();
         }
-        let answer = match (&self.scene, &self.feed.analyst) {
+        let analysis = match (&self.scene, &self.feed.analyzer) {
             (Some(scene), _) if !self.is_stale() && scene.revision == self.feed.revision => {
-                Some(scene.answer.clone())
+                Some(scene.analysis.clone())
             }
-            (_, analyst) => analyst
-                .as_ref()
-                .map(|analyst| Arc::new(analyst.answer(&readers, &settings, &Cancel::default()))),
+            (_, analyzer) => analyzer.as_ref().map(|analyzer| {
+                Arc::new(analyzer.analyze(&readers, &settings, &Cancel::default()))
+            }),
         };
-        Parting {
+        LastState {
             settings,
             readers,
-            answer,
+            analysis,
             signal,
         }
     }

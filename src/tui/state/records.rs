@@ -31,11 +31,7 @@ impl Records {
     }
 
     pub fn why_unknown(scene: &Scene) -> Option<&'static str> {
-        records::why_unknown(
-            scene.dataset(),
-            scene.request.reader,
-            &scene.request.settings,
-        )
+        records::why_unknown(scene.tree(), scene.request.reader, &scene.request.settings)
     }
 
     pub fn advance(&mut self, scene: &Scene, partition: usize) {
@@ -60,7 +56,7 @@ impl Records {
         self.counts
             .want(scene.revision, settings.clone(), move |cancel| {
                 let counted = own.plan().map_or(Ok(vec![]), |plan| {
-                    records::count(own.dataset(), plan, &progress, cancel)
+                    records::count(own.tree(), plan, &progress, cancel)
                 });
                 counted
                     .map(|by_partition| Counts {
@@ -74,7 +70,7 @@ impl Records {
         self.lines
             .want(scene.revision, (settings.clone(), partition), move |_| {
                 records::first_and_last(
-                    own.dataset(),
+                    own.tree(),
                     own.plan().filter(|_| partition < count)?,
                     partition,
                 )

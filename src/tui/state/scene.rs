@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use crate::cancel::Cancel;
-use crate::listing::{Dataset, EntryId, NameGlob, Order};
+use crate::listing::{EntryId, InputTree, NameGlob, Order};
 use crate::plan::Plan;
 use crate::settings::{Reader, Settings};
-use crate::summary::{Analyst, Answer, Outcome};
+use crate::summary::{Analysis, Analyzer, ReaderResult};
 use crate::tune::SparkCall;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,12 +60,12 @@ impl Request {
             .collect()
     }
 
-    fn rows_key(&self, dataset: &Dataset) -> (Order, Sort, &str) {
+    fn rows_key(&self, tree: &InputTree) -> (Order, Sort, &str) {
         (
             if self.sort == Sort::Name {
-                Order::ByName
+                Order::Bytes
             } else {
-                self.settings.order(&dataset.listing.facts)
+                self.settings.on(&tree.listing).order()
             },
             self.sort,
             &self.filter,
@@ -77,8 +77,8 @@ impl Request {
 pub struct Scene {
     pub revision: u64,
     pub request: Request,
-    pub analyst: Arc<Analyst>,
-    pub answer: Arc<Answer>,
+    pub analyzer: Arc<Analyzer>,
+    pub analysis: Arc<Analysis>,
     pub rows: Arc<Vec<EntryId>>,
 }
 
@@ -86,21 +86,21 @@ impl Scene {
     /// Whatever of the earlier scene still holds is shared with it.
     pub fn build(
         revision: u64,
-        analyst: Arc<Analyst>,
+        analyzer: Arc<Analyzer>,
         request: Request,
         earlier: Option<Scene>,
         cancel: &Cancel,
     ) -> Self {
-        let (earlier, dataset) = (
+        let (earlier, tree) = (
             earlier.filter(|earlier| earlier.revision == revision),
-            analyst.dataset(),
+            analyzer.tree(),
         );
-        let answer = match earlier.as_ref().filter(|earlier| {
+        let analysis = match earlier.as_ref().filter(|earlier| {
             earlier.request.settings == request.settings
                 && earlier.request.readers() == request.readers()
         }) {
-            Some(earlier) => earlier.answer.clone(),
-            None => Arc::new(analyst.answer_with(
+            Some(earlier) => earlier.analysis.clone(),
+            None => Arc::new(analyzer.analyze_with(
                 &request.readers(),
                 &request.settings,
                 cancel,
@@ -108,33 +108,33 @@ impl Scene {
             )),
         };
         let rows = match earlier
-            .filter(|earlier| earlier.request.rows_key(dataset) == request.rows_key(dataset))
+            .filter(|earlier| earlier.request.rows_key(tree) == request.rows_key(tree))
         {
             Some(earlier) => earlier.rows,
-            None => rows(dataset, request.rows_key(dataset)),
+            None => rows(tree, request.rows_key(tree)),
         };
         Self {
             revision,
             request,
-            analyst,
-            answer,
+            analyzer,
+            analysis,
             rows,
         }
     }
 
-    pub fn dataset(&self) -> &Dataset {
-        &self.answer.dataset
+    pub fn tree(&self) -> &InputTree {
+        &self.analysis.tree
     }
 
-    pub fn outcome(&self) -> &Outcome {
-        self.answer
+    pub fn outcome(&self) -> &ReaderResult {
+        self.analysis
             .outcome(self.request.reader)
             .expect("the chosen reader is always planned")
     }
 
     pub fn spark_call(&self) -> Option<SparkCall> {
         Some(SparkCall::of(
-            self.dataset(),
+            self.tree(),
             &self.request.settings,
             self.plan()?,
         ))
@@ -145,11 +145,11 @@ impl Scene {
     }
 }
 
-fn rows(dataset: &Dataset, (order, sort, filter): (Order, Sort, &str)) -> Arc<Vec<EntryId>> {
+fn rows(tree: &InputTree, (order, sort, filter): (Order, Sort, &str)) -> Arc<Vec<EntryId>> {
     if (order, sort, filter) == (Order::AsListed, Sort::AsSparkLists, "") {
-        return dataset.leaves.clone();
+        return tree.leaves.clone();
     }
-    let (listing, mut rows) = (&dataset.listing, dataset.leaves_in(order));
+    let (listing, mut rows) = (&tree.listing, tree.leaves_in(order));
     if !filter.is_empty() {
         let (text, glob) = (
             filter.to_lowercase(),
@@ -158,7 +158,7 @@ fn rows(dataset: &Dataset, (order, sort, filter): (Order, Sort, &str)) -> Arc<Ve
                 .filter(|_| filter.contains(['*', '?'])),
         );
         rows.retain(|&id| {
-            let path = dataset.short_path(id);
+            let path = tree.short_path(id);
             glob.as_ref().map_or_else(
                 || path.to_lowercase().contains(&text),
                 |glob| glob.matches(listing.name(id)) || glob.matches(&path),
@@ -169,7 +169,7 @@ fn rows(dataset: &Dataset, (order, sort, filter): (Order, Sort, &str)) -> Arc<Ve
         Sort::AsSparkLists | Sort::Name => {}
         Sort::Largest => rows.sort_by_cached_key(|&id| Reverse(listing.size(id))),
         Sort::Smallest => rows.sort_by_cached_key(|&id| listing.size(id)),
-        Sort::Newest => rows.sort_by_cached_key(|&id| Reverse(listing.item(id).arrived)),
+        Sort::Newest => rows.sort_by_cached_key(|&id| Reverse(listing.metadata(id).arrived)),
     }
     Arc::new(rows)
 }

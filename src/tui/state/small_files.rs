@@ -48,7 +48,7 @@ impl SmallFiles {
         }
         self.seen.push(Sample {
             time: clock::now(),
-            files: new.dataset().data.files,
+            files: new.tree().data.files,
             partitions: new.outcome().partition_count(),
         });
     }
@@ -76,9 +76,9 @@ impl SmallFiles {
                 if is_ageing { now / RECOUNT_SECONDS } else { 0 },
             ),
             move |cancel| {
-                let census = Census::take(own.dataset(), own.answer.small_size(), now);
+                let census = Census::take(own.tree(), own.analysis.small_size(), now);
                 let compaction = Compaction::preview(
-                    &own.analyst.planner,
+                    &own.analyzer.planner,
                     reader,
                     &own.request.settings,
                     census.ranked_folders(),
@@ -87,7 +87,7 @@ impl SmallFiles {
                 let rows = |ranking: &[monitor::FolderCount]| {
                     ranking
                         .iter()
-                        .map(|count| count.cells(own.dataset(), compaction.as_ref().ok()))
+                        .map(|count| count.cells(own.tree(), compaction.as_ref().ok()))
                         .collect()
                 };
                 let rankings = [rows(&census.by_small_files), rows(&census.by_growth)];
@@ -101,10 +101,10 @@ impl SmallFiles {
         );
         if let Some(first_seen) = self.seen.as_slice().first().map(|sample| sample.time) {
             // It is worked out once, so that files which go later do not vanish from it.
-            let (dataset, own_settings) = (scene.answer.dataset.clone(), settings.clone());
+            let (tree, own_settings) = (scene.analysis.tree.clone(), settings.clone());
             self.past
                 .want(0, (reader, settings.clone(), first_seen), move |cancel| {
-                    monitor::past(&dataset, reader, &own_settings, first_seen, cancel)
+                    monitor::past(&tree, reader, &own_settings, first_seen, cancel)
                 });
         }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 
 use super::{Job, Request, Scene};
-use crate::plan::{Failure, Stats};
+use crate::plan::{NoPlan, Stats};
 use crate::settings::{Key, Reader, Settings};
 use crate::tui::event::Event;
 use crate::tune::{Advice, Goal, Sweep, advise, next_change};
@@ -17,7 +17,7 @@ pub struct Pinned {
 
 pub struct Tuning {
     pub sweep: Job<(Reader, Settings, Key), Sweep>,
-    advice: Job<(Reader, Settings, Goal), Result<Advice, Failure>>,
+    advice: Job<(Reader, Settings, Goal), Result<Advice, NoPlan>>,
     jump: Job<(Reader, Settings, Key, bool), Option<i64>>,
     /// The setting and the direction of each jump that is still to be made.
     pub jumps: VecDeque<(Key, bool)>,
@@ -56,24 +56,24 @@ impl Tuning {
             .make_jumps(scene, request)
             .or_else(|| self.apply(request));
         let (reader, settings) = (request.reader, &request.settings);
-        let parts = || (scene.analyst.clone(), settings.clone());
+        let parts = || (scene.analyzer.clone(), settings.clone());
         if is_visible {
-            let (analyst, own) = parts();
+            let (analyzer, own) = parts();
             self.sweep.want(
                 scene.revision,
                 (reader, settings.clone(), key),
-                move |cancel| Sweep::run(&analyst.planner, reader, &own, key, cancel),
+                move |cancel| Sweep::run(&analyzer.planner, reader, &own, key, cancel),
             );
         } else {
             self.sweep.stop();
         }
         match self.goal.filter(|_| is_visible || self.applies_when_ready) {
             Some(goal) => {
-                let (analyst, own) = parts();
+                let (analyzer, own) = parts();
                 self.advice.want(
                     scene.revision,
                     (reader, settings.clone(), goal),
-                    move |cancel| advise(&analyst.planner, reader, &own, goal, cancel),
+                    move |cancel| advise(&analyzer.planner, reader, &own, goal, cancel),
                 );
             }
             None => self.advice.stop(),
@@ -81,7 +81,7 @@ impl Tuning {
         message
     }
 
-    pub fn advice(&self, request: &Request) -> Option<&Result<Advice, Failure>> {
+    pub fn advice(&self, request: &Request) -> Option<&Result<Advice, NoPlan>> {
         self.advice
             .latest_for(&(request.reader, request.settings.clone(), self.goal?))
     }
@@ -103,15 +103,15 @@ impl Tuning {
 
     fn make_jumps(&mut self, scene: &Scene, request: &mut Request) -> Option<String> {
         while let Some(&(key, up)) = self.jumps.front() {
-            let (reader, analyst, settings) = (
+            let (reader, analyzer, settings) = (
                 request.reader,
-                scene.analyst.clone(),
+                scene.analyzer.clone(),
                 request.settings.clone(),
             );
             let parameters = (reader, settings.clone(), key, up);
             let Some(&found) = self.jump.latest_for(&parameters) else {
                 self.jump.want(scene.revision, parameters, move |cancel| {
-                    next_change(&analyst.planner, reader, &settings, key, up, cancel)
+                    next_change(&analyzer.planner, reader, &settings, key, up, cancel)
                 });
                 return None;
             };

@@ -152,8 +152,8 @@ pub fn row_keys(reader: Reader, settings: &Settings) -> Vec<Key> {
         ],
     };
     let given = settings
-        .given()
-        .map(|given| given.key)
+        .given_keys()
+        .filter(|key| key.spec().unit != crate::settings::Unit::Text)
         .filter(|&key| reader.uses(key) || settings.bad_value(key).is_some());
     for key in shared
         .iter()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Scene;
 use crate::listing::EntryId;
-use crate::plan::Verdict;
+use crate::plan::FileFate;
 use crate::tui::keys::Motion;
 use crate::tui::layout::Pane;
 
@@ -56,7 +56,7 @@ impl Cursor {
 }
 
 #[derive(Default)]
-pub struct Selection {
+pub struct Cursors {
     /// It may be one that the filter hides, if another pane chose it.
     pub file: Option<EntryId>,
     pub rows: Cursor,
@@ -64,7 +64,7 @@ pub struct Selection {
     pub partitions: Cursor,
 }
 
-impl Selection {
+impl Cursors {
     pub fn go(&mut self, scene: &Scene, pane: Pane, motion: Motion) {
         match (pane, scene.plan()) {
             (Pane::Allocation, Some(plan)) if !plan.steps().is_empty() => {
@@ -90,15 +90,15 @@ impl Selection {
         if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.rows, &new.rows)) {
             let path = old
                 .zip(self.file)
-                .map(|(old, file)| old.dataset().listing.absolute_path(file));
+                .map(|(old, file)| old.tree().listing.absolute_path(file));
             let row = path
-                .and_then(|path| new.dataset().listing.find(&path))
+                .and_then(|path| new.tree().listing.find(&path))
                 .and_then(|file| new.rows.iter().position(|&id| id == file));
             // At the start, a file that is read has more to show than a marker.
             let has_data = |&id: &EntryId| {
-                new.plan().map_or(new.dataset().is_data_file(id), |plan| {
-                    plan.selection.verdict(id) == Verdict::Read
-                }) && new.dataset().listing.size(id) > 0
+                new.plan().map_or(new.tree().is_data_file(id), |plan| {
+                    plan.inputs.fate(id) == FileFate::Read
+                }) && new.tree().listing.size(id) > 0
             };
             let first_read = || {
                 new.rows
@@ -150,9 +150,9 @@ impl Selection {
             return;
         };
         if let Some(partition) = plan
-            .selection
-            .slots_of(file)
-            .find_map(|slot| plan.file_chunks(slot).partition(0))
+            .inputs
+            .inputs_of(file)
+            .find_map(|input| plan.file_chunks(input).partition(0))
         {
             (self.partitions.at, self.steps.at) = (partition, plan.step_of(partition));
         }
@@ -164,7 +164,6 @@ impl Selection {
         self.partitions.at = step.partition().unwrap_or(self.partitions.at);
         if let Some(chunk) = plan
             .step_chunks(step)
-            .0
             .next()
             .filter(|_| self.file.is_none_or(|file| !plan.step_touches(step, file)))
         {

@@ -1,0 +1,71 @@
+//! What a listing holds: files, folders, and the odd names that are neither.
+
+use std::ops::Range;
+
+use index_vec::define_index_type;
+
+use super::blocks::LayoutId;
+
+define_index_type! {
+    /// Any entry, a folder too. It is valid only in its own listing.
+    pub struct EntryId = u32;
+}
+
+define_index_type! {
+    /// A folder's number among the folders. It is greater than its parent's.
+    pub struct FolderId = u32;
+}
+
+/// The folder `/`, at which every listing starts.
+pub const TOP: FolderId = FolderId::from_raw_unchecked(0);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum EntryKind {
+    #[default]
+    File,
+    Folder,
+    BrokenLink,
+    /// Java cannot name it, so Spark never sees it.
+    NotUtf8,
+}
+
+/// What is known of an entry besides its name. Times are seconds since 1970, and 0 where unknown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Metadata {
+    pub kind: EntryKind,
+    pub size: u64,
+    /// The modification time, or for a file that came while we watched, the time it came.
+    pub arrived: u32,
+    /// When the watcher last saw it come or change size.
+    pub changed: u32,
+    /// Its blocks, where the listing records them.
+    pub layout: Option<LayoutId>,
+}
+
+/// Why a folder's contents are unknown.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WhyUnlisted {
+    /// With the system's reason.
+    Unreadable(String),
+    LinkCycle,
+    TooManyLinks,
+    /// A pasted listing does not descend into it, or a glob passes it by.
+    NotListed,
+}
+
+pub struct Folder {
+    /// The folder itself, as a child of its parent.
+    pub entry: EntryId,
+    pub children: Range<EntryId>,
+    pub why_unlisted: Option<WhyUnlisted>,
+}
+
+impl Folder {
+    pub(super) fn empty(entry: EntryId) -> Self {
+        Self {
+            entry,
+            children: entry..entry,
+            why_unlisted: None,
+        }
+    }
+}

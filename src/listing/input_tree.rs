@@ -1,0 +1,188 @@
+//! A listing together with the paths that select from it: all that any reader could be asked to read.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::entry::{EntryId, EntryKind, FolderId, TOP};
+use super::matching::{MatchError, Matches, OnNameClash};
+use super::names;
+use super::order::Order;
+use super::path_spec::{PathSpec, Pattern};
+use super::snapshot::Listing;
+use super::tables::Tables;
+use super::totals::FileTotals;
+
+pub struct InputTree {
+    pub listing: Arc<Listing>,
+    pub spec: Arc<PathSpec>,
+    matches: Matches,
+    /// The folder that shown paths are relative to.
+    pub base: FolderId,
+    /// What the paths name for any reader, without entries that lie below another.
+    roots: Vec<EntryId>,
+    /// Everything at or below the roots but folders that have children, in the order listed.
+    pub leaves: Arc<Vec<EntryId>>,
+    pub tables: Tables,
+    /// The totals of [`Self::data_files`].
+    pub data: FileTotals,
+    /// Whether a folder that the paths name has a folder in it.
+    pub has_subfolders: bool,
+}
+
+impl InputTree {
+    pub fn new(listing: Arc<Listing>, spec: Arc<PathSpec>) -> Self {
+        let matches = Matches::find(&listing, &spec.trie);
+        let mut is_matched: IndexVec<EntryId, bool> = index_vec![false; listing.entry_count()];
+        let mut roots = vec![];
+        for (segment, details) in spec.trie.segments.iter_enumerated() {
+            if !details.is_end {
+                continue;
+            }
+            for &id in matches.at(segment) {
+                if !is_matched[id] {
+                    is_matched[id] = true;
+                    roots.push(id);
+                }
+            }
+        }
+        let is_matched = |folder| is_matched[listing.folder(folder).entry];
+        let lies_below_a_match = |id| {
+            listing.as_folder(id) != Some(TOP)
+                && listing.ancestors(listing.parent(id)).any(is_matched)
+        };
+        roots.retain(|&id| !lies_below_a_match(id));
+        let mut subfolders = listing.folder_ids().skip(1);
+        let has_subfolders = subfolders.any(|folder| is_matched(listing.parent_folder(folder)));
+
+        let mut tree = Self {
+            base: base_folder(&listing, &spec, &matches).unwrap_or(TOP),
+            tables: Tables::find(&listing),
+            listing,
+            spec,
+            matches,
+            roots,
+            leaves: Arc::default(),
+            data: FileTotals::default(),
+            has_subfolders,
+        };
+        tree.leaves = Arc::new(tree.leaves_in(Order::AsListed));
+        let mut data = FileTotals::default();
+        for id in tree.data_files() {
+            data.add(tree.listing.size(id));
+        }
+        tree.data = data;
+        tree
+    }
+
+    /// What one of the paths matches, in Hadoop's order, or the error that Hadoop raises.
+    pub fn matches(
+        &self,
+        pattern: &Pattern,
+        on_clash: OnNameClash,
+    ) -> Result<Vec<EntryId>, MatchError> {
+        self.matches
+            .of(&self.listing, &self.spec.trie, pattern, on_clash)
+    }
+
+    pub fn leaves_in(&self, order: Order) -> Vec<EntryId> {
+        let listing = &self.listing;
+        let mut roots = self.roots.clone();
+        if order != Order::AsListed {
+            roots.sort_by_cached_key(|&id| listing.absolute_path(id));
+        }
+        let mut leaves = vec![];
+        for root in roots {
+            let listed_folder = listing
+                .as_folder(root)
+                .filter(|&folder| listing.folder(folder).why_unlisted.is_none());
+            let Some(folder) = listed_folder else {
+                leaves.push(root);
+                continue;
+            };
+            listing.walk(folder, order, |id| {
+                let has_children = listing
+                    .as_folder(id)
+                    .is_some_and(|folder| listing.has_children(folder));
+                if !has_children {
+                    leaves.push(id);
+                }
+                has_children
+            });
+        }
+        leaves
+    }
+
+    /// Whether an entry is a file, and neither a marker, a checksum nor a table's metadata.
+    pub fn is_data_file(&self, id: EntryId) -> bool {
+        let listing = &self.listing;
+        if listing.kind(id) != EntryKind::File {
+            return false;
+        }
+        let is_marker = listing.traits(id).is_hidden()
+            && names::is_marker_or_checksum(listing.name(id), listing.size(id));
+        !is_marker && !self.tables.is_metadata(listing, id)
+    }
+
+    pub fn data_files(&self) -> impl Iterator<Item = EntryId> {
+        let leaves = self.leaves.iter().copied();
+        leaves.filter(|&id| self.is_data_file(id))
+    }
+
+    pub fn roots(&self) -> &[EntryId] {
+        &self.roots
+    }
+
+    /// Changes when any leaf comes, goes, moves or grows.
+    pub fn fingerprint(&self) -> u64 {
+        let listing = &self.listing;
+        let mut hasher = DefaultHasher::new();
+        for &id in self.leaves.iter() {
+            listing.folder_name(listing.parent(id)).hash(&mut hasher);
+            listing.name(id).hash(&mut hasher);
+            listing.size(id).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// The path that people are shown.
+    pub fn short_path(&self, id: EntryId) -> String {
+        let listing = &self.listing;
+        if listing.as_folder(id) == Some(self.base) {
+            return ".".to_owned();
+        }
+        let mut above = listing.ancestors(listing.parent(id));
+        if above.any(|folder| folder == self.base) {
+            listing.path_from(self.base, id)
+        } else {
+            listing.absolute_path(id)
+        }
+    }
+
+    /// The path that programs are given: absolute for a folder on this machine, and as a listing spells it.
+    pub fn full_path(&self, id: EntryId) -> String {
+        if self.listing.info.is_scanned() {
+            self.listing.absolute_path(id)
+        } else {
+            self.short_path(id)
+        }
+    }
+}
+
+/// A listing's root; on this machine, the deepest folder that holds the plain start of every path that matches.
+fn base_folder(listing: &Listing, spec: &PathSpec, matches: &Matches) -> Option<FolderId> {
+    if let Some(root) = &listing.info.root {
+        return listing.find_folder(&root.absolute_path());
+    }
+    let mut starts = vec![];
+    for &end in spec.patterns().flat_map(Pattern::ends) {
+        if matches.at(end).is_empty() {
+            continue;
+        }
+        let route = spec.trie.route_to(end).into_iter();
+        let last_plain = route.take_while(|&id| !spec.trie.is_glob(id)).last()?;
+        starts.extend_from_slice(matches.at(last_plain));
+    }
+    listing.common_folder(starts.into_iter().map(|id| listing.nearest_folder(id)))
+}

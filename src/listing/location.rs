@@ -1,0 +1,114 @@
+//! A path or a URL, taken apart once. Mirrors the constructor of Hadoop's `Path`, which unescapes nothing.
+
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Location {
+    /// In lower case.
+    pub scheme: Option<String>,
+    /// What stands between `//` and the path: a bucket, a host and port, or `container@account`.
+    pub authority: Option<String>,
+    /// As it was written: it can be relative, empty or a glob.
+    pub path: String,
+}
+
+impl Location {
+    pub fn parse(text: &str) -> Self {
+        let Some((scheme, rest)) = split_scheme(text) else {
+            return Self {
+                path: text.to_owned(),
+                ..Self::default()
+            };
+        };
+        let mut authority = None;
+        let mut path = rest;
+        if let Some(after_slashes) = rest.strip_prefix("//") {
+            let path_start = after_slashes.find('/').unwrap_or(after_slashes.len());
+            authority = Some(after_slashes[..path_start].to_owned());
+            path = &after_slashes[path_start..];
+        }
+        Self {
+            scheme: Some(scheme.to_ascii_lowercase()),
+            authority,
+            path: path.to_owned(),
+        }
+    }
+
+    /// What stands before the path: `s3a://lake`, `file:` or nothing.
+    pub fn prefix(&self) -> String {
+        match (&self.scheme, &self.authority) {
+            (Some(scheme), Some(authority)) => format!("{scheme}://{authority}"),
+            (Some(scheme), None) => format!("{scheme}:"),
+            (None, _) => String::new(),
+        }
+    }
+
+    /// The bucket, the account's host or the server, if the location names one.
+    pub fn host(&self) -> Option<&str> {
+        let authority = self.authority.as_deref()?;
+        let host = authority.rsplit('@').next()?;
+        (!host.is_empty()).then_some(host)
+    }
+
+    /// Where it stands in a listing: below `/`, even if the path is relative.
+    pub fn absolute_path(&self) -> String {
+        let names: Vec<&str> = names_in(&self.path)
+            .filter(|name| !matches!(*name, "." | ".."))
+            .collect();
+        format!("/{}", names.join("/"))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}{}", self.prefix(), self.path)
+    }
+}
+
+/// A colon ends a scheme only if a slash follows, so `10:30.txt` and `a:b` are plain names.
+fn split_scheme(text: &str) -> Option<(&str, &str)> {
+    let (scheme, rest) = text.split_once(':')?;
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+    let is_scheme =
+        scheme.starts_with(|c: char| c.is_ascii_alphabetic()) && scheme.chars().all(is_allowed);
+    (is_scheme && rest.starts_with('/')).then_some((scheme, rest))
+}
+
+/// The names between a path's slashes.
+pub(super) fn names_in(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|name| !name.is_empty())
+}
+
+/// An absolute path with `.` and `..` resolved. Hadoop does that in the text, without asking the file system.
+pub(super) fn normalize(path: &str) -> String {
+    let mut kept = vec![];
+    for name in names_in(path) {
+        if name == ".." {
+            kept.pop();
+        } else if name != "." {
+            kept.push(name);
+        }
+    }
+    format!("/{}", kept.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_is_taken_apart_and_spelled_as_it_was() {
+        for (text, host, path) in [
+            ("abfss://c@a.example.org/d/", Some("a.example.org"), "/d"),
+            ("s3a://lake", Some("lake"), "/"),
+            ("hdfs:///d/e", None, "/d/e"),
+            ("file:/d", None, "/d"),
+            ("logs/10:30", None, "/logs/10:30"),
+        ] {
+            let location = Location::parse(text);
+            assert_eq!(location.host(), host);
+            assert_eq!(location.absolute_path(), path);
+            assert_eq!(location.to_string(), text);
+        }
+    }
+}

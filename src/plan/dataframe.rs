@@ -1,0 +1,172 @@
+//! DataFrame readers: cut every file into chunks, sort them by length, and fill one partition at a time.
+//!
+//! Mirrors `FileSourceScanExec.createReadRDD`, `PartitionedFileUtil.splitFiles` and `FilePartition.getFilePartitions`.
+
+use std::cmp::Reverse;
+
+use super::chunk::{Chunk, ChunkRef, Parts, check_chunk_count};
+use super::failure::{Failure, FailureKind, NoPlan};
+use super::formula::{Formula, PackFormula, Repacked, SharePerCore};
+use super::input_files::InputId;
+use super::rule_input::RuleInput;
+use super::trace::{Decision, Trace};
+use crate::settings::Key;
+
+#[derive(Clone, Copy)]
+struct SizedChunk {
+    length: u64,
+    input: InputId,
+    chunk: ChunkRef,
+}
+
+pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {
+    let tasks = rule.settings.min_partition_num()?;
+    let share = rule.share_per_core(Key::SqlMaxBytes, Key::SqlOpenCost, tasks)?;
+    let mut trace = Trace::new(false);
+    let chunks = chunks_by_falling_length(rule, &share, &mut trace.parts)?;
+    let formula = PackFormula {
+        share,
+        repacked: repacking(rule, &share, &chunks)?,
+    };
+
+    trace.reserve_chunks(chunks.len());
+    for partition in fill(&chunks, formula.packing_size(), share.open_cost) {
+        rule.check_cancel()?;
+        let bytes = partition.iter().map(|sized| sized.length).sum();
+        let members = partition.iter().map(|sized| sized.chunk);
+        trace.make_partition(Decision::Packed, members, bytes);
+    }
+    Ok((Formula::Pack(formula), trace))
+}
+
+/// Chunks of one length keep the order of their files, since Spark's sort is stable.
+fn chunks_by_falling_length(
+    rule: &RuleInput,
+    share: &SharePerCore,
+    parts: &mut Parts,
+) -> Result<Vec<SizedChunk>, NoPlan> {
+    check_can_cut_to(rule, share)?;
+    // Spark counts down from offset 0 by a negative size, and so finds no chunk in a file that it cuts.
+    let is_lost = |input| share.size() < 0 && rule.can_be_cut(input);
+    let max_split = share.size().max(1) as u64;
+    let is_cut = |input, size| size > max_split && rule.can_be_cut(input) && !is_lost(input);
+
+    let mut count = 0;
+    for (input, size) in rule.inputs.sized() {
+        count += if is_cut(input, size) {
+            size.div_ceil(max_split)
+        } else {
+            1
+        };
+    }
+    let key = if share.size() == share.max_bytes {
+        Key::SqlMaxBytes
+    } else {
+        Key::SqlOpenCost
+    };
+    let remedy = "Raise spark.sql.files.maxPartitionBytes or openCostInBytes.";
+    check_chunk_count(count, remedy, key)?;
+
+    // The whole files are sorted once for all plans of these files. The last sort then only merges a few runs.
+    let mut chunks = Vec::with_capacity(count as usize);
+    for &input in rule.inputs.by_falling_size() {
+        let length = rule.inputs.sizes[input];
+        if !is_cut(input, length) && !is_lost(input) {
+            let chunk = ChunkRef::whole_file(input);
+            chunks.push(SizedChunk {
+                length,
+                input,
+                chunk,
+            });
+        }
+    }
+    let mut last_chunks = vec![];
+    for (input, size) in rule.inputs.sized() {
+        if !is_cut(input, size) {
+            continue;
+        }
+        rule.check_cancel()?;
+        for offset in (0..size.div_ceil(max_split)).map(|index| index * max_split) {
+            let length = max_split.min(size - offset);
+            let part = Chunk {
+                input,
+                offset,
+                length,
+            };
+            let sized = SizedChunk {
+                length,
+                input,
+                chunk: ChunkRef::part(parts.push(part)),
+            };
+            if length == max_split {
+                chunks.push(sized);
+            } else {
+                last_chunks.push(sized);
+            }
+        }
+    }
+    if !parts.is_empty() {
+        chunks.append(&mut last_chunks);
+        chunks.sort_by_key(|sized| (Reverse(sized.length), sized.input));
+    }
+    Ok(chunks)
+}
+
+fn check_can_cut_to(rule: &RuleInput, share: &SharePerCore) -> Result<(), NoPlan> {
+    if share.size() != 0 || !rule.can_cut_any_file() {
+        return Ok(());
+    }
+    let key = if share.max_bytes == 0 {
+        Key::SqlMaxBytes
+    } else {
+        Key::SqlOpenCost
+    };
+    let failure = Failure::new(
+        FailureKind::ZeroSplitSize,
+        "step cannot be 0: files would be cut into chunks of no bytes",
+        format!("Raise {}.", key.full_name()),
+    );
+    Err(failure.mended_by(key).in_spark())
+}
+
+/// Where the usual packing makes more than `maxPartitionNum` partitions, Spark packs once more, by a larger size.
+fn repacking(
+    rule: &RuleInput,
+    share: &SharePerCore,
+    chunks: &[SizedChunk],
+) -> Result<Option<Repacked>, NoPlan> {
+    let Some(most) = rule.settings.read(Key::SqlMaxPartitions)? else {
+        return Ok(None);
+    };
+    let first_count = fill(chunks, share.size(), share.open_cost).count();
+    if first_count as i64 <= most {
+        return Ok(None);
+    }
+    let total = rule.bytes_with_cost(Key::SqlOpenCost, chunks.len())?;
+    // It rounds away from zero, and a negative open cost can make the total negative.
+    let size = total.signum() * total.unsigned_abs().div_ceil(most as u64) as i64;
+    Ok(Some(Repacked { first_count, size }))
+}
+
+/// The chunks of each partition in turn. A partition closes at the first chunk that does not fit.
+fn fill(
+    mut chunks: &[SizedChunk],
+    limit: i64,
+    open_cost: i64,
+) -> impl Iterator<Item = &[SizedChunk]> {
+    std::iter::from_fn(move || {
+        let mut used = 0_i64;
+        let mut count = 0;
+        for sized in chunks {
+            let with_chunk = used.saturating_add(sized.length as i64);
+            if count > 0 && with_chunk > limit {
+                break;
+            }
+            used = with_chunk.saturating_add(open_cost);
+            count += 1;
+        }
+        let (partition, rest) = chunks.split_at(count);
+        chunks = rest;
+        (count > 0).then_some(partition)
+    })
+}

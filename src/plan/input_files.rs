@@ -1,0 +1,96 @@
+//! The files that a reader reads, in its order, and why it skips the others.
+
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
+
+use index_vec::{IndexVec, define_index_type};
+
+use super::codec::Codec;
+use crate::listing::EntryId;
+
+define_index_type! {
+    /// A place in the order of reading. A file that is named twice has two.
+    pub struct InputId = u32;
+}
+
+/// What a reader does with an entry: it reads it, or skips it for this reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileFate {
+    Read,
+    /// The path names it only as another reader would take it.
+    NotMatched,
+    Hidden,
+    InHiddenFolder,
+    InSubfolder,
+    /// Beside `key=value` folders, and not in one.
+    BesideKeys,
+    Copying,
+    Empty,
+    /// By the option `pathGlobFilter`.
+    Filtered,
+    /// The log of the streaming job does not name it.
+    Uncommitted,
+    BrokenLink,
+    NotUtf8,
+}
+
+#[derive(Default)]
+pub struct InputFiles {
+    pub files: IndexVec<InputId, EntryId>,
+    /// A copy of each file's size. In a store's order, every look at the listing would be a cache miss.
+    pub sizes: Arc<IndexVec<InputId, u64>>,
+    pub codecs: IndexVec<InputId, Option<Codec>>,
+    pub bytes: u64,
+    /// The subfolders that an RDD reader met and did not enter.
+    pub subfolders: Vec<EntryId>,
+    /// In rising order, the files that an RDD reader's path or glob matched, and that it did not find in a folder.
+    pub(super) matched_directly: Vec<InputId>,
+    pub(super) fates: IndexVec<EntryId, FileFate>,
+    /// The ids in order of their files' ids. `None` where that is their own order, as in one local folder.
+    pub(super) by_file: OnceLock<Option<Vec<InputId>>>,
+    pub(super) by_falling_size: OnceLock<Vec<InputId>>,
+}
+
+impl InputFiles {
+    pub fn fate(&self, id: EntryId) -> FileFate {
+        self.fates[id]
+    }
+
+    /// Each id with its file's size.
+    pub fn sized(&self) -> impl Iterator<Item = (InputId, u64)> {
+        self.sizes.iter_enumerated().map(|(id, &size)| (id, size))
+    }
+
+    /// Each time that a file is read.
+    pub fn inputs_of(&self, file: EntryId) -> impl Iterator<Item = InputId> {
+        let sorted = self.by_file();
+        let first = match sorted {
+            Some(sorted) => sorted.partition_point(|&id| self.files[id] < file),
+            None => self.files.raw.partition_point(|&known| known < file),
+        };
+        (first..self.files.len())
+            .map(move |place| sorted.map_or(InputId::new(place), |sorted| sorted[place]))
+            .take_while(move |&id| self.files[id] == file)
+    }
+
+    pub(super) fn by_file(&self) -> Option<&[InputId]> {
+        let sorted = self.by_file.get_or_init(|| {
+            if self.files.raw.is_sorted() {
+                return None;
+            }
+            let mut ids: Vec<InputId> = self.files.indices().collect();
+            ids.sort_by_cached_key(|&id| self.files[id]);
+            Some(ids)
+        });
+        sorted.as_deref()
+    }
+
+    /// Files of one size keep their order.
+    pub(super) fn by_falling_size(&self) -> &[InputId] {
+        self.by_falling_size.get_or_init(|| {
+            let mut ids: Vec<InputId> = self.files.indices().collect();
+            ids.sort_by_cached_key(|&id| Reverse(self.sizes[id]));
+            ids
+        })
+    }
+}

@@ -1,0 +1,106 @@
+//! The checks on the settings that come before any file is looked at.
+
+use super::codec;
+use super::failure::{Failure, FailureKind, NoPlan};
+use crate::listing::{FileSystem, Listing, names};
+use crate::settings::{HADOOP_PREFIX, Key, Reader, Settings, Support};
+
+/// Fails where Spark would stop at a setting, and refuses a setting whose effect splitscope does not model.
+pub fn check_settings(
+    reader: Reader,
+    settings: &Settings,
+    listing: &Listing,
+) -> Result<(), NoPlan> {
+    settings.checked_cores()?;
+    check_release_has(reader, settings)?;
+    for key in settings.given_keys() {
+        if key.spec().support == Support::Refused && reader.uses(key) {
+            check_is_default(settings, key)?;
+        }
+    }
+    if reader.uses(Key::Codecs) {
+        codec::check_classes_are_known(settings)?;
+    }
+    check_uses_v1_source(reader, settings)?;
+    check_file_system_is_usual(settings, listing)?;
+    // A file system reads its block size when it is opened, so a bad one fails every reader.
+    settings.on(listing).checked_block_size()?;
+    if reader.uses(Key::BlockSize) && settings.get(Key::BlockSize).is_none() {
+        check_bucket_is_known(settings, listing)?;
+    }
+    if reader.is_rdd() {
+        settings.read(Key::IgnoreEmptySplits)?;
+        settings.read(Key::ListingThreads)?;
+    }
+    Ok(())
+}
+
+fn check_release_has(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
+    if reader.first_version() <= settings.version {
+        return Ok(());
+    }
+    let message = format!("Spark {} has no such reader", settings.version.name());
+    let remedy = format!("It came with Spark {}.", reader.first_version().name());
+    Err(Failure::new(FailureKind::NoSuchReader, message, remedy).in_spark())
+}
+
+fn check_is_default(settings: &Settings, key: Key) -> Result<(), NoPlan> {
+    if settings.text(key).is_none() && settings.read(key)? == key.spec().default {
+        return Ok(());
+    }
+    Err(not_modelled(&key.full_name()).mended_by(key).refused())
+}
+
+fn not_modelled(name: &str) -> Failure {
+    let message = format!("{name} changes Spark's plan in a way that splitscope does not model");
+    Failure::new(FailureKind::NotModelled, message, "Plan without it.")
+}
+
+/// A format that the list leaves out is read by `FileScan`, which sorts the chunks of each folder apart.
+fn check_uses_v1_source(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
+    let (Some(format), Some(list)) = (reader.format(), settings.text(Key::V1Sources)) else {
+        return Ok(());
+    };
+    let has_only_v1 = matches!(reader, Reader::Xml | Reader::BinaryFile);
+    let mut listed = list.split(',').map(str::trim);
+    if has_only_v1 || listed.any(|name| name.eq_ignore_ascii_case(format)) {
+        return Ok(());
+    }
+    let name = format!("Leaving {format} out of {}", Key::V1Sources.full_name());
+    Err(not_modelled(&name).mended_by(Key::V1Sources).refused())
+}
+
+/// Another class for the files' scheme has its own order and block size.
+fn check_file_system_is_usual(settings: &Settings, listing: &Listing) -> Result<(), NoPlan> {
+    let Some(scheme) = settings.on(listing).scheme() else {
+        return Ok(());
+    };
+    let file_system = FileSystem::of_scheme(&scheme);
+    let class_key = format!("{HADOOP_PREFIX}fs.{scheme}.impl");
+    if let Some(class) = settings.other_conf().get(&class_key)
+        && *file_system != FileSystem::UNKNOWN
+        && !file_system.classes.contains(&names::suffix(class.trim()))
+    {
+        return Err(not_modelled(&class_key).refused());
+    }
+    // Only some releases of Azure's connector take a block size for one account.
+    let Some(block_size_key) = file_system.block_size_key else {
+        return Ok(());
+    };
+    let for_an_account = format!("{HADOOP_PREFIX}{block_size_key}.");
+    let mut given = settings.other_conf().keys();
+    match given.find(|name| name.starts_with(&for_an_account)) {
+        Some(name) => Err(not_modelled(name).refused()),
+        None => Ok(()),
+    }
+}
+
+fn check_bucket_is_known(settings: &Settings, listing: &Listing) -> Result<(), NoPlan> {
+    let effective = settings.on(listing);
+    let Some(name) = effective.block_size_conf_for_unknown_host() else {
+        return Ok(());
+    };
+    let message = format!("{name} is for one bucket, and the listing does not say which it shows");
+    let remedy = "Give the listed folder's URL as PATH.";
+    Err(Failure::new(FailureKind::UnknownBucket, message, remedy).refused())
+}

@@ -1,0 +1,108 @@
+//! The releases of Spark, and how they differ. A rule reads a field of [`Behaviour`], and never compares versions.
+
+use strum::VariantArray;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+pub enum SparkVersion {
+    V3_3,
+    V3_4,
+    V3_5,
+    V4_0,
+    V4_1,
+    V4_2,
+    #[default]
+    V4_3,
+}
+
+/// What a release does with no key to say so. The first release of each key is in the table of settings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Behaviour {
+    pub name: &'static str,
+    /// `.GZ` is gzip too (HADOOP-18029).
+    pub codec_suffix_in_any_case: bool,
+    /// DataFrame readers unpack `.gzip` and `.zstd`, and still cut them.
+    pub unpacks_long_suffixes: bool,
+    /// `64Mi` and `64MiB` are sizes.
+    pub takes_binary_units: bool,
+}
+
+const SPARK_3_3: Behaviour = Behaviour {
+    name: "3.3",
+    codec_suffix_in_any_case: false,
+    unpacks_long_suffixes: false,
+    takes_binary_units: false,
+};
+const SPARK_3_4: Behaviour = Behaviour {
+    name: "3.4",
+    ..SPARK_3_3
+};
+const SPARK_3_5: Behaviour = Behaviour {
+    name: "3.5",
+    ..SPARK_3_4
+};
+const SPARK_4_0: Behaviour = Behaviour {
+    name: "4.0",
+    codec_suffix_in_any_case: true,
+    ..SPARK_3_5
+};
+const SPARK_4_1: Behaviour = Behaviour {
+    name: "4.1",
+    unpacks_long_suffixes: true,
+    ..SPARK_4_0
+};
+const SPARK_4_2: Behaviour = Behaviour {
+    name: "4.2",
+    takes_binary_units: true,
+    ..SPARK_4_1
+};
+const SPARK_4_3: Behaviour = Behaviour {
+    name: "4.3",
+    ..SPARK_4_2
+};
+
+impl SparkVersion {
+    pub fn behaviour(self) -> &'static Behaviour {
+        match self {
+            Self::V3_3 => &SPARK_3_3,
+            Self::V3_4 => &SPARK_3_4,
+            Self::V3_5 => &SPARK_3_5,
+            Self::V4_0 => &SPARK_4_0,
+            Self::V4_1 => &SPARK_4_1,
+            Self::V4_2 => &SPARK_4_2,
+            Self::V4_3 => &SPARK_4_3,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.behaviour().name
+    }
+
+    /// Takes `3.5`, and whatever a patch or a vendor adds to it: `3.5.10`, `3.5.1-amzn-0`, `3.3.2.3.3.7190.0-91`.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let text = text.trim().trim_start_matches(['v', 'V']);
+        for &version in Self::VARIANTS {
+            if let Some(rest) = text.strip_prefix(version.name())
+                && !rest.starts_with(|c: char| c.is_ascii_digit())
+            {
+                return Ok(version);
+            }
+        }
+        let names: Vec<&str> = Self::VARIANTS.iter().map(|known| known.name()).collect();
+        Err(format!("splitscope knows Spark {}", names.join(", ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_patch_number_or_a_vendors_suffix_is_accepted() {
+        for text in ["3.5", "3.5.10", "3.5.1-amzn-0", "v3.5.0", "3.5-SNAPSHOT"] {
+            assert_eq!(SparkVersion::parse(text), Ok(SparkVersion::V3_5), "{text}");
+        }
+        for text in ["3", "3.2.4", "3.50", "4.4", ""] {
+            assert!(SparkVersion::parse(text).is_err(), "{text}");
+        }
+    }
+}
