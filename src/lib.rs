@@ -12,6 +12,8 @@ pub mod listing;
 mod memo;
 pub mod monitor;
 pub mod plan;
+mod platform;
+pub mod replay;
 pub mod report;
 pub mod settings;
 pub mod source;

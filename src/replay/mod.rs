@@ -1,0 +1,1 @@
+//! A plan step by step, folded from its trace.
