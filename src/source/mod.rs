@@ -5,6 +5,7 @@ mod decode;
 pub mod export;
 pub mod import;
 mod json_format;
+mod progress;
 pub mod properties;
 pub mod records;
 mod scan;
@@ -13,32 +14,17 @@ mod watch;
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Context, Result};
 
 pub use import::HostNames;
+pub use progress::Progress;
 pub use watch::{Liveness, Pace, Update};
 
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Listing, PathSpec};
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
-
-/// How far long work has come, for another thread to show.
-#[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<AtomicU64>);
-
-impl Progress {
-    /// Returns the new total.
-    pub fn add(&self, amount: u64) -> u64 {
-        self.0.fetch_add(amount, Ordering::Relaxed) + amount
-    }
-
-    pub fn get(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
-    }
-}
 
 #[derive(Clone, Debug)]
 pub enum ListingFile {
