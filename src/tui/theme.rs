@@ -69,10 +69,18 @@ impl Theme {
         }
     }
 
+    pub fn warning(self) -> Style {
+        self.colour(|palette| palette.warning)
+    }
+
+    pub fn error(self) -> Style {
+        self.colour(|palette| palette.error).bold()
+    }
+
     pub fn severity(self, severity: Severity) -> Style {
         match severity {
-            Severity::Error => self.colour(|palette| palette.error).bold(),
-            Severity::Warning => self.colour(|palette| palette.warning),
+            Severity::Error => self.error(),
+            Severity::Warning => self.warning(),
             Severity::Info => Style::new(),
         }
     }

@@ -5,10 +5,12 @@ mod chunks;
 mod files;
 mod findings;
 mod help;
+mod log;
 mod partitions;
 mod readers;
 mod small_files;
 mod snippet;
+mod timeline;
 mod tune;
 
 use ratatui::Frame;
@@ -70,7 +72,7 @@ pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, pan
             put(frame, padded, wrapped(why, padded.width, Style::new()))
         }
         (Pane::Allocation, Ok(planned)) => {
-            allocation::draw(frame, inside, state, scene, &planned.plan)
+            log::draw(frame, inside, state, scene, &planned.plan)
         }
         (Pane::Partitions, Ok(planned)) => partitions::draw(frame, inside, state, scene, planned),
     }

@@ -1,0 +1,1 @@
+//! Pane 3: one step of a plan, as a picture.
