@@ -1,35 +1,48 @@
 //! Remembers the last few results of a pure function.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 const CAPACITY: usize = 3;
 
-pub struct Memo<K, V>(Mutex<Vec<(K, Arc<OnceLock<V>>)>>);
+struct Remembered<Key, Value> {
+    key: Key,
+    /// Empty while the first thread that asked is still computing it.
+    value: Arc<OnceLock<Value>>,
+}
 
-impl<K, V> Default for Memo<K, V> {
+/// The most recently used result comes first.
+pub struct Memo<Key, Value>(Mutex<Vec<Remembered<Key, Value>>>);
+
+impl<Key, Value> Default for Memo<Key, Value> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: PartialEq, V: Clone> Memo<K, V> {
+impl<Key: PartialEq, Value: Clone> Memo<Key, Value> {
+    fn lock(&self) -> MutexGuard<'_, Vec<Remembered<Key, Value>>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+
     pub fn clear(&self) {
-        self.0
-            .lock()
-            .expect("nothing panics under this lock")
-            .clear();
+        self.lock().clear();
     }
 
     /// Threads that ask for the same key share one computation.
-    pub fn get(&self, key: K, compute: impl FnOnce() -> V) -> V {
-        let mut recent = self.0.lock().expect("nothing panics under this lock");
-        let cell = match recent.iter().position(|(known, _)| *known == key) {
-            Some(index) => recent.remove(index).1,
+    pub fn get(&self, key: Key, compute: impl FnOnce() -> Value) -> Value {
+        let mut recent = self.lock();
+        let value = match recent.iter().position(|known| known.key == key) {
+            Some(index) => recent.remove(index).value,
             None => Arc::default(),
         };
-        recent.insert(0, (key, cell.clone()));
+        let remembered = Remembered {
+            key,
+            value: value.clone(),
+        };
+        recent.insert(0, remembered);
         recent.truncate(CAPACITY);
+        // The computation is long, and other keys must not wait for it.
         drop(recent);
-        cell.get_or_init(compute).clone()
+        value.get_or_init(compute).clone()
     }
 }

@@ -10,56 +10,45 @@ pub fn table(rows: &[Vec<String>]) -> Vec<String> {
     table_within(rows, usize::MAX)
 }
 
-/// Where [`table`] would be wider than this, the gaps shrink, and then the first column.
-pub fn table_within(rows: &[Vec<String>], most: usize) -> Vec<String> {
-    let (widths, gap) = (
-        column_widths(rows),
-        if table_width(rows, 2) > most { 1 } else { 2 },
-    );
-    let excess = table_width(rows, gap).saturating_sub(most);
-    let cell = |(column, cell): (usize, &String)| match column {
-        0 => fit_path(
-            cell,
-            widths[0]
-                .saturating_sub(excess)
-                .max(NARROWEST_FIRST_COLUMN)
-                .min(widths[0]),
-        ),
-        _ => {
-            " ".repeat(gap + widths[column].saturating_sub(printable(cell).width()))
-                + &printable(cell)
-        }
+/// Where [`table`] would be wider than `most_width`, the gaps shrink, and then the first column.
+pub fn table_within(rows: &[Vec<String>], most_width: usize) -> Vec<String> {
+    let widths = column_widths(rows);
+    let gap = if table_width(rows, 2) > most_width {
+        1
+    } else {
+        2
     };
-    rows.iter()
-        .map(|row| {
-            row.iter()
-                .enumerate()
-                .map(cell)
-                .collect::<String>()
-                .trim_end()
-                .to_owned()
-        })
-        .collect()
+    let excess = table_width(rows, gap).saturating_sub(most_width);
+    let mut lines = vec![];
+    for row in rows {
+        let narrowed = widths[0].saturating_sub(excess).max(NARROWEST_FIRST_COLUMN);
+        let mut line = fit_path(&row[0], narrowed.min(widths[0]));
+        for (cell, width) in row.iter().zip(&widths).skip(1) {
+            let cell = printable(cell);
+            line += &" ".repeat(gap + width.saturating_sub(cell.width()));
+            line += &cell;
+        }
+        lines.push(line.trim_end().to_owned());
+    }
+    lines
 }
 
 pub fn table_width(rows: &[Vec<String>], gap: usize) -> usize {
-    column_widths(rows)
-        .iter()
-        .map(|width| width + gap)
-        .sum::<usize>()
-        .saturating_sub(gap)
+    let widths = column_widths(rows);
+    widths.iter().sum::<usize>() + gap * widths.len().saturating_sub(1)
 }
 
 fn column_widths(rows: &[Vec<String>]) -> Vec<usize> {
-    let columns = rows.first().map_or(0, Vec::len);
-    let width = |column: usize| {
-        let aligned = rows
-            .iter()
-            .filter(|row| row.len() == columns || column == 0);
-        aligned
-            .map(|row| printable(&row[column]).width())
-            .max()
-            .unwrap_or(0)
-    };
-    (0..columns).map(width).collect()
+    let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
+    for row in rows {
+        let aligned_cells = if row.len() == widths.len() {
+            row.len()
+        } else {
+            1
+        };
+        for (width, cell) in widths.iter_mut().zip(&row[..aligned_cells]) {
+            *width = printable(cell).width().max(*width);
+        }
+    }
+    widths
 }

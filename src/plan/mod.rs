@@ -13,7 +13,7 @@ mod file_chunks;
 mod finished;
 mod formula;
 mod input_files;
-mod java_order;
+mod jvm;
 mod limited_by;
 mod placement;
 mod planner;

@@ -18,18 +18,19 @@ impl Stats {
                 ..Self::default()
             };
         };
-        let mut copy = sizes.to_vec();
-        let (below, &mut upper, _) = copy.select_nth_unstable(sizes.len() / 2);
-        let lower = if sizes.len().is_multiple_of(2) {
-            below.iter().max().copied().unwrap_or(upper)
-        } else {
-            upper
-        };
-        let skew = (max as f64 / (lower as f64).midpoint(upper as f64).max(1.0)).max(1.0);
+        // The median of an even count lies between the two middle sizes.
+        let mut reordered = sizes.to_vec();
+        let (smaller, &mut upper_middle, _) = reordered.select_nth_unstable(sizes.len() / 2);
+        let mut lower_middle = upper_middle;
+        if sizes.len().is_multiple_of(2) {
+            lower_middle = smaller.iter().max().copied().unwrap_or(upper_middle);
+        }
+        let exact_median = (lower_middle as f64).midpoint(upper_middle as f64);
+        let skew = (max as f64 / exact_median.max(1.0)).max(1.0);
         Self {
             count: sizes.len(),
             min,
-            median: lower.midpoint(upper),
+            median: lower_middle.midpoint(upper_middle),
             max,
             skew,
         }
@@ -58,7 +59,14 @@ mod tests {
             }
         );
         assert_eq!(Stats::of(&[45, 80, 35]).median, 45);
-        assert_eq!(Stats::of(&[0, 0]).skew, 1.0);
+        assert_eq!(
+            Stats::of(&[0, 0]),
+            Stats {
+                count: 2,
+                skew: 1.0,
+                ..Stats::default()
+            }
+        );
         assert_eq!(Stats::of(&[1; 5]).waves(2), 3);
     }
 }

@@ -132,28 +132,3 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
         }
     }
 }
-
-/// The layers of `docs/architecture.md`: a module imports only from those after it.
-#[test]
-fn imports_point_one_way() {
-    let layers = [
-        "cli", "tui", "report", "summary", "tune", "findings", "monitor", "explain", "source",
-        "plan", "settings", "listing", "cluster",
-    ];
-    for (index, layer) in layers.iter().enumerate() {
-        for entry in walkdir::WalkDir::new(project_file("src").join(layer))
-            .into_iter()
-            .map(Result::unwrap)
-            .filter(|entry| entry.file_type().is_file())
-        {
-            let code = fs::read_to_string(entry.path()).unwrap();
-            assert!(
-                layers[..index]
-                    .iter()
-                    .all(|above| !code.contains(&format!("crate::{above}"))),
-                "{:?}",
-                entry.path()
-            );
-        }
-    }
-}

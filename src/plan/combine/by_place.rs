@@ -7,7 +7,7 @@ use index_vec::{Idx, IndexVec, index_vec};
 use crate::cluster::{HostId, Node, NodeId, RackId};
 use crate::plan::chunk::{Chunk, ChunkRef, Parts};
 use crate::plan::input_files::InputId;
-use crate::plan::java_order::hash_map_order;
+use crate::plan::jvm::hash_map_order;
 use crate::plan::rule_input::RuleInput;
 use crate::plan::trace::Place;
 

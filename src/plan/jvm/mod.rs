@@ -1,0 +1,7 @@
+//! Hashes and the order of hash maps on the JVM. Hadoop and Spark walk such maps, so these orders decide plans.
+
+mod hash_map;
+mod hashes;
+mod red_black;
+
+pub use hash_map::hash_map_order;

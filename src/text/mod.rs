@@ -1,0 +1,11 @@
+//! Numbers and names as people read them. Every name that reaches a terminal passes through [`printable`].
+
+mod numbers;
+mod quoting;
+mod width;
+
+pub use numbers::{
+    GIB, KIB, MIB, compared_sizes, counted, exact_size, grouped, plural, signed_size, size,
+};
+pub use quoting::{is_unprintable, printable, shell_word};
+pub use width::{common_folder, fit, fit_path, fit_paths};
