@@ -1,25 +1,20 @@
 """Questions written one by one, for the corners that random cases miss, and for the claims that findings make.
 
-Each has a `tree` to lay out; `$ROOT` stands for its folder. The order of a local folder differs between machines, so
-the sizes here make the count independent of it. `ordered` marks a case whose order a glob fixes, and `job` one where
-Spark also reads the data, which must fail exactly if splitscope has a finding of severity `error`.
+`job` marks a case in which Spark also reads the data. That must fail exactly if splitscope says that the job fails.
 """
 
 import gzip
 import json
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-from cases import INPUT, SPLIT, Case
+from cases import INPUT, SPLIT, Case, Tree
 
 RDD_READERS = ["textFile", "wholeTextFiles", "combineText", "binaryFiles"]
 SQL = "spark.sql.files."
+ONE_THREAD = {INPUT + "list-status.num-threads": "1"}
 RECURSIVE: Case = {"conf": {INPUT + "input.dir.recursive": "true"}, "options": {"recursiveFileLookup": "true"}}
 LINES = "hello\n" * 3
-
-Tree = dict[str, Any]
 
 
 def _tree(*names: str) -> Tree:
@@ -82,8 +77,8 @@ def _paths() -> Iterator[Case]:
             ]
         )
     )
-    yield _ask(odd, "wholeTextFiles", "a*", min_partitions=1, ordered=True)
-    yield _ask(_tree("a/x", "a-b/x", "a.b/x"), "wholeTextFiles", "*/x", min_partitions=1, ordered=True)
+    yield _ask(odd, "wholeTextFiles", "a*", min_partitions=1)
+    yield _ask(_tree("a/x", "a-b/x", "a.b/x"), "wholeTextFiles", "*/x", min_partitions=1)
     for api in ["textFile", "wholeTextFiles", "read.text"]:
         yield from (
             _ask(_tree("a,b/x", "c[1]/y", "c1/z"), api, path) for path in ["a,b", "a{\\,}b", "c[1]", "c\\[1\\]"]
@@ -101,6 +96,37 @@ def _paths() -> Iterator[Case]:
         yield _ask(plain, api, "$ROOT/f,$ROOT/none", conf=ignoring)
     yield _ask(_tree("a", "sub/b"), "textFile", conf={INPUT + "input.dir.nonrecursive.ignore.subdirs": "true"})
     yield _ask(_tree("a", "sub/"), "textFile")
+
+
+def _several_paths() -> Iterator[Case]:
+    tree = _tree("f/a", "f/b", "g/c", "t/k=1/d", "t/k=2/e", "u/k=1/h")
+    for paths in [
+        ["g", "f"],
+        ["f", "f"],
+        ["f/a", "f/a"],
+        ["f", "f/a"],
+        ["f/*", "f"],
+        ["f", "none"],
+        ["f", "none*"],
+        ["t/k=1", "t/k=2"],
+        ["t", "t"],
+        ["t", "u"],
+        ["t", "f"],
+    ]:
+        for api in ["textFile", "read.text"]:
+            yield {"api": api, "tree": tree, "path": [f"$ROOT/{path}" for path in paths]}
+    yield {"api": "read.text", "tree": tree, "path": ["$ROOT/t", "$ROOT/t/k=1"], **RECURSIVE}
+
+
+def _formats() -> Iterator[Case]:
+    tree = {"a": {"size": 250}, "b.gz": {"size": 240}, "c.bz2": {"size": 230}, "d.avro": {"size": 220}, "empty": ""}
+    conf = {SQL + "maxPartitionBytes": "100", SQL + "openCostInBytes": "0"}
+    for api in ["read.avro", "read.xml", "read.binaryFile"]:
+        yield _ask(tree, api, conf=conf)
+    yield _ask(tree, "read.xml", conf=conf, options={"multiLine": "false"})
+    # Whole files, full chunks and last chunks of one length keep the order of their files.
+    tied = {f"{size}": {"size": size} for size in [50, 100, 150, 200, 250]} | {"50.gz": {"size": 50}}
+    yield _ask(tied, "read.text", conf=conf)
 
 
 def _keys() -> Iterator[Case]:
@@ -212,25 +238,8 @@ def _jobs() -> Iterator[Case]:
 
 
 def edges() -> Iterator[Case]:
-    for index, case in enumerate([*_paths(), *_keys(), *_values(), *_jobs()]):
+    for index, case in enumerate([*_paths(), *_keys(), *_values(), *_jobs(), *_several_paths(), *_formats()]):
+        # With several listing threads, Spark's order between folders changes from run to run.
+        if not case["api"].startswith("read.") and any("/" in name for name in case["tree"]):
+            case["conf"] = {**case.get("conf", {}), **ONE_THREAD}
         yield {"name": f"edge-{index}", **case}
-
-
-def laid_out(case: Case, scratch: Path) -> Case:
-    """The case with its tree on disk, and `$ROOT` filled in."""
-    root = scratch / case["name"]
-    placed: Case = json.loads(json.dumps(case).replace("$ROOT", str(root)))
-    for name, contents in placed.pop("tree").items():
-        path = root / name
-        (path if name.endswith("/") else path.parent).mkdir(parents=True, exist_ok=True)
-        match contents:
-            case {"link": target}:
-                os.symlink(target, path)
-            case {"hex": digits}:
-                path.write_bytes(bytes.fromhex(digits))
-            case {"size": size}:
-                path.touch()
-                os.truncate(path, size)
-            case text if not name.endswith("/"):
-                path.write_text(text)
-    return placed

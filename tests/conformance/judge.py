@@ -1,0 +1,163 @@
+"""Puts a case to splitscope, and finds the first way in which its answer is not Spark's.
+
+tests/suite/conformance/ does the same for the recorded answers, without Python.
+"""
+
+import json
+import posixpath
+import re
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cases import Case
+
+Partition = dict[str, Any]
+
+# Spark's errors, each with the `error.kind` that splitscope must give: two where Spark has one message for both.
+CAUSES = json.loads(Path(__file__).with_name("causes.json").read_text())
+# Over several blocks Hadoop names hosts by address, and the test cluster's nodes all have the same one.
+ONE_ADDRESS = ["127.0.0.1"]
+
+
+class Chunk(NamedTuple):
+    path: str
+    offset: int
+    length: int
+
+
+def chunks(partition: Partition) -> list[Chunk]:
+    """A URL's scheme and host are left out."""
+    return [
+        Chunk(re.sub(r"^\w+:(//[^/]*)?(?=/)", "", chunk["path"]), chunk["offset"], chunk["length"])
+        for chunk in partition["chunks"]
+    ]
+
+
+def all_chunks(partitions: list[Partition]) -> list[Chunk]:
+    return sorted(chunk for partition in partitions for chunk in chunks(partition))
+
+
+def _command(binary: str, case: Case, listing: Path | None) -> list[str]:
+    words = [binary, "plan", "--format", "json", "--cores", "2", "--api", case["api"], "--spark-version", case["spark"]]
+    paths = case.get("path", [])
+    words += [paths] if isinstance(paths, str) else paths
+    if listing:
+        words += ["--listing", str(listing)]
+    elif case.get("records"):
+        words.append("--records")
+    if "where" in case:
+        words += ["--where", case["where"]]
+    if "min_partitions" in case:
+        words.append(f"--min-partitions={case['min_partitions']}")
+    words += [f"--conf={key}={value}" for key, value in case.get("conf", {}).items()]
+    words += [f"--option={key}={value}" for key, value in case.get("options", {}).items()]
+    return words + [f"--pool={pool}" for pool in case.get("pools", [])]
+
+
+def _wrong_cause(error: str, status: int, plan: Case) -> str | None:
+    kinds = next((kinds for pattern, kinds in CAUSES.items() if re.search(pattern, error)), None)
+    if kinds is None:
+        return f"causes.json does not know Spark's error: {error}"
+    if status != 1 or plan.get("error", {}).get("kind") not in kinds:
+        return f"Spark fails with {kinds} ({error}); splitscope exits {status} with {plan.get('error')}"
+    return None
+
+
+def _wrong_outcome(expected: Case, status: int, plan: Case) -> str | None:
+    if "error" in plan:
+        return f"Spark makes a plan; splitscope says {plan['error']}"
+    errors = [finding["message"] for finding in plan["findings"] if finding["severity"] == "error"]
+    job_fails = expected.get("job_fails", bool(errors))
+    if job_fails != bool(errors):
+        return f"the job {'fails' if job_fails else 'runs'} in Spark; splitscope foresees {errors}"
+    if status != int(job_fails):
+        return f"splitscope exits {status}, and foresees {errors}"
+    return None
+
+
+def _wrong_chunks(ours: list[Partition], theirs: list[Partition]) -> str | None:
+    if all_chunks(ours) != all_chunks(theirs):
+        odd = sorted(set(all_chunks(ours)) ^ set(all_chunks(theirs)))
+        return f"{len(all_chunks(ours))} chunks; Spark has {len(all_chunks(theirs))}. Only one side has {odd[:4]}"
+    return None
+
+
+def _wrong_records(ours: list[Partition], theirs: list[Partition]) -> str | None:
+    counts = {tuple(sorted(chunks(their))): their["records"] for their in theirs if "records" in their}
+    for our in ours:
+        held = tuple(sorted(chunks(our)))
+        if held in counts and our.get("records") != counts[held]:
+            return f"the partition of {held[:4]} has {our.get('records')} records; in Spark {counts[held]}"
+    return None
+
+
+def _wrong_partition(api: str, ours: list[Partition], theirs: list[Partition]) -> str | None:
+    if len(ours) != len(theirs):
+        return f"{len(ours)} partitions; Spark makes {len(theirs)}"
+    # A DataFrame reader takes folders in a hash map's order, so chunks of one length from two folders can swap.
+    folders = {posixpath.dirname(chunk.path) for chunk in all_chunks(theirs)}
+    may_swap = api.startswith("read.") and not api.endswith(("delta", "iceberg")) and len(folders) > 1
+    for index, (our, their) in enumerate(zip(ours, theirs, strict=True)):
+        same_lengths = [chunk.length for chunk in chunks(our)] == [chunk.length for chunk in chunks(their)]
+        if chunks(our) != chunks(their) and not (may_swap and same_lengths):
+            return f"partition {index} holds {chunks(our)[:4]}; in Spark {chunks(their)[:4]}"
+        if their.get("hosts", ONE_ADDRESS) != ONE_ADDRESS and sorted(our["hosts"]) != their["hosts"]:
+            return f"partition {index} is on {our['hosts']}; in Spark {their['hosts']}"
+    return None
+
+
+def _difference(case: Case, words: list[str], root: Path | None, in_order: bool) -> str | None:
+    """`root` is what a listing's paths are relative to, where Spark's are absolute."""
+    run = subprocess.run(words, capture_output=True, text=True, timeout=60)
+    if run.returncode not in (0, 1):
+        return f"splitscope exits {run.returncode}: {(run.stderr or run.stdout).strip()[:200]}"
+    plan = json.loads(run.stdout)["plans"][0]
+    expected = case["expected"]
+    if "error" in expected:
+        return _wrong_cause(expected["error"], run.returncode, plan)
+    ours = plan["partitions"]
+    theirs = expected["partitions"]
+    if root:
+        for chunk in (chunk for partition in ours for chunk in partition["chunks"]):
+            chunk["path"] = str(root / chunk["path"])
+    found = _wrong_outcome(expected, run.returncode, plan) or _wrong_chunks(ours, theirs)
+    if not found and in_order:
+        found = _wrong_partition(case["api"], ours, theirs)
+    if not found and "--records" in words:
+        found = _wrong_records(ours, theirs)
+    return found
+
+
+def _check(case: Case, words: list[str], root: Path | None = None, in_order: bool = True) -> str | None:
+    try:
+        found = _difference(case, words, root, in_order)
+    except (subprocess.TimeoutExpired, ValueError, LookupError) as error:
+        found = f"no usable answer: {error!r}"[:200]
+    return found and f"{found}\n    {shlex.join(words)}"
+
+
+def _in_recorded_order(binary: str, case: Case, root: Path) -> str:
+    """An export of the tree, with its files in the order that Spark saw."""
+    listing = json.loads(subprocess.run([binary, "export", root], stdout=subprocess.PIPE, check=True).stdout)
+    names = list(case["tree"])
+    listing["files"].sort(key=lambda file: names.index(file["path"]))
+    listing.pop("modified", None)
+    return json.dumps(listing)
+
+
+def problem(binary: str, case: Case, root: Path, recorded: bool) -> str | None:
+    """What is wrong, with a command that shows it. `root` is the folder of the case's tree."""
+    listing = Path(f"{root}.json")
+    if "listing" in case:
+        listing.write_text(json.dumps(case["listing"]))
+        return _check(case, _command(binary, case, listing))
+    files_read = {chunk.path for chunk in all_chunks(case["expected"].get("partitions", []))}
+    if not recorded or len(files_read) < 2:
+        return _check(case, _command(binary, case, None))
+    # This machine may list a folder in another order than the one that recorded the answer.
+    if found := _check(case, _command(binary, case, None), in_order=False):
+        return found
+    listing.write_text(_in_recorded_order(binary, case, root))
+    return _check(case, _command(binary, case, listing), root)

@@ -1,0 +1,196 @@
+"""Real HDFS and a real S3 server on loopback, holding seeded folders. Both stop when the comparison ends."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from string import punctuation
+from typing import Any
+from urllib.parse import quote, urlencode
+from urllib.request import Request, urlopen
+
+from cases import MIB, SPLIT, Case, on_disk
+from trees import laid_out
+
+HERE = Path(__file__).resolve().parent
+BLOCK = 1024
+MINICLUSTER = [
+    "org.apache.hadoop:hadoop-client-minicluster:3.5.0",
+    "org.junit.jupiter:junit-jupiter-api:5.13.3",
+    "org.mockito:mockito-core:4.11.0",
+]
+
+
+def _folders(seed: int, count: int, root: Path, url: str) -> Iterator[tuple[Case, dict[str, bytes]]]:
+    """The cases of local folders, moved to a store, each with the files to put there."""
+    for case in on_disk(seed, count, blocks=(BLOCK,)):
+        if case["name"].endswith("links"):
+            continue
+        folder = root / case["name"]
+        laid_out(case, folder)
+        files = {f"{case['name']}/{name}": (folder / name).read_bytes() for name in sorted(case.pop("tree"))}
+        case["conf"].pop("spark.hadoop.fs.local.block.size", None)
+        moved = json.dumps(case).replace("file://", "").replace("$ROOT", f"{url}/{case['name']}")
+        yield json.loads(moved), files
+
+
+def _parquet(url: str) -> Case:
+    rows = "SELECT md5(string(id)) value FROM range(0, 40000, 1, 2)"
+    write = f"INSERT OVERWRITE DIRECTORY '{url}/parquet' USING parquet OPTIONS ('parquet.block.size' '200000') {rows}"
+    conf = {"spark.sql.files.maxPartitionBytes": "150000"}
+    return {
+        "name": "parquet",
+        "api": "read.parquet",
+        "path": f"{url}/parquet",
+        "sql": [write],
+        "conf": conf,
+        "records": True,
+    }
+
+
+@contextmanager
+def hdfs_cluster(root: Path) -> Iterator[tuple[str, str]]:
+    """The NameNode's RPC and HTTP addresses."""
+    jars = subprocess.run(
+        [HERE / "fetch-jars", *MINICLUSTER], stdout=subprocess.PIPE, text=True, check=True
+    ).stdout.strip()
+    command = ["java", "-cp", jars, str(HERE / "hdfs/Cluster.java"), str(root / "hdfs")]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as cluster:
+        assert cluster.stdout
+        rpc, http = cluster.stdout.readline().split()
+        yield f"127.0.0.1:{rpc}", f"127.0.0.1:{http}"
+
+
+def webhdfs(address: str, method: str, path: str, op: str, content: bytes | None = None, **more: object) -> Any:
+    query = urlencode({"op": op, "user.name": os.environ.get("USER", "root"), "noredirect": "true", **more})
+    answer = json.loads(
+        urlopen(Request(f"http://{address}/webhdfs/v1/{quote(path)}?{query}", method=method)).read() or "{}"
+    )
+    if content is not None:
+        location = quote(answer["Location"], safe=punctuation)  # HDFS leaves non-ASCII letters unescaped
+        urlopen(Request(location, content, {"Content-Type": "application/octet-stream"}, method=method))
+    return answer
+
+
+@contextmanager
+def hdfs(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
+    with hdfs_cluster(root) as (rpc, http):
+        rng, url, cases = Random(seed), f"hdfs://{rpc}", []
+        for case, files in _folders(seed, count, root / "local", url):
+            sizes = rng.choice([[BLOCK], [BLOCK], [BLOCK, 2 * BLOCK]])
+            for name, content in files.items():
+                webhdfs(
+                    http, "PUT", name, "CREATE", content, blocksize=rng.choice(sizes), replication=rng.randint(1, 3)
+                )
+            cases.append(case)
+        webhdfs(http, "PUT", "coded", "MKDIRS")
+        webhdfs(http, "PUT", "coded", "SETECPOLICY", ecpolicy="RS-3-2-1024k")
+        for name, size in {
+            "coded/a": 14 * MIB,
+            "coded/b": 2 * MIB,
+            "coded/c": 100,
+            "joined/a": 700,
+            "joined/b": 9000,
+        }.items():
+            webhdfs(
+                http,
+                "PUT",
+                name,
+                "CREATE",
+                bytes(size),
+                replication=2,
+                blocksize=2 * MIB if name.startswith("coded") else 8 * BLOCK,
+            )
+        webhdfs(http, "POST", "joined/a", "CONCAT", sources="/joined/b")
+        for folder, most in {"coded": 5 * MIB, "joined": 3000, "open": 3000}.items():
+            for api in ("textFile", "wholeTextFiles", "combineText"):
+                conf = {SPLIT + "maxsize": str(most)} if api == "combineText" else {}
+                cases.append({"name": f"{folder}-{api}", "api": api, "path": f"{url}/{folder}", "conf": conf})
+        cases.append(_parquet(url))
+        yield [{**case, "conf": case["conf"] | {"spark.hadoop.dfs.namenode.http-address": http}} for case in cases]
+
+
+@contextmanager
+def s3_server(root: Path) -> Iterator[Any]:
+    """A client of MinIO. The environment names it, with invented keys, to every program started from here."""
+    import boto3  # Only this suite needs it; see requirements.txt.
+
+    home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "ask-spark/minio")
+    minio = shutil.which("minio") or str(home / "bin/minio")
+    if not Path(minio).exists():
+        subprocess.run(
+            ["micromamba", "create", "-q", "-y", "-p", home, "-c", "conda-forge", "minio-server"], check=True
+        )
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    os.environ.update(
+        AWS_ENDPOINT_URL=f"http://{address}",
+        AWS_ACCESS_KEY_ID="invented",
+        AWS_SECRET_ACCESS_KEY="invented-secret",
+        AWS_REGION="us-east-1",
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+    settings = {
+        "MINIO_ROOT_USER": "invented",
+        "MINIO_ROOT_PASSWORD": "invented-secret",
+        "MINIO_BROWSER": "off",
+        "MINIO_UPDATE": "off",
+    }
+    command = [minio, "server", "--quiet", "--address", address, str(root / "minio")]
+    with subprocess.Popen(
+        command, env=os.environ | settings, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            client = boto3.client("s3", config=boto3.session.Config(retries={"max_attempts": 8}))
+            client.list_buckets()  # retries until the server is up
+            yield client
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def s3(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
+    with s3_server(root) as client:
+        client.create_bucket(Bucket="lake")
+        reach = {
+            "endpoint": os.environ["AWS_ENDPOINT_URL"],
+            "path.style.access": "true",
+            "impl.disable.cache": "true",
+            "endpoint.region": "us-east-1",
+            "access.key": "invented",
+            "secret.key": "invented-secret",
+        }
+        os.environ["JAVA_TOOL_OPTIONS"] = " ".join(
+            f"-Dspark.hadoop.fs.s3a.{key}={value}" for key, value in reach.items()
+        )
+        rng, url, cases = Random(seed), "s3a://lake", []
+        objects = {"large/a": bytes(100 * MIB), "large/b.gz": bytes(40 * MIB)} | {
+            f"paged/{n}": bytes(n % 97) for n in range(2300)
+        }
+        objects |= {
+            "marked/": b"",
+            "marked/a": b"a\n",
+            "marked/empty": b"",
+            "marked/old_$folder$": b"folder",
+            "hollow/a": b"a\n",
+            "hollow/sub/": b"",
+        }
+        for case, files in _folders(seed, count, root / "local", url):
+            objects |= files
+            case["conf"][f"spark.hadoop.fs.s3a.{rng.choice(['', 'bucket.lake.'])}block.size"] = str(BLOCK)
+            cases.append(case)
+        for key, content in objects.items():
+            client.put_object(Bucket="lake", Key=key, Body=content)
+        for folder in ("large", "paged", "marked", "hollow"):
+            cases += [
+                {"name": f"{folder}-{api}", "api": api, "path": f"{url}/{folder}"}
+                for api in ("textFile", "wholeTextFiles", "read.text")
+            ]
+        yield [*cases, _parquet(url)]
