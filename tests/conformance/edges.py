@@ -12,7 +12,6 @@ from cases import INPUT, SPLIT, Case, Tree
 
 RDD_READERS = ["textFile", "wholeTextFiles", "combineText", "binaryFiles"]
 SQL = "spark.sql.files."
-ONE_THREAD = {INPUT + "list-status.num-threads": "1"}
 RECURSIVE: Case = {"conf": {INPUT + "input.dir.recursive": "true"}, "options": {"recursiveFileLookup": "true"}}
 LINES = "hello\n" * 3
 
@@ -239,7 +238,4 @@ def _jobs() -> Iterator[Case]:
 
 def edges() -> Iterator[Case]:
     for index, case in enumerate([*_paths(), *_keys(), *_values(), *_jobs(), *_several_paths(), *_formats()]):
-        # With several listing threads, Spark's order between folders changes from run to run.
-        if not case["api"].startswith("read.") and any("/" in name for name in case["tree"]):
-            case["conf"] = {**case.get("conf", {}), **ONE_THREAD}
         yield {"name": f"edge-{index}", **case}
