@@ -3,6 +3,7 @@
 mod bad_input;
 mod churn;
 mod conformance;
+mod faults;
 mod findings;
 mod generate;
 mod journeys;
