@@ -27,7 +27,11 @@ fn lost_key_columns(tree: &InputTree, settings: &Settings, reader: Reader) -> Op
         "With recursiveFileLookup, folders such as {} give no columns. Without it, Spark reads key=value folders too.",
         listing.folder_name(folder)
     );
-    Some(Finding::new("key_columns_lost", Info, message))
+    Some(Finding::new(
+        crate::findings::FindingKind::KeyColumnsLost,
+        Info,
+        message,
+    ))
 }
 
 fn unseen_contents(plan: &Plan) -> Option<Finding> {
@@ -36,12 +40,12 @@ fn unseen_contents(plan: &Plan) -> Option<Finding> {
             if plan.inputs.files.is_empty() =>
         {
             (
-                "schema_assumed",
+                crate::findings::FindingKind::SchemaAssumed,
                 "The plan assumes that a schema is given: with no file to infer one from, Spark fails.",
             )
         }
         Reader::Parquet | Reader::Orc if plan.cuts_any_file() => (
-            "cut_below_row_group",
+            crate::findings::FindingKind::CutBelowRowGroup,
             "Files are cut by bytes, but a row group or stripe goes whole to one piece. Pieces smaller than those leave \
              partitions without rows; repartition after reading spreads the rows.",
         ),

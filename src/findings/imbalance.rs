@@ -67,7 +67,13 @@ fn straggler(
         true => "Drop the option that keeps files whole, or write smaller files.",
         false => "Store it as .bz2, unpacked or in smaller files, or repartition after reading.",
     };
-    group.finding(tree, "file_cannot_be_cut", Warning, &what, cure)
+    group.finding(
+        tree,
+        crate::findings::FindingKind::FileCannotBeCut,
+        Warning,
+        &what,
+        cure,
+    )
 }
 
 fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
@@ -99,7 +105,7 @@ fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
     Some(Finding {
         touched,
         ..Finding::new(
-            "one_partition",
+            crate::findings::FindingKind::OnePartition,
             severity,
             format!("One task reads everything: {touched}. {cure}"),
         )

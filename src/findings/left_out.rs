@@ -17,46 +17,50 @@ pub fn find(tree: &InputTree, reader: Reader, survey: &Survey) -> Vec<Finding> {
     for (fate, group) in &survey.skipped {
         let (kind, what, cure) = match fate {
             FileFate::InSubfolder => (
-                "subfolder_left_out",
+                crate::findings::FindingKind::SubfolderLeftOut,
                 "Never read, because in a subfolder",
                 descend,
             ),
             FileFate::BesideKeys => (
-                "beside_key_folders",
+                crate::findings::FindingKind::BesideKeyFolders,
                 "Never read, because not in a key=value folder as the others are",
                 "Move them into one; --recursive reads them too, but drops the key columns.",
             ),
             FileFate::Hidden => (
-                "hidden_file",
+                crate::findings::FindingKind::HiddenFile,
                 "Never read, because the name starts with _ or a dot",
                 "If that is data, rename it.",
             ),
             FileFate::InHiddenFolder => (
-                "hidden_folder",
+                crate::findings::FindingKind::HiddenFolder,
                 "Never read, because a folder's name starts with _ or a dot",
                 "If that is data, rename the folder.",
             ),
             FileFate::Uncommitted => (
-                "not_committed",
+                crate::findings::FindingKind::NotCommitted,
                 "Never read, because the log in _spark_metadata does not name them",
                 "A glob such as PATH/* ignores the log.",
             ),
             FileFate::BrokenLink => (
-                "broken_link",
+                crate::findings::FindingKind::BrokenLink,
                 "Skipped as a broken link",
                 "Mend or remove the link.",
             ),
             FileFate::NotUtf8 => (
-                "name_not_utf8",
+                crate::findings::FindingKind::NameNotUtf8,
                 "Never read, because Java cannot name it",
                 "Rename it in UTF-8.",
             ),
             FileFate::Copying => (
-                "copy_in_progress",
+                crate::findings::FindingKind::CopyInProgress,
                 "Skipped while being copied",
                 "It is read once the copy ends.",
             ),
-            FileFate::Filtered => ("filtered_out", "Left out by pathGlobFilter", ""),
+            FileFate::Filtered => (
+                crate::findings::FindingKind::FilteredOut,
+                "Left out by pathGlobFilter",
+                "",
+            ),
             FileFate::Read | FileFate::NotMatched | FileFate::Empty => continue,
         };
         let is_loss = match fate {
@@ -74,7 +78,7 @@ pub fn find(tree: &InputTree, reader: Reader, survey: &Survey) -> Vec<Finding> {
     }
     findings.extend(survey.routine.finding(
         tree,
-        "routine_files",
+        crate::findings::FindingKind::RoutineFiles,
         Info,
         "Markers, checksums and logs are skipped, as usual",
         "",
@@ -94,7 +98,11 @@ pub fn find(tree: &InputTree, reader: Reader, survey: &Survey) -> Vec<Finding> {
         );
         findings.push(Finding {
             path: Some(tree.full_path(first)),
-            ..Finding::new("unknown_folder", Warning, message)
+            ..Finding::new(
+                crate::findings::FindingKind::UnknownFolder,
+                Warning,
+                message,
+            )
         });
     }
     findings.extend(unread_commit_log(tree).filter(|_| reader.is_dataframe()));
@@ -116,7 +124,11 @@ fn unread_commit_log(tree: &InputTree) -> Option<Finding> {
     );
     Some(Finding {
         path: Some(tree.full_path(log)),
-        ..Finding::new("commit_log_assumed", Info, message)
+        ..Finding::new(
+            crate::findings::FindingKind::CommitLogAssumed,
+            Info,
+            message,
+        )
     })
 }
 
@@ -126,5 +138,11 @@ pub fn open_files(tree: &InputTree) -> Option<Finding> {
         "fsck left out {} being written, which Spark would read. Run fsck again with -openforwrite.",
         counted(count, "file")
     );
-    (count > 0).then(|| Finding::new("open_files_not_listed", Warning, message))
+    (count > 0).then(|| {
+        Finding::new(
+            crate::findings::FindingKind::OpenFilesNotListed,
+            Warning,
+            message,
+        )
+    })
 }

@@ -7,73 +7,73 @@ use crate::plan::{Decision, Formula, Plan};
 use crate::settings::{Reader, Settings};
 
 /// The kind, what happens, and the cure.
-type Words = [&'static str; 3];
+type Words = (super::FindingKind, &'static str, &'static str);
 
-const PARTIAL_COPY: Words = [
-    "partial_copy_read",
+const PARTIAL_COPY: Words = (
+    crate::findings::FindingKind::PartialCopyRead,
     "Read although still being copied",
     "Wait for the copy, or leave it out with a glob.",
-];
-const READ_TWICE: Words = [
-    "read_twice",
+);
+const READ_TWICE: Words = (
+    crate::findings::FindingKind::ReadTwice,
     "Read again, because the path names a file more than once",
     "Name each once.",
-];
-const AS_TEXT: Words = [
-    "compressed_as_text",
+);
+const AS_TEXT: Words = (
+    crate::findings::FindingKind::CompressedAsText,
     "Read as text, because Hadoop has no codec for the suffix",
     "Store as .gz, .bz2 or unpacked.",
-];
-const CUT_STREAM: Words = [
-    "compressed_file_cut",
+);
+const CUT_STREAM: Words = (
+    crate::findings::FindingKind::CompressedFileCut,
     "The job fails: cut like text, then unpacked from the middle",
     "Rename to .gz or .zst.",
-];
-const CUT_STREAM_IGNORED: Words = [
-    "compressed_file_cut",
+);
+const CUT_STREAM_IGNORED: Words = (
+    crate::findings::FindingKind::CompressedFileCut,
     "Rows are lost under ignoreCorruptFiles: cut like text, then unpacked from the middle",
     "Rename to .gz or .zst.",
-];
-const COLON: Words = [
-    "colon_in_name",
+);
+const COLON: Words = (
+    crate::findings::FindingKind::ColonInName,
     "The job fails on opening a local file with : in its name",
     "Rename without the colon.",
-];
-const COLON_IN_BINARY: Words = [
-    "colon_in_name",
+);
+const COLON_IN_BINARY: Words = (
+    crate::findings::FindingKind::ColonInName,
     "The job fails on opening a local file with : in its name, and PySpark's collect() may just end early",
     "Rename without the colon.",
-];
-const TOO_LARGE: Words = [
-    "file_too_large",
+);
+const TOO_LARGE: Words = (
+    crate::findings::FindingKind::FileTooLarge,
     "The job fails: one record cannot hold 2 GiB",
     "Read by lines, or split.",
-];
-const TOO_LARGE_BINARY: Words = [
-    "file_too_large",
+);
+const TOO_LARGE_BINARY: Words = (
+    crate::findings::FindingKind::FileTooLarge,
     "The job fails in PySpark, or with toArray(): one array cannot hold 2 GiB",
     "Stream with open() in Scala, or split.",
-];
-const EMPTY_STREAM: Words = [
-    "empty_compressed_file",
+);
+const EMPTY_STREAM: Words = (
+    crate::findings::FindingKind::EmptyCompressedFile,
     "The job fails on a compressed file of no bytes",
     "Remove it.",
-];
-const MISSING_BLOCK: Words = [
-    "missing_block",
+);
+const MISSING_BLOCK: Words = (
+    crate::findings::FindingKind::MissingBlock,
     "The job fails on a block with no replica",
     "Restore or remove the file.",
-];
-const STRAY_TEXT: Words = [
-    "text_among_columnar",
+);
+const STRAY_TEXT: Words = (
+    crate::findings::FindingKind::TextAmongColumnar,
     "The job fails on what is named as text, beside the reader's own files",
     "Move it, or start its name with _.",
-];
-const ONLY_TEXT: Words = [
-    "text_among_columnar",
+);
+const ONLY_TEXT: Words = (
+    crate::findings::FindingKind::TextAmongColumnar,
     "Named as text, which this reader cannot read",
     "Use a reader for text.",
-];
+);
 
 pub fn find(tree: &InputTree, settings: &Settings, plan: &Plan, survey: &Survey) -> Vec<Finding> {
     let (reader, suspects) = (plan.reader, &survey.suspects);
@@ -83,7 +83,7 @@ pub fn find(tree: &InputTree, settings: &Settings, plan: &Plan, survey: &Survey)
     );
     let ignores_corrupt = ignores_corrupt_files(reader, settings);
     let mut findings = vec![];
-    let mut add = |group: &Group, severity: Severity, [kind, what, cure]: Words| {
+    let mut add = |group: &Group, severity: Severity, (kind, what, cure): Words| {
         findings.extend(group.finding(tree, kind, severity, what, cure));
     };
 

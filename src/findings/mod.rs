@@ -1,6 +1,7 @@
 //! What will go wrong, or not as meant, though Spark says nothing. `docs/findings.md` lists every kind.
 
 mod contents;
+mod finding;
 mod imbalance;
 mod left_out;
 mod misread;
@@ -8,6 +9,7 @@ mod path;
 mod settings;
 mod survey;
 
+pub use finding::{Finding, FindingKind, Severity};
 pub use survey::Survey;
 
 use crate::listing::{EntryId, FileTotals, InputTree};
@@ -17,73 +19,19 @@ use crate::settings::{Reader, Settings};
 const EXAMPLES: usize = 3;
 const EXAMPLES_LENGTH: usize = 120;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    /// The job fails.
-    Error,
-    /// The job runs, but not on the data or in the way that was meant.
-    Warning,
-    Info,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Info => "info",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
-    pub kind: &'static str,
-    pub severity: Severity,
-    pub path: Option<String>,
-    /// What happens, to how much, and the cure.
-    pub message: String,
-    pub touched: FileTotals,
-}
-
 impl Finding {
-    fn new(kind: &'static str, severity: Severity, message: String) -> Self {
-        Self {
-            kind,
-            severity,
-            path: None,
-            message,
-            touched: FileTotals::default(),
-        }
-    }
-
     pub fn of_failure(failure: &NoPlan) -> Self {
         let kind = if !failure.is_spark_failure() {
-            "not_planned"
+            crate::findings::FindingKind::NotPlanned
         } else {
-            "spark_fails"
+            crate::findings::FindingKind::SparkFails
         };
         Self {
             path: failure.failure().and_then(|failure| failure.path.clone()),
             ..Self::new(kind, Severity::Error, failure.cause_and_remedy())
         }
     }
-
-    pub fn is_failure(&self) -> bool {
-        matches!(self.kind, "not_planned" | "spark_fails")
-    }
-
-    /// Whoever is tuning needs no word of markers, nor to be sent to tuning.
-    pub fn matters_to_tuning(&self) -> bool {
-        !matches!(self.kind, "routine_files" | "one_partition")
-    }
-
-    /// The worst has the lowest: by severity, then by bytes.
-    pub fn rank(&self) -> impl Ord + use<> {
-        (self.severity, std::cmp::Reverse(self.touched.bytes))
-    }
 }
-
 /// Files of one kind, which make one finding.
 #[derive(Clone, Default)]
 struct Group {
@@ -124,7 +72,7 @@ impl Group {
     fn finding(
         &self,
         tree: &InputTree,
-        kind: &'static str,
+        kind: FindingKind,
         severity: Severity,
         what: &str,
         cure: &str,
@@ -163,4 +111,55 @@ pub fn in_plan(
     findings.extend(imbalance::find(tree, settings, plan, stats, survey));
     findings.extend(contents::find(tree, settings, plan));
     findings
+}
+
+/// Finds what is wrong with one tree, and keeps what one setting's change leaves valid.
+pub struct Finder {
+    tree: std::sync::Arc<InputTree>,
+    surveys: crate::memo::Memo<usize, std::sync::Arc<Survey>>,
+}
+
+impl Finder {
+    pub fn new(tree: std::sync::Arc<InputTree>) -> Self {
+        Self {
+            tree,
+            surveys: crate::memo::Memo::default(),
+        }
+    }
+
+    pub fn forget(&self) {
+        self.surveys.clear();
+    }
+
+    fn survey(&self, plan: &Plan) -> std::sync::Arc<Survey> {
+        self.surveys
+            .get(std::sync::Arc::as_ptr(&plan.inputs).addr(), || {
+                std::sync::Arc::new(Survey::of(&self.tree, plan.inputs.clone()))
+            })
+    }
+
+    pub fn left_out(&self, plan: &Plan) -> FileTotals {
+        self.survey(plan).left_out
+    }
+
+    pub fn find(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+        result: Result<&Plan, &NoPlan>,
+    ) -> Vec<Finding> {
+        let mut findings = in_request(&self.tree, reader, settings);
+        match result {
+            Ok(plan) => findings.extend(in_plan(
+                &self.tree,
+                settings,
+                plan,
+                &Stats::of(plan.sizes()),
+                &self.survey(plan),
+            )),
+            Err(failure) => findings.push(Finding::of_failure(failure)),
+        }
+        findings.sort_by_key(Finding::rank);
+        findings
+    }
 }

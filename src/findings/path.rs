@@ -22,8 +22,13 @@ pub fn find(tree: &InputTree, reader: Reader) -> Option<Finding> {
         .filter(|&id| listing.kind(id) != EntryKind::BrokenLink)
     else {
         let message = "DataFrame readers take a comma as part of the name. Use braces, {a,b}, or pass the paths one by one.";
-        return (is_split && reader.is_dataframe())
-            .then(|| Finding::new("comma_in_path", Severity::Warning, message.to_owned()));
+        return (is_split && reader.is_dataframe()).then(|| {
+            Finding::new(
+                crate::findings::FindingKind::CommaInPath,
+                Severity::Warning,
+                message.to_owned(),
+            )
+        });
     };
     if patterns.iter().any(|pattern| {
         tree.matches(pattern, crate::listing::OnNameClash::TakeFolder)
@@ -45,9 +50,15 @@ pub fn find(tree: &InputTree, reader: Reader) -> Option<Finding> {
         .into_iter()
         .for_each(|folder| listing.walk(folder, Order::AsListed, &mut add));
     let (kind, how) = if is_split && !reader.is_dataframe() {
-        ("comma_in_path", "splits it at the comma")
+        (
+            crate::findings::FindingKind::CommaInPath,
+            "splits it at the comma",
+        )
     } else {
-        ("glob_in_path", "takes it for a glob")
+        (
+            crate::findings::FindingKind::GlobInPath,
+            "takes it for a glob",
+        )
     };
     let message = format!(
         "{literal} exists, with {}, but Spark {how} and so misses it. Rename it, or write {}.",

@@ -49,7 +49,7 @@ pub fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Vec<Findi
 
 fn no_effect(severity: super::Severity, name: &str, reader: Reader, instead: &str) -> Finding {
     Finding::new(
-        "setting_without_effect",
+        crate::findings::FindingKind::SettingWithoutEffect,
         severity,
         format!("{name} has no effect on {}. {instead}", reader.name()),
     )
@@ -67,7 +67,7 @@ fn known_key(listing: &Listing, reader: Reader, settings: &Settings, key: Key) -
             "a reader that uses it fails"
         };
         return Some(Finding::new(
-            "bad_value",
+            crate::findings::FindingKind::BadValue,
             Warning,
             format!(
                 "{name} is \"{}\", so {outcome}. Give it {}.",
@@ -136,7 +136,11 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
             "{name} has no effect: a Hadoop key reaches Spark only with its prefix. Write {}.",
             key.full_name()
         );
-        return Some(Finding::new("missing_hadoop_prefix", Warning, message));
+        return Some(Finding::new(
+            crate::findings::FindingKind::MissingHadoopPrefix,
+            Warning,
+            message,
+        ));
     }
     if PLUG_INS.contains(&name)
         && value
@@ -144,7 +148,7 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
             .any(|class| !class.trim().starts_with("org.apache.hadoop.io.compress."))
     {
         return Some(Finding::new(
-            "plug_in_assumed_idle",
+            crate::findings::FindingKind::PlugInAssumedIdle,
             Warning,
             format!(
                 "{name} loads code that splitscope cannot run. The plan assumes that it changes nothing."
@@ -155,7 +159,11 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
         let message = format!(
             "{name} has no effect on reading: a file keeps the block size that it was written with. Imagine another with --block-size."
         );
-        return Some(Finding::new("setting_without_effect", Info, message));
+        return Some(Finding::new(
+            crate::findings::FindingKind::SettingWithoutEffect,
+            Info,
+            message,
+        ));
     }
     let known = Key::VARIANTS
         .iter()
@@ -179,7 +187,11 @@ fn other_key(name: &str, value: &str) -> Option<Finding> {
             "{name} has no effect: spark-submit drops a key that does not start with spark."
         ),
     };
-    Some(Finding::new("unknown_key", Warning, message))
+    Some(Finding::new(
+        crate::findings::FindingKind::UnknownKey,
+        Warning,
+        message,
+    ))
 }
 
 fn other_option(name: &str) -> Option<Finding> {
@@ -202,7 +214,11 @@ fn other_option(name: &str) -> Option<Finding> {
             )
         }
     };
-    Some(Finding::new("unknown_key", Warning, message))
+    Some(Finding::new(
+        crate::findings::FindingKind::UnknownKey,
+        Warning,
+        message,
+    ))
 }
 
 /// A known name within a few slips of the pen, with or without the Hadoop prefix, or one that ends like this one.

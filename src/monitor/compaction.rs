@@ -1,218 +1,215 @@
-//! The plan after rewriting each folder's small files into files of a target size. The listing is only imagined.
+//! The plan before and after compacting the small files, for the whole path and for single folders.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
+use index_vec::{IndexVec, index_vec};
 
+use super::rewrite::RewrittenFiles;
 use crate::cancel::Cancel;
 use crate::listing::{
-    BlockMap, Builder, EntryId, FolderId, InputTree, Layout, Listing, ListingInfo, Metadata,
-    PathSpec, names,
+    Builder, EntryId, FolderId, InputTree, ListingInfo, Location, Metadata, PathSpec, TableFormat,
+    rewrite_files,
 };
 use crate::plan::Planner;
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{grouped, size};
 
-/// Each figure now, and after.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Effect {
-    pub files: [u64; 2],
-    /// `None` where the reader fails.
-    pub partitions: [Option<usize>; 2],
+pub struct FilesAndPartitions {
+    pub files: u64,
+    /// `None` where there is no plan.
+    pub partitions: Option<usize>,
 }
 
-impl Effect {
-    /// `120 → 3`, for the files and for the partitions.
-    pub fn arrows(&self) -> [String; 2] {
-        let partitions = self
-            .partitions
-            .map(|count| count.map_or("no plan".to_owned(), |count| grouped(count as u64)));
-        let partitions = if self.partitions == [None; 2] {
-            &partitions[..1]
-        } else {
-            &partitions
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BeforeAndAfter {
+    pub before: FilesAndPartitions,
+    pub after: FilesAndPartitions,
+}
+
+impl BeforeAndAfter {
+    /// `120 → 3`.
+    pub fn files_text(&self) -> String {
+        let before = grouped(self.before.files);
+        format!("{before} → {}", grouped(self.after.files))
+    }
+
+    /// `120 → 3`, or `no plan`.
+    pub fn partitions_text(&self) -> String {
+        let text = |partitions: Option<usize>| match partitions {
+            Some(count) => grouped(count as u64),
+            None => "no plan".to_owned(),
         };
-        [self.files.map(grouped).join(" → "), partitions.join(" → ")]
+        let before = text(self.before.partitions);
+        if self.before.partitions.is_none() && self.after.partitions.is_none() {
+            return before;
+        }
+        format!("{before} → {}", text(self.after.partitions))
     }
 }
 
-pub struct Compaction {
+pub struct CompactionPreview {
     pub reader: Reader,
+    /// The size of the new files.
     pub target: u64,
-    pub total: Effect,
+    pub total: BeforeAndAfter,
     /// For each folder that was asked about: the files directly in it, read alone.
-    pub folders: HashMap<FolderId, Effect>,
+    pub folders: HashMap<FolderId, BeforeAndAfter>,
+    /// The format of a table that the files belong to. Nothing but its own command may compact them.
+    pub table: Option<TableFormat>,
 }
 
-impl Compaction {
-    pub fn preview(
+impl CompactionPreview {
+    pub fn of(
         planner: &Planner,
         reader: Reader,
         settings: &Settings,
         folders: impl Iterator<Item = FolderId>,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let (tree, listing) = (&planner.tree, &planner.tree.listing);
+        let tree = &planner.tree;
         let target = settings.number(Key::CompactSize).unwrap_or(1).max(1) as u64;
-        let (items, blocks) = rewrite(tree, settings.on(&listing).small_size(), target);
-        let effect = |planners: [&Planner; 2]| Effect {
-            files: planners.map(|planner| planner.tree.data.files),
-            partitions: planners.map(|planner| {
-                planner
-                    .plan(reader, settings, cancel)
-                    .ok()
-                    .map(|plan| plan.partition_count())
-            }),
+        let small_size = settings.on(&tree.listing).small_size();
+        let mut is_data_file = index_vec![false; tree.listing.entry_count()];
+        for id in tree.data_files() {
+            is_data_file[id] = true;
+        }
+        let trial = Trial {
+            tree,
+            reader,
+            settings,
+            cancel,
+            rewritten: RewrittenFiles::of(tree, small_size, target),
+            is_data_file,
         };
-        let planner_of = |listing: Listing, spec| {
-            Planner::new(Arc::new(InputTree::new(Arc::new(listing), spec)))
-        };
-
-        let after = planner_of(
-            crate::listing::rewrite_files(listing, blocks.clone(), |id| items[id])?,
-            tree.spec.clone(),
-        );
-        let mut compaction = Self {
+        let mut preview = Self {
             reader,
             target,
-            total: effect([planner, &after]),
+            total: BeforeAndAfter {
+                before: trial.count_with(planner),
+                after: trial.count_all_rewritten()?,
+            },
             folders: HashMap::new(),
+            table: first_table(tree),
         };
-        drop(after);
-        let mut is_covered =
-            index_vec::IndexVec::<EntryId, bool>::from(vec![false; listing.entry_count()]);
-        tree.data_files().for_each(|id| is_covered[id] = true);
-        for folder in folders.take_while(|_| !cancel.is_requested()) {
-            if compaction.folders.contains_key(&folder) {
-                continue;
+        for folder in folders {
+            if cancel.is_requested() {
+                break;
             }
-            let path = listing.absolute_path(listing.folder(folder).entry);
-            let alone = |item_of: &dyn Fn(EntryId) -> Option<Metadata>| -> Result<Planner> {
-                // The same root keeps each file's simulated replicas.
-                let root = Some(crate::listing::Location {
-                    path: listing.folder_path(tree.base),
-                    ..listing.info.root.clone().unwrap_or_default()
-                });
-                let mut builder = Builder::new(
-                    ListingInfo {
-                        root,
-                        commit_log: None,
-                        ..listing.info.clone()
-                    },
-                    blocks.clone(),
-                );
-                let place = builder.push_path(&path)?;
-                for (id, item) in listing
-                    .children(folder)
-                    .filter(|&id| is_covered[id])
-                    .filter_map(|id| Some((id, item_of(id)?)))
-                {
-                    builder.push(place, listing.name(id), item)?;
-                }
-                Ok(planner_of(
-                    builder.finish(),
-                    Arc::new(PathSpec::exact(&path)),
-                ))
-            };
-            compaction.folders.insert(
-                folder,
-                effect([
-                    &alone(&|id| Some(listing.metadata(id)))?,
-                    &alone(&|id| items[id])?,
-                ]),
-            );
+            if !preview.folders.contains_key(&folder) {
+                preview.folders.insert(folder, trial.compare_in(folder)?);
+            }
         }
-        Ok(compaction)
+        Ok(preview)
     }
 
+    /// The total, and [`Self::table_note`] if there is one.
     pub fn summary(&self) -> String {
-        let [files, partitions] = self.total.arrows();
-        format!(
-            "If compacted to {}: files {files}, partitions {partitions}",
-            size(self.target)
-        )
+        let total = format!(
+            "If compacted to {}: files {}, partitions {}",
+            size(self.target),
+            self.total.files_text(),
+            self.total.partitions_text()
+        );
+        match self.table_note() {
+            Some(note) => format!("{total}. {note}"),
+            None => total,
+        }
+    }
+
+    /// Who may compact the files, where they belong to a table.
+    pub fn table_note(&self) -> Option<&'static str> {
+        Some(match self.table? {
+            TableFormat::Delta => "Only Delta's own command, OPTIMIZE, may compact a Delta table.",
+            TableFormat::Iceberg => {
+                "Only Iceberg's own command, rewrite_data_files, may compact an Iceberg table."
+            }
+            TableFormat::Hudi => {
+                "Only Hudi's own commands, run_clustering and run_compaction, may compact a Hudi table."
+            }
+            TableFormat::Paimon => {
+                "Only Paimon's own command, sys.compact, may compact a Paimon table."
+            }
+            TableFormat::StreamingSink => {
+                "A streaming job's log names these files, so compact them only into another folder."
+            }
+        })
     }
 }
 
-/// Each entry as it would be. The new files take the names of the first old ones, so a glob or a codec still applies.
-fn rewrite(
-    tree: &InputTree,
-    small_size: u64,
-    target: u64,
-) -> (
-    index_vec::IndexVec<EntryId, Option<Metadata>>,
-    Arc<BlockMap>,
-) {
-    let listing = &tree.listing;
-    let mut groups: BTreeMap<(FolderId, &str), Vec<EntryId>> = BTreeMap::new();
-    for id in tree
-        .data_files()
-        .filter(|&id| listing.size(id) < small_size && !listing.traits(id).is_hidden())
-    {
-        groups
-            .entry((listing.parent(id), names::suffix(listing.name(id))))
-            .or_default()
-            .push(id);
-    }
-    let mut items: index_vec::IndexVec<EntryId, Option<Metadata>> = (0..listing.entry_count())
-        .map(EntryId::new)
-        .map(|id| Some(listing.metadata(id)))
-        .collect();
-    let mut blocks = BlockMap::clone(&listing.blocks);
-    for files in groups.values() {
-        let bytes: u64 = files.iter().map(|&id| listing.size(id)).sum();
-        let count = bytes.div_ceil(target).max(1);
-        if count >= files.len() as u64 {
-            continue;
-        }
-        for (index, &id) in (0..).zip(files) {
-            let size = (index < count).then(|| target.min(bytes - index * target));
-            items[id] = size.map(|size| Metadata {
-                size,
-                layout: relocate(listing, files, index, size, &mut blocks),
-                ..listing.metadata(id)
-            });
-        }
-    }
-    (items, Arc::new(blocks))
-}
-
-/// Where replicas are recorded, a new file's blocks are assumed to land where old files' first blocks were.
-fn relocate(
-    listing: &Listing,
-    old_files: &[EntryId],
-    index: u64,
-    size: u64,
-    blocks: &mut BlockMap,
-) -> Option<crate::listing::LayoutId> {
-    let first_replicas = |&id: &EntryId| {
-        Some(
-            listing.blocks.replicas(
-                listing
-                    .layout(id)
-                    .filter(|layout| layout.lists_replicas)?
-                    .blocks
-                    .start,
-            ),
-        )
-    };
-    if listing.blocks.next_block().index() == 0
-        || first_replicas(&old_files[index as usize]).is_none()
-    {
+fn first_table(tree: &InputTree) -> Option<TableFormat> {
+    if tree.tables.is_empty() {
         return None;
     }
-    let (start, block_size) = (blocks.next_block(), listing.info.block_size());
-    let places = old_files[index as usize..]
-        .iter()
-        .filter_map(first_replicas)
-        .cycle();
-    for (count, replicas) in (1..=size.div_ceil(block_size)).zip(places) {
-        blocks.push_block(size.min(count * block_size), replicas);
+    let table = tree
+        .data_files()
+        .find_map(|id| tree.tables.table_of(&tree.listing, id))?;
+    Some(table.format)
+}
+
+/// Runs the real planner on imagined listings.
+struct Trial<'a> {
+    tree: &'a InputTree,
+    reader: Reader,
+    settings: &'a Settings,
+    cancel: &'a Cancel,
+    rewritten: RewrittenFiles,
+    is_data_file: IndexVec<EntryId, bool>,
+}
+
+impl Trial<'_> {
+    fn count_with(&self, planner: &Planner) -> FilesAndPartitions {
+        let plan = planner.plan(self.reader, self.settings, self.cancel);
+        FilesAndPartitions {
+            files: planner.tree.data.files,
+            partitions: plan.ok().map(|plan| plan.partition_count()),
+        }
     }
-    Some(blocks.push_layout(Layout {
-        block_size: None,
-        blocks: start..blocks.next_block(),
-        lists_replicas: true,
-    }))
+
+    fn count_all_rewritten(&self) -> Result<FilesAndPartitions> {
+        let blocks = self.rewritten.blocks.clone();
+        let listing = rewrite_files(&self.tree.listing, blocks, |id| self.rewritten.entries[id])?;
+        let tree = InputTree::new(Arc::new(listing), self.tree.spec.clone());
+        Ok(self.count_with(&Planner::new(Arc::new(tree))))
+    }
+
+    fn compare_in(&self, folder: FolderId) -> Result<BeforeAndAfter> {
+        Ok(BeforeAndAfter {
+            before: self.count_alone(folder, |id| Some(self.tree.listing.metadata(id)))?,
+            after: self.count_alone(folder, |id| self.rewritten.entries[id])?,
+        })
+    }
+
+    /// Plans the files directly in a folder, each as `imagine` gives it.
+    fn count_alone(
+        &self,
+        folder: FolderId,
+        imagine: impl Fn(EntryId) -> Option<Metadata>,
+    ) -> Result<FilesAndPartitions> {
+        let listing = &self.tree.listing;
+        // The same root keeps each file's simulated replicas.
+        let root = Location {
+            path: listing.folder_path(self.tree.base),
+            ..listing.info.root.clone().unwrap_or_default()
+        };
+        let info = ListingInfo {
+            root: Some(root),
+            commit_log: None,
+            ..listing.info.clone()
+        };
+        let path = listing.folder_path(folder);
+        let mut builder = Builder::new(info, self.rewritten.blocks.clone());
+        let new_folder = builder.push_path(&path)?;
+        for id in listing.children(folder) {
+            if self.is_data_file[id]
+                && let Some(file) = imagine(id)
+            {
+                builder.push(new_folder, listing.name(id), file)?;
+            }
+        }
+        let tree = InputTree::new(Arc::new(builder.finish()), Arc::new(PathSpec::exact(&path)));
+        Ok(self.count_with(&Planner::new(Arc::new(tree))))
+    }
 }

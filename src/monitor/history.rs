@@ -2,22 +2,67 @@
 
 use std::sync::Arc;
 
+use strum::VariantArray;
+
 use crate::cancel::Cancel;
-use crate::listing::InputTree;
+use crate::listing::{InputTree, rewrite_files};
 use crate::plan::Planner;
 use crate::settings::{Reader, Settings};
 
-/// The spans of time that the history can cover, in seconds.
-pub const SPANS: [u32; 4] = [600, 3_600, 86_400, u32::MAX];
 const MOST_SAMPLES: usize = 600;
-/// The past gets fewer points as the listing grows, so that it stays near this much work.
-const WORK: usize = 6_000_000;
+/// Each sample of the past plans the listing again, so a large one gets fewer: about this many entries in all.
+const ENTRIES_TO_PLAN: usize = 6_000_000;
+const FEWEST_STEPS: usize = 2;
+const MOST_STEPS: usize = 48;
+
+/// How far back the history goes.
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
+pub enum Span {
+    TenMinutes,
+    Hour,
+    Day,
+    AllTime,
+}
+
+impl Span {
+    /// [`Self::AllTime`] is `u32::MAX`.
+    pub fn seconds(self) -> u32 {
+        match self {
+            Self::TenMinutes => 600,
+            Self::Hour => 3_600,
+            Self::Day => 86_400,
+            Self::AllTime => u32::MAX,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TenMinutes => "the last ten minutes",
+            Self::Hour => "the last hour",
+            Self::Day => "the last day",
+            Self::AllTime => "all the time since the oldest file",
+        }
+    }
+
+    /// The next longer span, and after the longest the shortest.
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self::VARIANTS[(self as usize + 1) % Self::VARIANTS.len()]
+    }
+
+    /// The shortest span that shows a moment so many seconds ago.
+    pub fn covering(age: u32) -> Self {
+        let mut spans = Self::VARIANTS.iter().copied();
+        let shortest = spans.find(|span| age < span.seconds());
+        shortest.unwrap_or(Self::AllTime)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub time: u32,
     pub files: u64,
-    /// `None` where the reader fails.
+    /// `None` where there is no plan.
     pub partitions: Option<usize>,
 }
 
@@ -26,16 +71,13 @@ pub struct Sample {
 pub struct Samples(Vec<Sample>);
 
 impl Samples {
+    /// A later sample in the same second replaces the earlier one.
     pub fn push(&mut self, sample: Sample) {
         self.0.pop_if(|last| last.time >= sample.time);
         self.0.push(sample);
         if self.0.len() > MOST_SAMPLES {
-            let mut index = 0..;
-            self.0.retain(|_| {
-                index
-                    .next()
-                    .is_some_and(|index: usize| index.is_multiple_of(2) || index > MOST_SAMPLES / 2)
-            });
+            let (older, newer) = self.0.split_at(MOST_SAMPLES / 2);
+            self.0 = older.iter().step_by(2).chain(newer).copied().collect();
         }
     }
 
@@ -54,43 +96,52 @@ pub fn past(
     cancel: &Cancel,
 ) -> Vec<Sample> {
     let listing = &tree.listing;
-    let mut arrivals: Vec<u32> = tree
-        .data_files()
-        .map(|id| listing.metadata(id).arrived)
-        .collect();
-    arrivals.sort_unstable();
-    let before_all = arrivals
-        .first()
-        .map_or(until, |first| first.saturating_sub(1).min(until));
-    let steps = (WORK / listing.entry_count() / SPANS.len()).clamp(2, 48) as u64;
-    let moments = |span: u32| {
-        let span = u64::from(span.min(until - before_all));
-        (0..=steps).map(move |step| until - (span * step / steps) as u32)
-    };
-    let mut times: Vec<u32> = SPANS.into_iter().flat_map(moments).collect();
-    times.sort_unstable();
-    times.dedup_by_key(|time| arrivals.partition_point(|arrival| arrival <= time));
-    let sample = |time| {
-        let then = crate::listing::rewrite_files(listing, listing.blocks.clone(), |id| {
-            Some(listing.metadata(id)).filter(|item| item.arrived <= time)
-        })
-        .ok()?;
-        let then = Arc::new(InputTree::new(Arc::new(then), tree.spec.clone()));
-        let partitions = Planner::new(then.clone())
-            .plan(reader, settings, cancel)
-            .ok()
-            .map(|plan| plan.partition_count());
-        Some(Sample {
+    let mut samples = vec![];
+    for time in moments_to_sample(tree, until) {
+        if cancel.is_requested() {
+            break;
+        }
+        let if_arrived = |id| {
+            let file = listing.metadata(id);
+            (file.arrived <= time).then_some(file)
+        };
+        let Ok(earlier) = rewrite_files(listing, listing.blocks.clone(), if_arrived) else {
+            continue;
+        };
+        let earlier = InputTree::new(Arc::new(earlier), tree.spec.clone());
+        let files = earlier.data.files;
+        let plan = Planner::new(Arc::new(earlier)).plan(reader, settings, cancel);
+        samples.push(Sample {
             time,
-            files: then.data.files,
-            partitions,
-        })
+            files,
+            partitions: plan.ok().map(|plan| plan.partition_count()),
+        });
+    }
+    samples
+}
+
+/// Even steps through each span, in order of time, without those since which no file had come.
+fn moments_to_sample(tree: &InputTree, until: u32) -> Vec<u32> {
+    let listing = &tree.listing;
+    let files = tree.data_files();
+    let mut arrivals: Vec<u32> = files.map(|id| listing.metadata(id).arrived).collect();
+    arrivals.sort_unstable();
+    let whole_history = match arrivals.first() {
+        Some(first) => until.saturating_sub(first.saturating_sub(1)),
+        None => 0,
     };
-    times
-        .into_iter()
-        .take_while(|_| !cancel.is_requested())
-        .filter_map(sample)
-        .collect()
+    let affordable_steps = ENTRIES_TO_PLAN / listing.entry_count() / Span::VARIANTS.len();
+    let steps = affordable_steps.clamp(FEWEST_STEPS, MOST_STEPS) as u64;
+    let mut moments = vec![];
+    for span in Span::VARIANTS {
+        let seconds = u64::from(span.seconds().min(whole_history));
+        for step in 0..=steps {
+            moments.push(until - (seconds * step / steps) as u32);
+        }
+    }
+    moments.sort_unstable();
+    moments.dedup_by_key(|moment| arrivals.partition_point(|arrival| arrival <= moment));
+    moments
 }
 
 #[cfg(test)]
@@ -100,15 +151,25 @@ mod tests {
     #[test]
     fn a_long_watch_keeps_its_ends_in_bounded_room() {
         let mut samples = Samples::default();
-        (1..=100_000).for_each(|time| {
+        for time in 1..=100_000 {
             samples.push(Sample {
                 time,
                 files: 0,
                 partitions: None,
-            })
-        });
+            });
+        }
         let kept = samples.as_slice();
-        assert!(kept.len() <= MOST_SAMPLES && kept.is_sorted_by_key(|sample| sample.time));
-        assert_eq!((kept[0].time, kept[kept.len() - 1].time), (1, 100_000));
+        assert!(kept.len() <= MOST_SAMPLES);
+        assert!(kept.is_sorted_by_key(|sample| sample.time));
+        assert_eq!(kept[0].time, 1);
+        assert_eq!(kept[kept.len() - 1].time, 100_000);
+    }
+
+    #[test]
+    fn the_shortest_span_that_shows_a_moment() {
+        assert_eq!(Span::covering(599), Span::TenMinutes);
+        assert_eq!(Span::covering(600), Span::Hour);
+        assert_eq!(Span::covering(u32::MAX), Span::AllTime);
+        assert_eq!(Span::AllTime.next(), Span::TenMinutes);
     }
 }

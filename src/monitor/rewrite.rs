@@ -1,0 +1,102 @@
+//! Imagines each folder's small files rewritten into files of a target size. Nothing is written.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use crate::listing::{
+    BlockId, BlockMap, EntryId, FolderId, InputTree, Layout, LayoutId, Listing, Metadata, names,
+};
+
+/// The files as they would be. New files take the names of the first old ones, so a glob or a codec still applies.
+pub(super) struct RewrittenFiles {
+    /// `None` for a file that was merged into others.
+    pub entries: IndexVec<EntryId, Option<Metadata>>,
+    pub blocks: Arc<BlockMap>,
+}
+
+/// Files are merged only with others in their folder that have their suffix.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MergeKey<'a> {
+    folder: FolderId,
+    suffix: &'a str,
+}
+
+impl RewrittenFiles {
+    pub fn of(tree: &InputTree, small_size: u64, target: u64) -> Self {
+        let listing = &tree.listing;
+        let every_id = (0..listing.entry_count()).map(EntryId::new);
+        let mut entries: IndexVec<EntryId, Option<Metadata>> =
+            every_id.map(|id| Some(listing.metadata(id))).collect();
+        let mut blocks = BlockMap::clone(&listing.blocks);
+        for old_files in files_to_merge(tree, small_size).values() {
+            let mut bytes_left: u64 = old_files.iter().map(|&id| listing.size(id)).sum();
+            let new_count = bytes_left.div_ceil(target).max(1) as usize;
+            if new_count >= old_files.len() {
+                continue;
+            }
+            for (index, &id) in old_files[..new_count].iter().enumerate() {
+                let size = bytes_left.min(target);
+                bytes_left -= size;
+                entries[id] = Some(Metadata {
+                    size,
+                    layout: add_layout(listing, &old_files[index..], size, &mut blocks),
+                    ..listing.metadata(id)
+                });
+            }
+            for &id in &old_files[new_count..] {
+                entries[id] = None;
+            }
+        }
+        Self {
+            entries,
+            blocks: Arc::new(blocks),
+        }
+    }
+}
+
+fn files_to_merge(tree: &InputTree, small_size: u64) -> BTreeMap<MergeKey<'_>, Vec<EntryId>> {
+    let listing = &tree.listing;
+    let mut files: BTreeMap<MergeKey, Vec<EntryId>> = BTreeMap::new();
+    for id in tree.data_files() {
+        if listing.size(id) < small_size && !listing.traits(id).is_hidden() {
+            let key = MergeKey {
+                folder: listing.parent(id),
+                suffix: names::suffix(listing.name(id)),
+            };
+            files.entry(key).or_default().push(id);
+        }
+    }
+    files
+}
+
+/// Where the listing records replicas, a new file's blocks are assumed to land where the old files' first blocks were.
+fn add_layout(
+    listing: &Listing,
+    old_files: &[EntryId],
+    size: u64,
+    blocks: &mut BlockMap,
+) -> Option<LayoutId> {
+    first_listed_block(listing, old_files[0])?;
+    let block_size = listing.info.block_size();
+    let old_blocks = old_files
+        .iter()
+        .filter_map(|&id| first_listed_block(listing, id));
+    let start = blocks.next_block();
+    for (number, old_block) in (1..=size.div_ceil(block_size)).zip(old_blocks.cycle()) {
+        let end = size.min(number * block_size);
+        blocks.push_block(end, listing.blocks.replicas(old_block));
+    }
+    Some(blocks.push_layout(Layout {
+        block_size: None,
+        blocks: start..blocks.next_block(),
+        lists_replicas: true,
+    }))
+}
+
+/// A file's first block, if the listing names its nodes.
+fn first_listed_block(listing: &Listing, file: EntryId) -> Option<BlockId> {
+    let layout = listing.layout(file)?;
+    (layout.lists_replicas && !layout.blocks.is_empty()).then_some(layout.blocks.start)
+}
