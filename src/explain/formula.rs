@@ -1,171 +1,160 @@
-//! Each reader's formula, in real values.
+//! Each reader's formula with the values that a plan used, and what it did to one file.
 
-use crate::plan::{CombineFormula, Formula, InputId, MaxSize, Plan};
+use super::labels::why_kept_whole;
+use crate::plan::{
+    CombineFormula, CutFormula, Formula, InputId, MaxSize, Minimum, Plan, SharePerCore,
+};
 use crate::text::{compared_sizes, counted, signed_size, size};
 
+/// The terms, then [`formula_result`], then whatever qualifies it.
 pub fn formula(plan: &Plan) -> Vec<String> {
-    let (total, files) = (size(plan.inputs.bytes), plan.inputs.files.len());
-    let per_core = |cost: i64, tasks: i64, value: i64| {
-        format!(
-            "perCore = ({total} + {files} × {}) / {tasks} = {}",
-            signed_size(cost),
-            signed_size(value)
-        )
-    };
-    let clamped = |name: &str, most: i64, cost: i64, per_core: i64, value: i64| {
-        let [most, cost, per_core, value] = [most, cost, per_core, value].map(signed_size);
-        format!("{name} = min({most}, max(openCost {cost}, perCore {per_core})) = {value}")
-    };
-    match plan.formula {
-        Formula::Cut(cut) => {
-            let [goal, min_size, block] = [cut.goal, cut.min_size, cut.block_size].map(signed_size);
-            let mut lines = vec![
-                format!("goal = {total} / {} = {goal}", cut.min_partitions.max(1)),
-                format!(
-                    "splitSize = max({min_size}, min(goal {goal}, block {block})) = {}",
-                    size(cut.split_size(cut.block_size))
-                ),
-            ];
-            lines.extend(
-                (cut.split_size(cut.smallest_block) < cut.split_size(cut.block_size)).then(|| {
-                    format!(
-                        "or down to {} for files with smaller blocks",
-                        size(cut.split_size(cut.smallest_block))
-                    )
-                }),
-            );
-            lines
-        }
-        Formula::Combine(limits) => {
-            let mut lines = match limits.source {
-                MaxSize::ByMinPartitions(min_partitions) => {
-                    vec![format!(
-                        "maxSize = ceil({total} / {}) = {}",
-                        if min_partitions == 0 {
-                            1
-                        } else {
-                            min_partitions
-                        },
-                        signed_size(limits.max_size)
-                    )]
-                }
-                MaxSize::PerCore(of) => {
-                    let (tasks, share, open_cost, max_bytes) =
-                        (of.tasks, of.per_core(), of.open_cost, of.max_bytes);
-                    vec![
-                        per_core(open_cost, tasks, share),
-                        clamped("maxSize", max_bytes, open_cost, share, limits.max_size),
-                    ]
-                }
-                MaxSize::SplitMax if limits.max_size == 0 => {
-                    vec!["maxSize = split.maxsize, which is unset".to_owned()]
-                }
-                MaxSize::SplitMax => vec![format!(
-                    "maxSize = split.maxsize = {}",
-                    signed_size(limits.max_size)
-                )],
-            };
-            lines.extend(minimums(&limits));
-            lines
-        }
-        Formula::Pack(pack) => {
-            let mut lines = vec![
-                per_core(
-                    pack.share.open_cost,
-                    pack.share.tasks,
-                    pack.share.per_core(),
-                ),
-                clamped(
-                    "maxSplit",
-                    pack.share.max_bytes,
-                    pack.share.open_cost,
-                    pack.share.per_core(),
-                    pack.max_split(),
-                ),
-            ];
-            lines.extend(pack.repacked.map(
-                |crate::plan::Repacked {
-                     first_count: count,
-                     size,
-                 }| {
-                    format!(
-                        "{count} partitions pass maxPartitionNum, so packed again by {}",
-                        signed_size(size)
-                    )
-                },
-            ));
-            lines
-        }
+    let mut lines = vec![];
+    lines.extend(first_term(plan));
+    lines.push(formula_result(plan));
+    lines.extend(last_remark(plan));
+    lines
+}
+
+/// The line that gives the size to which files are split or partitions filled.
+pub fn formula_result(plan: &Plan) -> String {
+    match &plan.formula {
+        Formula::Cut(cut) => format!(
+            "splitSize = max({}, min(goal {}, block {})) = {}",
+            signed_size(cut.min_size),
+            signed_size(cut.goal),
+            signed_size(cut.block_size),
+            size(cut.split_size(cut.block_size))
+        ),
+        Formula::Combine(limits) => max_size_line(plan, limits),
+        Formula::Pack(pack) => share_line("maxSplit", &pack.share),
     }
 }
 
-fn minimums(limits: &CombineFormula) -> Option<String> {
-    let both = [
-        ("minNode", limits.per_node.size, limits.per_node.is_lowered),
-        ("minRack", limits.per_rack.size, limits.per_rack.is_lowered),
-    ];
-    let describe = |(name, value, is_lowered)| {
-        format!(
-            "{name} = {}{}",
-            signed_size(value),
-            if is_lowered {
-                " (lowered to maxSize)"
-            } else {
-                ""
-            }
-        )
-    };
-    let set: Vec<String> = both
-        .into_iter()
-        .filter(|&(_, value, _)| value != 0)
-        .map(describe)
-        .collect();
-    (!set.is_empty()).then(|| set.join(", "))
+fn max_size_line(plan: &Plan, limits: &CombineFormula) -> String {
+    let max_size = signed_size(limits.max_size);
+    match limits.source {
+        MaxSize::ByMinPartitions(count) => {
+            let divisor = if count == 0 { 1 } else { count };
+            let total = size(plan.inputs.bytes);
+            format!("maxSize = ceil({total} / {divisor}) = {max_size}")
+        }
+        MaxSize::PerCore(share) => share_line("maxSize", &share),
+        MaxSize::SplitMax if limits.max_size == 0 => {
+            "maxSize = split.maxsize, which is not set".to_owned()
+        }
+        MaxSize::SplitMax => format!("maxSize = split.maxsize = {max_size}"),
+    }
 }
 
-/// How the rule came to cut one file, or not.
+fn share_line(name: &str, share: &SharePerCore) -> String {
+    format!(
+        "{name} = min({}, max(openCost {}, perCore {})) = {}",
+        signed_size(share.max_bytes),
+        signed_size(share.open_cost),
+        signed_size(share.per_core()),
+        signed_size(share.size())
+    )
+}
+
+fn first_term(plan: &Plan) -> Option<String> {
+    let total = size(plan.inputs.bytes);
+    if let Formula::Cut(cut) = &plan.formula {
+        let divisor = cut.min_partitions.max(1);
+        let goal = signed_size(cut.goal);
+        return Some(format!("goal = {total} / {divisor} = {goal}"));
+    }
+    let share = plan.formula.share_per_core()?;
+    Some(format!(
+        "perCore = ({total} + {} × {}) / {} = {}",
+        plan.inputs.files.len(),
+        signed_size(share.open_cost),
+        share.tasks,
+        signed_size(share.per_core())
+    ))
+}
+
+fn last_remark(plan: &Plan) -> Option<String> {
+    match &plan.formula {
+        Formula::Cut(cut) => smaller_blocks(cut),
+        Formula::Combine(limits) => {
+            let mut given = vec![];
+            given.extend(minimum("minNode", limits.per_node));
+            given.extend(minimum("minRack", limits.per_rack));
+            (!given.is_empty()).then(|| given.join(", "))
+        }
+        Formula::Pack(pack) => pack.repacked.map(|repacked| {
+            format!(
+                "{} partitions are above maxPartitionNum, so packed again up to {}",
+                repacked.first_count,
+                signed_size(repacked.size)
+            )
+        }),
+    }
+}
+
+fn smaller_blocks(cut: &CutFormula) -> Option<String> {
+    let smallest = cut.split_size(cut.smallest_block);
+    if smallest == cut.split_size(cut.block_size) {
+        return None;
+    }
+    Some(format!(
+        "or down to {} for files with smaller blocks",
+        size(smallest)
+    ))
+}
+
+fn minimum(name: &str, minimum: Minimum) -> Option<String> {
+    if minimum.size == 0 {
+        return None;
+    }
+    let mut text = format!("{name} = {}", signed_size(minimum.size));
+    if minimum.is_lowered {
+        text.push_str(" (lowered to maxSize)");
+    }
+    Some(text)
+}
+
+/// Why one file was split as it was, or was not.
 pub fn cut_note(plan: &Plan, input: InputId) -> String {
-    let (inputs, own) = (&plan.inputs, plan.file_chunks(input));
-    let (bytes, chunks) = (inputs.sizes[input], own.chunks());
+    let bytes = plan.inputs.sizes[input];
+    let file = plan.file_chunks(input);
+    if bytes == 0 && file.partition(0).is_none() {
+        return "empty, so Spark drops it".to_owned();
+    }
+    if let Some(cause) = plan.kept_whole(input) {
+        return why_kept_whole(plan.reader, cause);
+    }
+    let chunks = file.chunks();
+    let is_whole = chunks.len() == 1;
+    let count = counted(chunks.len() as u64, "chunk");
     let last = size(chunks[chunks.len() - 1].length);
-    let codec =
-        inputs.codecs[input].filter(|codec| !codec.can_be_cut() && !plan.reader.is_columnar());
-    match (plan.formula, codec) {
-        _ if bytes == 0 && own.partition(0).is_none() => {
-            "empty, so its split is dropped".to_owned()
-        }
-        _ if plan.reader.keeps_files_whole() => "never cuts a file".to_owned(),
-        (_, Some(codec)) => format!("{} cannot be cut", codec.name()),
-        (Formula::Cut(cut), _) => {
-            let split_size = cut.split_size(plan.placement.block_size_of(inputs.files[input]));
-            let ratio = slop_ratio(bytes, split_size);
-            match chunks.len() {
-                1 => format!("{ratio} ≤ 1.1, so not cut"),
-                count => format!(
-                    "{ratio} > 1.1, so {}; {last} is left",
-                    counted(count as u64 - 1, "cut")
-                ),
+    match &plan.formula {
+        Formula::Cut(cut) => {
+            let block_size = plan.placement.block_size_of(plan.inputs.files[input]);
+            let ratio = slop_ratio(bytes, cut.split_size(block_size));
+            if is_whole {
+                return format!("{ratio} ≤ 1.1, so not split");
             }
+            format!("{ratio} > 1.1, so {count}; the last has {last}")
         }
-        (Formula::Combine(limits), _) => {
-            let rule = if limits.max_size == 0 {
-                "one for each block"
-            } else {
-                "a rest between 1 and 2 × maxSize is halved"
-            };
-            format!("{}: {rule}", counted(chunks.len() as u64, "chunk"))
+        Formula::Combine(_) if is_whole => {
+            "one block that fits in a chunk, so not split".to_owned()
         }
-        (Formula::Pack(_), _) if plan.all_kept_whole().is_some() => {
-            "an option keeps files whole".to_owned()
+        Formula::Combine(_) if plan.was_halved(input) => {
+            format!("{count}: a block's end, between 1 and 2 × maxSize, is halved")
         }
-        (Formula::Pack(pack), _) => {
+        Formula::Combine(_)
+            if plan.placement.blocks(plan.inputs.files[input]).count() == chunks.len() as u64 =>
+        {
+            format!("{count}: one for each block")
+        }
+        Formula::Combine(_) => format!("{count}: split at every maxSize within a block"),
+        Formula::Pack(pack) => {
             let (bytes, limit) = compared_sizes(bytes, pack.max_split().max(0) as u64);
-            match chunks.len() {
-                1 => format!("{bytes} ≤ maxSplit {limit}, so not cut"),
-                count => {
-                    format!("{bytes} > maxSplit {limit}, so {count} pieces; the last has {last}")
-                }
+            if is_whole {
+                return format!("{bytes} ≤ maxSplit {limit}, so not split");
             }
+            format!("{bytes} > maxSplit {limit}, so {count}; the last has {last}")
         }
     }
 }
@@ -173,7 +162,8 @@ pub fn cut_note(plan: &Plan, input: InputId) -> String {
 /// `50 MiB / 40 MiB = 1.25`, in exact bytes and with more digits where that would read as 1.1.
 pub(super) fn slop_ratio(bytes: u64, split_size: u64) -> String {
     let ratio = bytes as f64 / split_size as f64;
-    if (ratio - 1.1).abs() < 0.005 && bytes.checked_mul(10) != split_size.checked_mul(11) {
+    let is_exactly_slop = bytes.checked_mul(10) == split_size.checked_mul(11);
+    if (ratio - 1.1).abs() < 0.005 && !is_exactly_slop {
         format!("{bytes} / {split_size} = {ratio:.9}")
     } else {
         format!("{} / {} = {ratio:.2}", size(bytes), size(split_size))

@@ -1,148 +1,124 @@
-//! One sentence on why the count is what it is.
+//! Why the count is what it is, in a sentence or two.
 
 use std::cmp::Ordering;
 
 use crate::plan::{
-    Closing, CombineFormula, CutFormula, Decision, Formula, MaxSize, PackFormula, Plan,
+    Closing, CombineFormula, CutFormula, Decision, Formula, LimitedBy, MaxSize, PackFormula, Plan,
+    Step,
 };
+use crate::settings::{Key, Settings};
 use crate::text::{counted, grouped, signed_size, size};
 
-pub fn why(plan: &Plan) -> String {
-    match plan.formula {
-        _ if plan.inputs.files.is_empty() => {
-            "No file is read, so there is no partition.".to_owned()
-        }
-        Formula::Pack(pack) => packed(plan, &pack),
-        _ if plan.partition_count() == 0 => {
-            "Every file is empty, and empty splits are dropped.".to_owned()
-        }
-        Formula::Cut(cut) => asked_and_got(cut.min_partitions, plan, &cut_each(plan, &cut)),
-        Formula::Combine(limits) => combined(plan, &limits),
+pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
+    if plan.inputs.files.is_empty() {
+        return "No file is read, so there is no partition.".to_owned();
     }
-}
-
-fn asked_and_got(asked: i64, plan: &Plan, reason: &str) -> String {
-    format!(
-        "Asked for {asked}, got {}: {reason}.",
-        plan.partition_count()
-    )
-}
-
-fn cut_each(plan: &Plan, cut: &CutFormula) -> String {
-    let split_size = cut.split_size(cut.block_size);
-    let (split, cuts_any) = (size(split_size), plan.cuts_any_file());
-    let uncuttable = || {
-        plan.inputs
-            .sized()
-            .filter(|&(input, bytes)| bytes > split_size && plan.kept_whole(input).is_some())
-            .count()
+    if plan.partition_count() == 0 && plan.limited_by == LimitedBy::NoData {
+        return "Every file is empty, and Spark drops empty splits.".to_owned();
+    }
+    let (reason, min_partitions) = match &plan.formula {
+        Formula::Cut(cut) => (text_file_reason(plan, cut), Some(cut.min_partitions)),
+        Formula::Combine(limits) => match limits.source {
+            MaxSize::ByMinPartitions(count) => (combining_reason(plan, limits), Some(count)),
+            MaxSize::PerCore(_) | MaxSize::SplitMax => (combining_reason(plan, limits), None),
+        },
+        Formula::Pack(pack) => (packing_reason(plan, pack), None),
     };
-    match (plan.partition_count() as i64).cmp(&cut.min_partitions) {
-        Ordering::Less if uncuttable() > 0 => {
-            format!(
-                "{} above the split size of {split} cannot be cut",
-                counted(uncuttable() as u64, "compressed file")
-            )
+    let count = plan.partition_count();
+    match min_partitions {
+        None => format!("Got {count}: {reason}."),
+        Some(asked) if settings.get(Key::MinPartitions).is_some() => {
+            format!("Asked for {asked}, got {count}: {reason}.")
         }
-        Ordering::Less if split_size == 1 => "a split holds at least one byte".to_owned(),
-        Ordering::Less if cut.min_size > cut.goal => {
-            format!("split.minsize keeps splits at {split} or more")
-        }
-        Ordering::Less => format!(
-            "splits are {split}, and a rest of up to a tenth of that joins the split before it"
+        Some(2) => format!(
+            "Got {count}: {reason}. minPartitions defaults to 2, however large the cluster is."
         ),
-        _ if !cuts_any => {
-            "no file is cut, and textFile never joins files, so each makes a partition".to_owned()
-        }
-        Ordering::Greater if cut.goal > split_size as i64 => {
-            format!(
-                "splits are held to {split} by {}, and each file is cut alone",
-                {
-                    if cut.min_size > cut.block_size {
-                        "split.minsize"
-                    } else {
-                        "the block size"
-                    }
-                }
-            )
-        }
-        Ordering::Greater => {
-            format!(
-                "each file is cut alone into splits of {split}, and its rest makes a partition too"
-            )
-        }
-        Ordering::Equal => format!("files are cut into splits of {split}"),
+        Some(default) => format!(
+            "Got {count}: {reason}. minPartitions defaults to {default}, as the parallelism is below 2."
+        ),
     }
 }
 
-fn combined(plan: &Plan, limits: &CombineFormula) -> String {
-    let (max, count) = (signed_size(limits.max_size), plan.partition_count());
-    let closes = match plan
-        .steps()
-        .iter()
-        .any(|step| matches!(step.decision, Decision::Closed(_, Closing::Minimum)))
-    {
-        true => {
-            format!("a partition closes at {max}, or at the minimum when a node or rack runs out")
+fn text_file_reason(plan: &Plan, cut: &CutFormula) -> String {
+    let split_size = plan.formula.size_limit().unwrap_or(1);
+    let split = size(split_size);
+    let against_asked = (plan.partition_count() as i64).cmp(&cut.min_partitions);
+    if against_asked == Ordering::Less {
+        let files = plan.inputs.sized();
+        let too_large =
+            files.filter(|&(input, bytes)| bytes > split_size && plan.kept_whole(input).is_some());
+        let too_large = too_large.count() as u64;
+        if too_large > 0 {
+            let files = counted(too_large, "compressed file");
+            return format!("{files} above the split size of {split} cannot be split");
         }
-        false => format!("a partition closes only once it has reached {max}"),
+    }
+    match plan.limited_by {
+        LimitedBy::OneByte => "a split holds at least one byte".to_owned(),
+        _ if !plan.cuts_any_file() => {
+            "no file is split and textFile never joins files, so each is a partition".to_owned()
+        }
+        LimitedBy::SplitMinSize => format!("split.minsize makes splits of {split}"),
+        LimitedBy::BlockSize => format!("each file is split on its own, at every block of {split}"),
+        _ => match against_asked {
+            Ordering::Less => {
+                format!("splits are {split}, and a file's last split may be up to a tenth larger")
+            }
+            Ordering::Equal => format!("files are split at every {split}"),
+            Ordering::Greater => format!(
+                "each file is split on its own at every {split}, and what is left is a partition too"
+            ),
+        },
+    }
+}
+
+fn combining_reason(plan: &Plan, limits: &CombineFormula) -> String {
+    let max_size = signed_size(limits.max_size);
+    let closed_at_minimum =
+        |step: &Step| matches!(step.decision, Decision::Closed(_, Closing::Minimum));
+    let filling = if plan.steps().iter().any(closed_at_minimum) {
+        format!("a partition is full at {max_size}, or at the minimum when a node or rack runs out")
+    } else {
+        format!("a partition takes more until it has reached {max_size}")
     };
+    let files = plan.inputs.files.len();
     match limits.source {
-        MaxSize::ByMinPartitions(min_partitions)
-            if count == plan.inputs.files.len() && (count as i64) < min_partitions =>
+        MaxSize::ByMinPartitions(asked)
+            if plan.partition_count() == files && (files as i64) < asked =>
         {
-            asked_and_got(
-                min_partitions,
-                plan,
-                &format!(
-                    "files stay whole, and there {} only {}",
-                    if count == 1 { "is" } else { "are" },
-                    grouped(count as u64)
-                ),
+            let verb = if files == 1 { "is" } else { "are" };
+            format!(
+                "files stay whole, and there {verb} only {}",
+                grouped(files as u64)
             )
         }
-        MaxSize::ByMinPartitions(min_partitions) => asked_and_got(
-            min_partitions,
-            plan,
-            &format!("{closes}, and files stay whole"),
-        ),
-        MaxSize::PerCore(_) => format!(
-            "Got {count}: files stay whole and {closes}; the open cost counts toward that limit, not toward filling it."
-        ),
+        MaxSize::ByMinPartitions(_) | MaxSize::PerCore(_) => {
+            format!("files stay whole, and {filling}")
+        }
         MaxSize::SplitMax if limits.max_size == 0 => {
-            format!(
-                "Got {count}: with no split.maxsize, only a minimum or a pool closes a partition before the end."
-            )
+            "split.maxsize is not set, so a partition is never full".to_owned()
         }
         MaxSize::SplitMax => {
-            format!(
-                "Got {count}: {} in all, and {closes}.",
-                counted(plan.chunk_count() as u64, "chunk")
-            )
+            let chunks = counted(plan.chunk_count() as u64, "chunk");
+            format!("the files make {chunks}, and {filling}")
         }
     }
 }
 
-fn packed(plan: &Plan, pack: &PackFormula) -> String {
-    let (count, pieces) = (
-        plan.partition_count(),
-        counted(plan.chunk_count() as u64, "piece"),
-    );
-    let (limit, cost) = (
-        signed_size(pack.packing_size()),
-        signed_size(pack.share.open_cost),
-    );
-    match pack.repacked {
-        Some(crate::plan::Repacked {
-            first_count: first, ..
-        }) => {
-            format!(
-                "Got {count}: {first} passed maxPartitionNum, so {pieces} were packed again by {limit}."
-            )
-        }
-        None if plan.chunk_count() == 1 => "Got 1: there is only one piece.".to_owned(),
-        None => format!(
-            "Got {count}: {pieces}, largest first, fill partitions of up to {limit}, and each counts as {cost} more."
-        ),
+fn packing_reason(plan: &Plan, pack: &PackFormula) -> String {
+    let chunks = counted(plan.chunk_count() as u64, "chunk");
+    let limit = signed_size(pack.packing_size());
+    if let Some(repacked) = pack.repacked {
+        let first_count = repacked.first_count;
+        return format!(
+            "{first_count} would be above maxPartitionNum, so Spark packed the {chunks} again, up to {limit} a partition"
+        );
     }
+    if plan.chunk_count() == 1 {
+        return "there is only one chunk".to_owned();
+    }
+    let open_cost = signed_size(pack.share.open_cost);
+    format!(
+        "{chunks}, largest first, fill partitions of up to {limit}, and opening each counts as {open_cost}"
+    )
 }

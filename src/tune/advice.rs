@@ -19,6 +19,10 @@ pub struct Advice {
 }
 
 impl Advice {
+    pub fn notes(&self) -> Vec<String> {
+        self.shortfall.iter().cloned().collect()
+    }
+
     /// `For 8 partitions, set minPartitions to 8: that gives 8.`
     pub fn sentence(&self) -> String {
         let changes: Vec<String> = self

@@ -12,7 +12,7 @@ const COMBINE_CLASSES: [&str; 3] = [
     "org.apache.hadoop.io.Text",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
 pub enum Language {
     PySpark,
     Scala,

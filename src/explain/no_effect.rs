@@ -1,0 +1,102 @@
+//! The settings that cannot change a plan.
+
+use super::labels::short_name;
+use crate::listing::InputTree;
+use crate::plan::{CutFormula, Formula, LimitedBy, Plan};
+use crate::settings::{Key, Reader, Settings};
+
+/// The terms of the reader's own formula that cannot change the result from here.
+pub fn powerless(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Key> {
+    let mut keys = plan.reader.formula_keys().to_vec();
+    keys.push(Key::Cores);
+    keys.retain(|&key| settings.release_has(key) && cannot_change(tree, settings, plan, key));
+    keys
+}
+
+pub fn no_effect(keys: &[Key]) -> Option<String> {
+    if keys.is_empty() {
+        return None;
+    }
+    let names: Vec<String> = keys.iter().map(|&key| short_name(key)).collect();
+    Some(format!(
+        "These make no difference here: {}.",
+        names.join(", ")
+    ))
+}
+
+/// Whether no value of this setting, changed alone, gives partitions of other sizes. In doubt it is false.
+pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Key) -> bool {
+    let reader = plan.reader;
+    let is_set = |key| settings.get(key).is_some();
+    let nor_can = |key| cannot_change(tree, settings, plan, key);
+    if !settings.release_has(key) {
+        return true;
+    }
+    if !reader.uses(key) {
+        // Where Spark's own maximum is 0, Hadoop falls back to split.maxsize.
+        let falls_back = matches!(
+            plan.limited_by,
+            LimitedBy::SplitMaxSize | LimitedBy::NoMaximum | LimitedBy::NodeOrRackMinimum
+        );
+        return !(key == Key::SplitMax && falls_back);
+    }
+    match key {
+        Key::SmallSize | Key::CompactSize => true,
+        Key::Recursive | Key::RecursiveLookup | Key::IgnoreSubfolders => {
+            let has_glob = tree.spec.dataframe.iter().any(|path| path.is_globbed);
+            !tree.has_subfolders && !has_glob
+        }
+        Key::Nodes => reader.is_dataframe(),
+        Key::Racks | Key::Replication | Key::Seed => {
+            !reader.combines_files() || plan.placement.cluster().is_none()
+        }
+        _ if key.describes_cluster() => is_set(Key::Cores) || nor_can(Key::Cores),
+        Key::Cores => is_set(Key::Parallelism) || nor_can(Key::Parallelism),
+        Key::Parallelism if reader.is_dataframe() => {
+            is_set(Key::LeafParallelism) || nor_can(Key::LeafParallelism)
+        }
+        Key::Parallelism if reader != Reader::BinaryFiles => {
+            is_set(Key::MinPartitions) || nor_can(Key::MinPartitions)
+        }
+        Key::LeafParallelism => is_set(Key::SqlMinPartitions) || nor_can(Key::SqlMinPartitions),
+        _ if key.is_store_block_size() => {
+            let is_this_stores = settings.on(&tree.listing).block_size_key() == Some(key);
+            !is_this_stores || is_set(Key::BlockSize) || nor_can(Key::BlockSize)
+        }
+        Key::BlockSize if settings.on(&tree.listing).has_fixed_blocks() => true,
+        _ => is_overruled(settings, plan, key),
+    }
+}
+
+/// Whether the formula's other terms decide, whatever this one is.
+fn is_overruled(settings: &Settings, plan: &Plan, key: Key) -> bool {
+    if let Formula::Cut(cut) = &plan.formula {
+        return is_overruled_in_text_file(cut, plan, key);
+    }
+    if key == Key::BlockSize {
+        return !plan.placement.has_even_blocks();
+    }
+    let Some(share) = plan.formula.share_per_core() else {
+        return false;
+    };
+    let share_never_counts = share.open_cost >= share.max_bytes;
+    match key {
+        Key::SqlMinPartitions | Key::Parallelism => share_never_counts,
+        // binaryFiles takes the larger of this and the parallelism, so it can only shrink the share.
+        Key::MinPartitions => {
+            let is_parallelism_larger = settings.parallelism() == Ok(share.tasks);
+            share_never_counts || (is_parallelism_larger && share.per_core() <= share.open_cost)
+        }
+        _ => false,
+    }
+}
+
+fn is_overruled_in_text_file(cut: &CutFormula, plan: &Plan, key: Key) -> bool {
+    let cuts_nothing = matches!(plan.limited_by, LimitedBy::NoData | LimitedBy::WholeFiles);
+    match key {
+        Key::MinPartitions => cuts_nothing || cut.min_size >= cut.block_size,
+        Key::BlockSize => cuts_nothing || cut.min_size >= cut.goal,
+        Key::SplitMin => cuts_nothing,
+        _ => false,
+    }
+}
