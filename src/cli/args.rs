@@ -1,48 +1,68 @@
 //! The commands, with their own flags and their help.
 
+use std::path::Path;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use anyhow::{Result, ensure};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use super::flags::{Input, Question, SettingArgs};
-use super::values::{reader, seconds, setting};
+use super::exit::Exit;
+use super::input_args::InputArgs;
+use super::question_args::QuestionArgs;
+use super::reader_names::one_reader;
+use super::setting_args::SettingArgs;
+use super::values::{seconds, setting, trimmed_enum};
 use crate::settings::{Key, Reader};
 use crate::tune::Goal;
 
-pub const EXAMPLES: [(&str, &str); 7] = [
-    ("splitscope ./data", "Explore a folder, live"),
-    ("splitscope --demo", "Explore a sample cluster"),
-    (
-        "splitscope plan ./data --min-partitions 4",
-        "Print the answer and why",
-    ),
-    ("splitscope plan ./data --api all", "Compare every reader"),
-    (
-        "splitscope tune ./data --partitions 16",
-        "Find settings for that count",
-    ),
-    ("splitscope watch ./data", "Print a line for each change"),
-    (
-        "hdfs dfs -ls -R /d | splitscope --listing -",
-        "Explore a cluster's files",
-    ),
-];
+pub use {ExploreArgs as Explore, PlanArgs as Plan, TuneArgs as Tune, WatchArgs as Watch};
 
-pub const EXIT_STATUSES: [(&str, &str); 4] = [
-    ("0", "A plan"),
-    ("1", "Spark would fail"),
-    ("2", "A wrong call, an unreadable listing or a refused plan"),
-    ("3", "A limit is exceeded"),
+pub struct Example {
+    pub command: &'static str,
+    pub meaning: &'static str,
+}
+
+pub const EXAMPLES: &[Example] = &[
+    Example {
+        command: "splitscope ./data",
+        meaning: "Explore a folder, live",
+    },
+    Example {
+        command: "splitscope --demo",
+        meaning: "Explore a sample cluster",
+    },
+    Example {
+        command: "splitscope plan ./data --min-partitions 4",
+        meaning: "Print the answer and why",
+    },
+    Example {
+        command: "splitscope plan ./data --api all",
+        meaning: "Compare the readers",
+    },
+    Example {
+        command: "splitscope tune ./data --partitions 16",
+        meaning: "Find settings for that count",
+    },
+    Example {
+        command: "splitscope watch ./data",
+        meaning: "Print a line for each change",
+    },
+    Example {
+        command: "hdfs dfs -ls -R /d | splitscope --listing -",
+        meaning: "Explore a cluster's files",
+    },
 ];
 
 fn closing_help() -> String {
-    let examples = EXAMPLES.map(|(command, meaning)| format!("  {command:<45}{meaning}"));
-    let statuses = EXIT_STATUSES.map(|(status, meaning)| format!("  {status}  {meaning}"));
-    format!(
-        "Examples:\n{}\n\nExit status:\n{}",
-        examples.join("\n"),
-        statuses.join("\n")
-    )
+    let mut lines = vec!["Examples:".to_owned()];
+    for Example { command, meaning } in EXAMPLES {
+        lines.push(format!("  {command:<45}{meaning}"));
+    }
+    lines.push("\nExit status:".to_owned());
+    for exit in Exit::DOCUMENTED {
+        lines.push(format!("  {}  {}", exit.status(), exit.meaning()));
+    }
+    lines.join("\n")
 }
 
 /// Shows how Spark will cut a folder into partitions, and why, live as the files change
@@ -53,7 +73,7 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub explore: Explore,
+    pub explore: ExploreArgs,
 }
 
 #[derive(Subcommand)]
@@ -62,30 +82,34 @@ pub enum Command {
     #[command(after_help = "Examples:
   splitscope plan ./data --min-partitions 4 --show partitions,log
   splitscope plan './data/*.csv' --api read.csv --format json
+  splitscope plan ./jan ./feb --num-executors 50 --executor-cores 4
   splitscope plan ./data --max-small-files 1000")]
-    Plan(Plan),
+    Plan(PlanArgs),
     /// Print a line now, and one for each change
     #[command(
         after_help = "Example:\n  splitscope watch ./landing --format json --max-small-files 1000"
     )]
-    Watch(Watch),
+    Watch(WatchArgs),
     /// Find the settings that give a count or a size of partitions
     #[command(after_help = "Examples:
   splitscope tune ./data --partitions 16
   splitscope tune ./data --api read.parquet --size 256MiB
   splitscope tune ./data --api wholeTextFiles")]
-    Tune(Tune),
+    Tune(TuneArgs),
     /// Write a folder or a listing as a JSON listing, to standard output
     #[command(after_help = "Example:\n  splitscope export /data/logs > logs.json")]
-    Export(Input),
+    Export(InputArgs),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
     /// Print the man page
     Man,
 }
 
 #[derive(Args)]
-pub struct Explore {
+pub struct ExploreArgs {
     /// Count the lines of each textFile partition
     #[arg(long)]
     pub records: bool,
@@ -93,54 +117,60 @@ pub struct Explore {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
     /// The colours; NO_COLOR also selects none
-    #[arg(long, value_enum, default_value = "auto")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     pub theme: ThemeName,
     /// Leave the mouse to the terminal, for selecting text
     #[arg(long)]
     pub no_mouse: bool,
     #[command(flatten)]
-    pub question: Question,
+    pub question: QuestionArgs,
+}
+
+impl ExploreArgs {
+    /// What is printed in place of the explorer where there is no terminal.
+    pub fn as_plan(&self) -> PlanArgs {
+        PlanArgs {
+            format: PlanFormat::Text,
+            show: vec![],
+            records: self.records,
+            question: self.question.clone(),
+        }
+    }
 }
 
 #[derive(Args)]
-pub struct Plan {
-    #[arg(
-        long,
-        value_enum,
-        default_value = "text",
-        help = "The form of the output"
-    )]
+pub struct PlanArgs {
+    /// The form of the output
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: PlanFormat,
     /// Print more than the summary; repeatable
-    #[arg(long, value_enum, value_name = "WHAT", value_delimiter = ',')]
+    #[arg(long, ignore_case = true, value_name = "WHAT", value_delimiter = ',', value_parser = trimmed_enum::<Show>())]
     pub show: Vec<Show>,
     /// Count the lines of each textFile partition
     #[arg(long)]
     pub records: bool,
     #[command(flatten)]
-    pub question: Question,
+    pub question: QuestionArgs,
 }
 
 #[derive(Args)]
-pub struct Watch {
-    #[arg(
-        long,
-        value_enum,
-        default_value = "text",
-        help = "The form of each line"
-    )]
+pub struct WatchArgs {
+    /// The form of each line
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: Format,
     /// Look at the folder this often instead of listening for events
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
     #[command(flatten)]
-    pub question: Question,
+    pub question: QuestionArgs,
 }
 
 #[derive(Args)]
-pub struct Tune {
-    /// The reader to tune
-    #[arg(long, default_value = "textFile", ignore_case = true, value_parser = reader())]
+pub struct TuneArgs {
+    /// The reader to tune [default: by the files' suffixes and folders, or else textFile]
+    #[arg(long = "api", value_name = "API", value_parser = one_reader())]
+    pub reader: Option<Reader>,
+    #[arg(skip = Reader::TextFile)]
     pub api: Reader,
     /// The count to aim for
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = Goal::partitions)]
@@ -151,15 +181,11 @@ pub struct Tune {
     /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one]
     #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size"], value_parser = setting)]
     pub sweep: Option<Key>,
-    #[arg(
-        long,
-        value_enum,
-        default_value = "text",
-        help = "The form of the output"
-    )]
+    /// The form of the output
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: Format,
     #[command(flatten)]
-    pub input: Input,
+    pub input: InputArgs,
     #[command(flatten)]
     pub settings: SettingArgs,
 }
@@ -191,4 +217,24 @@ pub enum ThemeName {
     Dark,
     Light,
     None,
+}
+
+/// Without a command, the first path may be a command that is misplaced or misspelt.
+pub fn check_is_no_command(input: &InputArgs) -> Result<()> {
+    let Some(path) = input.paths.first() else {
+        return Ok(());
+    };
+    let may_be_misspelt = input.paths.len() > 1 && !Path::new(path).exists();
+    for command in Cli::command().get_subcommands() {
+        let name = command.get_name();
+        ensure!(
+            name != path,
+            "the command {name} must come first. For a folder of that name, write ./{name}"
+        );
+        ensure!(
+            !(may_be_misspelt && strsim::osa_distance(name, path) == 1),
+            "{path} is not a command. Did you mean {name}?"
+        );
+    }
+    Ok(())
 }

@@ -6,7 +6,8 @@ use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::args::{EXAMPLES, EXIT_STATUSES};
+use super::args::EXAMPLES;
+use super::exit::Exit;
 
 pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
     let mut command = command
@@ -16,45 +17,55 @@ pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
     let page = Man::new(command.clone());
     page.render_title(out)?;
     page.render_name_section(out)?;
-    let mut synopsis = Roff::new();
-    synopsis
-        .control("SH", ["SYNOPSIS"])
-        .text([bold("splitscope"), roman(" [COMMAND] [OPTIONS] [PATH]")]);
-    synopsis.control("PP", []).text([roman(
-        "With no command, it opens the explorer, where ? lists the keys.",
-    )]);
-    synopsis.to_writer(out)?;
+    write_synopsis(out)?;
     page.render_options_section(out)?;
     for subcommand in command.get_subcommands() {
-        // The groups of options that it shares with the explorer stand above.
-        let own = subcommand.clone().mut_args(|arg| {
-            let is_shared = arg.get_help_heading().is_some();
-            arg.hide(is_shared)
-        });
-        let mut options = vec![];
-        Man::new(own).render_options_section(&mut options)?;
-        let heading = format!(
-            ".SH \"SPLITSCOPE {}\"\n{}",
-            subcommand.get_name().to_uppercase(),
-            subcommand.get_about().cloned().unwrap_or_default()
-        );
-        out.write_all(
-            String::from_utf8_lossy(&options)
-                .replacen(".SH OPTIONS", &heading, 1)
-                .as_bytes(),
-        )?;
+        write_subcommand(subcommand, out)?;
     }
-    let mut end = Roff::new();
-    for (heading, rows) in [
-        ("EXAMPLES", &EXAMPLES[..]),
-        ("EXIT STATUS", &EXIT_STATUSES[..]),
-    ] {
-        end.control("SH", [heading]);
-        for &(term, meaning) in rows {
-            end.control("TP", [])
-                .text([bold(term)])
-                .text([roman(meaning)]);
-        }
+    write_examples_and_statuses(out)
+}
+
+fn write_synopsis(out: &mut impl Write) -> Result<()> {
+    let mut roff = Roff::new();
+    roff.control("SH", ["SYNOPSIS"]);
+    roff.text([bold("splitscope"), roman(" [COMMAND] [OPTIONS] [PATH]...")]);
+    roff.control("PP", []);
+    roff.text([roman(
+        "With no command, it opens the explorer, where ? lists the keys.",
+    )]);
+    roff.to_writer(out)
+}
+
+fn write_subcommand(subcommand: &Command, out: &mut impl Write) -> Result<()> {
+    // The groups of options that it shares with the explorer stand above.
+    let with_own_options = subcommand.clone().mut_args(|arg| {
+        let is_shared = arg.get_help_heading().is_some();
+        arg.hide(is_shared)
+    });
+    let mut options = vec![];
+    Man::new(with_own_options).render_options_section(&mut options)?;
+    let name = subcommand.get_name().to_uppercase();
+    let about = subcommand.get_about().cloned().unwrap_or_default();
+    let heading = format!(".SH \"SPLITSCOPE {name}\"\n{about}");
+    let section = String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &heading, 1);
+    out.write_all(section.as_bytes())
+}
+
+fn write_examples_and_statuses(out: &mut impl Write) -> Result<()> {
+    let mut roff = Roff::new();
+    roff.control("SH", ["EXAMPLES"]);
+    for example in EXAMPLES {
+        define(&mut roff, example.command, example.meaning);
     }
-    end.to_writer(out)
+    roff.control("SH", ["EXIT STATUS"]);
+    for exit in Exit::DOCUMENTED {
+        define(&mut roff, &exit.status().to_string(), exit.meaning());
+    }
+    roff.to_writer(out)
+}
+
+fn define(roff: &mut Roff, term: &str, meaning: &str) {
+    roff.control("TP", []);
+    roff.text([bold(term)]);
+    roff.text([roman(meaning)]);
 }

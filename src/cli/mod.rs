@@ -1,11 +1,14 @@
-//! The command line: one file for each command.
+//! The command line: one file for each command, and one for each group of flags that they share.
 
 mod args;
+mod exit;
 mod explore;
-mod flags;
+mod input_args;
 mod man;
 mod plan;
-mod resolve;
+mod question_args;
+mod reader_names;
+mod setting_args;
 mod tune;
 mod values;
 mod watch;
@@ -16,60 +19,38 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::plan::NoPlan;
 use crate::source::{Progress, export};
-use crate::text::printable;
 use args::{Cli, Command};
-
-/// In rising order of precedence.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Fine,
-    SparkFails,
-    LimitExceeded,
-    WrongCall,
-    /// The explorer was ended by this signal.
-    Signal(u8),
-}
-
-impl Status {
-    fn of(failure: &NoPlan) -> Self {
-        if !failure.is_spark_failure() {
-            Self::WrongCall
-        } else {
-            Self::SparkFails
-        }
-    }
-}
+use exit::Exit as Status;
+use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
     crate::allocator::configure();
-    let status = run(Cli::parse()).unwrap_or_else(|error| {
-        if is_closed_pipe(&error) {
-            return Status::Fine;
+    let exit = match run(Cli::parse()) {
+        Ok(exit) => exit,
+        Err(error) if is_closed_pipe(&error) => Exit::Fine,
+        Err(error) => {
+            complain(&format!("{error:#}"));
+            Exit::WrongCall
         }
-        complain(&format!("{error:#}"));
-        Status::WrongCall
-    });
-    ExitCode::from(match status {
-        Status::Fine => 0,
-        Status::SparkFails => 1,
-        Status::WrongCall => 2,
-        Status::LimitExceeded => 3,
-        Status::Signal(signal) => 128 + signal,
-    })
+    };
+    exit.into()
 }
 
-fn run(cli: Cli) -> Result<Status> {
+fn run(cli: Cli) -> Result<Exit> {
     let out = &mut BufWriter::with_capacity(1 << 16, io::stdout());
-    let mut status = Status::Fine;
+    let mut exit = Exit::Fine;
     match cli.command {
-        None => status = explore::run(&cli.explore, out)?,
-        Some(Command::Plan(args)) => status = plan::run(&args, out)?,
-        Some(Command::Tune(args)) => status = tune::run(&args, out)?,
+        None => exit = explore::run(&cli.explore, out)?,
+        Some(Command::Plan(args)) => exit = plan::run(&args, out)?,
+        Some(Command::Tune(mut args)) => {
+            args.api = args.reader.unwrap_or(args.api);
+            exit = tune::run(&args, out)?;
+        }
         Some(Command::Watch(args)) => watch::run(&args, out)?,
         Some(Command::Export(input)) => {
-            export::write(&input.source()?.load(&Progress::default())?, out)?
+            let tree = input.source()?.load(&Progress::default())?;
+            export::write(&tree, out)?;
         }
         Some(Command::Man) => man::write(Cli::command(), out)?,
         Some(Command::Completions { shell }) => {
@@ -79,32 +60,9 @@ fn run(cli: Cli) -> Result<Status> {
             out.write_all(&script)?;
         }
     }
-    if !matches!(status, Status::Signal(_)) {
+    // After a hang-up there is no terminal to write to.
+    if !matches!(exit, Exit::Signal(_)) {
         unless_closed_pipe(out.flush())?;
     }
-    Ok(status)
-}
-
-/// A closed pipe ends the output, but a script that reads the status still gets the true one.
-fn unless_closed_pipe(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.chain().any(|cause| {
-        cause
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    })
-}
-
-fn complain(message: &str) {
-    // There is nowhere left to report a failure to write to standard error.
-    let _ = writeln!(io::stderr(), "splitscope: {}", printable(message));
+    Ok(exit)
 }

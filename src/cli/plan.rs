@@ -5,49 +5,46 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{Plan, PlanFormat, Show};
-use super::{Status, complain, unless_closed_pipe};
+use super::args::{PlanArgs, PlanFormat, Show};
+use super::exit::{Exit, complain, unless_closed_pipe};
 use crate::cancel::Cancel;
-use crate::monitor::{Census, Compaction};
-use crate::report::{self, Records, Report};
+use crate::monitor::{CompactionPreview, FileCounts};
+use crate::report::{self, Details, PlanReport, RecordCounts, SmallFiles};
+use crate::settings::{Reader, Settings};
 use crate::source::{Progress, records};
-use crate::summary::{Analysis, Analyzer, ReaderResult};
+use crate::summary::{
+    Analysis, Analyzer, Comparison, ReaderBrief, ReaderChoice, ReaderResult, compare,
+};
 
-pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
-    let (question, cancel) = (&args.question, &Cancel::default());
-    let (settings, readers) = (question.settings()?, question.readers());
-    let analyzer = Analyzer::new(Arc::new(
-        question.input.source()?.load(&Progress::default())?,
-    ));
-    let analysis = analyzer.analyze(&readers, &settings, cancel);
-    let breaches = question.thresholds().breaches(&analysis, &readers);
-    let records = analysis
-        .outcomes
-        .iter()
-        .filter(|_| args.records)
-        .map(|outcome| count_records(&analysis, outcome))
-        .collect::<Result<Vec<_>>>()?;
-    let small_files = args.show.contains(&Show::SmallFiles).then(|| {
-        let census = Census::take(&analysis.tree, analysis.small_size(), crate::clock::now());
-        Compaction::preview(
-            &analyzer.planner,
-            readers[0],
-            &settings,
-            census.ranked_folders(),
-            cancel,
-        )
-        .map(|compaction| (census, compaction))
-    });
-    let report = Report {
+pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
+    let question = &args.question;
+    let settings = question.settings()?;
+    let tree = question.input.source()?.load(&Progress::default())?;
+    let choice = ReaderChoice::new(&question.asked_readers(), &tree, settings.version);
+    let analyzer = Analyzer::new(Arc::new(tree));
+    let plans = Plans::make(args, &analyzer, &choice.readers, &settings);
+    let analysis = &plans.analysis;
+    let briefs = plans.briefs();
+
+    let mut record_counts = vec![];
+    if args.records {
+        for result in analysis.results() {
+            record_counts.push(count_records(analysis, result)?);
+        }
+    }
+    let mut small_files = None;
+    if args.show.contains(&Show::SmallFiles) {
+        small_files = Some(survey_small_files(&analyzer, analysis, choice.readers[0])?);
+    }
+    let report = PlanReport {
         title: &question.input.title(),
-        analysis: &analysis,
-        breaches: &breaches,
-        records: &records,
-        small_files: small_files.transpose()?,
-        shows_partitions: args.show.contains(&Show::Partitions)
-            || args.show.contains(&Show::Chunks),
-        shows_chunks: args.show.contains(&Show::Chunks),
-        shows_log: args.show.contains(&Show::Log),
+        choice: &choice,
+        analysis,
+        comparison: plans.comparison.as_ref(),
+        breaches: &question.thresholds().breaches_of(&briefs, analysis.small),
+        record_counts: &record_counts,
+        small_files,
+        details: details(args),
     };
     let written = match args.format {
         PlanFormat::Text => report::text::write(&report, out),
@@ -56,37 +53,156 @@ pub fn run(args: &Plan, out: &mut impl Write) -> Result<Status> {
     };
     unless_closed_pipe(written.and_then(|()| out.flush()))?;
 
+    if args.format == PlanFormat::Csv {
+        say_what_csv_cannot(&report);
+    }
+    let problems = problems(&report, &briefs);
     // A person at a terminal has just read these in the text; a log or a pipe has not.
     if args.format != PlanFormat::Text || !stdout().is_terminal() {
-        analysis
-            .failures()
-            .for_each(|(reader, failure)| complain(&failure.sentence(reader)));
-        breaches.iter().for_each(|breach| complain(&breach.message));
+        for problem in &problems {
+            complain(&problem.message);
+        }
     }
-    let failures = analysis.failures().map(|(_, failure)| Status::of(failure));
-    let status = failures
-        .chain(breaches.first().map(|_| Status::LimitExceeded))
-        .max()
-        .unwrap_or(Status::Fine);
     // The process ends next, which frees a large plan faster than dropping it.
-    std::mem::forget((analysis, analyzer));
-    Ok(status)
+    std::mem::forget(plans);
+    std::mem::forget(analyzer);
+    let worst = problems.iter().map(|problem| problem.exit).max();
+    Ok(worst.unwrap_or(Exit::Fine))
 }
 
-fn count_records(analysis: &Analysis, outcome: &ReaderResult) -> Result<Records> {
-    Ok(
-        match (
-            records::why_unknown(&analysis.tree, outcome.reader, &analysis.settings),
-            outcome.planned(),
-        ) {
-            (Some(why), _) => Err(why),
-            (None, None) => Err("there is no plan"),
-            (None, Some(planned)) => Ok(records::count(
-                &analysis.tree,
-                &planned.plan,
-                &Progress::default(),
-                &Cancel::default(),
-            )?),
-        },
-    )
+fn details(args: &PlanArgs) -> Details {
+    let chunks = args.show.contains(&Show::Chunks);
+    Details {
+        partitions: chunks || args.show.contains(&Show::Partitions),
+        chunks,
+        log: args.show.contains(&Show::Log),
+    }
+}
+
+struct Plans {
+    analysis: Analysis,
+    /// With `--api all`.
+    comparison: Option<Comparison>,
+}
+
+impl Plans {
+    fn make(args: &PlanArgs, analyzer: &Analyzer, readers: &[Reader], settings: &Settings) -> Self {
+        let cancel = &Cancel::default();
+        let compares = args.question.compares_all();
+        let details = details(args);
+        let prints_partitions =
+            args.format != PlanFormat::Text || args.records || details.partitions || details.log;
+        if compares && !prints_partitions {
+            return Self {
+                analysis: analyzer.analyze(&[], settings, cancel),
+                comparison: Some(compare(analyzer, settings, cancel)),
+            };
+        }
+        let mut analysis = analyzer.analyze(readers, settings, cancel);
+        let comparison = compares.then(|| Comparison::of(&mut analysis));
+        Self {
+            analysis,
+            comparison,
+        }
+    }
+
+    fn briefs(&self) -> Vec<ReaderBrief> {
+        match &self.comparison {
+            Some(comparison) => comparison.briefs.clone(),
+            None => self
+                .analysis
+                .results()
+                .iter()
+                .map(ReaderBrief::of)
+                .collect(),
+        }
+    }
+}
+
+fn count_records(analysis: &Analysis, result: &ReaderResult) -> Result<RecordCounts> {
+    let tree = &analysis.tree;
+    if let Some(why) = records::why_unknown(tree, result.reader, &analysis.settings) {
+        return Ok(RecordCounts::Unknown { why });
+    }
+    let Some(summary) = result.summary() else {
+        let why = "there is no plan";
+        return Ok(RecordCounts::Unknown { why });
+    };
+    let counts = records::count(
+        tree,
+        &summary.plan,
+        &Progress::default(),
+        &Cancel::default(),
+    )?;
+    Ok(RecordCounts::Counted(counts))
+}
+
+fn survey_small_files(
+    analyzer: &Analyzer,
+    analysis: &Analysis,
+    reader: Reader,
+) -> Result<SmallFiles> {
+    let counts = FileCounts::of(&analysis.tree, analysis.small_size(), crate::clock::now());
+    let compaction = CompactionPreview::of(
+        &analyzer.planner,
+        reader,
+        &analysis.settings,
+        counts.ranked_folders(),
+        &Cancel::default(),
+    )?;
+    Ok(SmallFiles { counts, compaction })
+}
+
+/// A table of partitions has no place for what they rest on, so that goes to standard error.
+fn say_what_csv_cannot(report: &PlanReport) {
+    if let Some(note) = report.choice.note() {
+        complain(&note);
+    }
+    let assumptions = report.analysis.assumptions();
+    if !assumptions.is_empty() {
+        complain(&format!("assumed: {}", assumptions.join(", ")));
+    }
+    for result in report.analysis.results() {
+        for qualifier in result.qualifiers() {
+            complain(&format!("{}: {}", result.headline(), qualifier.full()));
+        }
+    }
+}
+
+/// A reason not to exit with 0.
+struct Problem {
+    exit: Exit,
+    message: String,
+}
+
+fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Vec<Problem> {
+    // Under `all`, some readers are always for another format, and nobody means to run those.
+    let unfit = report.comparison.map_or(&[][..], |all| &all.unfit);
+    let mut problems = vec![];
+    for brief in briefs {
+        if let Err(no_plan) = &brief.figures {
+            problems.push(Problem {
+                exit: Exit::of(no_plan),
+                message: no_plan.sentence(brief.reader),
+            });
+        } else if let Some(finding) = brief.job_failure()
+            && !unfit.contains(&brief.reader)
+        {
+            let reader = brief.reader.name();
+            problems.push(Problem {
+                exit: Exit::SparkFails,
+                message: format!(
+                    "{reader} has a plan, but the job fails: {}",
+                    finding.message
+                ),
+            });
+        }
+    }
+    for breach in report.breaches {
+        problems.push(Problem {
+            exit: Exit::LimitExceeded,
+            message: breach.message.clone(),
+        });
+    }
+    problems
 }

@@ -1,60 +1,88 @@
 //! Parsers for the values of flags.
 
+use std::ffi::OsStr;
 use std::time::Duration;
+
+use clap::builder::{EnumValueParser, PossibleValue, TypedValueParser};
+use clap::{Arg, Command, ValueEnum};
 use strum::VariantArray;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-use crate::settings::{Key, Reader};
-
-pub fn value_of(key: Key) -> impl Fn(&str) -> Result<i64, String> + Clone {
-    move |text| key.parse(text)
-}
-
-pub fn reader() -> impl TypedValueParser<Value = Reader> {
-    PossibleValuesParser::new(Reader::VARIANTS.iter().map(|reader| reader.name()))
-        .try_map(|name| Reader::named(&name).ok_or("no such reader"))
-}
+use crate::settings::{Key, parse_count};
 
 /// By its full name, or by its end: `split.minsize`, `cores`.
 pub fn setting(name: &str) -> Result<Key, String> {
-    let is_named = |key: &&Key| {
-        let full = key.full_name();
-        full.trim_start_matches('-') == name
-            || full.ends_with(&format!(".{name}"))
-            || key.label() == name
+    let name = name.trim().trim_start_matches('-').to_ascii_lowercase();
+    let mut by_own_name = vec![];
+    let mut by_end = vec![];
+    for &key in Key::VARIANTS {
+        let full_name = key.full_name().to_ascii_lowercase();
+        if full_name.trim_start_matches('-') == name {
+            by_own_name.push(key);
+        } else if full_name.ends_with(&format!(".{name}"))
+            || key.label().eq_ignore_ascii_case(&name)
+        {
+            by_end.push(key);
+        }
+    }
+    // `cores` is a flag's whole name, and also the end of `spark.executor.cores`.
+    let keys = if by_own_name.is_empty() {
+        by_end
+    } else {
+        by_own_name
     };
-    match Key::VARIANTS.iter().filter(is_named).collect::<Vec<_>>()[..] {
-        [&key] => Ok(key),
+    match keys[..] {
+        [key] => Ok(key),
         [] => Err(
             "splitscope knows no such setting; try min-partitions, split.minsize or spark.sql.files.maxPartitionBytes"
                 .to_owned(),
         ),
-        ref keys => {
-            Err(format!("it could be {}", keys.iter().map(|key| key.full_name()).collect::<Vec<_>>().join(" or ")))
+        _ => {
+            let names: Vec<String> = keys.into_iter().map(Key::full_name).collect();
+            Err(format!("it could be {}", names.join(" or ")))
         }
     }
 }
 
-pub fn conf_entry(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .ok_or("expected KEY=VALUE")
+pub fn count(text: &str) -> Result<u64, String> {
+    u64::try_from(parse_count(text)?).map_err(|_| "it must be 0 or more".to_owned())
 }
 
 pub fn positive_number(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && *number > 0.0)
-        .ok_or("expected a number above 0")
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.is_finite() && number > 0.0 => Ok(number),
+        _ => Err("expected a number above 0"),
+    }
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.05..=86_400.0).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a number of seconds from 0.05 to 86400")
+    match text.trim().parse() {
+        Ok(seconds) if (0.05..=86_400.0).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err("expected a number of seconds from 0.05 to 86400"),
+    }
+}
+
+/// For a value in a list, where people put a space after the comma.
+pub fn trimmed_enum<E: ValueEnum + Send + Sync + 'static>() -> impl TypedValueParser<Value = E> {
+    Trimmed(EnumValueParser::new())
+}
+
+#[derive(Clone)]
+struct Trimmed<Parser>(Parser);
+
+impl<Parser: TypedValueParser> TypedValueParser for Trimmed<Parser> {
+    type Value = Parser::Value;
+
+    fn parse_ref(
+        &self,
+        command: &Command,
+        arg: Option<&Arg>,
+        value: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        let value = value.to_string_lossy();
+        self.0.parse_ref(command, arg, OsStr::new(value.trim()))
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        self.0.possible_values()
+    }
 }

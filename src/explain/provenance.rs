@@ -1,148 +1,226 @@
-//! What is known about the files' whereabouts, and what is simulated or assumed.
+//! What a plan rests on: where the files are, what is known of them, and what is simulated or assumed.
 
 use std::collections::HashSet;
 use std::net::IpAddr;
 
-use crate::listing::{InputTree, ListingFormat};
-use crate::settings::{Key, Settings};
-use crate::text::{counted, fit_path, signed_size, size};
+use crate::listing::{BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo};
+use crate::settings::{Cores, CoresSource, Key, Settings};
+use crate::text::{counted, fit_path, grouped, signed_size, size};
 
+/// In columns.
 const LONGEST_ROOT: usize = 40;
 
 pub struct Provenance {
-    /// `local`, or `4 nodes in 2 racks (simulated)`.
+    /// `local`, `S3`, or `HDFS, 4 nodes in 2 racks (simulated)`.
     pub place: String,
     pub known: Vec<String>,
+    /// The cores come last.
     pub assumed: Vec<String>,
 }
 
 impl Provenance {
     pub fn of(tree: &InputTree, settings: &Settings) -> Self {
-        let (listing, info) = (&tree.listing, &tree.listing.info);
-        let (topology, cluster) = (&listing.blocks.topology, settings.on(listing).cluster());
-        let sites = topology.listed_nodes();
-        let spread = |nodes: usize, racks: usize| {
-            format!(
-                "{} in {}",
-                counted(nodes as u64, "node"),
-                counted(racks as u64, "rack")
-            )
+        let listing = &tree.listing;
+        let mut provenance = Self {
+            place: place(listing, settings),
+            known: vec![],
+            assumed: vec![],
         };
-        let place = match (cluster, info.format) {
-            (Some(cluster), _) => format!(
-                "{} (simulated)",
-                spread(cluster.nodes.into(), cluster.racks.into())
-            ),
-            _ if !sites.is_empty() => spread(
-                sites.len(),
-                sites
-                    .iter()
-                    .map(|site| site.rack)
-                    .collect::<HashSet<_>>()
-                    .len(),
-            ),
-            (_, ListingFormat::Local) => "local".to_owned(),
-            (_, ListingFormat::S3) => "S3".to_owned(),
-            _ => "no replicas listed".to_owned(),
+        if !listing.info.is_scanned() {
+            provenance.add_root(&listing.info);
+            provenance.assumed.extend_from_slice(&listing.info.assumed);
+            provenance.add_unknown_scheme(listing, settings);
+            provenance.add_block_size(listing, settings);
+        }
+        provenance.add_replicas(listing, settings);
+        if let Some(cores) = Self::assumed_cores(listing, settings) {
+            provenance.assumed.push(cores_and_their_source(cores));
+        }
+        provenance
+    }
+
+    /// The cores, unless the user stated them or Spark would run on the machine that has the files.
+    pub fn assumed_cores(listing: &Listing, settings: &Settings) -> Option<Cores> {
+        let cores = settings.checked_cores().ok()?;
+        let is_known = match cores.source {
+            CoresSource::Stated => true,
+            CoresSource::ThisMachine => *settings.on(listing).file_system() == FileSystem::LOCAL,
+            _ => false,
         };
-        let (mut known, mut assumed) = (vec![], vec![]);
-        if !info.is_scanned() {
-            let sizes = if info.format == ListingFormat::Local {
-                "sizes and order"
-            } else {
-                "sizes"
-            };
-            let root = info
-                .root
-                .as_ref()
-                .map(ToString::to_string)
-                .filter(|root| !root.is_empty());
-            let root = root.map(|root| fit_path(&root, LONGEST_ROOT).trim_end().to_owned());
-            match root {
-                Some(root) if info.guessed_root().is_some() => {
-                    known.push(sizes.to_owned());
-                    assumed.push(format!("{root}/ was listed (else give PATH)"));
-                }
-                root => {
-                    known.push(root.map_or(sizes.to_owned(), |root| format!("{sizes} in {root}")))
-                }
-            }
-            assumed.extend(info.assumed.iter().cloned());
-            let block_size = if settings.on(listing).has_fixed_blocks() {
-                info.block_size() as i64
-            } else {
-                settings.on(listing).block_size()
-            };
-            let is_listed = info.block_size == Some(block_size as u64)
-                && matches!(info.format, ListingFormat::Fsck | ListingFormat::Described);
-            if is_listed { &mut known } else { &mut assumed }
-                .push(format!("{} blocks", signed_size(block_size)));
-            if cluster.is_some() {
-                assumed.push("replicas (simulated)".to_owned());
-            } else if !sites.is_empty() {
-                known.push("replicas".to_owned());
-            }
-            if cluster.is_none() && info.format == ListingFormat::Fsck {
-                let unnamed = sites
-                    .iter()
-                    .filter(|site| topology.host(site.host).parse::<IpAddr>().is_ok())
-                    .count();
-                let how_many = if unnamed == sites.len() {
-                    "no --hosts mapping for them".to_owned()
-                } else {
-                    format!("{unnamed} not in --hosts")
-                };
-                assumed.extend(
-                    (unnamed > 0).then(|| format!("IP addresses as host names ({how_many})")),
-                );
-                let has_no_racks = !sites.is_empty() && topology.rack_count() == 1;
-                assumed.extend(has_no_racks.then(|| "one rack".to_owned()));
-                let unlocated = listing.files_without_blocks();
-                assumed.extend(
-                    (unlocated > 0).then(|| format!("{} on localhost", counted(unlocated, "file"))),
-                );
-            }
+        (!is_known).then_some(cores)
+    }
+
+    fn add_root(&mut self, info: &ListingInfo) {
+        let sizes = if info.format == ListingFormat::Local {
+            "sizes and order"
+        } else {
+            "sizes"
+        };
+        let root = info.root.clone().unwrap_or_default().to_string();
+        let root = fit_path(&root, LONGEST_ROOT);
+        let root = root.trim_end();
+        if root.is_empty() {
+            self.known.push(sizes.to_owned());
+        } else if info.guessed_root().is_some() {
+            self.known.push(sizes.to_owned());
+            self.assumed
+                .push(format!("{root}/ was listed (else give PATH)"));
+        } else {
+            self.known.push(format!("{sizes} in {root}"));
         }
-        if settings
-            .checked_cores()
-            .is_ok_and(|cores| cores.source == crate::settings::CoresSource::AllOfTheWorkers)
-            && settings.get(Key::Parallelism).is_none()
-        {
-            assumed.push(format!(
-                "{} on the cluster (give --cores)",
-                counted(settings.cores() as u64, "core")
-            ));
+    }
+
+    fn add_unknown_scheme(&mut self, listing: &Listing, settings: &Settings) {
+        let effective = settings.on(listing);
+        if *effective.file_system() != FileSystem::UNKNOWN {
+            return;
         }
-        Self {
-            place,
-            known,
-            assumed,
+        let scheme = effective.scheme().unwrap_or_default();
+        self.assumed.push(format!(
+            "the unknown scheme {scheme}:// lists in name order and has no replicas"
+        ));
+    }
+
+    fn add_block_size(&mut self, listing: &Listing, settings: &Settings) {
+        let info = &listing.info;
+        let effective = settings.on(listing);
+        let block_size = if effective.has_fixed_blocks() {
+            info.block_size() as i64
+        } else {
+            effective.block_size()
+        };
+        let is_listed = info.block_size == Some(block_size as u64)
+            && matches!(info.format, ListingFormat::Fsck | ListingFormat::Described);
+        let blocks = format!("{} blocks", signed_size(block_size));
+        // A store has no blocks, and reports the size that its key gives.
+        let is_given = |key: Key| settings.get(key).is_some();
+        let is_set_by_key = !is_given(Key::BlockSize)
+            && effective.file_system().block_hosts != BlockHosts::Replicas
+            && (effective.block_size_key().is_some_and(is_given)
+                || effective.block_size_conf_for_host().is_some());
+        if is_listed || is_set_by_key {
+            self.known.push(blocks);
+        } else {
+            self.assumed.push(blocks);
+        }
+    }
+
+    fn add_replicas(&mut self, listing: &Listing, settings: &Settings) {
+        if settings.on(listing).cluster().is_some() {
+            self.assumed.push("replicas (simulated)".to_owned());
+            return;
+        }
+        if !listing.blocks.topology.listed_nodes().is_empty() {
+            self.known.push("replicas".to_owned());
+        }
+        if listing.info.format == ListingFormat::Fsck {
+            self.add_gaps_in_fsck(listing);
+        }
+    }
+
+    fn add_gaps_in_fsck(&mut self, listing: &Listing) {
+        let topology = &listing.blocks.topology;
+        let nodes = topology.listed_nodes();
+        let hosts = nodes.iter().map(|node| topology.host(node.host));
+        let unnamed = hosts.filter(|host| host.parse::<IpAddr>().is_ok()).count();
+        if unnamed > 0 {
+            let how_many = if unnamed == nodes.len() {
+                "no --hosts mapping for them".to_owned()
+            } else {
+                format!("{unnamed} not in --hosts")
+            };
+            self.assumed
+                .push(format!("IP addresses as host names ({how_many})"));
+        }
+        if !nodes.is_empty() && topology.rack_count() == 1 {
+            self.assumed.push("one rack".to_owned());
+        }
+        let without_blocks = listing.files_without_blocks();
+        if without_blocks > 0 {
+            let files = counted(without_blocks, "file");
+            self.assumed.push(format!("{files} on localhost"));
         }
     }
 
     /// `5 files · 160 MiB · local`.
     pub fn overview(&self, tree: &InputTree) -> String {
-        format!(
-            "{} · {} · {}",
-            counted(tree.data.files, "file"),
-            size(tree.data.bytes),
-            self.place
-        )
+        let files = counted(tree.data.files, "file");
+        format!("{files} · {} · {}", size(tree.data.bytes), self.place)
     }
 
     /// One line if it fits in `width` columns. None for a plain local folder, where all is known.
     pub fn lines(&self, width: usize) -> Vec<String> {
-        let parts = [("known", &self.known), ("assumed", &self.assumed)]
-            .into_iter()
-            .filter(|(_, items)| !items.is_empty());
-        let parts: Vec<String> = parts
-            .map(|(label, items)| format!("{label}: {}", items.join(", ")))
-            .collect();
-        let joined = parts.join(" · ");
-        if parts.len() > 1 && joined.chars().count() <= width {
-            vec![joined]
-        } else {
-            parts
+        let mut lines = vec![];
+        if !self.known.is_empty() {
+            lines.push(format!("known: {}", self.known.join(", ")));
+        }
+        if !self.assumed.is_empty() {
+            lines.push(format!("assumed: {}", self.assumed.join(", ")));
+        }
+        let joined = lines.join(" · ");
+        if lines.len() > 1 && joined.chars().count() <= width {
+            return vec![joined];
+        }
+        lines
+    }
+}
+
+fn place(listing: &Listing, settings: &Settings) -> String {
+    let effective = settings.on(listing);
+    let file_system = effective.file_system();
+    let listed_nodes = listing.blocks.topology.listed_nodes();
+    let nodes = if let Some(cluster) = effective.cluster() {
+        let nodes = nodes_in_racks(cluster.nodes.into(), cluster.racks.into());
+        format!("{nodes} (simulated)")
+    } else if listed_nodes.is_empty() {
+        return file_system.name.to_owned();
+    } else {
+        let racks: HashSet<_> = listed_nodes.iter().map(|node| node.rack).collect();
+        nodes_in_racks(listed_nodes.len(), racks.len())
+    };
+    if *file_system == FileSystem::DESCRIBED {
+        return nodes;
+    }
+    format!("{}, {nodes}", file_system.name)
+}
+
+fn nodes_in_racks(nodes: usize, racks: usize) -> String {
+    let nodes = counted(nodes as u64, "node");
+    format!("{nodes} in {}", counted(racks as u64, "rack"))
+}
+
+fn cores_and_their_source(cores: Cores) -> String {
+    let count = counted(cores.count as u64, "core");
+    let executors = |number: i64, cores_each: i64| {
+        format!("{} × {cores_each}", counted(number as u64, "executor"))
+    };
+    match cores.source {
+        CoresSource::Stated => count,
+        CoresSource::ThisMachine => format!("{count} (this machine's)"),
+        CoresSource::AllOfTheWorkers => {
+            format!("{count} (this machine's, in place of all that the workers have)")
+        }
+        CoresSource::CoresMax => {
+            format!("{count} (spark.cores.max, if the workers have them free)")
+        }
+        CoresSource::Executors {
+            count: number,
+            cores_each,
+        } => format!(
+            "{count} ({}, once all have started)",
+            executors(number, cores_each)
+        ),
+        CoresSource::DynamicAllocation {
+            first_executors,
+            cores_each,
+            most_executors,
+        } => {
+            let first = executors(first_executors, cores_each);
+            let limit = match most_executors {
+                Some(most) => format!(", up to {} executors", grouped(most as u64)),
+                None => String::new(),
+            };
+            format!("{count} (dynamic allocation starts with {first} and then varies{limit})")
         }
     }
 }

@@ -1,273 +1,299 @@
-//! The report for people.
+//! The report of `splitscope plan` for people.
 
 use std::io::{Result, Write};
+
 use strum::VariantArray;
 
-use super::{Records, Report, records_of};
-use crate::explain::{self, Provenance};
+use super::lines::write_table;
+pub(super) use super::lines::{heading, line};
+use super::plan_report::{PlanReport, RecordCounts, Section, SmallFiles};
+use crate::explain;
 use crate::findings::Finding;
 use crate::listing::InputTree;
-use crate::monitor::{self, Census, Compaction};
-use crate::settings::{Reader, Settings};
-use crate::summary::{COMPARISON_HEADS, PlanSummary, ReaderResult, comparison_cells};
+use crate::plan::Plan;
+use crate::settings::Reader;
+use crate::summary::{Analysis, Column, Comparison, ComparisonRow, PlanSummary};
 use crate::table::table;
-use crate::text::{counted, grouped, printable, size};
+use crate::text::{counted, grouped, size};
 
 const SHOWN_FOLDERS: usize = 20;
+const SHOWN_HOSTS: usize = 6;
+const FOLDER_HEADINGS: [&str; 5] = [
+    "folder",
+    "small",
+    "new in 10 min",
+    "files if compacted",
+    "partitions if read alone",
+];
 
-/// Writes one line, with names made safe for a terminal.
-pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()> {
-    writeln!(out, "{:indent$}{}", "", printable(text))
-}
-
-pub(super) fn heading(
-    out: &mut impl Write,
-    title: &str,
-    tree: &InputTree,
-    settings: &Settings,
-) -> Result<()> {
-    let provenance = Provenance::of(tree, settings);
-    line(
-        out,
-        0,
-        &format!(
-            "{title}: {} · Spark {}",
-            provenance.overview(tree),
-            settings.version.name()
-        ),
-    )?;
-    provenance
-        .lines(80)
-        .iter()
-        .try_for_each(|known| line(out, 0, known))
-}
-
-pub fn write(report: &Report, out: &mut impl Write) -> Result<()> {
+pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
     let analysis = report.analysis;
     heading(out, report.title, &analysis.tree, &analysis.settings)?;
-    let compares = analysis.outcomes.len() == Reader::VARIANTS.len();
-    if compares {
-        let rows = analysis
-            .outcomes
-            .iter()
-            .map(|outcome| comparison_cells(outcome, analysis.settings.cores()));
-        writeln!(out)?;
-        table(
-            &[
-                vec![COMPARISON_HEADS.map(str::to_owned).to_vec()],
-                rows.collect(),
-            ]
-            .concat(),
-        )
-        .iter()
-        .try_for_each(|row| line(out, 0, row))?;
-        let has_mark = analysis
-            .outcomes
-            .iter()
-            .any(|outcome| outcome.late_failure().is_some());
-        let legend = if has_mark {
-            " ! marks a job that fails after planning."
-        } else {
-            ""
-        };
-        line(
-            out,
-            0,
-            &format!(
-                "Waves are on {}.{legend}",
-                counted(analysis.settings.cores() as u64, "core")
-            ),
-        )?;
+    if let Some(note) = report.choice.note() {
+        line(out, 0, &note)?;
     }
-    for (outcome, records) in report.outcomes() {
-        if !compares
-            || report.shows_partitions
-            || report.shows_log
-            || matches!(records, Some(Ok(_)))
-        {
-            write_outcome(report, outcome, records, out)?;
+    if let Some(comparison) = report.comparison {
+        write_comparison(comparison, out)?;
+    }
+    for section in report.sections() {
+        if is_shown(report, section) {
+            write_section(report, section, out)?;
         }
     }
-    write_findings(&analysis.outcomes, out)?;
-    if let Some((census, compaction)) = &report.small_files {
-        write_small_files(report, census, compaction, out)?;
+    write_findings(report, out)?;
+    if let Some(small_files) = &report.small_files {
+        write_small_files(analysis, small_files, out)?;
     }
     if !report.breaches.is_empty() {
         writeln!(out)?;
     }
-    report
-        .breaches
-        .iter()
-        .try_for_each(|breach| line(out, 0, &breach.message))
+    for breach in report.breaches {
+        line(out, 0, &breach.message)?;
+    }
+    Ok(())
 }
 
-fn write_outcome(
-    report: &Report,
-    outcome: &ReaderResult,
-    records: Option<&Records>,
-    out: &mut impl Write,
-) -> Result<()> {
-    let (tree, settings) = (&report.analysis.tree, &report.analysis.settings);
-    writeln!(out, "\n{}", outcome.headline())?;
-    let planned @ PlanSummary {
-        plan, stats, why, ..
-    } = match &outcome.result {
-        Ok(planned) => planned,
-        Err(failure) => {
-            return [failure.message(), failure.remedy()]
-                .iter()
-                .try_for_each(|text| line(out, 2, text));
+/// Below a comparison, a reader has a section only for what the table cannot hold.
+fn is_shown(report: &PlanReport, section: Section) -> bool {
+    let Some(comparison) = report.comparison else {
+        return true;
+    };
+    let has_details =
+        report.details.partitions || report.details.log || section.has_counted_records();
+    has_details && !comparison.unfit.contains(&section.result.reader)
+}
+
+fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()> {
+    let mut headings = vec!["reader".to_owned()];
+    for column in Column::VARIANTS {
+        headings.push(column.heading().to_owned());
+    }
+    let mut cells = vec![headings];
+    cells.extend(comparison.rows.iter().map(comparison_cells));
+    let lines = table(&cells);
+
+    writeln!(out)?;
+    line(out, 0, &lines[0])?;
+    for (row, text) in comparison.rows.iter().zip(&lines[1..]) {
+        line(out, 0, text)?;
+        if let [_, others @ ..] = &row.readers[..]
+            && !others.is_empty()
+        {
+            let names: Vec<&str> = others.iter().map(|reader| reader.name()).collect();
+            line(out, 2, &format!("also {}", names.join(", ")))?;
+        }
+        for qualifier in row.brief.qualifiers() {
+            line(out, 2, &format!("({})", qualifier.short()))?;
+        }
+    }
+
+    let cores = counted(comparison.cores as u64, "core");
+    line(out, 0, &format!("Waves are on {cores}."))?;
+    let job_fails = |row: &ComparisonRow| row.brief.job_failure().is_some();
+    if comparison.rows.iter().any(job_fails) {
+        line(out, 0, "! marks a job that fails after planning.")?;
+    }
+    if let Some(note) = comparison.unfit_note() {
+        line(out, 0, &note)?;
+    }
+    Ok(())
+}
+
+/// Where there is no plan, the reason runs on in place of the figures.
+fn comparison_cells(row: &ComparisonRow) -> Vec<String> {
+    let mut cells = vec![row.brief.reader.name().to_owned()];
+    for &column in Column::VARIANTS {
+        cells.extend(row.cell(column));
+    }
+    if let Err(no_plan) = &row.brief.figures {
+        cells.push(format!("{}: {}", no_plan.verb(), no_plan.message()));
+    }
+    cells
+}
+
+fn write_section(report: &PlanReport, section: Section, out: &mut impl Write) -> Result<()> {
+    let tree = &report.analysis.tree;
+    let settings = &report.analysis.settings;
+    write!(out, "\n{}", section.result.qualified_headline())?;
+    if section.result.job_failure().is_some() {
+        write!(out, ", but the job fails")?;
+    }
+    writeln!(out)?;
+    let summary = match &section.result.result {
+        Ok(summary) => summary,
+        Err(no_plan) => {
+            line(out, 2, no_plan.message())?;
+            return line(out, 2, no_plan.remedy());
         }
     };
-    if !plan.inputs.files.is_empty() {
-        explain::formula(plan)
-            .iter()
-            .try_for_each(|formula| line(out, 2, formula))?;
-        line(
-            out,
-            2,
-            &format!(
-                "{} · {}",
-                explain::spread(stats),
-                explain::waves(stats, settings.cores())
-            ),
-        )?;
-    }
-    line(out, 2, why)?;
-    if stats.count > 0 {
-        line(out, 2, &planned.binds)?;
-    }
-    match records {
-        Some(Ok(counts)) => line(out, 2, &explain::records(counts))?,
-        Some(Err(why)) => line(out, 2, &format!("Records unknown: {why}."))?,
+    write_summary(summary, settings.cores(), out)?;
+    match section.record_counts {
+        Some(RecordCounts::Counted(counts)) => line(out, 2, &explain::records(counts))?,
+        Some(RecordCounts::Unknown { why }) => line(out, 2, &format!("Records unknown: {why}."))?,
         None => {}
     }
-    if report.shows_partitions || matches!(records, Some(Ok(_))) {
-        write_partitions(tree, planned, records, out)?;
+    let plan = &summary.plan;
+    if report.details.partitions || section.has_counted_records() {
+        write_partitions(tree, plan, section, out)?;
     }
-    if report.shows_log {
+    if report.details.log {
         writeln!(out, "\n  Allocation")?;
-        plan.steps()
-            .iter()
-            .try_for_each(|&step| line(out, 2, &explain::step(tree, settings, plan, step)))?;
+        for &step in plan.steps() {
+            line(out, 2, &explain::step(tree, settings, plan, step))?;
+        }
+    }
+    Ok(())
+}
+
+fn write_summary(summary: &PlanSummary, cores: i64, out: &mut impl Write) -> Result<()> {
+    let stats = &summary.stats;
+    if !summary.plan.inputs.files.is_empty() {
+        for formula in explain::formula(&summary.plan) {
+            line(out, 2, &formula)?;
+        }
+        let waves = explain::waves(stats, cores);
+        line(out, 2, &format!("{} · {waves}", explain::spread(stats)))?;
+    }
+    line(out, 2, &summary.why)?;
+    if stats.count > 0 {
+        line(out, 2, &summary.binds)?;
+    }
+    for qualifier in &summary.qualifiers {
+        line(out, 2, &qualifier.full())?;
     }
     Ok(())
 }
 
 fn write_partitions(
     tree: &InputTree,
-    planned: &PlanSummary,
-    records: Option<&Records>,
+    plan: &Plan,
+    section: Section,
     out: &mut impl Write,
 ) -> Result<()> {
-    let (plan, width) = (
-        &planned.plan,
-        planned.stats.count.saturating_sub(1).to_string().len(),
-    );
+    let digits = plan.partition_count().saturating_sub(1).to_string().len();
+    // Chunks stand below the column that follows the sizes.
+    let chunk_indent = digits + 17;
     writeln!(out, "\n  Partitions")?;
     for (partition, &bytes) in plan.sizes().iter().enumerate() {
-        let mut head = format!("P{partition:<width$}  {:>10}", size(bytes));
-        if records.is_some() {
-            head += &format!(
-                "  {:>15}",
-                records_of(records, partition).map_or("records unknown".to_owned(), |count| {
-                    counted(count, "record")
-                })
-            );
+        let mut cells = vec![format!("P{partition:<digits$}  {:>10}", size(bytes))];
+        if section.record_counts.is_some() {
+            let records = match section.records_in(partition) {
+                Some(count) => counted(count, "record"),
+                None => "records unknown".to_owned(),
+            };
+            cells.push(format!("{records:>15}"));
         }
-        let hosts = if plan.reader.is_dataframe() {
-            String::new()
-        } else {
-            format!("  on {}", explain::hosts(&plan.hosts(partition), 6))
-        };
-        let chunk = |chunk| explain::chunk(tree, plan, chunk);
         let mut chunks = plan.chunks(partition);
-        match (chunks.len(), chunks.next()) {
-            (1, Some(only)) => line(out, 2, &format!("{head}  {}{hosts}", chunk(only)))?,
-            (count, first) => {
-                line(
-                    out,
-                    2,
-                    &format!("{head}  {}{hosts}", counted(count as u64, "chunk")),
-                )?;
-                first
-                    .into_iter()
-                    .chain(chunks)
-                    .try_for_each(|each| line(out, width + 17, &chunk(each)))?;
-            }
+        if chunks.len() == 1 {
+            cells.extend(chunks.next().map(|only| explain::chunk(tree, plan, only)));
+        } else {
+            cells.push(counted(chunks.len() as u64, "chunk"));
+        }
+        if plan.reader.is_rdd() {
+            let hosts = explain::hosts(&plan.hosts(partition), SHOWN_HOSTS);
+            cells.push(format!("on {hosts}"));
+        }
+        line(out, 2, &cells.join("  "))?;
+        for chunk in chunks {
+            line(out, chunk_indent, &explain::chunk(tree, plan, chunk))?;
         }
     }
     Ok(())
 }
 
-/// A finding that several readers share is printed once.
-fn write_findings(outcomes: &[ReaderResult], out: &mut impl Write) -> Result<()> {
-    let mut merged: Vec<(&Finding, Vec<&str>)> = vec![];
-    for outcome in outcomes {
-        // A failure stands under its reader's name already, unless the readers are in a table.
-        let is_shown =
-            |finding: &&Finding| outcomes.len() == Reader::VARIANTS.len() || !finding.is_failure();
-        for finding in outcome.findings.iter().filter(is_shown) {
-            match merged.iter_mut().find(|(known, _)| *known == finding) {
-                Some((_, readers)) => readers.push(outcome.reader.name()),
-                None => merged.push((finding, vec![outcome.reader.name()])),
+/// The findings of all readers, each once however many have it.
+#[derive(Default)]
+struct MergedFindings<'a> {
+    shared: Vec<SharedFinding<'a>>,
+    reader_count: usize,
+}
+
+struct SharedFinding<'a> {
+    finding: &'a Finding,
+    readers: Vec<&'static str>,
+}
+
+impl<'a> MergedFindings<'a> {
+    fn of(report: &'a PlanReport) -> Self {
+        let mut merged = Self::default();
+        if let Some(comparison) = report.comparison {
+            for brief in &comparison.briefs {
+                if !comparison.unfit.contains(&brief.reader) {
+                    merged.add(brief.reader, brief.findings.iter());
+                }
+            }
+        } else {
+            for result in report.analysis.results() {
+                // Why there is no plan already stands under the reader's name.
+                let findings = result.findings.iter();
+                merged.add(result.reader, findings.filter(|found| !found.is_failure()));
+            }
+        }
+        merged.shared.sort_by_key(|shared| shared.finding.rank());
+        merged
+    }
+
+    fn add(&mut self, reader: Reader, findings: impl Iterator<Item = &'a Finding>) {
+        self.reader_count += 1;
+        for finding in findings {
+            let mut known = self.shared.iter_mut();
+            if let Some(shared) = known.find(|shared| shared.finding == finding) {
+                shared.readers.push(reader.name());
+            } else {
+                let readers = vec![reader.name()];
+                self.shared.push(SharedFinding { finding, readers });
             }
         }
     }
-    merged.sort_by_key(|(finding, _)| finding.rank());
-    if !merged.is_empty() {
+}
+
+fn write_findings(report: &PlanReport, out: &mut impl Write) -> Result<()> {
+    let merged = MergedFindings::of(report);
+    if !merged.shared.is_empty() {
         writeln!(out, "\nFindings")?;
     }
-    merged.iter().try_for_each(|(finding, readers)| {
-        let readers = if readers.len() == outcomes.len() {
-            String::new()
-        } else {
-            format!(" ({})", readers.join(", "))
-        };
-        line(
-            out,
-            2,
-            &format!("{}{readers}: {}", finding.severity.name(), finding.message),
-        )
-    })
+    for SharedFinding { finding, readers } in &merged.shared {
+        let mut label = finding.severity.name().to_owned();
+        if readers.len() < merged.reader_count {
+            label = format!("{label} ({})", readers.join(", "));
+        }
+        line(out, 2, &format!("{label}: {}", finding.message))?;
+    }
+    Ok(())
 }
 
 fn write_small_files(
-    report: &Report,
-    census: &Census,
-    compaction: &Compaction,
+    analysis: &Analysis,
+    small_files: &SmallFiles,
     out: &mut impl Write,
 ) -> Result<()> {
-    let analysis = report.analysis;
+    let SmallFiles { counts, compaction } = small_files;
+    let tree = &analysis.tree;
     writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
-    if analysis.tree.data.files == 0 {
+    if tree.data.files == 0 {
         return line(out, 2, "There are no files.");
     }
-    line(
-        out,
-        2,
-        &explain::small_share(analysis.small, analysis.tree.data, analysis.small_size()),
-    )?;
-    let histogram = monitor::HISTOGRAM_LABELS
-        .iter()
-        .zip(census.histogram)
-        .map(|(&label, count)| vec![label.to_owned(), grouped(count)]);
-    table(&histogram.collect::<Vec<_>>())
-        .iter()
-        .try_for_each(|row| line(out, 4, row))?;
+    let share = explain::small_share(analysis.small, tree.data, analysis.small_size());
+    line(out, 2, &share)?;
+
+    let mut histogram = vec![];
+    for bar in &counts.histogram {
+        histogram.push(vec![bar.label.to_owned(), grouped(bar.files)]);
+    }
+    write_table(out, 4, &histogram)?;
+
     line(out, 2, &compaction.summary())?;
-    let rows = census
-        .by_small_files
-        .iter()
-        .take(SHOWN_FOLDERS)
-        .map(|count| count.cells(&analysis.tree, Some(compaction)));
-    table(
-        &[
-            vec![monitor::FOLDER_HEADS.map(str::to_owned).to_vec()],
-            rows.collect(),
-        ]
-        .concat(),
-    )
-    .iter()
-    .try_for_each(|row| line(out, 4, row))
+    let mut folders = vec![FOLDER_HEADINGS.map(str::to_owned).to_vec()];
+    for count in counts.by_small_files.iter().take(SHOWN_FOLDERS) {
+        let mut cells = vec![
+            tree.short_path(tree.listing.folder(count.folder).entry),
+            grouped(count.small.files),
+            grouped(count.growth),
+        ];
+        if let Some(change) = compaction.folders.get(&count.folder) {
+            cells.extend([change.files_text(), change.partitions_text()]);
+        }
+        folders.push(cells);
+    }
+    write_table(out, 4, &folders)
 }

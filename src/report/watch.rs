@@ -2,71 +2,127 @@
 
 use std::io::{Result, Write};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::json::{breaches, brief, write_line};
-use super::text::line;
-use crate::summary::{Analysis, Breach};
+use super::json_line::write_line;
+use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson};
+use super::lines::line;
+use crate::summary::{Analysis, Breach, ReaderChoice, ReaderResult};
 use crate::text::{counted, grouped, size};
 
 /// What a line says, apart from its time.
 #[derive(PartialEq)]
-pub struct Status {
+pub struct WatchLine {
     text: String,
-    json: Value,
+    json: WatchJson,
 }
 
-impl Status {
+#[derive(Serialize)]
+struct TimedJson<'a> {
+    time: &'a str,
+    #[serde(flatten)]
+    rest: &'a WatchJson,
+}
+
+#[derive(PartialEq, Serialize)]
+struct WatchJson {
+    files: u64,
+    bytes: u64,
+    small_files: u64,
+    plans: Vec<WatchedPlanJson>,
+    limits_exceeded: Vec<BreachJson>,
+    simulated: bool,
+    polling: Option<String>,
+    assumed: Vec<String>,
+    api_from_files: bool,
+}
+
+#[derive(PartialEq, Serialize)]
+struct WatchedPlanJson {
+    #[serde(flatten)]
+    brief: BriefJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    job_failure: Option<FindingJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    qualifiers: Vec<QualifierJson>,
+}
+
+pub type Status = WatchLine;
+
+impl WatchLine {
+    pub fn of(analysis: &Analysis, breaches: &[Breach], polling: Option<&str>) -> Self {
+        let readers = crate::settings::Reader::HEADLINE;
+        let choice = ReaderChoice::new(&readers, &analysis.tree, analysis.settings.version);
+        Self::new(analysis, &choice, breaches, polling)
+    }
+
     /// `polling` says why events are not relied on, if they are not.
-    pub fn of(analysis: &Analysis, exceeded: &[Breach], polling: Option<&str>) -> Self {
-        let (data, is_simulated) = (analysis.tree.data, analysis.is_simulated());
+    pub fn new(
+        analysis: &Analysis,
+        choice: &ReaderChoice,
+        breaches: &[Breach],
+        polling: Option<&str>,
+    ) -> Self {
+        let json = WatchJson {
+            files: analysis.tree.data.files,
+            bytes: analysis.tree.data.bytes,
+            small_files: analysis.small.files,
+            plans: analysis.results().iter().map(plan_json).collect(),
+            limits_exceeded: BreachJson::all(breaches),
+            simulated: analysis.is_simulated(),
+            polling: polling.map(str::to_owned),
+            assumed: analysis.assumptions(),
+            api_from_files: choice.is_from_files(),
+        };
         let mut parts = vec![
-            counted(data.files, "file"),
-            size(data.bytes),
-            format!("{} small", grouped(analysis.small.files)),
+            counted(json.files, "file"),
+            size(json.bytes),
+            format!("{} small", grouped(json.small_files)),
         ];
-        parts.extend(
-            analysis
-                .outcomes
-                .iter()
-                .map(|outcome| match &outcome.result {
-                    Ok(_) => outcome.headline(),
-                    Err(failure) => format!("{}: {}", outcome.headline(), failure.message()),
-                }),
-        );
-        parts.extend(is_simulated.then(|| "simulated cluster".to_owned()));
-        parts.extend(polling.map(|why| format!("polling: {why}")));
-        parts.extend(
-            exceeded
-                .iter()
-                .map(|breach| format!("LIMIT {}", breach.message)),
-        );
-        let json = json!({
-            "files": data.files,
-            "bytes": data.bytes,
-            "small_files": analysis.small.files,
-            "plans": analysis.outcomes.iter().map(brief).collect::<Value>(),
-            "limits_exceeded": breaches(exceeded),
-            "simulated": is_simulated,
-            "polling": polling,
-        });
-        Self {
-            text: parts.join(" · "),
-            json,
+        parts.extend(analysis.results().iter().map(plan_text));
+        if choice.note().is_some() {
+            parts.push("reader chosen from the files".to_owned());
         }
+        if !json.assumed.is_empty() {
+            parts.push(format!("assumed: {}", json.assumed.join(", ")));
+        }
+        if let Some(why) = polling {
+            parts.push(format!("polling: {why}"));
+        }
+        for breach in breaches {
+            parts.push(format!("LIMIT {}", breach.message));
+        }
+        let text = parts.join(" · ");
+        Self { text, json }
     }
 
     pub fn write(&self, as_json: bool, out: &mut impl Write) -> Result<()> {
-        let time = format!("{:.3}", jiff::Timestamp::now());
+        let time = &format!("{:.3}", jiff::Timestamp::now());
         if as_json {
-            let mut json = self.json.clone();
-            json.as_object_mut().into_iter().for_each(|fields| {
-                drop(fields.shift_insert(0, "time".to_owned(), time.as_str().into()))
-            });
-            write_line(out, &json)?;
+            let rest = &self.json;
+            write_line(out, &TimedJson { time, rest })?;
         } else {
             line(out, 0, &format!("{time}  {}", self.text))?;
         }
         out.flush()
+    }
+}
+
+fn plan_json(result: &ReaderResult) -> WatchedPlanJson {
+    WatchedPlanJson {
+        brief: BriefJson::of(result),
+        job_failure: result.job_failure().map(FindingJson::of),
+        qualifiers: QualifierJson::all(result.qualifiers()),
+    }
+}
+
+fn plan_text(result: &ReaderResult) -> String {
+    let headline = result.qualified_headline();
+    if let Some(no_plan) = result.no_plan() {
+        format!("{headline}: {}", no_plan.message())
+    } else if let Some(finding) = result.job_failure() {
+        format!("{headline}, but the job fails: {}", finding.message)
+    } else {
+        headline
     }
 }

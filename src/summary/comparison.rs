@@ -1,9 +1,204 @@
-//! Plans side by side, the same in the explorer and in the reports.
+//! Every reader side by side, the same in the explorer and in the text report.
 
-use super::{PlanSummary, ReaderResult};
-use crate::plan::Stats;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use strum::VariantArray;
+
+use super::analysis::Analysis;
+use super::analyzer::Analyzer;
+use super::brief::ReaderBrief;
+use super::file_format::{FileFormat, UsualFile};
+use super::reader_choice::readers_in;
+use super::reader_result::ReaderResult;
+use crate::cancel::Cancel;
+use crate::explain;
+use crate::findings::Finding;
+use crate::listing::InputTree;
+use crate::plan::Plan;
+use crate::settings::{Reader, Settings};
 use crate::text::{grouped, size};
 
+/// Plans every reader that the release has, with one plan in memory at a time.
+pub fn compare(analyzer: &Analyzer, settings: &Settings, cancel: &Cancel) -> Comparison {
+    let mut comparison = Comparison::new(analyzer.tree(), settings);
+    for reader in readers_in(settings.version) {
+        comparison.add(&mut analyzer.result_of(reader, settings, cancel));
+    }
+    comparison
+}
+
+pub struct Comparison {
+    /// One for each different plan or failure.
+    pub rows: Vec<ComparisonRow>,
+    /// The readers that cannot read these files, and so are in no row.
+    pub unfit: Vec<Reader>,
+    /// Of every reader, fit or not.
+    pub briefs: Vec<ReaderBrief>,
+    pub cores: i64,
+    format: FileFormat,
+}
+
+impl Comparison {
+    /// Of plans that are made already. It lowers their findings as [`compare`] does.
+    pub fn of(analysis: &mut Analysis) -> Self {
+        let mut comparison = Self::new(&analysis.tree, &analysis.settings);
+        for result in &mut analysis.outcomes {
+            comparison.add(result);
+        }
+        comparison
+    }
+
+    fn new(tree: &InputTree, settings: &Settings) -> Self {
+        Self {
+            rows: vec![],
+            unfit: vec![],
+            briefs: vec![],
+            cores: settings.cores(),
+            format: UsualFile::of(tree).format,
+        }
+    }
+
+    fn add(&mut self, result: &mut ReaderResult) {
+        result.excuse_if_unsuited();
+        let brief = ReaderBrief::of(result);
+        self.briefs.push(brief.clone());
+        if !self.can_read(result) {
+            self.unfit.push(result.reader);
+            return;
+        }
+        let new_row = ComparisonRow {
+            readers: vec![result.reader],
+            brief,
+            cores: self.cores,
+            partitions_hash: result.summary().map(|summary| hash_of(&summary.plan)),
+        };
+        match self.rows.iter_mut().find(|row| row.says_the_same(&new_row)) {
+            Some(row) => row.readers.push(result.reader),
+            None => self.rows.push(new_row),
+        }
+    }
+
+    fn can_read(&self, result: &ReaderResult) -> bool {
+        let mut findings = result.findings.iter();
+        self.format.suits(result.reader) && !findings.any(Finding::says_reader_is_unsuited)
+    }
+
+    pub fn row_of(&self, reader: Reader) -> Option<usize> {
+        let has_reader = |row: &ComparisonRow| row.readers.contains(&reader);
+        self.rows.iter().position(has_reader)
+    }
+
+    pub fn brief_of(&self, reader: Reader) -> Option<&ReaderBrief> {
+        self.briefs.iter().find(|brief| brief.reader == reader)
+    }
+
+    pub fn unfit_note(&self) -> Option<String> {
+        if self.unfit.is_empty() {
+            return None;
+        }
+        Some(format!("Not for these files: {}.", names_of(&self.unfit)))
+    }
+}
+
+/// The readers that give one plan, or that fail alike.
+pub struct ComparisonRow {
+    pub readers: Vec<Reader>,
+    /// That of the first reader.
+    pub brief: ReaderBrief,
+    cores: i64,
+    partitions_hash: Option<u64>,
+}
+
+impl ComparisonRow {
+    /// `read.text, csv, json`.
+    pub fn label(&self) -> String {
+        names_of(&self.readers)
+    }
+
+    /// `None` where there is no plan.
+    pub fn cell(&self, column: Column) -> Option<String> {
+        let figures = self.brief.figures.as_ref().ok()?;
+        let stats = &figures.stats;
+        let left_out = figures.left_out;
+        Some(match column {
+            Column::Partitions if self.brief.job_failure().is_some() => {
+                format!("! {}", grouped(stats.count as u64))
+            }
+            Column::Partitions => grouped(stats.count as u64),
+            Column::Files => grouped(figures.read.files),
+            Column::Bytes => size(figures.read.bytes),
+            Column::LeftOut if left_out.files == 0 => "0".to_owned(),
+            Column::LeftOut => format!("{} ({})", grouped(left_out.files), size(left_out.bytes)),
+            Column::Largest => size(stats.max),
+            Column::Skew => explain::skew(stats),
+            Column::Waves => grouped(stats.waves(self.cores)),
+        })
+    }
+
+    fn says_the_same(&self, other: &Self) -> bool {
+        let has_same_cell = |&column: &Column| self.cell(column) == other.cell(column);
+        self.partitions_hash == other.partitions_hash
+            && self.brief.figures.as_ref().err() == other.brief.figures.as_ref().err()
+            && self.brief.qualifiers() == other.brief.qualifiers()
+            && Column::VARIANTS.iter().all(has_same_cell)
+    }
+}
+
+/// The figures that follow the readers' names.
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
+pub enum Column {
+    Partitions,
+    Files,
+    Bytes,
+    LeftOut,
+    Largest,
+    Skew,
+    Waves,
+}
+
+impl Column {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Partitions => "partitions",
+            Self::Files => "files",
+            Self::Bytes => "bytes",
+            Self::LeftOut => "left out",
+            Self::Largest => "largest",
+            Self::Skew => "skew",
+            Self::Waves => "waves",
+        }
+    }
+}
+
+/// Equal for plans whose partitions hold the same chunks in the same order.
+fn hash_of(plan: &Plan) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for partition in 0..plan.partition_count() {
+        plan.chunks(partition).len().hash(&mut hasher);
+        for chunk in plan.chunks(partition) {
+            plan.file(chunk).hash(&mut hasher);
+            chunk.offset.hash(&mut hasher);
+            chunk.length.hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+/// Only the first DataFrame reader keeps its `read.`.
+fn names_of(readers: &[Reader]) -> String {
+    let mut names = vec![];
+    let mut follows_dataframe = false;
+    for reader in readers {
+        match reader.format() {
+            Some(format) if follows_dataframe => names.push(format),
+            _ => names.push(reader.name()),
+        }
+        follows_dataframe = reader.is_dataframe();
+    }
+    names.join(", ")
+}
+
+// The explorer's former table.
 pub const COMPARISON_HEADS: [&str; 8] = [
     "reader",
     "partitions",
@@ -15,58 +210,21 @@ pub const COMPARISON_HEADS: [&str; 8] = [
     "waves",
 ];
 
-/// Where there is no plan, two cells: the reader and why.
-pub fn comparison_cells(outcome: &ReaderResult, cores: i64) -> Vec<String> {
-    let name = outcome.reader.name().to_owned();
-    match &outcome.result {
-        Err(failure) => vec![name, format!("{}: {}", failure.verb(), failure.message())],
-        Ok(PlanSummary {
-            plan,
-            stats,
-            left_out,
-            ..
-        }) => vec![
-            name,
-            format!(
-                "{}{}",
-                if outcome.late_failure().is_some() {
-                    "! "
-                } else {
-                    ""
-                },
-                grouped(stats.count as u64)
-            ),
-            grouped(plan.inputs.files.len() as u64),
-            size(plan.inputs.bytes),
-            if left_out.files == 0 {
-                "0".to_owned()
-            } else {
-                format!("{} ({})", grouped(left_out.files), size(left_out.bytes))
-            },
-            size(stats.max),
-            crate::explain::skew(stats),
-            grouped(stats.waves(cores)),
-        ],
-    }
-}
-
-/// A heading, and the plan's figures with its cores if there is a plan.
-type Side<'a> = (&'a str, Option<(Stats, i64)>);
-
-pub fn before_and_after(sides: [Side; 2]) -> Vec<Vec<String>> {
-    let row = |label: &str, show: fn(Stats, i64) -> String| {
-        let cells = sides.map(|(_, figures)| {
-            figures.map_or("-".to_owned(), |(stats, cores)| show(stats, cores))
-        });
-        [label.to_owned()].into_iter().chain(cells).collect()
+pub fn comparison_cells(result: &ReaderResult, cores: i64) -> Vec<String> {
+    let row = ComparisonRow {
+        readers: vec![result.reader],
+        brief: ReaderBrief::of(result),
+        cores,
+        partitions_hash: None,
     };
-    vec![
-        vec![String::new(), sides[0].0.to_owned(), sides[1].0.to_owned()],
-        row("partitions", |stats, _| grouped(stats.count as u64)),
-        row("smallest", |stats, _| size(stats.min)),
-        row("median", |stats, _| size(stats.median)),
-        row("largest", |stats, _| size(stats.max)),
-        row("skew", |stats, _| crate::explain::skew(&stats)),
-        row("waves", |stats, cores| grouped(stats.waves(cores))),
-    ]
+    let mut cells = vec![row.label()];
+    cells.extend(
+        Column::VARIANTS
+            .iter()
+            .filter_map(|&column| row.cell(column)),
+    );
+    if let Some(no_plan) = result.no_plan() {
+        cells.push(format!("{}: {}", no_plan.verb(), no_plan.message()));
+    }
+    cells
 }

@@ -1,7 +1,17 @@
 //! The limits that a user sets for cron and CI.
 
-use super::Analysis;
+use std::fmt::Display;
+
+use super::analysis::Analysis;
+use super::brief::ReaderBrief;
+use crate::listing::FileTotals;
+use crate::plan::Stats;
 use crate::settings::Reader;
+use crate::text::{counted, plural};
+
+const MAX_PARTITIONS: &str = "--max-partitions";
+const MAX_SMALL_FILES: &str = "--max-small-files";
+const MAX_SKEW: &str = "--max-skew";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Thresholds {
@@ -10,80 +20,80 @@ pub struct Thresholds {
     pub max_skew: Option<f64>,
 }
 
+/// A limit that is exceeded.
 pub struct Breach {
     pub flag: &'static str,
+    /// `None` for a limit on the files themselves.
     pub reader: Option<Reader>,
     pub message: String,
+}
+
+impl Breach {
+    fn new(flag: &'static str, limit: impl Display, reader: Option<Reader>, fact: &str) -> Self {
+        Self {
+            flag,
+            reader,
+            message: format!("{flag} {limit} is exceeded: {fact}"),
+        }
+    }
 }
 
 impl Thresholds {
     /// The flags that give these limits.
     pub fn arguments(&self) -> Vec<String> {
-        let limits = [
-            (
-                "--max-partitions",
-                self.max_partitions.map(|limit| limit.to_string()),
-            ),
-            (
-                "--max-small-files",
-                self.max_small_files.map(|limit| limit.to_string()),
-            ),
-            ("--max-skew", self.max_skew.map(|limit| limit.to_string())),
-        ];
-        limits
-            .into_iter()
-            .filter_map(|(flag, limit)| Some([flag.to_owned(), limit?]))
-            .flatten()
-            .collect()
+        let mut words = vec![];
+        if let Some(limit) = self.max_partitions {
+            words.extend([MAX_PARTITIONS.to_owned(), limit.to_string()]);
+        }
+        if let Some(limit) = self.max_small_files {
+            words.extend([MAX_SMALL_FILES.to_owned(), limit.to_string()]);
+        }
+        if let Some(limit) = self.max_skew {
+            words.extend([MAX_SKEW.to_owned(), limit.to_string()]);
+        }
+        words
     }
 
+    /// Only the plans of `readers` count.
     pub fn breaches(&self, analysis: &Analysis, readers: &[Reader]) -> Vec<Breach> {
+        let results = analysis.results().iter();
+        let briefs: Vec<ReaderBrief> = results
+            .filter(|result| readers.contains(&result.reader))
+            .map(ReaderBrief::of)
+            .collect();
+        self.breaches_of(&briefs, analysis.small)
+    }
+
+    pub fn breaches_of(&self, briefs: &[ReaderBrief], small_files: FileTotals) -> Vec<Breach> {
         let mut breaches = vec![];
-        let mut add = |flag, limit: String, reader, fact: String| {
-            breaches.push(Breach {
-                flag,
-                reader,
-                message: format!("{flag} {limit} is exceeded: {fact}"),
-            })
-        };
-        for outcome in analysis
-            .outcomes
-            .iter()
-            .filter(|outcome| readers.contains(&outcome.reader))
-        {
-            let Some(stats) = outcome.planned().map(|planned| planned.stats) else {
-                continue;
-            };
-            if let Some(limit) = self
-                .max_partitions
-                .filter(|&limit| stats.count as u64 > limit)
-            {
-                add(
-                    "--max-partitions",
-                    limit.to_string(),
-                    Some(outcome.reader),
-                    outcome.headline(),
-                );
-            }
-            if let Some(limit) = self.max_skew.filter(|&limit| stats.skew > limit) {
-                add(
-                    "--max-skew",
-                    limit.to_string(),
-                    Some(outcome.reader),
-                    format!("{} has a skew of {:.2}", outcome.reader.name(), stats.skew),
-                );
+        for brief in briefs {
+            if let Ok(figures) = &brief.figures {
+                breaches.extend(self.breaches_of_plan(brief.reader, &figures.stats));
             }
         }
-        if let Some(limit) = self
-            .max_small_files
-            .filter(|&limit| analysis.small.files > limit)
+        if let Some(limit) = self.max_small_files
+            && small_files.files > limit
         {
-            add(
-                "--max-small-files",
-                limit.to_string(),
-                None,
-                crate::text::counted(analysis.small.files, "small file"),
-            );
+            let fact = counted(small_files.files, "small file");
+            breaches.push(Breach::new(MAX_SMALL_FILES, limit, None, &fact));
+        }
+        breaches
+    }
+
+    fn breaches_of_plan(&self, reader: Reader, stats: &Stats) -> Vec<Breach> {
+        let mut breaches = vec![];
+        let count = stats.count as u64;
+        if let Some(limit) = self.max_partitions
+            && count > limit
+        {
+            let fact = format!("{} {count} partition{}", reader.name(), plural(count));
+            breaches.push(Breach::new(MAX_PARTITIONS, limit, Some(reader), &fact));
+        }
+        if let Some(limit) = self.max_skew
+            && stats.skew > limit
+        {
+            let fact = format!("{} has a skew of {:.2}", reader.name(), stats.skew);
+            breaches.push(Breach::new(MAX_SKEW, limit, Some(reader), &fact));
         }
         breaches
     }

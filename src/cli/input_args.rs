@@ -1,0 +1,120 @@
+//! The arguments that name the files.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueHint};
+
+use crate::source::{HostNames, ListingFile, Source};
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// Folders, files, globs or comma lists, as Spark takes them. With --listing, parts of the listing
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<String>,
+    /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
+    /// Use the built-in sample listing
+    #[arg(long, conflicts_with = "listing")]
+    pub demo: bool,
+    /// Host names for a listing's addresses, in the form of /etc/hosts
+    #[arg(long, value_name = "FILE", requires = "listing")]
+    hosts: Option<PathBuf>,
+}
+
+impl InputArgs {
+    pub fn check_is_no_command(&self) -> Result<()> {
+        super::args::check_is_no_command(self)
+    }
+
+    pub fn source(&self) -> Result<Source> {
+        let Some(file) = self.listing_file() else {
+            return self.folders();
+        };
+        if matches!(file, ListingFile::StandardInput) && std::io::stdin().is_terminal() {
+            bail!(
+                "--listing - reads a pipe; to paste a listing, run cat | splitscope --listing - and end with Ctrl-D"
+            );
+        }
+        let host_names = match &self.hosts {
+            Some(path) => HostNames::read(path)?,
+            None => HostNames::default(),
+        };
+        Ok(Source::Listing {
+            file,
+            select: self.paths.clone(),
+            host_names,
+        })
+    }
+
+    fn listing_file(&self) -> Option<ListingFile> {
+        if self.demo {
+            return Some(ListingFile::Demo);
+        }
+        let path = self.listing.as_ref()?;
+        if path == Path::new("-") {
+            Some(ListingFile::StandardInput)
+        } else {
+            Some(ListingFile::Path(path.clone()))
+        }
+    }
+
+    fn folders(&self) -> Result<Source> {
+        ensure!(
+            !self.paths.is_empty(),
+            "name a folder, or give --listing FILE or --demo"
+        );
+        ensure!(
+            !self.paths.iter().any(|path| path == "-"),
+            "to read a listing from standard input, write --listing -"
+        );
+        Source::folders(&self.paths)
+    }
+
+    /// `logs`, `demo`, or `logs in cluster.txt`.
+    pub fn title(&self) -> String {
+        // A shell makes thousands of paths of an unquoted glob.
+        let paths = match &self.paths[..] {
+            [first, _, _, _, ..] => format!("{first} and {} more", self.paths.len() - 1),
+            few => few.join(" "),
+        };
+        let listing = match self.listing_file() {
+            None => return paths,
+            Some(ListingFile::Demo) => "demo".to_owned(),
+            Some(ListingFile::StandardInput) => "piped listing".to_owned(),
+            Some(ListingFile::Path(path)) => path.display().to_string(),
+        };
+        if self.paths.is_empty() {
+            listing
+        } else {
+            format!("{paths} in {listing}")
+        }
+    }
+
+    /// The arguments that name this input again.
+    pub fn arguments(&self) -> Vec<String> {
+        let mut words: Vec<String> = self.paths.iter().map(unlike_a_flag).collect();
+        if let Some(path) = &self.listing {
+            words.extend(["--listing".to_owned(), unlike_a_flag(path)]);
+        }
+        if let Some(path) = &self.hosts {
+            words.extend(["--hosts".to_owned(), unlike_a_flag(path)]);
+        }
+        if self.demo {
+            words.push("--demo".to_owned());
+        }
+        words
+    }
+}
+
+fn unlike_a_flag(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref().display().to_string();
+    if path.starts_with('-') && path != "-" {
+        format!("./{path}")
+    } else {
+        path
+    }
+}

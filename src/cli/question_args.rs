@@ -1,0 +1,94 @@
+//! What `plan`, `watch` and the explorer are all asked: which readers, on which files, under which settings and limits.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::input_args::InputArgs;
+use super::reader_names::{ReaderName, ReaderNames, several_readers};
+use super::setting_args::SettingArgs;
+use super::values::{count, positive_number};
+use crate::settings::{Key, Reader, Settings};
+use crate::summary::{Thresholds, readers_in};
+
+#[derive(Args, Clone)]
+pub struct QuestionArgs {
+    /// The readers to plan; repeatable [default: by the files' suffixes and folders, or else textFile and wholeTextFiles]
+    #[arg(long, value_parser = several_readers())]
+    api: Vec<ReaderNames>,
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    settings: SettingArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Small files and limits")]
+struct LimitArgs {
+    /// A file below this size is small [default: a quarter of the block size]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| Key::SmallSize.parse(text))]
+    small_size: Option<i64>,
+    /// The file size in the compaction preview [default: 128MiB]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| Key::CompactSize.parse(text))]
+    compact_size: Option<i64>,
+    /// Limit on the partitions of a plan; above a limit, plan exits 3
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_partitions: Option<u64>,
+    /// Limit on the number of small files
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_small_files: Option<u64>,
+    /// Limit on the largest partition divided by the median one
+    #[arg(long, value_name = "RATIO", value_parser = positive_number)]
+    max_skew: Option<f64>,
+}
+
+impl QuestionArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.settings.settings()?;
+        if let Some(size) = self.limits.small_size {
+            settings.set_from_flag(Key::SmallSize, size);
+        }
+        if let Some(size) = self.limits.compact_size {
+            settings.set_from_flag(Key::CompactSize, size);
+        }
+        Ok(settings)
+    }
+
+    /// Each once, in the order given. Empty without `--api`.
+    pub fn asked_readers(&self) -> Vec<Reader> {
+        let mut readers = vec![];
+        for name in self.api.iter().flat_map(|names| &names.0) {
+            let named = match *name {
+                ReaderName::One(reader) => vec![reader],
+                ReaderName::All => readers_in(self.settings.spark_version).collect(),
+            };
+            for reader in named {
+                if !readers.contains(&reader) {
+                    readers.push(reader);
+                }
+            }
+        }
+        readers
+    }
+
+    pub fn readers(&self) -> Vec<Reader> {
+        if self.api.is_empty() {
+            return Reader::HEADLINE.to_vec();
+        }
+        self.asked_readers()
+    }
+
+    pub fn compares_all(&self) -> bool {
+        let mut lists = self.api.iter();
+        lists.any(|names| names.0.contains(&ReaderName::All))
+    }
+
+    pub fn thresholds(&self) -> Thresholds {
+        Thresholds {
+            max_partitions: self.limits.max_partitions,
+            max_small_files: self.limits.max_small_files,
+            max_skew: self.limits.max_skew,
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The flags that give settings.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+
+use crate::listing::NameGlob;
+use crate::settings::{Key, SetBy, Settings, SparkVersion, Unit};
+use crate::source::properties;
+
+const MAX_POOLS: usize = 1_000;
+
+const SPARK: &str = "Spark settings";
+const CORES: &str = "Cores";
+const SIMULATION: &str = "Simulated cluster";
+
+/// A flag that sets one key. The key's row in the table of settings says which values it takes.
+struct KeyFlag {
+    name: &'static str,
+    key: Key,
+    heading: &'static str,
+    help: &'static str,
+}
+
+const KEY_FLAGS: &[KeyFlag] = &[
+    KeyFlag {
+        name: "min-partitions",
+        key: Key::MinPartitions,
+        heading: SPARK,
+        help: "The minPartitions argument [default: 2, or 1 on one core]",
+    },
+    KeyFlag {
+        name: "block-size",
+        key: Key::BlockSize,
+        heading: SPARK,
+        help: "As 64m, 64MiB or bytes [default: the file system's, such as 32MiB locally and 128MiB on HDFS]",
+    },
+    KeyFlag {
+        name: "cores",
+        key: Key::Cores,
+        heading: CORES,
+        help: "The cores that Spark has when it plans [default: from the flags below, or this machine's]",
+    },
+    KeyFlag {
+        name: "master",
+        key: Key::Master,
+        heading: CORES,
+        help: "As spark-submit takes it: yarn, k8s://…, spark://… or local[N]",
+    },
+    KeyFlag {
+        name: "num-executors",
+        key: Key::ExecutorInstances,
+        heading: CORES,
+        help: "The executors on YARN or Kubernetes",
+    },
+    KeyFlag {
+        name: "executor-cores",
+        key: Key::ExecutorCores,
+        heading: CORES,
+        help: "The cores of each executor",
+    },
+    KeyFlag {
+        name: "total-executor-cores",
+        key: Key::CoresMax,
+        heading: CORES,
+        help: "The cores of all executors on a standalone cluster",
+    },
+    KeyFlag {
+        name: "nodes",
+        key: Key::Nodes,
+        heading: SIMULATION,
+        help: "Plan as if the files were put on HDFS with this many nodes",
+    },
+    KeyFlag {
+        name: "racks",
+        key: Key::Racks,
+        heading: SIMULATION,
+        help: "The racks that the nodes stand in [default: 1]",
+    },
+    KeyFlag {
+        name: "replication",
+        key: Key::Replication,
+        heading: SIMULATION,
+        help: "Replicas of each block [default: 3]",
+    },
+    KeyFlag {
+        name: "seed",
+        key: Key::Seed,
+        heading: SIMULATION,
+        help: "Another seed places the replicas elsewhere [default: 0]",
+    },
+];
+
+impl KeyFlag {
+    fn arg(&self) -> Arg {
+        let key = self.key;
+        let arg = Arg::new(self.name)
+            .long(self.name)
+            .help_heading(self.heading)
+            .help(self.help);
+        let number = move |text: &str| key.parse(text);
+        match key.spec().unit {
+            Unit::Text => arg.value_name("URL"),
+            Unit::Size => arg.value_name("SIZE").value_parser(number),
+            Unit::Count | Unit::Switch => arg
+                .value_name("N")
+                .value_parser(number)
+                .allow_negative_numbers(true),
+        }
+    }
+
+    fn apply(&self, matches: &ArgMatches, settings: &mut Settings) {
+        if self.key.spec().unit == Unit::Text {
+            if let Some(text) = matches.get_one::<String>(self.name) {
+                settings.set_text(self.key, text, SetBy::Flag);
+            }
+        } else if let Some(&number) = matches.get_one(self.name) {
+            settings.set_from_flag(self.key, number);
+        }
+    }
+}
+
+/// The values that were given to the [`KEY_FLAGS`].
+#[derive(Clone)]
+struct KeyFlagValues(ArgMatches);
+
+impl Args for KeyFlagValues {
+    fn augment_args(command: Command) -> Command {
+        command.args(KEY_FLAGS.iter().map(KeyFlag::arg))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for KeyFlagValues {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(matches.clone()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.clone_from(matches);
+        Ok(())
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = SPARK)]
+pub struct SettingArgs {
+    #[command(flatten)]
+    key_flags: KeyFlagValues,
+    /// From 3.3 to 4.3; a patch number or a vendor's suffix may follow
+    #[arg(long, value_name = "VERSION", default_value = SparkVersion::default().name(), value_parser = SparkVersion::parse)]
+    pub spark_version: SparkVersion,
+    /// Read subfolders too
+    #[arg(long)]
+    recursive: bool,
+    /// A Spark setting, as spark-submit takes it; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
+    conf: Vec<Assignment>,
+    /// An option of a DataFrame reader; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
+    option: Vec<Assignment>,
+    /// Settings from a spark-defaults.conf; flags take precedence
+    #[arg(long, value_name = "FILE")]
+    properties_file: Option<PathBuf>,
+    /// Keep the files with such a name apart under combineText; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pool: Vec<String>,
+}
+
+impl SettingArgs {
+    /// As in `spark-submit`, a flag of its own overrides `--conf`, which overrides the file.
+    pub fn settings(&self) -> Result<Settings> {
+        let machine_cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut settings = Settings::new(self.spark_version, machine_cores as i64);
+        if let Some(path) = &self.properties_file {
+            properties::apply(path, &mut settings)?;
+        }
+        for Assignment { name, value } in &self.conf {
+            settings.set_conf(name, value, SetBy::Conf);
+        }
+        for Assignment { name, value } in &self.option {
+            settings.set_option(name, value);
+        }
+        for flag in KEY_FLAGS {
+            flag.apply(&self.key_flags.0, &mut settings);
+        }
+        if self.recursive {
+            settings.set_recursive(true, SetBy::Flag);
+        }
+        self.check_pools()?;
+        settings.pools = self.pool.clone().into();
+        Ok(settings)
+    }
+
+    fn check_pools(&self) -> Result<()> {
+        ensure!(
+            self.pool.len() <= MAX_POOLS,
+            "more than {MAX_POOLS} pools, which is the limit"
+        );
+        for pool in &self.pool {
+            NameGlob::new(pool).map_err(|error| anyhow!("--pool: {error}"))?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+struct Assignment {
+    name: String,
+    value: String,
+}
+
+impl Assignment {
+    fn parse(text: &str) -> Result<Self, &'static str> {
+        let (name, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
+        Ok(Self {
+            name: name.to_owned(),
+            value: value.to_owned(),
+        })
+    }
+}

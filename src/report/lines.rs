@@ -1,0 +1,40 @@
+//! The lines that the text reports share.
+
+use std::io::{Result, Write};
+
+use crate::explain::Provenance;
+use crate::listing::InputTree;
+use crate::settings::Settings;
+use crate::table::table;
+use crate::text::printable;
+
+const USUAL_WIDTH: usize = 80;
+
+/// Writes one line, with names made safe for a terminal.
+pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()> {
+    writeln!(out, "{:indent$}{}", "", printable(text))
+}
+
+pub(super) fn write_table(out: &mut impl Write, indent: usize, rows: &[Vec<String>]) -> Result<()> {
+    for row in table(rows) {
+        line(out, indent, &row)?;
+    }
+    Ok(())
+}
+
+/// The input, and what is known and assumed of it.
+pub(super) fn heading(
+    out: &mut impl Write,
+    title: &str,
+    tree: &InputTree,
+    settings: &Settings,
+) -> Result<()> {
+    let provenance = Provenance::of(tree, settings);
+    let overview = provenance.overview(tree);
+    let version = settings.version.name();
+    line(out, 0, &format!("{title}: {overview} · Spark {version}"))?;
+    for text in provenance.lines(USUAL_WIDTH) {
+        line(out, 0, &text)?;
+    }
+    Ok(())
+}

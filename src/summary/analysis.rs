@@ -1,0 +1,49 @@
+//! What several readers make of one tree under one set of settings.
+
+use std::sync::Arc;
+
+use super::reader_result::ReaderResult;
+use crate::explain::Provenance;
+use crate::listing::{FileTotals, InputTree};
+use crate::settings::{Reader, Settings};
+
+pub struct Analysis {
+    pub tree: Arc<InputTree>,
+    pub settings: Settings,
+    pub outcomes: Vec<ReaderResult>,
+    /// The files below [`Self::small_size`].
+    pub small: FileTotals,
+}
+
+impl Analysis {
+    /// In the order in which the readers were asked for.
+    pub fn results(&self) -> &[ReaderResult] {
+        &self.outcomes
+    }
+
+    pub fn result_of(&self, reader: Reader) -> Option<&ReaderResult> {
+        self.results().iter().find(|result| result.reader == reader)
+    }
+
+    pub fn outcome(&self, reader: Reader) -> Option<&ReaderResult> {
+        self.result_of(reader)
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = (Reader, &crate::plan::NoPlan)> {
+        let results = self.results().iter();
+        results.filter_map(|result| Some((result.reader, result.no_plan()?)))
+    }
+
+    /// What the plans rest on that neither the user nor the listing gave.
+    pub fn assumptions(&self) -> Vec<String> {
+        Provenance::of(&self.tree, &self.settings).assumed
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.settings.on(&self.tree.listing).cluster().is_some()
+    }
+
+    pub fn small_size(&self) -> u64 {
+        self.settings.on(&self.tree.listing).small_size()
+    }
+}

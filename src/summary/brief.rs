@@ -1,0 +1,72 @@
+//! What is left of a reader's result once its plan, which can be large, is dropped.
+
+use super::qualifier::Qualifier;
+use super::reader_result::{ReaderResult, first_error};
+use crate::findings::Finding;
+use crate::listing::FileTotals;
+use crate::plan::{NoPlan, Stats};
+use crate::settings::Reader;
+
+#[derive(Clone)]
+pub struct ReaderBrief {
+    pub reader: Reader,
+    pub figures: Result<PlanFigures, NoPlan>,
+    /// The worst first.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone)]
+pub struct PlanFigures {
+    pub stats: Stats,
+    pub read: FileTotals,
+    pub left_out: FileTotals,
+    pub qualifiers: Vec<Qualifier>,
+    pub what_to_change: String,
+}
+
+impl ReaderBrief {
+    pub fn of(result: &ReaderResult) -> Self {
+        let figures = match &result.result {
+            Ok(summary) => Ok(PlanFigures {
+                stats: summary.stats,
+                read: FileTotals {
+                    files: summary.plan.inputs.files.len() as u64,
+                    bytes: summary.plan.inputs.bytes,
+                },
+                left_out: summary.left_out,
+                qualifiers: summary.qualifiers.clone(),
+                what_to_change: summary.binds.clone(),
+            }),
+            Err(no_plan) => Err(no_plan.clone()),
+        };
+        Self {
+            reader: result.reader,
+            figures,
+            findings: result.findings.clone(),
+        }
+    }
+
+    pub fn qualifiers(&self) -> &[Qualifier] {
+        match &self.figures {
+            Ok(figures) => &figures.qualifiers,
+            Err(_) => &[],
+        }
+    }
+
+    /// What breaks the job although there is a plan.
+    pub fn job_failure(&self) -> Option<&Finding> {
+        self.figures.as_ref().ok()?;
+        first_error(&self.findings)
+    }
+
+    /// Why the reader fails, or else what to change for another count.
+    pub fn remark(&self) -> String {
+        if let Some(finding) = self.job_failure() {
+            return finding.message.clone();
+        }
+        match &self.figures {
+            Ok(figures) => figures.what_to_change.clone(),
+            Err(no_plan) => no_plan.cause_and_remedy(),
+        }
+    }
+}

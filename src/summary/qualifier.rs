@@ -1,0 +1,111 @@
+//! What must be said beside a count, since Spark could give another.
+
+use super::core_range::CoreRange;
+use super::trials::Trials;
+use crate::cancel::Cancel;
+use crate::plan::{Plan, Planner};
+use crate::settings::Settings;
+use crate::text::{counted, grouped};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Qualifier {
+    /// The count depends on cores that are assumed.
+    Cores(CoreRange),
+    /// It depends on where the simulated replicas lie.
+    Replicas(Trials),
+    /// It depends on which of Spark's listing threads finishes first.
+    ListingOrder(Trials),
+}
+
+impl Qualifier {
+    pub(super) fn all_of(
+        planner: &Planner,
+        plan: &Plan,
+        settings: &Settings,
+        cancel: &Cancel,
+    ) -> Vec<Self> {
+        let cores = CoreRange::of(planner, plan, settings, cancel);
+        let replicas = Trials::of_replicas(planner, plan, settings, cancel);
+        let orders = Trials::of_orders(planner, plan, settings, cancel);
+        let candidates = [
+            cores.map(Self::Cores),
+            replicas.map(Self::Replicas),
+            orders.map(Self::ListingOrder),
+        ];
+        candidates.into_iter().flatten().collect()
+    }
+
+    /// A few words, to stand on the count's line.
+    pub fn short(&self) -> String {
+        match self {
+            Self::Cores(range) => short_for_cores(range),
+            Self::Replicas(trials) => short_for_trials(trials, "other replicas"),
+            Self::ListingOrder(trials) => short_for_trials(trials, "other listing orders"),
+        }
+    }
+
+    /// Whole sentences.
+    pub fn full(&self) -> String {
+        match self {
+            Self::Cores(range) => full_for_cores(range),
+            Self::Replicas(trials) => format!(
+                "The replicas are simulated, and the real ones can give another count. {}",
+                what_trials_gave(trials, "other seed")
+            ),
+            Self::ListingOrder(trials) => format!(
+                "Spark lists these files on several threads, so the count can change from run to run. {}",
+                what_trials_gave(trials, "other order")
+            ),
+        }
+    }
+}
+
+fn short_for_cores(range: &CoreRange) -> String {
+    let assuming = format!("assuming {}", counted(range.assumed, "core"));
+    match range.most {
+        Some(most) if most == range.fewest => assuming,
+        Some(most) => format!(
+            "{assuming}; same for {}–{}",
+            grouped(range.fewest),
+            grouped(most)
+        ),
+        None => format!("{assuming}; same for {} or more", grouped(range.fewest)),
+    }
+}
+
+fn full_for_cores(range: &CoreRange) -> String {
+    let cores = match range.most {
+        Some(most) if most == range.fewest => counted(most, "core"),
+        Some(most) => format!("{} to {} cores", grouped(range.fewest), grouped(most)),
+        None => format!("{} cores or more", grouped(range.fewest)),
+    };
+    let further = if range.is_complete {
+        ""
+    } else {
+        ", and perhaps for others"
+    };
+    format!("This count holds for {cores}{further}. Give --cores for what the job really has.")
+}
+
+fn short_for_trials(trials: &Trials, others: &str) -> String {
+    if trials.fewest == trials.most {
+        return format!("may differ with {others}");
+    }
+    let fewest = grouped(trials.fewest as u64);
+    format!("{fewest}–{} with {others}", grouped(trials.most as u64))
+}
+
+fn what_trials_gave(trials: &Trials, other: &str) -> String {
+    if trials.count == 0 {
+        return format!("There are too many files to try {other}s.");
+    }
+    let tried = format!("Trials of this and {}", counted(trials.count, other));
+    if trials.fewest == trials.most {
+        return format!("{tried} gave the same count, but that is too few to be sure.");
+    }
+    format!(
+        "{tried} gave {} to {} partitions.",
+        grouped(trials.fewest as u64),
+        grouped(trials.most as u64)
+    )
+}

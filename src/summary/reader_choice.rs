@@ -1,0 +1,78 @@
+//! The readers to plan: those that were asked for, or else those that the files call for.
+
+use strum::VariantArray;
+
+use super::file_format::{FileFormat, UsualFile};
+use crate::listing::InputTree;
+use crate::settings::{Reader, SparkVersion};
+
+pub struct ReaderChoice {
+    /// Never empty.
+    pub readers: Vec<Reader>,
+    reason: Reason,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reason {
+    Asked,
+    Suffix(FileFormat),
+    KeyFolders,
+    /// Neither the names nor the folders point to a DataFrame reader.
+    PlainFiles,
+}
+
+impl ReaderChoice {
+    pub fn new(asked: &[Reader], tree: &InputTree, version: SparkVersion) -> Self {
+        if !asked.is_empty() {
+            return Self {
+                readers: asked.to_vec(),
+                reason: Reason::Asked,
+            };
+        }
+        let usual = UsualFile::of(tree);
+        let reason = if usual.format.is_binary() {
+            Reason::Suffix(usual.format)
+        } else if usual.is_in_key_folder {
+            Reason::KeyFolders
+        } else {
+            Reason::PlainFiles
+        };
+        let reader = usual.format.dataframe_reader();
+        let readers = if reason == Reason::PlainFiles {
+            Reader::HEADLINE.to_vec()
+        } else if reader.first_version() <= version {
+            vec![reader]
+        } else {
+            vec![Reader::Text]
+        };
+        Self { readers, reason }
+    }
+
+    pub fn is_from_files(&self) -> bool {
+        self.reason != Reason::Asked
+    }
+
+    /// Why the reader is not the usual pair, where nobody asked for it.
+    pub fn note(&self) -> Option<String> {
+        let cause = match self.reason {
+            Reason::Asked | Reason::PlainFiles => return None,
+            Reason::Suffix(format) => format!("{} files", format.name()),
+            Reason::KeyFolders => "key=value folders".to_owned(),
+        };
+        let reader = self.readers[0].name();
+        Some(format!(
+            "{reader} was chosen for the {cause}; --api picks another."
+        ))
+    }
+}
+
+/// The readers that the files call for, in the newest Spark.
+pub fn default_readers(tree: &InputTree) -> Vec<Reader> {
+    ReaderChoice::new(&[], tree, SparkVersion::default()).readers
+}
+
+/// Every reader that a release has.
+pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
+    let readers = Reader::VARIANTS.iter().copied();
+    readers.filter(move |reader| reader.first_version() <= version)
+}

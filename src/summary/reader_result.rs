@@ -1,0 +1,100 @@
+//! One reader's plan, or why it has none, with its findings.
+
+use super::headline::{Headline, Verdict};
+use super::qualifier::Qualifier;
+use crate::findings::{Finding, Severity};
+use crate::listing::FileTotals;
+use crate::plan::{NoPlan, Plan, Stats};
+use crate::settings::Reader;
+
+/// A plan with what is said of it. Some of that takes a pass over the files, for which a frame has no time.
+pub struct PlanSummary {
+    pub plan: Plan,
+    pub stats: Stats,
+    /// The files that the reader skips, apart from markers, checksums and empty ones.
+    pub left_out: FileTotals,
+    pub qualifiers: Vec<Qualifier>,
+    /// How the formula led to this count.
+    pub why: String,
+    /// What to change for another count.
+    pub binds: String,
+}
+
+pub struct ReaderResult {
+    pub reader: Reader,
+    pub result: Result<PlanSummary, NoPlan>,
+    /// The worst first.
+    pub findings: Vec<Finding>,
+}
+
+impl ReaderResult {
+    pub fn summary(&self) -> Option<&PlanSummary> {
+        self.result.as_ref().ok()
+    }
+
+    pub fn planned(&self) -> Option<&PlanSummary> {
+        self.summary()
+    }
+
+    pub fn no_plan(&self) -> Option<&NoPlan> {
+        self.result.as_ref().err()
+    }
+
+    pub fn partition_count(&self) -> Option<usize> {
+        Some(self.summary()?.stats.count)
+    }
+
+    pub fn qualifiers(&self) -> &[Qualifier] {
+        self.summary().map_or(&[], |summary| &summary.qualifiers)
+    }
+
+    /// What breaks the job although there is a plan.
+    pub fn job_failure(&self) -> Option<&Finding> {
+        self.summary()?;
+        first_error(&self.findings)
+    }
+
+    pub fn late_failure(&self) -> Option<&Finding> {
+        self.job_failure()
+    }
+
+    /// Where every reader is planned, it is no fault of the files that some are the wrong ones for them.
+    pub(super) fn excuse_if_unsuited(&mut self) {
+        for finding in &mut self.findings {
+            finding.lower_if_reader_is_unsuited();
+        }
+        self.findings.sort_by_key(Finding::rank);
+    }
+
+    pub fn headline_parts(&self) -> Headline {
+        let verdict = match &self.result {
+            Ok(summary) => Verdict::Partitions(summary.stats.count),
+            Err(no_plan) => Verdict::of(no_plan),
+        };
+        Headline {
+            reader: self.reader,
+            verdict,
+            job_fails: self.job_failure().is_some(),
+        }
+    }
+
+    /// `textFile 6 partitions`.
+    pub fn headline(&self) -> String {
+        self.headline_parts().to_string()
+    }
+
+    /// `read.csv 8 partitions (assuming 2 cores; same for 1–8)`.
+    pub fn qualified_headline(&self) -> String {
+        let mut parts = vec![self.headline()];
+        for qualifier in self.qualifiers() {
+            parts.push(format!("({})", qualifier.short()));
+        }
+        parts.join(" ")
+    }
+}
+
+pub(super) fn first_error(findings: &[Finding]) -> Option<&Finding> {
+    findings
+        .iter()
+        .find(|finding| finding.severity == Severity::Error)
+}
