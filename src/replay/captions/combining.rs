@@ -1,0 +1,174 @@
+//! What each step of a combining reader did.
+
+use super::lessons;
+use super::narrator::{Caption, Compared, Narrator, place_name};
+use crate::cluster::RackId;
+use crate::plan::{Closing, CombineFormula, Decision, Place, Shortfall, Step};
+use crate::replay::moment::Moment;
+use crate::text::{counted, size};
+
+pub fn caption(narrator: &Narrator, moment: &Moment, limits: &CombineFormula) -> Caption {
+    let Some(step) = narrator.position.step() else {
+        return opening(narrator, moment);
+    };
+    let event = match step.decision {
+        Decision::Pool(pool) => return pool_begins(narrator, pool),
+        Decision::Dropped(_) => return narrator.dropped(step),
+        Decision::Closed(place, closing) => {
+            closed(narrator, step, place, closing, limits) + &lost_copies(narrator, moment)
+        }
+        Decision::TooLittle(place, shortfall, _) => {
+            too_little(narrator, step, place, shortfall, limits)
+        }
+        Decision::Cut(_) | Decision::Packed => unreachable!("a rule records its own decisions"),
+    };
+    Caption::new(event, lessons::of_step(narrator, moment, step, limits))
+}
+
+fn opening(narrator: &Narrator, moment: &Moment) -> Caption {
+    let noun = narrator.noun();
+    let files = counted(narrator.position.plan.inputs.files.len() as u64, "file");
+    let mut event = if noun == "file" {
+        format!("Spark has Hadoop group {files} into partitions.")
+    } else {
+        format!("Hadoop divides {files} into chunks, none larger than a block, and groups those.")
+    };
+    if !narrator.settings.pools.is_empty() {
+        event += " It takes one pool at a time; these bars are the first.";
+    }
+    let lesson = if moment.node_count() <= 1 {
+        format!(
+            "It would keep each partition on one node, but here all {noun}s count as lying on the same one. So it \
+             takes them in order, and closes a partition whenever one is full."
+        )
+    } else {
+        format!(
+            "To keep reads local it tries each node, then each rack, then the leftovers. A bar is a node's free \
+             {noun}s: those in no partition yet. A {noun} with copies is in several bars."
+        )
+    };
+    Caption::new(event, lesson)
+}
+
+fn pool_begins(narrator: &Narrator, pool: u16) -> Caption {
+    let event = match narrator.settings.pools.get(usize::from(pool)) {
+        Some(glob) => format!("The pool {glob} begins. The bars now count only its files."),
+        None => {
+            "The files that are in no pool come last. The bars now count only those.".to_owned()
+        }
+    };
+    let lesson =
+        "No partition mixes pools, so each has its own passes over nodes, racks and leftovers.";
+    Caption::new(event, lesson)
+}
+
+struct Minimum {
+    name: &'static str,
+    size: i64,
+}
+
+fn minimum_at(place: Place, limits: &CombineFormula) -> Minimum {
+    match place {
+        Place::Node(_) => Minimum {
+            name: "minsize.per.node",
+            size: limits.per_node.size,
+        },
+        Place::Rack(_) | Place::Leftovers => Minimum {
+            name: "minsize.per.rack",
+            size: limits.per_rack.size,
+        },
+    }
+}
+
+fn closed(
+    narrator: &Narrator,
+    step: Step,
+    place: Place,
+    closing: Closing,
+    limits: &CombineFormula,
+) -> String {
+    let plan = narrator.position.plan;
+    let bytes = plan.step_bytes(step);
+    let chunks = narrator.chunks_of(step);
+    let partition = step.made_before;
+    let taking = match place {
+        Place::Leftovers => format!("From the leftovers Hadoop takes {chunks}"),
+        _ => format!("{} takes {chunks}", place_name(plan, place)),
+    };
+    match closing {
+        Closing::Full => {
+            let Compared { size, limit } = Compared::new(bytes, limits.max_size);
+            format!("{taking}: {size}. That reaches {limit}, so it becomes P{partition}.")
+        }
+        Closing::Minimum => {
+            let minimum = minimum_at(place, limits);
+            let Compared { size, limit } = Compared::new(bytes, minimum.size);
+            format!(
+                "{taking}: {size}, all that it has. That is not full, but reaches {} ({limit}), so it becomes \
+                 P{partition}.",
+                minimum.name
+            )
+        }
+        Closing::Rest => format!(
+            "{taking}: {}. Nothing else is left, so that becomes P{partition}.",
+            size(bytes)
+        ),
+    }
+}
+
+/// A sentence with a space before it, or nothing.
+fn lost_copies(narrator: &Narrator, moment: &Moment) -> String {
+    let position = narrator.position;
+    let hosts = moment.nodes_that_lost_copies();
+    if hosts.is_empty() || !matches!(position.place(), Some(Place::Node(_))) {
+        return String::new();
+    }
+    let names = hosts
+        .iter()
+        .map(|&host| place_name(position.plan, Place::Node(host)).to_owned());
+    let nodes = narrator.list(names, "node");
+    format!(" The copies (×) on {nodes} are no longer free.")
+}
+
+fn too_little(
+    narrator: &Narrator,
+    step: Step,
+    place: Place,
+    shortfall: Shortfall,
+    limits: &CombineFormula,
+) -> String {
+    let plan = narrator.position.plan;
+    let bytes = plan.step_bytes(step);
+    let name = place_name(plan, place);
+    let chunks = narrator.chunks_of(step);
+    let subject = if plan.step_chunks(step).len() == 1 {
+        "It"
+    } else {
+        "They"
+    };
+    let ending = if subject == "It" { "s" } else { "" };
+    let outcome = match place {
+        Place::Node(_) => format!("{subject} stay{ending} free."),
+        _ => format!("{subject} join{ending} the leftovers."),
+    };
+    if bytes == 0 && place == Place::Rack(RackId::DEFAULT) {
+        return format!(
+            "An empty file has no block and so no node. Hadoop puts {chunks} in a made-up rack, {name}. {outcome}"
+        );
+    }
+    let minimum = minimum_at(place, limits);
+    let reason = match shortfall {
+        Shortfall::BelowMinimum => {
+            let Compared { size, limit } = Compared::new(bytes, minimum.size);
+            format!("{size}, less than {} ({limit})", minimum.name)
+        }
+        _ if limits.max_size == 0 => {
+            format!("{}, but nothing is full without a maximum", size(bytes))
+        }
+        Shortfall::BelowMaximum | Shortfall::NodeHasOne => {
+            let Compared { size, limit } = Compared::new(bytes, limits.max_size);
+            format!("{size}, short of {limit}")
+        }
+    };
+    format!("{name} has {chunks} free: {reason}. {outcome}")
+}

@@ -1,0 +1,144 @@
+//! The rule behind a step of a combining reader. Each step tells the one that is most likely to puzzle at that point.
+
+use super::narrator::{Narrator, place_name};
+use crate::plan::{Closing, CombineFormula, Decision, Place, Shortfall, Step};
+use crate::replay::moment::Moment;
+use crate::text::{counted, size};
+
+/// An example is looked for among this many of a step's chunks.
+const CHUNKS_SEARCHED: usize = 20;
+
+pub fn of_step(
+    narrator: &Narrator,
+    moment: &Moment,
+    step: Step,
+    limits: &CombineFormula,
+) -> String {
+    let lesson = match narrator.position.place() {
+        Some(place @ Place::Node(_)) => of_node(narrator, moment, step, place, limits),
+        Some(place @ Place::Rack(_)) => Some(of_rack(narrator, moment, step, place)),
+        Some(Place::Leftovers) => Some(of_leftovers(narrator, step)),
+        None => None,
+    };
+    lesson.unwrap_or_default()
+}
+
+fn of_node(
+    narrator: &Narrator,
+    moment: &Moment,
+    step: Step,
+    place: Place,
+    limits: &CombineFormula,
+) -> Option<String> {
+    let name = place_name(narrator.position.plan, place);
+    if let Decision::TooLittle(_, Shortfall::NodeHasOne, _) = step.decision {
+        return Some(format!(
+            "That reaches minsize.per.node, but the minimum counts only for a node with no partition, and {name} has one."
+        ));
+    }
+    if moment.node_count() == 1 {
+        return past_the_maximum(narrator, step, limits);
+    }
+    if moment.begins_pass() {
+        return Some(format!(
+            "Why is {name} first? Hadoop visits nodes in the order of a Java hash map of their names, not by size or rack."
+        ));
+    }
+    let round = moment.visit_count(place);
+    if round > 1 {
+        return Some(format!(
+            "Why {name} again? This is round {round}. A node that filled a partition gets another turn; one that fell \
+             short does not."
+        ));
+    }
+    if step.partition().is_none() {
+        return taken_by_others(moment, place, name).or_else(|| first_block(narrator, step, name));
+    }
+    let waits = format!(
+        "A node makes one partition a turn, to spread the tasks. The rest of {name} waits for the next round."
+    );
+    let has_rest = moment.free(place) > 0;
+    if has_rest && step.made_before > 0 {
+        return Some(waits);
+    }
+    past_the_maximum(narrator, step, limits)
+        .or_else(|| first_block(narrator, step, name))
+        .or(has_rest.then_some(waits))
+}
+
+fn past_the_maximum(narrator: &Narrator, step: Step, limits: &CombineFormula) -> Option<String> {
+    let bytes = narrator.position.plan.step_bytes(step);
+    if limits.max_size <= 0 || bytes <= limits.max_size as u64 {
+        return None;
+    }
+    Some(format!(
+        "Why past the maximum? Hadoop adds a whole {}, and only then checks the size.",
+        narrator.noun()
+    ))
+}
+
+fn taken_by_others(moment: &Moment, place: Place, name: &str) -> Option<String> {
+    let at_start = moment.free_at_start(place);
+    if at_start == moment.free(place) {
+        return None;
+    }
+    Some(format!(
+        "{name} began with {}, but nodes before it took the rest through their own copies. So the order matters.",
+        size(at_start)
+    ))
+}
+
+fn first_block(narrator: &Narrator, step: Step, name: &str) -> Option<String> {
+    let plan = narrator.position.plan;
+    for chunk in plan.step_chunks(step).take(CHUNKS_SEARCHED) {
+        let blocks = plan.placement.blocks(plan.file(chunk)).count();
+        if blocks > 1 && chunk.length == plan.inputs.sizes[chunk.input] {
+            return Some(format!(
+                "A file that stays whole counts only where its first block lies. {} has {}, and {name} holds the first.",
+                narrator.path(chunk),
+                counted(blocks, "block")
+            ));
+        }
+    }
+    None
+}
+
+fn of_rack(narrator: &Narrator, moment: &Moment, step: Step, place: Place) -> String {
+    let name = place_name(narrator.position.plan, place);
+    let noun = narrator.noun();
+    let round = moment.visit_count(place);
+    if moment.begins_pass() {
+        "No node can make another partition, so the racks take turns, also in hash order."
+            .to_owned()
+    } else if round > 1 {
+        format!(
+            "Why {name} again? This is round {round}. A rack that filled a partition gets another turn."
+        )
+    } else if step.partition().is_some() {
+        format!(
+            "A rack has the free {noun}s of all its nodes, so it can fill a partition that none of them could."
+        )
+    } else {
+        format!(
+            "Unlike a node, a rack does not leave its {noun}s free: a later rack cannot have them, and is skipped if \
+             it has no others."
+        )
+    }
+}
+
+fn of_leftovers(narrator: &Narrator, step: Step) -> String {
+    let position = narrator.position;
+    if !matches!(step.decision, Decision::Closed(_, Closing::Rest)) {
+        return "The leftovers are taken in the order in which the racks left them, wherever they lie."
+            .to_owned();
+    }
+    let mut lesson =
+        "The last partition takes what remains, however small and wherever it lies.".to_owned();
+    if position.at() == position.last() {
+        lesson += &format!(
+            " That makes {}.",
+            counted(position.made() as u64, "partition")
+        );
+    }
+    lesson
+}

@@ -1,0 +1,355 @@
+//! The picture of a combining reader: the nodes in their racks, and then the racks and the leftovers.
+
+use ratatui::style::Style;
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
+
+use super::bar::{Fill, Scale, Stretch};
+use super::chart::{AxisLabel, Body, Margins, Row, spaced, window};
+use super::props::{Picture, Props};
+use crate::cluster::HostId;
+use crate::plan::{CombineFormula, Place};
+use crate::replay::{Moment, Pass, Portion, Position, Rack, place_name};
+use crate::text::{counted, fit_path, printable, size};
+
+/// A bar shows at most this many full partitions, so that one is still large enough to see.
+const MOST_PARTITIONS_A_BAR: u64 = 3;
+
+pub struct ClusterView<'a> {
+    props: &'a Props<'a>,
+    moment: &'a Moment<'a>,
+    scale: Scale,
+    margins: Margins,
+    bar_width: u16,
+}
+
+impl<'a> ClusterView<'a> {
+    pub fn new(props: &'a Props, moment: &'a Moment, limits: &CombineFormula, width: u16) -> Self {
+        let margins = margins(props, moment, width);
+        Self {
+            props,
+            moment,
+            scale: scale(props, moment, limits),
+            margins,
+            bar_width: margins.bar_width(width),
+        }
+    }
+
+    /// The rows that would show every node, and every rack, with the heading.
+    pub fn rows_wanted(&self) -> usize {
+        1 + self.moment.node_count().max(self.moment.racks().len() + 1)
+    }
+
+    pub fn picture(&self, room: usize) -> Picture {
+        let height = if self.rows_wanted() * 2 <= room {
+            self.rows_wanted() * 2 - 1
+        } else {
+            self.rows_wanted().min(room)
+        };
+        let below_heading = height.saturating_sub(1);
+        let mut rows = vec![];
+        if self.moment.position.pass() == Some(Pass::Nodes) {
+            rows.push(self.heading("node"));
+            rows.extend(self.nodes(below_heading));
+        } else {
+            rows.push(self.heading("rack"));
+            rows.extend(self.racks(below_heading));
+        }
+        rows.resize_with(height, Row::default);
+        Picture {
+            rows,
+            margins: self.margins,
+        }
+    }
+
+    /// The latest partitions, against the same scale as the places above them.
+    pub fn partitions(&self, room: usize) -> Picture {
+        let position = self.moment.position;
+        let shown = position.made().saturating_sub(room)..position.made();
+        let row = |partition: usize| Row {
+            name_style: self.props.theme.partition(partition),
+            body: Body::Bar(
+                self.props.contents(partition, self.bar_width),
+                self.scale.clone(),
+            ),
+            figure: size(self.props.plan.sizes()[partition]),
+            note: self.props.faint(self.maker(partition)),
+            ..Row::named(format!("P{partition}"))
+        };
+        let rows = shown.map(row).collect();
+        let has_room = self.props.plan.partition_count() * 2 <= room;
+        Picture {
+            rows: if has_room { spaced(rows, room) } else { rows },
+            margins: self.margins,
+        }
+    }
+
+    fn maker(&self, partition: usize) -> String {
+        let place = Position::of_partition(self.props.plan, partition).place();
+        let name = place.map_or("", |place| place_name(self.props.plan, place));
+        fit_path(name, 10)
+    }
+
+    fn heading(&self, kind: &str) -> Row {
+        let mut labels = vec![];
+        if let Some(limit) = self.scale.limit {
+            labels.push(AxisLabel {
+                at: limit,
+                mark: "┆",
+                text: format!("full at {}", size(limit)),
+            });
+        }
+        for &minimum in &self.scale.ticks {
+            labels.push(AxisLabel {
+                at: minimum,
+                mark: ":",
+                text: "min".to_owned(),
+            });
+        }
+        let is_grouped = kind == "node";
+        Row {
+            group: if is_grouped { " " } else { "" }.to_owned(),
+            body: Body::Axis(labels, self.scale.clone()),
+            figure: "free".to_owned(),
+            note: self.props.faint("turn"),
+            ..Row::named(kind)
+        }
+    }
+
+    fn nodes(&self, room: usize) -> Vec<Row> {
+        let racks: Vec<&Rack> = self
+            .moment
+            .racks()
+            .iter()
+            .filter(|rack| !rack.hosts.is_empty())
+            .collect();
+        let count = self.moment.node_count();
+        if count > room {
+            return self.nodes_by_rack(&racks, room);
+        }
+        let is_spaced = count * 2 <= room;
+        let mut rows = vec![];
+        for rack in racks {
+            for index in 0..rack.hosts.len() {
+                rows.push(self.node(rack, index, index == 0));
+                if is_spaced {
+                    let bracket = if index + 1 < rack.hosts.len() {
+                        '│'
+                    } else {
+                        ' '
+                    };
+                    rows.push(Row {
+                        group: self.group("", bracket),
+                        ..Row::default()
+                    });
+                }
+            }
+        }
+        rows
+    }
+
+    /// The current rack shows its nodes around the current one, and every other rack is one row.
+    fn nodes_by_rack(&self, racks: &[&Rack], room: usize) -> Vec<Row> {
+        let focus = self.focus();
+        let index_in = |rack: &Rack| {
+            rack.hosts
+                .iter()
+                .position(|&host| Some(Place::Node(host)) == focus)
+        };
+        let open = racks
+            .iter()
+            .position(|rack| index_in(rack).is_some())
+            .unwrap_or(0);
+        let hosts = racks[open].hosts.len();
+
+        // One row says what is out of view.
+        let room = room.saturating_sub(1).max(1);
+        let for_nodes = room.saturating_sub(racks.len() - 1).max(room.div_ceil(2));
+        let nodes = window(hosts, index_in(racks[open]).unwrap_or(0), for_nodes);
+        let shown = window(racks.len(), open, room - nodes.len() + 1);
+        let mut rows = vec![];
+        for index in shown.clone() {
+            if index == open {
+                rows.extend(
+                    nodes
+                        .clone()
+                        .map(|node| self.node(racks[open], node, node == nodes.start)),
+                );
+            } else {
+                rows.push(self.closed_rack(racks[index]));
+            }
+        }
+        rows.push(Row::remark(format!(
+            "{} of {} in this rack; {} of {}",
+            nodes.len(),
+            counted(hosts as u64, "node"),
+            shown.len(),
+            counted(racks.len() as u64, "rack")
+        )));
+        rows
+    }
+
+    /// The place to keep in view.
+    fn focus(&self) -> Option<Place> {
+        self.moment.position.place().or(self.moment.next_place())
+    }
+
+    fn node(&self, rack: &Rack, index: usize, names_rack: bool) -> Row {
+        let last = rack.hosts.len() - 1;
+        let bracket = match index {
+            _ if last == 0 => '─',
+            0 => '┌',
+            _ if index == last => '└',
+            _ => '│',
+        };
+        let rack_name = if names_rack {
+            self.name(Place::Rack(rack.id))
+        } else {
+            ""
+        };
+        Row {
+            group: self.group(rack_name, bracket),
+            ..self.place(Place::Node(rack.hosts[index]))
+        }
+    }
+
+    fn group(&self, rack_name: &str, bracket: char) -> String {
+        let room = usize::from(self.margins.group) - 2;
+        format!("{} {bracket}", fit_path(rack_name, room))
+    }
+
+    /// A small column for each node, or for the fullest of each few.
+    fn closed_rack(&self, rack: &Rack) -> Row {
+        let most = self.moment.most_held().max(1) as f64;
+        let level = |hosts: &[HostId]| {
+            let free = hosts
+                .iter()
+                .map(|&host| self.moment.free(Place::Node(host)));
+            free.max().unwrap_or(0) as f64 / most
+        };
+        let per_column = rack
+            .hosts
+            .len()
+            .div_ceil(usize::from(self.bar_width).max(1));
+        Row {
+            group: self.group(self.name(Place::Rack(rack.id)), '▸'),
+            body: Body::Levels(rack.hosts.chunks(per_column).map(level).collect()),
+            figure: size(self.moment.free(Place::Rack(rack.id))),
+            note: self.props.faint(counted(rack.hosts.len() as u64, "node")),
+            ..Row::default()
+        }
+    }
+
+    fn racks(&self, room: usize) -> Vec<Row> {
+        let racks = self.moment.racks();
+        let focus = self.focus();
+        let current = racks
+            .iter()
+            .position(|rack| Some(Place::Rack(rack.id)) == focus);
+        let is_cut = racks.len() + 1 > room;
+        let for_racks = room.saturating_sub(1 + usize::from(is_cut)).max(1);
+        let shown = window(racks.len(), current.unwrap_or(0), for_racks);
+        let mut rows: Vec<Row> = racks[shown.clone()]
+            .iter()
+            .map(|rack| self.place(Place::Rack(rack.id)))
+            .collect();
+        rows.push(self.place(Place::Leftovers));
+        if is_cut {
+            let all = counted(racks.len() as u64, "rack");
+            rows.push(Row::remark(format!("{} of {all}", shown.len())));
+        }
+        spaced(rows, room)
+    }
+
+    fn name(&self, place: Place) -> &'a str {
+        place_name(self.props.plan, place)
+    }
+
+    fn place(&self, place: Place) -> Row {
+        let is_current = self.moment.position.place() == Some(place);
+        let portions = self.moment.portions(place).into_iter();
+        let stretches = portions.map(|portion| self.stretch(portion, is_current));
+        Row {
+            is_current,
+            body: Body::Bar(stretches.collect(), self.scale.clone()),
+            figure: size(self.moment.free(place)),
+            note: self.note(place, is_current),
+            ..Row::named(self.name(place))
+        }
+    }
+
+    fn stretch(&self, portion: Portion, is_current: bool) -> Stretch {
+        let theme = self.props.theme;
+        let (fill, style) = match self.moment.position.partition() {
+            _ if !portion.is_taken && is_current => (Fill::Light, Style::new()),
+            _ if !portion.is_taken => (Fill::Light, theme.faint()),
+            Some(partition) if is_current => (Fill::Solid, theme.partition(partition)),
+            Some(partition) => (Fill::Crossed, theme.partition(partition)),
+            None => (Fill::Crossed, theme.faint()),
+        };
+        match portion.chunk {
+            Some(chunk) => self.props.stretch(chunk, fill, style),
+            None => Stretch::new(portion.bytes, fill, style),
+        }
+    }
+
+    /// How a place's latest turn went, or when its first comes.
+    fn note(&self, place: Place, is_current: bool) -> Span<'static> {
+        let Some(latest) = self.moment.latest_visit(place) else {
+            return match self.moment.next_visit(place) {
+                Some(at) => self.props.faint(format!("at step {at}")),
+                None => self.props.faint("skipped"),
+            };
+        };
+        match latest.partition() {
+            Some(partition) if is_current => self.props.arrow_to(partition),
+            Some(partition) => Span::styled(
+                format!("made P{partition}"),
+                self.props.theme.partition(partition),
+            ),
+            None if is_current => Span::styled("too little", Style::new().bold()),
+            None => self.props.faint("too little"),
+        }
+    }
+}
+
+fn margins(props: &Props, moment: &Moment, width: u16) -> Margins {
+    let columns = |place| printable(place_name(props.plan, place)).width();
+    let mut rack_name = 0;
+    let mut node_name = "node".len();
+    for rack in moment.racks().iter().filter(|rack| !rack.hosts.is_empty()) {
+        rack_name = rack_name.max(columns(Place::Rack(rack.id)));
+        for &host in &rack.hosts {
+            node_name = node_name.max(columns(Place::Node(host)));
+        }
+    }
+    let most = usize::from(width / 6).max(5);
+    Margins {
+        group: rack_name.clamp(5, most) as u16 + 2,
+        name: node_name.clamp(5, most) as u16,
+        has_notes: true,
+    }
+}
+
+fn scale(props: &Props, moment: &Moment, limits: &CombineFormula) -> Scale {
+    let limit = props.plan.formula.size_limit();
+    let held = moment.most_held().max(props.replay.largest_partition);
+    let minimum = match moment.position.pass() {
+        Some(Pass::Nodes) => limits.per_node.size,
+        Some(Pass::Racks) => limits.per_rack.size,
+        Some(Pass::Leftovers) | None => 0,
+    };
+    let minimum = minimum.max(0) as u64;
+    let most = match limit {
+        Some(limit) => held.clamp(
+            limit.saturating_add(limit / 4 + 1),
+            limit.saturating_mul(MOST_PARTITIONS_A_BAR),
+        ),
+        None => held.max(minimum.saturating_add(minimum / 4 + 1)),
+    };
+    Scale {
+        most,
+        limit,
+        ticks: if minimum > 0 { vec![minimum] } else { vec![] },
+    }
+}
