@@ -3,61 +3,83 @@
 use std::io::Write;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 
 use super::args::{Format, Watch};
 use super::complain;
 use crate::cancel::Cancel;
+use crate::platform;
 use crate::report::watch::Status;
+use crate::settings::Settings;
 use crate::source::{Pace, Progress, Update};
 use crate::summary::Analyzer;
 
 pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
-    let question = &args.question;
-    let (settings, readers, thresholds) = (
-        question.settings()?,
-        question.readers(),
-        question.thresholds(),
-    );
+    let mut log = Log {
+        args,
+        settings: args.question.settings()?,
+        has_started: false,
+        latest: None,
+    };
+    let source = args.question.input.source()?;
     // A log wants fewer lines than a screen wants frames.
     let pace = Pace {
         quiet: Duration::from_millis(100),
         patience: Duration::from_secs(1),
         poll: args.poll,
     };
-    let (stop, mut has_started, mut printed, mut result) = (Cancel::default(), false, None, Ok(()));
-    let mut print = |Update { tree, liveness }| {
-        let tree = match tree {
+    // The next write would show that the reader has gone, but the next change may never come.
+    platform::on_output_closed(|| std::process::exit(0));
+    let stop = Cancel::default();
+    let mut result = Ok(());
+    source.follow(pace, &Progress::default(), &stop, |update| {
+        result = log.print(update, out);
+        if result.is_err() {
+            stop.request();
+        }
+    });
+    result
+}
+
+struct Log<'a> {
+    args: &'a Watch,
+    settings: Settings,
+    has_started: bool,
+    latest: Option<Line>,
+}
+
+#[derive(PartialEq)]
+struct Line {
+    /// Of the input alone, so that a change beside what a glob matches gives no new line.
+    fingerprint: u64,
+    status: Status,
+}
+
+impl Log<'_> {
+    /// Input that cannot be read is an error at the start. Later it is only reported, since it may come back.
+    fn print(&mut self, update: Update, out: &mut impl Write) -> Result<()> {
+        let tree = match update.tree {
             Ok(tree) => tree,
-            Err(error) if !has_started => return Err(anyhow!(error)),
+            Err(error) if !self.has_started => bail!(error),
             Err(error) => {
                 complain(&error);
-                printed = None;
+                self.latest = None;
                 return Ok(());
             }
         };
-        let analysis = Analyzer::new(tree).analyze(&readers, &settings, &Cancel::default());
-        let status = Status::of(
-            &analysis,
-            &thresholds.breaches(&analysis, &readers),
-            liveness.why_polling(),
-        );
-        // A change beside what a glob matches is no change to its input.
-        let state = (analysis.tree.fingerprint(), status);
-        if printed.as_ref() != Some(&state) {
-            state.1.write(args.format == Format::Json, out)?;
-            (has_started, printed) = (true, Some(state));
+        let question = &self.args.question;
+        let readers = question.readers();
+        let analysis = Analyzer::new(tree).analyze(&readers, &self.settings, &Cancel::default());
+        let breaches = question.thresholds().breaches(&analysis, &readers);
+        let line = Line {
+            fingerprint: analysis.tree.fingerprint(),
+            status: Status::of(&analysis, &breaches, update.liveness.why_polling()),
+        };
+        if self.latest.as_ref() != Some(&line) {
+            line.status.write(self.args.format == Format::Json, out)?;
+            self.has_started = true;
+            self.latest = Some(line);
         }
         Ok(())
-    };
-    question
-        .input
-        .source()?
-        .follow(pace, &Progress::default(), &stop, |update| {
-            result = print(update);
-            if result.is_err() {
-                stop.request();
-            }
-        });
-    result
+    }
 }

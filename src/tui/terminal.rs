@@ -15,12 +15,16 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-use signal_hook::iterator::Signals;
 
 use super::event::Event;
+use crate::platform::{self, Signal};
 
+pub use crate::platform::request_suspend;
+
+/// The status with which Rust ends a program whose main thread panics.
 const PANIC_STATUS: i32 = 101;
+
+const UNUSABLE: &str = "cannot use the terminal; try `splitscope plan`";
 
 pub struct Terminal {
     /// Its own drop prints on failure, which panics once the terminal has hung up.
@@ -29,40 +33,17 @@ pub struct Terminal {
 }
 
 impl Terminal {
+    /// From now on, keys and signals go to `events`.
     pub fn open(uses_mouse: bool, events: &Sender<Event>) -> Result<Self> {
-        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP, SIGCONT])?;
-        // A worker's panic would leave a screen that looks live and is frozen, so any panic ends the program.
-        let report = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            // Held to the end, or the screen thread would draw another frame over the report.
-            let _screen = stdout().lock();
-            restore();
-            report(panic);
-            std::process::exit(PANIC_STATUS);
-        }));
-        let screen = ratatui::Terminal::new(CrosstermBackend::new(stdout()))
-            .context("cannot use the terminal; try `splitscope plan`")?;
+        forward_signals(events)?;
+        end_on_any_panic();
+        let screen = ratatui::Terminal::new(CrosstermBackend::new(stdout())).context(UNUSABLE)?;
         let mut terminal = Self {
             screen: ManuallyDrop::new(screen),
             uses_mouse,
         };
-        terminal
-            .enter()
-            .context("cannot use the terminal; try `splitscope plan`")?;
-
-        let (for_signals, for_input) = (events.clone(), events.clone());
-        std::thread::spawn(move || {
-            signals
-                .forever()
-                .try_for_each(|signal| for_signals.send(Event::Signal(signal)))
-        });
-        // Never joined: on a closed terminal, crossterm's read may not return.
-        std::thread::spawn(move || {
-            while let Ok(input) = crossterm::event::read() {
-                drop(for_input.send(Event::Input(input)));
-            }
-            drop(for_input.send(Event::Signal(SIGHUP)));
-        });
+        terminal.enter().context(UNUSABLE)?;
+        forward_input(events.clone());
         Ok(terminal)
     }
 
@@ -85,13 +66,12 @@ impl Terminal {
     /// A terminal that has hung up is no error: its signal is on the way.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
         match self.screen.draw(draw) {
-            Err(error) if error.raw_os_error() != Some(rustix::io::Errno::IO.raw_os_error()) => {
-                Err(error)
-            }
+            Err(error) if !platform::is_hang_up(&error) => Err(error),
             _ => Ok(()),
         }
     }
 
+    #[expect(clippy::unused_self, reason = "it needs the terminal to be open")]
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
         execute!(stdout(), CopyToClipboard::to_clipboard_from(text))
     }
@@ -99,7 +79,7 @@ impl Terminal {
     /// Returns once the shell continues the program.
     pub fn suspend(&mut self) -> io::Result<()> {
         restore();
-        signal_hook::low_level::emulate_default_handler(SIGTSTP)?;
+        platform::stop_until_continued()?;
         self.enter()
     }
 }
@@ -110,11 +90,40 @@ impl Drop for Terminal {
     }
 }
 
-/// In raw mode Ctrl-Z is only a key. The whole pipeline must stop, as it would otherwise.
-pub fn request_suspend() -> io::Result<()> {
-    Ok(rustix::process::kill_current_process_group(
-        rustix::process::Signal::TSTP,
-    )?)
+fn forward_signals(events: &Sender<Event>) -> io::Result<()> {
+    let for_signals = events.clone();
+    platform::on_signal(move |signal| send(&for_signals, Event::Signal(signal.into())))?;
+    // A program in a session of its own, as under `setsid` or `su -c`, gets no signal when its terminal closes.
+    let for_closing = events.clone();
+    platform::on_output_closed(move || send(&for_closing, Event::Signal(Signal::HANG_UP.into())));
+    Ok(())
+}
+
+/// The thread is never joined: on a closed terminal, crossterm's read may not return.
+fn forward_input(events: Sender<Event>) {
+    std::thread::spawn(move || {
+        while let Ok(input) = crossterm::event::read() {
+            send(&events, Event::Input(input));
+        }
+        send(&events, Event::Signal(Signal::HANG_UP.into()));
+    });
+}
+
+fn send(events: &Sender<Event>, event: Event) {
+    // It fails only once the explorer has ended.
+    let _ = events.send(event);
+}
+
+/// A worker's panic would otherwise leave a screen that looks live and is frozen.
+fn end_on_any_panic() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // Held to the end, or the screen thread would draw another frame over the report.
+        let _screen = stdout().lock();
+        restore();
+        report(panic);
+        std::process::exit(PANIC_STATUS);
+    }));
 }
 
 fn restore() {
@@ -127,4 +136,46 @@ fn restore() {
         cursor::Show
     );
     let _ = disable_raw_mode();
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    const IS_CHILD: &str = "SPLITSCOPE_TEST_PANICS";
+
+    /// The test runs itself again on a terminal, and that second run panics.
+    #[test]
+    fn a_workers_panic_ends_the_program_and_gives_the_terminal_back() {
+        if std::env::var_os(IS_CHILD).is_some() {
+            let (events, _receiver) = std::sync::mpsc::channel();
+            let _terminal = Terminal::open(true, &events).unwrap();
+            let _ = std::thread::spawn(|| panic!("the worker gave up")).join();
+            return;
+        }
+        let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+        let modes_before = pair.master.get_termios().unwrap().local_flags;
+        let mut command = CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["a_workers_panic_ends_the_program", "--nocapture"]);
+        command.env(IS_CHILD, "1");
+        command.env("RUST_BACKTRACE", "0");
+        let mut child = pair.slave.spawn_command(command).unwrap();
+        drop(pair.slave);
+        let mut output = String::new();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        reader.read_to_string(&mut output).unwrap();
+
+        assert_eq!(child.wait().unwrap().exit_code(), 101, "{output}");
+        assert_eq!(pair.master.get_termios().unwrap().local_flags, modes_before);
+        let mut emulator = vt100::Parser::default();
+        emulator.process(output.as_bytes());
+        let screen = emulator.screen();
+        assert!(!screen.alternate_screen());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert!(screen.contents().contains("the worker gave up"), "{output}");
+    }
 }

@@ -1,0 +1,6 @@
+//! Linux, macOS and the other Unix systems.
+
+pub mod files;
+pub mod paths;
+pub mod process;
+pub mod watching;
