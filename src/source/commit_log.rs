@@ -8,10 +8,21 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
 use crate::listing::names::COMMIT_LOG;
-use crate::listing::{CommitLog, EntryKind, Listing, PathSpec};
+use crate::listing::{CommitLog, CommittedFile, EntryId, EntryKind, FolderId, Listing, PathSpec};
+use crate::platform;
 
+/// One file of the log, named after the micro-batch that wrote it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct LogFile {
+    batch: u64,
+    /// A compact file repeats every batch before it.
+    is_compact: bool,
+    id: EntryId,
+}
+
+/// One line of such a file. Mirrors `SinkFileStatus`.
 #[derive(Deserialize)]
-struct Commit {
+struct LogLine {
     path: String,
     size: u64,
     #[serde(default, rename = "isDir")]
@@ -21,53 +32,56 @@ struct Commit {
 /// The log of the folder that the path names, if it has one.
 pub fn read(listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
     let folder = listing.find_folder(spec.single_plain_path()?)?;
-    let log = listing.as_folder(listing.child(folder, COMMIT_LOG)?)?;
-    let mut batches: Vec<(u64, bool, String)> = listing
-        .children(log)
-        .filter(|&id| listing.kind(id) == EntryKind::File && listing.size(id) > 0)
-        .filter_map(|id| {
-            let name = listing.name(id);
-            Some((
-                name.trim_end_matches(".compact").parse().ok()?,
-                name.ends_with(".compact"),
-                listing.absolute_path(id),
-            ))
-        })
-        .collect();
-    batches.sort_unstable();
-    // A compact batch repeats every batch before it.
-    let first = batches
-        .iter()
-        .rposition(|&(_, is_compact, _)| is_compact)
-        .unwrap_or(0);
-    let mut commits = vec![];
-    let read_all = batches[first..]
-        .iter()
-        .try_for_each(|(.., path)| read_batch(path, &mut commits).with_context(|| path.clone()));
-    Some(
-        read_all
-            .map(|()| commits)
-            .map_err(|error| format!("{error:#}")),
-    )
+    let log = listing.child_folder(folder, COMMIT_LOG)?;
+    Some(committed_files(listing, log).map_err(|error| format!("{error:#}")))
 }
 
-fn read_batch(path: &str, commits: &mut Vec<crate::listing::CommittedFile>) -> Result<()> {
-    let (mut reader, mut version) = (BufReader::new(File::open(path)?), String::new());
+/// Mirrors `CompactibleFileStreamLog.allFiles`.
+fn committed_files(listing: &Listing, log: FolderId) -> Result<Vec<CommittedFile>> {
+    let children = listing.children(log);
+    let mut log_files: Vec<LogFile> = children.filter_map(|id| log_file(listing, id)).collect();
+    log_files.sort_unstable();
+    let last_compact = log_files.iter().rposition(|file| file.is_compact);
+    let mut committed = vec![];
+    for file in &log_files[last_compact.unwrap_or(0)..] {
+        let path = listing.absolute_path(file.id);
+        read_log_file(&path, &mut committed).context(path)?;
+    }
+    Ok(committed)
+}
+
+fn log_file(listing: &Listing, id: EntryId) -> Option<LogFile> {
+    if listing.kind(id) != EntryKind::File || listing.size(id) == 0 {
+        return None;
+    }
+    let name = listing.name(id);
+    let compact_batch = name.strip_suffix(".compact");
+    Some(LogFile {
+        batch: compact_batch.unwrap_or(name).parse().ok()?,
+        is_compact: compact_batch.is_some(),
+        id,
+    })
+}
+
+fn read_log_file(path: &str, committed: &mut Vec<CommittedFile>) -> Result<()> {
+    let mut reader = BufReader::new(File::open(platform::native_path(path))?);
+    let mut version = String::new();
     reader.read_line(&mut version)?;
     ensure!(version.trim() == "v1", "it does not start with v1");
-    for commit in serde_json::Deserializer::from_reader(reader).into_iter::<Commit>() {
-        let commit = commit?;
-        if !commit.is_folder {
-            let path = commit
-                .path
-                .strip_prefix("file://")
-                .or(commit.path.strip_prefix("file:"))
-                .unwrap_or(&commit.path);
-            commits.push(crate::listing::CommittedFile {
-                path: percent_decode_str(path).decode_utf8_lossy().into_owned(),
-                size: commit.size,
+    for line in serde_json::Deserializer::from_reader(reader).into_iter() {
+        let line: LogLine = line?;
+        if !line.is_folder {
+            committed.push(CommittedFile {
+                path: path_of_uri(&line.path),
+                size: line.size,
             });
         }
     }
     Ok(())
+}
+
+fn path_of_uri(uri: &str) -> String {
+    let path = uri.strip_prefix("file://").or(uri.strip_prefix("file:"));
+    let decoded = percent_decode_str(path.unwrap_or(uri));
+    decoded.decode_utf8_lossy().into_owned()
 }

@@ -3,42 +3,41 @@
 use std::io;
 use std::ops::Range;
 
-use crate::listing::{EntryId, Listing, Metadata};
+use super::examine::Examined;
+use crate::ids;
+use crate::listing::EntryId;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum State {
-    Pending,
-    /// Taken from the earlier listing.
-    Trusted,
-    Examined,
-    ExaminedLink,
-    Gone,
+/// One entry of a folder.
+#[derive(Clone, Copy)]
+pub enum Found<'a> {
+    /// It is as the earlier listing has it.
+    Trusted(EntryId),
+    Examined {
+        name: &'a str,
+        examined: Examined,
+        /// The entry of this name in the earlier listing.
+        earlier: Option<EntryId>,
+    },
 }
 
 enum Part {
     /// Entries of the earlier listing, which are not copied until the new one is put together.
     Trusted(Range<EntryId>),
-    Named {
-        name_len: u32,
-        state: State,
-        item: Metadata,
-        earlier: Option<EntryId>,
-    },
+    Named(Named),
 }
 
-pub struct Found<'a> {
-    pub name: &'a str,
-    pub state: State,
-    pub item: Metadata,
-    pub earlier: Option<EntryId>,
+struct Named {
+    name_length: u32,
+    earlier: Option<EntryId>,
+    /// `None` until it is examined, and afterwards if it is gone.
+    examined: Option<Examined>,
 }
 
 #[derive(Default)]
 pub struct Batch {
+    /// The names of the named parts, end to end.
     names: String,
     parts: Vec<Part>,
-    /// An error that leaves the folder's contents unknown.
-    pub error: Option<io::Error>,
 }
 
 impl Batch {
@@ -54,22 +53,22 @@ impl Batch {
         }
     }
 
-    pub fn push(
-        &mut self,
-        Found {
-            name,
-            state,
-            item,
-            earlier,
-        }: Found,
-    ) {
+    /// Adds a name for [`Self::examine`].
+    pub fn push_pending(&mut self, name: &str, earlier: Option<EntryId>) {
+        self.push_named(name, earlier, None);
+    }
+
+    pub fn push_examined(&mut self, name: &str, examined: Examined) {
+        self.push_named(name, None, Some(examined));
+    }
+
+    fn push_named(&mut self, name: &str, earlier: Option<EntryId>, examined: Option<Examined>) {
         self.names.push_str(name);
-        self.parts.push(Part::Named {
-            name_len: name.len() as u32,
-            state,
-            item,
+        self.parts.push(Part::Named(Named {
+            name_length: name.len() as u32,
             earlier,
-        });
+            examined,
+        }));
     }
 
     /// Moves the entries to a batch of just their size, and keeps the room for the next folder.
@@ -77,111 +76,53 @@ impl Batch {
         Self {
             names: self.names.drain(..).as_str().to_owned(),
             parts: self.parts.drain(..).collect(),
-            error: self.error.take(),
         }
     }
 
-    pub fn try_for_each<'a, E>(
-        &'a self,
-        earlier: Option<&'a Listing>,
-        mut visit: impl FnMut(Found<'a>) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mut names = self.names.as_str();
-        self.parts
-            .iter()
-            .try_for_each(|part| match (part, earlier) {
-                (Part::Trusted(ids), Some(listing)) => {
-                    crate::ids::each(ids.clone()).try_for_each(|id| {
-                        visit(Found {
-                            name: listing.name(id),
-                            state: State::Trusted,
-                            item: listing.metadata(id),
-                            earlier: Some(id),
-                        })
-                    })
-                }
-                (Part::Trusted(_), None) => {
-                    unreachable!("only an earlier listing's entries are trusted")
-                }
-                (
-                    &Part::Named {
-                        name_len,
-                        state,
-                        item,
-                        earlier,
-                    },
-                    _,
-                ) => {
-                    let name;
-                    (name, names) = names.split_at(name_len as usize);
-                    if state == State::Gone {
-                        Ok(())
-                    } else {
-                        visit(Found {
-                            name,
-                            state,
-                            item,
-                            earlier,
-                        })
-                    }
-                }
-            })
-    }
-
-    /// Examines the pending names. `now` is given when what is new should be stamped as such.
+    /// Examines the pending names. An error leaves the folder's contents unknown.
     pub fn examine(
         &mut self,
-        now: Option<u32>,
-        examine: impl Fn(&str) -> io::Result<Option<(Metadata, bool)>>,
-    ) {
+        examine: impl Fn(&str) -> io::Result<Option<Examined>>,
+    ) -> io::Result<()> {
         let mut names = self.names.as_str();
         for part in &mut self.parts {
-            let Part::Named {
-                name_len,
-                state,
-                item,
-                earlier,
-            } = part
-            else {
-                continue;
-            };
-            let name;
-            (name, names) = names.split_at(*name_len as usize);
-            if *state != State::Pending {
-                continue;
+            let Part::Named(named) = part else { continue };
+            let name = take_name(&mut names, named);
+            if named.examined.is_none() {
+                named.examined = examine(name)?;
             }
-            let Some((fresh, is_link)) = examine(name)
-                .map_err(|error| self.error = Some(error))
-                .ok()
-                .flatten()
-            else {
-                *state = State::Gone;
-                continue;
-            };
-            let (arrived, changed) = match (now, earlier) {
-                (None, _) => (fresh.arrived, 0),
-                (Some(now), None) => (now, now),
-                (Some(now), Some(_)) => (
-                    item.arrived,
-                    if fresh.size == item.size {
-                        item.changed
-                    } else {
-                        now
-                    },
-                ),
-            };
-            (*item, *state) = (
-                Metadata {
-                    arrived,
-                    changed,
-                    ..fresh
-                },
-                if is_link {
-                    State::ExaminedLink
-                } else {
-                    State::Examined
-                },
-            );
         }
+        Ok(())
     }
+
+    /// Visits the entries that are not gone.
+    pub fn try_for_each<E>(&self, mut visit: impl FnMut(Found) -> Result<(), E>) -> Result<(), E> {
+        let mut names = self.names.as_str();
+        for part in &self.parts {
+            match part {
+                Part::Trusted(run) => {
+                    for id in ids::each(run.clone()) {
+                        visit(Found::Trusted(id))?;
+                    }
+                }
+                Part::Named(named) => {
+                    let name = take_name(&mut names, named);
+                    if let Some(examined) = named.examined {
+                        visit(Found::Examined {
+                            name,
+                            examined,
+                            earlier: named.earlier,
+                        })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn take_name<'a>(names: &mut &'a str, named: &Named) -> &'a str {
+    let (name, rest) = names.split_at(named.name_length as usize);
+    *names = rest;
+    name
 }

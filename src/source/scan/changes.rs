@@ -1,7 +1,8 @@
 //! The names that events have pointed at since the last scan. Events only say where to look: the scan is the truth.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+
+use super::paths::join;
 
 /// Past this many names, examining everything is cheaper than remembering them.
 const MAX_NAMES: usize = 50_000;
@@ -10,13 +11,14 @@ const MAX_NAMES: usize = 50_000;
 pub struct Changes {
     /// Nothing from the earlier listing can be trusted.
     pub everything: bool,
-    /// Events were lost, so neither can the watches.
+    /// Events were lost, so the watches cannot be trusted either.
     pub lost: bool,
-    folders: HashMap<String, HashSet<String>>,
-    count: usize,
+    names_by_folder: HashMap<String, HashSet<String>>,
+    name_count: usize,
 }
 
 impl Changes {
+    /// A look at everything that no event called for.
     pub fn sweep() -> Self {
         Self {
             everything: true,
@@ -24,25 +26,27 @@ impl Changes {
         }
     }
 
-    /// A look at everything that no event called for.
     pub fn is_sweep(&self) -> bool {
-        self.everything && !self.lost && self.count == 0
+        self.everything && !self.lost && self.name_count == 0
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.everything && self.count == 0
+        !self.everything && self.name_count == 0
     }
 
-    pub fn add(&mut self, path: &Path) {
-        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), self.lost) else {
+    pub fn add(&mut self, path: &str) {
+        if self.lost {
+            return;
+        }
+        let Some((folder, name)) = path.trim_end_matches('/').rsplit_once('/') else {
             return;
         };
-        let names = self
-            .folders
-            .entry(folder.to_string_lossy().into_owned())
-            .or_default();
-        self.count += usize::from(names.insert(name.to_string_lossy().into_owned()));
-        if self.count > MAX_NAMES {
+        let folder = if folder.is_empty() { "/" } else { folder };
+        let names = self.names_by_folder.entry(folder.to_owned()).or_default();
+        if names.insert(name.to_owned()) {
+            self.name_count += 1;
+        }
+        if self.name_count > MAX_NAMES {
             self.lose();
         }
     }
@@ -56,14 +60,11 @@ impl Changes {
     }
 
     pub fn names_in(&self, folder: &str) -> Option<&HashSet<String>> {
-        self.folders.get(folder)
+        self.names_by_folder.get(folder)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = String> {
-        self.folders.iter().flat_map(|(folder, names)| {
-            names
-                .iter()
-                .map(move |name| super::read::join(folder, name))
-        })
+        let folders = self.names_by_folder.iter();
+        folders.flat_map(|(folder, names)| names.iter().map(|name| join(folder, name)))
     }
 }

@@ -1,82 +1,81 @@
 //! Asks the system what a name is.
 
+use std::ffi::OsStr;
 use std::io::{self, ErrorKind};
-use std::os::fd::BorrowedFd;
 
-use rustix::fs::{AtFlags, FileType, Stat, statat};
+use crate::listing::EntryKind;
+use crate::platform::{self, FileKind, FileMark, FileStatus, OpenFolder};
 
-use crate::listing::{EntryKind, Metadata};
+/// What a name leads to.
+#[derive(Clone, Copy, Default)]
+pub struct Examined {
+    pub kind: EntryKind,
+    pub size: u64,
+    pub mark: FileMark,
+    /// Whether it leads there through a link.
+    pub is_link: bool,
+}
 
-/// Device and inode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Identity(i128, i128);
-
-impl Identity {
-    /// The fields' types differ between systems.
-    pub fn of(stat: &Stat) -> Self {
-        Self(stat.st_dev.into(), stat.st_ino.into())
+impl Examined {
+    fn of(status: FileStatus) -> Self {
+        let kind = match status.kind {
+            FileKind::Folder => EntryKind::Folder,
+            FileKind::File | FileKind::Link => EntryKind::File,
+        };
+        Self {
+            kind,
+            size: status.size,
+            mark: status.mark,
+            is_link: false,
+        }
     }
 }
 
-/// Enough to tell that a path now leads to something else, or that its file has another size.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stamp {
-    pub identity: Identity,
-    mode: u64,
-    size: u64,
+/// `None` if the name is gone.
+pub fn in_folder(folder: &OpenFolder, name: &str) -> io::Result<Option<Examined>> {
+    let name = OsStr::new(name);
+    through_link(folder.link_status(name), || folder.status(name))
 }
 
-impl Stamp {
-    pub fn at(path: &str) -> Option<Self> {
-        let stat = rustix::fs::stat(path).ok()?;
-        Some(Self {
-            identity: Identity::of(&stat),
-            mode: stat.st_mode.into(),
-            size: item_of(&stat).size,
-        })
+/// `None` if nothing is there.
+pub fn at_path(path: &str) -> io::Result<Option<Examined>> {
+    let path = platform::native_path(path);
+    through_link(platform::link_status(&path), || platform::status(&path))
+}
+
+/// A name that is not UTF-8.
+pub fn unnameable(folder: &OpenFolder, name: &OsStr) -> Examined {
+    Examined {
+        kind: EntryKind::NotUtf8,
+        size: folder.status(name).map_or(0, |status| status.size),
+        ..Examined::default()
     }
 }
 
-pub fn item_of(stat: &Stat) -> Metadata {
-    let arrived = stat.st_mtime.clamp(0, u32::MAX.into()) as u32;
-    match FileType::from_raw_mode(stat.st_mode) {
-        FileType::Directory => Metadata {
-            kind: EntryKind::Folder,
-            arrived,
-            ..Metadata::default()
-        },
-        _ => Metadata {
-            size: stat.st_size as u64,
-            arrived,
-            ..Metadata::default()
-        },
-    }
+pub fn means_gone(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
 }
 
-/// What the name leads to, and whether through a link. `None` if it is gone.
-///
-/// This one call is most of a scan's time. It is relative to the open folder, and allocates nothing.
-pub fn examine(folder: BorrowedFd, name: &str) -> io::Result<Option<(Metadata, bool)>> {
-    let own = match statat(folder, name, AtFlags::SYMLINK_NOFOLLOW).map_err(io::Error::from) {
-        Err(error)
-            if matches!(
-                error.kind(),
-                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::InvalidFilename
-            ) =>
-        {
+fn through_link(
+    own: io::Result<FileStatus>,
+    target: impl FnOnce() -> io::Result<FileStatus>,
+) -> io::Result<Option<Examined>> {
+    let own = match own {
+        Ok(own) => own,
+        Err(error) if means_gone(&error) || error.kind() == ErrorKind::InvalidFilename => {
             return Ok(None);
         }
-        own => own?,
+        Err(error) => return Err(error),
     };
-    if FileType::from_raw_mode(own.st_mode) != FileType::Symlink {
-        return Ok(Some((item_of(&own), false)));
+    if own.kind != FileKind::Link {
+        return Ok(Some(Examined::of(own)));
     }
-    let broken = Metadata {
+    let broken = Examined {
         kind: EntryKind::BrokenLink,
-        ..Metadata::default()
+        ..Examined::default()
     };
-    Ok(Some((
-        statat(folder, name, AtFlags::empty()).map_or(broken, |target| item_of(&target)),
-        true,
-    )))
+    Ok(Some(Examined {
+        is_link: true,
+        ..target().map_or(broken, Examined::of)
+    }))
 }

@@ -1,190 +1,217 @@
 //! Visits one folder, and then its subfolders in parallel.
 
-use std::sync::OnceLock;
-use std::sync::atomic::Ordering;
+use std::collections::HashSet;
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::batch::{Batch, Found, State};
+use super::assembler::{Assembler, Discovery, Subfolder};
+use super::batch::Batch;
+use super::context::Scan;
+use super::earlier_names::EarlierFolder;
+use super::folder_reader::FolderReader;
+use super::paths::join;
 use super::reach::Reach;
-use super::read::{Reading, join};
-use super::{Identity, Shared, Stamp};
-use crate::listing::{EntryId, FolderId, Listing, TOP, WhyUnlisted};
+use super::scanned::Anchors;
+use super::{examine, tables_above};
+use crate::listing::{FolderId, TOP, Table, WhyUnlisted};
+use crate::platform::{self, Identity};
 
 /// Links to folders that another link has reached already. A few dozen can multiply into billions of paths.
 const MAX_REPEATED_LINKS: usize = 10_000;
 
-struct Visit<'a> {
-    shared: &'a Shared<'a>,
-    parent: Option<&'a Visit<'a>>,
+pub struct Visited<'a> {
+    pub assembler: Assembler<'a>,
+    pub anchors: Anchors,
+    pub tables_above: Vec<Table>,
+}
+
+/// What the threads of one scan share.
+struct Shared<'a> {
+    scan: &'a Scan<'a>,
+    /// Each folder joins it as soon as it is read, while other threads wait on the system.
+    assembler: Mutex<Assembler<'a>>,
+    anchors: Mutex<Anchors>,
+    tables_above: Mutex<Vec<Table>>,
+    links: Mutex<FolderLinks>,
+}
+
+#[derive(Default)]
+struct FolderLinks {
+    targets: HashSet<Identity>,
+    repeats: usize,
+}
+
+struct Visit<'a, 'scan> {
+    shared: &'a Shared<'scan>,
+    parent: Option<&'a Visit<'a, 'scan>>,
     folder: FolderId,
     path: String,
     reach: Reach<'a>,
-    earlier: Option<(&'a Listing, FolderId)>,
-    /// How the parent found it. Only a trusted folder's earlier entries hold, and then only those that no event named.
-    state: State,
+    earlier: Option<EarlierFolder<'a>>,
+    discovery: Discovery,
     identity: OnceLock<Option<Identity>>,
 }
 
-pub fn top(shared: &Shared) -> anyhow::Result<()> {
-    let earlier = shared
-        .scan
-        .earlier
-        .map(|(earlier, _)| (&*earlier.listing, TOP));
-    let is_trusted = shared
-        .scan
-        .earlier
-        .is_some_and(|(_, changes)| !changes.everything);
-    let (reach, state) = (
-        Reach::of(shared.scan.spec),
-        if is_trusted {
-            State::Trusted
-        } else {
-            State::Examined
-        },
-    );
-    Visit {
-        shared,
+pub fn from_top<'a>(scan: &'a Scan<'a>) -> Result<Visited<'a>> {
+    let shared = Shared {
+        scan,
+        assembler: Mutex::new(Assembler::new(scan)),
+        anchors: Mutex::default(),
+        tables_above: Mutex::default(),
+        links: Mutex::default(),
+    };
+    let discovery = match scan.earlier {
+        Some(earlier) if !earlier.changes.everything => Discovery::Trusted,
+        _ => Discovery::Examined,
+    };
+    let top = Visit {
+        shared: &shared,
         parent: None,
         folder: TOP,
         path: "/".to_owned(),
-        reach,
-        earlier,
-        state,
+        reach: Reach::of(scan.spec),
+        earlier: scan.earlier.map(|earlier| EarlierFolder {
+            listing: &earlier.scanned.listing,
+            id: TOP,
+        }),
+        discovery,
         identity: OnceLock::new(),
-    }
-    .run()
+    };
+    top.run()?;
+    let mut visited = Visited {
+        assembler: into_inner(shared.assembler),
+        anchors: into_inner(shared.anchors),
+        tables_above: into_inner(shared.tables_above),
+    };
+    tables_above::sort(&mut visited.tables_above);
+    Ok(visited)
 }
 
-impl Visit<'_> {
-    fn run(&self) -> anyhow::Result<()> {
-        anyhow::ensure!(
-            !self.shared.scan.cancel.is_requested(),
-            "the scan was cancelled"
-        );
-        let (contents, mut subfolders) = (self.contents(), vec![]);
-        let mut builder = self
-            .shared
-            .builder
-            .lock()
-            .expect("nothing panics under this lock");
-        builder.set_why_unlisted(self.folder, contents.as_ref().err().cloned());
+impl<'scan> Visit<'_, 'scan> {
+    fn run(&self) -> Result<()> {
+        let scan = self.shared.scan;
+        ensure!(!scan.cancel.is_requested(), "the scan was cancelled");
+        let is_trusted = self.discovery == Discovery::Trusted;
+        let mut reader = FolderReader::new(scan, &self.path, self.earlier, is_trusted);
+        let batches = match self.read(&mut reader) {
+            Ok(batches) => batches,
+            Err(why) => {
+                lock(&self.shared.assembler).set_unlisted(self.folder, why);
+                return Ok(());
+            }
+        };
+        let mut has_entries = false;
+        let mut subfolders = vec![];
+        let mut assembler = lock(&self.shared.assembler);
         // Each batch is freed as it is copied.
-        for batch in contents.unwrap_or_default() {
-            batch.try_for_each(
-                self.earlier.map(|(listing, _)| listing),
-                |Found {
-                     name,
-                     state,
-                     item,
-                     earlier,
-                 }| {
-                    if let Some(folder) = builder.push(self.folder, name, item)? {
-                        subfolders.push((folder, name.to_owned(), earlier, state));
-                    }
-                    anyhow::Ok(())
-                },
-            )?;
+        for batch in batches {
+            batch.try_for_each(|found| {
+                has_entries = true;
+                if let Some(subfolder) = assembler.add(self.folder, found)? {
+                    subfolders.push(subfolder);
+                }
+                anyhow::Ok(())
+            })?;
         }
-        drop(builder);
-        subfolders
-            .into_par_iter()
-            .try_for_each(|(folder, name, earlier, state)| {
-                self.below(folder, &name, earlier, state).run()
-            })
+        drop(assembler);
+        if has_entries && !self.reach.is_whole {
+            let tables = self.tables(reader.unchanged(), &subfolders);
+            lock(&self.shared.tables_above).extend(tables);
+        }
+        drop(reader);
+        let subfolders = subfolders.into_par_iter();
+        subfolders.try_for_each(|subfolder| self.below(&subfolder).run())
     }
 
-    fn below(
-        &self,
-        folder: FolderId,
-        name: &str,
-        earlier: Option<EntryId>,
-        state: State,
-    ) -> Visit<'_> {
-        let earlier = self
-            .earlier
-            .zip(earlier)
-            .and_then(|((listing, _), id)| Some((listing, listing.as_folder(id)?)));
-        let (path, reach) = (join(&self.path, name), self.reach.below(name));
+    fn below(&self, subfolder: &Subfolder) -> Visit<'_, 'scan> {
+        let earlier = self.earlier.and_then(|EarlierFolder { listing, .. }| {
+            let id = listing.as_folder(subfolder.earlier?)?;
+            Some(EarlierFolder { listing, id })
+        });
         Visit {
             shared: self.shared,
             parent: Some(self),
-            folder,
-            path,
-            reach,
+            folder: subfolder.id,
+            path: join(&self.path, &subfolder.name),
+            reach: self.reach.below(&subfolder.name),
             earlier,
-            state,
+            discovery: subfolder.discovery,
             identity: OnceLock::new(),
         }
     }
 
-    fn contents(&self) -> Result<Vec<Batch>, WhyUnlisted> {
-        let is_trusted = self.state == State::Trusted;
-        let fault = match self.earlier {
-            _ if !self.reach.is_whole && !self.reach.has_routes() => Some(WhyUnlisted::NotListed),
-            Some((listing, folder)) if is_trusted => listing.folder(folder).why_unlisted.clone(),
-            _ => (self.state == State::ExaminedLink)
-                .then(|| self.link_fault())
-                .flatten(),
-        };
-        fault.map_or(Ok(()), Err)?;
-        let announced = self
-            .shared
-            .scan
-            .earlier
-            .and_then(|(_, changes)| changes.names_in(&self.path));
-        let reading = Reading {
-            shared: self.shared,
-            path: &self.path,
-            earlier: self.earlier,
-            is_trusted,
-            announced,
-        };
-        let read = if self.reach.needs_listing() {
-            reading.list()
-        } else {
-            Ok(vec![reading.look_up(self.reach.names())])
-        };
-        match read.and_then(|mut batches| {
-            batches
-                .iter_mut()
-                .find_map(|batch| batch.error.take())
-                .map_or(Ok(batches), Err)
-        }) {
-            // It has vanished since its parent was listed, and its files with it.
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(vec![])
-            }
-            read => read.map_err(|error| WhyUnlisted::Unreadable(error.kind().to_string())),
+    fn read(&self, reader: &mut FolderReader) -> Result<Vec<Batch>, WhyUnlisted> {
+        if let Some(why) = self.why_not_to_enter() {
+            return Err(why);
         }
+        let batches = if self.reach.needs_listing() {
+            reader.list()
+        } else {
+            reader.look_up(self.reach.names(), &self.shared.anchors)
+        };
+        match batches {
+            Ok(batches) => Ok(batches),
+            // It has vanished since its parent was listed, and its files with it.
+            Err(error) if examine::means_gone(&error) => Ok(vec![]),
+            Err(error) => Err(WhyUnlisted::Unreadable(error.kind().to_string())),
+        }
+    }
+
+    fn why_not_to_enter(&self) -> Option<WhyUnlisted> {
+        if !self.reach.is_whole && !self.reach.has_routes() {
+            return Some(WhyUnlisted::NotListed);
+        }
+        match self.discovery {
+            Discovery::Trusted => {
+                let earlier = self.earlier?;
+                earlier.listing.folder(earlier.id).why_unlisted.clone()
+            }
+            Discovery::ThroughLink => self.why_not_to_follow_link(),
+            Discovery::Examined => None,
+        }
+    }
+
+    fn why_not_to_follow_link(&self) -> Option<WhyUnlisted> {
+        let target = self.identity()?;
+        let mut ancestors = std::iter::successors(self.parent, |visit| visit.parent);
+        // A glob goes round a cycle only as often as it has levels.
+        if !self.reach.has_routes() && ancestors.any(|visit| visit.identity() == Some(target)) {
+            return Some(WhyUnlisted::LinkCycle);
+        }
+        let mut links = lock(&self.shared.links);
+        if links.targets.insert(target) {
+            return None;
+        }
+        links.repeats += 1;
+        (links.repeats > MAX_REPEATED_LINKS).then_some(WhyUnlisted::TooManyLinks)
     }
 
     fn identity(&self) -> Option<Identity> {
-        *self
-            .identity
-            .get_or_init(|| Stamp::at(&self.path).map(|stamp| stamp.identity))
+        let ask = || platform::stamp(&self.path).map(|stamp| stamp.identity);
+        *self.identity.get_or_init(ask)
     }
 
-    fn link_fault(&self) -> Option<WhyUnlisted> {
-        let (target, shared) = (self.identity()?, self.shared);
-        // A glob goes round a cycle only as often as it has levels.
-        if !self.reach.has_routes()
-            && std::iter::successors(self.parent, |above| above.parent)
-                .any(|above| above.identity() == Some(target))
+    /// The tables whose root is this folder, which lies above the matches.
+    fn tables(&self, unchanged: Option<EarlierFolder>, subfolders: &[Subfolder]) -> Vec<Table> {
+        // A folder that led to nothing was not searched.
+        if let Some(earlier) = unchanged
+            && earlier.listing.has_children(earlier.id)
         {
-            return Some(WhyUnlisted::LinkCycle);
+            return tables_above::found_earlier(&self.path, earlier);
         }
-        let is_repeat = !shared
-            .link_targets
-            .lock()
-            .expect("nothing panics under this lock")
-            .insert(target);
-        (is_repeat && shared.repeated_links.fetch_add(1, Ordering::Relaxed) >= MAX_REPEATED_LINKS)
-            .then_some(WhyUnlisted::TooManyLinks)
+        let knows_subfolders = self.reach.needs_listing();
+        tables_above::find(&self.path, |name| {
+            !knows_subfolders || subfolders.iter().any(|subfolder| subfolder.name == name)
+        })
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("nothing panics under this lock")
+}
+
+fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().expect("nothing panics under this lock")
 }

@@ -1,14 +1,19 @@
-//! Decides when to scan a folder again: on events, when an anchor moves, and in sweeps for changes that are silent.
+//! Decides when to scan a folder again: on events, when an anchor moves, and in sweeps.
+//!
+//! An *anchor* is a path that leads to the watched folders, and has no watch itself. A *sweep* examines everything,
+//! to find changes that came without an event.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::watches::{Inbox, Watches};
-use super::{Liveness, Pace, Update};
+use super::inbox::Inbox;
+use super::update::{Liveness, Pace, Update};
+use super::watches::Watches;
 use crate::cancel::Cancel;
-use crate::listing::{InputTree, Listing, PathSpec};
+use crate::listing::{InputTree, PathSpec, Table};
+use crate::platform;
 use crate::source::Progress;
-use crate::source::scan::{Changes, Scan, Scanned, Stamp};
+use crate::source::scan::{self, Changes, Earlier, Rename, Scan, Scanned};
 
 /// Rough processor time to examine one path. Pacing by a count, not a clock, keeps a busy machine from slowing it.
 const ENTRY_COST: Duration = Duration::from_micros(3);
@@ -30,61 +35,65 @@ pub fn follow_folder(
     mut deliver: impl FnMut(Update),
 ) {
     let inbox = Arc::default();
-    let watches = Mutex::new(Watches::new(&inbox, pace));
     let mut follower = Follower {
         spec,
         pace,
         progress,
         stop,
+        watches: Mutex::new(Watches::new(&inbox, pace)),
         inbox,
-        watches,
-        scanned: None,
-        swept: Instant::now(),
-        sweep_took: Duration::ZERO,
-        suspicion: 0,
+        latest: Err(String::new()),
+        last_sweep_ended: Instant::now(),
+        last_sweep_took: Duration::ZERO,
+        suspicious_sweeps_left: 0,
     };
-    let mut tree = follower
-        .scan(&Changes::sweep())
-        .map(|listing| Arc::new(InputTree::new(listing, spec.clone())));
-    let mut is_news = true;
+    follower.scan(&Changes::sweep());
+    let mut update = Update {
+        tree: follower.tree(),
+        liveness: follower.liveness(),
+        renames: vec![],
+    };
     while !stop.is_requested() {
-        let liveness = follower.liveness();
-        if is_news {
-            deliver(Update {
-                tree: tree.clone(),
-                liveness,
-            });
-        }
-        let Some(changes) = follower.wait() else {
+        let tree = update.tree.clone();
+        let liveness = update.liveness;
+        deliver(update);
+        let Some(outcome) = follower.wait_for_news(liveness) else {
             return;
         };
-        let was_anchored = !follower.has_anchor_moved();
-        let listing = follower.scan(&changes);
-        let is_same = match (&listing, &tree) {
-            (Ok(new), Ok(old)) => Arc::ptr_eq(new, &old.listing),
-            (new, old) => new.as_ref().err() == old.as_ref().err(),
+        let liveness = follower.liveness();
+        update = match outcome {
+            ScanOutcome::Same => Update {
+                tree,
+                liveness,
+                renames: vec![],
+            },
+            ScanOutcome::Changed { renames } => Update {
+                tree: follower.tree(),
+                liveness,
+                renames,
+            },
         };
-        if changes.is_sweep() && was_anchored {
-            follower.weigh_sweep(is_same);
-        }
-        if !is_same {
-            tree = listing.map(|listing| Arc::new(InputTree::new(listing, spec.clone())));
-        }
-        is_news = !is_same || follower.liveness() != liveness;
     }
 }
 
+#[derive(PartialEq)]
+enum ScanOutcome {
+    Same,
+    Changed { renames: Vec<Rename> },
+}
+
 struct Follower<'a> {
-    spec: &'a PathSpec,
+    spec: &'a Arc<PathSpec>,
     pace: Pace,
     progress: &'a Progress,
     stop: &'a Cancel,
     inbox: Arc<Inbox>,
     watches: Mutex<Watches>,
-    scanned: Option<Scanned>,
-    swept: Instant,
-    sweep_took: Duration,
-    suspicion: u32,
+    /// The latest scan, or why it failed.
+    latest: Result<Scanned, String>,
+    last_sweep_ended: Instant,
+    last_sweep_took: Duration,
+    suspicious_sweeps_left: u32,
 }
 
 impl Follower<'_> {
@@ -92,71 +101,45 @@ impl Follower<'_> {
         self.watches.lock().expect("nothing panics under this lock")
     }
 
-    /// Where nothing has changed, the result is the earlier listing itself.
-    fn scan(&mut self, changes: &Changes) -> Result<Arc<Listing>, String> {
-        let start = Instant::now();
-        if changes.lost {
-            *self.watches() = Watches::new(&self.inbox, self.pace);
-        }
-        changes
-            .paths()
-            .for_each(|path| self.watches().forget_below(&path));
-        if changes.everything {
-            self.watches().start_sweep();
-        }
-        let scan = Scan {
-            spec: self.spec,
-            earlier: self.scanned.as_ref().map(|scanned| (scanned, changes)),
-            before_listing: Some(&|path, identity| self.watches().watch(path, identity)),
-            progress: self.progress,
-            cancel: self.stop,
-        };
-        let mut result = scan.run();
-        if let (Ok(new), Some(old)) = (&mut result, &self.scanned)
-            && new.listing.same_files(&old.listing)
-        {
-            new.listing = old.listing.clone();
-        }
-        if changes.everything {
-            self.watches().end_sweep();
-            (self.swept, self.sweep_took) = (Instant::now(), start.elapsed());
-        }
-        let listing = result
-            .as_ref()
-            .map(|scanned| scanned.listing.clone())
-            .map_err(|error| format!("{error:#}"));
-        self.scanned = result.ok();
-        listing
-    }
-
-    fn weigh_sweep(&mut self, found_nothing: bool) {
-        let was_silent = !found_nothing && !self.inbox.has_events_within(self.pace.quiet);
-        self.suspicion = if was_silent {
-            SUSPICIOUS_SWEEPS
-        } else {
-            self.suspicion.saturating_sub(1)
-        };
+    fn tree(&self) -> Result<Arc<InputTree>, String> {
+        let listing = self.latest.as_ref()?.listing.clone();
+        Ok(Arc::new(InputTree::new(listing, self.spec.clone())))
     }
 
     fn liveness(&self) -> Liveness {
-        let why = self
-            .watches()
-            .trouble
-            .or((self.suspicion > 0).then_some("changes came without events"));
-        why.map_or(Liveness::Live, |why| Liveness::Polling { why })
+        match self.watches().why_polling {
+            Some(why) => Liveness::Polling { why },
+            None if self.suspicious_sweeps_left > 0 => Liveness::Polling {
+                why: "changes came without events",
+            },
+            None => Liveness::Live,
+        }
     }
 
-    /// The changes to scan for next, or `None` to stop.
-    fn wait(&self) -> Option<Changes> {
-        let anchors = self
-            .scanned
-            .as_ref()
-            .map_or(0, |scanned| scanned.anchors.len());
+    /// Scans until the files or the liveness have changed. `None` means stop.
+    fn wait_for_news(&mut self, liveness: Liveness) -> Option<ScanOutcome> {
+        loop {
+            let changes = self.wait_for_changes()?;
+            let expects_nothing = changes.is_sweep() && !self.has_anchor_moved();
+            let tables_before = self.tables_above().to_vec();
+            let outcome = self.scan(&changes);
+            // No event is expected for a log above the watched folders.
+            if expects_nothing && self.tables_above() == tables_before {
+                self.weigh_sweep(&outcome);
+            }
+            if outcome != ScanOutcome::Same || self.liveness() != liveness {
+                return Some(outcome);
+            }
+        }
+    }
+
+    fn wait_for_changes(&self) -> Option<Changes> {
+        let anchors = self.latest.as_ref().map_or(0, |scan| scan.anchors.len());
         let anchor_interval = SHORTEST_ANCHOR_CHECK.max(ENTRY_COST * anchors as u32 * IDLE_FACTOR);
         while !self.stop.is_requested() {
-            let to_sweep = self.sweep_interval().saturating_sub(self.swept.elapsed());
-            let has_events = self.inbox.has_events_within(to_sweep.min(anchor_interval));
-            let is_sweep_due = self.swept.elapsed() >= self.sweep_interval();
+            let timeout = self.time_until_sweep().min(anchor_interval);
+            let has_events = self.inbox.has_events_within(timeout);
+            let is_sweep_due = self.time_until_sweep().is_zero();
             if has_events || is_sweep_due || (self.pace.poll.is_none() && self.has_anchor_moved()) {
                 let mut changes = self.inbox.take_when_settled(self.pace);
                 // With events that never stop, the sweep must still get its turn.
@@ -167,27 +150,107 @@ impl Follower<'_> {
         None
     }
 
+    fn scan(&mut self, changes: &Changes) -> ScanOutcome {
+        let start = Instant::now();
+        self.prepare_watches(changes);
+        let earlier = self.latest.as_ref().ok();
+        let result = scan::run(&Scan {
+            spec: self.spec,
+            earlier: earlier.map(|scanned| Earlier { scanned, changes }),
+            watch_folder: Some(&|path, identity| self.watches().watch(path, identity)),
+            progress: self.progress,
+            cancel: self.stop,
+        });
+        let outcome = match result {
+            Ok(result) => self.keep_scan(result.scanned, result.renames),
+            Err(error) => self.keep_error(format!("{error:#}")),
+        };
+        if changes.everything {
+            self.watches().end_sweep();
+            self.last_sweep_ended = Instant::now();
+            self.last_sweep_took = start.elapsed();
+        }
+        outcome
+    }
+
+    fn prepare_watches(&self, changes: &Changes) {
+        let mut watches = self.watches();
+        if changes.lost {
+            *watches = Watches::new(&self.inbox, self.pace);
+        }
+        for path in changes.paths() {
+            watches.forget_at_and_below(&path);
+        }
+        if changes.everything {
+            watches.start_sweep();
+        }
+    }
+
+    fn keep_scan(&mut self, scanned: Scanned, renames: Vec<Rename>) -> ScanOutcome {
+        // The caller holds the earlier listing, so keeping an equal one would double the memory.
+        if let Ok(earlier) = &mut self.latest
+            && scanned.listing.same_files(&earlier.listing)
+        {
+            earlier.anchors = scanned.anchors;
+            return ScanOutcome::Same;
+        }
+        self.latest = Ok(scanned);
+        ScanOutcome::Changed { renames }
+    }
+
+    fn keep_error(&mut self, error: String) -> ScanOutcome {
+        if self.latest.as_ref().err() == Some(&error) {
+            return ScanOutcome::Same;
+        }
+        self.latest = Err(error);
+        ScanOutcome::Changed { renames: vec![] }
+    }
+
+    fn weigh_sweep(&mut self, outcome: &ScanOutcome) {
+        // The event of a change that the sweep found may still be on its way.
+        if *outcome != ScanOutcome::Same && !self.inbox.has_events_within(self.pace.quiet) {
+            self.suspicious_sweeps_left = SUSPICIOUS_SWEEPS;
+        } else {
+            self.suspicious_sweeps_left = self.suspicious_sweeps_left.saturating_sub(1);
+        }
+    }
+
+    fn tables_above(&self) -> &[Table] {
+        match &self.latest {
+            Ok(scanned) => &scanned.listing.info.tables_above,
+            Err(_) => &[],
+        }
+    }
+
     fn has_anchor_moved(&self) -> bool {
-        self.scanned
-            .iter()
-            .flat_map(|scanned| &scanned.anchors)
-            .any(|(path, stamp)| Stamp::at(path) != *stamp)
+        let Ok(scanned) = &self.latest else {
+            return false;
+        };
+        let mut anchors = scanned.anchors.iter();
+        anchors.any(|(path, stamp)| platform::stamp(path) != *stamp)
+    }
+
+    fn time_until_sweep(&self) -> Duration {
+        let since_sweep = self.last_sweep_ended.elapsed();
+        self.sweep_interval().saturating_sub(since_sweep)
     }
 
     fn sweep_interval(&self) -> Duration {
-        let cost = self
-            .scanned
-            .as_ref()
-            .map_or(self.sweep_took, |Scanned { listing, .. }| {
+        if let Some(interval) = self.pace.poll {
+            return interval;
+        }
+        let cost = match &self.latest {
+            Ok(Scanned { listing, .. }) => {
                 ENTRY_COST * listing.entry_count() as u32
                     + FOLDER_COST * listing.folder_count() as u32
-            });
-        match (self.pace.poll, self.liveness()) {
-            (Some(interval), _) => interval,
-            (None, Liveness::Live) => SHORTEST_SWEEP.max(cost * IDLE_FACTOR).max(self.sweep_took),
-            (None, _) => SHORTEST_POLL
-                .max(cost * POLLING_FACTOR)
-                .max(self.sweep_took),
-        }
+            }
+            Err(_) => self.last_sweep_took,
+        };
+        let interval = if self.liveness() == Liveness::Live {
+            SHORTEST_SWEEP.max(cost * IDLE_FACTOR)
+        } else {
+            SHORTEST_POLL.max(cost * POLLING_FACTOR)
+        };
+        interval.max(self.last_sweep_took)
     }
 }

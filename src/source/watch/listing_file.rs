@@ -1,17 +1,17 @@
 //! Reads a listing file again when it has changed.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Liveness, Pace, Update};
+use super::update::{Liveness, Pace, Update};
 use crate::cancel::Cancel;
 use crate::listing::InputTree;
+use crate::platform;
 
-const CHECK_EVERY: Duration = Duration::from_millis(200);
+const CHECK_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Without a path there is nothing to follow, and the listing is read once.
 pub fn follow_listing(
@@ -21,33 +21,26 @@ pub fn follow_listing(
     load: impl Fn() -> Result<InputTree>,
     mut deliver: impl FnMut(Update),
 ) {
-    let stamp = || {
-        path?
-            .metadata()
-            .ok()
-            .map(|file| (file.ino(), file.len(), file.modified().ok()))
+    let read = |liveness| Update {
+        tree: load().map(Arc::new).map_err(|error| format!("{error:#}")),
+        liveness,
+        renames: vec![],
     };
-    let liveness = if path.is_some() {
-        Liveness::Live
-    } else {
-        Liveness::Fixed
+    let Some(path) = path else {
+        deliver(read(Liveness::Fixed));
+        return;
     };
-    let mut reload = || {
-        deliver(Update {
-            tree: load().map(Arc::new).map_err(|error| format!("{error:#}")),
-            liveness,
-        })
-    };
-    let mut loaded = stamp();
-    let mut seen = loaded;
-    reload();
-    while path.is_some() && !stop.is_requested() {
-        std::thread::sleep(pace.poll.unwrap_or(CHECK_EVERY));
+    let mut when_read = platform::status(path).ok();
+    let mut at_last_check = when_read;
+    deliver(read(Liveness::Live));
+    while !stop.is_requested() {
+        std::thread::sleep(pace.poll.unwrap_or(CHECK_INTERVAL));
+        let status = platform::status(path).ok();
         // A file that is still being written would read as cut off, so it must look the same twice.
-        let before = std::mem::replace(&mut seen, stamp());
-        if seen != loaded && seen == before {
-            loaded = seen;
-            reload();
+        if status != when_read && status == at_last_check {
+            when_read = status;
+            deliver(read(Liveness::Live));
         }
+        at_last_check = status;
     }
 }

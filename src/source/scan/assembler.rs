@@ -1,0 +1,200 @@
+//! Puts the entries that a scan finds into a listing, and gives each its time of arrival.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use index_vec::{IndexVec, index_vec};
+
+use super::batch::Found;
+use super::context::Scan;
+use super::examine::Examined;
+use super::renames::{self, Move, MoveFinder, Rename};
+use super::scanned::Scanned;
+use crate::listing::{
+    Builder, EntryId, EntryKind, FolderId, Listing, ListingInfo, Metadata, WhyUnlisted,
+    rewrite_files,
+};
+use crate::platform::FileMark;
+
+pub struct Assembler<'a> {
+    builder: Builder,
+    /// `None` if no scan will follow.
+    marks: Option<IndexVec<EntryId, FileMark>>,
+    earlier: Option<&'a Scanned>,
+    moves: MoveFinder,
+    now: u32,
+}
+
+pub struct Assembled {
+    pub listing: Listing,
+    pub marks: IndexVec<EntryId, FileMark>,
+    pub renames: Vec<Rename>,
+}
+
+/// How a folder was found in the folder that holds it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Discovery {
+    /// Only such a folder's earlier entries hold, and then only those that no event named.
+    Trusted,
+    Examined,
+    ThroughLink,
+}
+
+/// A folder that is in the listing, and whose own entries are still to come.
+pub struct Subfolder {
+    pub id: FolderId,
+    pub name: String,
+    pub earlier: Option<EntryId>,
+    pub discovery: Discovery,
+}
+
+impl<'a> Assembler<'a> {
+    pub fn new(scan: &Scan<'a>) -> Self {
+        let earlier = scan.earlier.map(|earlier| earlier.scanned);
+        let mark_of_top = FileMark::default();
+        Self {
+            builder: Builder::new(ListingInfo::scanned(), Arc::default()),
+            marks: scan.watch_folder.is_some().then(|| index_vec![mark_of_top]),
+            earlier,
+            moves: MoveFinder::new(earlier.map_or(0, |earlier| earlier.marks.len())),
+            now: crate::clock::now(),
+        }
+    }
+
+    pub fn set_unlisted(&mut self, folder: FolderId, why: WhyUnlisted) {
+        self.builder.set_why_unlisted(folder, Some(why));
+    }
+
+    /// A folder's entries must be added in one run.
+    pub fn add(&mut self, parent: FolderId, found: Found) -> Result<Option<Subfolder>> {
+        match found {
+            Found::Trusted(id) => self.add_trusted(parent, id),
+            Found::Examined {
+                name,
+                examined,
+                earlier,
+            } => self.add_examined(parent, name, examined, earlier),
+        }
+    }
+
+    fn add_trusted(&mut self, parent: FolderId, id: EntryId) -> Result<Option<Subfolder>> {
+        let earlier = self.earlier.expect("only an earlier entry can be trusted");
+        let name = earlier.listing.name(id);
+        let metadata = earlier.listing.metadata(id);
+        let folder = self.builder.push(parent, name, metadata)?;
+        if let Some(marks) = &mut self.marks {
+            marks.push(earlier.marks[id]);
+            self.moves.note_stayed(id);
+        }
+        Ok(folder.map(|folder| Subfolder {
+            id: folder,
+            name: name.to_owned(),
+            earlier: Some(id),
+            discovery: Discovery::Trusted,
+        }))
+    }
+
+    fn add_examined(
+        &mut self,
+        parent: FolderId,
+        name: &str,
+        examined: Examined,
+        earlier: Option<EntryId>,
+    ) -> Result<Option<Subfolder>> {
+        let metadata = self.metadata(examined, earlier);
+        let folder = self.builder.push(parent, name, metadata)?;
+        self.record_mark(examined.mark, earlier);
+        let discovery = if examined.is_link {
+            Discovery::ThroughLink
+        } else {
+            Discovery::Examined
+        };
+        Ok(folder.map(|id| Subfolder {
+            id,
+            name: name.to_owned(),
+            earlier,
+            discovery,
+        }))
+    }
+
+    fn record_mark(&mut self, mark: FileMark, earlier: Option<EntryId>) {
+        let Some(marks) = &mut self.marks else { return };
+        let id = marks.push(mark);
+        let Some(scanned) = self.earlier else { return };
+        match earlier {
+            Some(earlier) if scanned.marks[earlier].number == mark.number => {
+                self.moves.note_stayed(earlier);
+            }
+            _ => self.moves.note_came(id),
+        }
+    }
+
+    fn metadata(&self, examined: Examined, earlier: Option<EntryId>) -> Metadata {
+        let at_first_scan = Metadata {
+            kind: examined.kind,
+            size: examined.size,
+            arrived: examined.mark.modified.seconds,
+            ..Metadata::default()
+        };
+        let Some(scanned) = self.earlier else {
+            return at_first_scan;
+        };
+        match earlier {
+            Some(id) => carry_times(scanned.listing.metadata(id), at_first_scan, self.now),
+            // Such a name is never looked for in the earlier listing, and would arrive with every scan.
+            None if examined.kind == EntryKind::NotUtf8 => at_first_scan,
+            None => Metadata {
+                arrived: self.now,
+                changed: self.now,
+                ..at_first_scan
+            },
+        }
+    }
+
+    pub fn finish(self) -> Result<Assembled> {
+        let mut listing = self.builder.finish();
+        let marks = self.marks.unwrap_or_default();
+        let mut renames = vec![];
+        if let Some(earlier) = self.earlier {
+            let moves = self.moves.find(earlier, &listing, &marks);
+            if !moves.is_empty() {
+                listing = with_times_kept(&listing, &earlier.listing, &moves, self.now)?;
+                renames = renames::of_moves(&moves, &earlier.listing, &listing);
+            }
+        }
+        Ok(Assembled {
+            listing,
+            marks,
+            renames,
+        })
+    }
+}
+
+/// A file that was only moved has not arrived. Every entry keeps its id.
+fn with_times_kept(
+    listing: &Listing,
+    earlier: &Listing,
+    moves: &[Move],
+    now: u32,
+) -> Result<Listing> {
+    rewrite_files(listing, Arc::default(), |id| {
+        let current = listing.metadata(id);
+        match moves.binary_search_by_key(&id, |moved| moved.to) {
+            Ok(at) => Some(carry_times(earlier.metadata(moves[at].from), current, now)),
+            Err(_) => Some(current),
+        }
+    })
+}
+
+fn carry_times(earlier: Metadata, current: Metadata, now: u32) -> Metadata {
+    let changed = if current.size == earlier.size {
+        earlier.changed
+    } else {
+        now
+    };
+    Metadata {
+        arrived: earlier.arrived,
+        changed,
+        ..current
+    }
+}

@@ -1,0 +1,170 @@
+//! Reads one folder's entries, examining only those that the earlier listing cannot vouch for.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use super::batch::Batch;
+use super::context::Scan;
+use super::earlier_names::{EarlierFolder, EarlierNames};
+use super::examine;
+use super::paths::join;
+use super::scanned::Anchors;
+use crate::listing::MAX_ENTRIES;
+use crate::platform::{self, OpenFolder};
+
+const BATCH_SIZE: usize = 2048;
+
+thread_local! {
+    /// It serves one folder after another, since a tree has thousands of small ones.
+    static SPARE_BATCH: Cell<Batch> = Cell::default();
+}
+
+pub struct FolderReader<'a> {
+    scan: &'a Scan<'a>,
+    path: &'a str,
+    earlier: Option<EarlierFolder<'a>>,
+    earlier_names: Option<EarlierNames<'a>>,
+    /// Whether the earlier entries still hold, but for those that are announced.
+    is_trusted: bool,
+    /// The names that events have pointed at.
+    announced: Option<&'a HashSet<String>>,
+}
+
+impl<'a> FolderReader<'a> {
+    pub fn new(
+        scan: &'a Scan<'a>,
+        path: &'a str,
+        earlier: Option<EarlierFolder<'a>>,
+        is_trusted: bool,
+    ) -> Self {
+        let changes = scan.earlier.map(|earlier| earlier.changes);
+        Self {
+            scan,
+            path,
+            earlier,
+            earlier_names: earlier.map(EarlierNames::new),
+            is_trusted,
+            announced: changes.and_then(|changes| changes.names_in(path)),
+        }
+    }
+
+    /// The earlier folder, if it is trusted and no event has come from it.
+    pub fn unchanged(&self) -> Option<EarlierFolder<'a>> {
+        if self.is_trusted && self.announced.is_none() {
+            self.earlier
+        } else {
+            None
+        }
+    }
+
+    /// Asks for these names alone, by their full paths, since a folder above the data may allow no listing.
+    pub fn look_up<'n>(
+        &mut self,
+        names: impl Iterator<Item = &'n str>,
+        anchors: &Mutex<Anchors>,
+    ) -> io::Result<Vec<Batch>> {
+        let earlier_anchors = self.scan.earlier.map(|earlier| &earlier.scanned.anchors);
+        let mut batch = Batch::default();
+        for name in names {
+            let path = join(self.path, name);
+            let stamp = platform::stamp(&path);
+            let earlier_stamp = earlier_anchors.and_then(|anchors| *anchors.get(&path)?);
+            let is_same = stamp.is_some() && stamp == earlier_stamp;
+            self.push(&mut batch, name, !is_same || self.is_announced(name));
+            let mut anchors = anchors.lock().expect("nothing panics under this lock");
+            anchors.insert(path, stamp);
+        }
+        batch.examine(|name| examine::at_path(&join(self.path, name)))?;
+        Ok(vec![batch])
+    }
+
+    /// Reads every name. This thread reads them while the others examine them.
+    pub fn list(&mut self) -> io::Result<Vec<Batch>> {
+        if let Some(earlier) = self.unchanged() {
+            let mut batch = Batch::default();
+            batch.push_trusted(earlier.listing.folder(earlier.id).children.clone());
+            return Ok(vec![batch]);
+        }
+        let scan = self.scan;
+        let folder = OpenFolder::open(self.path)?;
+        if let Some(watch) = scan.watch_folder {
+            watch(self.path, folder.identity()?);
+        }
+        let examiner = &Examiner {
+            scan,
+            folder: &folder,
+            done: Mutex::default(),
+        };
+        let mut batch = SPARE_BATCH.take();
+        let mut full_batches = 0;
+        rayon::in_place_scope(|scope| {
+            folder.read_names(|name| {
+                self.push_listed(&mut batch, &folder, name);
+                if batch.len() < BATCH_SIZE {
+                    return ControlFlow::Continue(());
+                }
+                let full = batch.take();
+                let position = full_batches;
+                scope.spawn(move |_| examiner.examine(position, full));
+                full_batches += 1;
+                // Past the limit, adding the batches to the listing raises the error.
+                if scan.cancel.is_requested() || full_batches * BATCH_SIZE > MAX_ENTRIES {
+                    return ControlFlow::Break(());
+                }
+                ControlFlow::Continue(())
+            })?;
+            examiner.examine(full_batches, batch.take());
+            io::Result::Ok(())
+        })?;
+        SPARE_BATCH.set(batch);
+        examiner.take_in_order()
+    }
+
+    fn is_announced(&self, name: &str) -> bool {
+        self.announced.is_some_and(|names| names.contains(name))
+    }
+
+    fn push_listed(&mut self, batch: &mut Batch, folder: &OpenFolder, name: &OsStr) {
+        match name.to_str() {
+            Some(name) => self.push(batch, name, self.is_announced(name)),
+            None => batch.push_examined(&name.to_string_lossy(), examine::unnameable(folder, name)),
+        }
+    }
+
+    fn push(&mut self, batch: &mut Batch, name: &str, is_announced: bool) {
+        let earlier_names = self.earlier_names.as_mut();
+        match earlier_names.and_then(|names| names.find(name, is_announced)) {
+            Some(id) if self.is_trusted && !is_announced => batch.push_trusted(id..id + 1),
+            earlier => batch.push_pending(name, earlier),
+        }
+    }
+}
+
+/// Examines one folder's batches, on any thread and in any order.
+struct Examiner<'a> {
+    scan: &'a Scan<'a>,
+    folder: &'a OpenFolder,
+    /// By position in the folder.
+    done: Mutex<BTreeMap<usize, io::Result<Batch>>>,
+}
+
+impl Examiner<'_> {
+    fn examine(&self, position: usize, mut batch: Batch) {
+        if self.scan.cancel.is_requested() {
+            return;
+        }
+        let result = batch.examine(|name| examine::in_folder(self.folder, name));
+        self.scan.progress.add(batch.len() as u64);
+        let mut done = self.done.lock().expect("nothing panics under this lock");
+        done.insert(position, result.map(|()| batch));
+    }
+
+    fn take_in_order(&self) -> io::Result<Vec<Batch>> {
+        let mut done = self.done.lock().expect("nothing panics under this lock");
+        std::mem::take(&mut *done).into_values().collect()
+    }
+}

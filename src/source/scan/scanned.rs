@@ -1,0 +1,19 @@
+//! What a scan gives, and the next scan starts from.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use index_vec::IndexVec;
+
+use crate::listing::{EntryId, Listing};
+use crate::platform::{FileMark, Stamp};
+
+/// The paths that were looked up by name, and what was there. No watch covers them, since their folder is not listed.
+pub type Anchors = HashMap<String, Option<Stamp>>;
+
+pub struct Scanned {
+    pub listing: Arc<Listing>,
+    /// By which the next scan knows each entry after a rename. Empty if no scan will follow.
+    pub marks: IndexVec<EntryId, FileMark>,
+    pub anchors: Anchors,
+}

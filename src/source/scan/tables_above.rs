@@ -1,0 +1,46 @@
+//! Looks for a table's log in a folder that the paths only lead through, where the listing would not show it.
+
+use std::fs;
+
+use strum::VariantArray;
+
+use super::earlier_names::EarlierFolder;
+use super::paths::join;
+use crate::listing::{Table, TableFormat};
+use crate::platform;
+
+/// The tables whose root is this folder. The system is asked only about subfolders that `may_hold` allows.
+pub fn find(folder: &str, may_hold: impl Fn(&str) -> bool) -> Vec<Table> {
+    let mut tables = vec![];
+    for &format in TableFormat::VARIANTS {
+        if may_hold(format.log_folder()) && has_log(folder, format) {
+            let root = folder.to_owned();
+            tables.push(Table { format, root });
+        }
+    }
+    tables
+}
+
+/// What [`find`] gave in the earlier scan.
+pub fn found_earlier(folder: &str, earlier: EarlierFolder) -> Vec<Table> {
+    let tables = &earlier.listing.info.tables_above;
+    let start = tables.partition_point(|table| table.root.as_str() < folder);
+    let end = tables.partition_point(|table| table.root.as_str() <= folder);
+    tables[start..end].to_vec()
+}
+
+/// Into an order that does not depend on the threads' timing, and that [`found_earlier`] can search.
+pub fn sort(tables: &mut [Table]) {
+    tables.sort_by(|one, other| one.root.cmp(&other.root));
+}
+
+fn has_log(folder: &str, format: TableFormat) -> bool {
+    let log = platform::native_path(&join(folder, format.log_folder()));
+    if !log.is_dir() {
+        return false;
+    }
+    // A log that cannot be listed shows no names, which is enough for some formats.
+    let entries = fs::read_dir(log).into_iter().flatten();
+    let names = entries.map_while(Result::ok).map(|entry| entry.file_name());
+    format.is_log(names.filter_map(|name| name.into_string().ok()))
+}
