@@ -101,7 +101,7 @@ fn no_color_leaves_bold_and_reverse() {
         120,
         30,
     );
-    let screen = terminal.sees("q quit").sees("Asked for").screen();
+    let screen = terminal.sees("q quit").sees("P0").screen();
     let cells: Vec<_> = (0..30)
         .flat_map(|row| (0..120).map(move |column| (row, column)))
         .filter_map(|(row, column)| screen.cell(row, column))
