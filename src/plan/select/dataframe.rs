@@ -27,7 +27,7 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
             listed.push(root);
         }
     }
-    let mut is_from_log = false;
+
     if let Some(log) = &listing.info.commit_log
         && picker.tree.spec.single_plain_path().is_some()
         && !options.ignores_streaming_log
@@ -36,7 +36,6 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
             picker.skip(id, FileFate::Uncommitted);
         }
         listed = committed_files(listing, log)?;
-        is_from_log = true;
     }
 
     let mut is_listed: IndexVec<EntryId, bool> = index_vec![false; listing.entry_count()];
@@ -57,12 +56,7 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
             for &id in &files {
                 picker.skip(id, FileFate::InSubfolder);
             }
-            if is_from_log {
-                // There is one root, and its files keep the log's order.
-                files.retain(|&id| roots.contains(&listing.folder(listing.parent(id)).entry));
-            } else {
-                files = files_directly_in(picker, &roots, &is_listed);
-            }
+            files = files_directly_in(listing, &roots, files, &is_listed);
         }
     }
     read_those_that_pass(picker, &files, options)
@@ -136,16 +130,19 @@ fn list(picker: &mut Picker, folder: FolderId, listed: &mut Vec<EntryId>) -> Res
 
 /// Each root's own files, so a root that is given twice is read twice. Mirrors `PartitioningAwareFileIndex.allFiles`.
 fn files_directly_in(
-    picker: &Picker,
+    listing: &Listing,
     roots: &[EntryId],
+    mut listed: Vec<EntryId>,
     is_listed: &IndexVec<EntryId, bool>,
 ) -> Vec<EntryId> {
-    let listing = &picker.tree.listing;
+    // The sort is stable, so a folder's files stay in the order in which any path first found them.
+    listed.sort_by_key(|&id| listing.parent(id));
     let mut files = vec![];
     for &root in roots {
         if let Some(folder) = listing.as_folder(root) {
-            let children = listing.children_in(folder, picker.rules.order);
-            files.extend(children.filter(|&id| is_listed[id]));
+            let start = listed.partition_point(|&id| listing.parent(id) < folder);
+            let end = listed.partition_point(|&id| listing.parent(id) <= folder);
+            files.extend_from_slice(&listed[start..end]);
         } else if is_listed[root] {
             files.push(root);
         }
