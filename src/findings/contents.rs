@@ -1,55 +1,71 @@
 //! What a count of partitions does not tell about the rows. splitscope opens no file for it.
 
-use super::Finding;
-use super::Severity::Info;
+use super::finding::{Finding, FindingKind, Severity};
 use crate::listing::{FolderId, InputTree};
 use crate::plan::Plan;
 use crate::settings::{Key, Reader, Settings};
 
-pub fn find(tree: &InputTree, settings: &Settings, plan: &Plan) -> impl Iterator<Item = Finding> {
-    unseen_contents(plan)
-        .into_iter()
-        .chain(lost_key_columns(tree, settings, plan.reader))
+pub(super) fn find(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Finding> {
+    let findings = [
+        schema_assumed(plan),
+        chunks_without_rows(plan),
+        key_columns_lost(tree, settings, plan.reader),
+    ];
+    findings.into_iter().flatten().collect()
 }
 
-fn lost_key_columns(tree: &InputTree, settings: &Settings, reader: Reader) -> Option<Finding> {
-    let listing = &tree.listing;
-    let is_key = |&id: &FolderId| {
-        listing.folder_name(id).contains('=')
-            && listing
-                .ancestors(id)
-                .skip(1)
-                .any(|above| above == tree.base)
-    };
-    let looks_up = reader.is_dataframe() && settings.get(Key::RecursiveLookup) == Some(1);
-    let folder = listing.folder_ids().take_while(|_| looks_up).find(is_key)?;
-    let message = format!(
-        "With recursiveFileLookup, folders such as {} give no columns. Without it, Spark reads key=value folders too.",
-        listing.folder_name(folder)
-    );
+fn schema_assumed(plan: &Plan) -> Option<Finding> {
+    let infers_schema =
+        plan.reader.is_dataframe() && !matches!(plan.reader, Reader::Text | Reader::BinaryFile);
+    if !infers_schema || !plan.inputs.files.is_empty() {
+        return None;
+    }
+    let message =
+        "No file is read, so Spark cannot infer a schema. The plan assumes that the job gives one.";
     Some(Finding::new(
-        crate::findings::FindingKind::KeyColumnsLost,
-        Info,
+        FindingKind::SchemaAssumed,
+        Severity::Info,
         message,
     ))
 }
 
-fn unseen_contents(plan: &Plan) -> Option<Finding> {
-    let (kind, message) = match plan.reader {
-        Reader::Csv | Reader::Json | Reader::Parquet | Reader::Orc
-            if plan.inputs.files.is_empty() =>
-        {
-            (
-                crate::findings::FindingKind::SchemaAssumed,
-                "The plan assumes that a schema is given: with no file to infer one from, Spark fails.",
-            )
-        }
-        Reader::Parquet | Reader::Orc if plan.cuts_any_file() => (
-            crate::findings::FindingKind::CutBelowRowGroup,
-            "Files are cut by bytes, but a row group or stripe goes whole to one piece. Pieces smaller than those leave \
-             partitions without rows; repartition after reading spreads the rows.",
-        ),
-        _ => return None,
+fn chunks_without_rows(plan: &Plan) -> Option<Finding> {
+    if !plan.reader.is_columnar() || !plan.cuts_any_file() {
+        return None;
+    }
+    let unit = if plan.reader == Reader::Orc {
+        "stripe"
+    } else {
+        "row group"
     };
-    Some(Finding::new(kind, Info, message.to_owned()))
+    let message = format!(
+        "Spark splits these files by bytes, but one task reads a whole {unit}. Chunks smaller than a {unit} leave \
+         partitions without rows. Repartition after reading to spread the rows."
+    );
+    Some(Finding::new(
+        FindingKind::CutBelowRowGroup,
+        Severity::Info,
+        message,
+    ))
+}
+
+fn key_columns_lost(tree: &InputTree, settings: &Settings, reader: Reader) -> Option<Finding> {
+    if !reader.is_dataframe() || settings.get(Key::RecursiveLookup) != Some(1) {
+        return None;
+    }
+    let listing = &tree.listing;
+    let is_key_folder_in_path = |&folder: &FolderId| {
+        let mut above = listing.ancestors(folder).skip(1);
+        listing.folder_name(folder).contains('=') && above.any(|above| above == tree.base)
+    };
+    let folder = listing.folder_ids().find(is_key_folder_in_path)?;
+    let message = format!(
+        "{} gives no column under recursiveFileLookup. Without that option, Spark still reads key=value folders.",
+        listing.folder_name(folder)
+    );
+    Some(Finding::new(
+        FindingKind::KeyColumnsLost,
+        Severity::Info,
+        message,
+    ))
 }

@@ -1,113 +1,130 @@
-//! Plans in which one task does it all.
+//! Plans in which one task does all the work, or far more than its share.
 
-use super::Severity::{Info, Warning};
-use super::{Finding, Group, Survey};
+use std::cell::LazyCell;
+
+use super::file_set::{FileSet, Wording};
+use super::finding::{Finding, FindingKind, Severity};
+use super::notable_files::ReadFiles;
 use crate::listing::{FileTotals, InputTree};
-use crate::plan::{Plan, Stats};
-use crate::settings::{Reader, Settings};
+use crate::plan::{InputId, KeptWhole, LimitedBy, Plan, Stats};
+use crate::settings::{Key, Reader, Settings};
 use crate::text::{MIB, size};
 
 /// Below both, one task is as quick as several.
-const MANY_FILES: usize = 20;
+const MANY_FILES: u64 = 20;
 const MANY_BYTES: u64 = 128 * MIB;
+/// A file is well above a size from this many times that size.
+const WELL_ABOVE: f64 = 1.5;
+/// A file of this many median partitions holds the job up, even where there are few tasks.
+const MANY_MEDIANS: u64 = 4;
 
-pub fn find(
+pub(super) fn find(
     tree: &InputTree,
     settings: &Settings,
     plan: &Plan,
-    stats: &Stats,
-    survey: &Survey,
+    files: &ReadFiles,
 ) -> Option<Finding> {
-    let asked = match plan.reader {
-        reader if reader.is_dataframe() => settings.min_partition_num(),
-        Reader::TextFile | Reader::WholeTextFiles => settings.min_partitions(),
-        _ => settings
-            .parallelism()
-            .map(|tasks| tasks.max(settings.min_partitions().unwrap_or(1))),
-    };
-    let asked = asked.unwrap_or(1).max(1) as u64;
-    straggler(tree, plan, stats, survey, asked).or_else(|| single_partition(plan, stats, asked))
+    let tasks = tasks_aimed_for(plan.reader, settings);
+    let stragglers = stragglers(tree, settings, plan, files, tasks);
+    stragglers.or_else(|| single_partition(plan, tasks))
 }
 
-/// A file that would be cut but for its codec or an option, and that is well above its share.
-fn straggler(
+fn tasks_aimed_for(reader: Reader, settings: &Settings) -> u64 {
+    let min_partitions = settings.min_partitions().unwrap_or(1);
+    let tasks = match reader {
+        Reader::TextFile | Reader::WholeTextFiles => min_partitions,
+        Reader::BinaryFiles | Reader::CombineText => {
+            min_partitions.max(settings.parallelism().unwrap_or(1))
+        }
+        _ => settings.min_partition_num().unwrap_or(1),
+    };
+    tasks.max(1) as u64
+}
+
+/// Files that would be split but for their codec or an option, and that are well above a task's share.
+fn stragglers(
     tree: &InputTree,
+    settings: &Settings,
     plan: &Plan,
-    stats: &Stats,
-    survey: &Survey,
-    asked: u64,
+    files: &ReadFiles,
+    tasks: u64,
 ) -> Option<Finding> {
-    let (inputs, limit) = (&plan.inputs, plan.formula.size_limit()?);
-    let is_kept_by_option = matches!(
-        plan.all_kept_whole(),
-        Some(crate::plan::KeptWhole::ByOption(_))
-    );
-    if plan.reader.keeps_files_whole() || plan.reader.is_columnar() {
-        return None;
-    }
-    let mut group = Group::default();
-    for &input in survey
-        .suspects
-        .large
-        .iter()
-        .filter(|&&input| is_kept_by_option || plan.kept_whole(input).is_some())
-    {
-        let bytes = inputs.sizes[input];
-        let is_well_above = |share: u64| bytes as f64 > 1.5 * share as f64;
-        if is_well_above(limit) && (is_well_above(inputs.bytes / asked) || bytes / 4 > stats.median)
-        {
-            group.add(inputs.files[input], bytes);
+    let limit = plan.formula.size_limit()?;
+    let median = LazyCell::new(|| Stats::of(plan.sizes()).median);
+    let mut stragglers = FileSet::default();
+    let mut cause = None;
+    for &input in &files.large {
+        let bytes = plan.inputs.sizes[input];
+        let is_well_above = |other: u64| bytes as f64 > WELL_ABOVE * other as f64;
+        if !is_well_above(limit) || !could_be_split(tree, settings, plan, input) {
+            continue;
+        }
+        if is_well_above(plan.inputs.bytes / tasks) || bytes / MANY_MEDIANS > *median {
+            stragglers.add(tree, plan.inputs.files[input]);
+            cause = cause.or(plan.kept_whole(input));
         }
     }
-    let what = format!(
-        "Cannot be cut to {}, so one task reads the whole file",
-        size(limit)
-    );
-    let cure = match is_kept_by_option {
-        true => "Drop the option that keeps files whole, or write smaller files.",
-        false => "Store it as .bz2, unpacked or in smaller files, or repartition after reading.",
+    let (because, remedy) = match cause? {
+        KeptWhole::ByReader => return None,
+        KeptWhole::ByOption(key) => (
+            format!("the option {} keeps files whole", key.full_name()),
+            "Turn it off if the records allow that, or write smaller files.",
+        ),
+        KeptWhole::ByCodec(codec) => (
+            format!("{} cannot be split", codec.name()),
+            "Store the data as .bz2, unpacked or in smaller files, or repartition after reading.",
+        ),
     };
-    group.finding(
-        tree,
-        crate::findings::FindingKind::FileCannotBeCut,
-        Warning,
-        &what,
-        cure,
-    )
+    let wording = Wording {
+        kind: FindingKind::FileCannotBeCut,
+        severity: Severity::Warning,
+        what_happens: &format!(
+            "will {}be read by one task, and not in chunks of {}, because {because}.",
+            stragglers.word("", "each "),
+            size(limit)
+        ),
+        remedy,
+    };
+    stragglers.finding(tree, &wording)
 }
 
-fn single_partition(plan: &Plan, stats: &Stats, asked: u64) -> Option<Finding> {
-    let touched = FileTotals {
+/// Whether the plan keeps a file whole for a reason that the user could remove.
+fn could_be_split(tree: &InputTree, settings: &Settings, plan: &Plan, input: InputId) -> bool {
+    match plan.kept_whole(input) {
+        None | Some(KeptWhole::ByReader) => false,
+        // The XML reader's default is no fault of files that were never meant for that reader.
+        Some(KeptWhole::ByOption(Key::MultiLine)) if settings.set_by(Key::MultiLine).is_none() => {
+            tree.listing.name(plan.inputs.files[input]).contains(".xml")
+        }
+        Some(KeptWhole::ByOption(_) | KeptWhole::ByCodec(_)) => true,
+    }
+}
+
+fn single_partition(plan: &Plan, tasks: u64) -> Option<Finding> {
+    let all = FileTotals {
         files: plan.inputs.files.len() as u64,
         bytes: plan.inputs.bytes,
     };
-    if stats.count != 1
-        || asked < 2
-        || (plan.inputs.files.len() < MANY_FILES && touched.bytes < MANY_BYTES)
-    {
+    let is_little = all.files < MANY_FILES && all.bytes < MANY_BYTES;
+    if plan.partition_count() != 1 || tasks < 2 || is_little {
         return None;
     }
-    let (severity, cure) = match plan.reader {
-        Reader::BinaryFiles if touched.files > 1 => (
-            Warning,
-            "Lower spark.files.openCostInBytes, which inflates the maximum, or spark.files.maxPartitionBytes.",
-        ),
-        Reader::BinaryFiles | Reader::WholeTextFiles if touched.files == 1 => (
-            Warning,
-            "This reader never cuts a file: use textFile or read.text, or write smaller files.",
-        ),
-        Reader::CombineText if plan.formula.size_limit().is_none() => (Info, "Set split.maxsize."),
-        _ => (
-            Warning,
-            "`splitscope tune` finds a setting that makes more, or repartition after reading.",
-        ),
+    let mut severity = Severity::Warning;
+    let remedy = match plan.limited_by {
+        LimitedBy::NoMaximum => {
+            severity = Severity::Info;
+            "Set split.maxsize for more partitions."
+        }
+        LimitedBy::WholeFiles => {
+            "No setting splits that file for this reader, so repartition after reading."
+        }
+        LimitedBy::OpenCost | LimitedBy::SharePerCore | LimitedBy::MaxPartitionBytes
+            if plan.reader == Reader::BinaryFiles =>
+        {
+            "Lower spark.files.openCostInBytes, which inflates the partition size, or spark.files.maxPartitionBytes."
+        }
+        _ => "`splitscope tune` finds a setting that makes more, or repartition after reading.",
     };
-    Some(Finding {
-        touched,
-        ..Finding::new(
-            crate::findings::FindingKind::OnePartition,
-            severity,
-            format!("One task reads everything: {touched}. {cure}"),
-        )
-    })
+    let message = format!("One task will read everything, {all}. {remedy}");
+    Some(Finding::new(FindingKind::OnePartition, severity, message).touching(all))
 }

@@ -1,148 +1,133 @@
 //! Data that Spark leaves out in silence.
 
-use super::Severity::{Info, Warning};
-use super::{Finding, Survey};
+use super::file_set::{FileSet, Wording};
+use super::finding::{Finding, FindingKind, Severity};
+use super::notable_files::SkippedFiles;
 use crate::listing::InputTree;
-use crate::listing::names::COMMIT_LOG;
 use crate::plan::FileFate;
 use crate::settings::Reader;
 use crate::text::counted;
 
-pub fn find(tree: &InputTree, reader: Reader, survey: &Survey) -> Vec<Finding> {
-    let descend = match reader.is_dataframe() {
-        true => "Read them with --recursive (the option recursiveFileLookup).",
-        false => "Read them with --recursive (input.dir.recursive), or with a glob such as PATH/*.",
-    };
+pub(super) fn find(tree: &InputTree, reader: Reader, skipped: &SkippedFiles) -> Vec<Finding> {
     let mut findings = vec![];
-    for (fate, group) in &survey.skipped {
-        let (kind, what, cure) = match fate {
-            FileFate::InSubfolder => (
-                crate::findings::FindingKind::SubfolderLeftOut,
-                "Never read, because in a subfolder",
-                descend,
-            ),
-            FileFate::BesideKeys => (
-                crate::findings::FindingKind::BesideKeyFolders,
-                "Never read, because not in a key=value folder as the others are",
-                "Move them into one; --recursive reads them too, but drops the key columns.",
-            ),
-            FileFate::Hidden => (
-                crate::findings::FindingKind::HiddenFile,
-                "Never read, because the name starts with _ or a dot",
-                "If that is data, rename it.",
-            ),
-            FileFate::InHiddenFolder => (
-                crate::findings::FindingKind::HiddenFolder,
-                "Never read, because a folder's name starts with _ or a dot",
-                "If that is data, rename the folder.",
-            ),
-            FileFate::Uncommitted => (
-                crate::findings::FindingKind::NotCommitted,
-                "Never read, because the log in _spark_metadata does not name them",
-                "A glob such as PATH/* ignores the log.",
-            ),
-            FileFate::BrokenLink => (
-                crate::findings::FindingKind::BrokenLink,
-                "Skipped as a broken link",
-                "Mend or remove the link.",
-            ),
-            FileFate::NotUtf8 => (
-                crate::findings::FindingKind::NameNotUtf8,
-                "Never read, because Java cannot name it",
-                "Rename it in UTF-8.",
-            ),
-            FileFate::Copying => (
-                crate::findings::FindingKind::CopyInProgress,
-                "Skipped while being copied",
-                "It is read once the copy ends.",
-            ),
-            FileFate::Filtered => (
-                crate::findings::FindingKind::FilteredOut,
-                "Left out by pathGlobFilter",
-                "",
-            ),
-            FileFate::Read | FileFate::NotMatched | FileFate::Empty => continue,
-        };
-        let is_loss = match fate {
-            FileFate::Copying | FileFate::Filtered => false,
-            FileFate::BrokenLink | FileFate::NotUtf8 => true,
-            _ => group.tally.bytes > 0,
-        };
-        findings.extend(group.finding(
-            tree,
-            kind,
-            if is_loss { Warning } else { Info },
-            what,
-            cure,
-        ));
+    for (&fate, files) in &skipped.by_reason {
+        if let Some(wording) = wording(fate, reader, files) {
+            findings.extend(files.finding(tree, &wording));
+        }
     }
-    findings.extend(survey.routine.finding(
-        tree,
-        crate::findings::FindingKind::RoutineFiles,
-        Info,
-        "Markers, checksums and logs are skipped, as usual",
-        "",
-    ));
-
-    let unknown = &survey.unknown_folders;
-    if let Some(&first) = unknown.examples.first() {
-        let assumption = if reader.is_dataframe() {
-            " The plan assumes that no key=value folder lies below."
-        } else {
-            ""
-        };
-        let message = format!(
-            "Not read, and of unknown contents (not listed, unreadable or a link cycle): {}: {}.{assumption} List or mend them to see what is left out.",
-            counted(unknown.tally.files, "folder"),
-            unknown.examples(tree)
-        );
-        findings.push(Finding {
-            path: Some(tree.full_path(first)),
-            ..Finding::new(
-                crate::findings::FindingKind::UnknownFolder,
-                Warning,
-                message,
-            )
-        });
-    }
-    findings.extend(unread_commit_log(tree).filter(|_| reader.is_dataframe()));
+    findings.extend(routine_files(tree, &skipped.routine));
+    findings.extend(unknown_folders(tree, reader, &skipped.unknown_folders));
     findings
 }
 
-fn unread_commit_log(tree: &InputTree) -> Option<Finding> {
-    let listing = &tree.listing;
-    let (&[root], None, false) = (
-        tree.roots(),
-        &listing.info.commit_log,
-        tree.spec.single_plain_path().is_none(),
-    ) else {
-        return None;
+/// `None` for a fate that loses no data.
+fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'static>> {
+    let if_data_is_lost = if files.totals.bytes > 0 {
+        Severity::Warning
+    } else {
+        Severity::Info
     };
-    let log = listing.child(listing.as_folder(root)?, COMMIT_LOG)?;
-    let message = format!(
-        "Spark takes its files from the log in {COMMIT_LOG}, which a listing does not hold. The plan assumes that the log names them all."
-    );
-    Some(Finding {
-        path: Some(tree.full_path(log)),
-        ..Finding::new(
-            crate::findings::FindingKind::CommitLogAssumed,
-            Info,
-            message,
-        )
+    Some(match fate {
+        FileFate::InSubfolder => Wording {
+            kind: FindingKind::SubfolderLeftOut,
+            severity: if_data_is_lost,
+            what_happens: "will not be read, because this reader does not enter subfolders.",
+            remedy: if reader.is_dataframe() {
+                "Use --recursive (the option recursiveFileLookup)."
+            } else {
+                "Use --recursive (input.dir.recursive), or a glob such as PATH/*."
+            },
+        },
+        FileFate::BesideKeys => Wording {
+            kind: FindingKind::BesideKeyFolders,
+            severity: if_data_is_lost,
+            what_happens: "will not be read: where there are key=value folders, Spark reads only what is in them.",
+            remedy: "Move the data into one, or use --recursive, which drops the key columns.",
+        },
+        FileFate::Hidden => Wording {
+            kind: FindingKind::HiddenFile,
+            severity: if_data_is_lost,
+            what_happens: "will not be read, because Spark skips names that start with _ or a dot.",
+            remedy: "If that is data, rename it.",
+        },
+        FileFate::InHiddenFolder => Wording {
+            kind: FindingKind::HiddenFolder,
+            severity: if_data_is_lost,
+            what_happens: "will not be read, because Spark skips folders whose names start with _ or a dot.",
+            remedy: "If that is data, rename the folder.",
+        },
+        FileFate::Uncommitted => Wording {
+            kind: FindingKind::NotCommitted,
+            severity: if_data_is_lost,
+            what_happens: "will not be read, because Spark reads only what the streaming job has committed in _spark_metadata.",
+            remedy: "",
+        },
+        FileFate::BrokenLink => Wording {
+            kind: FindingKind::BrokenLink,
+            severity: Severity::Warning,
+            what_happens: "will not be read, because Spark skips broken links.",
+            remedy: files.word("Mend or remove it.", "Mend or remove them."),
+        },
+        FileFate::NotUtf8 => Wording {
+            kind: FindingKind::NameNotUtf8,
+            severity: Severity::Warning,
+            what_happens: "will not be read, because Java cannot see a name that is not UTF-8.",
+            remedy: files.word("Rename it.", "Rename them."),
+        },
+        FileFate::Copying => Wording {
+            kind: FindingKind::CopyInProgress,
+            severity: Severity::Info,
+            what_happens: "will not be read until the copy ends.",
+            remedy: "",
+        },
+        FileFate::Filtered => Wording {
+            kind: FindingKind::FilteredOut,
+            severity: Severity::Info,
+            what_happens: "will not be read, because of pathGlobFilter.",
+            remedy: "",
+        },
+        FileFate::Read | FileFate::NotMatched | FileFate::Empty => return None,
     })
 }
 
-pub fn open_files(tree: &InputTree) -> Option<Finding> {
+fn routine_files(tree: &InputTree, files: &FileSet) -> Option<Finding> {
+    let wording = Wording {
+        kind: FindingKind::RoutineFiles,
+        severity: Severity::Info,
+        what_happens: files.word(
+            "is a marker or the like, which Spark skips.",
+            "are markers, checksums or the like, which Spark skips.",
+        ),
+        remedy: "",
+    };
+    files.finding(tree, &wording)
+}
+
+fn unknown_folders(tree: &InputTree, reader: Reader, folders: &FileSet) -> Option<Finding> {
+    let path = folders.first_path(tree)?;
+    let them = folders.word("it", "them");
+    let mut message = format!(
+        "{} will not be read, and splitscope cannot see what is in {them} (not listed, unreadable or a link cycle).",
+        folders.names(tree)
+    );
+    if reader.is_dataframe() {
+        message.push_str(" The plan assumes that no key=value folder lies below.");
+    }
+    Some(Finding::new(FindingKind::UnknownFolder, Severity::Warning, message).at(path))
+}
+
+pub(super) fn open_files(tree: &InputTree) -> Option<Finding> {
     let count = tree.listing.info.open_files;
+    if count == 0 {
+        return None;
+    }
     let message = format!(
-        "fsck left out {} being written, which Spark would read. Run fsck again with -openforwrite.",
+        "fsck left out {} still being written, which Spark will read. Run fsck again with -openforwrite.",
         counted(count, "file")
     );
-    (count > 0).then(|| {
-        Finding::new(
-            crate::findings::FindingKind::OpenFilesNotListed,
-            Warning,
-            message,
-        )
-    })
+    Some(Finding::new(
+        FindingKind::OpenFilesNotListed,
+        Severity::Warning,
+        message,
+    ))
 }

@@ -1,0 +1,124 @@
+//! Files whose names say that they are of another format than the reader's.
+
+use super::file_set::{FileSet, Wording};
+use super::finding::{Finding, FindingKind, Severity};
+use super::job_fails::ignores_corrupt_files;
+use super::misread::reads_text;
+use super::notable_files::{NamedFormat, NotableFiles};
+use crate::listing::InputTree;
+use crate::plan::Plan;
+use crate::settings::{Reader, Settings};
+
+pub(super) fn find(
+    tree: &InputTree,
+    settings: &Settings,
+    plan: &Plan,
+    files: &NotableFiles,
+) -> Vec<Finding> {
+    let reader = plan.reader;
+    let Some(own_format) = format_of(reader) else {
+        return vec![];
+    };
+    if own_format == NamedFormat::Text && !starts_with_a_binary_format(tree, plan) {
+        return vec![];
+    }
+    let by_format = files.by_format(tree);
+    let has_own_files = by_format.contains_key(&own_format);
+    let mut findings = vec![];
+    for (&format, others) in by_format {
+        if format == own_format {
+            continue;
+        }
+        if !has_own_files {
+            findings.extend(wrong_reader(tree, reader, format, others));
+        } else if fails_on_other_formats(reader, settings) {
+            findings.extend(stray_files(tree, reader, format, others));
+        }
+    }
+    findings
+}
+
+/// `None` for a reader of any bytes.
+fn format_of(reader: Reader) -> Option<NamedFormat> {
+    match reader {
+        Reader::Parquet => Some(NamedFormat::Parquet),
+        Reader::Orc => Some(NamedFormat::Orc),
+        Reader::Avro => Some(NamedFormat::Avro),
+        _ => reads_text(reader).then_some(NamedFormat::Text),
+    }
+}
+
+/// A reader of text fails on no file, so its first is enough to tell whether the names are worth a pass.
+fn starts_with_a_binary_format(tree: &InputTree, plan: &Plan) -> bool {
+    let first = plan.inputs.files.first();
+    let format = first.and_then(|&id| NamedFormat::of(tree.listing.name(id)));
+    format.is_some_and(|format| format != NamedFormat::Text)
+}
+
+fn fails_on_other_formats(reader: Reader, settings: &Settings) -> bool {
+    if reads_text(reader) || ignores_corrupt_files(reader, settings) {
+        return false;
+    }
+    reader != Reader::Avro || !avro_goes_by_suffix(settings)
+}
+
+/// Mirrors `AvroOptions.ignoreExtension`.
+fn avro_goes_by_suffix(settings: &Settings) -> bool {
+    if let Some(ignores) = settings.other_option("ignoreExtension") {
+        return ignores.eq_ignore_ascii_case("false");
+    }
+    let key = "spark.hadoop.avro.mapred.ignore.inputs.without.extension";
+    let given = settings.other_conf().get(key);
+    given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
+}
+
+fn kind_for(format: NamedFormat) -> FindingKind {
+    if format == NamedFormat::Text {
+        FindingKind::TextAmongColumnar
+    } else {
+        FindingKind::OtherFormat
+    }
+}
+
+/// No file is named for the reader. Nothing is wrong with such a folder, so this does not alarm.
+fn wrong_reader(
+    tree: &InputTree,
+    reader: Reader,
+    format: NamedFormat,
+    files: &FileSet,
+) -> Option<Finding> {
+    let format_name = format.name();
+    let wording = Wording {
+        kind: kind_for(format),
+        severity: Severity::Info,
+        what_happens: &format!(
+            "{} named as {format_name}, which {} cannot read.",
+            files.word("is", "are"),
+            reader.name()
+        ),
+        remedy: &format!("Use a reader for {format_name}."),
+    };
+    files.finding(tree, &wording)
+}
+
+fn stray_files(
+    tree: &InputTree,
+    reader: Reader,
+    format: NamedFormat,
+    files: &FileSet,
+) -> Option<Finding> {
+    let wording = Wording {
+        kind: kind_for(format),
+        severity: Severity::Error,
+        what_happens: &format!(
+            "will fail the job: {} opens every file, and cannot read {}.",
+            reader.name(),
+            format.name()
+        ),
+        remedy: files.word(
+            "Move it, or leave it out with the option pathGlobFilter.",
+            "Move them, or leave them out with the option pathGlobFilter.",
+        ),
+    };
+    files.finding(tree, &wording)
+}

@@ -1,0 +1,114 @@
+//! Runs every check, and keeps what one setting's change leaves valid.
+
+use std::sync::{Arc, OnceLock};
+
+use super::finding::{Finding, FindingKind, Severity};
+use super::notable_files::NotableFiles;
+use super::paths::{self, PathRules};
+use super::tables::TablesInPath;
+use super::{
+    contents, file_formats, idle_settings, imbalance, job_fails, left_out, misread, other_keys,
+};
+use crate::listing::{FileTotals, InputTree};
+use crate::memo::Memo;
+use crate::plan::{NoPlan, Plan};
+use crate::settings::{Reader, Settings};
+
+/// Finds what is wrong with reading one tree.
+pub struct Finder {
+    tree: Arc<InputTree>,
+    tables: OnceLock<TablesInPath>,
+    about_paths: Memo<PathRules, Vec<Finding>>,
+    about_other_keys: Memo<Settings, Vec<Finding>>,
+    /// By the address of a plan's input files, which each value keeps alive.
+    notable_files: Memo<usize, Arc<NotableFiles>>,
+}
+
+impl Finder {
+    pub fn new(tree: Arc<InputTree>) -> Self {
+        Self {
+            tree,
+            tables: OnceLock::new(),
+            about_paths: Memo::default(),
+            about_other_keys: Memo::default(),
+            notable_files: Memo::default(),
+        }
+    }
+
+    /// Frees what only further plans would need.
+    pub fn forget(&self) {
+        self.notable_files.clear();
+    }
+
+    /// The findings of one reader, the worst first. If it has no plan, one of them says why.
+    pub fn find(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+        result: Result<&Plan, &NoPlan>,
+    ) -> Vec<Finding> {
+        let tree = &self.tree;
+        let rules = PathRules::of(reader);
+        let mut findings = idle_settings::find(&tree.listing, reader, settings);
+        findings.extend(
+            self.about_other_keys
+                .get(settings.clone(), || other_keys::find(settings)),
+        );
+        findings.extend(self.about_paths.get(rules, || paths::find(tree, rules)));
+        findings.extend(self.tables().find(tree, reader, settings));
+        findings.extend(other_keys::plug_ins(reader, settings));
+        findings.extend(left_out::open_files(tree));
+        match result {
+            Ok(plan) => findings.extend(in_plan(tree, settings, plan, &self.notable_files(plan))),
+            Err(no_plan) => findings.push(of_no_plan(&self.with_safe_remedy(no_plan.clone()))),
+        }
+        findings.sort_by_key(Finding::rank);
+        findings
+    }
+
+    /// The data that a plan does not read. Markers, checksums, empty files and the metadata of tables do not count.
+    pub fn left_out(&self, plan: &Plan) -> FileTotals {
+        self.notable_files(plan).skipped.data
+    }
+
+    /// The same failure, but with no advice to move or rename files that may be a table's.
+    pub fn with_safe_remedy(&self, no_plan: NoPlan) -> NoPlan {
+        self.tables().with_safe_remedy(no_plan)
+    }
+
+    fn tables(&self) -> &TablesInPath {
+        self.tables.get_or_init(|| TablesInPath::of(&self.tree))
+    }
+
+    fn notable_files(&self, plan: &Plan) -> Arc<NotableFiles> {
+        let address = Arc::as_ptr(&plan.inputs).addr();
+        let look = || Arc::new(NotableFiles::among(&self.tree, plan.inputs.clone()));
+        self.notable_files.get(address, look)
+    }
+}
+
+pub(super) fn in_plan(
+    tree: &InputTree,
+    settings: &Settings,
+    plan: &Plan,
+    files: &NotableFiles,
+) -> Vec<Finding> {
+    let mut findings = job_fails::find(tree, settings, plan, &files.read);
+    findings.extend(file_formats::find(tree, settings, plan, files));
+    findings.extend(left_out::find(tree, plan.reader, &files.skipped));
+    findings.extend(misread::find(tree, settings, plan, &files.read));
+    findings.extend(imbalance::find(tree, settings, plan, &files.read));
+    findings.extend(contents::find(tree, settings, plan));
+    findings
+}
+
+pub(super) fn of_no_plan(no_plan: &NoPlan) -> Finding {
+    let kind = if no_plan.is_spark_failure() {
+        FindingKind::SparkFails
+    } else {
+        FindingKind::NotPlanned
+    };
+    let mut finding = Finding::new(kind, Severity::Error, no_plan.cause_and_remedy());
+    finding.path = no_plan.failure().and_then(|failure| failure.path.clone());
+    finding
+}

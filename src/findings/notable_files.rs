@@ -1,0 +1,228 @@
+//! One pass over the files for all checks. It holds while the reader chooses the same files, so that a new
+//! minPartitions costs none.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use index_vec::{IndexVec, index_vec};
+
+use super::file_set::FileSet;
+use crate::listing::{EntryId, EntryKind, FileTotals, InputTree, names};
+use crate::plan::{Codec, FileFate, InputFiles, InputId};
+use crate::text::MIB;
+
+/// A smaller file is read in a moment, so it holds no job up.
+const LARGE_FILE: u64 = 32 * MIB;
+/// Hidden folders in which nobody keeps data.
+const TOOL_FOLDERS: [&str; 3] = [".git", ".ipynb_checkpoints", "_checkpoints"];
+
+pub(super) struct NotableFiles {
+    inputs: Arc<InputFiles>,
+    pub skipped: SkippedFiles,
+    pub read: ReadFiles,
+    /// It takes a look at every name, which most readers never ask for.
+    by_format: OnceLock<FilesByFormat>,
+}
+
+impl NotableFiles {
+    pub fn among(tree: &InputTree, inputs: Arc<InputFiles>) -> Self {
+        Self {
+            skipped: SkippedFiles::among(tree, &inputs),
+            read: ReadFiles::among(tree, &inputs),
+            by_format: OnceLock::new(),
+            inputs,
+        }
+    }
+
+    pub fn by_format(&self, tree: &InputTree) -> &FilesByFormat {
+        self.by_format.get_or_init(|| {
+            let mut by_format = FilesByFormat::new();
+            for &id in &self.inputs.files {
+                if let Some(format) = NamedFormat::of(tree.listing.name(id)) {
+                    by_format.entry(format).or_default().add(tree, id);
+                }
+            }
+            by_format
+        })
+    }
+}
+
+pub(super) type FilesByFormat = BTreeMap<NamedFormat, FileSet>;
+
+/// What a file's suffix says that it holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum NamedFormat {
+    Text,
+    Parquet,
+    Orc,
+    Avro,
+}
+
+impl NamedFormat {
+    pub fn of(file_name: &str) -> Option<Self> {
+        match names::suffix(file_name) {
+            "parquet" => Some(Self::Parquet),
+            "orc" => Some(Self::Orc),
+            "avro" => Some(Self::Avro),
+            "txt" | "md" | "log" | "csv" | "tsv" | "json" | "jsonl" | "xml" | "avsc" | "gz" => {
+                Some(Self::Text)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Parquet => "Parquet",
+            Self::Orc => "ORC",
+            Self::Avro => "Avro",
+        }
+    }
+}
+
+/// What the paths name and the reader does not read. The metadata of tables is in none of these.
+#[derive(Default)]
+pub(super) struct SkippedFiles {
+    pub by_reason: BTreeMap<FileFate, FileSet>,
+    /// The sum of [`Self::by_reason`].
+    pub data: FileTotals,
+    /// Markers, checksums and the files of tools.
+    pub routine: FileSet,
+    /// Folders whose contents are unknown, and which the reader did not need.
+    pub unknown_folders: FileSet,
+}
+
+impl SkippedFiles {
+    fn among(tree: &InputTree, inputs: &InputFiles) -> Self {
+        let mut skipped = Self::default();
+        for &id in tree.leaves.iter() {
+            let fate = inputs.fate(id);
+            if fate != FileFate::Read && !tree.tables.is_metadata(&tree.listing, id) {
+                skipped.add(tree, id, fate);
+            }
+        }
+        skipped
+    }
+
+    fn add(&mut self, tree: &InputTree, id: EntryId, fate: FileFate) {
+        let listing = &tree.listing;
+        let is_hidden = matches!(fate, FileFate::Hidden | FileFate::InHiddenFolder);
+        if let Some(folder) = listing.as_folder(id) {
+            if listing.folder(folder).why_unlisted.is_some() && !is_hidden {
+                self.unknown_folders.add(tree, id);
+            }
+            return;
+        }
+        if matches!(fate, FileFate::NotMatched | FileFate::Empty) {
+            return;
+        }
+        let is_routine = listing.kind(id) == EntryKind::File
+            && (!tree.is_data_file(id) || (is_hidden && is_in_tool_folder(tree, id)));
+        if is_routine {
+            self.routine.add(tree, id);
+        } else {
+            self.by_reason.entry(fate).or_default().add(tree, id);
+            self.data.add(listing.size(id));
+        }
+    }
+}
+
+fn is_in_tool_folder(tree: &InputTree, id: EntryId) -> bool {
+    let listing = &tree.listing;
+    let mut above = listing.ancestors(listing.parent(id));
+    above.any(|folder| TOOL_FOLDERS.contains(&listing.folder_name(folder)))
+}
+
+/// Those of the files that are read which some check may object to, depending on the reader and the settings.
+#[derive(Default)]
+pub(super) struct ReadFiles {
+    pub being_copied: FileSet,
+    /// Each reading of a file after its first. The other sets hold a file once.
+    pub read_again: FileSet,
+    /// Named as compressed, with a suffix for which Hadoop has no codec.
+    pub without_codec: FileSet,
+    /// The same for LZO, whose codec can be installed.
+    pub lzo_without_codec: FileSet,
+    /// The same for `.gzip` and `.zstd`, which the DataFrame readers of later releases unpack.
+    pub with_long_suffix: Vec<InputId>,
+    pub lzo_indexes: FileSet,
+    pub with_colon: FileSet,
+    pub empty_streams: FileSet,
+    pub with_unreadable_block: FileSet,
+    pub table_metadata: FileSet,
+    /// Those of at least [`LARGE_FILE`].
+    pub large: Vec<InputId>,
+    has_lzo: bool,
+}
+
+impl ReadFiles {
+    fn among(tree: &InputTree, inputs: &InputFiles) -> Self {
+        let listing = &tree.listing;
+        let mut files = Self::default();
+        let mut is_seen: IndexVec<EntryId, bool> = index_vec![false; listing.entry_count()];
+        for (input, size) in inputs.sized() {
+            let id = inputs.files[input];
+            if is_seen[id] {
+                files.read_again.add(tree, id);
+                continue;
+            }
+            is_seen[id] = true;
+            if size >= LARGE_FILE {
+                files.large.push(input);
+            }
+            if !listing.traits(id).is_empty() {
+                files.add_if_oddly_named(tree, inputs, input);
+            }
+            if let Some(layout) = listing.layout(id)
+                && listing.blocks.has_unreadable_block(layout)
+            {
+                files.with_unreadable_block.add(tree, id);
+            }
+            if tree.tables.is_metadata(listing, id) {
+                files.table_metadata.add(tree, id);
+            }
+        }
+        if files.has_lzo {
+            for id in listing.entry_ids() {
+                if is_seen[id] && listing.name(id).ends_with(".lzo.index") {
+                    files.lzo_indexes.add(tree, id);
+                }
+            }
+        }
+        files
+    }
+
+    fn add_if_oddly_named(&mut self, tree: &InputTree, inputs: &InputFiles, input: InputId) {
+        let id = inputs.files[input];
+        let traits = tree.listing.traits(id);
+        if traits.is_being_copied() {
+            self.being_copied.add(tree, id);
+        }
+        if traits.has_colon() {
+            self.with_colon.add(tree, id);
+        }
+        if is_empty_stream(inputs, input) {
+            self.empty_streams.add(tree, id);
+        }
+        let codec = inputs.codecs[input];
+        self.has_lzo |= codec == Some(Codec::Lzop);
+        if codec.is_some() || !traits.looks_compressed() || inputs.sizes[input] == 0 {
+            return;
+        }
+        let suffix = names::suffix(tree.listing.name(id));
+        if suffix == "lzo" {
+            self.has_lzo = true;
+            self.lzo_without_codec.add(tree, id);
+        } else if suffix.eq_ignore_ascii_case("gzip") || suffix.eq_ignore_ascii_case("zstd") {
+            self.with_long_suffix.push(input);
+        } else {
+            self.without_codec.add(tree, id);
+        }
+    }
+}
+
+/// Whether a file has no bytes, and a codec that fails on that. The others take it for no data.
+pub(super) fn is_empty_stream(inputs: &InputFiles, input: InputId) -> bool {
+    inputs.sizes[input] == 0 && matches!(inputs.codecs[input], Some(Codec::Gzip | Codec::Deflate))
+}

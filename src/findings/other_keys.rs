@@ -1,0 +1,150 @@
+//! Keys and options that are not in splitscope's table. Their values can be secrets, so no finding shows one.
+
+use super::finding::{Finding, FindingKind, Severity};
+use super::key_spelling::{nearest_conf_key, nearest_option};
+use crate::settings::{HADOOP_PREFIX, Home, Key, Reader, Settings};
+
+/// A properties file can have thousands of lines with the same fault.
+const MOST_FINDINGS: usize = 10;
+/// Keys that name classes which can rewrite any DataFrame scan.
+const PLUG_IN_KEYS: [&str; 2] = ["spark.sql.extensions", "spark.plugins"];
+/// The plug-ins of table formats leave the plain readers alone.
+const TABLE_PACKAGES: [&str; 5] = [
+    "io.delta.",
+    "org.apache.iceberg.",
+    "org.apache.hudi.",
+    "org.apache.spark.sql.hudi.",
+    "org.apache.paimon.",
+];
+
+/// The findings that hold for every reader.
+pub(super) fn find(settings: &Settings) -> Vec<Finding> {
+    let of_keys = settings
+        .other_conf()
+        .keys()
+        .filter_map(|name| check_key(name));
+    let of_options = settings
+        .other_options()
+        .keys()
+        .filter_map(|name| check_option(name));
+    let mut all = of_keys.chain(of_options);
+    let mut findings: Vec<Finding> = all.by_ref().take(MOST_FINDINGS).collect();
+    if all.next().is_some() {
+        findings.push(unknown_key(format!(
+            "More keys or options have no effect. Only the first {MOST_FINDINGS} are shown."
+        )));
+    }
+    findings.extend(lost_to_byte_order_mark(settings));
+    findings
+}
+
+pub(super) fn plug_ins(reader: Reader, settings: &Settings) -> Vec<Finding> {
+    if reader.is_rdd() {
+        return vec![];
+    }
+    let mut findings = vec![];
+    for name in PLUG_IN_KEYS {
+        let Some(classes) = settings.other_conf().get(name) else {
+            continue;
+        };
+        if !classes.split(',').map(str::trim).all(is_harmless_plug_in) {
+            let message = format!(
+                "{name} loads code that can change how files are read. The plan assumes that it changes nothing."
+            );
+            findings.push(Finding::new(
+                FindingKind::PlugInAssumedIdle,
+                Severity::Warning,
+                message,
+            ));
+        }
+    }
+    findings
+}
+
+fn is_harmless_plug_in(class: &str) -> bool {
+    class.is_empty()
+        || TABLE_PACKAGES
+            .iter()
+            .any(|package| class.starts_with(package))
+}
+
+fn lost_to_byte_order_mark(settings: &Settings) -> Option<Finding> {
+    let name = settings.key_lost_to_byte_order_mark.as_ref()?;
+    let message = format!(
+        "{name} has no effect: the properties file starts with a byte-order mark, so spark-submit drops its first key. \
+         Save the file as UTF-8 without the mark."
+    );
+    Some(Finding::new(
+        FindingKind::ByteOrderMark,
+        Severity::Warning,
+        message,
+    ))
+}
+
+fn check_key(name: &str) -> Option<Finding> {
+    let is_for_spark = name.starts_with("spark.");
+    if !is_for_spark && let Some(key) = Key::from_hadoop(name) {
+        let message = format!(
+            "{name} has no effect: a Hadoop key reaches Spark only with its prefix. Write {}.",
+            key.full_name()
+        );
+        return Some(Finding::new(
+            FindingKind::MissingHadoopPrefix,
+            Severity::Warning,
+            message,
+        ));
+    }
+    let without_prefix = name.strip_prefix(HADOOP_PREFIX).unwrap_or(name);
+    if matches!(without_prefix, "dfs.blocksize" | "dfs.block.size") {
+        let message = format!(
+            "{name} has no effect on reading: a file keeps the block size that it was written with. \
+             Imagine another with --block-size."
+        );
+        return Some(Finding::new(
+            FindingKind::SettingWithoutEffect,
+            Severity::Info,
+            message,
+        ));
+    }
+    let message = match nearest_conf_key(name) {
+        Some(key) if key.spec().home == Home::ReadOption => {
+            format!(
+                "{name} has no effect as a key. Did you mean --option {}?",
+                key.full_name()
+            )
+        }
+        Some(key) => format!(
+            "{name} is not a key that Spark knows, so it has no effect. Did you mean {}?",
+            key.full_name()
+        ),
+        None if is_for_spark => return None,
+        None => format!(
+            "{name} has no effect: spark-submit drops every key that does not start with \"spark.\"."
+        ),
+    };
+    Some(unknown_key(message))
+}
+
+fn check_option(name: &str) -> Option<Finding> {
+    let sql_key = || Key::from_conf(&format!("spark.sql.files.{name}"));
+    let message = match Key::from_conf(name)
+        .or(Key::from_hadoop(name))
+        .or_else(sql_key)
+    {
+        // Spark copies the options into the read's Hadoop settings, where this one does count.
+        Some(Key::DefaultFileSystem) => return None,
+        Some(key) => format!(
+            "{name} has no effect as an option. Give it as --conf {}.",
+            key.full_name()
+        ),
+        None => format!(
+            "{name} is not an option that Spark knows, so it has no effect. Did you mean {}?",
+            nearest_option(name)?.full_name()
+        ),
+    };
+    Some(unknown_key(message))
+}
+
+fn unknown_key(message: String) -> Finding {
+    Finding::new(FindingKind::UnknownKey, Severity::Warning, message)
+}
