@@ -6,6 +6,7 @@ mod conformance;
 mod faults;
 mod findings;
 mod generate;
+mod imports;
 mod journeys;
 mod listings;
 mod manual;
