@@ -3,67 +3,102 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::args::{Format, Tune};
-use super::{Status, complain};
+use super::args::{Format, TuneArgs};
+use super::exit::{Exit, complain, unless_closed_pipe};
 use crate::cancel::Cancel;
 use crate::plan::NoPlan;
-use crate::report::tune::Tuning;
+use crate::report::tune::{TuneOutcome, TuneReport};
+use crate::settings::{Key, Reader, Settings, Unit};
 use crate::source::Progress;
-use crate::summary::{Analyzer, ReaderResult};
-use crate::tune::{SparkCall, Sweep, advise};
+use crate::summary::{Analyzer, ReaderChoice};
+use crate::tune::{Advice, SparkCall, Sweep, Tuner};
 
-pub fn run(args: &Tune, out: &mut impl Write) -> Result<Status> {
-    let (reader, settings, cancel) = (args.api, args.settings.settings()?, &Cancel::default());
-    let analyzer = Analyzer::new(Arc::new(args.input.source()?.load(&Progress::default())?));
-    let (planner, tree, goal) = (
-        &analyzer.planner,
-        analyzer.tree(),
-        args.partitions.or(args.size),
-    );
-    let fail = |failure: &NoPlan| {
-        complain(&failure.sentence(reader));
-        Ok(Status::of(failure))
-    };
-    let advice = match goal
-        .map(|goal| advise(planner, reader, &settings, goal, cancel))
-        .transpose()
-    {
-        Ok(advice) => advice,
-        Err(failure) => return fail(&failure),
-    };
-    let advised = advice.as_ref().map_or(&settings, |advice| &advice.settings);
-    let ReaderResult {
-        result, findings, ..
-    } = analyzer.outcome(reader, advised, cancel);
-    let call = match result {
-        Ok(planned) => SparkCall::of(tree, advised, &planned.plan),
-        Err(failure) => return fail(&failure),
-    };
-    let sweep = goal.is_none().then(|| {
-        Sweep::run(
-            planner,
-            reader,
-            &settings,
-            args.sweep.unwrap_or(reader.formula_keys()[0]),
-            cancel,
-        )
-    });
-    let now = &analyzer.outcome(reader, &settings, cancel);
-    let tuning = Tuning {
-        title: &args.input.title(),
-        tree,
-        settings: &settings,
-        now,
-        advice,
-        sweep,
-        call,
-        findings,
-    };
-    match args.format {
-        Format::Text => tuning.write_text(out)?,
-        Format::Json => tuning.write_json(out)?,
+pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
+    let settings = args.settings.settings()?;
+    if let Some(key) = args.sweep {
+        check_can_sweep(key, &settings)?;
     }
-    Ok(Status::Fine)
+    let tree = args.input.source()?.load(&Progress::default())?;
+    let choice = ReaderChoice::new(args.reader.as_slice(), &tree, settings.version);
+    let reader = choice.readers[0];
+    let analyzer = Analyzer::new(Arc::new(tree));
+    let cancel = &Cancel::default();
+
+    let now = analyzer.result_of(reader, &settings, cancel);
+    let plan_now = now.result.as_ref().map(|summary| &summary.plan);
+    let tuner = Tuner::new(&analyzer.planner, reader, &settings, plan_now, cancel);
+    let outcome = match (args.partitions.or(args.size), plan_now) {
+        (Some(goal), _) => Advice::find(&tuner, goal).map(TuneOutcome::Advice),
+        (None, Ok(_)) => {
+            let key = args.sweep.unwrap_or(reader.formula_keys()[0]);
+            Ok(TuneOutcome::Sweep(Sweep::of(&tuner, key)))
+        }
+        (None, Err(no_plan)) => Err(no_plan.clone()),
+    };
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
+        Err(no_plan) => return Ok(give_up(reader, &no_plan)),
+    };
+
+    let mut tuned_settings = &settings;
+    let mut changed = None;
+    if let TuneOutcome::Advice(advice) = &outcome
+        && !advice.changes.is_empty()
+    {
+        tuned_settings = &advice.settings;
+        changed = Some(analyzer.result_of(reader, tuned_settings, cancel));
+    }
+    let after = changed.as_ref().unwrap_or(&now);
+    let call = match &after.result {
+        Ok(summary) => SparkCall::of(analyzer.tree(), tuned_settings, &summary.plan),
+        Err(no_plan) => return Ok(give_up(reader, no_plan)),
+    };
+
+    let report = TuneReport {
+        title: &args.input.title(),
+        tree: analyzer.tree(),
+        settings: &settings,
+        choice: &choice,
+        now: &now,
+        outcome: &outcome,
+        after,
+        call: &call,
+    };
+    let written = match args.format {
+        Format::Text => report.write_text(out),
+        Format::Json => report.write_json(out),
+    };
+    unless_closed_pipe(written.and_then(|()| out.flush()))?;
+
+    if let Some(finding) = after.job_failure() {
+        let reader = reader.name();
+        complain(&format!(
+            "{reader} has a plan, but the job fails: {}",
+            finding.message
+        ));
+        return Ok(Exit::SparkFails);
+    }
+    Ok(Exit::Fine)
+}
+
+fn check_can_sweep(key: Key, settings: &Settings) -> Result<()> {
+    let name = key.full_name();
+    ensure!(
+        key.spec().unit != Unit::Text,
+        "{name} takes no number, so it cannot be swept"
+    );
+    ensure!(
+        settings.release_has(key),
+        "Spark {} has no {name}, which came with Spark {}",
+        settings.version.name(),
+        key.spec().first_version.name()
+    );
+    Ok(())
+}
+
+fn give_up(reader: Reader, no_plan: &NoPlan) -> Exit {
+    complain(&no_plan.sentence(reader));
+    Exit::of(no_plan)
 }

@@ -1,59 +1,62 @@
-//! Searching along one setting's values.
+//! Searching along one setting's values for the point at which something changes.
 
-/// Moves from `start` toward `end`, doubling or halving, until `is_past`. Returns the values before and at that point.
-pub fn gallop(start: i64, end: i64, mut is_past: impl FnMut(i64) -> bool) -> Option<(i64, i64)> {
+/// Two values with that point between them. Either may be the higher.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bracket {
+    pub before: i64,
+    pub past: i64,
+}
+
+impl Bracket {
+    /// The roundest value near the middle, or `None` once the two are neighbours.
+    pub fn middle(self) -> Option<i64> {
+        let width = self.before.abs_diff(self.past) as i64;
+        if width <= 1 {
+            return None;
+        }
+        let margin = (width / 4).max(1);
+        let lowest = self.before.min(self.past) + margin;
+        let highest = self.before.max(self.past) - margin;
+        let mut roundest_first = (0..62).rev().map(|power| highest >> power << power);
+        roundest_first.find(|&value| value >= lowest)
+    }
+
+    pub fn narrow_to(&mut self, middle: i64, is_past: bool) {
+        if is_past {
+            self.past = middle;
+        } else {
+            self.before = middle;
+        }
+    }
+
+    /// The value nearest to `before` that is past the point.
+    pub fn first_past(mut self, mut is_past: impl FnMut(i64) -> bool) -> i64 {
+        while let Some(middle) = self.middle() {
+            self.narrow_to(middle, is_past(middle));
+        }
+        self.past
+    }
+}
+
+/// Moves from `start` toward `end`, doubling or halving, until `is_past`.
+pub fn gallop(start: i64, end: i64, mut is_past: impl FnMut(i64) -> bool) -> Option<Bracket> {
     let mut before = start;
     while before != end {
         // Far from any plan's scale, longer strides save dozens of trials.
-        let factor =
-            if before.abs_diff(start) / 16 > start.unsigned_abs().min(before.unsigned_abs()) {
-                4
-            } else {
-                2
-            };
-        let value = if end > before {
-            before
-                .max(0)
-                .saturating_mul(factor)
-                .max(before + 1)
-                .min(end)
+        let smaller = start.unsigned_abs().min(before.unsigned_abs());
+        let is_far = before.abs_diff(start) / 16 > smaller;
+        let factor = if is_far { 4 } else { 2 };
+        let next = if end > before {
+            before.max(0).saturating_mul(factor).clamp(before + 1, end)
         } else {
-            (before / factor).min(before - 1).max(end)
+            (before / factor).clamp(end, before - 1)
         };
-        if is_past(value) {
-            return Some((before, value));
+        if is_past(next) {
+            return Some(Bracket { before, past: next });
         }
-        before = value;
+        before = next;
     }
     None
-}
-
-/// Narrows two values until they are neighbours, or `is_past` gives `None`.
-pub fn boundary(
-    mut before: i64,
-    mut past: i64,
-    mut is_past: impl FnMut(i64) -> Option<bool>,
-) -> (i64, i64) {
-    while before.abs_diff(past) > 1 {
-        let middle = roundest_near_middle(before.min(past), before.max(past));
-        match is_past(middle) {
-            Some(true) => past = middle,
-            Some(false) => before = middle,
-            None => break,
-        }
-    }
-    (before, past)
-}
-
-/// Advice reads better as `64m` than as `67100231`, so trials are round where they can be.
-fn roundest_near_middle(low: i64, high: i64) -> i64 {
-    let margin = ((high - low) / 4).max(1);
-    let (low, high) = (low + margin, high - margin);
-    (0..62)
-        .rev()
-        .map(|power| high >> power << power)
-        .find(|&value| value >= low)
-        .unwrap_or(low)
 }
 
 #[cfg(test)]
@@ -61,18 +64,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_boundary_is_found_from_either_side() {
+    fn the_point_is_found_from_either_side() {
         for edge in [2, 3, 1000, 36_909_876, 1 << 59] {
-            let (before, past) = gallop(1, 1 << 60, |value| value >= edge).unwrap();
-            assert_eq!(
-                boundary(before, past, |value| Some(value >= edge)),
-                (edge - 1, edge)
-            );
-            let (before, past) = gallop(1 << 60, 1, |value| value < edge).unwrap();
-            assert_eq!(
-                boundary(before, past, |value| Some(value < edge)),
-                (edge, edge - 1)
-            );
+            let is_above = |value| value >= edge;
+            let bracket = gallop(1, 1 << 60, is_above).unwrap();
+            assert_eq!(bracket.first_past(is_above), edge);
+
+            let is_below = |value| value < edge;
+            let bracket = gallop(1 << 60, 1, is_below).unwrap();
+            assert_eq!(bracket.first_past(is_below), edge - 1);
         }
         assert_eq!(gallop(5, 99, |_| false), None);
     }

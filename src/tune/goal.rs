@@ -1,20 +1,21 @@
 //! What the user wants from tuning.
 
-use std::cmp::Ordering;
+use std::fmt;
 
 use crate::plan::MAX_CHUNKS;
-use crate::settings::parse_size;
+use crate::settings::{parse_count, parse_size};
 use crate::text::{counted, grouped, size};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
     Partitions(u64),
+    /// The bytes in each partition.
     Size(u64),
 }
 
 impl Goal {
     pub fn partitions(text: &str) -> Result<Self, String> {
-        match text.trim().parse() {
+        match u64::try_from(parse_count(text)?) {
             Ok(count @ 1..=MAX_CHUNKS) => Ok(Self::Partitions(count)),
             _ => Err(format!(
                 "the target must be from 1 to {} partitions, which is the planner's limit",
@@ -46,43 +47,10 @@ impl Goal {
             Self::Size(bytes) => total_bytes.div_ceil(bytes).max(1),
         }
     }
-
-    /// The largest miss that still meets the goal: none for a count, a quarter for a size.
-    pub(super) fn tolerance(self) -> f64 {
-        if matches!(self, Self::Size(_)) {
-            0.25
-        } else {
-            0.0
-        }
-    }
-
-    /// How far a plan is from the goal, and whether it has too few partitions or too many.
-    pub(super) fn measure(self, sizes: &[u64]) -> (f64, Ordering) {
-        match self {
-            Self::Partitions(count) => (
-                (sizes.len() as u64).abs_diff(count) as f64,
-                (sizes.len() as u64).cmp(&count),
-            ),
-            // Weighted by bytes, so that a crowd of tiny files does not drown the data.
-            Self::Size(target) => {
-                let mean = |of: &dyn Fn(f64) -> f64| {
-                    sizes
-                        .iter()
-                        .map(|&size| size as f64 * of(size as f64))
-                        .sum::<f64>()
-                        / (sizes.iter().sum::<u64>() as f64).max(1.0)
-                };
-                (
-                    mean(&|size| (size - target as f64).abs()) / target as f64,
-                    (target as f64).total_cmp(&mean(&|size| size)),
-                )
-            }
-        }
-    }
 }
 
-impl std::fmt::Display for Goal {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Goal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::Partitions(count) => formatter.write_str(&counted(count, "partition")),
             Self::Size(bytes) => write!(formatter, "partitions of {}", size(bytes)),

@@ -1,40 +1,31 @@
 //! From "what do I get" to "what should I set". Every figure here comes from running the real planner.
+//!
+//! A `Tuner` plans the same files under changed settings. For advice, `search` tries values along each of a reader's
+//! `routes`, `score` says which plan is better, and `rounding` makes the winning values easy to read.
 
 mod advice;
 mod bisect;
-mod call;
+mod change;
 mod goal;
+mod lasting_skew;
 mod out_of_reach;
+mod rounding;
 mod routes;
+mod score;
 mod search;
 mod snippet;
+mod spark_call;
+mod spark_options;
+mod spark_paths;
 mod sweep;
+mod tuner;
 
 pub use advice::{Advice, advise};
-pub use call::SparkCall;
+pub use change::Change;
 pub use goal::Goal;
+pub use lasting_skew::{LargeFile, LastingSkew};
 pub use snippet::Language;
+pub use spark_call::{ConfEntry, SparkCall};
+pub use spark_options::ReadOption;
 pub use sweep::{Point, Sweep, next_change};
-
-use crate::plan::Plan;
-use crate::settings::Reader;
-
-/// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
-const WORK: u64 = 6_000_000;
-/// What any plan costs, counted in chunks.
-const OVERHEAD: u64 = 500;
-
-fn cost(plan: Option<&Plan>) -> u64 {
-    // combineText works out where its chunks lie anew for each maximum.
-    let weight = |plan: &Plan| {
-        if plan.reader == Reader::CombineText {
-            4
-        } else {
-            1
-        }
-    };
-    OVERHEAD
-        + plan.map_or(0, |plan| {
-            weight(plan) * plan.chunk_count().max(plan.inputs.files.len()) as u64
-        })
-}
+pub use tuner::Tuner;

@@ -2,70 +2,82 @@
 
 use std::cmp::Ordering;
 
-use crate::plan::Plan;
+use crate::plan::{KeptWhole, LimitedBy, Plan};
 use crate::settings::Reader;
 use crate::text::counted;
 
 /// `plan` is the nearest that was found, and `side` says whether it has too few partitions or too many.
 pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
-    let (reader, inputs, count) = (plan.reader, &plan.inputs, plan.partition_count());
-    let (name, files) = (
-        reader.name(),
-        inputs.sizes.iter().filter(|&&size| size > 0).count(),
-    );
-    let uncuttable = inputs
-        .sized()
-        .filter(|&(input, size)| size > 0 && plan.kept_whole(input).is_some())
-        .count();
-    let repartition =
-        format!("repartition({wanted}) after reading gives any count, at the cost of a shuffle");
-    let file_count = counted(files as u64, "file");
-    match side {
-        _ if files == 0 => {
-            "No file with bytes in it is read, so no setting changes the count.".to_owned()
-        }
-        Ordering::Greater if reader == Reader::TextFile && count <= inputs.files.len() => {
-            format!(
-                "textFile never joins files, and it reads {file_count}. wholeTextFiles, combineText and read.text do join them; \
-             or compact the files, or call coalesce({wanted})."
-            )
-        }
-        Ordering::Greater if count == 1 => {
-            format!("All the data, {file_count}, is smaller than that.")
-        }
-        Ordering::Less
-            if reader.keeps_files_whole() && (wanted > files as u64 || count >= files) =>
-        {
-            format!(
-                "{name} never cuts a file, and it reads {file_count}. textFile and read.text cut files, and {repartition}."
-            )
-        }
-        Ordering::Less
-            if matches!(
-                plan.all_kept_whole(),
-                Some(crate::plan::KeptWhole::ByOption(_))
-            ) =>
-        {
-            format!(
-                "An option keeps files whole, and {name} reads {file_count}. Drop the option, or else {repartition}."
-            )
-        }
-        Ordering::Less
-            if uncuttable > 0 && !reader.is_columnar() && !reader.keeps_files_whole() =>
-        {
-            format!(
-                "{} cannot be cut. Store the data as .bz2, which can, or unpacked; or else {repartition}.",
-                counted(uncuttable as u64, "compressed file")
-            )
-        }
-        Ordering::Less if wanted > inputs.bytes => {
-            format!(
-                "There are only {} to share out; {repartition}.",
-                counted(inputs.bytes, "byte")
-            )
-        }
-        _ => format!(
-            "With these file sizes {name} steps past that. Another reader steps differently, and {repartition}."
-        ),
+    if plan.limited_by == LimitedBy::NoData {
+        return "No data is read, so no setting changes the count.".to_owned();
     }
+    let repartition =
+        format!("repartition({wanted}) after reading gives any count, at the cost of a shuffle.");
+    if side.is_gt()
+        && let Some(cause) = why_not_fewer(plan, wanted)
+    {
+        return cause;
+    }
+    if let Some(cause) = why_not_more(plan, side, wanted) {
+        return format!("{cause} Or {repartition}");
+    }
+    let reader = plan.reader.name();
+    format!("With these file sizes, no value that was tried takes {reader} nearer. {repartition}")
+}
+
+fn files_with_data(plan: &Plan) -> u64 {
+    plan.inputs.sized().filter(|&(_, size)| size > 0).count() as u64
+}
+
+fn why_not_fewer(plan: &Plan, wanted: u64) -> Option<String> {
+    let files = counted(files_with_data(plan), "file");
+    if plan.partition_count() == 1 {
+        return Some(format!("All the data, {files}, is smaller than that."));
+    }
+    if plan.reader == Reader::TextFile && !plan.cuts_any_file() {
+        return Some(format!(
+            "textFile never joins files, and it reads {files}. wholeTextFiles, combineText and read.text do join \
+             them; or compact the files, or call coalesce({wanted})."
+        ));
+    }
+    None
+}
+
+fn why_not_more(plan: &Plan, side: Ordering, wanted: u64) -> Option<String> {
+    if !side.is_lt() {
+        return None;
+    }
+    let reader = plan.reader.name();
+    let files = counted(files_with_data(plan), "file");
+    let has_too_few_files =
+        plan.limited_by == LimitedBy::WholeFiles || wanted > files_with_data(plan);
+    match plan.all_kept_whole() {
+        Some(_) if !has_too_few_files => None,
+        Some(KeptWhole::ByOption(key)) => Some(format!(
+            "The option {} keeps files whole, and {reader} reads {files}. Turn it off if the records allow.",
+            key.spec().name
+        )),
+        Some(_) => Some(format!(
+            "{reader} never splits a file, and it reads {files}. For text, textFile and read.text do."
+        )),
+        None if plan.limited_by == LimitedBy::OneByte => {
+            Some("Each partition is already as small as it can be. Read more data.".to_owned())
+        }
+        None => compressed_files(plan, wanted),
+    }
+}
+
+/// Only a file above a partition's share of the data stands in the way.
+fn compressed_files(plan: &Plan, wanted: u64) -> Option<String> {
+    let share = plan.inputs.bytes / wanted;
+    let files = plan.inputs.sized();
+    let too_large = files.filter(|&(input, size)| size > share && plan.kept_whole(input).is_some());
+    let count = too_large.count() as u64;
+    if count == 0 {
+        return None;
+    }
+    Some(format!(
+        "{} cannot be split. Store the data unpacked, or as .bz2, which can.",
+        counted(count, "compressed file")
+    ))
 }

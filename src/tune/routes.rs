@@ -1,96 +1,100 @@
-//! The ways in which each reader can be turned.
+//! The ways in which each reader's count can be changed.
 
-use crate::settings::{Key, Reader, Settings};
+use super::change::Change;
+use crate::settings::{Key, Reader, Settings, Unit};
+use crate::text::GIB;
 
 /// Hadoop reserves room for minPartitions splits, so much more than this exhausts a driver.
 pub const MOST_MIN_PARTITIONS: i64 = 40_000_000;
 
 /// Fix some settings, then search along one.
+#[derive(PartialEq)]
 pub struct Route {
-    pub fixed: Vec<(Key, i64)>,
+    pub fixed: Vec<Change>,
     pub key: Key,
-    /// Tried only if the routes before it miss the goal.
-    pub is_fallback: bool,
 }
 
 impl Route {
+    fn along(key: Key) -> Self {
+        Self { fixed: vec![], key }
+    }
+
+    fn with(mut self, key: Key, value: i64) -> Self {
+        self.fixed.push(Change::new(key, value));
+        self
+    }
+
+    /// Takes a given setting out of play. A neutral value, unlike unsetting, also overrides a properties file.
+    fn without(self, key: Key, settings: &Settings) -> Self {
+        match (settings.get(key), key.spec().neutral_value) {
+            (Some(_), Some(neutral)) => self.with(key, neutral),
+            _ => self,
+        }
+    }
+
+    fn without_minimums(self, settings: &Settings) -> Self {
+        self.without(Key::MinPerNode, settings)
+            .without(Key::MinPerRack, settings)
+    }
+
+    pub fn changes_at(&self, value: i64) -> Vec<Change> {
+        let mut changes = self.fixed.clone();
+        changes.push(Change::new(self.key, value));
+        changes
+    }
+
     /// Whether a higher value tends to make more partitions. Counts do, and sizes make fewer.
     pub fn raises_count(&self) -> bool {
-        self.key.spec().unit == crate::settings::Unit::Count
+        self.key.spec().unit == Unit::Count
     }
 }
 
-/// `wanted` is about how many partitions the goal takes.
-pub fn of(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) -> Vec<Route> {
-    use Key::*;
-    let first = |key| Route {
-        fixed: vec![],
-        key,
-        is_fallback: false,
+/// The routes that change one everyday setting, the most usual first.
+pub fn usual(reader: Reader, settings: &Settings) -> Vec<Route> {
+    let keys: &[Key] = match reader {
+        Reader::TextFile | Reader::WholeTextFiles => &[Key::MinPartitions],
+        Reader::BinaryFiles => &[Key::MinPartitions, Key::FilesMaxBytes],
+        Reader::CombineText => &[Key::SplitMax],
+        _ => &[
+            Key::SqlMaxBytes,
+            Key::SqlMinPartitions,
+            Key::SqlMaxPartitions,
+        ],
     };
-    let fallback = |fixed: &[(Key, i64)], key| Route {
-        fixed: fixed.to_vec(),
-        key,
-        is_fallback: true,
-    };
-    // A neutral value, unlike unsetting, also overrides a defaults file.
-    let freed = |keys: &[Key]| -> Vec<_> {
-        keys.iter()
-            .filter_map(|&key| {
-                settings
-                    .get(key)
-                    .and(Some(key).zip(key.spec().neutral_value))
-            })
-            .collect()
-    };
-    let (no_minimums, no_cap) = (freed(&[MinPerNode, MinPerRack]), freed(&[SqlMaxPartitions]));
-    let everything = total_bytes.clamp(1 << 30, 1 << 59).next_power_of_two() as i64;
-    let mut routes = match reader {
+    let in_release = keys.iter().filter(|&&key| settings.release_has(key));
+    in_release.map(|&key| Route::along(key)).collect()
+}
+
+/// What to try, in this order, while the goal is missed. `wanted` is about how many partitions the goal takes.
+pub fn fallbacks(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) -> Vec<Route> {
+    let all_the_data = total_bytes.clamp(GIB, 1 << 59).next_power_of_two() as i64;
+    let twice_wanted = wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS);
+    match reader {
         Reader::TextFile => vec![
-            first(MinPartitions),
-            fallback(&[], SplitMin),
-            fallback(&freed(&[SplitMin]), MinPartitions),
-            // With the goal out of the way, split.minsize reaches every size between two goals.
-            fallback(
-                &[(
-                    MinPartitions,
-                    wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS),
-                )],
-                SplitMin,
-            ),
+            Route::along(Key::SplitMin),
+            Route::along(Key::MinPartitions).without(Key::SplitMin, settings),
+            // With the total over minPartitions out of the way, split.minsize can give every size.
+            Route::along(Key::SplitMin).with(Key::MinPartitions, twice_wanted),
         ],
-        Reader::WholeTextFiles => vec![first(MinPartitions), fallback(&no_minimums, MinPartitions)],
-        Reader::CombineText => vec![first(SplitMax), fallback(&no_minimums, SplitMax)],
-        Reader::BinaryFiles => vec![
-            first(MinPartitions),
-            first(FilesMaxBytes),
-            fallback(&[], FilesOpenCost),
-            fallback(&[(FilesMaxBytes, everything)], MinPartitions),
-            fallback(&[(FilesOpenCost, everything)], FilesMaxBytes),
-            fallback(
-                &[&no_minimums[..], &[(FilesOpenCost, everything)]].concat(),
-                FilesMaxBytes,
-            ),
-        ],
-        _ => vec![
-            first(SqlMaxBytes),
-            first(SqlMinPartitions),
-            first(SqlMaxPartitions),
-            fallback(
-                &[&no_cap[..], &[(SqlMinPartitions, 1)]].concat(),
-                SqlMaxBytes,
-            ),
-            fallback(
-                &[&no_cap[..], &[(SqlOpenCost, 0), (SqlMinPartitions, 1)]].concat(),
-                SqlMaxBytes,
-            ),
-        ],
-    };
-    let mut seen = vec![];
-    routes.retain(|route| {
-        let is_new = !seen.contains(&(route.fixed.clone(), route.key));
-        seen.push((route.fixed.clone(), route.key));
-        is_new
-    });
-    routes
+        Reader::WholeTextFiles => vec![Route::along(Key::MinPartitions).without_minimums(settings)],
+        Reader::CombineText => vec![Route::along(Key::SplitMax).without_minimums(settings)],
+        Reader::BinaryFiles => {
+            let by_size_alone =
+                || Route::along(Key::FilesMaxBytes).with(Key::FilesOpenCost, all_the_data);
+            vec![
+                Route::along(Key::FilesOpenCost),
+                Route::along(Key::MinPartitions).with(Key::FilesMaxBytes, all_the_data),
+                by_size_alone(),
+                by_size_alone().without_minimums(settings),
+            ]
+        }
+        _ => {
+            let by_size_alone = || {
+                Route::along(Key::SqlMaxBytes)
+                    .without(Key::SqlMaxPartitions, settings)
+                    .with(Key::SqlMinPartitions, 1)
+            };
+            vec![by_size_alone(), by_size_alone().with(Key::SqlOpenCost, 0)]
+        }
+    }
 }

@@ -1,244 +1,188 @@
-//! Tries settings, and keeps the best: the nearest, then the least skewed, then the one with the fewest changes.
+//! Finds the changes whose plan scores best.
 //!
-//! Each route is first bisected to where the result crosses the goal. The count is not monotonic, and equal counts
+//! Each route is first bisected to where the count crosses the goal. The count is not monotonic, and equal counts
 //! differ in skew, so the remaining work goes into trying values one by one: from 1 upwards, and around the crossing.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 
-use super::bisect::{boundary, gallop};
+use super::bisect::{Bracket, gallop};
+use super::goal::Goal;
 use super::routes::{self, MOST_MIN_PARTITIONS, Route};
-use super::{Goal, WORK, cost};
-use crate::cancel::Cancel;
-use crate::plan::{Plan, Planner, Stats};
-use crate::settings::{Key, Reader, Settings, Unit};
+use super::score::{Candidate, Score, Scorer};
+use super::tuner::WORK_LIMIT;
+use crate::settings::{Key, Reader, Unit};
 
-struct Candidate {
-    miss: f64,
-    skew: f64,
-    /// The number of changes, the route's place, and how odd the value looks.
-    taste: (usize, usize, u64),
-    changes: Vec<(Key, i64)>,
+/// What a step of trying values costs, counted in chunks, even if all of them were tried before.
+const WORK_FOR_A_STEP: u64 = 100;
+
+/// `None` if nothing that was tried gives a plan.
+pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> {
+    let tuner = scorer.tuner;
+    let wanted = scorer.goal.partitions_for(total_bytes) as i64;
+    let unchanged = scorer.score(&[]).map(|score| Candidate {
+        changes: vec![],
+        score,
+    });
+
+    let mut searches = vec![];
+    for route in routes::usual(tuner.reader, tuner.settings) {
+        searches.push(RouteSearch::bisected(route, scorer, total_bytes));
+    }
+    for route in routes::fallbacks(tuner.reader, tuner.settings, total_bytes, wanted) {
+        let found = searches.iter().filter_map(|search| search.best.as_ref());
+        if found
+            .chain(&unchanged)
+            .any(|best| best.score.is_near_enough())
+        {
+            break;
+        }
+        if searches.iter().all(|search| search.route != route) {
+            searches.push(RouteSearch::bisected(route, scorer, total_bytes));
+        }
+    }
+    let share_of_work = WORK_LIMIT / searches.len() as u64;
+    let mut work_limit = tuner.work();
+    for search in &mut searches {
+        work_limit += share_of_work;
+        search.try_more_values(scorer, work_limit);
+    }
+
+    let found = searches.into_iter().filter_map(|search| search.best);
+    tie_break(unchanged.into_iter().chain(found).collect())
 }
 
-pub struct Search<'a> {
-    planner: &'a Planner,
-    reader: Reader,
-    settings: &'a Settings,
-    goal: Goal,
-    cancel: &'a Cancel,
-    total_bytes: u64,
-    wanted: i64,
-    routes: Vec<Route>,
-    trials: HashMap<(usize, i64), Ordering>,
-    spent: u64,
+/// Of the candidates that are about as good as the best, the first that changes the fewest settings.
+fn tie_break(mut candidates: Vec<Candidate>) -> Option<Candidate> {
+    let scores = candidates.iter().map(|candidate| candidate.score);
+    let best = scores.min_by(Score::rank)?;
+    candidates.retain(|candidate| !best.is_clearly_better_than(&candidate.score));
+    candidates
+        .into_iter()
+        .min_by_key(|candidate| candidate.changes.len())
+}
+
+struct RouteSearch {
+    route: Route,
+    /// A value at which the route meets the goal, or comes nearest to crossing it.
+    crossing: i64,
+    /// Of equals, the one that was found first.
     best: Option<Candidate>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(
-        planner: &'a Planner,
-        reader: Reader,
-        settings: &'a Settings,
-        goal: Goal,
-        total_bytes: u64,
-        cancel: &'a Cancel,
-    ) -> Self {
-        let wanted = goal.partitions_for(total_bytes) as i64;
-        let routes = routes::of(reader, settings, total_bytes, wanted);
-        Self {
-            planner,
-            reader,
-            settings,
-            goal,
-            cancel,
-            total_bytes,
-            wanted,
-            routes,
-            trials: HashMap::new(),
-            spent: 0,
+impl RouteSearch {
+    fn bisected(route: Route, scorer: &mut Scorer, total_bytes: u64) -> Self {
+        let mut search = Self {
+            route,
+            crossing: 1,
             best: None,
-        }
-    }
-
-    /// The best changes that were found.
-    pub fn run(mut self) -> Vec<(Key, i64)> {
-        self.consider(vec![], 0);
-        let mut crossings = vec![];
-        for route in 0..self.routes.len() {
-            let is_near_enough = self
-                .best
-                .as_ref()
-                .is_some_and(|best| best.miss <= self.goal.tolerance() / 5.0);
-            if self.routes[route].is_fallback && is_near_enough {
-                break;
-            }
-            crossings.push(self.cross(route));
-        }
-        let (start, share) = (self.spent, WORK / crossings.len() as u64);
-        for (route, crossing) in crossings.into_iter().enumerate() {
-            self.refine(route, crossing, start + share * (route as u64 + 1));
-        }
-        self.best.map(|best| best.changes).unwrap_or_default()
-    }
-
-    fn range(&self, route: usize) -> (i64, i64) {
-        let key = self.routes[route].key;
-        let highest = match key.spec().unit {
-            // From here up, everything fits in one partition.
-            Unit::Size => {
-                let open_cost = self.settings.number(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
-                let opens = if self.reader.is_dataframe() {
-                    self.planner.tree.leaves.len() as u64
-                } else {
-                    0
-                };
-                let all = self
-                    .total_bytes
-                    .saturating_add(opens.saturating_mul(open_cost));
-                all.clamp(1, 1 << 59).next_power_of_two() as i64 * 2
-            }
-            _ if self.reader == Reader::TextFile => MOST_MIN_PARTITIONS,
-            _ => *key.spec().range.end(),
         };
-        (1, highest)
+        search.crossing = search.find_crossing(scorer, total_bytes);
+        search
     }
 
-    /// Returns a value at which the route meets the goal, or comes nearest to crossing it.
-    fn cross(&mut self, route: usize) -> i64 {
-        let (lowest, highest) = self.range(route);
-        let raises_count = self.routes[route].raises_count();
-        let share = if let Goal::Size(bytes) = self.goal {
-            bytes
-        } else {
-            self.total_bytes / self.wanted as u64
+    fn find_crossing(&mut self, scorer: &mut Scorer, total_bytes: u64) -> i64 {
+        let highest = highest_value(self.route.key, scorer, total_bytes);
+        let wanted = scorer.goal.partitions_for(total_bytes);
+        let first_guess = match scorer.goal {
+            _ if self.route.raises_count() => wanted,
+            Goal::Size(bytes) => bytes,
+            Goal::Partitions(count) => total_bytes / count,
         };
-        let start = if raises_count {
-            self.wanted
-        } else {
-            share as i64
-        }
-        .clamp(lowest, highest);
-        let side = self.try_value(route, start);
+        let start = (first_guess as i64).clamp(1, highest);
+        let side = self.try_value(scorer, start);
         if side.is_eq() {
             return start;
         }
-        let end = if side.is_lt() == raises_count {
-            highest
-        } else {
-            lowest
-        };
-        // Where even the end stays on this side, there is nothing between to find. Toward more partitions it may be costly.
-        if side.is_gt() && self.try_value(route, end) == side {
-            return if end == lowest { end } else { start };
+        let must_rise = side.is_lt() == self.route.raises_count();
+        let end = if must_rise { highest } else { 1 };
+        // If even the end has too many partitions, nothing between can have few enough. The other end could be
+        // millions of chunks, so it is not tried in this way.
+        if side.is_gt() && self.try_value(scorer, end) == side {
+            return if must_rise { start } else { end };
         }
-        let Some((before, past)) = gallop(start, end, |value| self.try_value(route, value) != side)
+        let Some(mut bracket) = gallop(start, end, |value| self.try_value(scorer, value) != side)
         else {
             return start;
         };
-        let mut has_hit = self.try_value(route, past).is_eq();
-        let mut last = past;
-        boundary(before, past, |value| {
-            (!has_hit).then(|| {
-                let trial = self.try_value(route, value);
-                (has_hit, last) = (trial.is_eq(), value);
-                trial != side
-            })
-        });
-        last
+        self.narrow(scorer, &mut bracket, side);
+        bracket.past
     }
 
-    /// Tries more values, until the total work reaches `limit`.
-    fn refine(&mut self, route: usize, crossing: i64, limit: u64) {
-        let key = self.routes[route].key;
-        let is_count = key.spec().unit == Unit::Count;
-        let round = 1 << crossing.max(1).ilog2().saturating_sub(4);
+    /// Stops early at a value that hits the goal.
+    fn narrow(&mut self, scorer: &mut Scorer, bracket: &mut Bracket, side_before: Ordering) {
+        while !self.try_value(scorer, bracket.past).is_eq()
+            && let Some(middle) = bracket.middle()
+        {
+            let is_past = self.try_value(scorer, middle) != side_before;
+            bracket.narrow_to(middle, is_past);
+        }
+    }
+
+    fn try_more_values(&mut self, scorer: &mut Scorer, work_limit: u64) {
+        let tuner = scorer.tuner;
+        let key = self.route.key;
         for step in 1.. {
-            // Sizes first move in round steps, then in ever finer fractions of the range from half to double.
-            let values = match is_count {
-                true => [crossing - step, crossing + step, step],
-                false => [
-                    (crossing / round - step) * round,
-                    (crossing / round + step).saturating_mul(round),
-                    (crossing as f64 * (0.5 + 1.5 * halving(step))) as i64,
-                ],
+            tuner.add_work(WORK_FOR_A_STEP);
+            let values = if self.route.raises_count() {
+                vec![self.crossing - step, self.crossing + step, step]
+            } else {
+                sizes_near(self.crossing, step)
             };
             for value in values {
-                self.spent += 1;
-                if self.spent >= limit || self.cancel.is_requested() {
+                if tuner.work() >= work_limit || tuner.cancel.is_requested() {
                     return;
                 }
-                let is_in_reach =
-                    is_count || (crossing / 2..=crossing.saturating_mul(2)).contains(&value);
-                if value >= 1 && is_in_reach && key.spec().range.contains(&value) {
-                    self.try_value(route, value);
+                if value >= 1 && key.spec().range.contains(&value) {
+                    self.try_value(scorer, value);
                 }
             }
-            self.spent += 100;
         }
     }
 
-    fn try_value(&mut self, route: usize, value: i64) -> Ordering {
-        if let Some(&trial) = self.trials.get(&(route, value)) {
-            return trial;
-        }
-        let Route { fixed, key, .. } = &self.routes[route];
-        let trial = self.consider([&fixed[..], &[(*key, value)]].concat(), route);
-        self.trials.insert((route, value), trial);
-        trial
-    }
-
-    fn consider(&mut self, mut changes: Vec<(Key, i64)>, route: usize) -> Ordering {
-        let oddness = changes
-            .last()
-            .map_or(0, |&(key, value)| match key.spec().unit {
-                Unit::Size => {
-                    u64::from(value >> value.trailing_zeros().min(62) != 1) * 64
-                        + u64::from(64 - value.trailing_zeros())
-                }
-                _ => value.abs_diff(self.wanted),
-            });
-        changes.retain(|&(key, value)| {
-            self.settings.on(&self.planner.tree.listing).value(key) != Some(value)
-        });
-        let settings = self.settings.with_all(&changes);
-        let plan = self.planner.plan(self.reader, &settings, self.cancel).ok();
-        self.spent += cost(plan.as_ref());
-        // Plans fail, or are refused, on the side of small sizes.
-        let Some(plan) = plan else {
+    /// Says whether the value gives too few partitions or too many.
+    fn try_value(&mut self, scorer: &mut Scorer, value: i64) -> Ordering {
+        let changes = self.route.changes_at(value);
+        let Some(score) = scorer.score(&changes) else {
+            // Plans fail, or are refused, on the side of small sizes.
             return Ordering::Greater;
         };
-        let (miss, side) = self.goal.measure(plan.sizes());
-        self.keep_if_best(&plan, miss, (changes.len(), route, oddness), changes);
-        side
-    }
-
-    fn keep_if_best(
-        &mut self,
-        plan: &Plan,
-        miss: f64,
-        taste: (usize, usize, u64),
-        changes: Vec<(Key, i64)>,
-    ) {
-        if self.best.as_ref().is_none_or(|best| miss <= best.miss) {
-            let skew = Stats::of(plan.sizes()).skew;
-            if self
-                .best
-                .as_ref()
-                .is_none_or(|best| (miss, skew, taste) < (best.miss, best.skew, best.taste))
-            {
-                self.best = Some(Candidate {
-                    miss,
-                    skew,
-                    taste,
-                    changes,
-                });
-            }
+        let best = self.best.as_ref();
+        if best.is_none_or(|best| score.rank(&best.score).is_lt()) {
+            let changes = scorer.tuner.real_changes(&changes);
+            self.best = Some(Candidate { changes, score });
         }
+        score.side
     }
 }
 
-/// 1/2, 1/4, 3/4, 1/8, …: each falls in the widest gap that is left.
-fn halving(step: i64) -> f64 {
-    (step as u64).reverse_bits() as f64 / u64::MAX as f64
+fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {
+    let tuner = scorer.tuner;
+    if key.spec().unit == Unit::Count {
+        if tuner.reader == Reader::TextFile {
+            return MOST_MIN_PARTITIONS;
+        }
+        return *key.spec().range.end();
+    }
+    // From this size up, everything fits in one partition.
+    let mut everything = total_bytes;
+    if tuner.reader.is_dataframe() {
+        let open_cost = tuner.current(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
+        let files = tuner.planner.tree.leaves.len() as u64;
+        everything = everything.saturating_add(files.saturating_mul(open_cost));
+    }
+    everything.clamp(1, 1 << 59).next_power_of_two() as i64 * 2
+}
+
+/// Sizes from half the crossing to double: round ones further off with each step, and one in the widest gap left.
+fn sizes_near(crossing: i64, step: i64) -> Vec<i64> {
+    let unit = 1 << crossing.ilog2().saturating_sub(4);
+    // 1/2, 1/4, 3/4, 1/8, …
+    let fraction = (step as u64).reverse_bits() as f64 / u64::MAX as f64;
+    let mut sizes = vec![
+        (crossing / unit - step).saturating_mul(unit),
+        (crossing / unit + step).saturating_mul(unit),
+    ];
+    sizes.retain(|size| (crossing / 2..=crossing.saturating_mul(2)).contains(size));
+    sizes.push((crossing as f64 * (0.5 + 1.5 * fraction)) as i64);
+    sizes
 }

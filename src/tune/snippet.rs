@@ -2,8 +2,10 @@
 
 use std::fmt::Write;
 
-use super::SparkCall;
-use crate::settings::{Home, Key, Reader};
+use strum::VariantArray;
+
+use super::spark_call::{ConfEntry, SparkCall};
+use crate::settings::{Home, Reader};
 use crate::text::{is_unprintable, shell_word};
 
 const COMBINE_CLASSES: [&str; 3] = [
@@ -12,7 +14,7 @@ const COMBINE_CLASSES: [&str; 3] = [
     "org.apache.hadoop.io.Text",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
 pub enum Language {
     PySpark,
     Scala,
@@ -31,156 +33,182 @@ impl Language {
     }
 }
 
-/// A string literal that Python and Scala read alike.
-fn literal(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(c.escape_default()),
-            _ if is_unprintable(c) => drop(write!(quoted, "\\u{:04x}", u32::from(c))),
-            _ => quoted.push(c),
-        }
-    }
-    quoted + "\""
+/// The words in which the two programming languages differ.
+struct Dialect {
+    comment: &'static str,
+    import: &'static str,
+    declare: &'static str,
+    builder: &'static str,
+    hadoop_configuration: &'static str,
+    print: &'static str,
+    partition_count: &'static str,
 }
 
-/// A job's own Hadoop keys can be set in a running session, such as a notebook's. The others are read at its start.
-fn is_job_key(key: Key) -> bool {
-    key.spec().home == Home::Hadoop && key.spec().name.starts_with("mapreduce.")
-}
+const PYTHON: Dialect = Dialect {
+    comment: "#",
+    import: "from pyspark.sql import SparkSession",
+    declare: "",
+    builder: "builder",
+    hadoop_configuration: "_jsc.hadoopConfiguration()",
+    print: "print",
+    partition_count: "getNumPartitions()",
+};
+
+const SCALA: Dialect = Dialect {
+    comment: "//",
+    import: "import org.apache.spark.sql.SparkSession",
+    declare: "val ",
+    builder: "builder()",
+    hadoop_configuration: "hadoopConfiguration",
+    print: "println",
+    partition_count: "getNumPartitions",
+};
 
 impl SparkCall {
     pub fn snippet(&self, language: Language) -> String {
         match language {
-            Language::PySpark => self.program(true),
-            Language::Scala => self.program(false),
+            Language::PySpark => self.program(&PYTHON, &self.read(language)),
+            Language::Scala => self.program(&SCALA, &self.read(language)),
             Language::SparkSubmit => self.submit_flags(),
         }
     }
 
     fn submit_flags(&self) -> String {
-        let flags: Vec<String> = self
-            .conf
-            .iter()
-            .map(|(key, value)| {
-                format!(
-                    "--conf {}",
-                    shell_word(&format!("{}={value}", key.full_name()))
-                )
-            })
-            .collect();
-        if flags.is_empty() {
-            "# No --conf is needed.".to_owned()
-        } else {
-            flags.join(" \\\n")
+        if self.conf.is_empty() {
+            return "# No --conf is needed.".to_owned();
         }
+        let flag = |ConfEntry { name, value, .. }: &ConfEntry| {
+            format!("--conf {}", shell_word(&format!("{name}={value}")))
+        };
+        let flags: Vec<String> = self.conf.iter().map(flag).collect();
+        flags.join(" \\\n")
     }
 
-    fn program(&self, is_python: bool) -> String {
-        let (comment, binding) = if is_python { ("#", "") } else { ("//", "val ") };
-        let mut lines: Vec<String> = self
-            .assumptions
+    fn program(&self, dialect: &Dialect, read: &str) -> String {
+        let Dialect {
+            comment,
+            declare,
+            builder,
+            hadoop_configuration,
+            print,
+            partition_count,
+            ..
+        } = dialect;
+        let (job_conf, session_conf): (Vec<_>, Vec<_>) =
+            self.conf.iter().partition(|entry| is_for_one_job(entry));
+
+        let mut lines = vec![];
+        for text in &self.comments {
+            lines.push(format!("{comment} {text}"));
+        }
+        if session_conf
             .iter()
-            .map(|assumption| format!("{comment} {assumption}"))
-            .collect();
-        let (job_keys, session_keys): (Vec<_>, Vec<_>) =
-            self.conf.iter().partition(|(key, _)| is_job_key(*key));
-        if session_keys
-            .iter()
-            .any(|(key, _)| !key.spec().name.starts_with("spark.sql."))
+            .any(|entry| !entry.name.starts_with("spark.sql."))
         {
             lines.push(format!(
                 "{comment} Needs a new session: a running one keeps its settings."
             ));
         }
-        lines.push(
-            if is_python {
-                "from pyspark.sql import SparkSession"
-            } else {
-                "import org.apache.spark.sql.SparkSession"
-            }
-            .to_owned(),
-        );
-        let config: String = session_keys
-            .iter()
-            .map(|(key, value)| {
-                format!(".config({}, {})", literal(&key.full_name()), literal(value))
-            })
-            .collect();
-        lines.push(format!(
-            "{binding}spark = SparkSession.builder{}{config}.getOrCreate()",
-            if is_python { "" } else { "()" }
-        ));
-        let hadoop = if is_python {
-            "_jsc.hadoopConfiguration()"
+        lines.push(dialect.import.to_owned());
+        let mut session = format!("{declare}spark = SparkSession.{builder}");
+        for entry in session_conf {
+            session += &setter("config", &entry.name, &entry.value);
+        }
+        lines.push(session + ".getOrCreate()");
+        if !job_conf.is_empty() {
+            lines.push(format!(
+                "{comment} Also holds for later reads in this session."
+            ));
+        }
+        for entry in job_conf {
+            let set = setter("set", entry.key.spec().name, &entry.value);
+            lines.push(format!("spark.sparkContext.{hadoop_configuration}{set}"));
+        }
+        if self.reader.is_dataframe() {
+            lines.push(format!("{declare}df = {read}"));
+            lines.push(format!("{print}(df.rdd.{partition_count})"));
         } else {
-            "hadoopConfiguration"
-        };
-        lines.extend(
-            (!job_keys.is_empty())
-                .then(|| format!("{comment} Also holds for later reads in this session.")),
-        );
-        lines.extend(job_keys.iter().map(|(key, value)| {
-            format!(
-                "spark.sparkContext.{hadoop}.set({}, {})",
-                literal(key.spec().name),
-                literal(value)
-            )
-        }));
-        lines.push(format!("{binding}{}", self.read(is_python)));
-        let rdd = if self.reader.is_dataframe() {
-            "df.rdd"
-        } else {
-            "rdd"
-        };
-        lines.push(if is_python {
-            format!("print({rdd}.getNumPartitions())")
-        } else {
-            format!("println({rdd}.getNumPartitions)")
-        });
+            lines.push(format!("{declare}rdd = {read}"));
+            lines.push(format!("{print}(rdd.{partition_count})"));
+        }
         lines.join("\n")
     }
 
-    fn read(&self, is_python: bool) -> String {
-        let (path, name) = (literal(&self.path), self.reader.name());
-        match self.reader {
-            Reader::CombineText => {
-                let classes = COMBINE_CLASSES.map(|class| {
-                    if is_python {
-                        literal(class)
-                    } else {
-                        format!("classOf[{class}]")
-                    }
-                });
-                format!(
-                    "rdd = spark.sparkContext.newAPIHadoopFile({path}, {})",
-                    classes.join(", ")
-                )
-            }
-            reader if reader.is_dataframe() => {
-                let options: String = self
-                    .options
-                    .iter()
-                    .map(|(name, value)| format!(".option({}, {})", literal(name), literal(value)))
-                    .collect();
-                // PySpark's text() would overwrite the wholetext option with its own default.
-                let call = if is_python && reader == Reader::Text && !options.is_empty() {
-                    "format(\"text\").load"
-                } else {
-                    &name["read.".len()..]
-                };
-                format!("df = spark.read{options}.{call}({path})")
-            }
-            _ => {
-                // PySpark takes 0 for "the default", where Scala takes it for 1.
-                let count = self
-                    .min_partitions
-                    .map(|count| format!(", minPartitions={}", if count == 0 { 1 } else { count }));
-                format!(
-                    "rdd = spark.sparkContext.{name}({path}{})",
-                    count.unwrap_or_default()
-                )
-            }
+    fn read(&self, language: Language) -> String {
+        match self.reader.format() {
+            Some(format) => self.read_dataframe(format, language),
+            None => self.read_rdd(language),
         }
     }
+
+    fn read_rdd(&self, language: Language) -> String {
+        let mut method = self.reader.name();
+        let mut arguments = vec![literal(&self.paths.join(","))];
+        if self.reader == Reader::CombineText {
+            method = "newAPIHadoopFile";
+            for class in COMBINE_CLASSES {
+                arguments.push(match language {
+                    Language::PySpark => literal(class),
+                    _ => format!("classOf[{class}]"),
+                });
+            }
+        }
+        if let Some(count) = self.min_partitions {
+            // PySpark takes 0 for "the default", where Scala takes it for 1.
+            let count = if count == 0 { 1 } else { count };
+            arguments.push(format!("minPartitions={count}"));
+        }
+        format!("spark.sparkContext.{method}({})", arguments.join(", "))
+    }
+
+    fn read_dataframe(&self, format: &str, language: Language) -> String {
+        let is_python = language == Language::PySpark;
+        let has_own_method = match self.reader {
+            Reader::Avro | Reader::BinaryFile => false,
+            // PySpark's text() would overwrite the wholetext option with its own default.
+            Reader::Text => !is_python || self.options.is_empty(),
+            _ => true,
+        };
+        let paths: Vec<String> = self.paths.iter().map(|path| literal(path)).collect();
+        let mut arguments = paths.join(", ");
+        // In PySpark only parquet() takes several arguments. The others would take the second for a schema or a format.
+        if is_python && paths.len() > 1 && self.reader != Reader::Parquet {
+            arguments = format!("[{arguments}]");
+        }
+        let mut reader = "spark.read".to_owned();
+        for option in &self.options {
+            reader += &setter("option", &option.name, &option.value);
+        }
+        if has_own_method {
+            format!("{reader}.{format}({arguments})")
+        } else {
+            format!("{reader}.format({}).load({arguments})", literal(format))
+        }
+    }
+}
+
+/// A job's own Hadoop keys can be set in a running session, such as a notebook's. The others are read at its start.
+fn is_for_one_job(entry: &ConfEntry) -> bool {
+    let spec = entry.key.spec();
+    spec.home == Home::Hadoop && spec.name.starts_with("mapreduce.")
+}
+
+/// `.method("name", "value")`.
+fn setter(method: &str, name: &str, value: &str) -> String {
+    format!(".{method}({}, {})", literal(name), literal(value))
+}
+
+/// A string literal that Python and Scala read alike.
+fn literal(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\' | '\n' | '\r' | '\t') {
+            quoted.extend(c.escape_default());
+        } else if is_unprintable(c) {
+            let _ = write!(quoted, "\\u{:04x}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
 }

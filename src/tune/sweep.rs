@@ -1,13 +1,17 @@
 //! The result against one setting's value.
 
-use super::bisect::{boundary, gallop};
-use super::{WORK, cost};
+use super::bisect::gallop;
+use super::change::Change;
+use super::tuner::{Tuner, WORK_LIMIT};
 use crate::cancel::Cancel;
-use crate::plan::{Planner, Stats};
+use crate::plan::{Plan, Planner, Stats};
 use crate::settings::{Key, Reader, Settings, Unit};
 use crate::text::MIB;
 
 const MOST_POINTS: i64 = 48;
+const FEWEST_POINTS: i64 = 16;
+/// How often a sweep halves and doubles a size.
+const DOUBLINGS: u32 = 4;
 
 pub struct Point {
     pub value: i64,
@@ -20,11 +24,12 @@ pub struct Sweep {
     pub key: Key,
     /// `None` while the setting is unset.
     pub current: Option<i64>,
-    /// In rising order of value.
+    /// In rising order of value. There are none for a key that takes text, or that the release lacks.
     pub points: Vec<Point>,
 }
 
 impl Sweep {
+    /// For a caller that has not planned the current settings.
     pub fn run(
         planner: &Planner,
         reader: Reader,
@@ -32,65 +37,82 @@ impl Sweep {
         key: Key,
         cancel: &Cancel,
     ) -> Self {
-        let current = settings.on(&planner.tree.listing).value(key);
-        let plan_now = planner.plan(reader, settings, cancel).ok();
-        let mut values: Vec<i64> = match key.spec().unit {
-            Unit::Switch => vec![0, 1],
-            Unit::Text => vec![],
-            Unit::Count => {
-                // The other count settings take effect near the count that the plan has now.
-                let is_about_partitions = matches!(
-                    key,
-                    Key::MinPartitions | Key::SqlMinPartitions | Key::SqlMaxPartitions
-                );
-                let count = plan_now.filter(|_| is_about_partitions).map_or(0, |plan| {
-                    plan.partition_count().min(MOST_POINTS as usize) as i64
-                });
-                let last = current.unwrap_or(0).max(count).saturating_mul(2).max(16);
-                let points = last.min(MOST_POINTS);
-                (0..points)
-                    .map(|point| {
-                        1 + (i128::from(last - 1) * i128::from(point) / i128::from(points - 1))
-                            as i64
-                    })
-                    .collect()
-            }
-            Unit::Size => {
-                let natural = plan_now
-                    .map(|plan| plan.formula.size_limit().unwrap_or(plan.inputs.bytes / 4) as i64);
-                let power = current
-                    .filter(|&size| size > 0)
-                    .or(natural)
-                    .unwrap_or(MIB as i64)
-                    .max(1)
-                    .ilog2();
-                (power.saturating_sub(4)..=(power + 4).min(60))
-                    .flat_map(|power| [1 << power, 3 << power >> 1])
-                    .collect()
-            }
-        };
-        values.extend(current);
-        values.retain(|value| key.spec().range.contains(value));
-        values.sort_unstable();
-        values.dedup();
-        let point = |value| Point {
-            value,
-            stats: planner
-                .plan(reader, &settings.with(key, value), cancel)
-                .ok()
-                .map(|plan| Stats::of(plan.sizes())),
-        };
-        Self {
-            reader,
+        let now = planner.plan(reader, settings, cancel);
+        Self::of(
+            &Tuner::new(planner, reader, settings, now.as_ref(), cancel),
             key,
-            current,
-            points: values
-                .into_iter()
-                .take_while(|_| !cancel.is_requested())
-                .map(point)
-                .collect(),
+        )
+    }
+
+    pub fn of(tuner: &Tuner, key: Key) -> Self {
+        let mut points = vec![];
+        for value in values(tuner, key) {
+            if tuner.cancel.is_requested() {
+                break;
+            }
+            let stats = tuner.run(&[Change::new(key, value)], |plan| Stats::of(plan.sizes()));
+            let stats = stats.ok();
+            points.push(Point { value, stats });
+        }
+        Self {
+            reader: tuner.reader,
+            key,
+            current: tuner.current(key),
+            points,
         }
     }
+}
+
+fn values(tuner: &Tuner, key: Key) -> Vec<i64> {
+    if !tuner.settings.release_has(key) {
+        return vec![];
+    }
+    let current = tuner.current(key);
+    let plan = tuner.now.ok();
+    let mut values = match key.spec().unit {
+        Unit::Text => vec![],
+        Unit::Switch => vec![0, 1],
+        Unit::Count => counts(key, current, plan),
+        Unit::Size => sizes(current, plan),
+    };
+    values.extend(current);
+    values.retain(|value| key.spec().range.contains(value));
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+/// Evenly from 1 to twice the current value.
+fn counts(key: Key, current: Option<i64>, plan: Option<&Plan>) -> Vec<i64> {
+    let mut middle = current.unwrap_or(0);
+    // These take effect near the count that the plan has now, whatever their own value.
+    if matches!(
+        key,
+        Key::MinPartitions | Key::SqlMinPartitions | Key::SqlMaxPartitions
+    ) {
+        let partitions = plan.map_or(0, Plan::partition_count) as i64;
+        middle = middle.max(partitions.min(MOST_POINTS));
+    }
+    let last = middle.saturating_mul(2).max(FEWEST_POINTS);
+    let gaps = last.min(MOST_POINTS) - 1;
+    let value_at = |point| 1 + (i128::from(last - 1) * i128::from(point) / i128::from(gaps)) as i64;
+    (0..=gaps).map(value_at).collect()
+}
+
+/// Powers of two around the current value, and the values halfway between them.
+fn sizes(current: Option<i64>, plan: Option<&Plan>) -> Vec<i64> {
+    let middle = match (current, plan) {
+        (Some(size @ 1..), _) => size as u64,
+        (_, Some(plan)) => plan.formula.size_limit().unwrap_or(plan.inputs.bytes / 4),
+        (_, None) => MIB,
+    };
+    let middle_power = middle.max(1).ilog2();
+    let mut sizes = vec![];
+    for power in middle_power.saturating_sub(DOUBLINGS)..=(middle_power + DOUBLINGS).min(60) {
+        let size = 1 << power;
+        sizes.extend([size, size + size / 2]);
+    }
+    sizes
 }
 
 /// The nearest value above or below the current one that gives another partition count.
@@ -101,42 +123,44 @@ pub fn next_change(
     reader: Reader,
     settings: &Settings,
     key: Key,
-    up: bool,
+    is_up: bool,
     cancel: &Cancel,
 ) -> Option<i64> {
-    let mut spent = 0;
-    let mut count_with = |settings: &Settings| {
-        let plan = planner.plan(reader, settings, cancel).ok();
-        spent += cost(plan.as_ref());
-        (plan.map(|plan| plan.partition_count()), spent)
+    if key.spec().unit == Unit::Text || !settings.release_has(key) {
+        return None;
+    }
+    let now = planner.plan(reader, settings, cancel);
+    let tuner = Tuner::new(planner, reader, settings, now.as_ref(), cancel);
+    let count_now = tuner.now.ok().map(Plan::partition_count);
+    let differs = |value| {
+        let count = tuner.run(&[Change::new(key, value)], Plan::partition_count);
+        cancel.is_requested() || count.ok() != count_now
     };
-    let (now, _) = count_with(settings);
-    let (lowest, highest) = (*key.spec().range.start(), *key.spec().range.end());
-    let (end, step) = if up { (highest, 1) } else { (lowest, -1) };
-    // An unset maximum is like a very high one, and an unset minimum like a very low one.
-    let unset = if matches!(key, Key::SplitMax | Key::SqlMaxPartitions) {
-        highest + 1
-    } else {
-        lowest - 1
-    };
-    let mut same = settings
-        .on(&planner.tree.listing)
-        .value(key)
-        .filter(|&value| value != 0 || lowest == 0)
-        .unwrap_or(unset);
-    let has_room = |value: i64| if up { value < end } else { value > end };
-    while key.spec().unit != Unit::Size && has_room(same) && !cancel.is_requested() {
-        let (count, spent) = count_with(&settings.with(key, same + step));
+
+    let range = &key.spec().range;
+    let end = if is_up { *range.end() } else { *range.start() };
+    let step = if is_up { 1 } else { -1 };
+    let has_room = |value: i64| if is_up { value < end } else { value > end };
+    let mut same = start_of_jump(&tuner, key);
+    while key.spec().unit != Unit::Size && has_room(same) && tuner.work() < WORK_LIMIT {
         same += step;
-        if count != now {
+        if differs(same) {
             return Some(same);
         }
-        if spent > WORK {
-            break;
-        }
     }
-    let mut differs =
-        |value| cancel.is_requested() || count_with(&settings.with(key, value)).0 != now;
-    let (same, different) = has_room(same).then(|| gallop(same, end, &mut differs))??;
-    Some(boundary(same, different, |value| Some(differs(value))).1)
+    if !has_room(same) {
+        return None;
+    }
+    Some(gallop(same, end, differs)?.first_past(differs))
+}
+
+/// An unset maximum is like a very high one, and an unset minimum like a very low one.
+fn start_of_jump(tuner: &Tuner, key: Key) -> i64 {
+    let range = &key.spec().range;
+    match tuner.current(key) {
+        // Hadoop takes 0 for "unset".
+        Some(value) if value != 0 || range.contains(&0) => value,
+        _ if matches!(key, Key::SplitMax | Key::SqlMaxPartitions) => range.end() + 1,
+        _ => range.start() - 1,
+    }
 }

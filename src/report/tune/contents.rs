@@ -1,0 +1,36 @@
+//! What the text and the JSON of `tune` both show.
+
+use crate::explain;
+use crate::listing::InputTree;
+use crate::settings::{Key, Settings};
+use crate::summary::{ReaderChoice, ReaderResult};
+use crate::tune::{Advice, SparkCall, Sweep};
+
+pub enum TuneOutcome {
+    Advice(Advice),
+    /// Where there is no target.
+    Sweep(Sweep),
+}
+
+pub struct TuneReport<'a> {
+    pub title: &'a str,
+    pub tree: &'a InputTree,
+    /// As they were given, before any advice.
+    pub settings: &'a Settings,
+    pub choice: &'a ReaderChoice,
+    pub now: &'a ReaderResult,
+    pub outcome: &'a TuneOutcome,
+    /// With the advice applied. Where nothing changes, it is `now`.
+    pub after: &'a ReaderResult,
+    /// The code that gives `after`.
+    pub call: &'a SparkCall,
+}
+
+impl TuneReport<'_> {
+    pub(super) fn keys_with_no_effect(&self) -> Vec<Key> {
+        match self.now.summary() {
+            Some(summary) => explain::powerless(self.tree, self.settings, &summary.plan),
+            None => vec![],
+        }
+    }
+}

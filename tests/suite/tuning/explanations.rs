@@ -1,0 +1,49 @@
+//! The sentences on why a count is what it is. `properties` holds the settings that they name to their word.
+
+use serde_json::json;
+use splitscope::explain;
+use splitscope::plan::InputId;
+use splitscope::settings::{Key, Reader, Settings, SparkVersion};
+
+use crate::generate::{plan, planner};
+use crate::support::{MIB, Scratch};
+
+#[test]
+fn no_setting_is_named_for_files_that_none_can_split() {
+    let scratch = Scratch::with(&[("a.csv.gz", 150 * MIB), ("b.csv.gz", 150 * MIB)]);
+    let report = scratch
+        .run("plan data --api read.csv --cores 8 --format json")
+        .json();
+    let sentence = report["plans"][0]["binds"].as_str().unwrap();
+    assert!(
+        sentence.contains("gzip cannot be split") && !sentence.contains("Partition"),
+        "{sentence}"
+    );
+}
+
+#[test]
+fn a_default_is_not_called_asked_for() {
+    let scratch = Scratch::with(&[("a", 10 * MIB)]);
+    let run = scratch.run("plan data --api textFile --cores 16");
+    run.prints("minPartitions defaults to 2, however large the cluster is.");
+    assert!(!run.stdout.contains("Asked"), "{run:?}");
+    scratch
+        .run("plan data --api textFile --min-partitions 5")
+        .prints("Asked for 5, got 5");
+}
+
+#[test]
+fn a_note_says_halved_only_where_something_was() {
+    let files = json!([
+        { "path": "fits", "size": 90 },
+        { "path": "even", "size": 300 },
+        { "path": "odd", "size": 250 },
+    ]);
+    let planner = planner(&json!({ "files": files }));
+    let settings = Settings::new(SparkVersion::default(), 2).with(Key::SplitMax, 100);
+    let plan = plan(&planner, Reader::CombineText, &settings).unwrap();
+    for (input, is_halved) in [(0, false), (1, false), (2, true)] {
+        let note = explain::cut_note(&plan, InputId::new(input));
+        assert_eq!(note.contains("halved"), is_halved, "{note}");
+    }
+}
