@@ -5,16 +5,16 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::args::{Format, Watch};
-use super::complain;
+use super::args::{Format, WatchArgs};
+use super::exit::complain;
 use crate::cancel::Cancel;
 use crate::platform;
-use crate::report::watch::Status;
+use crate::report::watch::WatchLine;
 use crate::settings::Settings;
 use crate::source::{Pace, Progress, Update};
-use crate::summary::Analyzer;
+use crate::summary::{Analyzer, ReaderChoice};
 
-pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
+pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let mut log = Log {
         args,
         settings: args.question.settings()?,
@@ -42,17 +42,17 @@ pub fn run(args: &Watch, out: &mut impl Write) -> Result<()> {
 }
 
 struct Log<'a> {
-    args: &'a Watch,
+    args: &'a WatchArgs,
     settings: Settings,
     has_started: bool,
-    latest: Option<Line>,
+    latest: Option<Printed>,
 }
 
 #[derive(PartialEq)]
-struct Line {
+struct Printed {
     /// Of the input alone, so that a change beside what a glob matches gives no new line.
     fingerprint: u64,
-    status: Status,
+    line: WatchLine,
 }
 
 impl Log<'_> {
@@ -68,17 +68,18 @@ impl Log<'_> {
             }
         };
         let question = &self.args.question;
-        let readers = question.readers();
-        let analysis = Analyzer::new(tree).analyze(&readers, &self.settings, &Cancel::default());
-        let breaches = question.thresholds().breaches(&analysis, &readers);
-        let line = Line {
+        let choice = ReaderChoice::new(&question.asked_readers(), &tree, self.settings.version);
+        let readers = &choice.readers;
+        let analysis = Analyzer::new(tree).analyze(readers, &self.settings, &Cancel::default());
+        let breaches = question.thresholds().breaches(&analysis, readers);
+        let printed = Printed {
             fingerprint: analysis.tree.fingerprint(),
-            status: Status::of(&analysis, &breaches, update.liveness.why_polling()),
+            line: WatchLine::new(&analysis, &choice, &breaches, update.liveness.why_polling()),
         };
-        if self.latest.as_ref() != Some(&line) {
-            line.status.write(self.args.format == Format::Json, out)?;
+        if self.latest.as_ref() != Some(&printed) {
+            printed.line.write(self.args.format == Format::Json, out)?;
             self.has_started = true;
-            self.latest = Some(line);
+            self.latest = Some(printed);
         }
         Ok(())
     }
