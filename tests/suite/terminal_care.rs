@@ -1,9 +1,14 @@
 //! The terminal is given back as it was, and names cannot act on it.
 
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Command;
+
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use rustix::process::Signal;
 
 use crate::support::terminal::Terminal;
-use crate::support::{BINARY, Scratch, send_signal};
+use crate::support::{BINARY, Scratch, send_signal, wait_for};
 
 fn demo() -> Terminal {
     let mut terminal = Terminal::explore(&std::env::temp_dir(), "--demo", 80, 24);
@@ -39,6 +44,32 @@ fn keys_and_signals_end_it_cleanly() {
     }
 }
 
+/// As under `setsid -w` or `su -c`, where the terminal is not the program's own, and sends it no SIGHUP.
+#[test]
+fn it_ends_when_its_terminal_closes_without_a_signal() {
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut command = CommandBuilder::new(BINARY);
+    command.arg("--demo");
+    command.set_controlling_tty(false);
+    let mut child = pair.slave.spawn_command(command).unwrap();
+    drop(pair.slave);
+    let mut reader = pair.master.try_clone_reader().unwrap();
+    let mut emulator = vt100::Parser::default();
+    let mut buffer = [0; 4096];
+    while !emulator.screen().contents().contains("partitions") {
+        let length = reader.read(&mut buffer).unwrap();
+        assert!(length > 0, "{}", emulator.screen().contents());
+        emulator.process(&buffer[..length]);
+    }
+    drop(reader);
+    drop(pair.master);
+    let Some(status) = wait_for(|| child.try_wait().unwrap()) else {
+        send_signal(child.process_id().unwrap(), Signal::KILL);
+        panic!("it does not end");
+    };
+    assert_eq!(status.exit_code(), 129);
+}
+
 #[test]
 fn control_z_suspends_and_the_shell_resumes() {
     let mut terminal = Terminal::start(
@@ -65,17 +96,13 @@ fn control_z_suspends_and_the_shell_resumes() {
 #[test]
 fn a_listing_that_never_ends_can_be_quit() {
     let scratch = Scratch::new();
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(scratch.path("pipe"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    let made = Command::new("mkfifo").arg(scratch.path("pipe")).status();
+    assert!(made.unwrap().success());
     let mut terminal = Terminal::explore(&scratch.path(""), "--listing pipe", 80, 24);
     terminal.sees("0 names so far");
-    let mut pipe = std::fs::File::create(scratch.path("pipe")).unwrap();
-    std::io::Write::write_all(&mut pipe, b"2024-03-07 08:05:03          1 a\n").unwrap();
+    let mut pipe = File::create(scratch.path("pipe")).unwrap();
+    pipe.write_all(b"2024-03-07 08:05:03          1 a\n")
+        .unwrap();
     assert_eq!(terminal.sees("1 name so far").press("q").status(), 0);
 }
 
@@ -102,10 +129,10 @@ fn no_color_leaves_bold_and_reverse() {
         30,
     );
     let screen = terminal.sees("q quit").sees("P0").screen();
-    let cells: Vec<_> = (0..30)
-        .flat_map(|row| (0..120).map(move |column| (row, column)))
-        .filter_map(|(row, column)| screen.cell(row, column))
-        .collect();
+    let mut cells = vec![];
+    for row in 0..30 {
+        cells.extend((0..120).filter_map(|column| screen.cell(row, column)));
+    }
     assert!(
         cells
             .iter()

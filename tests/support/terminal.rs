@@ -2,25 +2,78 @@
 
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::{Arc, Condvar, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::Duration;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use rustix::process::Signal;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+use super::process::{BINARY, PATIENCE, send_signal, wait_for, words};
+
 pub const RIGHT: &str = "\x1b[C";
 pub const DOWN: &str = "\x1b[B";
+
+/// A screen that has not changed for this long has settled.
+const STILLNESS: Duration = Duration::from_millis(250);
 
 struct Shown {
     emulator: vt100::Parser,
     bytes: Vec<u8>,
 }
 
+/// Shared with the thread that reads the program's output.
+struct Display {
+    shown: Mutex<Shown>,
+    changed: Condvar,
+}
+
+impl Display {
+    fn new(columns: u16, rows: u16) -> Self {
+        let emulator = vt100::Parser::new(rows.try_into().unwrap(), columns.try_into().unwrap(), 0);
+        let shown = Shown {
+            emulator,
+            bytes: vec![],
+        };
+        Self {
+            shown: Mutex::new(shown),
+            changed: Condvar::new(),
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Shown> {
+        self.shown.lock().unwrap()
+    }
+
+    fn show_all(&self, mut output: impl Read) {
+        let mut buffer = vec![0; 1 << 16];
+        while let Ok(length @ 1..) = output.read(&mut buffer) {
+            let mut shown = self.lock();
+            shown.emulator.process(&buffer[..length]);
+            shown.bytes.extend_from_slice(&buffer[..length]);
+            self.changed.notify_all();
+        }
+    }
+
+    fn comes_to_show(&self, holds: impl Fn(&vt100::Screen) -> bool) -> bool {
+        let is_missing = |shown: &mut Shown| !holds(shown.emulator.screen());
+        let waited = self
+            .changed
+            .wait_timeout_while(self.lock(), PATIENCE, is_missing);
+        let (_shown, wait) = waited.unwrap();
+        !wait.timed_out()
+    }
+
+    fn changes_within(&self, time: Duration) -> bool {
+        let (_shown, wait) = self.changed.wait_timeout(self.lock(), time).unwrap();
+        !wait.timed_out()
+    }
+}
+
 pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
-    shown: Arc<(Mutex<Shown>, Condvar)>,
+    display: Arc<Display>,
 }
 
 fn size(columns: u16, rows: u16) -> PtySize {
@@ -33,14 +86,12 @@ fn size(columns: u16, rows: u16) -> PtySize {
 
 impl Terminal {
     pub fn explore(folder: &Path, arguments: &str, columns: u16, rows: u16) -> Self {
-        Self::start(
-            folder,
-            [vec![super::BINARY.to_owned()], super::words(arguments)].concat(),
-            columns,
-            rows,
-        )
+        let mut command = vec![BINARY.to_owned()];
+        command.extend(words(arguments));
+        Self::start(folder, command, columns, rows)
     }
 
+    /// `words` are a program and its arguments.
     pub fn start(folder: &Path, words: Vec<String>, columns: u16, rows: u16) -> Self {
         let pair = native_pty_system().openpty(size(columns, rows)).unwrap();
         let mut command = CommandBuilder::from_argv(words.into_iter().map(Into::into).collect());
@@ -48,32 +99,15 @@ impl Terminal {
         command.env("TERM", "xterm-256color");
         command.env_remove("NO_COLOR");
         let child = pair.slave.spawn_command(command).unwrap();
-        let shown = Arc::new((
-            Mutex::new(Shown {
-                emulator: vt100::Parser::new(
-                    rows.try_into().unwrap(),
-                    columns.try_into().unwrap(),
-                    0,
-                ),
-                bytes: vec![],
-            }),
-            Condvar::new(),
-        ));
-        let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), shown.clone());
-        std::thread::spawn(move || {
-            let mut buffer = [0; 1 << 16];
-            while let Ok(length @ 1..) = output.read(&mut buffer) {
-                let mut shown = shared.0.lock().unwrap();
-                shown.emulator.process(&buffer[..length]);
-                shown.bytes.extend_from_slice(&buffer[..length]);
-                shared.1.notify_all();
-            }
-        });
+        let display = Arc::new(Display::new(columns, rows));
+        let output = pair.master.try_clone_reader().unwrap();
+        let readers_display = display.clone();
+        std::thread::spawn(move || readers_display.show_all(output));
         Self {
             child,
             keyboard: pair.master.take_writer().unwrap(),
             master: pair.master,
-            shown,
+            display,
         }
     }
 
@@ -92,19 +126,16 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
-        self.shown
-            .0
-            .lock()
-            .unwrap()
-            .emulator
-            .screen_mut()
-            .set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+        let mut shown = self.display.lock();
+        let screen = shown.emulator.screen_mut();
+        screen.set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+        drop(shown);
         self.master.resize(size(columns, rows)).unwrap();
         self
     }
 
     pub fn screen(&self) -> vt100::Screen {
-        self.shown.0.lock().unwrap().emulator.screen().clone()
+        self.display.lock().emulator.screen().clone()
     }
 
     pub fn text(&self) -> String {
@@ -113,20 +144,13 @@ impl Terminal {
 
     /// Everything that the program has written.
     pub fn output(&self) -> String {
-        String::from_utf8_lossy(&self.shown.0.lock().unwrap().bytes).into_owned()
+        String::from_utf8_lossy(&self.display.lock().bytes).into_owned()
     }
 
     #[track_caller]
     pub fn until(&mut self, what: &str, holds: impl Fn(&vt100::Screen) -> bool) -> &mut Self {
-        let (shown, changed) = &*self.shown;
-        let timed_out = changed
-            .wait_timeout_while(shown.lock().unwrap(), PATIENCE, |shown| {
-                !holds(shown.emulator.screen())
-            })
-            .unwrap()
-            .1
-            .timed_out();
-        assert!(!timed_out, "waited in vain for {what}:\n{}", self.text());
+        let has_come = self.display.comes_to_show(holds);
+        assert!(has_come, "waited in vain for {what}:\n{}", self.text());
         self
     }
 
@@ -137,13 +161,13 @@ impl Terminal {
         })
     }
 
-    /// All these pieces on one line.
+    /// All these texts on one line.
     #[track_caller]
-    pub fn sees_line(&mut self, pieces: &[&str]) -> &mut Self {
-        self.until(&format!("{pieces:?}"), |screen| {
+    pub fn sees_line(&mut self, texts: &[&str]) -> &mut Self {
+        self.until(&format!("{texts:?}"), |screen| {
             text_of(screen)
                 .lines()
-                .any(|line| pieces.iter().all(|piece| line.contains(piece)))
+                .any(|line| texts.iter().all(|text| line.contains(text)))
         })
     }
 
@@ -157,13 +181,7 @@ impl Terminal {
     /// The screen, once it has stopped changing.
     pub fn settled(&mut self) -> String {
         self.misses("planning…");
-        let (shown, changed) = &*self.shown;
-        while !changed
-            .wait_timeout(shown.lock().unwrap(), Duration::from_millis(250))
-            .unwrap()
-            .1
-            .timed_out()
-        {}
+        while self.display.changes_within(STILLNESS) {}
         self.text()
     }
 
@@ -178,21 +196,17 @@ impl Terminal {
 
     #[track_caller]
     pub fn status(&mut self) -> u32 {
-        let start = Instant::now();
-        while start.elapsed() < PATIENCE {
-            if let Some(status) = self.child.try_wait().unwrap() {
-                return status.exit_code();
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        panic!("it does not end:\n{}", self.text());
+        let Some(status) = wait_for(|| self.child.try_wait().unwrap()) else {
+            panic!("it does not end:\n{}", self.text());
+        };
+        status.exit_code()
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
         if let Ok(None) = self.child.try_wait() {
-            super::send_signal(self.process(), rustix::process::Signal::KILL);
+            send_signal(self.process(), Signal::KILL);
             self.child.wait().unwrap();
         }
     }

@@ -1,0 +1,8 @@
+//! The real scan and the real watcher, on real folders that change.
+
+mod command;
+mod events;
+mod random;
+mod renames;
+mod tables;
+mod watchers;
