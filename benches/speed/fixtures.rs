@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-fn made(name: String, make: impl FnOnce(&Path)) -> PathBuf {
+/// `make` runs only if an earlier run has not left the result.
+fn made(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     if !path.exists() {
         eprintln!("making {}", path.display());
@@ -22,30 +23,25 @@ fn size(number: u64) -> u64 {
 
 fn fill(folder: &Path, numbers: std::ops::Range<u64>) {
     fs::create_dir_all(folder).unwrap();
-    numbers.for_each(|number| {
-        File::create(folder.join(format!("part-{number:07}.txt")))
-            .unwrap()
-            .set_len(size(number))
-            .unwrap()
-    });
+    for number in numbers {
+        let file = File::create(folder.join(format!("part-{number:07}.txt"))).unwrap();
+        file.set_len(size(number)).unwrap();
+    }
 }
 
 pub fn flat(files: u64) -> PathBuf {
-    let folder = made(format!("flat-{files}"), |folder| fill(folder, 0..files));
+    let folder = made(&format!("flat-{files}"), |folder| fill(folder, 0..files));
     toggle_extra_file(&folder, false);
     folder
 }
 
 /// A hundred files to a folder.
 pub fn tree(files: u64) -> PathBuf {
-    let leaf = |root: &Path, index: u64| {
-        fill(
-            &root.join(format!("day={}/hour={}", index / 24, index % 24)),
-            index * 100..(index + 1) * 100,
-        )
-    };
-    made(format!("tree-{files}"), |root| {
-        (0..files / 100).for_each(|index| leaf(root, index))
+    made(&format!("tree-{files}"), |root| {
+        for index in 0..files / 100 {
+            let folder = root.join(format!("day={}/hour={}", index / 24, index % 24));
+            fill(&folder, index * 100..(index + 1) * 100);
+        }
     })
 }
 
@@ -59,28 +55,28 @@ pub fn toggle_extra_file(folder: &Path, is_there: bool) {
 }
 
 fn written(
-    name: String,
+    name: &str,
     lines: u64,
     write: impl Fn(&mut BufWriter<File>, u64) -> std::io::Result<()>,
 ) -> PathBuf {
     made(name, |path| {
         let mut out = BufWriter::new(File::create(path).unwrap());
-        (0..lines)
-            .try_for_each(|number| write(&mut out, number))
-            .and_then(|()| out.flush())
-            .unwrap();
+        for number in 0..lines {
+            write(&mut out, number).unwrap();
+        }
+        out.flush().unwrap();
     })
 }
 
 pub fn lines() -> PathBuf {
-    written("lines".to_owned(), 12_500_000, |out, number| {
+    written("lines", 12_500_000, |out, number| {
         writeln!(out, "{number:079}")
     })
 }
 
 /// Three replicas a block, on 200 nodes in 10 racks.
 pub fn fsck(files: u64) -> PathBuf {
-    written(format!("fsck-{files}"), files, |out, number| {
+    written(&format!("fsck-{files}"), files, |out, number| {
         let replicas = [0, 7, 17]
             .map(|shift| (size(number) + shift) % 200)
             .map(|node| format!("/rack{}/192.0.2.{node}:9866", node % 10));

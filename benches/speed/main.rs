@@ -4,7 +4,7 @@
 
 mod fixtures;
 mod measure;
-#[allow(dead_code, reason = "the tests use the rest")]
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
@@ -17,29 +17,49 @@ use fixtures::{flat, tree};
 use measure::{
     cpu_seconds, du, median, paired, peak_megabytes, run, seconds, splitscope, status_megabytes,
 };
+use strum::{EnumString, VariantArray};
 use support::terminal::Terminal;
 
-const PARTS: [(&str, fn()); 10] = [
-    ("plan", plan),
-    ("memory", memory),
-    ("arrival", arrival),
-    ("keys", keys),
-    ("scaling", scaling),
-    ("advice", advice),
-    ("records", records),
-    ("listing", listing),
-    ("idle", idle),
-    ("spark", spark),
-];
+/// The readers are named, since for key=value folders the default is another.
+const PLAN_TREE: &str = "plan --recursive --api textFile --api wholeTextFiles";
+
+#[derive(Clone, Copy, PartialEq, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum Part {
+    Plan,
+    Memory,
+    Arrival,
+    Keys,
+    Scaling,
+    Advice,
+    Records,
+    Listing,
+    Idle,
+    Spark,
+}
 
 fn main() {
-    let asked: Vec<String> = std::env::args()
+    // Cargo adds `--bench`.
+    let names = std::env::args()
         .skip(1)
-        .filter(|word| !word.starts_with('-'))
-        .collect();
-    for (name, part) in PARTS {
-        if asked.iter().any(|word| word == name) || (asked.is_empty() && name != "spark") {
-            part();
+        .filter(|word| !word.starts_with('-'));
+    let mut parts: Vec<Part> = names.map(|name| name.parse().expect(&name)).collect();
+    if parts.is_empty() {
+        parts = Part::VARIANTS.to_vec();
+        parts.retain(|&part| part != Part::Spark);
+    }
+    for part in parts {
+        match part {
+            Part::Plan => plan(),
+            Part::Memory => memory(),
+            Part::Arrival => arrival(),
+            Part::Keys => keys(),
+            Part::Scaling => scaling(),
+            Part::Advice => advice(),
+            Part::Records => records(),
+            Part::Listing => listing(),
+            Part::Idle => idle(),
+            Part::Spark => spark(),
         }
     }
 }
@@ -60,7 +80,7 @@ fn plan() {
         paired(
             &format!("plan, {name}"),
             "du -s",
-            || run(&mut splitscope("plan --recursive", &folder)),
+            || run(&mut splitscope(PLAN_TREE, &folder)),
             || du(&folder),
         );
     }
@@ -86,8 +106,8 @@ fn memory() {
         fixtures::toggle_extra_file(&folder, turn % 2 == 1);
         terminal.sees(&format!("textFile {} partitions", 1_000_000 + turn % 2));
         if turn % 10 == 0 {
-            let [now, peak] =
-                ["VmRSS", "VmHWM"].map(|field| status_megabytes(terminal.process(), field));
+            let now = status_megabytes(terminal.process(), "VmRSS");
+            let peak = status_megabytes(terminal.process(), "VmHWM");
             println!("memory, explorer after {turn} file changes: {now:.0} MB, peak {peak:.0} MB");
         }
     }
@@ -115,15 +135,12 @@ fn arrival() {
 
 fn keys() {
     let folder = flat(1_000_000);
-    let (mut large, mut small) = (explore(&folder, 1_000_000), explore(&flat(100), 100));
+    let mut large = explore(&folder, 1_000_000);
+    let mut small = explore(&flat(100), 100);
     let mut counts = 3..;
     let plus = || {
-        seconds(|| {
-            large.press("+").sees(&format!(
-                "wholeTextFiles {} partitions",
-                counts.next().unwrap()
-            ))
-        })
+        let headline = format!("wholeTextFiles {} partitions", counts.next().unwrap());
+        seconds(|| large.press("+").sees(&headline))
     };
     paired(
         "+ to the new plan on screen, 1,000,000 files",
@@ -134,13 +151,10 @@ fn keys() {
     // Selecting another setting plans nothing, so each key costs one frame.
     let frames = |terminal: &mut Terminal| {
         seconds(|| {
-            (0..50).fold(terminal, |terminal, _| {
-                terminal
-                    .press("l")
-                    .sees("block [")
-                    .press("h")
-                    .sees("minPartitions [")
-            })
+            for _ in 0..50 {
+                terminal.press("l").sees("block [");
+                terminal.press("h").sees("minPartitions [");
+            }
         })
     };
     paired(
@@ -152,7 +166,8 @@ fn keys() {
 }
 
 fn scaling() {
-    let [large, small] = [flat(1_000_000), flat(100_000)];
+    let large = flat(1_000_000);
+    let small = flat(100_000);
     for (place, arguments) in [
         ("locally", "plan"),
         (
@@ -166,8 +181,8 @@ fn scaling() {
             || run(&mut splitscope(arguments, &large)),
             || run(&mut splitscope(arguments, &small)),
         );
-        let [more, less] =
-            [&large, &small].map(|folder| peak_megabytes(&mut splitscope(arguments, folder)));
+        let more = peak_megabytes(&mut splitscope(arguments, &large));
+        let less = peak_megabytes(&mut splitscope(arguments, &small));
         println!(
             "ten times the files, {place}: {:.1} × the memory ({more:.0} MB against {less:.0} MB)",
             more / less
@@ -206,8 +221,9 @@ fn records() {
 }
 
 fn listing() {
-    let [large, small] = [1_000_000, 100_000].map(fixtures::fsck);
-    let load = |file| splitscope("plan --recursive --listing", file);
+    let large = fixtures::fsck(1_000_000);
+    let small = fixtures::fsck(100_000);
+    let load = |file| splitscope(&format!("{PLAN_TREE} --listing"), file);
     paired(
         "an fsck listing of 1,000,000 files",
         "100,000 files",
@@ -222,7 +238,8 @@ fn listing() {
 
 fn idle() {
     let terminal = explore(&flat(100_000), 100_000);
-    let (before, start) = (cpu_seconds(terminal.process()), Instant::now());
+    let before = cpu_seconds(terminal.process());
+    let start = Instant::now();
     // Long enough for two sweeps.
     std::thread::sleep(Duration::from_secs(125));
     println!(
@@ -243,15 +260,10 @@ fn spark() {
         .into_iter::<serde_json::Value>();
     let mut questions = spark.stdin.take().unwrap();
     let mut ask = || {
-        writeln!(
-            questions,
-            "{}",
-            serde_json::json!({ "api": "read.text", "path": folder, "timing": true })
-        )
-        .unwrap();
-        let took = answers.next().unwrap().unwrap()["seconds"]
-            .as_f64()
-            .unwrap();
+        let question = serde_json::json!({ "api": "read.text", "path": folder, "timing": true });
+        writeln!(questions, "{question}").unwrap();
+        let answer = answers.next().unwrap().unwrap();
+        let took = answer["seconds"].as_f64().unwrap();
         // Its compiler and collector go on working for a moment, which would be charged to the next run.
         std::thread::sleep(Duration::from_secs(1));
         took

@@ -20,6 +20,7 @@ pub fn splitscope(arguments: &str, path: &Path) -> Command {
     command
 }
 
+/// The seconds that a command takes.
 pub fn run(command: &mut Command) -> f64 {
     seconds(|| assert!(command.stdout(Stdio::null()).status().unwrap().success()))
 }
@@ -40,13 +41,23 @@ pub fn paired(
     mut own: impl FnMut() -> f64,
     mut peer: impl FnMut() -> f64,
 ) {
-    let pairs: Vec<(f64, f64)> = (0..=PAIRS).map(|_| (own(), peer())).collect();
-    let of = |pick: fn(&(f64, f64)) -> f64| median(pairs[1..].iter().map(pick).collect());
+    own();
+    peer();
+    let mut own_times = vec![];
+    let mut peer_times = vec![];
+    let mut ratios = vec![];
+    for _ in 0..PAIRS {
+        let own_time = own();
+        let peer_time = peer();
+        own_times.push(own_time);
+        peer_times.push(peer_time);
+        ratios.push(own_time / peer_time);
+    }
     println!(
         "{name}: {:.3} × {peer_name} ({:.0} ms against {:.0} ms)",
-        of(|(own, peer)| own / peer),
-        1e3 * of(|pair| pair.0),
-        1e3 * of(|pair| pair.1)
+        median(ratios),
+        1e3 * median(own_times),
+        1e3 * median(peer_times)
     );
 }
 
@@ -63,22 +74,16 @@ pub fn peak_megabytes(command: &mut Command) -> f64 {
 pub fn status_megabytes(process: u32, field: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-    line.split_whitespace()
-        .nth(1)
-        .unwrap()
-        .parse::<f64>()
-        .unwrap()
-        * 1024.0
-        / 1e6
+    let kibibytes: f64 = line.split_whitespace().nth(1).unwrap().parse().unwrap();
+    kibibytes * 1024.0 / 1e6
 }
 
 pub fn cpu_seconds(process: u32) -> f64 {
     const TICKS_A_SECOND: f64 = 100.0;
+    const USER_TIME: usize = 13;
+    const SYSTEM_TIME: usize = 14;
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
-    stat.split_whitespace()
-        .skip(13)
-        .take(2)
-        .map(|ticks| ticks.parse::<f64>().unwrap())
-        .sum::<f64>()
-        / TICKS_A_SECOND
+    let fields: Vec<&str> = stat.split_whitespace().collect();
+    let ticks = |field: usize| fields[field].parse::<f64>().unwrap();
+    (ticks(USER_TIME) + ticks(SYSTEM_TIME)) / TICKS_A_SECOND
 }
