@@ -8,7 +8,7 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use rustix::process::Signal;
 
 use crate::support::terminal::Terminal;
-use crate::support::{BINARY, Scratch, send_signal, wait_for};
+use crate::support::{BINARY, Scratch, send_signal, wait_for, words};
 
 fn demo() -> Terminal {
     let mut terminal = Terminal::explore(&std::env::temp_dir(), "--demo", 80, 24);
@@ -72,12 +72,7 @@ fn it_ends_when_its_terminal_closes_without_a_signal() {
 
 #[test]
 fn control_z_suspends_and_the_shell_resumes() {
-    let mut terminal = Terminal::start(
-        &std::env::temp_dir(),
-        ["bash", "--norc", "-i"].map(str::to_owned).to_vec(),
-        80,
-        24,
-    );
+    let mut terminal = Terminal::start(&std::env::temp_dir(), words("bash --norc -i"), 80, 24);
     terminal
         .press(&format!("'{BINARY}' --demo --cores 2\r"))
         .sees("minPartitions [2]")

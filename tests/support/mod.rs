@@ -6,7 +6,7 @@ pub mod terminal;
 
 use serde_json::Value;
 
-pub use process::{BINARY, Run, send_signal, wait_for};
+pub use process::{BINARY, Run, send_signal, wait_for, words};
 pub use scratch::Scratch;
 
 pub const MIB: u64 = 1 << 20;
