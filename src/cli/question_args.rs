@@ -57,16 +57,15 @@ impl QuestionArgs {
 
     /// Each once, in the order given. Empty without `--api`.
     pub fn asked_readers(&self) -> Vec<Reader> {
+        if self.compares_all() {
+            return readers_in(self.settings.spark_version).collect();
+        }
         let mut readers = vec![];
         for name in self.api.iter().flat_map(|names| &names.0) {
-            let named = match *name {
-                ReaderName::One(reader) => vec![reader],
-                ReaderName::All => readers_in(self.settings.spark_version).collect(),
-            };
-            for reader in named {
-                if !readers.contains(&reader) {
-                    readers.push(reader);
-                }
+            if let ReaderName::One(reader) = *name
+                && !readers.contains(&reader)
+            {
+                readers.push(reader);
             }
         }
         readers

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use crate::listing::{BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo};
 use crate::settings::{Cores, CoresSource, Key, Settings};
-use crate::text::{counted, fit_path, grouped, signed_size, size};
+use crate::text::{counted, fit_path, signed_size, size};
 
 /// In columns.
 const LONGEST_ROOT: usize = 40;
@@ -191,25 +191,14 @@ fn nodes_in_racks(nodes: usize, racks: usize) -> String {
 
 fn cores_and_their_source(cores: Cores) -> String {
     let count = counted(cores.count as u64, "core");
-    let executors = |number: i64, cores_each: i64| {
-        format!("{} × {cores_each}", counted(number as u64, "executor"))
-    };
-    match cores.source {
-        CoresSource::Stated => count,
-        CoresSource::ThisMachine => format!("{count} (this machine's)"),
-        CoresSource::AllOfTheWorkers => {
-            format!("{count} (this machine's, in place of all that the workers have)")
+    let source = match cores.source {
+        CoresSource::Stated => return count,
+        CoresSource::ThisMachine => "this machine's".to_owned(),
+        CoresSource::AllOfTheWorkers => "this machine's, in place of the workers'".to_owned(),
+        CoresSource::CoresMax => "spark.cores.max, if that many are free".to_owned(),
+        CoresSource::Executors { count, cores_each } => {
+            format!("{}, once all have started", executors(count, cores_each))
         }
-        CoresSource::CoresMax => {
-            format!("{count} (spark.cores.max, if the workers have them free)")
-        }
-        CoresSource::Executors {
-            count: number,
-            cores_each,
-        } => format!(
-            "{count} ({}, once all have started)",
-            executors(number, cores_each)
-        ),
         CoresSource::DynamicAllocation {
             first_executors,
             cores_each,
@@ -217,10 +206,19 @@ fn cores_and_their_source(cores: Cores) -> String {
         } => {
             let first = executors(first_executors, cores_each);
             let limit = match most_executors {
-                Some(most) => format!(", up to {} executors", grouped(most as u64)),
+                Some(most) => format!(", up to {}", counted(most as u64, "executor")),
                 None => String::new(),
             };
-            format!("{count} (dynamic allocation starts with {first} and then varies{limit})")
+            format!("dynamic allocation starts with {first} and then varies{limit}")
         }
+    };
+    format!("{count} ({source})")
+}
+
+fn executors(count: i64, cores_each: i64) -> String {
+    if count == 0 {
+        return "no executors".to_owned();
     }
+    let cores = counted(cores_each as u64, "core");
+    format!("{} of {cores}", counted(count as u64, "executor"))
 }

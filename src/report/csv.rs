@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::plan_report::PlanReport;
 use crate::text::printable;
 
-/// Written by hand, so that a plan with no partitions has it too.
+/// Apart from the rows, so that a plan with no partitions has it too.
 const HEADER: [&str; 9] = [
     "api",
     "partition",

@@ -7,6 +7,8 @@ use std::process::Command;
 
 use crate::support::{BINARY, Run, Scratch, counts};
 
+const NOBODY: u32 = 65534;
+
 #[test]
 fn wrong_calls_exit_2() {
     let scratch = Scratch::with(&[("a", 10)]);
@@ -32,8 +34,17 @@ fn wrong_calls_exit_2() {
         ("plan data --cores 0", "it must be from 1"),
         ("plan data --nodes 10001", "to 10000"),
         ("plan data --conf novalue", "KEY=VALUE"),
-        ("plan data --api read.avro", "read.parquet"),
-        ("plan data --spark-version 2.4", "4.3 and 3.5"),
+        (
+            "plan data --api read.excel",
+            "read.excel is not one of textFile",
+        ),
+        ("plan data --api ,", "names no reader"),
+        ("plan data --api spark.read.textFile", "is not one of"),
+        ("tune data --api all", "is not one of"),
+        ("plan data --max-partitions 1,00", "is not a whole number"),
+        ("plan data --executor-cores 0", "it must be from 1"),
+        ("plan data --num-executors -1", "it must be from 0"),
+        ("plan data --spark-version 2.4", "3.3, 3.4, 3.5, 4.0"),
         ("plan data --pool '[a'", "a [ is not closed"),
         ("plan data --max-skew nan", "a number above 0"),
         ("plan data --properties-file none.conf", "none.conf"),
@@ -51,13 +62,21 @@ fn wrong_calls_exit_2() {
 }
 
 #[test]
-fn what_fails_in_spark_exits_1_and_names_the_cure() {
+fn what_fails_in_spark_exits_1_and_says_what_to_do() {
     let scratch = Scratch::with(&[("a", 100), ("sub/b", 100), ("_c", 1)]);
     for (arguments, cause) in [
         ("none", "does not exist"),
         ("'data/*.csv'", "matches nothing"),
         ("data/_c", "hidden"),
         ("data", "--recursive"),
+        (
+            "data/a --master yarn-client",
+            "spark.master is \"yarn-client\"",
+        ),
+        (
+            "data/a --api xml --spark-version 3.5.1",
+            "It came with Spark 4.0",
+        ),
         ("data/a --conf $SPLITminsize=64m", "with no unit: 67108864"),
         (
             "data/a --api read.text --conf spark.sql.files.maxPartitionBytes=lots",
@@ -82,41 +101,34 @@ fn what_fails_in_spark_exits_1_and_names_the_cure() {
 
 #[test]
 fn an_empty_folder_has_no_partitions_for_any_reader() {
-    assert_eq!(counts(&Scratch::new().plan("data --api all")), [Some(0); 9]);
+    assert_eq!(
+        counts(&Scratch::new().plan("data --api all")),
+        [Some(0); 12]
+    );
 }
 
 #[test]
 fn an_unreadable_folder_never_passes_as_empty() {
     let scratch = Scratch::with(&[("a", 1), ("locked/b", 1), ("unsearchable/c", 1)]);
     // Root may read anything, so the program runs as another user, from a place that this user can reach.
-    assert!(
-        Command::new("cp")
-            .arg(BINARY)
-            .arg(scratch.path("splitscope"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    let set_mode =
-        |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
-    [
-        ("", 0o755),
-        ("data/locked", 0),
-        ("data/unsearchable", 0o444),
-    ]
-    .into_iter()
-    .for_each(|(name, mode)| set_mode(name, mode));
+    // Another process copies it, since a file that this one has open for writing cannot be run.
+    let program = scratch.path("splitscope");
+    let copied = Command::new("cp").arg(BINARY).arg(&program).status();
+    assert!(copied.unwrap().success());
+    let set_mode = |name, mode| {
+        fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
+    };
+    set_mode("", 0o755);
+    set_mode("data/locked", 0);
+    set_mode("data/unsearchable", 0o444);
     let run = |arguments: &str| {
-        let mut command = Command::new(scratch.path("splitscope"));
+        let mut command = Command::new(&program);
+        command.args(arguments.split(' '));
+        command.current_dir(scratch.path(""));
         if rustix::process::geteuid().is_root() {
-            command.uid(65534).gid(65534);
+            command.uid(NOBODY).gid(NOBODY);
         }
-        Run::of(
-            command
-                .args(arguments.split(' '))
-                .current_dir(scratch.path("")),
-            b"",
-        )
+        Run::of(&mut command, b"")
     };
     for arguments in [
         "plan data/locked",
@@ -127,12 +139,11 @@ fn an_unreadable_folder_never_passes_as_empty() {
     ] {
         run(arguments).fails(1, "permission denied");
     }
-    run("plan data --api wholeTextFiles")
-        .prints("wholeTextFiles 1 partition")
-        .prints("of unknown contents");
-    ["data/locked", "data/unsearchable"]
-        .into_iter()
-        .for_each(|name| set_mode(name, 0o755));
+    let report = run("plan data --api wholeTextFiles --format json").json();
+    assert_eq!(counts(&report), [Some(1)]);
+    assert_eq!(report["plans"][0]["findings"][0]["kind"], "unknown_folder");
+    set_mode("data/locked", 0o755);
+    set_mode("data/unsearchable", 0o755);
 }
 
 #[test]
@@ -152,9 +163,8 @@ fn paths_that_expand_without_bound_are_refused() {
     scratch
         .run(&format!("plan 'data/{}'", "{a/,b/}".repeat(40)))
         .fails(2, "expand to more than 1000 paths");
-    ["data/x", "data/y"]
-        .into_iter()
-        .for_each(|name| scratch.link(name, "."));
+    scratch.link("data/x", ".");
+    scratch.link("data/y", ".");
     scratch
         .run(&format!("plan 'data{}'", "/*".repeat(30)))
         .fails(2, "without bound");
@@ -250,11 +260,10 @@ fn malformed_json_listings_name_the_fault() {
 fn a_misplaced_word_is_named() {
     let scratch = Scratch::with(&[("a", 1), ("b", 1)]);
     for (arguments, cause) in [
-        ("plan data/a data/b", "quote a glob"),
-        ("data/a data/b", "quote a glob"),
         ("paln data", "Did you mean plan?"),
         ("--demo export", "export must come first"),
         ("plan -", "--listing -"),
+        ("plan data -", "--listing -"),
     ] {
         scratch.run(arguments).fails(2, cause);
     }
