@@ -25,7 +25,7 @@ use exit::Exit as Status;
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
-    crate::allocator::configure();
+    crate::platform::allocator::configure();
     let exit = match run(Cli::parse()) {
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Fine,

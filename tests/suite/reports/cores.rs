@@ -121,13 +121,13 @@ fn a_count_that_no_cores_change_has_no_range() {
     }
 }
 
-/// From 257 cores on, the open cost of 4 MiB is the size.
+/// From 257 cores on, the size is the open cost of 4 MiB. On 256 it is 1028 / 256 MiB, and a short 256th chunk is left.
 #[test]
 fn a_range_can_have_no_end() {
     let report = report(&on_s3(), "--listing listing --api csv --num-executors 1000");
     assert_eq!(counts(&report), [Some(256)]);
     let qualifier = &report["plans"][0]["qualifiers"][0];
-    assert_eq!(qualifier["min_cores"], 257);
+    assert_eq!(qualifier["min_cores"], 256);
     assert_eq!(qualifier["max_cores"], json!(null));
 }
 
