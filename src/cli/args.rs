@@ -116,7 +116,7 @@ pub struct ExploreArgs {
     /// Look at the folder this often instead of listening for events
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
-    /// The colours; NO_COLOR also selects none
+    #[arg(help = "The colours; NO_COLOR also selects none")]
     #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     pub theme: ThemeName,
     /// Leave the mouse to the terminal, for selecting text

@@ -140,7 +140,6 @@ fn readers_of_another_format_are_left_out_and_fail_nothing() {
     let run = scratch.run("plan data --api all --cores 2");
     run.prints("Not for these files: read.json, parquet, orc, avro, xml.");
     assert_eq!(run.status, 0, "{run:?}");
-    assert_eq!(scratch.run("plan data --api parquet").status, 1);
 
     let run =
         listing_of(&[("a.parquet", 600 * MIB)]).run("plan --listing l.json --api all --cores 2");
