@@ -50,10 +50,9 @@ impl Finder {
         let tree = &self.tree;
         let rules = PathRules::of(reader);
         let mut findings = idle_settings::find(&tree.listing, reader, settings);
-        findings.extend(
-            self.about_other_keys
-                .get(settings.clone(), || other_keys::find(settings)),
-        );
+        findings.extend(self.about_other_keys.get(settings.clone(), || {
+            other_keys::find(&tree.listing, settings)
+        }));
         findings.extend(self.about_paths.get(rules, || paths::find(tree, rules)));
         findings.extend(self.tables().find(tree, reader, settings));
         findings.extend(other_keys::plug_ins(reader, settings));
@@ -87,7 +86,7 @@ impl Finder {
     }
 }
 
-pub(super) fn in_plan(
+fn in_plan(
     tree: &InputTree,
     settings: &Settings,
     plan: &Plan,
@@ -102,7 +101,7 @@ pub(super) fn in_plan(
     findings
 }
 
-pub(super) fn of_no_plan(no_plan: &NoPlan) -> Finding {
+fn of_no_plan(no_plan: &NoPlan) -> Finding {
     let kind = if no_plan.is_spark_failure() {
         FindingKind::SparkFails
     } else {

@@ -51,7 +51,7 @@ impl Spelling {
 /// The key or option that a `--conf` name is nearly, or is the end of. `None` for a real key that we do not need.
 pub(super) fn nearest_conf_key(name: &str) -> Option<Key> {
     let without_prefix = name.strip_prefix(HADOOP_PREFIX).unwrap_or(name);
-    if LOOK_ALIKES.contains(&name) || is_block_size_of_some_store(without_prefix) {
+    if LOOK_ALIKES.contains(&name) {
         return None;
     }
     let typed = without_prefix.to_lowercase();
@@ -66,11 +66,6 @@ pub(super) fn nearest_option(name: &str) -> Option<Key> {
     nearest(&name.to_lowercase(), |key| {
         key.spec().home == Home::ReadOption
     })
-}
-
-/// Every connector has its own `fs.SCHEME.block.size`, and schemes differ by a letter or two.
-fn is_block_size_of_some_store(name: &str) -> bool {
-    name.starts_with("fs.") && name.ends_with(".block.size")
 }
 
 fn nearest(typed: &str, is_candidate: impl Fn(Key) -> bool) -> Option<Key> {

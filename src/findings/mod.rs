@@ -14,11 +14,9 @@ mod key_spelling;
 mod left_out;
 mod misread;
 mod notable_files;
-mod old;
 mod other_keys;
 mod paths;
 mod tables;
 
 pub use finder::Finder;
 pub use finding::{Finding, FindingKind, Severity};
-pub use old::{Survey, in_plan, in_request};

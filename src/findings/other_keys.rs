@@ -2,7 +2,9 @@
 
 use super::finding::{Finding, FindingKind, Severity};
 use super::key_spelling::{nearest_conf_key, nearest_option};
-use crate::settings::{HADOOP_PREFIX, Home, Key, Reader, Settings};
+use crate::listing::Listing;
+use crate::settings::{Effective, HADOOP_PREFIX, Home, Key, Reader, Settings};
+use crate::text::signed_size;
 
 /// A properties file can have thousands of lines with the same fault.
 const MOST_FINDINGS: usize = 10;
@@ -18,11 +20,12 @@ const TABLE_PACKAGES: [&str; 5] = [
 ];
 
 /// The findings that hold for every reader.
-pub(super) fn find(settings: &Settings) -> Vec<Finding> {
+pub(super) fn find(listing: &Listing, settings: &Settings) -> Vec<Finding> {
+    let effective = settings.on(listing);
     let of_keys = settings
         .other_conf()
         .keys()
-        .filter_map(|name| check_key(name));
+        .filter_map(|name| check_key(name, effective));
     let of_options = settings
         .other_options()
         .keys()
@@ -30,9 +33,14 @@ pub(super) fn find(settings: &Settings) -> Vec<Finding> {
     let mut all = of_keys.chain(of_options);
     let mut findings: Vec<Finding> = all.by_ref().take(MOST_FINDINGS).collect();
     if all.next().is_some() {
-        findings.push(unknown_key(format!(
+        let message = format!(
             "More keys or options have no effect. Only the first {MOST_FINDINGS} are shown."
-        )));
+        );
+        findings.push(Finding::new(
+            FindingKind::SettingWithoutEffect,
+            Severity::Info,
+            message,
+        ));
     }
     findings.extend(lost_to_byte_order_mark(settings));
     findings
@@ -81,7 +89,7 @@ fn lost_to_byte_order_mark(settings: &Settings) -> Option<Finding> {
     ))
 }
 
-fn check_key(name: &str) -> Option<Finding> {
+fn check_key(name: &str, effective: Effective) -> Option<Finding> {
     let is_for_spark = name.starts_with("spark.");
     if !is_for_spark && let Some(key) = Key::from_hadoop(name) {
         let message = format!(
@@ -106,6 +114,9 @@ fn check_key(name: &str) -> Option<Finding> {
             message,
         ));
     }
+    if let Some(store) = store_of_block_size_key(name) {
+        return block_size_not_in_table(name, store, effective);
+    }
     let message = match nearest_conf_key(name) {
         Some(key) if key.spec().home == Home::ReadOption => {
             format!(
@@ -123,6 +134,40 @@ fn check_key(name: &str) -> Option<Finding> {
         ),
     };
     Some(unknown_key(message))
+}
+
+/// The middle of `spark.hadoop.fs.STORE.block.size`. Every connector has such a key, and S3A has one for each bucket.
+fn store_of_block_size_key(name: &str) -> Option<&str> {
+    let hadoop_name = name.strip_prefix(HADOOP_PREFIX)?;
+    hadoop_name.strip_prefix("fs.")?.strip_suffix(".block.size")
+}
+
+fn block_size_not_in_table(name: &str, store: &str, effective: Effective) -> Option<Finding> {
+    // The planner follows the key of these files' bucket, and refuses any where it does not know the bucket.
+    let is_for_a_bucket_of_this_store =
+        effective.file_system().block_size_key_for_host.is_some() && store.contains(".bucket.");
+    if is_for_a_bucket_of_this_store {
+        return None;
+    }
+    if effective.scheme().as_deref() != Some(store) {
+        let message =
+            format!("{name} has no effect on these files, because it is for another file system.");
+        return Some(Finding::new(
+            FindingKind::SettingWithoutEffect,
+            Severity::Info,
+            message,
+        ));
+    }
+    let message = format!(
+        "{name} is for a connector that splitscope does not model, so the plan assumes blocks of {}. \
+         If your cluster has that connector, give the same size as --block-size.",
+        signed_size(effective.block_size())
+    );
+    Some(Finding::new(
+        FindingKind::PlugInAssumedIdle,
+        Severity::Warning,
+        message,
+    ))
 }
 
 fn check_option(name: &str) -> Option<Finding> {
