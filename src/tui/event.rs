@@ -1,11 +1,12 @@
 //! Everything that reaches the explorer comes through one channel.
 
+use crate::platform::Signal;
 use crate::source::Update;
 
 pub enum Event {
     Input(crossterm::event::Event),
-    Signal(i32),
+    Signal(Signal),
     Files(Update),
-    /// A background job has ended, and its result can be collected.
-    JobEnded,
+    /// Some background work has ended, and its result can be collected.
+    WorkEnded,
 }

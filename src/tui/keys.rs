@@ -1,166 +1,313 @@
-//! The one table of keys. It drives dispatch, the footer and the help, and a test holds the manual against it.
+//! The one table of keys. It drives dispatch and the help, and a test holds the manual against it.
 
+use crossterm::event::KeyCode::{
+    BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
+};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
+use super::action::Action;
+use super::action::Direction::{Next, Previous};
+use super::cursor::Motion;
 use super::layout::Pane;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Motion {
-    Lines(isize),
-    Pages(isize),
-    First,
-    Last,
+struct Binding {
+    code: KeyCode,
+    needs_control: bool,
+    action: Action,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    Step { up: bool },
-    Jump { up: bool },
-    SelectSetting(isize),
-    TypeValue,
-    Reset,
-    ResetAll,
-    Reader(isize),
-    ToggleCluster,
-    ToggleRecursion,
-    SmallSize { up: bool },
-    Focus(Pane),
-    NextPane(isize),
-    Move(Motion),
-    Zoom,
-    Filter,
-    Sort,
-    Window,
-    Records,
-    Ask,
-    Apply,
-    Pin,
-    Snippet,
-    Freeze,
-    Back,
-    Help,
-    Repaint,
-    Suspend,
-    Quit,
+const fn on(code: KeyCode, action: Action) -> Binding {
+    Binding {
+        code,
+        needs_control: false,
+        action,
+    }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Press {
-    Key(KeyCode),
-    Control(char),
+const fn on_control(letter: char, action: Action) -> Binding {
+    Binding {
+        code: Char(letter),
+        needs_control: true,
+        action,
+    }
 }
 
-pub struct Binding {
+/// One line of the help.
+pub struct KeyGroup {
     /// As the help spells them.
     pub keys: &'static str,
     pub help: &'static str,
-    /// The footer's short form, and the panes whose footer has it; none stands for all.
-    pub hint: Option<(&'static str, &'static [Pane])>,
-    presses: &'static [(Press, Action)],
+    bindings: &'static [Binding],
 }
 
-const fn letter(c: char) -> Press {
-    Press::Key(KeyCode::Char(c))
-}
-
-const fn bind(
-    keys: &'static str,
-    help: &'static str,
-    presses: &'static [(Press, Action)],
-) -> Binding {
-    Binding {
+const fn group(keys: &'static str, help: &'static str, bindings: &'static [Binding]) -> KeyGroup {
+    KeyGroup {
         keys,
         help,
-        hint: None,
-        presses,
+        bindings,
     }
 }
 
-impl Binding {
-    const fn hint(self, text: &'static str, panes: &'static [Pane]) -> Self {
-        Self {
-            hint: Some((text, panes)),
-            ..self
-        }
-    }
-}
+pub static KEY_GROUPS: &[KeyGroup] = &[
+    group(
+        "+ -",
+        "Raise or lower the selected setting",
+        &[
+            on(Char('+'), Action::Adjust(Next)),
+            on(Char('='), Action::Adjust(Next)),
+            on(Char('-'), Action::Adjust(Previous)),
+        ],
+    ),
+    group(
+        "← → h l",
+        "Select a setting",
+        &[
+            on(Left, Action::SelectSetting(Previous)),
+            on(Right, Action::SelectSetting(Next)),
+            on(Char('h'), Action::SelectSetting(Previous)),
+            on(Char('l'), Action::SelectSetting(Next)),
+        ],
+    ),
+    group(
+        "Enter",
+        "Type its value, or open a log row or the folded files",
+        &[on(Enter, Action::Enter)],
+    ),
+    group(
+        "x X",
+        "Reset it, or all settings",
+        &[
+            on(Char('x'), Action::Reset),
+            on(Char('X'), Action::ResetAll),
+        ],
+    ),
+    group(
+        "[ ]",
+        "Jump to the previous or next value that changes the count",
+        &[
+            on(Char('['), Action::Jump(Previous)),
+            on(Char(']'), Action::Jump(Next)),
+        ],
+    ),
+    group(
+        "o",
+        "Show all settings",
+        &[on(Char('o'), Action::AllSettings)],
+    ),
+    group(
+        "r R",
+        "Next or previous reader",
+        &[
+            on(Char('r'), Action::ChooseReader(Next)),
+            on(Char('R'), Action::ChooseReader(Previous)),
+        ],
+    ),
+    group(
+        "n",
+        "Simulate a cluster, or stop",
+        &[on(Char('n'), Action::ToggleCluster)],
+    ),
+    group(
+        "d",
+        "Descend into subfolders, or stop",
+        &[on(Char('d'), Action::ToggleRecursion)],
+    ),
+    group(
+        "Tab Shift-Tab",
+        "Next or previous pane",
+        &[
+            on(Tab, Action::FocusNeighbour(Next)),
+            on(BackTab, Action::FocusNeighbour(Previous)),
+        ],
+    ),
+    group(
+        "1 2 3 4",
+        "Files, Chunks, Allocation, Partitions",
+        &[
+            on(Char('1'), Action::Focus(Pane::Files)),
+            on(Char('2'), Action::Focus(Pane::Chunks)),
+            on(Char('3'), Action::Focus(Pane::Allocation)),
+            on(Char('4'), Action::Focus(Pane::Partitions)),
+        ],
+    ),
+    group(
+        "5 m",
+        "Small files",
+        &[
+            on(Char('5'), Action::Focus(Pane::SmallFiles)),
+            on(Char('m'), Action::Focus(Pane::SmallFiles)),
+        ],
+    ),
+    group(
+        "6 f",
+        "Findings",
+        &[
+            on(Char('6'), Action::Focus(Pane::Findings)),
+            on(Char('f'), Action::Focus(Pane::Findings)),
+        ],
+    ),
+    group(
+        "7 c",
+        "Compare all readers",
+        &[
+            on(Char('7'), Action::Focus(Pane::Readers)),
+            on(Char('c'), Action::Focus(Pane::Readers)),
+        ],
+    ),
+    group(
+        "8 t",
+        "Tune: chart the selected setting",
+        &[
+            on(Char('8'), Action::Focus(Pane::Tune)),
+            on(Char('t'), Action::Focus(Pane::Tune)),
+        ],
+    ),
+    group(
+        "↑ ↓ k j",
+        "Move by a row, or in pane 3 by a step",
+        &[
+            on(Up, Action::Move(Motion::Lines(-1))),
+            on(Down, Action::Move(Motion::Lines(1))),
+            on(Char('k'), Action::Move(Motion::Lines(-1))),
+            on(Char('j'), Action::Move(Motion::Lines(1))),
+        ],
+    ),
+    group(
+        "PgUp PgDn Ctrl-U Ctrl-D",
+        "Move by a page",
+        &[
+            on(PageUp, Action::Move(Motion::Pages(-1))),
+            on(PageDown, Action::Move(Motion::Pages(1))),
+            on_control('u', Action::Move(Motion::Pages(-1))),
+            on_control('d', Action::Move(Motion::Pages(1))),
+        ],
+    ),
+    group(
+        "Home End g G",
+        "Move to the start or the end",
+        &[
+            on(Home, Action::Move(Motion::First)),
+            on(End, Action::Move(Motion::Last)),
+            on(Char('g'), Action::Move(Motion::First)),
+            on(Char('G'), Action::Move(Motion::Last)),
+        ],
+    ),
+    group(
+        "P",
+        "Play the steps, or pause",
+        &[on(Char('P'), Action::Play)],
+    ),
+    group(
+        "v",
+        "View the steps as a log, or as a picture",
+        &[on(Char('v'), Action::ToggleLog)],
+    ),
+    group(
+        "/",
+        "Filter the files by text or glob",
+        &[on(Char('/'), Action::Filter)],
+    ),
+    group(
+        "s",
+        "Sort the files, or rank the folders",
+        &[on(Char('s'), Action::Sort)],
+    ),
+    group(
+        "< >",
+        "Halve or double what counts as small",
+        &[
+            on(Char('<'), Action::AdjustSmallSize(Previous)),
+            on(Char('>'), Action::AdjustSmallSize(Next)),
+        ],
+    ),
+    group(
+        "w",
+        "Change the time that the history covers",
+        &[on(Char('w'), Action::NextTimeSpan)],
+    ),
+    group(
+        "L",
+        "Count the lines of each textFile partition, or stop",
+        &[on(Char('L'), Action::CountLines)],
+    ),
+    group(
+        "a",
+        "Ask for a count or a size of partitions",
+        &[on(Char('a'), Action::AskForGoal)],
+    ),
+    group(
+        "A",
+        "Apply the advice",
+        &[on(Char('A'), Action::ApplyAdvice)],
+    ),
+    group(
+        "p",
+        "Pin the plan to compare with, or unpin it",
+        &[on(Char('p'), Action::Pin)],
+    ),
+    group(
+        "y",
+        "Show the code and copy it; again for the next language",
+        &[on(Char('y'), Action::Snippet)],
+    ),
+    group(
+        "z",
+        "Zoom the pane; in pane 4, show the tasks on the cores",
+        &[on(Char('z'), Action::Zoom)],
+    ),
+    group(
+        "Space",
+        "Freeze the files, or thaw",
+        &[on(Char(' '), Action::Freeze)],
+    ),
+    group(
+        "Esc",
+        "Close, clear the filter, or go back",
+        &[on(Esc, Action::Back)],
+    ),
+    group(
+        "?",
+        "Explain the pane, and list the keys",
+        &[on(Char('?'), Action::Help)],
+    ),
+    group("Ctrl-L", "Repaint", &[on_control('l', Action::Repaint)]),
+    group("Ctrl-Z", "Suspend", &[on_control('z', Action::Suspend)]),
+    group(
+        "q Ctrl-C",
+        "Quit, and print the command that repeats the answer",
+        &[on(Char('q'), Action::Quit), on_control('c', Action::Quit)],
+    ),
+];
 
-#[rustfmt::skip]
-pub static BINDINGS: &[Binding] = {
-    use Action::*;
-    use KeyCode::{BackTab, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up};
-    use Motion::{First, Last, Lines, Pages};
-    use Press::{Control, Key};
-    &[
-        bind("+ -", "Step the selected setting", &[(letter('+'), Step { up: true }), (letter('='), Step { up: true }), (letter('-'), Step { up: false })]).hint("+/- adjust", &[]),
-        bind("← → h l", "Select a setting", &[(Key(Left), SelectSetting(-1)), (Key(Right), SelectSetting(1)), (letter('h'), SelectSetting(-1)), (letter('l'), SelectSetting(1))]).hint("←/→ setting", &[]),
-        bind("Enter", "Type its value", &[(Key(Enter), TypeValue)]).hint("Enter type", &[Pane::Chunks, Pane::Allocation]),
-        bind("x X", "Reset it, or all settings", &[(letter('x'), Reset), (letter('X'), ResetAll)]),
-        bind("[ ]", "Jump to the previous or next value that changes the count", &[(letter('['), Jump { up: false }), (letter(']'), Jump { up: true })]).hint("[] jump", &[Pane::Tune]),
-        bind("r R", "Next or previous reader", &[(letter('r'), Reader(1)), (letter('R'), Reader(-1))]).hint("r reader", &[]),
-        bind("n", "Simulate a cluster, or stop", &[(letter('n'), ToggleCluster)]).hint("n cluster", &[Pane::Chunks, Pane::Allocation]),
-        bind("d", "Descend into subfolders, or stop", &[(letter('d'), ToggleRecursion)]),
-        bind("Tab Shift-Tab", "Next or previous pane", &[(Key(Tab), NextPane(1)), (Key(BackTab), NextPane(-1))]).hint("Tab pane", &[]),
-        bind("1 2 3 4", "Files, Chunks, Allocation, Partitions", &[(letter('1'), Focus(Pane::Files)), (letter('2'), Focus(Pane::Chunks)), (letter('3'), Focus(Pane::Allocation)), (letter('4'), Focus(Pane::Partitions))]),
-        bind("5 m", "Small files", &[(letter('5'), Focus(Pane::SmallFiles)), (letter('m'), Focus(Pane::SmallFiles))]),
-        bind("6 f", "Findings", &[(letter('6'), Focus(Pane::Findings)), (letter('f'), Focus(Pane::Findings))]),
-        bind("7 c", "Compare all readers", &[(letter('7'), Focus(Pane::Readers)), (letter('c'), Focus(Pane::Readers))]),
-        bind("8 t", "Tune: sweep the selected setting", &[(letter('8'), Focus(Pane::Tune)), (letter('t'), Focus(Pane::Tune))]),
-        bind("↑ ↓ k j", "Move", &[(Key(Up), Move(Lines(-1))), (Key(Down), Move(Lines(1))), (letter('k'), Move(Lines(-1))), (letter('j'), Move(Lines(1)))]),
-        bind("PgUp PgDn Ctrl-U Ctrl-D", "Move by a page", &[(Key(PageUp), Move(Pages(-1))), (Key(PageDown), Move(Pages(1))), (Control('u'), Move(Pages(-1))), (Control('d'), Move(Pages(1)))]),
-        bind("Home End g G", "Move to the first or last row", &[(Key(Home), Move(First)), (Key(End), Move(Last)), (letter('g'), Move(First)), (letter('G'), Move(Last))]),
-        bind("/", "Filter the files by text or glob", &[(letter('/'), Filter)]).hint("/ filter", &[Pane::Files]),
-        bind("s", "Sort the files, or rank the folders", &[(letter('s'), Sort)]).hint("s sort", &[Pane::Files, Pane::SmallFiles]),
-        bind("< >", "Halve or double what counts as small", &[(letter('<'), SmallSize { up: false }), (letter('>'), SmallSize { up: true })]).hint("</> small", &[Pane::SmallFiles]),
-        bind("w", "Change the time that the history covers", &[(letter('w'), Window)]).hint("w time", &[Pane::SmallFiles]),
-        bind("L", "Count the lines of each textFile partition, or stop", &[(letter('L'), Records)]).hint("L lines", &[Pane::Partitions]),
-        bind("a", "Ask for a count or a size of partitions", &[(letter('a'), Ask)]).hint("a advice", &[Pane::Tune, Pane::Partitions]),
-        bind("A", "Apply the advice", &[(letter('A'), Apply)]),
-        bind("p", "Pin the plan to compare with, or unpin it", &[(letter('p'), Pin)]).hint("p pin", &[Pane::Tune]),
-        bind("y", "Show the code and copy it; again for the next language", &[(letter('y'), Snippet)]).hint("y code", &[Pane::Tune]),
-        bind("z", "Zoom the pane", &[(letter('z'), Zoom)]).hint("z zoom", &[]),
-        bind("Space", "Freeze the files, or thaw", &[(letter(' '), Freeze)]).hint("Space freeze", &[]),
-        bind("Esc", "Close, clear the filter, or go back", &[(Key(Esc), Back)]),
-        bind("?", "This help", &[(letter('?'), Help)]),
-        bind("Ctrl-L", "Repaint", &[(Control('l'), Repaint)]),
-        bind("Ctrl-Z", "Suspend", &[(Control('z'), Suspend)]),
-        bind("q Ctrl-C", "Quit, and print the command that repeats the answer", &[(letter('q'), Quit), (Control('c'), Quit)]),
-    ]
-};
+fn bindings() -> impl Iterator<Item = &'static Binding> {
+    KEY_GROUPS.iter().flat_map(|group| group.bindings)
+}
 
 pub fn action_for(key: KeyEvent) -> Option<Action> {
-    let press = match key.code {
-        KeyCode::Char(c) if key.modifiers.contains(KeyModifiers::CONTROL) => Press::Control(c),
-        code => Press::Key(code),
-    };
-    BINDINGS
-        .iter()
-        .flat_map(|binding| binding.presses)
-        .find(|(bound, _)| *bound == press)
-        .map(|&(_, action)| action)
+    let is_letter = matches!(key.code, Char(_));
+    let has_control = is_letter && key.modifiers.contains(KeyModifiers::CONTROL);
+    bindings()
+        .find(|binding| binding.code == key.code && binding.needs_control == has_control)
+        .map(|binding| binding.action)
 }
 
 /// The keys and what they do, as the help shows them.
 pub fn key_table() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BINDINGS.iter().map(|binding| (binding.keys, binding.help))
+    KEY_GROUPS.iter().map(|group| (group.keys, group.help))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+
     use super::*;
 
     #[test]
     fn no_key_is_bound_twice() {
-        let presses: Vec<Press> = BINDINGS
-            .iter()
-            .flat_map(|binding| binding.presses)
-            .map(|&(press, _)| press)
-            .collect();
-        assert!(
-            presses
-                .iter()
-                .enumerate()
-                .all(|(index, press)| !presses[..index].contains(press))
-        );
+        let mut seen = HashSet::new();
+        for binding in bindings() {
+            let is_new = seen.insert((binding.code, binding.needs_control));
+            assert!(is_new, "{}", binding.code);
+        }
     }
 }

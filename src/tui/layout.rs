@@ -1,14 +1,15 @@
 //! Which panes are on screen, and where.
 
 use ratatui::layout::{Constraint, Layout, Rect, Size};
+use strum::VariantArray;
 
 pub const SMALLEST: Size = Size::new(60, 16);
-/// From this size the four linked panes share the screen; below it they are tabs.
-const GRID: Size = Size::new(100, 24);
+/// From this size the four linked panes share the screen. Below it they are tabs.
+const GRID: Size = Size::new(100, 30);
 /// From this height Small files and Findings join them.
-const THREE_ROWS: u16 = 50;
+const HEIGHT_FOR_THREE_ROWS: u16 = 50;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum Pane {
     Files,
     Chunks,
@@ -21,69 +22,86 @@ pub enum Pane {
 }
 
 impl Pane {
-    pub const ALL: [Self; 8] = [
-        Self::Files,
-        Self::Chunks,
-        Self::Allocation,
-        Self::Partitions,
-        Self::SmallFiles,
-        Self::Findings,
-        Self::Readers,
-        Self::Tune,
-    ];
-
     pub fn name(self) -> &'static str {
-        [
-            "Files",
-            "Chunks",
-            "Allocation",
-            "Partitions",
-            "Small files",
-            "Findings",
-            "Readers",
-            "Tune",
-        ][self as usize]
+        match self {
+            Self::Files => "Files",
+            Self::Chunks => "Chunks",
+            Self::Allocation => "Allocation",
+            Self::Partitions => "Partitions",
+            Self::SmallFiles => "Small files",
+            Self::Findings => "Findings",
+            Self::Readers => "Readers",
+            Self::Tune => "Tune",
+        }
     }
 
+    /// The key that opens it.
     pub fn number(self) -> usize {
         self as usize + 1
     }
+
+    /// Whether it is one of the four that share a selection.
+    pub fn is_linked(self) -> bool {
+        self <= Self::Partitions
+    }
+}
+
+/// One row of the grid: two panes side by side.
+struct GridRow {
+    /// Its height, relative to the other rows'.
+    weight: u16,
+    left_percent: u16,
+}
+
+/// The picture in pane 3 and the charts in pane 5 need more room than their neighbours.
+const GRID_ROWS: [GridRow; 3] = [
+    GridRow {
+        weight: 4,
+        left_percent: 47,
+    },
+    GridRow {
+        weight: 5,
+        left_percent: 60,
+    },
+    GridRow {
+        weight: 5,
+        left_percent: 60,
+    },
+];
+
+pub struct PaneArea {
+    pub pane: Pane,
+    pub area: Rect,
 }
 
 pub fn visible(screen: Size, focus: Pane, is_zoomed: bool) -> &'static [Pane] {
-    let shared = match screen {
-        Size { width, height } if is_zoomed || width < GRID.width || height < GRID.height => 0,
-        Size {
-            height: THREE_ROWS..,
-            ..
-        } => 6,
-        _ => 4,
-    };
-    if (focus as usize) < shared {
-        &Pane::ALL[..shared]
+    let shared = if is_zoomed || screen.width < GRID.width || screen.height < GRID.height {
+        &[]
+    } else if screen.height < HEIGHT_FOR_THREE_ROWS {
+        &Pane::VARIANTS[..4]
     } else {
-        &Pane::ALL[focus as usize..][..1]
+        &Pane::VARIANTS[..6]
+    };
+    if shared.contains(&focus) {
+        shared
+    } else {
+        std::slice::from_ref(&Pane::VARIANTS[focus as usize])
     }
 }
 
-pub fn arrange(body: Rect, panes: &[Pane]) -> Vec<(Pane, Rect)> {
-    if let [only] = panes {
-        return vec![(*only, body)];
+pub fn arrange(body: Rect, panes: &[Pane]) -> Vec<PaneArea> {
+    if let &[pane] = panes {
+        return vec![PaneArea { pane, area: body }];
     }
-    let rows = Layout::vertical(
-        [4, 5, 6]
-            .map(Constraint::Fill)
-            .into_iter()
-            .take(panes.len() / 2),
-    )
-    .split(body);
-    let place = |(index, &pane): (usize, &Pane)| {
-        let left = if index < 4 { 47 } else { 62 };
-        (
-            pane,
-            Layout::horizontal([Constraint::Percentage(left), Constraint::Fill(1)])
-                .split(rows[index / 2])[index % 2],
-        )
-    };
-    panes.iter().enumerate().map(place).collect()
+    let rows = &GRID_ROWS[..panes.len() / 2];
+    let heights = rows.iter().map(|row| Constraint::Fill(row.weight));
+    let mut areas = vec![];
+    for (row, &area) in rows.iter().zip(&*Layout::vertical(heights).split(body)) {
+        let left = Constraint::Percentage(row.left_percent);
+        areas.extend_from_slice(&Layout::horizontal([left, Constraint::Fill(1)]).split(area));
+    }
+    let placed = panes.iter().zip(areas);
+    placed
+        .map(|(&pane, area)| PaneArea { pane, area })
+        .collect()
 }

@@ -3,40 +3,52 @@
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
 
-use super::{choose_reader, go};
-use crate::tui::keys::Motion;
+use super::moving::go;
+use crate::tui::cursor::{Cursor, Motion};
 use crate::tui::layout::Pane;
-use crate::tui::state::{State, Target};
+use crate::tui::state::{Clickable, Explorer, Overlay};
 
-pub fn handle(state: &mut State, event: MouseEvent) {
-    let wheel = match event.kind {
-        MouseEventKind::ScrollUp => Some(Motion::Lines(-1)),
-        MouseEventKind::ScrollDown => Some(Motion::Lines(1)),
-        MouseEventKind::Down(MouseButton::Left) => None,
-        _ => return,
-    };
-    match (
-        state.view.target_at(Position::new(event.column, event.row)),
-        wheel,
-    ) {
-        (_, Some(motion)) if state.view.overlay.is_some() => go(state, motion),
-        (Some((_, Target::Pane(pane) | Target::Rows(pane))), Some(motion)) => {
-            state.view.focus_on(pane);
-            go(state, motion);
-        }
-        (Some((area, Target::Rows(pane))), None) => {
-            let cursor = match pane {
-                Pane::Files => state.cursors.rows,
-                Pane::Allocation => state.cursors.steps,
-                Pane::Partitions => state.cursors.partitions,
-                _ => state.view.scrolls[pane as usize],
-            };
-            state.view.focus_on(pane);
-            go(state, cursor.motion_to(usize::from(event.row - area.y)));
-        }
-        (Some((_, Target::Pane(pane))), None) => state.view.focus_on(pane),
-        (Some((_, Target::Setting(key))), None) => state.view.setting = key,
-        (Some((_, Target::Reader(reader))), None) => choose_reader(state, reader),
+pub fn handle(explorer: &mut Explorer, event: MouseEvent) {
+    let position = Position::new(event.column, event.row);
+    match event.kind {
+        MouseEventKind::ScrollUp => turn_wheel(explorer, position, Motion::Lines(-1)),
+        MouseEventKind::ScrollDown => turn_wheel(explorer, position, Motion::Lines(1)),
+        MouseEventKind::Down(MouseButton::Left) => click(explorer, position),
         _ => {}
+    }
+}
+
+fn turn_wheel(explorer: &mut Explorer, position: Position, motion: Motion) {
+    if explorer.view.overlay.is_some() {
+        go(explorer, motion);
+    } else if let Some(Clickable::Pane(pane)) = explorer.view.clickable_at(position) {
+        explorer.view.focus_on(pane);
+        go(explorer, motion);
+    }
+}
+
+fn click(explorer: &mut Explorer, position: Position) {
+    match explorer.view.clickable_at(position) {
+        Some(Clickable::Pane(pane)) => explorer.view.focus_on(pane),
+        Some(Clickable::Setting(key)) => explorer.view.setting = key,
+        Some(Clickable::AllSettings) => explorer.view.toggle(Overlay::AllSettings),
+        Some(Clickable::Reader(reader)) => explorer.choose_reader(reader),
+        None => {}
+    }
+    if let Some(row) = focused_list(explorer).and_then(|list| list.row_at(position)) {
+        go(explorer, Motion::To(row));
+    }
+}
+
+fn focused_list(explorer: &Explorer) -> Option<&Cursor> {
+    let view = &explorer.view;
+    match (view.overlay, view.focus) {
+        (Some(Overlay::AllSettings), _) => Some(&view.scrolls.overlay),
+        (None, Pane::Files) => Some(&explorer.cursors.file_rows),
+        (None, Pane::Allocation) if view.shows_log => Some(&explorer.cursors.log_rows),
+        (None, Pane::Partitions) => Some(&explorer.cursors.partition_rows),
+        (None, Pane::SmallFiles) => Some(&view.scrolls.folders),
+        (None, Pane::Readers) => Some(&view.scrolls.readers),
+        _ => None,
     }
 }

@@ -1,4 +1,4 @@
-//! The selected file, drawn as blocks and as each reader's cuts.
+//! Pane 2: the selected file, drawn to scale as blocks and as each reader's chunks.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -6,232 +6,234 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use crate::cluster::NodeId;
 use crate::explain;
-use crate::listing::{EntryId, EntryKind};
-use crate::plan::Placement;
+use crate::listing::{EntryId, Listing};
+use crate::plan::{Placement, Plan};
+use crate::settings::Reader;
 use crate::summary::ReaderResult;
 use crate::text::{counted, exact_size, fit, printable, size};
-use crate::tui::state::{Scene, State};
-use crate::tui::widgets::{hanging, put, wrapped};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{hanging, put};
 
-const LABEL_WIDTH: usize = 15;
+pub const HELP: &[&str] = &[
+    "The selected file, drawn to scale from its first byte to its last. The top row shows the blocks in which it is \
+     stored, with the hosts that hold them.",
+    "Each row below shows one reader's chunks. A chunk is the part of a file that one partition reads. The lines \
+     under the rows give the size that chunks are measured against, and why this file was split or stayed whole.",
+];
 
-pub fn draw(frame: &mut Frame, area: Rect, state: &State, scene: &Scene) {
-    let (listing, theme) = (&scene.tree().listing, state.theme);
-    let Some(file) = state
-        .cursors
-        .file
-        .filter(|&id| listing.kind(id) == EntryKind::File)
-    else {
-        return put(
-            frame,
-            area,
-            wrapped(
-                "Select a file to see its blocks and cuts.",
-                area.width,
-                theme.faint(),
-            ),
-        );
-    };
-    let (placement, bytes) = (
-        scene.analyzer.planner.placement(&scene.request.settings),
-        listing.size(file),
-    );
-    let (locations, width) = (
-        placement.blocks(file),
-        usize::from(area.width).saturating_sub(LABEL_WIDTH),
-    );
-    let block_label = |block| {
-        let hosts = hosts(&placement, file, block);
-        (
-            vec![explain::hosts(&hosts, 9), explain::hosts(&hosts, 1)],
-            Style::new(),
-        )
-    };
-    let blocks = if bytes == 0 {
-        vec![Span::styled("none: the file is empty", theme.faint())]
-    } else {
-        ruler(
-            width,
-            bytes,
-            |offset| locations.block_at(offset),
-            block_label,
-        )
-    };
-    let mut lines = vec![labelled("blocks", Style::new(), blocks)];
-    for outcome in &scene.analysis.outcomes {
-        let style = if outcome.reader == scene.request.reader {
-            theme.accent()
-        } else {
-            Style::new()
-        };
-        lines.push(labelled(
-            outcome.reader.name(),
-            style,
-            cuts(state, scene, outcome, file, width),
-        ));
+const BLOCKS_LABEL: &str = "blocks";
+/// More than any block has replicas to name in its stretch of the row.
+const MOST_HOSTS: usize = 9;
+
+pub struct Props<'a> {
+    pub listing: &'a Listing,
+    pub placement: &'a Placement,
+    pub file: EntryId,
+    /// Each gets a row.
+    pub results: Vec<&'a ReaderResult>,
+    pub chosen: Reader,
+    /// Of the chosen reader.
+    pub selected_partition: Option<usize>,
+    /// While the user steps, how many of the chosen reader's partitions are made so far.
+    pub made: Option<usize>,
+    pub theme: Theme,
+}
+
+/// What is written in the stretch of a row that stands for one block or chunk.
+struct StretchLabel {
+    /// The fullest first.
+    names: Vec<String>,
+    style: Style,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
+    let mut lines = rows(props, area.width.into());
+    let notes = notes(props, area.width);
+    if lines.len() + notes.len() < usize::from(area.height) {
+        lines.push(Line::default());
     }
-
-    let mut notes = vec![];
-    notes.extend(scene.plan().and_then(|plan| {
-        explain::formula(plan)
-            .into_iter()
-            .rfind(|line| line.starts_with("max") || line.starts_with("split"))
-    }));
-    let mut outcomes: Vec<&ReaderResult> = scene.analysis.outcomes.iter().collect();
-    outcomes.sort_by_key(|outcome| outcome.reader != scene.request.reader);
-    for plan in outcomes
-        .iter()
-        .filter_map(|outcome| Some(&outcome.planned()?.plan))
-    {
-        notes.extend(
-            plan.inputs
-                .inputs_of(file)
-                .next()
-                .map(|input| format!("{}: {}", plan.reader.name(), explain::cut_note(plan, input))),
-        );
-    }
-    let notes: Vec<Line> = notes
-        .iter()
-        .flat_map(|note| hanging(note, area.width, "  ", Style::new()))
-        .collect();
-    let has_room = lines.len() + notes.len() < usize::from(area.height);
-    lines.extend(has_room.then(Line::default).into_iter().chain(notes));
-
+    lines.extend(notes);
     lines.push(Line::default());
-    lines.push(Line::styled(
-        format!(
-            "{} in {}",
-            exact_size(bytes),
-            counted(locations.count(), "location")
-        ),
-        theme.faint(),
-    ));
-    for block in (0..locations.count()).take(usize::from(area.height)) {
-        let range = locations.range(block);
-        let text = format!(
-            "{block:>3}  {:>10} from {:<10} {}",
-            size(range.end - range.start),
-            size(range.start),
-            sites(&placement, file, block).join(", ")
-        );
-        lines.push(Line::styled(fit(&text, area.width.into()), theme.faint()));
-    }
+    let room = usize::from(area.height).saturating_sub(lines.len());
+    lines.extend(block_list(props, area.width.into(), room));
     put(frame, area, lines);
 }
 
-fn replicas(placement: &Placement, file: EntryId, block: u64) -> Vec<crate::cluster::NodeId> {
-    let mut replicas = vec![];
-    placement.blocks(file).replicas(block, &mut replicas);
-    replicas
-}
-
-fn hosts(placement: &Placement, file: EntryId, block: u64) -> Vec<&str> {
-    let topology = placement.topology();
-    replicas(placement, file, block)
-        .into_iter()
-        .map(|site| topology.host(topology.node(site).host))
-        .collect()
-}
-
-fn sites(placement: &Placement, file: EntryId, block: u64) -> Vec<&str> {
-    replicas(placement, file, block)
-        .into_iter()
-        .map(|site| placement.topology().node_path(site))
-        .collect()
-}
-
-fn labelled(label: &str, style: Style, spans: Vec<Span<'static>>) -> Line<'static> {
-    [Span::styled(fit(label, LABEL_WIDTH), style)]
-        .into_iter()
-        .chain(spans)
-        .collect()
-}
-
-fn cuts(
-    state: &State,
-    scene: &Scene,
-    outcome: &ReaderResult,
-    file: EntryId,
-    width: usize,
-) -> Vec<Span<'static>> {
-    let (listing, theme) = (&scene.tree().listing, state.theme);
-    let Some(plan) = outcome.planned().map(|planned| &planned.plan) else {
-        return vec![Span::styled("no plan", theme.faint())];
+fn rows(props: &Props, width: usize) -> Vec<Line<'static>> {
+    let names = props.results.iter().map(|result| result.reader.name());
+    let label_width = names.map(str::len).fold(BLOCKS_LABEL.len(), usize::max) + 1;
+    let ruler_width = width.saturating_sub(label_width);
+    let row = |label: &str, style: Style, ruler: Vec<Span<'static>>| {
+        let mut line = Line::from(Span::styled(fit(label, label_width), style));
+        line.extend(ruler);
+        line
     };
-    let Some(own) = plan
-        .inputs
-        .inputs_of(file)
-        .next()
-        .map(|input| plan.file_chunks(input))
-        .filter(|own| own.partition(0).is_some())
-    else {
-        return vec![Span::styled(
-            explain::skipped(plan.inputs.fate(file), listing.name(file)),
-            theme.faint(),
-        )];
-    };
-    let label = |index: u64| {
-        let partition = own.partition(index as usize).unwrap_or_default();
-        let is_selected =
-            outcome.reader == scene.request.reader && partition == state.cursors.partitions.at;
-        let style = if is_selected {
-            theme.partition(partition).bold()
+    let mut lines = vec![row(
+        BLOCKS_LABEL,
+        Style::new(),
+        blocks_ruler(props, ruler_width),
+    )];
+    for result in &props.results {
+        let style = if result.reader == props.chosen {
+            props.theme.accent()
         } else {
-            theme.partition(partition)
+            Style::new()
         };
-        (
-            vec![
-                format!("P{partition} {}", size(own.chunks()[index as usize].length)),
-                format!("P{partition}"),
+        let ruler = match result.summary() {
+            Some(summary) => chunks_ruler(props, &summary.plan, ruler_width),
+            None => vec![Span::styled("no plan", props.theme.faint())],
+        };
+        lines.push(row(result.reader.name(), style, ruler));
+    }
+    lines
+}
+
+fn blocks_ruler(props: &Props, width: usize) -> Vec<Span<'static>> {
+    let bytes = props.listing.size(props.file);
+    if bytes == 0 {
+        return vec![Span::styled("none: the file is empty", props.theme.faint())];
+    }
+    let blocks = props.placement.blocks(props.file);
+    let topology = props.placement.topology();
+    let label = |block| {
+        let nodes = replicas(props, block).into_iter();
+        let hosts: Vec<&str> = nodes
+            .map(|id| topology.host(topology.node(id).host))
+            .collect();
+        StretchLabel {
+            names: vec![
+                explain::hosts(&hosts, MOST_HOSTS),
+                explain::hosts(&hosts, 1),
             ],
-            style,
-        )
+            style: Style::new(),
+        }
     };
-    ruler(
-        width,
-        listing.size(file),
-        |offset| own.index_at(offset) as u64,
-        label,
-    )
+    ruler(width, bytes, |offset| blocks.block_at(offset), label)
+}
+
+fn chunks_ruler(props: &Props, plan: &Plan, width: usize) -> Vec<Span<'static>> {
+    let input = plan.inputs.inputs_of(props.file).next();
+    let file = match input.map(|input| plan.file_chunks(input)) {
+        Some(file) if file.partition(0).is_some() => file,
+        _ => {
+            let name = props.listing.name(props.file);
+            let why = explain::skipped(plan.inputs.fate(props.file), name);
+            return vec![Span::styled(why, props.theme.faint())];
+        }
+    };
+    let is_chosen = plan.reader == props.chosen;
+    let label = |index: u64| {
+        let partition = file.partition(index as usize).unwrap_or_default();
+        let length = size(file.chunks()[index as usize].length);
+        if is_chosen && props.made.is_some_and(|made| partition >= made) {
+            return StretchLabel {
+                names: vec![format!("{length}, in no partition yet"), length],
+                style: props.theme.faint(),
+            };
+        }
+        let mut style = props.theme.partition(partition);
+        if is_chosen && props.selected_partition == Some(partition) {
+            style = style.bold();
+        }
+        StretchLabel {
+            names: vec![format!("P{partition} {length}"), format!("P{partition}")],
+            style,
+        }
+    };
+    let bytes = props.listing.size(props.file);
+    ruler(width, bytes, |offset| file.index_at(offset) as u64, label)
 }
 
 /// Draws the parts of a file to scale. It asks which part lies under each column, so their number does not matter.
-/// `label` gives a part's names, the fullest first.
 fn ruler(
     width: usize,
     bytes: u64,
     part_at: impl Fn(u64) -> u64,
-    label: impl Fn(u64) -> (Vec<String>, Style),
+    label: impl Fn(u64) -> StretchLabel,
 ) -> Vec<Span<'static>> {
-    // The last column shows the last byte, so that a sliver at the end is seen.
-    let offset = |column: usize| {
+    let offset_at = |column: usize| {
+        // The last column shows the last byte, so that a sliver at the end is seen.
         if column + 1 == width {
-            bytes.saturating_sub(1)
-        } else {
-            (u128::from(bytes) * column as u128 / width as u128) as u64
+            return bytes.saturating_sub(1);
         }
+        (u128::from(bytes) * column as u128 / width as u128) as u64
     };
-    let parts: Vec<u64> = (0..width).map(|column| part_at(offset(column))).collect();
-    let segment = |columns: &[u64]| {
-        let ((names, style), inner) = (label(columns[0]), columns.len().saturating_sub(2));
-        let name = names
-            .iter()
-            .map(|name| printable(name))
-            .flat_map(|name| [format!(" {name} "), name.into_owned()])
-            .find(|name| name.width() <= inner)
-            .unwrap_or_default();
-        let dashes = inner - name.width();
-        let text = if columns.len() == 1 {
-            "│".to_owned()
-        } else {
-            format!(
-                "├{}{name}{}┤",
-                "─".repeat(dashes / 2),
-                "─".repeat(dashes.div_ceil(2))
-            )
-        };
-        Span::styled(text, style)
+    let parts: Vec<u64> = (0..width).map(offset_at).map(part_at).collect();
+    let stretches = parts.chunk_by(|left, right| left == right);
+    stretches
+        .map(|columns| stretch(&label(columns[0]), columns.len()))
+        .collect()
+}
+
+/// `├─ name ─┤`, with the fullest name that fits.
+fn stretch(label: &StretchLabel, width: usize) -> Span<'static> {
+    let Some(inner) = width.checked_sub(2) else {
+        return Span::styled("│", label.style);
     };
-    parts.chunk_by(|a, b| a == b).map(segment).collect()
+    let names = label.names.iter().map(|name| printable(name));
+    let name = names
+        .flat_map(|name| [format!(" {name} "), name.into_owned()])
+        .find(|name| name.width() <= inner)
+        .unwrap_or_default();
+    let dashes = inner - name.width();
+    let left = "─".repeat(dashes / 2);
+    let right = "─".repeat(dashes.div_ceil(2));
+    Span::styled(format!("├{left}{name}{right}┤"), label.style)
+}
+
+/// Why each reader split the file or not, the chosen reader first.
+fn notes(props: &Props, width: u16) -> Vec<Line<'static>> {
+    let summaries = props.results.iter().filter_map(|result| result.summary());
+    let mut plans: Vec<&Plan> = summaries.map(|summary| &summary.plan).collect();
+    plans.sort_by_key(|plan| plan.reader != props.chosen);
+    let mut lines = vec![];
+    for plan in plans {
+        if let Some(input) = plan.inputs.inputs_of(props.file).next() {
+            let mut note = explain::cut_note(plan, input);
+            // The note of a reader that keeps files whole already names it.
+            if !plan.reader.keeps_files_whole() {
+                note = format!("{}: {note}", plan.reader.name());
+            }
+            lines.extend(hanging(&note, width, "  ", Style::new()));
+        }
+        // The size says nothing about the chunks of a reader that splits no file.
+        if plan.reader == props.chosen && plan.all_kept_whole().is_none() {
+            let formula = format!("  {}", explain::formula_result(plan));
+            lines.extend(hanging(&formula, width, "    ", props.theme.faint()));
+        }
+    }
+    lines
+}
+
+/// At most `room` lines.
+fn block_list(props: &Props, width: usize, room: usize) -> Vec<Line<'static>> {
+    let blocks = props.placement.blocks(props.file);
+    let topology = props.placement.topology();
+    let bytes = props.listing.size(props.file);
+    let mut heading = format!("{} in {}", size(bytes), counted(blocks.count(), "block"));
+    if exact_size(bytes) != size(bytes) {
+        heading = format!("{heading} ({})", exact_size(bytes));
+    }
+    let mut texts = vec![heading];
+    for block in (0..blocks.count()).take(room.saturating_sub(1)) {
+        let range = blocks.range(block);
+        let length = size(range.end - range.start);
+        let start = size(range.start);
+        let nodes = replicas(props, block).into_iter();
+        let nodes: Vec<&str> = nodes.map(|node| topology.node_path(node)).collect();
+        texts.push(format!("{length:>9} from {start:<9} {}", nodes.join(", ")));
+    }
+    let line = |text: String| Line::styled(fit(&text, width), props.theme.faint());
+    texts.into_iter().map(line).collect()
+}
+
+fn replicas(props: &Props, block: u64) -> Vec<NodeId> {
+    let mut nodes = vec![];
+    props
+        .placement
+        .blocks(props.file)
+        .replicas(block, &mut nodes);
+    nodes
 }

@@ -1,187 +1,230 @@
-//! Each file with its size, and where it goes or why it does not.
+//! Pane 1: each file with its size, and where it goes or why it does not.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
-use super::mark;
 use crate::explain;
-use crate::listing::{EntryId, EntryKind};
-use crate::plan::Plan;
-use crate::text::{fit, fit_paths, grouped, printable, size};
-use crate::tui::Theme;
-use crate::tui::layout::Pane;
-use crate::tui::state::{MOMENT, Scene, State, Target};
-use crate::tui::widgets::{marked, put, split_top, wrapped};
+use crate::listing::{EntryId, EntryKind, InputTree};
+use crate::plan::{InputId, KeptWhole, Plan};
+use crate::replay::Position;
+use crate::settings::Reader;
+use crate::text::{grouped, size};
+use crate::tui::cursor::Cursor;
+use crate::tui::state::{FileRow, FileRows, MOMENT};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{
+    Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put_wrapped,
+};
 
+pub const HELP: &[&str] = &[
+    "Every file below the path, in the order in which Spark lists them. \"goes to\" names the partitions that read \
+     the file, P0 being the first, or says why the chosen reader skips it.",
+    "Checksums, markers such as _SUCCESS and a table's metadata share the last row. Enter opens it.",
+    "While you step in pane 3, this pane shows the files as they are after that step.",
+];
+
+const COLUMNS: [TableColumn; 3] = [
+    TableColumn::path("name").shrinking_to(12),
+    TableColumn::number("size"),
+    TableColumn::text("goes to").shrinking_to(22),
+];
 const NAMED_PARTITIONS: usize = 3;
 
-pub fn subject(scene: &Scene) -> String {
-    let (request, all) = (&scene.request, scene.tree().leaves.len());
-    match request.filter.as_str() {
-        "" => request.sort.label().to_owned(),
-        filter => format!(
-            "{}, {} of {} match \"{filter}\"",
-            request.sort.label(),
-            grouped(scene.rows.len() as u64),
-            grouped(all as u64)
-        ),
-    }
+pub struct Props<'a> {
+    pub tree: &'a InputTree,
+    pub rows: &'a FileRows,
+    pub plan: Option<&'a Plan>,
+    /// How many of the folded files the plan reads.
+    pub folded_files_read: usize,
+    pub selected: Option<FileRow>,
+    /// The step whose files are marked as belonging together.
+    pub linked_step: Option<Position<'a>>,
+    /// While the user steps, the step after which the files are shown.
+    pub shown_step: Option<Position<'a>>,
+    /// In seconds since 1970.
+    pub now: u32,
+    pub has_focus: bool,
+    pub theme: Theme,
 }
 
-pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
-    let (tree, theme) = (scene.tree(), state.theme);
-    if scene.rows.is_empty() {
-        let text = match (tree.leaves.is_empty(), tree.listing.info.is_scanned()) {
-            (false, _) => "No file matches the filter. Esc clears it.",
-            (true, true) => "No files yet. Waiting for some to appear.",
-            (true, false) => "The listing has no files here.",
-        };
-        return put(
+pub fn subject(tree: &InputTree, rows: &FileRows) -> String {
+    let order = rows.options.sort.label();
+    let filter = &rows.options.filter;
+    if filter.is_empty() {
+        return order.to_owned();
+    }
+    let matching = grouped(rows.count() as u64);
+    let all = grouped(tree.leaves.len() as u64);
+    format!("{matching} of {all} match \"{filter}\", {order}")
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    if props.rows.count() == 0 {
+        put_wrapped(
             frame,
-            area.inner(Margin::new(1, 0)),
-            wrapped(text, area.width - 2, theme.faint()),
+            padded(area),
+            why_empty(props.tree),
+            props.theme.faint(),
         );
+        return;
     }
-    let [head, list] = split_top(area, 1);
-    state.view.targets.push((list, Target::Rows(Pane::Files)));
-    let window = state
-        .cursors
-        .rows
-        .window(scene.rows.len(), list.height.into());
-    let paths: Vec<String> = scene.rows[window.clone()]
-        .iter()
-        .map(|&id| {
-            tree.short_path(id)
-                + if tree.listing.kind(id) == EntryKind::Folder {
-                    "/"
-                } else {
-                    ""
-                }
-        })
-        .collect();
-    let size_of = |&id: &EntryId| match tree.listing.kind(id) {
-        EntryKind::Folder | EntryKind::BrokenLink => String::new(),
-        _ => size(tree.listing.size(id)),
+    let table = WindowedTable {
+        columns: &COLUMNS,
+        row_count: props.rows.count(),
+        cursor,
+        has_focus: props.has_focus,
+        theme: props.theme,
     };
-    let size_width = scene.rows[window.clone()]
-        .iter()
-        .map(|id| size_of(id).len())
-        .fold("size".len(), usize::max);
-    let room = usize::from(area.width).saturating_sub(size_width + 6);
-    let longest = paths
-        .iter()
-        .map(|path| printable(path).width())
-        .max()
-        .unwrap_or(0);
-    let destinations: Vec<_> = scene.rows[window.clone()]
-        .iter()
-        .map(|&id| destination(scene, id, theme))
-        .collect();
-    let widest_destination = destinations
-        .iter()
-        .map(|(text, _)| text.width())
-        .fold("goes to".len(), usize::max);
-    let name_width = longest
-        .max(12)
-        .min(room.saturating_sub(widest_destination).max(room / 3));
-    put(
-        frame,
-        head,
-        vec![Line::styled(
-            format!(
-                "  {}  {:>size_width$}  goes to",
-                fit("name", name_width),
-                "size"
-            ),
-            theme.faint(),
-        )],
-    );
-
-    let step = scene
-        .plan()
-        .filter(|_| matches!(state.view.focus, Pane::Allocation | Pane::Partitions));
-    let step = step.and_then(|plan| Some((plan, *plan.steps().get(state.cursors.steps.at)?)));
-    let now = crate::clock::now();
-    let row = |((&id, path), (destination, style)): ((&EntryId, String), (String, Style))| {
-        let item = tree.listing.metadata(id);
-        let is_new = now.saturating_sub(item.changed) < MOMENT.as_secs() as u32;
-        let spans = [
-            Span::styled(
-                format!(
-                    "{}{path}  {:>size_width$}  ",
-                    if is_new { "+" } else { " " },
-                    size_of(&id)
-                ),
-                if is_new { theme.good() } else { Style::new() },
-            ),
-            Span::styled(fit(&destination, room - name_width), style),
-        ];
-        marked(
-            mark(state, Pane::Files, state.cursors.file == Some(id), || {
-                step.is_some_and(|(plan, step)| plan.step_touches(step, id))
-            }),
-            spans,
-        )
-    };
-    put(
-        frame,
-        list,
-        scene.rows[window]
-            .iter()
-            .zip(fit_paths(&paths, name_width))
-            .zip(destinations)
-            .map(row)
-            .collect(),
-    );
+    table.draw(frame, area, |index| match props.rows.entry(index) {
+        Some(id) => entry_row(props, id),
+        None => fold_row(props),
+    });
 }
 
-fn destination(scene: &Scene, id: EntryId, theme: Theme) -> (String, Style) {
-    let listing = &scene.tree().listing;
-    if let Some(folder) = listing.as_folder(id) {
-        return (
-            explain::folder_state(listing.folder(folder).why_unlisted.as_ref()).to_owned(),
-            theme.faint(),
-        );
-    }
-    let Some(plan) = scene.plan() else {
-        return ("no plan".to_owned(), theme.faint());
-    };
-    match partitions(plan, id) {
-        Some((first, text)) => (text, theme.partition(first)),
-        None => (
-            explain::skipped(plan.inputs.fate(id), listing.name(id)).to_owned(),
-            theme.faint(),
-        ),
-    }
-}
-
-/// The first partition, and `P3`, `P3–P9` or `P3 P5 P8 +12`.
-fn partitions(plan: &Plan, id: EntryId) -> Option<(usize, String)> {
-    let input = plan.inputs.inputs_of(id).next()?;
-    let own = plan.file_chunks(input);
-    let (first, count) = (own.partition(0)?, own.chunks().len());
-    let mut text = if count > 2 && plan.reader == crate::settings::Reader::TextFile {
-        format!("P{first}–P{}", first + count - 1)
+fn why_empty(tree: &InputTree) -> &'static str {
+    if !tree.leaves.is_empty() {
+        "No file matches the filter. Esc clears it."
+    } else if tree.listing.info.is_scanned() {
+        "No files yet. Waiting for some to appear."
     } else {
-        let mut named: Vec<String> = own
-            .partitions()
-            .take(NAMED_PARTITIONS)
-            .map(|partition| format!("P{partition}"))
-            .collect();
-        named.dedup();
-        named.extend((count > NAMED_PARTITIONS).then(|| format!("+{}", count - NAMED_PARTITIONS)));
-        named.join(" ")
-    };
-    let cuts_files = !plan.reader.keeps_files_whole() && !plan.reader.is_columnar();
-    if plan.inputs.inputs_of(id).nth(1).is_some() {
-        text += "  and again";
-    } else if let Some(codec) =
-        plan.inputs.codecs[input].filter(|codec| cuts_files && !codec.can_be_cut())
-    {
-        text += &format!("  {}: not cut", codec.name());
+        "The listing has no files here."
     }
-    Some((first, text))
+}
+
+fn entry_row(props: &Props, id: EntryId) -> ListRow {
+    let metadata = props.tree.listing.metadata(id);
+    let mut path = props.tree.short_path(id);
+    if metadata.kind == EntryKind::Folder {
+        path.push('/');
+    }
+    let size = match metadata.kind {
+        EntryKind::Folder | EntryKind::BrokenLink => String::new(),
+        EntryKind::File | EntryKind::NotUtf8 => size(metadata.size),
+    };
+    let mark = if props.selected == Some(FileRow::Entry(id)) {
+        RowMark::Selected
+    } else if props.linked_step.is_some_and(|step| step.touches(id)) {
+        RowMark::Linked
+    } else {
+        RowMark::None
+    };
+    let is_new = u64::from(props.now.saturating_sub(metadata.changed)) < MOMENT.as_secs();
+    let style = if is_new {
+        props.theme.good()
+    } else {
+        Style::new()
+    };
+    ListRow {
+        mark,
+        is_new,
+        cells: vec![
+            Content::Text(path, style),
+            Content::Text(size, style),
+            destination(props, id),
+        ],
+    }
+}
+
+fn fold_row(props: &Props) -> ListRow {
+    let folded = &props.rows.folded;
+    let faint = props.theme.faint();
+    let sign = if props.rows.options.is_unfolded {
+        "▾"
+    } else {
+        "▸"
+    };
+    let noun = if folded.has_table_metadata {
+        "metadata files"
+    } else {
+        "checksums, markers"
+    };
+    let count = grouped(folded.files.len() as u64);
+    let destination = if props.plan.is_none() {
+        Content::Text("no plan".to_owned(), faint)
+    } else if props.folded_files_read == 0 {
+        Content::Text("skipped".to_owned(), faint)
+    } else {
+        let read = grouped(props.folded_files_read as u64);
+        Content::Text(format!("{read} read as data"), props.theme.warning())
+    };
+    let cells = vec![
+        Content::Text(format!("{sign} {count} {noun}"), faint),
+        Content::Text(size(folded.bytes), faint),
+        destination,
+    ];
+    ListRow::new(
+        RowMark::selected_if(props.selected == Some(FileRow::Fold)),
+        cells,
+    )
+}
+
+fn destination(props: &Props, id: EntryId) -> Content {
+    let listing = &props.tree.listing;
+    let faint = |text: &str| Content::Text(text.to_owned(), props.theme.faint());
+    if let Some(folder) = listing.as_folder(id) {
+        let why_unlisted = listing.folder(folder).why_unlisted.as_ref();
+        return faint(explain::folder_state(why_unlisted));
+    }
+    let Some(plan) = props.plan else {
+        return faint("no plan");
+    };
+    let input = plan.inputs.inputs_of(id).next();
+    let first = input.and_then(|input| plan.file_chunks(input).partition(0));
+    let (Some(input), Some(first)) = (input, first) else {
+        return faint(explain::skipped(plan.inputs.fate(id), listing.name(id)));
+    };
+    let made = props
+        .shown_step
+        .map_or(plan.partition_count(), Position::made);
+    let Some(mut text) = partitions_text(plan, input, made) else {
+        return faint(not_yet_text(plan.reader));
+    };
+    if plan.inputs.inputs_of(id).nth(1).is_some() {
+        text += " and again";
+    } else if let Some(KeptWhole::ByCodec(codec)) = plan.kept_whole(input) {
+        text = format!("{text} ({}: not split)", codec.name());
+    }
+    Content::Text(text, props.theme.partition(first))
+}
+
+fn not_yet_text(reader: Reader) -> &'static str {
+    if reader.combines_files() {
+        "still free"
+    } else if reader.is_dataframe() {
+        "not packed yet"
+    } else {
+        "not split yet"
+    }
+}
+
+/// `P3`, `P3–P9` or `P3 P5 P8 +12`, among the first `made` partitions. `None` if the file's first chunk is in none of them.
+fn partitions_text(plan: &Plan, input: InputId, made: usize) -> Option<String> {
+    let file = plan.file_chunks(input);
+    let chunk_count = file.chunks().len();
+    if plan.reader == Reader::TextFile {
+        // The chunks of a file are partitions in a row.
+        let first = file.partition(0)?;
+        return match made.saturating_sub(first).min(chunk_count) {
+            0 => None,
+            1 => Some(format!("P{first}")),
+            count => Some(format!("P{first}–P{}", first + count - 1)),
+        };
+    }
+    let first_few = file.partitions().take(NAMED_PARTITIONS);
+    let mut names: Vec<String> = first_few
+        .filter(|&partition| partition < made)
+        .map(|partition| format!("P{partition}"))
+        .collect();
+    names.dedup();
+    if names.is_empty() {
+        return None;
+    }
+    if chunk_count > NAMED_PARTITIONS {
+        names.push(format!(
+            "+{}",
+            grouped((chunk_count - NAMED_PARTITIONS) as u64)
+        ));
+    }
+    Some(names.join(" "))
 }

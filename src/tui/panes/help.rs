@@ -1,40 +1,66 @@
-//! The help, made from the table of keys.
+//! The overlay that explains the pane in view, and then lists the keys.
 
+use ratatui::Frame;
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::text::fit;
-use crate::tui::widgets::wrapped;
-use crate::tui::{Theme, key_table};
+use crate::tui::cursor::Cursor;
+use crate::tui::keys::key_table;
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{hanging, scrolled, wrapped};
 
-const KEYS_WIDTH: usize = 15;
-const COLUMN_WIDTH: usize = 76;
-const LEGEND: &str = "▶ is selected, • belongs with the selection, + has just come or grown. A setting in (parentheses) cannot change \
-                      the chosen reader's result from here. Skew is the largest partition over the median. The mouse wheel moves, \
-                      and a click selects.";
+const KEYS_WIDTH: usize = 16;
+/// The width of one column of keys, and of the text.
+const COLUMN_WIDTH: u16 = 84;
+const SIGNS: &str = "▶ is selected, • belongs with the selection, and + has just come or grown. The mouse wheel moves, \
+                     and a click selects.";
 
-pub fn lines(theme: Theme, width: u16) -> Vec<Line<'static>> {
-    let entry = |(keys, help): (&str, &str)| {
-        let keys = format!("{keys:<KEYS_WIDTH$} ");
-        let help = fit(help, COLUMN_WIDTH.saturating_sub(keys.chars().count()));
-        [Span::styled(keys, theme.accent()), Span::raw(help)]
-    };
-    let entries: Vec<_> = key_table().map(entry).collect();
-    let rows = entries
-        .len()
-        .div_ceil((usize::from(width) / COLUMN_WIDTH).max(1));
-    let mut lines: Vec<Line> = (0..rows)
-        .map(|row| {
-            entries
-                .iter()
+pub struct Props<'a> {
+    /// What the pane shows.
+    pub paragraphs: &'a [&'a str],
+    pub theme: Theme,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let width = area.width.min(COLUMN_WIDTH);
+    let mut lines = vec![];
+    for paragraph in props.paragraphs.iter().chain([&SIGNS]) {
+        lines.extend(wrapped(paragraph, width, Style::new()));
+        lines.push(Line::default());
+    }
+    lines.push(Line::styled("Keys", Style::new().bold()));
+    let keys = key_lines(width, props.theme);
+    let columns = usize::from(area.width / COLUMN_WIDTH).max(1);
+    let rows = keys.len().div_ceil(columns);
+    for row in 0..rows {
+        lines.push(
+            keys.iter()
                 .skip(row)
                 .step_by(rows)
                 .flatten()
                 .cloned()
-                .collect()
-        })
-        .collect();
-    lines.push(Line::default());
-    lines.extend(wrapped(LEGEND, width, Style::new()));
+                .collect(),
+        );
+    }
+    scrolled(frame, area, &lines, cursor, props.theme);
+}
+
+/// Each line is exactly `width` columns wide.
+fn key_lines(width: u16, theme: Theme) -> Vec<Line<'static>> {
+    let help_width = usize::from(width).saturating_sub(KEYS_WIDTH);
+    let mut lines = vec![];
+    for (keys, help) in key_table() {
+        let keys = wrapped(keys, KEYS_WIDTH as u16 - 1, Style::new());
+        let help = hanging(help, help_width as u16, "  ", Style::new());
+        for row in 0..keys.len().max(help.len()) {
+            let text_of = |own: &[Line]| own.get(row).map(Line::to_string).unwrap_or_default();
+            lines.push(Line::from(vec![
+                Span::styled(fit(&text_of(&keys), KEYS_WIDTH), theme.accent()),
+                Span::raw(fit(&text_of(&help), help_width)),
+            ]));
+        }
+    }
     lines
 }

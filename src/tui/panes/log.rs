@@ -1,83 +1,94 @@
-//! The formula, and the log of each decision.
+//! Pane 3 as a log: the formula, and a line for each step.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use unicode_width::UnicodeWidthStr;
 
-use super::mark;
 use crate::explain;
-use crate::plan::Plan;
-use crate::text::fit;
-use crate::tui::layout::Pane;
-use crate::tui::state::{Scene, State, Target};
-use crate::tui::widgets::{hanging, marked, put, split_bottom, split_top};
+use crate::listing::{EntryId, InputTree};
+use crate::replay::Position;
+use crate::settings::Settings;
+use crate::tui::cursor::Cursor;
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{
+    Content, ListRow, RowMark, TableColumn, WindowedTable, hanging, padded, put, split_bottom,
+    split_top,
+};
 
-/// The log keeps at least this many rows.
+pub const HELP: &[&str] = &[
+    "The reader's formula with its real values, and then one line for each step that Spark takes. A line that ends \
+     in a partition made it. Enter shows the selected step as a picture.",
+];
+
+const COLUMNS: [TableColumn; 1] = [TableColumn::text("").shrinking_to(1)];
 const LEAST_ROWS: u16 = 3;
+/// The columns of the pane that the table keeps for its marks and its margin.
+const TABLE_MARGINS: u16 = 3;
 
-pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene, plan: &Plan) {
-    let (theme, width) = (state.theme, usize::from(area.width) - 1);
-    let formula: Vec<Line> = explain::formula(plan)
-        .iter()
-        .flat_map(|line| hanging(line, area.width - 2, "  ", Style::new()))
-        .collect();
-    let [top, rest] = split_top(
-        area,
-        formula
-            .len()
-            .min(area.height.saturating_sub(LEAST_ROWS).into()),
-    );
-    put(frame, top.inner(Margin::new(1, 0)), formula);
+pub struct Props<'a> {
+    pub tree: &'a InputTree,
+    pub settings: &'a Settings,
+    /// The step that was just taken is selected.
+    pub position: Position<'a>,
+    /// The steps that deal with it are marked.
+    pub file: Option<EntryId>,
+    pub has_focus: bool,
+    pub theme: Theme,
+}
 
-    let words = |index: usize| {
-        explain::step(
-            scene.tree(),
-            &scene.request.settings,
-            plan,
-            plan.steps()[index],
-        )
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let plan = props.position.plan;
+    let text_width = padded(area).width;
+    let mut formula = vec![];
+    for line in explain::formula(plan) {
+        formula.extend(hanging(&line, text_width, "  ", Style::new()));
+    }
+    let most_formula_rows = usize::from(area.height.saturating_sub(LEAST_ROWS));
+    let [top, rest] = split_top(area, formula.len().min(most_formula_rows));
+    put(frame, padded(top), formula);
+
+    let in_full = selected_in_full(props, area);
+    let [list, bottom] = split_bottom(rest, in_full.len(), LEAST_ROWS);
+    put(frame, padded(bottom), in_full);
+
+    let table = WindowedTable {
+        columns: &COLUMNS,
+        row_count: plan.steps().len(),
+        cursor,
+        has_focus: props.has_focus,
+        theme: props.theme,
     };
-    // A selected line that does not fit is given in full below the log.
-    let selected = words(state.cursors.steps.at.min(plan.steps().len() - 1));
-    let is_cut = selected.width() > width && state.view.focus == Pane::Allocation;
-    let detail = if is_cut {
-        hanging(&selected, area.width - 2, "  ", theme.faint())
+    table.draw(frame, list, |index| row(props, index));
+}
+
+/// The selected line again, if its row is too narrow for it.
+fn selected_in_full(props: &Props, area: Rect) -> Vec<Line<'static>> {
+    let Some(step) = props.position.step() else {
+        return vec![];
+    };
+    let text = explain::step(props.tree, props.settings, props.position.plan, step);
+    if text.width() <= usize::from(area.width.saturating_sub(TABLE_MARGINS)) {
+        return vec![];
+    }
+    hanging(&text, padded(area).width, "  ", props.theme.faint())
+}
+
+fn row(props: &Props, index: usize) -> ListRow {
+    let plan = props.position.plan;
+    let step = plan.steps()[index];
+    let mark = if index + 1 == props.position.at() {
+        RowMark::Selected
+    } else if props.file.is_some_and(|file| plan.step_touches(step, file)) {
+        RowMark::Linked
     } else {
-        vec![]
+        RowMark::None
     };
-    let [list, bottom] = split_bottom(rest, detail.len(), LEAST_ROWS);
-    put(frame, bottom.inner(Margin::new(1, 0)), detail);
-
-    state
-        .view
-        .targets
-        .push((list, Target::Rows(Pane::Allocation)));
-    let window = state
-        .cursors
-        .steps
-        .window(plan.steps().len(), list.height.into());
-    let row = |index: usize| {
-        let step = plan.steps()[index];
-        let is_linked = || {
-            state
-                .cursors
-                .file
-                .is_some_and(|file| plan.step_touches(step, file))
-        };
-        let style = step
-            .partition()
-            .map_or(theme.faint(), |partition| theme.partition(partition));
-        marked(
-            mark(
-                state,
-                Pane::Allocation,
-                index == state.cursors.steps.at,
-                is_linked,
-            ),
-            [Span::styled(fit(&words(index), width), style)],
-        )
+    let style = match step.partition() {
+        Some(partition) => props.theme.partition(partition),
+        None => props.theme.faint(),
     };
-    put(frame, list, window.map(row).collect());
+    let text = explain::step(props.tree, props.settings, plan, step);
+    ListRow::new(mark, vec![Content::Text(text, style)])
 }

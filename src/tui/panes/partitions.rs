@@ -1,219 +1,188 @@
-//! Each partition's size, files and hosts, and why there are so many.
+//! Pane 4: each partition's size, files and hosts, and why there are so many.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
+use ratatui::text::Line;
 
-use super::mark;
 use crate::explain;
-use crate::findings::Severity;
-use crate::plan::Formula;
+use crate::listing::{EntryId, InputTree};
+use crate::plan::Plan;
+use crate::replay::Position;
+use crate::settings::Reader;
 use crate::summary::PlanSummary;
-use crate::text::{fit, fit_paths, grouped, size};
-use crate::tui::layout::Pane;
-use crate::tui::state::{Records, Scene, State, Target};
-use crate::tui::widgets::{bar, marked, put, split_bottom, split_top, wrapped};
+use crate::text::{fit, grouped, size};
+use crate::tui::cursor::Cursor;
+use crate::tui::state::{LineStatus, OuterLines};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{
+    Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put, split_bottom, wrapped,
+};
 
-const WIDEST_BAR: usize = 20;
-const LONGEST_HOSTS: usize = 24;
-/// Narrower than this, a path says too little to be worth its column.
-const SHORTEST_PATH: usize = 14;
+pub const HELP: &[&str] = &[
+    "One row for each partition, which Spark runs as one task. The bar is its size, and the hosts are those on which \
+     Spark would like to run it.",
+    "Skew is the largest partition over the median one. A stage ends only when its slowest task does, so a high skew \
+     leaves cores idle. z lays the tasks on the cores to show that.",
+];
 
-pub fn draw(
-    frame: &mut Frame,
-    area: Rect,
-    state: &mut State,
-    scene: &Scene,
-    planned: &PlanSummary,
-) {
-    let (PlanSummary { plan, stats, .. }, theme) = (planned, state.theme);
-    let summary = summary(state, scene, planned, area.width - 2);
-    let [table, bottom] = split_bottom(area, summary.len(), 3);
-    put(frame, bottom.inner(Margin::new(1, 0)), summary);
-    let [head, list] = split_top(table, 1);
-    state
-        .view
-        .targets
-        .push((list, Target::Rows(Pane::Partitions)));
-    let window = state
-        .cursors
-        .partitions
-        .window(stats.count, list.height.into());
+/// The heads and two partitions.
+const LEAST_TABLE_ROWS: u16 = 3;
 
-    let counts_lines = state.records.is_wanted && matches!(plan.formula, Formula::Cut(_));
-    let counts = state
-        .records
-        .counts(scene)
-        .and_then(|counts| counts.as_ref().ok());
-    let number = |partition: usize| match (counts_lines, counts) {
-        (false, _) => grouped(plan.chunks(partition).len() as u64),
-        (true, Some(counts)) => {
-            counts.by_partition[partition].map_or("unknown".to_owned(), grouped)
-        }
-        (true, None) => if state.records.is_counting() {
-            "…"
-        } else {
-            "unknown"
-        }
-        .to_owned(),
-    };
-    let host_names = |partition| {
-        if plan.reader.is_dataframe() {
-            String::new()
-        } else {
-            explain::hosts(&plan.hosts(partition), 1)
-        }
-    };
-    let cells: Vec<[String; 2]> = window
-        .clone()
-        .map(|partition| [number(partition), host_names(partition)])
-        .collect();
-    let noun = match plan.formula {
-        _ if counts_lines => "lines",
-        Formula::Cut(_) => "files",
-        _ if plan.reader.keeps_files_whole() => "files",
-        _ => "chunks",
-    };
-    let heads = [
-        noun,
-        if plan.reader.is_dataframe() {
-            ""
-        } else {
-            "hosts"
-        },
-    ];
-    let [number_width, hosts_width] = [0, 1].map(|column| {
-        cells
-            .iter()
-            .map(|row| row[column].width())
-            .chain([heads[column].len()])
-            .max()
-            .unwrap_or(0)
-            .min(LONGEST_HOSTS)
-    });
-    let id_width = 1 + stats.count.saturating_sub(1).to_string().len();
-    let text = |id: &str, bytes: &str, [number, hosts]: [&str; 2]| {
-        format!(
-            " {id:<id_width$} {bytes:>10}  {number:>number_width$}  {}  ",
-            fit(hosts, hosts_width)
-        )
-    };
-    let room = usize::from(area.width).saturating_sub(text("", "", heads).width() + 2);
-    let path_width = Some(room.saturating_sub(WIDEST_BAR.min(room / 3) + 1))
-        .filter(|&width| width >= SHORTEST_PATH)
-        .unwrap_or(0);
-    let bar_width = room.saturating_sub(path_width + 1);
-    let first_file = if path_width > 0 { "first file" } else { "" };
-    put(
-        frame,
-        head,
-        vec![Line::styled(
-            format!(" {}{:bar_width$} {first_file}", text("", "size", heads), ""),
-            theme.faint(),
-        )],
-    );
-
-    let first_path = |partition| {
-        plan.chunks(partition)
-            .next()
-            .map(|chunk| scene.tree().short_path(plan.file(chunk)))
-    };
-    let paths: Vec<String> = window
-        .clone()
-        .map(|partition| first_path(partition).unwrap_or_default())
-        .collect();
-    let row = |((partition, [number, hosts]), path): ((usize, &[String; 2]), String)| {
-        let (bytes, step) = (
-            plan.sizes()[partition],
-            plan.steps()[plan.step_of(partition)],
-        );
-        let spans = [
-            Span::styled(
-                text(&format!("P{partition}"), &size(bytes), [number, hosts])
-                    + &bar(bytes, stats.max, bar_width),
-                theme.partition(partition),
-            ),
-            Span::styled(format!(" {path}"), theme.faint()),
-        ];
-        let is_linked = || {
-            state
-                .cursors
-                .file
-                .is_some_and(|file| plan.step_touches(step, file))
-        };
-        marked(
-            mark(
-                state,
-                Pane::Partitions,
-                partition == state.cursors.partitions.at,
-                is_linked,
-            ),
-            spans,
-        )
-    };
-    put(
-        frame,
-        list,
-        window
-            .zip(&cells)
-            .zip(fit_paths(&paths, path_width))
-            .map(row)
-            .collect(),
-    );
+pub struct Props<'a> {
+    pub tree: &'a InputTree,
+    pub summary: &'a PlanSummary,
+    pub selected: Option<usize>,
+    /// The partitions that read it are marked.
+    pub file: Option<EntryId>,
+    /// While the user steps, how many partitions are made so far.
+    pub made: Option<usize>,
+    /// `None` unless the user wants the lines counted.
+    pub lines: Option<LineStatus<'a>>,
+    /// Of the selected partition.
+    pub outer_lines: Option<&'a OuterLines>,
+    pub has_focus: bool,
+    pub theme: Theme,
 }
 
-fn summary(state: &State, scene: &Scene, planned: &PlanSummary, width: u16) -> Vec<Line<'static>> {
-    let mut lines = if state.records.is_wanted {
-        records(state, scene, planned, width)
-    } else {
-        vec![]
-    };
-    lines.extend(wrapped(
-        &explain::spread(&planned.stats),
-        width,
-        Style::new(),
-    ));
-    lines.extend(wrapped(&planned.why, width, Style::new().bold()));
-    lines
-}
-
-fn records(state: &State, scene: &Scene, planned: &PlanSummary, width: u16) -> Vec<Line<'static>> {
-    let (text, style) = match (Records::why_unknown(scene), state.records.counts(scene)) {
-        (Some(why), _) => (format!("Records unknown: {why}."), state.theme.faint()),
-        (None, Some(Ok(counts))) => (counts.summary.clone(), Style::new()),
-        (None, Some(Err(why))) => (
-            format!("Records unknown: {why}"),
-            state.theme.severity(Severity::Error),
-        ),
-        (None, None) => (
-            format!(
-                "Counting lines… {} of {}",
-                size(state.records.progress.get()),
-                size(planned.plan.inputs.bytes)
-            ),
-            state.theme.accent(),
-        ),
-    };
-    let mut lines = wrapped(&text, width, style);
-    let (partition, has_lines) = (
-        state.cursors.partitions.at,
-        Records::why_unknown(scene).is_none(),
-    );
-    let texts = state.records.first_and_last(scene, partition);
-    for (index, label) in ["first", "last "]
-        .into_iter()
-        .enumerate()
-        .filter(|_| has_lines)
-    {
-        let text = texts.map_or(String::new(), |texts| {
-            format!("P{partition} {label} │ {}", texts[index])
-        });
-        lines.push(Line::styled(
-            fit(&text, width.into()),
-            state.theme.partition(partition),
-        ));
+impl Props<'_> {
+    fn plan(&self) -> &Plan {
+        &self.summary.plan
     }
+
+    /// The lines take the place of the chunks, of which `textFile` has one in each partition.
+    fn lines_column(&self) -> Option<LineStatus<'_>> {
+        if self.plan().reader == Reader::TextFile {
+            self.lines
+        } else {
+            None
+        }
+    }
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let summary = summary(props, padded(area).width);
+    let [list, bottom] = split_bottom(area, summary.len(), LEAST_TABLE_ROWS);
+    put(frame, padded(bottom), summary);
+    let table = WindowedTable {
+        columns: &columns(props),
+        row_count: props.plan().partition_count(),
+        cursor,
+        has_focus: props.has_focus,
+        theme: props.theme,
+    };
+    table.draw(frame, list, |partition| row(props, partition));
+}
+
+fn columns(props: &Props) -> [TableColumn; 6] {
+    let contents = if props.lines_column().is_some() {
+        TableColumn::number("lines")
+    } else if props.plan().reader.keeps_files_whole() {
+        TableColumn::number("files").optional(3)
+    } else {
+        TableColumn::number("chunks").optional(3)
+    };
+    [
+        TableColumn::text(""),
+        TableColumn::number("size"),
+        TableColumn::text("").shrinking_to(8),
+        contents,
+        TableColumn::text("hosts").shrinking_to(16).optional(2),
+        TableColumn::path("first file").shrinking_to(14).optional(1),
+    ]
+}
+
+fn row(props: &Props, partition: usize) -> ListRow {
+    let plan = props.plan();
+    let name = format!("P{partition}");
+    if props.made.is_some_and(|made| partition >= made) {
+        let texts = [name.as_str(), "", "not made yet", "", "", ""];
+        let cells = texts.map(|text| Content::Text(text.to_owned(), props.theme.faint()));
+        return ListRow::new(RowMark::None, cells.into());
+    }
+    let step = Position::of_partition(plan, partition);
+    let mark = if props.selected == Some(partition) {
+        RowMark::Selected
+    } else if props.file.is_some_and(|file| step.touches(file)) {
+        RowMark::Linked
+    } else {
+        RowMark::None
+    };
+    let style = props.theme.partition(partition);
+    let bytes = plan.sizes()[partition];
+    // The DataFrame readers choose their hosts later, when scheduling.
+    let hosts = if plan.reader.is_dataframe() {
+        String::new()
+    } else {
+        explain::hosts(&plan.hosts(partition), 1)
+    };
+    let first_file = step.file().map(|file| props.tree.short_path(file));
+    let cells = vec![
+        Content::Text(name, style),
+        Content::Text(size(bytes), style),
+        Content::Bar {
+            value: bytes,
+            most: props.summary.stats.max,
+            style,
+        },
+        Content::plain(contents_text(props, partition)),
+        Content::plain(hosts),
+        Content::Text(first_file.unwrap_or_default(), props.theme.faint()),
+    ];
+    ListRow::new(mark, cells)
+}
+
+fn contents_text(props: &Props, partition: usize) -> String {
+    let lines = match props.lines_column() {
+        None if props.plan().reader == Reader::TextFile => return String::new(),
+        None => return grouped(props.plan().chunks(partition).len() as u64),
+        Some(LineStatus::Counting { .. }) => return "…".to_owned(),
+        Some(LineStatus::Counted(counted)) => counted.by_partition[partition],
+        Some(LineStatus::Unknowable(_) | LineStatus::Failed(_)) => None,
+    };
+    lines.map_or("unknown".to_owned(), grouped)
+}
+
+fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
+    let mut lines = vec![];
+    if let Some(status) = props.lines {
+        lines.extend(line_status(props, status, width));
+        if !matches!(status, LineStatus::Unknowable(_)) {
+            lines.extend(outer_lines(props, width));
+        }
+    }
+    let spread = explain::spread(&props.summary.stats);
+    lines.extend(wrapped(&spread, width, Style::new()));
+    lines.extend(wrapped(&props.summary.why, width, Style::new().bold()));
     lines
+}
+
+fn line_status(props: &Props, status: LineStatus, width: u16) -> Vec<Line<'static>> {
+    let theme = props.theme;
+    match status {
+        LineStatus::Unknowable(why) => {
+            wrapped(&format!("Records unknown: {why}."), width, theme.faint())
+        }
+        LineStatus::Failed(why) => {
+            wrapped(&format!("Records unknown: {why}"), width, theme.error())
+        }
+        LineStatus::Counted(counted) => wrapped(&counted.summary, width, Style::new()),
+        LineStatus::Counting { bytes_read } => {
+            let total = size(props.plan().inputs.bytes);
+            let text = format!("Counting lines… {} of {total}", size(bytes_read));
+            wrapped(&text, width, theme.accent())
+        }
+    }
+}
+
+/// Always two lines, so that the table does not jump as the cursor moves.
+fn outer_lines(props: &Props, width: u16) -> [Line<'static>; 2] {
+    let (Some(partition), Some(outer)) = (props.selected, props.outer_lines) else {
+        return Default::default();
+    };
+    let line = |label: &str, text: &str| {
+        let text = fit(&format!("P{partition} {label:<5} │ {text}"), width.into());
+        Line::styled(text, props.theme.partition(partition))
+    };
+    [line("first", &outer.first), line("last", &outer.last)]
 }

@@ -1,95 +1,115 @@
-//! Every reader side by side, and what binds each.
+//! Pane 7: the readers side by side. Those that give the same partitions share a row.
 
 use ratatui::Frame;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use strum::VariantArray;
 
-use super::mark;
 use crate::settings::Reader;
-use crate::summary::COMPARISON_HEADS;
-use crate::table::{table_width, table_within};
-use crate::text::fit;
-use crate::tui::layout::Pane;
-use crate::tui::state::{State, Target};
-use crate::tui::widgets::{hanging, marked, put, split_top};
+use crate::summary::{Column, Comparison, ComparisonRow, ReaderBrief};
+use crate::tui::cursor::Cursor;
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{
+    Content, ListRow, RowMark, TableColumn, WindowedTable, hanging, padded, put, split_top, wrapped,
+};
 
-const LEAST_NEEDED: [&str; 4] = ["bytes", "files", "waves", "largest"];
+pub const HELP: &[&str] = &[
+    "What each reader makes of these files under the same settings. Readers that give the same partitions share a \
+     row, and those that cannot read these files are left out. ↑ and ↓ choose the reader.",
+    "\"left out\" counts the files with data that the reader skips. Skew is the largest partition over the median \
+     one. A wave is one task on each core. ! before a count means that the job then fails.",
+];
 
-pub fn draw(frame: &mut Frame, area: Rect, state: &mut State) {
-    let (theme, chosen, width) = (
-        state.theme,
-        state.request.reader,
-        usize::from(area.width) - 1,
-    );
-    let Some(rows) = state.comparison.latest_for(&state.request.settings) else {
-        return put(
-            frame,
-            area,
-            vec![Line::styled(" Planning every reader…", theme.faint())],
-        );
+pub struct Props<'a> {
+    pub comparison: &'a Comparison,
+    pub chosen: Reader,
+    pub has_focus: bool,
+    pub theme: Theme,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let rows = &props.comparison.rows;
+    let selected = props.comparison.row_of(props.chosen);
+    cursor.at = selected.unwrap_or(0);
+    let mut columns = vec![TableColumn::text("reader")];
+    columns.extend(Column::VARIANTS.iter().map(|&column| table_column(column)));
+    let table = WindowedTable {
+        columns: &columns,
+        row_count: rows.len(),
+        cursor,
+        has_focus: props.has_focus,
+        theme: props.theme,
     };
-    let mut cells: Vec<Vec<String>> = [COMPARISON_HEADS.map(str::to_owned).to_vec()]
-        .into_iter()
-        .chain(rows.iter().map(|(cells, _)| cells.clone()))
-        .collect();
-    for head in LEAST_NEEDED {
-        // A reader's name is never cut: whole columns go instead.
-        if table_width(&cells, 1) > width {
-            let (columns, column) = (
-                cells[0].len(),
-                cells[0].iter().position(|own| own == head).unwrap_or(0),
-            );
-            cells
-                .iter_mut()
-                .filter(|row| row.len() == columns)
-                .for_each(|row| drop(row.remove(column)));
+    let [list, below] = split_top(area, rows.len() + 1);
+    table.draw(frame, list, |index| {
+        let mark = RowMark::selected_if(selected == Some(index));
+        ListRow::new(mark, cells(&rows[index], props.theme))
+    });
+    let below = padded(below);
+    put(frame, below, remarks(props, below));
+}
+
+/// A reader's name is never shortened. In a narrow window, whole columns go instead.
+fn table_column(column: Column) -> TableColumn {
+    let number = TableColumn::number(column.heading());
+    match column {
+        Column::Partitions => number,
+        Column::Bytes => number.optional(1),
+        Column::Files => number.optional(2),
+        Column::Waves => number.optional(3),
+        Column::Largest => number.optional(4),
+        Column::Skew => number.optional(5),
+        Column::LeftOut => number.optional(6),
+    }
+}
+
+fn cells(row: &ComparisonRow, theme: Theme) -> Vec<Content> {
+    let mut cells = vec![Content::plain(row.label())];
+    for &column in Column::VARIANTS {
+        cells.push(match &row.brief.figures {
+            Err(no_plan) if column == Column::Partitions => {
+                Content::Text(no_plan.verb().to_owned(), theme.error())
+            }
+            _ => Content::plain(row.cell(column).unwrap_or_default()),
+        });
+    }
+    cells
+}
+
+/// What decides each row's count, or only the chosen reader's if there is no room for all.
+fn remarks(props: &Props, area: Rect) -> Vec<Line<'static>> {
+    let comparison = props.comparison;
+    let faint = props.theme.faint();
+    let mut lines = vec![];
+    if let Some(note) = comparison.unfit_note() {
+        lines.extend(wrapped(&note, area.width, faint));
+    }
+    lines.push(Line::default());
+    if let Some(brief) = comparison.brief_of(props.chosen) {
+        lines.extend(remark(
+            props.chosen.name(),
+            brief,
+            area.width,
+            Style::new().bold(),
+        ));
+    }
+    let mut others = vec![];
+    for row in &comparison.rows {
+        if !row.readers.contains(&props.chosen) {
+            others.extend(remark(&row.label(), &row.brief, area.width, faint));
         }
     }
-    let table = table_within(&cells, width);
-    let [head, rest] = split_top(area, 1);
-    let [list, remarks] = split_top(rest, rows.len());
-    put(
-        frame,
-        head,
-        vec![Line::styled(format!(" {}", table[0]), theme.faint())],
-    );
+    if lines.len() + others.len() <= usize::from(area.height) {
+        lines.extend(others);
+    }
+    lines
+}
 
-    state.view.targets.push((list, Target::Rows(Pane::Readers)));
-    let cursor = &mut state.view.scrolls[Pane::Readers as usize];
-    cursor.at = chosen as usize;
-    let window = cursor.window(rows.len(), list.height.into());
-    let row = |index: usize| {
-        marked(
-            mark(state, Pane::Readers, index == chosen as usize, || false),
-            [Span::raw(fit(&table[index + 1], width))],
-        )
-    };
-    put(frame, list, window.map(row).collect());
-
-    let remark = |reader: Reader| {
-        let style = if reader == chosen {
-            Style::new().bold()
-        } else {
-            theme.faint()
-        };
-        hanging(
-            &format!("{:<15}{}", reader.name(), rows[reader as usize].1),
-            area.width - 2,
-            &" ".repeat(15),
-            style,
-        )
-    };
-    let all: Vec<Line> = Reader::VARIANTS.iter().copied().flat_map(remark).collect();
-    let remarks = split_top(remarks, 1)[1].inner(Margin::new(1, 0));
-    put(
-        frame,
-        remarks,
-        if all.len() <= usize::from(remarks.height) {
-            all
-        } else {
-            remark(chosen)
-        },
-    );
+fn remark(label: &str, brief: &ReaderBrief, width: u16, style: Style) -> Vec<Line<'static>> {
+    let mut text = label.to_owned();
+    for qualifier in brief.qualifiers() {
+        text = format!("{text} ({})", qualifier.short());
+    }
+    hanging(&format!("{text}: {}", brief.remark()), width, "  ", style)
 }

@@ -1,196 +1,229 @@
-//! How many files are small, where, since when, and what compacting them would gain.
+//! Pane 5: how many files are small, where, since when, and what compacting them would gain.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
 
 use crate::explain;
-use crate::monitor::{
-    Census, FOLDER_HEADS, HISTOGRAM_BOUNDS, HISTOGRAM_LABELS, SHORT_FOLDER_HEADS, Sample,
+use crate::monitor::{Sample, SizeBar};
+use crate::summary::Analysis;
+use crate::text::{fit, grouped};
+use crate::tui::cursor::Cursor;
+use crate::tui::state::{FolderRow, HistoryPoints, SmallFileReport};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{
+    ChartMark, Content, LineChart, ListRow, RowMark, TableColumn, WindowedTable, bar, padded, put,
+    put_wrapped, split_top, wrapped,
 };
-use crate::table::table_within;
-use crate::text::grouped;
-use crate::tui::layout::Pane;
-use crate::tui::state::{Scene, State};
-use crate::tui::widgets::{Columns, bar, put, scrolled, split_top, wrapped};
 
-const HISTOGRAM_WIDTH: u16 = 32;
-/// The table keeps its heading and two folders.
-const LEAST_TABLE: u16 = 3;
-/// Two charts, each with a title, a row of bars and an axis.
-const LEAST_CHARTS: u16 = 6;
-const WIDTH_FOR_FULL_HEADS: u16 = 70;
+pub const HELP: &[&str] = &[
+    "Small files cost Spark more to list and open than to read. The bars count the files by size, and the charts \
+     show how the files and the chosen reader's partitions grew. Before the explorer opened, that is worked out from \
+     the files' times.",
+    "The table ranks the folders. Each arrow goes from today to what compacting the folder's small files would \
+     leave. Nothing is ever written.",
+];
 
-pub fn draw(frame: &mut Frame, area: Rect, state: &mut State, scene: &Scene) {
-    let (theme, analysis, now) = (state.theme, &scene.analysis, crate::clock::now());
-    if analysis.tree.data.files == 0 {
-        return put(
-            frame,
-            area,
-            vec![Line::styled("There are no files.", theme.faint())],
-        );
-    }
-    let mut lines = wrapped(
-        &explain::small_share(analysis.small, analysis.tree.data, analysis.small_size()),
-        area.width,
-        Style::new().bold(),
-    );
-    let Some(count) = state.small_files.count.latest() else {
-        lines.push(Line::styled("Counting…", theme.faint()));
-        return put(frame, area, lines);
+const COLUMNS: [TableColumn; 5] = [
+    TableColumn::path("folder").shrinking_to(12),
+    TableColumn::number("small"),
+    TableColumn::number("new in 10 min").optional(2),
+    TableColumn::number("files"),
+    TableColumn::number("partitions if read alone").optional(1),
+];
+const HISTOGRAM_WIDTH: u16 = 28;
+/// The heads and two folders.
+const LEAST_TABLE_ROWS: u16 = 3;
+const LEAST_CHART_ROWS: u16 = LineChart::LEAST_HEIGHT + 1;
+const MOST_CHART_ROWS: u16 = 16;
+
+pub struct Props<'a> {
+    pub analysis: &'a Analysis,
+    /// `None` while the files are being counted.
+    pub report: Option<&'a SmallFileReport>,
+    /// `None` where the files have no times.
+    pub history: Option<HistoryPoints>,
+    pub ranks_by_growth: bool,
+    /// Where there is little room, zooming gives all of it to the folders.
+    pub is_zoomed: bool,
+    /// In seconds since 1970.
+    pub now: u32,
+    pub has_focus: bool,
+    pub theme: Theme,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let overview = overview(props, padded(area).width);
+    let [top, rest] = split_top(area, overview.len());
+    put(frame, padded(top), overview);
+    let Some(report) = props.report else { return };
+    let folders = if props.ranks_by_growth {
+        &report.by_growth
+    } else {
+        &report.by_small_files
     };
-    let ranking = if state.small_files.ranks_by_growth {
+
+    let [charts, list] = split_top(rest, chart_rows(props, rest.height, folders.len()).into());
+    let columns = [Constraint::Length(HISTOGRAM_WIDTH), Constraint::Fill(1)];
+    let [left, right] = Layout::horizontal(columns).spacing(2).areas(padded(charts));
+    put(frame, left, histogram(props, &report.counts.histogram));
+    match &props.history {
+        Some(history) => draw_history(frame, right, history, props.theme),
+        None => put_wrapped(
+            frame,
+            right,
+            "No history: the listing has no times.",
+            props.theme.faint(),
+        ),
+    }
+
+    let selected = cursor.at.min(folders.len().saturating_sub(1));
+    let table = WindowedTable {
+        columns: &COLUMNS,
+        row_count: folders.len(),
+        cursor,
+        has_focus: props.has_focus,
+        theme: props.theme,
+    };
+    table.draw(frame, list, |index| {
+        let mark = RowMark::selected_if(props.has_focus && index == selected);
+        ListRow::new(mark, folder_cells(&folders[index]))
+    });
+}
+
+/// How many of the rows below the overview the charts get.
+fn chart_rows(props: &Props, height: u16, folder_count: usize) -> u16 {
+    let spare = height.saturating_sub(LEAST_TABLE_ROWS);
+    let wanted = (height * 3 / 5).max(height.saturating_sub(folder_count as u16 + 1));
+    let is_table_alone = props.is_zoomed && height < MOST_CHART_ROWS;
+    if spare < LEAST_CHART_ROWS || is_table_alone {
+        return 0;
+    }
+    wanted.clamp(LEAST_CHART_ROWS, MOST_CHART_ROWS).min(spare)
+}
+
+fn overview(props: &Props, width: u16) -> Vec<Line<'static>> {
+    let analysis = props.analysis;
+    let all = analysis.tree.data;
+    if all.files == 0 {
+        return wrapped("There are no files.", width, Style::new().bold());
+    }
+    let share = explain::small_share(analysis.small, all, analysis.small_size());
+    let mut lines = wrapped(&share, width, Style::new().bold());
+    let Some(report) = props.report else {
+        lines.push(Line::styled("Counting…", props.theme.faint()));
+        return lines;
+    };
+    let arrivals = grouped(report.counts.arrivals_per_minute(props.now));
+    let ranking = if props.ranks_by_growth {
         "growth"
     } else {
         "small files"
     };
-    lines.push(Line::raw(format!(
-        "Arrivals: {} per minute · folders ranked by {ranking}",
-        grouped(count.census.arrivals_per_minute(now))
-    )));
-    lines.extend(wrapped(&count.compaction, area.width, Style::new()));
-    let [top, rest] = split_top(area, lines.len());
-    put(frame, top, lines);
-
-    let bars_width = HISTOGRAM_WIDTH.min(area.width / 2);
-    let bars = histogram(state, &count.census, analysis.small_size(), bars_width);
-    let wanted = (rest.height / 2)
-        .clamp(LEAST_CHARTS, 14)
-        .max(bars.len() as u16);
-    // Where there is too little room for both, zooming gives it all to the folders.
-    let is_table_alone = rest.height < LEAST_CHARTS + LEAST_TABLE
-        || (state.view.is_zoomed && rest.height < 2 * wanted);
-    let [charts, folders] = split_top(
-        rest,
-        if is_table_alone {
-            0
-        } else {
-            wanted.min(rest.height - LEAST_TABLE).into()
-        },
-    );
-    let [sizes, history] =
-        Layout::horizontal([Constraint::Length(bars_width), Constraint::Fill(1)])
-            .spacing(2)
-            .areas(charts);
-    put(frame, sizes, bars);
-    if count.census.times.is_none() {
-        put(
-            frame,
-            history,
-            wrapped(
-                "No history: the listing has no times.",
-                history.width,
-                theme.faint(),
-            ),
-        );
-    } else {
-        draw_history(frame, history, state, now);
-    }
-
-    let rows = &count.rankings[usize::from(state.small_files.ranks_by_growth)];
-    let heads = if area.width < WIDTH_FOR_FULL_HEADS {
-        SHORT_FOLDER_HEADS
-    } else {
-        FOLDER_HEADS
-    };
-    let table = table_within(
-        &[&[heads.map(str::to_owned).to_vec()], &rows[..]].concat(),
-        area.width.into(),
-    );
-    let [head, list] = split_top(folders, 1);
-    put(
-        frame,
-        head,
-        vec![Line::styled(table[0].clone(), theme.faint())],
-    );
-    scrolled(
-        frame,
-        list,
-        table.into_iter().skip(1).map(Line::raw).collect(),
-        &mut state.view.scrolls[Pane::SmallFiles as usize],
-        theme,
-    );
+    let text = format!("Arrivals: {arrivals} per minute · folders ranked by {ranking}");
+    lines.extend(wrapped(&text, width, Style::new()));
+    lines.extend(wrapped(&report.compaction, width, Style::new()));
+    lines
 }
 
-fn histogram(state: &State, census: &Census, small_size: u64, width: u16) -> Vec<Line<'static>> {
-    let most = census.histogram.into_iter().max().unwrap_or(0);
+fn folder_cells(folder: &FolderRow) -> Vec<Content> {
+    let count = folder.count;
+    let texts = [
+        folder.path.clone(),
+        grouped(count.small.files),
+        grouped(count.growth),
+        folder
+            .if_compacted
+            .map_or(grouped(count.files), |change| change.files_text()),
+        folder
+            .if_compacted
+            .map(|change| change.partitions_text())
+            .unwrap_or_default(),
+    ];
+    texts.map(Content::plain).into()
+}
+
+/// From the first bar that has files to the last.
+fn histogram(props: &Props, bars: &[SizeBar]) -> Vec<Line<'static>> {
+    let has_files = |own: &SizeBar| own.files > 0;
+    let first = bars.iter().position(has_files).unwrap_or(0);
+    let end = bars.iter().rposition(has_files).map_or(0, |last| last + 1);
+    let bars = &bars[first..end];
+    let most = bars.iter().map(|own| own.files).max().unwrap_or(0);
+    let label_width = bars.iter().map(|own| own.label.width()).max().unwrap_or(0);
     let digits = grouped(most).len();
-    let line = |(index, count): (usize, u64)| {
-        let is_small = HISTOGRAM_BOUNDS
-            .get(index)
-            .is_some_and(|&bound| bound <= small_size);
-        let style = if is_small {
-            state.theme.severity(crate::findings::Severity::Warning)
+    let bar_width = usize::from(HISTOGRAM_WIDTH).saturating_sub(label_width + digits + 2);
+    let small_size = props.analysis.small_size();
+    let mut lines = vec![];
+    for own in bars {
+        let style = if own.below.is_some_and(|bound| bound <= small_size) {
+            props.theme.warning()
         } else {
-            state.theme.good()
+            props.theme.good()
         };
         let label = format!(
-            "{:<13} {:>digits$} ",
-            HISTOGRAM_LABELS[index],
-            grouped(count)
+            "{} {:>digits$} ",
+            fit(own.label, label_width),
+            grouped(own.files)
         );
-        Line::from(vec![
+        let length = bar(own.files, most, bar_width);
+        lines.push(Line::from(vec![
             Span::raw(label),
-            Span::styled(
-                bar(count, most, usize::from(width).saturating_sub(digits + 15)),
-                style,
-            ),
-        ])
-    };
-    let used = census
-        .histogram
-        .iter()
-        .rposition(|&count| count > 0)
-        .map_or(0, |last| last + 1);
-    census
-        .histogram
-        .into_iter()
-        .enumerate()
-        .take(used)
-        .skip_while(|&(_, count)| count == 0)
-        .map(line)
-        .collect()
+            Span::styled(length, style),
+        ]));
+    }
+    lines
 }
 
-fn draw_history(frame: &mut Frame, area: Rect, state: &State, now: u32) {
-    let Some(start) = state.small_files.start(now) else {
-        return;
+fn draw_history(frame: &mut Frame, area: Rect, history: &HistoryPoints, theme: Theme) {
+    let halves = [Constraint::Fill(1); 2];
+    let [first, second] = if area.height >= 2 * (LEAST_CHART_ROWS + 1) {
+        Layout::vertical(halves).areas(area)
+    } else {
+        Layout::horizontal(halves).spacing(2).areas(area)
     };
-    let (span, last) = (
-        u64::from(now.saturating_sub(start)),
-        u64::from(area.width.max(2) - 1),
-    );
-    let samples: Vec<Option<Sample>> = (0..=last)
-        .map(|column| {
-            state
-                .small_files
-                .sample_at(start + (span * column / last) as u32)
-        })
-        .collect();
-    let files: Vec<_> = samples
-        .iter()
-        .map(|sample| sample.map(|sample| sample.files))
-        .collect();
-    let partitions: Vec<_> = samples
-        .iter()
-        .map(|sample| sample.and_then(|sample| Some(sample.partitions? as u64)))
-        .collect();
-    let ago = match span {
-        ..120 => format!("{span} s ago"),
-        120..7_200 => format!("{} min ago", span / 60),
-        7_200..172_800 => format!("{} h ago", span / 3_600),
-        _ => format!("{} days ago", span / 86_400),
+    let last = history.points.len() - 1;
+    let age_at = |index: usize| {
+        let seconds = u64::from(history.seconds) * (last - index) as u64 / last as u64;
+        age_label(seconds)
     };
-    let [upper, lower] = Layout::vertical([Constraint::Fill(1); 2]).areas(area);
-    for (title, values, area) in [("files", &files, upper), ("partitions", &partitions, lower)] {
-        Columns {
-            title: title.to_owned(),
-            values,
-            show: grouped,
-            ends: [ago.clone(), "now".to_owned()],
-            marked: None,
-        }
-        .draw(frame, area, state.theme);
+    let mut chart = |title: &str, area: Rect, value_of: fn(Sample) -> Option<u64>| {
+        let values: Vec<_> = history
+            .points
+            .iter()
+            .map(|point| point.and_then(value_of))
+            .collect();
+        let now = ChartMark {
+            sign: "●",
+            style: theme.accent(),
+            index: last,
+            value: values[last],
+            legend: format!("now {}", values[last].map_or("no plan".to_owned(), grouped)),
+        };
+        let chart = LineChart {
+            title,
+            values: &values,
+            show_value: grouped,
+            show_index: &age_at,
+            marks: &[now],
+            theme,
+        };
+        chart.draw(frame, area);
+    };
+    chart("files", first, |sample| Some(sample.files));
+    chart("partitions", second, |sample| {
+        Some(sample.partitions? as u64)
+    });
+}
+
+fn age_label(seconds: u64) -> String {
+    match seconds {
+        0 => "now".to_owned(),
+        1..180 => format!("{seconds} s ago"),
+        180..10_800 => format!("{} min ago", seconds / 60),
+        10_800..259_200 => format!("{} h ago", seconds / 3_600),
+        _ => format!("{} days ago", seconds / 86_400),
     }
 }

@@ -1,48 +1,44 @@
-//! The current settings as code.
+//! The overlay that shows the current settings as code.
 
+use ratatui::Frame;
+use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
+use strum::VariantArray;
 
-use crate::tui::state::{Scene, State};
-use crate::tui::widgets::{hanging, wrapped};
-use crate::tune::Language;
+use crate::tui::cursor::Cursor;
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{hanging, put_wrapped, scrolled, wrapped};
+use crate::tune::{Language, SparkCall};
 
-/// The copied language comes first, and the others follow.
-pub fn lines(
-    state: &State,
-    scene: Option<&Scene>,
-    copied: Language,
-    width: u16,
-) -> Vec<Line<'static>> {
-    let Some(call) = scene.and_then(Scene::spark_call) else {
-        return wrapped(
-            "There is no plan, so there is no code for it.",
-            width,
-            Style::new(),
-        );
+pub struct Props {
+    /// `None` where there is no plan.
+    pub call: Option<SparkCall>,
+    /// The language that is on the clipboard. It comes first.
+    pub copied: Language,
+    pub theme: Theme,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let Some(call) = &props.call else {
+        let text = "There is no plan, so there is no code for it.";
+        put_wrapped(frame, area, text, Style::new());
+        return;
     };
+    let mut languages = Language::VARIANTS.to_vec();
+    languages.rotate_left(props.copied as usize);
     let mut lines = vec![];
-    for language in Language::ALL
-        .into_iter()
-        .cycle()
-        .skip(copied as usize)
-        .take(Language::ALL.len())
-    {
-        let remark = if language == copied {
-            " (copied to the clipboard, if the terminal allows it)"
+    for language in languages {
+        let mut heading = language.name().to_owned();
+        if language == props.copied {
+            heading += " (copied to the clipboard, if the terminal allows it)";
         } else {
-            ""
-        };
-        lines.extend((!lines.is_empty()).then(Line::default));
-        lines.push(Line::styled(
-            format!("{}{remark}", language.name()),
-            state.theme.accent(),
-        ));
-        lines.extend(
-            call.snippet(language)
-                .lines()
-                .flat_map(|line| hanging(line, width, "    ", Style::new())),
-        );
+            lines.push(Line::default());
+        }
+        lines.extend(wrapped(&heading, area.width, props.theme.accent()));
+        for line in call.snippet(language).lines() {
+            lines.extend(hanging(line, area.width, "    ", Style::new()));
+        }
     }
-    lines
+    scrolled(frame, area, &lines, cursor, props.theme);
 }

@@ -1,178 +1,174 @@
-//! The one selection that links the panes: a file, a step of the log, and a partition.
+//! The one selection that links panes 1 to 4: a file, a step and a partition.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use super::Scene;
+use super::file_rows::FileRow;
+use super::scene::Scene;
 use crate::listing::EntryId;
-use crate::plan::FileFate;
-use crate::tui::keys::Motion;
+use crate::plan::{FileFate, Plan};
+use crate::replay::Position;
+use crate::tui::cursor::{Cursor, Motion};
 use crate::tui::layout::Pane;
 
-/// A place in a list, and the part of the list that is in view.
-#[derive(Clone, Copy, Default)]
-pub struct Cursor {
-    pub at: usize,
-    top: usize,
-    height: usize,
-    length: usize,
-}
-
-impl Cursor {
-    /// Scrolls just enough to keep the cursor in view, and returns the rows to build.
-    pub fn window(&mut self, length: usize, height: usize) -> Range<usize> {
-        (self.length, self.height, self.at) =
-            (length, height, self.at.min(length.saturating_sub(1)));
-        self.top = self
-            .top
-            .min(length.saturating_sub(height))
-            .clamp((self.at + 1).saturating_sub(height.max(1)), self.at);
-        self.top..length.min(self.top + height)
-    }
-
-    /// For text with no selected row, where the cursor is the top line.
-    pub fn scroll(&mut self, length: usize, height: usize) -> Range<usize> {
-        (self.length, self.height) = (length.saturating_sub(height) + 1, height);
-        self.at = self.at.min(self.length - 1);
-        self.at..length.min(self.at + height)
-    }
-
-    /// `length` is given where it may have changed since the list was drawn.
-    pub fn go(&mut self, motion: Motion, length: Option<usize>) {
-        let last = length.unwrap_or(self.length).saturating_sub(1);
-        self.at = last.min(match motion {
-            Motion::Lines(lines) => self.at.saturating_add_signed(lines),
-            Motion::Pages(pages) => self
-                .at
-                .saturating_add_signed(pages * self.height.max(1) as isize),
-            Motion::First => 0,
-            Motion::Last => last,
-        });
-    }
-
-    /// The motion to a row of the window.
-    pub fn motion_to(&self, row: usize) -> Motion {
-        Motion::Lines((self.top + row) as isize - self.at as isize)
-    }
-}
+/// How far down the list the explorer looks for a file to open on.
+const ROWS_TO_OPEN_ON: usize = 10;
+const STEPS_IN_A_PAGE: usize = 10;
 
 #[derive(Default)]
 pub struct Cursors {
     /// It may be one that the filter hides, if another pane chose it.
     pub file: Option<EntryId>,
-    pub rows: Cursor,
-    pub steps: Cursor,
-    pub partitions: Cursor,
+    pub file_rows: Cursor,
+    /// `None` where the selected step made none, or the selected file is in none.
+    pub partition: Option<usize>,
+    pub partition_rows: Cursor,
+    /// How many of the plan's steps pane 3 has taken.
+    pub steps_taken: usize,
+    pub log_rows: Cursor,
+    /// Whether the last move was in pane 3.
+    is_stepping: bool,
 }
 
 impl Cursors {
-    pub fn go(&mut self, scene: &Scene, pane: Pane, motion: Motion) {
-        match (pane, scene.plan()) {
-            (Pane::Allocation, Some(plan)) if !plan.steps().is_empty() => {
-                self.steps.go(motion, Some(plan.steps().len()));
-                self.follow_step(scene);
-            }
-            (Pane::Partitions, Some(plan)) if plan.partition_count() > 0 => {
-                self.partitions.go(motion, Some(plan.partition_count()));
-                self.steps.at = plan.step_of(self.partitions.at);
-                self.follow_step(scene);
-            }
-            (Pane::Files | Pane::Chunks, _) => {
-                self.rows.go(motion, Some(scene.rows.len()));
-                self.file = scene.rows.get(self.rows.at).copied();
-                self.follow_file(scene);
-            }
-            _ => {}
+    /// Whether the other panes show the plan as it is after [`Self::steps_taken`], and not as it ends.
+    pub fn follow_steps(&self, focus: Pane) -> bool {
+        self.is_stepping || focus == Pane::Allocation
+    }
+
+    pub fn is_on_fold(&self, scene: &Scene) -> bool {
+        self.file.is_none() && scene.rows.row(self.file_rows.at) == Some(FileRow::Fold)
+    }
+
+    pub fn move_in_files(&mut self, scene: &Scene, motion: Motion) {
+        self.is_stepping = false;
+        self.file_rows.go(motion, scene.rows.count());
+        self.file = scene.rows.entry(self.file_rows.at);
+        self.follow_file(scene);
+    }
+
+    pub fn move_in_picture(&mut self, scene: &Scene, motion: Motion) {
+        let Some(plan) = scene.plan() else { return };
+        let positions = plan.steps().len() + 1;
+        self.is_stepping = true;
+        self.steps_taken = motion.destination(self.steps_taken, positions, STEPS_IN_A_PAGE);
+        self.follow_step(scene, plan);
+    }
+
+    /// The log has a row for each step, and none for the picture before the first.
+    pub fn move_in_log(&mut self, scene: &Scene, motion: Motion) {
+        let Some(plan) = scene.plan() else { return };
+        let is_before_first_row = self.steps_taken == 0;
+        if !(is_before_first_row && matches!(motion, Motion::Lines(_))) {
+            self.log_rows.go(motion, plan.steps().len());
+        }
+        self.move_in_picture(scene, Motion::To(self.log_rows.at + 1));
+    }
+
+    pub fn move_in_partitions(&mut self, scene: &Scene, motion: Motion) {
+        let Some(plan) = scene.plan() else { return };
+        if plan.partition_count() == 0 {
+            return;
+        }
+        self.is_stepping = false;
+        self.partition_rows.go(motion, plan.partition_count());
+        self.steps_taken = Position::of_partition(plan, self.partition_rows.at).at();
+        self.follow_step(scene, plan);
+    }
+
+    /// For the first scene. A file that is read has more to show than one that is skipped.
+    pub fn open(&mut self, scene: &Scene, is_lesson: bool) {
+        let tree = scene.tree();
+        let has_data = |id| {
+            let is_read = match scene.plan() {
+                Some(plan) => plan.inputs.fate(id) == FileFate::Read,
+                None => tree.is_data_file(id),
+            };
+            is_read && tree.listing.size(id) > 0
+        };
+        let row = (0..ROWS_TO_OPEN_ON).find(|&row| scene.rows.entry(row).is_some_and(has_data));
+        self.move_in_files(scene, Motion::To(row.unwrap_or(0)));
+        if is_lesson && let Some(plan) = scene.plan() {
+            self.steps_taken = 1;
+            self.follow_step(scene, plan);
         }
     }
 
-    /// Keeps the cursor on the same file in a new scene, or on the same row if that file is gone.
-    pub fn carry_over(&mut self, old: Option<&Scene>, new: &Scene, focus: Pane) {
-        if old.is_none_or(|old| !std::sync::Arc::ptr_eq(&old.rows, &new.rows)) {
-            let path = old
-                .zip(self.file)
-                .map(|(old, file)| old.tree().listing.absolute_path(file));
-            let row = path
-                .and_then(|path| new.tree().listing.find(&path))
-                .and_then(|file| new.rows.iter().position(|&id| id == file));
-            // At the start, a file that is read has more to show than a marker.
-            let has_data = |&id: &EntryId| {
-                new.plan().map_or(new.tree().is_data_file(id), |plan| {
-                    plan.inputs.fate(id) == FileFate::Read
-                }) && new.tree().listing.size(id) > 0
-            };
-            let first_read = || {
-                new.rows
-                    .iter()
-                    .take(10)
-                    .position(has_data)
-                    .filter(|_| old.is_none())
-            };
-            let at = row
-                .or_else(first_read)
-                .unwrap_or(self.rows.at.min(new.rows.len().saturating_sub(1)));
-            // The row keeps its place on screen too.
-            self.rows.top = if row.is_some() {
-                (self.rows.top + at).saturating_sub(self.rows.at)
-            } else {
-                self.rows.top
-            };
-            self.rows.at = at;
-            self.file = new.rows.get(at).copied();
+    /// Moves the selection from one scene to the next. `file` is the selected file's id in the new one.
+    pub fn carry_over(&mut self, old: &Scene, new: &Scene, file: Option<EntryId>, focus: Pane) {
+        let step_had_file = old.plan().is_some_and(|plan| self.step_has_file(plan));
+        if !Arc::ptr_eq(&old.rows, &new.rows) {
+            self.find_row(old, new, file);
         }
-        let is_same_reader = old.is_some_and(|old| old.request.reader == new.request.reader);
-        match focus {
-            Pane::Allocation | Pane::Partitions if is_same_reader => self.keep_place(new, focus),
-            _ => self.follow_file(new),
-        }
-    }
-
-    /// A partition or a step has only its number, so it is kept for as long as it still holds the selected file.
-    fn keep_place(&mut self, scene: &Scene, focus: Pane) {
-        let Some(plan) = scene.plan().filter(|plan| plan.partition_count() > 0) else {
+        let Some(plan) = new.plan() else {
+            self.partition = None;
             return;
         };
-        self.partitions.at = self.partitions.at.min(plan.partition_count() - 1);
-        self.steps.at = if focus == Pane::Partitions {
-            plan.step_of(self.partitions.at)
+        self.steps_taken = self.steps_taken.min(plan.steps().len());
+        let is_same_reader = old.choices.reader == new.choices.reader;
+        let keeps_step = if self.follow_steps(focus) {
+            // When files come and go, a step's number says less than its file does.
+            let has_lost_file = step_had_file && !self.step_has_file(plan);
+            let is_overtaken = old.revision != new.revision && has_lost_file;
+            self.steps_taken == 0 || (is_same_reader && !is_overtaken)
         } else {
-            self.steps.at.min(plan.steps().len() - 1)
+            is_same_reader && focus == Pane::Partitions && self.step_has_file(plan)
         };
-        if self
-            .file
-            .is_some_and(|file| !plan.step_touches(plan.steps()[self.steps.at], file))
-        {
-            self.follow_file(scene);
+        if keeps_step {
+            self.follow_step(new, plan);
+        } else {
+            self.follow_file(new);
         }
+    }
+
+    /// Stays on the same file, or on the same row if that file is gone.
+    fn find_row(&mut self, old: &Scene, new: &Scene, file: Option<EntryId>) {
+        let row = if self.is_on_fold(old) {
+            new.rows.index_of_fold()
+        } else {
+            file.and_then(|file| new.rows.index_of(file))
+        };
+        match row {
+            Some(row) => self.file_rows.follow_row(row),
+            None => self.file_rows.go(Motion::Lines(0), new.rows.count()),
+        }
+        self.file = new.rows.entry(self.file_rows.at);
+    }
+
+    fn step_has_file(&self, plan: &Plan) -> bool {
+        let position = Position::new(plan, self.steps_taken);
+        self.file.is_some_and(|file| position.touches(file))
     }
 
     fn follow_file(&mut self, scene: &Scene) {
-        let Some((plan, file)) = scene.plan().zip(self.file) else {
+        self.partition = None;
+        let (Some(plan), Some(file)) = (scene.plan(), self.file) else {
             return;
         };
-        if let Some(partition) = plan
-            .inputs
-            .inputs_of(file)
-            .find_map(|input| plan.file_chunks(input).partition(0))
-        {
-            (self.partitions.at, self.steps.at) = (partition, plan.step_of(partition));
+        let mut inputs = plan.inputs.inputs_of(file);
+        if let Some(partition) = inputs.find_map(|input| plan.file_chunks(input).partition(0)) {
+            self.select(Position::of_partition(plan, partition));
         }
     }
 
-    fn follow_step(&mut self, scene: &Scene) {
-        let Some(plan) = scene.plan() else { return };
-        let step = plan.steps()[self.steps.at];
-        self.partitions.at = step.partition().unwrap_or(self.partitions.at);
-        if let Some(chunk) = plan
-            .step_chunks(step)
-            .next()
-            .filter(|_| self.file.is_none_or(|file| !plan.step_touches(step, file)))
-        {
-            self.file = Some(plan.file(chunk));
-            self.rows.at = scene
-                .rows
-                .iter()
-                .position(|&id| Some(id) == self.file)
-                .unwrap_or(self.rows.at);
+    fn follow_step(&mut self, scene: &Scene, plan: &Plan) {
+        let position = Position::new(plan, self.steps_taken);
+        self.select(position);
+        if self.step_has_file(plan) {
+            return;
         }
+        if let Some(file) = position.file() {
+            self.file = Some(file);
+            if let Some(row) = scene.rows.index_of(file) {
+                self.file_rows.at = row;
+            }
+        }
+    }
+
+    fn select(&mut self, position: Position) {
+        self.steps_taken = position.at();
+        self.log_rows.at = position.at().saturating_sub(1);
+        self.partition = position.partition();
+        // With none selected, the next to be made stays in view.
+        self.partition_rows.at = position.partition().unwrap_or(position.made());
     }
 }

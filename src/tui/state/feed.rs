@@ -2,68 +2,107 @@
 
 use std::sync::Arc;
 
-use crate::listing::InputTree;
+use crate::listing::{Builder, InputTree, Listing, ListingInfo};
 use crate::source::{Liveness, Progress, Update};
 use crate::summary::Analyzer;
 
+/// While the files are frozen, the renames of this many updates are remembered.
+const MOST_RENAME_BATCHES: usize = 10_000;
+
+/// Gives the new path of an entry, if it was renamed.
+type NewPathOf = dyn Fn(&str) -> Option<String>;
+
+/// The renames of one update.
+struct RenameBatch {
+    /// The first revision that has the new names.
+    revision: u64,
+    new_path_of: Box<NewPathOf>,
+}
+
 #[derive(Default)]
 pub struct Feed {
+    /// The names that the first scan has met.
     pub progress: Progress,
+    /// `None` until the first scan ends.
     pub analyzer: Option<Arc<Analyzer>>,
     /// Rises with each new tree.
     pub revision: u64,
     pub liveness: Option<Liveness>,
-    /// Why the last reload failed; the files before it stay on screen.
+    /// Why the last reload failed. The files before it stay on screen.
     pub error: Option<String>,
     pub is_frozen: bool,
     /// What came while frozen.
-    pub held: Option<Arc<InputTree>>,
+    held: Option<Arc<InputTree>>,
+    /// Those that the screen does not show yet, the oldest first.
+    rename_batches: Vec<RenameBatch>,
 }
 
 impl Feed {
     pub fn receive(&mut self, update: Update) {
         self.liveness = Some(update.liveness);
-        self.error = update.tree.as_ref().err().cloned();
-        if let Ok(tree) = update.tree {
-            self.held = Some(tree).filter(|new| {
-                self.analyzer
-                    .as_ref()
-                    .is_none_or(|old| !Arc::ptr_eq(old.tree(), new))
+        if !update.renames.is_empty() && self.rename_batches.len() < MOST_RENAME_BATCHES {
+            let renames = update.renames;
+            self.rename_batches.push(RenameBatch {
+                revision: self.revision + 1,
+                new_path_of: Box::new(move |path| renames.iter().find_map(|own| own.apply(path))),
             });
-            self.release();
         }
+        match update.tree {
+            Err(error) => self.error = Some(error),
+            Ok(tree) => {
+                let shown = self.analyzer.as_ref().map(|analyzer| analyzer.tree());
+                let is_shown = shown.is_some_and(|shown| Arc::ptr_eq(shown, &tree));
+                self.error = None;
+                self.held = (!is_shown).then_some(tree);
+                self.release();
+            }
+        }
+    }
+
+    /// The path that a file on screen has in a later revision.
+    pub fn follow_renames(&self, mut path: String, revision: u64) -> String {
+        for batch in &self.rename_batches {
+            if batch.revision > revision {
+                break;
+            }
+            if let Some(renamed) = (batch.new_path_of)(&path) {
+                path = renamed;
+            }
+        }
+        path
+    }
+
+    pub fn forget_renames_until(&mut self, revision: u64) {
+        self.rename_batches
+            .retain(|batch| batch.revision > revision);
     }
 
     /// An empty one until the first scan ends.
-    pub fn listing(&self) -> Arc<crate::listing::Listing> {
+    pub fn listing(&self) -> Arc<Listing> {
         match &self.analyzer {
             Some(analyzer) => analyzer.tree().listing.clone(),
-            None => Arc::new(
-                crate::listing::Builder::new(
-                    crate::listing::ListingInfo::scanned(),
-                    Arc::default(),
-                )
-                .finish(),
-            ),
+            None => Arc::new(Builder::new(ListingInfo::scanned(), Arc::default()).finish()),
         }
     }
 
-    pub fn toggle_freeze(&mut self) {
-        self.is_frozen = !self.is_frozen;
+    pub fn set_frozen(&mut self, is_frozen: bool) {
+        self.is_frozen = is_frozen;
         self.release();
     }
 
+    pub fn holds_back_changes(&self) -> bool {
+        self.held.is_some()
+    }
+
     fn release(&mut self) {
-        if let Some(tree) = self
-            .held
-            .take_if(|_| !self.is_frozen || self.analyzer.is_none())
-        {
-            // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
-            self.analyzer
-                .replace(Arc::new(Analyzer::new(tree)))
-                .into_iter()
-                .for_each(|old| old.forget());
-            self.revision += 1;
+        if self.is_frozen && self.analyzer.is_some() {
+            return;
         }
+        let Some(tree) = self.held.take() else { return };
+        // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
+        if let Some(old) = self.analyzer.replace(Arc::new(Analyzer::new(tree))) {
+            old.forget();
+        }
+        self.revision += 1;
     }
 }

@@ -3,131 +3,194 @@
 use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 
-use super::{Job, Request, Scene};
+use super::background::Background;
+use super::choices::{Choices, Reading};
+use super::scene::Scene;
+use crate::cancel::Cancel;
 use crate::plan::{NoPlan, Stats};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::Key;
+use crate::tui::action::Direction;
 use crate::tui::event::Event;
 use crate::tune::{Advice, Goal, Sweep, advise, next_change};
 
+/// A plan that is kept for comparing.
 pub struct Pinned {
-    pub reader: Reader,
-    pub settings: Settings,
+    pub reading: Reading,
     pub stats: Stats,
 }
 
+/// A move of one setting to the nearest value that changes the count.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Jump {
+    pub key: Key,
+    pub direction: Direction,
+}
+
+/// Something to work out, starting from a reader and its settings.
+#[derive(PartialEq)]
+struct Task<T> {
+    reading: Reading,
+    wanted: T,
+}
+
+impl<T> Task<T> {
+    fn new(choices: &Choices, wanted: T) -> Self {
+        Self {
+            reading: choices.reading(),
+            wanted,
+        }
+    }
+}
+
 pub struct Tuning {
-    pub sweep: Job<(Reader, Settings, Key), Sweep>,
-    advice: Job<(Reader, Settings, Goal), Result<Advice, NoPlan>>,
-    jump: Job<(Reader, Settings, Key, bool), Option<i64>>,
-    /// The setting and the direction of each jump that is still to be made.
-    pub jumps: VecDeque<(Key, bool)>,
+    sweep: Background<Task<Key>, Sweep>,
+    advice: Background<Task<Goal>, Result<Advice, NoPlan>>,
+    jump: Background<Task<Jump>, Option<i64>>,
+    pub waiting_jumps: VecDeque<Jump>,
     pub goal: Option<Goal>,
-    /// The apply key came before the advice did.
+    /// No advice for this goal has been shown yet.
+    is_goal_new: bool,
+    /// The key that applies the advice came before the advice did.
     pub applies_when_ready: bool,
     pub pinned: Option<Pinned>,
 }
 
 impl Tuning {
     pub fn new(wake: &Sender<Event>) -> Self {
-        let (sweep, advice, jump) = (Job::new(wake), Job::new(wake), Job::new(wake));
         Self {
-            sweep,
-            advice,
-            jump,
-            jumps: VecDeque::new(),
+            sweep: Background::new(wake),
+            advice: Background::new(wake),
+            jump: Background::new(wake),
+            waiting_jumps: VecDeque::new(),
             goal: None,
+            is_goal_new: false,
             applies_when_ready: false,
             pinned: None,
         }
     }
 
-    /// May change the request's settings. Returns a message for the user, if there is one.
-    pub fn advance(
+    /// The sweep of this setting, though perhaps from its earlier value, so that the chart does not blink.
+    pub fn sweep(&self, choices: &Choices, key: Key) -> Option<&Sweep> {
+        let sweep = self.sweep.latest()?;
+        (sweep.reader == choices.reader && sweep.key == key).then_some(sweep)
+    }
+
+    pub fn advice(&self, choices: &Choices) -> Option<&Result<Advice, NoPlan>> {
+        self.advice.latest_for(&Task::new(choices, self.goal?))
+    }
+
+    pub fn set_goal(&mut self, goal: Option<Goal>) {
+        self.goal = goal;
+        self.is_goal_new = true;
+        self.applies_when_ready = false;
+    }
+
+    /// Once for each goal: the setting that the advice changes, so that the chart can show where.
+    pub fn take_key_of_new_advice(&mut self, choices: &Choices) -> Option<Key> {
+        if !self.is_goal_new {
+            return None;
+        }
+        let advice = self.advice(choices)?.as_ref().ok();
+        let key = advice.and_then(|advice| Some(advice.changes.first()?.key));
+        self.is_goal_new = false;
+        key
+    }
+
+    /// `key` is `None` while no chart is in view.
+    pub fn advance_sweep(&mut self, scene: &Scene, choices: &Choices, key: Option<Key>) {
+        self.sweep.collect();
+        let Some(key) = key else {
+            self.sweep.stop();
+            return;
+        };
+        let analyzer = scene.analyzer.clone();
+        let Reading { reader, settings } = choices.reading();
+        let work =
+            move |cancel: &Cancel| Sweep::run(&analyzer.planner, reader, &settings, key, cancel);
+        self.sweep
+            .want(scene.revision, Task::new(choices, key), work);
+    }
+
+    /// Applies the advice if that was asked for, and then returns what to tell the user.
+    pub fn advance_advice(
         &mut self,
         scene: &Scene,
-        request: &mut Request,
-        key: Key,
+        choices: &mut Choices,
         is_visible: bool,
     ) -> Option<String> {
-        self.sweep.collect();
         self.advice.collect();
-        self.jump.collect();
-        let message = self
-            .make_jumps(scene, request)
-            .or_else(|| self.apply(request));
-        let (reader, settings) = (request.reader, &request.settings);
-        let parts = || (scene.analyzer.clone(), settings.clone());
-        if is_visible {
-            let (analyzer, own) = parts();
-            self.sweep.want(
-                scene.revision,
-                (reader, settings.clone(), key),
-                move |cancel| Sweep::run(&analyzer.planner, reader, &own, key, cancel),
-            );
-        } else {
-            self.sweep.stop();
-        }
-        match self.goal.filter(|_| is_visible || self.applies_when_ready) {
-            Some(goal) => {
-                let (analyzer, own) = parts();
-                self.advice.want(
-                    scene.revision,
-                    (reader, settings.clone(), goal),
-                    move |cancel| advise(&analyzer.planner, reader, &own, goal, cancel),
-                );
+        let message = self.apply_advice(choices);
+        match self.goal {
+            Some(goal) if is_visible || self.applies_when_ready => {
+                let analyzer = scene.analyzer.clone();
+                let Reading { reader, settings } = choices.reading();
+                let work = move |cancel: &Cancel| {
+                    advise(&analyzer.planner, reader, &settings, goal, cancel)
+                };
+                self.advice
+                    .want(scene.revision, Task::new(choices, goal), work);
             }
-            None => self.advice.stop(),
+            _ => self.advice.stop(),
         }
         message
     }
 
-    pub fn advice(&self, request: &Request) -> Option<&Result<Advice, NoPlan>> {
-        self.advice
-            .latest_for(&(request.reader, request.settings.clone(), self.goal?))
-    }
-
-    fn apply(&mut self, request: &mut Request) -> Option<String> {
-        let advice = self
-            .advice(request)
-            .filter(|_| self.applies_when_ready)?
-            .clone();
-        self.applies_when_ready = false;
-        Some(advice.map_or_else(
-            |failure| failure.sentence(request.reader),
-            |advice| {
-                request.settings = advice.settings.clone();
+    fn apply_advice(&mut self, choices: &mut Choices) -> Option<String> {
+        if !self.applies_when_ready {
+            return None;
+        }
+        let message = match self.advice(choices)? {
+            Ok(advice) => {
+                choices.settings = advice.settings.clone();
                 format!("Applied. {}", advice.sentence())
-            },
-        ))
+            }
+            Err(failure) => failure.sentence(choices.reader),
+        };
+        self.applies_when_ready = false;
+        Some(message)
     }
 
-    fn make_jumps(&mut self, scene: &Scene, request: &mut Request) -> Option<String> {
-        while let Some(&(key, up)) = self.jumps.front() {
-            let (reader, analyzer, settings) = (
-                request.reader,
-                scene.analyzer.clone(),
-                request.settings.clone(),
-            );
-            let parameters = (reader, settings.clone(), key, up);
-            let Some(&found) = self.jump.latest_for(&parameters) else {
-                self.jump.want(scene.revision, parameters, move |cancel| {
-                    next_change(&analyzer.planner, reader, &settings, key, up, cancel)
-                });
+    /// Makes the next waiting jump once its value is found. Returns what to tell the user if there is no such value.
+    pub fn advance_jumps(&mut self, scene: &Scene, choices: &mut Choices) -> Option<String> {
+        self.jump.collect();
+        while let Some(&jump) = self.waiting_jumps.front() {
+            let Some(&found) = self.jump.latest_for(&Task::new(choices, jump)) else {
+                self.search_for(jump, scene, choices);
                 return None;
             };
             self.jump.stop();
-            self.jumps.pop_front();
+            self.waiting_jumps.pop_front();
             if found.is_none() {
-                self.jumps.clear();
-                return Some(format!(
-                    "No {} {} changes the count of {}.",
-                    if up { "higher" } else { "lower" },
-                    key.label(),
-                    reader.name()
-                ));
+                self.waiting_jumps.clear();
+                let side = if jump.direction.is_up() {
+                    "higher"
+                } else {
+                    "lower"
+                };
+                let label = jump.key.label();
+                let reader = choices.reader.name();
+                return Some(format!("No {side} {label} changes the count of {reader}."));
             }
-            request.settings.set(key, found);
+            choices.settings.set(jump.key, found);
         }
         None
+    }
+
+    fn search_for(&mut self, jump: Jump, scene: &Scene, choices: &Choices) {
+        let analyzer = scene.analyzer.clone();
+        let Reading { reader, settings } = choices.reading();
+        let is_up = jump.direction.is_up();
+        let work = move |cancel: &Cancel| {
+            next_change(
+                &analyzer.planner,
+                reader,
+                &settings,
+                jump.key,
+                is_up,
+                cancel,
+            )
+        };
+        self.jump
+            .want(scene.revision, Task::new(choices, jump), work);
     }
 }

@@ -1,44 +1,59 @@
-//! What is shown, apart from the data: the focus, the prompt, and where things were drawn.
+//! How things are shown, apart from the data: the focus, the overlay, the prompt, and where things were drawn.
 
 use std::time::{Duration, Instant};
 
 use ratatui::layout::{Position, Rect, Size};
 
-use super::Cursor;
-use crate::settings::{Key, Reader, Settings};
+use super::prompt::Prompt;
+use crate::settings::{Key, Reader};
+use crate::tui::cursor::Cursor;
 use crate::tui::layout::{self, Pane};
 use crate::tune::Language;
 
-/// How long a change, or a message, stays marked.
+/// How long a change, or a message, stays on screen.
 pub const MOMENT: Duration = Duration::from_secs(4);
 
+/// What covers the panes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Overlay {
     Help,
+    AllSettings,
     Snippet(Language),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Question {
-    Value(Key),
-    Filter,
-    Goal,
-}
-
-pub struct Prompt {
-    pub question: Question,
-    pub text: String,
-    pub error: Option<String>,
-}
-
-/// What a click on a part of the screen means.
 #[derive(Clone, Copy)]
-pub enum Target {
+pub enum Clickable {
     Pane(Pane),
-    /// The list inside a pane.
-    Rows(Pane),
     Setting(Key),
+    AllSettings,
     Reader(Reader),
+}
+
+pub struct ClickArea {
+    pub area: Rect,
+    pub meaning: Clickable,
+}
+
+pub struct Message {
+    pub text: String,
+    since: Instant,
+}
+
+/// A reader's count of partitions until a moment ago.
+pub struct FormerCount {
+    pub reader: Reader,
+    pub count: usize,
+    since: Instant,
+}
+
+/// The places in the panes that the selection does not link.
+#[derive(Default)]
+pub struct Scrolls {
+    pub folders: Cursor,
+    pub findings: Cursor,
+    pub readers: Cursor,
+    pub tune: Cursor,
+    pub overlay: Cursor,
 }
 
 pub struct View {
@@ -47,123 +62,105 @@ pub struct View {
     /// The linked pane that Esc returns to.
     pub home: Pane,
     pub is_zoomed: bool,
+    /// Whether pane 3 shows the log instead of the picture.
+    pub shows_log: bool,
+    /// The selected setting.
     pub setting: Key,
     pub overlay: Option<Overlay>,
-    pub overlay_scroll: Cursor,
-    /// For the panes that the selection does not link.
-    pub scrolls: [Cursor; Pane::ALL.len()],
+    pub scrolls: Scrolls,
     /// The snippet that the open overlay last put on the clipboard.
     pub copied: Option<String>,
     pub prompt: Option<Prompt>,
-    pub message: Option<(String, Instant)>,
-    /// The counts that have just been replaced.
-    pub former_counts: Vec<(Reader, usize, Instant)>,
-    /// Later ones lie on top.
-    pub targets: Vec<(Rect, Target)>,
+    pub message: Option<Message>,
+    pub former_counts: Vec<FormerCount>,
+    pub click_areas: Vec<ClickArea>,
 }
 
 impl View {
     pub fn new(focus: Pane, setting: Key) -> Self {
-        let (
-            size,
-            is_zoomed,
-            overlay,
-            overlay_scroll,
-            scrolls,
-            copied,
-            prompt,
-            message,
-            former_counts,
-            targets,
-        ) = Default::default();
         Self {
-            size,
+            size: Size::default(),
             focus,
-            home: Pane::Files,
-            is_zoomed,
+            home: if focus.is_linked() {
+                focus
+            } else {
+                Pane::Files
+            },
+            is_zoomed: false,
+            shows_log: false,
             setting,
-            overlay,
-            overlay_scroll,
-            scrolls,
-            copied,
-            prompt,
-            message,
-            former_counts,
-            targets,
+            overlay: None,
+            scrolls: Scrolls::default(),
+            copied: None,
+            prompt: None,
+            message: None,
+            former_counts: vec![],
+            click_areas: vec![],
         }
     }
 
-    pub fn visible(&self) -> &'static [Pane] {
+    pub fn visible_panes(&self) -> &'static [Pane] {
         layout::visible(self.size, self.focus, self.is_zoomed)
     }
 
+    pub fn shows(&self, pane: Pane) -> bool {
+        self.visible_panes().contains(&pane)
+    }
+
+    pub fn shows_timeline(&self) -> bool {
+        self.is_zoomed && self.focus == Pane::Partitions
+    }
+
     pub fn focus_on(&mut self, pane: Pane) {
-        (self.focus, self.overlay) = (pane, None);
-        if pane as usize <= Pane::Partitions as usize {
+        self.focus = pane;
+        self.overlay = None;
+        if pane.is_linked() {
             self.home = pane;
         }
     }
 
-    pub fn show(&mut self, overlay: Overlay) {
-        (self.overlay, self.overlay_scroll, self.copied) = (Some(overlay), Cursor::default(), None);
+    pub fn open(&mut self, overlay: Overlay) {
+        self.overlay = Some(overlay);
+        self.scrolls.overlay = Cursor::default();
+        self.copied = None;
     }
 
-    pub fn ask(&mut self, question: Question, text: String) {
-        self.prompt = Some(Prompt {
-            question,
-            text,
-            error: None,
+    pub fn toggle(&mut self, overlay: Overlay) {
+        if self.overlay == Some(overlay) {
+            self.overlay = None;
+        } else {
+            self.open(overlay);
+        }
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.message = Some(Message {
+            text: text.into(),
+            since: Instant::now(),
         });
     }
 
-    pub fn say(&mut self, message: impl Into<String>) {
-        self.message = Some((message.into(), Instant::now()));
-    }
-
-    pub fn target_at(&self, position: Position) -> Option<(Rect, Target)> {
-        self.targets
-            .iter()
-            .rev()
-            .find(|(area, _)| area.contains(position))
-            .copied()
-    }
-}
-
-/// The settings row: the reader's own first, then those of its neighbours, and any other that was given.
-pub fn row_keys(reader: Reader, settings: &Settings) -> Vec<Key> {
-    use Key::*;
-    let mut keys = reader.formula_keys().to_vec();
-    keys.extend(reader.whole_file_key());
-    let shared: &[Key] = match reader.is_dataframe() {
-        true => &[Cores, RecursiveLookup],
-        false => &[
-            Cores,
-            Recursive,
-            Nodes,
-            Racks,
-            Replication,
-            Seed,
-            MinPartitions,
-            BlockSize,
-            SplitMin,
-            SplitMax,
-            MinPerNode,
-            MinPerRack,
-        ],
-    };
-    let given = settings
-        .given_keys()
-        .filter(|key| key.spec().unit != crate::settings::Unit::Text)
-        .filter(|&key| reader.uses(key) || settings.bad_value(key).is_some());
-    for key in shared
-        .iter()
-        .copied()
-        .chain(given)
-        .chain([SmallSize, CompactSize])
-    {
-        if !keys.contains(&key) {
-            keys.push(key);
+    /// `count` is `None` where the reader had no plan.
+    pub fn note_former_count(&mut self, reader: Reader, count: Option<usize>) {
+        self.former_counts.retain(|former| former.reader != reader);
+        if let Some(count) = count {
+            self.former_counts.push(FormerCount {
+                reader,
+                count,
+                since: Instant::now(),
+            });
         }
     }
-    keys
+
+    pub fn drop_what_has_had_its_moment(&mut self) {
+        self.message
+            .take_if(|message| message.since.elapsed() > MOMENT);
+        self.former_counts
+            .retain(|former| former.since.elapsed() <= MOMENT);
+    }
+
+    pub fn clickable_at(&self, position: Position) -> Option<Clickable> {
+        let mut areas = self.click_areas.iter();
+        Some(areas.find(|own| own.area.contains(position))?.meaning)
+    }
 }

@@ -1,0 +1,126 @@
+//! The overlay that lists every setting with its value, its default and who set it.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+use crate::listing::Listing;
+use crate::settings::{Home, Key, Reader, SetBy, Settings};
+use crate::tui::cursor::Cursor;
+use crate::tui::state::{Scene, all_keys, value_text};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{
+    Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put, split_bottom, wrapped,
+};
+
+const COLUMNS: [TableColumn; 5] = [
+    TableColumn::text("setting").shrinking_to(18),
+    TableColumn::text("value").shrinking_to(10),
+    TableColumn::text("default"),
+    TableColumn::text("set by"),
+    TableColumn::path("key").shrinking_to(20).optional(1),
+];
+/// A blank line, the selected setting's key, and what it can do here.
+const DETAIL_ROWS: usize = 3;
+const LEAST_TABLE_ROWS: u16 = 3;
+
+pub struct Props<'a> {
+    pub reader: Reader,
+    pub settings: &'a Settings,
+    pub listing: &'a Listing,
+    /// It tells which settings make a difference. `None` until the first scan is planned.
+    pub scene: Option<&'a Scene>,
+    pub selected: Key,
+    pub theme: Theme,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let details = details(props, padded(area).width);
+    let [list, bottom] = split_bottom(area, details.len().max(DETAIL_ROWS), LEAST_TABLE_ROWS);
+    put(frame, padded(bottom), details);
+
+    let keys = all_keys(props.reader, props.settings);
+    cursor.at = keys
+        .iter()
+        .position(|&key| key == props.selected)
+        .unwrap_or(0);
+    let table = WindowedTable {
+        columns: &COLUMNS,
+        row_count: keys.len(),
+        cursor,
+        has_focus: true,
+        theme: props.theme,
+    };
+    table.draw(frame, list, |index| row(props, keys[index]));
+}
+
+fn row(props: &Props, key: Key) -> ListRow {
+    let mut unset = props.settings.clone();
+    unset.set(key, None);
+    let style = if why_no_effect(props, key).is_some() {
+        props.theme.faint()
+    } else {
+        Style::new()
+    };
+    let texts = [
+        key.label().to_owned(),
+        value_text(props.settings, props.listing, key),
+        value_text(&unset, props.listing, key),
+        who_set(props.settings.set_by(key)).to_owned(),
+        key.full_name(),
+    ];
+    let cells = texts.map(|text| Content::Text(text, style));
+    ListRow::new(RowMark::selected_if(key == props.selected), cells.into())
+}
+
+fn who_set(set_by: Option<SetBy>) -> &'static str {
+    match set_by {
+        None => "",
+        Some(SetBy::PropertiesFile) => "properties file",
+        Some(SetBy::Conf) => "--conf",
+        Some(SetBy::ReadOption) => "--option",
+        Some(SetBy::Flag) => "a flag",
+        Some(SetBy::Tuning) => "you, here",
+    }
+}
+
+fn details(props: &Props, width: u16) -> Vec<Line<'static>> {
+    let key = props.selected;
+    let name = key.full_name();
+    let spelling = match key.spec().home {
+        Home::Flag => name,
+        Home::Hadoop | Home::Spark => format!("--conf {name}"),
+        Home::ReadOption => format!("--option {name}"),
+    };
+    let effect = why_no_effect(props, key)
+        .unwrap_or_else(|| format!("It can change the partitions of {}.", props.reader.name()));
+    let mut lines = vec![Line::default()];
+    lines.extend(wrapped(&spelling, width, props.theme.accent()));
+    lines.extend(wrapped(&effect, width, Style::new()));
+    lines
+}
+
+fn why_no_effect(props: &Props, key: Key) -> Option<String> {
+    let reader = props.reader.name();
+    if !props.settings.release_has(key) {
+        let first = key.spec().first_version.name();
+        return Some(format!("Spark has it from {first} on."));
+    }
+    if matches!(key, Key::SmallSize | Key::CompactSize) {
+        return Some("It changes only what is said of small files.".to_owned());
+    }
+    let has_no_effect = match props.scene {
+        Some(scene) => scene.is_unaffected_by(key),
+        None => !props.reader.uses(key),
+    };
+    if !has_no_effect {
+        None
+    } else if props.reader.uses(key) {
+        Some(format!(
+            "With these files and settings, it makes no difference to {reader}."
+        ))
+    } else {
+        Some(format!("{reader} does not use it."))
+    }
+}

@@ -1,0 +1,46 @@
+//! The pinned plan beside the one on screen.
+
+use ratatui::text::Line;
+use strum::VariantArray;
+
+use crate::listing::Listing;
+use crate::settings::{Key, Reader, Settings};
+use crate::summary::{ReaderResult, before_and_after};
+use crate::table::table;
+use crate::tui::state::{Pinned, value_text};
+
+pub fn figures(pinned: &Pinned, result: &ReaderResult, settings: &Settings) -> Vec<Line<'static>> {
+    let then = (pinned.stats, pinned.reading.settings.cores());
+    let now = result
+        .summary()
+        .map(|summary| (summary.stats, settings.cores()));
+    let rows = before_and_after([("pinned", Some(then)), ("now", now)]);
+    table(&rows).into_iter().map(Line::raw).collect()
+}
+
+/// What was changed since the pin, if anything.
+pub fn changes(
+    pinned: &Pinned,
+    reader: Reader,
+    settings: &Settings,
+    listing: &Listing,
+) -> Option<String> {
+    let then = &pinned.reading;
+    let mut changes = vec![];
+    if then.reader != reader {
+        changes.push(format!("{} → {}", then.reader.name(), reader.name()));
+    }
+    for &key in Key::VARIANTS {
+        let is_changed = then.settings.get(key) != settings.get(key)
+            || then.settings.text(key) != settings.text(key);
+        if is_changed && reader.uses(key) {
+            let before = value_text(&then.settings, listing, key);
+            let after = value_text(settings, listing, key);
+            changes.push(format!("{} {before} → {after}", key.label()));
+        }
+    }
+    if changes.is_empty() {
+        return None;
+    }
+    Some(format!("Since the pin: {}.", changes.join(", ")))
+}

@@ -1,0 +1,220 @@
+//! The lines above the panes: the input, the answer, the settings that can change it, what is assumed, and the tabs.
+
+use ratatui::layout::Size;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use strum::VariantArray;
+
+use super::flow::{Flow, Phrase};
+use super::title_line;
+use crate::explain::Provenance;
+use crate::settings::{Key, Reader, SparkVersion};
+use crate::summary::ReaderResult;
+use crate::text::fit;
+use crate::tui::layout::Pane;
+use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, value_text};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::hanging;
+
+/// In a lower window, only what is assumed gets a line.
+const HEIGHT_FOR_KNOWN: u16 = 30;
+const MOST_PROVENANCE_LINES: usize = 3;
+/// In a narrower window, the default release is named only in the list of all settings.
+const WIDTH_FOR_RELEASE: usize = 100;
+const LONGEST_VALUE: usize = 24;
+
+pub fn build(explorer: &Explorer, size: Size) -> Flow {
+    let width = usize::from(size.width);
+    let scene = explorer.scene.as_ref();
+    let provenance = scene.map(provenance);
+    let mut overview = String::new();
+    if let (Some(scene), Some(provenance)) = (scene, &provenance) {
+        overview = provenance.overview(scene.tree());
+        let version = scene.choices.settings.version;
+        if width >= WIDTH_FOR_RELEASE || version != SparkVersion::default() {
+            overview = format!("{overview} · Spark {}", version.name());
+        }
+    }
+    let mut flow = Flow::default();
+    let title = title_line::line(
+        &explorer.title,
+        &overview,
+        &explorer.feed,
+        width,
+        explorer.theme,
+    );
+    flow.lines.push(title);
+    flow.add(&headline(explorer, width), width);
+    flow.add(&settings(explorer, width), width);
+    if let Some(provenance) = provenance {
+        flow.lines
+            .extend(provenance_lines(provenance, size, explorer.theme));
+    }
+    flow.add(&tabs(explorer.view.focus, width, explorer.theme), width);
+    flow
+}
+
+/// Assumed cores are left out where they cannot change the answer.
+fn provenance(scene: &Scene) -> Provenance {
+    let settings = &scene.choices.settings;
+    let mut provenance = Provenance::of(scene.tree(), settings);
+    let assumes_cores = Provenance::assumed_cores(&scene.tree().listing, settings).is_some();
+    if assumes_cores && scene.is_unaffected_by(Key::Cores) {
+        provenance.assumed.pop();
+    }
+    provenance
+}
+
+fn provenance_lines(mut provenance: Provenance, size: Size, theme: Theme) -> Vec<Line<'static>> {
+    if size.height < HEIGHT_FOR_KNOWN {
+        provenance.known.clear();
+    }
+    let mut lines = vec![];
+    for text in provenance.lines(usize::from(size.width) - 1) {
+        lines.extend(hanging(
+            &format!(" {text}"),
+            size.width,
+            "   ",
+            theme.faint(),
+        ));
+    }
+    lines.truncate(MOST_PROVENANCE_LINES);
+    lines
+}
+
+/// What only lasts a moment is left out if it would take another line, since that would move the panes.
+fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
+    let Some(scene) = &explorer.scene else {
+        return vec![];
+    };
+    let theme = explorer.theme;
+    let answers = |former_counts: &[FormerCount]| {
+        let mut phrases = vec![];
+        for result in scene.shown_results() {
+            phrases.extend(answer(result, scene.choices.reader, former_counts, theme));
+        }
+        phrases
+    };
+    let height = Flow::height_of(&answers(&[]), width);
+    let mut phrases = answers(&explorer.view.former_counts);
+    if Flow::height_of(&phrases, width) > height {
+        phrases = answers(&[]);
+    }
+    let remark = if explorer.is_stale() {
+        "planning…"
+    } else if scene.choices.reader_follows_files && scene.default_readers != Reader::HEADLINE {
+        "chosen for these files; r picks another"
+    } else {
+        return phrases;
+    };
+    phrases.push(Phrase::new(3, Span::styled(remark, theme.faint())));
+    if Flow::height_of(&phrases, width) > height {
+        phrases.pop();
+    }
+    phrases
+}
+
+/// `▶ textFile 10 partitions`, with what must be said beside that count.
+fn answer(
+    result: &ReaderResult,
+    chosen: Reader,
+    former_counts: &[FormerCount],
+    theme: Theme,
+) -> Vec<Phrase> {
+    let is_chosen = result.reader == chosen;
+    let style = if result.no_plan().is_some() {
+        theme.error()
+    } else if is_chosen {
+        theme.accent()
+    } else {
+        Style::new().bold()
+    };
+    let sign = if is_chosen { "▶" } else { " " };
+    let text = Span::styled(format!("{sign} {}", result.headline()), style);
+    let mut phrases = vec![Phrase::new(2, text).clickable(Clickable::Reader(result.reader))];
+    let mut add =
+        |text: &str, style| phrases.push(Phrase::new(1, Span::styled(format!("({text})"), style)));
+    let former = former_counts
+        .iter()
+        .find(|former| former.reader == result.reader);
+    if let (Some(former), Some(count)) = (former, result.partition_count()) {
+        add(&format!("{} → {count}", former.count), theme.warning());
+    }
+    if result.job_failure().is_some() {
+        add("the job fails", theme.error());
+    }
+    for qualifier in result.qualifiers() {
+        add(&qualifier.short(), theme.warning());
+    }
+    phrases
+}
+
+fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
+    let theme = explorer.theme;
+    let listing = explorer.feed.listing();
+    let mut phrases = vec![];
+    for key in explorer.header_keys() {
+        let value = value_text(&explorer.choices.settings, &listing, key);
+        let value = fit(&value, LONGEST_VALUE);
+        let value = value.trim_end();
+        let is_selected = key == explorer.view.setting;
+        let text = if is_selected {
+            Span::styled(
+                format!("{} [{value}]", key.label()),
+                theme.accent().reversed(),
+            )
+        } else {
+            Span::raw(format!("{} {value}", key.label()))
+        };
+        phrases.push(Phrase::new(2, text).clickable(Clickable::Setting(key)));
+        if is_selected
+            && explorer
+                .scene
+                .as_ref()
+                .is_some_and(|scene| scene.is_unaffected_by(key))
+        {
+            phrases.push(Phrase::new(1, Span::styled("(no effect)", theme.faint())));
+        }
+    }
+    let height = Flow::height_of(&phrases, width);
+    // The footer has this key too, so it is not worth a line of its own.
+    let all = Span::styled("o all settings", theme.faint());
+    phrases.push(Phrase::new(3, all).clickable(Clickable::AllSettings));
+    if Flow::height_of(&phrases, width) > height {
+        phrases.pop();
+    }
+    phrases
+}
+
+/// The roomiest form that fits on one line.
+fn tabs(focus: Pane, width: usize, theme: Theme) -> Vec<Phrase> {
+    let form = |gap: usize, name_of: &dyn Fn(Pane) -> &'static str| -> Vec<Phrase> {
+        let tab = |&pane: &Pane| {
+            let style = if pane == focus {
+                theme.accent().reversed()
+            } else {
+                theme.faint()
+            };
+            let text = Span::styled(format!("{} {}", pane.number(), name_of(pane)), style);
+            Phrase::new(gap, text).clickable(Clickable::Pane(pane))
+        };
+        Pane::VARIANTS.iter().map(tab).collect()
+    };
+    let first_word = |pane: Pane| pane.name().split(' ').next().unwrap_or_default();
+    let first_letters = |pane: Pane| {
+        if pane == focus {
+            pane.name()
+        } else {
+            &pane.name()[..3]
+        }
+    };
+    let forms = [
+        form(3, &Pane::name),
+        form(2, &Pane::name),
+        form(1, &first_word),
+    ];
+    let fitting = forms
+        .into_iter()
+        .find(|tabs| Flow::height_of(tabs, width) == 1);
+    fitting.unwrap_or_else(|| form(1, &first_letters))
+}

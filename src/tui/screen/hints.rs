@@ -1,0 +1,112 @@
+//! The last line: the keys that are of most use now.
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use crate::tui::layout::Pane;
+use crate::tui::state::{Explorer, Overlay};
+
+#[derive(Clone, Copy)]
+struct Hint {
+    keys: &'static str,
+    meaning: &'static str,
+}
+
+const fn hint(keys: &'static str, meaning: &'static str) -> Hint {
+    Hint { keys, meaning }
+}
+
+impl Hint {
+    fn width(self) -> usize {
+        self.keys.width() + self.meaning.width() + 3
+    }
+}
+
+const ADJUST: Hint = hint("+/-", "adjust");
+const SCROLL: Hint = hint("↑/↓", "scroll");
+const CLOSE: Hint = hint("Esc", "close");
+const FOR_EVERY_PANE: [Hint; 7] = [
+    ADJUST,
+    hint("←/→", "setting"),
+    hint("o", "all"),
+    hint("r", "reader"),
+    hint("Tab", "pane"),
+    hint("z", "zoom"),
+    hint("Space", "freeze"),
+];
+const ALWAYS: [Hint; 2] = [hint("?", "help"), hint("q", "quit")];
+
+pub fn line(explorer: &Explorer, width: usize) -> Line<'static> {
+    let mut room = width.saturating_sub(ALWAYS.map(Hint::width).iter().sum());
+    let mut shown: Vec<Hint> = vec![];
+    for hint in wanted(explorer) {
+        let is_repeat = shown.iter().any(|known| known.keys == hint.keys);
+        if hint.width() <= room && !is_repeat {
+            room -= hint.width();
+            shown.push(hint);
+        }
+    }
+    let mut line = Line::default();
+    for hint in shown.into_iter().chain(ALWAYS) {
+        line.push_span(Span::styled(format!(" {}", hint.keys), Style::new().bold()));
+        line.push_span(Span::styled(
+            format!(" {} ", hint.meaning),
+            explorer.theme.faint(),
+        ));
+    }
+    line
+}
+
+/// The most useful first.
+fn wanted(explorer: &Explorer) -> Vec<Hint> {
+    match explorer.view.overlay {
+        Some(Overlay::Help) => vec![SCROLL, CLOSE],
+        Some(Overlay::Snippet(_)) => vec![hint("y", "next language"), SCROLL, CLOSE],
+        Some(Overlay::AllSettings) => {
+            vec![
+                hint("↑/↓", "select"),
+                ADJUST,
+                hint("Enter", "type"),
+                CLOSE,
+                hint("x", "reset"),
+            ]
+        }
+        None => [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat(),
+    }
+}
+
+fn for_pane(explorer: &Explorer) -> Vec<Hint> {
+    let view = &explorer.view;
+    let step = hint("↑/↓", "step");
+    let play = hint(
+        "P",
+        if explorer.playback.is_some() {
+            "pause"
+        } else {
+            "play"
+        },
+    );
+    let advice = hint("a", "advice");
+    let scene = explorer.scene.as_ref();
+    match view.focus {
+        Pane::Files if scene.is_some_and(|scene| explorer.cursors.is_on_fold(scene)) => {
+            vec![hint("Enter", "open or fold")]
+        }
+        Pane::Files => vec![hint("/", "filter"), hint("s", "sort")],
+        Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
+        Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
+        Pane::Allocation => vec![step, hint("End", "result"), play, hint("v", "log")],
+        Pane::Partitions if view.is_zoomed => vec![hint("z", "back"), hint("L", "lines"), advice],
+        Pane::Partitions => vec![hint("z", "tasks on cores"), hint("L", "lines"), advice],
+        Pane::SmallFiles => vec![hint("s", "rank"), hint("</>", "small"), hint("w", "time")],
+        Pane::Findings => vec![SCROLL],
+        Pane::Readers => vec![hint("↑/↓", "reader")],
+        Pane::Tune => vec![
+            advice,
+            hint("[/]", "jump"),
+            hint("p", "pin"),
+            hint("y", "code"),
+        ],
+    }
+}

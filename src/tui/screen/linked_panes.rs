@@ -1,0 +1,214 @@
+//! Hands panes 1 to 4 what they show. They share one selection, and follow the steps of pane 3.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+
+use crate::clock;
+use crate::listing::EntryKind;
+use crate::replay::Position;
+use crate::summary::{PlanSummary, ReaderResult};
+use crate::text::grouped;
+use crate::tui::layout::Pane;
+use crate::tui::panes;
+use crate::tui::state::{Explorer, FileRow, Scene};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::{Border, padded, put, put_wrapped, split_bottom, wrapped};
+
+/// Beside the timeline, pane 4 keeps its heads, two partitions and its summary.
+const LEAST_PARTITION_ROWS: u16 = 6;
+
+pub fn files(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
+    let subject = panes::files::subject(scene.tree(), &scene.rows);
+    let inside = following_border(explorer, scene, Pane::Files, &subject).draw(frame, area);
+    let focus = explorer.view.focus;
+    let shown_step = followed_step(explorer, scene);
+    let cursors = &mut explorer.cursors;
+    let selected_step = scene
+        .plan()
+        .map(|plan| Position::new(plan, cursors.steps_taken));
+    let props = panes::files::Props {
+        tree: scene.tree(),
+        rows: &scene.rows,
+        plan: scene.plan(),
+        folded_files_read: scene.folded_files_read,
+        selected: if cursors.is_on_fold(scene) {
+            Some(FileRow::Fold)
+        } else {
+            cursors.file.map(FileRow::Entry)
+        },
+        linked_step: if focus == Pane::Partitions {
+            selected_step
+        } else {
+            shown_step
+        },
+        shown_step,
+        now: clock::now(),
+        has_focus: focus == Pane::Files,
+        theme: explorer.theme,
+    };
+    panes::files::draw(frame, inside, &props, &mut cursors.file_rows);
+}
+
+pub fn chunks(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
+    let tree = scene.tree();
+    let selected = explorer.cursors.file;
+    let subject = selected
+        .map(|file| tree.short_path(file))
+        .unwrap_or_default();
+    let inside =
+        padded(following_border(explorer, scene, Pane::Chunks, &subject).draw(frame, area));
+    let Some(file) = selected.filter(|&id| tree.listing.kind(id) == EntryKind::File) else {
+        let text = "Select a file to see its blocks and chunks.";
+        put_wrapped(frame, inside, text, explorer.theme.faint());
+        return;
+    };
+    let props = panes::chunks::Props {
+        listing: &tree.listing,
+        placement: &scene.placement,
+        file,
+        results: scene.shown_results().collect(),
+        chosen: scene.choices.reader,
+        selected_partition: explorer.cursors.partition,
+        made: followed_step(explorer, scene).map(Position::made),
+        theme: explorer.theme,
+    };
+    panes::chunks::draw(frame, inside, &props);
+}
+
+pub fn allocation(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
+    let theme = explorer.theme;
+    let steps_taken = explorer.cursors.steps_taken;
+    let mut border = Border::of_pane(Pane::Allocation, "", explorer.view.focus, theme);
+    if let Some(plan) = scene.plan() {
+        border.details = panes::allocation::title(plan, steps_taken);
+    }
+    border.details.push(scene.choices.reader.name().to_owned());
+    let inside = border.draw(frame, area);
+    let Some(summary) = summary_or_why_none(frame, inside, scene.result(), theme) else {
+        return;
+    };
+    if explorer.view.shows_log {
+        let props = panes::log::Props {
+            tree: scene.tree(),
+            settings: &scene.choices.settings,
+            position: Position::new(&summary.plan, steps_taken),
+            file: explorer.cursors.file,
+            has_focus: border.has_focus,
+            theme,
+        };
+        panes::log::draw(frame, inside, &props, &mut explorer.cursors.log_rows);
+    } else if let Some(replay) = scene.pictures.replay.get() {
+        let props = panes::allocation::Props {
+            tree: scene.tree(),
+            settings: &scene.choices.settings,
+            plan: &summary.plan,
+            replay,
+            at: steps_taken,
+            theme,
+        };
+        panes::allocation::draw(frame, padded(inside), &props);
+    } else {
+        put_wrapped(
+            frame,
+            padded(inside),
+            "Preparing the picture…",
+            theme.faint(),
+        );
+    }
+}
+
+pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
+    let theme = explorer.theme;
+    let border = following_border(
+        explorer,
+        scene,
+        Pane::Partitions,
+        scene.choices.reader.name(),
+    );
+    let mut inside = border.draw(frame, area);
+    let Some(summary) = summary_or_why_none(frame, inside, scene.result(), theme) else {
+        return;
+    };
+    let selected = explorer.cursors.partition;
+    if explorer.view.shows_timeline()
+        && let Some(schedule) = scene.pictures.schedule.get()
+    {
+        let height = panes::timeline::height(schedule).min(inside.height * 3 / 5);
+        let [above, below] = split_bottom(inside, usize::from(height) + 1, LEAST_PARTITION_ROWS);
+        let [_blank_row, below] = split_bottom(below, height.into(), 0);
+        let props = panes::timeline::Props {
+            schedule,
+            weights: summary.plan.sizes(),
+            unit: panes::timeline::Unit::Bytes,
+            selected,
+            theme,
+        };
+        panes::timeline::draw(frame, padded(below), &props);
+        inside = above;
+    }
+    let line_counts = &explorer.line_counts;
+    let props = panes::partitions::Props {
+        tree: scene.tree(),
+        summary,
+        selected,
+        file: explorer.cursors.file,
+        made: followed_step(explorer, scene).map(Position::made),
+        lines: line_counts.status(scene),
+        outer_lines: selected.and_then(|partition| line_counts.outer_lines(scene, partition)),
+        has_focus: border.has_focus,
+        theme,
+    };
+    panes::partitions::draw(frame, inside, &props, &mut explorer.cursors.partition_rows);
+}
+
+/// The step after which the other panes show the plan, while the user steps.
+fn followed_step<'a>(explorer: &Explorer, scene: &'a Scene) -> Option<Position<'a>> {
+    let cursors = &explorer.cursors;
+    if !cursors.follow_steps(explorer.view.focus) {
+        return None;
+    }
+    Some(Position::new(scene.plan()?, cursors.steps_taken))
+}
+
+/// Its title says so where the pane shows a plan that is not finished.
+fn following_border(explorer: &Explorer, scene: &Scene, pane: Pane, subject: &str) -> Border {
+    let mut border = Border::of_pane(pane, subject, explorer.view.focus, explorer.theme);
+    match followed_step(explorer, scene) {
+        Some(step) if step.at() == step.last() => {}
+        Some(step) if step.at() == 0 => border.details.push("before step 1".to_owned()),
+        Some(step) => border
+            .details
+            .push(format!("at step {}", grouped(step.at() as u64))),
+        None => {}
+    }
+    border
+}
+
+/// The plan, if it has any step to show. If not, this says why in `area`.
+fn summary_or_why_none<'a>(
+    frame: &mut Frame,
+    area: Rect,
+    result: &'a ReaderResult,
+    theme: Theme,
+) -> Option<&'a PlanSummary> {
+    let area = padded(area);
+    match &result.result {
+        Ok(summary) if summary.plan.steps().is_empty() => {
+            put_wrapped(frame, area, &summary.why, Style::new())
+        }
+        Ok(summary) => return Some(summary),
+        Err(no_plan) => {
+            let cause = format!(
+                "{} {}: {}",
+                result.reader.name(),
+                no_plan.verb(),
+                no_plan.message()
+            );
+            let mut lines = wrapped(&cause, area.width, theme.error());
+            lines.extend(wrapped(no_plan.remedy(), area.width, Style::new()));
+            put(frame, area, lines);
+        }
+    }
+    None
+}

@@ -1,0 +1,13 @@
+//! One frame: the header, the panes or an overlay, and the footer. Only this module reads the whole state.
+
+mod flow;
+mod footer;
+mod frame;
+mod header;
+mod hints;
+mod linked_panes;
+mod other_panes;
+mod overlays;
+mod title_line;
+
+pub use frame::draw;

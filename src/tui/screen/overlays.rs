@@ -1,0 +1,97 @@
+//! Hands each overlay what it shows.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use crate::tui::layout::Pane;
+use crate::tui::panes::{
+    all_settings, allocation, chunks, files, findings, help, log, partitions, readers, small_files,
+    snippet, timeline, tune,
+};
+use crate::tui::state::{Explorer, Overlay, Scene};
+use crate::tui::widgets::{Border, padded};
+
+const HELP_WITHOUT_A_PLAN: &str =
+    "This pane shows how Spark comes to its partitions, one step at a time, once there is a plan.";
+
+pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Overlay) {
+    let theme = explorer.theme;
+    let border = Border {
+        title: title(explorer, overlay),
+        details: vec![],
+        has_focus: true,
+        theme,
+    };
+    let inside = border.draw(frame, area);
+    let scene = explorer.scene.as_ref();
+    match overlay {
+        Overlay::Help => {
+            let paragraphs = &help_for_pane(explorer);
+            let props = help::Props { paragraphs, theme };
+            help::draw(
+                frame,
+                padded(inside),
+                &props,
+                &mut explorer.view.scrolls.overlay,
+            );
+        }
+        Overlay::AllSettings => {
+            let props = all_settings::Props {
+                reader: explorer.choices.reader,
+                settings: &explorer.choices.settings,
+                listing: &explorer.feed.listing(),
+                scene,
+                selected: explorer.view.setting,
+                theme,
+            };
+            all_settings::draw(frame, inside, &props, &mut explorer.view.scrolls.overlay);
+        }
+        Overlay::Snippet(copied) => {
+            let call = scene.and_then(Scene::spark_call);
+            let props = snippet::Props {
+                call,
+                copied,
+                theme,
+            };
+            snippet::draw(
+                frame,
+                padded(inside),
+                &props,
+                &mut explorer.view.scrolls.overlay,
+            );
+        }
+    }
+}
+
+fn title(explorer: &Explorer, overlay: Overlay) -> String {
+    let pane = explorer.view.focus;
+    match overlay {
+        Overlay::Help => format!("Help: {} {}", pane.number(), pane.name()),
+        Overlay::AllSettings => {
+            let reader = explorer.choices.reader.name();
+            let release = explorer.choices.settings.version.name();
+            format!("All settings: {reader} in Spark {release}")
+        }
+        Overlay::Snippet(language) => format!("Code: {}", language.name()),
+    }
+}
+
+fn help_for_pane(explorer: &Explorer) -> Vec<&'static str> {
+    let view = &explorer.view;
+    let plan = explorer.scene.as_ref().and_then(Scene::plan);
+    let paragraphs = match view.focus {
+        Pane::Files => files::HELP,
+        Pane::Chunks => chunks::HELP,
+        Pane::Allocation if view.shows_log => log::HELP,
+        Pane::Allocation => plan.map_or(&[HELP_WITHOUT_A_PLAN][..], allocation::help),
+        Pane::Partitions if view.shows_timeline() => {
+            return [timeline::HELP, partitions::HELP].concat();
+        }
+        Pane::Partitions => partitions::HELP,
+        Pane::SmallFiles => small_files::HELP,
+        Pane::Findings => findings::HELP,
+        Pane::Readers => readers::HELP,
+        Pane::Tune => tune::HELP,
+    };
+    paragraphs.to_vec()
+}

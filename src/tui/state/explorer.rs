@@ -1,0 +1,341 @@
+//! The whole state, and the step that brings its background work in line with what is asked for.
+
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use super::background::Background;
+use super::choices::{Choices, ListOptions, Reading};
+use super::cursors::Cursors;
+use super::feed::Feed;
+use super::history::History;
+use super::line_counts::LineCounts;
+use super::pictures::PictureKind;
+use super::playback::Playback;
+use super::scene::Scene;
+use super::setting_lists::{candidates, header_keys};
+use super::small_files::SmallFiles;
+use super::tuning::Tuning;
+use super::view::{MOMENT, Overlay, View};
+use crate::cancel::Cancel;
+use crate::listing::EntryId;
+use crate::settings::{Key, Reader, Settings};
+use crate::summary::{Analyzer, Comparison, ReaderResult, Thresholds, compare};
+use crate::tui::cursor::Motion;
+use crate::tui::event::Event;
+use crate::tui::launch::{LastAnswer, Launch, Opening};
+use crate::tui::layout::Pane;
+use crate::tui::theme::Theme;
+
+/// How often a count of names or bytes is drawn again.
+const PROGRESS_TICK: Duration = Duration::from_millis(100);
+/// How often what changes with the time is.
+const CLOCK_TICK: Duration = Duration::from_secs(1);
+const IDLE_TICK: Duration = Duration::from_secs(3_600);
+
+#[derive(PartialEq)]
+struct WantedPicture {
+    kind: PictureKind,
+    /// Among the parameters, so that new files cancel the work: a picture is of no use with another plan.
+    revision: u64,
+    reading: Reading,
+}
+
+pub struct Explorer {
+    pub title: String,
+    pub theme: Theme,
+    pub thresholds: Thresholds,
+    opening: Opening,
+    pub feed: Feed,
+    pub choices: Choices,
+    planning: Background<Choices, Scene>,
+    /// What is on screen. `None` until the first scan is planned.
+    pub scene: Option<Scene>,
+    scene_came: Instant,
+    pub cursors: Cursors,
+    pub view: View,
+    /// `Some` while pane 3 plays.
+    pub playback: Option<Playback>,
+    picturing: Background<WantedPicture, ()>,
+    pub comparing: Background<Settings, Comparison>,
+    pub small_files: SmallFiles,
+    pub history: History,
+    pub tuning: Tuning,
+    pub line_counts: LineCounts,
+}
+
+impl Explorer {
+    /// Background work sends to `wake` when it ends.
+    pub fn new(launch: &Launch, wake: &Sender<Event>) -> Self {
+        let focus = match launch.opening {
+            Opening::Comparison => Pane::Readers,
+            _ if launch.counts_lines => Pane::Partitions,
+            Opening::Lesson => Pane::Allocation,
+            Opening::Files => Pane::Files,
+        };
+        let reader = launch.reader.unwrap_or(Reader::TextFile);
+        Self {
+            title: launch.title.clone(),
+            theme: launch.theme,
+            thresholds: launch.thresholds,
+            opening: launch.opening,
+            feed: Feed::default(),
+            choices: Choices {
+                reader,
+                reader_follows_files: launch.reader.is_none(),
+                settings: launch.settings.clone(),
+                list: ListOptions::default(),
+            },
+            planning: Background::new(wake),
+            scene: None,
+            scene_came: Instant::now(),
+            cursors: Cursors::default(),
+            view: View::new(focus, reader.formula_keys()[0]),
+            playback: None,
+            picturing: Background::new(wake),
+            comparing: Background::new(wake),
+            small_files: SmallFiles::new(wake),
+            history: History::new(wake),
+            tuning: Tuning::new(wake),
+            line_counts: LineCounts::new(wake, launch.counts_lines),
+        }
+    }
+
+    /// Runs before each frame. It takes in finished work and starts what is missing, and never waits.
+    pub fn advance(&mut self) {
+        self.view.drop_what_has_had_its_moment();
+        if let Some(new) = self.planning.collect().cloned() {
+            self.show(new);
+        }
+        if let Some(scene) = self.scene.clone() {
+            self.play(&scene);
+            self.prepare_picture(&scene);
+            self.compare_readers(&scene);
+            self.count_small_files(&scene);
+            self.line_counts.advance(&scene, self.cursors.partition);
+            self.tune(&scene);
+        }
+        self.plan();
+    }
+
+    fn plan(&mut self) {
+        let Some(analyzer) = self.feed.analyzer.clone() else {
+            return;
+        };
+        let revision = self.feed.revision;
+        let choices = self.choices.clone();
+        let earlier = self.scene_of_these_files().cloned();
+        let work = move |cancel: &Cancel| {
+            Scene::build(revision, analyzer, choices, earlier.as_ref(), cancel)
+        };
+        self.planning.want(revision, self.choices.clone(), work);
+    }
+
+    fn scene_of_these_files(&self) -> Option<&Scene> {
+        let scene = self.scene.as_ref()?;
+        (scene.revision == self.feed.revision).then_some(scene)
+    }
+
+    fn show(&mut self, new: Scene) {
+        if self.choices.reader_follows_files && self.choices.reader != new.choices.reader {
+            self.set_reader(new.choices.reader);
+        }
+        if let Some(old) = self.scene.take() {
+            let file = self.selected_file_in(&old, &new);
+            self.cursors.carry_over(&old, &new, file, self.view.focus);
+            self.note_changed_counts(&old, &new);
+        } else {
+            self.cursors.open(&new, self.opening == Opening::Lesson);
+        }
+        self.feed.forget_renames_until(new.revision);
+        self.history.record(&new);
+        self.scene = Some(new);
+        self.scene_came = Instant::now();
+    }
+
+    /// An id holds only in its own listing, so the file is looked up by its path.
+    fn selected_file_in(&self, old: &Scene, new: &Scene) -> Option<EntryId> {
+        let path = old.tree().listing.absolute_path(self.cursors.file?);
+        let path = self.feed.follow_renames(path, new.revision);
+        new.tree().listing.find(&path)
+    }
+
+    fn note_changed_counts(&mut self, old: &Scene, new: &Scene) {
+        for result in new.shown_results() {
+            let former = old.analysis.result_of(result.reader);
+            let former_count = former.and_then(ReaderResult::partition_count);
+            if former_count != result.partition_count() {
+                self.view.note_former_count(result.reader, former_count);
+            }
+        }
+    }
+
+    fn play(&mut self, scene: &Scene) {
+        let Some(playback) = &mut self.playback else {
+            return;
+        };
+        if let Some(steps) = playback.steps_due(Instant::now()) {
+            self.cursors
+                .move_in_picture(scene, Motion::Lines(steps as isize));
+        }
+        if self.cursors.steps_taken >= scene.step_count() || !self.view.shows(Pane::Allocation) {
+            self.playback = None;
+        }
+    }
+
+    fn prepare_picture(&mut self, scene: &Scene) {
+        self.picturing.collect();
+        let kind = if self.view.shows_timeline() {
+            PictureKind::Schedule
+        } else {
+            PictureKind::Replay
+        };
+        let is_in_view = self.view.shows_timeline() || self.view.shows(Pane::Allocation);
+        if !is_in_view || scene.plan().is_none() || scene.pictures.has(kind) {
+            self.picturing.stop();
+            return;
+        }
+        let wanted = WantedPicture {
+            kind,
+            revision: scene.revision,
+            reading: scene.choices.reading(),
+        };
+        let own = scene.clone();
+        self.picturing.want(scene.revision, wanted, move |cancel| {
+            if let Some(plan) = own.plan() {
+                own.pictures.prepare(kind, plan, own.cores(), cancel);
+            }
+        });
+    }
+
+    fn compare_readers(&mut self, scene: &Scene) {
+        self.comparing.collect();
+        if !self.view.shows(Pane::Readers) {
+            self.comparing.stop();
+            return;
+        }
+        let analyzer = scene.analyzer.clone();
+        let settings = scene.choices.settings.clone();
+        self.comparing
+            .want(scene.revision, settings.clone(), move |cancel| {
+                compare(&analyzer, &settings, cancel)
+            });
+    }
+
+    fn count_small_files(&mut self, scene: &Scene) {
+        let is_visible = self.view.shows(Pane::SmallFiles);
+        self.small_files.advance(scene, is_visible);
+        let report = self.small_files.report();
+        let arrivals = report.and_then(|report| report.counts.arrival_times);
+        self.history.advance(scene, arrivals, is_visible);
+    }
+
+    fn tune(&mut self, scene: &Scene) {
+        let is_visible = self.view.shows(Pane::Tune);
+        if let Some(message) = self.tuning.advance_jumps(scene, &mut self.choices) {
+            self.view.say(message);
+        }
+        if let Some(message) = self
+            .tuning
+            .advance_advice(scene, &mut self.choices, is_visible)
+        {
+            self.view.say(message);
+        }
+        if let Some(key) = self.tuning.take_key_of_new_advice(&self.choices) {
+            self.view.setting = key;
+        }
+        let charted = is_visible.then_some(self.view.setting);
+        self.tuning.advance_sweep(scene, &self.choices, charted);
+    }
+
+    /// As the user does: from now on the files no longer choose.
+    pub fn choose_reader(&mut self, reader: Reader) {
+        self.choices.reader_follows_files = false;
+        self.set_reader(reader);
+    }
+
+    fn set_reader(&mut self, reader: Reader) {
+        self.choices.reader = reader;
+        let selected = self.view.setting;
+        if !reader.uses(selected) || !candidates(reader, &self.choices.settings).contains(&selected)
+        {
+            self.view.setting = reader.formula_keys()[0];
+        }
+    }
+
+    /// The settings in the header, which ← and → go through.
+    pub fn header_keys(&self) -> Vec<Key> {
+        header_keys(&self.choices, self.scene.as_ref(), self.view.setting)
+    }
+
+    /// The open snippet, each time that it changes. It waits for the plan, so it is never for earlier settings.
+    pub fn take_snippet_to_copy(&mut self) -> Option<String> {
+        let Some(Overlay::Snippet(language)) = self.view.overlay else {
+            return None;
+        };
+        if self.is_stale() {
+            return None;
+        }
+        let snippet = self.scene.as_ref()?.spark_call()?.snippet(language);
+        if self.view.copied.as_ref() == Some(&snippet) {
+            return None;
+        }
+        self.view.copied = Some(snippet.clone());
+        Some(snippet)
+    }
+
+    /// Whether the scene on screen is for choices that have changed since.
+    pub fn is_stale(&self) -> bool {
+        let scene = self.scene.as_ref();
+        scene.is_none_or(|scene| scene.choices != self.choices)
+    }
+
+    /// How long the screen stays right with no event.
+    pub fn next_tick(&self) -> Duration {
+        // The marks on new files go by whole seconds, so they can outlast the moment a little.
+        let has_marks = self.scene_came.elapsed() <= MOMENT + 2 * CLOCK_TICK;
+        let tick = if self.scene.is_none() || self.line_counts.is_counting() {
+            PROGRESS_TICK
+        } else if has_marks || self.view.message.is_some() || self.view.shows(Pane::SmallFiles) {
+            CLOCK_TICK
+        } else {
+            IDLE_TICK
+        };
+        match &self.playback {
+            Some(playback) => tick.min(playback.time_to_next_picture()),
+            None => tick,
+        }
+    }
+
+    /// The answer must be that of the command printed with it, even if a key has just changed that or froze the files.
+    pub fn finish(mut self, signal: Option<u8>) -> LastAnswer {
+        self.feed.set_frozen(false);
+        let earlier = self.scene_of_these_files();
+        let build = |analyzer: &Arc<Analyzer>| {
+            let choices = self.choices.clone();
+            Scene::build(
+                self.feed.revision,
+                analyzer.clone(),
+                choices,
+                earlier,
+                &Cancel::default(),
+            )
+        };
+        let scene = self.feed.analyzer.as_ref().map(build);
+        let named_reader = (!self.choices.reader_follows_files).then_some(self.choices.reader);
+        let readers = match &scene {
+            Some(scene) => scene.shown_readers(),
+            None => Vec::from_iter(named_reader),
+        };
+        LastAnswer {
+            has_default_readers: match &scene {
+                Some(scene) => scene.default_readers == readers,
+                None => readers.is_empty(),
+            },
+            readers,
+            analysis: scene.map(|scene| scene.analysis),
+            settings: self.choices.settings,
+            signal,
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The explorer on a screen in memory.
