@@ -15,7 +15,7 @@ use super::values::{seconds, setting, trimmed_enum};
 use crate::settings::{Key, Reader};
 use crate::tune::Goal;
 
-pub use {ExploreArgs as Explore, PlanArgs as Plan, TuneArgs as Tune, WatchArgs as Watch};
+pub use {ExploreArgs as Explore, PlanArgs as Plan, WatchArgs as Watch};
 
 pub struct Example {
     pub command: &'static str,
@@ -170,8 +170,6 @@ pub struct TuneArgs {
     /// The reader to tune [default: by the files' suffixes and folders, or else textFile]
     #[arg(long = "api", value_name = "API", value_parser = one_reader())]
     pub reader: Option<Reader>,
-    #[arg(skip = Reader::TextFile)]
-    pub api: Reader,
     /// The count to aim for
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = Goal::partitions)]
     pub partitions: Option<Goal>,

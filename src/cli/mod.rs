@@ -43,10 +43,7 @@ fn run(cli: Cli) -> Result<Exit> {
     match cli.command {
         None => exit = explore::run(&cli.explore, out)?,
         Some(Command::Plan(args)) => exit = plan::run(&args, out)?,
-        Some(Command::Tune(mut args)) => {
-            args.api = args.reader.unwrap_or(args.api);
-            exit = tune::run(&args, out)?;
-        }
+        Some(Command::Tune(args)) => exit = tune::run(&args, out)?,
         Some(Command::Watch(args)) => watch::run(&args, out)?,
         Some(Command::Export(input)) => {
             let tree = input.source()?.load(&Progress::default())?;

@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::json_line::Streamed;
-pub(super) use super::json_line::write_line;
+use super::json_line::{Streamed, write_line};
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
 use super::plan_report::{PlanReport, Section, SmallFiles};
 use crate::explain;
@@ -233,17 +232,4 @@ impl CompactionJson {
             partitions_after: change.after.partitions,
         }
     }
-}
-
-// For the former report of `tune`.
-pub(super) fn brief(result: &crate::summary::ReaderResult) -> serde_json::Value {
-    serde_json::json!(BriefJson::of(result))
-}
-
-pub(super) fn sizes(stats: &crate::plan::Stats) -> serde_json::Value {
-    serde_json::json!(SizesJson::of(stats))
-}
-
-pub(super) fn findings(findings: &[crate::findings::Finding]) -> serde_json::Value {
-    serde_json::json!(FindingJson::all(findings))
 }

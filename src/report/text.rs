@@ -4,8 +4,7 @@ use std::io::{Result, Write};
 
 use strum::VariantArray;
 
-use super::lines::write_table;
-pub(super) use super::lines::{heading, line};
+use super::lines::{heading, line, write_table};
 use super::plan_report::{PlanReport, RecordCounts, Section, SmallFiles};
 use crate::explain;
 use crate::findings::Finding;

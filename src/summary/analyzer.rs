@@ -93,6 +93,7 @@ impl Analyzer {
 
     pub fn result_of(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {
         let plan = self.planner.plan(reader, settings, cancel);
+        let plan = plan.map_err(|no_plan| self.finder.with_safe_remedy(no_plan));
         ReaderResult {
             reader,
             findings: self.finder.find(reader, settings, plan.as_ref()),
