@@ -15,8 +15,6 @@ use super::values::{seconds, setting, trimmed_enum};
 use crate::settings::{Key, Reader};
 use crate::tune::Goal;
 
-pub use {ExploreArgs as Explore, PlanArgs as Plan, WatchArgs as Watch};
-
 pub struct Example {
     pub command: &'static str,
     pub meaning: &'static str,

@@ -26,10 +26,6 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    pub fn check_is_no_command(&self) -> Result<()> {
-        super::args::check_is_no_command(self)
-    }
-
     pub fn source(&self) -> Result<Source> {
         let Some(file) = self.listing_file() else {
             return self.folders();

@@ -21,7 +21,6 @@ use clap::{CommandFactory, Parser};
 
 use crate::source::{Progress, export};
 use args::{Cli, Command};
-use exit::Exit as Status;
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {

@@ -71,13 +71,6 @@ impl QuestionArgs {
         readers
     }
 
-    pub fn readers(&self) -> Vec<Reader> {
-        if self.api.is_empty() {
-            return Reader::HEADLINE.to_vec();
-        }
-        self.asked_readers()
-    }
-
     pub fn compares_all(&self) -> bool {
         let mut lists = self.api.iter();
         lists.any(|names| names.0.contains(&ReaderName::All))

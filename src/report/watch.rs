@@ -47,15 +47,7 @@ struct WatchedPlanJson {
     qualifiers: Vec<QualifierJson>,
 }
 
-pub type Status = WatchLine;
-
 impl WatchLine {
-    pub fn of(analysis: &Analysis, breaches: &[Breach], polling: Option<&str>) -> Self {
-        let readers = crate::settings::Reader::HEADLINE;
-        let choice = ReaderChoice::new(&readers, &analysis.tree, analysis.settings.version);
-        Self::new(analysis, &choice, breaches, polling)
-    }
-
     /// `polling` says why events are not relied on, if they are not.
     pub fn new(
         analysis: &Analysis,

@@ -10,7 +10,7 @@ use crate::settings::{Reader, Settings};
 pub struct Analysis {
     pub tree: Arc<InputTree>,
     pub settings: Settings,
-    pub outcomes: Vec<ReaderResult>,
+    pub(super) results: Vec<ReaderResult>,
     /// The files below [`Self::small_size`].
     pub small: FileTotals,
 }
@@ -18,20 +18,11 @@ pub struct Analysis {
 impl Analysis {
     /// In the order in which the readers were asked for.
     pub fn results(&self) -> &[ReaderResult] {
-        &self.outcomes
+        &self.results
     }
 
     pub fn result_of(&self, reader: Reader) -> Option<&ReaderResult> {
         self.results().iter().find(|result| result.reader == reader)
-    }
-
-    pub fn outcome(&self, reader: Reader) -> Option<&ReaderResult> {
-        self.result_of(reader)
-    }
-
-    pub fn failures(&self) -> impl Iterator<Item = (Reader, &crate::plan::NoPlan)> {
-        let results = self.results().iter();
-        results.filter_map(|result| Some((result.reader, result.no_plan()?)))
     }
 
     /// What the plans rest on that neither the user nor the listing gave.

@@ -69,13 +69,13 @@ impl Analyzer {
                 tree: self.tree().clone(),
                 settings: settings.clone(),
                 small: self.small_files(settings),
-                outcomes: results_of(second_half),
+                results: results_of(second_half),
             });
             let first_results = results_of(first_half);
             let mut analysis = other_thread
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            analysis.outcomes.splice(0..0, first_results);
+            analysis.results.splice(0..0, first_results);
             analysis
         })
     }
@@ -85,10 +85,6 @@ impl Analyzer {
         let small_size = settings.on(&tree.listing).small_size();
         let count = || monitor::small_totals(tree, small_size);
         self.small_files.get(small_size, count)
-    }
-
-    pub fn outcome(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {
-        self.result_of(reader, settings, cancel)
     }
 
     pub fn result_of(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {

@@ -42,7 +42,7 @@ impl Comparison {
     /// Of plans that are made already. It lowers their findings as [`compare`] does.
     pub fn of(analysis: &mut Analysis) -> Self {
         let mut comparison = Self::new(&analysis.tree, &analysis.settings);
-        for result in &mut analysis.outcomes {
+        for result in &mut analysis.results {
             comparison.add(result);
         }
         comparison
@@ -196,35 +196,4 @@ fn names_of(readers: &[Reader]) -> String {
         follows_dataframe = reader.is_dataframe();
     }
     names.join(", ")
-}
-
-// The explorer's former table.
-pub const COMPARISON_HEADS: [&str; 8] = [
-    "reader",
-    "partitions",
-    "files",
-    "bytes",
-    "left out",
-    "largest",
-    "skew",
-    "waves",
-];
-
-pub fn comparison_cells(result: &ReaderResult, cores: i64) -> Vec<String> {
-    let row = ComparisonRow {
-        readers: vec![result.reader],
-        brief: ReaderBrief::of(result),
-        cores,
-        partitions_hash: None,
-    };
-    let mut cells = vec![row.label()];
-    cells.extend(
-        Column::VARIANTS
-            .iter()
-            .filter_map(|&column| row.cell(column)),
-    );
-    if let Some(no_plan) = result.no_plan() {
-        cells.push(format!("{}: {}", no_plan.verb(), no_plan.message()));
-    }
-    cells
 }

@@ -18,9 +18,7 @@ pub use analysis::Analysis;
 pub use analyzer::Analyzer;
 pub use before_and_after::before_and_after;
 pub use brief::{PlanFigures, ReaderBrief};
-pub use comparison::{
-    COMPARISON_HEADS, Column, Comparison, ComparisonRow, compare, comparison_cells,
-};
+pub use comparison::{Column, Comparison, ComparisonRow, compare};
 pub use core_range::CoreRange;
 pub use headline::{Headline, Verdict};
 pub use qualifier::Qualifier;

@@ -20,6 +20,12 @@ pub struct PlanSummary {
     pub binds: String,
 }
 
+impl PlanSummary {
+    pub fn what_to_change(&self) -> &str {
+        &self.binds
+    }
+}
+
 pub struct ReaderResult {
     pub reader: Reader,
     pub result: Result<PlanSummary, NoPlan>,
@@ -30,10 +36,6 @@ pub struct ReaderResult {
 impl ReaderResult {
     pub fn summary(&self) -> Option<&PlanSummary> {
         self.result.as_ref().ok()
-    }
-
-    pub fn planned(&self) -> Option<&PlanSummary> {
-        self.summary()
     }
 
     pub fn no_plan(&self) -> Option<&NoPlan> {
@@ -52,10 +54,6 @@ impl ReaderResult {
     pub fn job_failure(&self) -> Option<&Finding> {
         self.summary()?;
         first_error(&self.findings)
-    }
-
-    pub fn late_failure(&self) -> Option<&Finding> {
-        self.job_failure()
     }
 
     /// Where every reader is planned, it is no fault of the files that some are the wrong ones for them.
