@@ -72,7 +72,7 @@ fn paths_not_taken_literally(tree: &InputTree, rules: PathRules) -> Vec<Finding>
             }
             Some(meant) => findings.push(missed(tree, path, meant, FindingKind::GlobInPath)),
             None if is_list && rules == PathRules::DataFrame => {
-                findings.push(list_as_one_path(path))
+                findings.push(list_as_one_path(path));
             }
             None => {}
         }

@@ -1,6 +1,7 @@
 //! The plan before and after compacting the small files, for the whole path and for single folders.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -98,8 +99,8 @@ impl CompactionPreview {
             if cancel.is_requested() {
                 break;
             }
-            if !preview.folders.contains_key(&folder) {
-                preview.folders.insert(folder, trial.compare_in(folder)?);
+            if let Entry::Vacant(entry) = preview.folders.entry(folder) {
+                entry.insert(trial.compare_in(folder)?);
             }
         }
         Ok(preview)
