@@ -6,13 +6,8 @@
 mod compaction;
 mod counts;
 mod history;
-mod old;
 mod rewrite;
 
 pub use compaction::{BeforeAndAfter, CompactionPreview, FilesAndPartitions};
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar, small_totals};
 pub use history::{Sample, Samples, Span, past};
-pub use old::{
-    Census, Compaction, Effect, FOLDER_HEADS, HISTOGRAM_BOUNDS, HISTOGRAM_LABELS,
-    SHORT_FOLDER_HEADS, SPANS, small_tally,
-};
