@@ -14,6 +14,7 @@ mod monitor;
 mod picture;
 mod properties;
 mod records;
+mod replay;
 mod reports;
 mod screens;
 #[path = "../support/mod.rs"]

@@ -9,7 +9,7 @@ use crate::text::{counted, size};
 
 pub fn caption(narrator: &Narrator, moment: &Moment, limits: &CombineFormula) -> Caption {
     let Some(step) = narrator.position.step() else {
-        return opening(narrator, moment);
+        return opening(narrator, moment, limits);
     };
     let event = match step.decision {
         Decision::Pool(pool) => return pool_begins(narrator, pool),
@@ -25,18 +25,24 @@ pub fn caption(narrator: &Narrator, moment: &Moment, limits: &CombineFormula) ->
     Caption::new(event, lessons::of_step(narrator, moment, step, limits))
 }
 
-fn opening(narrator: &Narrator, moment: &Moment) -> Caption {
+fn opening(narrator: &Narrator, moment: &Moment, limits: &CombineFormula) -> Caption {
     let noun = narrator.noun();
     let files = counted(narrator.position.plan.inputs.files.len() as u64, "file");
     let mut event = if noun == "file" {
-        format!("Spark has Hadoop group {files} into partitions.")
+        format!("Spark reads {files}, and has Hadoop group them into partitions.")
     } else {
-        format!("Hadoop divides {files} into chunks, none larger than a block, and groups those.")
+        format!(
+            "Hadoop divides {files} into chunks, block by block where it can, and groups those."
+        )
     };
     if !narrator.settings.pools.is_empty() {
         event += " It takes one pool at a time; these bars are the first.";
     }
-    let lesson = if moment.node_count() <= 1 {
+    let has_limit = limits.max_size != 0 || limits.per_node.size != 0 || limits.per_rack.size != 0;
+    let lesson = if !has_limit {
+        "It tries each node, then each rack, then the leftovers. But with no maximum and no minimum, nothing closes \
+             a partition, so everything ends in the leftovers as one.".to_owned()
+    } else if moment.node_count() <= 1 {
         format!(
             "It would keep each partition on one node, but here all {noun}s count as lying on the same one. So it \
              takes them in order, and closes a partition whenever one is full."
@@ -141,15 +147,11 @@ fn too_little(
     let bytes = plan.step_bytes(step);
     let name = place_name(plan, place);
     let chunks = narrator.chunks_of(step);
-    let subject = if plan.step_chunks(step).len() == 1 {
-        "It"
-    } else {
-        "They"
-    };
-    let ending = if subject == "It" { "s" } else { "" };
-    let outcome = match place {
-        Place::Node(_) => format!("{subject} stay{ending} free."),
-        _ => format!("{subject} join{ending} the leftovers."),
+    let outcome = match (place, plan.step_chunks(step).len()) {
+        (Place::Node(_), 1) => "It stays free for others.",
+        (Place::Node(_), _) => "They stay free for others.",
+        (_, 1) => "It joins the leftovers.",
+        (_, _) => "They join the leftovers.",
     };
     if bytes == 0 && place == Place::Rack(RackId::DEFAULT) {
         return format!(

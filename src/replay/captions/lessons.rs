@@ -36,6 +36,12 @@ fn of_node(
             "That reaches minsize.per.node, but the minimum counts only for a node with no partition, and {name} has one."
         ));
     }
+    if let Decision::Closed(_, Closing::Minimum) = step.decision {
+        return Some("A minimum lets a node keep what it has. The partition is smaller, but its task reads locally.".to_owned());
+    }
+    if moment.node_count() == 1 && step.partition().is_none() {
+        return Some("There is no other node, so the rack is next to try.".to_owned());
+    }
     if moment.node_count() == 1 {
         return past_the_maximum(narrator, step, limits);
     }
@@ -54,16 +60,13 @@ fn of_node(
     if step.partition().is_none() {
         return taken_by_others(moment, place, name).or_else(|| first_block(narrator, step, name));
     }
-    let waits = format!(
-        "A node makes one partition a turn, to spread the tasks. The rest of {name} waits for the next round."
-    );
-    let has_rest = moment.free(place) > 0;
-    if has_rest && step.made_before > 0 {
-        return Some(waits);
+    // The first partition is the one at which to say why it passes the maximum.
+    if moment.free(place) > 0 && step.made_before > 0 {
+        return Some(format!(
+            "A node makes one partition a turn, to spread the tasks. The rest of {name} waits for the next round."
+        ));
     }
-    past_the_maximum(narrator, step, limits)
-        .or_else(|| first_block(narrator, step, name))
-        .or(has_rest.then_some(waits))
+    past_the_maximum(narrator, step, limits).or_else(|| first_block(narrator, step, name))
 }
 
 fn past_the_maximum(narrator: &Narrator, step: Step, limits: &CombineFormula) -> Option<String> {
@@ -94,7 +97,7 @@ fn first_block(narrator: &Narrator, step: Step, name: &str) -> Option<String> {
         let blocks = plan.placement.blocks(plan.file(chunk)).count();
         if blocks > 1 && chunk.length == plan.inputs.sizes[chunk.input] {
             return Some(format!(
-                "A file that stays whole counts only where its first block lies. {} has {}, and {name} holds the first.",
+                "A whole file counts, in full, only on the nodes with its first block. {} has {}, and {name} holds the first.",
                 narrator.path(chunk),
                 counted(blocks, "block")
             ));
@@ -114,16 +117,30 @@ fn of_rack(narrator: &Narrator, moment: &Moment, step: Step, place: Place) -> St
         format!(
             "Why {name} again? This is round {round}. A rack that filled a partition gets another turn."
         )
+    } else if let Some(rival) = rival_of(moment, step, place) {
+        let rival = place_name(narrator.position.plan, rival);
+        format!(
+            "A rack has the {noun}s of all its nodes. {rival} had enough too, but {name} comes first."
+        )
     } else if step.partition().is_some() {
         format!(
             "A rack has the free {noun}s of all its nodes, so it can fill a partition that none of them could."
         )
     } else {
         format!(
-            "Unlike a node, a rack does not leave its {noun}s free: a later rack cannot have them, and is skipped if \
-             it has no others."
+            "Unlike a node, a rack does not leave its {noun}s free: a rack that comes later cannot have them."
         )
     }
+}
+
+/// A rack that had the bytes for this partition, and is left with too few.
+fn rival_of(moment: &Moment, step: Step, place: Place) -> Option<Place> {
+    step.partition()?;
+    let bytes = moment.position.plan.step_bytes(step);
+    let mut racks = moment.racks().iter().map(|rack| Place::Rack(rack.id));
+    racks.find(|&other| {
+        other != place && moment.free_before(other) >= bytes && moment.free(other) < bytes
+    })
 }
 
 fn of_leftovers(narrator: &Narrator, step: Step) -> String {

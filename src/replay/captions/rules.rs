@@ -1,7 +1,7 @@
 //! The size that a reader works to, and where it comes from, in one sentence.
 
 use crate::plan::{CombineFormula, CutFormula, Formula, MaxSize, PackFormula, Plan, SharePerCore};
-use crate::text::{grouped, signed_size, size};
+use crate::text::{counted, signed_size, size};
 
 pub fn rule(plan: &Plan) -> String {
     match plan.formula {
@@ -50,7 +50,7 @@ fn of_combining(plan: &Plan, limits: &CombineFormula) -> String {
 
 fn of_packing(formula: &PackFormula) -> String {
     let source = match formula.repacked {
-        Some(_) => "the total ÷ maxPartitionNum".to_owned(),
+        Some(_) => "data and open costs ÷ maxPartitionNum".to_owned(),
         None => source_of_share(&formula.share),
     };
     format!(
@@ -77,7 +77,7 @@ fn source_of_share(share: &SharePerCore) -> String {
         format!(
             "{} with open costs ÷ {}",
             signed_size(share.total),
-            grouped(share.tasks.unsigned_abs())
+            counted(share.tasks.unsigned_abs(), "task")
         )
     }
 }

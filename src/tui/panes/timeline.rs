@@ -16,7 +16,7 @@ use crate::tui::widgets::{put, split_top, wrapped};
 pub const HELP: &[&str] = &[
     "The timeline has a row for each core, and time runs to the right. Spark starts the tasks in order, each on the \
      first core that is free. · is a core with nothing to do.",
-    "It is an estimate: a task's time is taken to follow its size. Where the cores do not fit, some are shown, and the \
+    "It is an estimate: a task's time is taken to follow its size, and starting it to cost nothing. Where the cores do not fit, some are shown, and the \
      row \"all\" says how many are busy.",
 ];
 
@@ -106,26 +106,26 @@ fn heading(props: &Props) -> String {
 fn verdict(props: &Props) -> String {
     let schedule = props.schedule;
     let lane = schedule.lane(schedule.last_core());
-    let Some(last) = lane.tasks.last().filter(|_| lane.end > 0) else {
+    let (Some(last), 1..) = (lane.tasks.last(), lane.end) else {
         return format!("No task has any {} to read.", props.unit.plural());
     };
-    let mut text = format!(
-        "Cores are busy {} of the time",
+    let mut sentences = vec![format!(
+        "Cores are {} busy.",
         percent(schedule.busy_share())
-    );
-    let unused = schedule.cores - schedule.cores_used() as u64;
-    if unused > 0 {
-        text += &format!(", {} never", grouped(unused));
+    )];
+    match schedule.cores - schedule.cores_used() as u64 {
+        0 => {}
+        1 => sentences.push("1 gets no task.".to_owned()),
+        unused => sentences.push(format!("{} get no task.", grouped(unused))),
     }
     let alone = schedule.time_alone() as f64 / schedule.end() as f64;
     if schedule.cores > 1 && alone >= 0.01 {
-        format!(
-            "{text}. P{last} runs alone for the last {}.",
+        sentences.push(format!(
+            "P{last} runs alone for the last {}.",
             percent(alone)
-        )
-    } else {
-        format!("{text}.")
+        ));
     }
+    sentences.join(" ")
 }
 
 fn percent(share: f64) -> String {

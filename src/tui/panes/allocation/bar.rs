@@ -7,17 +7,14 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{fit_path, printable};
-
-/// A name is shortened to no less than this. Below it, the stretch goes unnamed.
-const SHORTEST_NAME: usize = 7;
+use crate::text::printable;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fill {
     /// In a partition.
     Solid,
     /// In none yet.
-    Light,
+    Hollow,
     /// Taken somewhere else.
     Crossed,
     /// Open cost.
@@ -30,7 +27,7 @@ impl Fill {
     fn glyph(self) -> &'static str {
         match self {
             Self::Solid => "█",
-            Self::Light => "░",
+            Self::Hollow => "═",
             Self::Crossed => "×",
             Self::Hatched => "╱",
             Self::Dotted => "·",
@@ -66,25 +63,17 @@ impl Stretch {
         }
     }
 
+    /// A name that is too long loses its extensions, and then is left out.
     fn text(&self, room: usize) -> String {
         let name = printable(&self.name);
         if !self.detail.is_empty() && name.width() + 1 + self.detail.width() < room {
-            format!("{name} {}", self.detail)
-        } else if name.width() <= room {
-            name.into_owned()
-        } else if room >= SHORTEST_NAME && !self.is_number() {
-            fit_path(&self.name, room)
-        } else {
-            String::new()
+            return format!("{name} {}", self.detail);
         }
-    }
-
-    /// Half of `P1234567` would be another partition.
-    fn is_number(&self) -> bool {
-        self.name
-            .chars()
-            .skip(1)
-            .all(|digit| digit.is_ascii_digit())
+        let mut text = name.as_ref();
+        while text.width() > room {
+            text = text.rsplit_once('.').map_or("", |(stem, _)| stem);
+        }
+        text.to_owned()
     }
 }
 
@@ -130,7 +119,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, stretches: &[Stretch], scale: &Scal
             end = end.max(start + 1);
         }
         let columns = start..end.min(area.width);
-        fill(buffer, area, columns.clone(), stretch, last_fill);
+        fill(buffer, area, columns.clone(), stretch);
         drawn.push((stretch, columns));
         start = end;
         last_fill = Some(stretch.fill);
@@ -147,7 +136,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, stretches: &[Stretch], scale: &Scal
     }
     for (stretch, mut columns) in drawn {
         if let Some(limit) = limit.filter(|limit| columns.contains(limit)) {
-            let before = columns.start..limit + 1;
+            let before = columns.start..limit;
             let after = limit + 1..columns.end;
             columns = if before.len() >= after.len() {
                 before
@@ -159,19 +148,15 @@ pub fn draw(buffer: &mut Buffer, area: Rect, stretches: &[Stretch], scale: &Scal
     }
 }
 
-/// Neighbours of one kind are kept apart by a hairline.
-fn fill(
-    buffer: &mut Buffer,
-    area: Rect,
-    columns: Range<u16>,
-    stretch: &Stretch,
-    previous: Option<Fill>,
-) {
+/// The ends of a stretch keep it apart from a neighbour of the same kind.
+fn fill(buffer: &mut Buffer, area: Rect, columns: Range<u16>, stretch: &Stretch) {
     for column in columns.clone() {
-        let is_first = column == columns.start && columns.len() > 1;
+        let is_last = column + 1 == columns.end;
         let glyph = match stretch.fill {
-            Fill::Solid if column + 1 == columns.end => "▉",
-            Fill::Light if is_first && previous == Some(Fill::Light) => "▏",
+            Fill::Solid if is_last => "▉",
+            Fill::Hollow if columns.len() == 1 => Fill::Hollow.glyph(),
+            Fill::Hollow if is_last => "]",
+            Fill::Hollow if column == columns.start => "[",
             other => other.glyph(),
         };
         let cell = &mut buffer[(area.x + column, area.y)];
@@ -199,7 +184,7 @@ fn name(buffer: &mut Buffer, area: Rect, columns: Range<u16>, stretch: &Stretch)
     }
     let (start, style) = match stretch.fill {
         Fill::Solid => (columns.start, stretch.style.reversed()),
-        Fill::Light => (columns.start + 1, Style::reset()),
+        Fill::Hollow => (columns.start + 1, Style::reset()),
         _ => (columns.start + 1, stretch.style),
     };
     buffer.set_string(area.x + start, area.y, text, style);

@@ -28,12 +28,13 @@ pub fn picture(props: &Props, formula: &PackFormula, width: u16, room: usize) ->
     let for_bins = room.saturating_sub(2).max(1);
     let start = made.saturating_sub(for_bins);
 
-    let mut rows = vec![bins.heading()];
-    let mut body: Vec<Row> = (start..made).map(|partition| bins.bin(partition)).collect();
-    body.push(bins.waiting());
-    body.resize_with(count.min(for_bins) + 1, Row::default);
-    rows.extend(spaced(body, for_bins + 1));
-    Picture { rows, margins }
+    let mut rows = vec![bins.waiting(), bins.heading()];
+    rows.extend((start..made).map(|partition| bins.bin(partition)));
+    rows.resize_with(2 + count.min(for_bins), || bins.empty_bin());
+    Picture {
+        rows: spaced(rows, room),
+        margins,
+    }
 }
 
 /// Twice the limit leaves room to show the chunk that did not fit.
@@ -86,7 +87,7 @@ impl Bins<'_> {
         let open_cost = self.open_cost.saturating_mul(count);
         stretches.push(Stretch::new(open_cost, Fill::Hatched, style).named("open cost", ""));
         if is_current && let Some(next) = self.chunks_to_come().next() {
-            let stretch = Stretch::new(next.length, Fill::Light, props.theme.faint());
+            let stretch = Stretch::new(next.length, Fill::Hollow, props.theme.faint());
             stretches.push(stretch.named("no room", "for the next"));
         }
         let noun = if props.plan.cuts_any_file() {
@@ -104,16 +105,23 @@ impl Bins<'_> {
         }
     }
 
+    fn empty_bin(&self) -> Row {
+        Row {
+            body: Body::Bar(vec![], self.scale.clone()),
+            ..Row::default()
+        }
+    }
+
     fn waiting(&self) -> Row {
         let props = self.props;
         let bytes = props.replay.bytes_to_go(props.position());
         let mut stretches = vec![];
         let mut rest = bytes;
         for chunk in self.chunks_to_come().take(self.bar_width.into()) {
-            stretches.push(props.stretch(chunk, Fill::Light, Style::new()));
+            stretches.push(props.stretch(chunk, Fill::Hollow, Style::new()));
             rest -= chunk.length;
         }
-        stretches.push(Stretch::new(rest, Fill::Light, Style::new()));
+        stretches.push(Stretch::new(rest, Fill::Hollow, Style::new()));
         let scale = Scale {
             limit: None,
             ..self.scale.clone()

@@ -108,7 +108,9 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
         names(row, margins, style, theme).render(left, buffer);
         let figures = Line::from(Span::styled(&row.figure, style));
         figures.right_aligned().render(figure, buffer);
-        Line::from(vec![Span::raw("  "), row.note.clone()]).render(note, buffer);
+        // Clipping a number would leave another number.
+        let words = fit(&format!("  {}", row.note.content), note.width.into());
+        Span::styled(words, row.note.style).render(note, buffer);
         match &row.body {
             Body::Nothing => {}
             Body::Bar(stretches, scale) => {
@@ -156,7 +158,7 @@ fn axis(buffer: &mut Buffer, area: Rect, labels: &[AxisLabel], scale: &Scale) {
             end <= width
                 && taken
                     .iter()
-                    .all(|other| end < other.start || other.end < start)
+                    .all(|other| end <= other.start || other.end < start)
         };
         let before = (column + 1).checked_sub(length);
         let (start, text) = if is_clear(column) {

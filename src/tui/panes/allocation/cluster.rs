@@ -1,24 +1,22 @@
 //! The picture of a combining reader: the nodes in their racks, and then the racks and the leftovers.
 
-use ratatui::style::Style;
-use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::bar::{Fill, Scale, Stretch};
 use super::chart::{AxisLabel, Body, Margins, Row, spaced, window};
+use super::place_bars::PlaceBars;
 use super::props::{Picture, Props};
-use crate::cluster::HostId;
+use crate::cluster::{HostId, RackId};
 use crate::plan::{CombineFormula, Place};
-use crate::replay::{Moment, Pass, Portion, Position, Rack, place_name};
+use crate::replay::{Moment, Pass, Position, Rack, place_name};
 use crate::text::{counted, fit_path, printable, size};
 
-/// A bar shows at most this many full partitions, so that one is still large enough to see.
-const MOST_PARTITIONS_A_BAR: u64 = 3;
+/// Above narrower bars, the heading has no room for the size of a full partition.
+const WIDTH_FOR_SIZE: u16 = 38;
 
 pub struct ClusterView<'a> {
     props: &'a Props<'a>,
     moment: &'a Moment<'a>,
-    scale: Scale,
+    bars: PlaceBars<'a>,
     margins: Margins,
     bar_width: u16,
 }
@@ -29,7 +27,7 @@ impl<'a> ClusterView<'a> {
         Self {
             props,
             moment,
-            scale: scale(props, moment, limits),
+            bars: PlaceBars::new(props, moment, limits),
             margins,
             bar_width: margins.bar_width(width),
         }
@@ -49,7 +47,10 @@ impl<'a> ClusterView<'a> {
         let below_heading = height.saturating_sub(1);
         let mut rows = vec![];
         if self.moment.position.pass() == Some(Pass::Nodes) {
-            rows.push(self.heading("node"));
+            rows.push(Row {
+                group: self.group("", ' '),
+                ..self.heading("node")
+            });
             rows.extend(self.nodes(below_heading));
         } else {
             rows.push(self.heading("rack"));
@@ -62,7 +63,7 @@ impl<'a> ClusterView<'a> {
         }
     }
 
-    /// The latest partitions, against the same scale as the places above them.
+    /// The latest partitions, against the same scale as the places above them. Rows are kept for those to come.
     pub fn partitions(&self, room: usize) -> Picture {
         let position = self.moment.position;
         let shown = position.made().saturating_sub(room)..position.made();
@@ -70,16 +71,16 @@ impl<'a> ClusterView<'a> {
             name_style: self.props.theme.partition(partition),
             body: Body::Bar(
                 self.props.contents(partition, self.bar_width),
-                self.scale.clone(),
+                self.bars.scale.clone(),
             ),
             figure: size(self.props.plan.sizes()[partition]),
             note: self.props.faint(self.maker(partition)),
             ..Row::named(format!("P{partition}"))
         };
-        let rows = shown.map(row).collect();
-        let has_room = self.props.plan.partition_count() * 2 <= room;
+        let mut rows: Vec<Row> = shown.map(row).collect();
+        rows.resize_with(self.props.plan.partition_count().min(room), Row::default);
         Picture {
-            rows: if has_room { spaced(rows, room) } else { rows },
+            rows: spaced(rows, room),
             margins: self.margins,
         }
     }
@@ -87,29 +88,32 @@ impl<'a> ClusterView<'a> {
     fn maker(&self, partition: usize) -> String {
         let place = Position::of_partition(self.props.plan, partition).place();
         let name = place.map_or("", |place| place_name(self.props.plan, place));
-        fit_path(name, 10)
+        name.to_owned()
     }
 
     fn heading(&self, kind: &str) -> Row {
         let mut labels = vec![];
-        if let Some(limit) = self.scale.limit {
+        if let Some(limit) = self.bars.scale.limit {
             labels.push(AxisLabel {
                 at: limit,
                 mark: "┆",
-                text: format!("full at {}", size(limit)),
+                text: if self.bar_width < WIDTH_FOR_SIZE {
+                    "full".to_owned()
+                } else {
+                    format!("full at {}", size(limit))
+                },
             });
         }
-        for &minimum in &self.scale.ticks {
+        for &minimum in &self.bars.scale.ticks {
             labels.push(AxisLabel {
                 at: minimum,
                 mark: ":",
                 text: "min".to_owned(),
             });
         }
-        let is_grouped = kind == "node";
+
         Row {
-            group: if is_grouped { " " } else { "" }.to_owned(),
-            body: Body::Axis(labels, self.scale.clone()),
+            body: Body::Axis(labels, self.bars.scale.clone()),
             figure: "free".to_owned(),
             note: self.props.faint("turn"),
             ..Row::named(kind)
@@ -179,13 +183,15 @@ impl<'a> ClusterView<'a> {
                 rows.push(self.closed_rack(racks[index]));
             }
         }
-        rows.push(Row::remark(format!(
-            "{} of {} in this rack; {} of {}",
-            nodes.len(),
-            counted(hosts as u64, "node"),
-            shown.len(),
-            counted(racks.len() as u64, "rack")
-        )));
+        let mut remark = format!("{} of {}", nodes.len(), counted(hosts as u64, "node"));
+        if shown.len() > 1 {
+            remark = format!(
+                "{remark} here, {} of {} racks; ▃ is a node",
+                shown.len(),
+                racks.len()
+            );
+        }
+        rows.push(Row::remark(remark));
         rows
     }
 
@@ -203,18 +209,20 @@ impl<'a> ClusterView<'a> {
             _ => '│',
         };
         let rack_name = if names_rack {
-            self.name(Place::Rack(rack.id))
+            self.bars.name(Place::Rack(rack.id))
         } else {
             ""
         };
         Row {
             group: self.group(rack_name, bracket),
-            ..self.place(Place::Node(rack.hosts[index]))
+            ..self.bars.place(Place::Node(rack.hosts[index]))
         }
     }
 
     fn group(&self, rack_name: &str, bracket: char) -> String {
-        let room = usize::from(self.margins.group) - 2;
+        let Some(room) = usize::from(self.margins.group).checked_sub(2) else {
+            return String::new();
+        };
         format!("{} {bracket}", fit_path(rack_name, room))
     }
 
@@ -232,7 +240,7 @@ impl<'a> ClusterView<'a> {
             .len()
             .div_ceil(usize::from(self.bar_width).max(1));
         Row {
-            group: self.group(self.name(Place::Rack(rack.id)), '▸'),
+            group: self.group(self.bars.name(Place::Rack(rack.id)), '▸'),
             body: Body::Levels(rack.hosts.chunks(per_column).map(level).collect()),
             figure: size(self.moment.free(Place::Rack(rack.id))),
             note: self.props.faint(counted(rack.hosts.len() as u64, "node")),
@@ -251,65 +259,14 @@ impl<'a> ClusterView<'a> {
         let shown = window(racks.len(), current.unwrap_or(0), for_racks);
         let mut rows: Vec<Row> = racks[shown.clone()]
             .iter()
-            .map(|rack| self.place(Place::Rack(rack.id)))
+            .map(|rack| self.bars.place(Place::Rack(rack.id)))
             .collect();
-        rows.push(self.place(Place::Leftovers));
+        rows.push(self.bars.place(Place::Leftovers));
         if is_cut {
             let all = counted(racks.len() as u64, "rack");
             rows.push(Row::remark(format!("{} of {all}", shown.len())));
         }
         spaced(rows, room)
-    }
-
-    fn name(&self, place: Place) -> &'a str {
-        place_name(self.props.plan, place)
-    }
-
-    fn place(&self, place: Place) -> Row {
-        let is_current = self.moment.position.place() == Some(place);
-        let portions = self.moment.portions(place).into_iter();
-        let stretches = portions.map(|portion| self.stretch(portion, is_current));
-        Row {
-            is_current,
-            body: Body::Bar(stretches.collect(), self.scale.clone()),
-            figure: size(self.moment.free(place)),
-            note: self.note(place, is_current),
-            ..Row::named(self.name(place))
-        }
-    }
-
-    fn stretch(&self, portion: Portion, is_current: bool) -> Stretch {
-        let theme = self.props.theme;
-        let (fill, style) = match self.moment.position.partition() {
-            _ if !portion.is_taken && is_current => (Fill::Light, Style::new()),
-            _ if !portion.is_taken => (Fill::Light, theme.faint()),
-            Some(partition) if is_current => (Fill::Solid, theme.partition(partition)),
-            Some(partition) => (Fill::Crossed, theme.partition(partition)),
-            None => (Fill::Crossed, theme.faint()),
-        };
-        match portion.chunk {
-            Some(chunk) => self.props.stretch(chunk, fill, style),
-            None => Stretch::new(portion.bytes, fill, style),
-        }
-    }
-
-    /// How a place's latest turn went, or when its first comes.
-    fn note(&self, place: Place, is_current: bool) -> Span<'static> {
-        let Some(latest) = self.moment.latest_visit(place) else {
-            return match self.moment.next_visit(place) {
-                Some(at) => self.props.faint(format!("at step {at}")),
-                None => self.props.faint("skipped"),
-            };
-        };
-        match latest.partition() {
-            Some(partition) if is_current => self.props.arrow_to(partition),
-            Some(partition) => Span::styled(
-                format!("made P{partition}"),
-                self.props.theme.partition(partition),
-            ),
-            None if is_current => Span::styled("too little", Style::new().bold()),
-            None => self.props.faint("too little"),
-        }
     }
 }
 
@@ -324,32 +281,19 @@ fn margins(props: &Props, moment: &Moment, width: u16) -> Margins {
         }
     }
     let most = usize::from(width / 6).max(5);
+    // Where no rack is known, the nodes are drawn in none.
+    if moment.racks().iter().all(|rack| rack.id == RackId::DEFAULT) {
+        return Margins {
+            group: 0,
+            name: node_name
+                .min(most)
+                .max(columns(Place::Rack(RackId::DEFAULT))) as u16,
+            has_notes: true,
+        };
+    }
     Margins {
         group: rack_name.clamp(5, most) as u16 + 2,
         name: node_name.clamp(5, most) as u16,
         has_notes: true,
-    }
-}
-
-fn scale(props: &Props, moment: &Moment, limits: &CombineFormula) -> Scale {
-    let limit = props.plan.formula.size_limit();
-    let held = moment.most_held().max(props.replay.largest_partition);
-    let minimum = match moment.position.pass() {
-        Some(Pass::Nodes) => limits.per_node.size,
-        Some(Pass::Racks) => limits.per_rack.size,
-        Some(Pass::Leftovers) | None => 0,
-    };
-    let minimum = minimum.max(0) as u64;
-    let most = match limit {
-        Some(limit) => held.clamp(
-            limit.saturating_add(limit / 4 + 1),
-            limit.saturating_mul(MOST_PARTITIONS_A_BAR),
-        ),
-        None => held.max(minimum.saturating_add(minimum / 4 + 1)),
-    };
-    Scale {
-        most,
-        limit,
-        ticks: if minimum > 0 { vec![minimum] } else { vec![] },
     }
 }

@@ -5,8 +5,11 @@ mod bins;
 pub mod chart;
 mod cluster;
 mod page;
+mod place_bars;
 mod props;
 mod ruler;
+#[cfg(test)]
+mod tests;
 
 pub use page::draw;
 pub use props::Props;
@@ -38,20 +41,20 @@ pub fn help(plan: &Plan) -> &'static [&'static str] {
     match plan.formula {
         Formula::Combine(_) => &[
             "Hadoop makes partitions in three passes: from what one node holds, then one rack, then the leftovers.",
-            "A bar is what a node or a rack holds. ░ is free, █ has just become a partition, and × has just been taken \
+            "A bar is what a node or a rack holds. [═] is a free file or chunk, █ has just become a partition, and × has just been taken \
              away, here or through a copy elsewhere. A bar that reaches ┆ fills a partition; : marks the minimum, if \
              one is set.",
             "Where the nodes do not fit, a rack is one row, with a small column for the free bytes of each node.",
         ],
         Formula::Cut(_) => &[
-            "textFile splits each file alone, from its start. █ is a partition, ░ is still to do, and : marks the size \
+            "textFile splits each file alone, from its start. █ is a partition, [═] is still to do, and : marks the size \
              of a chunk.",
             "The close-up shows what was left of the current file. If that passes ┆, at 1.1 chunks, one chunk is split \
              off. Otherwise all of it is one partition.",
         ],
         Formula::Pack(_) => &[
             "Spark sorts all chunks, largest first, and fills one partition at a time.",
-            "█ is data, and ╱ is the open cost that each chunk adds. ░ is waiting. A partition closes when the next \
+            "█ is data, and ╱ is the open cost that each chunk adds. [═] is waiting. A partition closes when the next \
              chunk would pass ┆.",
         ],
     }

@@ -1,4 +1,4 @@
-//! The pane from top to bottom: the rule, the reader's picture, the caption, and the partitions so far.
+//! The pane from top to bottom: the rule, the reader's picture, the caption, and what has been done so far.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -8,9 +8,10 @@ use ratatui::text::{Line, Span};
 use super::cluster::ClusterView;
 use super::props::{Picture, Props};
 use super::{bins, chart, ruler};
+use crate::explain;
 use crate::plan::Formula;
 use crate::replay::{self, Moment, Narrator};
-use crate::text::{counted, size};
+use crate::text::{counted, fit, size};
 use crate::tui::widgets::{put, wrapped};
 
 /// The letters that a caption may need, with what wrapping wastes.
@@ -21,6 +22,8 @@ const WIDEST_TEXT: u16 = 120;
 const ROWS_BEFORE_RULE: u16 = 7;
 /// From this height there are empty rows between the parts.
 const ROOMY: u16 = 20;
+/// Where this many rows are left over, they show the latest lines of the log.
+const ROWS_FOR_LOG: u16 = 5;
 const MOST_NAMES: usize = 8;
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
@@ -62,7 +65,9 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
         (Formula::Combine(_), None) => unreachable!("a combining reader has moments"),
     };
     page.picture(&picture, room, props);
-    page.text(vec![], gap);
+    if page.rest.height > caption_height + 1 {
+        page.text(vec![], 1);
+    }
     page.text(caption, caption_height);
 
     let room = usize::from(page.rest.height.saturating_sub(1));
@@ -73,6 +78,11 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
         }
         Some(_) => page.text(vec![tally(props, area.width.into())], 1),
         None => page.text(vec![tally(props, 0)], 1),
+    }
+    if page.rest.height >= ROWS_FOR_LOG {
+        page.text(vec![], 1);
+        let lines = steps_so_far(props, page.rest);
+        page.text(lines, page.rest.height);
     }
 }
 
@@ -117,14 +127,30 @@ fn caption(props: &Props, moment: Option<&Moment>, width: u16, height: u16) -> V
             most_names,
         };
         let caption = narrator.caption(moment);
-        event = wrapped(&caption.event, width, Style::new().bold());
-        let lesson = wrapped(&caption.lesson, width, Style::new());
+        event = sentences(&caption.event, width, Style::new().bold());
+        let lesson = sentences(&caption.lesson, width, Style::new());
         if event.len() + lesson.len() <= usize::from(height) {
             event.extend(lesson);
             break;
         }
     }
     event
+}
+
+/// Wraps text, keeping each size on one line with its unit.
+fn sentences(text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
+    const NO_BREAK: &str = "\u{a0}";
+    if text.is_empty() {
+        return vec![];
+    }
+    let mut text = text.to_owned();
+    for unit in ["KiB", "MiB", "GiB", "TiB"] {
+        text = text.replace(&format!(" {unit}"), &format!("{NO_BREAK}{unit}"));
+    }
+    let lines = wrapped(&text, width, style).into_iter();
+    lines
+        .map(|line| Line::styled(line.to_string().replace(NO_BREAK, " "), style))
+        .collect()
 }
 
 /// How far the plan is, with as many of the latest partitions as fit in `width`.
@@ -147,4 +173,22 @@ fn tally(props: &Props, width: usize) -> Line<'static> {
         line.spans.insert(1, span);
     }
     line
+}
+
+fn steps_so_far(props: &Props, area: Rect) -> Vec<Line<'static>> {
+    let at = props.position().at();
+    let number_width = props.position().last().to_string().len();
+    let line = |index: usize| {
+        let step = props.plan.steps()[index];
+        let words = explain::step(props.tree, props.settings, props.plan, step);
+        let text = format!("step {:>number_width$}  {words}", index + 1);
+        let style = match step.partition() {
+            Some(partition) => props.theme.partition(partition),
+            None => props.theme.faint(),
+        };
+        Line::styled(fit(&text, area.width.into()), style)
+    };
+    (at.saturating_sub(area.height.into())..at)
+        .map(line)
+        .collect()
 }

@@ -7,6 +7,7 @@ use super::bar::{Fill, Scale, Stretch};
 use super::chart::{AxisLabel, Body, Margins, Row, spaced, window};
 use super::props::{Picture, Props};
 use crate::plan::{Chunk, CutFormula, InputId};
+use crate::replay::Position;
 use crate::text::{counted, size};
 
 /// Marks of the ruler that are closer than this many columns would hide the bar.
@@ -40,7 +41,9 @@ pub fn picture(props: &Props, formula: &CutFormula, width: u16, room: usize) -> 
     rows.extend(spaced(files.collect(), for_files));
     if has_close_look {
         rows.push(Row::default());
-        rows.extend(ruler.close_look(current));
+        // Before the first step, it shows the first file.
+        let first = Position::new(props.plan, 1).chunk();
+        rows.extend(ruler.close_look(current.or(first)));
     }
     Picture { rows, margins }
 }
@@ -114,7 +117,7 @@ impl Ruler<'_> {
         let mut stretches = self.chunks_made(input, done, done_bytes);
         stretches.push(Stretch::new(
             bytes - done_bytes,
-            Fill::Light,
+            Fill::Hollow,
             self.props.theme.faint(),
         ));
 
@@ -185,11 +188,14 @@ impl Ruler<'_> {
                 text: "1 chunk".to_owned(),
             },
         ];
-        let mut stretches = vec![];
-        if let Some(partition) = self.props.position().partition() {
-            stretches.push(self.made(partition, chunk.length));
-        }
-        stretches.push(Stretch::new(left - chunk.length, Fill::Light, Style::new()));
+        let to_do = |bytes| Stretch::new(bytes, Fill::Hollow, Style::new());
+        let stretches = match self.props.position().partition() {
+            Some(partition) => vec![
+                self.made(partition, chunk.length),
+                to_do(left - chunk.length),
+            ],
+            None => vec![to_do(left)],
+        };
         let axis = Row {
             body: Body::Axis(labels, scale.clone()),
             ..Row::named("close up")
@@ -197,7 +203,7 @@ impl Ruler<'_> {
         let bar = Row {
             body: Body::Bar(stretches, scale),
             figure: size(left),
-            ..Row::named("what was left")
+            ..Row::named("left to split")
         };
         [axis, bar]
     }
