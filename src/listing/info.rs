@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::file_system::FileSystem;
-use super::glob::has_glob_syntax;
+use super::file_system::{BlockHosts, FileSystem};
+use super::glob::{escape_glob, has_glob_syntax};
 use super::location::Location;
+use super::order::Order;
 use super::table_format::Table;
 
 /// The tool that made a listing.
@@ -32,7 +34,7 @@ pub struct ListingInfo {
     pub select: Option<SavedPaths>,
     /// Where the listing states or shows one.
     pub block_size: Option<u64>,
-    /// Files that fsck counted but did not list.
+    /// Files that fsck counted but did not list. Only an export of format version 1 can have any.
     pub open_files: u64,
     /// What the listing's text leaves open, and was taken for granted.
     pub assumed: Vec<String>,
@@ -48,6 +50,17 @@ pub struct SavedPaths {
     /// Joined by commas.
     pub rdd: String,
     pub dataframe: Vec<String>,
+}
+
+impl SavedPaths {
+    /// These absolute paths, in which no character is special.
+    pub fn exactly(paths: impl Iterator<Item = String>) -> Self {
+        let dataframe: Vec<String> = paths.map(|path| escape_glob(&path)).collect();
+        Self {
+            rdd: dataframe.join(","),
+            dataframe,
+        }
+    }
 }
 
 /// The files that a streaming job has committed, or why its log cannot be read.
@@ -90,6 +103,17 @@ impl ListingInfo {
         self.block_size.unwrap_or(self.file_system().block_size)
     }
 
+    /// Whether the entries stand in the order in which Spark gets them, which no rule could give back.
+    pub fn has_own_order(&self) -> bool {
+        self.format != ListingFormat::Described && *self.file_system() == FileSystem::LOCAL
+    }
+
+    /// Whether paths are only keys, so that one can be both a file and a folder.
+    pub fn is_object_store(&self) -> bool {
+        let file_system = self.file_system();
+        file_system.block_hosts != BlockHosts::Replicas && file_system.order != Order::AsListed
+    }
+
     /// `aws s3 ls` does not say what it listed, so its root is the deepest folder that holds every key.
     pub fn guessed_root(&self) -> Option<&str> {
         let root = self.root.as_ref()?;
@@ -98,19 +122,54 @@ impl ListingInfo {
         is_guess.then_some(&root.path)
     }
 
+    /// The names of a path up to its first wildcard, with no slash before them.
+    pub fn start_without_wildcards(path: &Location) -> String {
+        let absolute = path.absolute_path();
+        let names = absolute.split('/').skip(1);
+        let plain_names: Vec<&str> = names.take_while(|name| !has_glob_syntax(name)).collect();
+        plain_names.join("/")
+    }
+
     /// Takes a folder above a guessed root for the listed one, if the path starts there.
-    pub fn widen_root_to(&mut self, path: &str) {
+    pub fn widen_root_to(&mut self, path: &Location) {
         let Some(root) = self.guessed_root() else {
             return;
         };
-        let given = Location::parse(path);
-        let absolute = given.absolute_path();
-        let names = absolute.split('/').skip(1);
-        let plain_names: Vec<&str> = names.take_while(|name| !has_glob_syntax(name)).collect();
-        let folder = plain_names.join("/");
-        if root.starts_with(&format!("{folder}/")) || (folder.is_empty() && given.scheme.is_some())
-        {
-            self.root = Some(Location::parse(&folder));
+        let folder = Self::start_without_wildcards(path);
+        let is_whole_bucket = folder.is_empty() && path.scheme.is_some();
+        if is_whole_bucket || root.starts_with(&format!("{folder}/")) {
+            self.root = Some(Location {
+                path: folder,
+                ..Location::default()
+            });
         }
+    }
+
+    /// Gives a root that has no scheme the scheme and the bucket or server that a path names.
+    pub fn take_store_from(&mut self, path: &Location) -> Result<()> {
+        let (Some(root), Some(scheme)) = (&self.root, &path.scheme) else {
+            return Ok(());
+        };
+        if root.scheme.is_some() {
+            return Ok(());
+        }
+        let named = FileSystem::of_scheme(scheme);
+        let can_be_there = match self.format {
+            ListingFormat::Described | ListingFormat::HdfsLs => true,
+            ListingFormat::Local => *named == FileSystem::LOCAL,
+            ListingFormat::Fsck => named.block_hosts == BlockHosts::Replicas,
+            // Other stores speak the S3 protocol too.
+            ListingFormat::S3 => *named != FileSystem::LOCAL && *named != FileSystem::HDFS,
+        };
+        ensure!(
+            can_be_there,
+            "{path} is outside the listing, whose file system is {}",
+            self.file_system().name
+        );
+        self.root = Some(Location {
+            path: root.absolute_path(),
+            ..path.clone()
+        });
+        Ok(())
     }
 }

@@ -1,179 +1,213 @@
 //! Writes a tree as our JSON listing, one file a line.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::json_format::{CommitLogRecord, FileRecord, OtherKind, OtherRecord, VERSION};
-use crate::listing::{EntryId, EntryKind, InputTree, Listing, ListingFormat, Order};
+use super::json_format::{
+    CommitLogRecord, FileRecord, MAX_VALUE_BYTES, OtherKind, OtherRecord, SelectRecord, VERSION,
+    even_block_ends,
+};
+use crate::cluster::NodeId;
+use crate::ids;
+use crate::listing::{EntryId, EntryKind, InputTree, Layout, Listing, Order};
 
 pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
-    let (listing, info) = (&*tree.listing, &tree.listing.info);
+    let listing = &*tree.listing;
     ensure!(
         !tree.roots().is_empty(),
         "the input path does not exist or matches nothing: {}",
         tree.spec.literal[0].text
     );
-    let base = listing.folder(tree.base);
     ensure!(
-        base.why_unlisted.is_none(),
+        listing.folder(tree.base).why_unlisted.is_none(),
         "cannot list {}",
-        listing.absolute_path(base.entry)
+        listing.folder_path(tree.base)
     );
 
-    // All that was seen below the base goes in, since a name beside the matches can change what Spark does.
-    let (mut files, mut others) = (vec![], vec![]);
-    listing.walk(tree.base, Order::AsListed, |id| {
-        match listing.kind(id) {
-            EntryKind::File => files.push(id),
-            _ if listing
-                .as_folder(id)
-                .is_some_and(|folder| listing.has_children(folder)) => {}
-            _ => others.push(id),
-        }
-        true
-    });
-    let path = |id| listing.path_from(tree.base, id);
-    if info.format != ListingFormat::Local {
-        files.sort_by_cached_key(|&id| path(id));
+    let Entries { files, others } = Entries::of(tree);
+    let mut document = Document::start(out)?;
+    write_info(tree, &mut document)?;
+    document.array("files", files.iter().map(|&id| file_record(tree, id)))?;
+    if !others.is_empty() {
+        document.array("others", others.iter().map(|&id| other_record(tree, id)))?;
     }
+    let times = files.iter().map(|&id| listing.metadata(id).arrived);
+    let times: Vec<u32> = times.collect();
+    if times.iter().any(|&time| time != 0) {
+        document.long_field("modified", &times)?;
+    }
+    document.finish()
+}
 
-    write!(out, "{{\n  \"version\": {VERSION}")?;
-    field(out, "origin", &info.format)?;
-    field(
-        out,
-        "root",
-        &info
-            .root
-            .as_ref()
-            .map(ToString::to_string)
-            .unwrap_or_else(|| listing.absolute_path(base.entry)),
-    )?;
-    if !tree.spec.is_exactly(&listing.absolute_path(base.entry)) {
-        field(
-            out,
-            "select",
-            &super::json_format::SelectRecord::from(tree.spec.to_saved()),
-        )?;
+/// All that was seen below the base, since a name beside the matches can change what Spark does.
+struct Entries {
+    files: Vec<EntryId>,
+    /// Without the folders that other paths imply.
+    others: Vec<EntryId>,
+}
+
+impl Entries {
+    fn of(tree: &InputTree) -> Self {
+        let listing = &tree.listing;
+        let mut files = vec![];
+        let mut others = vec![];
+        listing.walk(tree.base, Order::AsListed, |id| {
+            let folder = listing.as_folder(id);
+            if listing.kind(id) == EntryKind::File {
+                files.push(id);
+            } else if !folder.is_some_and(|folder| listing.has_children(folder)) {
+                others.push(id);
+            }
+            true
+        });
+        if !listing.info.has_own_order() {
+            files.sort_by_cached_key(|&id| listing.path_from(tree.base, id));
+        }
+        Self { files, others }
     }
-    field(out, "block_size", &info.block_size())?;
+}
+
+fn write_info(tree: &InputTree, document: &mut Document<impl Write>) -> Result<()> {
+    let info = &tree.listing.info;
+    let base = tree.listing.folder_path(tree.base);
+    document.field("origin", &info.format)?;
+    match &info.root {
+        Some(root) => document.field("root", &root.to_string())?,
+        None => document.field("root", &base)?,
+    }
+    if !tree.spec.is_exactly(&base) {
+        document.field("select", &SelectRecord::from(tree.spec.to_saved()))?;
+    }
+    if let Some(block_size) = info.block_size {
+        document.field("block_size", &block_size)?;
+    }
     if info.open_files > 0 {
-        field(out, "open_files", &info.open_files)?;
+        document.field("open_files", &info.open_files)?;
     }
     if !info.assumed.is_empty() {
-        field(out, "assumed", &info.assumed)?;
+        document.field("assumed", &info.assumed)?;
+    }
+    if !info.tables_above.is_empty() {
+        document.field("tables_above", &info.tables_above)?;
     }
     if let Some(log) = info.commit_log.as_deref() {
-        field(
-            out,
-            "commit_log",
-            &log.clone().map_or_else(CommitLogRecord::Error, |files| {
-                CommitLogRecord::Files(
-                    files
-                        .into_iter()
-                        .map(|file| (file.path, file.size))
-                        .collect(),
-                )
-            }),
-        )?;
+        document.long_field("commit_log", &CommitLogRecord::from(log))?;
     }
-    array(
-        out,
-        "files",
-        files.iter().map(|&id| file_record(listing, id, path(id))),
-    )?;
-    if !others.is_empty() {
-        let kind = |id| {
-            OtherKind::of(
-                listing.kind(id),
-                listing
-                    .as_folder(id)
-                    .and_then(|folder| listing.folder(folder).why_unlisted.as_ref()),
-            )
-        };
-        let record = |&id: &EntryId| OtherRecord {
-            path: path(id),
-            kind: kind(id),
-            size: listing.size(id),
-        };
-        array(out, "others", others.iter().map(record))?;
+    // Ties between hosts go by the order of the nodes, which the sorted files would not give back.
+    let topology = &tree.listing.blocks.topology;
+    if !topology.listed_nodes().is_empty() {
+        let nodes = (1..topology.node_count()).map(NodeId::new);
+        let paths: Vec<&str> = nodes.map(|node| topology.node_path(node)).collect();
+        document.field("nodes", &paths)?;
     }
-    if files.iter().any(|&id| listing.metadata(id).arrived != 0) {
-        field(
-            out,
-            "modified",
-            &files
-                .iter()
-                .map(|&id| listing.metadata(id).arrived)
-                .collect::<Vec<_>>(),
-        )?;
-    }
-    Ok(writeln!(out, "\n}}")?)
+    Ok(())
 }
 
-fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> std::io::Result<()> {
-    write!(out, ",\n  \"{name}\": ")?;
-    Ok(serde_json::to_writer(out, value)?)
-}
-
-fn array(
-    out: &mut impl Write,
-    name: &str,
-    values: impl Iterator<Item = impl Serialize>,
-) -> std::io::Result<()> {
-    write!(out, ",\n  \"{name}\": [")?;
-    for (index, value) in values.enumerate() {
-        write!(out, "{}\n    ", if index > 0 { "," } else { "" })?;
-        serde_json::to_writer(&mut *out, &value)?;
-    }
-    write!(out, "\n  ]")
-}
-
-fn file_record(listing: &Listing, id: EntryId, path: String) -> FileRecord<&str> {
-    let (item, map, listed_size) = (
-        listing.metadata(id),
-        &*listing.blocks,
-        listing.info.block_size(),
-    );
+fn file_record(tree: &InputTree, id: EntryId) -> FileRecord<&str> {
+    let listing = &*tree.listing;
     let mut record = FileRecord {
-        path,
-        size: item.size,
-        block_size: None,
-        block_lengths: None,
-        blocks: None,
-        unknown: BTreeMap::new(),
+        path: listing.path_from(tree.base, id),
+        size: listing.size(id),
+        ..FileRecord::default()
     };
-    let Some(layout) = listing.layout(id) else {
-        return record;
-    };
-    let ends = map.ends(layout);
-    let block_size = layout
-        .block_size
-        .unwrap_or(listed_size)
-        .max(ends.first().copied().unwrap_or(0));
-    record.block_size = (block_size != listed_size).then_some(block_size);
-    if layout.lists_replicas {
-        let replicas = |block| {
-            map.replicas(block)
-                .iter()
-                .map(|&site| map.topology.node_path(site))
-                .collect()
-        };
-        record.blocks = Some(
-            crate::ids::each(layout.blocks.clone())
-                .map(replicas)
-                .collect(),
-        );
-        let is_even = ends.len() as u64 == item.size.div_ceil(block_size)
-            && (1..)
-                .zip(ends)
-                .all(|(count, &end)| end == item.size.min(block_size.saturating_mul(count)));
-        let lengths = ends
-            .iter()
-            .scan(0, |start, &end| Some(end - std::mem::replace(start, end)));
-        record.block_lengths = (!is_even).then(|| lengths.collect());
+    if let Some(layout) = listing.layout(id) {
+        add_blocks(&mut record, listing, layout);
     }
     record
+}
+
+fn add_blocks<'a>(record: &mut FileRecord<&'a str>, listing: &'a Listing, layout: &Layout) {
+    let map = &*listing.blocks;
+    let usual_size = listing.info.block_size();
+    let fits_usual_size = map.lengths(layout).all(|length| length <= usual_size);
+    if layout.block_size != listing.info.block_size || !fits_usual_size {
+        record.block_size = layout.block_size;
+    }
+    if layout.blocks.is_empty() {
+        return;
+    }
+
+    let even_ends = even_block_ends(record.size, record.block_size.unwrap_or(usual_size));
+    let is_even = even_ends.eq(map.ends(layout).iter().copied());
+    if !is_even || !layout.lists_replicas {
+        record.block_lengths = Some(map.lengths(layout).collect());
+    }
+    for (index, block) in ids::each(layout.blocks.clone()).enumerate() {
+        if map.is_damaged(block) {
+            record.damaged_blocks.push(index);
+        }
+        if layout.lists_replicas {
+            let nodes = map.replicas(block).iter();
+            let paths = nodes.map(|&node| map.topology.node_path(node)).collect();
+            record.blocks.get_or_insert_default().push(paths);
+        }
+    }
+}
+
+fn other_record(tree: &InputTree, id: EntryId) -> OtherRecord {
+    let listing = &tree.listing;
+    let folder = listing.as_folder(id).map(|folder| listing.folder(folder));
+    let why_unlisted = folder.and_then(|folder| folder.why_unlisted.as_ref());
+    let size = listing.size(id);
+    OtherRecord {
+        path: listing.path_from(tree.base, id),
+        kind: OtherKind::of(listing.kind(id), why_unlisted),
+        size: (size > 0).then_some(size),
+    }
+}
+
+/// A JSON object that is written as it goes, with a line for each field and for each element of an array.
+struct Document<W> {
+    out: W,
+    value: Vec<u8>,
+}
+
+impl<W: Write> Document<W> {
+    fn start(mut out: W) -> Result<Self> {
+        write!(out, "{{\n  \"version\": {VERSION}")?;
+        Ok(Self { out, value: vec![] })
+    }
+
+    fn field(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        write!(self.out, ",\n  \"{name}\": ")?;
+        self.write_bounded(name, value)
+    }
+
+    /// For an array with an element for each file, which the importer takes one element at a time.
+    fn long_field(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        write!(self.out, ",\n  \"{name}\": ")?;
+        serde_json::to_writer(&mut self.out, value).map_err(std::io::Error::from)?;
+        Ok(())
+    }
+
+    fn array(&mut self, name: &str, values: impl Iterator<Item = impl Serialize>) -> Result<()> {
+        write!(self.out, ",\n  \"{name}\": [")?;
+        let mut separator = "";
+        for value in values {
+            write!(self.out, "{separator}\n    ")?;
+            self.write_bounded(name, &value)?;
+            separator = ",";
+        }
+        write!(self.out, "\n  ]")?;
+        Ok(())
+    }
+
+    /// Refuses what the importer would refuse.
+    fn write_bounded(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        self.value.clear();
+        serde_json::to_writer(&mut self.value, value)?;
+        ensure!(
+            self.value.len() <= MAX_VALUE_BYTES,
+            "a value in \"{name}\" takes more than 8 MiB, which is the limit"
+        );
+        self.out.write_all(&self.value)?;
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        writeln!(self.out, "\n}}")?;
+        Ok(())
+    }
 }

@@ -5,25 +5,37 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use crate::listing::{EntryKind, WhyUnlisted};
+use crate::listing::{CommitLog, EntryKind, SavedPaths, WhyUnlisted};
 
 /// Every later release must read every earlier version.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+/// The most text that one file's record, or any field but the long arrays, may take.
+pub const MAX_VALUE_BYTES: usize = 8 << 20;
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct FileRecord<Replica> {
     pub path: String,
     pub size: u64,
     /// Only where it is not the listing's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block_size: Option<u64>,
-    /// Only where blocks are uneven, as after a concat.
+    /// Only where `blocks` and the block size do not give them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block_lengths: Option<Vec<u64>>,
+    /// Each block's replicas.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocks: Option<Vec<Vec<Replica>>>,
+    /// The blocks that cannot be read, counted from 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub damaged_blocks: Vec<usize>,
     #[serde(flatten, skip_serializing)]
-    pub unknown: BTreeMap<String, IgnoredAny>,
+    pub unknown_fields: BTreeMap<String, IgnoredAny>,
+}
+
+/// Where each block of a file ends, if all but the last have the block size.
+pub fn even_block_ends(size: u64, block_size: u64) -> impl Iterator<Item = u64> {
+    (1..=size.div_ceil(block_size)).map(move |count| size.min(block_size.saturating_mul(count)))
 }
 
 /// An entry that is no readable file, and that no file's path implies.
@@ -31,12 +43,8 @@ pub struct FileRecord<Replica> {
 pub struct OtherRecord {
     pub path: String,
     pub kind: OtherKind,
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub size: u64,
-}
-
-fn is_zero(size: &u64) -> bool {
-    *size == 0
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -52,8 +60,8 @@ pub enum OtherKind {
 }
 
 impl OtherKind {
-    pub fn of(kind: EntryKind, fault: Option<&WhyUnlisted>) -> Self {
-        match (kind, fault) {
+    pub fn of(kind: EntryKind, why_unlisted: Option<&WhyUnlisted>) -> Self {
+        match (kind, why_unlisted) {
             (EntryKind::BrokenLink, _) => Self::BrokenLink,
             (EntryKind::NotUtf8, _) => Self::NotUtf8,
             (_, None) => Self::EmptyFolder,
@@ -64,46 +72,60 @@ impl OtherKind {
         }
     }
 
-    pub fn meaning(self) -> (EntryKind, Option<WhyUnlisted>) {
+    pub fn entry_kind(self) -> EntryKind {
         match self {
-            Self::BrokenLink => (EntryKind::BrokenLink, None),
-            Self::NotUtf8 => (EntryKind::NotUtf8, None),
-            Self::EmptyFolder => (EntryKind::Folder, None),
-            Self::UnlistedFolder => (EntryKind::Folder, Some(WhyUnlisted::NotListed)),
-            Self::UnreadableFolder => (
-                EntryKind::Folder,
-                Some(WhyUnlisted::Unreadable(
-                    "it could not be read when the listing was made".into(),
-                )),
-            ),
-            Self::LinkCycle => (EntryKind::Folder, Some(WhyUnlisted::LinkCycle)),
-            Self::TooManyLinks => (EntryKind::Folder, Some(WhyUnlisted::TooManyLinks)),
+            Self::BrokenLink => EntryKind::BrokenLink,
+            Self::NotUtf8 => EntryKind::NotUtf8,
+            _ => EntryKind::Folder,
+        }
+    }
+
+    pub fn why_unlisted(self) -> Option<WhyUnlisted> {
+        match self {
+            Self::EmptyFolder | Self::BrokenLink | Self::NotUtf8 => None,
+            Self::UnlistedFolder => Some(WhyUnlisted::NotListed),
+            Self::UnreadableFolder => {
+                let reason = "it could not be read when the listing was made";
+                Some(WhyUnlisted::Unreadable(reason.to_owned()))
+            }
+            Self::LinkCycle => Some(WhyUnlisted::LinkCycle),
+            Self::TooManyLinks => Some(WhyUnlisted::TooManyLinks),
+        }
+    }
+}
+
+/// `{"files": [[path, size], …]}` or `{"error": reason}`.
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CommitLogRecord<'a> {
+    Files(Vec<(&'a str, u64)>),
+    Error(&'a str),
+}
+
+impl<'a> From<&'a CommitLog> for CommitLogRecord<'a> {
+    fn from(log: &'a CommitLog) -> Self {
+        match log {
+            Ok(files) => Self::Files(files.iter().map(|file| (&*file.path, file.size)).collect()),
+            Err(reason) => Self::Error(reason),
         }
     }
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CommitLogRecord {
-    Files(Vec<(String, u64)>),
-    Error(String),
-}
-
-#[derive(Serialize, Deserialize)]
 pub struct SelectRecord {
-    pub rdd: String,
-    pub dataframe: Paths,
+    rdd: String,
+    dataframe: Paths,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Paths {
+enum Paths {
     One(String),
     Several(Vec<String>),
 }
 
-impl From<crate::listing::SavedPaths> for SelectRecord {
-    fn from(saved: crate::listing::SavedPaths) -> Self {
+impl From<SavedPaths> for SelectRecord {
+    fn from(saved: SavedPaths) -> Self {
         let dataframe = match &saved.dataframe[..] {
             [only] => Paths::One(only.clone()),
             _ => Paths::Several(saved.dataframe),
@@ -115,7 +137,7 @@ impl From<crate::listing::SavedPaths> for SelectRecord {
     }
 }
 
-impl From<SelectRecord> for crate::listing::SavedPaths {
+impl From<SelectRecord> for SavedPaths {
     fn from(record: SelectRecord) -> Self {
         let dataframe = match record.dataframe {
             Paths::One(path) => vec![path],

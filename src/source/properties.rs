@@ -1,20 +1,87 @@
-//! `spark-defaults.conf`, as `spark-submit --properties-file` reads it.
+//! `spark-defaults.conf`, as `spark-submit --properties-file` reads it. Mirrors `Utils.getPropertiesFromFile`.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use java_properties::PropertiesIter;
 
 use super::decode;
-use crate::settings::Settings;
+use crate::settings::{SetBy, Settings};
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
-    let mut read = || -> Result<()> {
-        let text = decode::small_text_file(path)?;
-        let mut properties = PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
-        Ok(properties.read_into(|name, value| {
-            settings.set_conf(&name, value.trim(), crate::settings::SetBy::PropertiesFile)
-        })?)
+    let name = || format!("the properties file {}", path.display());
+    let bytes = decode::read_small_file(path).with_context(name)?;
+    apply_bytes(&bytes, settings).with_context(name)
+}
+
+fn apply_bytes(bytes: &[u8], settings: &mut Settings) -> Result<()> {
+    // In UTF-16, every ASCII letter has a zero byte.
+    ensure!(
+        !bytes.contains(&0),
+        "it is UTF-16 or not text, so Spark would read no key from it; save it as UTF-8"
+    );
+    // The parser drops one byte-order mark, where Java keeps it. So it gets one more to drop.
+    let text = format!("{BYTE_ORDER_MARK}{}", String::from_utf8_lossy(bytes));
+    let mut properties = PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
+    properties.read_into(|key, value| apply_property(&key, &value, settings))?;
+    Ok(())
+}
+
+fn apply_property(key: &str, value: &str, settings: &mut Settings) {
+    let Some(after_mark) = key.strip_prefix(BYTE_ORDER_MARK) else {
+        settings.set_conf(key, value.trim_ascii(), SetBy::PropertiesFile);
+        return;
     };
-    read().with_context(|| format!("the properties file {}", path.display()))
+    // spark-submit drops every key that does not start with `spark.`. After a mark and a space, the mark alone is
+    // the key, and the whole line its value.
+    let meant_key = if after_mark.is_empty() {
+        value.split([' ', '\t', '=', ':']).next().unwrap_or(value)
+    } else {
+        after_mark
+    };
+    if meant_key.starts_with("spark.") {
+        settings.key_lost_to_byte_order_mark = Some(meant_key.to_owned());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Key, SparkVersion};
+
+    const MIN_SIZE: &str = "spark.hadoop.mapreduce.input.fileinputformat.split.minsize";
+
+    fn read(bytes: &[u8]) -> Result<Settings> {
+        let mut settings = Settings::new(SparkVersion::V4_3, 2);
+        apply_bytes(bytes, &mut settings)?;
+        Ok(settings)
+    }
+
+    #[test]
+    fn a_byte_order_mark_costs_the_key_that_it_stands_before() {
+        for (start, is_lost) in [
+            ("", false),
+            ("\u{feff}", true),
+            ("\u{feff}  ", true),
+            ("\u{feff}\r\n", false),
+            ("\u{feff}# spark.master local\n", false),
+        ] {
+            let text = format!("{start}{MIN_SIZE} 7\nspark.default.parallelism=9 \n");
+            let settings = read(text.as_bytes()).unwrap();
+            let lost_key = settings.key_lost_to_byte_order_mark.as_deref();
+            assert_eq!(lost_key, is_lost.then_some(MIN_SIZE), "{start:?}");
+            assert_eq!(settings.get(Key::SplitMin), (!is_lost).then_some(7));
+            assert_eq!(settings.get(Key::Parallelism), Some(9));
+        }
+    }
+
+    #[test]
+    fn utf16_is_refused() {
+        let units = "\u{feff}spark.master local".encode_utf16();
+        let bytes: Vec<u8> = units.flat_map(u16::to_le_bytes).collect();
+        let error = read(&bytes).unwrap_err().to_string();
+        assert!(error.contains("Spark would read no key"), "{error}");
+    }
 }

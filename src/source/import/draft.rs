@@ -1,43 +1,57 @@
 //! Collects entries that come by path, in any order, and makes a listing of them.
 
 use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use index_vec::{IndexVec, define_index_type, index_vec};
 
-use super::HostNames;
-use crate::cluster::NodeId;
+use super::host_names::HostNames;
+use crate::cluster::{DEFAULT_RACK, NodeId};
 use crate::listing::{
-    BlockMap, Builder, EntryKind, Listing, ListingFormat, ListingInfo, MAX_ENTRIES, Metadata,
-    WhyUnlisted,
+    BlockMap, Builder, EntryKind, Layout, Listing, ListingInfo, MAX_ENTRIES, Metadata, WhyUnlisted,
+    sort_by_name,
 };
-use crate::source::Progress;
+use crate::source::progress::Progress;
 
 const MAX_DEPTH: usize = 1_000;
 const MAX_REPLICAS: usize = 200_000_000;
 
-struct Record {
-    item: Metadata,
-    name_start: usize,
+define_index_type! {
+    pub struct DraftEntryId = u32;
+}
+
+define_index_type! {
+    struct DraftFolderId = u32;
+}
+
+const TOP: DraftFolderId = DraftFolderId::from_raw_unchecked(0);
+
+struct DraftEntry {
+    metadata: Metadata,
+    name_start: u32,
+    name_length: u16,
     line: u64,
-    /// The index of a folder's own [`DraftFolder`].
-    folder: u32,
-    name_len: u16,
 }
 
 #[derive(Default)]
 struct DraftFolder {
-    children: Vec<u32>,
-    subfolders: HashMap<Box<str>, u32>,
-    fault: Option<WhyUnlisted>,
+    children: Vec<DraftEntryId>,
+    subfolders: HashMap<Box<str>, DraftFolderId>,
+    why_unlisted: Option<WhyUnlisted>,
 }
 
 pub struct Draft<'a> {
-    records: Vec<Record>,
+    entries: IndexVec<DraftEntryId, DraftEntry>,
+    /// Every name, end to end.
     names: String,
-    folders: Vec<DraftFolder>,
-    /// Entries come folder by folder, so the last one's is nearly always the next one's.
-    last_folder: (String, u32),
+    folders: IndexVec<DraftFolderId, DraftFolder>,
+    /// Entries come folder by folder, so the last one's folder is nearly always the next one's.
+    last_folder: DraftFolderId,
+    last_folder_path: String,
+    /// Kept so that looking up a replica allocates nothing.
+    node_path: String,
     pub blocks: BlockMap,
     /// The line being read, for errors that show only at the end. 0 in JSON.
     pub line: u64,
@@ -47,179 +61,223 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(host_names: &'a HostNames, progress: &'a Progress) -> Self {
-        let (records, names, last_folder, blocks) = Default::default();
         Self {
-            records,
-            names,
-            folders: vec![DraftFolder::default()],
-            last_folder,
-            blocks,
+            entries: IndexVec::new(),
+            names: String::new(),
+            folders: index_vec![DraftFolder::default()],
+            last_folder: TOP,
+            last_folder_path: String::new(),
+            node_path: String::new(),
+            blocks: BlockMap::default(),
             line: 0,
             host_names,
             progress,
         }
     }
 
-    pub fn emptied(&self) -> Self {
-        Self::new(self.host_names, self.progress)
-    }
-
-    /// The site of a replica such as `/rack1/192.0.2.1`, by its host's name where that is known.
-    pub fn site(&mut self, replica: &str) -> Result<NodeId> {
+    /// The node of a replica, by its host's name where `--hosts` gives one.
+    pub fn node(&mut self, rack: &str, address: &str) -> Result<NodeId> {
         ensure!(
             self.blocks.replica_count() < MAX_REPLICAS,
             "more than 200,000,000 replicas, which is the limit"
         );
-        match replica
-            .rsplit_once('/')
-            .and_then(|(rack, address)| Some((rack, self.host_names.get(address)?)))
-        {
-            Some((rack, name)) => self.blocks.topology.find_or_add(&format!("{rack}/{name}")),
-            None => self.blocks.topology.find_or_add(replica),
+        self.node_path.clear();
+        let host = self.host_names.name_of(address);
+        self.node_path.extend([rack, "/", host]);
+        self.blocks.topology.find_or_add(&self.node_path)
+    }
+
+    /// The node at an address, in the rack in which other replicas have shown it.
+    pub fn node_in_any_rack(&mut self, address: &str) -> Result<NodeId> {
+        let host = self.host_names.name_of(address);
+        let topology = &self.blocks.topology;
+        let mut nodes = (0..topology.node_count()).map(NodeId::new);
+        match nodes.find(|&node| topology.host(topology.node(node).host) == host) {
+            Some(node) => Ok(node),
+            None => self.node(DEFAULT_RACK, address),
         }
     }
 
-    /// Adds anything but a folder, and returns its index.
-    pub fn add(&mut self, path: &str, item: Metadata) -> Result<usize> {
+    /// Adds anything but a folder.
+    pub fn add_file(&mut self, path: &str, metadata: Metadata) -> Result<DraftEntryId> {
         let (folder_path, name) = path.rsplit_once('/').unwrap_or(("", path));
         ensure!(
             !matches!(name, "" | "." | ".."),
             "\"{path}\" is not the path of a file"
         );
-        if self.last_folder.0 != folder_path {
-            self.last_folder = (folder_path.to_owned(), self.folder(folder_path)?);
+        if self.last_folder_path != folder_path {
+            self.last_folder = self.find_or_add_folder(folder_path)?;
+            folder_path.clone_into(&mut self.last_folder_path);
         }
-        self.push(self.last_folder.1, name, item, 0)
+        let previous = self.folders[self.last_folder].children.last().copied();
+        let id = self.push(self.last_folder, name, metadata)?;
+        // The end would show a repeated file too, but input that repeats itself may never end.
+        if let Some(previous) = previous
+            && self.is_same_entry(previous, id)
+        {
+            bail!(self.describe_clash(previous, id));
+        }
+        Ok(id)
     }
 
     /// A folder may be added any number of times.
-    pub fn add_folder(&mut self, path: &str, fault: Option<WhyUnlisted>) -> Result<()> {
-        let folder = self.folder(path)?;
-        self.folders[folder as usize].fault = fault;
+    pub fn add_folder(&mut self, path: &str, why_unlisted: Option<WhyUnlisted>) -> Result<()> {
+        let folder = self.find_or_add_folder(path)?;
+        self.folders[folder].why_unlisted = why_unlisted;
         Ok(())
     }
 
-    pub fn item(&mut self, index: usize) -> &mut Metadata {
-        &mut self.records[index].item
+    pub fn name(&self, id: DraftEntryId) -> &str {
+        let entry = &self.entries[id];
+        let start = entry.name_start as usize;
+        &self.names[start..start + usize::from(entry.name_length)]
     }
 
-    fn folder(&mut self, path: &str) -> Result<u32> {
-        let mut folder = 0;
-        for (depth, name) in path
-            .split('/')
-            .filter(|name| !matches!(*name, "" | "."))
-            .enumerate()
-        {
+    pub fn size(&self, id: DraftEntryId) -> u64 {
+        self.entries[id].metadata.size
+    }
+
+    pub fn set_modified(&mut self, id: DraftEntryId, seconds: u32) {
+        self.entries[id].metadata.arrived = seconds;
+    }
+
+    pub fn set_layout(&mut self, id: DraftEntryId, layout: Layout) {
+        self.entries[id].metadata.layout = Some(self.blocks.push_layout(layout));
+    }
+
+    fn find_or_add_folder(&mut self, path: &str) -> Result<DraftFolderId> {
+        let names = path.split('/').filter(|name| !matches!(*name, "" | "."));
+        let mut folder = TOP;
+        for (depth, name) in names.enumerate() {
             ensure!(
                 depth < MAX_DEPTH,
                 "a path has more than {MAX_DEPTH} levels, which is the limit"
             );
-            folder = match self.folders[folder as usize].subfolders.get(name) {
+            folder = match self.folders[folder].subfolders.get(name) {
                 Some(&known) => known,
-                None => {
-                    let new = self.folders.len() as u32;
-                    self.push(
-                        folder,
-                        name,
-                        Metadata {
-                            kind: EntryKind::Folder,
-                            ..Metadata::default()
-                        },
-                        new,
-                    )?;
-                    self.folders[folder as usize]
-                        .subfolders
-                        .insert(name.into(), new);
-                    self.folders.push(DraftFolder::default());
-                    new
-                }
+                None => self.push_folder(folder, name)?,
             };
         }
         Ok(folder)
     }
 
-    fn push(&mut self, parent: u32, name: &str, item: Metadata, folder: u32) -> Result<usize> {
+    fn push_folder(&mut self, parent: DraftFolderId, name: &str) -> Result<DraftFolderId> {
+        let metadata = Metadata {
+            kind: EntryKind::Folder,
+            ..Metadata::default()
+        };
+        self.push(parent, name, metadata)?;
+        let folder = self.folders.push(DraftFolder::default());
+        self.folders[parent].subfolders.insert(name.into(), folder);
+        Ok(folder)
+    }
+
+    fn push(
+        &mut self,
+        parent: DraftFolderId,
+        name: &str,
+        metadata: Metadata,
+    ) -> Result<DraftEntryId> {
         ensure!(
-            self.records.len() < MAX_ENTRIES,
+            self.entries.len() < MAX_ENTRIES,
             "more than 20,000,000 files and folders, which is the limit"
         );
-        let name_len = name
-            .len()
-            .try_into()
+        let name_start = u32::try_from(self.names.len())
+            .context("the names take more than 4 GiB, which is the limit")?;
+        let name_length = u16::try_from(name.len())
             .context("a name is longer than 65,535 bytes, which is the limit")?;
-        self.folders[parent as usize]
-            .children
-            .push(self.records.len() as u32);
-        self.records.push(Record {
-            item,
-            name_start: self.names.len(),
-            line: self.line,
-            folder,
-            name_len,
-        });
         self.names.push_str(name);
+        let id = self.entries.push(DraftEntry {
+            metadata,
+            name_start,
+            name_length,
+            line: self.line,
+        });
+        self.folders[parent].children.push(id);
         self.progress.add(1);
-        Ok(self.records.len() - 1)
+        Ok(id)
     }
 
-    pub fn name(&self, index: u32) -> &str {
-        let record = &self.records[index as usize];
-        &self.names[record.name_start..][..usize::from(record.name_len)]
-    }
-
-    /// The listing of what lies below `top`, which stands at the root that `info` names.
+    /// The listing of what lies below the folder `top`, which stands at the root that `info` names.
     pub fn finish(mut self, top: &str, info: ListingInfo) -> Result<Listing> {
-        let (top, keeps_order) = (self.folder(top)?, info.format == ListingFormat::Local);
+        let top = self.find_or_add_folder(top)?;
         let root = info.root.clone().unwrap_or_default().absolute_path();
         ensure!(
             root.matches('/').count() < MAX_DEPTH,
             "the root has more than {MAX_DEPTH} levels, which is the limit"
         );
-        let mut builder = Builder::new(info, Arc::new(std::mem::take(&mut self.blocks)));
+        let has_own_order = info.has_own_order();
+        let is_object_store = info.is_object_store();
+        let mut builder = Builder::new(info, Arc::new(mem::take(&mut self.blocks)));
         let mut pending = vec![(top, builder.push_path(&root)?)];
-        while let Some((own, folder)) = pending.pop() {
-            let DraftFolder {
-                children, fault, ..
-            } = std::mem::take(&mut self.folders[own as usize]);
-            builder.set_why_unlisted(folder, fault.filter(|_| children.is_empty()));
-            let mut sorted = children.clone();
-            crate::listing::sort_by_name(&mut sorted, |index| self.name(index));
-            self.check_distinct(&sorted)?;
-            for &index in if keeps_order { &children } else { &sorted } {
-                let record = &self.records[index as usize];
-                pending.extend(
-                    builder
-                        .push(folder, self.name(index), record.item)?
-                        .map(|new| (record.folder, new)),
-                );
+        while let Some((draft_id, id)) = pending.pop() {
+            let folder = mem::take(&mut self.folders[draft_id]);
+            if folder.children.is_empty() {
+                builder.set_why_unlisted(id, folder.why_unlisted);
+            }
+            let mut sorted = folder.children.clone();
+            sort_by_name(&mut sorted, |child| self.name(child));
+            self.check_distinct(&sorted, is_object_store)?;
+            let children = if has_own_order {
+                folder.children
+            } else {
+                sorted
+            };
+            for child in children {
+                let name = self.name(child);
+                if let Some(subfolder) = builder.push(id, name, self.entries[child].metadata)? {
+                    pending.push((folder.subfolders[name], subfolder));
+                }
             }
         }
         Ok(builder.finish())
     }
 
-    fn check_distinct(&self, sorted: &[u32]) -> Result<()> {
-        let record = |index: u32| &self.records[index as usize];
-        // Names that were not UTF-8 can come out alike.
-        let clashes = |pair: &&[u32]| {
-            self.name(pair[0]) == self.name(pair[1])
-                && pair
-                    .iter()
-                    .all(|&index| record(index).item.kind != EntryKind::NotUtf8)
-        };
-        let Some(&[first, second]) = sorted.windows(2).find(clashes) else {
-            return Ok(());
-        };
-        let is_mixed = record(first).item.kind != record(second).item.kind;
-        let how = if is_mixed {
-            "both as a file and as a folder"
-        } else {
-            "twice in one folder"
-        };
-        match (record(first).line, record(second).line, self.name(first)) {
-            (0, _, name) => bail!("{name} is listed {how}"),
-            (earlier, later, name) => {
-                bail!("line {later}: {name} is listed {how}, first on line {earlier}")
+    /// Only an object store can hold a file and a folder of one name.
+    fn check_distinct(&self, sorted: &[DraftEntryId], is_object_store: bool) -> Result<()> {
+        for namesakes in sorted.chunk_by(|&a, &b| self.name(a) == self.name(b)) {
+            let mut file = None;
+            let mut folder = None;
+            for &id in namesakes {
+                let (same_kind, other_kind) = match self.kind(id) {
+                    // Names that were not UTF-8 can come out alike.
+                    EntryKind::NotUtf8 => continue,
+                    EntryKind::Folder => (folder.replace(id), file),
+                    EntryKind::File | EntryKind::BrokenLink => (file.replace(id), folder),
+                };
+                if let Some(earlier) = same_kind {
+                    bail!(self.describe_clash(earlier, id));
+                }
+                if let Some(earlier) = other_kind
+                    && !is_object_store
+                {
+                    bail!(self.describe_clash(earlier, id));
+                }
             }
+        }
+        Ok(())
+    }
+
+    fn kind(&self, id: DraftEntryId) -> EntryKind {
+        self.entries[id].metadata.kind
+    }
+
+    fn is_same_entry(&self, one: DraftEntryId, other: DraftEntryId) -> bool {
+        self.kind(one) == self.kind(other)
+            && self.kind(one) != EntryKind::NotUtf8
+            && self.name(one) == self.name(other)
+    }
+
+    fn describe_clash(&self, earlier: DraftEntryId, later: DraftEntryId) -> String {
+        let name = self.name(earlier);
+        let how = if self.kind(earlier) == self.kind(later) {
+            "twice in one folder"
+        } else {
+            "both as a file and as a folder"
+        };
+        match (self.entries[earlier].line, self.entries[later].line) {
+            (0, _) => format!("{name} is listed {how}"),
+            (first, second) => format!("{name} is listed {how}, on line {first} and line {second}"),
         }
     }
 }

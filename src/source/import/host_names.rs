@@ -1,52 +1,63 @@
 //! Host names for the addresses that fsck prints, from a file in the form of `/etc/hosts`.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::net::IpAddr;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::lines::Lines;
 use crate::source::decode;
 
 #[derive(Clone, Debug, Default)]
-pub struct HostNames(HashMap<String, String>);
+pub struct HostNames {
+    by_address: HashMap<String, String>,
+}
 
 impl HostNames {
     pub fn read(path: &Path) -> Result<Self> {
-        decode::small_text_file(path)
-            .and_then(|text| Self::parse(&text))
-            .with_context(|| format!("the hosts file {}", path.display()))
+        let name = || format!("the hosts file {}", path.display());
+        let bytes = decode::read_small_file(path).with_context(name)?;
+        Self::parse(decode::utf8(&bytes[..])).with_context(name)
     }
 
     /// As a resolver does, it takes the first name on the first line for an address.
-    pub fn parse(text: &str) -> Result<Self> {
-        let mut names = HashMap::new();
-        for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
-            let mut words = line
-                .split('#')
-                .next()
-                .unwrap_or_default()
-                .split_whitespace();
-            let is_address = |word: &str| {
-                word.split('%')
-                    .next()
-                    .is_some_and(|address| address.parse::<IpAddr>().is_ok())
+    fn parse(text: impl Read) -> Result<Self> {
+        let mut by_address = HashMap::new();
+        let mut lines = Lines::new(text);
+        while let Some(line) = lines.read_line()? {
+            ensure!(
+                !line.text.contains('\0'),
+                "it is not text in UTF-8, or in UTF-16 with a byte-order mark"
+            );
+            let before_comment = line.text.split('#').next().unwrap_or_default();
+            let mut words = before_comment.split_whitespace();
+            let Some(address) = words.next() else {
+                continue;
             };
-            match (words.next(), words.next()) {
-                (None, _) => {}
-                (Some(address), Some(name)) if is_address(address) && !name.contains('/') => {
-                    names
-                        .entry(address.to_owned())
-                        .or_insert_with(|| name.to_owned());
-                }
-                _ => bail!("line {number}: expected an IP address and then a host name"),
+            let name = words.next().unwrap_or_default();
+            ensure!(
+                is_address(address) && !name.is_empty() && !name.contains('/'),
+                "line {}: expected an IP address and then a host name",
+                line.number
+            );
+            if !by_address.contains_key(address) {
+                by_address.insert(address.to_owned(), name.to_owned());
             }
         }
-        ensure!(!names.is_empty(), "it names no host");
-        Ok(Self(names))
+        ensure!(!by_address.is_empty(), "it names no host");
+        Ok(Self { by_address })
     }
 
-    pub(super) fn get(&self, address: &str) -> Option<&str> {
-        self.0.get(address).map(String::as_str)
+    /// The address itself, if it has no name.
+    pub(super) fn name_of<'a>(&'a self, address: &'a str) -> &'a str {
+        self.by_address.get(address).map_or(address, String::as_str)
     }
+}
+
+/// An IPv6 address can end in `%` and an interface.
+fn is_address(word: &str) -> bool {
+    let address = word.split('%').next().unwrap_or(word);
+    address.parse::<IpAddr>().is_ok()
 }

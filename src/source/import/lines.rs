@@ -1,29 +1,34 @@
 //! Numbered lines of bounded length, whatever ends them.
 
 use std::borrow::Cow;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use memchr::memchr2;
+use memchr::{memchr, memchr2};
 use regex::bytes::Regex;
 
-const MAX_LINE: usize = 64 << 10;
+const MAX_LINE_BYTES: usize = 64 << 10;
+const ESCAPE: u8 = 0x1b;
 
-static TERMINAL_CODE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]").expect("the pattern is valid"));
+/// Colours and cursor moves, window titles, and the choice of a character set.
+static TERMINAL_CODE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?-u)\x1b(\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b]*(\x07|\x1b\\)|\(B)";
+    Regex::new(pattern).expect("the pattern is valid")
+});
 
 pub struct Line<'a> {
     pub number: u64,
-    /// Without the spaces that a terminal or a chat window adds at either end.
+    /// Without terminal codes, or the spaces that a terminal or a chat window adds at either end.
     pub text: Cow<'a, str>,
 }
 
 impl Line<'_> {
-    /// Noise may be in any encoding, but a name that was not decoded would be a wrong name.
+    /// A prompt may be in any encoding, but a name that was not decoded would be a wrong name.
     pub fn check_encoding(&self) -> Result<()> {
+        let had_bytes_replaced = matches!(self.text, Cow::Owned(_));
         ensure!(
-            matches!(self.text, Cow::Borrowed(_)),
+            !had_bytes_replaced,
             "it is not UTF-8; save the listing as UTF-8"
         );
         Ok(())
@@ -39,7 +44,7 @@ pub struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
         Self {
-            reader: BufReader::with_capacity(1 << 16, reader),
+            reader: BufReader::with_capacity(MAX_LINE_BYTES, reader),
             line: vec![],
             number: 0,
         }
@@ -47,47 +52,64 @@ impl<R: Read> Lines<R> {
 
     /// Whether the next line opens a JSON object. That line may be of any length, so it is not read.
     pub fn is_at_json(&mut self) -> Result<bool> {
-        while matches!(self.reader.fill_buf()?.first(), Some(b' ' | b'\t')) {
-            self.reader.consume(1);
+        for _ in 0..MAX_LINE_BYTES {
+            match self.peek()? {
+                Some(b' ' | b'\t') => self.reader.consume(1),
+                other => return Ok(other == Some(b'{')),
+            }
         }
-        Ok(self.reader.fill_buf()?.first() == Some(&b'{'))
+        Ok(false)
     }
 
     /// What is left, behind one line feed for each line read, so that line numbers carry on.
-    pub fn into_rest(self) -> impl BufRead {
-        BufReader::new(std::io::repeat(b'\n').take(self.number).chain(self.reader))
+    pub fn into_rest(self) -> impl Read {
+        io::repeat(b'\n').take(self.number).chain(self.reader)
     }
 
-    pub fn next(&mut self) -> Result<Option<Line<'_>>> {
-        self.line.clear();
+    pub fn read_line(&mut self) -> Result<Option<Line<'_>>> {
+        if self.peek()?.is_none() {
+            return Ok(None);
+        }
         self.number += 1;
+        self.read_to_line_end()?;
+        self.skip(b'\r')?;
+        self.skip(b'\n')?;
+        if memchr(ESCAPE, &self.line).is_some() {
+            self.line = TERMINAL_CODE.replace_all(&self.line, b"").into_owned();
+        }
+        Ok(Some(Line {
+            number: self.number,
+            text: String::from_utf8_lossy(self.line.trim_ascii()),
+        }))
+    }
+
+    fn read_to_line_end(&mut self) -> Result<()> {
+        self.line.clear();
         loop {
             let buffer = self.reader.fill_buf()?;
-            let end = memchr2(b'\n', b'\r', buffer);
-            let (taken, ending) = (end.unwrap_or(buffer.len()), end.map(|end| buffer[end]));
-            if buffer.is_empty() && self.line.is_empty() {
-                return Ok(None);
-            }
-            self.line.extend_from_slice(&buffer[..taken]);
+            let line_end = memchr2(b'\n', b'\r', buffer);
+            let length = line_end.unwrap_or(buffer.len());
+            self.line.extend_from_slice(&buffer[..length]);
+            self.reader.consume(length);
             ensure!(
-                self.line.len() <= MAX_LINE,
+                self.line.len() <= MAX_LINE_BYTES,
                 "line {} is longer than 64 KiB, which is the limit for a listing",
                 self.number
             );
-            self.reader.consume(taken + usize::from(ending.is_some()));
-            if ending == Some(b'\r') && self.reader.fill_buf()?.first() == Some(&b'\n') {
-                self.reader.consume(1);
-            }
-            if ending.is_some() || taken == 0 {
-                // Only a line that starts with one was coloured by a terminal; elsewhere it may be part of a name.
-                if self.line.trim_ascii_start().starts_with(b"\x1b[") {
-                    self.line = TERMINAL_CODE.replace_all(&self.line, b"").into_owned();
-                }
-                return Ok(Some(Line {
-                    number: self.number,
-                    text: String::from_utf8_lossy(self.line.trim_ascii()),
-                }));
+            if line_end.is_some() || length == 0 {
+                return Ok(());
             }
         }
+    }
+
+    fn peek(&mut self) -> io::Result<Option<u8>> {
+        Ok(self.reader.fill_buf()?.first().copied())
+    }
+
+    fn skip(&mut self, byte: u8) -> io::Result<()> {
+        if self.peek()? == Some(byte) {
+            self.reader.consume(1);
+        }
+        Ok(())
     }
 }

@@ -2,17 +2,86 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::words::{CommonFolder, DATE, has_shape, seconds, split_word, starts_like, whole_number};
-use super::{Draft, Line, TextFormat};
-use crate::listing::{Listing, ListingFormat, ListingInfo, Metadata, WhyUnlisted};
+use super::draft::Draft;
+use super::lines::Line;
+use super::text_format::{LineUse, TextFormat};
+use super::words::{
+    CommonFolder, DATE, first_word, has_shape, is_start_of_shape, seconds_since_1970, split_word,
+    whole_number,
+};
+use crate::listing::{Listing, ListingFormat, ListingInfo, Location, Metadata, WhyUnlisted};
 
 const TIME: &str = "99:99:99";
-const STAMP: &str = "9999-99-99 99:99:99";
+const DATE_AND_TIME: &str = "9999-99-99 99:99:99";
+const LONGEST_PROCESS_ID: usize = 7;
+const LOG_LEVELS: [&str; 6] = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL"];
+/// The end of an old form of folder marker, which S3A passes over. Mirrors `Listing.AcceptAllButSelfAndS3nDirs`.
+const OLD_MARKER: &str = "_$folder$";
 const ROUNDED: &str = "the sizes are rounded; list again without --human-readable: aws s3 ls --recursive s3://BUCKET/PREFIX/";
 
+pub fn starts_at(line: &str) -> bool {
+    subfolder(line).is_some() || Object::parse(line).is_some() || line == "Total Objects: 0"
+}
+
+/// What a listing without `--recursive` prints for a subfolder.
+fn subfolder(line: &str) -> Option<&str> {
+    line.strip_prefix("PRE ")?.strip_suffix('/')
+}
+
+struct Object<'a> {
+    date: &'a str,
+    time: &'a str,
+    size: &'a str,
+    key: &'a str,
+    /// The tool aligns sizes to the right, but a paste can lose those spaces.
+    is_padded: bool,
+}
+
+impl<'a> Object<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (date, rest) = split_word(line);
+        let (time, after_time) = split_word(rest);
+        let (size, key) = split_word(after_time);
+        let digits = size.trim_start_matches('-');
+        let is_size = digits.starts_with(|c: char| c.is_ascii_digit()) && !has_shape(size, DATE);
+        if !has_shape(date, DATE) || !has_shape(time, TIME) || !is_size {
+            return None;
+        }
+        let object = Self {
+            date,
+            time,
+            size,
+            key,
+            is_padded: after_time.starts_with(' '),
+        };
+        let is_log_line = object.may_be_log_line() && LOG_LEVELS.contains(&first_word(key));
+        (!is_log_line).then_some(object)
+    }
+
+    /// A log line can start with a date, a time and a process id.
+    fn may_be_log_line(&self) -> bool {
+        !self.is_padded && self.size.len() <= LONGEST_PROCESS_ID
+    }
+
+    /// With `--human-readable`, the size's unit stands where the key should start.
+    fn has_rounded_size(&self) -> bool {
+        let (unit, after_unit) = split_word(self.key);
+        match unit {
+            "Byte" | "Bytes" => !after_unit.is_empty() || self.size == "0",
+            _ => self.size.contains('.') && unit.ends_with("iB"),
+        }
+    }
+}
+
+/// Whether a line that is no entry starts like one.
+fn is_damaged_entry(line: &str) -> bool {
+    let is_cut_off = line.len() >= "9999".len() && is_start_of_shape(line, DATE_AND_TIME);
+    is_cut_off || first_word(line) == "PRE"
+}
+
 #[derive(Default)]
-pub struct S3 {
-    common: CommonFolder,
+pub struct S3Ls {
+    root: CommonFolder,
     objects: u64,
     bytes: u64,
     has_padded_size: bool,
@@ -20,133 +89,93 @@ pub struct S3 {
     doubtful_line: Option<u64>,
 }
 
-pub fn starts_at(line: &str) -> bool {
-    prefix(line).is_some() || entry(line).is_some() || line == "Total Objects: 0"
-}
-
-fn prefix(line: &str) -> Option<&str> {
-    line.strip_prefix("PRE ")?.strip_suffix('/')
-}
-
-/// The date, time, size and the rest. A log line has a date and a time too, but then no number.
-fn entry(line: &str) -> Option<[&str; 4]> {
-    let (date, rest) = split_word(line);
-    let (time, rest) = split_word(rest);
-    let (size, key) = split_word(rest);
-    let is_size = size
-        .trim_start_matches('-')
-        .starts_with(|c: char| c.is_ascii_digit())
-        && !has_shape(size, DATE);
-    (has_shape(date, DATE) && has_shape(time, TIME) && is_size).then_some([date, time, size, key])
-}
-
-/// Whether an entry could as well be a log line with a process id. The tool pads a size, but a paste can lose that.
-pub fn may_be_log_line(line: &str) -> bool {
-    entry(line).is_some_and(|[.., size, _]| size.len() <= 7 && !is_padded(line))
-}
-
-fn is_padded(line: &str) -> bool {
-    line.get(STAMP.len()..)
-        .is_some_and(|rest| rest.starts_with("  "))
-}
-
-/// Whether a line that is no entry has an entry's columns: the size is right-aligned in ten places.
-fn is_damaged_entry(line: &str) -> bool {
-    let is_cut = line.len() >= 4 && starts_like(line, STAMP);
-    let has_columns = line
-        .get(..STAMP.len())
-        .is_some_and(|start| has_shape(start, STAMP))
-        && line[STAMP.len()..].starts_with("   ");
-    is_cut || has_columns || line == "PRE" || line.starts_with("PRE ")
-}
-
-impl TextFormat for S3 {
-    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<bool> {
-        if let Some(folder) = prefix(&line.text) {
-            line.check_encoding()?;
-            self.common.include(folder);
-            return draft
-                .add_folder(folder, Some(WhyUnlisted::NotListed))
-                .map(|()| true);
-        }
-        for (label, counted) in [
-            ("Total Objects:", self.objects),
-            ("Total Size:", self.bytes),
-        ] {
-            if let Some(total) = line.text.strip_prefix(label).map(str::trim) {
-                ensure!(!total.contains(' '), ROUNDED);
-                ensure!(
-                    whole_number(total) == Some(counted),
-                    "{label} {total}, but the entries give {counted}: the listing is cut off"
-                );
-                return Ok(true);
-            }
-        }
-        let Some([date, time, size, key]) = entry(&line.text) else {
-            ensure!(
-                !is_damaged_entry(&line.text),
-                "this entry is cut off or damaged"
-            );
-            return Ok(false);
-        };
-        self.has_padded_size |= is_padded(&line.text);
-        self.doubtful_line = self
-            .doubtful_line
-            .or(may_be_log_line(&line.text).then_some(line.number));
-        line.check_encoding()?;
-        let (unit, after_unit) = split_word(key);
-        let is_small_unit =
-            matches!(unit, "Byte" | "Bytes") && (!after_unit.is_empty() || size == "0");
-        if is_small_unit || (size.contains('.') && unit.ends_with("iB")) {
-            bail!(ROUNDED);
-        }
-        let size =
-            whole_number(size).with_context(|| format!("\"{size}\" is not a size in bytes"))?;
-        (self.objects, self.bytes) = (self.objects + 1, self.bytes.saturating_add(size));
-        match key {
-            // S3A passes over the old form of marker, and the listed folder's own has no name.
-            _ if size == 0 && (key.is_empty() || key.ends_with("_$folder$")) => Ok(()),
-            "" => bail!("this entry is cut off: it has no name"),
-            _ if key.ends_with('/') => draft.add_folder(key, None),
-            _ => {
-                ensure!(
-                    !key.starts_with('/') && !key.contains("//"),
-                    "the key {key} has an empty name in it, so Spark cannot reach it"
-                );
-                self.common.include(key);
-                draft
-                    .add(
-                        key,
-                        Metadata {
-                            size,
-                            arrived: seconds(date, time),
-                            ..Metadata::default()
-                        },
-                    )
-                    .map(drop)
-            }
-        }?;
-        Ok(true)
-    }
-
+impl TextFormat for S3Ls {
     fn command(&self) -> &'static str {
         "aws s3 ls"
     }
 
-    fn finish(&mut self, draft: Draft) -> Result<Listing> {
-        if let Some(line) = self.doubtful_line.filter(|_| self.has_padded_size) {
+    fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<LineUse> {
+        let text = &*line.text;
+        if let Some(object) = Object::parse(text) {
+            line.check_encoding()?;
+            self.has_padded_size |= object.is_padded;
+            if object.may_be_log_line() {
+                self.doubtful_line.get_or_insert(line.number);
+            }
+            self.add_object(&object, draft)?;
+        } else if let Some(folder) = subfolder(text) {
+            line.check_encoding()?;
+            self.root.include(folder);
+            draft.add_folder(folder, Some(WhyUnlisted::NotListed))?;
+        } else if let Some(total) = text.strip_prefix("Total Objects:") {
+            check_total("Total Objects", total, self.objects)?;
+        } else if let Some(total) = text.strip_prefix("Total Size:") {
+            check_total("Total Size", total, self.bytes)?;
+        } else {
+            ensure!(!is_damaged_entry(text), "this entry is cut off or damaged");
+            return Ok(LineUse::Foreign);
+        }
+        Ok(LineUse::Read)
+    }
+
+    fn finish(self: Box<Self>, draft: Draft) -> Result<Listing> {
+        if let Some(line) = self.doubtful_line
+            && self.has_padded_size
+        {
             bail!(
                 "line {line}: this is either a log line or an entry that has lost its alignment; remove or align it"
             );
         }
-        let root = self.common.root();
-        draft.finish(
-            root,
-            ListingInfo {
-                format: ListingFormat::S3,
-                root: Some(crate::listing::Location::parse(root)),
-                ..ListingInfo::default()
-            },
-        )
+        let info = ListingInfo {
+            format: ListingFormat::S3,
+            root: Some(Location {
+                path: self.root.path().to_owned(),
+                ..Location::default()
+            }),
+            ..ListingInfo::default()
+        };
+        draft.finish(self.root.path(), info)
     }
+}
+
+impl S3Ls {
+    fn add_object(&mut self, object: &Object, draft: &mut Draft) -> Result<()> {
+        ensure!(!object.has_rounded_size(), ROUNDED);
+        let size = whole_number(object.size)
+            .with_context(|| format!("\"{}\" is not a size in bytes", object.size))?;
+        self.objects += 1;
+        self.bytes = self.bytes.saturating_add(size);
+
+        let key = object.key;
+        // Markers count too: often only they show which folder was listed.
+        self.root.include(key);
+        if key.is_empty() {
+            // Without `--recursive`, the listed folder's own marker has no name.
+            ensure!(size == 0, "this entry is cut off: it has no name");
+        } else if key.ends_with('/') {
+            draft.add_folder(key, None)?;
+        } else if !key.ends_with(OLD_MARKER) {
+            ensure!(
+                !key.starts_with('/') && !key.contains("//"),
+                "the key {key} has an empty name in it, so Spark cannot reach it"
+            );
+            let metadata = Metadata {
+                size,
+                arrived: seconds_since_1970(object.date, object.time).unwrap_or(0),
+                ..Metadata::default()
+            };
+            draft.add_file(key, metadata)?;
+        }
+        Ok(())
+    }
+}
+
+fn check_total(label: &str, total: &str, counted: u64) -> Result<()> {
+    let total = total.trim();
+    ensure!(!total.contains(' '), ROUNDED);
+    ensure!(
+        whole_number(total) == Some(counted),
+        "{label}: {total}, but the entries give {counted}: the listing is cut off"
+    );
+    Ok(())
 }

@@ -1,0 +1,78 @@
+//! A listing that a command printed. Its first entry shows the format, and every line must be either of that format
+//! or known to be harmless.
+
+use anyhow::{Result, bail, ensure};
+
+use super::draft::Draft;
+use super::lines::Line;
+use super::text_format::{LineUse, TextFormat};
+use super::{fsck, harmless, hdfs_ls, s3};
+use crate::listing::Listing;
+
+const MAX_LINES_WITHOUT_ENTRY: u64 = 1_000_000;
+
+#[derive(Default)]
+pub struct TextListing {
+    format: Option<Box<dyn TextFormat>>,
+    has_text: bool,
+    line_of_last_entry: u64,
+}
+
+impl TextListing {
+    pub fn has_entries(&self) -> bool {
+        self.format.is_some()
+    }
+
+    pub fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<()> {
+        ensure!(
+            line.number - self.line_of_last_entry <= MAX_LINES_WITHOUT_ENTRY,
+            "more than 1,000,000 lines in a row hold no entry, which is the limit"
+        );
+        if line.text.is_empty() {
+            return Ok(());
+        }
+        self.has_text = true;
+        if self.format.is_none() {
+            self.format = format_that_starts_at(&line.text);
+        }
+        if let Some(format) = &mut self.format {
+            if format.read_line(line, draft)? == LineUse::Read {
+                self.line_of_last_entry = line.number;
+                return Ok(());
+            }
+            if let Some(other) = format_that_starts_at(&line.text) {
+                bail!(
+                    "this is from {}, and the lines above from {}; give one listing",
+                    other.command(),
+                    format.command()
+                );
+            }
+        }
+        harmless::check(&line.text)
+    }
+
+    pub fn finish(self, draft: Draft) -> Result<Listing> {
+        match self.format {
+            Some(format) => format.finish(draft),
+            None if self.has_text => bail!(
+                "this is not a listing: no line is an entry from hdfs fsck -files -blocks, hdfs dfs -ls or \
+                 aws s3 ls, and it is not splitscope's JSON"
+            ),
+            None => {
+                bail!("it is empty: the folder has no files, or the command that lists it failed")
+            }
+        }
+    }
+}
+
+fn format_that_starts_at(line: &str) -> Option<Box<dyn TextFormat>> {
+    if fsck::starts_at(line) {
+        Some(Box::<fsck::Report>::default())
+    } else if hdfs_ls::starts_at(line) {
+        Some(Box::<hdfs_ls::HdfsLs>::default())
+    } else if s3::starts_at(line) {
+        Some(Box::<s3::S3Ls>::default())
+    } else {
+        None
+    }
+}

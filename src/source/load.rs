@@ -1,0 +1,106 @@
+//! Where the files come from, a folder on this machine or a listing, and how to load them once or keep up with them.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::import::{self, HostNames, select_in};
+use super::progress::Progress;
+use super::scan;
+use super::watch::{self, Pace, Update};
+use crate::cancel::Cancel;
+use crate::listing::{InputTree, Listing, PathSpec};
+use crate::platform;
+
+const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
+
+#[derive(Clone, Debug)]
+pub enum ListingFile {
+    Path(PathBuf),
+    StandardInput,
+    Demo,
+}
+
+impl ListingFile {
+    fn read(&self, host_names: &HostNames, progress: &Progress) -> Result<Listing> {
+        match self {
+            Self::Demo => import::read(DEMO, host_names, progress),
+            Self::StandardInput => import::read(io::stdin(), host_names, progress)
+                .context("the listing on standard input"),
+            Self::Path(path) => {
+                let name = || format!("the listing {}", path.display());
+                let file = File::open(path).with_context(name)?;
+                import::read(file, host_names, progress).with_context(name)
+            }
+        }
+    }
+
+    /// Only a regular file can be read a second time.
+    fn path_to_follow(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) if path.is_file() => Some(path),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    Folder(Arc<PathSpec>),
+    Listing {
+        file: ListingFile,
+        /// Paths or globs inside the listing.
+        select: Vec<String>,
+        host_names: HostNames,
+    },
+}
+
+impl Source {
+    pub fn folders(paths: &[String]) -> Result<Self> {
+        let paths = paths.iter().map(|path| platform::listing_path(path));
+        let paths = paths.collect::<io::Result<Vec<String>>>()?;
+        // The working folder may have been deleted, so it is looked up only if a path needs it.
+        let is_absolute = |path: &String| path.starts_with('/') && !path.contains(',');
+        let working_folder = if paths.iter().all(is_absolute) {
+            PathBuf::from("/")
+        } else {
+            std::env::current_dir().context("cannot find the working folder")?
+        };
+        let working_folder = working_folder
+            .to_str()
+            .context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
+        let spec = PathSpec::local(&paths, &platform::listing_path(working_folder)?)?;
+        Ok(Self::Folder(Arc::new(spec)))
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<InputTree> {
+        match self {
+            Self::Folder(spec) => Ok(InputTree::new(scan::once(spec, progress)?, spec.clone())),
+            Self::Listing {
+                file,
+                select,
+                host_names,
+            } => select_in(file.read(host_names, progress)?, select),
+        }
+    }
+
+    /// Loads the files, and again after each change, until `stop` is requested or no change can come.
+    pub fn follow(
+        &self,
+        pace: Pace,
+        progress: &Progress,
+        stop: &Cancel,
+        deliver: impl FnMut(Update),
+    ) {
+        match self {
+            Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
+            Self::Listing { file, .. } => {
+                let load = || self.load(progress);
+                watch::follow_listing(file.path_to_follow(), pace, stop, load, deliver);
+            }
+        }
+    }
+}
