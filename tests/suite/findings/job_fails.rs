@@ -131,10 +131,10 @@ fn files_that_are_all_of_another_format() {
     findings(&scratch, "data/orc --api read.orc,read.binaryFile").lacks("other_format");
 }
 
-fn with_fsck(replicas: &str, summary: &str) -> Scratch {
+fn with_fsck(replicas: &str) -> Scratch {
     let scratch = Scratch::new();
     let report = format!(
-        "/d <dir>\n/d/a 5 bytes, 1 block(s):  OK\n0. BP-1:blk_1_1 len=5 {replicas}\nStatus: HEALTHY\n Total files:\t1{summary}\n"
+        "/d <dir>\n/d/a 5 bytes, 1 block(s):  OK\n0. BP-1:blk_1_1 len=5 {replicas}\nStatus: HEALTHY\n Total files:\t1\n"
     );
     scratch.write("fsck", report);
     scratch
@@ -142,11 +142,9 @@ fn with_fsck(replicas: &str, summary: &str) -> Scratch {
 
 #[test]
 fn what_fsck_reports() {
-    let damaged = with_fsck("MISSING!", " (Files currently being written: 2)");
+    let damaged = with_fsck("MISSING!");
     let text = "--listing fsck --api read.text";
-    findings(&damaged, text)
-        .has("error", "missing_block", "a (5 B)")
-        .has("warning", "open_files_not_listed", "-openforwrite");
+    findings(&damaged, text).has("error", "missing_block", "a (5 B)");
     findings(&damaged, &format!("{text} {IGNORE_CORRUPT}")).has("error", "missing_block", "fail");
     findings(
         &damaged,
@@ -154,9 +152,22 @@ fn what_fsck_reports() {
     )
     .has("warning", "missing_block", "lose rows");
 
-    let whole = with_fsck("repl=1 [192.0.2.1:50010]", "");
+    let whole = with_fsck("repl=1 [192.0.2.1:50010]");
     findings(&whole, "--listing fsck").are_all_info();
     let other_blocks = "--listing fsck --block-size 2";
     findings(&whole, other_blocks).has("warning", "setting_without_effect", "records each");
     findings(&whole, &format!("{other_blocks} --nodes 2")).lacks("setting_without_effect");
+}
+
+#[test]
+fn what_an_exported_listing_records() {
+    let scratch = Scratch::new();
+    let file = r#"{"path": "a", "size": 5, "blocks": [["/rack/node"]], "damaged_blocks": [0]}"#;
+    scratch.write(
+        "listing",
+        format!(r#"{{"open_files": 2, "files": [{file}]}}"#),
+    );
+    findings(&scratch, "--listing listing --api textFile")
+        .has("error", "missing_block", "a (5 B)")
+        .has("warning", "open_files_not_listed", "-openforwrite");
 }
