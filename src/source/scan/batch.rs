@@ -86,10 +86,10 @@ impl Batch {
     ) -> io::Result<()> {
         let mut names = self.names.as_str();
         for part in &mut self.parts {
-            let Part::Named(named) = part else { continue };
-            let name = take_name(&mut names, named);
-            if named.examined.is_none() {
-                named.examined = examine(name)?;
+            let Part::Named(entry) = part else { continue };
+            let name = take_name(&mut names, entry);
+            if entry.examined.is_none() {
+                entry.examined = examine(name)?;
             }
         }
         Ok(())
@@ -105,13 +105,13 @@ impl Batch {
                         visit(Found::Trusted(id))?;
                     }
                 }
-                Part::Named(named) => {
-                    let name = take_name(&mut names, named);
-                    if let Some(examined) = named.examined {
+                Part::Named(entry) => {
+                    let name = take_name(&mut names, entry);
+                    if let Some(examined) = entry.examined {
                         visit(Found::Examined {
                             name,
                             examined,
-                            earlier: named.earlier,
+                            earlier: entry.earlier,
                         })?;
                     }
                 }
@@ -121,8 +121,8 @@ impl Batch {
     }
 }
 
-fn take_name<'a>(names: &mut &'a str, named: &Named) -> &'a str {
-    let (name, rest) = names.split_at(named.name_length as usize);
+fn take_name<'a>(names: &mut &'a str, entry: &Named) -> &'a str {
+    let (name, rest) = names.split_at(entry.name_length as usize);
     *names = rest;
     name
 }

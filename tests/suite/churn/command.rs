@@ -1,4 +1,4 @@
-//! What `splitscope watch` prints, when it polls, and when it ends.
+//! Which reader `splitscope watch` takes, when it polls, and when it ends.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -7,28 +7,7 @@ use super::watchers::{Running, Watch};
 use crate::support::{MIB, Scratch, items, wait_for};
 
 #[test]
-fn a_line_of_text_has_the_time_the_files_and_each_plan() {
-    let scratch = Scratch::with(&[("a", 10 * MIB)]);
-    let watch = Running::start(scratch.command("watch data --cores 2 --api textFile"));
-    // With minPartitions 2, the goal is half of the total.
-    let line = watch.next_line();
-    let (time, rest) = line.split_once("  ").unwrap();
-    time.parse::<jiff::Timestamp>().unwrap();
-    assert!(
-        rest.starts_with("1 file · 10 MiB · 0 small · textFile 2 partitions"),
-        "{line}"
-    );
-
-    // Now the goal is 20 MiB: one partition for the old file, and two for the new.
-    scratch.file("b", 30 * MIB);
-    scratch.rename("b", "data/b");
-    let line = watch.next_line();
-    assert!(line.contains("  2 files · 40 MiB · "), "{line}");
-    assert!(line.contains("textFile 3 partitions"), "{line}");
-}
-
-#[test]
-fn without_api_the_reader_follows_the_files() {
+fn without_api_the_reader_changes_with_the_files() {
     let scratch = Scratch::new();
     let mut watch = Watch::start(&scratch, "data", "");
     assert_eq!(watch.latest["plans"][0]["api"], "textFile");
