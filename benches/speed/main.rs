@@ -148,12 +148,12 @@ fn keys() {
         plus,
         || du(&folder),
     );
-    // Selecting another setting plans nothing, so each key costs one frame.
+    // Moving to another pane plans nothing, so each key costs one frame.
     let frames = |terminal: &mut Terminal| {
         seconds(|| {
             for _ in 0..50 {
-                terminal.press("l").sees("block [");
-                terminal.press("h").sees("minPartitions [");
+                terminal.press("2").sees("┏ 2 Chunks");
+                terminal.press("1").sees("┏ 1 Files");
             }
         })
     };

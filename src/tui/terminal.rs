@@ -19,8 +19,6 @@ use ratatui::backend::CrosstermBackend;
 use super::event::Event;
 use crate::platform::{self, Signal};
 
-pub use crate::platform::request_suspend;
-
 /// The status with which Rust ends a program whose main thread panics.
 const PANIC_STATUS: i32 = 101;
 
@@ -92,10 +90,10 @@ impl Drop for Terminal {
 
 fn forward_signals(events: &Sender<Event>) -> io::Result<()> {
     let for_signals = events.clone();
-    platform::on_signal(move |signal| send(&for_signals, Event::Signal(signal.into())))?;
+    platform::on_signal(move |signal| send(&for_signals, Event::Signal(signal)))?;
     // A program in a session of its own, as under `setsid` or `su -c`, gets no signal when its terminal closes.
     let for_closing = events.clone();
-    platform::on_output_closed(move || send(&for_closing, Event::Signal(Signal::HANG_UP.into())));
+    platform::on_output_closed(move || send(&for_closing, Event::Signal(Signal::HANG_UP)));
     Ok(())
 }
 
@@ -105,7 +103,7 @@ fn forward_input(events: Sender<Event>) {
         while let Ok(input) = crossterm::event::read() {
             send(&events, Event::Input(input));
         }
-        send(&events, Event::Signal(Signal::HANG_UP.into()));
+        send(&events, Event::Signal(Signal::HANG_UP));
     });
 }
 

@@ -74,7 +74,7 @@ fn it_ends_when_its_terminal_closes_without_a_signal() {
 fn control_z_suspends_and_the_shell_resumes() {
     let mut terminal = Terminal::start(&std::env::temp_dir(), words("bash --norc -i"), 80, 24);
     terminal
-        .press(&format!("'{BINARY}' --demo --cores 2\r"))
+        .press(&format!("'{BINARY}' --demo --cores 2 --min-partitions 2\r"))
         .sees("minPartitions [2]")
         .press("\x1a")
         .sees("Stopped");

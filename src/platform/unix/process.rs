@@ -66,13 +66,3 @@ fn wait_for_output_event() -> libc::c_short {
         }
     }
 }
-
-impl From<Signal> for i32 {
-    fn from(signal: Signal) -> Self {
-        match signal {
-            Signal::Suspend => SIGTSTP,
-            Signal::Continue => SIGCONT,
-            Signal::End(number) => number.into(),
-        }
-    }
-}

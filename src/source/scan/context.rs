@@ -5,7 +5,7 @@ use super::scanned::Scanned;
 use crate::cancel::Cancel;
 use crate::listing::PathSpec;
 use crate::platform::Identity;
-use crate::source::Progress;
+use crate::source::progress::Progress;
 
 /// Takes a folder's path and identity.
 type FolderObserver<'a> = dyn Fn(&str, Identity) + Sync + 'a;

@@ -13,7 +13,8 @@ use super::visit;
 use crate::cancel::Cancel;
 use crate::listing::{Listing, PathSpec};
 use crate::platform::allocator;
-use crate::source::{Progress, commit_log};
+use crate::source::commit_log;
+use crate::source::progress::Progress;
 
 /// More threads than this only contend in the kernel.
 const MAX_THREADS: usize = 8;

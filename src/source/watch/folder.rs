@@ -12,7 +12,7 @@ use super::watches::Watches;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, PathSpec, Table};
 use crate::platform;
-use crate::source::Progress;
+use crate::source::progress::Progress;
 use crate::source::scan::{self, Changes, Earlier, Rename, Scan, Scanned};
 
 /// Rough processor time to examine one path. Pacing by a count, not a clock, keeps a busy machine from slowing it.
