@@ -136,7 +136,8 @@ fn restore() {
     let _ = disable_raw_mode();
 }
 
-#[cfg(all(test, unix))]
+#[cfg(unix)]
+#[cfg(test)]
 mod tests {
     use std::io::Read;
 

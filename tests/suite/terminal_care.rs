@@ -149,7 +149,7 @@ fn names_and_contents_cannot_act_on_the_terminal() {
     terminal
         .sees(r"Chunks: \u{1b}]0;x\u{7}\u{202e}\n:")
         .sees(r"first │ \u{1b}]0;x")
-        .sees("The job fails");
+        .sees("will fail the job");
     assert!(!terminal.output().contains("\x1b]0;") && !terminal.output().contains('\u{202e}'));
 }
 

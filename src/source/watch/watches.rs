@@ -137,7 +137,8 @@ impl<W: Watcher> Watches<W> {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(unix)]
+#[cfg(test)]
 mod tests {
     use std::path::{Path, PathBuf};
 
