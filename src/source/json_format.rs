@@ -30,6 +30,10 @@ pub struct FileRecord<Replica> {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub damaged_blocks: Vec<usize>,
     #[serde(flatten, skip_serializing)]
+    #[expect(
+        clippy::zero_sized_map_values,
+        reason = "serde gathers the other fields only into a map"
+    )]
     pub unknown_fields: BTreeMap<String, IgnoredAny>,
 }
 

@@ -68,18 +68,20 @@ pub fn check(line: &str) -> Result<()> {
         !line.contains('\0'),
         "it is not text in UTF-8, or in UTF-16 with a byte-order mark"
     );
-    if PATTERNS.entry_columns.is_match(line) {
-        ensure!(
-            !line.contains('\u{a0}'),
-            "this entry has no-break spaces, as a copy from a web page or a chat has"
-        );
-        bail!("this looks like an entry, but its start is cut off or has other text before it");
-    }
+    let is_harmless = PATTERNS.harmless.is_match(line);
+    ensure!(
+        is_harmless || !line.contains('\u{a0}'),
+        "this line has no-break spaces, as a copy from a web page or a chat has; save the listing to a file instead"
+    );
+    ensure!(
+        !PATTERNS.entry_columns.is_match(line),
+        "this looks like an entry, but its start is cut off or has other text before it"
+    );
     ensure!(
         !PATTERNS.shortened_command.is_match(line),
         "this command keeps only part of the listing; run it again without head or tail"
     );
-    if PATTERNS.harmless.is_match(line) {
+    if is_harmless {
         return Ok(());
     }
     let error_words = Regex::new(ERROR_WORDS).expect("the pattern is valid");

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::syntax::COMMAND;
-use crate::source::import::words::{first_word, whole_number};
+use crate::source::import::words::{first_word, split_word, whole_number};
 use crate::text::counted;
 
 /// Without `-files`, a dot for each file can stand before it.
@@ -30,13 +30,16 @@ pub fn continues_at(line: &str) -> bool {
         || line.bytes().all(|byte| byte == b'*')
 }
 
-/// Such as `Total dirs: 3`.
+/// Such as `Total size: 5 B`, `Missing replicas: 0 (0.0 %)`, or a storage policy's `DISK:3(HOT)  2  100.0000%`.
 fn is_figure(line: &str) -> bool {
-    let Some((label, value)) = line.split_once(':') else {
+    let Some((_label, value)) = line.split_once(':') else {
         return false;
     };
-    label.starts_with(|c: char| c.is_ascii_alphabetic())
-        && value.trim_start().starts_with(|c: char| c.is_ascii_digit())
+    let (number, rest) = split_word(value);
+    let rest = rest.strip_prefix('B').unwrap_or(rest).trim_start();
+    let is_lone_number =
+        number.parse::<f64>().is_ok() && (rest.is_empty() || rest.starts_with('('));
+    is_lone_number || (number.ends_with(')') && line.ends_with('%'))
 }
 
 /// The files that the summaries count. Hadoop 3 counts replicated and erasure-coded files apart.

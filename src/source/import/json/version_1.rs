@@ -45,5 +45,6 @@ fn migrate_fsck(info: &mut ListingInfo, files: &mut [PendingLayout], blocks: &Bl
 /// Whether the file has several blocks, and all but the last have this size.
 fn has_full_blocks(layout: &Layout, size: u64, blocks: &BlockMap) -> bool {
     let count = blocks.ends(layout).len();
-    count > 1 && (blocks.lengths(layout).take(count - 1)).all(|length| length == size)
+    let mut all_but_last = blocks.lengths(layout).take(count.saturating_sub(1));
+    count > 1 && all_but_last.all(|length| length == size)
 }

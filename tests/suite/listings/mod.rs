@@ -1,0 +1,10 @@
+//! Listings that other tools print, and our own.
+
+mod export;
+mod fsck;
+mod incomplete;
+mod inputs;
+mod json;
+mod paths;
+mod samples;
+mod stored;
