@@ -149,13 +149,12 @@ fn of_leftovers(narrator: &Narrator, step: Step) -> String {
         return "The leftovers are taken in the order in which the racks left them, wherever they lie."
             .to_owned();
     }
-    let mut lesson =
-        "The last partition takes what remains, however small and wherever it lies.".to_owned();
-    if position.at() == position.last() {
-        lesson += &format!(
-            " That makes {}.",
-            counted(position.made() as u64, "partition")
-        );
+    let lesson = "The last partition takes what remains, however small and wherever it lies.";
+    if position.at() < position.last() {
+        return lesson.to_owned();
     }
-    lesson
+    format!(
+        "{lesson} That makes {}.",
+        counted(position.made() as u64, "partition")
+    )
 }

@@ -26,6 +26,7 @@ const ROWS_OF_TEXT: u64 = 4;
 #[derive(Clone, Copy)]
 pub enum Unit {
     Bytes,
+    #[expect(dead_code, reason = "no pane knows the rows of every task yet")]
     Rows,
 }
 

@@ -176,9 +176,10 @@ fn mark(buffer: &mut Buffer, area: Rect, column: u16, glyph: &str, style: Style)
     }
 }
 
-/// One column of the stretch stays clear of text, so that its kind still shows.
+/// The brackets, or one column of another stretch, stay clear of text, so that its kind still shows.
 fn name(buffer: &mut Buffer, area: Rect, columns: Range<u16>, stretch: &Stretch) {
-    let text = stretch.text(columns.len().saturating_sub(1));
+    let kept_clear = if stretch.fill == Fill::Hollow { 2 } else { 1 };
+    let text = stretch.text(columns.len().saturating_sub(kept_clear));
     if text.is_empty() {
         return;
     }

@@ -114,7 +114,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
         match &row.body {
             Body::Nothing => {}
             Body::Bar(stretches, scale) => {
-                bar::draw(buffer, middle, stretches, scale, theme.faint())
+                bar::draw(buffer, middle, stretches, scale, theme.faint());
             }
             Body::Axis(labels, scale) => axis(buffer, middle, labels, scale),
             Body::Levels(levels) => {

@@ -10,9 +10,6 @@ use crate::plan::{CombineFormula, Place};
 use crate::replay::{Moment, Pass, Position, Rack, place_name};
 use crate::text::{counted, fit_path, printable, size};
 
-/// Above narrower bars, the heading has no room for the size of a full partition.
-const WIDTH_FOR_SIZE: u16 = 38;
-
 pub struct ClusterView<'a> {
     props: &'a Props<'a>,
     moment: &'a Moment<'a>,
@@ -94,14 +91,14 @@ impl<'a> ClusterView<'a> {
     fn heading(&self, kind: &str) -> Row {
         let mut labels = vec![];
         if let Some(limit) = self.bars.scale.limit {
+            let column = self.bars.scale.column(limit, self.bar_width);
+            let room = column.max(self.bar_width.saturating_sub(column));
+            let text = format!("full at {}", size(limit));
+            let fits = text.len() + "┆ ".width() <= usize::from(room);
             labels.push(AxisLabel {
                 at: limit,
                 mark: "┆",
-                text: if self.bar_width < WIDTH_FOR_SIZE {
-                    "full".to_owned()
-                } else {
-                    format!("full at {}", size(limit))
-                },
+                text: if fits { text } else { "full".to_owned() },
             });
         }
         for &minimum in &self.bars.scale.ticks {

@@ -24,6 +24,8 @@ const ROWS_BEFORE_RULE: u16 = 7;
 const ROOMY: u16 = 20;
 /// Where this many rows are left over, they show the latest lines of the log.
 const ROWS_FOR_LOG: u16 = 5;
+/// With room for fewer bars than this, one line says more about the partitions.
+const FEWEST_PARTITION_ROWS: usize = 5;
 const MOST_NAMES: usize = 8;
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
@@ -72,7 +74,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
 
     let room = usize::from(page.rest.height.saturating_sub(1));
     match cluster {
-        Some(view) if room >= props.plan.partition_count().min(3) => {
+        Some(view) if room >= props.plan.partition_count().min(FEWEST_PARTITION_ROWS) => {
             page.text(vec![tally(props, 0)], 1);
             page.picture(&view.partitions(room), room, props);
         }

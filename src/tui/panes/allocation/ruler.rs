@@ -126,12 +126,14 @@ impl Ruler<'_> {
             None if is_kept_whole => self.props.faint("kept whole"),
             None => Span::default(),
             Some(None) => self.props.faint("dropped"),
+            Some(Some(_)) if own.chunks().len() > 1 => {
+                self.props.faint(counted(done as u64, "chunk"))
+            }
             Some(Some(partition)) if is_current => self.props.arrow_to(partition),
-            Some(Some(partition)) if done == 1 => Span::styled(
+            Some(Some(partition)) => Span::styled(
                 format!("P{partition}"),
                 self.props.theme.partition(partition),
             ),
-            Some(Some(_)) => self.props.faint(counted(done as u64, "chunk")),
         };
         Row {
             is_current,

@@ -19,7 +19,7 @@ use crate::tui::theme::Theme;
 
 const DEMO: &[u8] = include_bytes!("../../../../assets/demo.json");
 /// What a terminal of 80 by 24 leaves for the pane.
-const SMALL: Size = Size::new(76, 15);
+const SMALL: Size = Size::new(76, 14);
 
 struct Lesson {
     tree: Arc<InputTree>,
@@ -102,7 +102,10 @@ fn the_demo_answers_a_newcomers_questions_in_a_small_pane() {
         assert!(words.contains(answer), "step {at}: {words}");
     }
     for node in 1..=6 {
-        assert!(demo.row_with(0, &format!("node{node} ")).contains(']'));
+        assert!(
+            demo.row_with(0, &format!("node{node} "))
+                .contains("MiB  step")
+        );
     }
 }
 
