@@ -17,16 +17,3 @@ pub use provenance::Provenance;
 pub use steps::{hosts, step};
 pub use what_to_change::{setting_to_change, what_to_change};
 pub use why::why_this_count;
-
-use crate::plan::Plan;
-use crate::settings::{Settings, SparkVersion};
-
-/// Superseded by [`why_this_count`].
-pub fn why(plan: &Plan) -> String {
-    why_this_count(plan, &Settings::new(SparkVersion::default(), 2))
-}
-
-/// Superseded by [`what_to_change`].
-pub fn what_binds(plan: &Plan) -> String {
-    what_to_change(plan, &Settings::new(SparkVersion::default(), 2))
-}

@@ -2,7 +2,7 @@
 
 use super::labels::short_name;
 use crate::listing::InputTree;
-use crate::plan::{CutFormula, Formula, LimitedBy, Plan};
+use crate::plan::{CutFormula, Formula, LimitedBy, MaxSize, Plan};
 use crate::settings::{Key, Reader, Settings};
 
 /// The terms of the reader's own formula that cannot change the result from here.
@@ -34,10 +34,10 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
     }
     if !reader.uses(key) {
         // Where Spark's own maximum is 0, Hadoop falls back to split.maxsize.
-        let falls_back = matches!(
-            plan.limited_by,
-            LimitedBy::SplitMaxSize | LimitedBy::NoMaximum | LimitedBy::NodeOrRackMinimum
-        );
+        let falls_back = match plan.formula {
+            Formula::Combine(limits) => matches!(limits.source, MaxSize::SplitMax),
+            Formula::Cut(_) | Formula::Pack(_) => false,
+        };
         return !(key == Key::SplitMax && falls_back);
     }
     match key {

@@ -22,8 +22,6 @@ pub enum Language {
 }
 
 impl Language {
-    pub const ALL: [Self; 3] = [Self::PySpark, Self::Scala, Self::SparkSubmit];
-
     pub fn name(self) -> &'static str {
         match self {
             Self::PySpark => "PySpark",

@@ -8,7 +8,7 @@ use crate::plan::{NoPlan, Plan, Planner};
 use crate::settings::{Key, Reader, Settings};
 
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
-pub const WORK_LIMIT: u64 = 5_000_000;
+pub const WORK_LIMIT: u64 = 4_000_000;
 /// What any plan costs, counted in chunks.
 const WORK_FOR_ANY_PLAN: u64 = 1_000;
 
@@ -71,7 +71,8 @@ impl<'a> Tuner<'a> {
         } else {
             1
         };
-        self.add_work(weight * chunks);
+        // Scoring a partition takes about half as long as planning a chunk.
+        self.add_work(weight * chunks + plan.partition_count() as u64 / 2);
         Ok(look(&plan))
     }
 
