@@ -30,7 +30,9 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     let plan_now = now.result.as_ref().map(|summary| &summary.plan);
     let tuner = Tuner::new(&analyzer.planner, reader, &settings, plan_now, cancel);
     let outcome = match (args.partitions.or(args.size), plan_now) {
-        (Some(goal), _) => Advice::find(&tuner, goal).map(TuneOutcome::Advice),
+        (Some(goal), _) => Advice::find(&tuner, goal)
+            .map(Box::new)
+            .map(TuneOutcome::Advice),
         (None, Ok(_)) => {
             let key = args.sweep.unwrap_or(reader.formula_keys()[0]);
             Ok(TuneOutcome::Sweep(Sweep::of(&tuner, key)))

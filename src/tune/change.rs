@@ -14,10 +14,10 @@ impl Change {
     }
 
     pub fn apply_all(changes: &[Self], settings: &Settings) -> Settings {
-        let mut changed = settings.clone();
+        let mut result = settings.clone();
         for change in changes {
-            changed.set(change.key, Some(change.value));
+            result.set(change.key, Some(change.value));
         }
-        changed
+        result
     }
 }

@@ -94,7 +94,7 @@ fn check_steps_agree_with_partitions(planner: &Planner, plan: &Plan) {
         .copied()
         .filter_map(Step::partition)
         .collect();
-    assert_eq!(made, Vec::from_iter(0..plan.partition_count()));
+    assert!(made.into_iter().eq(0..plan.partition_count()));
     for &step in plan.steps() {
         for &file in planner.tree.leaves.iter() {
             let has_chunk = plan.step_chunks(step).any(|chunk| plan.file(chunk) == file);

@@ -7,7 +7,7 @@ use crate::summary::{ReaderChoice, ReaderResult};
 use crate::tune::{Advice, SparkCall, Sweep};
 
 pub enum TuneOutcome {
-    Advice(Advice),
+    Advice(Box<Advice>),
     /// Where there is no target.
     Sweep(Sweep),
 }
