@@ -218,26 +218,6 @@ pub fn partitions_or_failure(
     }
 }
 
-pub type Shape = Vec<(Vec<(String, u64, u64)>, Vec<String>)>;
-
-/// Superseded by [`partitions_or_failure`].
-pub fn shape(planner: &Planner, reader: Reader, settings: &Settings) -> Option<Shape> {
-    let as_tuple = |chunk: NamedChunk| (chunk.path, chunk.offset, chunk.length);
-    let partitions = partitions_or_failure(planner, reader, settings)
-        .ok()?
-        .into_iter();
-    Some(
-        partitions
-            .map(|partition| {
-                (
-                    partition.chunks.into_iter().map(as_tuple).collect(),
-                    partition.hosts,
-                )
-            })
-            .collect(),
-    )
-}
-
 pub fn named_partitions(tree: &InputTree, plan: &Plan) -> Vec<NamedPartition> {
     let mut partitions = vec![];
     for partition in 0..plan.partition_count() {
