@@ -82,6 +82,11 @@ impl Cursor {
         self.at = index;
     }
 
+    /// Scrolls so that as much as possible of what follows the cursor is in view.
+    pub fn show_what_follows(&mut self) {
+        self.top = self.at;
+    }
+
     /// The row that was drawn at a position of the screen.
     pub fn row_at(&self, position: Position) -> Option<usize> {
         if !self.area.contains(position) {

@@ -60,6 +60,6 @@ fn follow_files(launch: Launch, progress: Progress, events: Sender<Event>) {
     std::thread::spawn(move || {
         launch
             .source
-            .follow(pace, &progress, &Cancel::default(), deliver)
+            .follow(pace, &progress, &Cancel::default(), deliver);
     });
 }

@@ -1,6 +1,8 @@
 //! Keys and file changes, against the real program on a real folder.
 
+use std::fs::File;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
 
 use crate::support::terminal::{DOWN, RIGHT, Terminal};
 use crate::support::{BINARY, MIB, Scratch};
@@ -33,9 +35,11 @@ fn every_pane_follows_the_files_and_the_cursor_stays() {
     scratch.file("data/m.log", 300 * MIB);
     terminal
         .sees("textFile 4 partitions")
+        .sees("so 3 chunks")
+        .sees("max 128 MiB")
+        .press("vG")
         .sees("P3 ← m.log  44 MiB")
-        .sees("so 2 cuts")
-        .sees("max 128 MiB");
+        .press("1");
     scratch.rename("data/a.log", "data/_a.log");
     terminal
         .sees("textFile 3 partitions")
@@ -58,18 +62,18 @@ fn settings_are_stepped_typed_and_reset_and_the_last_command_repeats_them() {
     terminal
         .press(RIGHT)
         .press("--")
-        .sees("block [8 MiB]")
+        .sees("block size [8 MiB]")
         .sees("textFile 8 partitions");
     terminal.press("\rlots\r").sees("\"lots\" is not a size");
     terminal.press("\x154m\r").sees("textFile 16 partitions");
     terminal
         .press("x")
-        .sees("block [32 MiB]")
+        .sees("block size [32 MiB]")
         .sees("textFile 3 partitions");
     terminal
         .press("l\r13m\r")
-        .sees("split min [13 MiB]")
-        .press("hh\r9\r")
+        .sees("split.minsize [13 MiB]")
+        .press("og\r9\ro")
         .sees("textFile 5 partitions");
     terminal
         .press("n")
@@ -96,38 +100,85 @@ fn settings_are_stepped_typed_and_reset_and_the_last_command_repeats_them() {
 }
 
 #[test]
-fn every_setting_can_be_reached_in_a_small_window() {
+fn a_third_reader_joins_the_headline_with_its_own_settings() {
     let scratch = Scratch::with(&[("a", 1)]);
-    let mut terminal = Terminal::explore(&scratch.path(""), "data", 80, 24);
-    terminal.sees("textFile");
-    for label in [
-        "block",
-        "split min",
-        "cores",
-        "recursive",
-        "nodes",
-        "racks",
-        "replication",
-        "seed",
-        "split max",
-        "min/node",
-        "min/rack",
-        "small",
-        "compact to",
-        "minPartitions",
-    ] {
-        terminal.press("l").sees(&format!("{label} ["));
-    }
+    let mut terminal = Terminal::explore(&scratch.path(""), "data --cores 3", 80, 24);
     terminal
+        .sees("textFile")
         .press("rrrr")
-        .sees("▶ read.text 1")
+        .sees("▶ read.text 1 partition")
         .sees("maxPartitionBytes [128 MiB]")
+        .sees("cores 3")
         .sees("textFile 1 partition")
         .sees("wholeTextFiles 1 partition");
 }
 
 #[test]
-fn a_failure_shows_its_cure_and_the_next_key_works() {
+fn a_renamed_file_keeps_the_cursor_and_is_no_arrival() {
+    let scratch = Scratch::with(&[("a", 10), ("b", 20), ("c", 30)]);
+    let an_hour_ago = SystemTime::now() - Duration::from_hours(1);
+    for name in ["a", "b", "c"] {
+        let file = File::options()
+            .write(true)
+            .open(scratch.path(&format!("data/{name}")));
+        file.unwrap().set_modified(an_hour_ago).unwrap();
+    }
+    let mut terminal = explore(&scratch, "data --nodes 1");
+    terminal
+        .resize(132, 50)
+        .sees("Arrivals: 0 per minute")
+        .sees("Chunks: a");
+    scratch.rename("data/a", "data/x");
+    terminal.sees("Chunks: x").sees("▶ x");
+    terminal.press(" ").sees("frozen");
+    scratch.rename("data/x", "data/a2");
+    terminal
+        .sees("frozen, changed")
+        .press(" ")
+        .sees("Chunks: a2");
+    scratch.file("data/new", 1);
+    terminal.sees("4 of 4 files").sees("Arrivals: 1 per minute");
+}
+
+#[test]
+fn the_history_outlasts_the_files() {
+    let scratch = Scratch::with(&[("a", 1), ("b", 1), ("c", 1)]);
+    let mut terminal = explore(&scratch, "data");
+    terminal.press("5").sees("● now 3");
+    // The history has one sample a second.
+    std::thread::sleep(Duration::from_millis(1_100));
+    for name in ["a", "b", "c"] {
+        scratch.remove(&format!("data/{name}"));
+    }
+    terminal
+        .sees("There are no files")
+        .sees("● now 0")
+        .sees("3 ┤");
+}
+
+#[test]
+fn the_demo_opens_on_the_lesson_unless_told_otherwise() {
+    let demo = |arguments: &str| {
+        Terminal::explore(
+            &std::env::temp_dir(),
+            &format!("--demo {arguments}"),
+            80,
+            24,
+        )
+    };
+    demo("")
+        .sees("▶ wholeTextFiles 4 partitions")
+        .sees("step 1 of 12")
+        .press("q")
+        .sees("splitscope plan --demo --min-partitions 4");
+    demo("--min-partitions 1").sees("▶ wholeTextFiles 1 partition");
+    demo("--api textFile")
+        .sees("▶ textFile")
+        .sees("minPartitions [2]");
+}
+
+#[test]
+fn a_failure_shows_its_remedy_and_the_next_key_works() {
     let scratch = Scratch::with(&[("sub/a", 30 * MIB)]);
     let mut terminal = explore(&scratch, "data");
     terminal
@@ -152,11 +203,11 @@ fn one_selection_links_the_panes() {
         .press("j")
         .sees("Chunks: c")
         .sees("▶ P1")
-        .sees_line(&["▶node", "→ P1"]);
+        .sees("step 2 of 2");
     terminal.press("4k").sees("Chunks: a").sees("• b");
     terminal.press("3G").sees("Chunks: c").sees("• d");
-    terminal.click(5, 7).sees("Chunks: b");
-    terminal.press("\x1b[<65;5;8M").sees("Chunks: c");
+    terminal.click(5, 8).sees("Chunks: b");
+    terminal.press("\x1b[<65;5;9M").sees("Chunks: c");
     terminal
         .press("z")
         .misses("Chunks: c")
@@ -179,7 +230,7 @@ fn files_are_sorted_filtered_and_frozen() {
         .press("/\x15*.gz\r")
         .sees("1 of 3")
         .press("\x1b")
-        .misses("of 3");
+        .misses("of 3 match");
     terminal.press(" ").sees("frozen");
     scratch.file("data/date", 1);
     terminal
@@ -189,7 +240,7 @@ fn files_are_sorted_filtered_and_frozen() {
         .press(" ")
         .sees("textFile 4 partitions")
         .press("?")
-        .sees("Step the selected setting");
+        .sees("Raise or lower the selected setting");
 }
 
 #[test]
@@ -197,10 +248,12 @@ fn small_files_pile_up() {
     let scratch = Scratch::with(&[("big", 20 * MIB)]);
     let mut terminal = explore(
         &scratch,
-        "data --recursive --min-partitions 1 --max-small-files 5",
+        "data --api textFile --recursive --min-partitions 1 --max-small-files 5",
     );
     terminal.press("5").sees("0 of 1 file (0%) below 8 MiB");
-    (0..9).for_each(|number| scratch.file(&format!("data/day=1/{number}"), MIB));
+    for number in 0..9 {
+        scratch.file(&format!("data/day=1/{number}"), MIB);
+    }
     terminal
         .sees("9 of 10 files (90%)")
         .sees("10 per minute")
@@ -245,12 +298,7 @@ fn a_narrow_window_cuts_no_name_of_a_reader_and_keeps_files_apart() {
         )
     };
     let scratch = Scratch::with(&[(&name(1), 1), (&name(2), 900 * MIB)]);
-    let mut terminal = Terminal::explore(
-        &scratch.path(""),
-        "data --api read.parquet --cores 2",
-        80,
-        24,
-    );
+    let mut terminal = Terminal::explore(&scratch.path(""), "data --cores 2", 80, 24);
     terminal
         .sees("▶ read.parquet 8 partitions")
         .sees("…/day=1/")
@@ -258,18 +306,23 @@ fn a_narrow_window_cuts_no_name_of_a_reader_and_keeps_files_apart() {
         .misses("press d");
     terminal
         .press("7")
-        .sees_line(&["wholeTextFiles ", "2 (900.0 MiB)"]);
+        .sees("▶ read.parquet  ")
+        .sees("Not for these files: textFile");
 }
 
 #[test]
 fn keys_answer_under_writes_that_never_stop() {
-    let (scratch, is_done) = (Scratch::new(), AtomicBool::new(false));
+    let scratch = Scratch::new();
+    let is_done = AtomicBool::new(false);
     let mut terminal = explore(&scratch, "data");
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            (0..3_000_000)
-                .take_while(|_| !is_done.load(Ordering::Relaxed))
-                .for_each(|turn| scratch.file(&format!("data/{}", turn % 300), 1 + turn % 7))
+            for turn in 0..3_000_000 {
+                if is_done.load(Ordering::Relaxed) {
+                    break;
+                }
+                scratch.file(&format!("data/{}", turn % 300), 1 + turn % 7);
+            }
         });
         terminal
             .sees("textFile 300 partitions")
@@ -304,7 +357,7 @@ fn from_start_to_advice_to_snippet() {
         .press("[")
         .sees("minPartitions [9]");
     terminal.sees("wholeTextFiles 5 partitions").settled();
-    terminal.press("p").sees("▲ 9: 5");
+    terminal.press("p").sees("now: 9 gives 5");
     terminal
         .press("a0\r")
         .sees("from 1 to")
@@ -324,8 +377,9 @@ fn from_start_to_advice_to_snippet() {
 
 #[test]
 fn a_piped_listing_leaves_the_keys_working() {
-    let script =
-        format!("cat tests/listings/fsck-hadoop3-racks.txt | '{BINARY}' --listing - --cores 2");
+    let script = format!(
+        "cat tests/listings/fsck-hadoop3-racks.txt | '{BINARY}' --listing - --api textFile --cores 2"
+    );
     let mut terminal = Terminal::start(
         &crate::project_file(""),
         ["sh", "-c", &script].map(str::to_owned).to_vec(),
@@ -342,9 +396,8 @@ fn a_piped_listing_leaves_the_keys_working() {
 
 #[test]
 fn a_listing_file_is_reloaded() {
-    let (scratch, entry) = (Scratch::new(), |name: &str| {
-        format!("2024-03-07 08:05:03          1 {name}\n")
-    });
+    let scratch = Scratch::new();
+    let entry = |name: &str| format!("2024-03-07 08:05:03          1 {name}\n");
     scratch.write("s3.txt", entry("a"));
     let mut terminal = explore(&scratch, "--listing s3.txt");
     scratch.write("s3.txt", entry("a") + &entry("b"));

@@ -1,14 +1,9 @@
-//! Snapshots of each layout and pane. `INSTA_UPDATE=always cargo test` renews them.
+//! Snapshots of each layout and pane. `INSTA_UPDATE=always cargo test screens` renews them.
 
 use crate::support::terminal::Terminal;
 
 fn demo(columns: u16, rows: u16) -> Terminal {
-    let mut terminal = Terminal::explore(
-        &std::env::temp_dir(),
-        "--demo --cores 2 --min-partitions 4 --api wholeTextFiles",
-        columns,
-        rows,
-    );
+    let mut terminal = Terminal::explore(&std::env::temp_dir(), "--demo --cores 2", columns, rows);
     terminal.sees("wholeTextFiles 4 partitions");
     terminal
 }
@@ -16,22 +11,26 @@ fn demo(columns: u16, rows: u16) -> Terminal {
 #[test]
 fn tabs_at_80_by_24() {
     let mut terminal = demo(80, 24);
+    // Each row has the keys to press, the snapshot's name, and words that show that the screen is complete.
     for (keys, name, sign) in [
-        ("1", "files", "goes to"),
-        ("2", "chunks", "never cuts"),
-        ("3", "allocation", "handed back"),
-        ("4", "partitions", "Asked for"),
-        ("5", "small_files", "If compacted"),
+        ("", "lesson", "step 1 of 12"),
+        ("jjj", "allocation", "step 4 of 12"),
+        ("v", "log", "→ P3"),
+        ("v1", "files_at_a_step", "still free"),
+        ("G", "files", "checksums"),
+        ("gj2", "chunks", "in 3 blocks"),
+        ("4", "partitions", "skew"),
+        ("z", "timeline", "on 2 cores"),
+        ("z5", "small_files", "If compacted"),
         ("6", "findings", "warning"),
-        ("7", "readers", "read.orc"),
-        ("8pa3\r", "tune", "A applies it"),
+        ("7", "readers", "Not for these files"),
+        ("8pa3\r", "tune", "◆ advice"),
         ("y", "snippet", "SparkSession"),
-        ("?", "help", "Step the selected"),
+        ("o", "all_settings", "set by"),
+        ("?", "help", "The charts show"),
     ] {
-        insta::assert_snapshot!(
-            format!("80x24_{name}"),
-            terminal.press(keys).sees(sign).misses("Sweeping").settled()
-        );
+        let screen = terminal.press(keys).sees(sign).settled();
+        insta::assert_snapshot!(format!("80x24_{name}"), screen);
     }
 }
 
@@ -39,14 +38,12 @@ fn tabs_at_80_by_24() {
 fn each_layout() {
     for (columns, rows, sign) in [
         (50, 10, "too small"),
-        (60, 16, "goes to"),
-        (100, 24, "Asked for"),
-        (132, 36, "Asked for"),
-        (160, 50, "If compacted"),
+        (60, 16, "step 1 of 12"),
+        (100, 30, "skew"),
+        (120, 40, "skew"),
+        (200, 60, "If compacted"),
     ] {
-        insta::assert_snapshot!(
-            format!("{columns}x{rows}"),
-            demo(columns, rows).sees(sign).settled()
-        );
+        let screen = demo(columns, rows).sees(sign).settled();
+        insta::assert_snapshot!(format!("{columns}x{rows}"), screen);
     }
 }

@@ -16,7 +16,8 @@ use crate::tui::cursor::Cursor;
 use crate::tui::state::{LineStatus, OuterLines};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{
-    Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put, split_bottom, wrapped,
+    Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put, split_bottom, split_top,
+    wrapped,
 };
 
 pub const HELP: &[&str] = &[
@@ -60,7 +61,13 @@ impl Props<'_> {
     }
 }
 
+/// The rows that it takes to show every partition: the heads, the list, a blank row and the summary.
+pub fn height(props: &Props, area: Rect) -> usize {
+    props.plan().partition_count() + 2 + summary(props, padded(area).width).len()
+}
+
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
+    let [area, _unused] = split_top(area, height(props, area));
     let summary = summary(props, padded(area).width);
     let [list, bottom] = split_bottom(area, summary.len(), LEAST_TABLE_ROWS);
     put(frame, padded(bottom), summary);

@@ -21,6 +21,9 @@ pub const HELP: &[&str] = &[
      one. A wave is one task on each core. ! before a count means that the job then fails.",
 ];
 
+/// A longer list of readers would push the figures out of the row.
+const LONGEST_LABEL: usize = 26;
+
 pub struct Props<'a> {
     pub comparison: &'a Comparison,
     pub chosen: Reader,
@@ -44,13 +47,13 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     let [list, below] = split_top(area, rows.len() + 1);
     table.draw(frame, list, |index| {
         let mark = RowMark::selected_if(selected == Some(index));
-        ListRow::new(mark, cells(&rows[index], props.theme))
+        ListRow::new(mark, cells(props, &rows[index]))
     });
     let below = padded(below);
     put(frame, below, remarks(props, below));
 }
 
-/// A reader's name is never shortened. In a narrow window, whole columns go instead.
+/// In a narrow window whole columns go, so that no figure and no reader's name is shortened.
 fn table_column(column: Column) -> TableColumn {
     let number = TableColumn::number(column.heading());
     match column {
@@ -64,8 +67,30 @@ fn table_column(column: Column) -> TableColumn {
     }
 }
 
-fn cells(row: &ComparisonRow, theme: Theme) -> Vec<Content> {
-    let mut cells = vec![Content::plain(row.label())];
+/// `None` if all of the row's readers can be named, and otherwise `textFile and 5 more`.
+fn shortened_label(row: &ComparisonRow, chosen: Reader) -> Option<String> {
+    if row.label().len() <= LONGEST_LABEL {
+        return None;
+    }
+    let named = if row.readers.contains(&chosen) {
+        chosen
+    } else {
+        row.readers[0]
+    };
+    Some(format!(
+        "{} and {} more",
+        named.name(),
+        row.readers.len() - 1
+    ))
+}
+
+fn label(row: &ComparisonRow, chosen: Reader) -> String {
+    shortened_label(row, chosen).unwrap_or_else(|| row.label())
+}
+
+fn cells(props: &Props, row: &ComparisonRow) -> Vec<Content> {
+    let theme = props.theme;
+    let mut cells = vec![Content::plain(label(row, props.chosen))];
     for &column in Column::VARIANTS {
         cells.push(match &row.brief.figures {
             Err(no_plan) if column == Column::Partitions => {
@@ -82,6 +107,15 @@ fn remarks(props: &Props, area: Rect) -> Vec<Line<'static>> {
     let comparison = props.comparison;
     let faint = props.theme.faint();
     let mut lines = vec![];
+    for row in &comparison.rows {
+        if shortened_label(row, props.chosen).is_some() {
+            lines.extend(wrapped(
+                &format!("The same result: {}.", row.label()),
+                area.width,
+                faint,
+            ));
+        }
+    }
     if let Some(note) = comparison.unfit_note() {
         lines.extend(wrapped(&note, area.width, faint));
     }
@@ -97,7 +131,12 @@ fn remarks(props: &Props, area: Rect) -> Vec<Line<'static>> {
     let mut others = vec![];
     for row in &comparison.rows {
         if !row.readers.contains(&props.chosen) {
-            others.extend(remark(&row.label(), &row.brief, area.width, faint));
+            others.extend(remark(
+                row.brief.reader.name(),
+                &row.brief,
+                area.width,
+                faint,
+            ));
         }
     }
     if lines.len() + others.len() <= usize::from(area.height) {

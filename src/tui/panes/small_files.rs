@@ -37,7 +37,9 @@ const HISTOGRAM_WIDTH: u16 = 28;
 /// The heads and two folders.
 const LEAST_TABLE_ROWS: u16 = 3;
 const LEAST_CHART_ROWS: u16 = LineChart::LEAST_HEIGHT + 1;
-const MOST_CHART_ROWS: u16 = 16;
+const MOST_CHART_ROWS: u16 = 26;
+/// From this height the charts stand one above the other, and zooming keeps them.
+const ROOMY_ROWS: u16 = 18;
 
 pub struct Props<'a> {
     pub analysis: &'a Analysis,
@@ -97,7 +99,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 fn chart_rows(props: &Props, height: u16, folder_count: usize) -> u16 {
     let spare = height.saturating_sub(LEAST_TABLE_ROWS);
     let wanted = (height * 3 / 5).max(height.saturating_sub(folder_count as u16 + 1));
-    let is_table_alone = props.is_zoomed && height < MOST_CHART_ROWS;
+    let is_table_alone = props.is_zoomed && height < ROOMY_ROWS;
     if spare < LEAST_CHART_ROWS || is_table_alone {
         return 0;
     }
@@ -179,7 +181,7 @@ fn histogram(props: &Props, bars: &[SizeBar]) -> Vec<Line<'static>> {
 
 fn draw_history(frame: &mut Frame, area: Rect, history: &HistoryPoints, theme: Theme) {
     let halves = [Constraint::Fill(1); 2];
-    let [first, second] = if area.height >= 2 * (LEAST_CHART_ROWS + 1) {
+    let [first, second] = if area.height >= ROOMY_ROWS {
         Layout::vertical(halves).areas(area)
     } else {
         Layout::horizontal(halves).spacing(2).areas(area)

@@ -1,6 +1,7 @@
 //! The lines below the panes: what most needs saying, and then the keys or the prompt.
 
 use ratatui::Frame;
+use ratatui::layout::Size;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
@@ -17,8 +18,10 @@ use crate::tui::theme::Theme;
 use crate::tui::widgets::hanging;
 
 const MOST_NOTICE_LINES: usize = 6;
-/// The columns of two lines that margins and a broken line leave empty.
-const LOST_TO_WRAPPING: usize = 16;
+/// In a lower window, a warning gets one line.
+const HEIGHT_FOR_TWO_LINES: u16 = 24;
+/// The columns that breaking a line between two words may leave empty.
+const LOST_TO_WRAPPING: usize = 12;
 
 struct Notice {
     text: String,
@@ -37,7 +40,7 @@ pub fn lines(explorer: &Explorer, width: u16) -> Vec<Line<'static>> {
     let prompt = explorer.view.prompt.as_ref();
     let notices = match prompt {
         Some(prompt) => vec![prompt_notice(prompt, theme)],
-        None => notices(explorer, width),
+        None => notices(explorer),
     };
     let mut lines = vec![];
     for notice in notices {
@@ -57,7 +60,7 @@ pub fn lines(explorer: &Explorer, width: u16) -> Vec<Line<'static>> {
     lines
 }
 
-fn notices(explorer: &Explorer, width: u16) -> Vec<Notice> {
+fn notices(explorer: &Explorer) -> Vec<Notice> {
     let theme = explorer.theme;
     let view = &explorer.view;
     let mut notices = vec![];
@@ -86,7 +89,7 @@ fn notices(explorer: &Explorer, width: u16) -> Vec<Notice> {
         ));
     }
     if notices.is_empty() && !view.shows(Pane::Findings) {
-        notices.extend(worst_finding(scene.result(), width, theme));
+        notices.extend(worst_finding(scene.result(), view.size, theme));
     }
     notices
 }
@@ -128,8 +131,8 @@ fn failure(explorer: &Explorer, scene: &Scene) -> Option<String> {
     Some(no_plan.sentence(result.reader) + &keys)
 }
 
-/// An error is given in full. A warning gets two lines, and pane 6 has the rest.
-fn worst_finding(result: &ReaderResult, width: u16, theme: Theme) -> Option<Notice> {
+/// An error is given in full. A warning is shortened, and pane 6 has the rest.
+fn worst_finding(result: &ReaderResult, window: Size, theme: Theme) -> Option<Notice> {
     let findings = result.findings.iter();
     let alarms: Vec<_> = findings
         .filter(|finding| finding.severity != Severity::Info)
@@ -138,9 +141,13 @@ fn worst_finding(result: &ReaderResult, width: u16, theme: Theme) -> Option<Noti
     let count = counted(alarms.len() as u64, "finding");
     let mut text = format!("! {count} (f): {}", worst.message);
     if worst.severity != Severity::Error {
-        text = fit(&text, 2 * usize::from(width) - LOST_TO_WRAPPING)
-            .trim_end()
-            .to_owned();
+        let line = usize::from(window.width) - 2;
+        let room = if window.height < HEIGHT_FOR_TWO_LINES {
+            line
+        } else {
+            2 * line - LOST_TO_WRAPPING
+        };
+        text = fit(&text, room);
     }
     Some(Notice::new(text, theme.severity(worst.severity)))
 }

@@ -29,7 +29,7 @@ const CLOSE: Hint = hint("Esc", "close");
 const FOR_EVERY_PANE: [Hint; 7] = [
     ADJUST,
     hint("←/→", "setting"),
-    hint("o", "all"),
+    hint("o", "all settings"),
     hint("r", "reader"),
     hint("Tab", "pane"),
     hint("z", "zoom"),
@@ -96,7 +96,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Files => vec![hint("/", "filter"), hint("s", "sort")],
         Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
         Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
-        Pane::Allocation => vec![step, hint("End", "result"), play, hint("v", "log")],
+        Pane::Allocation => vec![step, hint("End", "last"), play, hint("v", "log")],
         Pane::Partitions if view.is_zoomed => vec![hint("z", "back"), hint("L", "lines"), advice],
         Pane::Partitions => vec![hint("z", "tasks on cores"), hint("L", "lines"), advice],
         Pane::SmallFiles => vec![hint("s", "rank"), hint("</>", "small"), hint("w", "time")],

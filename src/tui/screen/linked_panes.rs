@@ -13,7 +13,7 @@ use crate::tui::layout::Pane;
 use crate::tui::panes;
 use crate::tui::state::{Explorer, FileRow, Scene};
 use crate::tui::theme::Theme;
-use crate::tui::widgets::{Border, padded, put, put_wrapped, split_bottom, wrapped};
+use crate::tui::widgets::{Border, padded, put, put_wrapped, split_top, wrapped};
 
 /// Beside the timeline, pane 4 keeps its heads, two partitions and its summary.
 const LEAST_PARTITION_ROWS: u16 = 6;
@@ -126,27 +126,11 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         Pane::Partitions,
         scene.choices.reader.name(),
     );
-    let mut inside = border.draw(frame, area);
+    let inside = border.draw(frame, area);
     let Some(summary) = summary_or_why_none(frame, inside, scene.result(), theme) else {
         return;
     };
     let selected = explorer.cursors.partition;
-    if explorer.view.shows_timeline()
-        && let Some(schedule) = scene.pictures.schedule.get()
-    {
-        let height = panes::timeline::height(schedule).min(inside.height * 3 / 5);
-        let [above, below] = split_bottom(inside, usize::from(height) + 1, LEAST_PARTITION_ROWS);
-        let [_blank_row, below] = split_bottom(below, height.into(), 0);
-        let props = panes::timeline::Props {
-            schedule,
-            weights: summary.plan.sizes(),
-            unit: panes::timeline::Unit::Bytes,
-            selected,
-            theme,
-        };
-        panes::timeline::draw(frame, padded(below), &props);
-        inside = above;
-    }
     let line_counts = &explorer.line_counts;
     let props = panes::partitions::Props {
         tree: scene.tree(),
@@ -159,7 +143,35 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         has_focus: border.has_focus,
         theme,
     };
-    panes::partitions::draw(frame, inside, &props, &mut explorer.cursors.partition_rows);
+    let mut table_area = inside;
+    if explorer.view.shows_timeline()
+        && let Some(schedule) = scene.pictures.schedule.get()
+    {
+        // The timeline gets what the table leaves, and at least its share. A blank row stands between them.
+        let share = panes::timeline::height(schedule).min(inside.height * 3 / 5) + 1;
+        let most_rows = inside
+            .height
+            .saturating_sub(share)
+            .max(LEAST_PARTITION_ROWS);
+        let rows = panes::partitions::height(&props, inside).min(most_rows.into());
+        let [above, rest] = split_top(inside, rows);
+        let [_blank_row, below] = split_top(rest, 1);
+        let timeline = panes::timeline::Props {
+            schedule,
+            weights: summary.plan.sizes(),
+            unit: panes::timeline::Unit::Bytes,
+            selected,
+            theme,
+        };
+        panes::timeline::draw(frame, padded(below), &timeline);
+        table_area = above;
+    }
+    panes::partitions::draw(
+        frame,
+        table_area,
+        &props,
+        &mut explorer.cursors.partition_rows,
+    );
 }
 
 /// The step after which the other panes show the plan, while the user steps.
@@ -195,7 +207,7 @@ fn summary_or_why_none<'a>(
     let area = padded(area);
     match &result.result {
         Ok(summary) if summary.plan.steps().is_empty() => {
-            put_wrapped(frame, area, &summary.why, Style::new())
+            put_wrapped(frame, area, &summary.why, Style::new());
         }
         Ok(summary) => return Some(summary),
         Err(no_plan) => {

@@ -131,6 +131,9 @@ impl Cursors {
             Some(row) => self.file_rows.follow_row(row),
             None => self.file_rows.go(Motion::Lines(0), new.rows.count()),
         }
+        if new.rows.options.is_unfolded && !old.rows.options.is_unfolded {
+            self.file_rows.show_what_follows();
+        }
         self.file = new.rows.entry(self.file_rows.at);
     }
 

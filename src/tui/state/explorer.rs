@@ -31,7 +31,7 @@ use crate::tui::theme::Theme;
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
 /// How often what changes with the time is.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
-const IDLE_TICK: Duration = Duration::from_secs(3_600);
+const IDLE_TICK: Duration = Duration::from_hours(1);
 
 #[derive(PartialEq)]
 struct WantedPicture {

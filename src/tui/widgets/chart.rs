@@ -15,6 +15,8 @@ use crate::tui::theme::Theme;
 const LABEL_GAP: u16 = 2;
 /// The horizontal axis has a label about this often, in columns.
 const LABEL_SPACING: u16 = 10;
+/// A lower plot is labelled only at its ends, since a row between them would stand for too many values.
+const ROWS_FOR_DETAIL: u16 = 5;
 
 /// A point to draw attention to. A line below the chart says what it is.
 pub struct ChartMark {
@@ -49,7 +51,11 @@ struct Scale {
 impl Scale {
     fn row_of(&self, value: u64) -> u16 {
         let steps = f64::from(self.plot.height - 1);
-        let above_bottom = (value as f64 / self.highest as f64 * steps).round() as u16;
+        let mut above_bottom = (value as f64 / self.highest as f64 * steps).round() as u16;
+        // A small value must not pass for 0.
+        if value > 0 && self.plot.height >= ROWS_FOR_DETAIL {
+            above_bottom = above_bottom.max(1);
+        }
         self.plot.bottom() - 1 - above_bottom
     }
 
@@ -94,7 +100,12 @@ impl LineChart<'_> {
         let buffer = frame.buffer_mut();
         let width = usize::from(area.width);
         buffer.set_stringn(area.x, area.y, self.title, width, Style::new().bold());
-        self.draw_vertical_axis(buffer, &scale, &ticks);
+        let tick_count = if plot.height < ROWS_FOR_DETAIL {
+            2
+        } else {
+            ticks.len()
+        };
+        self.draw_vertical_axis(buffer, &scale, &ticks[..tick_count]);
         self.draw_horizontal_axis(buffer, &scale);
         self.draw_line(buffer, &scale);
         for mark in self.marks {

@@ -57,7 +57,9 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 
     let left_by_charts = usize::from(area.height.saturating_sub(MOST_CHART_ROWS));
     let word_rows = words.len().max(figures.len()).max(LEAST_WORD_ROWS);
-    let [top, bottom] = split_bottom(area, word_rows.max(left_by_charts), LEAST_CHART_ROWS);
+    // In a very low window, the marks lose their lines before the advice does.
+    let chart_rows = LEAST_CHART_ROWS.min(area.height.saturating_sub(3));
+    let [top, bottom] = split_bottom(area, word_rows.max(left_by_charts), chart_rows);
     let [left, right] = columns.areas(bottom);
     scrolled(frame, left, &words, cursor, props.theme);
     put(frame, right, figures);

@@ -1,1 +1,0 @@
-//! The explorer on a screen in memory.
