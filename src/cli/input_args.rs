@@ -17,7 +17,7 @@ pub struct InputArgs {
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
-    /// Use the built-in sample listing
+    /// Use the built-in sample listing; the explorer opens it as a lesson, step by step
     #[arg(long, conflicts_with = "listing")]
     pub demo: bool,
     /// Host names for a listing's addresses, in the form of /etc/hosts

@@ -9,7 +9,7 @@ use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
 use crate::cancel::Cancel;
 use crate::monitor::{CompactionPreview, FileCounts};
-use crate::report::{self, Details, PlanReport, RecordCounts, SmallFiles};
+use crate::report::{self, Details, PlanReport, RecordCounts, SmallFileReport};
 use crate::settings::{Reader, Settings};
 use crate::source::{Progress, records};
 use crate::summary::{
@@ -141,7 +141,7 @@ fn survey_small_files(
     analyzer: &Analyzer,
     analysis: &Analysis,
     reader: Reader,
-) -> Result<SmallFiles> {
+) -> Result<SmallFileReport> {
     let counts = FileCounts::of(&analysis.tree, analysis.small_size(), crate::clock::now());
     let compaction = CompactionPreview::of(
         &analyzer.planner,
@@ -150,7 +150,7 @@ fn survey_small_files(
         counts.ranked_folders(),
         &Cancel::default(),
     )?;
-    Ok(SmallFiles { counts, compaction })
+    Ok(SmallFileReport { counts, compaction })
 }
 
 /// A table of partitions has no place for what they rest on, so that goes to standard error.

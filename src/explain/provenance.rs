@@ -51,7 +51,7 @@ impl Provenance {
     }
 
     fn add_root(&mut self, info: &ListingInfo) {
-        let sizes = if info.format == ListingFormat::Local {
+        let sizes = if info.has_own_order() {
             "sizes and order"
         } else {
             "sizes"
@@ -89,8 +89,7 @@ impl Provenance {
         } else {
             effective.block_size()
         };
-        let is_listed = info.block_size == Some(block_size as u64)
-            && matches!(info.format, ListingFormat::Fsck | ListingFormat::Described);
+        let is_listed = info.block_size == Some(block_size as u64);
         let blocks = format!("{} blocks", signed_size(block_size));
         // A store has no blocks, and reports the size that its key gives.
         let is_given = |key: Key| settings.get(key).is_some();
@@ -134,11 +133,6 @@ impl Provenance {
         }
         if !nodes.is_empty() && topology.rack_count() == 1 {
             self.assumed.push("one rack".to_owned());
-        }
-        let without_blocks = listing.files_without_blocks();
-        if without_blocks > 0 {
-            let files = counted(without_blocks, "file");
-            self.assumed.push(format!("{files} on localhost"));
         }
     }
 

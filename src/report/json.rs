@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
-use super::plan_report::{PlanReport, Section, SmallFiles};
+use super::plan_report::{PlanReport, Section, SmallFileReport};
 use crate::explain;
 use crate::listing::InputTree;
 use crate::monitor::BeforeAndAfter;
@@ -193,8 +193,8 @@ struct CompactionJson {
 }
 
 impl MonitorJson {
-    fn of(tree: &InputTree, small_files: &SmallFiles) -> Self {
-        let SmallFiles { counts, compaction } = small_files;
+    fn of(tree: &InputTree, small_files: &SmallFileReport) -> Self {
+        let SmallFileReport { counts, compaction } = small_files;
         let mut histogram = vec![];
         for bar in &counts.histogram {
             histogram.push(BarJson {

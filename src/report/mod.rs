@@ -10,4 +10,4 @@ pub mod text;
 pub mod tune;
 pub mod watch;
 
-pub use plan_report::{Details, PlanReport, RecordCounts, SmallFiles};
+pub use plan_report::{Details, PlanReport, RecordCounts, SmallFileReport};

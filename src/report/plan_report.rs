@@ -14,7 +14,7 @@ pub struct PlanReport<'a> {
     pub breaches: &'a [Breach],
     /// One for each result with `--records`, and else none.
     pub record_counts: &'a [RecordCounts],
-    pub small_files: Option<SmallFiles>,
+    pub small_files: Option<SmallFileReport>,
     pub details: Details,
 }
 
@@ -26,7 +26,7 @@ pub struct Details {
     pub log: bool,
 }
 
-pub struct SmallFiles {
+pub struct SmallFileReport {
     pub counts: FileCounts,
     pub compaction: CompactionPreview,
 }

@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 use strum::VariantArray;
 
 use super::lines::{heading, line, write_table};
-use super::plan_report::{PlanReport, RecordCounts, Section, SmallFiles};
+use super::plan_report::{PlanReport, RecordCounts, Section, SmallFileReport};
 use crate::explain;
 use crate::findings::Finding;
 use crate::listing::InputTree;
@@ -263,10 +263,10 @@ fn write_findings(report: &PlanReport, out: &mut impl Write) -> Result<()> {
 
 fn write_small_files(
     analysis: &Analysis,
-    small_files: &SmallFiles,
+    small_files: &SmallFileReport,
     out: &mut impl Write,
 ) -> Result<()> {
-    let SmallFiles { counts, compaction } = small_files;
+    let SmallFileReport { counts, compaction } = small_files;
     let tree = &analysis.tree;
     writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
     if tree.data.files == 0 {

@@ -16,13 +16,13 @@ mod trials;
 
 pub use analysis::Analysis;
 pub use analyzer::Analyzer;
-pub use before_and_after::before_and_after;
+pub use before_and_after::{Side, before_and_after};
 pub use brief::{PlanFigures, ReaderBrief};
 pub use comparison::{Column, Comparison, ComparisonRow, compare};
 pub use core_range::CoreRange;
 pub use headline::{Headline, Verdict};
 pub use qualifier::Qualifier;
-pub use reader_choice::{ReaderChoice, default_readers, readers_in};
+pub use reader_choice::{ReaderChoice, readers_in};
 pub use reader_result::{PlanSummary, ReaderResult};
 pub use thresholds::{Breach, Thresholds};
 pub use trials::Trials;

@@ -66,11 +66,6 @@ impl ReaderChoice {
     }
 }
 
-/// The readers that the files call for, in the newest Spark.
-pub fn default_readers(tree: &InputTree) -> Vec<Reader> {
-    ReaderChoice::new(&[], tree, SparkVersion::default()).readers
-}
-
 /// Every reader that a release has.
 pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
     let readers = Reader::VARIANTS.iter().copied();

@@ -227,7 +227,7 @@ fn malformed_json_listings_name_the_fault() {
         (r#"{"files": [{"path": "a"}]}"#, "size"),
         (r#"{"block_size": 0, "files": []}"#, "block_size"),
         (r#"{"plans": []}"#, "no \"files\""),
-        (r#"{"version": 2, "files": []}"#, "version 2"),
+        (r#"{"version": 99, "files": []}"#, "version 99"),
         (
             r#"{"files": [{"path": "../a", "size": 1}]}"#,
             "not a plain path",

@@ -36,7 +36,17 @@ fn partitions_and_the_log_come_on_request() {
         .run(&format!("{plan} --show partitions,log"))
         .prints("b.log [40 MiB + 10 MiB]")
         .prints("  Allocation\n")
-        .prints("1.25");
+        .prints("50 MiB / 40 MiB = 1.25 > 1.1")
+        .prints("80 MiB reaches 40 MiB  → P0");
+}
+
+#[test]
+fn the_demo_closes_a_partition_in_every_pass() {
+    let run = Scratch::new().run("plan --demo --api wholeTextFiles --min-partitions 4 --show log");
+    for pass in ["node", "rack", "leftovers"] {
+        let closes = |line: &str| line.trim_start().starts_with(pass) && line.contains("→ P");
+        assert!(run.stdout.lines().any(closes), "{pass}: {run:?}");
+    }
 }
 
 #[test]

@@ -5,16 +5,22 @@ use strum::VariantArray;
 
 use crate::listing::Listing;
 use crate::settings::{Key, Reader, Settings};
-use crate::summary::{ReaderResult, before_and_after};
+use crate::summary::{ReaderResult, Side, before_and_after};
 use crate::table::table;
 use crate::tui::state::{Pinned, value_text};
 
 pub fn figures(pinned: &Pinned, result: &ReaderResult, settings: &Settings) -> Vec<Line<'static>> {
-    let then = (pinned.stats, pinned.reading.settings.cores());
-    let now = result
-        .summary()
-        .map(|summary| (summary.stats, settings.cores()));
-    let rows = before_and_after([("pinned", Some(then)), ("now", now)]);
+    let then = Side {
+        heading: "pinned",
+        stats: Some(pinned.stats),
+        cores: pinned.reading.settings.cores(),
+    };
+    let now = Side {
+        heading: "now",
+        stats: result.summary().map(|summary| summary.stats),
+        cores: settings.cores(),
+    };
+    let rows = before_and_after(then, now);
     table(&rows).into_iter().map(Line::raw).collect()
 }
 
