@@ -27,6 +27,8 @@ pub const HELP: &[&str] = &[
      leaves cores idle. z lays the tasks on the cores to show that.",
 ];
 
+/// It stands in place of the bar.
+const NOT_MADE: &str = "not made yet";
 /// The heads and two partitions.
 const LEAST_TABLE_ROWS: u16 = 3;
 
@@ -92,7 +94,7 @@ fn columns(props: &Props) -> [TableColumn; 6] {
     [
         TableColumn::text(""),
         TableColumn::number("size"),
-        TableColumn::text("").shrinking_to(8),
+        TableColumn::text("").shrinking_to(NOT_MADE.len()),
         contents,
         TableColumn::text("hosts").shrinking_to(16).optional(2),
         TableColumn::path("first file").shrinking_to(14).optional(1),
@@ -103,7 +105,7 @@ fn row(props: &Props, partition: usize) -> ListRow {
     let plan = props.plan();
     let name = format!("P{partition}");
     if props.made.is_some_and(|made| partition >= made) {
-        let texts = [name.as_str(), "", "not made yet", "", "", ""];
+        let texts = [name.as_str(), "", NOT_MADE, "", "", ""];
         let cells = texts.map(|text| Content::Text(text.to_owned(), props.theme.faint()));
         return ListRow::new(RowMark::None, cells.into());
     }

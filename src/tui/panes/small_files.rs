@@ -34,6 +34,8 @@ const COLUMNS: [TableColumn; 5] = [
     TableColumn::number("partitions if read alone").optional(1),
 ];
 const HISTOGRAM_WIDTH: u16 = 28;
+/// Every bar, and a blank row.
+const HISTOGRAM_ROWS: u16 = 9;
 /// The heads and two folders.
 const LEAST_TABLE_ROWS: u16 = 3;
 const LEAST_CHART_ROWS: u16 = LineChart::LEAST_HEIGHT + 1;
@@ -103,7 +105,12 @@ fn chart_rows(props: &Props, height: u16, folder_count: usize) -> u16 {
     if spare < LEAST_CHART_ROWS || is_table_alone {
         return 0;
     }
-    wanted.clamp(LEAST_CHART_ROWS, MOST_CHART_ROWS).min(spare)
+    let most = if props.history.is_some() {
+        MOST_CHART_ROWS
+    } else {
+        HISTOGRAM_ROWS
+    };
+    wanted.clamp(LEAST_CHART_ROWS, most).min(spare)
 }
 
 fn overview(props: &Props, width: u16) -> Vec<Line<'static>> {

@@ -5,12 +5,12 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::background::Background;
-use super::choices::{Choices, ListOptions, Reading};
+use super::choices::{Choices, ListOptions};
 use super::cursors::Cursors;
 use super::feed::Feed;
 use super::history::History;
 use super::line_counts::LineCounts;
-use super::pictures::PictureKind;
+use super::picturing::Picturing;
 use super::playback::Playback;
 use super::scene::Scene;
 use super::setting_lists::{candidates, header_keys};
@@ -33,14 +33,6 @@ const PROGRESS_TICK: Duration = Duration::from_millis(100);
 const CLOCK_TICK: Duration = Duration::from_secs(1);
 const IDLE_TICK: Duration = Duration::from_hours(1);
 
-#[derive(PartialEq)]
-struct WantedPicture {
-    kind: PictureKind,
-    /// Among the parameters, so that new files cancel the work: a picture is of no use with another plan.
-    revision: u64,
-    reading: Reading,
-}
-
 pub struct Explorer {
     pub title: String,
     pub theme: Theme,
@@ -56,7 +48,7 @@ pub struct Explorer {
     pub view: View,
     /// `Some` while pane 3 plays.
     pub playback: Option<Playback>,
-    picturing: Background<WantedPicture, ()>,
+    picturing: Picturing,
     pub comparing: Background<Settings, Comparison>,
     pub small_files: SmallFiles,
     pub history: History,
@@ -92,7 +84,7 @@ impl Explorer {
             cursors: Cursors::default(),
             view: View::new(focus, reader.formula_keys()[0]),
             playback: None,
-            picturing: Background::new(wake),
+            picturing: Picturing::new(wake),
             comparing: Background::new(wake),
             small_files: SmallFiles::new(wake),
             history: History::new(wake),
@@ -109,7 +101,7 @@ impl Explorer {
         }
         if let Some(scene) = self.scene.clone() {
             self.play(&scene);
-            self.prepare_picture(&scene);
+            self.picturing.advance(&scene, &self.view);
             self.compare_readers(&scene);
             self.count_small_files(&scene);
             self.line_counts.advance(&scene, self.cursors.partition);
@@ -181,31 +173,6 @@ impl Explorer {
         if self.cursors.steps_taken >= scene.step_count() || !self.view.shows(Pane::Allocation) {
             self.playback = None;
         }
-    }
-
-    fn prepare_picture(&mut self, scene: &Scene) {
-        self.picturing.collect();
-        let kind = if self.view.shows_timeline() {
-            PictureKind::Schedule
-        } else {
-            PictureKind::Replay
-        };
-        let is_in_view = self.view.shows_timeline() || self.view.shows(Pane::Allocation);
-        if !is_in_view || scene.plan().is_none() || scene.pictures.has(kind) {
-            self.picturing.stop();
-            return;
-        }
-        let wanted = WantedPicture {
-            kind,
-            revision: scene.revision,
-            reading: scene.choices.reading(),
-        };
-        let own = scene.clone();
-        self.picturing.want(scene.revision, wanted, move |cancel| {
-            if let Some(plan) = own.plan() {
-                own.pictures.prepare(kind, plan, own.cores(), cancel);
-            }
-        });
     }
 
     fn compare_readers(&mut self, scene: &Scene) {

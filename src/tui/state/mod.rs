@@ -9,6 +9,7 @@ mod file_rows;
 mod history;
 mod line_counts;
 mod pictures;
+mod picturing;
 mod playback;
 mod prompt;
 mod scene;

@@ -7,8 +7,8 @@ use super::background::Background;
 use super::choices::{Choices, Reading};
 use super::scene::Scene;
 use crate::cancel::Cancel;
-use crate::plan::{NoPlan, Stats};
-use crate::settings::Key;
+use crate::plan::{NoPlan, Planner, Stats};
+use crate::settings::{Key, Settings};
 use crate::tui::action::Direction;
 use crate::tui::event::Event;
 use crate::tune::{Advice, Goal, Sweep, advise, next_change};
@@ -42,8 +42,44 @@ impl<T> Task<T> {
     }
 }
 
+/// The setting on the charts' horizontal axis.
+#[derive(Clone, Copy, PartialEq)]
+struct SweptSetting {
+    key: Key,
+    advised: Option<i64>,
+}
+
+impl SweptSetting {
+    /// A sweep stays near the current value. Where the advice lies beyond that, a second one reaches it.
+    fn run(self, planner: &Planner, reading: &Reading, cancel: &Cancel) -> Sweep {
+        let around =
+            |settings: &Settings| Sweep::run(planner, reading.reader, settings, self.key, cancel);
+        let mut sweep = around(&reading.settings);
+        if let Some(advised) = self.advised
+            && !spans(&sweep, advised)
+        {
+            let wider = around(&reading.settings.with(self.key, advised));
+            let current = sweep.current;
+            sweep
+                .points
+                .retain(|point| Some(point.value) == current || !spans(&wider, point.value));
+            sweep.points.extend(wider.points);
+            sweep.points.sort_by_key(|point| point.value);
+            sweep.points.dedup_by_key(|point| point.value);
+        }
+        sweep
+    }
+}
+
+fn spans(sweep: &Sweep, value: i64) -> bool {
+    match (sweep.points.first(), sweep.points.last()) {
+        (Some(first), Some(last)) => (first.value..=last.value).contains(&value),
+        _ => false,
+    }
+}
+
 pub struct Tuning {
-    sweep: Background<Task<Key>, Sweep>,
+    sweep: Background<Task<SweptSetting>, Sweep>,
     advice: Background<Task<Goal>, Result<Advice, NoPlan>>,
     jump: Background<Task<Jump>, Option<i64>>,
     pub waiting_jumps: VecDeque<Jump>,
@@ -103,12 +139,26 @@ impl Tuning {
             self.sweep.stop();
             return;
         };
+        let swept = SweptSetting {
+            key,
+            advised: self.advised_value(choices, key),
+        };
         let analyzer = scene.analyzer.clone();
-        let Reading { reader, settings } = choices.reading();
-        let work =
-            move |cancel: &Cancel| Sweep::run(&analyzer.planner, reader, &settings, key, cancel);
+        let reading = choices.reading();
+        let work = move |cancel: &Cancel| swept.run(&analyzer.planner, &reading, cancel);
         self.sweep
-            .want(scene.revision, Task::new(choices, key), work);
+            .want(scene.revision, Task::new(choices, swept), work);
+    }
+
+    fn advised_value(&self, choices: &Choices, key: Key) -> Option<i64> {
+        let advice = self.advice(choices)?.as_ref().ok()?;
+        Some(
+            advice
+                .changes
+                .iter()
+                .find(|change| change.key == key)?
+                .value,
+        )
     }
 
     /// Applies the advice if that was asked for, and then returns what to tell the user.

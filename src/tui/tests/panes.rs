@@ -81,6 +81,17 @@ fn the_tune_charts_mark_now_and_the_advice() {
 }
 
 #[test]
+fn the_tune_charts_reach_past_advice_that_is_far_away() {
+    let mut driver = Driver::on_files(&[("a", 120_000)]);
+    driver
+        .press("a300\r")
+        .sees("◆ advice: 300 gives 300")
+        .sees("● now: 2 gives 2");
+    // A sweep of a count goes to twice its value, and there each of 600 splits has 200 bytes.
+    driver.sees("600 ┤");
+}
+
+#[test]
 fn help_first_explains_the_pane_in_view() {
     let mut driver = Driver::on_files(&[("a", 1)]);
     driver

@@ -1,0 +1,58 @@
+//! Prepares a large plan's picture in the background, once it is in view.
+
+use std::sync::mpsc::Sender;
+
+use super::background::Background;
+use super::choices::Reading;
+use super::pictures::PictureKind;
+use super::scene::Scene;
+use super::view::View;
+use crate::tui::event::Event;
+use crate::tui::layout::Pane;
+
+#[derive(PartialEq)]
+struct WantedPicture {
+    kind: PictureKind,
+    /// Among the parameters, so that new files cancel the work: a picture is of no use with another plan.
+    revision: u64,
+    reading: Reading,
+}
+
+/// The work has no result of its own. It leaves the picture in the scene.
+pub struct Picturing(Background<WantedPicture, ()>);
+
+impl Picturing {
+    pub fn new(wake: &Sender<Event>) -> Self {
+        Self(Background::new(wake))
+    }
+
+    pub fn advance(&mut self, scene: &Scene, view: &View) {
+        self.0.collect();
+        let Some(kind) = missing_picture(scene, view) else {
+            self.0.stop();
+            return;
+        };
+        let wanted = WantedPicture {
+            kind,
+            revision: scene.revision,
+            reading: scene.choices.reading(),
+        };
+        let own = scene.clone();
+        self.0.want(scene.revision, wanted, move |cancel| {
+            if let Some(plan) = own.plan() {
+                own.pictures.prepare(kind, plan, own.cores(), cancel);
+            }
+        });
+    }
+}
+
+fn missing_picture(scene: &Scene, view: &View) -> Option<PictureKind> {
+    let kind = if view.shows_timeline() {
+        PictureKind::Schedule
+    } else if view.shows(Pane::Allocation) {
+        PictureKind::Replay
+    } else {
+        return None;
+    };
+    (scene.plan().is_some() && !scene.pictures.has(kind)).then_some(kind)
+}
