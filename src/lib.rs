@@ -1,11 +1,11 @@
 //! Shows how Spark will cut a folder into partitions, and why. `docs/architecture.md` is the map.
 
-mod allocator;
 pub mod cancel;
 pub mod cli;
 pub mod clock;
 pub mod cluster;
 pub mod explain;
+pub mod filter;
 pub mod findings;
 mod ids;
 pub mod listing;

@@ -1,0 +1,345 @@
+//! Gives a clause's columns their types, adds the casts that Spark's analyser adds, and works out the constants.
+
+use super::cast::{SqlRules, from_text};
+use super::clause::Clause;
+use super::coerce;
+use super::error::FilterError;
+use super::expression::{Comparison, Expression};
+use super::function::Function;
+use super::like::LikePattern;
+use super::predicate::{Check, Opaque, Predicate, Term, Test};
+use super::value::{DataType, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    pub name: String,
+    pub data_type: DataType,
+}
+
+impl Column {
+    pub fn is_named(&self, name: &str, rules: &SqlRules) -> bool {
+        self.name == name
+            || (!rules.is_case_sensitive && self.name.to_lowercase() == name.to_lowercase())
+    }
+}
+
+/// A test of a column that is not among `columns`, or one that cannot be evaluated, becomes [`Predicate::Opaque`].
+pub fn bind(
+    clause: &Clause,
+    columns: &[Column],
+    rules: &SqlRules,
+) -> Result<Predicate, FilterError> {
+    Binder { columns, rules }.predicate(&clause.expression, false)
+}
+
+struct Typed {
+    term: Term,
+    data_type: DataType,
+}
+
+struct Binder<'a> {
+    columns: &'a [Column],
+    rules: &'a SqlRules,
+}
+
+type Bound<T> = Result<T, FilterError>;
+
+impl Binder<'_> {
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let mut columns = self.columns.iter();
+        columns.position(|column| column.is_named(name, self.rules))
+    }
+
+    fn predicate(&self, expression: &Expression, is_negated: bool) -> Bound<Predicate> {
+        let (parts, is_and) = match expression {
+            Expression::Not(inner) => return self.predicate(inner, !is_negated),
+            Expression::And(parts) => (parts, true),
+            Expression::Or(parts) => (parts, false),
+            _ => return self.leaf(expression, is_negated),
+        };
+        let parts = parts.iter().map(|part| self.predicate(part, is_negated));
+        let parts = parts.collect::<Bound<_>>()?;
+        // A NOT above turns AND into OR, and OR into AND.
+        if is_and == is_negated {
+            Ok(Predicate::any(parts))
+        } else {
+            Ok(Predicate::all(parts))
+        }
+    }
+
+    fn leaf(&self, expression: &Expression, is_negated: bool) -> Bound<Predicate> {
+        let mut names = vec![];
+        expression.push_columns(&mut names);
+        let columns: Vec<usize> = names
+            .iter()
+            .filter_map(|name| self.index_of(name))
+            .collect();
+        if compares_with_null(expression) {
+            return Ok(Predicate::Constant(false));
+        }
+        let mut unsupported = None;
+        if columns.len() == names.len() {
+            match self.test(expression, is_negated, &columns) {
+                Err(FilterError::Unsupported(what)) => unsupported = Some(what),
+                result => return result,
+            }
+        } else if !columns.is_empty() && matches!(expression, Expression::Compare(..)) {
+            // Spark infers further filters from such a test, and those prune.
+            let what = "a comparison of a key=value column with a data column";
+            unsupported = Some(what.to_owned());
+        }
+        Ok(Predicate::Opaque(Opaque {
+            columns,
+            unsupported,
+        }))
+    }
+
+    fn test(
+        &self,
+        expression: &Expression,
+        is_negated: bool,
+        columns: &[usize],
+    ) -> Bound<Predicate> {
+        let (subject, check) = match expression {
+            Expression::Compare(left, comparison, right) => {
+                let comparison = if is_negated {
+                    comparison.negated()
+                } else {
+                    *comparison
+                };
+                self.comparison(self.term(left)?, comparison, self.term(right)?)?
+            }
+            Expression::SameAs(left, right) => {
+                return self.predicate(&null_safe_equality(left, right), is_negated);
+            }
+            Expression::In(subject, list) => self.membership(subject, list, is_negated)?,
+            Expression::IsNull(subject) if is_negated => {
+                (self.term(subject)?.term, Check::IsNotNull)
+            }
+            Expression::IsNull(subject) => (self.term(subject)?.term, Check::IsNull),
+            Expression::Like(subject, pattern) => self.likeness(subject, pattern, is_negated)?,
+            _ => {
+                let subject = self.term(expression)?;
+                if !matches!(subject.data_type, DataType::Boolean | DataType::Null) {
+                    let reason = format!(
+                        "it has {} where a condition should be",
+                        subject.data_type.name()
+                    );
+                    return Err(FilterError::SparkFails(reason));
+                }
+                let wanted = Term::Constant(Value::Boolean(!is_negated));
+                (subject.term, Check::Compare(Comparison::Equal, wanted))
+            }
+        };
+        let is_never_true = match &check {
+            Check::Compare(_, other) => matches!(other, Term::Constant(Value::Null)),
+            Check::In(values) => values.is_empty(),
+            _ => false,
+        };
+        let test = Test {
+            subject,
+            check,
+            columns: columns.to_vec(),
+        };
+        if is_never_true {
+            Ok(Predicate::Constant(false))
+        } else if columns.is_empty() {
+            Ok(Predicate::Constant(test.passes(&[], self.rules)?))
+        } else {
+            Ok(Predicate::Test(test))
+        }
+    }
+
+    fn comparison(
+        &self,
+        left: Typed,
+        comparison: Comparison,
+        right: Typed,
+    ) -> Bound<(Term, Check)> {
+        let common = coerce::for_comparison(left.data_type, right.data_type, self.rules)?;
+        let left = self.widen(left, common)?;
+        let right = self.widen(right, common)?;
+        if matches!(left, Term::Constant(_)) {
+            Ok((right, Check::Compare(comparison.mirrored(), left)))
+        } else {
+            Ok((left, Check::Compare(comparison, right)))
+        }
+    }
+
+    fn membership(
+        &self,
+        subject: &Expression,
+        list: &[Expression],
+        is_negated: bool,
+    ) -> Bound<(Term, Check)> {
+        let subject = self.term(subject)?;
+        let list = list.iter().map(|member| self.term(member));
+        let list = list.collect::<Bound<Vec<_>>>()?;
+        let mut common = subject.data_type;
+        for member in &list {
+            common = coerce::for_list(common, member.data_type, self.rules)?;
+        }
+        let mut values = vec![];
+        let mut has_null = false;
+        for member in list {
+            match self.widen(member, common)? {
+                Term::Constant(Value::Null) => has_null = true,
+                Term::Constant(value) => values.push(value),
+                _ => {
+                    return Err(FilterError::Unsupported(
+                        "a column in the list of an IN".to_owned(),
+                    ));
+                }
+            }
+        }
+        let check = if !is_negated {
+            Check::In(values)
+        } else if has_null {
+            // Nothing is known to differ from null, so NOT IN is never true.
+            Check::In(vec![])
+        } else {
+            Check::NotIn(values)
+        };
+        Ok((self.widen(subject, common)?, check))
+    }
+
+    fn likeness(
+        &self,
+        subject: &Expression,
+        pattern: &Expression,
+        is_negated: bool,
+    ) -> Bound<(Term, Check)> {
+        let subject = self.cast(self.term(subject)?, DataType::String)?;
+        let Term::Constant(Value::String(text)) =
+            self.cast(self.term(pattern)?, DataType::String)?
+        else {
+            return Err(FilterError::Unsupported(
+                "a LIKE whose pattern is not a string".to_owned(),
+            ));
+        };
+        let pattern = LikePattern::new(&text)?;
+        let check = match pattern.as_plain_text() {
+            Some(text) => {
+                let comparison = if is_negated {
+                    Comparison::NotEqual
+                } else {
+                    Comparison::Equal
+                };
+                Check::Compare(comparison, Term::Constant(Value::String(text.to_owned())))
+            }
+            None if is_negated => Check::NotLike(pattern),
+            None => Check::Like(pattern),
+        };
+        Ok((subject, check))
+    }
+
+    fn term(&self, expression: &Expression) -> Bound<Typed> {
+        let (term, data_type) = match expression {
+            Expression::Column(name) => {
+                let index = self
+                    .index_of(name)
+                    .expect("only tests of known columns are bound");
+                (Term::Column(index), self.columns[index].data_type)
+            }
+            Expression::Literal(value, data_type) => (Term::Constant(value.clone()), *data_type),
+            Expression::TypedText(text, data_type) => {
+                let value = from_text(text, *data_type, self.rules).ok_or_else(|| {
+                    FilterError::SparkFails(format!("'{text}' is not a {}", data_type.name()))
+                })?;
+                (Term::Constant(value), *data_type)
+            }
+            Expression::Cast(inner, to) => (self.cast(self.term(inner)?, *to)?, *to),
+            Expression::Call(name, arguments) => return self.call(name, arguments),
+            _ => {
+                return Err(FilterError::Unsupported(
+                    "a condition that is used as a value".to_owned(),
+                ));
+            }
+        };
+        Ok(Typed { term, data_type })
+    }
+
+    fn call(&self, name: &str, arguments: &[Expression]) -> Bound<Typed> {
+        // `to_date(x)` and `int(x)` are casts by another name.
+        let cast_type = DataType::named(name.trim_start_matches("to_"));
+        if let [only] = arguments
+            && !matches!(cast_type, DataType::Other | DataType::Decimal)
+        {
+            return self.term(&Expression::Cast(Box::new(only.clone()), cast_type));
+        }
+        let unsupported = || FilterError::Unsupported(name.to_owned());
+        let function = Function::named(name).ok_or_else(unsupported)?;
+        let given = arguments.iter().map(|argument| self.term(argument));
+        let given = given.collect::<Bound<Vec<_>>>()?;
+        let types: Vec<DataType> = given.iter().map(|argument| argument.data_type).collect();
+        let signature = function.signature(&types).ok_or_else(unsupported)?;
+        let mut terms = vec![];
+        for (argument, wanted) in given.into_iter().zip(signature.arguments) {
+            terms.push(self.widen(argument, wanted)?);
+        }
+        let is_constant = terms.iter().all(|term| matches!(term, Term::Constant(_)));
+        let mut term = Term::Call {
+            function,
+            arguments: terms,
+            result: signature.result,
+        };
+        if is_constant {
+            term = Term::Constant(term.evaluate(&[], self.rules)?);
+        }
+        Ok(Typed {
+            term,
+            data_type: signature.result,
+        })
+    }
+
+    /// A cast to a type that loses nothing. Between kinds of exact numbers, and from float to double, none is needed.
+    fn widen(&self, typed: Typed, to: DataType) -> Bound<Term> {
+        let is_exact = typed.data_type.is_exact_number() && to.is_exact_number();
+        if is_exact || (typed.data_type, to) == (DataType::Float, DataType::Double) {
+            return Ok(typed.term);
+        }
+        self.cast(typed, to)
+    }
+
+    fn cast(&self, typed: Typed, to: DataType) -> Bound<Term> {
+        if typed.data_type == to {
+            return Ok(typed.term);
+        }
+        let is_constant = matches!(typed.term, Term::Constant(_));
+        let cast = Term::Cast {
+            inner: Box::new(typed.term),
+            from: typed.data_type,
+            to,
+        };
+        if is_constant {
+            return Ok(Term::Constant(cast.evaluate(&[], self.rules)?));
+        }
+        Ok(cast)
+    }
+}
+
+/// Such a test is null whatever the other side is, so Spark drops it without looking at the column.
+fn compares_with_null(expression: &Expression) -> bool {
+    let is_null = |side: &Expression| matches!(side, Expression::Literal(Value::Null, _));
+    match expression {
+        Expression::Compare(left, _, right) | Expression::Like(left, right) => {
+            is_null(left) || is_null(right)
+        }
+        _ => false,
+    }
+}
+
+/// `a <=> b` as `(a IS NULL AND b IS NULL) OR (a IS NOT NULL AND b IS NOT NULL AND a = b)`, which is never null.
+fn null_safe_equality(left: &Expression, right: &Expression) -> Expression {
+    let is_null = |side: &Expression| Expression::IsNull(Box::new(side.clone()));
+    let is_not_null = |side: &Expression| Expression::Not(Box::new(is_null(side)));
+    let equal = Expression::Compare(
+        Box::new(left.clone()),
+        Comparison::Equal,
+        Box::new(right.clone()),
+    );
+    Expression::Or(vec![
+        Expression::And(vec![is_null(left), is_null(right)]),
+        Expression::And(vec![is_not_null(left), is_not_null(right), equal]),
+    ])
+}

@@ -1,0 +1,38 @@
+//! A `where` clause that has been read.
+
+use super::expression::Expression;
+use super::parser;
+
+const MAX_LENGTH: usize = 100_000;
+
+#[derive(Debug, PartialEq)]
+pub struct Clause {
+    text: String,
+    pub(super) expression: Expression,
+}
+
+impl Clause {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.len() > MAX_LENGTH {
+            return Err("it is longer than 100,000 bytes, which is the limit".to_owned());
+        }
+        let text = text.trim();
+        Ok(Self {
+            text: text.to_owned(),
+            expression: parser::parse(text)?,
+        })
+    }
+
+    /// As it was given.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The columns that it names, each once, as it spells them.
+    pub fn columns(&self) -> Vec<&str> {
+        let mut names = vec![];
+        self.expression.push_columns(&mut names);
+        let distinct: indexmap::IndexSet<&str> = names.into_iter().collect();
+        distinct.into_iter().collect()
+    }
+}

@@ -1,0 +1,214 @@
+//! Spark SQL's types and values, as far as filters need them.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DataType {
+    /// The type of `NULL`, and of a key whose every value is null.
+    Null,
+    Boolean,
+    /// TINYINT, SMALLINT, INT or BIGINT.
+    Integer {
+        bits: u32,
+    },
+    Decimal,
+    Float,
+    Double,
+    Date,
+    Timestamp,
+    /// A timestamp with no time zone.
+    TimestampNtz,
+    Time,
+    String,
+    /// Binary, a struct, an array or the like, which can only be tested for null.
+    Other,
+}
+
+impl DataType {
+    pub const INT: Self = Self::Integer { bits: 32 };
+    pub const BIGINT: Self = Self::Integer { bits: 64 };
+
+    /// By its name in SQL or in a table's schema, in any letter case.
+    pub fn named(name: &str) -> Self {
+        let name = name.to_ascii_lowercase();
+        let without_arguments = name.split('(').next().unwrap_or_default();
+        match without_arguments.trim() {
+            "boolean" => Self::Boolean,
+            "tinyint" | "byte" => Self::Integer { bits: 8 },
+            "smallint" | "short" => Self::Integer { bits: 16 },
+            "int" | "integer" => Self::INT,
+            "bigint" | "long" => Self::BIGINT,
+            "decimal" | "dec" | "numeric" => Self::Decimal,
+            "float" | "real" => Self::Float,
+            "double" => Self::Double,
+            "date" => Self::Date,
+            "timestamp" | "timestamp_ltz" => Self::Timestamp,
+            "timestamp_ntz" => Self::TimestampNtz,
+            "time" => Self::Time,
+            "string" | "varchar" | "char" => Self::String,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Null => "VOID",
+            Self::Boolean => "BOOLEAN",
+            Self::Integer { bits: 8 } => "TINYINT",
+            Self::Integer { bits: 16 } => "SMALLINT",
+            Self::Integer { bits: 32 } => "INT",
+            Self::Integer { .. } => "BIGINT",
+            Self::Decimal => "DECIMAL",
+            Self::Float => "FLOAT",
+            Self::Double => "DOUBLE",
+            Self::Date => "DATE",
+            Self::Timestamp => "TIMESTAMP",
+            Self::TimestampNtz => "TIMESTAMP_NTZ",
+            Self::Time => "TIME",
+            Self::String => "STRING",
+            Self::Other => "a complex or binary type",
+        }
+    }
+
+    /// Whether its values are [`Value::Exact`].
+    pub fn is_exact_number(self) -> bool {
+        matches!(self, Self::Integer { .. } | Self::Decimal)
+    }
+
+    pub fn is_number(self) -> bool {
+        self.is_exact_number() || matches!(self, Self::Float | Self::Double)
+    }
+
+    pub fn has_date(self) -> bool {
+        matches!(self, Self::Date | Self::Timestamp | Self::TimestampNtz)
+    }
+}
+
+/// `digits` × 10 ^ −`scale`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decimal {
+    pub digits: i128,
+    pub scale: u32,
+}
+
+impl Decimal {
+    /// Spark's limit on the digits of a decimal.
+    const MAX_PRECISION: u32 = 38;
+
+    /// Takes a sign, a point and an exponent, as `java.math.BigDecimal` does.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        if !fraction.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        let mut digits: i128 = format!("{whole}{fraction}").parse().ok()?;
+        let scale = fraction.len() as i64 - i64::from(exponent.parse::<i32>().ok()?);
+        if scale < 0 {
+            digits = digits.checked_mul(10_i128.checked_pow(scale.unsigned_abs() as u32)?)?;
+        }
+        let scale = u32::try_from(scale.max(0)).ok()?;
+        let fits = digits.unsigned_abs() < 10_u128.pow(Self::MAX_PRECISION);
+        (fits && scale <= Self::MAX_PRECISION).then_some(Self { digits, scale })
+    }
+
+    /// Rounded towards zero.
+    pub fn whole_part(self) -> i128 {
+        self.digits / 10_i128.pow(self.scale)
+    }
+
+    pub fn to_double(self) -> f64 {
+        // Going through the text rounds once, as Java does.
+        self.to_string().parse().unwrap_or(f64::NAN)
+    }
+
+    fn compare(self, other: Self) -> Ordering {
+        // The parts are compared apart, since a common scale could overflow.
+        let scale = self.scale.max(other.scale);
+        let fraction = |number: Self| {
+            number.digits % 10_i128.pow(number.scale) * 10_i128.pow(scale - number.scale)
+        };
+        let by_whole_part = self.whole_part().cmp(&other.whole_part());
+        by_whole_part.then_with(|| fraction(self).cmp(&fraction(other)))
+    }
+}
+
+impl fmt::Display for Decimal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if self.scale == 0 {
+            return write!(formatter, "{}", self.digits);
+        }
+        let sign = if self.digits < 0 { "-" } else { "" };
+        let whole = self.whole_part().unsigned_abs();
+        let fraction = self.digits.unsigned_abs() % 10_u128.pow(self.scale);
+        let width = self.scale as usize;
+        write!(formatter, "{sign}{whole}.{fraction:0width$}")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Null,
+    Boolean(bool),
+    /// An integer of any width, or a decimal.
+    Exact(Decimal),
+    /// A float too.
+    Double(f64),
+    /// Days since 1970.
+    Date(i32),
+    /// Microseconds since 1970; with no time zone, as if in UTC.
+    Timestamp(i64),
+    /// Microseconds since midnight.
+    Time(i64),
+    String(String),
+}
+
+impl Value {
+    pub fn integer(number: i64) -> Self {
+        Self::Exact(Decimal {
+            digits: number.into(),
+            scale: 0,
+        })
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        match self {
+            Self::Exact(number) if number.scale == 0 => i64::try_from(number.digits).ok(),
+            _ => None,
+        }
+    }
+
+    /// `None` if either is null, or if they are of different kinds.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        Some(match (self, other) {
+            (Self::Boolean(a), Self::Boolean(b)) => a.cmp(b),
+            (Self::Exact(a), Self::Exact(b)) => a.compare(*b),
+            // In Spark, NaN equals itself and is above every number.
+            (Self::Double(a), Self::Double(b)) => {
+                a.partial_cmp(b).unwrap_or(a.is_nan().cmp(&b.is_nan()))
+            }
+            (Self::Date(a), Self::Date(b)) => a.cmp(b),
+            (Self::Timestamp(a), Self::Timestamp(b)) | (Self::Time(a), Self::Time(b)) => a.cmp(b),
+            (Self::String(a), Self::String(b)) => a.cmp(b),
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimals_compare_by_value_whatever_their_scale() {
+        let rising = ["-2", "-1.50", "-0.25", "0", "0.05", "1.25", "1e3"];
+        let numbers = rising.map(|text| Decimal::parse(text).unwrap());
+        for pair in numbers.windows(2) {
+            assert_eq!(pair[0].compare(pair[1]), Ordering::Less, "{pair:?}");
+        }
+        assert_eq!(numbers[1].to_string(), "-1.50");
+        assert_eq!(numbers[6].to_string(), "1000");
+        assert_eq!(Decimal::parse("1e38"), None);
+    }
+}
