@@ -59,6 +59,7 @@ pub fn skipped(fate: FileFate, name: &str) -> &'static str {
         FileFate::Copying => "skipped: being copied",
         FileFate::Empty => "skipped: empty",
         FileFate::Filtered => "skipped: filtered out",
+        FileFate::Pruned => "pruned by --where",
         FileFate::Uncommitted => "skipped: not committed",
         FileFate::BrokenLink => "skipped: broken link",
         FileFate::NotUtf8 => "skipped: not UTF-8",

@@ -114,7 +114,10 @@ impl SkippedFiles {
             }
             return;
         }
-        if matches!(fate, FileFate::NotMatched | FileFate::Empty) {
+        if matches!(
+            fate,
+            FileFate::NotMatched | FileFate::Pruned | FileFate::Empty
+        ) {
             return;
         }
         let is_routine = listing.kind(id) == EntryKind::File

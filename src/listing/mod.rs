@@ -29,7 +29,7 @@ pub use input_tree::InputTree;
 pub use location::Location;
 pub use matching::{MatchError, OnNameClash};
 pub use names::NameTraits;
-pub use order::{Order, sort_by_name};
+pub use order::{Order, push_as_in_uri, sort_by_name};
 pub use path_spec::{PathSpec, Pattern};
 pub use path_trie::{PathTrie, SegmentId};
 pub use snapshot::Listing;

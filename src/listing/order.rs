@@ -82,7 +82,7 @@ fn length_and_text(child: Child) -> (usize, String) {
 }
 
 /// Appends a path as `java.net.URI` spells it: `a b` as `a%20b`, and letters beyond ASCII as they are.
-pub(super) fn push_as_in_uri(path: &str, uri: &mut String) {
+pub fn push_as_in_uri(path: &str, uri: &mut String) {
     for c in path.chars() {
         if c.is_control() || c.is_whitespace() || "\"#%<>?[\\]^`{|}".contains(c) {
             for byte in c.encode_utf8(&mut [0; 4]).bytes() {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::filter::FilterError;
 use crate::listing::{FolderId, InputTree, WhyUnlisted};
 use crate::settings::{BadValue, Key, Reader};
 
@@ -40,6 +41,8 @@ pub enum FailureKind {
     EmptyColumn,
     BadBasePath,
     UnreadableLog,
+    /// Spark raises an error on the `where` clause.
+    BadFilter,
     // The rest are splitscope's own refusals.
     TooLarge,
     LinkCycle,
@@ -168,6 +171,23 @@ pub(super) fn check_listed(tree: &InputTree, folder: FolderId) -> Result<(), NoP
         ),
     };
     Err(failure.at(path).refused())
+}
+
+impl From<FilterError> for NoPlan {
+    fn from(error: FilterError) -> Self {
+        match error {
+            FilterError::SparkFails(reason) => {
+                let message = format!("the where clause is wrong: {reason}");
+                Failure::new(FailureKind::BadFilter, message, "Mend the clause.").in_spark()
+            }
+            FilterError::Unsupported(what) => Failure::new(
+                FailureKind::NotModelled,
+                format!("splitscope cannot evaluate {what}, and Spark would prune by it"),
+                "Write that part of the clause with plain values.",
+            )
+            .refused(),
+        }
+    }
 }
 
 impl From<BadValue> for NoPlan {

@@ -68,6 +68,12 @@ impl Plan {
         self.cutting.all_kept_whole
     }
 
+    /// Whether a `where` clause goes on to drop rows inside the tasks.
+    pub fn filters_rows(&self) -> bool {
+        let effect = self.inputs.filter_effect.as_ref();
+        effect.is_some_and(|effect| !effect.data_columns.is_empty())
+    }
+
     /// Whether `combineText` halved the rest of one of this file's blocks.
     pub fn was_halved(&self, input: InputId) -> bool {
         self.trace.halved.binary_search(&input).is_ok()

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use index_vec::{IndexVec, define_index_type};
 
 use super::codec::Codec;
+use super::filter_effect::FilterEffect;
 use crate::listing::EntryId;
 
 define_index_type! {
@@ -28,6 +29,8 @@ pub enum FileFate {
     Empty,
     /// By the option `pathGlobFilter`.
     Filtered,
+    /// The `where` clause rules out its `key=value` folder.
+    Pruned,
     /// The log of the streaming job does not name it.
     Uncommitted,
     BrokenLink,
@@ -41,6 +44,8 @@ pub struct InputFiles {
     pub sizes: Arc<IndexVec<InputId, u64>>,
     pub codecs: IndexVec<InputId, Option<Codec>>,
     pub bytes: u64,
+    /// `None` without a `where` clause.
+    pub filter_effect: Option<FilterEffect>,
     /// The subfolders that an RDD reader met and did not enter.
     pub subfolders: Vec<EntryId>,
     /// In rising order, the files that an RDD reader's path or glob matched, and that it did not find in a folder.

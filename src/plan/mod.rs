@@ -10,6 +10,7 @@ mod cutting;
 mod dataframe;
 mod failure;
 mod file_chunks;
+mod filter_effect;
 mod finished;
 mod formula;
 mod input_files;
@@ -31,6 +32,7 @@ pub use codec::Codec;
 pub use cutting::KeptWhole;
 pub use failure::{Failure, FailureKind, NoPlan};
 pub use file_chunks::FileChunks;
+pub use filter_effect::FilterEffect;
 pub use finished::Plan;
 pub use formula::{
     CombineFormula, CutFormula, Formula, MaxSize, Minimum, PackFormula, Repacked, SharePerCore,

@@ -48,7 +48,7 @@ impl Planner {
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
         support::check_settings(reader, settings, &self.tree.listing)?;
-        let rules = ListingRules::new(reader, settings, &self.tree.listing)?;
+        let rules = ListingRules::new(reader, settings, &self.tree)?;
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);
         let inputs = self.input_files.get(rules.clone(), pick)?;
         let placement = self.placement(settings);

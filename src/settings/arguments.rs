@@ -49,6 +49,9 @@ pub fn to_arguments(settings: &Settings) -> Vec<String> {
     for pool in settings.pools.iter() {
         push_flag(&mut words, "--pool", pool);
     }
+    if let Some(clause) = &settings.clause {
+        push_flag(&mut words, "--where", clause.text());
+    }
     if settings.version != SparkVersion::default() {
         push_flag(&mut words, "--spark-version", settings.version.name());
     }

@@ -217,6 +217,7 @@ impl Effective<'_> {
             Key::SqlMinPartitions => settings.min_partition_num().ok(),
             Key::Parallelism => settings.parallelism().ok(),
             Key::Cores => Some(settings.cores()),
+            Key::Ansi => Some(settings.sql_rules().ok()?.is_ansi.into()),
             Key::BlockSize => Some(self.block_size()),
             Key::SmallSize => Some(self.small_size() as i64),
             Key::Nodes => self.cluster().map(|cluster| cluster.nodes.into()),

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use super::syntax::{Syntax, Unit};
 use super::table::Key;
 use super::version::SparkVersion;
+use crate::filter::Clause;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SetBy {
@@ -68,6 +69,8 @@ pub struct Settings {
     pub machine_cores: i64,
     /// Globs of file names that `combineText` keeps apart.
     pub pools: Arc<[String]>,
+    /// The `where` clause of a DataFrame reader.
+    pub clause: Option<Arc<Clause>>,
     /// The first key of a properties file that starts with a byte-order mark, which Spark therefore drops.
     pub key_lost_to_byte_order_mark: Option<String>,
 }
@@ -82,6 +85,7 @@ impl Settings {
             version,
             machine_cores,
             pools: Arc::default(),
+            clause: None,
             key_lost_to_byte_order_mark: None,
         }
     }

@@ -124,6 +124,14 @@ settings! {
     IgnoreInvalidPartitionPaths => sql("spark.sql.files.ignoreInvalidPartitionPaths", Syntax::Switch)
         .since(SparkVersion::V4_0),
     CaseSensitive => sql("spark.sql.caseSensitive", Syntax::Switch),
+    Ansi => sql("spark.sql.ansi.enabled", Syntax::Switch).label("ansi"),
+    TimeZone => sql("spark.sql.session.timeZone", Syntax::Text),
+    TimestampType => sql("spark.sql.timestampType", Syntax::Text).since(SparkVersion::V3_4),
+    InferKeyTypes => sql("spark.sql.sources.partitionColumnTypeInference.enabled", Syntax::Switch)
+        .label("partitionColumnTypeInference")
+        .default(1),
+    FlatListingSchemes => sql("spark.sql.sources.useListFilesFileSystemList", Syntax::Text)
+        .since(SparkVersion::V4_0),
     IgnoreStreamingLog => sql("spark.sql.streaming.fileStreamSink.ignoreMetadata", Syntax::Switch),
     V1Sources => sql("spark.sql.sources.useV1SourceList", Syntax::Text),
     BinaryFileMaxLength => spark("spark.sql.sources.binaryFile.maxLength", Syntax::Int)

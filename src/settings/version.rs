@@ -24,6 +24,18 @@ pub struct Behaviour {
     pub unpacks_long_suffixes: bool,
     /// `64Mi` and `64MiB` are sizes.
     pub takes_binary_units: bool,
+    /// The default of `spark.sql.ansi.enabled`.
+    pub is_ansi: bool,
+    /// A folder such as `at=10%3A30%3A00` gives a column of the type TIME.
+    pub infers_times: bool,
+    pub scala: Scala,
+}
+
+/// The Scala that a release ships with. Its hash maps order chunks of equal length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scala {
+    V2_12,
+    V2_13,
 }
 
 const SPARK_3_3: Behaviour = Behaviour {
@@ -31,6 +43,9 @@ const SPARK_3_3: Behaviour = Behaviour {
     codec_suffix_in_any_case: false,
     unpacks_long_suffixes: false,
     takes_binary_units: false,
+    is_ansi: false,
+    infers_times: false,
+    scala: Scala::V2_12,
 };
 const SPARK_3_4: Behaviour = Behaviour {
     name: "3.4",
@@ -43,6 +58,8 @@ const SPARK_3_5: Behaviour = Behaviour {
 const SPARK_4_0: Behaviour = Behaviour {
     name: "4.0",
     codec_suffix_in_any_case: true,
+    is_ansi: true,
+    scala: Scala::V2_13,
     ..SPARK_3_5
 };
 const SPARK_4_1: Behaviour = Behaviour {
@@ -57,6 +74,7 @@ const SPARK_4_2: Behaviour = Behaviour {
 };
 const SPARK_4_3: Behaviour = Behaviour {
     name: "4.3",
+    infers_times: true,
     ..SPARK_4_2
 };
 

@@ -3,5 +3,8 @@
 mod hash_map;
 mod hashes;
 mod red_black;
+mod scala_map;
 
 pub use hash_map::hash_map_order;
+pub use hashes::path_hash;
+pub use scala_map::group_by_order;

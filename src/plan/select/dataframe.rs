@@ -2,11 +2,14 @@
 //!
 //! Mirrors `DataSource.checkAndGlobPathIfNecessary`, `InMemoryFileIndex` and `PartitioningAwareFileIndex.listFiles`.
 
+use std::collections::HashMap;
+
 use index_vec::{IndexVec, index_vec};
 
-use super::key_folders;
+use super::key_folders::{self, KeyFolder};
 use super::picker::Picker;
-use super::rules::DataFrameOptions;
+use super::pruning;
+use super::rules::{DataFrameOptions, RowFilter};
 use crate::listing::names::COMMIT_LOG;
 use crate::listing::{
     CommitLog, EntryId, EntryKind, FolderId, Listing, NameGlob, OnNameClash, WhyUnlisted,
@@ -20,7 +23,7 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
     let mut listed = vec![];
     for &root in &roots {
         if let Some(folder) = listing.as_folder(root) {
-            list(picker, folder, &mut listed)?;
+            list(picker, folder, options, &mut listed)?;
         } else if let Some(why) = exclusion(listing, root) {
             picker.skip(root, why);
         } else {
@@ -46,20 +49,66 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
             files.push(id);
         }
     }
+    let mut key_folders = vec![];
     if !picker.rules.is_recursive {
-        if let Some(has_keys) = key_folders::discover(picker.tree, &roots, &files, options)? {
-            for &id in &files {
-                picker.skip(id, FileFate::BesideKeys);
-            }
-            files.retain(|&id| has_keys[listing.parent(id)]);
-        } else {
-            for &id in &files {
-                picker.skip(id, FileFate::InSubfolder);
-            }
-            files = files_directly_in(listing, &roots, files, &is_listed);
+        key_folders = key_folders::discover(picker.tree, &roots, &files, options)?;
+    }
+    if !key_folders.is_empty() {
+        for &id in &files {
+            picker.skip(id, FileFate::BesideKeys);
         }
+        files = files_in_key_folders(listing, &key_folders, files);
+    } else if !picker.rules.is_recursive {
+        for &id in &files {
+            picker.skip(id, FileFate::InSubfolder);
+        }
+        files = files_directly_in(listing, &roots, files, &is_listed);
+    }
+    if let Some(row_filter) = &options.row_filter {
+        files = prune(picker, &key_folders, row_filter, files)?;
     }
     read_those_that_pass(picker, &files, options)
+}
+
+/// Folder by folder, in the order of `folders`.
+fn files_in_key_folders(
+    listing: &Listing,
+    folders: &[KeyFolder],
+    mut files: Vec<EntryId>,
+) -> Vec<EntryId> {
+    let mut rank: IndexVec<FolderId, Option<u32>> = index_vec![None; listing.folder_count()];
+    for (place, folder) in folders.iter().enumerate() {
+        rank[folder.id] = Some(place as u32);
+    }
+    files.retain(|&id| rank[listing.parent(id)].is_some());
+    files.sort_by_cached_key(|&id| rank[listing.parent(id)]);
+    files
+}
+
+/// The files that the `where` clause leaves.
+fn prune(
+    picker: &mut Picker,
+    folders: &[KeyFolder],
+    row_filter: &RowFilter,
+    files: Vec<EntryId>,
+) -> Result<Vec<EntryId>, NoPlan> {
+    let listing = &picker.tree.listing;
+    let (is_read, effect) = pruning::prune(folders, row_filter)?;
+    let mut is_pruned: IndexVec<FolderId, bool> =
+        index_vec![effect.keeps_no_row; listing.folder_count()];
+    for (folder, is_read) in folders.iter().zip(is_read) {
+        is_pruned[folder.id] = !is_read;
+    }
+    picker.note_filter_effect(effect);
+    let mut kept = vec![];
+    for id in files {
+        if is_pruned[listing.parent(id)] {
+            picker.skip(id, FileFate::Pruned);
+        } else {
+            kept.push(id);
+        }
+    }
+    Ok(kept)
 }
 
 /// What the paths match: first the globs, then the plain paths.
@@ -106,9 +155,16 @@ fn exclusion(listing: &Listing, id: EntryId) -> Option<FileFate> {
     traits.is_being_copied().then_some(FileFate::Copying)
 }
 
-/// Spark lists the whole tree even where it goes on to read one level.
-fn list(picker: &mut Picker, folder: FolderId, listed: &mut Vec<EntryId>) -> Result<(), NoPlan> {
+/// Spark lists the whole tree even where it goes on to read one level. Mirrors `HadoopFSUtils.listLeafFiles`.
+fn list(
+    picker: &mut Picker,
+    folder: FolderId,
+    options: &DataFrameOptions,
+    listed: &mut Vec<EntryId>,
+) -> Result<(), NoPlan> {
     let listing = &picker.tree.listing;
+    let start = listed.len();
+    let mut order_of_entry = HashMap::from([(folder, 0)]);
     picker.walk(folder, |picker, id| {
         if let Some(why) = exclusion(listing, id) {
             picker.skip(id, why);
@@ -124,8 +180,14 @@ fn list(picker: &mut Picker, folder: FolderId, listed: &mut Vec<EntryId>) -> Res
             picker.skip(id, FileFate::InSubfolder);
             return false;
         }
+        order_of_entry.insert(subfolder, order_of_entry.len());
         true
-    })
+    })?;
+    // A folder's own files come before those of its subfolders.
+    if order_of_entry.len() > 1 && !options.lists_flat {
+        listed[start..].sort_by_cached_key(|&id| order_of_entry[&listing.parent(id)]);
+    }
+    Ok(())
 }
 
 /// Each root's own files, so a root that is given twice is read twice. Mirrors `PartitioningAwareFileIndex.allFiles`.

@@ -3,29 +3,49 @@
 //! Mirrors `PartitioningUtils.parsePartitions`.
 
 use index_vec::{IndexVec, index_vec};
-use percent_encoding::percent_decode_str;
 
 use super::rules::DataFrameOptions;
+use crate::filter::unescape_path_name;
 use crate::listing::{EntryId, FolderId, InputTree, TOP};
 use crate::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::plan::jvm::{group_by_order, path_hash};
 use crate::settings::Key;
 
+/// One `key=value` of a folder's path.
+pub struct KeyValue<'a> {
+    pub name: String,
+    /// Still escaped.
+    pub value: &'a str,
+}
+
 /// A folder that directly holds a file.
-struct DataFolder {
-    id: FolderId,
-    /// The last unbroken run of keys in its path, from the innermost outwards.
-    keys: Vec<String>,
+pub struct KeyFolder<'a> {
+    pub id: FolderId,
+    /// The last unbroken run of keys in its path, outermost first.
+    pub keys: Vec<KeyValue<'a>>,
     /// The folder above that run, or itself if it has no keys.
     base: FolderId,
 }
 
-/// For each folder, whether it has keys and so is read; or `None` if no folder has.
-pub fn discover(
-    tree: &InputTree,
+impl KeyFolder<'_> {
+    /// As Spark compares them.
+    fn key_names(&self, options: &DataFrameOptions) -> Vec<String> {
+        let names = self.keys.iter().map(|key| key.name.clone());
+        if options.is_case_sensitive {
+            names.collect()
+        } else {
+            names.map(|name| name.to_lowercase()).collect()
+        }
+    }
+}
+
+/// The folders that have keys, in the order in which Spark takes their files. If there is any, it reads no other.
+pub fn discover<'a>(
+    tree: &'a InputTree,
     roots: &[EntryId],
     files: &[EntryId],
     options: &DataFrameOptions,
-) -> Result<Option<IndexVec<FolderId, bool>>, NoPlan> {
+) -> Result<Vec<KeyFolder<'a>>, NoPlan> {
     let listing = &tree.listing;
     let is_base_path = base_paths(tree, roots, options)?;
     let mut is_seen: IndexVec<FolderId, bool> = index_vec![false; listing.folder_count()];
@@ -34,33 +54,44 @@ pub fn discover(
         let folder = listing.parent(file);
         if !is_seen[folder] {
             is_seen[folder] = true;
-            folders.extend(parse_path(tree, folder, &is_base_path, options)?);
+            folders.extend(parse_path(tree, folder, &is_base_path)?);
         }
     }
     let Some(first) = folders.iter().find(|folder| !folder.keys.is_empty()) else {
-        return Ok(None);
+        return Ok(vec![]);
     };
     check_agreement(tree, first, &folders, options)?;
 
-    let mut has_keys = index_vec![false; listing.folder_count()];
-    for folder in &folders {
-        has_keys[folder.id] = !folder.keys.is_empty();
+    // Spark groups the files by folder in a hash map. Mirrors `InMemoryFileIndex.refresh0`.
+    let scheme = options.server.scheme.as_deref().unwrap_or_default();
+    let authority = options.server.authority.as_deref();
+    let hash_of =
+        |folder: &KeyFolder| path_hash(scheme, authority, &listing.folder_path(folder.id));
+    let hashes: Vec<u32> = folders.iter().map(hash_of).collect();
+    let mut rank: IndexVec<FolderId, usize> = index_vec![0; listing.folder_count()];
+    for (place, index) in group_by_order(&hashes, options.scala)
+        .into_iter()
+        .enumerate()
+    {
+        rank[folders[index].id] = place;
     }
-    Ok(Some(has_keys))
+    folders.retain(|folder| !folder.keys.is_empty());
+    folders.sort_by_key(|folder| rank[folder.id]);
+    Ok(folders)
 }
 
 /// Every folder must have the base of the first with keys, and its keys or none.
 fn check_agreement(
     tree: &InputTree,
-    first: &DataFolder,
-    folders: &[DataFolder],
+    first: &KeyFolder,
+    folders: &[KeyFolder],
     options: &DataFrameOptions,
 ) -> Result<(), NoPlan> {
     let listing = &tree.listing;
     let first_path = tree.short_path(listing.folder(first.id).entry);
-    let base_path = |folder: &DataFolder| listing.folder_path(folder.base).to_lowercase();
+    let base_path = |folder: &KeyFolder| listing.folder_path(folder.base).to_lowercase();
     let has_other_base =
-        |other: &&DataFolder| other.base != first.base && base_path(other) != base_path(first);
+        |other: &&KeyFolder| other.base != first.base && base_path(other) != base_path(first);
     if !options.allows_many_bases
         && let Some(other) = folders.iter().find(has_other_base)
     {
@@ -72,8 +103,9 @@ fn check_agreement(
             other.id,
         ));
     }
+    let names = first.key_names(options);
     for other in folders {
-        if !other.keys.is_empty() && other.keys != first.keys {
+        if !other.keys.is_empty() && other.key_names(options) != names {
             let message = format!("conflicting partition column names: {first_path} and");
             return Err(failure(
                 tree,
@@ -83,8 +115,8 @@ fn check_agreement(
             ));
         }
     }
-    for (index, key) in first.keys.iter().enumerate() {
-        if first.keys[..index].contains(key) {
+    for (index, key) in names.iter().enumerate() {
+        if names[..index].contains(key) {
             let message = format!("the partition column {key} appears twice in");
             return Err(failure(
                 tree,
@@ -138,12 +170,11 @@ fn base_paths(
 }
 
 /// `None` below `_temporary`. Mirrors `PartitioningUtils.parsePartition`.
-fn parse_path(
-    tree: &InputTree,
+fn parse_path<'a>(
+    tree: &'a InputTree,
     id: FolderId,
     is_base_path: &IndexVec<FolderId, bool>,
-    options: &DataFrameOptions,
-) -> Result<Option<DataFolder>, NoPlan> {
+) -> Result<Option<KeyFolder<'a>>, NoPlan> {
     let listing = &tree.listing;
     let mut keys = vec![];
     for folder in listing.ancestors(id) {
@@ -157,18 +188,14 @@ fn parse_path(
                 let message = "a partition column has an empty name or value in";
                 return Err(failure(tree, FailureKind::EmptyColumn, message, folder));
             }
-            let key = percent_decode_str(key).decode_utf8_lossy();
-            if options.is_case_sensitive {
-                keys.push(key.into_owned());
-            } else {
-                keys.push(key.to_lowercase());
-            }
+            let name = unescape_path_name(key);
+            keys.insert(0, KeyValue { name, value });
         } else if !keys.is_empty() {
             let base = folder;
-            return Ok(Some(DataFolder { id, keys, base }));
+            return Ok(Some(KeyFolder { id, keys, base }));
         } else if is_last {
             break;
         }
     }
-    Ok(Some(DataFolder { id, keys, base: id }))
+    Ok(Some(KeyFolder { id, keys, base: id }))
 }

@@ -3,6 +3,7 @@
 mod dataframe;
 mod key_folders;
 mod picker;
+mod pruning;
 mod rdd;
 mod rules;
 mod thread_order;

@@ -10,6 +10,7 @@ use crate::listing::{
 };
 use crate::plan::chunk::MAX_CHUNKS;
 use crate::plan::failure::{Failure, FailureKind, NoPlan, check_listed};
+use crate::plan::filter_effect::FilterEffect;
 use crate::plan::input_files::{FileFate, InputFiles};
 use crate::text::{grouped, shell_word};
 
@@ -55,6 +56,10 @@ impl<'a> Picker<'a> {
     pub fn pass_by(&mut self, subfolder: EntryId) {
         self.picked.subfolders.push(subfolder);
         self.skip(subfolder, FileFate::InSubfolder);
+    }
+
+    pub fn note_filter_effect(&mut self, effect: FilterEffect) {
+        self.picked.filter_effect = Some(effect);
     }
 
     pub fn drop_everything(&mut self) {

@@ -1,9 +1,12 @@
 //! All that the choice of files depends on besides the files. While it stays the same, the planner keeps the choice.
 
-use crate::listing::{Listing, Order};
+use std::sync::Arc;
+
+use crate::filter::{Clause, SqlRules};
+use crate::listing::{InputTree, Location, Order};
 use crate::plan::codec::InstalledCodecs;
 use crate::plan::failure::NoPlan;
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, Reader, Scala, Settings};
 
 #[derive(Clone, PartialEq)]
 pub struct ListingRules {
@@ -16,7 +19,7 @@ pub struct ListingRules {
 #[derive(Clone, PartialEq)]
 pub enum Family {
     Rdd { ignores_missing: bool },
-    DataFrame(DataFrameOptions),
+    DataFrame(Box<DataFrameOptions>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -28,25 +31,33 @@ pub struct DataFrameOptions {
     /// `ignoreInvalidPartitionPaths`.
     pub allows_many_bases: bool,
     pub ignores_streaming_log: bool,
+    /// Spark lists the whole tree in one call, and so does not put a folder's files before its subfolders.
+    pub lists_flat: bool,
+    /// The scheme and the authority of the URL that Spark is given. With `scala`, they order `key=value` folders.
+    pub server: Location,
+    pub scala: Scala,
+    pub row_filter: Option<RowFilter>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct RowFilter {
+    pub clause: Arc<Clause>,
+    pub rules: SqlRules,
+    /// Otherwise every key is a string.
+    pub infers_types: bool,
+    pub infers_times: bool,
+    pub prefers_timestamp_ntz: bool,
 }
 
 impl ListingRules {
-    pub fn new(reader: Reader, settings: &Settings, listing: &Listing) -> Result<Self, NoPlan> {
+    pub fn new(reader: Reader, settings: &Settings, tree: &InputTree) -> Result<Self, NoPlan> {
+        let mut order = settings.on(&tree.listing).order();
         let family = if reader.is_dataframe() {
-            let option = Key::IgnoreInvalidPartitionPathsOption;
-            let option_wins = settings.set_by(option).is_some();
-            let many_bases_key = if option_wins {
-                option
-            } else {
-                Key::IgnoreInvalidPartitionPaths
-            };
-            Family::DataFrame(DataFrameOptions {
-                name_filter: settings.text(Key::PathGlobFilter).map(str::to_owned),
-                base_path: settings.text(Key::BasePath).map(str::to_owned),
-                is_case_sensitive: settings.is_on(Key::CaseSensitive)?,
-                allows_many_bases: settings.is_on(many_bases_key)?,
-                ignores_streaming_log: settings.is_on(Key::IgnoreStreamingLog)?,
-            })
+            let options = DataFrameOptions::new(settings, tree)?;
+            if options.lists_flat && order == Order::KeysInPages {
+                order = Order::Keys;
+            }
+            Family::DataFrame(Box::new(options))
         } else {
             let is_on = settings.is_on(Key::IgnoreMissingFiles)?;
             Family::Rdd {
@@ -54,10 +65,58 @@ impl ListingRules {
             }
         };
         Ok(Self {
-            order: settings.on(listing).order(),
+            order,
             is_recursive: settings.is_on(reader.recursion_key())?,
             codecs: InstalledCodecs::under(settings),
             family,
         })
+    }
+}
+
+impl DataFrameOptions {
+    fn new(settings: &Settings, tree: &InputTree) -> Result<Self, NoPlan> {
+        let many_bases_key = match settings.set_by(Key::IgnoreInvalidPartitionPathsOption) {
+            Some(_) => Key::IgnoreInvalidPartitionPathsOption,
+            None => Key::IgnoreInvalidPartitionPaths,
+        };
+        let server = Location {
+            scheme: settings.on(&tree.listing).scheme(),
+            ..tree.listing.info.root.clone().unwrap_or_default()
+        };
+        Ok(Self {
+            name_filter: settings.text(Key::PathGlobFilter).map(str::to_owned),
+            base_path: settings.text(Key::BasePath).map(str::to_owned),
+            is_case_sensitive: settings.is_on(Key::CaseSensitive)?,
+            allows_many_bases: settings.is_on(many_bases_key)?,
+            ignores_streaming_log: settings.is_on(Key::IgnoreStreamingLog)?,
+            lists_flat: tree.roots().len() == 1 && takes_flat_listing(settings, &server),
+            server,
+            scala: settings.version.behaviour().scala,
+            row_filter: RowFilter::new(settings)?,
+        })
+    }
+}
+
+/// Mirrors `InMemoryFileIndex.bulkListLeafFiles`.
+fn takes_flat_listing(settings: &Settings, server: &Location) -> bool {
+    let schemes = settings.text(Key::FlatListingSchemes).unwrap_or("s3a");
+    let mut schemes = schemes.split(',').map(str::trim);
+    settings.release_has(Key::FlatListingSchemes)
+        && schemes.any(|scheme| Some(scheme) == server.scheme.as_deref())
+}
+
+impl RowFilter {
+    fn new(settings: &Settings) -> Result<Option<Self>, NoPlan> {
+        let Some(clause) = settings.clause.clone() else {
+            return Ok(None);
+        };
+        let timestamp_type = settings.text(Key::TimestampType).unwrap_or_default();
+        Ok(Some(Self {
+            clause,
+            rules: settings.sql_rules()?,
+            infers_types: settings.is_on(Key::InferKeyTypes)?,
+            infers_times: settings.version.behaviour().infers_times,
+            prefers_timestamp_ntz: timestamp_type.trim().eq_ignore_ascii_case("TIMESTAMP_NTZ"),
+        }))
     }
 }
