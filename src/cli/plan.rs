@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
 use crate::cancel::Cancel;
+use crate::contents::RowCounter;
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::report::{self, Details, PlanReport, RecordCounts, SmallFileReport};
 use crate::settings::{Reader, Settings};
@@ -21,7 +22,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let settings = question.settings()?;
     let tree = question.input.source()?.load(&Progress::default())?;
     let choice = ReaderChoice::new(&question.asked_readers(), &tree, settings.version);
-    let analyzer = Analyzer::new(Arc::new(tree));
+    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::off());
     let plans = Plans::make(args, &analyzer, &choice.readers, &settings);
     let analysis = &plans.analysis;
     let briefs = plans.briefs();

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::args::{Format, TuneArgs};
 use super::exit::{Exit, complain, unless_closed_pipe};
 use crate::cancel::Cancel;
+use crate::contents::RowCounter;
 use crate::plan::NoPlan;
 use crate::report::tune::{TuneOutcome, TuneReport};
 use crate::settings::{Key, Reader, Settings, Unit};
@@ -23,7 +24,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     let tree = args.input.source()?.load(&Progress::default())?;
     let choice = ReaderChoice::new(args.reader.as_slice(), &tree, settings.version);
     let reader = choice.readers[0];
-    let analyzer = Analyzer::new(Arc::new(tree));
+    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::off());
     let cancel = &Cancel::default();
 
     let now = analyzer.result_of(reader, &settings, cancel);

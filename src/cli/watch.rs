@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use super::args::{Format, WatchArgs};
 use super::exit::complain;
 use crate::cancel::Cancel;
+use crate::contents::RowCounter;
 use crate::platform;
 use crate::report::watch::WatchLine;
 use crate::settings::Settings;
@@ -70,7 +71,11 @@ impl Log<'_> {
         let question = &self.args.question;
         let choice = ReaderChoice::new(&question.asked_readers(), &tree, self.settings.version);
         let readers = &choice.readers;
-        let analysis = Analyzer::new(tree).analyze(readers, &self.settings, &Cancel::default());
+        let analysis = Analyzer::new(tree, RowCounter::off()).analyze(
+            readers,
+            &self.settings,
+            &Cancel::default(),
+        );
         let breaches = question.thresholds().breaches(&analysis, readers);
         let printed = Printed {
             fingerprint: analysis.tree.fingerprint(),

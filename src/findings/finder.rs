@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::counted_plan::CountedPlan;
 use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::NotableFiles;
 use super::paths::{self, PathRules};
@@ -45,7 +46,7 @@ impl Finder {
         &self,
         reader: Reader,
         settings: &Settings,
-        result: Result<&Plan, &NoPlan>,
+        result: Result<CountedPlan, &NoPlan>,
     ) -> Vec<Finding> {
         let tree = &self.tree;
         let rules = PathRules::of(reader);
@@ -58,7 +59,9 @@ impl Finder {
         findings.extend(other_keys::plug_ins(reader, settings));
         findings.extend(left_out::open_files(tree));
         match result {
-            Ok(plan) => findings.extend(in_plan(tree, settings, plan, &self.notable_files(plan))),
+            Ok(CountedPlan { plan, .. }) => {
+                findings.extend(in_plan(tree, settings, plan, &self.notable_files(plan)))
+            }
             Err(no_plan) => findings.push(of_no_plan(&self.with_safe_remedy(no_plan.clone()))),
         }
         findings.sort_by_key(Finding::rank);

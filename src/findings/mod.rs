@@ -3,6 +3,7 @@
 //! `finder` runs the checks, which have a file for each subject. Those on files share one pass, `notable_files`.
 
 mod contents;
+mod counted_plan;
 mod file_formats;
 mod file_set;
 mod finder;
@@ -18,5 +19,6 @@ mod other_keys;
 mod paths;
 mod tables;
 
+pub use counted_plan::CountedPlan;
 pub use finder::Finder;
 pub use finding::{Finding, FindingKind, Severity};

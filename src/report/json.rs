@@ -134,7 +134,7 @@ impl<'a> SummaryJson<'a> {
             waves: summary.stats.waves(cores),
             formula: explain::formula(plan),
             why: &summary.why,
-            what_to_change: summary.what_to_change(),
+            what_to_change: &summary.what_to_change,
             qualifiers: QualifierJson::all(&summary.qualifiers),
         }
     }

@@ -155,7 +155,7 @@ fn write_summary(summary: &PlanSummary, cores: i64, out: &mut impl Write) -> Res
     }
     line(out, 2, &summary.why)?;
     if stats.count > 0 {
-        line(out, 2, summary.what_to_change())?;
+        line(out, 2, &summary.what_to_change)?;
     }
     for qualifier in &summary.qualifiers {
         line(out, 2, &qualifier.full())?;

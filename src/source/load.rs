@@ -14,6 +14,7 @@ use super::watch::{self, Pace, Update};
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Listing, PathSpec};
 use crate::platform;
+use crate::store::{LocalStore, Store};
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
 
@@ -74,6 +75,14 @@ impl Source {
             .context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
         let spec = PathSpec::local(&paths, &platform::listing_path(working_folder)?)?;
         Ok(Self::Folder(Arc::new(spec)))
+    }
+
+    /// The way to the files' contents. A listing has none.
+    pub fn store(&self) -> Option<Arc<dyn Store>> {
+        match self {
+            Self::Folder(_) => Some(Arc::new(LocalStore)),
+            Self::Listing { .. } => None,
+        }
     }
 
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {

@@ -6,7 +6,8 @@ use super::analysis::Analysis;
 use super::qualifier::Qualifier;
 use super::reader_result::{PlanSummary, ReaderResult};
 use crate::cancel::Cancel;
-use crate::findings::Finder;
+use crate::contents::RowCounter;
+use crate::findings::{CountedPlan, Finder};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
 use crate::plan::{Plan, Planner, Stats};
@@ -17,13 +18,15 @@ use crate::{explain, monitor};
 pub struct Analyzer {
     pub planner: Planner,
     finder: Finder,
+    pub counter: RowCounter,
     /// By the size below which a file is small.
     small_files: Memo<u64, FileTotals>,
 }
 
 impl Analyzer {
-    pub fn new(tree: Arc<InputTree>) -> Self {
+    pub fn new(tree: Arc<InputTree>, counter: RowCounter) -> Self {
         Self {
+            counter,
             planner: Planner::new(tree.clone()),
             finder: Finder::new(tree),
             small_files: Memo::default(),
@@ -90,20 +93,29 @@ impl Analyzer {
     pub fn result_of(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {
         let plan = self.planner.plan(reader, settings, cancel);
         let plan = plan.map_err(|no_plan| self.finder.with_safe_remedy(no_plan));
+        let result = plan.map(|plan| self.summarize(plan, settings, cancel));
+        let counted = result.as_ref().map(|summary| CountedPlan {
+            plan: &summary.plan,
+            rows: summary.rows.as_ref(),
+            row_index: summary.row_index.as_deref(),
+        });
         ReaderResult {
             reader,
-            findings: self.finder.find(reader, settings, plan.as_ref()),
-            result: plan.map(|plan| self.summarize(plan, settings, cancel)),
+            findings: self.finder.find(reader, settings, counted),
+            result,
         }
     }
 
     fn summarize(&self, plan: Plan, settings: &Settings, cancel: &Cancel) -> PlanSummary {
+        let rows = self.counter.rows(self.tree(), settings, &plan, cancel);
         PlanSummary {
+            row_index: self.counter.contents.known_index(&plan),
+            rows,
             stats: Stats::of(plan.sizes()),
             left_out: self.finder.left_out(&plan),
             qualifiers: Qualifier::all_of(&self.planner, &plan, settings, cancel),
             why: explain::why_this_count(&plan, settings),
-            binds: explain::what_to_change(&plan, settings),
+            what_to_change: explain::what_to_change(&plan, settings),
             plan,
         }
     }

@@ -1,7 +1,10 @@
 //! One reader's plan, or why it has none, with its findings.
 
+use std::sync::Arc;
+
 use super::headline::{Headline, Verdict};
 use super::qualifier::Qualifier;
+use crate::contents::{PlanRows, RowIndex, RowsUnknown};
 use crate::findings::{Finding, Severity};
 use crate::listing::FileTotals;
 use crate::plan::{NoPlan, Plan, Stats};
@@ -11,19 +14,16 @@ use crate::settings::Reader;
 pub struct PlanSummary {
     pub plan: Plan,
     pub stats: Stats,
+    pub rows: Result<PlanRows, RowsUnknown>,
+    /// The row groups behind `rows`, where the format has them.
+    pub row_index: Option<Arc<RowIndex>>,
     /// The files that the reader skips, apart from markers, checksums and empty ones.
     pub left_out: FileTotals,
     pub qualifiers: Vec<Qualifier>,
     /// How the formula led to this count.
     pub why: String,
     /// What to change for another count.
-    pub binds: String,
-}
-
-impl PlanSummary {
-    pub fn what_to_change(&self) -> &str {
-        &self.binds
-    }
+    pub what_to_change: String,
 }
 
 pub struct ReaderResult {

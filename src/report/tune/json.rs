@@ -105,7 +105,10 @@ impl TuneReport<'_> {
         let no_effect = self.keys_with_no_effect();
         let document = TuneJson {
             brief: BriefJson::of(self.now),
-            binds: self.now.summary().map(|summary| summary.binds.as_str()),
+            binds: self
+                .now
+                .summary()
+                .map(|summary| summary.what_to_change.as_str()),
             no_effect: no_effect.into_iter().map(Key::full_name).collect(),
             advice,
             sweep,

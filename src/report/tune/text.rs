@@ -36,7 +36,7 @@ impl TuneReport<'_> {
     fn write_plan_now(&self, out: &mut impl Write) -> Result<()> {
         line(out, 0, &self.now.qualified_headline())?;
         match &self.now.result {
-            Ok(summary) => line(out, 2, &summary.binds)?,
+            Ok(summary) => line(out, 2, &summary.what_to_change)?,
             Err(no_plan) => line(out, 2, no_plan.message())?,
         }
         if let Some(text) = explain::no_effect(&self.keys_with_no_effect()) {

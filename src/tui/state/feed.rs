@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::contents::RowCounter;
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
 use crate::source::{Liveness, Progress, Update};
 use crate::summary::Analyzer;
@@ -100,7 +101,10 @@ impl Feed {
         }
         let Some(tree) = self.held.take() else { return };
         // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
-        if let Some(old) = self.analyzer.replace(Arc::new(Analyzer::new(tree))) {
+        if let Some(old) = self
+            .analyzer
+            .replace(Arc::new(Analyzer::new(tree, RowCounter::off())))
+        {
             old.forget();
         }
         self.revision += 1;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
+use splitscope::contents::RowCounter;
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
 use splitscope::source::{Progress, Source};
 use splitscope::summary::{Analyzer, CoreRange, Qualifier};
@@ -142,7 +143,7 @@ impl CoreTester {
     fn new(scratch: &Scratch, reader: Reader, settings: Settings) -> Self {
         let source = Source::folders(&[scratch.path("data").display().to_string()]);
         let tree = source.unwrap().load(&Progress::default()).unwrap();
-        let analyzer = Analyzer::new(Arc::new(tree));
+        let analyzer = Analyzer::new(Arc::new(tree), RowCounter::off());
         Self {
             analyzer,
             reader,

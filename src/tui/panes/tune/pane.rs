@@ -87,7 +87,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 fn words(props: &Props, width: u16) -> Vec<Line<'static>> {
     let mut lines = advice_lines(props, width);
     if let Some(summary) = props.result.summary() {
-        lines.extend(wrapped(summary.what_to_change(), width, Style::new()));
+        lines.extend(wrapped(&summary.what_to_change, width, Style::new()));
         let powerless = explain::powerless(props.tree, props.settings, &summary.plan);
         if let Some(text) = explain::no_effect(&powerless) {
             lines.extend(wrapped(&text, width, props.theme.faint()));

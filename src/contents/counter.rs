@@ -1,0 +1,240 @@
+//! Finds a plan's rows in the way that suits its reader.
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+
+use rayon::prelude::*;
+
+use super::footers::{Footers, Reading};
+use super::line_format::LineFormat;
+use super::lines::{FirstAndLast, OpenChunk};
+use super::plan_rows::{PlanRows, RowCount, RowsUnknown};
+use super::row_groups::GroupedFormat;
+use super::row_index::RowIndex;
+use crate::cancel::Cancel;
+use crate::listing::InputTree;
+use crate::plan::{Chunk, InputFiles, KeptWhole, Plan};
+use crate::settings::{Key, Reader, Settings};
+use crate::source::Progress;
+use crate::store::Store;
+
+/// How much may be read in order to count rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub enum Effort {
+    /// `--no-records`.
+    Nothing,
+    /// The footers of Parquet and ORC files.
+    #[default]
+    Footers,
+    /// `--records`: whole text files and Avro files too.
+    Everything,
+}
+
+impl Effort {
+    /// The least that gives a reader's rows.
+    pub fn needed_for(reader: Reader) -> Self {
+        if reader.is_columnar() {
+            Self::Footers
+        } else {
+            Self::Everything
+        }
+    }
+}
+
+struct LastIndex {
+    /// The files that it was made for. The planner keeps those for as long as only sizes and counts are turned.
+    inputs: Weak<InputFiles>,
+    index: Arc<RowIndex>,
+}
+
+/// The way into one source's files. It lasts while the files change, so that a new file costs one footer.
+pub struct Contents {
+    /// `None` where the files came as a listing.
+    store: Option<Arc<dyn Store>>,
+    footers: Footers,
+    last_index: Mutex<Option<LastIndex>>,
+}
+
+impl Contents {
+    pub fn new(store: Option<Arc<dyn Store>>) -> Self {
+        Self {
+            store,
+            footers: Footers::default(),
+            last_index: Mutex::default(),
+        }
+    }
+
+    fn store(&self) -> Result<&dyn Store, RowsUnknown> {
+        self.store.as_deref().ok_or(RowsUnknown::OnlyListed)
+    }
+
+    fn last_index(&self) -> MutexGuard<'_, Option<LastIndex>> {
+        self.last_index
+            .lock()
+            .expect("nothing panics under this lock")
+    }
+
+    /// Says, with no reading, whether [`Self::rows`] has anything to try.
+    pub fn check_can_count(&self, reader: Reader, effort: Effort) -> Result<(), RowsUnknown> {
+        if effort < Effort::needed_for(reader) {
+            return Err(RowsUnknown::NotAskedFor);
+        }
+        self.store()?;
+        Ok(())
+    }
+
+    /// `progress` advances in files where a reader has row groups, and in bytes where it has lines.
+    pub fn rows(
+        &self,
+        tree: &InputTree,
+        settings: &Settings,
+        plan: &Plan,
+        progress: &Progress,
+        cancel: &Cancel,
+    ) -> Result<PlanRows, RowsUnknown> {
+        if GroupedFormat::of(plan.reader).is_some() {
+            return Ok(self.index(tree, plan, progress, cancel)?.rows_of(plan));
+        }
+        let partitions = (0..plan.partition_count()).into_par_iter();
+        let counts = match plan.all_kept_whole() {
+            Some(KeptWhole::ByReader | KeptWhole::ByOption(Key::WholeText)) => {
+                let one_for_each_file =
+                    |partition| RowCount::exactly(plan.chunks(partition).len() as u64);
+                partitions
+                    .map(|partition| Some(one_for_each_file(partition)))
+                    .collect()
+            }
+            Some(KeptWhole::ByOption(key)) => {
+                return Err(RowsUnknown::OtherRecords(key.spec().name));
+            }
+            Some(KeptWhole::ByCodec(_)) | None => {
+                let lines = LineCounter {
+                    store: self.store()?,
+                    tree,
+                    plan,
+                    format: LineFormat::of(plan.reader, settings)?,
+                    progress,
+                    cancel,
+                };
+                let counts = partitions
+                    .map_init(Vec::new, |buffer, partition| lines.count(partition, buffer));
+                counts.collect::<Result<_, _>>()?
+            }
+        };
+        Ok(PlanRows::new(counts, plan.filters_rows()))
+    }
+
+    /// The index of a plan's files if it is at hand, as it is after a size or a count was turned.
+    pub fn known_index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
+        let last = self.last_index();
+        let last = last.as_ref()?;
+        let is_for_plan = last.inputs.as_ptr() == Arc::as_ptr(&plan.inputs)
+            && Some(last.index.format) == GroupedFormat::of(plan.reader);
+        is_for_plan.then(|| last.index.clone())
+    }
+
+    /// The row groups of a plan's files. It reads only the footers that it has not seen.
+    pub fn index(
+        &self,
+        tree: &InputTree,
+        plan: &Plan,
+        progress: &Progress,
+        cancel: &Cancel,
+    ) -> Result<Arc<RowIndex>, RowsUnknown> {
+        if let Some(index) = self.known_index(plan) {
+            return Ok(index);
+        }
+        let reading = Reading {
+            store: self.store()?,
+            tree,
+            format: GroupedFormat::of(plan.reader).ok_or(RowsUnknown::NotForThisReader)?,
+            progress,
+            cancel,
+        };
+        let files = self
+            .footers
+            .of(&reading, &plan.inputs)
+            .ok_or(RowsUnknown::Cancelled)?;
+        let index = Arc::new(RowIndex::new(reading.format, &plan.inputs, files));
+        *self.last_index() = Some(LastIndex {
+            inputs: Arc::downgrade(&plan.inputs),
+            index: index.clone(),
+        });
+        Ok(index)
+    }
+
+    /// The starts of the first and last lines of a partition that is one chunk of text, if it reads any.
+    pub fn first_and_last(
+        &self,
+        tree: &InputTree,
+        plan: &Plan,
+        partition: usize,
+    ) -> Result<Option<FirstAndLast>, RowsUnknown> {
+        let chunks: Vec<Chunk> = plan.chunks(partition).take(2).collect();
+        match chunks[..] {
+            [chunk] if chunk.length > 0 && !is_compressed(tree, plan, chunk) => {
+                with_open(self.store()?, tree, plan, chunk, |open| {
+                    open.first_and_last()
+                })
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+struct LineCounter<'a> {
+    store: &'a dyn Store,
+    tree: &'a InputTree,
+    plan: &'a Plan,
+    format: LineFormat,
+    progress: &'a Progress,
+    cancel: &'a Cancel,
+}
+
+impl LineCounter<'_> {
+    /// `None` if the partition has a compressed file.
+    fn count(
+        &self,
+        partition: usize,
+        buffer: &mut Vec<u8>,
+    ) -> Result<Option<RowCount>, RowsUnknown> {
+        let mut rows = 0;
+        for chunk in self.plan.chunks(partition) {
+            if is_compressed(self.tree, self.plan, chunk) {
+                return Ok(None);
+            }
+            // An empty file is not opened, since it may be a pipe.
+            if chunk.length > 0 {
+                rows += with_open(self.store, self.tree, self.plan, chunk, |open| {
+                    open.count_rows(self.format, buffer, self.progress, self.cancel)
+                })?;
+            }
+        }
+        Ok(Some(RowCount::exactly(rows)))
+    }
+}
+
+fn is_compressed(tree: &InputTree, plan: &Plan, chunk: Chunk) -> bool {
+    tree.listing.traits(plan.file(chunk)).looks_compressed()
+}
+
+fn with_open<T>(
+    store: &dyn Store,
+    tree: &InputTree,
+    plan: &Plan,
+    chunk: Chunk,
+    read: impl FnOnce(&OpenChunk) -> io::Result<T>,
+) -> Result<T, RowsUnknown> {
+    let path = tree.listing.absolute_path(plan.file(chunk));
+    let result = store.open(&path).and_then(|file| {
+        read(&OpenChunk {
+            file: &*file,
+            file_size: plan.inputs.sizes[chunk.input],
+            chunk,
+        })
+    });
+    result.map_err(|error| match error.kind() {
+        io::ErrorKind::Interrupted => RowsUnknown::Cancelled,
+        _ => RowsUnknown::Unreadable(format!("cannot read {path}: {error}")),
+    })
+}

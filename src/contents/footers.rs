@@ -1,0 +1,143 @@
+//! Reads each file's row groups once, and keeps them for as long as the file stays the same.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use index_vec::IndexVec;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
+
+use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup};
+use super::{avro, orc, parquet};
+use crate::cancel::Cancel;
+use crate::listing::{EntryId, InputTree, Listing};
+use crate::plan::{InputFiles, InputId};
+use crate::source::Progress;
+use crate::store::{Store, StoreFile};
+
+/// A file as it is now. A hash stands for the path, which would take more room than the groups.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct FileVersion {
+    path_hash: u64,
+    size: u64,
+    arrived: u32,
+    changed: u32,
+}
+
+impl FileVersion {
+    fn of(listing: &Listing, file: EntryId) -> Self {
+        let mut hasher = DefaultHasher::new();
+        listing.name(file).hash(&mut hasher);
+        for folder in listing.ancestors(listing.parent(file)) {
+            listing.folder_name(folder).hash(&mut hasher);
+        }
+        let metadata = listing.metadata(file);
+        Self {
+            path_hash: hasher.finish(),
+            size: metadata.size,
+            arrived: metadata.arrived,
+            changed: metadata.changed,
+        }
+    }
+}
+
+type Kept = HashMap<(GroupedFormat, FileVersion), Arc<FileRows>>;
+
+#[derive(Default)]
+pub struct Footers(Mutex<Kept>);
+
+/// One request to read footers.
+pub struct Reading<'a> {
+    pub store: &'a dyn Store,
+    pub tree: &'a InputTree,
+    pub format: GroupedFormat,
+    /// It advances by one for each file.
+    pub progress: &'a Progress,
+    pub cancel: &'a Cancel,
+}
+
+impl Footers {
+    fn lock(&self) -> MutexGuard<'_, Kept> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+
+    /// `None` if it was cancelled. What it had read by then is kept.
+    pub fn of(
+        &self,
+        reading: &Reading,
+        inputs: &InputFiles,
+    ) -> Option<IndexVec<InputId, Arc<FileRows>>> {
+        self.forget_files_that_went(reading.tree);
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(reading.store.parallel_reads())
+            .build()
+            .expect("the system can start threads");
+        let files = inputs.files.raw.par_iter();
+        let rows: Option<Vec<_>> =
+            pool.install(|| files.map(|&file| self.of_file(reading, file)).collect());
+        rows.map(IndexVec::from)
+    }
+
+    fn of_file(&self, reading: &Reading, file: EntryId) -> Option<Arc<FileRows>> {
+        if reading.cancel.is_requested() {
+            return None;
+        }
+        reading.progress.add(1);
+        let listing = &reading.tree.listing;
+        let key = (reading.format, FileVersion::of(listing, file));
+        if let Some(known) = self.lock().get(&key) {
+            return Some(known.clone());
+        }
+        let rows = match reading.store.open(&listing.absolute_path(file)) {
+            Ok(opened) => {
+                let first_read = reading.store.cheap_read_size();
+                read_file_rows(reading.format, &*opened, listing.size(file), first_read)
+            }
+            Err(error) => FileRows::Unreadable(error.to_string()),
+        };
+        let rows = Arc::new(rows);
+        // An error of the store may pass, so it is worth another try.
+        if !matches!(*rows, FileRows::Unreadable(_)) {
+            self.lock().insert(key, rows.clone());
+        }
+        Some(rows)
+    }
+
+    /// Keeps a long watch from growing without end. It waits until the pass over the files is worth it.
+    fn forget_files_that_went(&self, tree: &InputTree) {
+        let mut kept = self.lock();
+        if kept.len() <= 2 * tree.leaves.len() {
+            return;
+        }
+        let versions = tree
+            .leaves
+            .iter()
+            .map(|&id| FileVersion::of(&tree.listing, id));
+        let present: HashSet<FileVersion> = versions.collect();
+        kept.retain(|(_, version), _| present.contains(version));
+    }
+}
+
+/// `first_read` is how many bytes to ask for at a time where the format does not say.
+pub fn read_file_rows(
+    format: GroupedFormat,
+    file: &dyn StoreFile,
+    size: u64,
+    first_read: u64,
+) -> FileRows {
+    let groups = match format {
+        GroupedFormat::Parquet => parquet::row_groups(file, size, first_read),
+        GroupedFormat::Orc => orc::stripes(file, size, first_read),
+        GroupedFormat::Avro => avro::blocks(file, size, first_read),
+    };
+    match groups {
+        Ok(mut groups) => {
+            groups.sort_by_key(|group: &RowGroup| format.deciding_byte(group));
+            FileRows::Groups(groups.into())
+        }
+        Err(GroupsError::Hidden(reason)) => FileRows::Hidden(reason),
+        Err(GroupsError::Damaged(reason)) => FileRows::Damaged(reason),
+        Err(GroupsError::Store(error)) => FileRows::Unreadable(error.to_string()),
+    }
+}

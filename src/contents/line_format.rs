@@ -1,0 +1,75 @@
+//! Which lines of a text file are rows to a reader.
+
+use super::plan_rows::RowsUnknown;
+use crate::settings::{Reader, Settings};
+
+/// With any of these, a row is no longer a line that ends in LF, CR or CRLF.
+const OTHER_LINES_BY_CONF: [&str; 2] = [
+    "spark.hadoop.textinputformat.record.delimiter",
+    "spark.hadoop.mapreduce.input.linerecordreader.line.maxlength",
+];
+const OTHER_LINES_BY_OPTION: [&str; 3] = [
+    "lineSep",
+    "textinputformat.record.delimiter",
+    "mapreduce.input.linerecordreader.line.maxlength",
+];
+
+#[derive(Clone, Copy, Default)]
+pub struct LineFormat {
+    pub skips_blank_lines: bool,
+    /// A line that starts with this byte is no row.
+    pub comment: Option<u8>,
+    /// The first row of each file names the columns.
+    pub has_header: bool,
+}
+
+impl LineFormat {
+    /// Mirrors `CSVExprUtils.filterCommentAndEmpty` and `extractHeader`, and `JacksonParser.parse` on a blank line.
+    pub fn of(reader: Reader, settings: &Settings) -> Result<Self, RowsUnknown> {
+        check_lines_end_as_usual(reader, settings)?;
+        match reader {
+            Reader::TextFile | Reader::CombineText | Reader::Text => Ok(Self::default()),
+            Reader::Json => Ok(Self {
+                skips_blank_lines: true,
+                ..Self::default()
+            }),
+            Reader::Csv => {
+                let header = settings.other_option("header").unwrap_or_default();
+                let comment = match settings.other_option("comment").map(str::as_bytes) {
+                    None | Some([]) => None,
+                    Some(&[byte]) => Some(byte),
+                    Some(_) => return Err(RowsUnknown::OtherRecords("the option comment")),
+                };
+                Ok(Self {
+                    skips_blank_lines: true,
+                    comment,
+                    has_header: header.eq_ignore_ascii_case("true"),
+                })
+            }
+            _ => Err(RowsUnknown::NotForThisReader),
+        }
+    }
+}
+
+fn check_lines_end_as_usual(reader: Reader, settings: &Settings) -> Result<(), RowsUnknown> {
+    for name in OTHER_LINES_BY_CONF {
+        if settings.other_conf().contains_key(name) {
+            return Err(RowsUnknown::OtherRecords(name));
+        }
+    }
+    if reader.is_rdd() {
+        return Ok(());
+    }
+    for name in OTHER_LINES_BY_OPTION {
+        if settings.other_option(name).is_some() {
+            return Err(RowsUnknown::OtherRecords(name));
+        }
+    }
+    for name in ["encoding", "charset"] {
+        let encoding = settings.other_option(name).unwrap_or_default();
+        if encoding.contains("16") || encoding.contains("32") {
+            return Err(RowsUnknown::OtherRecords(name));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,27 @@
+//! What is inside the files: the rows that each partition of a plan gets.
+//!
+//! Parquet, ORC and Avro keep rows in groups, each of which goes whole to one chunk. `Contents` reads each file's
+//! groups once and keeps them, a `RowIndex` holds them for one listing, and any plan's rows follow from that with no
+//! further reading. Lines are different: they are counted anew for each plan, and only on request.
+
+mod avro;
+mod counter;
+mod footers;
+mod line_format;
+mod lines;
+mod orc;
+mod parquet;
+mod plan_rows;
+mod row_counter;
+mod row_groups;
+mod row_index;
+mod thrift;
+mod varint;
+
+pub use counter::{Contents, Effort};
+pub use footers::read_file_rows;
+pub use lines::FirstAndLast;
+pub use plan_rows::{PlanRows, RowCount, RowsUnknown};
+pub use row_counter::RowCounter;
+pub use row_groups::{FileRows, GroupedFormat, MAX_FOOTER_BYTES, RowGroup};
+pub use row_index::RowIndex;

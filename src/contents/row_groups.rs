@@ -1,0 +1,94 @@
+//! The groups in which a file keeps its rows, and the rule that gives each group to one chunk.
+
+use std::io;
+
+use crate::plan::Chunk;
+use crate::settings::Reader;
+
+/// A footer is read into memory whole, packed and unpacked. One of 100,000 column chunks takes about 10 MiB.
+pub const MAX_FOOTER_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GroupedFormat {
+    Parquet,
+    Orc,
+    Avro,
+}
+
+/// A Parquet row group, an ORC stripe, or an Avro block from the sync marker before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RowGroup {
+    pub start: u64,
+    pub length: u64,
+    pub rows: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileRows {
+    /// In rising order of [`GroupedFormat::deciding_byte`].
+    Groups(Box<[RowGroup]>),
+    /// Spark can read the file, and splitscope cannot see its rows, for this reason.
+    Hidden(&'static str),
+    /// Spark fails on the file, for this reason.
+    Damaged(&'static str),
+    /// The store's error. Spark may have other rights, or come at a better time.
+    Unreadable(String),
+}
+
+impl GroupedFormat {
+    pub fn of(reader: Reader) -> Option<Self> {
+        match reader {
+            Reader::Parquet => Some(Self::Parquet),
+            Reader::Orc => Some(Self::Orc),
+            Reader::Avro => Some(Self::Avro),
+            _ => None,
+        }
+    }
+
+    /// What the format calls a group.
+    pub fn group_name(self) -> &'static str {
+        match self {
+            Self::Parquet => "row group",
+            Self::Orc => "stripe",
+            Self::Avro => "block",
+        }
+    }
+
+    /// The chunk that holds this byte reads the whole group.
+    ///
+    /// Mirrors `ParquetMetadataConverter.filterFileMetaDataByMidpoint`, the constructor of ORC's `RecordReaderImpl`,
+    /// and Avro's `DataFileReader.pastSync`.
+    pub fn deciding_byte(self, group: &RowGroup) -> u64 {
+        match self {
+            Self::Parquet => group.start.saturating_add(group.length / 2),
+            Self::Orc | Self::Avro => group.start,
+        }
+    }
+
+    /// Those of a file's groups that a chunk of it reads.
+    pub fn groups_in(self, groups: &[RowGroup], chunk: Chunk) -> &[RowGroup] {
+        let first_from =
+            |offset| groups.partition_point(|group| self.deciding_byte(group) < offset);
+        &groups[first_from(chunk.offset)..first_from(chunk.offset + chunk.length)]
+    }
+}
+
+/// Why a file's groups could not be read.
+#[derive(Debug)]
+pub enum GroupsError {
+    Hidden(&'static str),
+    Damaged(&'static str),
+    Store(io::Error),
+}
+
+impl From<io::Error> for GroupsError {
+    fn from(error: io::Error) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl GroupsError {
+    pub const FOOTER_TOO_LARGE: Self =
+        Self::Hidden("its footer is larger than 256 MiB, which is the limit");
+    pub const BAD_FOOTER: Self = Self::Damaged("its footer is damaged");
+}

@@ -1,0 +1,143 @@
+//! Walks Thrift's compact encoding, in which Parquet writes its footer, and keeps nothing that it passes over.
+//!
+//! A Parquet library builds every column's metadata, which takes most of the time, and drops two fields of a row group
+//! that Spark goes by. Every method gives `None` for bytes that are not valid.
+
+use super::varint::{take_signed, take_unsigned};
+
+const MAX_DEPTH: u32 = 64;
+
+/// A type's code in the encoding.
+type TypeCode = u8;
+
+const TRUE: TypeCode = 1;
+const FALSE: TypeCode = 2;
+const BYTE: TypeCode = 3;
+const I16: TypeCode = 4;
+const I32: TypeCode = 5;
+pub const I64: TypeCode = 6;
+const DOUBLE: TypeCode = 7;
+const BINARY: TypeCode = 8;
+pub const LIST: TypeCode = 9;
+const SET: TypeCode = 10;
+const MAP: TypeCode = 11;
+pub const STRUCT: TypeCode = 12;
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub id: i64,
+    pub type_code: TypeCode,
+}
+
+pub struct Thrift<'a> {
+    bytes: &'a [u8],
+    depth: u32,
+}
+
+impl<'a> Thrift<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, depth: 0 }
+    }
+
+    /// Calls `on_field` for each field of the struct that comes next. It must read the field's value, or skip it.
+    pub fn read_struct(
+        &mut self,
+        mut on_field: impl FnMut(&mut Self, Field) -> Option<()>,
+    ) -> Option<()> {
+        let mut id = 0_i64;
+        loop {
+            let header = self.byte()?;
+            if header == 0 {
+                return Some(());
+            }
+            // The high half is the step from the last field's id, or 0 if the id follows in full.
+            id = match header >> 4 {
+                0 => self.integer()?,
+                step => id.checked_add(step.into())?,
+            };
+            let type_code = header & 0xf;
+            on_field(self, Field { id, type_code })?;
+        }
+    }
+
+    /// Calls `on_element` for each struct of the list that comes next.
+    pub fn read_structs(
+        &mut self,
+        mut on_element: impl FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let (count, _) = self.list_header()?;
+        for _ in 0..count {
+            on_element(self)?;
+        }
+        Some(())
+    }
+
+    pub fn integer(&mut self) -> Option<i64> {
+        take_signed(&mut self.bytes)
+    }
+
+    pub fn skip(&mut self, field: Field) -> Option<()> {
+        // A field that is true or false has its value in its type.
+        if matches!(field.type_code, TRUE | FALSE) {
+            return Some(());
+        }
+        self.skip_value(field.type_code)
+    }
+
+    fn skip_value(&mut self, type_code: TypeCode) -> Option<()> {
+        let length = match type_code {
+            TRUE | FALSE | BYTE => 1,
+            DOUBLE => 8,
+            BINARY => take_unsigned(&mut self.bytes)?,
+            I16 | I32 | I64 => {
+                self.integer()?;
+                0
+            }
+            _ => return self.skip_nested(type_code),
+        };
+        self.bytes = self.bytes.get(usize::try_from(length).ok()?..)?;
+        Some(())
+    }
+
+    /// Every element takes at least a byte, so a false count ends with the bytes.
+    fn skip_nested(&mut self, type_code: TypeCode) -> Option<()> {
+        if self.depth == MAX_DEPTH {
+            return None;
+        }
+        self.depth += 1;
+        match type_code {
+            STRUCT => self.read_struct(Self::skip)?,
+            LIST | SET => {
+                let (count, element_type) = self.list_header()?;
+                for _ in 0..count {
+                    self.skip_value(element_type)?;
+                }
+            }
+            MAP => {
+                let count = take_unsigned(&mut self.bytes)?;
+                let types = if count == 0 { 0 } else { self.byte()? };
+                for _ in 0..count {
+                    self.skip_value(types >> 4)?;
+                    self.skip_value(types & 0xf)?;
+                }
+            }
+            _ => return None,
+        }
+        self.depth -= 1;
+        Some(())
+    }
+
+    /// The number of elements, and their type.
+    fn list_header(&mut self) -> Option<(u64, TypeCode)> {
+        let header = self.byte()?;
+        let count = match header >> 4 {
+            15 => take_unsigned(&mut self.bytes)?,
+            short_count => short_count.into(),
+        };
+        Some((count, header & 0xf))
+    }
+
+    fn byte(&mut self) -> Option<u8> {
+        self.bytes.split_off_first().copied()
+    }
+}
