@@ -6,7 +6,7 @@ use std::fmt;
 pub struct Location {
     /// In lower case.
     pub scheme: Option<String>,
-    /// What stands between `//` and the path: a bucket, a host and port, or `container@account`.
+    /// What stands between `//` and the path: a bucket, a host and port, or `container@account`. Never a password.
     pub authority: Option<String>,
     /// As it was written: it can be relative, empty or a glob.
     pub path: String,
@@ -24,7 +24,7 @@ impl Location {
         let mut path = rest;
         if let Some(after_slashes) = rest.strip_prefix("//") {
             let path_start = after_slashes.find('/').unwrap_or(after_slashes.len());
-            authority = Some(after_slashes[..path_start].to_owned());
+            authority = Some(without_keys(&after_slashes[..path_start]).to_owned());
             path = &after_slashes[path_start..];
         }
         Self {
@@ -62,6 +62,14 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}{}", self.prefix(), self.path)
+    }
+}
+
+/// Old S3 URLs hold the keys, as in `s3a://id:secret@bucket`. Azure's `container@account` has no colon.
+fn without_keys(authority: &str) -> &str {
+    match authority.rsplit_once('@') {
+        Some((user, host)) if user.contains(':') => host,
+        _ => authority,
     }
 }
 
@@ -110,5 +118,11 @@ mod tests {
             assert_eq!(location.absolute_path(), path);
             assert_eq!(location.to_string(), text);
         }
+    }
+
+    #[test]
+    fn keys_in_a_url_are_dropped() {
+        let location = Location::parse("s3a://id:secret@lake/d");
+        assert_eq!(location.to_string(), "s3a://lake/d");
     }
 }
