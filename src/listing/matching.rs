@@ -140,7 +140,8 @@ impl Matches {
         end: SegmentId,
         is_globbed: bool,
     ) -> Result<(), MatchError> {
-        for pair in trie.route_to(end).windows(2) {
+        let route = trie.route_to(end);
+        for pair in route.windows(2) {
             let reached = &self.by_segment[pair[0]];
             let next = pair[1];
             if let Some(folder) = reached.unlisted_folder {
@@ -155,6 +156,11 @@ impl Matches {
                 tried = tried.or(reached.file_with_colon);
             }
             let own_name = trie.segments[next].name.as_deref();
+            // On Windows a path starts with its drive, whose colon Hadoop allows.
+            let is_drive = cfg!(windows) && pair[0] == route[0] && own_name.is_some();
+            if is_drive {
+                continue;
+            }
             let name = own_name.or(tried.map(|id| listing.name(id)));
             if let Some(name) = name.filter(|name| name.contains(':')) {
                 return Err(MatchError::Colon(name.to_owned()));
