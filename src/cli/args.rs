@@ -10,8 +10,10 @@ use super::exit::Exit;
 use super::input_args::InputArgs;
 use super::question_args::QuestionArgs;
 use super::reader_names::one_reader;
+use super::row_args::RowArgs;
 use super::setting_args::SettingArgs;
 use super::values::{seconds, setting, trimmed_enum};
+use crate::contents::Effort;
 use crate::settings::{Key, Reader};
 use crate::tune::Goal;
 
@@ -80,6 +82,7 @@ pub enum Command {
     #[command(after_help = "Examples:
   splitscope plan ./data --min-partitions 4 --show partitions,log
   splitscope plan './data/*.csv' --api read.csv --format json
+  splitscope plan ./table --where \"day >= '2026-01-01' AND region = 'eu'\"
   splitscope plan ./jan ./feb --num-executors 50 --executor-cores 4
   splitscope plan ./data --max-small-files 1000")]
     Plan(PlanArgs),
@@ -108,9 +111,12 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct ExploreArgs {
-    /// Count the lines of each textFile partition
-    #[arg(long)]
+    /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole
+    #[arg(long, overrides_with = "no_records")]
     pub records: bool,
+    /// Count no rows, not even from Parquet and ORC footers
+    #[arg(long, overrides_with = "records")]
+    no_records: bool,
     /// Look at the folder this often instead of listening for events
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
@@ -125,12 +131,19 @@ pub struct ExploreArgs {
 }
 
 impl ExploreArgs {
+    pub fn effort(&self) -> Effort {
+        self.as_plan().rows.effort()
+    }
+
     /// What is printed in place of the explorer where there is no terminal.
     pub fn as_plan(&self) -> PlanArgs {
         PlanArgs {
             format: PlanFormat::Text,
             show: vec![],
-            records: self.records,
+            rows: RowArgs {
+                records: self.records,
+                no_records: self.no_records,
+            },
             question: self.question.clone(),
         }
     }
@@ -144,9 +157,8 @@ pub struct PlanArgs {
     /// Print more than the summary; repeatable
     #[arg(long, ignore_case = true, value_name = "WHAT", value_delimiter = ',', value_parser = trimmed_enum::<Show>())]
     pub show: Vec<Show>,
-    /// Count the lines of each textFile partition
-    #[arg(long)]
-    pub records: bool,
+    #[command(flatten)]
+    pub rows: RowArgs,
     #[command(flatten)]
     pub question: QuestionArgs,
 }
@@ -159,6 +171,8 @@ pub struct WatchArgs {
     /// Look at the folder this often instead of listening for events
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
+    #[command(flatten)]
+    pub rows: RowArgs,
     #[command(flatten)]
     pub question: QuestionArgs,
 }

@@ -8,6 +8,7 @@ mod man;
 mod plan;
 mod question_args;
 mod reader_names;
+mod row_args;
 mod setting_args;
 mod tune;
 mod values;

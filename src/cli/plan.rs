@@ -3,36 +3,31 @@
 use std::io::{IsTerminal, Write, stdout};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
 use crate::cancel::Cancel;
-use crate::contents::RowCounter;
+use crate::contents::{Effort, RowCounter, RowsUnknown};
 use crate::monitor::{CompactionPreview, FileCounts};
-use crate::report::{self, Details, PlanReport, RecordCounts, SmallFileReport};
+use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
-use crate::source::{Progress, records};
-use crate::summary::{
-    Analysis, Analyzer, Comparison, ReaderBrief, ReaderChoice, ReaderResult, compare,
-};
+use crate::source::Progress;
+use crate::summary::{Analysis, Analyzer, Comparison, ReaderBrief, ReaderChoice, compare};
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let question = &args.question;
     let settings = question.settings()?;
-    let tree = question.input.source()?.load(&Progress::default())?;
+    let source = question.input.source()?;
+    let tree = source.load(&Progress::default())?;
     let choice = ReaderChoice::new(&question.asked_readers(), &tree, settings.version);
-    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::off());
+    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
     let plans = Plans::make(args, &analyzer, &choice.readers, &settings);
     let analysis = &plans.analysis;
     let briefs = plans.briefs();
 
-    let mut record_counts = vec![];
-    if args.records {
-        for result in analysis.results() {
-            record_counts.push(count_records(analysis, result)?);
-        }
-    }
+    check_all_was_read(analysis)?;
+
     let mut small_files = None;
     if args.show.contains(&Show::SmallFiles) {
         small_files = Some(survey_small_files(&analyzer, analysis, choice.readers[0])?);
@@ -43,7 +38,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         analysis,
         comparison: plans.comparison.as_ref(),
         breaches: &question.thresholds().breaches_of(&briefs, analysis.small),
-        record_counts: &record_counts,
+        effort: args.rows.effort(),
         small_files,
         details: details(args),
     };
@@ -91,8 +86,10 @@ impl Plans {
         let cancel = &Cancel::default();
         let compares = args.question.compares_all();
         let details = details(args);
-        let prints_partitions =
-            args.format != PlanFormat::Text || args.records || details.partitions || details.log;
+        let prints_partitions = args.format != PlanFormat::Text
+            || args.rows.effort() == Effort::Everything
+            || details.partitions
+            || details.log;
         if compares && !prints_partitions {
             return Self {
                 analysis: analyzer.analyze(&[], settings, cancel),
@@ -120,22 +117,16 @@ impl Plans {
     }
 }
 
-fn count_records(analysis: &Analysis, result: &ReaderResult) -> Result<RecordCounts> {
-    let tree = &analysis.tree;
-    if let Some(why) = records::why_unknown(tree, result.reader, &analysis.settings) {
-        return Ok(RecordCounts::Unknown { why });
+/// Whoever asks for every line to be counted gets an error for a file that cannot be read.
+fn check_all_was_read(analysis: &Analysis) -> Result<()> {
+    for result in analysis.results() {
+        if let Some(summary) = result.summary()
+            && let Err(RowsUnknown::Unreadable(error)) = &summary.rows
+        {
+            bail!("{error}");
+        }
     }
-    let Some(summary) = result.summary() else {
-        let why = "there is no plan";
-        return Ok(RecordCounts::Unknown { why });
-    };
-    let counts = records::count(
-        tree,
-        &summary.plan,
-        &Progress::default(),
-        &Cancel::default(),
-    )?;
-    Ok(RecordCounts::Counted(counts))
+    Ok(())
 }
 
 fn survey_small_files(

@@ -1,10 +1,12 @@
 //! The flags that give settings.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
+use crate::filter::Clause;
 use crate::listing::NameGlob;
 use crate::settings::{Key, SetBy, Settings, SparkVersion, Unit};
 use crate::source::properties;
@@ -163,6 +165,9 @@ pub struct SettingArgs {
     /// An option of a DataFrame reader; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
     option: Vec<Assignment>,
+    /// A filter in Spark SQL, which prunes key=value folders for a DataFrame reader; several are joined by AND
+    #[arg(long = "where", value_name = "CLAUSE", allow_hyphen_values = true)]
+    clauses: Vec<String>,
     /// Settings from a spark-defaults.conf; flags take precedence
     #[arg(long, value_name = "FILE")]
     properties_file: Option<PathBuf>,
@@ -193,7 +198,25 @@ impl SettingArgs {
         }
         self.check_pools()?;
         settings.pools = self.pool.clone().into();
+        settings.clause = self.clause()?.map(Arc::new);
         Ok(settings)
+    }
+
+    /// Several clauses must all hold, as with several calls of `where`.
+    fn clause(&self) -> Result<Option<Clause>> {
+        let parse = |text: &str| Clause::parse(text).map_err(|error| anyhow!("--where: {error}"));
+        match &self.clauses[..] {
+            [] => Ok(None),
+            [only] => parse(only).map(Some),
+            several => {
+                let mut operands = vec![];
+                for text in several {
+                    // Each must be a clause alone, or the brackets could pair up across them.
+                    operands.push(format!("({})", parse(text)?.text()));
+                }
+                parse(&operands.join(" AND ")).map(Some)
+            }
+        }
     }
 
     fn check_pools(&self) -> Result<()> {

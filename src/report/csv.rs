@@ -40,8 +40,8 @@ pub fn write(report: &PlanReport, is_terminal: bool, out: &mut impl Write) -> io
         .has_headers(false)
         .from_writer(out);
     writer.write_record(HEADER).map_err(into_io_error)?;
-    for section in report.sections() {
-        let Some(summary) = section.result.summary() else {
+    for result in report.analysis.results() {
+        let Some(summary) = result.summary() else {
             continue;
         };
         let plan = &summary.plan;
@@ -55,7 +55,7 @@ pub fn write(report: &PlanReport, is_terminal: bool, out: &mut impl Write) -> io
                     partition,
                     bytes,
                     chunks: plan.chunks(partition).len(),
-                    records: section.records_in(partition),
+                    records: summary.rows_in(partition),
                     hosts: &hosts,
                     path: &path,
                     offset: chunk.offset,

@@ -6,12 +6,11 @@ use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
-use super::plan_report::{PlanReport, Section, SmallFileReport};
+use super::plan_report::{PlanReport, SmallFileReport};
 use crate::explain;
 use crate::listing::InputTree;
 use crate::monitor::BeforeAndAfter;
-use crate::plan::Plan;
-use crate::summary::PlanSummary;
+use crate::summary::{PlanSummary, ReaderResult};
 
 #[derive(Serialize)]
 struct ReportJson<Plans> {
@@ -92,15 +91,20 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         limits_exceeded: BreachJson::all(report.breaches),
         monitor: small_files.map(|small_files| MonitorJson::of(tree, small_files)),
         api_from_files: report.choice.is_from_files(),
-        plans: Streamed(|| report.sections().map(|section| plan_json(report, section))),
+        plans: Streamed(|| {
+            analysis
+                .results()
+                .iter()
+                .map(|result| plan_json(report, result))
+        }),
     };
     write_line(out, &document)
 }
 
-fn plan_json<'a>(report: &'a PlanReport, section: Section<'a>) -> impl Serialize {
+fn plan_json<'a>(report: &'a PlanReport, result: &'a ReaderResult) -> impl Serialize {
     let tree = &*report.analysis.tree;
     let settings = &report.analysis.settings;
-    let summary = section.result.summary();
+    let summary = result.summary();
     let plan = summary.map(|summary| &summary.plan);
     let mut log = None;
     if let Some(plan) = plan
@@ -110,13 +114,14 @@ fn plan_json<'a>(report: &'a PlanReport, section: Section<'a>) -> impl Serialize
         log = Some(Streamed(move || plan.steps().iter().map(describe)));
     }
     PlanJson {
-        brief: BriefJson::of(section.result),
+        brief: BriefJson::of(result),
         summary: summary.map(|summary| SummaryJson::of(summary, settings.cores())),
-        findings: FindingJson::all(&section.result.findings),
+        findings: FindingJson::all(&result.findings),
         log,
         partitions: Streamed(move || {
-            plan.into_iter()
-                .flat_map(move |plan| partitions_json(tree, plan, section))
+            summary
+                .into_iter()
+                .flat_map(move |summary| partitions_json(report, summary))
         }),
     }
 }
@@ -141,22 +146,23 @@ impl<'a> SummaryJson<'a> {
 }
 
 fn partitions_json<'a>(
-    tree: &'a InputTree,
-    plan: &'a Plan,
-    section: Section<'a>,
+    report: &'a PlanReport,
+    summary: &'a PlanSummary,
 ) -> impl Iterator<Item = impl Serialize> {
+    let tree = &*report.analysis.tree;
+    let plan = &summary.plan;
     let chunk_json = move |chunk| ChunkJson {
         path: tree.full_path(plan.file(chunk)),
         offset: chunk.offset,
         length: chunk.length,
     };
-    let counts_records = section.record_counts.is_some();
+    let counts_records = report.asks_for_rows(plan.reader);
     (0..plan.partition_count()).map(move |partition| PartitionJson {
         bytes: plan.sizes()[partition],
         chunks: Streamed(move || plan.chunks(partition).map(chunk_json)),
         hosts: plan.hosts(partition),
         records: counts_records.then(|| RecordsJson {
-            records: section.records_in(partition),
+            records: summary.rows_in(partition),
         }),
     })
 }

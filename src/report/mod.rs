@@ -10,4 +10,4 @@ pub mod text;
 pub mod tune;
 pub mod watch;
 
-pub use plan_report::{Details, PlanReport, RecordCounts, SmallFileReport};
+pub use plan_report::{Details, PlanReport, SmallFileReport};

@@ -5,13 +5,12 @@ use std::io::{Result, Write};
 use strum::VariantArray;
 
 use super::lines::{heading, line, write_table};
-use super::plan_report::{PlanReport, RecordCounts, Section, SmallFileReport};
+use super::plan_report::{PlanReport, SmallFileReport};
+use crate::contents::Effort;
 use crate::explain;
 use crate::findings::Finding;
-use crate::listing::InputTree;
-use crate::plan::Plan;
 use crate::settings::Reader;
-use crate::summary::{Analysis, Column, Comparison, ComparisonRow, PlanSummary};
+use crate::summary::{Analysis, Column, Comparison, ComparisonRow, PlanSummary, ReaderResult};
 use crate::table::table;
 use crate::text::{counted, grouped, size};
 
@@ -34,9 +33,9 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
     if let Some(comparison) = report.comparison {
         write_comparison(comparison, out)?;
     }
-    for section in report.sections() {
-        if is_shown(report, section) {
-            write_section(report, section, out)?;
+    for result in analysis.results() {
+        if is_shown(report, result) {
+            write_section(report, result, out)?;
         }
     }
     write_findings(report, out)?;
@@ -53,13 +52,18 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
 }
 
 /// Below a comparison, a reader has a section only for what the table cannot hold.
-fn is_shown(report: &PlanReport, section: Section) -> bool {
+fn is_shown(report: &PlanReport, result: &ReaderResult) -> bool {
     let Some(comparison) = report.comparison else {
         return true;
     };
-    let has_details =
-        report.details.partitions || report.details.log || section.has_counted_records();
-    has_details && !comparison.unfit.contains(&section.result.reader)
+    let has_details = report.details.log || lists_partitions(report, result);
+    has_details && !comparison.unfit.contains(&result.reader)
+}
+
+/// Rows that cost a reading of every file are shown in full.
+fn lists_partitions(report: &PlanReport, result: &ReaderResult) -> bool {
+    let has_rows = result.summary().is_some_and(|summary| summary.rows.is_ok());
+    report.details.partitions || (has_rows && report.effort == Effort::Everything)
 }
 
 fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()> {
@@ -110,15 +114,15 @@ fn comparison_cells(row: &ComparisonRow) -> Vec<String> {
     cells
 }
 
-fn write_section(report: &PlanReport, section: Section, out: &mut impl Write) -> Result<()> {
+fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Write) -> Result<()> {
     let tree = &report.analysis.tree;
     let settings = &report.analysis.settings;
-    write!(out, "\n{}", section.result.qualified_headline())?;
-    if section.result.job_failure().is_some() {
+    write!(out, "\n{}", result.qualified_headline())?;
+    if result.job_failure().is_some() {
         write!(out, ", but the job fails")?;
     }
     writeln!(out)?;
-    let summary = match &section.result.result {
+    let summary = match &result.result {
         Ok(summary) => summary,
         Err(no_plan) => {
             line(out, 2, no_plan.message())?;
@@ -126,14 +130,9 @@ fn write_section(report: &PlanReport, section: Section, out: &mut impl Write) ->
         }
     };
     write_summary(summary, settings.cores(), out)?;
-    match section.record_counts {
-        Some(RecordCounts::Counted(counts)) => line(out, 2, &explain::records(counts))?,
-        Some(RecordCounts::Unknown { why }) => line(out, 2, &format!("Records unknown: {why}."))?,
-        None => {}
-    }
     let plan = &summary.plan;
-    if report.details.partitions || section.has_counted_records() {
-        write_partitions(tree, plan, section, out)?;
+    if lists_partitions(report, result) {
+        write_partitions(report, summary, out)?;
     }
     if report.details.log {
         writeln!(out, "\n  Allocation")?;
@@ -164,21 +163,22 @@ fn write_summary(summary: &PlanSummary, cores: i64, out: &mut impl Write) -> Res
 }
 
 fn write_partitions(
-    tree: &InputTree,
-    plan: &Plan,
-    section: Section,
+    report: &PlanReport,
+    summary: &PlanSummary,
     out: &mut impl Write,
 ) -> Result<()> {
+    let tree = &report.analysis.tree;
+    let plan = &summary.plan;
     let digits = plan.partition_count().saturating_sub(1).to_string().len();
     // Chunks stand below the column that follows the sizes.
     let chunk_indent = digits + 17;
     writeln!(out, "\n  Partitions")?;
     for (partition, &bytes) in plan.sizes().iter().enumerate() {
         let mut cells = vec![format!("P{partition:<digits$}  {:>10}", size(bytes))];
-        if section.record_counts.is_some() {
-            let records = match section.records_in(partition) {
-                Some(count) => counted(count, "record"),
-                None => "records unknown".to_owned(),
+        if summary.rows.is_ok() {
+            let records = match summary.rows_in(partition) {
+                Some(count) => counted(count, "row"),
+                None => "rows unknown".to_owned(),
             };
             cells.push(format!("{records:>15}"));
         }

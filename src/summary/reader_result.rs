@@ -26,6 +26,13 @@ pub struct PlanSummary {
     pub what_to_change: String,
 }
 
+impl PlanSummary {
+    /// `None` unless the count is known, and is one number.
+    pub fn rows_in(&self, partition: usize) -> Option<u64> {
+        self.rows.as_ref().ok()?.by_partition[partition]?.exact()
+    }
+}
+
 pub struct ReaderResult {
     pub reader: Reader,
     pub result: Result<PlanSummary, NoPlan>,
