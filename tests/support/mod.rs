@@ -1,5 +1,6 @@
 //! Real folders, the real binary and a real terminal, for the tests and the benchmark.
 
+pub mod columnar;
 mod process;
 mod scratch;
 pub mod terminal;
