@@ -14,12 +14,15 @@ pub fn skew(stats: &Stats) -> String {
 }
 
 pub fn spread(stats: &Stats) -> String {
+    format!("{} · skew {}", size_range(stats), skew(stats))
+}
+
+pub(super) fn size_range(stats: &Stats) -> String {
     format!(
-        "min {} · median {} · max {} · skew {}",
+        "min {} · median {} · max {}",
         size(stats.min),
         size(stats.median),
-        size(stats.max),
-        skew(stats)
+        size(stats.max)
     )
 }
 

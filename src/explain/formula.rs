@@ -64,13 +64,23 @@ fn first_term(plan: &Plan) -> Option<String> {
         return Some(format!("goal = {total} / {divisor} = {goal}"));
     }
     let share = plan.formula.share_per_core()?;
+    let after_pruning = if plan_is_pruned(plan) {
+        ", after pruning"
+    } else {
+        ""
+    };
     Some(format!(
-        "perCore = ({total} + {} × {}) / {} = {}",
+        "perCore = ({total} + {} × {}) / {} = {}{after_pruning}",
         plan.inputs.files.len(),
         signed_size(share.open_cost),
         share.tasks,
         signed_size(share.per_core())
     ))
+}
+
+pub(super) fn plan_is_pruned(plan: &Plan) -> bool {
+    let effect = plan.inputs.filter_effect.as_ref();
+    effect.is_some_and(|effect| effect.keeps_no_row || effect.folders_read < effect.folders)
 }
 
 fn last_remark(plan: &Plan) -> Option<String> {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::formula::plan_is_pruned;
 use crate::plan::{
     Closing, CombineFormula, CutFormula, Decision, Formula, LimitedBy, MaxSize, PackFormula, Plan,
     Step,
@@ -10,6 +11,9 @@ use crate::settings::{Key, Settings};
 use crate::text::{counted, grouped, signed_size, size};
 
 pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
+    if plan.inputs.files.is_empty() && plan_is_pruned(plan) {
+        return "The filter leaves no file, so there is no partition.".to_owned();
+    }
     if plan.inputs.files.is_empty() {
         return "No file is read, so there is no partition.".to_owned();
     }
@@ -26,6 +30,9 @@ pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
     };
     let count = plan.partition_count();
     match min_partitions {
+        None if plan_is_pruned(plan) => format!(
+            "Got {count}: {reason}. Spark prunes first, so only the files that are left count."
+        ),
         None => format!("Got {count}: {reason}."),
         Some(asked) if settings.get(Key::MinPartitions).is_some() => {
             format!("Asked for {asked}, got {count}: {reason}.")

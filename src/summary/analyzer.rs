@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::analysis::Analysis;
+use super::file_format::{FileFormat, UsualFile};
 use super::qualifier::Qualifier;
+use super::reader_choice::readers_in;
 use super::reader_result::{PlanSummary, ReaderResult};
 use crate::cancel::Cancel;
-use crate::contents::RowCounter;
+use crate::contents::{PlanRows, RowCounter, RowsUnknown};
 use crate::findings::{CountedPlan, Finder};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
-use crate::plan::{Plan, Planner, Stats};
+use crate::plan::{Failure, FailureKind, FileFate, NoPlan, Plan, Planner, Stats};
 use crate::settings::{Reader, Settings};
 use crate::{explain, monitor};
 
@@ -47,7 +49,16 @@ impl Analyzer {
         self.analyze_with(readers, settings, cancel, |_| {})
     }
 
-    /// Two readers are planned at a time, and `prepare` runs on each plan's own thread.
+    /// Plans every reader that the release has, and keeps every plan.
+    pub fn analyze_all(&self, settings: &Settings, cancel: &Cancel) -> Analysis {
+        let format = UsualFile::of(self.tree()).format;
+        let readers: Vec<Reader> = readers_in(settings.version).collect();
+        self.gather(&readers, settings, |reader| {
+            self.compared_result_of(reader, format, settings, cancel)
+        })
+    }
+
+    /// `prepare` runs on each plan's own thread.
     pub fn analyze_with(
         &self,
         readers: &[Reader],
@@ -55,16 +66,24 @@ impl Analyzer {
         cancel: &Cancel,
         prepare: fn(&Plan),
     ) -> Analysis {
-        let results_of = |readers: &[Reader]| {
-            let mut results = vec![];
-            for &reader in readers {
-                let result = self.result_of(reader, settings, cancel);
-                if let Some(summary) = result.summary() {
-                    prepare(&summary.plan);
-                }
-                results.push(result);
+        self.gather(readers, settings, |reader| {
+            let result = self.result_of(reader, settings, cancel);
+            if let Some(summary) = result.summary() {
+                prepare(&summary.plan);
             }
-            results
+            result
+        })
+    }
+
+    /// Two readers are planned at a time.
+    fn gather(
+        &self,
+        readers: &[Reader],
+        settings: &Settings,
+        result_of: impl Fn(Reader) -> ReaderResult + Sync,
+    ) -> Analysis {
+        let results_of = |readers: &[Reader]| -> Vec<ReaderResult> {
+            readers.iter().map(|&reader| result_of(reader)).collect()
         };
         let (first_half, second_half) = readers.split_at(readers.len().div_ceil(2));
         std::thread::scope(|scope| {
@@ -91,9 +110,39 @@ impl Analyzer {
     }
 
     pub fn result_of(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {
-        let plan = self.planner.plan(reader, settings, cancel);
+        self.result_with(reader, settings, cancel, |plan| {
+            self.counter.rows(self.tree(), settings, plan, cancel)
+        })
+    }
+
+    /// For one reader among all. No file is opened for a reader that nobody would use on files of this format.
+    pub(super) fn compared_result_of(
+        &self,
+        reader: Reader,
+        format: FileFormat,
+        settings: &Settings,
+        cancel: &Cancel,
+    ) -> ReaderResult {
+        if format.is_worth_opening_for(reader) {
+            return self.result_of(reader, settings, cancel);
+        }
+        self.result_with(reader, settings, cancel, |_| Err(RowsUnknown::NotAskedFor))
+    }
+
+    fn result_with(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+        cancel: &Cancel,
+        count_rows: impl FnOnce(&Plan) -> Result<PlanRows, RowsUnknown>,
+    ) -> ReaderResult {
+        let plan = check_takes_clause(reader, settings)
+            .and_then(|()| self.planner.plan(reader, settings, cancel));
         let plan = plan.map_err(|no_plan| self.finder.with_safe_remedy(no_plan));
-        let result = plan.map(|plan| self.summarize(plan, settings, cancel));
+        let result = plan.map(|plan| {
+            let rows = count_rows(&plan);
+            self.summarize(plan, rows, settings, cancel)
+        });
         let counted = result.as_ref().map(|summary| CountedPlan {
             plan: &summary.plan,
             rows: summary.rows.as_ref(),
@@ -106,17 +155,49 @@ impl Analyzer {
         }
     }
 
-    fn summarize(&self, plan: Plan, settings: &Settings, cancel: &Cancel) -> PlanSummary {
-        let rows = self.counter.rows(self.tree(), settings, &plan, cancel);
+    fn summarize(
+        &self,
+        plan: Plan,
+        rows: Result<PlanRows, RowsUnknown>,
+        settings: &Settings,
+        cancel: &Cancel,
+    ) -> PlanSummary {
         PlanSummary {
             row_index: self.counter.contents.known_index(&plan),
             rows,
             stats: Stats::of(plan.sizes()),
             left_out: self.finder.left_out(&plan),
+            pruned: pruned_files(self.tree(), &plan),
             qualifiers: Qualifier::all_of(&self.planner, &plan, settings, cancel),
             why: explain::why_this_count(&plan, settings),
             what_to_change: explain::what_to_change(&plan, settings),
             plan,
         }
     }
+}
+
+/// An RDD has no columns, so a plan that left the clause out would answer another question.
+fn check_takes_clause(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
+    if settings.clause.is_none() || reader.is_dataframe() {
+        return Ok(());
+    }
+    let message = format!(
+        "--where does not apply to {}, since an RDD has no columns",
+        reader.name()
+    );
+    let remedy = "Choose a DataFrame reader such as read.text, or name the folders in the path.";
+    Err(Failure::new(FailureKind::BadFilter, message, remedy).refused())
+}
+
+fn pruned_files(tree: &InputTree, plan: &Plan) -> FileTotals {
+    let mut pruned = FileTotals::default();
+    if plan.inputs.filter_effect.is_none() {
+        return pruned;
+    }
+    for file in tree.data_files() {
+        if plan.inputs.fate(file) == FileFate::Pruned {
+            pruned.add(tree.listing.size(file));
+        }
+    }
+    pruned
 }

@@ -2,6 +2,7 @@
 
 use super::qualifier::Qualifier;
 use super::reader_result::{ReaderResult, first_error};
+use crate::explain::Evenness;
 use crate::findings::Finding;
 use crate::listing::FileTotals;
 use crate::plan::{NoPlan, Stats};
@@ -18,6 +19,7 @@ pub struct ReaderBrief {
 #[derive(Clone)]
 pub struct PlanFigures {
     pub stats: Stats,
+    pub evenness: Evenness,
     pub read: FileTotals,
     pub left_out: FileTotals,
     pub qualifiers: Vec<Qualifier>,
@@ -29,6 +31,7 @@ impl ReaderBrief {
         let figures = match &result.result {
             Ok(summary) => Ok(PlanFigures {
                 stats: summary.stats,
+                evenness: summary.evenness(),
                 read: FileTotals {
                     files: summary.plan.inputs.files.len() as u64,
                     bytes: summary.plan.inputs.bytes,

@@ -11,7 +11,6 @@ use super::file_format::{FileFormat, UsualFile};
 use super::reader_choice::readers_in;
 use super::reader_result::ReaderResult;
 use crate::cancel::Cancel;
-use crate::explain;
 use crate::findings::Finding;
 use crate::listing::InputTree;
 use crate::plan::Plan;
@@ -22,7 +21,12 @@ use crate::text::{grouped, size};
 pub fn compare(analyzer: &Analyzer, settings: &Settings, cancel: &Cancel) -> Comparison {
     let mut comparison = Comparison::new(analyzer.tree(), settings);
     for reader in readers_in(settings.version) {
-        comparison.add(&mut analyzer.result_of(reader, settings, cancel));
+        comparison.add(&mut analyzer.compared_result_of(
+            reader,
+            comparison.format,
+            settings,
+            cancel,
+        ));
     }
     comparison
 }
@@ -32,10 +36,13 @@ pub struct Comparison {
     pub rows: Vec<ComparisonRow>,
     /// The readers that cannot read these files, and so are in no row.
     pub unfit: Vec<Reader>,
+    /// The RDD readers where there is a `where` clause. They are in no row either.
+    pub without_filter: Vec<Reader>,
     /// Of every reader, fit or not.
     pub briefs: Vec<ReaderBrief>,
     pub cores: i64,
     format: FileFormat,
+    has_clause: bool,
 }
 
 impl Comparison {
@@ -52,6 +59,8 @@ impl Comparison {
         Self {
             rows: vec![],
             unfit: vec![],
+            without_filter: vec![],
+            has_clause: settings.clause.is_some(),
             briefs: vec![],
             cores: settings.cores(),
             format: UsualFile::of(tree).format,
@@ -62,6 +71,10 @@ impl Comparison {
         result.excuse_if_unsuited();
         let brief = ReaderBrief::of(result);
         self.briefs.push(brief.clone());
+        if self.has_clause && result.reader.is_rdd() {
+            self.without_filter.push(result.reader);
+            return;
+        }
         if !self.can_read(result) {
             self.unfit.push(result.reader);
             return;
@@ -92,11 +105,16 @@ impl Comparison {
         self.briefs.iter().find(|brief| brief.reader == reader)
     }
 
+    /// Which readers are in no row, and why.
     pub fn unfit_note(&self) -> Option<String> {
-        if self.unfit.is_empty() {
-            return None;
+        let mut sentences = vec![];
+        if !self.unfit.is_empty() {
+            sentences.push(format!("Not for these files: {}.", names_of(&self.unfit)));
         }
-        Some(format!("Not for these files: {}.", names_of(&self.unfit)))
+        if !self.without_filter.is_empty() {
+            sentences.push("--where does not apply to RDD readers.".to_owned());
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 }
 
@@ -130,7 +148,7 @@ impl ComparisonRow {
             Column::LeftOut if left_out.files == 0 => "0".to_owned(),
             Column::LeftOut => format!("{} ({})", grouped(left_out.files), size(left_out.bytes)),
             Column::Largest => size(stats.max),
-            Column::Skew => explain::skew(stats),
+            Column::Skew => figures.evenness.cell(),
             Column::Waves => grouped(stats.waves(self.cores)),
         })
     }

@@ -3,6 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 use strum::VariantArray;
 
+use crate::contents::GroupedFormat;
 use crate::listing::{FileTotals, FolderId, InputTree, NameTraits, names};
 use crate::settings::Reader;
 
@@ -73,6 +74,15 @@ impl FileFormat {
 
     pub fn is_binary(self) -> bool {
         matches!(self, Self::Parquet | Self::Orc | Self::Avro)
+    }
+
+    /// Whether to count a reader's rows when nobody named it. Files with no known suffix are not tried as each
+    /// binary format in turn.
+    pub fn is_worth_opening_for(self, reader: Reader) -> bool {
+        if GroupedFormat::of(reader).is_some() {
+            return reader == self.dataframe_reader();
+        }
+        self.suits(reader)
     }
 
     /// Whether a reader can get the records, or the plain bytes, out of such files.

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::file_format::{FileFormat, UsualFile};
 use crate::listing::InputTree;
-use crate::settings::{Reader, SparkVersion};
+use crate::settings::{Reader, Settings, SparkVersion};
 
 pub struct ReaderChoice {
     /// Never empty.
@@ -17,12 +17,18 @@ enum Reason {
     Asked,
     Suffix(FileFormat),
     KeyFolders,
+    /// Only a DataFrame has columns to filter by.
+    Clause,
     /// Neither the names nor the folders point to a DataFrame reader.
     PlainFiles,
 }
 
 impl ReaderChoice {
     pub fn new(asked: &[Reader], tree: &InputTree, version: SparkVersion) -> Self {
+        Self::of(asked, tree, &Settings::new(version, 1))
+    }
+
+    pub fn of(asked: &[Reader], tree: &InputTree, settings: &Settings) -> Self {
         if !asked.is_empty() {
             return Self {
                 readers: asked.to_vec(),
@@ -34,13 +40,15 @@ impl ReaderChoice {
             Reason::Suffix(usual.format)
         } else if usual.is_in_key_folder {
             Reason::KeyFolders
+        } else if settings.clause.is_some() {
+            Reason::Clause
         } else {
             Reason::PlainFiles
         };
         let reader = usual.format.dataframe_reader();
         let readers = if reason == Reason::PlainFiles {
             Reader::HEADLINE.to_vec()
-        } else if reader.first_version() <= version {
+        } else if reader.first_version() <= settings.version {
             vec![reader]
         } else {
             vec![Reader::Text]
@@ -58,6 +66,7 @@ impl ReaderChoice {
             Reason::Asked | Reason::PlainFiles => return None,
             Reason::Suffix(format) => format!("{} files", format.name()),
             Reason::KeyFolders => "key=value folders".to_owned(),
+            Reason::Clause => "filter".to_owned(),
         };
         let reader = self.readers[0].name();
         Some(format!(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::headline::{Headline, Verdict};
 use super::qualifier::Qualifier;
 use crate::contents::{PlanRows, RowIndex, RowsUnknown};
+use crate::explain::{self, Evenness};
 use crate::findings::{Finding, Severity};
 use crate::listing::FileTotals;
 use crate::plan::{NoPlan, Plan, Stats};
@@ -19,6 +20,8 @@ pub struct PlanSummary {
     pub row_index: Option<Arc<RowIndex>>,
     /// The files that the reader skips, apart from markers, checksums and empty ones.
     pub left_out: FileTotals,
+    /// The files in the folders that the `where` clause rules out.
+    pub pruned: FileTotals,
     pub qualifiers: Vec<Qualifier>,
     /// How the formula led to this count.
     pub why: String,
@@ -27,6 +30,40 @@ pub struct PlanSummary {
 }
 
 impl PlanSummary {
+    pub fn evenness(&self) -> Evenness {
+        Evenness::of(&self.plan, self.stats, self.rows.as_ref().ok())
+    }
+
+    /// The least, median and most, and the skew: in rows where all are known, and else in bytes.
+    pub fn spread(&self) -> String {
+        let by_rows = self.rows.as_ref().ok().and_then(explain::row_spread);
+        by_rows.unwrap_or_else(|| explain::size_spread(&self.stats, self.evenness()))
+    }
+
+    /// A clause that completes "Rows are unknown:". `None` where every partition's are known.
+    pub fn why_rows_are_unknown(&self) -> Option<String> {
+        explain::why_rows_are_unknown(self.rows.as_ref(), self.row_index.as_deref())
+    }
+
+    /// Why there is no skew to show, where there is none.
+    pub fn unknown_evenness_note(&self) -> Option<String> {
+        if self.evenness() != Evenness::Unknown {
+            return None;
+        }
+        Some(format!(
+            "Rows are unknown: {}. Files are split, so tasks of equal size may be uneven, or empty.",
+            self.why_rows_are_unknown()?
+        ))
+    }
+
+    /// What the `where` clause did, in sentences. Empty without a clause.
+    pub fn filter_notes(&self) -> Vec<String> {
+        match &self.plan.inputs.filter_effect {
+            Some(effect) => explain::filter_effect(effect, self.pruned),
+            None => vec![],
+        }
+    }
+
     /// `None` unless the count is known, and is one number.
     pub fn rows_in(&self, partition: usize) -> Option<u64> {
         self.rows.as_ref().ok()?.by_partition[partition]?.exact()

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::analysis::Analysis;
-use super::brief::ReaderBrief;
+use super::brief::{PlanFigures, ReaderBrief};
+use crate::explain::Evenness;
 use crate::listing::FileTotals;
-use crate::plan::Stats;
 use crate::settings::Reader;
 use crate::text::{counted, plural};
 
@@ -68,7 +68,7 @@ impl Thresholds {
         let mut breaches = vec![];
         for brief in briefs {
             if let Ok(figures) = &brief.figures {
-                breaches.extend(self.breaches_of_plan(brief.reader, &figures.stats));
+                breaches.extend(self.breaches_of_plan(brief.reader, figures));
             }
         }
         if let Some(limit) = self.max_small_files
@@ -80,19 +80,24 @@ impl Thresholds {
         breaches
     }
 
-    fn breaches_of_plan(&self, reader: Reader, stats: &Stats) -> Vec<Breach> {
+    fn breaches_of_plan(&self, reader: Reader, figures: &PlanFigures) -> Vec<Breach> {
         let mut breaches = vec![];
-        let count = stats.count as u64;
+        let count = figures.stats.count as u64;
         if let Some(limit) = self.max_partitions
             && count > limit
         {
             let fact = format!("{} {count} partition{}", reader.name(), plural(count));
             breaches.push(Breach::new(MAX_PARTITIONS, limit, Some(reader), &fact));
         }
+        let (skew, measure) = match figures.evenness {
+            Evenness::ByRows(rows) => (rows.skew, " by rows"),
+            Evenness::ByBytes(sizes) => (sizes.skew, ""),
+            Evenness::Unknown => (figures.stats.skew, " by bytes"),
+        };
         if let Some(limit) = self.max_skew
-            && stats.skew > limit
+            && skew > limit
         {
-            let fact = format!("{} has a skew of {:.2}", reader.name(), stats.skew);
+            let fact = format!("{} has a skew of {skew:.2}{measure}", reader.name());
             breaches.push(Breach::new(MAX_SKEW, limit, Some(reader), &fact));
         }
         breaches
