@@ -12,7 +12,7 @@ use crate::summary::{Analysis, Thresholds};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opening {
     Files,
-    /// The first step of the allocation.
+    /// The allocation before its first step, where the picture says how to read it.
     Lesson,
     Comparison,
 }

@@ -88,7 +88,7 @@ impl Cursors {
         let row = (0..ROWS_TO_OPEN_ON).find(|&row| scene.rows.entry(row).is_some_and(has_data));
         self.move_in_files(scene, Motion::To(row.unwrap_or(0)));
         if is_lesson && let Some(plan) = scene.plan() {
-            self.steps_taken = 1;
+            self.steps_taken = 0;
             self.follow_step(scene, plan);
         }
     }
