@@ -42,7 +42,7 @@ fn launch(args: &ExploreArgs) -> Result<Launch> {
         reader: None,
         opening: Opening::Files,
         thresholds: question.thresholds(),
-        counts_lines: args.records,
+        effort: args.effort(),
         poll: args.poll,
         theme: theme(args.theme),
         uses_mouse: !args.no_mouse,

@@ -32,6 +32,7 @@ impl RowCount {
     }
 }
 
+#[derive(Clone)]
 pub struct PlanRows {
     /// `None` where a chunk's rows are unknown, as in a compressed text file or behind an encrypted footer.
     pub by_partition: Vec<Option<RowCount>>,
@@ -71,6 +72,8 @@ impl PlanRows {
 pub enum RowsUnknown {
     /// They would be counted with more effort than was allowed.
     NotAskedFor,
+    /// The explorer shows the plan first, and is still counting.
+    NotYet,
     /// The files came as a listing, and cannot be opened.
     OnlyListed,
     /// This setting or option changes what a row is.
@@ -87,6 +90,7 @@ impl fmt::Display for RowsUnknown {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NotAskedFor => write!(formatter, "they were not counted"),
+            Self::NotYet => write!(formatter, "they are still being counted"),
             Self::OnlyListed => write!(formatter, "a listing holds no contents"),
             Self::OtherRecords(name) => write!(formatter, "{name} changes what a row is"),
             Self::NotForThisReader => write!(formatter, "splitscope cannot count this reader's"),

@@ -1,14 +1,21 @@
 //! How one command counts rows: in which files, and with how much reading.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::counter::{Contents, Effort};
 use super::plan_rows::{PlanRows, RowsUnknown};
 use crate::cancel::Cancel;
 use crate::listing::InputTree;
 use crate::plan::Plan;
-use crate::settings::Settings;
+use crate::settings::{Reader, Settings};
 use crate::source::{Progress, Source};
+
+/// The last count that no row index can give again.
+struct CountedAhead {
+    reader: Reader,
+    settings: Settings,
+    rows: Result<PlanRows, RowsUnknown>,
+}
 
 /// Clones share the footers that have been read.
 #[derive(Clone)]
@@ -16,6 +23,8 @@ pub struct RowCounter {
     pub contents: Arc<Contents>,
     pub effort: Effort,
     pub progress: Progress,
+    /// `Some` for a counter that answers only from what is at hand.
+    ahead: Option<Arc<Mutex<Option<CountedAhead>>>>,
 }
 
 impl RowCounter {
@@ -23,6 +32,7 @@ impl RowCounter {
         Self {
             contents: Arc::new(Contents::new(source.store())),
             effort,
+            ahead: None,
             progress: Progress::default(),
         }
     }
@@ -32,7 +42,44 @@ impl RowCounter {
         Self {
             contents: Arc::new(Contents::new(None)),
             effort: Effort::Nothing,
+            ahead: None,
             progress: Progress::default(),
+        }
+    }
+
+    /// A counter for one tree, whose [`Self::rows`] never waits for a file. It gives [`RowsUnknown::NotYet`] until
+    /// [`Self::count_ahead`] has done the reading.
+    #[must_use]
+    pub fn without_waiting(&self) -> Self {
+        Self {
+            ahead: Some(Arc::default()),
+            ..self.clone()
+        }
+    }
+
+    fn ahead(&self) -> Option<MutexGuard<'_, Option<CountedAhead>>> {
+        let ahead = self.ahead.as_ref()?;
+        Some(ahead.lock().expect("nothing panics under this lock"))
+    }
+
+    pub fn count_ahead(
+        &self,
+        tree: &InputTree,
+        settings: &Settings,
+        plan: &Plan,
+        progress: &Progress,
+        cancel: &Cancel,
+    ) {
+        let rows = self.contents.rows(tree, settings, plan, progress, cancel);
+        if cancel.is_requested() || self.contents.known_index(plan).is_some() {
+            return;
+        }
+        if let Some(mut ahead) = self.ahead() {
+            *ahead = Some(CountedAhead {
+                reader: plan.reader,
+                settings: settings.clone(),
+                rows,
+            });
         }
     }
 
@@ -44,6 +91,17 @@ impl RowCounter {
         cancel: &Cancel,
     ) -> Result<PlanRows, RowsUnknown> {
         self.contents.check_can_count(plan.reader, self.effort)?;
+        if let Some(index) = self.contents.known_index(plan) {
+            return Ok(index.rows_of(plan));
+        }
+        if let Some(ahead) = self.ahead() {
+            return match &*ahead {
+                Some(last) if last.reader == plan.reader && last.settings == *settings => {
+                    last.rows.clone()
+                }
+                _ => Err(RowsUnknown::NotYet),
+            };
+        }
         self.contents
             .rows(tree, settings, plan, &self.progress, cancel)
     }

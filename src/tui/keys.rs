@@ -113,6 +113,11 @@ pub static KEY_GROUPS: &[KeyGroup] = &[
         &[on(Char('d'), Action::ToggleRecursion)],
     ),
     group(
+        "W",
+        "Type a where clause, which prunes key=value folders",
+        &[on(Char('W'), Action::EditClause)],
+    ),
+    group(
         "Tab Shift-Tab",
         "Next or previous pane",
         &[
@@ -227,8 +232,8 @@ pub static KEY_GROUPS: &[KeyGroup] = &[
     ),
     group(
         "L",
-        "Count the lines of each textFile partition, or stop",
-        &[on(Char('L'), Action::CountLines)],
+        "Count the rows of each partition, or stop",
+        &[on(Char('L'), Action::CountRows)],
     ),
     group(
         "a",

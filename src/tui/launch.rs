@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::theme::Theme;
+use crate::contents::Effort;
 use crate::settings::{Reader, Settings};
 use crate::source::Source;
 use crate::summary::{Analysis, Thresholds};
@@ -25,7 +26,8 @@ pub struct Launch {
     pub reader: Option<Reader>,
     pub opening: Opening,
     pub thresholds: Thresholds,
-    pub counts_lines: bool,
+    /// How much may be read to count rows, until a key changes it.
+    pub effort: Effort,
     pub poll: Option<Duration>,
     pub theme: Theme,
     pub uses_mouse: bool,

@@ -168,7 +168,7 @@ fn the_demo_opens_on_the_lesson_unless_told_otherwise() {
     };
     demo("")
         .sees("▶ wholeTextFiles 4 partitions")
-        .sees("step 1 of 12")
+        .sees("Spark reads 13 files")
         .press("q")
         .sees("splitscope plan --demo --min-partitions 4");
     demo("--min-partitions 1").sees("▶ wholeTextFiles 1 partition");
@@ -340,7 +340,7 @@ fn lines_are_counted_and_shown() {
     let mut terminal = explore(&scratch, "data --min-partitions 10");
     terminal
         .press("L")
-        .sees("7 of 10 partitions without a record")
+        .sees("3 rows · 7 of 10 tasks empty")
         .sees("P0 first │ first one");
     terminal.press("jjj").sees("P3 last  │ second on");
 }

@@ -13,8 +13,8 @@ fn tabs_at_80_by_24() {
     let mut terminal = demo(80, 24);
     // Each row has the keys to press, the snapshot's name, and words that show that the screen is complete.
     for (keys, name, sign) in [
-        ("", "lesson", "step 1 of 12"),
-        ("jjj", "allocation", "step 4 of 12"),
+        ("", "lesson", "Spark reads 13 files"),
+        ("jjjj", "allocation", "step 4 of 12"),
         ("v", "log", "→ P3"),
         ("v1", "files_at_a_step", "still free"),
         ("G", "files", "checksums"),
@@ -38,7 +38,7 @@ fn tabs_at_80_by_24() {
 fn each_layout() {
     for (columns, rows, sign) in [
         (50, 10, "too small"),
-        (60, 16, "step 1 of 12"),
+        (60, 16, "Spark reads 13 files"),
         (100, 30, "skew"),
         (120, 40, "skew"),
         (200, 60, "If compacted"),

@@ -5,6 +5,8 @@ use std::time::Instant;
 use strum::VariantArray;
 
 use super::moving::go;
+use crate::contents::Effort;
+use crate::filter::Clause;
 use crate::settings::{DEFAULT_NODES, Key, Reader, SetBy, Settings, Unit};
 use crate::text::size;
 use crate::tui::action::{Action, Direction};
@@ -80,7 +82,11 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
             let span = explorer.history.choose_next_span();
             view.say(format!("The history covers {}.", span.name()));
         }
-        Action::CountLines => toggle_line_counts(explorer),
+        Action::CountRows => toggle_counting(explorer),
+        Action::EditClause => {
+            let text = choices.settings.clause.as_deref().map_or("", Clause::text);
+            view.prompt = Some(Prompt::new(PromptFor::Clause, text));
+        }
         Action::AskForGoal => view.prompt = Some(Prompt::new(PromptFor::Goal, "")),
         Action::ApplyAdvice if explorer.tuning.goal.is_none() => {
             view.say("There is no advice yet: press a to ask for it.");
@@ -170,17 +176,23 @@ fn play_or_pause(explorer: &mut Explorer) {
     explorer.playback = Some(Playback::new(scene.step_count(), Instant::now()));
 }
 
-fn toggle_line_counts(explorer: &mut Explorer) {
+fn toggle_counting(explorer: &mut Explorer) {
     explorer.view.focus_on(Pane::Partitions);
-    if explorer.choices.reader == Reader::TextFile {
-        explorer.line_counts.is_wanted = !explorer.line_counts.is_wanted;
-    } else {
-        explorer.line_counts.is_wanted = true;
-        explorer.choose_reader(Reader::TextFile);
-        explorer
-            .view
-            .say("Lines are counted for textFile, which is now the reader.");
+    let reader = explorer.choices.reader;
+    let counter = explorer.feed.counter();
+    let needed = Effort::needed_for(reader);
+    if let Err(why) = counter.contents.check_can_count(reader, needed) {
+        explorer.view.say(format!("Rows are unknown: {why}."));
+        return;
     }
+    let effort = if counter.effort < needed {
+        needed
+    } else if needed == Effort::Everything {
+        Effort::Footers
+    } else {
+        Effort::Nothing
+    };
+    explorer.feed.set_effort(effort);
 }
 
 fn pin_or_unpin(explorer: &mut Explorer) {

@@ -1,7 +1,10 @@
-//! Typing a value, a filter or a goal.
+//! Typing a value, a filter, a where clause or a goal.
+
+use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent};
 
+use crate::filter::Clause;
 use crate::settings::{Key, SetBy, Settings, Unit};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Explorer, PromptFor};
@@ -49,6 +52,7 @@ fn submit(explorer: &mut Explorer) {
     let taken = match prompt.purpose {
         PromptFor::Filter => Ok(()),
         PromptFor::Value(key) => set_value(&mut explorer.choices.settings, key, answer),
+        PromptFor::Clause => set_clause(&mut explorer.choices.settings, answer),
         PromptFor::Goal => set_goal(explorer, answer),
     };
     if let Err(error) = taken {
@@ -66,6 +70,17 @@ fn set_value(settings: &mut Settings, key: Key, answer: &str) -> Result<(), Stri
     } else {
         settings.set(key, Some(key.parse(answer)?));
     }
+    Ok(())
+}
+
+/// An empty answer drops the clause.
+fn set_clause(settings: &mut Settings, answer: &str) -> Result<(), String> {
+    if answer.is_empty() {
+        settings.clause = None;
+        return Ok(());
+    }
+    let clause = Clause::parse(answer).map_err(|why| format!("Cannot read the clause: {why}."))?;
+    settings.clause = Some(Arc::new(clause));
     Ok(())
 }
 

@@ -4,15 +4,16 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
-use unicode_width::UnicodeWidthStr;
 
+use super::row_groups::{FileGroups, why_not_drawn};
+use super::ruler::{Ruler, StretchLabel};
 use crate::cluster::NodeId;
 use crate::explain;
 use crate::listing::{EntryId, Listing};
 use crate::plan::{Placement, Plan};
 use crate::settings::Reader;
-use crate::summary::ReaderResult;
-use crate::text::{counted, exact_size, fit, printable, size};
+use crate::summary::{PlanSummary, ReaderResult};
+use crate::text::{counted, exact_size, fit, size};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{hanging, put};
 
@@ -21,6 +22,8 @@ pub const HELP: &[&str] = &[
      stored, with the hosts that hold them.",
     "Each row below shows one reader's chunks. A chunk is the part of a file that one partition reads. The lines \
      under the rows give the size that chunks are measured against, and why this file was split or stayed whole.",
+    "Parquet keeps its rows in row groups, and ORC in stripes. They are drawn under the chunks. Each goes whole to the \
+     chunk that holds the byte marked ▲, so a chunk with no ▲ gets no rows.",
 ];
 
 const BLOCKS_LABEL: &str = "blocks";
@@ -41,11 +44,15 @@ pub struct Props<'a> {
     pub theme: Theme,
 }
 
-/// What is written in the stretch of a row that stands for one block or chunk.
-struct StretchLabel {
-    /// The fullest first.
-    names: Vec<String>,
-    style: Style,
+impl Props<'_> {
+    fn chosen_summary(&self) -> Option<&PlanSummary> {
+        let chosen = self.results.iter().find(|own| own.reader == self.chosen);
+        chosen?.summary()
+    }
+
+    fn groups(&self) -> Option<FileGroups<'_>> {
+        FileGroups::of(self.chosen_summary()?, self.file)
+    }
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
@@ -63,36 +70,46 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
 
 fn rows(props: &Props, width: usize) -> Vec<Line<'static>> {
     let names = props.results.iter().map(|result| result.reader.name());
-    let label_width = names.map(str::len).fold(BLOCKS_LABEL.len(), usize::max) + 1;
-    let ruler_width = width.saturating_sub(label_width);
-    let row = |label: &str, style: Style, ruler: Vec<Span<'static>>| {
+    let groups = props.groups();
+    let labels = names.chain(groups.as_ref().map(FileGroups::label));
+    let label_width = labels.map(str::len).fold(BLOCKS_LABEL.len(), usize::max) + 1;
+    let ruler = Ruler {
+        width: width.saturating_sub(label_width),
+        bytes: props.listing.size(props.file),
+    };
+    let row = |label: &str, style: Style, spans: Vec<Span<'static>>| {
         let mut line = Line::from(Span::styled(fit(label, label_width), style));
-        line.extend(ruler);
+        line.extend(spans);
         line
     };
-    let mut lines = vec![row(
-        BLOCKS_LABEL,
-        Style::new(),
-        blocks_ruler(props, ruler_width),
-    )];
+    let mut lines = vec![row(BLOCKS_LABEL, Style::new(), blocks_ruler(props, ruler))];
     for result in &props.results {
         let style = if result.reader == props.chosen {
             props.theme.accent()
         } else {
             Style::new()
         };
-        let ruler = match result.summary() {
-            Some(summary) => chunks_ruler(props, &summary.plan, ruler_width),
+        let spans = match result.summary() {
+            Some(summary) => chunks_ruler(props, summary, ruler),
             None => vec![Span::styled("no plan", props.theme.faint())],
         };
-        lines.push(row(result.reader.name(), style, ruler));
+        lines.push(row(result.reader.name(), style, spans));
+        if let Some(groups) = &groups
+            && result.reader == props.chosen
+        {
+            lines.push(row("", Style::new(), groups.marks(ruler, props.theme)));
+            lines.push(row(
+                groups.label(),
+                Style::new(),
+                groups.spans(ruler, props.theme),
+            ));
+        }
     }
     lines
 }
 
-fn blocks_ruler(props: &Props, width: usize) -> Vec<Span<'static>> {
-    let bytes = props.listing.size(props.file);
-    if bytes == 0 {
+fn blocks_ruler(props: &Props, ruler: Ruler) -> Vec<Span<'static>> {
+    if ruler.bytes == 0 {
         return vec![Span::styled("none: the file is empty", props.theme.faint())];
     }
     let blocks = props.placement.blocks(props.file);
@@ -110,10 +127,11 @@ fn blocks_ruler(props: &Props, width: usize) -> Vec<Span<'static>> {
             style: Style::new(),
         }
     };
-    ruler(width, bytes, |offset| blocks.block_at(offset), label)
+    ruler.spans(|offset| Some(blocks.block_at(offset)), label)
 }
 
-fn chunks_ruler(props: &Props, plan: &Plan, width: usize) -> Vec<Span<'static>> {
+fn chunks_ruler(props: &Props, summary: &PlanSummary, ruler: Ruler) -> Vec<Span<'static>> {
+    let plan = &summary.plan;
     let input = plan.inputs.inputs_of(props.file).next();
     let file = match input.map(|input| plan.file_chunks(input)) {
         Some(file) if file.partition(0).is_some() => file,
@@ -126,7 +144,8 @@ fn chunks_ruler(props: &Props, plan: &Plan, width: usize) -> Vec<Span<'static>> 
     let is_chosen = plan.reader == props.chosen;
     let label = |index: u64| {
         let partition = file.partition(index as usize).unwrap_or_default();
-        let length = size(file.chunks()[index as usize].length);
+        let chunk = file.chunks()[index as usize];
+        let length = size(chunk.length);
         if is_chosen && props.made.is_some_and(|made| partition >= made) {
             return StretchLabel {
                 names: vec![format!("{length}, in no partition yet"), length],
@@ -137,50 +156,20 @@ fn chunks_ruler(props: &Props, plan: &Plan, width: usize) -> Vec<Span<'static>> 
         if is_chosen && props.selected_partition == Some(partition) {
             style = style.bold();
         }
-        StretchLabel {
-            names: vec![format!("P{partition} {length}"), format!("P{partition}")],
-            style,
-        }
+        let name = format!("P{partition}");
+        let row_index = summary.row_index.as_ref();
+        let names = if row_index.and_then(|index| index.rows_in(chunk)) == Some(0) {
+            vec![
+                format!("{name} {length}, no rows"),
+                format!("{name} no rows"),
+                name,
+            ]
+        } else {
+            vec![format!("{name} {length}"), name]
+        };
+        StretchLabel { names, style }
     };
-    let bytes = props.listing.size(props.file);
-    ruler(width, bytes, |offset| file.index_at(offset) as u64, label)
-}
-
-/// Draws the parts of a file to scale. It asks which part lies under each column, so their number does not matter.
-fn ruler(
-    width: usize,
-    bytes: u64,
-    part_at: impl Fn(u64) -> u64,
-    label: impl Fn(u64) -> StretchLabel,
-) -> Vec<Span<'static>> {
-    let offset_at = |column: usize| {
-        // The last column shows the last byte, so that a sliver at the end is seen.
-        if column + 1 == width {
-            return bytes.saturating_sub(1);
-        }
-        (u128::from(bytes) * column as u128 / width as u128) as u64
-    };
-    let parts: Vec<u64> = (0..width).map(offset_at).map(part_at).collect();
-    let stretches = parts.chunk_by(|left, right| left == right);
-    stretches
-        .map(|columns| stretch(&label(columns[0]), columns.len()))
-        .collect()
-}
-
-/// `├─ name ─┤`, with the fullest name that fits.
-fn stretch(label: &StretchLabel, width: usize) -> Span<'static> {
-    let Some(inner) = width.checked_sub(2) else {
-        return Span::styled("│", label.style);
-    };
-    let names = label.names.iter().map(|name| printable(name));
-    let name = names
-        .flat_map(|name| [format!(" {name} "), name.into_owned()])
-        .find(|name| name.width() <= inner)
-        .unwrap_or_default();
-    let dashes = inner - name.width();
-    let left = "─".repeat(dashes / 2);
-    let right = "─".repeat(dashes.div_ceil(2));
-    Span::styled(format!("├{left}{name}{right}┤"), label.style)
+    ruler.spans(|offset| Some(file.index_at(offset) as u64), label)
 }
 
 /// Why each reader split the file or not, the chosen reader first.
@@ -189,6 +178,13 @@ fn notes(props: &Props, width: u16) -> Vec<Line<'static>> {
     let mut plans: Vec<&Plan> = summaries.map(|summary| &summary.plan).collect();
     plans.sort_by_key(|plan| plan.reader != props.chosen);
     let mut lines = vec![];
+    if let Some(groups) = props.groups() {
+        lines.extend(hanging(&groups.note(), width, "  ", Style::new()));
+    } else if let Some(summary) = props.chosen_summary()
+        && let Some(why) = why_not_drawn(summary, props.file)
+    {
+        lines.extend(hanging(&why, width, "  ", props.theme.warning()));
+    }
     for plan in plans {
         if let Some(input) = plan.inputs.inputs_of(props.file).next() {
             let mut note = explain::cut_note(plan, input);

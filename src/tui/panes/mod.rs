@@ -11,6 +11,8 @@ pub mod help;
 pub mod log;
 pub mod partitions;
 pub mod readers;
+mod row_groups;
+mod ruler;
 pub mod small_files;
 pub mod snippet;
 pub mod timeline;

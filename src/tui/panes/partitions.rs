@@ -1,11 +1,12 @@
-//! Pane 4: each partition's size, files and hosts, and why there are so many.
+//! Pane 4: each partition's size, rows, files and hosts, and why there are so many.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
-use crate::explain;
+use crate::contents::{FirstAndLast, PlanRows, RowsUnknown};
+use crate::explain::{self, Evenness};
 use crate::listing::{EntryId, InputTree};
 use crate::plan::Plan;
 use crate::replay::Position;
@@ -13,7 +14,6 @@ use crate::settings::Reader;
 use crate::summary::PlanSummary;
 use crate::text::{fit, grouped, size};
 use crate::tui::cursor::Cursor;
-use crate::tui::state::{LineStatus, OuterLines};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{
     Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put, split_bottom, split_top,
@@ -21,8 +21,10 @@ use crate::tui::widgets::{
 };
 
 pub const HELP: &[&str] = &[
-    "One row for each partition, which Spark runs as one task. The bar is its size, and the hosts are those on which \
-     Spark would like to run it.",
+    "One line for each partition, which Spark runs as one task. The bar is its rows where those are known, and else \
+     its size. The hosts are those on which Spark would like to run it.",
+    "The rows of Parquet and ORC come from the files' footers, and pane 2 shows why a task is empty. For other files, \
+     L counts them, which reads every byte.",
     "Skew is the largest partition over the median one. A stage ends only when its slowest task does, so a high skew \
      leaves cores idle. z lays the tasks on the cores to show that.",
 ];
@@ -40,10 +42,12 @@ pub struct Props<'a> {
     pub file: Option<EntryId>,
     /// While the user steps, how many partitions are made so far.
     pub made: Option<usize>,
-    /// `None` unless the user wants the lines counted.
-    pub lines: Option<LineStatus<'a>>,
+    /// How far the count of rows has come, while it runs.
+    pub counting: Option<String>,
+    /// Whether room is kept for `outer_lines`.
+    pub has_outer_lines: bool,
     /// Of the selected partition.
-    pub outer_lines: Option<&'a OuterLines>,
+    pub outer_lines: Option<&'a FirstAndLast>,
     pub has_focus: bool,
     pub theme: Theme,
 }
@@ -53,13 +57,8 @@ impl Props<'_> {
         &self.summary.plan
     }
 
-    /// The lines take the place of the chunks, of which `textFile` has one in each partition.
-    fn lines_column(&self) -> Option<LineStatus<'_>> {
-        if self.plan().reader == Reader::TextFile {
-            self.lines
-        } else {
-            None
-        }
+    fn rows(&self) -> Option<&PlanRows> {
+        self.summary.rows.as_ref().ok()
     }
 }
 
@@ -83,19 +82,23 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     table.draw(frame, list, |partition| row(props, partition));
 }
 
-fn columns(props: &Props) -> [TableColumn; 6] {
-    let contents = if props.lines_column().is_some() {
-        TableColumn::number("lines")
-    } else if props.plan().reader.keeps_files_whole() {
-        TableColumn::number("files").optional(3)
+fn columns(props: &Props) -> [TableColumn; 7] {
+    let contents = if props.plan().reader.keeps_files_whole() {
+        "files"
     } else {
-        TableColumn::number("chunks").optional(3)
+        "chunks"
+    };
+    let rows = if props.rows().is_some_and(|rows| rows.is_upper_bound) {
+        "rows at most"
+    } else {
+        "rows"
     };
     [
         TableColumn::text(""),
         TableColumn::number("size"),
+        TableColumn::number(rows).optional(4),
         TableColumn::text("").shrinking_to(NOT_MADE.len()),
-        contents,
+        TableColumn::number(contents).optional(3),
         TableColumn::text("hosts").shrinking_to(16).optional(2),
         TableColumn::path("first file").shrinking_to(14).optional(1),
     ]
@@ -105,7 +108,7 @@ fn row(props: &Props, partition: usize) -> ListRow {
     let plan = props.plan();
     let name = format!("P{partition}");
     if props.made.is_some_and(|made| partition >= made) {
-        let texts = [name.as_str(), "", NOT_MADE, "", "", ""];
+        let texts = [name.as_str(), "", "", NOT_MADE, "", "", ""];
         let cells = texts.map(|text| Content::Text(text.to_owned(), props.theme.faint()));
         return ListRow::new(RowMark::None, cells.into());
     }
@@ -129,11 +132,8 @@ fn row(props: &Props, partition: usize) -> ListRow {
     let cells = vec![
         Content::Text(name, style),
         Content::Text(size(bytes), style),
-        Content::Bar {
-            value: bytes,
-            most: props.summary.stats.max,
-            style,
-        },
+        Content::Text(rows_text(props, partition), style),
+        bar(props, partition),
         Content::plain(contents_text(props, partition)),
         Content::plain(hosts),
         Content::Text(first_file.unwrap_or_default(), props.theme.faint()),
@@ -141,47 +141,90 @@ fn row(props: &Props, partition: usize) -> ListRow {
     ListRow::new(mark, cells)
 }
 
-fn contents_text(props: &Props, partition: usize) -> String {
-    let lines = match props.lines_column() {
-        None if props.plan().reader == Reader::TextFile => return String::new(),
-        None => return grouped(props.plan().chunks(partition).len() as u64),
-        Some(LineStatus::Counting { .. }) => return "…".to_owned(),
-        Some(LineStatus::Counted(counted)) => counted.by_partition[partition],
-        Some(LineStatus::Unknowable(_) | LineStatus::Failed(_)) => None,
+fn rows_text(props: &Props, partition: usize) -> String {
+    if props.counting.is_some() {
+        return "…".to_owned();
+    }
+    let Some(rows) = props.rows() else {
+        return String::new();
     };
-    lines.map_or("unknown".to_owned(), grouped)
+    match rows.by_partition[partition] {
+        None => "unknown".to_owned(),
+        Some(count) if count.least == count.most || rows.is_upper_bound => grouped(count.most),
+        Some(count) => format!("{}–{}", grouped(count.least), grouped(count.most)),
+    }
+}
+
+/// Rows are a task's work, so they are the bars where all are known. Sizes stand in only where they say as much.
+fn bar(props: &Props, partition: usize) -> Content {
+    let style = props.theme.partition(partition);
+    let count = props.rows().and_then(|rows| rows.by_partition[partition]);
+    let rows = count.map(|count| count.most);
+    if rows == Some(0) {
+        return Content::Text("empty".to_owned(), props.theme.warning());
+    }
+    match props.summary.evenness() {
+        Evenness::ByRows(stats) => Content::Bar {
+            value: rows.unwrap_or_default(),
+            most: stats.max,
+            style,
+        },
+        Evenness::ByBytes(stats) => Content::Bar {
+            value: props.plan().sizes()[partition],
+            most: stats.max,
+            style,
+        },
+        Evenness::Unknown => Content::plain(""),
+    }
+}
+
+/// `textFile` has one chunk in each partition, which is not worth a column.
+fn contents_text(props: &Props, partition: usize) -> String {
+    if props.plan().reader == Reader::TextFile {
+        return String::new();
+    }
+    grouped(props.plan().chunks(partition).len() as u64)
 }
 
 fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
-    let mut lines = vec![];
-    if let Some(status) = props.lines {
-        lines.extend(line_status(props, status, width));
-        if !matches!(status, LineStatus::Unknowable(_)) {
-            lines.extend(outer_lines(props, width));
-        }
+    let mut lines = row_status(props, width);
+    if props.has_outer_lines {
+        lines.extend(outer_lines(props, width));
     }
-    let spread = explain::spread(&props.summary.stats);
-    lines.extend(wrapped(&spread, width, Style::new()));
+    lines.extend(wrapped(&props.summary.spread(), width, Style::new()));
     lines.extend(wrapped(&props.summary.why, width, Style::new().bold()));
     lines
 }
 
-fn line_status(props: &Props, status: LineStatus, width: u16) -> Vec<Line<'static>> {
+fn row_status(props: &Props, width: u16) -> Vec<Line<'static>> {
     let theme = props.theme;
-    match status {
-        LineStatus::Unknowable(why) => {
-            wrapped(&format!("Records unknown: {why}."), width, theme.faint())
-        }
-        LineStatus::Failed(why) => {
-            wrapped(&format!("Records unknown: {why}"), width, theme.error())
-        }
-        LineStatus::Counted(counted) => wrapped(&counted.summary, width, Style::new()),
-        LineStatus::Counting { bytes_read } => {
-            let total = size(props.plan().inputs.bytes);
-            let text = format!("Counting lines… {} of {total}", size(bytes_read));
-            wrapped(&text, width, theme.accent())
-        }
+    let summary = props.summary;
+    if let Some(status) = &props.counting {
+        return wrapped(status, width, theme.accent());
     }
+    let mut lines = vec![];
+    if let Some(rows) = props.rows() {
+        let style = if rows.empty > 0 {
+            theme.warning()
+        } else {
+            Style::new()
+        };
+        lines.extend(wrapped(&explain::row_totals(rows), width, style));
+    }
+    let was_tried = !matches!(
+        summary.rows,
+        Err(RowsUnknown::NotAskedFor | RowsUnknown::OnlyListed)
+    );
+    if let Some(note) = summary.unknown_evenness_note() {
+        lines.extend(wrapped(&note, width, theme.warning()));
+    } else if was_tried && let Some(why) = summary.why_rows_are_unknown() {
+        lines.extend(wrapped(
+            &format!("Rows are unknown: {why}."),
+            width,
+            theme.faint(),
+        ));
+    }
+    lines
 }
 
 /// Always two lines, so that the table does not jump as the cursor moves.

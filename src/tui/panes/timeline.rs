@@ -16,8 +16,8 @@ use crate::tui::widgets::{put, split_top, wrapped};
 pub const HELP: &[&str] = &[
     "The timeline has a row for each core, and time runs to the right. Spark starts the tasks in order, each on the \
      first core that is free. · is a core with nothing to do.",
-    "It is an estimate: a task's time is taken to follow its size, and starting it to cost nothing. Where the cores do not fit, some are shown, and the \
-     row \"all\" says how many are busy.",
+    "It is an estimate: a task's time is taken to follow its rows, or else its size, and starting it to cost \
+     nothing. Where the cores do not fit, some are shown, and the row \"all\" says how many are busy.",
 ];
 
 /// The heading, the axis and the verdict, on a narrow screen.
@@ -26,7 +26,6 @@ const ROWS_OF_TEXT: u64 = 4;
 #[derive(Clone, Copy)]
 pub enum Unit {
     Bytes,
-    #[expect(dead_code, reason = "no pane knows the rows of every task yet")]
     Rows,
 }
 
@@ -51,6 +50,8 @@ pub struct Props<'a> {
     pub schedule: &'a Schedule,
     pub weights: &'a [u64],
     pub unit: Unit,
+    /// Whether a where clause drops some of the rows inside the tasks.
+    pub is_upper_bound: bool,
     /// The task whose core is marked and kept in view.
     pub selected: Option<usize>,
     pub theme: Theme,
@@ -99,6 +100,7 @@ fn heading(props: &Props) -> String {
         counted(tasks.div_ceil(cores), "wave"),
         match props.unit {
             Unit::Bytes => "sizes",
+            Unit::Rows if props.is_upper_bound => "rows before the filter",
             Unit::Rows => "rows",
         }
     )

@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::hints;
 use crate::findings::Severity;
+use crate::plan::FailureKind;
 use crate::settings::{Key, Unit};
 use crate::source::Liveness;
 use crate::summary::ReaderResult;
@@ -116,7 +117,13 @@ fn failure(explorer: &Explorer, scene: &Scene) -> Option<String> {
             .find(|other| other.no_plan().is_some())?;
     }
     let no_plan = result.no_plan()?;
-    let keys = match no_plan.failure().and_then(|failure| failure.key) {
+    let failure = no_plan.failure();
+    let is_about_clause = failure.is_some_and(|failure| failure.kind == FailureKind::BadFilter);
+    let keys = match failure.and_then(|failure| failure.key) {
+        None if is_about_clause && result.reader.is_rdd() => {
+            " Here: r picks a reader, and W edits the clause.".to_owned()
+        }
+        None if is_about_clause => " Here: press W.".to_owned(),
         None => String::new(),
         Some(Key::Recursive | Key::RecursiveLookup) => " Here: press d.".to_owned(),
         Some(key) => {
@@ -161,6 +168,9 @@ fn prompt_notice(prompt: &Prompt, theme: Theme) -> Notice {
             "Text, or a glob such as *.gz. Enter keeps it, Esc clears it.".to_owned()
         }
         PromptFor::Goal => "A count such as 16, or a size such as 128MiB. Esc cancels.".to_owned(),
+        PromptFor::Clause => {
+            "Spark SQL, such as day >= '2026-01-01'. Empty clears it, Esc cancels.".to_owned()
+        }
         PromptFor::Value(key) => {
             let form = match key.spec().unit {
                 Unit::Count => "a number",
@@ -178,6 +188,7 @@ fn prompt_label(prompt: &Prompt) -> String {
     let name = match prompt.purpose {
         PromptFor::Value(key) => key.label(),
         PromptFor::Filter => "filter",
+        PromptFor::Clause => "where",
         PromptFor::Goal => "goal",
     };
     format!(" {name}: ")
@@ -192,7 +203,9 @@ struct AroundCaret {
 fn around_caret(prompt: &Prompt, width: u16) -> AroundCaret {
     let room = usize::from(width).saturating_sub(prompt_label(prompt).width() + 1);
     let mut characters = prompt.editor.value().chars();
-    let before: String = characters.by_ref().take(prompt.editor.cursor()).collect();
+    let caret = prompt.editor.cursor();
+    let out_of_view = caret.saturating_sub(room);
+    let before: String = characters.by_ref().take(caret).skip(out_of_view).collect();
     let mut before = printable(&before).into_owned();
     while before.width() > room {
         before.remove(0);

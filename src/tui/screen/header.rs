@@ -4,13 +4,15 @@ use ratatui::layout::Size;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use strum::VariantArray;
+use unicode_width::UnicodeWidthStr;
 
 use super::flow::{Flow, Phrase};
 use super::title_line;
 use crate::explain::Provenance;
+use crate::plan::FilterEffect;
 use crate::settings::{Key, Reader, SparkVersion};
 use crate::summary::ReaderResult;
-use crate::text::fit;
+use crate::text::{counted, fit, grouped, printable};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, value_text};
 use crate::tui::theme::Theme;
@@ -46,12 +48,49 @@ pub fn build(explorer: &Explorer, size: Size) -> Flow {
     flow.lines.push(title);
     flow.add(&headline(explorer, width), width);
     flow.add(&settings(explorer, width), width);
+    if let Some(scene) = scene {
+        flow.lines.extend(clause_line(scene, width, explorer.theme));
+    }
     if let Some(provenance) = provenance {
         flow.lines
             .extend(provenance_lines(provenance, size, explorer.theme));
     }
     flow.add(&tabs(explorer.view.focus, width, explorer.theme), width);
     flow
+}
+
+/// `where day = 3  reads 1 of 8 folders`. A long clause gives way to its effect.
+fn clause_line(scene: &Scene, width: usize, theme: Theme) -> Option<Line<'static>> {
+    const LABEL: &str = " where ";
+    let clause = printable(scene.choices.settings.clause.as_ref()?.text());
+    let effect = scene
+        .plan()
+        .and_then(|plan| plan.inputs.filter_effect.as_ref());
+    let effect = match effect {
+        Some(effect) => format!("  {}", clause_effect(effect)),
+        None if scene.choices.reader.is_rdd() => "  not for RDD readers".to_owned(),
+        None => String::new(),
+    };
+    let room = width.saturating_sub(LABEL.len() + effect.width() + 1);
+    Some(Line::from(vec![
+        Span::raw(LABEL),
+        Span::styled(fit(&clause, clause.width().min(room)), Style::new().bold()),
+        Span::styled(effect, theme.accent()),
+    ]))
+}
+
+fn clause_effect(effect: &FilterEffect) -> String {
+    if effect.keeps_no_row {
+        return "no row can pass".to_owned();
+    }
+    if effect.partition_columns.is_empty() {
+        return "no key=value folders to prune".to_owned();
+    }
+    format!(
+        "reads {} of {}",
+        grouped(effect.folders_read as u64),
+        counted(effect.folders as u64, "folder")
+    )
 }
 
 /// Assumed cores are left out where they cannot change the answer.
@@ -100,14 +139,20 @@ fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
     if Flow::height_of(&phrases, width) > height {
         phrases = answers(&[]);
     }
+    let counting = scene.awaits_rows().then(|| explorer.counting.status(scene));
     let remark = if explorer.is_stale() {
         "planning…"
+    } else if let Some(status) = &counting {
+        status
     } else if scene.choices.reader_follows_files && scene.default_readers != Reader::HEADLINE {
         "chosen for these files; r picks another"
     } else {
         return phrases;
     };
-    phrases.push(Phrase::new(3, Span::styled(remark, theme.faint())));
+    phrases.push(Phrase::new(
+        3,
+        Span::styled(remark.to_owned(), theme.faint()),
+    ));
     if Flow::height_of(&phrases, width) > height {
         phrases.pop();
     }

@@ -4,6 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use crate::contents::Effort;
 use crate::tui::layout::Pane;
 use crate::tui::state::{Explorer, Overlay};
 
@@ -24,13 +25,14 @@ impl Hint {
 }
 
 const ADJUST: Hint = hint("+/-", "adjust");
+const READER: Hint = hint("r", "reader");
 const SCROLL: Hint = hint("↑/↓", "scroll");
 const CLOSE: Hint = hint("Esc", "close");
 const FOR_EVERY_PANE: [Hint; 7] = [
     ADJUST,
     hint("←/→", "setting"),
     hint("o", "all settings"),
-    hint("r", "reader"),
+    READER,
     hint("Tab", "pane"),
     hint("z", "zoom"),
     hint("Space", "freeze"),
@@ -76,6 +78,23 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
     }
 }
 
+fn for_partitions(explorer: &Explorer, advice: Hint) -> Vec<Hint> {
+    let zoom = if explorer.view.is_zoomed {
+        "back"
+    } else {
+        "zoom, with timeline"
+    };
+    let mut hints = vec![hint("z", zoom)];
+    let reader = explorer.choices.reader;
+    let counter = explorer.feed.counter();
+    let can_count = |effort| counter.contents.check_can_count(reader, effort).is_ok();
+    if can_count(Effort::Everything) && !can_count(counter.effort) {
+        hints.push(hint("L", "count rows"));
+    }
+    hints.push(advice);
+    hints
+}
+
 fn for_pane(explorer: &Explorer) -> Vec<Hint> {
     let view = &explorer.view;
     let step = hint("↑/↓", "step");
@@ -93,13 +112,19 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Files if scene.is_some_and(|scene| explorer.cursors.is_on_fold(scene)) => {
             vec![hint("Enter", "open or fold")]
         }
+        Pane::Files if explorer.choices.reader.is_dataframe() => {
+            vec![hint("W", "where"), hint("/", "filter"), hint("s", "sort")]
+        }
         Pane::Files => vec![hint("/", "filter"), hint("s", "sort")],
         Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
         Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
-        Pane::Allocation => vec![step, hint("End", "last"), play, hint("v", "log")],
-        Pane::Partitions if view.is_zoomed => vec![hint("z", "back"), hint("L", "lines"), advice],
-        Pane::Partitions => vec![hint("z", "tasks on cores"), hint("L", "lines"), advice],
-        Pane::SmallFiles => vec![hint("s", "rank"), hint("</>", "small"), hint("w", "time")],
+        Pane::Allocation => vec![step, hint("End", "last"), play, READER, hint("v", "log")],
+        Pane::Partitions => for_partitions(explorer, advice),
+        Pane::SmallFiles => vec![
+            hint("s", "rank"),
+            hint("</>", "small limit"),
+            hint("w", "time"),
+        ],
         Pane::Findings => vec![SCROLL],
         Pane::Readers => vec![hint("↑/↓", "reader")],
         Pane::Tune => vec![

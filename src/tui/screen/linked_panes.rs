@@ -5,12 +5,14 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 
 use crate::clock;
+use crate::explain::Evenness;
 use crate::listing::EntryKind;
 use crate::replay::Position;
 use crate::summary::{PlanSummary, ReaderResult};
 use crate::text::grouped;
 use crate::tui::layout::Pane;
 use crate::tui::panes;
+use crate::tui::panes::timeline::Unit;
 use crate::tui::state::{Explorer, FileRow, Scene};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Border, padded, put, put_wrapped, split_top, wrapped};
@@ -131,22 +133,26 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         return;
     };
     let selected = explorer.cursors.partition;
-    let line_counts = &explorer.line_counts;
+    let counting = &explorer.counting;
     let props = panes::partitions::Props {
         tree: scene.tree(),
         summary,
         selected,
         file: explorer.cursors.file,
         made: followed_step(explorer, scene).map(Position::made),
-        lines: line_counts.status(scene),
-        outer_lines: selected.and_then(|partition| line_counts.outer_lines(scene, partition)),
+        counting: scene.awaits_rows().then(|| counting.status(scene)),
+        has_outer_lines: scene.has_outer_lines(),
+        outer_lines: selected.and_then(|partition| counting.outer_lines(scene, partition)),
         has_focus: border.has_focus,
         theme,
     };
     let mut table_area = inside;
+    // Equal sizes would draw equal tasks, which they need not be. The table's summary says so.
     if explorer.view.shows_timeline()
-        && let Some(schedule) = scene.pictures.schedule.get()
+        && summary.evenness() != Evenness::Unknown
+        && let Some(tasks) = scene.pictures.schedule.get()
     {
+        let schedule = &tasks.schedule;
         // The timeline gets what the table leaves, and at least its share. A blank row stands between them.
         let share = panes::timeline::height(schedule).min(inside.height * 3 / 5) + 1;
         let most_rows = inside
@@ -158,8 +164,12 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         let [_blank_row, below] = split_top(rest, 1);
         let timeline = panes::timeline::Props {
             schedule,
-            weights: summary.plan.sizes(),
-            unit: panes::timeline::Unit::Bytes,
+            weights: tasks.rows.as_deref().unwrap_or(summary.plan.sizes()),
+            unit: match tasks.rows {
+                Some(_) => Unit::Rows,
+                None => Unit::Bytes,
+            },
+            is_upper_bound: summary.plan.filters_rows(),
             selected,
             theme,
         };

@@ -86,11 +86,16 @@ impl<P: PartialEq, V: Send + 'static> Background<P, V> {
         });
     }
 
-    /// Cancels the work, and frees the result.
-    pub fn stop(&mut self) {
+    /// Cancels the work, and keeps the last result.
+    pub fn cancel(&self) {
         if let Some(running) = &self.running {
             running.cancel.request();
         }
+    }
+
+    /// Cancels the work, and frees the result.
+    pub fn stop(&mut self) {
+        self.cancel();
         self.finished = None;
     }
 

@@ -6,18 +6,19 @@ use std::time::{Duration, Instant};
 
 use super::background::Background;
 use super::choices::{Choices, ListOptions};
+use super::counting::Counting;
 use super::cursors::Cursors;
 use super::feed::Feed;
 use super::history::History;
-use super::line_counts::LineCounts;
 use super::picturing::Picturing;
 use super::playback::Playback;
-use super::scene::Scene;
+use super::scene::{MissingRows, Scene};
 use super::setting_lists::{candidates, header_keys};
 use super::small_files::SmallFiles;
 use super::tuning::Tuning;
 use super::view::{MOMENT, Overlay, View};
 use crate::cancel::Cancel;
+use crate::contents::{Effort, RowCounter};
 use crate::listing::EntryId;
 use crate::settings::{Key, Reader, Settings};
 use crate::summary::{Analyzer, Comparison, ReaderResult, Thresholds, compare};
@@ -53,7 +54,7 @@ pub struct Explorer {
     pub small_files: SmallFiles,
     pub history: History,
     pub tuning: Tuning,
-    pub line_counts: LineCounts,
+    pub counting: Counting,
 }
 
 impl Explorer {
@@ -61,7 +62,7 @@ impl Explorer {
     pub fn new(launch: &Launch, wake: &Sender<Event>) -> Self {
         let focus = match launch.opening {
             Opening::Comparison => Pane::Readers,
-            _ if launch.counts_lines => Pane::Partitions,
+            _ if launch.effort == Effort::Everything => Pane::Partitions,
             Opening::Lesson => Pane::Allocation,
             Opening::Files => Pane::Files,
         };
@@ -71,7 +72,7 @@ impl Explorer {
             theme: launch.theme,
             thresholds: launch.thresholds,
             opening: launch.opening,
-            feed: Feed::default(),
+            feed: Feed::new(RowCounter::new(&launch.source, launch.effort)),
             choices: Choices {
                 reader,
                 reader_follows_files: launch.reader.is_none(),
@@ -89,7 +90,7 @@ impl Explorer {
             small_files: SmallFiles::new(wake),
             history: History::new(wake),
             tuning: Tuning::new(wake),
-            line_counts: LineCounts::new(wake, launch.counts_lines),
+            counting: Counting::new(wake),
         }
     }
 
@@ -99,12 +100,15 @@ impl Explorer {
         if let Some(new) = self.planning.collect().cloned() {
             self.show(new);
         }
+        if self.counting.collect() {
+            self.feed.note_changed_rows();
+        }
         if let Some(scene) = self.scene.clone() {
             self.play(&scene);
             self.picturing.advance(&scene, &self.view);
             self.compare_readers(&scene);
             self.count_small_files(&scene);
-            self.line_counts.advance(&scene, self.cursors.partition);
+            self.counting.advance(&scene, self.cursors.partition);
             self.tune(&scene);
         }
         self.plan();
@@ -117,8 +121,20 @@ impl Explorer {
         let revision = self.feed.revision;
         let choices = self.choices.clone();
         let earlier = self.scene_of_these_files().cloned();
+        let missing_rows = if self.counting.has_most_footers(&choices) {
+            MissingRows::ReadFirst
+        } else {
+            MissingRows::Follow
+        };
         let work = move |cancel: &Cancel| {
-            Scene::build(revision, analyzer, choices, earlier.as_ref(), cancel)
+            Scene::build(
+                revision,
+                analyzer,
+                choices,
+                earlier.as_ref(),
+                missing_rows,
+                cancel,
+            )
         };
         self.planning.want(revision, self.choices.clone(), work);
     }
@@ -261,7 +277,7 @@ impl Explorer {
     pub fn next_tick(&self) -> Duration {
         // The marks on new files go by whole seconds, so they can outlast the moment a little.
         let has_marks = self.scene_came.elapsed() <= MOMENT + 2 * CLOCK_TICK;
-        let tick = if self.scene.is_none() || self.line_counts.is_counting() {
+        let tick = if self.scene.is_none() || self.counting.is_running() {
             PROGRESS_TICK
         } else if has_marks || self.view.message.is_some() || self.view.shows(Pane::SmallFiles) {
             CLOCK_TICK
@@ -285,6 +301,7 @@ impl Explorer {
                 analyzer.clone(),
                 choices,
                 earlier,
+                MissingRows::Follow,
                 &Cancel::default(),
             )
         };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::contents::RowCounter;
+use crate::contents::{Effort, RowCounter};
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
 use crate::source::{Liveness, Progress, Update};
 use crate::summary::Analyzer;
@@ -20,13 +20,14 @@ struct RenameBatch {
     new_path_of: Box<NewPathOf>,
 }
 
-#[derive(Default)]
 pub struct Feed {
+    /// It outlasts each tree, so that no footer is read twice.
+    counter: RowCounter,
     /// The names that the first scan has met.
     pub progress: Progress,
     /// `None` until the first scan ends.
     pub analyzer: Option<Arc<Analyzer>>,
-    /// Rises with each new tree.
+    /// Rises with each new tree, and whenever more or less is known of its rows.
     pub revision: u64,
     pub liveness: Option<Liveness>,
     /// Why the last reload failed. The files before it stay on screen.
@@ -39,6 +40,43 @@ pub struct Feed {
 }
 
 impl Feed {
+    pub fn new(counter: RowCounter) -> Self {
+        Self {
+            counter,
+            progress: Progress::default(),
+            analyzer: None,
+            revision: 0,
+            liveness: None,
+            error: None,
+            is_frozen: false,
+            held: None,
+            rename_batches: vec![],
+        }
+    }
+
+    pub fn counter(&self) -> &RowCounter {
+        &self.counter
+    }
+
+    pub fn set_effort(&mut self, effort: Effort) {
+        self.counter.effort = effort;
+        if let Some(analyzer) = &self.analyzer {
+            self.analyze(analyzer.tree().clone());
+            self.note_changed_rows();
+        }
+    }
+
+    /// Has all that was worked out from the files worked out again.
+    pub fn note_changed_rows(&mut self) {
+        // The renames that are held back belong to the revision after this one.
+        for batch in &mut self.rename_batches {
+            if batch.revision > self.revision {
+                batch.revision += 1;
+            }
+        }
+        self.revision += 1;
+    }
+
     pub fn receive(&mut self, update: Update) {
         self.liveness = Some(update.liveness);
         if !update.renames.is_empty() && self.rename_batches.len() < MOST_RENAME_BATCHES {
@@ -100,13 +138,15 @@ impl Feed {
             return;
         }
         let Some(tree) = self.held.take() else { return };
+        self.analyze(tree);
+        self.revision += 1;
+    }
+
+    fn analyze(&mut self, tree: Arc<InputTree>) {
+        let analyzer = Analyzer::new(tree, self.counter.without_waiting());
         // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
-        if let Some(old) = self
-            .analyzer
-            .replace(Arc::new(Analyzer::new(tree, RowCounter::off())))
-        {
+        if let Some(old) = self.analyzer.replace(Arc::new(analyzer)) {
             old.forget();
         }
-        self.revision += 1;
     }
 }

@@ -2,12 +2,12 @@
 
 mod background;
 mod choices;
+mod counting;
 mod cursors;
 mod explorer;
 mod feed;
 mod file_rows;
 mod history;
-mod line_counts;
 mod pictures;
 mod picturing;
 mod playback;
@@ -23,7 +23,6 @@ pub use explorer::Explorer;
 pub use feed::Feed;
 pub use file_rows::{FileRow, FileRows};
 pub use history::HistoryPoints;
-pub use line_counts::{LineStatus, OuterLines};
 pub use playback::Playback;
 pub use prompt::{Prompt, PromptFor};
 pub use scene::Scene;

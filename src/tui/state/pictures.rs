@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::cancel::Cancel;
-use crate::plan::Plan;
 use crate::replay::{Replay, Schedule};
+use crate::summary::PlanSummary;
 
 /// Up to this many chunks, the pictures are prepared with the plan, so that no frame lacks them.
 const FEW_CHUNKS: usize = 20_000;
@@ -13,7 +13,34 @@ const FEW_CHUNKS: usize = 20_000;
 #[derive(Default)]
 pub struct Pictures {
     pub replay: OnceLock<Replay>,
-    pub schedule: OnceLock<Schedule>,
+    pub schedule: OnceLock<Timeline>,
+}
+
+pub struct Timeline {
+    pub schedule: Schedule,
+    /// Each task's rows, if the schedule was made from those and not from the sizes.
+    pub rows: Option<Vec<u64>>,
+}
+
+impl Timeline {
+    fn of(summary: &PlanSummary, cores: i64) -> Self {
+        let rows = rows_of_all_tasks(summary);
+        let weights = rows.as_deref().unwrap_or(summary.plan.sizes());
+        Self {
+            schedule: Schedule::new(weights, cores as u64),
+            rows,
+        }
+    }
+}
+
+fn rows_of_all_tasks(summary: &PlanSummary) -> Option<Vec<u64>> {
+    let rows = summary.rows.as_ref().ok()?;
+    // Footers can claim more rows than a sum can hold.
+    if rows.total.most == u64::MAX {
+        return None;
+    }
+    let counts = rows.by_partition.iter();
+    counts.map(|&count| Some(count?.most)).collect()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,11 +50,11 @@ pub enum PictureKind {
 }
 
 impl Pictures {
-    pub fn of(plan: &Plan, cores: i64, cancel: &Cancel) -> Self {
+    pub fn of(summary: &PlanSummary, cores: i64, cancel: &Cancel) -> Self {
         let pictures = Self::default();
-        if plan.chunk_count() <= FEW_CHUNKS {
-            pictures.prepare(PictureKind::Replay, plan, cores, cancel);
-            pictures.prepare(PictureKind::Schedule, plan, cores, cancel);
+        if summary.plan.chunk_count() <= FEW_CHUNKS {
+            pictures.prepare(PictureKind::Replay, summary, cores, cancel);
+            pictures.prepare(PictureKind::Schedule, summary, cores, cancel);
         }
         pictures
     }
@@ -40,16 +67,15 @@ impl Pictures {
     }
 
     /// Not for the screen's thread.
-    pub fn prepare(&self, kind: PictureKind, plan: &Plan, cores: i64, cancel: &Cancel) {
+    pub fn prepare(&self, kind: PictureKind, summary: &PlanSummary, cores: i64, cancel: &Cancel) {
         match kind {
             PictureKind::Replay => {
-                if let Some(replay) = Replay::prepare(plan, cancel) {
+                if let Some(replay) = Replay::prepare(&summary.plan, cancel) {
                     self.replay.get_or_init(|| replay);
                 }
             }
             PictureKind::Schedule => {
-                self.schedule
-                    .get_or_init(|| Schedule::new(plan.sizes(), cores as u64));
+                self.schedule.get_or_init(|| Timeline::of(summary, cores));
             }
         }
     }

@@ -39,8 +39,8 @@ impl Picturing {
         };
         let own = scene.clone();
         self.0.want(scene.revision, wanted, move |cancel| {
-            if let Some(plan) = own.plan() {
-                own.pictures.prepare(kind, plan, own.cores(), cancel);
+            if let Some(summary) = own.result().summary() {
+                own.pictures.prepare(kind, summary, own.cores(), cancel);
             }
         });
     }

@@ -6,12 +6,22 @@ use super::choices::Choices;
 use super::file_rows::FileRows;
 use super::pictures::Pictures;
 use crate::cancel::Cancel;
+use crate::contents::RowsUnknown;
 use crate::explain::cannot_change;
 use crate::listing::InputTree;
 use crate::plan::{FileFate, Placement, Plan};
 use crate::settings::{Key, Reader};
+use crate::source::Progress;
 use crate::summary::{Analysis, Analyzer, ReaderChoice, ReaderResult};
 use crate::tune::SparkCall;
+
+/// What to do where a plan's rows are not at hand.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MissingRows {
+    /// The plan is shown without them.
+    Follow,
+    ReadFirst,
+}
 
 #[derive(Clone)]
 pub struct Scene {
@@ -37,28 +47,37 @@ impl Scene {
         analyzer: Arc<Analyzer>,
         mut choices: Choices,
         earlier: Option<&Scene>,
+        missing_rows: MissingRows,
         cancel: &Cancel,
     ) -> Self {
         let tree = analyzer.tree();
         let default_readers = match earlier {
-            Some(earlier) => earlier.default_readers.clone(),
-            None => ReaderChoice::new(&[], tree, choices.settings.version).readers,
+            Some(earlier) if earlier.choices.settings.clause == choices.settings.clause => {
+                earlier.default_readers.clone()
+            }
+            _ => ReaderChoice::of(&[], tree, &choices.settings).readers,
         };
         if choices.reader_follows_files {
             choices.reader = default_readers[0];
         }
         let readers = readers_to_plan(choices.reader, &default_readers);
         let settings = &choices.settings;
-        let analysis = match earlier {
+        let analyze = || analyzer.analyze_with(&readers, settings, cancel, Plan::prepare_look_ups);
+        let mut analysis = match earlier {
             Some(earlier)
                 if earlier.choices.settings == *settings && earlier.readers() == readers =>
             {
                 earlier.analysis.clone()
             }
-            _ => {
-                Arc::new(analyzer.analyze_with(&readers, settings, cancel, Plan::prepare_look_ups))
-            }
+            _ => Arc::new(analyze()),
         };
+        if missing_rows == MissingRows::ReadFirst
+            && let Some(plan) = plan_that_awaits_rows(&analysis, choices.reader)
+        {
+            let counter = &analyzer.counter;
+            counter.count_ahead(tree, settings, plan, &Progress::default(), cancel);
+            analysis = Arc::new(analyze());
+        }
         let order = settings.on(&tree.listing).order();
         let rows = match earlier {
             Some(earlier) if earlier.rows.is_for(order, &choices.list) => earlier.rows.clone(),
@@ -75,9 +94,9 @@ impl Scene {
             rows,
             folded_files_read: 0,
         };
-        scene.pictures = match (earlier, scene.plan()) {
+        scene.pictures = match (earlier, scene.result().summary()) {
             (Some(earlier), _) if earlier.has_plan_of(&scene) => earlier.pictures.clone(),
-            (_, Some(plan)) => Arc::new(Pictures::of(plan, scene.cores(), cancel)),
+            (_, Some(summary)) => Arc::new(Pictures::of(summary, scene.cores(), cancel)),
             (_, None) => Arc::default(),
         };
         scene.folded_files_read = scene.count_folded_files_read();
@@ -131,6 +150,21 @@ impl Scene {
         Some(&self.result().summary()?.plan)
     }
 
+    pub fn awaits_rows(&self) -> bool {
+        plan_that_awaits_rows(&self.analysis, self.choices.reader).is_some()
+    }
+
+    /// Whether pane 4 quotes a partition's first and last lines. Only in `textFile` is a partition one run of lines.
+    pub fn has_outer_lines(&self) -> bool {
+        let counter = &self.analyzer.counter;
+        let reader = self.choices.reader;
+        reader == Reader::TextFile
+            && counter
+                .contents
+                .check_can_count(reader, counter.effort)
+                .is_ok()
+    }
+
     /// Whether no value of a setting, changed alone, would change the chosen reader's result.
     pub fn is_unaffected_by(&self, key: Key) -> bool {
         match self.plan() {
@@ -147,6 +181,11 @@ impl Scene {
         let plan = self.plan()?;
         Some(SparkCall::of(self.tree(), &self.choices.settings, plan))
     }
+}
+
+fn plan_that_awaits_rows(analysis: &Analysis, reader: Reader) -> Option<&Plan> {
+    let summary = analysis.result_of(reader)?.summary()?;
+    matches!(summary.rows, Err(RowsUnknown::NotYet)).then_some(&summary.plan)
 }
 
 /// The readers that suit the files stay in the headline, beside the chosen one.

@@ -9,6 +9,7 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
+use crate::contents::Effort;
 use crate::listing::InputTree;
 use crate::settings::{Key, Reader, Settings, SparkVersion};
 use crate::source::{self, HostNames, ListingFile, Liveness, Progress, Source, Update};
@@ -40,7 +41,7 @@ pub fn launch() -> Launch {
         reader: None,
         opening: Opening::Files,
         thresholds: Thresholds::default(),
-        counts_lines: false,
+        effort: Effort::Footers,
         poll: None,
         theme: Theme::AUTO,
         uses_mouse: true,

@@ -5,8 +5,9 @@
 use super::driver::Driver;
 
 #[test]
-fn the_lesson_opens_on_its_first_step_and_the_keys_reach_both_ends() {
+fn the_lesson_opens_before_its_first_step_and_the_keys_reach_both_ends() {
     let mut driver = Driver::on_lesson();
+    driver.sees("before step 1").press("j");
     driver.sees_line(&["3 Allocation", "step 1 of 12", "[nodes]"]);
     driver.press("jjj").sees("step 4 of 12");
     driver.press("k").sees("step 3 of 12");
@@ -23,7 +24,7 @@ fn the_other_panes_show_the_plan_as_far_as_it_has_come() {
         .sees_line(&["app.log ", "300 MiB  still free"])
         .sees_line(&["P0", "not made yet"]);
     driver
-        .press("j")
+        .press("jj")
         .sees_line(&["▶ app.log ", "300 MiB  P0"])
         .sees_line(&["▶ P0", "300 MiB"]);
     driver
@@ -38,7 +39,7 @@ fn the_other_panes_show_the_plan_as_far_as_it_has_come() {
 #[test]
 fn moving_in_another_pane_shows_the_whole_plan_again() {
     let mut driver = Driver::on_lesson();
-    driver.press("j4").sees("not made yet");
+    driver.press("jj4").sees("not made yet");
     driver
         .press("j")
         .sees_line(&["▶ P1", "390 MiB"])
@@ -49,7 +50,7 @@ fn moving_in_another_pane_shows_the_whole_plan_again() {
 #[test]
 fn a_step_that_made_no_partition_selects_none() {
     let mut driver = Driver::on_lesson();
-    driver.press("j").sees("▶ P0");
+    driver.press("jj").sees("▶ P0");
     driver.press("j").sees("step 3 of 12").misses("▶ P");
     assert_eq!(driver.explorer.cursors.partition, None);
 }
@@ -75,7 +76,7 @@ fn enter_on_a_log_row_shows_its_step_and_edits_no_setting() {
 #[test]
 fn playing_takes_a_step_at_once_and_any_move_pauses_it() {
     let mut driver = Driver::on_lesson();
-    driver.press("P").sees("step 2 of 12").sees("P pause");
+    driver.press("jP").sees("step 2 of 12").sees("P pause");
     driver.press("G").sees("P play");
     driver.press("P").sees("before step 1").sees("step 1 of 12");
 }
@@ -84,7 +85,7 @@ fn playing_takes_a_step_at_once_and_any_move_pauses_it() {
 fn a_changed_setting_keeps_the_step() {
     let mut driver = Driver::on_lesson();
     driver
-        .press("jj+")
+        .press("jjj+")
         .sees("minPartitions [5]")
         .sees("step 3 of");
 }
