@@ -67,7 +67,7 @@ impl Topology {
             return Ok(NodeId::new(index));
         }
         ensure!(
-            self.nodes.len() <= MAX_NODES,
+            self.listed_nodes().len() < MAX_NODES,
             "more than {MAX_NODES} nodes, which is the limit"
         );
         let (rack, host) = path.rsplit_once('/').unwrap_or_default();
@@ -77,6 +77,7 @@ impl Topology {
         Ok(self.add(rack, host))
     }
 
+    /// The node must be new.
     pub(super) fn add(&mut self, rack: &str, host: &str) -> NodeId {
         let (host_index, _) = self.host_names.insert_full(host.to_owned());
         let (rack_index, _) = self.rack_names.insert_full(rack.to_owned());
@@ -100,15 +101,17 @@ impl Topology {
         &self.nodes.raw[1..]
     }
 
-    /// `localhost` included, as in the next two.
+    /// `localhost` included.
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }
 
+    /// `localhost` included.
     pub fn host_count(&self) -> usize {
         self.host_names.len()
     }
 
+    /// `localhost`'s rack included.
     pub fn rack_count(&self) -> usize {
         self.rack_names.len()
     }

@@ -27,41 +27,42 @@ pub fn no_effect(keys: &[Key]) -> Option<String> {
 /// Whether no value of this setting, changed alone, gives partitions of other sizes. In doubt it is false.
 pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Key) -> bool {
     let reader = plan.reader;
-    let is_set = |key| settings.get(key).is_some();
-    let nor_can = |key| cannot_change(tree, settings, plan, key);
+    // Some settings only supply the default of another: executors → cores → parallelism → the reader's own count, and
+    // a store's block size → `--block-size`. Such a one is shadowed if the next is given, or cannot change the plan.
+    let is_shadowed_by =
+        |next| settings.get(next).is_some() || cannot_change(tree, settings, plan, next);
     if !settings.release_has(key) {
         return true;
     }
     if !reader.uses(key) {
         // Where Spark's own maximum is 0, Hadoop falls back to split.maxsize.
-        let falls_back = match plan.formula {
+        let uses_split_max = match plan.formula {
             Formula::Combine(limits) => matches!(limits.source, MaxSize::SplitMax),
             Formula::Cut(_) | Formula::Pack(_) => false,
         };
-        return !(key == Key::SplitMax && falls_back);
+        let is_used_as_fallback = key == Key::SplitMax && uses_split_max;
+        return !is_used_as_fallback;
     }
     match key {
+        // These are for the small-file monitor alone.
         Key::SmallSize | Key::CompactSize => true,
         Key::Recursive | Key::RecursiveLookup | Key::IgnoreSubfolders => {
             let has_glob = tree.spec.dataframe.iter().any(|path| path.is_globbed);
             !tree.has_subfolders && !has_glob
         }
+        // DataFrame readers pack by size, wherever the blocks lie.
         Key::Nodes => reader.is_dataframe(),
         Key::Racks | Key::Replication | Key::Seed => {
             !reader.combines_files() || plan.placement.cluster().is_none()
         }
-        _ if key.describes_cluster() => is_set(Key::Cores) || nor_can(Key::Cores),
-        Key::Cores => is_set(Key::Parallelism) || nor_can(Key::Parallelism),
-        Key::Parallelism if reader.is_dataframe() => {
-            is_set(Key::LeafParallelism) || nor_can(Key::LeafParallelism)
-        }
-        Key::Parallelism if reader != Reader::BinaryFiles => {
-            is_set(Key::MinPartitions) || nor_can(Key::MinPartitions)
-        }
-        Key::LeafParallelism => is_set(Key::SqlMinPartitions) || nor_can(Key::SqlMinPartitions),
+        _ if key.describes_cluster() => is_shadowed_by(Key::Cores),
+        Key::Cores => is_shadowed_by(Key::Parallelism),
+        Key::Parallelism if reader.is_dataframe() => is_shadowed_by(Key::LeafParallelism),
+        Key::Parallelism if reader != Reader::BinaryFiles => is_shadowed_by(Key::MinPartitions),
+        Key::LeafParallelism => is_shadowed_by(Key::SqlMinPartitions),
         _ if key.is_store_block_size() => {
             let is_this_stores = settings.on(&tree.listing).block_size_key() == Some(key);
-            !is_this_stores || is_set(Key::BlockSize) || nor_can(Key::BlockSize)
+            !is_this_stores || is_shadowed_by(Key::BlockSize)
         }
         Key::BlockSize if settings.on(&tree.listing).has_fixed_blocks() => true,
         _ => is_overruled(settings, plan, key),
@@ -74,11 +75,13 @@ fn is_overruled(settings: &Settings, plan: &Plan, key: Key) -> bool {
         return is_overruled_in_text_file(cut, plan, key);
     }
     if key == Key::BlockSize {
+        // It counts only where files are divided into blocks of that size, which object stores do not do.
         return !plan.placement.has_even_blocks();
     }
     let Some(share) = plan.formula.share_per_core() else {
         return false;
     };
+    // The size is each core's share of the bytes, held between these two. If they cross, the share is never used.
     let share_never_counts = share.open_cost >= share.max_bytes;
     match key {
         Key::SqlMinPartitions | Key::Parallelism => share_never_counts,

@@ -19,7 +19,8 @@ pub enum TableFormat {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub format: TableFormat,
-    /// The absolute path of its folder. For a Hudi table that is seen only from inside, that of one partition.
+    /// The absolute path of its folder. If the listing starts below a Hudi table's root, it is the folder in which
+    /// the listing starts.
     pub root: String,
 }
 
@@ -35,7 +36,7 @@ impl TableFormat {
     }
 
     /// The subfolder that marks a table's root.
-    pub fn log_folder(self) -> &'static str {
+    pub fn marker_folder(self) -> &'static str {
         match self {
             Self::Delta => "_delta_log",
             Self::Iceberg => "metadata",
@@ -45,9 +46,9 @@ impl TableFormat {
         }
     }
 
-    /// Whether a folder named [`Self::log_folder`], with these names in it, is this format's. Anyone may call a
-    /// folder `metadata` or `schema`, so those must show more.
-    pub fn is_log(self, mut names: impl Iterator<Item = impl AsRef<str>>) -> bool {
+    /// Whether a folder named [`Self::marker_folder`], with these names in it, is this format's. Anyone may call a
+    /// folder `metadata` or `schema`, so those must also hold a file that the format writes.
+    pub fn is_marker(self, mut names: impl Iterator<Item = impl AsRef<str>>) -> bool {
         match self {
             Self::Delta | Self::Hudi | Self::StreamingSink => true,
             Self::Iceberg => names.any(|name| is_iceberg_metadata(name.as_ref())),

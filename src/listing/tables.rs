@@ -129,7 +129,7 @@ fn format_logged_in(listing: &Listing, folder: FolderId) -> Option<TableFormat> 
     let name = listing.folder_name(folder);
     let format = TableFormat::VARIANTS
         .iter()
-        .find(|format| format.log_folder() == name)?;
+        .find(|format| format.marker_folder() == name)?;
     let names = listing.children(folder).map(|id| listing.name(id));
-    format.is_log(names).then_some(*format)
+    format.is_marker(names).then_some(*format)
 }

@@ -9,13 +9,14 @@ use super::hashes::{spread, string_hash};
 use super::red_black::{Forest, Root};
 
 const FIRST_CAPACITY: usize = 16;
-/// A list of this many keys becomes a tree, or makes a small table grow.
+/// A list of this many keys becomes a tree, or makes a small table grow. Java acts once `TREEIFY_THRESHOLD`, 8,
+/// is passed.
 const CROWDED: usize = 9;
-/// When the table grows, a tree that keeps fewer keys becomes a list again.
+/// When the table grows, a tree that keeps fewer keys becomes a list again: `UNTREEIFY_THRESHOLD`, 6, or less.
 const SMALLEST_TREE: usize = 7;
 const SMALLEST_TABLE_WITH_TREES: usize = 64;
 
-/// The indexes of `keys`, which are distinct and in order of insertion.
+/// The indexes of `keys` in Java's order of iteration. The keys are distinct, and in order of insertion.
 pub fn hash_map_order(keys: &[&str]) -> Vec<usize> {
     let mut map = JavaHashMap {
         keys,
@@ -101,6 +102,7 @@ impl JavaHashMap<'_> {
                     continue;
                 }
                 if length == old.keys.len() {
+                    // All the keys went to one half, so their tree is kept.
                     self.buckets[index].root = old.root;
                 } else {
                     self.make_tree(index);

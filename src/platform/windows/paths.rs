@@ -1,4 +1,6 @@
-//! A listing spells `C:\data` as `/C:/data`. Mirrors the constructor of Hadoop's `Path`.
+//! Converts between Windows paths and a listing's, which spells `C:\data` as `/C:/data`.
+//!
+//! Mirrors the constructor of Hadoop's `Path`.
 
 use std::io;
 use std::path::{MAIN_SEPARATOR_STR, PathBuf};
@@ -16,7 +18,8 @@ pub fn native_path(path: &str) -> PathBuf {
 }
 
 pub fn listing_path(native: &str) -> io::Result<String> {
-    let path = native.replace('\\', "/");
+    // `\\?\` only lifts the limit on a path's length.
+    let path = native.trim_start_matches(r"\\?\").replace('\\', "/");
     if path.starts_with("//") {
         let message = format!("{native}: give the network share a drive letter, and use that");
         return Err(io::Error::new(io::ErrorKind::Unsupported, message));

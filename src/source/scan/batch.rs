@@ -1,4 +1,7 @@
 //! Some of a folder's entries, in order: the unit of work for a thread.
+//!
+//! To *examine* a name is to ask the system for its kind and size. A rescan *trusts* an entry of the earlier listing,
+//! and so skips that call, if no event has pointed at its name.
 
 use std::io;
 use std::ops::Range;
@@ -29,8 +32,15 @@ enum Part {
 struct Named {
     name_length: u32,
     earlier: Option<EntryId>,
-    /// `None` until it is examined, and afterwards if it is gone.
-    examined: Option<Examined>,
+    state: State,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Pending,
+    Present(Examined),
+    /// It was removed after its folder was listed.
+    Gone,
 }
 
 #[derive(Default)]
@@ -42,7 +52,7 @@ pub struct Batch {
 
 impl Batch {
     /// A run of trusted entries counts as one.
-    pub fn len(&self) -> usize {
+    pub fn part_count(&self) -> usize {
         self.parts.len()
     }
 
@@ -55,26 +65,28 @@ impl Batch {
 
     /// Adds a name for [`Self::examine`].
     pub fn push_pending(&mut self, name: &str, earlier: Option<EntryId>) {
-        self.push_named(name, earlier, None);
+        self.push_named(name, earlier, State::Pending);
     }
 
     pub fn push_examined(&mut self, name: &str, examined: Examined) {
-        self.push_named(name, None, Some(examined));
+        self.push_named(name, None, State::Present(examined));
     }
 
-    fn push_named(&mut self, name: &str, earlier: Option<EntryId>, examined: Option<Examined>) {
+    fn push_named(&mut self, name: &str, earlier: Option<EntryId>, state: State) {
         self.names.push_str(name);
         self.parts.push(Part::Named(Named {
             name_length: name.len() as u32,
             earlier,
-            examined,
+            state,
         }));
     }
 
     /// Moves the entries to a batch of just their size, and keeps the room for the next folder.
     pub fn take(&mut self) -> Self {
+        let names = self.names.clone();
+        self.names.clear();
         Self {
-            names: self.names.drain(..).as_str().to_owned(),
+            names,
             parts: self.parts.drain(..).collect(),
         }
     }
@@ -88,8 +100,8 @@ impl Batch {
         for part in &mut self.parts {
             let Part::Named(entry) = part else { continue };
             let name = take_name(&mut names, entry);
-            if entry.examined.is_none() {
-                entry.examined = examine(name)?;
+            if matches!(entry.state, State::Pending) {
+                entry.state = examine(name)?.map_or(State::Gone, State::Present);
             }
         }
         Ok(())
@@ -107,7 +119,7 @@ impl Batch {
                 }
                 Part::Named(entry) => {
                     let name = take_name(&mut names, entry);
-                    if let Some(examined) = entry.examined {
+                    if let State::Present(examined) = entry.state {
                         visit(Found::Examined {
                             name,
                             examined,

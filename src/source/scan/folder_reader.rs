@@ -104,7 +104,7 @@ impl<'a> FolderReader<'a> {
         rayon::in_place_scope(|scope| {
             folder.read_names(|name| {
                 self.push_listed(&mut batch, &folder, name);
-                if batch.len() < BATCH_SIZE {
+                if batch.part_count() < BATCH_SIZE {
                     return ControlFlow::Continue(());
                 }
                 let full = batch.take();
@@ -158,7 +158,7 @@ impl Examiner<'_> {
             return;
         }
         let result = batch.examine(|name| examine::in_folder(self.folder, name));
-        self.scan.progress.add(batch.len() as u64);
+        self.scan.progress.add(batch.part_count() as u64);
         let mut done = self.done.lock().expect("nothing panics under this lock");
         done.insert(position, result.map(|()| batch));
     }

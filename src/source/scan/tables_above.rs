@@ -13,7 +13,7 @@ use crate::platform;
 pub fn find(folder: &str, may_hold: impl Fn(&str) -> bool) -> Vec<Table> {
     let mut tables = vec![];
     for &format in TableFormat::VARIANTS {
-        if may_hold(format.log_folder()) && has_log(folder, format) {
+        if may_hold(format.marker_folder()) && has_log(folder, format) {
             let root = folder.to_owned();
             tables.push(Table { format, root });
         }
@@ -35,12 +35,12 @@ pub fn sort(tables: &mut [Table]) {
 }
 
 fn has_log(folder: &str, format: TableFormat) -> bool {
-    let log = platform::native_path(&join(folder, format.log_folder()));
+    let log = platform::native_path(&join(folder, format.marker_folder()));
     if !log.is_dir() {
         return false;
     }
     // A log that cannot be listed shows no names, which is enough for some formats.
     let entries = fs::read_dir(log).into_iter().flatten();
     let names = entries.map_while(Result::ok).map(|entry| entry.file_name());
-    format.is_log(names.filter_map(|name| name.into_string().ok()))
+    format.is_marker(names.filter_map(|name| name.into_string().ok()))
 }

@@ -1,4 +1,4 @@
-//! The frame around a pane, with its title.
+//! The border around a pane, with its title.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -48,11 +48,12 @@ impl Border {
     }
 
     fn title_within(&self, width: u16) -> String {
+        // Two corners and two spaces.
         let room = usize::from(width).saturating_sub(4);
-        let rule = if self.has_focus { "━━" } else { "──" };
+        let separator = if self.has_focus { "━━" } else { "──" };
         let mut title = fit_path(&self.title, room).trim_end().to_owned();
         for detail in &self.details {
-            let longer = format!("{title} {rule} {}", printable(detail));
+            let longer = format!("{title} {separator} {}", printable(detail));
             if longer.width() > room {
                 break;
             }

@@ -38,7 +38,7 @@ pub fn hanging(text: &str, width: u16, indent: &str, style: Style) -> Vec<Line<'
         .collect()
 }
 
-/// Text that may be longer than its area. The last row says so if it is.
+/// Text that may be longer than its area. The last row then counts the lines below.
 pub fn scrolled(frame: &mut Frame, area: Rect, lines: &[Line], cursor: &mut Cursor, theme: Theme) {
     let overflows = lines.len() > usize::from(area.height);
     let [text_area, last_row] = split_bottom(area, usize::from(overflows), 0);
@@ -51,8 +51,8 @@ pub fn scrolled(frame: &mut Frame, area: Rect, lines: &[Line], cursor: &mut Curs
 }
 
 /// A bar in eighths of a column, padded to `width`. Anything above 0 shows.
-pub fn bar(value: u64, most: u64, width: usize) -> String {
+pub fn bar(value: u64, full_value: u64, width: usize) -> String {
     let scaled = u128::from(value) * 8 * width as u128;
-    let eighths = scaled.div_ceil(u128::from(most.max(1))) as usize;
+    let eighths = scaled.div_ceil(u128::from(full_value.max(1))) as usize;
     fit(&("█".repeat(eighths / 8) + EIGHTHS[eighths % 8]), width)
 }
