@@ -1,4 +1,5 @@
-//! Files whose names say that they are of another format than the reader's.
+//! Files whose names say that they are of another format than the reader's. Where the footers were read,
+//! `footer_faults` goes by those instead.
 
 use super::file_set::{FileSet, Wording};
 use super::finding::{Finding, FindingKind, Severity};
@@ -39,7 +40,7 @@ pub(super) fn find(
 }
 
 /// `None` for a reader of any bytes.
-fn format_of(reader: Reader) -> Option<NamedFormat> {
+pub(super) fn format_of(reader: Reader) -> Option<NamedFormat> {
     match reader {
         Reader::Parquet => Some(NamedFormat::Parquet),
         Reader::Orc => Some(NamedFormat::Orc),
@@ -63,7 +64,7 @@ fn fails_on_other_formats(reader: Reader, settings: &Settings) -> bool {
 }
 
 /// Mirrors `AvroOptions.ignoreExtension`.
-fn avro_goes_by_suffix(settings: &Settings) -> bool {
+pub(super) fn avro_goes_by_suffix(settings: &Settings) -> bool {
     if let Some(ignores) = settings.other_option("ignoreExtension") {
         return ignores.eq_ignore_ascii_case("false");
     }
@@ -72,7 +73,7 @@ fn avro_goes_by_suffix(settings: &Settings) -> bool {
     given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
 }
 
-fn kind_for(format: NamedFormat) -> FindingKind {
+pub(super) fn kind_for(format: NamedFormat) -> FindingKind {
     if format == NamedFormat::Text {
         FindingKind::TextAmongColumnar
     } else {
@@ -115,10 +116,14 @@ fn stray_files(
             reader.name(),
             format.name()
         ),
-        remedy: files.word(
-            "Move it, or leave it out with the option pathGlobFilter.",
-            "Move them, or leave them out with the option pathGlobFilter.",
-        ),
+        remedy: remedy_for_strays(files),
     };
     files.finding(tree, &wording)
+}
+
+pub(super) fn remedy_for_strays(files: &FileSet) -> &'static str {
+    files.word(
+        "Move it, or leave it out with the option pathGlobFilter.",
+        "Move them, or leave them out with the option pathGlobFilter.",
+    )
 }

@@ -89,11 +89,16 @@ impl FileSet {
         if unnamed > 0 {
             names.push(format!("{} more", grouped(unnamed)));
         }
-        let last = names.pop().unwrap_or_default();
-        if names.is_empty() {
-            last
-        } else {
-            format!("{} and {last}", names.join(", "))
-        }
+        listed(names)
+    }
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub(super) fn listed(mut names: Vec<String>) -> String {
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", names.join(", "))
     }
 }

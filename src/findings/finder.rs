@@ -1,18 +1,21 @@
 //! Runs every check, and keeps what one setting's change leaves valid.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 use super::counted_plan::CountedPlan;
 use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::NotableFiles;
+use super::notable_footers::NotableFooters;
 use super::paths::{self, PathRules};
 use super::tables::TablesInPath;
 use super::{
-    contents, file_formats, idle_settings, imbalance, job_fails, left_out, misread, other_keys,
+    columns, file_formats, footer_faults, idle_settings, imbalance, job_fails, left_out, misread,
+    other_keys, row_spread, where_clause,
 };
+use crate::contents::{GroupedFormat, RowIndex};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
-use crate::plan::{NoPlan, Plan};
+use crate::plan::{InputFiles, NoPlan, Plan};
 use crate::settings::{Reader, Settings};
 
 /// Finds what is wrong with reading one tree.
@@ -23,6 +26,23 @@ pub struct Finder {
     about_other_keys: Memo<Settings, Vec<Finding>>,
     /// By the address of a plan's input files, which each value keeps alive.
     notable_files: Memo<usize, Arc<NotableFiles>>,
+    notable_footers: Memo<FootersKey, Arc<NotableFooters>>,
+}
+
+/// What tells one [`RowIndex`] from another.
+struct FootersKey {
+    inputs: Weak<InputFiles>,
+    format: GroupedFormat,
+    /// It falls when a footer could be read at another try.
+    without_groups: usize,
+}
+
+impl PartialEq for FootersKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.inputs.ptr_eq(&other.inputs)
+            && self.format == other.format
+            && self.without_groups == other.without_groups
+    }
 }
 
 impl Finder {
@@ -33,12 +53,14 @@ impl Finder {
             about_paths: Memo::default(),
             about_other_keys: Memo::default(),
             notable_files: Memo::default(),
+            notable_footers: Memo::default(),
         }
     }
 
     /// Frees what only further plans would need.
     pub fn forget(&self) {
         self.notable_files.clear();
+        self.notable_footers.clear();
     }
 
     /// The findings of one reader, the worst first. If it has no plan, one of them says why.
@@ -59,9 +81,7 @@ impl Finder {
         findings.extend(other_keys::plug_ins(reader, settings));
         findings.extend(left_out::open_files(tree));
         match result {
-            Ok(CountedPlan { plan, .. }) => {
-                findings.extend(in_plan(tree, settings, plan, &self.notable_files(plan)))
-            }
+            Ok(counted_plan) => findings.extend(self.in_plan(settings, counted_plan)),
             Err(no_plan) => findings.push(of_no_plan(&self.with_safe_remedy(no_plan.clone()))),
         }
         findings.sort_by_key(Finding::rank);
@@ -87,21 +107,49 @@ impl Finder {
         let look = || Arc::new(NotableFiles::among(&self.tree, plan.inputs.clone()));
         self.notable_files.get(address, look)
     }
-}
 
-fn in_plan(
-    tree: &InputTree,
-    settings: &Settings,
-    plan: &Plan,
-    files: &NotableFiles,
-) -> Vec<Finding> {
-    let mut findings = job_fails::find(tree, settings, plan, &files.read);
-    findings.extend(file_formats::find(tree, settings, plan, files));
-    findings.extend(left_out::find(tree, plan.reader, &files.skipped));
-    findings.extend(misread::find(tree, settings, plan, &files.read));
-    findings.extend(imbalance::find(tree, settings, plan, &files.read));
-    findings.extend(contents::find(tree, settings, plan));
-    findings
+    fn notable_footers(
+        &self,
+        plan: &Plan,
+        files: &NotableFiles,
+        index: &RowIndex,
+    ) -> Arc<NotableFooters> {
+        let key = FootersKey {
+            inputs: Arc::downgrade(&plan.inputs),
+            format: index.format,
+            without_groups: index.without_groups.len(),
+        };
+        let look = || {
+            Arc::new(NotableFooters::among(
+                &self.tree,
+                &plan.inputs,
+                files,
+                index,
+            ))
+        };
+        self.notable_footers.get(key, look)
+    }
+
+    fn in_plan(&self, settings: &Settings, counted_plan: CountedPlan) -> Vec<Finding> {
+        let tree = &self.tree;
+        let plan = counted_plan.plan;
+        let files = self.notable_files(plan);
+        let index = counted_plan.row_index;
+        let footers = index.map(|index| self.notable_footers(plan, &files, index));
+
+        let mut findings = job_fails::find(tree, settings, plan, &files.read);
+        findings.extend(match &footers {
+            Some(footers) => footer_faults::find(tree, settings, plan.reader, footers),
+            None => file_formats::find(tree, settings, plan, &files),
+        });
+        findings.extend(left_out::find(tree, plan.reader, &files.skipped));
+        findings.extend(misread::find(tree, settings, plan, &files.read));
+        findings.extend(imbalance::find(tree, settings, counted_plan, &files.read));
+        findings.extend(row_spread::find(tree, counted_plan, footers.as_deref()));
+        findings.extend(columns::find(tree, settings, plan, &files.skipped));
+        findings.extend(where_clause::find(settings, plan));
+        findings
+    }
 }
 
 fn of_no_plan(no_plan: &NoPlan) -> Finding {

@@ -43,6 +43,7 @@ pub enum FindingKind {
     MissingBlock,
     TextAmongColumnar,
     OtherFormat,
+    DamagedFooter,
     // Tables and streaming logs.
     TableReadAsFiles,
     TableMetadataRead,
@@ -68,10 +69,19 @@ pub enum FindingKind {
     ReadTwice,
     // The work is spread badly, or the rows are not as the plan suggests.
     CutBelowRowGroup,
+    EmptyTasks,
     FileCannotBeCut,
+    FooterUnreadable,
     KeyColumnsLost,
     OnePartition,
+    RowGroupTooLarge,
+    RowSkew,
+    RowsHidden,
     SchemaAssumed,
+    // The `where` clause.
+    FilterKeepsNoRow,
+    FilterMisspeltKey,
+    FilterPrunesNothing,
     // Settings.
     BadValue,
     BlockSizeCapped,
@@ -95,6 +105,8 @@ pub struct Finding {
     /// What happens, and what to do about it.
     pub message: String,
     pub touched: FileTotals,
+    /// The job fails only because the files, which may be sound, are of another format.
+    pub(super) blames_reader: bool,
 }
 
 impl Finding {
@@ -105,6 +117,7 @@ impl Finding {
             path: None,
             message: message.into(),
             touched: FileTotals::default(),
+            blames_reader: false,
         }
     }
 
@@ -130,7 +143,7 @@ impl Finding {
             FindingKind::TextAmongColumnar | FindingKind::OtherFormat => {
                 self.severity == Severity::Info
             }
-            _ => false,
+            _ => self.blames_reader,
         }
     }
 

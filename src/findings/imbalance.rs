@@ -2,9 +2,11 @@
 
 use std::cell::LazyCell;
 
+use super::counted_plan::CountedPlan;
 use super::file_set::{FileSet, Wording};
 use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::ReadFiles;
+use crate::contents::FileRows;
 use crate::listing::{FileTotals, InputTree};
 use crate::plan::{InputId, KeptWhole, LimitedBy, Plan, Stats};
 use crate::settings::{Key, Reader, Settings};
@@ -14,19 +16,20 @@ use crate::text::{MIB, size};
 const MANY_FILES: u64 = 20;
 const MANY_BYTES: u64 = 128 * MIB;
 /// A file is well above a size from this many times that size.
-const WELL_ABOVE: f64 = 1.5;
+pub(super) const WELL_ABOVE: f64 = 1.5;
 /// A file of this many median partitions holds the job up, even where there are few tasks.
 const MANY_MEDIANS: u64 = 4;
 
 pub(super) fn find(
     tree: &InputTree,
     settings: &Settings,
-    plan: &Plan,
+    counted_plan: CountedPlan,
     files: &ReadFiles,
 ) -> Option<Finding> {
+    let plan = counted_plan.plan;
     let tasks = tasks_aimed_for(plan.reader, settings);
     let stragglers = stragglers(tree, settings, plan, files, tasks);
-    stragglers.or_else(|| single_partition(plan, tasks))
+    stragglers.or_else(|| single_partition(counted_plan, tasks))
 }
 
 fn tasks_aimed_for(reader: Reader, settings: &Settings) -> u64 {
@@ -100,7 +103,20 @@ fn could_be_split(tree: &InputTree, settings: &Settings, plan: &Plan, input: Inp
     }
 }
 
-fn single_partition(plan: &Plan, tasks: u64) -> Option<Finding> {
+/// Whether all rows are in one row group, or may be for all that is known.
+fn may_be_one_group(counted_plan: CountedPlan) -> bool {
+    let plan = counted_plan.plan;
+    if !plan.reader.is_columnar() || plan.inputs.files.len() > 1 {
+        return false;
+    }
+    let file = counted_plan
+        .row_index
+        .map(|index| index.file(InputId::new(0)));
+    !matches!(file, Some(FileRows::Groups(groups)) if groups.len() > 1)
+}
+
+fn single_partition(counted_plan: CountedPlan, tasks: u64) -> Option<Finding> {
+    let plan = counted_plan.plan;
     let all = FileTotals {
         files: plan.inputs.files.len() as u64,
         bytes: plan.inputs.bytes,
@@ -123,6 +139,7 @@ fn single_partition(plan: &Plan, tasks: u64) -> Option<Finding> {
         {
             "Lower spark.files.openCostInBytes, which inflates the partition size, or spark.files.maxPartitionBytes."
         }
+        _ if may_be_one_group(counted_plan) => "Repartition after reading.",
         _ => "`splitscope tune` finds a setting that makes more, or repartition after reading.",
     };
     let message = format!("One task will read everything, {all}. {remedy}");

@@ -1,13 +1,15 @@
 //! What will go wrong, or not as meant, though Spark says nothing. `docs/findings.md` lists every kind.
 //!
-//! `finder` runs the checks, which have a file for each subject. Those on files share one pass, `notable_files`.
+//! `finder` runs the checks, which have a file for each subject. Those on files share one pass, `notable_files`,
+//! and those on footers another, `notable_footers`.
 
-mod contents;
+mod columns;
 mod counted_plan;
 mod file_formats;
 mod file_set;
 mod finder;
 mod finding;
+mod footer_faults;
 mod idle_settings;
 mod imbalance;
 mod job_fails;
@@ -15,9 +17,12 @@ mod key_spelling;
 mod left_out;
 mod misread;
 mod notable_files;
+mod notable_footers;
 mod other_keys;
 mod paths;
+mod row_spread;
 mod tables;
+mod where_clause;
 
 pub use counted_plan::CountedPlan;
 pub use finder::Finder;

@@ -12,7 +12,7 @@ use crate::plan::{Codec, FileFate, InputFiles, InputId};
 use crate::text::MIB;
 
 /// A smaller file is read in a moment, so it holds no job up.
-const LARGE_FILE: u64 = 32 * MIB;
+pub(super) const LARGE_FILE: u64 = 32 * MIB;
 /// Hidden folders in which nobody keeps data.
 const TOOL_FOLDERS: [&str; 3] = [".git", ".ipynb_checkpoints", "_checkpoints"];
 
@@ -87,6 +87,8 @@ pub(super) struct SkippedFiles {
     pub by_reason: BTreeMap<FileFate, FileSet>,
     /// The sum of [`Self::by_reason`].
     pub data: FileTotals,
+    /// Whether the `where` clause rules out a file. That is meant, so it is not among the data that is left out.
+    pub has_pruned: bool,
     /// Markers, checksums and the files of tools.
     pub routine: FileSet,
     /// Folders whose contents are unknown, and which the reader did not need.
@@ -114,6 +116,7 @@ impl SkippedFiles {
             }
             return;
         }
+        self.has_pruned |= fate == FileFate::Pruned;
         if matches!(
             fate,
             FileFate::NotMatched | FileFate::Pruned | FileFate::Empty

@@ -60,6 +60,8 @@ pub struct CompactionPreview {
     pub folders: HashMap<FolderId, BeforeAndAfter>,
     /// The format of a table that the files belong to. Nothing but its own command may compact them.
     pub table: Option<TableFormat>,
+    /// Whether a `where` clause applies. It does so only to the partitions of [`Self::total`].
+    pub is_filtered: bool,
 }
 
 impl CompactionPreview {
@@ -77,7 +79,9 @@ impl CompactionPreview {
         for id in tree.data_files() {
             is_data_file[id] = true;
         }
-        let trial = Trial {
+        let mut without_clause = settings.clone();
+        without_clause.clause = None;
+        let mut trial = Trial {
             tree,
             reader,
             settings,
@@ -94,7 +98,10 @@ impl CompactionPreview {
             },
             folders: HashMap::new(),
             table: first_table(tree),
+            is_filtered: settings.clause.is_some() && reader.is_dataframe(),
         };
+        // A folder that is read alone has no key columns for a clause to name.
+        trial.settings = &without_clause;
         for folder in folders {
             if cancel.is_requested() {
                 break;
@@ -106,14 +113,17 @@ impl CompactionPreview {
         Ok(preview)
     }
 
-    /// The total, and [`Self::table_note`] if there is one.
+    /// The total, what a `where` clause means for it, and [`Self::table_note`] if there is one.
     pub fn summary(&self) -> String {
-        let total = format!(
+        let mut total = format!(
             "If compacted to {}: files {}, partitions {}",
             size(self.target),
             self.total.files_text(),
             self.total.partitions_text()
         );
+        if self.is_filtered {
+            total.push_str(" with --where (the other figures include what it prunes)");
+        }
         match self.table_note() {
             Some(note) => format!("{total}. {note}"),
             None => total,

@@ -135,3 +135,24 @@ fn modification_times_give_growth_and_arrivals() {
     assert_eq!(counts.arrivals_per_minute(10_000), 1);
     assert_eq!(counts.arrivals_per_minute(10_031), 0);
 }
+
+#[test]
+fn a_clause_prunes_the_previewed_plan_and_not_the_counts() {
+    let scratch = landing();
+    let read = "data --api read.text --where 'day = 2' --show small-files";
+    let answer = scratch.plan(read);
+    assert_eq!(answer["small_files"], 32);
+    // The 42 MiB of day=2 make one partition for each core, before and after.
+    assert_eq!(
+        answer["monitor"]["compaction"],
+        json!({ "files": 33, "files_after": 4, "partitions": 2, "partitions_after": 2 })
+    );
+    let unfiltered = scratch.plan("data --api read.text --show small-files");
+    assert_eq!(
+        answer["monitor"]["folders"],
+        unfiltered["monitor"]["folders"]
+    );
+    scratch
+        .run(&format!("plan {read}"))
+        .prints("with --where (the other figures include what it prunes)");
+}

@@ -102,7 +102,7 @@ fn a_file_above_the_maximum_of_binary_file() {
 fn a_stray_file_of_another_format() {
     for format in ["parquet", "orc", "avro"] {
         let scratch = Scratch::with(&[(&format!("a.{format}"), 99), ("README.txt", 9)]);
-        let read = format!("data --api read.{format}");
+        let read = format!("data --api read.{format} --no-records");
         findings(&scratch, &read).has("error", "text_among_columnar", "README.txt");
         findings(&scratch, &format!("{read} {IGNORE_CORRUPT}")).are_all_info();
     }
@@ -118,7 +118,7 @@ fn a_stray_file_of_another_format() {
 #[test]
 fn files_that_are_all_of_another_format() {
     let scratch = Scratch::with(&[("text/a.txt", 9), ("orc/a.orc", 99)]);
-    findings(&scratch, "data/text --api read.parquet").has(
+    findings(&scratch, "data/text --api read.parquet --no-records").has(
         "info",
         "text_among_columnar",
         "Use a reader for text",
@@ -128,7 +128,11 @@ fn files_that_are_all_of_another_format() {
         "other_format",
         "Use a reader for ORC",
     );
-    findings(&scratch, "data/orc --api read.orc,read.binaryFile").lacks("other_format");
+    findings(
+        &scratch,
+        "data/orc --api read.orc,read.binaryFile --no-records",
+    )
+    .lacks("other_format");
 }
 
 fn with_fsck(replicas: &str) -> Scratch {

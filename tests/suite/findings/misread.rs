@@ -53,12 +53,12 @@ fn lzo_with_and_without_its_codec() {
 #[test]
 fn what_the_plan_cannot_tell_of_the_rows() {
     let scratch = Scratch::with(&[("large/a.parquet", 100 * MIB), ("small/a.parquet", 9)]);
-    findings(&scratch, "data/large --api read.parquet").has(
+    findings(&scratch, "data/large --api read.parquet --no-records").has(
         "info",
         "cut_below_row_group",
         "without rows",
     );
-    findings(&scratch, "data/small --api read.parquet").lacks("cut_below_row_group");
+    findings(&scratch, "data/small --api read.parquet --no-records").lacks("cut_below_row_group");
     findings(&scratch, "data --api read.avro").has("info", "schema_assumed", "schema");
     findings(&scratch, "data --api read.text,read.binaryFile").lacks("schema_assumed");
 }

@@ -5,5 +5,7 @@ mod job_fails;
 mod left_out;
 mod misread;
 mod report;
+mod rows;
 mod settings;
 mod tables;
+mod where_clause;

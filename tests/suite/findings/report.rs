@@ -38,7 +38,7 @@ fn a_healthy_folder_has_none_that_alarm() {
 fn a_comparison_has_no_error_for_a_reader_that_does_not_suit_the_files() {
     for suffix in ["csv", "parquet", "orc", "avro"] {
         let scratch = Scratch::with(&[(&format!("a.{suffix}"), 3000 * MIB)]);
-        for finding in findings(&scratch, "data --api all").0 {
+        for finding in findings(&scratch, "data --api all --no-records").0 {
             assert_ne!(finding["severity"], "error", "{finding}");
         }
     }

@@ -1,49 +1,35 @@
-//! What a count of partitions does not tell about the rows. splitscope opens no file for it.
+//! The columns that a DataFrame gets, or does not.
 
 use super::finding::{Finding, FindingKind, Severity};
+use super::notable_files::SkippedFiles;
 use crate::listing::{FolderId, InputTree};
 use crate::plan::Plan;
 use crate::settings::{Key, Reader, Settings};
 
-pub(super) fn find(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Finding> {
+pub(super) fn find(
+    tree: &InputTree,
+    settings: &Settings,
+    plan: &Plan,
+    skipped: &SkippedFiles,
+) -> Vec<Finding> {
     let findings = [
-        schema_assumed(plan),
-        chunks_without_rows(plan),
+        schema_assumed(plan, skipped),
         key_columns_lost(tree, settings, plan.reader),
     ];
     findings.into_iter().flatten().collect()
 }
 
-fn schema_assumed(plan: &Plan) -> Option<Finding> {
+/// Spark infers the schema before it prunes.
+fn schema_assumed(plan: &Plan, skipped: &SkippedFiles) -> Option<Finding> {
     let infers_schema =
         plan.reader.is_dataframe() && !matches!(plan.reader, Reader::Text | Reader::BinaryFile);
-    if !infers_schema || !plan.inputs.files.is_empty() {
+    if !infers_schema || !plan.inputs.files.is_empty() || skipped.has_pruned {
         return None;
     }
     let message =
         "No file is read, so Spark cannot infer a schema. The plan assumes that the job gives one.";
     Some(Finding::new(
         FindingKind::SchemaAssumed,
-        Severity::Info,
-        message,
-    ))
-}
-
-fn chunks_without_rows(plan: &Plan) -> Option<Finding> {
-    if !plan.reader.is_columnar() || !plan.cuts_any_file() {
-        return None;
-    }
-    let unit = if plan.reader == Reader::Orc {
-        "stripe"
-    } else {
-        "row group"
-    };
-    let message = format!(
-        "Spark splits these files by bytes, but one task reads a whole {unit}. Chunks smaller than a {unit} leave \
-         partitions without rows. Repartition after reading to spread the rows."
-    );
-    Some(Finding::new(
-        FindingKind::CutBelowRowGroup,
         Severity::Info,
         message,
     ))
@@ -59,13 +45,23 @@ fn key_columns_lost(tree: &InputTree, settings: &Settings, reader: Reader) -> Op
         listing.folder_name(folder).contains('=') && above.any(|above| above == tree.base)
     };
     let folder = listing.folder_ids().find(is_key_folder_in_path)?;
-    let message = format!(
+    let mut message = format!(
         "{} gives no column under recursiveFileLookup. Without that option, Spark still reads key=value folders.",
         listing.folder_name(folder)
     );
-    Some(Finding::new(
-        FindingKind::KeyColumnsLost,
-        Severity::Info,
-        message,
-    ))
+    let mut severity = Severity::Info;
+    let mut folders = listing.ancestors(folder);
+    if folders.any(|folder| clause_names_key_of(settings, listing.folder_name(folder))) {
+        severity = Severity::Warning;
+        message.push_str(" As it is, --where fails the job unless the files have such a column.");
+    }
+    Some(Finding::new(FindingKind::KeyColumnsLost, severity, message))
+}
+
+fn clause_names_key_of(settings: &Settings, folder_name: &str) -> bool {
+    let (Some(clause), Some((key, _))) = (&settings.clause, folder_name.split_once('=')) else {
+        return false;
+    };
+    let columns = clause.columns();
+    columns.iter().any(|name| name.eq_ignore_ascii_case(key))
 }

@@ -1,0 +1,115 @@
+//! Files whose footers gave no rows: Spark fails on them, or splitscope cannot see into them.
+
+use super::file_formats::{avro_goes_by_suffix, format_of, kind_for, remedy_for_strays};
+use super::file_set::Wording;
+use super::finding::{Finding, FindingKind, Severity};
+use super::job_fails::ignores_corrupt_files;
+use super::notable_files::NamedFormat;
+use super::notable_footers::{FilesWithReason, NotableFooters};
+use crate::listing::InputTree;
+use crate::settings::{Reader, Settings};
+
+pub(super) fn find(
+    tree: &InputTree,
+    settings: &Settings,
+    reader: Reader,
+    footers: &NotableFooters,
+) -> Vec<Finding> {
+    let mut findings = damaged(tree, settings, reader, footers);
+    findings.extend(hidden(tree, &footers.hidden));
+    findings.extend(unreadable(tree, &footers.unreadable));
+    findings
+}
+
+/// One finding for each format that the files are named as.
+fn damaged(
+    tree: &InputTree,
+    settings: &Settings,
+    reader: Reader,
+    footers: &NotableFooters,
+) -> Vec<Finding> {
+    let Some(own_format) = format_of(reader) else {
+        return vec![];
+    };
+    let opens_other_names = reader != Reader::Avro || !avro_goes_by_suffix(settings);
+    let is_wrong_reader =
+        footers.are_all_damaged && !footers.damaged.contains_key(&Some(own_format));
+    let (severity, outcome) = if ignores_corrupt_files(reader, settings) {
+        (Severity::Warning, "will lose rows under ignoreCorruptFiles")
+    } else {
+        (Severity::Error, "will fail the job")
+    };
+    let mut findings = vec![];
+    for (&named_as, damaged) in &footers.damaged {
+        if named_as != Some(own_format) && !opens_other_names {
+            continue;
+        }
+        let files = &damaged.files;
+        let other_format = named_as.filter(|&format| format != own_format);
+        let what_happens = match other_format {
+            Some(format) => format!(
+                "{outcome}: {} opens every file, and cannot read {}.",
+                reader.name(),
+                format.name()
+            ),
+            None => format!("{outcome}{}.", damaged.because()),
+        };
+        let (kind, remedy) = match other_format {
+            _ if is_wrong_reader => (FindingKind::DamagedFooter, use_another_reader(other_format)),
+            Some(format) => (kind_for(format), remedy_for_strays(files).to_owned()),
+            None => {
+                let remedy = files.word(
+                    "Wait if it is still being written, or else restore or remove it.",
+                    "Wait if they are still being written, or else restore or remove them.",
+                );
+                (FindingKind::DamagedFooter, remedy.to_owned())
+            }
+        };
+        let wording = Wording {
+            kind,
+            severity,
+            what_happens: &what_happens,
+            remedy: &remedy,
+        };
+        if let Some(mut finding) = files.finding(tree, &wording) {
+            finding.blames_reader = is_wrong_reader;
+            findings.push(finding);
+        }
+    }
+    findings
+}
+
+fn use_another_reader(named_as: Option<NamedFormat>) -> String {
+    match named_as {
+        Some(format) => format!("Use a reader for {}.", format.name()),
+        None => "Use a reader for the files' own format.".to_owned(),
+    }
+}
+
+fn hidden(tree: &InputTree, hidden: &FilesWithReason) -> Option<Finding> {
+    let wording = Wording {
+        kind: FindingKind::RowsHidden,
+        severity: Severity::Info,
+        what_happens: &format!(
+            "{} rows that splitscope cannot count{}.",
+            hidden.files.word("has", "have"),
+            hidden.because()
+        ),
+        remedy: "",
+    };
+    hidden.files.finding(tree, &wording)
+}
+
+fn unreadable(tree: &InputTree, unreadable: &FilesWithReason) -> Option<Finding> {
+    let wording = Wording {
+        kind: FindingKind::FooterUnreadable,
+        severity: Severity::Warning,
+        what_happens: &format!(
+            "could not be read, so {} rows are unknown. The job fails if Spark gets the same error: {}.",
+            unreadable.files.word("its", "their"),
+            unreadable.first_reason.trim_end_matches('.')
+        ),
+        remedy: "",
+    };
+    unreadable.files.finding(tree, &wording)
+}

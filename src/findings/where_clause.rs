@@ -1,0 +1,93 @@
+//! A `where` clause that does less, or more, than was meant.
+
+use super::file_set::listed;
+use super::finding::{Finding, FindingKind, Severity};
+use crate::filter::Column;
+use crate::plan::{FilterEffect, Plan};
+use crate::settings::Settings;
+use crate::text::{counted, grouped};
+
+const MOST_NAMES: usize = 5;
+/// Any two shorter names are nearly alike.
+const SHORTEST_TO_MISSPELL: usize = 3;
+/// From this length, a key is recognised through two typing errors.
+const LONG_NAME: usize = 8;
+
+pub(super) fn find(settings: &Settings, plan: &Plan) -> Option<Finding> {
+    let clause = settings.clause.as_ref()?;
+    let effect = plan.inputs.filter_effect.as_ref()?;
+    let names_a_key = clause.columns().len() > effect.data_columns.len();
+    keeps_no_row(effect)
+        .or_else(|| misspelt_key(effect))
+        .or_else(|| prunes_nothing(effect, names_a_key))
+}
+
+fn keeps_no_row(effect: &FilterEffect) -> Option<Finding> {
+    let message = if effect.keeps_no_row {
+        "--where is false or null for every row, so Spark reads nothing.".to_owned()
+    } else if effect.folders > 0 && effect.folders_read == 0 {
+        format!(
+            "--where rules out every key=value folder ({}), so Spark reads nothing. Check its values against the folders' names.",
+            counted(effect.folders as u64, "folder")
+        )
+    } else {
+        return None;
+    };
+    let kind = FindingKind::FilterKeepsNoRow;
+    Some(Finding::new(kind, Severity::Warning, message))
+}
+
+fn misspelt_key(effect: &FilterEffect) -> Option<Finding> {
+    for name in &effect.data_columns {
+        let mut keys = effect.partition_columns.iter();
+        if let Some(key) = keys.find(|key| is_nearly(name, key)) {
+            let message = format!(
+                "--where names {name}, which is not a key of the folders, so it prunes none. Did you mean {}? \
+                 The job fails unless the files have a column {name}.",
+                key.name
+            );
+            let kind = FindingKind::FilterMisspeltKey;
+            return Some(Finding::new(kind, Severity::Warning, message));
+        }
+    }
+    None
+}
+
+fn is_nearly(name: &str, key: &Column) -> bool {
+    let allowed_typos = match name.len().min(key.name.len()) {
+        ..SHORTEST_TO_MISSPELL => 0,
+        SHORTEST_TO_MISSPELL..LONG_NAME => 1,
+        LONG_NAME.. => 2,
+    };
+    name.len().abs_diff(key.name.len()) <= allowed_typos
+        && strsim::osa_distance(&name.to_lowercase(), &key.name.to_lowercase()) <= allowed_typos
+}
+
+fn prunes_nothing(effect: &FilterEffect, names_a_key: bool) -> Option<Finding> {
+    if effect.data_columns.is_empty() || effect.folders_read < effect.folders {
+        return None;
+    }
+    let keys = names(effect.partition_columns.iter().map(|key| &key.name));
+    let why = if keys.is_empty() {
+        "Spark finds no key=value folders here".to_owned()
+    } else if names_a_key {
+        "every folder can hold rows that pass".to_owned()
+    } else {
+        format!("it names no key of the folders ({keys})")
+    };
+    let message = format!(
+        "--where prunes no file, because {why}. The tasks test {} row by row, so the partitions stay the same.",
+        names(effect.data_columns.iter())
+    );
+    let kind = FindingKind::FilterPrunesNothing;
+    Some(Finding::new(kind, Severity::Info, message))
+}
+
+fn names<'a>(all: impl ExactSizeIterator<Item = &'a String>) -> String {
+    let unnamed = all.len().saturating_sub(MOST_NAMES);
+    let mut names: Vec<String> = all.take(MOST_NAMES).cloned().collect();
+    if unnamed > 0 {
+        names.push(format!("{} more", grouped(unnamed as u64)));
+    }
+    listed(names)
+}
