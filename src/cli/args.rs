@@ -188,12 +188,17 @@ pub struct TuneArgs {
     /// The partition size to aim for
     #[arg(long, conflicts_with = "partitions", value_parser = Goal::size)]
     pub size: Option<Goal>,
+    /// The rows to aim for in each partition
+    #[arg(long = "rows", value_name = "N", allow_negative_numbers = true, conflicts_with_all = ["partitions", "size"], value_parser = Goal::rows)]
+    pub rows_each: Option<Goal>,
     /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one]
-    #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size"], value_parser = setting)]
+    #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size", "rows_each"], value_parser = setting)]
     pub sweep: Option<Key>,
     /// The form of the output
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: Format,
+    #[command(flatten)]
+    pub rows: RowArgs,
     #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::args::{Format, TuneArgs};
 use super::exit::{Exit, complain, unless_closed_pipe};
@@ -21,16 +21,27 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     if let Some(key) = args.sweep {
         check_can_sweep(key, &settings)?;
     }
-    let tree = args.input.source()?.load(&Progress::default())?;
-    let choice = ReaderChoice::new(args.reader.as_slice(), &tree, settings.version);
+    let source = args.input.source()?;
+    let tree = source.load(&Progress::default())?;
+    let choice = ReaderChoice::of(args.reader.as_slice(), &tree, &settings);
     let reader = choice.readers[0];
-    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::off());
+    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
     let cancel = &Cancel::default();
 
     let now = analyzer.result_of(reader, &settings, cancel);
     let plan_now = now.result.as_ref().map(|summary| &summary.plan);
-    let tuner = Tuner::new(&analyzer.planner, reader, &settings, plan_now, cancel);
-    let outcome = match (args.partitions.or(args.size), plan_now) {
+    // No setting lets an RDD take a clause.
+    if let Err(no_plan) = plan_now
+        && reader.is_rdd()
+        && settings.clause.is_some()
+    {
+        return Ok(give_up(reader, no_plan));
+    }
+    let rows_now = now.summary().and_then(|summary| summary.rows.as_ref().ok());
+    let tuner = Tuner::new(&analyzer.planner, reader, &settings, plan_now, cancel)
+        .counting(&analyzer.counter, rows_now);
+    let goal = args.partitions.or(args.size).or(args.rows_each);
+    let outcome = match (goal, plan_now) {
         (Some(goal), _) => Advice::find(&tuner, goal)
             .map(Box::new)
             .map(TuneOutcome::Advice),
@@ -42,6 +53,10 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     };
     let outcome = match outcome {
         Ok(outcome) => outcome,
+        // The reader has a plan, so the fault lies with the target.
+        Err(no_plan) if plan_now.is_ok() && args.rows_each.is_some() => {
+            bail!("{}", no_plan.cause_and_remedy())
+        }
         Err(no_plan) => return Ok(give_up(reader, &no_plan)),
     };
 

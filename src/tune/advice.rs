@@ -1,16 +1,21 @@
 //! The settings whose plan comes nearest to a goal.
 
+use super::balance::{Balance, TaskRows};
 use super::change::Change;
 use super::goal::Goal;
 use super::lasting_skew::LastingSkew;
-use super::score::{Score, Scorer};
+use super::row_groups::LargeGroups;
+use super::score::{Counted, Score};
+use super::scorer::Scorer;
 use super::tuner::Tuner;
+use super::unknown_rows::UnknownRows;
 use super::{out_of_reach, rounding, search};
 use crate::cancel::Cancel;
+use crate::contents::{GroupedFormat, PlanRows, RowCounter};
 use crate::explain::short_name;
-use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Planner, Stats};
+use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Planner, Stats};
 use crate::settings::{Reader, Settings};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 #[derive(Clone, Debug)]
 pub struct Advice {
@@ -20,14 +25,20 @@ pub struct Advice {
     pub settings: Settings,
     pub changes: Vec<Change>,
     pub stats: Stats,
+    pub balance: Balance,
     /// Why the goal is out of reach, and what would reach it.
     pub shortfall: Option<String>,
     pub lasting_skew: Option<LastingSkew>,
+    /// The files that `shortfall` names.
+    pub large_groups: Option<LargeGroups>,
+    /// Only where it matters: Parquet or ORC files are cut, or the goal would cut them.
+    pub unknown_rows: Option<UnknownRows>,
 }
 
 /// For a caller that has not planned the current settings.
 pub fn advise(
     planner: &Planner,
+    counter: &RowCounter,
     reader: Reader,
     settings: &Settings,
     goal: Goal,
@@ -35,48 +46,82 @@ pub fn advise(
 ) -> Result<Advice, NoPlan> {
     let now = planner.plan(reader, settings, cancel);
     let tuner = Tuner::new(planner, reader, settings, now.as_ref(), cancel);
-    Advice::find(&tuner, goal)
+    Advice::find(&tuner.counting(counter, None), goal)
 }
 
 impl Advice {
     pub fn find(tuner: &Tuner, goal: Goal) -> Result<Self, NoPlan> {
+        let advice = Self::search(tuner, goal);
+        if tuner.cancel.is_requested() {
+            return Err(NoPlan::Cancelled);
+        }
+        advice
+    }
+
+    fn search(tuner: &Tuner, goal: Goal) -> Result<Self, NoPlan> {
+        let own_count;
+        let rows_now = match (tuner.rows_now, tuner.now) {
+            (Some(rows), _) if rows.unknown == 0 => Some(rows),
+            (_, Ok(plan)) => {
+                own_count = tuner.count(plan);
+                if let (Goal::Rows(_), Err(unknown)) = (goal, &own_count) {
+                    return Err(needs_rows(unknown));
+                }
+                own_count.as_ref().ok()
+            }
+            (_, Err(no_plan)) if matches!(goal, Goal::Rows(_)) => return Err(no_plan.clone()),
+            (_, Err(_)) => None,
+        };
         let tree = &tuner.planner.tree;
         let total_bytes = tuner.now.map_or(tree.data.bytes, |plan| plan.inputs.bytes);
-        check_within_limit(goal, total_bytes)?;
+        let total_rows = rows_now.map_or(0, |rows| rows.total.most);
+        let wanted = goal.partitions_for(total_bytes, total_rows);
+        check_within_limit(goal, wanted)?;
 
-        let mut scorer = Scorer::new(tuner, goal);
+        // Lines are too slow to count for each trial, so the search takes them to be of the average length.
+        let searched_goal = match goal {
+            Goal::Rows(rows) if GroupedFormat::of(tuner.reader).is_none() => {
+                let bytes = total_bytes as f64 * rows as f64 / total_rows.max(1) as f64;
+                Goal::Size((bytes as u64).clamp(1, 1 << 60))
+            }
+            _ => goal,
+        };
+        let mut scorer = Scorer::new(tuner, searched_goal, wanted);
         let changes = match search::best_changes(&mut scorer, total_bytes) {
             Some(found) => rounding::simplify(&mut scorer, found),
             None => vec![],
         };
-        if tuner.cancel.is_requested() {
-            return Err(NoPlan::Cancelled);
-        }
-        tuner.run(&changes, |plan| {
-            let score = Score::of(plan, goal);
-            let wanted = goal.partitions_for(total_bytes);
-            let shortfall = || out_of_reach::explain(plan, score.side, wanted);
-            Self {
-                reader: tuner.reader,
-                goal,
-                settings: Change::apply_all(&changes, tuner.settings),
-                changes: changes.clone(),
-                stats: score.stats,
-                shortfall: (!score.meets_goal()).then(shortfall),
-                lasting_skew: LastingSkew::find(tree, plan, &score.stats),
-            }
-        })
+        let found = Found {
+            scorer: &scorer,
+            goal,
+            rows_now,
+        };
+        let advice = tuner.run(&changes, |plan| found.advice(plan, &changes))?;
+        found.unless_wasteful(advice)
     }
 
     /// `For 8 partitions, set minPartitions to 8: that gives 8.`
     pub fn sentence(&self) -> String {
         let goal = self.goal;
         let action = self.action();
-        let count = grouped(self.stats.count as u64);
+        let result = self.result();
         if self.shortfall.is_some() {
-            return format!("Out of reach: {goal}. For the nearest, {action}: that gives {count}.");
+            return format!(
+                "Out of reach: {goal}. For the nearest, {action}: that gives {result}."
+            );
         }
-        format!("For {goal}, {action}: that gives {count}.")
+        format!("For {goal}, {action}: that gives {result}.")
+    }
+
+    fn result(&self) -> String {
+        match self.balance {
+            Balance::Rows(rows) if rows.empty > 0 => format!(
+                "{} with rows and {} empty",
+                grouped(rows.stats.count as u64),
+                grouped(rows.empty as u64)
+            ),
+            _ => grouped(self.stats.count as u64),
+        }
     }
 
     fn action(&self) -> String {
@@ -93,12 +138,104 @@ impl Advice {
         let mut notes = vec![];
         notes.extend(self.shortfall.clone());
         notes.extend(self.lasting_skew.as_ref().map(LastingSkew::sentence));
+        notes.extend(self.unknown_rows.as_ref().map(UnknownRows::sentence));
         notes
     }
 }
 
-fn check_within_limit(goal: Goal, total_bytes: u64) -> Result<(), NoPlan> {
-    let wanted = goal.partitions_for(total_bytes);
+/// What is known once the search has ended.
+struct Found<'a> {
+    scorer: &'a Scorer<'a>,
+    goal: Goal,
+    rows_now: Option<&'a PlanRows>,
+}
+
+impl Found<'_> {
+    fn advice(&self, plan: &Plan, changes: &[Change]) -> Advice {
+        let tuner = self.scorer.tuner;
+        let tree = &tuner.planner.tree;
+        let own_count;
+        let rows = if changes.is_empty() {
+            self.rows_now
+        } else {
+            own_count = tuner.count(plan);
+            own_count.as_ref().ok()
+        };
+        let index = tuner.index(plan);
+        let counted = rows.map(|rows| Counted {
+            rows,
+            index: index.as_deref(),
+            before: None,
+        });
+        let score = Score::of(plan, counted, self.goal);
+        let mut advice = Advice {
+            reader: tuner.reader,
+            goal: self.goal,
+            settings: Change::apply_all(changes, tuner.settings),
+            changes: changes.to_vec(),
+            stats: score.stats,
+            balance: Balance::of(plan, rows),
+            shortfall: None,
+            lasting_skew: LastingSkew::find(tree, plan, &score.stats),
+            large_groups: None,
+            unknown_rows: None,
+        };
+        let is_held_back =
+            !score.meets_goal() && score.side.is_lt() && self.scorer.has_refused_smaller_chunks;
+        if is_held_back || advice.balance == Balance::Unknown {
+            advice.unknown_rows = tuner.unknown_row_groups(plan);
+        }
+        if score.meets_goal() {
+            return advice;
+        }
+
+        let has_too_many = matches!(self.goal, Goal::Partitions(_)) && score.side.is_gt();
+        if !has_too_many && let (Some(rows), Some(index)) = (rows, &index) {
+            advice.large_groups = LargeGroups::find(tree, plan, index, self.goal, rows.total.most);
+        }
+        let wanted = self.scorer.wanted;
+        advice.shortfall = Some(match (&advice.large_groups, &index) {
+            (Some(large_groups), _) => large_groups.sentence(),
+            _ if is_held_back => out_of_reach::without_smaller_chunks(wanted),
+            (_, Some(index)) if rows.is_some() && score.side.is_lt() && plan.inputs.bytes > 0 => {
+                let groups = self.scorer.most_tasks_with_rows;
+                out_of_reach::with_row_groups(index.format, groups, wanted)
+            }
+            _ => out_of_reach::explain(plan, score.side, wanted),
+        });
+        advice
+    }
+
+    /// The search does not count lines, so only now can it turn out that long ones leave the new tasks empty.
+    fn unless_wasteful(&self, advice: Advice) -> Result<Advice, NoPlan> {
+        let before = self.rows_now.and_then(TaskRows::of);
+        let (Some(before), Some(after)) = (before, advice.balance.rows()) else {
+            return Ok(advice);
+        };
+        if !after.adds_empty_tasks_for_nothing(&before) {
+            return Ok(advice);
+        }
+        let mut kept = self.scorer.tuner.run(&[], |plan| self.advice(plan, &[]))?;
+        if kept.shortfall.is_some() {
+            kept.shortfall = Some(format!(
+                "No setting splits a line. Smaller chunks would leave {} of {} empty, and the largest about as it is.",
+                grouped(after.empty as u64),
+                counted(advice.stats.count as u64, "task")
+            ));
+        }
+        Ok(kept)
+    }
+}
+
+fn needs_rows(unknown: &UnknownRows) -> NoPlan {
+    let message = format!(
+        "a target in rows needs the rows, which are unknown: {}",
+        unknown.cause
+    );
+    Failure::new(FailureKind::BadValue, message, unknown.remedy).refused()
+}
+
+fn check_within_limit(goal: Goal, wanted: u64) -> Result<(), NoPlan> {
     if wanted <= MAX_CHUNKS {
         return Ok(());
     }

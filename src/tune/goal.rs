@@ -11,6 +11,8 @@ pub enum Goal {
     Partitions(u64),
     /// The bytes in each partition.
     Size(u64),
+    /// The rows in each partition.
+    Rows(u64),
 }
 
 impl Goal {
@@ -31,9 +33,19 @@ impl Goal {
         }
     }
 
-    /// A bare number is a count, and one with a unit is a size.
+    pub fn rows(text: &str) -> Result<Self, String> {
+        match parse_count(text)? {
+            rows @ 1.. => Ok(Self::Rows(rows as u64)),
+            _ => Err("the target must be 1 row or more".to_owned()),
+        }
+    }
+
+    /// A bare number is a count, `500000 rows` is rows, and a number with another unit is a size.
     pub fn parse(text: &str) -> Result<Self, String> {
-        if text.trim().ends_with(|c: char| c.is_ascii_digit()) {
+        let lower = text.trim().to_ascii_lowercase();
+        if let Some(number) = lower.strip_suffix("rows").or(lower.strip_suffix("row")) {
+            Self::rows(number)
+        } else if text.trim().ends_with(|c: char| c.is_ascii_digit()) {
             Self::partitions(text)
         } else {
             Self::size(text)
@@ -41,10 +53,11 @@ impl Goal {
     }
 
     /// About how many partitions it takes.
-    pub(super) fn partitions_for(self, total_bytes: u64) -> u64 {
+    pub(super) fn partitions_for(self, total_bytes: u64, total_rows: u64) -> u64 {
         match self {
             Self::Partitions(count) => count,
             Self::Size(bytes) => total_bytes.div_ceil(bytes).max(1),
+            Self::Rows(rows) => total_rows.div_ceil(rows).max(1),
         }
     }
 }
@@ -54,6 +67,7 @@ impl fmt::Display for Goal {
         match *self {
             Self::Partitions(count) => formatter.write_str(&counted(count, "partition")),
             Self::Size(bytes) => write!(formatter, "partitions of {}", size(bytes)),
+            Self::Rows(rows) => write!(formatter, "partitions of {}", counted(rows, "row")),
         }
     }
 }

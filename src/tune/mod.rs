@@ -2,16 +2,21 @@
 //!
 //! A `Tuner` plans the same files under changed settings. For advice, `search` tries values along each of a reader's
 //! `routes`, `score` says which plan is better, and `rounding` makes the winning values easy to read.
+//! Where the rows are known they are what counts, since a task reads whole `row_groups` and not its chunks' bytes.
 
 mod advice;
+mod balance;
 mod bisect;
 mod change;
+mod figures;
 mod goal;
 mod lasting_skew;
 mod out_of_reach;
 mod rounding;
 mod routes;
+mod row_groups;
 mod score;
+mod scorer;
 mod search;
 mod snippet;
 mod spark_call;
@@ -19,13 +24,18 @@ mod spark_options;
 mod spark_paths;
 mod sweep;
 mod tuner;
+mod unknown_rows;
 
 pub use advice::{Advice, advise};
+pub use balance::{Balance, TaskRows};
 pub use change::Change;
+pub use figures::{Figure, Figures, side_by_side};
 pub use goal::Goal;
 pub use lasting_skew::{LargeFile, LastingSkew};
+pub use row_groups::{LargeGroup, LargeGroups};
 pub use snippet::Language;
 pub use spark_call::{ConfEntry, SparkCall};
 pub use spark_options::ReadOption;
 pub use sweep::{Point, Sweep, next_change};
 pub use tuner::Tuner;
+pub use unknown_rows::UnknownRows;

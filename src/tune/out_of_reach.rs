@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::contents::GroupedFormat;
 use crate::plan::{KeptWhole, LimitedBy, Plan};
 use crate::settings::Reader;
 use crate::text::counted;
@@ -11,8 +12,7 @@ pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
     if plan.limited_by == LimitedBy::NoData {
         return "No data is read, so no setting changes the count.".to_owned();
     }
-    let repartition =
-        format!("repartition({wanted}) after reading gives any count, at the cost of a shuffle.");
+    let repartition = repartition(wanted);
     if side.is_gt()
         && let Some(cause) = why_not_fewer(plan, wanted)
     {
@@ -23,6 +23,33 @@ pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
     }
     let reader = plan.reader.name();
     format!("With these file sizes, no value that was tried takes {reader} nearer. {repartition}")
+}
+
+/// Where the goal takes smaller chunks of files whose row groups are unknown.
+pub fn without_smaller_chunks(wanted: u64) -> String {
+    format!(
+        "It takes smaller chunks, which are not advised without the rows. {}",
+        repartition(wanted)
+    )
+}
+
+/// Where too few tasks get rows, and no file stands out. `groups` is how many there are.
+pub fn with_row_groups(format: GroupedFormat, groups: Option<u64>, wanted: u64) -> String {
+    let group = format.group_name();
+    let cause = match groups {
+        Some(groups) if groups < wanted => format!("the files hold {}", counted(groups, group)),
+        _ => {
+            "no value that was tried comes nearer without adding empty tasks for nothing".to_owned()
+        }
+    };
+    format!(
+        "No setting splits a {group}, and {cause}. {}",
+        repartition(wanted)
+    )
+}
+
+fn repartition(wanted: u64) -> String {
+    format!("repartition({wanted}) after reading gives any count, at the cost of a shuffle.")
 }
 
 fn files_with_data(plan: &Plan) -> u64 {

@@ -3,7 +3,8 @@
 use super::bisect::Bracket;
 use super::change::Change;
 use super::goal::Goal;
-use super::score::{Candidate, Score, Scorer};
+use super::score::Score;
+use super::scorer::{Candidate, Scorer};
 use crate::settings::{Key, Unit};
 
 pub fn simplify(scorer: &mut Scorer, found: Candidate) -> Vec<Change> {

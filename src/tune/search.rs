@@ -8,7 +8,8 @@ use std::cmp::Ordering;
 use super::bisect::{Bracket, gallop};
 use super::goal::Goal;
 use super::routes::{self, MOST_MIN_PARTITIONS, Route};
-use super::score::{Candidate, Score, Scorer};
+use super::score::Score;
+use super::scorer::{Candidate, Scorer};
 use super::tuner::WORK_LIMIT;
 use crate::settings::{Key, Reader, Unit};
 
@@ -18,7 +19,7 @@ const WORK_FOR_A_STEP: u64 = 100;
 /// `None` if nothing that was tried gives a plan.
 pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> {
     let tuner = scorer.tuner;
-    let wanted = scorer.goal.partitions_for(total_bytes) as i64;
+    let wanted = scorer.wanted as i64;
     let unchanged = scorer.score(&[]).map(|score| Candidate {
         changes: vec![],
         score,
@@ -82,11 +83,12 @@ impl RouteSearch {
 
     fn find_crossing(&mut self, scorer: &mut Scorer, total_bytes: u64) -> i64 {
         let highest = highest_value(self.route.key, scorer, total_bytes);
-        let wanted = scorer.goal.partitions_for(total_bytes);
+        let reachable = scorer.most_tasks_with_rows.unwrap_or(u64::MAX);
+        let wanted = scorer.wanted.min(reachable).max(1);
         let first_guess = match scorer.goal {
             _ if self.route.raises_count() => wanted,
-            Goal::Size(bytes) => bytes,
-            Goal::Partitions(count) => total_bytes / count,
+            Goal::Size(bytes) if wanted == scorer.wanted => bytes,
+            _ => total_bytes / wanted,
         };
         let start = (first_guess as i64).clamp(1, highest);
         let side = self.try_value(scorer, start);
@@ -143,7 +145,7 @@ impl RouteSearch {
     fn try_value(&mut self, scorer: &mut Scorer, value: i64) -> Ordering {
         let changes = self.route.changes_at(value);
         let Some(score) = scorer.score(&changes) else {
-            // Plans fail, or are refused, on the side of small sizes.
+            // Plans fail, are refused or may not be advised on the side of small sizes.
             return Ordering::Greater;
         };
         let best = self.best.as_ref();
@@ -151,7 +153,7 @@ impl RouteSearch {
             let changes = scorer.tuner.real_changes(&changes);
             self.best = Some(Candidate { changes, score });
         }
-        score.side
+        score.side_for_search()
     }
 }
 

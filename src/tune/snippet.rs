@@ -177,10 +177,14 @@ impl SparkCall {
         for option in &self.options {
             reader += &setter("option", &option.name, &option.value);
         }
-        if has_own_method {
+        let read = if has_own_method {
             format!("{reader}.{format}({arguments})")
         } else {
             format!("{reader}.format({}).load({arguments})", literal(format))
+        };
+        match &self.filter {
+            Some(clause) => format!("{read}.where({})", literal(clause)),
+            None => read,
         }
     }
 }

@@ -23,6 +23,8 @@ pub struct SparkCall {
     pub min_partitions: Option<i64>,
     pub conf: Vec<ConfEntry>,
     pub options: Vec<ReadOption>,
+    /// The `where` clause of a DataFrame read.
+    pub filter: Option<String>,
     /// What no line of code can set, and what the user must fill in.
     pub comments: Vec<String>,
 }
@@ -37,8 +39,14 @@ impl SparkCall {
             min_partitions: None,
             conf: vec![],
             options,
+            filter: None,
             comments,
         };
+        if reader.is_dataframe()
+            && let Some(clause) = &settings.clause
+        {
+            call.filter = Some(clause.text().to_owned());
+        }
         if reader.uses(Key::MinPartitions) {
             call.min_partitions = settings.get(Key::MinPartitions);
         }

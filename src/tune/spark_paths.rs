@@ -36,7 +36,7 @@ pub fn prefix(tree: &InputTree, settings: &Settings) -> String {
     let default_file_system = settings.text(Key::DefaultFileSystem).map(Location::parse);
     let root = info.root.clone().unwrap_or(Location::parse("/"));
     if root.scheme.is_some() {
-        return without_password(root).prefix();
+        return root.prefix();
     }
     if info.format == ListingFormat::S3 {
         let folder = if root.path.is_empty() { "/FOLDER" } else { "" };
@@ -49,22 +49,11 @@ pub fn prefix(tree: &InputTree, settings: &Settings) -> String {
         return ".".to_owned();
     }
     match default_file_system {
-        Some(default) if info.format != ListingFormat::Local => without_password(default).prefix(),
+        Some(default) if info.format != ListingFormat::Local => default.prefix(),
         Some(Location {
             scheme: Some(scheme),
             ..
         }) if *FileSystem::of_scheme(&scheme) != FileSystem::LOCAL => "file://".to_owned(),
         _ => String::new(),
     }
-}
-
-/// Old S3 URLs hold the keys, as in `s3a://id:secret@bucket`. Azure's `container@account` has no colon.
-fn without_password(mut location: Location) -> Location {
-    if let Some(authority) = &location.authority
-        && let Some((user, host)) = authority.rsplit_once('@')
-        && user.contains(':')
-    {
-        location.authority = Some(host.to_owned());
-    }
-    location
 }

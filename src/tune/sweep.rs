@@ -1,9 +1,12 @@
 //! The result against one setting's value.
 
+use super::balance::Balance;
 use super::bisect::gallop;
 use super::change::Change;
 use super::tuner::{Tuner, WORK_LIMIT};
+use super::unknown_rows::UnknownRows;
 use crate::cancel::Cancel;
+use crate::contents::RowCounter;
 use crate::plan::{Plan, Planner, Stats};
 use crate::settings::{Key, Reader, Settings, Unit};
 use crate::text::MIB;
@@ -13,10 +16,12 @@ const FEWEST_POINTS: i64 = 16;
 /// How often a sweep halves and doubles a size.
 const DOUBLINGS: u32 = 4;
 
+#[derive(Clone, Copy)]
 pub struct Point {
     pub value: i64,
     /// `None` where there is no plan.
     pub stats: Option<Stats>,
+    pub balance: Balance,
 }
 
 pub struct Sweep {
@@ -26,40 +31,63 @@ pub struct Sweep {
     pub current: Option<i64>,
     /// In rising order of value. There are none for a key that takes text, or that the release lacks.
     pub points: Vec<Point>,
+    /// Why some points' balance is unknown.
+    pub unknown_rows: Option<UnknownRows>,
 }
 
 impl Sweep {
     /// For a caller that has not planned the current settings.
     pub fn run(
         planner: &Planner,
+        counter: &RowCounter,
         reader: Reader,
         settings: &Settings,
         key: Key,
         cancel: &Cancel,
     ) -> Self {
         let now = planner.plan(reader, settings, cancel);
-        Self::of(
-            &Tuner::new(planner, reader, settings, now.as_ref(), cancel),
-            key,
-        )
+        let tuner = Tuner::new(planner, reader, settings, now.as_ref(), cancel);
+        Self::of(&tuner.counting(counter, None), key)
     }
 
     pub fn of(tuner: &Tuner, key: Key) -> Self {
         let mut points = vec![];
+        let mut unknown_rows = None;
         for value in values(tuner, key) {
             if tuner.cancel.is_requested() {
                 break;
             }
-            let stats = tuner.run(&[Change::new(key, value)], |plan| Stats::of(plan.sizes()));
-            let stats = stats.ok();
-            points.push(Point { value, stats });
+            let point = tuner.run(&[Change::new(key, value)], |plan| {
+                let rows = tuner.rows_from(tuner.index(plan).as_deref(), plan);
+                let balance = Balance::of(plan, rows.as_ref());
+                if balance == Balance::Unknown && unknown_rows.is_none() {
+                    unknown_rows = tuner.unknown_row_groups(plan);
+                }
+                Point {
+                    value,
+                    stats: Some(Stats::of(plan.sizes())),
+                    balance,
+                }
+            });
+            points.push(point.unwrap_or(Point {
+                value,
+                stats: None,
+                balance: Balance::Bytes,
+            }));
         }
         Self {
             reader: tuner.reader,
             key,
             current: tuner.current(key),
             points,
+            unknown_rows,
         }
+    }
+
+    pub fn has_rows(&self) -> bool {
+        self.points
+            .iter()
+            .any(|point| point.balance.rows().is_some())
     }
 }
 

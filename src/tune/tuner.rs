@@ -1,9 +1,12 @@
 //! Plans of the same files under changed settings, with a count of the work that they took.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use super::change::Change;
+use super::unknown_rows::UnknownRows;
 use crate::cancel::Cancel;
+use crate::contents::{Contents, GroupedFormat, PlanRows, RowCounter, RowIndex, RowsUnknown};
 use crate::plan::{NoPlan, Plan, Planner};
 use crate::settings::{Key, Reader, Settings};
 
@@ -18,6 +21,9 @@ pub struct Tuner<'a> {
     pub(super) settings: &'a Settings,
     pub(super) now: Result<&'a Plan, &'a NoPlan>,
     pub(super) cancel: &'a Cancel,
+    counter: RowCounter,
+    /// The rows of `now`, if the caller has counted them.
+    pub(super) rows_now: Option<&'a PlanRows>,
     work: Cell<u64>,
 }
 
@@ -36,8 +42,69 @@ impl<'a> Tuner<'a> {
             settings,
             now,
             cancel,
+            counter: RowCounter::off(),
+            rows_now: None,
             work: Cell::new(0),
         }
+    }
+
+    /// Without this, no rows are known. `rows_now` saves counting the lines of the current plan again.
+    #[must_use]
+    pub fn counting(mut self, counter: &RowCounter, rows_now: Option<&'a PlanRows>) -> Self {
+        self.counter = counter.clone();
+        self.rows_now = rows_now;
+        self
+    }
+
+    /// The row groups of a plan's files. Only the first call reads anything.
+    pub(super) fn index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
+        GroupedFormat::of(plan.reader)?;
+        let contents = self.contents().ok()?;
+        let tree = &self.planner.tree;
+        let index = contents.index(tree, plan, &self.counter.progress, self.cancel);
+        index.ok()
+    }
+
+    /// The explorer's counter never waits for a file. Tuning must, so it asks the contents themselves.
+    fn contents(&self) -> Result<&Contents, RowsUnknown> {
+        let contents = &self.counter.contents;
+        contents.check_can_count(self.reader, self.counter.effort)?;
+        Ok(contents)
+    }
+
+    /// `None` unless the index has every file's groups.
+    pub(super) fn rows_from(&self, index: Option<&RowIndex>, plan: &Plan) -> Option<PlanRows> {
+        let index = index.filter(|index| index.without_groups.is_empty())?;
+        self.add_work(plan.chunk_count() as u64);
+        Some(index.rows_of(plan))
+    }
+
+    /// Every task's rows. For lines this reads all the files, so no search may call it.
+    pub(super) fn count(&self, plan: &Plan) -> Result<PlanRows, UnknownRows> {
+        let tree = &self.planner.tree;
+        let rows = self.contents().and_then(|contents| {
+            contents.rows(
+                tree,
+                self.settings,
+                plan,
+                &self.counter.progress,
+                self.cancel,
+            )
+        });
+        let rows = rows.map_err(|why| UnknownRows::of_plan(self.reader, &why))?;
+        if rows.unknown > 0 {
+            let index = self.index(plan);
+            return Err(UnknownRows::of_some_files(tree, plan, index.as_deref()));
+        }
+        Ok(rows)
+    }
+
+    /// Why the row groups of Parquet or ORC files are unknown, if they are.
+    pub(super) fn unknown_row_groups(&self, plan: &Plan) -> Option<UnknownRows> {
+        if !self.reader.is_columnar() {
+            return None;
+        }
+        self.count(plan).err()
     }
 
     /// The value in force, given or not.

@@ -4,7 +4,7 @@ use crate::explain;
 use crate::listing::InputTree;
 use crate::settings::{Key, Settings};
 use crate::summary::{ReaderChoice, ReaderResult};
-use crate::tune::{Advice, SparkCall, Sweep};
+use crate::tune::{Advice, Balance, SparkCall, Sweep};
 
 pub enum TuneOutcome {
     Advice(Box<Advice>),
@@ -27,6 +27,13 @@ pub struct TuneReport<'a> {
 }
 
 impl TuneReport<'_> {
+    pub(super) fn balance_now(&self) -> Balance {
+        match self.now.summary() {
+            Some(summary) => Balance::of(&summary.plan, summary.rows.as_ref().ok()),
+            None => Balance::Bytes,
+        }
+    }
+
     pub(super) fn keys_with_no_effect(&self) -> Vec<Key> {
         match self.now.summary() {
             Some(summary) => explain::powerless(self.tree, self.settings, &summary.plan),

@@ -10,7 +10,7 @@ use crate::explain::Provenance;
 use crate::report::json_line::write_line;
 use crate::report::json_parts::{BriefJson, FindingJson, QualifierJson, SizesJson};
 use crate::settings::Key;
-use crate::tune::{Advice, Language, LargeFile, Point, Sweep};
+use crate::tune::{Advice, Balance, Language, LargeFile, LargeGroup, Point, Sweep};
 
 #[derive(Serialize)]
 struct TuneJson<'a> {
@@ -18,6 +18,8 @@ struct TuneJson<'a> {
     brief: BriefJson,
     binds: Option<&'a str>,
     no_effect: Vec<String>,
+    tasks: Option<TasksJson>,
+    records_unknown: Option<&'a str>,
     advice: Option<AdviceJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sweep: Option<SweepJson>,
@@ -34,9 +36,11 @@ struct AdviceJson<'a> {
     options: BTreeMap<String, String>,
     partitions: usize,
     sizes: SizesJson,
+    tasks: Option<TasksJson>,
     reached: bool,
     shortfall: Option<&'a str>,
     skewed_by: Vec<FileJson<'a>>,
+    large_row_groups: Vec<GroupJson<'a>>,
     qualifiers: Vec<QualifierJson>,
 }
 
@@ -52,6 +56,44 @@ impl<'a> FileJson<'a> {
             path: &file.path,
             size: file.size,
         }
+    }
+}
+
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    path: &'a str,
+    size: u64,
+    records: u64,
+}
+
+impl<'a> GroupJson<'a> {
+    fn of(group: &'a LargeGroup) -> Self {
+        Self {
+            path: &group.path,
+            size: group.size,
+            records: group.rows,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TasksJson {
+    with_records: usize,
+    empty: usize,
+    /// Of the tasks that have any.
+    records: SizesJson,
+    upper_bound: bool,
+}
+
+impl TasksJson {
+    fn of(balance: Balance) -> Option<Self> {
+        let rows = balance.rows()?;
+        Some(Self {
+            with_records: rows.stats.count,
+            empty: rows.empty,
+            records: SizesJson::of(&rows.stats),
+            upper_bound: rows.is_upper_bound,
+        })
     }
 }
 
@@ -77,6 +119,7 @@ struct PointJson {
     value: i64,
     partitions: Option<usize>,
     sizes: Option<SizesJson>,
+    tasks: Option<TasksJson>,
 }
 
 impl PointJson {
@@ -85,6 +128,7 @@ impl PointJson {
             value: point.value,
             partitions: point.stats.map(|stats| stats.count),
             sizes: point.stats.as_ref().map(SizesJson::of),
+            tasks: TasksJson::of(point.balance),
         }
     }
 }
@@ -102,6 +146,10 @@ impl TuneReport<'_> {
             TuneOutcome::Advice(advice) => (Some(self.advice_json(advice)), None),
             TuneOutcome::Sweep(sweep) => (None, Some(SweepJson::of(sweep))),
         };
+        let unknown_rows = match self.outcome {
+            TuneOutcome::Advice(advice) => &advice.unknown_rows,
+            TuneOutcome::Sweep(sweep) => &sweep.unknown_rows,
+        };
         let no_effect = self.keys_with_no_effect();
         let document = TuneJson {
             brief: BriefJson::of(self.now),
@@ -110,6 +158,8 @@ impl TuneReport<'_> {
                 .summary()
                 .map(|summary| summary.what_to_change.as_str()),
             no_effect: no_effect.into_iter().map(Key::full_name).collect(),
+            tasks: TasksJson::of(self.balance_now()),
+            records_unknown: unknown_rows.as_ref().map(|unknown| unknown.cause.as_str()),
             advice,
             sweep,
             findings: FindingJson::all(&self.after.findings),
@@ -142,15 +192,18 @@ impl TuneReport<'_> {
             min_partitions = advice.settings.min_partitions().ok();
         }
         let large_files = advice.lasting_skew.iter().flat_map(|skew| &skew.largest);
+        let large_groups = advice.large_groups.iter().flat_map(|found| &found.largest);
         AdviceJson {
             min_partitions,
             conf,
             options,
             partitions: advice.stats.count,
             sizes: SizesJson::of(&advice.stats),
+            tasks: TasksJson::of(advice.balance),
             reached: advice.shortfall.is_none(),
             shortfall: advice.shortfall.as_deref(),
             skewed_by: large_files.map(FileJson::of).collect(),
+            large_row_groups: large_groups.map(GroupJson::of).collect(),
             qualifiers: QualifierJson::all(self.after.qualifiers()),
         }
     }

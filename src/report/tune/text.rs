@@ -7,10 +7,8 @@ use strum::VariantArray;
 use super::contents::{TuneOutcome, TuneReport};
 use crate::explain;
 use crate::findings::Finding;
-use crate::plan::Stats;
 use crate::report::lines::{heading, line, write_table};
-use crate::text::{grouped, size};
-use crate::tune::{Advice, Language, Point, Sweep};
+use crate::tune::{Advice, Figure, Figures, Language, Point, Sweep, side_by_side};
 
 impl TuneReport<'_> {
     pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
@@ -23,7 +21,7 @@ impl TuneReport<'_> {
         writeln!(out)?;
         match self.outcome {
             TuneOutcome::Advice(advice) => self.write_advice(out, advice)?,
-            TuneOutcome::Sweep(sweep) => write_table(out, 0, &sweep_rows(sweep))?,
+            TuneOutcome::Sweep(sweep) => write_sweep(out, sweep)?,
         }
         write_findings(out, &self.after.findings)?;
         for &language in Language::VARIANTS {
@@ -53,9 +51,18 @@ impl TuneReport<'_> {
         for note in advice.notes() {
             line(out, 2, &note)?;
         }
-        let now = self.now.summary().map(|summary| &summary.stats);
         let cores = self.settings.cores();
-        write_table(out, 2, &now_and_advised_rows(now, &advice.stats, cores))
+        let now = Figures {
+            stats: self.now.summary().map(|summary| summary.stats),
+            balance: self.balance_now(),
+            cores,
+        };
+        let advised = Figures {
+            stats: Some(advice.stats),
+            balance: advice.balance,
+            cores,
+        };
+        write_table(out, 2, &side_by_side("now", &now, "advised", &advised))
     }
 }
 
@@ -74,44 +81,39 @@ fn write_findings(out: &mut impl Write, findings: &[Finding]) -> Result<()> {
     Ok(())
 }
 
-/// A dash stands for a figure where there is no plan.
-fn cell(stats: Option<&Stats>, show: impl Fn(&Stats) -> String) -> String {
-    stats.map_or_else(|| "-".to_owned(), show)
-}
-
-fn count(stats: &Stats) -> String {
-    grouped(stats.count as u64)
-}
-
-fn now_and_advised_rows(now: Option<&Stats>, advised: &Stats, cores: i64) -> Vec<Vec<String>> {
-    let row = |label: &str, show: &dyn Fn(&Stats) -> String| {
-        vec![label.to_owned(), cell(now, show), show(advised)]
-    };
-    vec![
-        vec![String::new(), "now".to_owned(), "advised".to_owned()],
-        row("partitions", &count),
-        row("smallest", &|stats| size(stats.min)),
-        row("median", &|stats| size(stats.median)),
-        row("largest", &|stats| size(stats.max)),
-        row("skew", &explain::skew),
-        row("waves", &|stats| grouped(stats.waves(cores))),
-    ]
-}
-
 /// Values that give the same result share a row, so that the flat stretches show.
-fn sweep_rows(sweep: &Sweep) -> Vec<Vec<String>> {
-    let headings = [sweep.key.label(), "partitions", "largest", "skew", ""];
-    let mut rows = vec![headings.map(str::to_owned).to_vec()];
-    for points in sweep
-        .points
-        .chunk_by(|left, right| left.stats == right.stats)
-    {
-        rows.push(sweep_row(sweep, points));
+fn write_sweep(out: &mut impl Write, sweep: &Sweep) -> Result<()> {
+    let columns: &[Figure] = if sweep.has_rows() {
+        &[
+            Figure::Partitions,
+            Figure::TasksWithRows,
+            Figure::EmptyTasks,
+            Figure::MostRows,
+            Figure::Skew,
+        ]
+    } else {
+        &[Figure::Partitions, Figure::Largest, Figure::Skew]
+    };
+    let mut headings = vec![sweep.key.label().to_owned()];
+    for column in columns {
+        headings.push(column.label(sweep.has_rows()).to_owned());
     }
-    rows
+    headings.push(String::new());
+
+    let mut rows = vec![headings];
+    let is_same =
+        |left: &Point, right: &Point| left.stats == right.stats && left.balance == right.balance;
+    for points in sweep.points.chunk_by(is_same) {
+        rows.push(sweep_row(sweep, points, columns));
+    }
+    write_table(out, 0, &rows)?;
+    if let Some(unknown) = &sweep.unknown_rows {
+        line(out, 0, &unknown.sentence())?;
+    }
+    Ok(())
 }
 
-fn sweep_row(sweep: &Sweep, points: &[Point]) -> Vec<String> {
+fn sweep_row(sweep: &Sweep, points: &[Point], columns: &[Figure]) -> Vec<String> {
     let mut values = sweep.key.show(points[0].value);
     if let [_, .., last] = points {
         values = format!("{values} – {}", sweep.key.show(last.value));
@@ -120,12 +122,14 @@ fn sweep_row(sweep: &Sweep, points: &[Point]) -> Vec<String> {
         .iter()
         .any(|point| Some(point.value) == sweep.current);
     let mark = if is_current { "← now" } else { "" };
-    let stats = points[0].stats.as_ref();
-    vec![
-        values,
-        cell(stats, count),
-        cell(stats, |stats| size(stats.max)),
-        cell(stats, explain::skew),
-        mark.to_owned(),
-    ]
+    let figures = Figures {
+        stats: points[0].stats,
+        balance: points[0].balance,
+        // A sweep shows no waves.
+        cores: 1,
+    };
+    let mut row = vec![values];
+    row.extend(columns.iter().map(|&column| figures.show(column)));
+    row.push(mark.to_owned());
+    row
 }

@@ -7,8 +7,9 @@ use super::background::Background;
 use super::choices::{Choices, Reading};
 use super::scene::Scene;
 use crate::cancel::Cancel;
-use crate::plan::{NoPlan, Planner, Stats};
+use crate::plan::{NoPlan, Stats};
 use crate::settings::{Key, Settings};
+use crate::summary::{Analyzer, PlanSummary};
 use crate::tui::action::Direction;
 use crate::tui::event::Event;
 use crate::tune::{Advice, Goal, Sweep, advise, next_change};
@@ -17,6 +18,15 @@ use crate::tune::{Advice, Goal, Sweep, advise, next_change};
 pub struct Pinned {
     pub reading: Reading,
     pub stats: Stats,
+}
+
+impl Pinned {
+    pub fn of(reading: Reading, summary: &PlanSummary) -> Self {
+        Self {
+            reading,
+            stats: summary.stats,
+        }
+    }
 }
 
 /// A move of one setting to the nearest value that changes the count.
@@ -51,9 +61,13 @@ struct SweptSetting {
 
 impl SweptSetting {
     /// A sweep stays near the current value. Where the advice lies beyond that, a second one reaches it.
-    fn run(self, planner: &Planner, reading: &Reading, cancel: &Cancel) -> Sweep {
-        let around =
-            |settings: &Settings| Sweep::run(planner, reading.reader, settings, self.key, cancel);
+    fn run(self, analyzer: &Analyzer, reading: &Reading, cancel: &Cancel) -> Sweep {
+        let Analyzer {
+            planner, counter, ..
+        } = analyzer;
+        let around = |settings: &Settings| {
+            Sweep::run(planner, counter, reading.reader, settings, self.key, cancel)
+        };
         let mut sweep = around(&reading.settings);
         if let Some(advised) = self.advised
             && !spans(&sweep, advised)
@@ -64,6 +78,7 @@ impl SweptSetting {
                 .points
                 .retain(|point| Some(point.value) == current || !spans(&wider, point.value));
             sweep.points.extend(wider.points);
+            sweep.unknown_rows = sweep.unknown_rows.or(wider.unknown_rows);
             sweep.points.sort_by_key(|point| point.value);
             sweep.points.dedup_by_key(|point| point.value);
         }
@@ -145,7 +160,7 @@ impl Tuning {
         };
         let analyzer = scene.analyzer.clone();
         let reading = choices.reading();
-        let work = move |cancel: &Cancel| swept.run(&analyzer.planner, &reading, cancel);
+        let work = move |cancel: &Cancel| swept.run(&analyzer, &reading, cancel);
         self.sweep
             .want(scene.revision, Task::new(choices, swept), work);
     }
@@ -175,7 +190,14 @@ impl Tuning {
                 let analyzer = scene.analyzer.clone();
                 let Reading { reader, settings } = choices.reading();
                 let work = move |cancel: &Cancel| {
-                    advise(&analyzer.planner, reader, &settings, goal, cancel)
+                    advise(
+                        &analyzer.planner,
+                        &analyzer.counter,
+                        reader,
+                        &settings,
+                        goal,
+                        cancel,
+                    )
                 };
                 self.advice
                     .want(scene.revision, Task::new(choices, goal), work);

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
+use splitscope::contents::RowCounter;
 use splitscope::plan::Stats;
 use splitscope::settings::{Key, Settings};
 use splitscope::tune::{Change, Goal, advise};
@@ -14,7 +15,9 @@ const SPLIT_MIN: &str = "spark.hadoop.mapreduce.input.fileinputformat.split.mins
 const MAX_BYTES: &str = "spark.sql.files.maxPartitionBytes";
 
 fn advice(scratch: &Scratch, arguments: &str) -> Value {
-    let run = scratch.run(&format!("tune data {arguments} --cores 2 --format json"));
+    let run = scratch.run(&format!(
+        "tune data {arguments} --no-records --cores 2 --format json"
+    ));
     run.json()["advice"].clone()
 }
 
@@ -33,7 +36,7 @@ proptest! {
         let miss = |stats: Stats| (stats.count as u64).abs_diff(target);
         let now = stats_with(&settings);
         let goal = Goal::Partitions(target);
-        let Ok(advice) = advise(&planner(&listing), reader, &settings, goal, &Cancel::default()) else {
+        let Ok(advice) = advise(&planner(&listing), &RowCounter::off(), reader, &settings, goal, &Cancel::default()) else {
             assert_eq!(now, None);
             return Ok(());
         };
@@ -68,8 +71,8 @@ fn the_json_advice_gives_its_count_when_passed_to_plan() {
         ("binaryFiles", 1),
         ("combineText", 9),
         ("read.csv", 3),
-        ("read.parquet", 50),
-        ("read.orc", 12),
+        ("read.json", 50),
+        ("read.orc", 4),
         ("read.avro", 20),
         ("read.xml", 5),
         ("read.binaryFile", 1),
@@ -250,9 +253,9 @@ fn a_job_that_will_fail_exits_1() {
 #[test]
 fn without_a_reader_the_files_choose_one() {
     Scratch::with(&[("a.parquet", 512 * MIB)])
-        .run("tune data --size 64m --cores 2")
+        .run("tune data --size 256m --cores 2 --no-records")
         .prints("read.parquet 4 partitions")
-        .prints("maxPartitionBytes to 64m");
+        .prints("maxPartitionBytes to 256m");
 }
 
 #[test]

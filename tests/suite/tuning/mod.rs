@@ -2,5 +2,6 @@
 
 mod advice;
 mod explanations;
+mod rows;
 mod snippets;
 mod sweeps;

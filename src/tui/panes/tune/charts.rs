@@ -1,32 +1,44 @@
-//! The count of partitions and the size of the largest, against one setting.
+//! The count of partitions and the size of the largest, against one setting. Where rows are known, they are the measure.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 
-use crate::plan::Stats;
 use crate::text::{grouped, size};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{ChartMark, LineChart};
-use crate::tune::{Advice, Sweep};
+use crate::tune::{Advice, Point, Sweep};
 
 /// What one chart shows of a plan.
 struct Measure {
     name: &'static str,
-    of: fn(Stats) -> u64,
+    of: fn(Point) -> Option<u64>,
     show: fn(u64) -> String,
 }
 
-const MEASURES: [Measure; 2] = [
+const BY_BYTES: [Measure; 2] = [
     Measure {
         name: "partitions",
-        of: |stats| stats.count as u64,
+        of: |point| Some(point.stats?.count as u64),
         show: grouped,
     },
     Measure {
         name: "largest",
-        of: |stats| stats.max,
+        of: |point| Some(point.stats?.max),
         show: size,
+    },
+];
+
+const BY_ROWS: [Measure; 2] = [
+    Measure {
+        name: "tasks with rows",
+        of: |point| Some(point.balance.rows()?.stats.count as u64),
+        show: grouped,
+    },
+    Measure {
+        name: "most rows",
+        of: |point| Some(point.balance.rows()?.stats.max),
+        show: grouped,
     },
 ];
 
@@ -36,7 +48,7 @@ struct MarkedValue {
     sign: &'static str,
     style: Style,
     value: i64,
-    stats: Option<Stats>,
+    point: Option<Point>,
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice>, theme: Theme) {
@@ -46,19 +58,30 @@ pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice
     axis.extend(marked.iter().map(|mark| mark.value));
     axis.sort_unstable();
     axis.dedup();
-    let stats_on_axis = |value: i64| match advice {
-        Some(advice) if is_only_change(advice, sweep, value) => Some(advice.stats),
-        _ => stats_at(sweep, value),
+    let point_on_axis = |value: i64| match advice {
+        Some(advice) if is_only_change(advice, sweep, value) => Some(advised_point(advice, value)),
+        _ => point_at(sweep, value),
     };
 
     let halves = Layout::horizontal([Constraint::Fill(1); 2])
         .spacing(3)
         .split(area);
-    for (measure, &half) in MEASURES.iter().zip(&*halves) {
-        let measured = |&value: &i64| stats_on_axis(value).map(measure.of);
+    let measures = if sweep.has_rows() {
+        &BY_ROWS
+    } else {
+        &BY_BYTES
+    };
+    for (column, (measure, &half)) in measures.iter().zip(&*halves).enumerate() {
+        let measured = |&value: &i64| point_on_axis(value).and_then(measure.of);
         let chart_mark = |mark: &MarkedValue| {
-            let measured = mark.stats.map(measure.of);
-            let result = measured.map_or("no plan".to_owned(), measure.show);
+            let measured = mark.point.and_then(measure.of);
+            let mut result = measured.map_or("no plan".to_owned(), measure.show);
+            if column == 0
+                && let Some(rows) = mark.point.and_then(|point| point.balance.rows())
+                && rows.empty > 0
+            {
+                result = format!("{result}, +{} empty", grouped(rows.empty as u64));
+            }
             ChartMark {
                 sign: mark.sign,
                 style: mark.style,
@@ -91,7 +114,7 @@ fn marked_values(sweep: &Sweep, advice: Option<&Advice>, theme: Theme) -> Vec<Ma
             sign: "●",
             style: theme.accent(),
             value,
-            stats: stats_at(sweep, value),
+            point: point_at(sweep, value),
         });
     }
     if let Some(advice) = advice
@@ -106,7 +129,7 @@ fn marked_values(sweep: &Sweep, advice: Option<&Advice>, theme: Theme) -> Vec<Ma
             sign: "◆",
             style: theme.good().bold(),
             value: change.value,
-            stats: Some(advice.stats),
+            point: Some(advised_point(advice, change.value)),
         });
     }
     marked
@@ -117,11 +140,16 @@ fn is_only_change(advice: &Advice, sweep: &Sweep, value: i64) -> bool {
     matches!(&advice.changes[..], [only] if only.key == sweep.key && only.value == value)
 }
 
-/// `None` where there is no plan, or the value was not tried.
-fn stats_at(sweep: &Sweep, value: i64) -> Option<Stats> {
-    sweep
-        .points
-        .iter()
-        .find(|point| point.value == value)?
-        .stats
+fn advised_point(advice: &Advice, value: i64) -> Point {
+    Point {
+        value,
+        stats: Some(advice.stats),
+        balance: advice.balance,
+    }
+}
+
+/// `None` where the value was not tried.
+fn point_at(sweep: &Sweep, value: i64) -> Option<Point> {
+    let point = sweep.points.iter().find(|point| point.value == value);
+    point.copied()
 }

@@ -19,8 +19,9 @@ use crate::tune::{Advice, Goal, Sweep};
 
 pub const HELP: &[&str] = &[
     "The charts show the plan for each value of the selected setting, with all others as they are: on the left the \
-     number of partitions, on the right the size of the largest. ● is the value now, and ◆ the advice.",
-    "a asks for a count or a size, and A applies the advice. p pins today's plan, to compare others with it.",
+     number of partitions, on the right the size of the largest. Where rows are known, they show the tasks that get \
+     rows, and the most rows in one. ● is the value now, and ◆ the advice.",
+    "a asks for a count, a size or rows, and A applies the advice. p pins today's plan, to compare others with it.",
 ];
 
 /// With a line each for now and for the advice.
@@ -86,6 +87,12 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 
 fn words(props: &Props, width: u16) -> Vec<Line<'static>> {
     let mut lines = advice_lines(props, width);
+    // Advice says this among its own notes.
+    if props.goal.is_none()
+        && let Some(unknown) = props.sweep.and_then(|sweep| sweep.unknown_rows.as_ref())
+    {
+        lines.extend(wrapped(&unknown.sentence(), width, props.theme.warning()));
+    }
     if let Some(summary) = props.result.summary() {
         lines.extend(wrapped(&summary.what_to_change, width, Style::new()));
         let powerless = explain::powerless(props.tree, props.settings, &summary.plan);
@@ -109,11 +116,12 @@ fn words(props: &Props, width: u16) -> Vec<Line<'static>> {
 fn advice_lines(props: &Props, width: u16) -> Vec<Line<'static>> {
     let theme = props.theme;
     let Some(goal) = props.goal else {
-        return wrapped(
-            "Press a to ask for a count or a size.",
-            width,
-            theme.faint(),
-        );
+        let hint = if props.sweep.is_some_and(Sweep::has_rows) {
+            "Press a to ask for a count, a size or rows."
+        } else {
+            "Press a to ask for a count or a size."
+        };
+        return wrapped(hint, width, theme.faint());
     };
     match props.advice {
         None => wrapped(&format!("Searching for {goal}…"), width, theme.faint()),

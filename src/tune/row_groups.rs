@@ -1,0 +1,153 @@
+//! What row groups mean for tuning: each goes whole to one task, whatever the settings.
+
+use std::cmp::Reverse;
+
+use super::goal::Goal;
+use crate::contents::{FileRows, GroupedFormat, RowGroup, RowIndex};
+use crate::listing::InputTree;
+use crate::plan::{Chunk, InputId, Plan};
+use crate::text::{MIB, counted, grouped, size};
+
+const MOST_NAMED: usize = 3;
+/// A group stands in the way of a goal if it is this many times what the goal gives a task.
+const TOO_LARGE: f64 = 1.25;
+
+fn groups_of(index: &RowIndex, input: InputId) -> &[RowGroup] {
+    match index.file(input) {
+        FileRows::Groups(groups) => groups,
+        _ => &[],
+    }
+}
+
+/// The most tasks that can get rows.
+pub fn count(plan: &Plan, index: &RowIndex) -> u64 {
+    let inputs = plan.inputs.sizes.indices();
+    let groups = inputs.flat_map(|input| groups_of(index, input));
+    groups.filter(|group| group.rows > 0).count() as u64
+}
+
+pub fn is_one_group(plan: &Plan, index: &RowIndex, partition: usize) -> bool {
+    let chunks = plan.chunks(partition);
+    let groups = chunks.flat_map(|chunk| index.groups_in(chunk).unwrap_or_default());
+    groups.filter(|group| group.rows > 0).take(2).count() == 1
+}
+
+/// The bytes that each task really reads, which are those of its groups and not those of its chunks.
+pub fn bytes_read(plan: &Plan, index: &RowIndex) -> Vec<u64> {
+    if !plan.cuts_any_file() {
+        return plan.sizes().to_vec();
+    }
+    let of_partition = |partition| {
+        let chunks = plan.chunks(partition);
+        chunks.map(|chunk| bytes_read_for(plan, index, chunk)).sum()
+    };
+    (0..plan.partition_count()).map(of_partition).collect()
+}
+
+/// The header goes with the first group and the footer with the last, so that a file counts the same, cut or whole.
+fn bytes_read_for(plan: &Plan, index: &RowIndex, chunk: Chunk) -> u64 {
+    let file_size = plan.inputs.sizes[chunk.input];
+    if chunk.length == file_size {
+        return file_size;
+    }
+    let groups = groups_of(index, chunk.input);
+    let boundary = |offset: u64| match groups
+        .partition_point(|group| index.format.deciding_byte(group) < offset)
+    {
+        0 => 0,
+        next if next == groups.len() => file_size,
+        next => groups[next].start.min(file_size),
+    };
+    boundary(chunk.offset + chunk.length).saturating_sub(boundary(chunk.offset))
+}
+
+/// A file's largest group.
+#[derive(Clone, Debug)]
+pub struct LargeGroup {
+    pub path: String,
+    pub size: u64,
+    pub rows: u64,
+}
+
+/// The files whose groups put a goal out of reach.
+#[derive(Clone, Debug)]
+pub struct LargeGroups {
+    /// The few largest, in falling order.
+    pub largest: Vec<LargeGroup>,
+    /// How many more files there are.
+    pub others: usize,
+    format: GroupedFormat,
+    /// A size of group with which the goal could be met.
+    fitting_size: u64,
+}
+
+impl LargeGroups {
+    pub(super) fn find(
+        tree: &InputTree,
+        plan: &Plan,
+        index: &RowIndex,
+        goal: Goal,
+        total_rows: u64,
+    ) -> Option<Self> {
+        let share = match goal {
+            Goal::Partitions(count) => total_rows as f64 / count as f64,
+            Goal::Size(amount) | Goal::Rows(amount) => amount as f64,
+        };
+        let amount = |group: &RowGroup| match goal {
+            Goal::Size(_) => group.length,
+            Goal::Partitions(_) | Goal::Rows(_) => group.rows,
+        };
+        let mut found = vec![];
+        for input in plan.inputs.sizes.indices() {
+            let groups = groups_of(index, input).iter();
+            if let Some(group) = groups.max_by_key(|group| amount(group))
+                && amount(group) as f64 > share * TOO_LARGE
+            {
+                found.push((input, group));
+            }
+        }
+        found.sort_by_key(|&(_, group)| Reverse(amount(group)));
+
+        let &(_, worst) = found.first()?;
+        let fitting_size = match goal {
+            Goal::Size(bytes) => bytes,
+            _ => 1 << ((worst.length as f64 * share / worst.rows as f64) as u64 | 1).ilog2(),
+        };
+        let describe = |&(input, group): &(InputId, &RowGroup)| LargeGroup {
+            path: tree.short_path(plan.inputs.files[input]),
+            size: group.length,
+            rows: group.rows,
+        };
+        Some(Self {
+            largest: found.iter().take(MOST_NAMED).map(describe).collect(),
+            others: found.len().saturating_sub(MOST_NAMED),
+            format: index.format,
+            fitting_size,
+        })
+    }
+
+    pub(super) fn sentence(&self) -> String {
+        let name = |group: &LargeGroup| {
+            let rows = counted(group.rows, "row");
+            format!("{} ({rows} in {})", group.path, size(group.size))
+        };
+        let mut names: Vec<String> = self.largest.iter().map(name).collect();
+        if self.others > 0 {
+            names.push(format!("and {} more", grouped(self.others as u64)));
+        }
+        let files = if names.len() == 1 { "file" } else { "files" };
+        let group = self.format.group_name();
+        // Both options take only a plain number of bytes. Groups below a mebibyte cost more than they gain.
+        let bytes = self.fitting_size;
+        let how = match self.format {
+            GroupedFormat::Parquet if bytes >= MIB => format!("parquet.block.size={bytes}"),
+            GroupedFormat::Orc if bytes >= MIB => format!("orc.stripe.size={bytes}"),
+            _ => format!("smaller {group}s"),
+        };
+        format!(
+            "No setting splits a {group}, and there is too large a one in {}. \
+             Rewrite the {files} with {how}, or repartition after reading.",
+            names.join(", ")
+        )
+    }
+}

@@ -1,0 +1,94 @@
+//! Scores changes against one goal, and plans none of them twice.
+
+use std::collections::BTreeMap;
+
+use super::balance::{Balance, TaskRows};
+use super::change::Change;
+use super::goal::Goal;
+use super::row_groups;
+use super::score::{Counted, Score};
+use super::tuner::Tuner;
+use crate::plan::Plan;
+use crate::settings::Key;
+
+/// Changes that give a plan, and its score.
+#[derive(Clone)]
+pub struct Candidate {
+    pub changes: Vec<Change>,
+    pub score: Score,
+}
+
+pub struct Scorer<'a> {
+    pub tuner: &'a Tuner<'a>,
+    pub goal: Goal,
+    /// About how many partitions the goal takes.
+    pub wanted: u64,
+    /// The number of row groups, where it is known.
+    pub most_tasks_with_rows: Option<u64>,
+    /// Whether a plan was passed over for its smaller chunks of files whose row groups are unknown.
+    pub has_refused_smaller_chunks: bool,
+    before: Option<TaskRows>,
+    known: BTreeMap<Vec<Change>, Option<Score>>,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(tuner: &'a Tuner<'a>, goal: Goal, wanted: u64) -> Self {
+        let mut scorer = Self {
+            tuner,
+            goal,
+            wanted,
+            most_tasks_with_rows: None,
+            has_refused_smaller_chunks: false,
+            before: None,
+            known: BTreeMap::new(),
+        };
+        if let Ok(plan) = tuner.now
+            && let Some(index) = tuner.index(plan)
+            && index.without_groups.is_empty()
+        {
+            scorer.before = TaskRows::of(&index.rows_of(plan));
+            scorer.most_tasks_with_rows = Some(row_groups::count(plan, &index));
+        }
+        scorer
+    }
+
+    /// `None` where there is no plan, or none that may be advised.
+    pub fn score(&mut self, changes: &[Change]) -> Option<Score> {
+        let tuner = self.tuner;
+        let changes = tuner.real_changes(changes);
+        if let Some(&score) = self.known.get(&changes) {
+            return score;
+        }
+        let score = tuner.run(&changes, |plan| self.score_plan(plan));
+        let score = score.ok().flatten();
+        self.known.insert(changes, score);
+        score
+    }
+
+    fn score_plan(&mut self, plan: &Plan) -> Option<Score> {
+        let index = self.tuner.index(plan);
+        let rows = self.tuner.rows_from(index.as_deref(), plan);
+        if rows.is_none()
+            && Balance::of(plan, None) == Balance::Unknown
+            && self.has_smaller_chunks(plan)
+        {
+            self.has_refused_smaller_chunks = true;
+            return None;
+        }
+        let counted = rows.as_ref().map(|rows| Counted {
+            rows,
+            index: index.as_deref(),
+            before: self.before,
+        });
+        Some(Score::of(plan, counted, self.goal))
+    }
+
+    /// Than the plan now, or than Spark's default if there is none.
+    fn has_smaller_chunks(&self, plan: &Plan) -> bool {
+        let limit_now = match self.tuner.now {
+            Ok(now) => now.formula.size_limit(),
+            Err(_) => Key::SqlMaxBytes.spec().default.map(|bytes| bytes as u64),
+        };
+        plan.formula.size_limit() < limit_now
+    }
+}
