@@ -36,7 +36,7 @@ pub struct Metadata {
     pub size: u64,
     /// The modification time, or for a file that came while we watched, the time it came.
     pub arrived: u32,
-    /// When the watcher last saw it come or change size.
+    /// When the watcher last saw it come, change size or be written over.
     pub changed: u32,
     /// Its blocks, where the listing records them.
     pub layout: Option<LayoutId>,

@@ -22,6 +22,8 @@ pub struct Assembler<'a> {
     marks: Option<IndexVec<EntryId, FileMark>>,
     earlier: Option<&'a Scanned>,
     moves: MoveFinder,
+    /// In rising order, the files that were written over, and did not simply grow.
+    rewritten: Vec<EntryId>,
     now: u32,
 }
 
@@ -29,6 +31,7 @@ pub struct Assembled {
     pub listing: Listing,
     pub marks: IndexVec<EntryId, FileMark>,
     pub renames: Vec<Rename>,
+    pub has_rewrites: bool,
 }
 
 /// How a folder was found in the folder that holds it.
@@ -57,6 +60,7 @@ impl<'a> Assembler<'a> {
             marks: scan.watch_folder.is_some().then(|| index_vec![mark_of_top]),
             earlier,
             moves: MoveFinder::new(earlier.map_or(0, |earlier| earlier.marks.len())),
+            rewritten: vec![],
             now: crate::clock::now(),
         }
     }
@@ -101,7 +105,14 @@ impl<'a> Assembler<'a> {
         examined: Examined,
         earlier: Option<EntryId>,
     ) -> Result<Option<Subfolder>> {
-        let metadata = self.metadata(examined, earlier);
+        let mut metadata = self.metadata(examined, earlier);
+        if let Some(before) = self.before_rewrite(examined, earlier)
+            && let Some(marks) = &self.marks
+        {
+            // Footers are kept by size and time, so two versions within one second must differ in their time.
+            metadata.changed = self.now.max(before.changed + 1);
+            self.rewritten.push(marks.next_idx());
+        }
         let folder = self.builder.push(parent, name, metadata)?;
         self.record_mark(examined.mark, earlier);
         let discovery = if examined.is_link {
@@ -115,6 +126,17 @@ impl<'a> Assembler<'a> {
             earlier,
             discovery,
         }))
+    }
+
+    /// What a file was, if it has been written over. One that grew is told from its earlier self by its size.
+    fn before_rewrite(&self, examined: Examined, earlier: Option<EntryId>) -> Option<Metadata> {
+        let scanned = self.earlier?;
+        let id = earlier?;
+        let before = scanned.listing.metadata(id);
+        let is_rewritten = examined.kind == EntryKind::File
+            && examined.size <= before.size
+            && examined.mark != scanned.marks[id];
+        is_rewritten.then_some(before)
     }
 
     fn record_mark(&mut self, mark: FileMark, earlier: Option<EntryId>) {
@@ -158,7 +180,13 @@ impl<'a> Assembler<'a> {
         if let Some(earlier) = self.earlier {
             let moves = self.moves.find(earlier, &listing, &marks);
             if !moves.is_empty() {
-                listing = with_times_kept(&listing, &earlier.listing, &moves, self.now)?;
+                listing = with_times_kept(
+                    &listing,
+                    &earlier.listing,
+                    &moves,
+                    &self.rewritten,
+                    self.now,
+                )?;
                 renames = renames::of_moves(&moves, &earlier.listing, &listing);
             }
         }
@@ -166,6 +194,7 @@ impl<'a> Assembler<'a> {
             listing,
             marks,
             renames,
+            has_rewrites: !self.rewritten.is_empty(),
         })
     }
 }
@@ -175,14 +204,20 @@ fn with_times_kept(
     listing: &Listing,
     earlier: &Listing,
     moves: &[Move],
+    rewritten: &[EntryId],
     now: u32,
 ) -> Result<Listing> {
     rewrite_files(listing, Arc::default(), |id| {
         let current = listing.metadata(id);
-        match moves.binary_search_by_key(&id, |moved| moved.to) {
-            Ok(at) => Some(carry_times(earlier.metadata(moves[at].from), current, now)),
-            Err(_) => Some(current),
+        let Ok(at) = moves.binary_search_by_key(&id, |moved| moved.to) else {
+            return Some(current);
+        };
+        let mut metadata = carry_times(earlier.metadata(moves[at].from), current, now);
+        // It was moved over another file, for which it must not be taken.
+        if rewritten.binary_search(&id).is_ok() {
+            metadata.changed = current.changed;
         }
+        Some(metadata)
     })
 }
 
@@ -190,7 +225,7 @@ fn carry_times(earlier: Metadata, current: Metadata, now: u32) -> Metadata {
     let changed = if current.size == earlier.size {
         earlier.changed
     } else {
-        now
+        now.max(earlier.changed)
     };
     Metadata {
         arrived: earlier.arrived,

@@ -47,6 +47,7 @@ pub fn run(scan: &Scan) -> Result<ScanResult> {
         mut listing,
         marks,
         renames,
+        has_rewrites,
     } = visited.assembler.finish()?;
     if listing.entry_count() > MANY_ENTRIES {
         allocator::release_unused();
@@ -57,6 +58,7 @@ pub fn run(scan: &Scan) -> Result<ScanResult> {
         listing: Arc::new(listing),
         marks,
         anchors: visited.anchors,
+        has_rewrites,
     };
     Ok(ScanResult { scanned, renames })
 }

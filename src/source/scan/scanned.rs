@@ -16,4 +16,6 @@ pub struct Scanned {
     /// By which the next scan knows each entry after a rename. Empty if no scan will follow.
     pub marks: IndexVec<EntryId, FileMark>,
     pub anchors: Anchors,
+    /// Since the scan before, a file was written over. Even at the same size, its rows may differ.
+    pub has_rewrites: bool,
 }

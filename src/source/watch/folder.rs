@@ -189,6 +189,7 @@ impl Follower<'_> {
     fn keep_scan(&mut self, scanned: Scanned, renames: Vec<Rename>) -> ScanOutcome {
         // The caller holds the earlier listing, so keeping an equal one would double the memory.
         if let Ok(earlier) = &mut self.latest
+            && !scanned.has_rewrites
             && scanned.listing.same_files(&earlier.listing)
         {
             earlier.anchors = scanned.anchors;
