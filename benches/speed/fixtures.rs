@@ -1,8 +1,11 @@
-//! The inputs, made once under `target/tmp`. The files are sparse: they take inodes, but no space.
+//! The inputs, made once under `target/tmp`. Those that are only listed are sparse: they take inodes, but no space.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+
+use crate::python::parquet_files;
+use crate::support::columnar::{group, write_parquet};
 
 /// `make` runs only if an earlier run has not left the result.
 fn made(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
@@ -41,6 +44,37 @@ pub fn tree(files: u64) -> PathBuf {
         for index in 0..files / 100 {
             let folder = root.join(format!("day={}/hour={}", index / 24, index % 24));
             fill(&folder, index * 100..(index + 1) * 100);
+        }
+    })
+}
+
+/// Written by pyarrow, with eight columns and one or two row groups.
+pub fn parquet(files: u64) -> PathBuf {
+    made(&format!("parquet-{files}"), |folder| {
+        parquet_files("write", folder, files);
+    })
+}
+
+/// Hard links to a fiftieth as many real files, to spare the disk.
+pub fn linked_parquet(files: u64) -> PathBuf {
+    let real_files = files / 50;
+    let real = parquet(real_files);
+    let name = |number: u64| format!("part-{number:07}.snappy.parquet");
+    made(&format!("linked-parquet-{files}"), |folder| {
+        fs::create_dir_all(folder).unwrap();
+        for number in 0..files {
+            let original = real.join(name(number % real_files));
+            fs::hard_link(original, folder.join(name(number))).unwrap();
+        }
+    })
+}
+
+pub fn grouped_parquet(files: u64, groups: u64) -> PathBuf {
+    made(&format!("parquet-{files}-of-{groups}"), |folder| {
+        let path = |number: u64| folder.join(format!("part-{number:07}.parquet"));
+        write_parquet(path(0), &vec![group(100, 10); groups as usize]);
+        for number in 1..files {
+            fs::hard_link(path(0), path(number)).unwrap();
         }
     })
 }

@@ -4,6 +4,9 @@
 
 mod fixtures;
 mod measure;
+mod python;
+mod rows;
+mod steps;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -33,6 +36,8 @@ enum Part {
     Scaling,
     Advice,
     Records,
+    Rows,
+    Steps,
     Listing,
     Idle,
     Spark,
@@ -57,6 +62,8 @@ fn main() {
             Part::Scaling => scaling(),
             Part::Advice => advice(),
             Part::Records => records(),
+            Part::Rows => rows::measure(),
+            Part::Steps => steps::measure(),
             Part::Listing => listing(),
             Part::Idle => idle(),
             Part::Spark => spark(),
