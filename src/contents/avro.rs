@@ -11,8 +11,11 @@ use crate::store::{SequentialReader, StoreFile};
 const MAGIC: [u8; 4] = *b"Obj\x01";
 /// The header and each block end with the same 16 random bytes.
 const MARKER_LENGTH: u64 = 16;
-const DAMAGED: GroupsError = GroupsError::Damaged("its header or one of its blocks is damaged");
+pub const DAMAGED_BLOCK: &str = "one of its blocks is damaged";
+const DAMAGED: GroupsError = GroupsError::Damaged(DAMAGED_BLOCK);
+const BAD_HEADER: GroupsError = GroupsError::Damaged("its header is damaged or cut short");
 
+type Marker = [u8; MARKER_LENGTH as usize];
 type Input<'a> = BufReader<SequentialReader<'a>>;
 
 pub fn blocks(
@@ -21,21 +24,33 @@ pub fn blocks(
     read_size: u64,
 ) -> Result<Vec<RowGroup>, GroupsError> {
     let mut input = BufReader::with_capacity(read_size as usize, SequentialReader::new(file, size));
-    match read_blocks(&mut input, size) {
-        // Avro's reader takes a last block that is cut short for the end of the file, so this is no failure.
-        Err(GroupsError::Store(error)) if error.kind() == ErrorKind::UnexpectedEof => Err(
-            GroupsError::Hidden("it is cut short, or still being written"),
-        ),
+    if size < MAGIC.len() as u64 || read_array(&mut input)? != MAGIC {
+        return Err(GroupsError::Damaged("it does not start as an Avro file"));
+    }
+    let marker = match read_rest_of_header(&mut input) {
+        Ok(marker) => marker,
+        Err(GroupsError::Store(error)) if error.kind() != ErrorKind::UnexpectedEof => {
+            return Err(error.into());
+        }
+        Err(_) => return Err(BAD_HEADER),
+    };
+    match read_blocks(&mut input, marker, size) {
+        // Whether Spark fails on it or just stops depends on its release, and on where the file ends.
+        Err(GroupsError::Store(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+            Err(GroupsError::Hidden(
+                "it is cut short, or still being written, and Spark may fail on it",
+            ))
+        }
         result => result,
     }
 }
 
-fn read_blocks(input: &mut Input, size: u64) -> Result<Vec<RowGroup>, GroupsError> {
-    if size < MAGIC.len() as u64 || read_array(input)? != MAGIC {
-        return Err(GroupsError::Damaged("it does not start as an Avro file"));
-    }
+fn read_rest_of_header(input: &mut Input) -> Result<Marker, GroupsError> {
     skip_metadata(input)?;
-    let marker: [u8; MARKER_LENGTH as usize] = read_array(input)?;
+    Ok(read_array(input)?)
+}
+
+fn read_blocks(input: &mut Input, marker: Marker, size: u64) -> Result<Vec<RowGroup>, GroupsError> {
     let mut blocks = vec![];
     let mut position = input.stream_position()?;
     while position < size {

@@ -93,7 +93,9 @@ impl Contents {
         cancel: &Cancel,
     ) -> Result<PlanRows, RowsUnknown> {
         if GroupedFormat::of(plan.reader).is_some() {
-            return Ok(self.index(tree, plan, progress, cancel)?.rows_of(plan));
+            return Ok(self
+                .index(tree, plan, progress, cancel)?
+                .rows_under(plan, settings));
         }
         let partitions = (0..plan.partition_count()).into_par_iter();
         let counts = match plan.all_kept_whole() {
@@ -155,7 +157,12 @@ impl Contents {
             .footers
             .of(&reading, &plan.inputs)
             .ok_or(RowsUnknown::Cancelled)?;
-        let index = Arc::new(RowIndex::new(reading.format, &plan.inputs, files));
+        let index = Arc::new(RowIndex::new(
+            reading.format,
+            &tree.listing,
+            &plan.inputs,
+            files,
+        ));
         *self.last_index() = Some(LastIndex {
             inputs: Arc::downgrade(&plan.inputs),
             index: index.clone(),
@@ -205,9 +212,11 @@ impl LineCounter<'_> {
             }
             // An empty file is not opened, since it may be a pipe.
             if chunk.length > 0 {
-                rows += with_open(self.store, self.tree, self.plan, chunk, |open| {
+                let counted = with_open(self.store, self.tree, self.plan, chunk, |open| {
                     open.count_rows(self.format, buffer, self.progress, self.cancel)
                 })?;
+                rows +=
+                    counted.ok_or(RowsUnknown::OtherRecords("a line that holds a JSON array"))?;
             }
         }
         Ok(Some(RowCount::exactly(rows)))

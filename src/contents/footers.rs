@@ -8,13 +8,16 @@ use index_vec::IndexVec;
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup};
+use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, total_rows};
 use super::{avro, orc, parquet};
 use crate::cancel::Cancel;
 use crate::listing::{EntryId, InputTree, Listing};
 use crate::plan::{InputFiles, InputId};
 use crate::source::Progress;
 use crate::store::{Store, StoreFile};
+
+/// With more, the sum over all files could overflow.
+const MAX_ROWS_IN_FILE: u64 = 500_000_000_000;
 
 /// A file as it is now. A hash stands for the path, which would take more room than the groups.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,6 +60,22 @@ pub struct Reading<'a> {
     pub cancel: &'a Cancel,
 }
 
+impl Reading<'_> {
+    fn read(&self, file: EntryId) -> FileRows {
+        let listing = &self.tree.listing;
+        let size = listing.size(file);
+        let first_read = self.store.cheap_read_size();
+        // An empty file is not opened, since it may be a pipe.
+        if size == 0 {
+            return read_file_rows(self.format, &Vec::new(), size, first_read);
+        }
+        match self.store.open(&listing.absolute_path(file)) {
+            Ok(opened) => read_file_rows(self.format, &*opened, size, first_read),
+            Err(error) => FileRows::Unreadable(error.to_string()),
+        }
+    }
+}
+
 impl Footers {
     fn lock(&self) -> MutexGuard<'_, Kept> {
         self.0.lock().expect("nothing panics under this lock")
@@ -89,14 +108,7 @@ impl Footers {
         if let Some(known) = self.lock().get(&key) {
             return Some(known.clone());
         }
-        let rows = match reading.store.open(&listing.absolute_path(file)) {
-            Ok(opened) => {
-                let first_read = reading.store.cheap_read_size();
-                read_file_rows(reading.format, &*opened, listing.size(file), first_read)
-            }
-            Err(error) => FileRows::Unreadable(error.to_string()),
-        };
-        let rows = Arc::new(rows);
+        let rows = Arc::new(reading.read(file));
         // An error of the store may pass, so it is worth another try.
         if !matches!(*rows, FileRows::Unreadable(_)) {
             self.lock().insert(key, rows.clone());
@@ -132,6 +144,9 @@ pub fn read_file_rows(
         GroupedFormat::Avro => avro::blocks(file, size, first_read),
     };
     match groups {
+        Ok(groups) if total_rows(&groups) > MAX_ROWS_IN_FILE => {
+            FileRows::Hidden("it claims more than 500 billion rows, which is the limit")
+        }
         Ok(mut groups) => {
             groups.sort_by_key(|group: &RowGroup| format.deciding_byte(group));
             FileRows::Groups(groups.into())

@@ -21,15 +21,29 @@ pub struct LineFormat {
     pub comment: Option<u8>,
     /// The first row of each file names the columns.
     pub has_header: bool,
+    /// Only spaces and tabs are blank, and an array on a line gives a row for each element.
+    pub is_json: bool,
 }
 
 impl LineFormat {
+    pub fn is_blank(self, byte: u8) -> bool {
+        if self.is_json {
+            byte == b' ' || byte == b'\t'
+        } else {
+            byte <= b' '
+        }
+    }
+
     /// Mirrors `CSVExprUtils.filterCommentAndEmpty` and `extractHeader`, and `JacksonParser.parse` on a blank line.
     pub fn of(reader: Reader, settings: &Settings) -> Result<Self, RowsUnknown> {
         check_lines_end_as_usual(reader, settings)?;
         match reader {
             Reader::TextFile | Reader::CombineText | Reader::Text => Ok(Self::default()),
+            Reader::Json | Reader::Csv if drops_malformed_rows(settings) => {
+                Err(RowsUnknown::OtherRecords("the mode DROPMALFORMED"))
+            }
             Reader::Json => Ok(Self {
+                is_json: true,
                 skips_blank_lines: true,
                 ..Self::default()
             }),
@@ -44,11 +58,17 @@ impl LineFormat {
                     skips_blank_lines: true,
                     comment,
                     has_header: header.eq_ignore_ascii_case("true"),
+                    is_json: false,
                 })
             }
             _ => Err(RowsUnknown::NotForThisReader),
         }
     }
+}
+
+fn drops_malformed_rows(settings: &Settings) -> bool {
+    let mode = settings.other_option("mode").unwrap_or_default();
+    mode.eq_ignore_ascii_case("DROPMALFORMED")
 }
 
 fn check_lines_end_as_usual(reader: Reader, settings: &Settings) -> Result<(), RowsUnknown> {

@@ -58,17 +58,20 @@ impl Window<'_> {
 }
 
 impl OpenChunk<'_> {
-    /// `buffer` is only room to work in. `progress` advances in bytes.
+    /// `buffer` is only room to work in. `progress` advances in bytes. `None` if a line holds a JSON array.
     pub fn count_rows(
         &self,
         format: LineFormat,
         buffer: &mut Vec<u8>,
         progress: &Progress,
         cancel: &Cancel,
-    ) -> io::Result<u64> {
+    ) -> io::Result<Option<u64>> {
         let mut rows = 0;
         if let Some(start) = self.start_of_files_first_line()? {
-            rows += u64::from(self.is_row(format, start, &[])?);
+            let Some(in_line) = self.rows_in_line(format, start, &[])? else {
+                return Ok(None);
+            };
+            rows += in_line;
         }
         for offset in self.window_offsets() {
             if cancel.is_requested() {
@@ -78,7 +81,12 @@ impl OpenChunk<'_> {
             if format.skips_blank_lines {
                 for start in window.line_starts() {
                     let in_file = offset + start as u64;
-                    rows += u64::from(self.is_row(format, in_file, &window.bytes[start..])?);
+                    let Some(in_line) =
+                        self.rows_in_line(format, in_file, &window.bytes[start..])?
+                    else {
+                        return Ok(None);
+                    };
+                    rows += in_line;
                 }
             } else {
                 rows += window.line_count();
@@ -86,7 +94,7 @@ impl OpenChunk<'_> {
             progress.add(window.own_bytes().len() as u64);
         }
         let has_header = format.has_header && self.chunk.offset == 0;
-        Ok(rows.saturating_sub(has_header.into()))
+        Ok(Some(rows.saturating_sub(has_header.into())))
     }
 
     /// `None` if the chunk reads no line.
@@ -152,10 +160,15 @@ impl OpenChunk<'_> {
         Ok((start < self.file_size).then_some(start))
     }
 
-    /// Whether the line at `start` is a row. `at_hand` is as much of the file from there as has been read.
-    fn is_row(&self, format: LineFormat, start: u64, at_hand: &[u8]) -> io::Result<bool> {
+    /// 0 or 1 for the line at `start`, or `None` for a JSON array. `at_hand` is what has been read from there on.
+    fn rows_in_line(
+        &self,
+        format: LineFormat,
+        start: u64,
+        at_hand: &[u8],
+    ) -> io::Result<Option<u64>> {
         if !format.skips_blank_lines {
-            return Ok(true);
+            return Ok(Some(1));
         }
         let mut offset = start;
         let mut read_later;
@@ -164,15 +177,18 @@ impl OpenChunk<'_> {
             for &byte in bytes {
                 let is_comment = offset == start && Some(byte) == format.comment;
                 if is_comment || byte == b'\n' || byte == b'\r' {
-                    return Ok(false);
+                    return Ok(Some(0));
                 }
-                if byte > b' ' {
-                    return Ok(true);
+                if format.is_json && byte == b'[' {
+                    return Ok(None);
+                }
+                if !format.is_blank(byte) {
+                    return Ok(Some(1));
                 }
                 offset += 1;
             }
             if offset == self.file_size {
-                return Ok(false);
+                return Ok(Some(0));
             }
             read_later = self.read(offset, PREVIEW_BYTES)?;
             bytes = &read_later;

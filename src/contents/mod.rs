@@ -15,6 +15,7 @@ mod plan_rows;
 mod row_counter;
 mod row_groups;
 mod row_index;
+mod skipping;
 mod thrift;
 mod varint;
 
@@ -23,5 +24,6 @@ pub use footers::read_file_rows;
 pub use lines::FirstAndLast;
 pub use plan_rows::{PlanRows, RowCount, RowsUnknown};
 pub use row_counter::RowCounter;
-pub use row_groups::{FileRows, GroupedFormat, MAX_FOOTER_BYTES, RowGroup};
+pub use row_groups::{FileRows, GroupedFormat, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
 pub use row_index::RowIndex;
+pub use skipping::{avro_goes_by_suffix, ignores_corrupt_files};

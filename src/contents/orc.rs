@@ -5,7 +5,7 @@
 
 use std::io::Read;
 
-use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, RowGroup};
+use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
 use super::varint::take_unsigned;
 use crate::store::StoreFile;
 
@@ -37,10 +37,6 @@ pub fn stripes(
     size: u64,
     first_read: u64,
 ) -> Result<Vec<RowGroup>, GroupsError> {
-    // Hive leaves a file of just `ORC` for a bucket with no rows.
-    if size == 3 && file.read_range(0, 3)? == b"ORC" {
-        return Ok(vec![]);
-    }
     let tail_length = first_read.max(LONGEST_END).min(size);
     let mut tail = file.read_range(size - tail_length, tail_length)?;
     let postscript_length = usize::from(tail.pop().ok_or(NOT_ORC)?);
@@ -63,7 +59,11 @@ pub fn stripes(
         Some(compression) => read_footer(&unpack(footer, compression, postscript.block_size)?),
         None => read_footer(footer),
     };
-    stripes.ok_or(GroupsError::BAD_FOOTER)
+    let stripes = stripes.ok_or(GroupsError::BAD_FOOTER)?;
+    if stripes.len() > MAX_GROUPS_IN_FOOTER {
+        return Err(GroupsError::TOO_MANY_GROUPS);
+    }
+    Ok(stripes)
 }
 
 fn read_postscript(bytes: &[u8]) -> Result<Postscript, GroupsError> {
@@ -89,9 +89,11 @@ fn read_postscript(bytes: &[u8]) -> Result<Postscript, GroupsError> {
         2 => Some(Compression::Snappy),
         4 => Some(Compression::Lz4),
         5 => Some(Compression::Zstd),
+        3 => return Err(GroupsError::Hidden("its footer is compressed with LZO")),
+        6 => return Err(GroupsError::Hidden("its footer is compressed with Brotli")),
         _ => {
             return Err(GroupsError::Hidden(
-                "its footer is packed with LZO or Brotli",
+                "its footer is compressed in an unknown way",
             ));
         }
     };
@@ -145,12 +147,15 @@ fn unpack_block(block: &[u8], compression: Compression, block_size: usize) -> Op
     }
 }
 
+/// It keeps at most one stripe more than the limit.
 fn read_footer(bytes: &[u8]) -> Option<Vec<RowGroup>> {
     let mut stripes = vec![];
     let mut has_schema = false;
     for field in fields(bytes)? {
         match field {
-            (3, FieldValue::Bytes(stripe)) => stripes.push(read_stripe(stripe)?),
+            (3, FieldValue::Bytes(stripe)) if stripes.len() <= MAX_GROUPS_IN_FOOTER => {
+                stripes.push(read_stripe(stripe)?);
+            }
             (4, _) => has_schema = true,
             _ => {}
         }
@@ -169,7 +174,7 @@ fn read_stripe(bytes: &[u8]) -> Option<RowGroup> {
             (1, FieldValue::Number(offset)) => stripe.start = offset,
             // Its index, its data and its own footer.
             (2..=4, FieldValue::Number(length)) => {
-                stripe.length = stripe.length.checked_add(length)?
+                stripe.length = stripe.length.checked_add(length)?;
             }
             (5, FieldValue::Number(rows)) => stripe.rows = rows,
             _ => {}

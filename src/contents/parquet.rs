@@ -3,7 +3,7 @@
 //! Mirrors `ParquetFileReader.readFooter`, and `ParquetMetadataConverter.filterFileMetaDataByMidpoint` and `getOffset`.
 //! The numbers in the matches are the fields' ids in `parquet.thrift`.
 
-use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, RowGroup};
+use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
 use super::thrift::{I64, LIST, STRUCT, Thrift};
 use crate::store::StoreFile;
 
@@ -56,12 +56,14 @@ pub fn row_groups(
         tail = file.read_range(size - TRAILER_LENGTH - footer_length, footer_length)?;
     }
     let footer = &tail[tail.len() - footer_length as usize..];
-    let listed = read_footer(&mut Thrift::new(footer));
-    listed
-        .and_then(|listed| place(&listed))
-        .ok_or(GroupsError::BAD_FOOTER)
+    let listed = read_footer(&mut Thrift::new(footer)).ok_or(GroupsError::BAD_FOOTER)?;
+    if listed.len() > MAX_GROUPS_IN_FOOTER {
+        return Err(GroupsError::TOO_MANY_GROUPS);
+    }
+    place(&listed).ok_or(GroupsError::BAD_FOOTER)
 }
 
+/// It keeps at most one group more than the limit.
 fn read_footer(thrift: &mut Thrift) -> Option<Vec<ListedGroup>> {
     let mut groups = None;
     let mut has_schema = false;
@@ -72,7 +74,10 @@ fn read_footer(thrift: &mut Thrift) -> Option<Vec<ListedGroup>> {
         }
         let groups = groups.insert(vec![]);
         thrift.read_structs(|thrift| {
-            groups.push(read_group(thrift)?);
+            let group = read_group(thrift)?;
+            if groups.len() <= MAX_GROUPS_IN_FOOTER {
+                groups.push(group);
+            }
             Some(())
         })
     })?;

@@ -92,7 +92,7 @@ impl RowCounter {
     ) -> Result<PlanRows, RowsUnknown> {
         self.contents.check_can_count(plan.reader, self.effort)?;
         if let Some(index) = self.contents.known_index(plan) {
-            return Ok(index.rows_of(plan));
+            return Ok(index.rows_under(plan, settings));
         }
         if let Some(ahead) = self.ahead() {
             return match &*ahead {

@@ -8,6 +8,9 @@ use crate::settings::Reader;
 /// A footer is read into memory whole, packed and unpacked. One of 100,000 column chunks takes about 10 MiB.
 pub const MAX_FOOTER_BYTES: u64 = 256 << 20;
 
+/// A footer can list a group in two bytes, so its size alone does not bound the memory that its groups take.
+pub const MAX_GROUPS_IN_FOOTER: usize = 1_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GroupedFormat {
     Parquet,
@@ -21,6 +24,11 @@ pub struct RowGroup {
     pub start: u64,
     pub length: u64,
     pub rows: u64,
+}
+
+pub fn total_rows(groups: &[RowGroup]) -> u64 {
+    let rows = groups.iter().map(|group| group.rows);
+    rows.fold(0, u64::saturating_add)
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,5 +98,7 @@ impl From<io::Error> for GroupsError {
 impl GroupsError {
     pub const FOOTER_TOO_LARGE: Self =
         Self::Hidden("its footer is larger than 256 MiB, which is the limit");
+    pub const TOO_MANY_GROUPS: Self =
+        Self::Hidden("its footer lists more than 1,000,000 groups of rows, which is the limit");
     pub const BAD_FOOTER: Self = Self::Damaged("its footer is damaged");
 }

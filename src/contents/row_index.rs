@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use index_vec::IndexVec;
 
+use super::avro::DAMAGED_BLOCK;
 use super::plan_rows::{PlanRows, RowCount};
-use super::row_groups::{FileRows, GroupedFormat, RowGroup};
+use super::row_groups::{FileRows, GroupedFormat, RowGroup, total_rows};
+use super::skipping::{avro_goes_by_suffix, ignores_corrupt_files};
+use crate::listing::Listing;
 use crate::plan::{Chunk, InputFiles, InputId, Plan};
+use crate::settings::Settings;
 
 pub struct RowIndex {
     pub format: GroupedFormat,
@@ -15,11 +19,21 @@ pub struct RowIndex {
     rows_of_whole_files: IndexVec<InputId, Option<u64>>,
     /// In rising order, the files whose groups are unknown.
     pub without_groups: Vec<InputId>,
+    /// In rising order. Empty for the other formats.
+    without_avro_suffix: Vec<InputId>,
+}
+
+/// The files from which a reader's settings make it take no rows.
+#[derive(Clone, Copy, Default)]
+struct Skipped {
+    damaged: bool,
+    without_avro_suffix: bool,
 }
 
 impl RowIndex {
     pub(super) fn new(
         format: GroupedFormat,
+        listing: &Listing,
         inputs: &InputFiles,
         files: IndexVec<InputId, Arc<FileRows>>,
     ) -> Self {
@@ -28,6 +42,7 @@ impl RowIndex {
             files,
             rows_of_whole_files: IndexVec::with_capacity(inputs.files.len()),
             without_groups: vec![],
+            without_avro_suffix: vec![],
         };
         for (input, length) in inputs.sized() {
             let rows = index.rows_in(Chunk {
@@ -39,6 +54,14 @@ impl RowIndex {
                 index.without_groups.push(input);
             }
             index.rows_of_whole_files.push(rows);
+            if format == GroupedFormat::Avro
+                && listing
+                    .name(inputs.files[input])
+                    .strip_suffix(".avro")
+                    .is_none()
+            {
+                index.without_avro_suffix.push(input);
+            }
         }
         index
     }
@@ -56,28 +79,58 @@ impl RowIndex {
     }
 
     pub fn rows_in(&self, chunk: Chunk) -> Option<u64> {
-        let rows = self.groups_in(chunk)?.iter().map(|group| group.rows);
-        Some(rows.fold(0, u64::saturating_add))
+        self.groups_in(chunk).map(total_rows)
     }
 
     /// `plan` must read the files that this index was made for, as every plan does that differs only in sizes and
     /// counts.
+    pub fn rows_under(&self, plan: &Plan, settings: &Settings) -> PlanRows {
+        let skipped = Skipped {
+            damaged: ignores_corrupt_files(plan.reader, settings),
+            without_avro_suffix: avro_goes_by_suffix(settings),
+        };
+        self.rows_without(plan, skipped)
+    }
+
+    /// [`Self::rows_under`] settings that skip no file.
     pub fn rows_of(&self, plan: &Plan) -> PlanRows {
+        self.rows_without(plan, Skipped::default())
+    }
+
+    fn rows_without(&self, plan: &Plan, skipped: Skipped) -> PlanRows {
         let partitions = 0..plan.partition_count();
-        let counts = partitions.map(|partition| self.rows_of_partition(plan, partition));
+        let counts = partitions.map(|partition| self.rows_of_partition(plan, partition, skipped));
         PlanRows::new(counts.collect(), plan.filters_rows())
     }
 
-    fn rows_of_partition(&self, plan: &Plan, partition: usize) -> Option<RowCount> {
+    fn rows_of_partition(
+        &self,
+        plan: &Plan,
+        partition: usize,
+        skipped: Skipped,
+    ) -> Option<RowCount> {
         let mut count = RowCount::default();
         for chunk in plan.chunks(partition) {
+            if skipped.without_avro_suffix
+                && self.without_avro_suffix.binary_search(&chunk.input).is_ok()
+            {
+                continue;
+            }
             let rows = if chunk.length == plan.inputs.sizes[chunk.input] {
-                self.rows_of_whole_files[chunk.input]?
+                self.rows_of_whole_files[chunk.input]
             } else {
-                self.rows_in(chunk)?
+                self.rows_in(chunk)
             };
-            count = count.plus(RowCount::exactly(rows));
+            if rows.is_none() && skipped.damaged && self.fails_before_any_row(chunk.input) {
+                continue;
+            }
+            count = count.plus(RowCount::exactly(rows?));
         }
         Some(count)
+    }
+
+    /// An Avro file with a damaged block still gives the rows of other blocks.
+    fn fails_before_any_row(&self, input: InputId) -> bool {
+        matches!(self.file(input), FileRows::Damaged(reason) if *reason != DAMAGED_BLOCK)
     }
 }

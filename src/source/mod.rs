@@ -1,4 +1,4 @@
-//! Everything that reads from outside: folders, listings, and the contents of files.
+//! Everything that reads from outside: folders and listings.
 
 mod commit_log;
 mod decode;
@@ -8,7 +8,6 @@ mod json_format;
 mod load;
 mod progress;
 pub mod properties;
-pub mod records;
 mod scan;
 mod watch;
 

@@ -2,22 +2,7 @@
 
 use std::io;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct StoreEntry {
-    pub name: String,
-    pub is_folder: bool,
-    pub size: u64,
-    /// Milliseconds since 1970, or 0 where unknown.
-    pub modified: i64,
-}
-
 pub trait Store: Send + Sync {
-    /// What lies directly in a folder, in any order. A folder that does not exist gives `ErrorKind::NotFound`.
-    fn list(&self, folder: &str) -> io::Result<Vec<StoreEntry>>;
-
-    /// What is at a path, if anything is.
-    fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>>;
-
     /// A file that does not exist gives `ErrorKind::NotFound`, here or on its first read.
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>>;
 

@@ -5,6 +5,7 @@ mod churn;
 mod conformance;
 mod faults;
 mod findings;
+mod footers;
 mod generate;
 mod imports;
 mod journeys;

@@ -5,18 +5,59 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
+use splitscope::contents::{Effort, RowCount, RowCounter};
 use splitscope::plan::Planner;
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::source::{Progress, Source, records};
+use splitscope::source::Progress;
 
 use crate::generate::{plan, seeded};
 use crate::support::{Scratch, items};
 
-fn counted(scratch: &Scratch, arguments: &str) -> Value {
-    items(&scratch.plan(&format!("{arguments} --api textFile --records"))["plans"][0]["partitions"])
+fn counted_by(scratch: &Scratch, reader: &str, arguments: &str) -> Value {
+    let report = scratch.plan(&format!("{arguments} --api {reader} --records"));
+    items(&report["plans"][0]["partitions"])
         .iter()
         .map(|partition| partition["records"].clone())
         .collect()
+}
+
+fn counted(scratch: &Scratch, arguments: &str) -> Value {
+    counted_by(scratch, "textFile", arguments)
+}
+
+/// The counts are Spark 4.3's.
+#[test]
+fn csv_skips_blank_lines_and_comments_and_a_header_in_the_first_chunk() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "data/a.csv",
+        "\u{feff}\n  \n#c\nh\r\n1\n\n \t\n2\r#x\n #y\n,\n\"a\nb\"\n\0z\n3",
+    );
+    let in_fives = "--conf spark.sql.files.maxPartitionBytes=5";
+    for (options, whole, split) in [
+        ("", 11, [0, 2, 1, 1, 2, 2, 1, 2]),
+        ("--option header=true", 10, [0, 2, 1, 1, 2, 2, 1, 2]),
+        (
+            "--option header=true --option comment=#",
+            8,
+            [0, 1, 1, 1, 1, 2, 1, 2],
+        ),
+    ] {
+        let rows = |more| counted_by(&scratch, "read.csv", &format!("data {options} {more}"));
+        assert_eq!(rows(""), json!([whole]));
+        assert_eq!(rows(in_fives), json!(split));
+    }
+}
+
+#[test]
+fn a_json_line_is_a_row_unless_it_is_blank_or_an_array() {
+    let scratch = Scratch::new();
+    scratch.write("data/a.json", "{}\n\n \t\n{}{}\r\njunk\n\x01\n");
+    assert_eq!(counted_by(&scratch, "read.json", "data"), json!([4]));
+    let dropping = "data --option mode=dropMalformed";
+    assert_eq!(counted_by(&scratch, "read.json", dropping), json!([null]));
+    scratch.write("data/a.json", "{}\n [{}, {}]\n");
+    assert_eq!(counted_by(&scratch, "read.json", "data"), json!([null]));
 }
 
 #[test]
@@ -29,7 +70,7 @@ fn thirty_bytes_in_ten_partitions_leave_seven_without_a_record() {
     );
     scratch
         .run("plan data --min-partitions 10 --records")
-        .prints("3 records; 7 of 10 partitions without a record");
+        .prints("P9         3 B           0 rows");
 }
 
 #[test]
@@ -73,23 +114,28 @@ proptest! {
         ends_bare: bool,
         min_partitions in 1..40_i64,
     ) {
-        let (mut text, mut starts) = (String::new(), vec![]);
+        let mut text = String::new();
+        let mut starts = vec![];
         for (line, ending) in &lines {
             starts.push(text.len() as u64);
             text += &format!("{line}{ending}");
         }
         let scratch = Scratch::new();
         scratch.write("data/a", if ends_bare { text.trim_end() } else { &text });
-        let planner = Planner::new(Arc::new(Source::folders(&[scratch.path("data").display().to_string()]).unwrap().load(&Progress::default()).unwrap()));
-        let plan = plan(&planner, Reader::TextFile, &Settings::new(SparkVersion::V4_3, 2).with(Key::MinPartitions, min_partitions)).unwrap();
-        let counts = records::count(&planner.tree, &plan, &Progress::default(), &Cancel::default()).unwrap();
-        for (partition, count) in counts.into_iter().enumerate() {
+        let source = scratch.source("data");
+        let planner = Planner::new(Arc::new(source.load(&Progress::default()).unwrap()));
+        let settings = Settings::new(SparkVersion::V4_3, 2).with(Key::MinPartitions, min_partitions);
+        let plan = plan(&planner, Reader::TextFile, &settings).unwrap();
+        let counter = RowCounter::new(&source, Effort::Everything);
+        let rows = counter.rows(&planner.tree, &settings, &plan, &Cancel::default()).unwrap();
+        for (partition, count) in rows.by_partition.into_iter().enumerate() {
             let split = plan.chunks(partition).next().unwrap();
             let is_own = |start: u64| (start == 0 && partition == 0) || (split.offset < start && start <= split.offset + split.length);
             let own: Vec<&String> = starts.iter().zip(&lines).filter(|&(&start, _)| is_own(start)).map(|(_, (line, _))| line).collect();
-            prop_assert_eq!(count, Some(own.len() as u64));
-            let ends = own.first().zip(own.last()).map(|(&first, &last)| [first.clone(), last.clone()]);
-            prop_assert_eq!(records::first_and_last(&planner.tree, &plan, partition).unwrap(), ends);
+            prop_assert_eq!(count, Some(RowCount::exactly(own.len() as u64)));
+            let ends = counter.contents.first_and_last(&planner.tree, &plan, partition).unwrap();
+            prop_assert_eq!(ends.as_ref().map(|ends| &ends.first), own.first().copied());
+            prop_assert_eq!(ends.as_ref().map(|ends| &ends.last), own.last().copied());
         }
     }
 }

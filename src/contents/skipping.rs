@@ -1,0 +1,31 @@
+//! The settings under which a reader takes no rows from a file that is in its plan.
+
+use crate::settings::{Reader, Settings};
+
+/// Whether the reader skips the rest of a file that it cannot read, where it would otherwise fail.
+///
+/// Mirrors `FileSourceOptions.ignoreCorruptFiles` and `HadoopRDD.ignoreCorruptFiles`.
+pub fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
+    let conf = |name: &str| settings.other_conf().get(name).map(String::as_str);
+    let given = if reader.is_dataframe() {
+        let option = settings.other_option("ignoreCorruptFiles");
+        option.or(conf("spark.sql.files.ignoreCorruptFiles"))
+    } else {
+        conf("spark.files.ignoreCorruptFiles")
+    };
+    given.is_some_and(is_true)
+}
+
+/// Whether `read.avro` reads only the files whose names end in `.avro`. Mirrors `AvroOptions.ignoreExtension`.
+pub fn avro_goes_by_suffix(settings: &Settings) -> bool {
+    if let Some(ignores) = settings.other_option("ignoreExtension") {
+        return ignores.eq_ignore_ascii_case("false");
+    }
+    let key = "spark.hadoop.avro.mapred.ignore.inputs.without.extension";
+    let given = settings.other_conf().get(key);
+    given.is_some_and(|value| is_true(value))
+}
+
+fn is_true(value: &str) -> bool {
+    value.trim().eq_ignore_ascii_case("true")
+}
