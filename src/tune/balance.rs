@@ -37,6 +37,8 @@ pub struct TaskRows {
     /// Of the tasks that get rows.
     pub stats: Stats,
     pub empty: usize,
+    /// With the empty ones, as `plan` takes them for its skew.
+    pub all: Stats,
     /// A `where` clause drops some of these rows.
     pub is_upper_bound: bool,
 }
@@ -44,14 +46,13 @@ pub struct TaskRows {
 impl TaskRows {
     /// `None` unless every task's rows are known.
     pub fn of(rows: &PlanRows) -> Option<Self> {
-        if rows.unknown > 0 {
-            return None;
-        }
+        let all = rows.stats?;
         let mut counts = row_counts(rows);
         counts.retain(|&count| count > 0);
         Some(Self {
             stats: Stats::of(&counts),
             empty: rows.empty,
+            all,
             is_upper_bound: rows.is_upper_bound,
         })
     }

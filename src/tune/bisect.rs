@@ -21,6 +21,10 @@ impl Bracket {
         roundest_first.find(|&value| value >= lowest)
     }
 
+    pub fn is_within_a_percent(self) -> bool {
+        self.before.abs_diff(self.past) <= self.past.unsigned_abs() / 100
+    }
+
     pub fn narrow_to(&mut self, middle: i64, is_past: bool) {
         if is_past {
             self.past = middle;

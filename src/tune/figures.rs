@@ -70,7 +70,7 @@ impl Figures {
                 format!("≤ {}", grouped(rows.stats.max))
             }
             (Figure::MostRows, Balance::Rows(rows)) => grouped(rows.stats.max),
-            (Figure::Skew, Balance::Rows(rows)) => explain::skew(&rows.stats),
+            (Figure::Skew, Balance::Rows(rows)) => explain::skew(&rows.all),
             (Figure::Skew, Balance::Bytes) => explain::skew(stats),
             (_, Balance::Bytes | Balance::Unknown) => "unknown".to_owned(),
         }

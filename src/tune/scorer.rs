@@ -44,9 +44,9 @@ impl<'a> Scorer<'a> {
         };
         if let Ok(plan) = tuner.now
             && let Some(index) = tuner.index(plan)
-            && index.without_groups.is_empty()
+            && let Some(rows) = tuner.rows_from(Some(&index), plan)
         {
-            scorer.before = TaskRows::of(&index.rows_of(plan));
+            scorer.before = TaskRows::of(&rows);
             scorer.most_tasks_with_rows = Some(row_groups::count(plan, &index));
         }
         scorer

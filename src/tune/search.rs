@@ -112,9 +112,15 @@ impl RouteSearch {
 
     /// Stops early at a value that hits the goal.
     fn narrow(&mut self, scorer: &mut Scorer, bracket: &mut Bracket, side_before: Ordering) {
+        // A task gains or loses a whole row group at a time, so sizes and rows need no exact crossing.
+        let is_rough =
+            scorer.most_tasks_with_rows.is_some() && !matches!(scorer.goal, Goal::Partitions(_));
         while !self.try_value(scorer, bracket.past).is_eq()
             && let Some(middle) = bracket.middle()
         {
+            if is_rough && bracket.is_within_a_percent() {
+                return;
+            }
             let is_past = self.try_value(scorer, middle) != side_before;
             bracket.narrow_to(middle, is_past);
         }

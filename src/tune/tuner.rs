@@ -72,11 +72,11 @@ impl<'a> Tuner<'a> {
         Ok(contents)
     }
 
-    /// `None` unless the index has every file's groups.
+    /// `None` unless the index gives every task's rows.
     pub(super) fn rows_from(&self, index: Option<&RowIndex>, plan: &Plan) -> Option<PlanRows> {
-        let index = index.filter(|index| index.without_groups.is_empty())?;
+        let rows = index?.rows_under(plan, self.settings);
         self.add_work(plan.chunk_count() as u64);
-        Some(index.rows_of(plan))
+        (rows.unknown == 0).then_some(rows)
     }
 
     /// Every task's rows. For lines this reads all the files, so no search may call it.
