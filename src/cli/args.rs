@@ -99,7 +99,7 @@ pub enum Command {
     Tune(TuneArgs),
     /// Write a folder or a listing as a JSON listing, to standard output
     #[command(after_help = "Example:\n  splitscope export /data/logs > logs.json")]
-    Export(InputArgs),
+    Export(ExportArgs),
     /// Print a completion script for a shell
     Completions {
         #[arg(ignore_case = true)]
@@ -203,6 +203,25 @@ pub struct TuneArgs {
     pub input: InputArgs,
     #[command(flatten)]
     pub settings: SettingArgs,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// Taken only so that its refusal can say why.
+    #[arg(long = "where", hide = true, allow_hyphen_values = true)]
+    clauses: Vec<String>,
+    #[command(flatten)]
+    pub input: InputArgs,
+}
+
+impl ExportArgs {
+    pub fn check_has_no_clause(&self) -> Result<()> {
+        ensure!(
+            self.clauses.is_empty(),
+            "export takes no --where, since Spark infers a key's type from all of its folders. Export them all, and give --where with --listing"
+        );
+        Ok(())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -1,18 +1,20 @@
 //! The arguments that name the files.
 
+use std::convert::Infallible;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 
+use crate::listing::Location;
 use crate::source::{HostNames, ListingFile, Source};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
     /// Folders, files, globs or comma lists, as Spark takes them. With --listing, parts of the listing
-    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, value_parser = without_keys)]
     pub paths: Vec<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -104,6 +106,19 @@ impl InputArgs {
         }
         words
     }
+}
+
+/// A URL may hold a secret key, and paths are shown. Each URL of a comma list may have its own.
+#[expect(clippy::unnecessary_wraps, reason = "clap's parsers return a Result")]
+fn without_keys(paths: &str) -> Result<String, Infallible> {
+    let parts = paths.split(',').map(|part| {
+        let location = Location::parse(part);
+        match location.authority {
+            Some(_) => location.to_string(),
+            None => part.to_owned(),
+        }
+    });
+    Ok(parts.collect::<Vec<_>>().join(","))
 }
 
 fn unlike_a_flag(path: impl AsRef<Path>) -> String {

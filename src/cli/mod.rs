@@ -6,6 +6,7 @@ mod explore;
 mod input_args;
 mod man;
 mod plan;
+mod progress;
 mod question_args;
 mod reader_names;
 mod row_args;
@@ -45,8 +46,9 @@ fn run(cli: Cli) -> Result<Exit> {
         Some(Command::Plan(args)) => exit = plan::run(&args, out)?,
         Some(Command::Tune(args)) => exit = tune::run(&args, out)?,
         Some(Command::Watch(args)) => watch::run(&args, out)?,
-        Some(Command::Export(input)) => {
-            let tree = input.source()?.load(&Progress::default())?;
+        Some(Command::Export(args)) => {
+            args.check_has_no_clause()?;
+            let tree = args.input.source()?.load(&Progress::default())?;
             export::write(&tree, out)?;
         }
         Some(Command::Man) => man::write(Cli::command(), out)?,

@@ -7,30 +7,38 @@ use anyhow::{Result, bail};
 
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
+use super::progress::while_counting;
 use crate::cancel::Cancel;
-use crate::contents::{Effort, RowCounter, RowsUnknown};
+use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
 use crate::source::Progress;
-use crate::summary::{Analysis, Analyzer, Comparison, ReaderBrief, ReaderChoice, compare};
+use crate::summary::{
+    Analysis, Analyzer, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
+};
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let question = &args.question;
     let settings = question.settings()?;
     let source = question.input.source()?;
     let tree = source.load(&Progress::default())?;
-    let choice = ReaderChoice::new(&question.asked_readers(), &tree, settings.version);
+    let choice = ReaderChoice::of(&question.asked_readers(), &tree, &settings);
     let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
-    let plans = Plans::make(args, &analyzer, &choice.readers, &settings);
+    let plans = while_counting(&analyzer.counter, &choice.readers, || {
+        Plans::make(args, &analyzer, &choice.readers, &settings)
+    });
     let analysis = &plans.analysis;
     let briefs = plans.briefs();
 
-    check_all_was_read(analysis)?;
+    if args.rows.effort() == Effort::Everything {
+        check_all_was_read(analysis)?;
+    }
 
     let mut small_files = None;
     if args.show.contains(&Show::SmallFiles) {
-        small_files = Some(survey_small_files(&analyzer, analysis, choice.readers[0])?);
+        let reader = first_that_applies(&choice.readers, &settings);
+        small_files = Some(survey_small_files(&analyzer, analysis, reader)?);
     }
     let report = PlanReport {
         title: &question.input.title(),
@@ -84,20 +92,25 @@ struct Plans {
 impl Plans {
     fn make(args: &PlanArgs, analyzer: &Analyzer, readers: &[Reader], settings: &Settings) -> Self {
         let cancel = &Cancel::default();
-        let compares = args.question.compares_all();
+        if !args.question.compares_all() {
+            return Self {
+                analysis: analyzer.analyze(readers, settings, cancel),
+                comparison: None,
+            };
+        }
         let details = details(args);
         let prints_partitions = args.format != PlanFormat::Text
             || args.rows.effort() == Effort::Everything
             || details.partitions
             || details.log;
-        if compares && !prints_partitions {
+        if !prints_partitions {
             return Self {
                 analysis: analyzer.analyze(&[], settings, cancel),
                 comparison: Some(compare(analyzer, settings, cancel)),
             };
         }
-        let mut analysis = analyzer.analyze(readers, settings, cancel);
-        let comparison = compares.then(|| Comparison::of(&mut analysis));
+        let mut analysis = analyzer.analyze_all(settings, cancel);
+        let comparison = Some(Comparison::of(&mut analysis));
         Self {
             analysis,
             comparison,
@@ -117,16 +130,32 @@ impl Plans {
     }
 }
 
-/// Whoever asks for every line to be counted gets an error for a file that cannot be read.
+/// Whoever asks for every row to be counted gets an error for a file that cannot be read.
 fn check_all_was_read(analysis: &Analysis) -> Result<()> {
     for result in analysis.results() {
-        if let Some(summary) = result.summary()
-            && let Err(RowsUnknown::Unreadable(error)) = &summary.rows
-        {
+        let Some(summary) = result.summary() else {
+            continue;
+        };
+        if let Err(RowsUnknown::Unreadable(error)) = &summary.rows {
             bail!("{error}");
+        }
+        let Some(index) = &summary.row_index else {
+            continue;
+        };
+        for &input in &index.without_groups {
+            if let FileRows::Unreadable(error) = index.file(input) {
+                let path = analysis.tree.full_path(summary.plan.inputs.files[input]);
+                bail!("cannot read {path}: {error}");
+            }
         }
     }
     Ok(())
+}
+
+/// Under `--api all` with a `where` clause, the RDD readers come first and have no plan.
+fn first_that_applies(readers: &[Reader], settings: &Settings) -> Reader {
+    let applies = |reader: &Reader| settings.clause.is_none() || reader.is_dataframe();
+    readers.iter().copied().find(applies).unwrap_or(readers[0])
 }
 
 fn survey_small_files(
@@ -155,8 +184,19 @@ fn say_what_csv_cannot(report: &PlanReport) {
         complain(&format!("assumed: {}", assumptions.join(", ")));
     }
     for result in report.analysis.results() {
-        for qualifier in result.qualifiers() {
-            complain(&format!("{}: {}", result.headline(), qualifier.full()));
+        let Some(summary) = result.summary() else {
+            continue;
+        };
+        let mut notes: Vec<String> = summary.qualifiers.iter().map(Qualifier::full).collect();
+        notes.extend(summary.filter_notes());
+        if summary.rows.as_ref().is_ok_and(|rows| rows.is_upper_bound) {
+            notes.push(
+                "The records are counted before the filter, so each is an upper bound.".to_owned(),
+            );
+        }
+        notes.extend(report.unknown_rows_note(summary));
+        for note in notes {
+            complain(&format!("{}: {note}", result.headline()));
         }
     }
 }
@@ -170,8 +210,12 @@ struct Problem {
 fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Vec<Problem> {
     // Under `all`, some readers are always for another format, and nobody means to run those.
     let unfit = report.comparison.map_or(&[][..], |all| &all.unfit);
+    let without_filter = report.comparison.map_or(&[][..], |all| &all.without_filter);
     let mut problems = vec![];
     for brief in briefs {
+        if without_filter.contains(&brief.reader) {
+            continue;
+        }
         if let Err(no_plan) = &brief.figures {
             problems.push(Problem {
                 exit: Exit::of(no_plan),

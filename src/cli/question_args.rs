@@ -38,7 +38,7 @@ struct LimitArgs {
     /// Limit on the number of small files
     #[arg(long, value_name = "N", value_parser = count)]
     max_small_files: Option<u64>,
-    /// Limit on the largest partition divided by the median one
+    /// Limit on the largest partition divided by the median one, in rows where they are known
     #[arg(long, value_name = "RATIO", value_parser = positive_number)]
     max_skew: Option<f64>,
 }

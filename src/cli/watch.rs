@@ -16,13 +16,15 @@ use crate::source::{Pace, Progress, Update};
 use crate::summary::{Analyzer, ReaderChoice};
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
+    let settings = args.question.settings()?;
+    let source = args.question.input.source()?;
     let mut log = Log {
         args,
-        settings: args.question.settings()?,
+        settings,
+        counter: RowCounter::new(&source, args.rows.effort()),
         has_started: false,
         latest: None,
     };
-    let source = args.question.input.source()?;
     // A log wants fewer lines than a screen wants frames.
     let pace = Pace {
         quiet: Duration::from_millis(100),
@@ -45,6 +47,8 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
 struct Log<'a> {
     args: &'a WatchArgs,
     settings: Settings,
+    /// It outlasts each look at the files, so that a new file costs one footer.
+    counter: RowCounter,
     has_started: bool,
     latest: Option<Printed>,
 }
@@ -69,13 +73,15 @@ impl Log<'_> {
             }
         };
         let question = &self.args.question;
-        let choice = ReaderChoice::new(&question.asked_readers(), &tree, self.settings.version);
+        let choice = ReaderChoice::of(&question.asked_readers(), &tree, &self.settings);
         let readers = &choice.readers;
-        let analysis = Analyzer::new(tree, RowCounter::off()).analyze(
-            readers,
-            &self.settings,
-            &Cancel::default(),
-        );
+        let analyzer = Analyzer::new(tree, self.counter.clone());
+        let cancel = &Cancel::default();
+        let analysis = if question.compares_all() {
+            analyzer.analyze_all(&self.settings, cancel)
+        } else {
+            analyzer.analyze(readers, &self.settings, cancel)
+        };
         let breaches = question.thresholds().breaches(&analysis, readers);
         let printed = Printed {
             fingerprint: analysis.tree.fingerprint(),

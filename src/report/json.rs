@@ -6,14 +6,16 @@ use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
+use super::json_rows::{FilterJson, RecordsJson};
 use super::plan_report::{PlanReport, SmallFileReport};
 use crate::explain;
+use crate::filter::Clause;
 use crate::listing::InputTree;
 use crate::monitor::BeforeAndAfter;
 use crate::summary::{PlanSummary, ReaderResult};
 
 #[derive(Serialize)]
-struct ReportJson<Plans> {
+struct ReportJson<'a, Plans> {
     spark_version: &'static str,
     cores: i64,
     simulated: bool,
@@ -26,6 +28,8 @@ struct ReportJson<Plans> {
     #[serde(skip_serializing_if = "Option::is_none")]
     monitor: Option<MonitorJson>,
     api_from_files: bool,
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    clause: Option<&'a str>,
     plans: Plans,
 }
 
@@ -47,6 +51,10 @@ struct SummaryJson<'a> {
     left_out: TotalsJson,
     sizes: SizesJson,
     waves: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    records: Option<RecordsJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filter: Option<FilterJson>,
     formula: Vec<String>,
     why: &'a str,
     #[serde(rename = "binds")]
@@ -60,11 +68,11 @@ struct PartitionJson<'a, Chunks> {
     chunks: Chunks,
     hosts: Vec<&'a str>,
     #[serde(flatten)]
-    records: Option<RecordsJson>,
+    records: Option<PartitionRecordsJson>,
 }
 
 #[derive(Serialize)]
-struct RecordsJson {
+struct PartitionRecordsJson {
     records: Option<u64>,
 }
 
@@ -91,6 +99,7 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         limits_exceeded: BreachJson::all(report.breaches),
         monitor: small_files.map(|small_files| MonitorJson::of(tree, small_files)),
         api_from_files: report.choice.is_from_files(),
+        clause: analysis.settings.clause.as_deref().map(Clause::text),
         plans: Streamed(|| {
             analysis
                 .results()
@@ -115,7 +124,7 @@ fn plan_json<'a>(report: &'a PlanReport, result: &'a ReaderResult) -> impl Seria
     }
     PlanJson {
         brief: BriefJson::of(result),
-        summary: summary.map(|summary| SummaryJson::of(summary, settings.cores())),
+        summary: summary.map(|summary| SummaryJson::of(report, summary)),
         findings: FindingJson::all(&result.findings),
         log,
         partitions: Streamed(move || {
@@ -127,7 +136,7 @@ fn plan_json<'a>(report: &'a PlanReport, result: &'a ReaderResult) -> impl Seria
 }
 
 impl<'a> SummaryJson<'a> {
-    fn of(summary: &'a PlanSummary, cores: i64) -> Self {
+    fn of(report: &PlanReport, summary: &'a PlanSummary) -> Self {
         let plan = &summary.plan;
         Self {
             read: TotalsJson {
@@ -136,7 +145,11 @@ impl<'a> SummaryJson<'a> {
             },
             left_out: TotalsJson::of(summary.left_out),
             sizes: SizesJson::of(&summary.stats),
-            waves: summary.stats.waves(cores),
+            waves: summary.stats.waves(report.analysis.settings.cores()),
+            records: report
+                .asks_for_rows(plan.reader)
+                .then(|| RecordsJson::of(summary)),
+            filter: FilterJson::of(summary),
             formula: explain::formula(plan),
             why: &summary.why,
             what_to_change: &summary.what_to_change,
@@ -161,7 +174,7 @@ fn partitions_json<'a>(
         bytes: plan.sizes()[partition],
         chunks: Streamed(move || plan.chunks(partition).map(chunk_json)),
         hosts: plan.hosts(partition),
-        records: counts_records.then(|| RecordsJson {
+        records: counts_records.then(|| PartitionRecordsJson {
             records: summary.rows_in(partition),
         }),
     })

@@ -48,7 +48,7 @@ impl ErrorJson {
     }
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub(super) struct SizesJson {
     min: u64,
     median: u64,

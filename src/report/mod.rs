@@ -4,6 +4,7 @@ pub mod csv;
 pub mod json;
 mod json_line;
 mod json_parts;
+mod json_rows;
 mod lines;
 mod plan_report;
 pub mod text;

@@ -3,7 +3,7 @@
 use crate::contents::Effort;
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::settings::Reader;
-use crate::summary::{Analysis, Breach, Comparison, ReaderChoice};
+use crate::summary::{Analysis, Breach, Comparison, PlanSummary, ReaderChoice};
 
 pub struct PlanReport<'a> {
     /// The path or the listing, as the user gave it.
@@ -36,5 +36,20 @@ impl PlanReport<'_> {
     /// Whether a reader's partitions have a place for their rows, known or not.
     pub(super) fn asks_for_rows(&self, reader: Reader) -> bool {
         self.effort >= Effort::needed_for(reader)
+    }
+
+    /// Why rows are unknown, where they were asked for or where the skew needs them.
+    pub fn unknown_rows_note(&self, summary: &PlanSummary) -> Option<String> {
+        if let Some(note) = summary.unknown_evenness_note() {
+            return Some(note);
+        }
+        let is_missed = self.effort == Effort::Everything || summary.rows.is_ok();
+        if !is_missed {
+            return None;
+        }
+        Some(format!(
+            "Rows are unknown: {}.",
+            summary.why_rows_are_unknown()?
+        ))
     }
 }

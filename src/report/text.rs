@@ -57,7 +57,7 @@ fn is_shown(report: &PlanReport, result: &ReaderResult) -> bool {
         return true;
     };
     let has_details = report.details.log || lists_partitions(report, result);
-    has_details && !comparison.unfit.contains(&result.reader)
+    has_details && comparison.row_of(result.reader).is_some()
 }
 
 /// Rows that cost a reading of every file are shown in full.
@@ -96,6 +96,12 @@ fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()>
     if comparison.rows.iter().any(job_fails) {
         line(out, 0, "! marks a job that fails after planning.")?;
     }
+    if let Some(note) = comparison.skew_note() {
+        line(out, 0, &note)?;
+    }
+    for note in &comparison.filter_notes {
+        line(out, 0, note)?;
+    }
     if let Some(note) = comparison.unfit_note() {
         line(out, 0, &note)?;
     }
@@ -129,7 +135,7 @@ fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Writ
             return line(out, 2, no_plan.remedy());
         }
     };
-    write_summary(summary, settings.cores(), out)?;
+    write_summary(report, summary, out)?;
     let plan = &summary.plan;
     if lists_partitions(report, result) {
         write_partitions(report, summary, out)?;
@@ -143,14 +149,19 @@ fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Writ
     Ok(())
 }
 
-fn write_summary(summary: &PlanSummary, cores: i64, out: &mut impl Write) -> Result<()> {
+fn write_summary(report: &PlanReport, summary: &PlanSummary, out: &mut impl Write) -> Result<()> {
     let stats = &summary.stats;
+    for note in summary.filter_notes() {
+        line(out, 2, &note)?;
+    }
     if !summary.plan.inputs.files.is_empty() {
         for formula in explain::formula(&summary.plan) {
             line(out, 2, &formula)?;
         }
-        let waves = explain::waves(stats, cores);
-        line(out, 2, &format!("{} · {waves}", explain::spread(stats)))?;
+        let sizes = explain::size_spread(stats, summary.evenness());
+        let waves = explain::waves(stats, report.analysis.settings.cores());
+        line(out, 2, &format!("{sizes} · {waves}"))?;
+        write_rows(report, summary, out)?;
     }
     line(out, 2, &summary.why)?;
     if stats.count > 0 {
@@ -158,6 +169,21 @@ fn write_summary(summary: &PlanSummary, cores: i64, out: &mut impl Write) -> Res
     }
     for qualifier in &summary.qualifiers {
         line(out, 2, &qualifier.full())?;
+    }
+    Ok(())
+}
+
+fn write_rows(report: &PlanReport, summary: &PlanSummary, out: &mut impl Write) -> Result<()> {
+    if let Ok(rows) = &summary.rows
+        && rows.unknown < rows.by_partition.len()
+    {
+        if let Some(spread) = explain::row_spread(rows) {
+            line(out, 2, &spread)?;
+        }
+        line(out, 2, &explain::row_totals(rows))?;
+    }
+    if let Some(note) = report.unknown_rows_note(summary) {
+        line(out, 2, &note)?;
     }
     Ok(())
 }
@@ -175,12 +201,13 @@ fn write_partitions(
     writeln!(out, "\n  Partitions")?;
     for (partition, &bytes) in plan.sizes().iter().enumerate() {
         let mut cells = vec![format!("P{partition:<digits$}  {:>10}", size(bytes))];
-        if summary.rows.is_ok() {
-            let records = match summary.rows_in(partition) {
-                Some(count) => counted(count, "row"),
+        if let Ok(rows) = &summary.rows {
+            let count = match rows.by_partition[partition] {
+                Some(count) => explain::row_count(count, rows.is_upper_bound),
                 None => "rows unknown".to_owned(),
             };
-            cells.push(format!("{records:>15}"));
+            let width = if rows.is_upper_bound { 23 } else { 15 };
+            cells.push(format!("{count:>width$}"));
         }
         let mut chunks = plan.chunks(partition);
         if chunks.len() == 1 {
@@ -217,7 +244,7 @@ impl<'a> MergedFindings<'a> {
         let mut merged = Self::default();
         if let Some(comparison) = report.comparison {
             for brief in &comparison.briefs {
-                if !comparison.unfit.contains(&brief.reader) {
+                if comparison.row_of(brief.reader).is_some() {
                     merged.add(brief.reader, brief.findings.iter());
                 }
             }

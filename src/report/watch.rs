@@ -6,8 +6,11 @@ use serde::Serialize;
 
 use super::json_line::write_line;
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson};
+use super::json_rows::{FilterJson, RecordsJson};
 use super::lines::line;
-use crate::summary::{Analysis, Breach, ReaderChoice, ReaderResult};
+use crate::contents::RowsUnknown;
+use crate::explain;
+use crate::summary::{Analysis, Breach, PlanSummary, ReaderChoice, ReaderResult};
 use crate::text::{counted, grouped, size};
 
 /// What a line says, apart from its time.
@@ -45,6 +48,10 @@ struct WatchedPlanJson {
     job_failure: Option<FindingJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     qualifiers: Vec<QualifierJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    records: Option<RecordsJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    filter: Option<FilterJson>,
 }
 
 impl WatchLine {
@@ -101,11 +108,23 @@ impl WatchLine {
 }
 
 fn plan_json(result: &ReaderResult) -> WatchedPlanJson {
+    let counted = result
+        .summary()
+        .filter(|summary| has_tried_to_count(summary));
     WatchedPlanJson {
         brief: BriefJson::of(result),
         job_failure: result.job_failure().map(FindingJson::of),
         qualifiers: QualifierJson::all(result.qualifiers()),
+        records: counted.map(RecordsJson::of),
+        filter: result.summary().and_then(FilterJson::of),
     }
+}
+
+fn has_tried_to_count(summary: &PlanSummary) -> bool {
+    !matches!(
+        summary.rows,
+        Err(RowsUnknown::NotAskedFor | RowsUnknown::OnlyListed)
+    )
 }
 
 fn plan_text(result: &ReaderResult) -> String {
@@ -114,7 +133,26 @@ fn plan_text(result: &ReaderResult) -> String {
         format!("{headline}: {}", no_plan.message())
     } else if let Some(finding) = result.job_failure() {
         format!("{headline}, but the job fails: {}", finding.message)
+    } else if let Some(details) = result.summary().and_then(rows_and_folders) {
+        format!("{headline} ({details})")
     } else {
         headline
     }
+}
+
+/// `2 of 8 folders · 1,200 rows · 7 of 11 tasks empty`.
+fn rows_and_folders(summary: &PlanSummary) -> Option<String> {
+    let mut parts = vec![];
+    if let Some(effect) = &summary.plan.inputs.filter_effect
+        && effect.folders > 0
+    {
+        let all = counted(effect.folders as u64, "folder");
+        parts.push(format!("{} of {all}", grouped(effect.folders_read as u64)));
+    }
+    match &summary.rows {
+        Ok(rows) => parts.push(explain::row_totals(rows)),
+        Err(why) if has_tried_to_count(summary) => parts.push(format!("rows unknown: {why}")),
+        Err(_) => {}
+    }
+    (!parts.is_empty()).then(|| parts.join(" · "))
 }

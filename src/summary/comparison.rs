@@ -11,6 +11,7 @@ use super::file_format::{FileFormat, UsualFile};
 use super::reader_choice::readers_in;
 use super::reader_result::ReaderResult;
 use crate::cancel::Cancel;
+use crate::explain::Evenness;
 use crate::findings::Finding;
 use crate::listing::InputTree;
 use crate::plan::Plan;
@@ -40,6 +41,8 @@ pub struct Comparison {
     pub without_filter: Vec<Reader>,
     /// Of every reader, fit or not.
     pub briefs: Vec<ReaderBrief>,
+    /// What the `where` clause did, which is alike for the readers that take it.
+    pub filter_notes: Vec<String>,
     pub cores: i64,
     format: FileFormat,
     has_clause: bool,
@@ -62,6 +65,7 @@ impl Comparison {
             without_filter: vec![],
             has_clause: settings.clause.is_some(),
             briefs: vec![],
+            filter_notes: vec![],
             cores: settings.cores(),
             format: UsualFile::of(tree).format,
         }
@@ -78,6 +82,11 @@ impl Comparison {
         if !self.can_read(result) {
             self.unfit.push(result.reader);
             return;
+        }
+        if let Some(summary) = result.summary()
+            && self.filter_notes.is_empty()
+        {
+            self.filter_notes = summary.filter_notes();
         }
         let new_row = ComparisonRow {
             readers: vec![result.reader],
@@ -103,6 +112,30 @@ impl Comparison {
 
     pub fn brief_of(&self, reader: Reader) -> Option<&ReaderBrief> {
         self.briefs.iter().find(|brief| brief.reader == reader)
+    }
+
+    /// The readers whose skew is not by bytes.
+    pub fn skew_note(&self) -> Option<String> {
+        let mut by_rows = vec![];
+        let mut unknown = vec![];
+        for row in &self.rows {
+            match row.brief.figures.as_ref().map(|figures| figures.evenness) {
+                Ok(Evenness::ByRows(_)) => by_rows.extend(&row.readers),
+                Ok(Evenness::Unknown) => unknown.extend(&row.readers),
+                Ok(Evenness::ByBytes(_)) | Err(_) => {}
+            }
+        }
+        let mut sentences = vec![];
+        if !by_rows.is_empty() {
+            sentences.push(format!("Skew is by rows for {}.", names_of(&by_rows)));
+        }
+        if !unknown.is_empty() {
+            let names = names_of(&unknown);
+            sentences.push(format!(
+                "Files are split and their rows are unknown for {names}."
+            ));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// Which readers are in no row, and why.

@@ -2,8 +2,10 @@
 
 mod arguments;
 mod cores;
+mod filters;
 mod formats;
 mod readers;
+mod rows;
 mod text;
 mod trials;
 mod watch;

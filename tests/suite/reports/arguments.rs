@@ -71,3 +71,22 @@ fn the_conventional_commands_work() {
         .prints("SPLITSCOPE TUNE")
         .prints("partitions");
 }
+
+#[test]
+fn the_keys_in_a_url_are_never_shown() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "listing.txt",
+        "-rw-rw-rw-   1 u g 10 2026-01-01 00:00 s3a://lake/logs/a.txt\n",
+    );
+    let url = "s3a://id:hunter2@lake/logs";
+    for paths in [url.to_owned(), format!("{url},{url}/missing")] {
+        for command in ["plan", "plan --format json", "tune", "watch", "export"] {
+            let run = scratch.run(&format!("{command} --listing listing.txt {paths}"));
+            assert!(!format!("{run:?}").contains("hunter2"), "{run:?}");
+        }
+    }
+    scratch
+        .run(&format!("plan --listing listing.txt {url}"))
+        .prints("s3a://lake/logs in listing.txt: 1 file");
+}

@@ -1,0 +1,73 @@
+//! Tells a person at a terminal that rows are being counted, where that takes a while.
+
+use std::io::{IsTerminal, Write, stderr};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::contents::{Effort, GroupedFormat, RowCounter};
+use crate::settings::Reader;
+use crate::text::{counted, size};
+
+/// Work that ends sooner than this shows nothing.
+const INTERVAL: Duration = Duration::from_millis(400);
+
+/// Runs `work`, which counts the rows of `readers` with `counter`.
+pub fn while_counting<T>(counter: &RowCounter, readers: &[Reader], work: impl FnOnce() -> T) -> T {
+    if !stderr().is_terminal() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        // Dropping the sender ends the other thread, after a panic too.
+        let (_working, ended) = mpsc::channel();
+        scope.spawn(move || show_until(&ended, counter, readers));
+        work()
+    })
+}
+
+fn show_until(ended: &Receiver<()>, counter: &RowCounter, readers: &[Reader]) {
+    let mut width = 0;
+    // Progress that cannot be written is no reason to stop the work.
+    while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        let done = counter.progress.get();
+        if done > 0 {
+            let text = describe(done, counter.effort, readers);
+            width = width.max(text.len());
+            let _ = write!(stderr(), "\r{text:width$}");
+        }
+    }
+    if width > 0 {
+        let _ = write!(stderr(), "\r{:width$}\r", "");
+    }
+}
+
+/// Row groups are counted file by file and lines byte by byte, so a mix of both has no figure.
+fn describe(done: u64, effort: Effort, readers: &[Reader]) -> String {
+    let has_groups = |&reader: &Reader| GroupedFormat::of(reader).is_some();
+    if effort == Effort::Footers {
+        format!(
+            "Reading footers: {} (--no-records skips them)",
+            counted(done, "file")
+        )
+    } else if readers.iter().all(has_groups) {
+        format!("Counting rows: {}", counted(done, "file"))
+    } else if readers.iter().any(has_groups) {
+        "Counting rows".to_owned()
+    } else {
+        format!("Counting rows: {} read", size(done))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn progress_is_in_the_unit_that_the_readers_count_in() {
+        let everything = |readers| describe(2048, Effort::Everything, readers);
+        assert_eq!(everything(&[Reader::Avro]), "Counting rows: 2,048 files");
+        assert_eq!(everything(&[Reader::Csv]), "Counting rows: 2 KiB read");
+        assert_eq!(everything(&[Reader::Csv, Reader::Orc]), "Counting rows");
+        let footers = describe(2048, Effort::Footers, &[Reader::Csv, Reader::Orc]);
+        assert!(footers.starts_with("Reading footers: 2,048 files"));
+    }
+}
