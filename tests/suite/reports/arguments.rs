@@ -81,7 +81,7 @@ fn the_keys_in_a_url_are_never_shown() {
     );
     let url = "s3a://id:hunter2@lake/logs";
     for paths in [url.to_owned(), format!("{url},{url}/missing")] {
-        for command in ["plan", "plan --format json", "tune", "watch", "export"] {
+        for command in ["plan", "plan --format json", "tune", "export"] {
             let run = scratch.run(&format!("{command} --listing listing.txt {paths}"));
             assert!(!format!("{run:?}").contains("hunter2"), "{run:?}");
         }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::columnar::{group, write_parquet};
-use crate::support::{Scratch, items};
+use crate::support::{Run, Scratch, items};
 
 fn three_days() -> Scratch {
     Scratch::with(&[
@@ -131,9 +131,7 @@ fn a_listing_is_exported_whole_and_filtered_when_it_is_read() {
     scratch
         .run("export data --where n=1")
         .fails(2, "export takes no --where");
-    scratch.write("listing.json", scratch.run("export data").stdout);
-    let flags = "--listing listing.json --where n=2 --cores 2";
-    scratch
-        .run(&format!("watch {flags}"))
-        .prints("1 partition (1 of 3 folders)");
+    let listing = scratch.run("export data").stdout;
+    let mut watch = scratch.command("watch --listing - --where n=2 --cores 2");
+    Run::of(&mut watch, listing.as_bytes()).prints("1 partition (1 of 3 folders)");
 }
