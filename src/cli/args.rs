@@ -111,12 +111,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct ExploreArgs {
-    /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole
-    #[arg(long, overrides_with = "no_records")]
-    pub records: bool,
-    /// Count no rows, not even from Parquet and ORC footers
-    #[arg(long, overrides_with = "records")]
-    no_records: bool,
+    #[command(flatten)]
+    rows: RowArgs,
     /// Look at the folder this often instead of listening for events
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
@@ -132,7 +128,7 @@ pub struct ExploreArgs {
 
 impl ExploreArgs {
     pub fn effort(&self) -> Effort {
-        self.as_plan().rows.effort()
+        self.rows.effort()
     }
 
     /// What is printed in place of the explorer where there is no terminal.
@@ -140,10 +136,7 @@ impl ExploreArgs {
         PlanArgs {
             format: PlanFormat::Text,
             show: vec![],
-            rows: RowArgs {
-                records: self.records,
-                no_records: self.no_records,
-            },
+            rows: self.rows,
             question: self.question.clone(),
         }
     }

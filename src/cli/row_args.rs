@@ -8,10 +8,10 @@ use crate::contents::Effort;
 pub struct RowArgs {
     /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole
     #[arg(long, overrides_with = "no_records")]
-    pub records: bool,
+    records: bool,
     /// Count no rows, not even from Parquet and ORC footers
     #[arg(long, overrides_with = "records")]
-    pub no_records: bool,
+    no_records: bool,
 }
 
 impl RowArgs {

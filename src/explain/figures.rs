@@ -13,10 +13,6 @@ pub fn skew(stats: &Stats) -> String {
     }
 }
 
-pub fn spread(stats: &Stats) -> String {
-    format!("{} · skew {}", size_range(stats), skew(stats))
-}
-
 pub(super) fn size_range(stats: &Stats) -> String {
     format!(
         "min {} · median {} · max {}",
@@ -32,26 +28,6 @@ pub fn waves(stats: &Stats, cores: i64) -> String {
         counted(stats.waves(cores), "wave"),
         counted(cores as u64, "core")
     )
-}
-
-/// `counts` has each partition's records, or `None` where they are unknown.
-pub fn records(counts: &[Option<u64>]) -> String {
-    let partitions = counts.len() as u64;
-    let empty = counts.iter().filter(|&&count| count == Some(0)).count() as u64;
-    let unknown = counts.iter().filter(|count| count.is_none()).count() as u64;
-    let mut parts = vec![];
-    if unknown == 0 || unknown < partitions {
-        parts.push(counted(counts.iter().flatten().sum(), "record"));
-    }
-    if empty > 0 {
-        let all = counted(partitions, "partition");
-        parts.push(format!("{} of {all} without a record", grouped(empty)));
-    }
-    if unknown > 0 {
-        let compressed = counted(unknown, "compressed partition");
-        parts.push(format!("{compressed} with records unknown"));
-    }
-    parts.join("; ") + "."
 }
 
 pub fn small_share(small: FileTotals, all: FileTotals, small_size: u64) -> String {

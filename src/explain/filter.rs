@@ -10,7 +10,11 @@ pub fn filter_effect(effect: &FilterEffect, pruned: FileTotals) -> Vec<String> {
     if !effect.partition_columns.is_empty() {
         let mut keys = vec![];
         for column in &effect.partition_columns {
-            keys.push(format!("{} ({})", column.name, column.data_type.name()));
+            keys.push(format!(
+                "{} ({})",
+                column.name,
+                column.data_type.name().to_lowercase()
+            ));
         }
         sentences.push(format!(
             "Folder keys, as Spark types them: {}.",

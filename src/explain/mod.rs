@@ -11,7 +11,7 @@ mod steps;
 mod what_to_change;
 mod why;
 
-pub use figures::{records, skew, small_share, spread, waves};
+pub use figures::{skew, small_share, waves};
 pub use filter::filter_effect;
 pub use formula::{cut_note, formula, formula_result};
 pub use labels::{chunk, folder_state, short_name, skipped, why_kept_whole};
@@ -19,5 +19,5 @@ pub use no_effect::{cannot_change, no_effect, powerless};
 pub use provenance::Provenance;
 pub use rows::{Evenness, row_count, row_spread, row_totals, size_spread, why_rows_are_unknown};
 pub use steps::{hosts, step};
-pub use what_to_change::{setting_to_change, what_to_change};
+pub use what_to_change::{setting_to_change, what_to_change, why_not_smaller_chunks};
 pub use why::why_this_count;

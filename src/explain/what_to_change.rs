@@ -1,6 +1,7 @@
 //! What sets a plan's count, and which setting to change for another.
 
 use super::labels::why_kept_whole;
+use crate::contents::{GroupedFormat, PlanRows};
 use crate::plan::{LimitedBy, Plan};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{grouped, size};
@@ -94,6 +95,32 @@ pub fn what_to_change(plan: &Plan, settings: &Settings) -> String {
             )
         }
     }
+}
+
+/// Stands in for [`what_to_change`] where that would advise smaller chunks, and those may get no rows.
+pub fn why_not_smaller_chunks(plan: &Plan, rows: Option<&PlanRows>) -> Option<String> {
+    let advises_smaller_chunks = matches!(
+        plan.limited_by,
+        LimitedBy::MaxPartitionBytes
+            | LimitedBy::OpenCost
+            | LimitedBy::SharePerCore
+            | LimitedBy::ShareNearOpenCost
+    );
+    if !advises_smaller_chunks || !plan.reader.is_columnar() || !plan.cuts_any_file() {
+        return None;
+    }
+    let group = GroupedFormat::of(plan.reader)?.group_name();
+    let consequence = match rows {
+        Some(rows) if rows.empty > 0 => {
+            "and some tasks are empty already. tune shows whether any setting helps"
+        }
+        Some(rows) if rows.unknown == 0 => return None,
+        _ => "so smaller chunks may add only empty tasks",
+    };
+    let limit = size(plan.formula.size_limit()?);
+    Some(format!(
+        "Files are split at {limit}, but one task reads a whole {group}, {consequence}."
+    ))
 }
 
 fn what_keeps_files_whole(plan: &Plan) -> String {

@@ -62,7 +62,7 @@ impl FilterJson {
         for column in &effect.partition_columns {
             partition_columns.push(ColumnJson {
                 name: column.name.clone(),
-                data_type: column.data_type.name().to_owned(),
+                data_type: column.data_type.name().to_lowercase(),
             });
         }
         Some(Self {

@@ -8,7 +8,7 @@ use super::lines::{heading, line, write_table};
 use super::plan_report::{PlanReport, SmallFileReport};
 use crate::contents::Effort;
 use crate::explain;
-use crate::findings::Finding;
+use crate::findings::{Finding, FindingKind};
 use crate::settings::Reader;
 use crate::summary::{Analysis, Column, Comparison, ComparisonRow, PlanSummary, ReaderResult};
 use crate::table::table;
@@ -250,9 +250,12 @@ impl<'a> MergedFindings<'a> {
             }
         } else {
             for result in report.analysis.results() {
-                // Why there is no plan already stands under the reader's name.
+                // Why there is no plan, or no skew, already stands under the reader's name.
+                let is_new = |found: &&Finding| {
+                    !found.is_failure() && found.kind != FindingKind::CutBelowRowGroup
+                };
                 let findings = result.findings.iter();
-                merged.add(result.reader, findings.filter(|found| !found.is_failure()));
+                merged.add(result.reader, findings.filter(is_new));
             }
         }
         merged.shared.sort_by_key(|shared| shared.finding.rank());

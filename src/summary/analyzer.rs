@@ -162,15 +162,25 @@ impl Analyzer {
         settings: &Settings,
         cancel: &Cancel,
     ) -> PlanSummary {
+        let mut row_index = None;
+        if rows.is_ok() {
+            // Another reader's index may have taken this one's place. Making it again reads no footer twice.
+            let RowCounter {
+                contents, progress, ..
+            } = &self.counter;
+            row_index = contents.index(self.tree(), &plan, progress, cancel).ok();
+        }
+        let what_to_change = explain::why_not_smaller_chunks(&plan, rows.as_ref().ok())
+            .unwrap_or_else(|| explain::what_to_change(&plan, settings));
         PlanSummary {
-            row_index: self.counter.contents.known_index(&plan),
+            row_index,
             rows,
             stats: Stats::of(plan.sizes()),
             left_out: self.finder.left_out(&plan),
             pruned: pruned_files(self.tree(), &plan),
             qualifiers: Qualifier::all_of(&self.planner, &plan, settings, cancel),
             why: explain::why_this_count(&plan, settings),
-            what_to_change: explain::what_to_change(&plan, settings),
+            what_to_change,
             plan,
         }
     }

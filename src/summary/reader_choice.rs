@@ -24,10 +24,6 @@ enum Reason {
 }
 
 impl ReaderChoice {
-    pub fn new(asked: &[Reader], tree: &InputTree, version: SparkVersion) -> Self {
-        Self::of(asked, tree, &Settings::new(version, 1))
-    }
-
     pub fn of(asked: &[Reader], tree: &InputTree, settings: &Settings) -> Self {
         if !asked.is_empty() {
             return Self {

@@ -38,7 +38,7 @@ fn json_has_the_documented_fields() {
     let plan = &report["plans"][1];
     assert_eq!(
         field_names(plan),
-        "api partition_count read left_out sizes waves formula why binds qualifiers findings log partitions"
+        "api partition_count read left_out sizes waves records formula why binds qualifiers findings log partitions"
     );
     assert_eq!(
         field_names(&plan["partitions"][0]),

@@ -71,6 +71,7 @@ fn split_files_with_unknown_rows_have_no_skew() {
         let text = run("");
         text.prints("skew unknown").prints(reason);
         assert!(!text.stdout.contains("1.0×"), "{text:?}");
+        assert!(!text.stdout.contains("for more partitions"), "{text:?}");
         run("--api all").prints("Files are split and their rows are unknown for read.parquet.");
         assert!(run("--format csv").stderr.contains(reason));
     }
