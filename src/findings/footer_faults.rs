@@ -16,7 +16,7 @@ pub(super) fn find(
     footers: &NotableFooters,
 ) -> Vec<Finding> {
     let mut findings = damaged(tree, settings, reader, footers);
-    findings.extend(hidden(tree, &footers.hidden));
+    findings.extend(hidden(tree, reader, &footers.hidden));
     findings.extend(unreadable(tree, &footers.unreadable));
     findings
 }
@@ -34,7 +34,8 @@ fn damaged(
     let opens_other_names = reader != Reader::Avro || !avro_goes_by_suffix(settings);
     let is_wrong_reader =
         footers.are_all_damaged && !footers.damaged.contains_key(&Some(own_format));
-    let (severity, outcome) = if ignores_corrupt_files(reader, settings) {
+    let is_ignored = ignores_corrupt_files(reader, settings);
+    let (severity, outcome) = if is_ignored {
         (Severity::Warning, "will lose rows under ignoreCorruptFiles")
     } else {
         (Severity::Error, "will fail the job")
@@ -46,7 +47,7 @@ fn damaged(
         }
         let files = &damaged.files;
         let other_format = named_as.filter(|&format| format != own_format);
-        let what_happens = match other_format {
+        let mut what_happens = match other_format {
             Some(format) => format!(
                 "{outcome}: {} opens every file, and cannot read {}.",
                 reader.name(),
@@ -54,6 +55,10 @@ fn damaged(
             ),
             None => format!("{outcome}{}.", damaged.because()),
         };
+        if is_ignored && reader == Reader::Parquet {
+            // `ParquetUtils.inferSchema` opens only the first file.
+            what_happens.push_str(" Spark infers no schema if such a file comes first by path.");
+        }
         let (kind, remedy) = match other_format {
             _ if is_wrong_reader => (FindingKind::DamagedFooter, use_another_reader(other_format)),
             Some(format) => (kind_for(format), remedy_for_strays(files).to_owned()),
@@ -86,15 +91,22 @@ fn use_another_reader(named_as: Option<NamedFormat>) -> String {
     }
 }
 
-fn hidden(tree: &InputTree, hidden: &FilesWithReason) -> Option<Finding> {
+fn hidden(tree: &InputTree, reader: Reader, hidden: &FilesWithReason) -> Option<Finding> {
+    let mut severity = Severity::Info;
+    let mut what_happens = format!(
+        "{} rows that splitscope cannot count{}.",
+        hidden.files.word("has", "have"),
+        hidden.because()
+    );
+    // Avro's rows are hidden only where a file ends inside a block.
+    if reader == Reader::Avro {
+        severity = Severity::Warning;
+        what_happens.push_str(" Spark can fail on such a file.");
+    }
     let wording = Wording {
         kind: FindingKind::RowsHidden,
-        severity: Severity::Info,
-        what_happens: &format!(
-            "{} rows that splitscope cannot count{}.",
-            hidden.files.word("has", "have"),
-            hidden.because()
-        ),
+        severity,
+        what_happens: &what_happens,
         remedy: "",
     };
     hidden.files.finding(tree, &wording)

@@ -79,7 +79,7 @@ fn empty_tasks(tree: &InputTree, plan: &Plan, rows: &PlanRows) -> Option<Finding
         let format = GroupedFormat::of(plan.reader);
         let unit = format.map_or("line", GroupedFormat::group_name);
         let mut cause = format!(
-            "One task reads a whole {unit}, and P{}'s chunk of {file_name} is given none.",
+            "One task reads a whole {unit}, and P{}'s chunk of {file_name} gets none.",
             named[0]
         );
         if has_heavy_tasks(plan, rows)
@@ -93,9 +93,10 @@ fn empty_tasks(tree: &InputTree, plan: &Plan, rows: &PlanRows) -> Option<Finding
         }
         cause
     };
+    let may_be_more = rows.unknown > 0 || rows.is_upper_bound;
     let message = format!(
         "{}{} of {} {} no rows: {}. {cause}",
-        if rows.unknown > 0 { "At least " } else { "" },
+        if may_be_more { "At least " } else { "" },
         grouped(rows.empty as u64),
         counted(plan.partition_count() as u64, "task"),
         if rows.empty == 1 { "gets" } else { "get" },

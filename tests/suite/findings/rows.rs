@@ -132,6 +132,13 @@ fn a_damaged_footer_fails_the_job() {
 }
 
 #[test]
+fn a_file_of_no_bytes_is_never_opened() {
+    let scratch = with_parquet(&[group(99, 1)]);
+    scratch.file("data/0.parquet", 0);
+    findings(&scratch, READ).are_all_info();
+}
+
+#[test]
 fn a_stray_file_is_judged_by_its_footer_and_named_once() {
     let scratch = with_parquet(&[group(99, 1)]);
     write_parquet(scratch.path("data/parquet.txt"), &[group(99, 1)]);
