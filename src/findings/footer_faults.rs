@@ -92,21 +92,20 @@ fn use_another_reader(named_as: Option<NamedFormat>) -> String {
 }
 
 fn hidden(tree: &InputTree, reader: Reader, hidden: &FilesWithReason) -> Option<Finding> {
-    let mut severity = Severity::Info;
-    let mut what_happens = format!(
-        "{} rows that splitscope cannot count{}.",
-        hidden.files.word("has", "have"),
-        hidden.because()
-    );
-    // Avro's rows are hidden only where a file ends inside a block.
-    if reader == Reader::Avro {
-        severity = Severity::Warning;
-        what_happens.push_str(" Spark can fail on such a file.");
-    }
+    // An Avro file hides its rows by ending inside a block, on which Spark may fail.
+    let severity = if reader == Reader::Avro {
+        Severity::Warning
+    } else {
+        Severity::Info
+    };
     let wording = Wording {
         kind: FindingKind::RowsHidden,
         severity,
-        what_happens: &what_happens,
+        what_happens: &format!(
+            "{} rows that splitscope cannot count{}.",
+            hidden.files.word("has", "have"),
+            hidden.because()
+        ),
         remedy: "",
     };
     hidden.files.finding(tree, &wording)

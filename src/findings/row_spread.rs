@@ -6,7 +6,7 @@ use super::finding::{Finding, FindingKind, Severity};
 use super::imbalance::WELL_ABOVE;
 use super::notable_files::LARGE_FILE;
 use super::notable_footers::{MANY_ROWS, NotableFooters};
-use crate::contents::{GroupedFormat, PlanRows, RowIndex};
+use crate::contents::{GroupedFormat, PlanRows, RowIndex, RowsUnknown};
 use crate::listing::InputTree;
 use crate::plan::{Chunk, Plan, Stats};
 use crate::text::{MIB, counted, grouped, size};
@@ -31,7 +31,7 @@ pub(super) fn find(
     findings.extend(split_without_rows(counted_plan, footers));
     let plan = counted_plan.plan;
     if let Ok(rows) = counted_plan.rows {
-        findings.extend(empty_tasks(tree, plan, rows));
+        findings.extend(empty_tasks(tree, plan, rows, counted_plan.row_index));
         findings.extend(skew(tree, plan, rows, counted_plan.row_index));
     }
     if let Some(footers) = footers {
@@ -50,6 +50,7 @@ fn split_without_rows(
         return None;
     }
     let why = match counted_plan.rows {
+        Err(RowsUnknown::NotYet) => return None,
         Err(unknown) => unknown.to_string(),
         Ok(_) if footers?.largest_uncounted > plan.formula.size_limit()? => {
             "splitscope could not read the footer of a file that is split".to_owned()
@@ -65,7 +66,12 @@ fn split_without_rows(
     Some(Finding::new(kind, Severity::Info, message))
 }
 
-fn empty_tasks(tree: &InputTree, plan: &Plan, rows: &PlanRows) -> Option<Finding> {
+fn empty_tasks(
+    tree: &InputTree,
+    plan: &Plan,
+    rows: &PlanRows,
+    index: Option<&RowIndex>,
+) -> Option<Finding> {
     let first_few = MOST_NAMED_TASKS.min(rows.empty);
     let named: Vec<usize> = empty_partitions(rows).take(first_few).collect();
     let chunk = plan.chunks(*named.first()?).next()?;
@@ -73,7 +79,9 @@ fn empty_tasks(tree: &InputTree, plan: &Plan, rows: &PlanRows) -> Option<Finding
     let file_name = tree.short_path(file);
 
     let mut severity = Severity::Info;
-    let cause = if is_whole_file(plan, chunk) {
+    let cause = if index.is_some_and(|index| index.groups_in(chunk).is_none()) {
+        format!("Spark skips {file_name}.")
+    } else if is_whole_file(plan, chunk) {
         format!("{file_name} has none.")
     } else {
         let format = GroupedFormat::of(plan.reader);

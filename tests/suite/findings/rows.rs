@@ -1,5 +1,14 @@
 //! What the footers, and counted lines, tell of a plan.
 
+use std::sync::Arc;
+
+use splitscope::cancel::Cancel;
+use splitscope::contents::{Effort, RowCounter};
+use splitscope::findings::{FindingKind, Severity};
+use splitscope::settings::{Reader, Settings, SparkVersion};
+use splitscope::source::Progress;
+use splitscope::summary::Analyzer;
+
 use super::asking::{findings, with_listing};
 use crate::support::columnar::{Group, group, write_encrypted_parquet, write_parquet};
 use crate::support::{MIB, Scratch};
@@ -168,6 +177,23 @@ fn an_encrypted_footer_hides_the_rows() {
         .has("info", "cut_below_row_group", "Rows are unknown")
         .lacks("empty_tasks")
         .are_all_info();
+}
+
+#[test]
+fn a_file_that_cannot_be_opened_is_no_damaged_one() {
+    let scratch = with_parquet(&[group(99, 1)]);
+    let source = scratch.source("data");
+    let tree = Arc::new(source.load(&Progress::default()).unwrap());
+    scratch.remove("data/a.parquet");
+    let settings = Settings::new(SparkVersion::V4_3, 2);
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, Effort::Footers));
+    let result = analyzer.result_of(Reader::Parquet, &settings, &Cancel::default());
+    let [finding] = &result.findings[..] else {
+        panic!("{:#?}", result.findings);
+    };
+    assert_eq!(finding.kind, FindingKind::FooterUnreadable);
+    assert_eq!(finding.severity, Severity::Warning);
+    assert!(finding.message.contains("No such file"), "{finding:?}");
 }
 
 #[test]
