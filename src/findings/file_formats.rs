@@ -3,9 +3,9 @@
 
 use super::file_set::{FileSet, Wording};
 use super::finding::{Finding, FindingKind, Severity};
-use super::job_fails::ignores_corrupt_files;
 use super::misread::reads_text;
 use super::notable_files::{NamedFormat, NotableFiles};
+use crate::contents::{avro_goes_by_suffix, ignores_corrupt_files};
 use crate::listing::InputTree;
 use crate::plan::Plan;
 use crate::settings::{Reader, Settings};
@@ -61,16 +61,6 @@ fn fails_on_other_formats(reader: Reader, settings: &Settings) -> bool {
         return false;
     }
     reader != Reader::Avro || !avro_goes_by_suffix(settings)
-}
-
-/// Mirrors `AvroOptions.ignoreExtension`.
-pub(super) fn avro_goes_by_suffix(settings: &Settings) -> bool {
-    if let Some(ignores) = settings.other_option("ignoreExtension") {
-        return ignores.eq_ignore_ascii_case("false");
-    }
-    let key = "spark.hadoop.avro.mapred.ignore.inputs.without.extension";
-    let given = settings.other_conf().get(key);
-    given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
 }
 
 pub(super) fn kind_for(format: NamedFormat) -> FindingKind {

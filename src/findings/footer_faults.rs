@@ -1,11 +1,11 @@
 //! Files whose footers gave no rows: Spark fails on them, or splitscope cannot see into them.
 
-use super::file_formats::{avro_goes_by_suffix, format_of, kind_for, remedy_for_strays};
+use super::file_formats::{format_of, kind_for, remedy_for_strays};
 use super::file_set::Wording;
 use super::finding::{Finding, FindingKind, Severity};
-use super::job_fails::ignores_corrupt_files;
 use super::notable_files::NamedFormat;
 use super::notable_footers::{FilesWithReason, NotableFooters};
+use crate::contents::{avro_goes_by_suffix, ignores_corrupt_files};
 use crate::listing::InputTree;
 use crate::settings::{Reader, Settings};
 

@@ -4,6 +4,7 @@ use super::file_set::{FileSet, Wording};
 use super::finding::{Finding, FindingKind, Severity};
 use super::misread::{reads_text, unpacks_long_suffixes};
 use super::notable_files::{ReadFiles, is_empty_stream};
+use crate::contents::ignores_corrupt_files;
 use crate::listing::{FileSystem, InputTree};
 use crate::plan::{Decision, KeptWhole, Plan};
 use crate::settings::{Key, Reader, Settings, SparkVersion};
@@ -34,18 +35,6 @@ pub(super) fn find(
         job.record_too_large(),
     ];
     findings.into_iter().flatten().collect()
-}
-
-/// Whether the reader skips the rest of a file that it cannot read, where it would otherwise fail.
-pub(super) fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
-    let conf = |name: &str| settings.other_conf().get(name).map(String::as_str);
-    let given = if reader.is_dataframe() {
-        let option = settings.other_option("ignoreCorruptFiles");
-        option.or(conf("spark.sql.files.ignoreCorruptFiles"))
-    } else {
-        conf("spark.files.ignoreCorruptFiles")
-    };
-    given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
 }
 
 /// A job that reads every partition of a plan.
