@@ -62,6 +62,11 @@ impl Cursor {
         self.at..lines.min(self.at + height)
     }
 
+    /// How many rows lay below those that were last drawn.
+    pub fn rows_below(&self) -> usize {
+        self.length.saturating_sub(self.top + self.page())
+    }
+
     /// The rows in a page.
     pub fn page(&self) -> usize {
         usize::from(self.area.height).max(1)

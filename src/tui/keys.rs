@@ -237,7 +237,7 @@ pub static KEY_GROUPS: &[KeyGroup] = &[
     ),
     group(
         "a",
-        "Ask for a count or a size of partitions",
+        "Ask for a count of partitions, a size, or rows in each",
         &[on(Char('a'), Action::AskForGoal)],
     ),
     group(

@@ -9,6 +9,7 @@ mod footers;
 mod generate;
 mod imports;
 mod journeys;
+mod journeys_with_rows;
 mod listings;
 mod manual;
 mod monitor;

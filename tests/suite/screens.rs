@@ -39,8 +39,8 @@ fn each_layout() {
     for (columns, rows, sign) in [
         (50, 10, "too small"),
         (60, 16, "Spark reads 13 files"),
-        (100, 30, "skew"),
-        (120, 40, "skew"),
+        (100, 30, "not made yet"),
+        (120, 40, "not made yet"),
         (200, 60, "If compacted"),
     ] {
         let screen = demo(columns, rows).sees(sign).settled();

@@ -50,7 +50,7 @@ fn opening(narrator: &Narrator, moment: &Moment, limits: &CombineFormula) -> Cap
     } else {
         format!(
             "To keep reads local it tries each node, then each rack, then the leftovers. A bar is a node's free \
-             {noun}s: those in no partition yet. A {noun} with copies is in several bars."
+             {noun}s, those in no partition yet, and [═] is one. A {noun} with copies is in several bars."
         )
     };
     Caption::new(event, lesson)

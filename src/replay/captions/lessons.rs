@@ -47,7 +47,7 @@ fn of_node(
     }
     if moment.begins_pass() {
         return Some(format!(
-            "Why is {name} first? Hadoop visits nodes in the order of a Java hash map of their names, not by size or rack."
+            "Why is {name} first? Hadoop visits nodes in a fixed order that comes from a hash of their names, not by size or rack."
         ));
     }
     let round = moment.visit_count(place);
@@ -75,7 +75,8 @@ fn past_the_maximum(narrator: &Narrator, step: Step, limits: &CombineFormula) ->
         return None;
     }
     Some(format!(
-        "Why past the maximum? Hadoop adds a whole {}, and only then checks the size.",
+        "Why more than {}? Hadoop adds a whole {}, and only then checks whether the partition is full.",
+        size(limits.max_size as u64),
         narrator.noun()
     ))
 }

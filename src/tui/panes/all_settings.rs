@@ -15,7 +15,7 @@ use crate::tui::widgets::{
 };
 
 const COLUMNS: [TableColumn; 5] = [
-    TableColumn::text("setting").shrinking_to(18),
+    TableColumn::text("setting").shrinking_to(23),
     TableColumn::text("value").shrinking_to(10),
     TableColumn::text("default"),
     TableColumn::text("set by"),
@@ -63,8 +63,13 @@ fn row(props: &Props, key: Key) -> ListRow {
     } else {
         Style::new()
     };
+    let label = if is_about_simulation(key) {
+        format!("{} (simulated)", key.label())
+    } else {
+        key.label().to_owned()
+    };
     let texts = [
-        key.label().to_owned(),
+        label,
         value_text(props.settings, props.listing, key),
         value_text(&unset, props.listing, key),
         who_set(props.settings.set_by(key)).to_owned(),
@@ -72,6 +77,11 @@ fn row(props: &Props, key: Key) -> ListRow {
     ];
     let cells = texts.map(|text| Content::Text(text, style));
     ListRow::new(RowMark::selected_if(key == props.selected), cells.into())
+}
+
+/// A listing's own nodes and racks are in the header, and must not be taken for these.
+fn is_about_simulation(key: Key) -> bool {
+    matches!(key, Key::Nodes | Key::Racks | Key::Replication | Key::Seed)
 }
 
 fn who_set(set_by: Option<SetBy>) -> &'static str {
@@ -93,8 +103,13 @@ fn details(props: &Props, width: u16) -> Vec<Line<'static>> {
         Home::Hadoop | Home::Spark => format!("--conf {name}"),
         Home::ReadOption => format!("--option {name}"),
     };
-    let effect = why_no_effect(props, key)
-        .unwrap_or_else(|| format!("It can change the partitions of {}.", props.reader.name()));
+    let effect = match why_no_effect(props, key) {
+        Some(why) => why,
+        None if key == Key::Nodes => {
+            "It puts the files on a simulated cluster of this many nodes.".to_owned()
+        }
+        None => format!("It can change the partitions of {}.", props.reader.name()),
+    };
     let mut lines = vec![Line::default()];
     lines.extend(wrapped(&spelling, width, props.theme.accent()));
     lines.extend(wrapped(&effect, width, Style::new()));
@@ -109,6 +124,10 @@ fn why_no_effect(props: &Props, key: Key) -> Option<String> {
     }
     if matches!(key, Key::SmallSize | Key::CompactSize) {
         return Some("It changes only what is said of small files.".to_owned());
+    }
+    let is_simulated = props.settings.on(props.listing).cluster().is_some();
+    if is_about_simulation(key) && key != Key::Nodes && !is_simulated {
+        return Some("It describes a simulated cluster, not these files. n starts one.".to_owned());
     }
     let has_no_effect = match props.scene {
         Some(scene) => scene.is_unaffected_by(key),

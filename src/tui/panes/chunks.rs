@@ -22,6 +22,7 @@ pub const HELP: &[&str] = &[
      stored, with the hosts that hold them.",
     "Each row below shows one reader's chunks. A chunk is the part of a file that one partition reads. The lines \
      under the rows give the size that chunks are measured against, and why this file was split or stayed whole.",
+    "textFile lets the last chunk of a file grow to 1.1 times that size, so as not to make a tiny one.",
     "Parquet keeps its rows in row groups, and ORC in stripes. They are drawn under the chunks. Each goes whole to the \
      chunk that holds the byte marked ▲, so a chunk with no ▲ gets no rows.",
 ];

@@ -9,10 +9,10 @@ use crate::contents::{FirstAndLast, PlanRows, RowsUnknown};
 use crate::explain::{self, Evenness};
 use crate::listing::{EntryId, InputTree};
 use crate::plan::Plan;
-use crate::replay::Position;
+use crate::replay::{Position, place_name};
 use crate::settings::Reader;
 use crate::summary::PlanSummary;
-use crate::text::{fit, grouped, size};
+use crate::text::{counted, fit, grouped, size};
 use crate::tui::cursor::Cursor;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{
@@ -33,6 +33,8 @@ pub const HELP: &[&str] = &[
 const NOT_MADE: &str = "not made yet";
 /// The heads and two partitions.
 const LEAST_TABLE_ROWS: u16 = 3;
+const CONTENTS_ROWS: usize = 2;
+const MOST_NAMED_CHUNKS: usize = 20;
 
 pub struct Props<'a> {
     pub tree: &'a InputTree,
@@ -44,6 +46,8 @@ pub struct Props<'a> {
     pub made: Option<usize>,
     /// How far the count of rows has come, while it runs.
     pub counting: Option<String>,
+    /// Whether the selected partition's files are named under the table.
+    pub lists_contents: bool,
     /// Whether room is kept for `outer_lines`.
     pub has_outer_lines: bool,
     /// Of the selected partition.
@@ -187,13 +191,64 @@ fn contents_text(props: &Props, partition: usize) -> String {
 }
 
 fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
-    let mut lines = row_status(props, width);
+    let count = props.plan().partition_count();
+    if props.made.is_some_and(|made| made < count) {
+        let text = format!(
+            "Pane 3 is on its way to {}. Move here to see them all.",
+            counted(count as u64, "partition")
+        );
+        return wrapped(&text, width, props.theme.faint());
+    }
+    let mut lines = vec![];
+    if props.lists_contents && props.plan().reader != Reader::TextFile {
+        lines.extend(contents(props, width));
+    }
+    lines.extend(row_status(props, width));
     if props.has_outer_lines {
         lines.extend(outer_lines(props, width));
     }
     lines.extend(wrapped(&props.summary.spread(), width, Style::new()));
     lines.extend(wrapped(&props.summary.why, width, Style::new().bold()));
     lines
+}
+
+/// `P2, from rack3 at step 10: a.log, b.log`. It keeps its height, so that the table does not jump as the cursor moves.
+fn contents(props: &Props, width: u16) -> Vec<Line<'static>> {
+    let mut lines = vec![];
+    if let Some(partition) = props.selected {
+        let plan = props.plan();
+        let chunks = plan.chunks(partition);
+        let count = chunks.len();
+        let mut names: Vec<String> = chunks
+            .take(MOST_NAMED_CHUNKS)
+            .map(|chunk| explain::chunk(props.tree, plan, chunk))
+            .collect();
+        loop {
+            let mut text = format!("{}: {}", origin(plan, partition), names.join(", "));
+            if names.len() < count {
+                text = format!("{text} and {} more", grouped((count - names.len()) as u64));
+            }
+            lines = wrapped(&text, width, props.theme.partition(partition));
+            if lines.len() <= CONTENTS_ROWS || names.len() <= 1 {
+                break;
+            }
+            names.pop();
+        }
+    }
+    lines.resize(CONTENTS_ROWS, Line::default());
+    lines
+}
+
+fn origin(plan: &Plan, partition: usize) -> String {
+    let step = Position::of_partition(plan, partition);
+    match step.place() {
+        Some(place) => format!(
+            "P{partition}, from {} at step {}",
+            place_name(plan, place),
+            grouped(step.at() as u64)
+        ),
+        None => format!("P{partition}"),
+    }
 }
 
 fn row_status(props: &Props, width: u16) -> Vec<Line<'static>> {

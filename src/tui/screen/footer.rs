@@ -167,7 +167,9 @@ fn prompt_notice(prompt: &Prompt, theme: Theme) -> Notice {
         PromptFor::Filter => {
             "Text, or a glob such as *.gz. Enter keeps it, Esc clears it.".to_owned()
         }
-        PromptFor::Goal => "A count such as 16, or a size such as 128MiB. Esc cancels.".to_owned(),
+        PromptFor::Goal => {
+            "A count (16), a size (128MiB) or rows (500000 rows). Esc cancels.".to_owned()
+        }
         PromptFor::Clause => {
             "Spark SQL, such as day >= '2026-01-01'. Empty clears it, Esc cancels.".to_owned()
         }

@@ -146,6 +146,8 @@ fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
         status
     } else if scene.choices.reader_follows_files && scene.default_readers != Reader::HEADLINE {
         "chosen for these files; r picks another"
+    } else if scene.shown_results().count() > 1 {
+        "r picks the reader"
     } else {
         return phrases;
     };

@@ -3,6 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use ratatui::text::Span;
 
 use crate::clock;
 use crate::explain::Evenness;
@@ -10,12 +11,13 @@ use crate::listing::EntryKind;
 use crate::replay::Position;
 use crate::summary::{PlanSummary, ReaderResult};
 use crate::text::grouped;
+use crate::tui::cursor::Cursor;
 use crate::tui::layout::Pane;
 use crate::tui::panes;
 use crate::tui::panes::timeline::Unit;
 use crate::tui::state::{Explorer, FileRow, Scene};
 use crate::tui::theme::Theme;
-use crate::tui::widgets::{Border, padded, put, put_wrapped, split_top, wrapped};
+use crate::tui::widgets::{Border, padded, put, put_wrapped, split_bottom, split_top, wrapped};
 
 /// Beside the timeline, pane 4 keeps its heads, two partitions and its summary.
 const LEAST_PARTITION_ROWS: u16 = 6;
@@ -50,6 +52,19 @@ pub fn files(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Sce
         theme: explorer.theme,
     };
     panes::files::draw(frame, inside, &props, &mut cursors.file_rows);
+    if scene.rows.count() > 0 {
+        note_rows_below(frame, area, &cursors.file_rows, explorer.theme);
+    }
+}
+
+/// On the pane's lower border, where it takes no row from the list.
+fn note_rows_below(frame: &mut Frame, pane: Rect, cursor: &Cursor, theme: Theme) {
+    if cursor.rows_below() == 0 {
+        return;
+    }
+    let text = format!(" ↓ {} more ", grouped(cursor.rows_below() as u64));
+    let [_, border] = split_bottom(pane, 1, 0);
+    frame.render_widget(Span::styled(text, theme.faint()), padded(border));
 }
 
 pub fn chunks(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
@@ -141,6 +156,7 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         file: explorer.cursors.file,
         made: followed_step(explorer, scene).map(Position::made),
         counting: scene.awaits_rows().then(|| counting.status(scene)),
+        lists_contents: border.has_focus && !explorer.view.shows_timeline(),
         has_outer_lines: scene.has_outer_lines(),
         outer_lines: selected.and_then(|partition| counting.outer_lines(scene, partition)),
         has_focus: border.has_focus,

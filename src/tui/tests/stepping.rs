@@ -48,6 +48,15 @@ fn moving_in_another_pane_shows_the_whole_plan_again() {
 }
 
 #[test]
+fn the_selected_partition_says_where_it_came_from_and_what_it_holds() {
+    let mut driver = Driver::on_lesson();
+    driver.sees("on its way to 4").misses("skew");
+    driver.resize(80, 24).press("4gj");
+    driver.sees("P1, from node3 at step 4: archive.log.bz2, archive.log.gz");
+    driver.press("G").sees("P3, from leftovers at step 12: ");
+}
+
+#[test]
 fn a_step_that_made_no_partition_selects_none() {
     let mut driver = Driver::on_lesson();
     driver.press("jj").sees("▶ P0");

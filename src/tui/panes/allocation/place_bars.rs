@@ -37,9 +37,11 @@ impl<'a> PlaceBars<'a> {
         let is_current = self.moment.position.place() == Some(place);
         let portions = self.moment.portions(place).into_iter();
         let stretches = portions.map(|portion| self.stretch(portion, is_current));
-        // The current row reads as one phrase with its note: "390 MiB → P1".
+        // A rack that has too little passes it on, and its row still says how much that was.
         let bytes = match self.moment.position.step() {
-            Some(step) if is_current => self.props.plan.step_bytes(step),
+            Some(step) if is_current && step.partition().is_none() => {
+                self.props.plan.step_bytes(step)
+            }
             _ => self.moment.free(place),
         };
         Row {
@@ -71,12 +73,15 @@ impl<'a> PlaceBars<'a> {
         let Some(latest) = self.moment.latest_visit(place) else {
             return match self.moment.next_visit(place) {
                 Some(at) => self.props.faint(format!("step {at}")),
-                None if self.moment.free(place) > 0 => self.props.faint("comes late"),
+                None if self.moment.free(place) > 0 => self.props.faint("no turn"),
                 None => self.props.faint("none left"),
             };
         };
         match latest.partition() {
-            Some(partition) if is_current => self.props.arrow_to(partition),
+            Some(partition) if is_current => Span::styled(
+                format!("makes P{partition}"),
+                self.props.theme.partition(partition).bold(),
+            ),
             Some(partition) => Span::styled(
                 format!("made P{partition}"),
                 self.props.theme.partition(partition),

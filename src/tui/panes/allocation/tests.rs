@@ -86,7 +86,7 @@ fn demo() -> Lesson {
 fn the_demo_answers_a_newcomers_questions_in_a_small_pane() {
     let answers = [
         (0, "full at 288.4 MiB (1.1 GiB ÷ minPartitions 4)"),
-        (1, "Java hash map"),
+        (1, "a hash of"),
         (2, "only then checks the size"),
         (3, "only on the nodes with its first block"),
         (4, "one partition a turn"),
@@ -114,7 +114,7 @@ fn taken_files_and_their_copies_differ_without_colour() {
     let demo = demo();
     let taker = demo.row_with(2, "▶node5");
     assert!(
-        taker.contains("app.log█") && taker.contains("300 MiB  → P0"),
+        taker.contains("app.log█") && taker.contains("404.7 MiB  makes P0"),
         "{taker}"
     );
     assert!(demo.row_with(2, " node6").contains("×app.log×"));
