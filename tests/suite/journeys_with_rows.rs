@@ -69,14 +69,16 @@ fn the_deciding_byte_is_drawn_under_the_chunk_that_holds_it() {
 }
 
 #[test]
-fn rows_follow_a_setting_and_a_new_file() {
+fn rows_do_not_vanish_when_a_setting_turns_or_a_file_arrives() {
     let scratch = one_large_row_group();
     let mut terminal = explore(&scratch, "");
-    terminal.press("4").sees("2 of 3 tasks empty");
+    terminal.press("4").sees("2 of 3 tasks empty").settled();
+    let drawn_before = terminal.output().len();
     terminal.press("-").sees("4,000 rows · 5 of 6 tasks empty");
     write_parquet(scratch.path("new.parquet"), &[group(MIB, 500)]);
     scratch.rename("new.parquet", "data/new.parquet");
     terminal.sees("4,500 rows");
+    assert!(!terminal.output()[drawn_before..].contains("counting"));
 }
 
 #[test]

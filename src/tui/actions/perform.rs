@@ -201,10 +201,7 @@ fn pin_or_unpin(explorer: &mut Explorer) {
     } else if let Some(scene) = &explorer.scene
         && let Some(summary) = scene.result().summary()
     {
-        explorer.tuning.pinned = Some(Pinned {
-            reading: scene.choices.reading(),
-            stats: summary.stats,
-        });
+        explorer.tuning.pinned = Some(Pinned::of(scene.choices.reading(), summary));
         explorer.view.focus_on(Pane::Tune);
     } else {
         explorer.view.say("There is no plan to pin.");

@@ -187,14 +187,15 @@ fn notes(props: &Props, width: u16) -> Vec<Line<'static>> {
         lines.extend(hanging(&why, width, "  ", props.theme.warning()));
     }
     for plan in plans {
-        if let Some(input) = plan.inputs.inputs_of(props.file).next() {
-            let mut note = explain::cut_note(plan, input);
-            // The note of a reader that keeps files whole already names it.
-            if !plan.reader.keeps_files_whole() {
-                note = format!("{}: {note}", plan.reader.name());
-            }
-            lines.extend(hanging(&note, width, "  ", Style::new()));
+        let Some(input) = plan.inputs.inputs_of(props.file).next() else {
+            continue;
+        };
+        let mut note = explain::cut_note(plan, input);
+        // The note of a reader that keeps files whole already names it.
+        if !plan.reader.keeps_files_whole() {
+            note = format!("{}: {note}", plan.reader.name());
         }
+        lines.extend(hanging(&note, width, "  ", Style::new()));
         // The size says nothing about the chunks of a reader that splits no file.
         if plan.reader == props.chosen && plan.all_kept_whole().is_none() {
             let formula = format!("  {}", explain::formula_result(plan));

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use crate::explain;
 use crate::listing::{EntryId, EntryKind, InputTree};
-use crate::plan::{InputId, KeptWhole, Plan};
+use crate::plan::{FileFate, InputId, KeptWhole, Plan};
 use crate::replay::Position;
 use crate::settings::Reader;
 use crate::text::{grouped, size};
@@ -20,6 +20,7 @@ use crate::tui::widgets::{
 pub const HELP: &[&str] = &[
     "Every file below the path, in the order in which Spark lists them. \"goes to\" names the partitions that read \
      the file, P0 being the first, or says why the chosen reader skips it.",
+    "A file is \"pruned\" if the where clause rules out its key=value folder. W edits the clause.",
     "Checksums, markers such as _SUCCESS and a table's metadata share the last row. Enter opens it.",
     "While you step in pane 3, this pane shows the files as they are after that step.",
 ];
@@ -169,6 +170,10 @@ fn destination(props: &Props, id: EntryId) -> Content {
     let Some(plan) = props.plan else {
         return faint("no plan");
     };
+    // The header has the clause, and the room is better spent on the folder's name.
+    if plan.inputs.fate(id) == FileFate::Pruned {
+        return faint("pruned");
+    }
     let input = plan.inputs.inputs_of(id).next();
     let first = input.and_then(|input| plan.file_chunks(input).partition(0));
     let (Some(input), Some(first)) = (input, first) else {

@@ -46,8 +46,8 @@ pub struct Props<'a> {
     pub made: Option<usize>,
     /// How far the count of rows has come, while it runs.
     pub counting: Option<String>,
-    /// Whether the selected partition's files are named under the table.
-    pub lists_contents: bool,
+    /// The timeline needs the room, so only the figures stand under the table.
+    pub is_above_timeline: bool,
     /// Whether room is kept for `outer_lines`.
     pub has_outer_lines: bool,
     /// Of the selected partition.
@@ -200,7 +200,7 @@ fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
         return wrapped(&text, width, props.theme.faint());
     }
     let mut lines = vec![];
-    if props.lists_contents && props.plan().reader != Reader::TextFile {
+    if props.has_focus && !props.is_above_timeline && props.plan().reader != Reader::TextFile {
         lines.extend(contents(props, width));
     }
     lines.extend(row_status(props, width));
@@ -208,7 +208,9 @@ fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
         lines.extend(outer_lines(props, width));
     }
     lines.extend(wrapped(&props.summary.spread(), width, Style::new()));
-    lines.extend(wrapped(&props.summary.why, width, Style::new().bold()));
+    if !props.is_above_timeline {
+        lines.extend(wrapped(&props.summary.why, width, Style::new().bold()));
+    }
     lines
 }
 

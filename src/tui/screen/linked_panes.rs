@@ -149,6 +149,8 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
     };
     let selected = explorer.cursors.partition;
     let counting = &explorer.counting;
+    // Equal sizes would draw equal tasks, which they need not be. The table's summary says so.
+    let has_timeline = explorer.view.shows_timeline() && summary.evenness() != Evenness::Unknown;
     let props = panes::partitions::Props {
         tree: scene.tree(),
         summary,
@@ -156,18 +158,14 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         file: explorer.cursors.file,
         made: followed_step(explorer, scene).map(Position::made),
         counting: scene.awaits_rows().then(|| counting.status(scene)),
-        lists_contents: border.has_focus && !explorer.view.shows_timeline(),
+        is_above_timeline: has_timeline,
         has_outer_lines: scene.has_outer_lines(),
         outer_lines: selected.and_then(|partition| counting.outer_lines(scene, partition)),
         has_focus: border.has_focus,
         theme,
     };
     let mut table_area = inside;
-    // Equal sizes would draw equal tasks, which they need not be. The table's summary says so.
-    if explorer.view.shows_timeline()
-        && summary.evenness() != Evenness::Unknown
-        && let Some(tasks) = scene.pictures.schedule.get()
-    {
+    if has_timeline && let Some(tasks) = scene.pictures.schedule.get() {
         let schedule = &tasks.schedule;
         // The timeline gets what the table leaves, and at least its share. A blank row stands between them.
         let share = panes::timeline::height(schedule).min(inside.height * 3 / 5) + 1;

@@ -87,7 +87,7 @@ fn the_demo_answers_a_newcomers_questions_in_a_small_pane() {
     let answers = [
         (0, "full at 288.4 MiB (1.1 GiB ÷ minPartitions 4)"),
         (1, "a hash of"),
-        (2, "only then checks the size"),
+        (2, "only then checks whether the partition is full"),
         (3, "only on the nodes with its first block"),
         (4, "one partition a turn"),
         (7, "Why node5 again?"),
