@@ -16,14 +16,14 @@ impl Clause {
         if text.len() > MAX_LENGTH {
             return Err("it is longer than 100,000 bytes, which is the limit".to_owned());
         }
-        let text = text.trim();
+        let text = without_keyword(text.trim());
         Ok(Self {
             text: text.to_owned(),
             expression: parser::parse(text)?,
         })
     }
 
-    /// As it was given.
+    /// As it was given, less any leading `WHERE`, which Spark's `where()` does not take.
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -34,5 +34,12 @@ impl Clause {
         self.expression.push_columns(&mut names);
         let distinct: indexmap::IndexSet<&str> = names.into_iter().collect();
         distinct.into_iter().collect()
+    }
+}
+
+fn without_keyword(text: &str) -> &str {
+    match text.split_once(char::is_whitespace) {
+        Some((first, rest)) if first.eq_ignore_ascii_case("where") => rest.trim_start(),
+        _ => text,
     }
 }

@@ -72,6 +72,25 @@ pub enum Expression {
 }
 
 impl Expression {
+    /// The columns that it sets equal to a value, in itself or in a part that `AND` joins.
+    pub fn fixed_columns(&self) -> Vec<&str> {
+        let is_value = |side: &Self| matches!(side, Self::Literal(..) | Self::TypedText(..));
+        match self {
+            Self::And(parts) => parts.iter().flat_map(Self::fixed_columns).collect(),
+            Self::Compare(left, Comparison::Equal, right) | Self::SameAs(left, right) => {
+                match (&**left, &**right) {
+                    (Self::Column(name), other) | (other, Self::Column(name))
+                        if is_value(other) =>
+                    {
+                        vec![name]
+                    }
+                    _ => vec![],
+                }
+            }
+            _ => vec![],
+        }
+    }
+
     /// Appends the names of the columns in it, in order, as often as they come.
     pub fn push_columns<'a>(&'a self, columns: &mut Vec<&'a str>) {
         match self {

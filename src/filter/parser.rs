@@ -19,7 +19,11 @@ type Parsed = Result<Expression, String>;
 pub fn parse(clause: &str) -> Parsed {
     let mut unread = tokens::split(clause)?;
     unread.reverse();
-    let mut parser = Parser { unread, depth: 0 };
+    let mut parser = Parser {
+        unread,
+        depth: 0,
+        betweens: 0,
+    };
     let expression = parser.any_of()?;
     if parser.unread.is_empty() {
         Ok(expression)
@@ -32,6 +36,8 @@ struct Parser {
     /// The next one is last.
     unread: Vec<Token>,
     depth: usize,
+    /// How many `BETWEEN`s have been read.
+    betweens: usize,
 }
 
 impl Parser {
@@ -108,6 +114,7 @@ impl Parser {
     }
 
     fn condition(&mut self) -> Parsed {
+        let earlier_betweens = self.betweens;
         let subject = self.comparison()?;
         let is_test = self.take("IS");
         let is_negated = self.take("NOT");
@@ -117,6 +124,11 @@ impl Parser {
             self.require("(")?;
             Expression::In(Box::new(subject), self.list()?)
         } else if self.take("BETWEEN") {
+            // The subject is copied, so each such level would double the clause.
+            if self.betweens > earlier_betweens {
+                return Err("splitscope cannot evaluate a BETWEEN of a BETWEEN".to_owned());
+            }
+            self.betweens += 1;
             let low = self.sum()?;
             self.require("AND")?;
             let high = self.sum()?;
@@ -275,7 +287,7 @@ impl Parser {
             let wanted = self.expected("a field's name");
             match self.unread.pop() {
                 Some(Token::Word(field) | Token::QuotedName(field)) => {
-                    name = format!("{name}.{field}")
+                    name = format!("{name}.{field}");
                 }
                 _ => return Err(wanted),
             }

@@ -36,7 +36,7 @@ impl Token {
 
 pub fn split(clause: &str) -> Result<Vec<Token>, String> {
     let mut tokens = vec![];
-    let mut rest = clause.trim_start();
+    let mut rest = skip_blanks(clause)?;
     while let Some(first) = rest.chars().next() {
         let (token, length) = if matches!(first, '\'' | '"' | '`') {
             quoted(rest, first)?
@@ -54,9 +54,24 @@ pub fn split(clause: &str) -> Result<Vec<Token>, String> {
             return Err(format!("splitscope cannot read {first} in a clause"));
         };
         tokens.push(token);
-        rest = rest[length..].trim_start();
+        rest = skip_blanks(&rest[length..])?;
     }
     Ok(tokens)
+}
+
+/// What follows any spaces and comments.
+fn skip_blanks(mut text: &str) -> Result<&str, String> {
+    loop {
+        text = text.trim_start();
+        if text.starts_with("--") {
+            text = text.trim_start_matches(|c| c != '\n' && c != '\r');
+        } else if let Some(comment) = text.strip_prefix("/*") {
+            let (_, after) = comment.split_once("*/").ok_or("a /* is not closed")?;
+            text = after;
+        } else {
+            return Ok(text);
+        }
+    }
 }
 
 fn starts_number(text: &str, before: Option<&Token>) -> bool {
@@ -116,6 +131,10 @@ fn quoted(text: &str, quote: char) -> Result<(Token, usize), String> {
 
 /// Mirrors `SparkParserUtils.unescapeSQLString`.
 fn push_escape(chars: &mut Peekable<Chars>, contents: &mut String) {
+    if let Some(c) = take_character_code(chars) {
+        contents.push(c);
+        return;
+    }
     let Some(escaped) = chars.next() else { return };
     match escaped {
         '0' => contents.push('\0'),
@@ -126,18 +145,29 @@ fn push_escape(chars: &mut Peekable<Chars>, contents: &mut String) {
         'Z' => contents.push('\u{1a}'),
         // These keep their backslash, for LIKE.
         '%' | '_' => contents.extend(['\\', escaped]),
-        'u' => {
-            let digits: String = chars.clone().take(4).collect();
-            if let Some(c) = u32::from_str_radix(&digits, 16)
-                .ok()
-                .and_then(char::from_u32)
-            {
-                contents.push(c);
-                chars.nth(3);
-            } else {
-                contents.push('u');
-            }
-        }
         other => contents.push(other),
     }
+}
+
+/// After a backslash: `u` and four hex digits, `U` and eight, or three octal digits.
+fn take_character_code(chars: &mut Peekable<Chars>) -> Option<char> {
+    let mut ahead = chars.clone();
+    let radix = if ahead.peek()?.is_ascii_digit() {
+        8
+    } else {
+        16
+    };
+    let length = match ahead.next_if(char::is_ascii_alphabetic) {
+        Some('u') => 4,
+        Some('U') => 8,
+        None if matches!(ahead.peek(), Some('0' | '1')) => 3,
+        _ => return None,
+    };
+    let mut code = 0;
+    for _ in 0..length {
+        code = code * radix + ahead.next()?.to_digit(radix)?;
+    }
+    let character = char::from_u32(code)?;
+    *chars = ahead;
+    Some(character)
 }

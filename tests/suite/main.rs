@@ -4,6 +4,7 @@ mod bad_input;
 mod churn;
 mod conformance;
 mod faults;
+mod filters;
 mod findings;
 mod footers;
 mod generate;
