@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import duckdb
 import polars
@@ -22,7 +23,7 @@ def _table(rng: Random) -> pyarrow.Table:
 
 def _write(rng: Random, writer: str, file: Path) -> None:
     table, group = _table(rng), rng.choice([2048, 5000, 1_000_000])
-    codec = rng.choice(["snappy", "zstd", "gzip", "uncompressed"])
+    codec: Any = rng.choice(["snappy", "zstd", "gzip", "uncompressed"])
     if writer == "pyarrow":
         compression = codec.replace("uncompressed", "none")
         pyarrow.parquet.write_table(
@@ -47,7 +48,9 @@ def _spark_statement(rng: Random, form: str, folder: Path) -> str:
 def columnar(seed: int, count: int, root: Path) -> Iterator[Case]:
     for index in range(count):
         rng = Random(f"columnar/{seed}/{index}")
-        writer, top = WRITERS[index % len(WRITERS)], root / f"columnar{index}"
+        writer = WRITERS[index % len(WRITERS)]
+        name = f"columnar-{seed}-{index}-{writer}"
+        top = root / name
         form = "orc" if writer.endswith("orc") else "parquet"
         conf = {
             "spark.sql.files.maxPartitionBytes": str(rng.randint(8_000, 400_000)),
@@ -55,7 +58,7 @@ def columnar(seed: int, count: int, root: Path) -> Iterator[Case]:
             "spark.default.parallelism": str(rng.choice([2, 16])),
         }
         case: Case = {
-            "name": f"columnar-{seed}-{index}-{writer}",
+            "name": name,
             "api": f"read.{form}",
             "path": str(top),
             "conf": conf,

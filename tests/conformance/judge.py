@@ -19,6 +19,8 @@ Partition = dict[str, Any]
 CAUSES = json.loads(Path(__file__).with_name("causes.json").read_text())
 # Over several blocks Hadoop names hosts by address, and the test cluster's nodes all have the same one.
 ONE_ADDRESS = ["127.0.0.1"]
+# Where spark/DescribedFileSystem.java serves a listing.
+DESCRIBED_ROOT = "described:/data"
 
 
 class Chunk(NamedTuple):
@@ -93,12 +95,19 @@ def _wrong_records(ours: list[Partition], theirs: list[Partition]) -> str | None
     return None
 
 
-def _wrong_partition(api: str, ours: list[Partition], theirs: list[Partition]) -> str | None:
+def _knows_url(case: Case) -> bool:
+    """Whether splitscope is given the URL that Spark was given, whose hash orders `key=value` folders."""
+    return "where" in case or "recorded_root" in case or case["name"].startswith("columnar")
+
+
+def _wrong_partition(case: Case, ours: list[Partition], theirs: list[Partition]) -> str | None:
+    api = case["api"]
     if len(ours) != len(theirs):
         return f"{len(ours)} partitions; Spark makes {len(theirs)}"
-    # A DataFrame reader takes folders in a hash map's order, so chunks of one length from two folders can swap.
+    # Under another URL, a DataFrame reader's chunks of one length from two folders can swap.
     folders = {posixpath.dirname(chunk.path) for chunk in all_chunks(theirs)}
     may_swap = api.startswith("read.") and not api.endswith(("delta", "iceberg")) and len(folders) > 1
+    may_swap = may_swap and not _knows_url(case)
     for index, (our, their) in enumerate(zip(ours, theirs, strict=True)):
         same_lengths = [chunk.length for chunk in chunks(our)] == [chunk.length for chunk in chunks(their)]
         if chunks(our) != chunks(their) and not (may_swap and same_lengths):
@@ -124,7 +133,7 @@ def _difference(case: Case, words: list[str], root: Path | None, in_order: bool)
             chunk["path"] = str(root / chunk["path"])
     found = _wrong_outcome(expected, run.returncode, plan) or _wrong_chunks(ours, theirs)
     if not found and in_order:
-        found = _wrong_partition(case["api"], ours, theirs)
+        found = _wrong_partition(case, ours, theirs)
     if not found and "--records" in words:
         found = _wrong_records(ours, theirs)
     return found
@@ -144,6 +153,7 @@ def _in_recorded_order(binary: str, case: Case, root: Path) -> str:
     names = list(case["tree"])
     listing["files"].sort(key=lambda file: names.index(file["path"]))
     listing.pop("modified", None)
+    listing["root"] = case.get("recorded_root", listing["root"])
     return json.dumps(listing)
 
 
@@ -151,7 +161,8 @@ def problem(binary: str, case: Case, root: Path, recorded: bool) -> str | None:
     """What is wrong, with a command that shows it. `root` is the folder of the case's tree."""
     listing = Path(f"{root}.json")
     if "listing" in case:
-        listing.write_text(json.dumps(case["listing"]))
+        url = {"root": DESCRIBED_ROOT} if _knows_url(case) else {}
+        listing.write_text(json.dumps(case["listing"] | url))
         return _check(case, _command(binary, case, listing))
     files_read = {chunk.path for chunk in all_chunks(case["expected"].get("partitions", []))}
     if not recorded or len(files_read) < 2:
@@ -160,4 +171,5 @@ def problem(binary: str, case: Case, root: Path, recorded: bool) -> str | None:
     if found := _check(case, _command(binary, case, None), in_order=False):
         return found
     listing.write_text(_in_recorded_order(binary, case, root))
-    return _check(case, _command(binary, case, listing), root)
+    as_recorded = json.loads(json.dumps(case).replace(str(root), case.get("recorded_root", str(root))))
+    return _check(case, _command(binary, as_recorded, listing), root)

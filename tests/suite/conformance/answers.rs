@@ -18,6 +18,10 @@ pub struct Case {
     /// Each value is a [`Contents`].
     #[serde(default)]
     pub tree: Map<String, Value>,
+    /// Where the tree lay when Spark read it.
+    pub recorded_root: Option<String>,
+    #[serde(rename = "where")]
+    pub clause: Option<String>,
     pub min_partitions: Option<i64>,
     #[serde(default)]
     pub conf: BTreeMap<String, String>,
@@ -28,6 +32,21 @@ pub struct Case {
     #[serde(default)]
     pub records: bool,
     pub expected: SparkAnswer,
+}
+
+impl Case {
+    pub fn paths(&self) -> Vec<String> {
+        match &self.paths {
+            Some(Paths::One(path)) => vec![path.clone()],
+            Some(Paths::Several(paths)) => paths.clone(),
+            None => vec![],
+        }
+    }
+
+    /// Whether the replay can give the URL that Spark was given, whose hash orders `key=value` folders.
+    pub fn knows_url(&self) -> bool {
+        self.clause.is_some() || self.recorded_root.is_some()
+    }
 }
 
 #[derive(Deserialize)]
@@ -41,9 +60,21 @@ pub enum Paths {
 #[serde(untagged)]
 pub enum Contents {
     Text(String),
-    Sparse { size: u64 },
-    Bytes { hex: String },
-    Link { link: String },
+    /// Both ends of a file, in hex, with zeros between them.
+    Ends {
+        size: usize,
+        head: String,
+        tail: String,
+    },
+    Sparse {
+        size: u64,
+    },
+    Bytes {
+        hex: String,
+    },
+    Link {
+        link: String,
+    },
 }
 
 #[derive(Deserialize)]

@@ -7,18 +7,21 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::answers::{Case, Contents, Partition, Paths, Report};
+use super::answers::{Case, Contents, Partition, Report};
 use super::judge::{
     same_cause, same_chunks, same_job_outcome, same_partitions, same_records, sorted_chunks,
 };
 use crate::project_file;
 use crate::support::{Run, Scratch};
 
-pub fn replay(file: &str) {
+/// Where `DescribedFileSystem.java` serves a listing to Spark.
+const DESCRIBED_ROOT: &str = "described:/data";
+
+pub fn replay(file: &str, fewest_cases: usize) {
     let path = project_file("tests/conformance/recorded").join(file);
     let recorded = fs::read_to_string(path).unwrap();
     let cases = recorded.lines().count();
-    assert!(cases > 300, "{file} has only {cases} cases");
+    assert!(cases >= fewest_cases, "{file} has only {cases} cases");
     let wrong: Vec<String> = recorded
         .par_lines()
         .filter_map(|line| replay_case(line).err())
@@ -41,8 +44,12 @@ fn replay_case(line: &str) -> Result<()> {
 
 fn check(case: &Case, scratch: &Scratch) -> Result<()> {
     if let Some(listing) = &case.listing {
+        let mut listing = listing.clone();
+        if case.knows_url() {
+            listing["root"] = DESCRIBED_ROOT.into();
+        }
         scratch.write("listing.json", listing.to_string());
-        let ours = plan(case, scratch, "--listing listing.json")?;
+        let ours = plan(case, scratch, &case.paths(), "--listing listing.json")?;
         return same_partitions(case, &ours);
     }
 
@@ -50,8 +57,11 @@ fn check(case: &Case, scratch: &Scratch) -> Result<()> {
         let contents = Contents::deserialize(contents)?;
         lay_out(scratch, &format!("data/{name}"), &contents);
     }
-    let ours = plan(case, scratch, if case.records { "--records" } else { "" })?;
-    same_records(&ours, &case.expected.partitions)?;
+    let flags = if case.records { "--records" } else { "" };
+    let ours = plan(case, scratch, &case.paths(), flags)?;
+    if case.records {
+        same_records(&ours, &case.expected.partitions)?;
+    }
     let files_read: BTreeSet<&str> = sorted_chunks(&case.expected.partitions)
         .iter()
         .map(|chunk| chunk.path.as_str())
@@ -74,24 +84,39 @@ fn lay_out(scratch: &Scratch, name: &str, contents: &Contents) {
         Contents::Text(text) => scratch.write(name, text),
         Contents::Sparse { size } => scratch.file(name, *size),
         Contents::Link { link } => scratch.link(name, link),
-        Contents::Bytes { hex } => {
-            let bytes: Vec<u8> = (0..hex.len())
-                .step_by(2)
-                .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
-                .collect();
+        Contents::Bytes { hex } => scratch.write(name, from_hex(hex)),
+        Contents::Ends { size, head, tail } => {
+            let tail = from_hex(tail);
+            let mut bytes = from_hex(head);
+            bytes.resize(size - tail.len(), 0);
+            bytes.extend(tail);
             scratch.write(name, bytes);
         }
     }
+}
+
+fn from_hex(hex: &str) -> Vec<u8> {
+    (0..hex.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap())
+        .collect()
 }
 
 fn check_in_recorded_order(case: &Case, scratch: &Scratch) -> Result<()> {
     let mut listing = scratch.run("export data").json();
     let files = listing["files"].as_array_mut().unwrap();
     files.sort_by_key(|file| case.tree.keys().position(|name| file["path"] == *name));
+    let root = scratch.path("data");
+    let mut paths = case.paths();
+    if let Some(recorded_root) = &case.recorded_root {
+        listing["root"] = recorded_root.as_str().into();
+        for path in &mut paths {
+            *path = path.replace(root.to_str().unwrap(), recorded_root);
+        }
+    }
     scratch.write("listing.json", listing.to_string());
 
-    let mut ours = plan(case, scratch, "--listing listing.json")?;
-    let root = scratch.path("data");
+    let mut ours = plan(case, scratch, &paths, "--listing listing.json")?;
     for chunk in ours.iter_mut().flat_map(|partition| &mut partition.chunks) {
         chunk.path = root.join(&chunk.path).display().to_string();
     }
@@ -99,14 +124,13 @@ fn check_in_recorded_order(case: &Case, scratch: &Scratch) -> Result<()> {
 }
 
 /// Our partitions, provided that we fail or succeed as Spark does.
-fn plan(case: &Case, scratch: &Scratch, flags: &str) -> Result<Vec<Partition>> {
+fn plan(case: &Case, scratch: &Scratch, paths: &[String], flags: &str) -> Result<Vec<Partition>> {
     let mut command = scratch.command(&format!("plan --format json --cores 2 {flags}"));
     command.args(["--api", &case.api, "--spark-version", &case.spark]);
-    match &case.paths {
-        Some(Paths::One(path)) => command.arg(path),
-        Some(Paths::Several(paths)) => command.args(paths),
-        None => &mut command,
-    };
+    command.args(paths);
+    if let Some(clause) = &case.clause {
+        command.args(["--where", clause]);
+    }
     if let Some(count) = case.min_partitions {
         command.arg(format!("--min-partitions={count}"));
     }
