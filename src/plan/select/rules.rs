@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::filter::{Clause, SqlRules};
-use crate::listing::{InputTree, Location, Order};
+use crate::listing::{InputTree, ListingFormat, Location, Order};
 use crate::plan::codec::InstalledCodecs;
 use crate::plan::failure::NoPlan;
 use crate::settings::{Key, Reader, Scala, Settings};
@@ -79,8 +79,13 @@ impl DataFrameOptions {
             Some(_) => Key::IgnoreInvalidPartitionPathsOption,
             None => Key::IgnoreInvalidPartitionPaths,
         };
+        let mut scheme = settings.on(&tree.listing).scheme();
+        // An export of a local folder has a bare path for its root, which Hadoop qualifies.
+        if scheme.is_none() && tree.listing.info.format == ListingFormat::Local {
+            scheme = Some("file".to_owned());
+        }
         let server = Location {
-            scheme: settings.on(&tree.listing).scheme(),
+            scheme,
             ..tree.listing.info.root.clone().unwrap_or_default()
         };
         Ok(Self {

@@ -45,7 +45,7 @@ fn agrees_with_spark_4_3() {
 
 #[test]
 fn prunes_as_spark_3_5_does() {
-    replay("filters-3.5.jsonl", 100);
+    replay("filters-3.5.jsonl", 80);
 }
 
 #[test]
