@@ -1,5 +1,7 @@
 //! Rows from Parquet footers: the time to read them, the time to use them again, and the memory to keep them.
 
+use serde_json::Value;
+
 use crate::fixtures;
 use crate::measure::{du, paired, peak_megabytes, run, seconds, splitscope};
 use crate::python::parquet_files;
@@ -19,8 +21,9 @@ pub fn measure() {
 
 fn against_duckdb() {
     let folder = fixtures::parquet(FILES);
-    let report = splitscope(PLAN, &folder).output().unwrap().stdout;
-    assert!(String::from_utf8_lossy(&report).contains(HAS_ROWS));
+    let mut as_json = splitscope(&format!("{PLAN} --format json"), &folder);
+    let report: Value = serde_json::from_slice(&as_json.output().unwrap().stdout).unwrap();
+    assert!(report["plans"][0]["partitions"][0]["records"].is_u64());
     paired(
         "plan with rows, 20,000 Parquet files",
         "DuckDB's parquet_file_metadata",

@@ -9,10 +9,10 @@ const ARGUMENTS: &str =
 const HOME: &str = "\x1b[H";
 const END: &str = "\x1b[F";
 
-/// From "step 4 of 12" in the title of pane 3.
+/// From "step 4 of 12" in the title of pane 3. `None` before the first step.
 fn step_shown(screen: &vt100::Screen) -> Option<u64> {
     let text = text_of(screen);
-    let (_, title) = text.split_once("3 Allocation")?;
+    let (_, title) = text.split_once("┏ 3 Allocation")?;
     let (_, rest) = title.lines().next()?.split_once("step ")?;
     let (number, _) = rest.split_once(" of ")?;
     number.replace(',', "").parse().ok()
@@ -21,9 +21,9 @@ fn step_shown(screen: &vt100::Screen) -> Option<u64> {
 fn time_step(terminal: &mut Terminal, key: &str) -> f64 {
     let before = step_shown(&terminal.screen());
     seconds(|| {
-        terminal.press(key).until("another step", |screen| {
-            step_shown(screen).is_some_and(|step| Some(step) != before)
-        });
+        terminal
+            .press(key)
+            .until("another step", |screen| step_shown(screen) != before);
     })
 }
 

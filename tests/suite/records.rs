@@ -118,7 +118,8 @@ proptest! {
         let mut starts = vec![];
         for (line, ending) in &lines {
             starts.push(text.len() as u64);
-            text += &format!("{line}{ending}");
+            text.push_str(line);
+            text.push_str(ending);
         }
         let scratch = Scratch::new();
         scratch.write("data/a", if ends_bare { text.trim_end() } else { &text });
