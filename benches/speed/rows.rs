@@ -10,8 +10,8 @@ use crate::support::terminal::{Terminal, text_of};
 const PLAN: &str = "plan --api read.parquet --cores 2";
 const FILES: u64 = 20_000;
 const MANY_FILES: u64 = 1_000_000;
-/// A plan's skew is said to be this only once its rows are known.
-const HAS_ROWS: &str = "by rows";
+/// The head of pane 4 once the rows are known.
+const HAS_ROWS: [&str; 3] = [" size ", " rows ", " chunks "];
 
 pub fn measure() {
     against_duckdb();
@@ -40,7 +40,8 @@ fn against_duckdb() {
 /// The count in the headline, if that plan's rows are on the screen too.
 fn partitions_with_rows(screen: &vt100::Screen) -> Option<u64> {
     let text = text_of(screen);
-    if !text.contains(HAS_ROWS) {
+    let is_head = |line: &str| HAS_ROWS.iter().all(|word| line.contains(word));
+    if !text.lines().any(is_head) {
         return None;
     }
     let (_, rest) = text.split_once("read.parquet ")?;
@@ -54,7 +55,7 @@ fn partitions_with_rows(screen: &vt100::Screen) -> Option<u64> {
 fn plus() {
     let folder = fixtures::linked_parquet(MANY_FILES);
     let mut terminal = Terminal::explore(&folder, ". --api read.parquet --cores 2", 132, 40);
-    terminal.sees(HAS_ROWS).settled();
+    terminal.sees_line(&HAS_ROWS).settled();
     let plus = || {
         let before = partitions_with_rows(&terminal.screen()).unwrap();
         seconds(|| {
