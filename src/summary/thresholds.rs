@@ -97,7 +97,11 @@ impl Thresholds {
         if let Some(limit) = self.max_skew
             && skew > limit
         {
-            let fact = format!("{} has a skew of {skew:.2}{measure}", reader.name());
+            let fact = if skew.is_finite() {
+                format!("{} has a skew of {skew:.2}{measure}", reader.name())
+            } else {
+                format!("most tasks of {} get no rows", reader.name())
+            };
             breaches.push(Breach::new(MAX_SKEW, limit, Some(reader), &fact));
         }
         breaches

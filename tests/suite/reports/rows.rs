@@ -50,7 +50,7 @@ fn parquet_has_its_rows_in_every_format_without_a_flag() {
 
     let run = |flags: &str| scratch.run(&format!("plan data --cores 2 {SMALL_CHUNKS} {flags}"));
     let text = run("--show partitions");
-    text.prints("max 90 rows · skew 90.0× by rows\n  130 rows · 3 of 5 tasks empty\n");
+    text.prints("max 90 rows · skew >999× by rows\n  130 rows · 3 of 5 tasks empty\n");
     text.prints("90 rows  a.parquet");
     assert!(!text.stdout.contains("skew 1.0×"), "{text:?}");
     run("--format csv").prints("read.parquet,1,1048576,1,90,");
@@ -100,7 +100,7 @@ fn the_limit_on_skew_goes_by_rows_where_they_are_known() {
     let command = format!("plan data --cores 2 {SMALL_CHUNKS} --max-skew 2");
     scratch
         .run(&command)
-        .fails(3, "has a skew of 90.00 by rows");
+        .fails(3, "most tasks of read.parquet get no rows");
     assert_eq!(scratch.run(&format!("{command} --no-records")).status, 0);
 }
 
