@@ -24,7 +24,7 @@ pub struct RowIndex {
 }
 
 /// The files from which a reader's settings make it take no rows.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Skipped {
     damaged: bool,
     without_avro_suffix: bool,
@@ -89,15 +89,6 @@ impl RowIndex {
             damaged: ignores_corrupt_files(plan.reader, settings),
             without_avro_suffix: avro_goes_by_suffix(settings),
         };
-        self.rows_without(plan, skipped)
-    }
-
-    /// [`Self::rows_under`] settings that skip no file.
-    pub fn rows_of(&self, plan: &Plan) -> PlanRows {
-        self.rows_without(plan, Skipped::default())
-    }
-
-    fn rows_without(&self, plan: &Plan, skipped: Skipped) -> PlanRows {
         let partitions = 0..plan.partition_count();
         let counts = partitions.map(|partition| self.rows_of_partition(plan, partition, skipped));
         PlanRows::new(counts.collect(), plan.filters_rows())
