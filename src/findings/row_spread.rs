@@ -141,10 +141,13 @@ fn has_heavy_tasks(plan: &Plan, rows: &PlanRows) -> bool {
 }
 
 /// `P1`, `P1 and P4`, or `P1, P4, P5 and 7 more`.
-fn task_names(named: &[usize], count: usize) -> String {
-    let mut names: Vec<String> = named.iter().map(|task| format!("P{task}")).collect();
-    if count > named.len() {
-        names.push(format!("{} more", grouped((count - named.len()) as u64)));
+fn task_names(first_few: &[usize], count: usize) -> String {
+    let mut names: Vec<String> = first_few.iter().map(|task| format!("P{task}")).collect();
+    if count > first_few.len() {
+        names.push(format!(
+            "{} more",
+            grouped((count - first_few.len()) as u64)
+        ));
     }
     listed(names)
 }
