@@ -12,12 +12,13 @@ use crate::settings::{Key, Settings};
 use crate::summary::{Analyzer, PlanSummary};
 use crate::tui::action::Direction;
 use crate::tui::event::Event;
-use crate::tune::{Advice, Goal, Sweep, advise, next_change};
+use crate::tune::{Advice, Balance, Goal, Sweep, advise, next_change};
 
 /// A plan that is kept for comparing.
 pub struct Pinned {
     pub reading: Reading,
     pub stats: Stats,
+    pub balance: Balance,
 }
 
 impl Pinned {
@@ -25,6 +26,7 @@ impl Pinned {
         Self {
             reading,
             stats: summary.stats,
+            balance: Balance::of(&summary.plan, summary.rows.as_ref().ok()),
         }
     }
 }

@@ -6,7 +6,8 @@ use splitscope::tune::Goal;
 
 use crate::generate::seeded;
 use crate::support::columnar::{Group, group, write_encrypted_parquet, write_parquet};
-use crate::support::{MIB, Scratch, items};
+use crate::support::terminal::Terminal;
+use crate::support::{MIB, Run, Scratch, items};
 
 const MAX_BYTES: &str = "spark.sql.files.maxPartitionBytes";
 
@@ -185,7 +186,7 @@ fn snippets_carry_the_clause_as_one_string() {
     let scratch = table_of_small_groups();
     let clause = "day = 1 AND\nnote <> \"a\\\\b\" AND `$x` = 'é'";
     let mut command = scratch.command("tune data --rows 400000 --cores 2 --format json --where");
-    let tuned = crate::support::Run::of(command.arg(clause), b"").json();
+    let tuned = Run::of(command.arg(clause), b"").json();
     assert_eq!(tuned["advice"]["tasks"]["with_records"], 4);
     assert_eq!(tuned["advice"]["tasks"]["upper_bound"], true);
     for language in ["pyspark", "scala"] {
@@ -220,4 +221,19 @@ proptest! {
         let is_shorter = after.iter().max() < before.iter().max();
         assert!(empty(&after) <= empty(&before) || joins_tasks || is_shorter);
     }
+}
+
+#[test]
+fn the_explorer_takes_a_target_in_rows_and_compares_by_rows() {
+    let scratch = table_of_small_groups();
+    Terminal::explore(&scratch.path(""), "data --cores 2", 132, 44)
+        .sees("read.parquet")
+        .press("t")
+        .sees("tasks with rows by")
+        .press("a400000 rows\r")
+        .sees("For partitions of 400,000 rows")
+        .press("A")
+        .sees("read.parquet 8 partitions")
+        .press("p")
+        .sees_line(&["most rows", "400,000  400,000"]);
 }

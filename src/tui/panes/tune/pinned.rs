@@ -5,22 +5,25 @@ use strum::VariantArray;
 
 use crate::listing::Listing;
 use crate::settings::{Key, Reader, Settings};
-use crate::summary::{ReaderResult, Side, before_and_after};
+use crate::summary::ReaderResult;
 use crate::table::table;
 use crate::tui::state::{Pinned, value_text};
+use crate::tune::{Balance, Figures, side_by_side};
 
 pub fn figures(pinned: &Pinned, result: &ReaderResult, settings: &Settings) -> Vec<Line<'static>> {
-    let then = Side {
-        heading: "pinned",
+    let then = Figures {
+        balance: pinned.balance,
         stats: Some(pinned.stats),
         cores: pinned.reading.settings.cores(),
     };
-    let now = Side {
-        heading: "now",
+    let now = Figures {
+        balance: result.summary().map_or(Balance::Bytes, |summary| {
+            Balance::of(&summary.plan, summary.rows.as_ref().ok())
+        }),
         stats: result.summary().map(|summary| summary.stats),
         cores: settings.cores(),
     };
-    let rows = before_and_after(then, now);
+    let rows = side_by_side("pinned", &then, "now", &now);
     table(&rows).into_iter().map(Line::raw).collect()
 }
 
