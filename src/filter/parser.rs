@@ -43,21 +43,14 @@ struct Parser {
 impl Parser {
     /// Takes the next token if it is this keyword or symbol.
     fn take(&mut self, wanted: &str) -> bool {
-        let is_wanted = |token: &mut Token| match token {
-            Token::Word(word) => word.eq_ignore_ascii_case(wanted),
-            Token::Symbol(symbol) => *symbol == wanted,
-            _ => false,
-        };
-        self.unread.pop_if(is_wanted).is_some()
+        self.unread.pop_if(|token| token.is(wanted)).is_some()
     }
 
     fn take_any(&mut self, wanted: &[&'static str]) -> Option<&'static str> {
-        for &one in wanted {
-            if self.take(one) {
-                return Some(one);
-            }
-        }
-        None
+        let next = self.unread.last()?;
+        let found = *wanted.iter().find(|one| next.is(one))?;
+        self.unread.pop();
+        Some(found)
     }
 
     fn require(&mut self, wanted: &str) -> Result<(), String> {
@@ -367,13 +360,12 @@ fn number(text: &str) -> Parsed {
         "Y" => DataType::Integer { bits: 8 },
         "S" => DataType::Integer { bits: 16 },
         "L" => DataType::BIGINT,
-        "BD" => DataType::Decimal,
         "F" => DataType::Float,
         "D" => DataType::Double,
         "" if digits.contains(['e', 'E']) => DataType::Double,
         "" if digits.parse::<i32>().is_ok() => DataType::INT,
         "" if digits.parse::<i64>().is_ok() => DataType::BIGINT,
-        "" => DataType::Decimal,
+        "" | "BD" => DataType::Decimal,
         _ => DataType::Other,
     };
     let value = match data_type {

@@ -23,6 +23,15 @@ pub enum Token {
 }
 
 impl Token {
+    /// Whether it is this keyword or symbol.
+    pub fn is(&self, wanted: &str) -> bool {
+        match self {
+            Self::Word(word) => word.eq_ignore_ascii_case(wanted),
+            Self::Symbol(symbol) => *symbol == wanted,
+            _ => false,
+        }
+    }
+
     /// As an error names it.
     pub fn describe(&self) -> String {
         match self {

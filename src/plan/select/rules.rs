@@ -23,6 +23,10 @@ pub enum Family {
 }
 
 #[derive(Clone, PartialEq)]
+#[allow(
+    clippy::struct_excessive_bools,
+    reason = "each is a separate switch of Spark's"
+)]
 pub struct DataFrameOptions {
     /// `pathGlobFilter`.
     pub name_filter: Option<String>,
