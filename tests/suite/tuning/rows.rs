@@ -235,5 +235,5 @@ fn the_explorer_takes_a_target_in_rows_and_compares_by_rows() {
         .press("A")
         .sees("read.parquet 8 partitions")
         .press("p")
-        .sees_line(&["most rows", "400,000  400,000"]);
+        .sees_line(&["most rows", "400,000   400,000"]);
 }
