@@ -1,5 +1,6 @@
 //! Finds a plan's rows in the way that suits its reader.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
@@ -52,7 +53,8 @@ pub struct Contents {
     /// `None` where the files came as a listing.
     store: Option<Arc<dyn Store>>,
     footers: Footers,
-    last_index: Mutex<Option<LastIndex>>,
+    /// One for each format, since two readers can be planned at once.
+    last_index: Mutex<HashMap<GroupedFormat, LastIndex>>,
 }
 
 impl Contents {
@@ -68,7 +70,7 @@ impl Contents {
         self.store.as_deref().ok_or(RowsUnknown::OnlyListed)
     }
 
-    fn last_index(&self) -> MutexGuard<'_, Option<LastIndex>> {
+    fn last_index(&self) -> MutexGuard<'_, HashMap<GroupedFormat, LastIndex>> {
         self.last_index
             .lock()
             .expect("nothing panics under this lock")
@@ -129,9 +131,8 @@ impl Contents {
     /// The index of a plan's files if it is at hand, as it is after a size or a count was turned.
     pub fn known_index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
         let last = self.last_index();
-        let last = last.as_ref()?;
-        let is_for_plan = last.inputs.as_ptr() == Arc::as_ptr(&plan.inputs)
-            && Some(last.index.format) == GroupedFormat::of(plan.reader);
+        let last = last.get(&GroupedFormat::of(plan.reader)?)?;
+        let is_for_plan = last.inputs.as_ptr() == Arc::as_ptr(&plan.inputs);
         is_for_plan.then(|| last.index.clone())
     }
 
@@ -163,10 +164,11 @@ impl Contents {
             &plan.inputs,
             files,
         ));
-        *self.last_index() = Some(LastIndex {
+        let last = LastIndex {
             inputs: Arc::downgrade(&plan.inputs),
             index: index.clone(),
-        });
+        };
+        self.last_index().insert(index.format, last);
         Ok(index)
     }
 

@@ -61,10 +61,20 @@ impl PlanRows {
             total,
             empty: known.iter().filter(|&&rows| rows == 0).count(),
             unknown,
-            stats: (unknown == 0).then(|| Stats::of(&known)),
+            stats: (unknown == 0).then(|| spread_of(&known)),
             is_upper_bound,
         }
     }
+}
+
+/// Where most tasks are empty the median is 0, and no figure is large enough for the skew.
+fn spread_of(rows: &[u64]) -> Stats {
+    let mut stats = Stats::of(rows);
+    let empty = rows.iter().filter(|&&count| count == 0).count();
+    if stats.max > 0 && 2 * empty > stats.count {
+        stats.skew = f64::INFINITY;
+    }
+    stats
 }
 
 /// Why a plan has no rows at all.

@@ -18,7 +18,7 @@ pub enum Evenness {
 impl Evenness {
     /// `sizes` is the spread of the plan's bytes.
     pub fn of(plan: &Plan, sizes: Stats, rows: Option<&PlanRows>) -> Self {
-        if let Some(stats) = rows.and_then(row_stats) {
+        if let Some(stats) = rows.and_then(|rows| rows.stats) {
             Self::ByRows(stats)
         } else if plan.reader.is_columnar() && plan.cuts_any_file() {
             Self::Unknown
@@ -44,15 +44,6 @@ impl Evenness {
     }
 }
 
-/// Where most tasks are empty the median is 0, and no figure is large enough for the skew.
-fn row_stats(rows: &PlanRows) -> Option<Stats> {
-    let mut stats = rows.stats?;
-    if stats.max > 0 && 2 * rows.empty > stats.count {
-        stats.skew = f64::INFINITY;
-    }
-    Some(stats)
-}
-
 /// The partitions' sizes, and the skew unless it is by rows, which [`row_spread`] gives.
 pub fn size_spread(sizes: &Stats, evenness: Evenness) -> String {
     match evenness {
@@ -65,7 +56,7 @@ pub fn size_spread(sizes: &Stats, evenness: Evenness) -> String {
 
 /// `min 0 · median 40 · max 100 rows · skew 2.5× by rows`. `None` unless every partition's rows are known.
 pub fn row_spread(rows: &PlanRows) -> Option<String> {
-    let stats = row_stats(rows)?;
+    let stats = rows.stats?;
     let before_filter = if rows.is_upper_bound {
         ", before the filter"
     } else {
