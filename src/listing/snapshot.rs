@@ -202,8 +202,8 @@ impl Listing {
     }
 
     pub fn child_folder(&self, id: FolderId, name: &str) -> Option<FolderId> {
-        let named = self.children(id).filter(|&child| self.name(child) == name);
-        named.filter_map(|child| self.as_folder(child)).next()
+        let mut named = self.children(id).filter(|&child| self.name(child) == name);
+        named.find_map(|child| self.as_folder(child))
     }
 
     /// The children of this name: two where an object store has both a file and a folder of it. It is made for many

@@ -113,7 +113,6 @@ impl Settings {
             || self.get(Key::ExecutorCores).is_some()
             || self.get(Key::DynamicAllocation) == Some(1);
         Ok(match self.master()? {
-            Some(Master::Local { threads: None }) => this_machine,
             Some(Master::Local {
                 threads: Some(count),
             }) => Cores {
@@ -124,7 +123,7 @@ impl Settings {
             Some(Master::YarnOrKubernetes) => self.executor_cores(),
             // Most people give the master to spark-submit, and not in their settings.
             None if has_executor_settings => self.executor_cores(),
-            None => this_machine,
+            Some(Master::Local { threads: None }) | None => this_machine,
         })
     }
 

@@ -176,11 +176,11 @@ impl Settings {
 
     #[must_use]
     pub fn with_all(&self, changes: &[(Key, i64)]) -> Self {
-        let mut changed = self.clone();
+        let mut settings = self.clone();
         for &(key, value) in changes {
-            changed.set(key, Some(value));
+            settings.set(key, Some(value));
         }
-        changed
+        settings
     }
 
     /// Takes a `--conf` entry or a line of a properties file as `spark-submit` does: the last value for a key wins.

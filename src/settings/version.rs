@@ -16,6 +16,10 @@ pub enum SparkVersion {
 
 /// What a release does with no key to say so. The first release of each key is in the table of settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "each is a separate fact about a release"
+)]
 pub struct Behaviour {
     pub name: &'static str,
     /// `.GZ` is gzip too (HADOOP-18029).

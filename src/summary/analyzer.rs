@@ -82,7 +82,7 @@ impl Analyzer {
         settings: &Settings,
         result_of: impl Fn(Reader) -> ReaderResult + Sync,
     ) -> Analysis {
-        let results_of = |readers: &[Reader]| -> Vec<ReaderResult> {
+        let plan_each = |readers: &[Reader]| -> Vec<ReaderResult> {
             readers.iter().map(|&reader| result_of(reader)).collect()
         };
         let (first_half, second_half) = readers.split_at(readers.len().div_ceil(2));
@@ -91,9 +91,9 @@ impl Analyzer {
                 tree: self.tree().clone(),
                 settings: settings.clone(),
                 small: self.small_files(settings),
-                results: results_of(second_half),
+                results: plan_each(second_half),
             });
-            let first_results = results_of(first_half);
+            let first_results = plan_each(first_half);
             let mut analysis = other_thread
                 .join()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic));

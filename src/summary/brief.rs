@@ -38,7 +38,7 @@ impl ReaderBrief {
                 },
                 left_out: summary.left_out,
                 qualifiers: summary.qualifiers.clone(),
-                what_to_change: summary.what_to_change.to_owned(),
+                what_to_change: summary.what_to_change.clone(),
             }),
             Err(no_plan) => Err(no_plan.clone()),
         };

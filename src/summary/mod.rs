@@ -2,7 +2,6 @@
 
 mod analysis;
 mod analyzer;
-mod before_and_after;
 mod brief;
 mod comparison;
 mod core_range;
@@ -16,7 +15,6 @@ mod trials;
 
 pub use analysis::Analysis;
 pub use analyzer::Analyzer;
-pub use before_and_after::{Side, before_and_after};
 pub use brief::{PlanFigures, ReaderBrief};
 pub use comparison::{Column, Comparison, ComparisonRow, compare};
 pub use core_range::CoreRange;

@@ -38,10 +38,10 @@ fn hours_read(version: &str, clause: &str) -> Vec<u32> {
     hours
 }
 
-fn assert_stops(clause: &str, status: i32, cause: &str) {
+fn assert_stops(clause: &str, status: i32, message: &str) {
     let run = plan("4.3", clause);
-    let names_cause = run.stdout.contains(cause) || run.stderr.contains(cause);
-    assert!(run.status == status && names_cause, "{cause}: {run:?}");
+    let names_cause = run.stdout.contains(message) || run.stderr.contains(message);
+    assert!(run.status == status && names_cause, "{message}: {run:?}");
 }
 
 #[test]

@@ -66,12 +66,12 @@ pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice
     let halves = Layout::horizontal([Constraint::Fill(1); 2])
         .spacing(3)
         .split(area);
-    let measures = if sweep.has_rows() {
+    let series = if sweep.has_rows() {
         &BY_ROWS
     } else {
         &BY_BYTES
     };
-    for (column, (measure, &half)) in measures.iter().zip(&*halves).enumerate() {
+    for (column, (measure, &half)) in series.iter().zip(&*halves).enumerate() {
         let measured = |&value: &i64| point_on_axis(value).and_then(measure.of);
         let chart_mark = |mark: &MarkedValue| {
             let measured = mark.point.and_then(measure.of);
