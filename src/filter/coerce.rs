@@ -62,6 +62,11 @@ fn without_strings(one: DataType, other: DataType) -> Result<DataType, FilterErr
         _ if has(DataType::Boolean) && (one.is_number() || other.is_number()) => {
             return Err(FilterError::Unsupported(format!("a comparison of {both}")));
         }
+        // Without quotes, 2026-01-01 is a subtraction.
+        _ if (one.has_date() || other.has_date()) && (one.is_number() || other.is_number()) => {
+            let reason = format!("it compares {both} (a date needs quotes, as in '2026-01-01')");
+            return Err(FilterError::SparkFails(reason));
+        }
         _ => return Err(FilterError::SparkFails(format!("it compares {both}"))),
     })
 }

@@ -9,8 +9,8 @@ use super::notable_footers::NotableFooters;
 use super::paths::{self, PathRules};
 use super::tables::TablesInPath;
 use super::{
-    columns, file_formats, footer_faults, idle_settings, imbalance, job_fails, left_out, misread,
-    other_keys, row_spread, where_clause,
+    columns, empty_files, file_formats, footer_faults, idle_settings, imbalance, job_fails,
+    left_out, misread, other_keys, row_spread, where_clause,
 };
 use crate::contents::{GroupedFormat, RowIndex};
 use crate::listing::{FileTotals, InputTree};
@@ -79,6 +79,7 @@ impl Finder {
         findings.extend(self.about_paths.get(rules, || paths::find(tree, rules)));
         findings.extend(self.tables().find(tree, reader, settings));
         findings.extend(other_keys::plug_ins(reader, settings));
+        findings.extend(other_keys::options_of_rdd_reader(reader, settings));
         findings.extend(left_out::open_files(tree));
         match result {
             Ok(counted_plan) => findings.extend(self.in_plan(settings, counted_plan)),
@@ -142,6 +143,12 @@ impl Finder {
             Some(footers) => footer_faults::find(tree, settings, plan.reader, footers),
             None => file_formats::find(tree, settings, plan, &files),
         });
+        findings.extend(empty_files::find(
+            tree,
+            settings,
+            plan.reader,
+            &files.skipped,
+        ));
         findings.extend(left_out::find(tree, plan.reader, &files.skipped));
         findings.extend(misread::find(tree, settings, plan, &files.read));
         findings.extend(imbalance::find(tree, settings, counted_plan, &files.read));

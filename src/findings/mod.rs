@@ -5,6 +5,7 @@
 
 mod columns;
 mod counted_plan;
+mod empty_files;
 mod file_formats;
 mod file_set;
 mod finder;

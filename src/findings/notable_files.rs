@@ -89,6 +89,10 @@ pub(super) struct SkippedFiles {
     pub data: FileTotals,
     /// Whether the `where` clause rules out a file. That is meant, so it is not among the data that is left out.
     pub has_pruned: bool,
+    /// The files of no bytes that a DataFrame reader drops.
+    pub empty: FileSet,
+    /// Whether one of those is the first by path of all the files that it found.
+    pub starts_with_empty_file: bool,
     /// Markers, checksums and the files of tools.
     pub routine: FileSet,
     /// Folders whose contents are unknown, and which the reader did not need.
@@ -104,6 +108,17 @@ impl SkippedFiles {
                 skipped.add(tree, id, fate);
             }
         }
+        if !skipped.empty.is_empty() {
+            let is_found = |id: &&EntryId| {
+                matches!(
+                    inputs.fate(**id),
+                    FileFate::Read | FileFate::Pruned | FileFate::Empty
+                )
+            };
+            let found = tree.leaves.iter().filter(is_found);
+            let first = found.min_by_key(|&&id| tree.listing.absolute_path(id));
+            skipped.starts_with_empty_file = first.is_some_and(|&id| tree.listing.size(id) == 0);
+        }
         skipped
     }
 
@@ -115,6 +130,9 @@ impl SkippedFiles {
                 self.unknown_folders.add(tree, id);
             }
             return;
+        }
+        if fate == FileFate::Empty {
+            self.empty.add(tree, id);
         }
         self.has_pruned |= fate == FileFate::Pruned;
         if matches!(

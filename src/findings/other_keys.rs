@@ -46,6 +46,22 @@ pub(super) fn find(listing: &Listing, settings: &Settings) -> Vec<Finding> {
     findings
 }
 
+/// Options such as `header` are for `spark.read`.
+pub(super) fn options_of_rdd_reader(reader: Reader, settings: &Settings) -> Option<Finding> {
+    if !reader.is_rdd() || settings.other_options().is_empty() {
+        return None;
+    }
+    let message = format!(
+        "--option has no effect on {}. For a DataFrame, give a reader such as --api read.csv.",
+        reader.name()
+    );
+    Some(Finding::new(
+        FindingKind::SettingWithoutEffect,
+        Severity::Warning,
+        message,
+    ))
+}
+
 pub(super) fn plug_ins(reader: Reader, settings: &Settings) -> Vec<Finding> {
     if reader.is_rdd() {
         return vec![];

@@ -32,6 +32,8 @@ pub struct Behaviour {
     pub is_ansi: bool,
     /// A folder such as `at=10%3A30%3A00` gives a column of the type TIME.
     pub infers_times: bool,
+    /// `read.parquet` can pick a file of no bytes to infer the schema from, and then fails.
+    pub infers_schema_from_empty_files: bool,
     pub scala: Scala,
 }
 
@@ -49,6 +51,7 @@ const SPARK_3_3: Behaviour = Behaviour {
     takes_binary_units: false,
     is_ansi: false,
     infers_times: false,
+    infers_schema_from_empty_files: true,
     scala: Scala::V2_12,
 };
 const SPARK_3_4: Behaviour = Behaviour {
@@ -79,6 +82,7 @@ const SPARK_4_2: Behaviour = Behaviour {
 const SPARK_4_3: Behaviour = Behaviour {
     name: "4.3",
     infers_times: true,
+    infers_schema_from_empty_files: false,
     ..SPARK_4_2
 };
 

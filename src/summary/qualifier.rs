@@ -84,7 +84,9 @@ fn full_for_cores(range: &CoreRange) -> String {
     } else {
         ", and perhaps for others"
     };
-    format!("This count holds for {cores}{further}. Give --cores for what the job really has.")
+    format!(
+        "This count holds for {cores}{further}. If the job has another number when it plans, give --cores."
+    )
 }
 
 fn short_for_trials(trials: &Trials, others: &str) -> String {

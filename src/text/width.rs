@@ -30,7 +30,8 @@ pub fn fit_path(path: &str, width: usize) -> String {
     fit(&format!("{head}…{tail}"), width)
 }
 
-/// [`fit_path`] for a column of paths. Where they are too long, the folders that all of them share give way first.
+/// [`fit_path`] for a column of paths. Where they are too long, the folders that all of them share give way first,
+/// and then the keys of `key=value` folders.
 pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
     let mut shared = paths.first().map_or("", String::as_str);
     for path in paths {
@@ -38,14 +39,30 @@ pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
     }
     let is_too_long = paths.iter().any(|path| printable(path).width() > width);
     let drops_shared = is_too_long && paths.len() > 1 && shared.len() > "…/".width();
-    let shorten = |path: &String| {
-        if drops_shared {
-            fit_path(&format!("…/{}", &path[shared.len()..]), width)
-        } else {
-            fit_path(path, width)
+    let mut shorter = paths.to_vec();
+    if drops_shared {
+        for path in &mut shorter {
+            path.replace_range(..shared.len(), "…/");
         }
+    }
+    let is_still_too_long = shorter.iter().any(|path| printable(path).width() > width);
+    let to_width = |path: &String| match without_keys(path) {
+        // The values tell such paths apart, so the file's name gives way.
+        Some(values) if is_still_too_long => fit(&values, width),
+        _ => fit_path(path, width),
     };
-    paths.iter().map(shorten).collect()
+    shorter.iter().map(to_width).collect()
+}
+
+/// `day=1/region=eu/a` as `=1/=eu/a`. `None` if it has no such folder.
+fn without_keys(path: &str) -> Option<String> {
+    let (folders, name) = path.rsplit_once('/')?;
+    if !folders.contains('=') {
+        return None;
+    }
+    let value = |folder: &str| folder[folder.find('=').unwrap_or(0)..].to_owned();
+    let values: Vec<String> = folders.split('/').map(value).collect();
+    Some(format!("{}/{name}", values.join("/")))
 }
 
 /// The longest folder that holds both, with its trailing slash.
@@ -94,5 +111,14 @@ mod tests {
             ["…/day=01/a.txt ", "…/day=02/a.txt "]
         );
         assert_eq!(fit_paths(&paths, 31), paths);
+    }
+
+    #[test]
+    fn key_folders_keep_their_values() {
+        let paths = [
+            "day=01/region=eu/part-0.parquet".to_owned(),
+            "day=02/region=us/part-0.parquet".to_owned(),
+        ];
+        assert_eq!(fit_paths(&paths, 13), ["=01/=eu/part…", "=02/=us/part…"]);
     }
 }

@@ -227,10 +227,10 @@ fn read_those_that_pass(
         let is_filtered_out = filter
             .as_ref()
             .is_some_and(|filter| !filter.matches(listing.name(id)));
-        if listing.size(id) == 0 {
-            picker.skip(id, FileFate::Empty);
-        } else if is_filtered_out {
+        if is_filtered_out {
             picker.skip(id, FileFate::Filtered);
+        } else if listing.size(id) == 0 {
+            picker.skip(id, FileFate::Empty);
         } else {
             picker.read(id);
         }

@@ -63,6 +63,17 @@ fn a_small_file_that_leaves_tasks_empty_is_routine() {
 }
 
 #[test]
+fn a_file_of_no_bytes_breaks_schema_inference_before_spark_4_3() {
+    let scratch = with_parquet(&[group(MIB, 10)]);
+    let before = format!("{READ} --spark-version 4.2");
+    scratch.write("data/b.parquet", "");
+    findings(&scratch, &before).has("warning", "damaged_footer", "mergeSchema");
+    scratch.write("data/0.parquet", "");
+    findings(&scratch, &before).has("error", "damaged_footer", "first file by path");
+    findings(&scratch, READ).lacks("damaged_footer");
+}
+
+#[test]
 fn a_file_without_rows() {
     findings(&with_parquet(&[]), READ).has("info", "empty_tasks", "a.parquet has none");
 }

@@ -21,6 +21,8 @@ fn a_setting_of_another_reader() {
     );
     under("--api combineText --conf $SPLITmaxsize=5").lacks(NO_EFFECT);
     under("--api textFile --option pathGlobFilter=x").has("warning", NO_EFFECT, "pathGlobFilter");
+    under("--option header=true").has("warning", NO_EFFECT, "--api read.csv");
+    under("--api read.csv --option header=true").lacks(NO_EFFECT);
     under("--racks 2").has("warning", NO_EFFECT, "--nodes");
     under("--racks 2 --nodes 4").lacks(NO_EFFECT);
 }

@@ -39,7 +39,7 @@ fn parquet_has_its_rows_in_every_format_without_a_flag() {
     assert_eq!(records(plan), [0, 90, 0, 40, 0].map(Some));
     let expected = json!({
         "total": 130,
-        "per_partition": { "min": 0, "median": 0, "max": 90, "skew": 90.0 },
+        "per_partition": { "min": 0, "median": 0, "max": 90, "skew": null },
         "empty_partitions": 3,
         "unknown_partitions": 0,
         "upper_bound": false,
