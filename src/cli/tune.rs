@@ -45,10 +45,10 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         (Some(goal), _) => Advice::find(&tuner, goal)
             .map(Box::new)
             .map(TuneOutcome::Advice),
-        (None, Ok(_)) => {
-            let key = args.sweep.unwrap_or(reader.formula_keys()[0]);
-            Ok(TuneOutcome::Sweep(Sweep::of(&tuner, key)))
-        }
+        (None, Ok(_)) => Ok(TuneOutcome::Sweep(match args.sweep {
+            Some(key) => Sweep::of(&tuner, key),
+            None => Sweep::of_default_key(&tuner),
+        })),
         (None, Err(no_plan)) => Err(no_plan.clone()),
     };
     let outcome = match outcome {

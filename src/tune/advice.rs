@@ -14,7 +14,7 @@ use crate::cancel::Cancel;
 use crate::contents::{GroupedFormat, PlanRows, RowCounter};
 use crate::explain::short_name;
 use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Planner, Stats};
-use crate::settings::{Reader, Settings};
+use crate::settings::{Key, Reader, Settings};
 use crate::text::{counted, grouped};
 
 #[derive(Clone, Debug)]
@@ -133,9 +133,18 @@ impl Advice {
         format!("set {}", changes.join(" and "))
     }
 
-    /// What to show under [`Self::sentence`]: what no setting can do.
+    fn exceeds_advised_maximum(&self) -> bool {
+        let count = self.stats.count as i64;
+        let mut changes = self.changes.iter();
+        changes.any(|change| change.key == Key::SqlMaxPartitions && change.value < count)
+    }
+
+    /// What to show under [`Self::sentence`]: what would surprise in it, and what no setting can do.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = vec![];
+        if self.exceeds_advised_maximum() {
+            notes.push("Spark takes maxPartitionNum as a hint, and can exceed it.".to_owned());
+        }
         notes.extend(self.shortfall.clone());
         notes.extend(self.lasting_skew.as_ref().map(LastingSkew::sentence));
         notes.extend(self.unknown_rows.as_ref().map(UnknownRows::sentence));

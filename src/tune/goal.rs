@@ -33,10 +33,24 @@ impl Goal {
         }
     }
 
+    /// `500k` is 500,000 rows and `5m` is 5,000,000.
     pub fn rows(text: &str) -> Result<Self, String> {
-        match parse_count(text)? {
-            rows @ 1.. => Ok(Self::Rows(rows as u64)),
-            _ => Err("the target must be 1 row or more".to_owned()),
+        let text = text.trim();
+        let (number, factor) = if let Some(number) = text.strip_suffix(['k', 'K']) {
+            (number, 1_000)
+        } else if let Some(number) = text.strip_suffix(['m', 'M']) {
+            (number, 1_000_000)
+        } else {
+            (text, 1)
+        };
+        let count = parse_count(number)
+            .map_err(|cause| format!("{cause}; write rows as 1500000, 1500k or 2m"))?;
+        if count < 1 {
+            return Err("the target must be 1 row or more".to_owned());
+        }
+        match count.checked_mul(factor) {
+            Some(rows) => Ok(Self::Rows(rows as u64)),
+            None => Err(format!("{text} has too many digits")),
         }
     }
 

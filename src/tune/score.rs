@@ -42,6 +42,8 @@ pub struct Score {
     pub rows: Option<TaskRows>,
     /// It adds empty tasks for nothing, so any other plan is better.
     pub is_wasteful: bool,
+    /// It misses a size or a number of rows, and some row group is too large for that under any settings.
+    pub is_blocked: bool,
     /// Smaller chunks would do little but add empty tasks.
     is_cut_too_fine: bool,
 }
@@ -58,6 +60,7 @@ impl Score {
             stats: Stats::of(plan.sizes()),
             rows,
             is_wasteful: false,
+            is_blocked: false,
             is_cut_too_fine: false,
         };
         let (Some(counted), Some(rows)) = (counted, rows) else {
@@ -140,7 +143,8 @@ impl Score {
     }
 
     /// The better comes first: the nearer, and then the less skewed. Where rows are known: the nearer, then the one
-    /// whose largest task is smaller, and then the one with fewer empty tasks.
+    /// whose largest task is smaller, and then the one with fewer empty tasks. Where row groups block the goal,
+    /// nearness comes after those two.
     pub fn rank(&self, other: &Self) -> Ordering {
         let (Some(own), Some(others)) = (self.rows, other.rows) else {
             let by_skew = self.stats.skew.total_cmp(&other.stats.skew);
@@ -154,12 +158,19 @@ impl Score {
         let rough_cost = |score: &Self| (score.cost() / cost_step) as u64;
         let rough_largest =
             |rows: TaskRows| (rows.stats.max as f64).log(1.0 + SMALLEST_GAIN) as u64;
+        let by_cost = rough_cost(self).cmp(&rough_cost(other));
+        let by_rows = rough_largest(own)
+            .cmp(&rough_largest(others))
+            .then(own.empty.cmp(&others.empty));
+        let by_both = if self.is_blocked && other.is_blocked {
+            by_rows.then(by_cost)
+        } else {
+            by_cost.then(by_rows)
+        };
         self.is_wasteful
             .cmp(&other.is_wasteful)
             .then(other.meets_goal().cmp(&self.meets_goal()))
-            .then(rough_cost(self).cmp(&rough_cost(other)))
-            .then(rough_largest(own).cmp(&rough_largest(others)))
-            .then(own.empty.cmp(&others.empty))
+            .then(by_both)
             .then(own.stats.max.cmp(&others.stats.max))
             .then(self.miss.total_cmp(&other.miss))
     }
@@ -171,6 +182,17 @@ impl Score {
         }
         if self.meets_goal() != other.meets_goal() {
             return self.meets_goal();
+        }
+        if self.is_blocked
+            && other.is_blocked
+            && let (Some(own), Some(others)) = (self.rows, other.rows)
+        {
+            if has_clearly_better_rows(own, others) {
+                return true;
+            }
+            if has_clearly_better_rows(others, own) {
+                return false;
+            }
         }
         let unnoticed = match self.goal {
             Goal::Partitions(_) => 0.0,

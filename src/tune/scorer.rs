@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::balance::{Balance, TaskRows};
 use super::change::Change;
 use super::goal::Goal;
-use super::row_groups;
+use super::row_groups::{self, LargeGroups};
 use super::score::{Counted, Score};
 use super::tuner::Tuner;
 use crate::plan::Plan;
@@ -27,6 +27,8 @@ pub struct Scorer<'a> {
     pub most_tasks_with_rows: Option<u64>,
     /// Whether a plan was passed over for its smaller chunks of files whose row groups are unknown.
     pub has_refused_smaller_chunks: bool,
+    /// Whether some row group is too large for the size or the number of rows that is wanted.
+    has_too_large_group: bool,
     before: Option<TaskRows>,
     known: BTreeMap<Vec<Change>, Option<Score>>,
 }
@@ -39,6 +41,7 @@ impl<'a> Scorer<'a> {
             wanted,
             most_tasks_with_rows: None,
             has_refused_smaller_chunks: false,
+            has_too_large_group: false,
             before: None,
             known: BTreeMap::new(),
         };
@@ -48,6 +51,9 @@ impl<'a> Scorer<'a> {
         {
             scorer.before = TaskRows::of(&rows);
             scorer.most_tasks_with_rows = Some(row_groups::count(plan, &index));
+            let tree = &tuner.planner.tree;
+            scorer.has_too_large_group = !matches!(goal, Goal::Partitions(_))
+                && LargeGroups::find(tree, plan, &index, goal, rows.total.most).is_some();
         }
         scorer
     }
@@ -80,7 +86,9 @@ impl<'a> Scorer<'a> {
             index: index.as_deref(),
             before: self.before,
         });
-        Some(Score::of(plan, counted, self.goal))
+        let mut score = Score::of(plan, counted, self.goal);
+        score.is_blocked = self.has_too_large_group && !score.meets_goal();
+        Some(score)
     }
 
     /// Than the plan now, or than Spark's default if there is none.

@@ -24,6 +24,12 @@ pub struct Point {
     pub balance: Balance,
 }
 
+impl Point {
+    pub fn has_same_result(&self, other: &Self) -> bool {
+        self.stats == other.stats && self.balance == other.balance
+    }
+}
+
 pub struct Sweep {
     pub reader: Reader,
     pub key: Key,
@@ -82,6 +88,22 @@ impl Sweep {
             points,
             unknown_rows,
         }
+    }
+
+    /// Of the reader's main setting, or of minPartitionNum where only that one changes the plan.
+    pub fn of_default_key(tuner: &Tuner) -> Self {
+        let main = Self::of(tuner, tuner.reader.formula_keys()[0]);
+        if main.is_flat() && tuner.reader.is_dataframe() {
+            let by_count = Self::of(tuner, Key::SqlMinPartitions);
+            if !by_count.is_flat() {
+                return by_count;
+            }
+        }
+        main
+    }
+
+    fn is_flat(&self) -> bool {
+        self.points.chunk_by(Point::has_same_result).count() <= 1
     }
 
     pub fn has_rows(&self) -> bool {

@@ -20,7 +20,9 @@ impl UnknownRows {
                 "Without --no-records, splitscope reads the footers."
             }
             RowsUnknown::NotAskedFor => "--records counts them.",
-            RowsUnknown::OnlyListed => "Give the files' own path or URL, and not a listing.",
+            RowsUnknown::OnlyListed => {
+                "Give a path to the files on this machine, and not a listing."
+            }
             _ => COUNT_IN_SPARK,
         };
         Self {

@@ -6,7 +6,7 @@ use strum::VariantArray;
 
 use super::contents::{TuneOutcome, TuneReport};
 use crate::explain;
-use crate::findings::Finding;
+use crate::findings::{Finding, FindingKind};
 use crate::report::lines::{heading, line, write_table};
 use crate::tune::{Advice, Figure, Figures, Language, Point, Sweep, side_by_side};
 
@@ -23,12 +23,24 @@ impl TuneReport<'_> {
             TuneOutcome::Advice(advice) => self.write_advice(out, advice)?,
             TuneOutcome::Sweep(sweep) => write_sweep(out, sweep)?,
         }
-        write_findings(out, &self.after.findings)?;
+        write_findings(out, &self.findings_to_show())?;
         for &language in Language::VARIANTS {
             let snippet = self.call.snippet(language);
             writeln!(out, "\n# {}\n{snippet}", language.name())?;
         }
         Ok(())
+    }
+
+    fn findings_to_show(&self) -> Vec<&Finding> {
+        let mut shown: Vec<&Finding> = self.after.findings.iter().collect();
+        shown.retain(|finding| finding.matters_to_tuning());
+        // The advice has named these files, with a size of row group that fits the target and not just the chunks.
+        if let TuneOutcome::Advice(advice) = self.outcome
+            && advice.large_groups.is_some()
+        {
+            shown.retain(|finding| finding.kind != FindingKind::RowGroupTooLarge);
+        }
+        shown
     }
 
     fn write_plan_now(&self, out: &mut impl Write) -> Result<()> {
@@ -66,15 +78,11 @@ impl TuneReport<'_> {
     }
 }
 
-fn write_findings(out: &mut impl Write, findings: &[Finding]) -> Result<()> {
-    let mut shown = findings
-        .iter()
-        .filter(|finding| finding.matters_to_tuning())
-        .peekable();
-    if shown.peek().is_some() {
+fn write_findings(out: &mut impl Write, findings: &[&Finding]) -> Result<()> {
+    if !findings.is_empty() {
         writeln!(out, "\nFindings")?;
     }
-    for finding in shown {
+    for finding in findings {
         let severity = finding.severity.name();
         line(out, 2, &format!("{severity}: {}", finding.message))?;
     }
@@ -101,9 +109,7 @@ fn write_sweep(out: &mut impl Write, sweep: &Sweep) -> Result<()> {
     headings.push(String::new());
 
     let mut rows = vec![headings];
-    let is_same =
-        |left: &Point, right: &Point| left.stats == right.stats && left.balance == right.balance;
-    for points in sweep.points.chunk_by(is_same) {
+    for points in sweep.points.chunk_by(Point::has_same_result) {
         rows.push(sweep_row(sweep, points, columns));
     }
     write_table(out, 0, &rows)?;

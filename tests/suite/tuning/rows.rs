@@ -10,6 +10,12 @@ use crate::support::terminal::Terminal;
 use crate::support::{MIB, Run, Scratch, items};
 
 const MAX_BYTES: &str = "spark.sql.files.maxPartitionBytes";
+const LISTING_OF_FOUR_FILES: &str = "\
+2026-01-01 00:00:00 1073741824 t/0.parquet
+2026-01-01 00:00:00 536870912 t/1.parquet
+2026-01-01 00:00:00 2147483648 t/2.parquet
+2026-01-01 00:00:00 20480 t/3.parquet
+";
 
 fn table(files: &[Vec<Group>]) -> Scratch {
     let scratch = Scratch::new();
@@ -84,6 +90,64 @@ fn advice_takes_away_empty_tasks_that_gain_nothing() {
     assert!(tuned["tasks"]["empty"].as_u64().unwrap() > 10);
     assert_eq!(tuned["advice"]["tasks"]["with_records"], 4);
     assert!(tuned["advice"]["tasks"]["empty"].as_u64().unwrap() <= 1);
+}
+
+/// Two files of one large row group, and ten small files. On 40 cores they are split at about 4 MiB.
+fn table_with_two_large_groups() -> Scratch {
+    let mut files = vec![vec![group(34 * MIB, 3_000_000)]; 2];
+    files.extend(vec![vec![group(2 * MIB, 200_000); 2]; 10]);
+    table(&files)
+}
+
+#[test]
+fn where_the_largest_task_cannot_shrink_no_task_is_left_empty_and_the_advice_holds() {
+    let scratch = table_with_two_large_groups();
+    for target in ["--rows 500k", "--size 8m"] {
+        let mut command = format!("tune data {target} --cores 40");
+        let tuned = scratch.run(&format!("{command} --format json")).json();
+        assert!(tuned["tasks"]["empty"].as_u64().unwrap() > 10);
+        let advice = &tuned["advice"];
+        assert_eq!(advice["tasks"]["empty"], 0, "{target}");
+        assert_eq!(advice["tasks"]["records"]["max"], 3_000_000, "{target}");
+        for (name, value) in advice["conf"].as_object().unwrap() {
+            command = format!("{command} --conf {name}={}", value.as_str().unwrap());
+        }
+        scratch.run(&command).prints("keep the settings");
+    }
+}
+
+#[test]
+fn the_default_sweep_is_of_a_setting_that_changes_the_plan() {
+    let scratch = table_with_two_large_groups();
+    let swept = |flags: &str| {
+        let run = scratch.run(&format!("tune data {flags} --format json"));
+        run.json()["sweep"]["setting"].clone()
+    };
+    assert_eq!(swept("--cores 40"), "spark.sql.files.minPartitionNum");
+    assert_eq!(swept("--cores 2"), MAX_BYTES);
+    assert_eq!(swept(&format!("--cores 40 --sweep {MAX_BYTES}")), MAX_BYTES);
+}
+
+#[test]
+fn only_one_size_of_row_group_is_advised() {
+    let scratch = table(&[vec![group(400 * MIB, 1000)], vec![group(MIB, 10)]]);
+    let run = scratch.run("tune data --size 8m --cores 2");
+    run.prints("parquet.block.size=8388608");
+    assert_eq!(run.stdout.matches("parquet.block.size").count(), 1);
+}
+
+#[test]
+fn a_maximum_below_the_count_is_explained() {
+    let scratch = Scratch::new();
+    scratch.write("listing", "2026-01-01 00:00:00 1073741824 t/a.parquet\n");
+    let advised = "Spark takes maxPartitionNum as a hint";
+    let run = scratch.run("tune --listing listing --cores 2 --partitions 8");
+    assert!(!run.stdout.contains(advised));
+    scratch.write("listing", LISTING_OF_FOUR_FILES);
+    scratch
+        .run("tune --listing listing --cores 150 --partitions 150")
+        .prints(advised)
+        .prints("a path to the files on this machine");
 }
 
 #[test]
@@ -175,7 +239,12 @@ fn a_target_in_rows_is_a_whole_number_above_zero() {
     assert_eq!(Goal::parse("1row"), Ok(Goal::Rows(1)));
     let scratch = table_of_small_groups();
     scratch.run("tune data --rows 0").fails(2, "1 row or more");
-    scratch.run("tune data --rows 1m").fails(2, "whole number");
+    scratch.run("tune data --rows 1g").fails(2, "whole number");
+    assert_eq!(Goal::rows("500k"), Ok(Goal::Rows(500_000)));
+    assert_eq!(Goal::parse("5M rows"), Ok(Goal::Rows(5_000_000)));
+    for text in ["k", "0k", "-1m", "1.5m", "9223372036854775807k"] {
+        assert!(Goal::rows(text).is_err(), "{text}");
+    }
     scratch
         .run("tune data --rows 5 --size 1m")
         .fails(2, "--size");
