@@ -184,7 +184,7 @@ pub struct TuneArgs {
     /// The rows to aim for in each partition
     #[arg(long = "rows", value_name = "N", allow_negative_numbers = true, conflicts_with_all = ["partitions", "size"], value_parser = Goal::rows)]
     pub rows_each: Option<Goal>,
-    /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one]
+    /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one, or minPartitionNum if only that changes the plan]
     #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size", "rows_each"], value_parser = setting)]
     pub sweep: Option<Key>,
     /// The form of the output
