@@ -23,8 +23,9 @@ impl Location {
         let mut authority = None;
         let mut path = rest;
         if let Some(after_slashes) = rest.strip_prefix("//") {
+            let after_slashes = without_keys(after_slashes);
             let path_start = after_slashes.find('/').unwrap_or(after_slashes.len());
-            authority = Some(without_keys(&after_slashes[..path_start]).to_owned());
+            authority = Some(after_slashes[..path_start].to_owned());
             path = &after_slashes[path_start..];
         }
         Self {
@@ -65,11 +66,23 @@ impl fmt::Display for Location {
     }
 }
 
-/// Old S3 URLs hold the keys, as in `s3a://id:secret@bucket`. Azure's `container@account` has no colon.
-fn without_keys(authority: &str) -> &str {
-    match authority.rsplit_once('@') {
-        Some((user, host)) if user.contains(':') => host,
-        _ => authority,
+/// Old S3 URLs hold the keys, as in `s3a://id:secret@bucket`. A secret can hold slashes.
+fn without_keys(after_slashes: &str) -> &str {
+    let first_name = after_slashes.split('/').next().unwrap_or_default();
+    if let Some((user, _)) = first_name.rsplit_once('@') {
+        // Azure's `container@account` has no colon.
+        return if user.contains(':') {
+            &after_slashes[user.len() + 1..]
+        } else {
+            after_slashes
+        };
+    }
+    let starts_with_keys = first_name
+        .split_once(':')
+        .is_some_and(|(host, port)| !host.starts_with('[') && port.parse::<u16>().is_err());
+    match after_slashes.split_once('@') {
+        Some((_, rest)) if starts_with_keys => rest,
+        _ => after_slashes,
     }
 }
 
@@ -122,7 +135,10 @@ mod tests {
 
     #[test]
     fn keys_in_a_url_are_dropped() {
-        let location = Location::parse("s3a://id:secret@lake/d");
-        assert_eq!(location.to_string(), "s3a://lake/d");
+        for text in ["s3a://id:secret@lake/d", "s3a://id:se/cr/et@lake/d"] {
+            assert_eq!(Location::parse(text).to_string(), "s3a://lake/d");
+        }
+        let with_port = "hdfs://host:8020/mail/a@b";
+        assert_eq!(Location::parse(with_port).to_string(), with_port);
     }
 }
