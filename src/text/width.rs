@@ -45,13 +45,19 @@ pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
             path.replace_range(..shared.len(), "…/");
         }
     }
-    let is_still_too_long = shorter.iter().any(|path| printable(path).width() > width);
+    let loses_folders = shorter.iter().any(|path| loses_folders(path, width));
     let to_width = |path: &String| match without_keys(path) {
         // The values tell such paths apart, so the file's name gives way.
-        Some(values) if is_still_too_long => fit(&values, width),
+        Some(values) if loses_folders => fit(&values, width),
         _ => fit_path(path, width),
     };
     shorter.iter().map(to_width).collect()
+}
+
+/// Whether [`fit_path`] would cut into the folders.
+fn loses_folders(path: &str, width: usize) -> bool {
+    let folders = path.rsplit_once('/').unwrap_or_default().0;
+    printable(path).width() > width && printable(folders).width() >= width / 2
 }
 
 /// `day=1/region=eu/a` as `=1/=eu/a`. `None` if it has no such folder.
