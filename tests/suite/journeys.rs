@@ -172,7 +172,7 @@ fn the_demo_opens_on_the_lesson_unless_told_otherwise() {
         .press("q")
         .sees("splitscope plan --demo --min-partitions 4");
     demo("--min-partitions 1").sees("▶ wholeTextFiles 1 partition");
-    demo("--api textFile")
+    demo("--api textFile --cores 2")
         .sees("▶ textFile")
         .sees("minPartitions [2]");
 }

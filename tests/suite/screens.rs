@@ -8,6 +8,12 @@ fn demo(columns: u16, rows: u16) -> Terminal {
     terminal
 }
 
+/// The default of the cores is the machine's own number.
+fn without_own_cores(screen: &str) -> String {
+    let row = regex::Regex::new(r"(cores +2 +)\d+ +(a flag)").unwrap();
+    row.replace(screen, "${1}N        ${2}").into_owned()
+}
+
 #[test]
 fn tabs_at_80_by_24() {
     let mut terminal = demo(80, 24);
@@ -30,7 +36,7 @@ fn tabs_at_80_by_24() {
         ("?", "help", "The charts show"),
     ] {
         let screen = terminal.press(keys).sees(sign).settled();
-        insta::assert_snapshot!(format!("80x24_{name}"), screen);
+        insta::assert_snapshot!(format!("80x24_{name}"), without_own_cores(&screen));
     }
 }
 

@@ -128,7 +128,7 @@ fn a_comparison_counts_rows_only_for_readers_that_suit_the_files() {
         assert_eq!(why, "they were not counted", "{api}");
     }
     scratch
-        .run("plan data --api all")
+        .run("plan data --api all --cores 2")
         .prints("Skew is by rows for read.parquet.");
 }
 

@@ -85,8 +85,9 @@ fn a_default_that_overrides_the_properties_file_is_stated() {
 
 #[test]
 fn one_listed_file_is_read_without_its_folder() {
-    Snippets::of_listing(&hdfs_ls("/one/big.txt"), "").both_have(r#"textFile("/one/big.txt")"#);
-    Snippets::of_listing(&(hdfs_ls("/two/a") + &hdfs_ls("/two/b")), "")
+    Snippets::of_listing(&hdfs_ls("/one/big.txt"), "--cores 2")
+        .both_have(r#"textFile("/one/big.txt")"#);
+    Snippets::of_listing(&(hdfs_ls("/two/a") + &hdfs_ls("/two/b")), "--cores 2")
         .both_have(r#"textFile("/two")"#);
 }
 
