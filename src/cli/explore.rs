@@ -9,6 +9,7 @@ use super::args::{ExploreArgs, ThemeName, check_is_no_command};
 use super::exit::Exit;
 use super::plan;
 use crate::settings::{Key, Reader, to_arguments};
+use crate::source::StatisticsWanted;
 use crate::summary::ReaderResult;
 use crate::text::shell_word;
 use crate::tui::{self, LastAnswer, Launch, Opening, Theme};
@@ -35,10 +36,11 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
 
 fn launch(args: &ExploreArgs) -> Result<Launch> {
     let question = &args.question;
+    let settings = question.settings()?;
     let mut launch = Launch {
         title: question.input.title(),
-        source: question.input.source()?,
-        settings: question.settings()?,
+        source: question.source(&settings, StatisticsWanted::All)?,
+        settings,
         reader: None,
         opening: Opening::Files,
         thresholds: question.thresholds(),

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 
 use crate::listing::Location;
-use crate::source::{HostNames, ListingFile, Source};
+use crate::source::{HostNames, ListingFile, Source, SourceRequest};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
@@ -28,9 +28,9 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    pub fn source(&self) -> Result<Source> {
+    pub fn source(&self, request: &SourceRequest) -> Result<Source> {
         let Some(file) = self.listing_file() else {
-            return self.folders();
+            return self.folders(request);
         };
         if matches!(file, ListingFile::StandardInput) && std::io::stdin().is_terminal() {
             bail!(
@@ -60,7 +60,7 @@ impl InputArgs {
         }
     }
 
-    fn folders(&self) -> Result<Source> {
+    fn folders(&self, request: &SourceRequest) -> Result<Source> {
         ensure!(
             !self.paths.is_empty(),
             "name a folder, or give --listing FILE or --demo"
@@ -69,7 +69,7 @@ impl InputArgs {
             !self.paths.iter().any(|path| path == "-"),
             "to read a listing from standard input, write --listing -"
         );
-        Source::folders(&self.paths)
+        Source::open(&self.paths, request)
     }
 
     /// `logs`, `demo`, or `logs in cluster.txt`.

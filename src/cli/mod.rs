@@ -3,6 +3,7 @@
 mod args;
 mod exit;
 mod explore;
+mod export;
 mod input_args;
 mod man;
 mod plan;
@@ -21,7 +22,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::source::{Progress, export};
 use args::{Cli, Command};
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
@@ -46,11 +46,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Some(Command::Plan(args)) => exit = plan::run(&args, out)?,
         Some(Command::Tune(args)) => exit = tune::run(&args, out)?,
         Some(Command::Watch(args)) => watch::run(&args, out)?,
-        Some(Command::Export(args)) => {
-            args.check_has_no_clause()?;
-            let tree = args.input.source()?.load(&Progress::default())?;
-            export::write(&tree, out)?;
-        }
+        Some(Command::Export(args)) => export::run(&args, out)?,
         Some(Command::Man) => man::write(Cli::command(), out)?,
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it writes to memory.

@@ -13,7 +13,7 @@ use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
-use crate::source::Progress;
+use crate::source::{Progress, StatisticsWanted};
 use crate::summary::{
     Analysis, Analyzer, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
 };
@@ -21,7 +21,7 @@ use crate::summary::{
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let question = &args.question;
     let settings = question.settings()?;
-    let source = question.input.source()?;
+    let source = question.source(&settings, StatisticsWanted::ForTheClause)?;
     let tree = source.load(&Progress::default())?;
     let choice = ReaderChoice::of(&question.asked_readers(), &tree, &settings);
     let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));

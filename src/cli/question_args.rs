@@ -8,6 +8,7 @@ use super::reader_names::{ReaderName, ReaderNames, several_readers};
 use super::setting_args::SettingArgs;
 use super::values::{count, positive_number};
 use crate::settings::{Key, Reader, Settings};
+use crate::source::{Source, SourceRequest, StatisticsWanted};
 use crate::summary::{Thresholds, readers_in};
 
 #[derive(Args, Clone)]
@@ -53,6 +54,14 @@ impl QuestionArgs {
             settings.set_from_flag(Key::CompactSize, size);
         }
         Ok(settings)
+    }
+
+    pub fn source(&self, settings: &Settings, statistics: StatisticsWanted) -> Result<Source> {
+        self.input.source(&SourceRequest {
+            settings,
+            readers: &self.asked_readers(),
+            statistics,
+        })
     }
 
     /// Each once, in the order given. Empty without `--api`.

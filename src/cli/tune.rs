@@ -12,7 +12,7 @@ use crate::contents::RowCounter;
 use crate::plan::NoPlan;
 use crate::report::tune::{TuneOutcome, TuneReport};
 use crate::settings::{Key, Reader, Settings, Unit};
-use crate::source::Progress;
+use crate::source::{Progress, SourceRequest, StatisticsWanted};
 use crate::summary::{Analyzer, ReaderChoice};
 use crate::tune::{Advice, SparkCall, Sweep, Tuner};
 
@@ -21,7 +21,11 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     if let Some(key) = args.sweep {
         check_can_sweep(key, &settings)?;
     }
-    let source = args.input.source()?;
+    let source = args.input.source(&SourceRequest {
+        settings: &settings,
+        readers: args.reader.as_slice(),
+        statistics: StatisticsWanted::ForTheClause,
+    })?;
     let tree = source.load(&Progress::default())?;
     let choice = ReaderChoice::of(args.reader.as_slice(), &tree, &settings);
     let reader = choice.readers[0];

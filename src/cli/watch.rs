@@ -12,12 +12,14 @@ use crate::contents::RowCounter;
 use crate::platform;
 use crate::report::watch::WatchLine;
 use crate::settings::Settings;
-use crate::source::{Pace, Progress, Update};
+use crate::source::{Pace, Progress, StatisticsWanted, Update};
 use crate::summary::{Analyzer, ReaderChoice};
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let settings = args.question.settings()?;
-    let source = args.question.input.source()?;
+    let source = args
+        .question
+        .source(&settings, StatisticsWanted::ForTheClause)?;
     let mut log = Log {
         args,
         settings,

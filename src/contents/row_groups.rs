@@ -46,7 +46,7 @@ pub enum FileRows {
 impl GroupedFormat {
     pub fn of(reader: Reader) -> Option<Self> {
         match reader {
-            Reader::Parquet => Some(Self::Parquet),
+            Reader::Parquet | Reader::Delta | Reader::Iceberg => Some(Self::Parquet),
             Reader::Orc => Some(Self::Orc),
             Reader::Avro => Some(Self::Avro),
             _ => None,

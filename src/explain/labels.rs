@@ -60,6 +60,7 @@ pub fn skipped(fate: FileFate, name: &str) -> &'static str {
         FileFate::Empty => "skipped: empty",
         FileFate::Filtered => "skipped: filtered out",
         FileFate::Pruned => "pruned by --where",
+        FileFate::SkippedByStatistics => "skipped by statistics",
         FileFate::Uncommitted => "skipped: not committed",
         FileFate::BrokenLink => "skipped: broken link",
         FileFate::NotUtf8 => "skipped: not UTF-8",

@@ -86,7 +86,11 @@ fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'s
             what_happens: "will not be read, because of pathGlobFilter.",
             remedy: "",
         },
-        FileFate::Read | FileFate::NotMatched | FileFate::Pruned | FileFate::Empty => return None,
+        FileFate::Read
+        | FileFate::NotMatched
+        | FileFate::Pruned
+        | FileFate::SkippedByStatistics
+        | FileFate::Empty => return None,
     })
 }
 

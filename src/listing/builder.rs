@@ -124,6 +124,11 @@ impl Builder {
         Ok(folder)
     }
 
+    /// The id that the next entry will get.
+    pub fn next_entry(&self) -> EntryId {
+        self.listing.entries.next_idx()
+    }
+
     pub fn set_why_unlisted(&mut self, folder: FolderId, why: Option<WhyUnlisted>) {
         self.listing.folders[folder].why_unlisted = why;
     }

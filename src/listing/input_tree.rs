@@ -11,6 +11,7 @@ use super::names;
 use super::order::Order;
 use super::path_spec::{PathSpec, Pattern};
 use super::snapshot::Listing;
+use super::table_log::ListedTable;
 use super::tables::Tables;
 use super::totals::FileTotals;
 
@@ -25,6 +26,8 @@ pub struct InputTree {
     /// Everything at or below the roots but folders that have children, in the order listed.
     pub leaves: Arc<Vec<EntryId>>,
     pub tables: Tables,
+    /// Where the listing was made from a table's log, and so holds only its live files.
+    pub table: Option<ListedTable>,
     /// The totals of [`Self::data_files`].
     pub data: FileTotals,
     /// Whether a folder that the paths name has a folder in it.
@@ -33,6 +36,12 @@ pub struct InputTree {
 
 impl InputTree {
     pub fn new(listing: Arc<Listing>, spec: Arc<PathSpec>) -> Self {
+        let mut tree = Self::without_leaves(listing, spec);
+        tree.find_leaves();
+        tree
+    }
+
+    fn without_leaves(listing: Arc<Listing>, spec: Arc<PathSpec>) -> Self {
         let matches = Matches::find(&listing, &spec.trie);
         let mut is_matched: IndexVec<EntryId, bool> = index_vec![false; listing.entry_count()];
         let mut roots = vec![];
@@ -56,7 +65,7 @@ impl InputTree {
         let mut subfolders = listing.folder_ids().skip(1);
         let has_subfolders = subfolders.any(|folder| is_matched(listing.parent_folder(folder)));
 
-        let mut tree = Self {
+        Self {
             base: base_folder(&listing, &spec, &matches).unwrap_or(TOP),
             tables: Tables::find(&listing),
             listing,
@@ -66,14 +75,25 @@ impl InputTree {
             leaves: Arc::default(),
             data: FileTotals::default(),
             has_subfolders,
-        };
-        tree.leaves = Arc::new(tree.leaves_in(Order::AsListed));
-        let mut data = FileTotals::default();
-        for id in tree.data_files() {
-            data.add(tree.listing.size(id));
+            table: None,
         }
-        tree.data = data;
+    }
+
+    /// The files of a shallow clone lie outside its folder, so every file of the listing counts.
+    pub fn of_table(listing: Arc<Listing>, spec: Arc<PathSpec>, table: ListedTable) -> Self {
+        let mut tree = Self::without_leaves(listing, spec);
+        tree.table = Some(table);
+        tree.find_leaves();
         tree
+    }
+
+    fn find_leaves(&mut self) {
+        self.leaves = Arc::new(self.leaves_in(Order::AsListed));
+        let mut data = FileTotals::default();
+        for id in self.data_files() {
+            data.add(self.listing.size(id));
+        }
+        self.data = data;
     }
 
     /// What one of the paths matches, in Hadoop's order, or the error that Hadoop raises.
@@ -88,7 +108,10 @@ impl InputTree {
 
     pub fn leaves_in(&self, order: Order) -> Vec<EntryId> {
         let listing = &self.listing;
-        let mut roots = self.roots.clone();
+        let mut roots = match self.table {
+            Some(_) => vec![listing.folder(TOP).entry],
+            None => self.roots.clone(),
+        };
         if order != Order::AsListed {
             roots.sort_by_cached_key(|&id| listing.absolute_path(id));
         }
@@ -105,7 +128,9 @@ impl InputTree {
                 let has_children = listing
                     .as_folder(id)
                     .is_some_and(|folder| listing.has_children(folder));
-                if !has_children {
+                // A table's listing has an empty folder only for its root.
+                let is_tables_root = self.table.is_some() && listing.as_folder(id).is_some();
+                if !has_children && !is_tables_root {
                     leaves.push(id);
                 }
                 has_children
@@ -119,6 +144,9 @@ impl InputTree {
         let listing = &self.listing;
         if listing.kind(id) != EntryKind::File {
             return false;
+        }
+        if self.table.is_some() {
+            return true;
         }
         let is_marker = listing.traits(id).is_hidden()
             && names::is_marker_or_checksum(listing.name(id), listing.size(id));

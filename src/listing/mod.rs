@@ -16,6 +16,7 @@ mod path_spec;
 mod path_trie;
 mod snapshot;
 mod table_format;
+pub mod table_log;
 mod tables;
 mod totals;
 

@@ -93,6 +93,10 @@ impl Tables {
         }
     }
 
+    pub fn has(&self, format: TableFormat) -> bool {
+        self.all.iter().any(|table| table.format == format)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }

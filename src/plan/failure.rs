@@ -41,6 +41,7 @@ pub enum FailureKind {
     EmptyColumn,
     BadBasePath,
     UnreadableLog,
+    NotATable,
     /// Spark raises an error on the `where` clause.
     BadFilter,
     // The rest are splitscope's own refusals.

@@ -1,6 +1,7 @@
 //! What a `where` clause did to the choice of files.
 
 use crate::filter::Column;
+use crate::listing::FileTotals;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FilterEffect {
@@ -13,4 +14,35 @@ pub struct FilterEffect {
     /// How many `key=value` folders hold files.
     pub folders: usize,
     pub folders_read: usize,
+    /// Only for a table.
+    pub skipping: Option<Skipping>,
+}
+
+/// What a clause did to a table's files.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Skipping {
+    /// Ruled out by their partition values.
+    pub pruned: FileTotals,
+    /// Ruled out by their statistics.
+    pub skipped: FileTotals,
+    /// One for each data column that the clause names.
+    pub columns: Vec<ColumnSkipping>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnSkipping {
+    pub column: String,
+    pub outcome: SkippingOutcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SkippingOutcome {
+    /// A part of the clause that names it ruled out so many files, of those that pruning left.
+    Skipped { files: u64 },
+    /// No file has the statistics that its test needs.
+    NoStatistics,
+    /// Each file's range of values can hold a match.
+    RangesOverlap,
+    /// The format does not hold such a test against statistics: a function, a cast, or an `OR` with such a side.
+    NotUsable,
 }

@@ -3,16 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 
 use super::codec::Codec;
 use super::filter_effect::FilterEffect;
+pub use super::input_id::InputId;
+use super::table_inputs::TableInputs;
 use crate::listing::EntryId;
-
-define_index_type! {
-    /// A place in the order of reading. A file that is named twice has two.
-    pub struct InputId = u32;
-}
 
 /// What a reader does with an entry: it reads it, or skips it for this reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +26,10 @@ pub enum FileFate {
     Empty,
     /// By the option `pathGlobFilter`.
     Filtered,
-    /// The `where` clause rules out its `key=value` folder.
+    /// The `where` clause rules out its `key=value` folder, or its partition of a table.
     Pruned,
+    /// A table's statistics show that none of its rows passes the `where` clause.
+    SkippedByStatistics,
     /// The log of the streaming job does not name it.
     Uncommitted,
     BrokenLink,
@@ -46,6 +45,8 @@ pub struct InputFiles {
     pub bytes: u64,
     /// `None` without a `where` clause.
     pub filter_effect: Option<FilterEffect>,
+    /// For `read.delta` and `read.iceberg`.
+    pub table: Option<TableInputs>,
     /// The subfolders that an RDD reader met and did not enter.
     pub subfolders: Vec<EntryId>,
     /// In rising order, the files that an RDD reader's path or glob matched, and that it did not find in a folder.

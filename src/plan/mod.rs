@@ -14,6 +14,7 @@ mod filter_effect;
 mod finished;
 mod formula;
 mod input_files;
+mod input_id;
 mod jvm;
 mod limited_by;
 mod placement;
@@ -24,6 +25,7 @@ mod select;
 mod split_hosts;
 mod stats;
 mod support;
+mod table_inputs;
 mod text_file;
 mod trace;
 
@@ -32,7 +34,7 @@ pub use codec::Codec;
 pub use cutting::KeptWhole;
 pub use failure::{Failure, FailureKind, NoPlan};
 pub use file_chunks::FileChunks;
-pub use filter_effect::FilterEffect;
+pub use filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
 pub use finished::Plan;
 pub use formula::{
     CombineFormula, CutFormula, Formula, MaxSize, Minimum, PackFormula, Repacked, SharePerCore,
@@ -43,4 +45,5 @@ pub use placement::{FileBlocks, Placement};
 pub use planner::Planner;
 pub use split_hosts::{HostChoice, HostShare};
 pub use stats::Stats;
+pub use table_inputs::{ScannedFile, TableInputs};
 pub use trace::{Closing, CutRule, Decision, Place, SetAsideId, Shortfall, Step};

@@ -47,6 +47,7 @@ impl Planner {
         settings: &Settings,
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
+        support::check_reader_fits(reader, &self.tree)?;
         support::check_settings(reader, settings, &self.tree.listing)?;
         let rules = ListingRules::new(reader, settings, &self.tree)?;
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);

@@ -2,7 +2,7 @@
 
 use super::codec;
 use super::failure::{Failure, FailureKind, NoPlan};
-use crate::listing::{FileSystem, Listing, names};
+use crate::listing::{FileSystem, InputTree, Listing, names};
 use crate::settings::{HADOOP_PREFIX, Key, Reader, Settings, Support};
 
 /// Fails where Spark would stop at a setting, and refuses a setting whose effect splitscope does not model.
@@ -35,6 +35,37 @@ pub fn check_settings(
     Ok(())
 }
 
+/// A table's reader needs its log, and any other reader needs the folder's own listing.
+pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan> {
+    let logged = tree.table.as_ref().map(|table| table.snapshot.format());
+    if reader.table_format() == logged {
+        return Ok(());
+    }
+    let Some(format) = reader.table_format() else {
+        let message = "the files were taken from the table's log, and the folder was not listed";
+        let remedy = format!(
+            "Run splitscope on the folder with --api {} alone.",
+            reader.name()
+        );
+        return Err(Failure::new(FailureKind::NotListed, message, remedy).refused());
+    };
+    let name = format.name();
+    if tree.tables.has(format) {
+        let message = format!("the log of the {name} table was not read");
+        let remedy = format!(
+            "Give the table's own folder or URL as the only PATH, with --api {} alone.",
+            reader.name()
+        );
+        return Err(Failure::new(FailureKind::NotListed, message, remedy).refused());
+    }
+    let message = format!(
+        "the path is no {name} table: it has no {} folder with a log in it",
+        format.marker_folder()
+    );
+    let remedy = "Name the table's own folder, or choose another reader with --api.";
+    Err(Failure::new(FailureKind::NotATable, message, remedy).in_spark())
+}
+
 fn check_release_has(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
     if reader.first_version() <= settings.version {
         return Ok(());
@@ -61,7 +92,8 @@ fn check_uses_v1_source(reader: Reader, settings: &Settings) -> Result<(), NoPla
     let (Some(format), Some(list)) = (reader.format(), settings.text(Key::V1Sources)) else {
         return Ok(());
     };
-    let has_only_v1 = matches!(reader, Reader::Xml | Reader::BinaryFile);
+    let has_only_v1 =
+        matches!(reader, Reader::Xml | Reader::BinaryFile) || reader.table_format().is_some();
     let mut listed = list.split(',').map(str::trim);
     if has_only_v1 || listed.any(|name| name.eq_ignore_ascii_case(format)) {
         return Ok(());

@@ -3,6 +3,7 @@
 use strum::VariantArray;
 
 use super::version::SparkVersion;
+use crate::listing::TableFormat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum Reader {
@@ -21,6 +22,8 @@ pub enum Reader {
     Xml,
     /// The DataFrame format `binaryFile`.
     BinaryFile,
+    Delta,
+    Iceberg,
 }
 
 impl Reader {
@@ -41,6 +44,8 @@ impl Reader {
             Self::Avro => "read.avro",
             Self::Xml => "read.xml",
             Self::BinaryFile => "read.binaryFile",
+            Self::Delta => "read.delta",
+            Self::Iceberg => "read.iceberg",
         }
     }
 
@@ -91,12 +96,39 @@ impl Reader {
     }
 
     pub fn is_columnar(self) -> bool {
-        matches!(self, Self::Parquet | Self::Orc)
+        matches!(
+            self,
+            Self::Parquet | Self::Orc | Self::Delta | Self::Iceberg
+        )
+    }
+
+    /// For a reader that takes its files from a table's log.
+    pub fn table_format(self) -> Option<TableFormat> {
+        match self {
+            Self::Delta => Some(TableFormat::Delta),
+            Self::Iceberg => Some(TableFormat::Iceberg),
+            _ => None,
+        }
+    }
+
+    pub fn of_table(format: TableFormat) -> Option<Self> {
+        let mut readers = Self::VARIANTS.iter().copied();
+        readers.find(|reader| reader.table_format() == Some(format))
+    }
+
+    /// Whether it is a DataFrame reader that finds its files by listing folders.
+    pub fn lists_folders(self) -> bool {
+        self.is_dataframe() && self.table_format().is_none()
+    }
+
+    /// Whether Spark's own rule for files makes its partitions. Iceberg has another.
+    pub fn packs_as_spark(self) -> bool {
+        self.is_dataframe() && self != Self::Iceberg
     }
 
     /// Whether its files compress their own contents, and so are cut whatever their suffix.
     pub fn ignores_codecs(self) -> bool {
-        matches!(self, Self::Parquet | Self::Orc | Self::Avro)
+        self.is_columnar() || self == Self::Avro
     }
 
     pub fn keeps_files_whole(self) -> bool {

@@ -112,35 +112,35 @@ settings! {
         .refused(),
 
     // The DataFrame readers.
-    SqlMaxBytes => sql("spark.sql.files.maxPartitionBytes", Syntax::SparkSize).default(128 * MIB),
-    SqlOpenCost => sql("spark.sql.files.openCostInBytes", Syntax::SparkSize)
+    SqlMaxBytes => packing("spark.sql.files.maxPartitionBytes", Syntax::SparkSize).default(128 * MIB),
+    SqlOpenCost => packing("spark.sql.files.openCostInBytes", Syntax::SparkSize)
         .default(4 * MIB)
         .range(0..=MAX_SIZE),
-    SqlMinPartitions => sql("spark.sql.files.minPartitionNum", Syntax::PositiveInt),
-    SqlMaxPartitions => sql("spark.sql.files.maxPartitionNum", Syntax::PositiveInt)
+    SqlMinPartitions => packing("spark.sql.files.minPartitionNum", Syntax::PositiveInt),
+    SqlMaxPartitions => packing("spark.sql.files.maxPartitionNum", Syntax::PositiveInt)
         .neutral(MAX_COUNT)
         .since(SparkVersion::V3_5),
-    LeafParallelism => sql("spark.sql.leafNodeDefaultParallelism", Syntax::PositiveInt),
-    IgnoreInvalidPartitionPaths => sql("spark.sql.files.ignoreInvalidPartitionPaths", Syntax::Switch)
+    LeafParallelism => packing("spark.sql.leafNodeDefaultParallelism", Syntax::PositiveInt),
+    IgnoreInvalidPartitionPaths => listing("spark.sql.files.ignoreInvalidPartitionPaths", Syntax::Switch)
         .since(SparkVersion::V4_0),
     CaseSensitive => sql("spark.sql.caseSensitive", Syntax::Switch),
     Ansi => sql("spark.sql.ansi.enabled", Syntax::Switch).label("ansi"),
     TimeZone => sql("spark.sql.session.timeZone", Syntax::Text),
-    TimestampType => sql("spark.sql.timestampType", Syntax::Text).since(SparkVersion::V3_4),
-    InferKeyTypes => sql("spark.sql.sources.partitionColumnTypeInference.enabled", Syntax::Switch)
+    TimestampType => listing("spark.sql.timestampType", Syntax::Text).since(SparkVersion::V3_4),
+    InferKeyTypes => listing("spark.sql.sources.partitionColumnTypeInference.enabled", Syntax::Switch)
         .label("partitionColumnTypeInference")
         .default(1),
-    FlatListingSchemes => sql("spark.sql.sources.useListFilesFileSystemList", Syntax::Text)
+    FlatListingSchemes => listing("spark.sql.sources.useListFilesFileSystemList", Syntax::Text)
         .since(SparkVersion::V4_0),
-    IgnoreStreamingLog => sql("spark.sql.streaming.fileStreamSink.ignoreMetadata", Syntax::Switch),
-    V1Sources => sql("spark.sql.sources.useV1SourceList", Syntax::Text),
+    IgnoreStreamingLog => listing("spark.sql.streaming.fileStreamSink.ignoreMetadata", Syntax::Switch),
+    V1Sources => listing("spark.sql.sources.useV1SourceList", Syntax::Text),
     BinaryFileMaxLength => spark("spark.sql.sources.binaryFile.maxLength", Syntax::Int)
         .default(MAX_COUNT as u64)
         .used_by(|reader| reader == Reader::BinaryFile),
-    HiddenNames => sql("spark.sql.files.ignoredPathSegmentRegex", Syntax::Text)
+    HiddenNames => listing("spark.sql.files.ignoredPathSegmentRegex", Syntax::Text)
         .since(SparkVersion::V4_3)
         .refused(),
-    ArchiveReader => sql("spark.sql.files.archive.reader.enabled", Syntax::Switch)
+    ArchiveReader => listing("spark.sql.files.archive.reader.enabled", Syntax::Switch)
         .label("archive.reader")
         .since(SparkVersion::V4_3)
         .refused(),
@@ -148,6 +148,17 @@ settings! {
         .label("singleTaskExecution")
         .since(SparkVersion::V4_3)
         .refused(),
+
+    // Tables.
+    VersionAsOf => table_option("versionAsOf"),
+    TimestampAsOf => table_option("timestampAsOf"),
+    Branch => iceberg_option("branch", Syntax::Text),
+    Tag => iceberg_option("tag", Syntax::Text),
+    SnapshotId => iceberg_option("snapshot-id", Syntax::Text).label("snapshot-id"),
+    AsOfTimestamp => iceberg_option("as-of-timestamp", Syntax::Text).label("as-of-timestamp"),
+    DeltaSnapshotPartitions => delta("spark.databricks.delta.snapshotPartitions", Syntax::PositiveInt).default(50),
+    DeltaSkipping => delta("spark.databricks.delta.stats.skipping", Syntax::Switch).label("stats.skipping").default(1),
+    DeltaRowIndex => delta("spark.databricks.delta.deletionVectors.useMetadataRowIndex", Syntax::Switch).default(1),
 
     // Their options.
     RecursiveLookup => option("recursiveFileLookup", Syntax::ExactSwitch).label("recursive"),
@@ -190,8 +201,28 @@ fn sql(name: &'static str, syntax: Syntax) -> Spec {
     spark(name, syntax).used_by(Reader::is_dataframe)
 }
 
+fn packing(name: &'static str, syntax: Syntax) -> Spec {
+    spark(name, syntax).used_by(Reader::packs_as_spark)
+}
+
+fn listing(name: &'static str, syntax: Syntax) -> Spec {
+    spark(name, syntax).used_by(Reader::lists_folders)
+}
+
 fn option(name: &'static str, syntax: Syntax) -> Spec {
-    Spec::new(Home::ReadOption, name, syntax).used_by(Reader::is_dataframe)
+    Spec::new(Home::ReadOption, name, syntax).used_by(Reader::lists_folders)
+}
+
+fn table_option(name: &'static str) -> Spec {
+    option(name, Syntax::Text).used_by(|reader| reader.table_format().is_some())
+}
+
+fn iceberg_option(name: &'static str, syntax: Syntax) -> Spec {
+    option(name, syntax).used_by(|reader| reader == Reader::Iceberg)
+}
+
+fn delta(name: &'static str, syntax: Syntax) -> Spec {
+    spark(name, syntax).used_by(|reader| reader == Reader::Delta)
 }
 
 fn executors(name: &'static str) -> Spec {

@@ -10,10 +10,12 @@ use anyhow::{Context, Result};
 use super::import::{self, HostNames, select_in};
 use super::progress::Progress;
 use super::scan;
+use super::table::{StatisticsWanted, TableSource};
 use super::watch::{self, Pace, Update};
 use crate::cancel::Cancel;
-use crate::listing::{InputTree, Listing, PathSpec};
+use crate::listing::{InputTree, Listing, Location, PathSpec, TableFormat};
 use crate::platform;
+use crate::settings::{Reader, Settings};
 use crate::store::{LocalStore, Store};
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
@@ -51,6 +53,7 @@ impl ListingFile {
 #[derive(Clone, Debug)]
 pub enum Source {
     Folder(Arc<PathSpec>),
+    Table(Arc<TableSource>),
     Listing {
         file: ListingFile,
         /// Paths or globs inside the listing.
@@ -59,7 +62,51 @@ pub enum Source {
     },
 }
 
+/// What the files are wanted for.
+pub struct SourceRequest<'a> {
+    pub settings: &'a Settings,
+    /// Empty where the files are to choose the reader.
+    pub readers: &'a [Reader],
+    pub statistics: StatisticsWanted,
+}
+
+impl SourceRequest<'_> {
+    /// The formats whose log is read in place of the folder. Any other reader lists the folder, as it does in Spark.
+    fn table_formats(&self) -> Vec<TableFormat> {
+        match self.readers {
+            [] => vec![TableFormat::Delta, TableFormat::Iceberg],
+            [only] => only.table_format().into_iter().collect(),
+            _ => vec![],
+        }
+    }
+}
+
 impl Source {
+    /// A table, if the paths name one, and otherwise the files below them.
+    pub fn open(paths: &[String], request: &SourceRequest) -> Result<Self> {
+        let files = Self::folders(paths)?;
+        let (Some(store), Some(root)) = (files.store(), files.single_location()) else {
+            return Ok(files);
+        };
+        let formats = request.table_formats();
+        let table = TableSource::find(store, root, &formats, request.settings, request.statistics)?;
+        Ok(table.map_or(files, |table| Self::Table(Arc::new(table))))
+    }
+
+    /// The one path that was given, taken as it is written. Its path is absolute.
+    fn single_location(&self) -> Option<Location> {
+        match self {
+            Self::Folder(spec) => match &spec.literal[..] {
+                [only] => Some(Location {
+                    path: only.text.clone(),
+                    ..Location::default()
+                }),
+                _ => None,
+            },
+            Self::Table(_) | Self::Listing { .. } => None,
+        }
+    }
+
     pub fn folders(paths: &[String]) -> Result<Self> {
         let paths = paths.iter().map(|path| platform::listing_path(path));
         let paths = paths.collect::<io::Result<Vec<String>>>()?;
@@ -81,6 +128,7 @@ impl Source {
     pub fn store(&self) -> Option<Arc<dyn Store>> {
         match self {
             Self::Folder(_) => Some(Arc::new(LocalStore)),
+            Self::Table(table) => Some(table.store()),
             Self::Listing { .. } => None,
         }
     }
@@ -88,6 +136,7 @@ impl Source {
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
             Self::Folder(spec) => Ok(InputTree::new(scan::once(spec, progress)?, spec.clone())),
+            Self::Table(table) => table.load(progress),
             Self::Listing {
                 file,
                 select,
@@ -106,6 +155,9 @@ impl Source {
     ) {
         match self {
             Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
+            Self::Table(table) => {
+                watch::follow_listing(None, pace, stop, || table.load(progress), deliver)
+            }
             Self::Listing { file, .. } => {
                 let load = || self.load(progress);
                 watch::follow_listing(file.path_to_follow(), pace, stop, load, deliver);

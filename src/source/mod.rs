@@ -9,10 +9,12 @@ mod load;
 mod progress;
 pub mod properties;
 mod scan;
+mod table;
 mod watch;
 
 pub use import::{HostNames, select_in};
-pub use load::{ListingFile, Source};
+pub use load::{ListingFile, Source, SourceRequest};
 pub use progress::Progress;
 pub use scan::Rename;
+pub use table::StatisticsWanted;
 pub use watch::{Liveness, Pace, Update};

@@ -2,7 +2,16 @@
 
 use std::io;
 
+use super::keys::KeyPages;
+
 pub trait Store: Send + Sync {
+    /// What lies directly in a folder and has a name that sorts after `after`, in any order. A folder that does not
+    /// exist gives `ErrorKind::NotFound` or, on a store that knows only keys, nothing.
+    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>>;
+
+    /// The file or folder at a path. Where a key is both, the file.
+    fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>>;
+
     /// A file that does not exist gives `ErrorKind::NotFound`, here or on its first read.
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>>;
 
@@ -11,6 +20,47 @@ pub trait Store: Send + Sync {
 
     /// How many bytes cost about as much as one, and so are worth asking for in case they are needed.
     fn cheap_read_size(&self) -> u64;
+
+    /// How many requests were sent so far, retries included. `None` for this machine's own files.
+    fn requests(&self) -> Option<u64> {
+        None
+    }
+
+    /// An object store's own way to list.
+    fn keys(&self) -> Option<&dyn KeyPages> {
+        None
+    }
+
+    /// Where a file's blocks lie. `None` on a store that keeps no replicas on nodes.
+    fn blocks(&self, _path: &str) -> io::Result<Option<Vec<Block>>> {
+        Ok(None)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Block {
+    pub length: u64,
+    pub replicas: Vec<Replica>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replica {
+    pub rack: String,
+    /// The name by which Spark knows the node.
+    pub host: String,
+    pub address: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StoreEntry {
+    /// The last name of its path.
+    pub name: String,
+    pub is_folder: bool,
+    pub size: u64,
+    /// Milliseconds since 1970, and 0 where unknown.
+    pub modified: i64,
+    /// On HDFS, each file has its own.
+    pub block_size: Option<u64>,
 }
 
 pub trait StoreFile: Send + Sync {

@@ -1,9 +1,15 @@
 //! Where files are kept, behind one small interface that only ever reads.
 
+mod access;
+mod connect;
 mod interface;
+mod keys;
 mod local;
 mod sequential;
 
-pub use interface::{Store, StoreFile};
+pub use access::Access;
+pub use connect::connect;
+pub use interface::{Block, Replica, Store, StoreEntry, StoreFile};
+pub use keys::{KeyPages, ListedKey, Page, PageQuery};
 pub use local::LocalStore;
 pub use sequential::SequentialReader;

@@ -91,7 +91,7 @@ impl FileFormat {
             return true;
         }
         match reader {
-            Reader::BinaryFiles | Reader::BinaryFile => true,
+            Reader::BinaryFiles | Reader::BinaryFile | Reader::Delta | Reader::Iceberg => true,
             Reader::TextFile | Reader::WholeTextFiles | Reader::CombineText | Reader::Text => {
                 !self.is_binary()
             }

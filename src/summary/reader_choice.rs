@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::file_format::{FileFormat, UsualFile};
-use crate::listing::InputTree;
+use crate::listing::{InputTree, TableFormat};
 use crate::settings::{Reader, Settings, SparkVersion};
 
 pub struct ReaderChoice {
@@ -15,6 +15,7 @@ pub struct ReaderChoice {
 #[derive(Clone, Copy, PartialEq)]
 enum Reason {
     Asked,
+    Table(TableFormat),
     Suffix(FileFormat),
     KeyFolders,
     /// Only a DataFrame has columns to filter by.
@@ -29,6 +30,14 @@ impl ReaderChoice {
             return Self {
                 readers: asked.to_vec(),
                 reason: Reason::Asked,
+            };
+        }
+        if let Some(table) = &tree.table
+            && let Some(reader) = Reader::of_table(table.snapshot.format())
+        {
+            return Self {
+                readers: vec![reader],
+                reason: Reason::Table(table.snapshot.format()),
             };
         }
         let usual = UsualFile::of(tree);
@@ -61,6 +70,7 @@ impl ReaderChoice {
         let cause = match self.reason {
             Reason::Asked | Reason::PlainFiles => return None,
             Reason::Suffix(format) => format!("{} files", format.name()),
+            Reason::Table(format) => format!("{} table", format.name()),
             Reason::KeyFolders => "key=value folders".to_owned(),
             Reason::Clause => "filter".to_owned(),
         };
@@ -71,8 +81,9 @@ impl ReaderChoice {
     }
 }
 
-/// Every reader that a release has.
+/// Every reader of folders that a release has.
 pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
     let readers = Reader::VARIANTS.iter().copied();
-    readers.filter(move |reader| reader.first_version() <= version)
+    readers
+        .filter(move |reader| reader.table_format().is_none() && reader.first_version() <= version)
 }

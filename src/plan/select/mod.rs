@@ -2,10 +2,12 @@
 
 mod dataframe;
 mod key_folders;
+mod logged;
 mod picker;
 mod pruning;
 mod rdd;
 mod rules;
+mod table;
 mod thread_order;
 
 pub use rules::ListingRules;
@@ -20,6 +22,13 @@ use rules::Family;
 pub fn pick(tree: &InputTree, rules: &ListingRules) -> Result<InputFiles, NoPlan> {
     let mut picker = Picker::new(tree, rules);
     match &rules.family {
+        Family::Table(table_rules) => {
+            let table = tree
+                .table
+                .as_ref()
+                .expect("the reader was checked against the tree");
+            logged::pick(&mut picker, table, table_rules)?;
+        }
         Family::Rdd { ignores_missing } => rdd::pick(&mut picker, *ignores_missing)?,
         Family::DataFrame(options) => dataframe::pick(&mut picker, options)?,
     }

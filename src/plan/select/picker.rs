@@ -12,6 +12,7 @@ use crate::plan::chunk::MAX_CHUNKS;
 use crate::plan::failure::{Failure, FailureKind, NoPlan, check_listed};
 use crate::plan::filter_effect::FilterEffect;
 use crate::plan::input_files::{FileFate, InputFiles};
+use crate::plan::table_inputs::TableInputs;
 use crate::text::{grouped, shell_word};
 
 pub struct Picker<'a> {
@@ -60,6 +61,10 @@ impl<'a> Picker<'a> {
 
     pub fn note_filter_effect(&mut self, effect: FilterEffect) {
         self.picked.filter_effect = Some(effect);
+    }
+
+    pub fn note_table(&mut self, table: TableInputs) {
+        self.picked.table = Some(table);
     }
 
     pub fn drop_everything(&mut self) {

@@ -46,6 +46,7 @@ pub fn prune(
         keeps_no_row: matches!(predicate, filter::Predicate::Constant(false)),
         partition_columns: columns,
         folders: folders.len(),
+        skipping: None,
         folders_read: is_read.iter().filter(|&&is_read| is_read).count(),
     };
     Ok((is_read, effect))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::table::TableRules;
 use crate::filter::{Clause, SqlRules};
 use crate::listing::{InputTree, ListingFormat, Location, Order};
 use crate::plan::codec::InstalledCodecs;
@@ -20,6 +21,7 @@ pub struct ListingRules {
 pub enum Family {
     Rdd { ignores_missing: bool },
     DataFrame(Box<DataFrameOptions>),
+    Table(TableRules),
 }
 
 #[derive(Clone, PartialEq)]
@@ -56,7 +58,9 @@ pub struct RowFilter {
 impl ListingRules {
     pub fn new(reader: Reader, settings: &Settings, tree: &InputTree) -> Result<Self, NoPlan> {
         let mut order = settings.on(&tree.listing).order();
-        let family = if reader.is_dataframe() {
+        let family = if reader.table_format().is_some() {
+            Family::Table(TableRules::new(settings)?)
+        } else if reader.is_dataframe() {
             let options = DataFrameOptions::new(settings, tree)?;
             if options.lists_flat && order == Order::KeysInPages {
                 order = Order::Keys;

@@ -12,7 +12,7 @@ use splitscope::listing::InputTree;
 use splitscope::plan::Planner;
 use splitscope::settings::{Reader, SetBy, Settings, SparkVersion};
 use splitscope::source::{Pace, Progress};
-use splitscope::store::{LocalStore, Store, StoreFile};
+use splitscope::store::{LocalStore, Store, StoreEntry, StoreFile};
 
 use super::samples::{Codec, avro, orc, parquet};
 use crate::generate::plan;
@@ -25,6 +25,14 @@ struct CountingStore {
 }
 
 impl Store for CountingStore {
+    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+        LocalStore.list(folder, after)
+    }
+
+    fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+        LocalStore.entry(path)
+    }
+
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>> {
         self.opened.fetch_add(1, Ordering::Relaxed);
         LocalStore.open(path)

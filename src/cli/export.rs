@@ -1,0 +1,20 @@
+//! `splitscope export`.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+use super::args::ExportArgs;
+use crate::settings::{Settings, SparkVersion};
+use crate::source::{Progress, SourceRequest, StatisticsWanted, export};
+
+pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
+    args.check_has_no_clause()?;
+    let source = args.input.source(&SourceRequest {
+        settings: &Settings::new(SparkVersion::V4_3, 1),
+        readers: &[],
+        statistics: StatisticsWanted::All,
+    })?;
+    export::write(&source.load(&Progress::default())?, out)?;
+    Ok(())
+}

@@ -1,0 +1,10 @@
+//! What the log of a Delta or Iceberg table says at one version. Exports store these types, field by field.
+
+pub mod delta;
+pub mod iceberg;
+mod snapshot;
+
+pub use snapshot::{
+    Commit, DeletedRows, ListedTable, TableDetails, TableFile, TableFileId, TableSnapshot,
+    TableVersion,
+};

@@ -1,0 +1,108 @@
+//! The part of a table's state that both formats have.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use index_vec::{IndexVec, define_index_type};
+use serde::{Deserialize, Serialize};
+
+use super::delta::DeltaDetails;
+use super::iceberg::IcebergDetails;
+use crate::listing::entry::EntryId;
+use crate::listing::table_format::TableFormat;
+use crate::listing::totals::FileTotals;
+
+define_index_type! {
+    pub struct TableFileId = u32;
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableSnapshot {
+    pub version: TableVersion,
+    /// The live data files.
+    pub files: IndexVec<TableFileId, TableFile>,
+    /// Only those that change a plan, since others can hold secrets.
+    pub properties: BTreeMap<String, String>,
+    /// The newest commits, oldest first.
+    pub history: Vec<Commit>,
+    /// Files that commits removed, and that lie in the store until they are cleaned up. `None` where unknown.
+    pub dead: Option<FileTotals>,
+    pub details: TableDetails,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TableVersion {
+    /// Delta's version, or Iceberg's snapshot id. A new Iceberg table has none.
+    pub id: Option<i64>,
+    /// Milliseconds since 1970.
+    pub committed: Option<i64>,
+    /// Where only a catalog knows which state is current, a sentence that says which was taken, and why.
+    pub guess: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TableFile {
+    /// Absolute within its store, and not escaped.
+    pub path: Arc<str>,
+    /// The scheme and host of its store, if that is not the table's. Such a file is never opened.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_store: Option<Arc<str>>,
+    pub size: u64,
+    /// The rows that were written, deleted ones included.
+    pub rows: Option<u64>,
+    #[serde(default, skip_serializing_if = "DeletedRows::is_none")]
+    pub deleted: DeletedRows,
+    /// When it was added, in seconds since 1970, and 0 where unknown.
+    pub added: u32,
+    /// Where its row groups start, as Iceberg logs them.
+    #[serde(default, skip_serializing_if = "<[u64]>::is_empty")]
+    pub split_offsets: Box<[u64]>,
+}
+
+/// A vector says how many rows it deletes. Other delete files only give bounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DeletedRows {
+    pub least: u64,
+    pub most: u64,
+}
+
+impl DeletedRows {
+    pub fn is_none(&self) -> bool {
+        self.most == 0
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Commit {
+    /// Delta's version, or Iceberg's snapshot id.
+    pub id: i64,
+    /// Milliseconds since 1970.
+    pub time: i64,
+    /// Such as `WRITE` or `append`.
+    pub operation: String,
+    pub added: FileTotals,
+    pub removed: FileTotals,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TableDetails {
+    Delta(DeltaDetails),
+    Iceberg(IcebergDetails),
+}
+
+impl TableSnapshot {
+    pub fn format(&self) -> TableFormat {
+        match self.details {
+            TableDetails::Delta(_) => TableFormat::Delta,
+            TableDetails::Iceberg(_) => TableFormat::Iceberg,
+        }
+    }
+}
+
+/// A snapshot, tied to the listing that holds its files.
+#[derive(Debug, PartialEq)]
+pub struct ListedTable {
+    pub snapshot: Arc<TableSnapshot>,
+    pub entries: IndexVec<TableFileId, EntryId>,
+}

@@ -1,0 +1,11 @@
+//! Reads the log of a Delta or Iceberg table, and never lists its data.
+
+mod delta;
+mod folder;
+mod iceberg;
+mod log_reader;
+mod table_source;
+mod tree;
+
+pub use log_reader::StatisticsWanted;
+pub use table_source::TableSource;

@@ -1,0 +1,106 @@
+//! Tells whether a path is a table, and loads it once or keeps up with its commits.
+
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::folder::TableFolder;
+use super::log_reader::{LogReader, StatisticsWanted, TableRequest};
+use super::{delta, iceberg, tree};
+use crate::cancel::Cancel;
+use crate::listing::{InputTree, Location, TableFormat};
+use crate::settings::Settings;
+use crate::source::progress::Progress;
+use crate::store::Store;
+
+pub struct TableSource {
+    folder: TableFolder,
+    format: TableFormat,
+    /// The Iceberg metadata file that was named in place of the folder.
+    metadata_file: Option<String>,
+    request: TableRequest,
+}
+
+impl fmt::Debug for TableSource {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "{} table {}",
+            self.format.name(),
+            self.folder.root
+        )
+    }
+}
+
+impl TableSource {
+    /// The table at a location whose path is absolute, if it is one of these formats.
+    pub fn find(
+        store: Arc<dyn Store>,
+        mut root: Location,
+        formats: &[TableFormat],
+        settings: &Settings,
+        statistics: StatisticsWanted,
+    ) -> Result<Option<Self>> {
+        let mut metadata_file = None;
+        let (parent, name) = root.path.rsplit_once('/').unwrap_or_default();
+        if formats.contains(&TableFormat::Iceberg) && name.contains(".metadata.json") {
+            let table = parent.rsplit_once('/').unwrap_or_default().0.to_owned();
+            metadata_file = Some(std::mem::replace(&mut root.path, table));
+        }
+        let folder = TableFolder { store, root };
+        let format = match metadata_file {
+            Some(_) => Some(TableFormat::Iceberg),
+            None => format_of(&folder, formats)?,
+        };
+        Ok(format.map(|format| Self {
+            folder,
+            format,
+            metadata_file,
+            request: TableRequest {
+                settings: settings.clone(),
+                statistics,
+            },
+        }))
+    }
+
+    pub fn store(&self) -> Arc<dyn Store> {
+        self.folder.store.clone()
+    }
+
+    fn reader(&self) -> Result<Box<dyn LogReader>> {
+        let folder = self.folder.clone();
+        let request = self.request.clone();
+        if self.format == TableFormat::Delta {
+            delta::open(folder, request)
+        } else {
+            iceberg::open(folder, self.metadata_file.clone(), request)
+        }
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<InputTree> {
+        let snapshot = self.reader()?.read(progress, &Cancel::default())?;
+        let snapshot = snapshot.context("the table's log is empty")?;
+        tree::of(snapshot, &self.folder.root)
+    }
+}
+
+fn format_of(folder: &TableFolder, formats: &[TableFormat]) -> Result<Option<TableFormat>> {
+    for &format in formats {
+        let marker = format.marker_folder();
+        let entry = folder.store.entry(&folder.path_of(marker));
+        // What cannot be looked at is reported by the listing that follows.
+        if !entry.is_ok_and(|entry| entry.is_some_and(|entry| entry.is_folder)) {
+            continue;
+        }
+        // Only Iceberg's marker has so plain a name that its contents must tell.
+        if format == TableFormat::Delta {
+            return Ok(Some(format));
+        }
+        let names = folder.list(marker, "")?.into_iter().map(|entry| entry.name);
+        if format.is_marker(names) {
+            return Ok(Some(format));
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,14 @@
+//! What the user gave that says how a store is reached.
+
+use crate::cancel::Cancel;
+use crate::settings::Settings;
+
+/// It has no `Debug`, since the settings can hold secrets.
+#[derive(Clone)]
+pub struct Access {
+    pub settings: Settings,
+    /// `--instance-credentials`: a cloud machine's metadata address may be asked.
+    pub asks_instance: bool,
+    /// Ends the waits between retries.
+    pub cancel: Cancel,
+}
