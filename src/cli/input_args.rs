@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 
 use crate::listing::Location;
-use crate::source::{HostNames, ListingFile, Source, SourceRequest};
+use crate::source::{HostNames, ListingFile, Source, SourceRequest, StoreOptions};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
@@ -25,6 +25,24 @@ pub struct InputArgs {
     /// Host names for a listing's addresses, in the form of /etc/hosts
     #[arg(long, value_name = "FILE", requires = "listing")]
     hosts: Option<PathBuf>,
+    #[command(flatten)]
+    pub stores: StoreArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Stores")]
+pub struct StoreArgs {
+    /// On a cloud machine, ask its metadata address for credentials
+    #[arg(long)]
+    instance_credentials: bool,
+}
+
+impl StoreArgs {
+    pub fn options(&self) -> StoreOptions {
+        StoreOptions {
+            asks_instance: self.instance_credentials,
+        }
+    }
 }
 
 impl InputArgs {
@@ -69,7 +87,7 @@ impl InputArgs {
             !self.paths.iter().any(|path| path == "-"),
             "to read a listing from standard input, write --listing -"
         );
-        Source::open(&self.paths, request)
+        Source::open(&self.paths, request, self.stores.options())
     }
 
     /// `logs`, `demo`, or `logs in cluster.txt`.

@@ -1,4 +1,4 @@
-//! Where the files come from, a folder on this machine or a listing, and how to load them once or keep up with them.
+//! Where the files come from, a folder, a store, a table or a listing, and how to load them once or keep up with them.
 
 use std::fs::File;
 use std::io;
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::import::{self, HostNames, select_in};
 use super::progress::Progress;
+use super::remote::{RemoteSource, StoreOptions};
 use super::scan;
 use super::table::{StatisticsWanted, TableSource};
 use super::watch::{self, Pace, Update};
@@ -53,6 +54,7 @@ impl ListingFile {
 #[derive(Clone, Debug)]
 pub enum Source {
     Folder(Arc<PathSpec>),
+    Remote(Arc<RemoteSource>),
     Table(Arc<TableSource>),
     Listing {
         file: ListingFile,
@@ -83,8 +85,11 @@ impl SourceRequest<'_> {
 
 impl Source {
     /// A table, if the paths name one, and otherwise the files below them.
-    pub fn open(paths: &[String], request: &SourceRequest) -> Result<Self> {
-        let files = Self::folders(paths)?;
+    pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
+        let files = match RemoteSource::open(paths, request.settings, options)? {
+            Some(remote) => Self::Remote(Arc::new(remote)),
+            None => Self::folders(paths)?,
+        };
         let (Some(store), Some(root)) = (files.store(), files.single_location()) else {
             return Ok(files);
         };
@@ -103,6 +108,7 @@ impl Source {
                 }),
                 _ => None,
             },
+            Self::Remote(remote) => remote.single_location(),
             Self::Table(_) | Self::Listing { .. } => None,
         }
     }
@@ -128,6 +134,7 @@ impl Source {
     pub fn store(&self) -> Option<Arc<dyn Store>> {
         match self {
             Self::Folder(_) => Some(Arc::new(LocalStore)),
+            Self::Remote(remote) => Some(remote.store()),
             Self::Table(table) => Some(table.store()),
             Self::Listing { .. } => None,
         }
@@ -136,6 +143,7 @@ impl Source {
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
             Self::Folder(spec) => Ok(InputTree::new(scan::once(spec, progress)?, spec.clone())),
+            Self::Remote(remote) => remote.load(progress),
             Self::Table(table) => table.load(progress),
             Self::Listing {
                 file,
@@ -155,6 +163,7 @@ impl Source {
     ) {
         match self {
             Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
+            Self::Remote(remote) => remote.follow(pace, progress, stop, deliver),
             Self::Table(table) => {
                 watch::follow_listing(None, pace, stop, || table.load(progress), deliver)
             }

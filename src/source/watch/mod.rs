@@ -3,9 +3,11 @@
 mod folder;
 mod inbox;
 mod listing_file;
+mod poll;
 mod update;
 mod watches;
 
 pub use folder::follow_folder;
 pub use listing_file::follow_listing;
-pub use update::{Liveness, Pace, Update};
+pub use poll::{PollCost, Poller};
+pub use update::{Liveness, Pace, PollStatus, Update};

@@ -1,7 +1,7 @@
 //! What the caller of a watcher chooses, and what it is given.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::listing::InputTree;
 use crate::source::scan::Rename;
@@ -22,20 +22,33 @@ pub enum Liveness {
     Polling {
         why: &'static str,
     },
+    /// A store or a table, which gives no events. An update comes after every look, changed or not.
+    Polled(PollStatus),
     /// It was read once, and cannot change.
     Fixed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PollStatus {
+    /// When the last look that succeeded began. Nothing older is missing from the tree.
+    pub last_good: Option<SystemTime>,
+    /// All that were sent to the store so far. `None` on this machine.
+    pub requests: Option<u64>,
+    /// The wait before the next look.
+    pub interval: Duration,
 }
 
 impl Liveness {
     pub fn why_polling(self) -> Option<&'static str> {
         match self {
             Self::Polling { why } => Some(why),
-            Self::Live | Self::Fixed => None,
+            Self::Live | Self::Polled(_) | Self::Fixed => None,
         }
     }
 }
 
 pub struct Update {
+    /// The same `Arc` as before if the files have not changed.
     pub tree: Result<Arc<InputTree>, String>,
     pub liveness: Liveness,
     /// Since the update before. They happened all at once: for any one path, only the first that applies counts.

@@ -48,7 +48,9 @@ fn status(feed: &Feed, theme: Theme) -> Span<'static> {
     match feed.liveness {
         None => Span::styled("scanning", theme.faint()),
         Some(Liveness::Live) => Span::styled("● live", theme.good()),
-        Some(Liveness::Polling { .. }) => Span::styled("◌ polling", theme.warning()),
+        Some(Liveness::Polling { .. } | Liveness::Polled(_)) => {
+            Span::styled("◌ polling", theme.warning())
+        }
         Some(Liveness::Fixed) => Span::styled("snapshot", theme.faint()),
     }
 }

@@ -1,0 +1,111 @@
+//! Keeps up with a source that gives no events, by looking again and again.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::Result;
+
+use super::update::{Liveness, Pace, PollStatus, Update};
+use crate::cancel::Cancel;
+use crate::listing::InputTree;
+use crate::source::progress::Progress;
+use crate::store::Store;
+
+const SHORTEST_ON_THIS_MACHINE: Duration = Duration::from_millis(200);
+const SHORTEST_ON_A_STORE: Duration = Duration::from_secs(2);
+/// The wait is at least this many times as long as the look before it.
+const IDLE_FACTOR: u32 = 10;
+/// Requests cost money and load a NameNode, so each one adds this much to the wait.
+const WAIT_FOR_EACH_REQUEST: Duration = Duration::from_secs(1);
+const STOP_CHECK: Duration = Duration::from_millis(50);
+
+/// What one look costs.
+#[derive(Clone, Copy)]
+pub enum PollCost<'a> {
+    /// Only what is new is read, so a look that found a change says nothing about the next.
+    OnlyNews,
+    /// Everything is listed each time. The counter rises with each request for that, and not with those for footers.
+    WholeListing { requests: &'a Progress },
+}
+
+pub struct Poller<'a> {
+    pub store: &'a dyn Store,
+    pub cost: PollCost<'a>,
+    pub pace: Pace,
+    pub stop: &'a Cancel,
+}
+
+impl Poller<'_> {
+    /// Calls `load` until `stop` is requested, and `deliver` after each call.
+    ///
+    /// `load` gives `None` if all is as at its last call that succeeded. The same `Arc` is then delivered again.
+    pub fn run(
+        &self,
+        mut load: impl FnMut() -> Result<Option<InputTree>>,
+        mut deliver: impl FnMut(Update),
+    ) {
+        let mut latest: Option<Arc<InputTree>> = None;
+        let mut last_good = None;
+        let mut interval = self.shortest_interval();
+        while !self.stop.is_requested() {
+            let started_at = SystemTime::now();
+            let start = Instant::now();
+            let requests_before = self.listing_requests();
+            let loaded = load();
+            if self.stop.is_requested() {
+                return;
+            }
+            let tree = match loaded {
+                // A failure can take as long as its timeouts, so it leaves the interval as it was.
+                Err(error) => Err(format!("{error:#}")),
+                Ok(changed) => {
+                    if changed.is_none() || !matches!(self.cost, PollCost::OnlyNews) {
+                        let requests = self.listing_requests() - requests_before;
+                        interval =
+                            interval_after(start.elapsed(), requests).max(self.shortest_interval());
+                    }
+                    last_good = Some(started_at);
+                    latest = changed.map(Arc::new).or(latest);
+                    latest.clone().ok_or("there is nothing to read".to_owned())
+                }
+            };
+            let status = PollStatus {
+                last_good,
+                requests: self.store.requests(),
+                interval: self.pace.poll.unwrap_or(interval),
+            };
+            deliver(Update {
+                tree,
+                liveness: Liveness::Polled(status),
+                renames: vec![],
+            });
+            self.wait(status.interval);
+        }
+    }
+
+    fn shortest_interval(&self) -> Duration {
+        match self.store.requests() {
+            Some(_) => SHORTEST_ON_A_STORE,
+            None => SHORTEST_ON_THIS_MACHINE,
+        }
+    }
+
+    fn listing_requests(&self) -> u64 {
+        match self.cost {
+            PollCost::OnlyNews => 0,
+            PollCost::WholeListing { requests } => requests.get(),
+        }
+    }
+
+    fn wait(&self, interval: Duration) {
+        let start = Instant::now();
+        while !self.stop.is_requested() && start.elapsed() < interval {
+            std::thread::sleep(interval.saturating_sub(start.elapsed()).min(STOP_CHECK));
+        }
+    }
+}
+
+fn interval_after(took: Duration, requests: u64) -> Duration {
+    let requests = u32::try_from(requests).unwrap_or(u32::MAX);
+    (took * IDLE_FACTOR).max(WAIT_FOR_EACH_REQUEST * requests)
+}
