@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
+use super::conf_args::ConfArgs;
 use super::exit::Exit;
 use super::input_args::InputArgs;
 use super::question_args::QuestionArgs;
@@ -200,6 +201,11 @@ pub struct TuneArgs {
 
 #[derive(Args)]
 pub struct ExportArgs {
+    /// The reader that the listing is for [default: a table's own, which exports its log; any other exports the folder]
+    #[arg(long = "api", value_name = "API", value_parser = one_reader())]
+    pub reader: Option<Reader>,
+    #[command(flatten)]
+    pub conf: ConfArgs,
     /// Taken only so that its refusal can say why.
     #[arg(long = "where", hide = true, allow_hyphen_values = true)]
     clauses: Vec<String>,

@@ -10,9 +10,11 @@ use crate::source::{Progress, SourceRequest, StatisticsWanted, export};
 
 pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
     args.check_has_no_clause()?;
+    let mut settings = Settings::new(SparkVersion::default(), 1);
+    args.conf.apply(&mut settings)?;
     let source = args.input.source(&SourceRequest {
-        settings: &Settings::new(SparkVersion::V4_3, 1),
-        readers: &[],
+        settings: &settings,
+        readers: args.reader.as_slice(),
         statistics: StatisticsWanted::All,
     })?;
     export::write(&source.load(&Progress::default())?, out)?;

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and one for each group of flags that they share.
 
 mod args;
+mod conf_args;
 mod exit;
 mod explore;
 mod export;

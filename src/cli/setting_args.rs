@@ -1,15 +1,14 @@
 //! The flags that give settings.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
+use super::conf_args::ConfArgs;
 use crate::filter::Clause;
 use crate::listing::NameGlob;
 use crate::settings::{Key, SetBy, Settings, SparkVersion, Unit};
-use crate::source::properties;
 
 const MAX_POOLS: usize = 1_000;
 
@@ -159,18 +158,12 @@ pub struct SettingArgs {
     /// Read subfolders too
     #[arg(long)]
     recursive: bool,
-    /// A Spark setting, as spark-submit takes it; repeatable
-    #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
-    conf: Vec<Assignment>,
-    /// An option of a DataFrame reader; repeatable
-    #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
-    option: Vec<Assignment>,
-    /// A filter in Spark SQL, which prunes key=value folders for a DataFrame reader; several are joined by AND
+    #[command(flatten)]
+    conf: ConfArgs,
+    /// A filter in Spark SQL, which prunes key=value folders and a table's files; several are joined by AND
     #[arg(long = "where", value_name = "CLAUSE", allow_hyphen_values = true)]
     clauses: Vec<String>,
-    /// Settings from a spark-defaults.conf; flags take precedence
-    #[arg(long, value_name = "FILE")]
-    properties_file: Option<PathBuf>,
+
     /// Keep the files with such a name apart under combineText; repeatable
     #[arg(long, value_name = "GLOB")]
     pool: Vec<String>,
@@ -181,15 +174,7 @@ impl SettingArgs {
     pub fn settings(&self) -> Result<Settings> {
         let machine_cores = std::thread::available_parallelism().map_or(1, usize::from);
         let mut settings = Settings::new(self.spark_version, machine_cores as i64);
-        if let Some(path) = &self.properties_file {
-            properties::apply(path, &mut settings)?;
-        }
-        for Assignment { name, value } in &self.conf {
-            settings.set_conf(name, value, SetBy::Conf);
-        }
-        for Assignment { name, value } in &self.option {
-            settings.set_option(name, value);
-        }
+        self.conf.apply(&mut settings)?;
         for flag in KEY_FLAGS {
             flag.apply(&self.key_flags.0, &mut settings);
         }
@@ -228,21 +213,5 @@ impl SettingArgs {
             NameGlob::new(pool).map_err(|error| anyhow!("--pool: {error}"))?;
         }
         Ok(())
-    }
-}
-
-#[derive(Clone)]
-struct Assignment {
-    name: String,
-    value: String,
-}
-
-impl Assignment {
-    fn parse(text: &str) -> Result<Self, &'static str> {
-        let (name, value) = text.split_once('=').ok_or("expected KEY=VALUE")?;
-        Ok(Self {
-            name: name.to_owned(),
-            value: value.to_owned(),
-        })
     }
 }

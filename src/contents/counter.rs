@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use super::footers::{Footers, Reading};
 use super::line_format::LineFormat;
 use super::lines::{FirstAndLast, OpenChunk};
+use super::logged_rows;
 use super::plan_rows::{PlanRows, RowCount, RowsUnknown};
 use super::row_groups::GroupedFormat;
 use super::row_index::RowIndex;
 use crate::cancel::Cancel;
 use crate::listing::InputTree;
-use crate::plan::{Chunk, InputFiles, KeptWhole, Plan};
+use crate::plan::{Chunk, InputFiles, InputId, KeptWhole, Plan};
 use crate::settings::{Key, Reader, Settings};
 use crate::source::Progress;
 use crate::store::Store;
@@ -81,7 +82,9 @@ impl Contents {
         if effort < Effort::needed_for(reader) {
             return Err(RowsUnknown::NotAskedFor);
         }
-        self.store()?;
+        if reader.table_format().is_none() {
+            self.store()?;
+        }
         Ok(())
     }
 
@@ -130,13 +133,17 @@ impl Contents {
 
     /// The index of a plan's files if it is at hand, as it is after a size or a count was turned.
     pub fn known_index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
+        self.last_index_of(plan).filter(|index| index.serves(plan))
+    }
+
+    fn last_index_of(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
         let last = self.last_index();
         let last = last.get(&GroupedFormat::of(plan.reader)?)?;
         let is_for_plan = last.inputs.as_ptr() == Arc::as_ptr(&plan.inputs);
         is_for_plan.then(|| last.index.clone())
     }
 
-    /// The row groups of a plan's files. It reads only the footers that it has not seen.
+    /// The row groups that a plan's rows need. It reads only the footers that it has not seen.
     pub fn index(
         &self,
         tree: &InputTree,
@@ -147,8 +154,43 @@ impl Contents {
         if let Some(index) = self.known_index(plan) {
             return Ok(index);
         }
+        let Some(table) = &plan.inputs.table else {
+            return self.full_index(tree, plan, progress, cancel);
+        };
+        let needs_footer = logged_rows::need_footers(plan, table);
+        // What was opened stays, so that turning a setting back and forth builds no new index.
+        let last = self.last_index_of(plan);
+        let was_opened = |input| last.as_ref().is_some_and(|last| last.was_opened(input));
+        self.make_index(tree, plan, progress, cancel, |input| {
+            needs_footer[input] || was_opened(input)
+        })
+    }
+
+    /// The row groups of all of a plan's files, also of those whose rows a table's log gives.
+    pub fn full_index(
+        &self,
+        tree: &InputTree,
+        plan: &Plan,
+        progress: &Progress,
+        cancel: &Cancel,
+    ) -> Result<Arc<RowIndex>, RowsUnknown> {
+        match self.last_index_of(plan) {
+            Some(index) if index.not_opened == 0 => Ok(index),
+            _ => self.make_index(tree, plan, progress, cancel, |_| true),
+        }
+    }
+
+    fn make_index(
+        &self,
+        tree: &InputTree,
+        plan: &Plan,
+        progress: &Progress,
+        cancel: &Cancel,
+        is_wanted: impl Fn(InputId) -> bool + Sync,
+    ) -> Result<Arc<RowIndex>, RowsUnknown> {
+        self.check_can_count(plan.reader, Effort::Everything)?;
         let reading = Reading {
-            store: self.store()?,
+            store: self.store.as_deref(),
             tree,
             format: GroupedFormat::of(plan.reader).ok_or(RowsUnknown::NotForThisReader)?,
             progress,
@@ -156,7 +198,7 @@ impl Contents {
         };
         let files = self
             .footers
-            .of(&reading, &plan.inputs)
+            .of(&reading, &plan.inputs, is_wanted)
             .ok_or(RowsUnknown::Cancelled)?;
         let index = Arc::new(RowIndex::new(
             reading.format,

@@ -9,7 +9,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, total_rows};
-use super::{avro, orc, parquet};
+use super::{avro, logged_rows, orc, parquet};
 use crate::cancel::Cancel;
 use crate::listing::{EntryId, InputTree, Listing};
 use crate::plan::{InputFiles, InputId};
@@ -52,7 +52,8 @@ pub struct Footers(Mutex<Kept>);
 
 /// One request to read footers.
 pub struct Reading<'a> {
-    pub store: &'a dyn Store,
+    /// `None` for an exported table, whose log still gives rows.
+    pub store: Option<&'a dyn Store>,
     pub tree: &'a InputTree,
     pub format: GroupedFormat,
     /// It advances by one for each file.
@@ -61,16 +62,19 @@ pub struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn read(&self, file: EntryId) -> FileRows {
+    fn read(&self, file: EntryId, format: GroupedFormat) -> FileRows {
+        let Some(store) = self.store else {
+            return FileRows::Hidden("it is cut, and a listing holds no footers");
+        };
         let listing = &self.tree.listing;
         let size = listing.size(file);
-        let first_read = self.store.cheap_read_size();
+        let first_read = store.cheap_read_size();
         // An empty file is not opened, since it may be a pipe.
         if size == 0 {
-            return read_file_rows(self.format, &Vec::new(), size, first_read);
+            return read_file_rows(format, &Vec::new(), size, first_read);
         }
-        match self.store.open(&listing.absolute_path(file)) {
-            Ok(opened) => read_file_rows(self.format, &*opened, size, first_read),
+        match store.open(&listing.absolute_path(file)) {
+            Ok(opened) => read_file_rows(format, &*opened, size, first_read),
             Err(error) => FileRows::Unreadable(error.to_string()),
         }
     }
@@ -81,34 +85,55 @@ impl Footers {
         self.0.lock().expect("nothing panics under this lock")
     }
 
-    /// `None` if it was cancelled. What it had read by then is kept.
+    /// The rows of each file that `is_wanted`. `None` if it was cancelled. What it had read by then is kept.
     pub fn of(
         &self,
         reading: &Reading,
         inputs: &InputFiles,
+        is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Option<IndexVec<InputId, Arc<FileRows>>> {
         self.forget_files_that_went(reading.tree);
         let pool = ThreadPoolBuilder::new()
-            .num_threads(reading.store.parallel_reads())
+            .num_threads(reading.store.map_or(1, Store::parallel_reads))
             .build()
             .expect("the system can start threads");
-        let files = inputs.files.raw.par_iter();
-        let rows: Option<Vec<_>> =
-            pool.install(|| files.map(|&file| self.of_file(reading, file)).collect());
+        let not_opened = Arc::new(FileRows::NOT_OPENED);
+        let of_input = |input| {
+            if is_wanted(input) {
+                self.of_input(reading, inputs, input)
+            } else {
+                Some(not_opened.clone())
+            }
+        };
+        let all = (0..inputs.files.len()).into_par_iter().map(InputId::new);
+        let rows: Option<Vec<_>> = pool.install(|| all.map(of_input).collect());
         rows.map(IndexVec::from)
     }
 
-    fn of_file(&self, reading: &Reading, file: EntryId) -> Option<Arc<FileRows>> {
+    fn of_input(
+        &self,
+        reading: &Reading,
+        inputs: &InputFiles,
+        input: InputId,
+    ) -> Option<Arc<FileRows>> {
         if reading.cancel.is_requested() {
             return None;
         }
         reading.progress.add(1);
         let listing = &reading.tree.listing;
-        let key = (reading.format, FileVersion::of(listing, file));
+        let file = inputs.files[input];
+        let mut format = reading.format;
+        if let Some(table) = &inputs.table {
+            match logged_rows::footer_format(table.file(input)) {
+                Ok(own) => format = own,
+                Err(hidden) => return Some(hidden),
+            }
+        }
+        let key = (format, FileVersion::of(listing, file));
         if let Some(known) = self.lock().get(&key) {
             return Some(known.clone());
         }
-        let rows = Arc::new(reading.read(file));
+        let rows = Arc::new(reading.read(file, format));
         // An error of the store may pass, so it is worth another try.
         if !matches!(*rows, FileRows::Unreadable(_)) {
             self.lock().insert(key, rows.clone());

@@ -9,6 +9,7 @@ mod counter;
 mod footers;
 mod line_format;
 mod lines;
+mod logged_rows;
 mod orc;
 mod parquet;
 mod plan_rows;

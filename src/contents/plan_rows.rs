@@ -56,21 +56,22 @@ impl PlanRows {
             known.push(count.most);
         }
         let unknown = by_partition.len() - known.len();
+        let empty = known.iter().filter(|&&rows| rows == 0).count();
         Self {
             by_partition,
             total,
-            empty: known.iter().filter(|&&rows| rows == 0).count(),
+            empty,
             unknown,
-            stats: (unknown == 0).then(|| spread_of(&known)),
+            stats: (unknown == 0).then(|| spread_of(&known, empty)),
             is_upper_bound,
         }
     }
 }
 
 /// Where most tasks are empty the median is 0, and no figure is large enough for the skew.
-fn spread_of(rows: &[u64]) -> Stats {
+fn spread_of(rows: &[u64], empty: usize) -> Stats {
     let mut stats = Stats::of(rows);
-    let empty = rows.iter().filter(|&&count| count == 0).count();
+
     if stats.max > 0 && 2 * empty > stats.count {
         stats.skew = f64::INFINITY;
     }

@@ -43,6 +43,11 @@ pub enum FileRows {
     Unreadable(String),
 }
 
+impl FileRows {
+    /// The footer was not needed, and was not read.
+    pub const NOT_OPENED: Self = Self::Hidden("its footer was not read");
+}
+
 impl GroupedFormat {
     pub fn of(reader: Reader) -> Option<Self> {
         match reader {

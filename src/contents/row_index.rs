@@ -5,11 +5,12 @@ use std::sync::Arc;
 use index_vec::IndexVec;
 
 use super::avro::DAMAGED_BLOCK;
+use super::logged_rows;
 use super::plan_rows::{PlanRows, RowCount};
 use super::row_groups::{FileRows, GroupedFormat, RowGroup, total_rows};
 use super::skipping::{avro_goes_by_suffix, ignores_corrupt_files};
 use crate::listing::Listing;
-use crate::plan::{Chunk, InputFiles, InputId, Plan};
+use crate::plan::{Chunk, InputFiles, InputId, Plan, TableInputs};
 use crate::settings::Settings;
 
 pub struct RowIndex {
@@ -17,8 +18,10 @@ pub struct RowIndex {
     files: IndexVec<InputId, Arc<FileRows>>,
     /// Most files stay whole, and a pass over a million of them should not follow a pointer for each.
     rows_of_whole_files: IndexVec<InputId, Option<u64>>,
-    /// In rising order, the files whose groups are unknown.
+    /// In rising order, the files whose groups were looked for, and are unknown.
     pub without_groups: Vec<InputId>,
+    /// How many files of a table were not opened, since its log gave their rows.
+    pub not_opened: usize,
     /// In rising order. Empty for the other formats.
     without_avro_suffix: Vec<InputId>,
 }
@@ -42,6 +45,7 @@ impl RowIndex {
             files,
             rows_of_whole_files: IndexVec::with_capacity(inputs.files.len()),
             without_groups: vec![],
+            not_opened: 0,
             without_avro_suffix: vec![],
         };
         for (input, length) in inputs.sized() {
@@ -50,7 +54,9 @@ impl RowIndex {
                 offset: 0,
                 length,
             });
-            if rows.is_none() {
+            if !index.was_opened(input) {
+                index.not_opened += 1;
+            } else if rows.is_none() {
                 index.without_groups.push(input);
             }
             index.rows_of_whole_files.push(rows);
@@ -70,6 +76,21 @@ impl RowIndex {
         &self.files[input]
     }
 
+    pub fn was_opened(&self, input: InputId) -> bool {
+        *self.file(input) != FileRows::NOT_OPENED
+    }
+
+    /// Whether it holds every footer that the plan's rows need. `plan` reads the files that it was made for.
+    pub(super) fn serves(&self, plan: &Plan) -> bool {
+        let Some(table) = &plan.inputs.table else {
+            return true;
+        };
+        let mut chunks = (0..plan.partition_count()).flat_map(|partition| plan.chunks(partition));
+        chunks.all(|chunk| {
+            logged_rows::are_logged(table.file(chunk.input), chunk) || self.was_opened(chunk.input)
+        })
+    }
+
     /// The groups that a chunk reads. `None` where its file's are unknown.
     pub fn groups_in(&self, chunk: Chunk) -> Option<&[RowGroup]> {
         match self.file(chunk.input) {
@@ -85,6 +106,9 @@ impl RowIndex {
     /// `plan` must read the files that this index was made for, as every plan does that differs only in sizes and
     /// counts.
     pub fn rows_under(&self, plan: &Plan, settings: &Settings) -> PlanRows {
+        if let Some(table) = &plan.inputs.table {
+            return self.rows_of_table(plan, table);
+        }
         let skipped = Skipped {
             damaged: ignores_corrupt_files(plan.reader, settings),
             without_avro_suffix: avro_goes_by_suffix(settings),
@@ -92,6 +116,30 @@ impl RowIndex {
         let partitions = 0..plan.partition_count();
         let counts = partitions.map(|partition| self.rows_of_partition(plan, partition, skipped));
         PlanRows::new(counts.collect(), plan.filters_rows())
+    }
+
+    fn rows_of_table(&self, plan: &Plan, table: &TableInputs) -> PlanRows {
+        let of_partition = |partition| {
+            let mut count = RowCount::default();
+            for chunk in plan.chunks(partition) {
+                let file = table.file(chunk.input);
+                let written = if logged_rows::are_logged(file, chunk) {
+                    file.rows
+                } else {
+                    self.rows_in(chunk)
+                };
+                count = count.plus(logged_rows::after_deletes(file, written?));
+            }
+            Some(count)
+        };
+        let counts = (0..plan.partition_count()).map(of_partition).collect();
+        let mut rows = PlanRows::new(counts, plan.filters_rows());
+        if rows.unknown == 0
+            && let Some(total) = logged_rows::total(table)
+        {
+            rows.total = total;
+        }
+        rows
     }
 
     fn rows_of_partition(

@@ -35,6 +35,7 @@ struct FootersKey {
     format: GroupedFormat,
     /// It falls when a footer could be read at another try.
     without_groups: usize,
+    not_opened: usize,
 }
 
 impl PartialEq for FootersKey {
@@ -42,6 +43,7 @@ impl PartialEq for FootersKey {
         self.inputs.ptr_eq(&other.inputs)
             && self.format == other.format
             && self.without_groups == other.without_groups
+            && self.not_opened == other.not_opened
     }
 }
 
@@ -119,6 +121,7 @@ impl Finder {
             inputs: Arc::downgrade(&plan.inputs),
             format: index.format,
             without_groups: index.without_groups.len(),
+            not_opened: index.not_opened,
         };
         let look = || {
             Arc::new(NotableFooters::among(

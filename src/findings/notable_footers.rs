@@ -72,6 +72,9 @@ impl NotableFooters {
             }
             let rows = index.file(input);
             footers.are_all_damaged &= matches!(rows, FileRows::Damaged(_));
+            if !index.was_opened(input) {
+                continue;
+            }
             match rows {
                 FileRows::Groups(groups) => footers.add_if_heavy(id, groups),
                 FileRows::Damaged(reason) => {

@@ -146,6 +146,7 @@ pub fn rewrite_files(
 ) -> Result<Listing> {
     let info = ListingInfo {
         commit_log: None,
+        table: None,
         ..listing.info.clone()
     };
     let mut builder = Builder::new(info, blocks);

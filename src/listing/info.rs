@@ -10,6 +10,7 @@ use super::glob::{escape_glob, has_glob_syntax};
 use super::location::Location;
 use super::order::Order;
 use super::table_format::Table;
+use super::table_log::ListedTable;
 
 /// The tool that made a listing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +43,8 @@ pub struct ListingInfo {
     pub commit_log: Option<Arc<CommitLog>>,
     /// The tables whose logs lie above what was listed, and so are not in the listing.
     pub tables_above: Vec<Table>,
+    /// Where the listing was made from a table's log, and so holds only its live files.
+    pub table: Option<Arc<ListedTable>>,
 }
 
 /// Paths made absolute. A comma in one makes the two families of readers differ.

@@ -27,7 +27,7 @@ pub struct InputTree {
     pub leaves: Arc<Vec<EntryId>>,
     pub tables: Tables,
     /// Where the listing was made from a table's log, and so holds only its live files.
-    pub table: Option<ListedTable>,
+    pub table: Option<Arc<ListedTable>>,
     /// The totals of [`Self::data_files`].
     pub data: FileTotals,
     /// Whether a folder that the paths name has a folder in it.
@@ -36,12 +36,6 @@ pub struct InputTree {
 
 impl InputTree {
     pub fn new(listing: Arc<Listing>, spec: Arc<PathSpec>) -> Self {
-        let mut tree = Self::without_leaves(listing, spec);
-        tree.find_leaves();
-        tree
-    }
-
-    fn without_leaves(listing: Arc<Listing>, spec: Arc<PathSpec>) -> Self {
         let matches = Matches::find(&listing, &spec.trie);
         let mut is_matched: IndexVec<EntryId, bool> = index_vec![false; listing.entry_count()];
         let mut roots = vec![];
@@ -65,9 +59,10 @@ impl InputTree {
         let mut subfolders = listing.folder_ids().skip(1);
         let has_subfolders = subfolders.any(|folder| is_matched(listing.parent_folder(folder)));
 
-        Self {
+        let mut tree = Self {
             base: base_folder(&listing, &spec, &matches).unwrap_or(TOP),
             tables: Tables::find(&listing),
+            table: listing.info.table.clone(),
             listing,
             spec,
             matches,
@@ -75,25 +70,14 @@ impl InputTree {
             leaves: Arc::default(),
             data: FileTotals::default(),
             has_subfolders,
-            table: None,
-        }
-    }
-
-    /// The files of a shallow clone lie outside its folder, so every file of the listing counts.
-    pub fn of_table(listing: Arc<Listing>, spec: Arc<PathSpec>, table: ListedTable) -> Self {
-        let mut tree = Self::without_leaves(listing, spec);
-        tree.table = Some(table);
-        tree.find_leaves();
-        tree
-    }
-
-    fn find_leaves(&mut self) {
-        self.leaves = Arc::new(self.leaves_in(Order::AsListed));
+        };
+        tree.leaves = Arc::new(tree.leaves_in(Order::AsListed));
         let mut data = FileTotals::default();
-        for id in self.data_files() {
-            data.add(self.listing.size(id));
+        for id in tree.data_files() {
+            data.add(tree.listing.size(id));
         }
-        self.data = data;
+        tree.data = data;
+        tree
     }
 
     /// What one of the paths matches, in Hadoop's order, or the error that Hadoop raises.
@@ -108,6 +92,7 @@ impl InputTree {
 
     pub fn leaves_in(&self, order: Order) -> Vec<EntryId> {
         let listing = &self.listing;
+        // The files of a shallow clone lie outside its folder.
         let mut roots = match self.table {
             Some(_) => vec![listing.folder(TOP).entry],
             None => self.roots.clone(),

@@ -2,6 +2,7 @@
 
 use super::codec;
 use super::failure::{Failure, FailureKind, NoPlan};
+use crate::listing::table_log::ListedTable;
 use crate::listing::{FileSystem, InputTree, Listing, names};
 use crate::settings::{HADOOP_PREFIX, Key, Reader, Settings, Support};
 
@@ -13,6 +14,9 @@ pub fn check_settings(
 ) -> Result<(), NoPlan> {
     settings.checked_cores()?;
     check_release_has(reader, settings)?;
+    if let Some(table) = &listing.info.table {
+        check_is_asked_version(reader, settings, table)?;
+    }
     for key in settings.given_keys() {
         if key.spec().support == Support::Refused && reader.uses(key) {
             check_is_default(settings, key)?;
@@ -39,7 +43,10 @@ pub fn check_settings(
 pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan> {
     let logged = tree.table.as_ref().map(|table| table.snapshot.format());
     if reader.table_format() == logged {
-        return Ok(());
+        return tree
+            .table
+            .as_ref()
+            .map_or(Ok(()), |table| check_is_whole_table(tree, table));
     }
     let Some(format) = reader.table_format() else {
         let message = "the files were taken from the table's log, and the folder was not listed";
@@ -64,6 +71,49 @@ pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan>
     );
     let remedy = "Name the table's own folder, or choose another reader with --api.";
     Err(Failure::new(FailureKind::NotATable, message, remedy).in_spark())
+}
+
+fn check_is_whole_table(tree: &InputTree, table: &ListedTable) -> Result<(), NoPlan> {
+    if tree.spec.is_exactly(&table.root) {
+        return Ok(());
+    }
+    let remedy = "Leave PATH out, and choose files with --where.";
+    Err(Failure::new(
+        FailureKind::NotListed,
+        "a table is read whole, and PATH names only a part of it",
+        remedy,
+    )
+    .refused())
+}
+
+/// An export holds one version of a table, whatever the options now ask for.
+fn check_is_asked_version(
+    reader: Reader,
+    settings: &Settings,
+    table: &ListedTable,
+) -> Result<(), NoPlan> {
+    let id = table.snapshot.version.id.map(|id| id.to_string());
+    for key in Key::TIME_TRAVEL {
+        let Some(text) = settings.text(key) else {
+            continue;
+        };
+        let name = key.full_name();
+        let names_the_id =
+            matches!(key, Key::VersionAsOf | Key::SnapshotId) && id.as_deref() == Some(text);
+        if reader.uses(key)
+            && !names_the_id
+            && table.travel.get(&name).is_none_or(|asked| asked != text)
+        {
+            let message = format!(
+                "the listing holds one version of the table, and was not made with {name}={text}"
+            );
+            let remedy = "Give that option to export, or plan the table itself.";
+            return Err(Failure::new(FailureKind::NotListed, message, remedy)
+                .mended_by(key)
+                .refused());
+        }
+    }
+    Ok(())
 }
 
 fn check_release_has(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {

@@ -10,6 +10,16 @@ use crate::listing::FileSystem;
 use crate::text::signed_size;
 
 impl Key {
+    /// The options that choose a table's version.
+    pub const TIME_TRAVEL: [Self; 6] = [
+        Self::VersionAsOf,
+        Self::TimestampAsOf,
+        Self::Branch,
+        Self::Tag,
+        Self::SnapshotId,
+        Self::AsOfTimestamp,
+    ];
+
     pub fn spec(self) -> &'static Spec {
         &SPECS[self as usize]
     }

@@ -26,9 +26,14 @@ pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
         listing.folder_path(tree.base)
     );
 
-    let Entries { files, others } = Entries::of(tree);
     let mut document = Document::start(out)?;
     write_info(tree, &mut document)?;
+    if let Some(table) = &tree.table {
+        document.field("table_options", &table.travel)?;
+        document.long_field("table", &table.snapshot)?;
+        return document.finish();
+    }
+    let Entries { files, others } = Entries::of(tree);
     document.array("files", files.iter().map(|&id| file_record(tree, id)))?;
     if !others.is_empty() {
         document.array("others", others.iter().map(|&id| other_record(tree, id)))?;

@@ -8,10 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::listing::{CommitLog, EntryKind, SavedPaths, WhyUnlisted};
 
 /// Every later release must read every earlier version.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The most text that one file's record, or any field but the long arrays, may take.
 pub const MAX_VALUE_BYTES: usize = 8 << 20;
+
+/// The most text that a table's state may take.
+pub const MAX_TABLE_BYTES: u64 = 4 << 30;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileRecord<Replica> {

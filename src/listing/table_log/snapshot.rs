@@ -92,6 +92,18 @@ pub enum TableDetails {
 }
 
 impl TableSnapshot {
+    /// For one that an export gave.
+    pub fn check(&self) -> anyhow::Result<()> {
+        for file in &self.files {
+            anyhow::ensure!(
+                file.path.starts_with('/') && !file.path.ends_with('/'),
+                "\"{}\" is not the absolute path of a file",
+                file.path
+            );
+        }
+        Ok(())
+    }
+
     pub fn format(&self) -> TableFormat {
         match self.details {
             TableDetails::Delta(_) => TableFormat::Delta,
@@ -104,5 +116,9 @@ impl TableSnapshot {
 #[derive(Debug, PartialEq)]
 pub struct ListedTable {
     pub snapshot: Arc<TableSnapshot>,
+    /// The absolute path of its folder.
+    pub root: String,
+    /// The options that chose this version, by name.
+    pub travel: BTreeMap<String, String>,
     pub entries: IndexVec<TableFileId, EntryId>,
 }

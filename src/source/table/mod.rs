@@ -3,9 +3,9 @@
 mod delta;
 mod folder;
 mod iceberg;
+pub mod live_files;
 mod log_reader;
 mod table_source;
-mod tree;
 
 pub use log_reader::StatisticsWanted;
 pub use table_source::TableSource;

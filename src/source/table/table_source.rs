@@ -1,5 +1,6 @@
 //! Tells whether a path is a table, and loads it once or keeps up with its commits.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,10 +8,11 @@ use anyhow::{Context, Result};
 
 use super::folder::TableFolder;
 use super::log_reader::{LogReader, StatisticsWanted, TableRequest};
-use super::{delta, iceberg, tree};
+use super::{delta, iceberg, live_files};
 use crate::cancel::Cancel;
-use crate::listing::{InputTree, Location, TableFormat};
-use crate::settings::Settings;
+use crate::listing::table_log::TableSnapshot;
+use crate::listing::{InputTree, ListingInfo, Location, PathSpec, TableFormat};
+use crate::settings::{Key, Settings};
 use crate::source::progress::Progress;
 use crate::store::Store;
 
@@ -81,7 +83,26 @@ impl TableSource {
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         let snapshot = self.reader()?.read(progress, &Cancel::default())?;
         let snapshot = snapshot.context("the table's log is empty")?;
-        tree::of(snapshot, &self.folder.root)
+        self.tree_of(snapshot)
+    }
+
+    fn tree_of(&self, snapshot: TableSnapshot) -> Result<InputTree> {
+        let root = &self.folder.root;
+        let mut info = ListingInfo::scanned();
+        if root.scheme.is_some() {
+            info.root = Some(root.clone());
+        }
+        let mut travel = BTreeMap::new();
+        for key in Key::TIME_TRAVEL {
+            if let Some(text) = self.request.settings.text(key) {
+                travel.insert(key.full_name(), text.to_owned());
+            }
+        }
+        let listing = live_files::of(snapshot, info, &root.path, travel)?;
+        Ok(InputTree::new(
+            Arc::new(listing),
+            Arc::new(PathSpec::exact(&root.path)),
+        ))
     }
 }
 

@@ -129,7 +129,11 @@ impl<'a> FileGroups<'a> {
 /// Why a file's groups are not drawn, where its footer was looked for.
 pub fn why_not_drawn(summary: &PlanSummary, file: EntryId) -> Option<String> {
     let input = summary.plan.inputs.inputs_of(file).next()?;
-    match summary.row_index.as_ref()?.file(input) {
+    let index = summary.row_index.as_ref()?;
+    if !index.was_opened(input) {
+        return None;
+    }
+    match index.file(input) {
         FileRows::Groups(_) => None,
         FileRows::Damaged(reason) => Some(format!("Spark fails on this file: {reason}.")),
         FileRows::Hidden(reason) => Some(format!("This file's rows are unknown: {reason}.")),

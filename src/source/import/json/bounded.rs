@@ -19,12 +19,18 @@ const SPARE_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Allowance {
-    bytes_read: Cell<usize>,
+    /// Below 0 after [`Self::grant`].
+    bytes_read: Cell<i64>,
 }
 
 impl Allowance {
     pub fn renew(&self) {
         self.bytes_read.set(0);
+    }
+
+    /// For one value that grows with the files, and is read whole.
+    pub fn grant(&self, bytes: u64) {
+        self.bytes_read.set(-(bytes as i64));
     }
 }
 
@@ -36,12 +42,13 @@ pub struct BoundedReader<'a, R> {
 impl<R: Read> Read for BoundedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let bytes_read = &self.allowance.bytes_read;
-        if bytes_read.get() > MAX_VALUE_BYTES + SPARE_BYTES {
-            let message = "a value takes more than 8 MiB, which is the limit";
+        if bytes_read.get() > (MAX_VALUE_BYTES + SPARE_BYTES) as i64 {
+            let message =
+                "a value takes more than 8 MiB, or a table more than 4 GiB, which is the limit";
             return Err(io::Error::other(message));
         }
         let length = self.reader.read(buffer)?;
-        bytes_read.set(bytes_read.get() + length);
+        bytes_read.set(bytes_read.get() + length as i64);
         Ok(length)
     }
 }
@@ -85,7 +92,7 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<()>> Visitor<'de> for EachE
             };
             (self.take)(element).map_err(de::Error::custom)?;
         }
-        let message = "an array has more than 20,000,000 elements, which is the limit";
+        let message = "an array has more than 20,000,000 elements, or a table more than 4 GiB, which is the limit";
         Err(de::Error::custom(message))
     }
 }

@@ -1,5 +1,6 @@
 //! Reads the fields of the JSON object, in whatever order they come.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{BufReader, Read};
 use std::sync::Arc;
@@ -12,11 +13,13 @@ use super::bounded::{Allowance, BoundedReader, EachElement};
 use super::commit_log::CommitLogSeed;
 use super::entries::{self, Files};
 use super::version_1;
+use crate::listing::table_log::TableSnapshot;
 use crate::listing::{Listing, ListingInfo, Location, SavedPaths};
 use crate::source::import::draft::Draft;
 use crate::source::import::harmless;
 use crate::source::import::lines::Lines;
-use crate::source::json_format::{OtherRecord, SelectRecord, VERSION};
+use crate::source::json_format::{MAX_TABLE_BYTES, OtherRecord, SelectRecord, VERSION};
+use crate::source::table::live_files;
 
 const ONE_TIME_FOR_EACH_FILE: &str = "\"modified\" must have one time for each file";
 
@@ -37,6 +40,8 @@ pub fn read(reader: impl Read, mut draft: Draft) -> Result<Listing> {
         },
         files: None,
         modified: vec![],
+        table: None,
+        travel: BTreeMap::new(),
     };
     serde_json::Deserializer::from_reader(&mut reader)
         .deserialize_map(&mut document)
@@ -64,6 +69,8 @@ struct Document<'a, 'b> {
     info: ListingInfo,
     files: Option<Files>,
     modified: Vec<u32>,
+    table: Option<TableSnapshot>,
+    travel: BTreeMap<String, String>,
 }
 
 impl<'de> Visitor<'de> for &mut Document<'_, '_> {
@@ -107,6 +114,13 @@ impl Document<'_, '_> {
                 let log = map.next_value_seed(CommitLogSeed(self.allowance))?;
                 info.commit_log = Some(Arc::new(log));
             }
+            // Earlier versions passed over fields of these names.
+            "table" if self.version >= 3 => {
+                self.allowance.grant(MAX_TABLE_BYTES);
+                self.table = map.next_value()?;
+                self.allowance.renew();
+            }
+            "table_options" if self.version >= 3 => self.travel = map.next_value()?,
             "nodes" => self.read_nodes(map)?,
             "files" => self.read_files(map)?,
             "others" => self.read_others(map)?,
@@ -161,6 +175,11 @@ impl Document<'_, '_> {
     }
 
     fn finish(mut self) -> Result<Listing> {
+        if let Some(table) = self.table {
+            table.check()?;
+            let root = self.info.root.clone().unwrap_or_default().absolute_path();
+            return live_files::of(table, self.info, &root, self.travel);
+        }
         let mut files = self
             .files
             .context("this JSON is not a listing: it has no \"files\"")?;

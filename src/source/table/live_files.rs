@@ -1,23 +1,13 @@
 //! Makes a listing of a table's live files.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use index_vec::{IndexVec, index_vec};
 
 use crate::listing::table_log::{ListedTable, TableFileId, TableSnapshot};
-use crate::listing::{
-    Builder, EntryId, EntryKind, FolderId, InputTree, ListingInfo, Location, Metadata, PathSpec,
-    TOP,
-};
-
-pub fn of(snapshot: TableSnapshot, root: &Location) -> Result<InputTree> {
-    let mut info = ListingInfo::scanned();
-    if root.scheme.is_some() {
-        info.root = Some(root.clone());
-    }
-    described_by(snapshot, info, &root.path)
-}
+use crate::listing::{Builder, EntryId, EntryKind, FolderId, Listing, ListingInfo, Metadata, TOP};
 
 /// What is still to be placed of one path.
 #[derive(Clone, Copy)]
@@ -38,8 +28,13 @@ impl<'a> Pending<'a> {
     }
 }
 
-/// `root` is the absolute path of the table's folder.
-pub fn described_by(snapshot: TableSnapshot, info: ListingInfo, root: &str) -> Result<InputTree> {
+/// `root` is the absolute path of the table's folder, and `travel` the options that chose the version.
+pub fn of(
+    snapshot: TableSnapshot,
+    info: ListingInfo,
+    root: &str,
+    travel: BTreeMap<String, String>,
+) -> Result<Listing> {
     let root_folder = format!("{root}/");
     let mut pending = vec![Pending {
         rest: root_folder.trim_start_matches('/'),
@@ -68,13 +63,14 @@ pub fn described_by(snapshot: TableSnapshot, info: ListingInfo, root: &str) -> R
         }
     }
     let entries = placer.entries;
-    let listing = placer.builder.finish();
-    let table = ListedTable {
+    let mut listing = placer.builder.finish();
+    listing.info.table = Some(Arc::new(ListedTable {
         snapshot: Arc::new(snapshot),
+        root: root.to_owned(),
+        travel,
         entries,
-    };
-    let spec = Arc::new(PathSpec::exact(root));
-    Ok(InputTree::of_table(Arc::new(listing), spec, table))
+    }));
+    Ok(listing)
 }
 
 struct Placer<'a> {

@@ -1,0 +1,85 @@
+//! The rows that a table's log gives, so that only a file that is cut needs its footer.
+
+use std::sync::Arc;
+
+use index_vec::{IndexVec, index_vec};
+
+use super::plan_rows::RowCount;
+use super::row_groups::{FileRows, GroupedFormat};
+use crate::listing::table_log::TableFile;
+use crate::plan::{Chunk, InputId, Plan, TableInputs};
+
+/// Whether the log says how many rows the chunk reads, which it does if the chunk holds every row group.
+pub fn are_logged(file: &TableFile, chunk: Chunk) -> bool {
+    let first_group = file.split_offsets.first().copied().unwrap_or(0);
+    file.rows.is_some() && chunk.offset <= first_group && chunk.offset + chunk.length >= file.size
+}
+
+/// Whether each file has a chunk whose rows the log does not give.
+pub fn need_footers(plan: &Plan, table: &TableInputs) -> IndexVec<InputId, bool> {
+    let mut needs = index_vec![false; table.files.len()];
+    for partition in 0..plan.partition_count() {
+        for chunk in plan.chunks(partition) {
+            needs[chunk.input] |= !are_logged(table.file(chunk.input), chunk);
+        }
+    }
+    needs
+}
+
+/// What is left of `written` of the file's rows. The log does not say in which chunk a deleted row lies.
+pub fn after_deletes(file: &TableFile, written: u64) -> RowCount {
+    let in_other_chunks = file
+        .rows
+        .map_or(u64::MAX, |all| all.saturating_sub(written));
+    let surely_deleted = file.deleted.least.saturating_sub(in_other_chunks);
+    let most = written.saturating_sub(surely_deleted);
+    RowCount {
+        least: written.saturating_sub(file.deleted.most).min(most),
+        most,
+    }
+}
+
+/// The rows of all files together. It can be exact where no single partition's are.
+pub fn total(table: &TableInputs) -> Option<RowCount> {
+    let mut total = RowCount::default();
+    for input in table.files.indices() {
+        let file = table.file(input);
+        total = total.plus(after_deletes(file, file.rows?));
+    }
+    Some(total)
+}
+
+/// The format in which to read a file's footer, or why its row groups stay unknown.
+pub fn footer_format(file: &TableFile) -> Result<GroupedFormat, Arc<FileRows>> {
+    let hidden = |reason| Err(Arc::new(FileRows::Hidden(reason)));
+    if file.other_store.is_some() {
+        return hidden("the log places it in another store, which splitscope does not follow");
+    }
+    match file.path.rsplit('.').next() {
+        // Chunks that follow the stripes hold each stripe's middle too, so Parquet's rule serves.
+        Some("orc") if !file.split_offsets.is_empty() => Ok(GroupedFormat::Orc),
+        Some("orc" | "avro") => hidden("it is cut, and only the rows of the whole file are logged"),
+        _ => Ok(GroupedFormat::Parquet),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::listing::table_log::DeletedRows;
+
+    #[test]
+    fn deleted_rows_can_lie_in_any_chunk_that_has_room() {
+        let file = |least, most| TableFile {
+            rows: Some(100),
+            deleted: DeletedRows { least, most },
+            ..TableFile::default()
+        };
+        let range = |least, most| RowCount { least, most };
+        assert_eq!(after_deletes(&file(30, 30), 100), range(70, 70));
+        assert_eq!(after_deletes(&file(30, 30), 40), range(10, 40));
+        // The other chunks hold 20 rows, so at least 10 of the deleted ones are here.
+        assert_eq!(after_deletes(&file(30, 30), 80), range(50, 70));
+        assert_eq!(after_deletes(&file(0, 500), 100), range(0, 100));
+    }
+}
