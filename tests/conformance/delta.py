@@ -1,0 +1,62 @@
+"""Seeded Delta tables with a history, and several questions about each."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from cases import Case
+from tables import QUESTIONS, ROWS, changes, created, questions, selected_rows
+
+SHAPES: dict[str, Case] = {
+    "plain": {"then": ["overwrite", "insert"]},
+    "partitioned": {"by": "city", "then": ["insert", "delete"]},
+    "checkpoint": {"by": "day, city", "set": {"delta.checkpointInterval": 2}, "then": ["insert", "delete"]},
+    "vectors": {
+        "set": {"delta.enableDeletionVectors": "true", "delta.checkpointInterval": 3},
+        "then": ["delete", "update", "delete"],
+    },
+    "mapped": {"by": "day", "set": {"delta.columnMapping.mode": "name"}, "then": ["insert", "update"]},
+    "sidecars": {
+        "by": "day",
+        "set": {"delta.checkpointPolicy": "v2", "delta.checkpointInterval": 2},
+        "then": ["insert", "optimize", "insert"],
+    },
+    "parts": {
+        "set": {"delta.checkpointInterval": 2, "delta.checkpoint.writeStatsAsJson": "false"},
+        "then": ["insert", "insert"],
+    },
+    "clone": {"set": {"delta.dataSkippingNumIndexedCols": 1}, "then": ["clone", "insert"]},
+}
+
+
+def _history(rng: Random, table: str, shape: Case) -> list[str]:
+    said = [created("delta", table, shape, {}), f"INSERT INTO {table} {selected_rows(rng, 0, ROWS)}"]
+    source = table.removesuffix("`") + "-source`"
+    own_steps = {"optimize": f"OPTIMIZE {table}", "clone": f"CREATE TABLE {table} SHALLOW CLONE {source}"}
+    for batch, step in enumerate(shape["then"], 1):
+        if step == "clone":
+            said = [statement.replace(table, source) for statement in said]
+        said.append((changes(rng, table, batch, ROWS) | own_steps)[step])
+    return said
+
+
+def _question(rng: Random) -> Case:
+    conf = {"spark.default.parallelism": rng.choice([2, 16])}
+    if rng.random() < 0.8:
+        conf |= {
+            "spark.sql.files.maxPartitionBytes": rng.randint(20_000, 300_000),
+            "spark.sql.files.openCostInBytes": rng.choice([0, 4_000]),
+        }
+    return {"conf": conf, "options": {"versionAsOf": 1} if rng.random() < 0.2 else {}}
+
+
+def delta_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
+    shapes = list(SHAPES.items())
+    for index in range(-(-count // QUESTIONS)):
+        rng = Random(f"delta/{seed}/{index}")
+        label, shape = shapes[index % len(shapes)]
+        folder = root / f"delta{index}"
+        history = ["SET spark.databricks.delta.checkpoint.partSize=3", *_history(rng, f"delta.`{folder}`", shape)]
+        table = {"name": f"delta-{seed}-{index}-{label}", "api": "read.delta", "path": str(folder), "sql": history}
+        # Which chunk of a file holds its deleted rows, only the vector itself says.
+        yield from questions(rng, table, _question, counts_rows=label != "vectors")
