@@ -137,6 +137,7 @@ impl ExploreArgs {
         PlanArgs {
             format: PlanFormat::Text,
             show: vec![],
+            summary: false,
             rows: self.rows,
             question: self.question.clone(),
         }
@@ -151,6 +152,9 @@ pub struct PlanArgs {
     /// Print more than the summary; repeatable
     #[arg(long, ignore_case = true, value_name = "WHAT", value_delimiter = ',', value_parser = trimmed_enum::<Show>())]
     pub show: Vec<Show>,
+    /// Leave the partitions out of the JSON
+    #[arg(long)]
+    pub summary: bool,
     #[command(flatten)]
     pub rows: RowArgs,
     #[command(flatten)]

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, Write, stdout};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
@@ -20,6 +20,10 @@ use crate::summary::{
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let question = &args.question;
+    ensure!(
+        !args.summary || args.format != PlanFormat::Csv,
+        "CSV holds only the partitions, so --summary would leave nothing"
+    );
     let settings = question.settings()?;
     let source = question.source(&settings, StatisticsWanted::ForTheClause)?;
     let tree = source.load(&Progress::default())?;
@@ -77,6 +81,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
 fn details(args: &PlanArgs) -> Details {
     let chunks = args.show.contains(&Show::Chunks);
     Details {
+        is_summary: args.summary,
         partitions: chunks || args.show.contains(&Show::Partitions),
         chunks,
         log: args.show.contains(&Show::Log),

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 use std::net::IpAddr;
 
-use crate::listing::{BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo};
+use crate::listing::table_log::TableSnapshot;
+use crate::listing::{
+    BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo, TableFormat,
+};
 use crate::settings::{Cores, CoresSource, Key, Settings};
 use crate::text::{counted, fit_path, signed_size, size};
 
@@ -26,7 +29,9 @@ impl Provenance {
             known: vec![],
             assumed: vec![],
         };
-        if !listing.info.is_scanned() {
+        if let Some(table) = &tree.table {
+            provenance.add_table(&table.snapshot);
+        } else if !listing.info.is_scanned() {
             provenance.add_root(&listing.info);
             provenance.assumed.extend_from_slice(&listing.info.assumed);
             provenance.add_unknown_scheme(listing, settings);
@@ -48,6 +53,25 @@ impl Provenance {
             _ => false,
         };
         (!is_known).then_some(cores)
+    }
+
+    fn add_table(&mut self, snapshot: &TableSnapshot) {
+        let version = &snapshot.version;
+        let format = snapshot.format();
+        self.place = format!("{} table, {}", format.name(), self.place);
+        let noun = if format == TableFormat::Delta {
+            "version"
+        } else {
+            "snapshot"
+        };
+        let mut state = version
+            .id
+            .map_or("no snapshot yet".to_owned(), |id| format!("{noun} {id}"));
+        if let Some(time) = version.committed_at() {
+            state = format!("{state} of {}", time.strftime("%F %T UTC"));
+        }
+        self.known.push(state);
+        self.assumed.extend(version.guess.clone());
     }
 
     fn add_root(&mut self, info: &ListingInfo) {

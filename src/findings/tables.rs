@@ -39,6 +39,12 @@ impl TablesInPath {
         let listing = &tree.listing;
         let mut by_root: IndexMap<&str, TableInPath> = IndexMap::new();
         let mut any_format = None;
+        if tree.table.is_some() {
+            return Self {
+                tables: vec![],
+                any_format,
+            };
+        }
         let folder_roots = tree
             .roots()
             .iter()
@@ -163,6 +169,9 @@ fn log_ignored(
         Finding::new(FindingKind::CommitLogIgnored, Severity::Warning, message)
     } else {
         let format = first.format.name();
+        let how_to_plan = Reader::of_table(first.format).map_or(String::new(), |own| {
+            format!(", which --api {} plans", own.name())
+        });
         let a = if first.format == TableFormat::Iceberg {
             "an"
         } else {
@@ -170,7 +179,7 @@ fn log_ignored(
         };
         let message = format!(
             "{names} {hold} the files of {a} {format} table. A plain reader ignores the table's log, \
-             and so cannot tell live files from replaced or uncommitted ones. Read it with spark.read.format(\"{}\").",
+             and so cannot tell live files from replaced or uncommitted ones. Read it with spark.read.format(\"{}\"){how_to_plan}.",
             format.to_lowercase()
         );
         Finding::new(FindingKind::TableReadAsFiles, Severity::Warning, message)

@@ -7,7 +7,9 @@ use serde::Serialize;
 use super::json_line::{Streamed, write_line};
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
+use super::json_table::TableJson;
 use super::plan_report::{PlanReport, SmallFileReport};
+use crate::contents::RowCount;
 use crate::explain;
 use crate::filter::Clause;
 use crate::listing::InputTree;
@@ -20,6 +22,8 @@ struct ReportJson<'a, Plans> {
     cores: i64,
     simulated: bool,
     assumed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<TableJson>,
     files: u64,
     bytes: u64,
     small_size: u64,
@@ -42,7 +46,8 @@ struct PlanJson<'a, Partitions, Log> {
     findings: Vec<FindingJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     log: Option<Log>,
-    partitions: Partitions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    partitions: Option<Partitions>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +79,27 @@ struct PartitionJson<'a, Chunks> {
 #[derive(Serialize)]
 struct PartitionRecordsJson {
     records: Option<u64>,
+    /// Where a table's deletes leave the count uncertain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    records_range: Option<RangeJson>,
+}
+
+#[derive(Serialize)]
+struct RangeJson {
+    least: u64,
+    most: u64,
+}
+
+impl PartitionRecordsJson {
+    fn of(summary: &PlanSummary, partition: usize) -> Self {
+        let rows = summary.rows.as_ref().ok();
+        let count = rows.and_then(|rows| rows.by_partition[partition]);
+        let uncertain = count.filter(|count| count.exact().is_none());
+        Self {
+            records: summary.rows_in(partition),
+            records_range: uncertain.map(|RowCount { least, most }| RangeJson { least, most }),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -92,6 +118,10 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         cores: analysis.settings.cores(),
         simulated: analysis.is_simulated(),
         assumed: analysis.assumptions(),
+        table: tree
+            .table
+            .as_ref()
+            .map(|table| TableJson::of(&table.snapshot)),
         files: tree.data.files,
         bytes: tree.data.bytes,
         small_size: analysis.small_size(),
@@ -122,16 +152,17 @@ fn plan_json<'a>(report: &'a PlanReport, result: &'a ReaderResult) -> impl Seria
         let describe = move |&step| explain::step(tree, settings, plan, step);
         log = Some(Streamed(move || plan.steps().iter().map(describe)));
     }
+    let partitions = Streamed(move || {
+        summary
+            .into_iter()
+            .flat_map(move |summary| partitions_json(report, summary))
+    });
     PlanJson {
         brief: BriefJson::of(result),
         summary: summary.map(|summary| SummaryJson::of(report, summary)),
         findings: FindingJson::all(&result.findings),
         log,
-        partitions: Streamed(move || {
-            summary
-                .into_iter()
-                .flat_map(move |summary| partitions_json(report, summary))
-        }),
+        partitions: (!report.details.is_summary).then_some(partitions),
     }
 }
 
@@ -174,9 +205,7 @@ fn partitions_json<'a>(
         bytes: plan.sizes()[partition],
         chunks: Streamed(move || plan.chunks(partition).map(chunk_json)),
         hosts: plan.hosts(partition),
-        records: counts_records.then(|| PartitionRecordsJson {
-            records: summary.rows_in(partition),
-        }),
+        records: counts_records.then(|| PartitionRecordsJson::of(summary, partition)),
     })
 }
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::json_parts::{SizesJson, TotalsJson};
+use super::json_table::SkippingJson;
 use crate::summary::PlanSummary;
 
 #[derive(PartialEq, Serialize)]
@@ -45,6 +46,8 @@ pub(super) struct FilterJson {
     pruned: TotalsJson,
     partition_columns: Vec<ColumnJson>,
     data_columns: Vec<String>,
+    #[serde(flatten)]
+    of_table: Option<SkippingJson>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -71,6 +74,7 @@ impl FilterJson {
             pruned: TotalsJson::of(summary.pruned),
             partition_columns,
             data_columns: effect.data_columns.clone(),
+            of_table: effect.skipping.as_ref().map(SkippingJson::of),
         })
     }
 }

@@ -5,6 +5,7 @@ pub mod json;
 mod json_line;
 mod json_parts;
 mod json_rows;
+mod json_table;
 mod lines;
 mod plan_report;
 pub mod text;

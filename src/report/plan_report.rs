@@ -21,7 +21,10 @@ pub struct PlanReport<'a> {
 
 /// What is printed of each plan besides its summary.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
 pub struct Details {
+    /// JSON has the partitions unless this is set.
+    pub is_summary: bool,
     pub partitions: bool,
     pub chunks: bool,
     pub log: bool,

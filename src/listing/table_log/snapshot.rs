@@ -40,6 +40,12 @@ pub struct TableVersion {
     pub guess: Option<String>,
 }
 
+impl TableVersion {
+    pub fn committed_at(&self) -> Option<jiff::Timestamp> {
+        jiff::Timestamp::from_millisecond(self.committed?).ok()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TableFile {
     /// Absolute within its store, and not escaped.

@@ -14,6 +14,7 @@ use crate::listing::table_log::TableSnapshot;
 use crate::listing::{InputTree, ListingInfo, Location, PathSpec, TableFormat};
 use crate::settings::{Key, Settings};
 use crate::source::progress::Progress;
+use crate::source::watch::{Pace, PollCost, Poller, Update};
 use crate::store::Store;
 
 pub struct TableSource {
@@ -84,6 +85,34 @@ impl TableSource {
         let snapshot = self.reader()?.read(progress, &Cancel::default())?;
         let snapshot = snapshot.context("the table's log is empty")?;
         self.tree_of(snapshot)
+    }
+
+    /// Polls the log, and reads only what is new in it.
+    pub fn follow(
+        &self,
+        pace: Pace,
+        progress: &Progress,
+        stop: &Cancel,
+        deliver: impl FnMut(Update),
+    ) {
+        let poller = Poller {
+            store: &*self.folder.store,
+            cost: PollCost::OnlyNews,
+            pace,
+            stop,
+        };
+        let mut kept_reader = None;
+        let load = || {
+            // After a failure, the reader may have moved on to a state that nobody was given.
+            let mut reader = kept_reader.take().map_or_else(|| self.reader(), Ok)?;
+            let snapshot = reader.read(progress, stop)?;
+            let tree = snapshot
+                .map(|snapshot| self.tree_of(snapshot))
+                .transpose()?;
+            kept_reader = Some(reader);
+            Ok(tree)
+        };
+        poller.run(load, deliver);
     }
 
     fn tree_of(&self, snapshot: TableSnapshot) -> Result<InputTree> {
