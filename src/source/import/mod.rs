@@ -17,13 +17,14 @@ use std::io::Read;
 
 use anyhow::{Context, Result};
 
+pub(super) use draft::Draft;
 pub use host_names::HostNames;
 pub use select::select_in;
 
 use super::decode;
 use super::progress::Progress;
 use crate::listing::Listing;
-use draft::Draft;
+
 use lines::Lines;
 use text::TextListing;
 
