@@ -1,5 +1,6 @@
 //! Each reader's formula with the values that a plan used, and what it did to one file.
 
+use super::iceberg;
 use super::labels::why_kept_whole;
 use crate::plan::{
     CombineFormula, CutFormula, Formula, InputId, MaxSize, Minimum, Plan, SharePerCore,
@@ -9,6 +10,9 @@ use crate::text::{compared_sizes, counted, signed_size, size};
 /// The terms, then [`formula_result`], then whatever qualifies it.
 pub fn formula(plan: &Plan) -> Vec<String> {
     let mut lines = vec![];
+    if let Formula::Bins(bins) = &plan.formula {
+        lines = iceberg::term_lines(bins);
+    }
     lines.extend(first_term(plan));
     lines.push(formula_result(plan));
     lines.extend(last_remark(plan));
@@ -27,6 +31,7 @@ pub fn formula_result(plan: &Plan) -> String {
         ),
         Formula::Combine(limits) => max_size_line(plan, limits),
         Formula::Pack(pack) => share_line("maxSplit", &pack.share),
+        Formula::Bins(bins) => iceberg::size_line(bins),
     }
 }
 
@@ -80,12 +85,16 @@ fn first_term(plan: &Plan) -> Option<String> {
 
 pub(super) fn plan_is_pruned(plan: &Plan) -> bool {
     let effect = plan.inputs.filter_effect.as_ref();
-    effect.is_some_and(|effect| effect.keeps_no_row || effect.folders_read < effect.folders)
+    effect.is_some_and(|effect| match &effect.skipping {
+        Some(skipping) => skipping.pruned.files + skipping.skipped.files > 0,
+        None => effect.keeps_no_row || effect.folders_read < effect.folders,
+    })
 }
 
 fn last_remark(plan: &Plan) -> Option<String> {
     match &plan.formula {
         Formula::Cut(cut) => smaller_blocks(cut),
+        Formula::Bins(_) => None,
         Formula::Combine(limits) => {
             let mut given = vec![];
             given.extend(minimum("minNode", limits.per_node));
@@ -159,6 +168,7 @@ pub fn cut_note(plan: &Plan, input: InputId) -> String {
             format!("{count}: one for each block")
         }
         Formula::Combine(_) => format!("{count}: split at every maxSize within a block"),
+        Formula::Bins(bins) => iceberg::cut_note(plan, input, bins),
         Formula::Pack(pack) => {
             let (bytes, limit) = compared_sizes(bytes, pack.max_split().max(0) as u64);
             if is_whole {

@@ -20,7 +20,7 @@ pub fn short_name(key: Key) -> String {
 pub fn chunk(tree: &InputTree, plan: &Plan, chunk: Chunk) -> String {
     let file = plan.file(chunk);
     let path = tree.short_path(file);
-    if chunk.length == tree.listing.size(file) {
+    if plan.is_whole_file(chunk) {
         return path;
     }
     format!("{path} [{} + {}]", size(chunk.offset), size(chunk.length))

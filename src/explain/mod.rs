@@ -3,6 +3,7 @@
 mod figures;
 mod filter;
 mod formula;
+mod iceberg;
 mod labels;
 mod no_effect;
 mod provenance;
@@ -14,6 +15,7 @@ mod why;
 pub use figures::{skew, small_share, waves};
 pub use filter::filter_effect;
 pub use formula::{cut_note, formula, formula_result};
+pub use iceberg::{bin_name, slice_noun, slice_prefix, source_word};
 pub use labels::{chunk, folder_state, short_name, skipped, why_kept_whole};
 pub use no_effect::{cannot_change, no_effect, powerless};
 pub use provenance::Provenance;

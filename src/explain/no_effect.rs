@@ -2,7 +2,7 @@
 
 use super::labels::short_name;
 use crate::listing::InputTree;
-use crate::plan::{CutFormula, Formula, LimitedBy, MaxSize, Plan};
+use crate::plan::{BinFormula, CutFormula, Formula, LimitedBy, MaxSize, Plan};
 use crate::settings::{Key, Reader, Settings};
 
 /// The terms of the reader's own formula that cannot change the result from here.
@@ -38,7 +38,7 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
         // Where Spark's own maximum is 0, Hadoop falls back to split.maxsize.
         let uses_split_max = match plan.formula {
             Formula::Combine(limits) => matches!(limits.source, MaxSize::SplitMax),
-            Formula::Cut(_) | Formula::Pack(_) => false,
+            Formula::Cut(_) | Formula::Pack(_) | Formula::Bins(_) => false,
         };
         let is_used_as_fallback = key == Key::SplitMax && uses_split_max;
         return !is_used_as_fallback;
@@ -57,8 +57,10 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
         }
         _ if key.describes_cluster() => is_shadowed_by(Key::Cores),
         Key::Cores => is_shadowed_by(Key::Parallelism),
-        Key::Parallelism if reader.is_dataframe() => is_shadowed_by(Key::LeafParallelism),
-        Key::Parallelism if reader != Reader::BinaryFiles => is_shadowed_by(Key::MinPartitions),
+        Key::Parallelism if reader.packs_as_spark() => is_shadowed_by(Key::LeafParallelism),
+        Key::Parallelism if reader.is_rdd() && reader != Reader::BinaryFiles => {
+            is_shadowed_by(Key::MinPartitions)
+        }
         Key::LeafParallelism => is_shadowed_by(Key::SqlMinPartitions),
         _ if key.is_store_block_size() => {
             let is_this_stores = settings.on(&tree.listing).block_size_key() == Some(key);
@@ -73,6 +75,9 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
 fn is_overruled(settings: &Settings, plan: &Plan, key: Key) -> bool {
     if let Formula::Cut(cut) = &plan.formula {
         return is_overruled_in_text_file(cut, plan, key);
+    }
+    if let Formula::Bins(bins) = &plan.formula {
+        return is_overruled_in_iceberg(settings, bins, key);
     }
     if key == Key::BlockSize {
         // It counts only where files are divided into blocks of that size, which object stores do not do.
@@ -100,6 +105,21 @@ fn is_overruled_in_text_file(cut: &CutFormula, plan: &Plan, key: Key) -> bool {
         Key::MinPartitions => cuts_nothing || cut.min_size >= cut.block_size,
         Key::BlockSize => cuts_nothing || cut.min_size >= cut.goal,
         Key::SplitMin => cuts_nothing,
+        _ => false,
+    }
+}
+
+fn is_overruled_in_iceberg(settings: &Settings, bins: &BinFormula, key: Key) -> bool {
+    let is_given = |key| settings.get(key).is_some();
+    match key {
+        Key::IcebergSessionSplitSize => is_given(Key::IcebergSplitSize),
+        Key::IcebergAdaptive => bins.is_target_given(),
+        Key::IcebergParallelism => bins.adaptive.is_none(),
+        Key::Parallelism
+        | Key::ShufflePartitions
+        | Key::InitialShufflePartitions
+        | Key::AdaptiveExecution
+        | Key::CoalescePartitions => bins.adaptive.is_none() || is_given(Key::IcebergParallelism),
         _ => false,
     }
 }

@@ -1,6 +1,7 @@
 //! The lines of the allocation log: one for each step of a plan.
 
 use super::formula::slop_ratio;
+use super::iceberg;
 use crate::listing::InputTree;
 use crate::plan::{
     Chunk, Closing, CombineFormula, CutFormula, CutRule, Decision, Formula, HostShare, PackFormula,
@@ -33,6 +34,10 @@ pub fn step(tree: &InputTree, settings: &Settings, plan: &Plan, step: Step) -> S
             too_little(plan, step, place, shortfall, &limits)
         }
         (Decision::Packed, Formula::Pack(formula)) => packed(plan, step, &formula),
+        (Decision::Binned(slice), _) => iceberg::binned(tree, plan, slice),
+        (Decision::BinClosed(bin, closing), Formula::Bins(bins)) => {
+            iceberg::bin_closed(plan, bin, closing, &bins)
+        }
         _ => unreachable!("each rule records only its own decisions"),
     }
 }

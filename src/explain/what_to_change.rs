@@ -1,8 +1,9 @@
 //! What sets a plan's count, and which setting to change for another.
 
+use super::iceberg::why_adapted;
 use super::labels::why_kept_whole;
 use crate::contents::{GroupedFormat, PlanRows};
-use crate::plan::{LimitedBy, Plan};
+use crate::plan::{Formula, LimitedBy, Plan};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{grouped, size};
 
@@ -16,7 +17,9 @@ pub fn setting_to_change(plan: &Plan) -> Option<Key> {
         | LimitedBy::OneByte
         | LimitedBy::MinPartitionsAndSplitMinSize
         | LimitedBy::NodeOrRackMinimum
-        | LimitedBy::AtMaxPartitionNum => None,
+        | LimitedBy::AtMaxPartitionNum
+        | LimitedBy::RowGroups => None,
+        LimitedBy::SplitSize | LimitedBy::AdaptiveSize => Some(Key::IcebergSplitSize),
         LimitedBy::SharePerCore if is_dataframe => Some(Key::SqlMinPartitions),
         LimitedBy::SmallFiles
         | LimitedBy::MinPartitions
@@ -89,6 +92,16 @@ pub fn what_to_change(plan: &Plan, settings: &Settings) -> String {
             "For more partitions, raise maxPartitionNum and lower maxPartitionBytes together."
                 .to_owned()
         }
+        LimitedBy::RowGroups => {
+            "There is a partition for each row group, and Iceberg never splits one, so no smaller split-size gives more."
+                .to_owned()
+        }
+        LimitedBy::SplitSize | LimitedBy::AdaptiveSize => match &plan.formula {
+            Formula::Bins(bins) if bins.is_adapted() => {
+                format!("{} For another count, set the option {key}.", why_adapted(bins))
+            }
+            _ => format!("{key} sets the size ({limit}). Lower it for more partitions."),
+        },
         LimitedBy::LargeChunks => {
             format!(
                 "The chunks are too large to meet {key}, which is only a hint. Lower it for fewer partitions."

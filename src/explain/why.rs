@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::formula::plan_is_pruned;
+use super::iceberg;
 use crate::plan::{
     Closing, CombineFormula, CutFormula, Decision, Formula, LimitedBy, MaxSize, PackFormula, Plan,
     Step,
@@ -27,9 +28,10 @@ pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
             MaxSize::PerCore(_) | MaxSize::SplitMax => (combining_reason(plan, limits), None),
         },
         Formula::Pack(pack) => (packing_reason(plan, pack), None),
+        Formula::Bins(bins) => (iceberg::reason(bins), None),
     };
     let count = plan.partition_count();
-    match min_partitions {
+    let mut sentences = vec![match min_partitions {
         None if plan_is_pruned(plan) => format!(
             "Got {count}: {reason}. Spark prunes first, so only the files that are left count."
         ),
@@ -43,7 +45,11 @@ pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
         Some(default) => format!(
             "Got {count}: {reason}. minPartitions defaults to {default}, as the parallelism is below 2."
         ),
+    }];
+    if let Formula::Bins(bins) = &plan.formula {
+        sentences.extend(iceberg::remarks(plan, bins));
     }
+    sentences.join(" ")
 }
 
 fn text_file_reason(plan: &Plan, cut: &CutFormula) -> String {

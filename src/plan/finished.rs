@@ -2,15 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
+use index_vec::IndexVec;
+
 use super::chunk::{Chunk, ChunkRef};
 use super::cutting::{Cutting, KeptWhole};
 use super::file_chunks::{FileChunks, PartitionIndex};
 use super::formula::Formula;
+use super::iceberg::row_group_offsets;
 use super::input_files::{InputFiles, InputId};
 use super::limited_by::LimitedBy;
 use super::placement::Placement;
 use super::split_hosts::{self, HostChoice};
-use super::trace::{Decision, Place, Step, Trace};
+use super::trace::{Bin, BinId, Decision, Place, Slice, SliceId, Step, Trace};
 use crate::listing::EntryId;
 use crate::settings::Reader;
 
@@ -55,7 +58,52 @@ impl Plan {
     }
 
     pub fn cuts_any_file(&self) -> bool {
-        !self.trace.parts.is_empty()
+        match self.formula {
+            Formula::Bins(_) => self.chunk_count() > self.inputs.files.len(),
+            _ => !self.trace.parts.is_empty(),
+        }
+    }
+
+    /// Whether a chunk has all the rows of its file. Iceberg's starts at the first row group, and not at byte 0.
+    pub fn is_whole_file(&self, chunk: Chunk) -> bool {
+        let size = self.inputs.sizes[chunk.input];
+        match (&self.formula, &self.inputs.table) {
+            (Formula::Bins(_), Some(table)) => {
+                let offsets = row_group_offsets(table.file(chunk.input));
+                chunk.length == size - offsets.map_or(0, |offsets| offsets[0])
+            }
+            _ => chunk.length == size,
+        }
+    }
+
+    /// Empty unless the reader is Iceberg's.
+    pub fn slices(&self) -> &IndexVec<SliceId, Slice> {
+        &self.trace.slices
+    }
+
+    /// A slice as a range of its file.
+    pub fn slice_range(&self, id: SliceId) -> Chunk {
+        let slice = self.trace.slices[id];
+        Chunk {
+            offset: slice.offset,
+            length: slice.length,
+            ..slice.chunk.resolve(&self.trace.parts, &self.inputs)
+        }
+    }
+
+    /// The room that a slice takes up in its bin.
+    pub fn slice_weight(&self, id: SliceId) -> u64 {
+        let range = self.slice_range(id);
+        match (&self.formula, &self.inputs.table) {
+            (Formula::Bins(bins), Some(table)) => {
+                bins.weight(range.length, table.files[range.input])
+            }
+            _ => range.length,
+        }
+    }
+
+    pub fn bins(&self) -> &IndexVec<BinId, Bin> {
+        &self.trace.bins
     }
 
     /// Why a file is not cut however large it is. `None` if it may be.

@@ -1,5 +1,7 @@
 //! The terms of each reader's formula, with the values that a plan used. Sizes are signed, since Spark's are.
 
+use super::iceberg_formula::BinFormula;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Formula {
     /// `textFile`.
@@ -7,6 +9,8 @@ pub enum Formula {
     Combine(CombineFormula),
     /// The DataFrame readers.
     Pack(PackFormula),
+    /// `read.iceberg`.
+    Bins(BinFormula),
 }
 
 impl Formula {
@@ -14,6 +18,7 @@ impl Formula {
     pub fn size_limit(&self) -> Option<u64> {
         let limit = match self {
             Self::Cut(cut) => return Some(cut.split_size(cut.block_size)),
+            Self::Bins(bins) => return Some(bins.split_size()),
             Self::Combine(combine) => combine.max_size,
             Self::Pack(pack) => pack.packing_size(),
         };
@@ -28,7 +33,7 @@ impl Formula {
                 MaxSize::PerCore(share) => Some(share),
                 MaxSize::ByMinPartitions(_) | MaxSize::SplitMax => None,
             },
-            Self::Cut(_) => None,
+            Self::Cut(_) | Self::Bins(_) => None,
         }
     }
 }

@@ -67,6 +67,17 @@ impl InputFiles {
         self.sizes.iter_enumerated().map(|(id, &size)| (id, size))
     }
 
+    /// The same files in another order, with only what a rule needs.
+    pub(super) fn reordered(&self, order: &[InputId]) -> Self {
+        Self {
+            files: order.iter().map(|&input| self.files[input]).collect(),
+            sizes: Arc::new(order.iter().map(|&input| self.sizes[input]).collect()),
+            codecs: order.iter().map(|&input| self.codecs[input]).collect(),
+            bytes: self.bytes,
+            ..Self::default()
+        }
+    }
+
     /// Each time that a file is read.
     pub fn inputs_of(&self, file: EntryId) -> impl Iterator<Item = InputId> {
         let sorted = self.by_file();

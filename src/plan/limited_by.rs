@@ -4,6 +4,7 @@
 //! where the next term would take over too soon.
 
 use super::formula::{CombineFormula, CutFormula, Formula, MaxSize, PackFormula, SharePerCore};
+use super::iceberg_formula::BinFormula;
 use super::rule_input::RuleInput;
 use super::trace::Trace;
 use crate::settings::{Key, Reader};
@@ -42,6 +43,12 @@ pub enum LimitedBy {
     AtMaxPartitionNum,
     /// The chunks were packed again, and are too large to make fewer partitions.
     LargeChunks,
+    /// Iceberg has a partition for each row group.
+    RowGroups,
+    /// Iceberg's target size.
+    SplitSize,
+    /// Iceberg replaced its target by a size that follows from the scan's.
+    AdaptiveSize,
 }
 
 impl LimitedBy {
@@ -56,17 +63,32 @@ impl LimitedBy {
         if count.now == 0 {
             return Self::NegativeSize;
         }
-        if !count.rises_at(1) {
-            let mut files = rule.inputs.sized();
-            if files.any(|(input, size)| size > 0 && rule.can_be_cut(input)) {
-                return Self::OneByte;
-            }
-            return Self::WholeFiles;
-        }
         match formula {
+            Formula::Bins(bins) => Self::of_bins(bins, count.now),
+            _ if !count.rises_at(1) => Self::of_smallest_chunks(rule),
             Formula::Cut(cut) => Self::of_text_file(cut, trace, &count),
             Formula::Combine(combine) => Self::of_combining(combine, &count),
             Formula::Pack(pack) => Self::of_packing(pack, &count),
+        }
+    }
+
+    fn of_smallest_chunks(rule: &RuleInput) -> Self {
+        let mut files = rule.inputs.sized();
+        if files.any(|(input, size)| size > 0 && rule.can_be_cut(input)) {
+            return Self::OneByte;
+        }
+        Self::WholeFiles
+    }
+
+    fn of_bins(bins: &BinFormula, count: u64) -> Self {
+        if count == bins.totals.row_groups && count == bins.totals.most {
+            Self::RowGroups
+        } else if count == bins.totals.most {
+            Self::OneByte
+        } else if bins.is_adapted() {
+            Self::AdaptiveSize
+        } else {
+            Self::SplitSize
         }
     }
 

@@ -1,7 +1,7 @@
 //! How Spark cuts files into partitions: a pure function of the files and the settings, with one file for each rule.
 //!
-//! `planner` picks the files with `select`, and runs one of the rules `text_file`, `combine` and `dataframe`. A rule
-//! works from a `RuleInput` and records what it decides in a `Trace`, which becomes the `Plan`.
+//! `planner` picks the files with `select`, and runs one of the rules `text_file`, `combine`, `dataframe` and `iceberg`.
+//! A rule works from a `RuleInput` and records what it decides in a `Trace`, which becomes the `Plan`.
 
 mod chunk;
 mod codec;
@@ -13,6 +13,8 @@ mod file_chunks;
 mod filter_effect;
 mod finished;
 mod formula;
+mod iceberg;
+mod iceberg_formula;
 mod input_files;
 mod input_id;
 mod jvm;
@@ -39,6 +41,8 @@ pub use finished::Plan;
 pub use formula::{
     CombineFormula, CutFormula, Formula, MaxSize, Minimum, PackFormula, Repacked, SharePerCore,
 };
+pub use iceberg::row_group_offsets;
+pub use iceberg_formula::{AdaptiveSize, BinFormula, LEAST_ADAPTIVE_SIZE, SliceTotals};
 pub use input_files::{FileFate, InputFiles, InputId};
 pub use limited_by::LimitedBy;
 pub use placement::{FileBlocks, Placement};
@@ -46,4 +50,7 @@ pub use planner::Planner;
 pub use split_hosts::{HostChoice, HostShare};
 pub use stats::Stats;
 pub use table_inputs::{ScannedFile, TableInputs};
-pub use trace::{Closing, CutRule, Decision, Place, SetAsideId, Shortfall, Step};
+pub use trace::{
+    Bin, BinClosing, BinId, Closing, CutRule, Decision, Place, SetAsideId, Shortfall, Slice,
+    SliceId, Step,
+};

@@ -6,12 +6,13 @@ use super::combine::{self, ChunksByPlace};
 use super::cutting::Cutting;
 use super::failure::NoPlan;
 use super::finished::Plan;
+use super::formula::Formula;
 use super::input_files::InputFiles;
 use super::limited_by::LimitedBy;
 use super::placement::{Placement, Simulation};
 use super::rule_input::RuleInput;
 use super::select::{self, ListingRules};
-use super::{dataframe, support, text_file};
+use super::{dataframe, iceberg, support, text_file};
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
 use crate::listing::InputTree;
@@ -62,6 +63,9 @@ impl Planner {
 
     /// Whether Spark lists a plan's files on several threads, so that another order of them could give another count.
     pub fn order_can_vary(&self, plan: &Plan, settings: &Settings) -> bool {
+        if let (Formula::Bins(formula), Some(table)) = (&plan.formula, &plan.inputs.table) {
+            return iceberg::order_can_change_count(table, formula);
+        }
         plan.reader.combines_files()
             && settings
                 .get(Key::ListingThreads)
@@ -77,7 +81,10 @@ impl Planner {
         seed: u64,
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
-        let inputs = select::in_thread_order(&self.tree.listing, &plan.inputs, seed);
+        let inputs = match &plan.inputs.table {
+            Some(table) => iceberg::in_other_interleaving(&plan.inputs, table, seed),
+            None => select::in_thread_order(&self.tree.listing, &plan.inputs, seed),
+        };
         let placement = plan.placement.clone();
         self.run_rule(
             plan.reader,
@@ -134,6 +141,8 @@ impl Planner {
             text_file::plan(&rule)?
         } else if reader.combines_files() {
             combine::plan(&rule, || place_whole_files(&rule))?
+        } else if let (Reader::Iceberg, Some(table)) = (reader, &inputs.table) {
+            iceberg::plan(&rule, table)?
         } else {
             dataframe::plan(&rule)?
         };

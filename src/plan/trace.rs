@@ -1,6 +1,6 @@
 //! What a rule records as it decides.
 
-use index_vec::define_index_type;
+use index_vec::{IndexVec, define_index_type};
 
 use super::chunk::{ChunkRef, Parts};
 use super::input_files::InputId;
@@ -10,6 +10,40 @@ use crate::cluster::{HostId, RackId};
 define_index_type! {
     /// The chunks of a step that made no partition.
     pub struct SetAsideId = u32;
+}
+
+define_index_type! {
+    pub struct SliceId = u32;
+}
+
+define_index_type! {
+    /// Iceberg's bins, in the order in which they opened.
+    pub struct BinId = u32;
+}
+
+/// What Iceberg puts in a bin: a row group, or part of a file whose row groups are not logged.
+#[derive(Clone, Copy)]
+pub struct Slice {
+    pub offset: u64,
+    pub length: u64,
+    pub bin: BinId,
+    /// The chunk that it became, together with its neighbours in the same bin.
+    pub(super) chunk: ChunkRef,
+}
+
+#[derive(Clone, Copy)]
+pub struct Bin {
+    pub first_slice: SliceId,
+    pub partition: u32,
+    /// When it closed.
+    pub weight: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BinClosing {
+    /// More bins were open than the lookback allows.
+    Heaviest,
+    NothingLeft,
 }
 
 /// Where a combining reader gathers chunks.
@@ -58,6 +92,9 @@ pub enum Decision {
     Closed(Place, Closing),
     /// A DataFrame partition, closed because the next chunk would not fit or none was left.
     Packed,
+    /// Iceberg put a slice in a bin.
+    Binned(SliceId),
+    BinClosed(BinId, BinClosing),
     /// A node leaves the chunks free for others; a rack sends them to the leftovers.
     TooLittle(Place, Shortfall, SetAsideId),
     /// A partition of no bytes, which `ignoreEmptySplits` removes.
@@ -77,10 +114,14 @@ impl Step {
     /// The partition that it made, if it made one.
     pub fn partition(self) -> Option<usize> {
         match self.decision {
-            Decision::Cut(_) | Decision::Closed(..) | Decision::Packed => {
-                Some(self.made_before as usize)
-            }
-            Decision::TooLittle(..) | Decision::Dropped(_) | Decision::Pool(_) => None,
+            Decision::Cut(_)
+            | Decision::Closed(..)
+            | Decision::Packed
+            | Decision::BinClosed(..) => Some(self.made_before as usize),
+            Decision::TooLittle(..)
+            | Decision::Dropped(_)
+            | Decision::Pool(_)
+            | Decision::Binned(_) => None,
         }
     }
 }
@@ -119,6 +160,8 @@ pub struct Trace {
     pub rack_hosts: RackHosts,
     /// In rising order, the files in which `combineText` halved the rest of a block.
     pub halved: Vec<InputId>,
+    pub slices: IndexVec<SliceId, Slice>,
+    pub bins: IndexVec<BinId, Bin>,
     drops_empty_partitions: bool,
 }
 
@@ -175,11 +218,17 @@ impl Trace {
 
     /// The chunks that a step dealt with.
     pub fn chunks_of(&self, step: Step) -> &[ChunkRef] {
+        if let Decision::Binned(slice) = step.decision {
+            return std::slice::from_ref(&self.slices[slice].chunk);
+        }
         self.list_of(step)
             .map_or(&[], |(lists, index)| lists.get(index))
     }
 
     pub fn bytes_of(&self, step: Step) -> u64 {
+        if let Decision::Binned(slice) = step.decision {
+            return self.slices[slice].length;
+        }
         self.list_of(step)
             .map_or(0, |(lists, index)| lists.sizes[index])
     }

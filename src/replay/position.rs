@@ -1,7 +1,7 @@
 //! A place in a plan's steps.
 
 use crate::listing::EntryId;
-use crate::plan::{Chunk, Decision, Formula, InputId, Place, Plan, Step};
+use crate::plan::{Chunk, Decision, Formula, InputId, Place, Plan, SliceId, Step};
 
 /// One of the three passes of a combining reader.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +56,11 @@ impl<'a> Position<'a> {
         }
     }
 
+    /// The first of Iceberg's slices that is in no bin yet. Each of its steps takes a slice or makes a partition.
+    pub fn next_slice(self) -> SliceId {
+        SliceId::new(self.at - self.made())
+    }
+
     /// The first chunk that this step dealt with.
     pub fn chunk(self) -> Option<Chunk> {
         self.plan.step_chunks(self.step()?).next()
@@ -103,6 +108,11 @@ impl<'a> Position<'a> {
 pub fn place_of(step: Step) -> Option<Place> {
     match step.decision {
         Decision::Closed(place, _) | Decision::TooLittle(place, ..) => Some(place),
-        Decision::Cut(_) | Decision::Packed | Decision::Dropped(_) | Decision::Pool(_) => None,
+        Decision::Cut(_)
+        | Decision::Packed
+        | Decision::Dropped(_)
+        | Decision::Pool(_)
+        | Decision::Binned(_)
+        | Decision::BinClosed(..) => None,
     }
 }

@@ -2,6 +2,7 @@
 
 use super::gathering::Gathering;
 use super::moment::Moment;
+use super::open_bins::BinHistory;
 use super::position::Position;
 use crate::cancel::Cancel;
 use crate::plan::{Formula, Plan};
@@ -14,6 +15,7 @@ pub struct Replay {
     /// The bytes before each [`TOTAL_SPACING`]th partition.
     running_totals: Vec<u64>,
     total: u64,
+    pub bins: BinHistory,
     pub largest_file: u64,
     pub largest_partition: u64,
 }
@@ -23,7 +25,7 @@ impl Replay {
     pub fn prepare(plan: &Plan, cancel: &Cancel) -> Option<Self> {
         let gathering = match plan.formula {
             Formula::Combine(_) => Some(Gathering::new(plan, cancel)?),
-            Formula::Cut(_) | Formula::Pack(_) => None,
+            Formula::Cut(_) | Formula::Pack(_) | Formula::Bins(_) => None,
         };
         let mut running_totals = vec![0];
         let mut total = 0;
@@ -35,6 +37,7 @@ impl Replay {
             gathering,
             running_totals,
             total,
+            bins: BinHistory::new(plan),
             largest_file: plan.inputs.sizes.iter().copied().max().unwrap_or(0),
             largest_partition: plan.sizes().iter().copied().max().unwrap_or(0),
         })

@@ -145,6 +145,7 @@ enum RangeJson {
     },
     Replicas(TrialsJson),
     ListingOrder(TrialsJson),
+    ManifestOrder(TrialsJson),
 }
 
 #[derive(PartialEq, Serialize)]
@@ -174,6 +175,7 @@ impl QualifierJson {
             },
             Qualifier::Replicas(trials) => RangeJson::Replicas(TrialsJson::of(trials)),
             Qualifier::ListingOrder(trials) => RangeJson::ListingOrder(TrialsJson::of(trials)),
+            Qualifier::ManifestOrder(trials) => RangeJson::ManifestOrder(TrialsJson::of(trials)),
         };
         let message = qualifier.full();
         Self { range, message }

@@ -11,6 +11,7 @@ mod spec;
 mod sql_rules;
 mod syntax;
 mod table;
+mod table_properties;
 mod typed;
 mod version;
 
@@ -22,5 +23,6 @@ pub use reader::Reader;
 pub use spec::{HADOOP_PREFIX, Home, Spec, Support};
 pub use syntax::Unit;
 pub use table::Key;
+pub use table_properties::{SourcedValue, ValueSource};
 pub use typed::{parse_count, parse_size};
 pub use version::{Behaviour, Scala, SparkVersion};

@@ -44,6 +44,12 @@ impl Reader {
                 Key::MinPerNode,
                 Key::MinPerRack,
             ],
+            Self::Iceberg => &[
+                Key::IcebergSplitSize,
+                Key::IcebergOpenCost,
+                Key::IcebergLookback,
+                Key::ShufflePartitions,
+            ],
             _ => &[
                 Key::SqlMaxBytes,
                 Key::SqlOpenCost,

@@ -50,6 +50,8 @@ pub struct Spec {
     /// Earlier releases ignore it.
     pub first_version: SparkVersion,
     pub support: Support,
+    /// The property of an Iceberg table that counts where the setting is not given.
+    pub table_property: Option<&'static str>,
 }
 
 impl Spec {
@@ -75,6 +77,7 @@ impl Spec {
             is_used_by: |_| true,
             first_version: SparkVersion::V3_3,
             support: Support::Modelled,
+            table_property: None,
         }
     }
 
@@ -110,6 +113,11 @@ impl Spec {
 
     pub(super) fn since(mut self, version: SparkVersion) -> Self {
         self.first_version = version;
+        self
+    }
+
+    pub(super) fn property(mut self, name: &'static str) -> Self {
+        self.table_property = Some(name);
         self
     }
 

@@ -17,6 +17,12 @@ pub enum Syntax {
     /// Java's `Integer.parseInt`.
     Int,
     PositiveInt,
+    /// Iceberg trims no spaces.
+    ExactInt,
+    /// A number of bytes. Java's `Long.parseLong`.
+    ExactBytes,
+    /// Whatever is not `true` is false. Java's `Boolean.parseBoolean`.
+    JavaSwitch,
     /// `64m`. Mirrors `ConfigHelpers.byteFromString`.
     SparkSize,
     /// `true` or `false`, in any letter case.
@@ -37,11 +43,15 @@ pub enum Syntax {
 impl Syntax {
     pub fn unit(self) -> Unit {
         match self {
-            Self::Int | Self::PositiveInt => Unit::Count,
-            Self::SparkSize | Self::HadoopBytes | Self::HadoopSize | Self::HadoopStorageSize => {
-                Unit::Size
+            Self::Int | Self::PositiveInt | Self::ExactInt => Unit::Count,
+            Self::SparkSize
+            | Self::ExactBytes
+            | Self::HadoopBytes
+            | Self::HadoopSize
+            | Self::HadoopStorageSize => Unit::Size,
+            Self::Switch | Self::ExactSwitch | Self::HadoopSwitch | Self::JavaSwitch => {
+                Unit::Switch
             }
-            Self::Switch | Self::ExactSwitch | Self::HadoopSwitch => Unit::Switch,
             Self::Text => Unit::Text,
         }
     }
@@ -49,11 +59,13 @@ impl Syntax {
     /// What it takes, to follow "Give it".
     pub fn expected(self) -> &'static str {
         match self {
-            Self::Int => "a whole number",
+            Self::Int | Self::ExactInt => "a whole number",
             Self::PositiveInt => "a whole number above 0",
             Self::SparkSize => "a whole number with an optional unit, such as 64m",
-            Self::Switch | Self::ExactSwitch | Self::HadoopSwitch => "true or false",
-            Self::HadoopBytes => "a plain number of bytes, with no unit",
+            Self::Switch | Self::ExactSwitch | Self::HadoopSwitch | Self::JavaSwitch => {
+                "true or false"
+            }
+            Self::HadoopBytes | Self::ExactBytes => "a plain number of bytes, with no unit",
             Self::HadoopSize => "a whole number with an optional k, m, g or t",
             Self::HadoopStorageSize => "a whole number with a unit, such as 256MB",
             Self::Text => "text",
@@ -67,6 +79,9 @@ impl Syntax {
         match self {
             Self::Int => int(),
             Self::PositiveInt => int().filter(|&count| count > 0),
+            Self::ExactInt => text.parse::<i32>().ok().map(i64::from),
+            Self::ExactBytes => text.parse().ok(),
+            Self::JavaSwitch => Some(text.eq_ignore_ascii_case("true").into()),
             Self::SparkSize => parse_spark_size(trimmed, version),
             Self::Switch | Self::HadoopSwitch => parse_switch(trimmed),
             Self::ExactSwitch => parse_switch(text),
@@ -81,7 +96,9 @@ impl Syntax {
     /// A text that [`Self::parse`] reads back exactly, on every release.
     pub fn spell(self, value: i64) -> String {
         match self {
-            Self::Switch | Self::ExactSwitch | Self::HadoopSwitch => (value != 0).to_string(),
+            Self::Switch | Self::ExactSwitch | Self::HadoopSwitch | Self::JavaSwitch => {
+                (value != 0).to_string()
+            }
             Self::SparkSize if value > 0 => {
                 let power = (value.trailing_zeros() / 10).min(4);
                 let unit = ["", "k", "m", "g", "t"][power as usize];

@@ -160,6 +160,47 @@ settings! {
     DeltaSkipping => delta("spark.databricks.delta.stats.skipping", Syntax::Switch).label("stats.skipping").default(1),
     DeltaRowIndex => delta("spark.databricks.delta.deletionVectors.useMetadataRowIndex", Syntax::Switch).default(1),
 
+    // Iceberg's packing. It also takes each name in camel case.
+    IcebergSplitSize => iceberg_option("split-size", Syntax::ExactBytes)
+        .label("split-size")
+        .aliases(&["splitSize"])
+        .property("read.split.target-size")
+        .default(128 * MIB),
+    IcebergOpenCost => iceberg_option("file-open-cost", Syntax::ExactBytes)
+        .label("file-open-cost")
+        .aliases(&["fileOpenCost"])
+        .property("read.split.open-file-cost")
+        .default(4 * MIB)
+        .range(0..=MAX_SIZE),
+    IcebergLookback => iceberg_option("lookback", Syntax::ExactInt).property("read.split.planning-lookback").default(10),
+    // Iceberg's last releases for the earlier Sparks lack these three.
+    IcebergSessionSplitSize => iceberg("spark.sql.iceberg.read.split-size", Syntax::ExactBytes)
+        .label("iceberg.read.split-size")
+        .aliases(&["spark.sql.iceberg.read.splitSize"])
+        .since(SparkVersion::V3_5),
+    IcebergAdaptive => iceberg("spark.sql.iceberg.read.adaptive-split-size.enabled", Syntax::JavaSwitch)
+        .label("adaptive-size")
+        .aliases(&["spark.sql.iceberg.read.adaptiveSplitSize.enabled"])
+        .property("read.split.adaptive-size.enabled")
+        .default(1)
+        .since(SparkVersion::V3_4),
+    IcebergParallelism => iceberg("spark.sql.iceberg.read.adaptive-split-size.parallelism", Syntax::PositiveInt)
+        .label("adaptive-size.parallelism")
+        .aliases(&["spark.sql.iceberg.read.adaptiveSplitSize.parallelism"])
+        .since(SparkVersion::V3_4),
+    ShufflePartitions => iceberg("spark.sql.shuffle.partitions", Syntax::PositiveInt)
+        .label("shuffle.partitions")
+        .default(200),
+    InitialShufflePartitions => iceberg("spark.sql.adaptive.coalescePartitions.initialPartitionNum", Syntax::PositiveInt),
+    AdaptiveExecution => iceberg("spark.sql.adaptive.enabled", Syntax::Switch).label("sql.adaptive").default(1),
+    CoalescePartitions => iceberg("spark.sql.adaptive.coalescePartitions.enabled", Syntax::Switch)
+        .label("coalescePartitions")
+        .default(1),
+    IcebergDataGrouping => iceberg("spark.sql.iceberg.planning.preserve-data-grouping", Syntax::JavaSwitch)
+        .label("preserve-data-grouping")
+        .aliases(&["spark.sql.iceberg.planning.preserveDataGrouping"])
+        .refused(),
+
     // Their options.
     RecursiveLookup => option("recursiveFileLookup", Syntax::ExactSwitch).label("recursive"),
     WholeText => option("wholetext", Syntax::ExactSwitch).used_by(|reader| reader == Reader::Text),
@@ -219,6 +260,10 @@ fn table_option(name: &'static str) -> Spec {
 
 fn iceberg_option(name: &'static str, syntax: Syntax) -> Spec {
     option(name, syntax).used_by(|reader| reader == Reader::Iceberg)
+}
+
+fn iceberg(name: &'static str, syntax: Syntax) -> Spec {
+    spark(name, syntax).used_by(|reader| reader == Reader::Iceberg)
 }
 
 fn delta(name: &'static str, syntax: Syntax) -> Spec {

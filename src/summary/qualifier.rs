@@ -15,6 +15,8 @@ pub enum Qualifier {
     Replicas(Trials),
     /// It depends on which of Spark's listing threads finishes first.
     ListingOrder(Trials),
+    /// It depends on how the files of Iceberg's manifests mix, which threads read at once.
+    ManifestOrder(Trials),
 }
 
 impl Qualifier {
@@ -27,10 +29,15 @@ impl Qualifier {
         let cores = CoreRange::of(planner, plan, settings, cancel);
         let replicas = Trials::of_replicas(planner, plan, settings, cancel);
         let orders = Trials::of_orders(planner, plan, settings, cancel);
+        let of_order = if plan.inputs.table.is_some() {
+            Self::ManifestOrder
+        } else {
+            Self::ListingOrder
+        };
         let candidates = [
             cores.map(Self::Cores),
             replicas.map(Self::Replicas),
-            orders.map(Self::ListingOrder),
+            orders.map(of_order),
         ];
         candidates.into_iter().flatten().collect()
     }
@@ -41,6 +48,7 @@ impl Qualifier {
             Self::Cores(range) => short_for_cores(range),
             Self::Replicas(trials) => short_for_trials(trials, "other replicas"),
             Self::ListingOrder(trials) => short_for_trials(trials, "other listing orders"),
+            Self::ManifestOrder(trials) => short_for_trials(trials, "other manifest orders"),
         }
     }
 
@@ -54,6 +62,10 @@ impl Qualifier {
             ),
             Self::ListingOrder(trials) => format!(
                 "Spark lists these files on several threads, so the count can change from run to run. {}",
+                what_trials_gave(trials, "other order")
+            ),
+            Self::ManifestOrder(trials) => format!(
+                "Iceberg reads several manifests at once and does not sort their files, so the count can change from run to run. {}",
                 what_trials_gave(trials, "other order")
             ),
         }

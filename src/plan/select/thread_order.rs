@@ -4,7 +4,6 @@
 //! its own, and the results are joined as the tasks finish.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use index_vec::IndexVec;
 
@@ -35,11 +34,5 @@ pub fn in_thread_order(listing: &Listing, inputs: &InputFiles, seed: u64) -> Inp
     }
     let mut order: Vec<InputId> = inputs.files.indices().collect();
     order.sort_by_cached_key(|&input| finish_times[input]);
-    InputFiles {
-        files: order.iter().map(|&input| inputs.files[input]).collect(),
-        sizes: Arc::new(order.iter().map(|&input| inputs.sizes[input]).collect()),
-        codecs: order.iter().map(|&input| inputs.codecs[input]).collect(),
-        bytes: inputs.bytes,
-        ..InputFiles::default()
-    }
+    inputs.reordered(&order)
 }

@@ -20,7 +20,9 @@ pub fn caption(narrator: &Narrator, moment: &Moment, limits: &CombineFormula) ->
         Decision::TooLittle(place, shortfall, _) => {
             too_little(narrator, step, place, shortfall, limits)
         }
-        Decision::Cut(_) | Decision::Packed => unreachable!("a rule records its own decisions"),
+        Decision::Cut(_) | Decision::Packed | Decision::Binned(_) | Decision::BinClosed(..) => {
+            unreachable!("a rule records its own decisions")
+        }
     };
     Caption::new(event, lessons::of_step(narrator, moment, step, limits))
 }

@@ -1,5 +1,6 @@
 //! Each step in plain sentences: what happened to which files, and the rule behind it.
 
+mod binning;
 mod combining;
 mod cutting;
 mod lessons;
@@ -22,6 +23,7 @@ impl Narrator<'_> {
         match (self.position.plan.formula, moment) {
             (Formula::Cut(formula), _) => cutting::caption(self, &formula),
             (Formula::Pack(formula), _) => packing::caption(self, &formula),
+            (Formula::Bins(formula), _) => binning::caption(self, &formula),
             (Formula::Combine(limits), Some(moment)) => combining::caption(self, moment, &limits),
             (Formula::Combine(_), None) => unreachable!("a combining reader has moments"),
         }

@@ -51,7 +51,7 @@ impl Narrator<'_> {
     /// `a.log`, or `chunk 2 of a.log`.
     pub(super) fn name(&self, chunk: Chunk) -> String {
         let plan = self.position.plan;
-        if chunk.length == plan.inputs.sizes[chunk.input] {
+        if plan.is_whole_file(chunk) {
             return self.path(chunk);
         }
         let number = plan.file_chunks(chunk.input).index_at(chunk.offset) + 1;

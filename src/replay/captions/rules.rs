@@ -1,6 +1,10 @@
 //! The size that a reader works to, and where it comes from, in one sentence.
 
-use crate::plan::{CombineFormula, CutFormula, Formula, MaxSize, PackFormula, Plan, SharePerCore};
+use crate::explain::source_word;
+use crate::plan::{
+    BinFormula, CombineFormula, CutFormula, Formula, LEAST_ADAPTIVE_SIZE, MaxSize, PackFormula,
+    Plan, SharePerCore,
+};
 use crate::text::{counted, signed_size, size};
 
 pub fn rule(plan: &Plan) -> String {
@@ -8,6 +12,7 @@ pub fn rule(plan: &Plan) -> String {
         Formula::Cut(formula) => of_cutting(plan, &formula),
         Formula::Combine(limits) => of_combining(plan, &limits),
         Formula::Pack(formula) => of_packing(&formula),
+        Formula::Bins(formula) => of_bins(&formula),
     }
 }
 
@@ -56,6 +61,26 @@ fn of_packing(formula: &PackFormula) -> String {
     format!(
         "A partition has room for {} ({source}).",
         signed_size(formula.packing_size())
+    )
+}
+
+fn of_bins(formula: &BinFormula) -> String {
+    let split_size = formula.split_size();
+    let source = match formula.adaptive {
+        Some(_) if formula.is_adapted() && split_size == LEAST_ADAPTIVE_SIZE => {
+            "the least adaptive size".to_owned()
+        }
+        Some(adaptive) if formula.is_adapted() => format!(
+            "adaptive: {} ÷ {}",
+            size(adaptive.scan_bytes),
+            counted(adaptive.tasks, "task")
+        ),
+        _ => format!("split-size: {}", source_word(formula.target.source)),
+    };
+    format!(
+        "A bin has room for {} ({source}); {} can stay open.",
+        size(split_size),
+        formula.lookback.value
     )
 }
 

@@ -4,6 +4,7 @@ pub mod bar;
 mod bins;
 pub mod chart;
 mod cluster;
+mod open_bins;
 mod page;
 mod place_bars;
 mod props;
@@ -51,6 +52,11 @@ pub fn help(plan: &Plan) -> &'static [&'static str] {
              of a chunk.",
             "The close-up shows what was left of the current file. If that passes ┆, at 1.1 chunks, one chunk is split \
              off. Otherwise all of it is one partition.",
+        ],
+        Formula::Bins(_) => &[
+            "Iceberg puts each row group, unsorted, in the oldest open bin that has room up to ┆, or else in a new one. \
+             When more bins are open than the lookback, the heaviest closes and is the next partition.",
+            "█ is data, and ╱ is what deletes or the open cost add to its weight. [═] is waiting.",
         ],
         Formula::Pack(_) => &[
             "Spark sorts all chunks, largest first, and fills one partition at a time.",

@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 
 use super::cluster::ClusterView;
 use super::props::{Picture, Props};
-use super::{bins, chart, ruler};
+use super::{bins, chart, open_bins, ruler};
 use crate::explain;
 use crate::plan::Formula;
 use crate::replay::{self, Moment, Narrator};
@@ -58,6 +58,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
     let picture = match (props.plan.formula, &moment) {
         (Formula::Cut(formula), _) => ruler::picture(props, &formula, area.width, room),
         (Formula::Pack(formula), _) => bins::picture(props, &formula, area.width, room),
+        (Formula::Bins(formula), _) => open_bins::picture(props, &formula, area.width, room),
         (Formula::Combine(limits), Some(moment)) => {
             let view = cluster.insert(ClusterView::new(props, moment, &limits, area.width));
             let spare = room.saturating_sub(view.rows_wanted());

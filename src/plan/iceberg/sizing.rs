@@ -1,0 +1,71 @@
+//! Reads the terms of Iceberg's rule from the settings and the table. Mirrors `SparkScan.adjustSplitSize`.
+
+use crate::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::plan::iceberg_formula::{AdaptiveSize, BinFormula, SliceTotals};
+use crate::plan::table_inputs::TableInputs;
+use crate::settings::{BadValue, Key, Settings, SourcedValue, ValueSource};
+
+/// The formula, with its totals still to be filled in.
+pub fn formula(settings: &Settings, table: &TableInputs) -> Result<BinFormula, NoPlan> {
+    let mut formula = BinFormula {
+        target: term(settings, table, Key::IcebergSplitSize)?,
+        open_cost: term(settings, table, Key::IcebergOpenCost)?,
+        lookback: term(settings, table, Key::IcebergLookback)?,
+        adaptive_switch: term(settings, table, Key::IcebergAdaptive)?,
+        adaptive: None,
+        totals: SliceTotals::default(),
+    };
+    if formula.adaptive_switch.value != 0 && !formula.is_target_given() {
+        formula.adaptive = Some(AdaptiveSize {
+            scan_bytes: scan_bytes(table),
+            tasks: settings.iceberg_parallelism()? as u64,
+        });
+    }
+    Ok(formula)
+}
+
+fn scan_bytes(table: &TableInputs) -> u64 {
+    let mut bytes = 0_u64;
+    for file in &table.files {
+        let size = table.snapshot.files[file.id].size;
+        bytes = bytes.saturating_add(size).saturating_add(file.delete_bytes);
+    }
+    bytes
+}
+
+/// Mirrors `TableScanUtil.validatePlanningArguments`.
+fn term(settings: &Settings, table: &TableInputs, key: Key) -> Result<SourcedValue, NoPlan> {
+    let term = settings
+        .over_table(key, &table.snapshot.properties)
+        .map_err(|bad| unreadable(settings, bad))?;
+    let lowest = *key.spec().range.start();
+    if term.value >= lowest {
+        return Ok(term);
+    }
+    let name = match term.source {
+        ValueSource::Given(given) => given.full_name(),
+        ValueSource::Table(property) => format!("the table's property {property}"),
+        ValueSource::Default => key.full_name(),
+    };
+    let message = format!("{name} is {}, which Iceberg does not take", term.value);
+    let remedy = format!("Give it {lowest} or more.");
+    let failure = Failure::new(FailureKind::BadValue, message, remedy);
+    Err(failure.mended_by(key).in_spark())
+}
+
+fn unreadable(settings: &Settings, bad: BadValue) -> NoPlan {
+    let was_given = settings.bad_value(bad.key).is_some();
+    let Some(property) = bad.key.spec().table_property else {
+        return bad.into();
+    };
+    if was_given {
+        return bad.into();
+    }
+    let message = format!(
+        "the table's property {property} is \"{}\", which Iceberg cannot read",
+        bad.text
+    );
+    let remedy = format!("Set it with ALTER TABLE to {}.", bad.expected);
+    let failure = Failure::new(FailureKind::BadValue, message, remedy);
+    failure.mended_by(bad.key).in_spark()
+}
