@@ -17,6 +17,8 @@ pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
         readers: args.reader.as_slice(),
         statistics: StatisticsWanted::All,
     })?;
+    // Any reader may be planned on the export.
+    source.want_replicas();
     export::write(&source.load(&Progress::default())?, out)?;
     Ok(())
 }

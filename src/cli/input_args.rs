@@ -8,12 +8,14 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 
 use crate::listing::Location;
+use crate::settings::Reader;
 use crate::source::{HostNames, ListingFile, Source, SourceRequest, StoreOptions};
+use crate::summary::ReaderChoice;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// Folders, files, globs or comma lists, as Spark takes them. With --listing, parts of the listing
+    /// Folders, files, globs or comma lists, as Spark takes them: local, or URLs on S3, GCS, Azure or HDFS. With --listing, parts of the listing
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, value_parser = without_keys)]
     pub paths: Vec<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
@@ -42,6 +44,14 @@ impl StoreArgs {
         StoreOptions {
             asks_instance: self.instance_credentials,
         }
+    }
+
+    fn arguments(&self) -> Vec<String> {
+        let mut words = vec![];
+        if self.instance_credentials {
+            words.push("--instance-credentials".to_owned());
+        }
+        words
     }
 }
 
@@ -87,7 +97,16 @@ impl InputArgs {
             !self.paths.iter().any(|path| path == "-"),
             "to read a listing from standard input, write --listing -"
         );
-        Source::open(&self.paths, request, self.stores.options())
+        let source = Source::open(&self.paths, request, self.stores.options())?;
+        if let Source::Remote(remote) = &source {
+            let asked = request.readers.to_vec();
+            let settings = request.settings.clone();
+            remote.ask_for_replicas_if(move |tree| {
+                let readers = ReaderChoice::of(&asked, tree, &settings).readers;
+                readers.into_iter().any(Reader::is_rdd)
+            });
+        }
+        Ok(source)
     }
 
     /// `logs`, `demo`, or `logs in cluster.txt`.
@@ -122,6 +141,7 @@ impl InputArgs {
         if self.demo {
             words.push("--demo".to_owned());
         }
+        words.extend(self.stores.arguments());
         words
     }
 }

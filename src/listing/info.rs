@@ -31,6 +31,8 @@ pub struct ListingInfo {
     pub format: ListingFormat,
     /// The listed folder as the listing spells it. A scanned folder has none.
     pub root: Option<Location>,
+    /// Whether the root is a URL that was given as PATH, and was read from its store.
+    pub is_from_url: bool,
     /// The paths or globs that an exported listing was made for, if not its whole root.
     pub select: Option<SavedPaths>,
     /// Where the listing states or shows one.
@@ -84,9 +86,28 @@ impl ListingInfo {
         }
     }
 
-    /// Whether the files are on this machine, and can be opened.
+    /// For what is read from the store that `root` names.
+    pub fn on_store(root: Location) -> Self {
+        let mut info = Self {
+            format: ListingFormat::HdfsLs,
+            root: Some(root),
+            is_from_url: true,
+            ..Self::default()
+        };
+        if info.is_object_store() {
+            info.format = ListingFormat::S3;
+        }
+        info
+    }
+
+    /// Whether the files are on this machine.
     pub fn is_scanned(&self) -> bool {
         self.root.is_none()
+    }
+
+    /// Whether splitscope looked at the files itself, here or on a store, and so can open them and see them change.
+    pub fn is_first_hand(&self) -> bool {
+        self.is_scanned() || self.is_from_url
     }
 
     /// The one that the root's scheme names, or else the one that the listing's tool is for.

@@ -173,21 +173,31 @@ impl InputTree {
         }
     }
 
-    /// The path that programs are given: absolute for a folder on this machine, and as a listing spells it.
+    /// The path that programs are given: absolute on this machine, a URL on a store, and as a listing spells it.
     pub fn full_path(&self, id: EntryId) -> String {
-        if self.listing.info.is_scanned() {
-            self.listing.absolute_path(id)
-        } else {
-            self.short_path(id)
+        let info = &self.listing.info;
+        match &info.root {
+            None => self.listing.absolute_path(id),
+            Some(root) if info.is_from_url => root.prefix() + &self.listing.absolute_path(id),
+            Some(_) => self.short_path(id),
         }
+    }
+
+    /// The folder that would be the base if the listing had no root.
+    pub fn start_of_paths(listing: &Listing, spec: &PathSpec) -> FolderId {
+        plain_start(listing, spec, &Matches::find(listing, &spec.trie)).unwrap_or(TOP)
     }
 }
 
-/// A listing's root; on this machine, the deepest folder that holds the plain start of every path that matches.
 fn base_folder(listing: &Listing, spec: &PathSpec, matches: &Matches) -> Option<FolderId> {
-    if let Some(root) = &listing.info.root {
-        return listing.find_folder(&root.absolute_path());
+    match &listing.info.root {
+        Some(root) => listing.find_folder(&root.absolute_path()),
+        None => plain_start(listing, spec, matches),
     }
+}
+
+/// The deepest folder that holds the plain start of every path that matches.
+fn plain_start(listing: &Listing, spec: &PathSpec, matches: &Matches) -> Option<FolderId> {
     let mut starts = vec![];
     for &end in spec.patterns().flat_map(Pattern::ends) {
         if matches.at(end).is_empty() {

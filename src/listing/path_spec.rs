@@ -51,6 +51,17 @@ impl Pattern {
         }
     }
 
+    fn without_its_store(text: &str) -> Self {
+        let error = format!(
+            "the path {text} follows a comma and is no URL, so Spark looks for it on its default file system"
+        );
+        Self {
+            text: text.to_owned(),
+            ends: Err(error),
+            is_globbed: true,
+        }
+    }
+
     pub(super) fn ends(&self) -> &[SegmentId] {
         self.ends.as_deref().unwrap_or_default()
     }
@@ -77,12 +88,31 @@ impl PathSpec {
                 None => Ok(join(working_folder, path)),
                 Some("file") if location.host().is_none() => Ok(normalize(&location.path)),
                 Some("file") => bail!("{path}: a file URI takes no host; write file:///path"),
-                Some(scheme) => bail!(
-                    "{scheme}:// is not read directly. Give a listing instead:  {} | splitscope --listing -",
-                    listing_command(&location)
+                Some(_) => bail!(
+                    "{location} is on a store and other paths are on this machine; plan them apart"
                 ),
             }
         })
+    }
+
+    /// URLs, which must all be on the store whose top is given.
+    pub fn on_store(urls: &[String], top: &Location) -> Result<Self> {
+        // An RDD reader splits a URL at a comma in a name too.
+        let parts = urls.iter().flat_map(|url| split_at_commas(url));
+        let (whole, bare): (Vec<&str>, Vec<&str>) =
+            parts.partition(|part| part.is_empty() || Location::parse(part).scheme.is_some());
+        let mut spec = Self::parse(&[whole.join(",")], urls, "/", |url| {
+            let location = Location::parse(url);
+            ensure!(
+                location.prefix() == top.prefix(),
+                "{location} is not on {}, as another path is; plan them apart",
+                top.prefix()
+            );
+            Ok(normalize(&location.path))
+        })?;
+        spec.rdd
+            .extend(bare.into_iter().map(Pattern::without_its_store));
+        Ok(spec)
     }
 
     /// Paths inside a listing: relative to its root, or spelled in full.
@@ -228,20 +258,6 @@ impl PathSpec {
             rdd: self.guarded_rdd_paths().join(","),
             dataframe: dataframe.collect(),
         }
-    }
-}
-
-fn listing_command(location: &Location) -> String {
-    if location
-        .scheme
-        .as_deref()
-        .is_some_and(|scheme| scheme.starts_with("s3"))
-    {
-        let bucket = location.authority.as_deref().unwrap_or_default();
-        let prefix = location.path.trim_end_matches('/');
-        format!("aws s3 ls --recursive s3://{bucket}{prefix}/")
-    } else {
-        format!("hdfs dfs -ls -R {location}")
     }
 }
 

@@ -1,6 +1,5 @@
 //! The log that Structured Streaming's file sink keeps in `_spark_metadata`.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 use anyhow::{Context, Result, ensure};
@@ -8,8 +7,13 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
 use crate::listing::names::COMMIT_LOG;
-use crate::listing::{CommitLog, CommittedFile, EntryId, EntryKind, FolderId, Listing, PathSpec};
-use crate::platform;
+use crate::listing::{
+    CommitLog, CommittedFile, EntryId, EntryKind, FolderId, Listing, Location, PathSpec,
+};
+use crate::store::{LocalStore, SequentialReader, Store};
+
+/// On a store, each read is a request.
+const LARGEST_READ: u64 = 8 << 20;
 
 /// One file of the log, named after the micro-batch that wrote it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -29,15 +33,23 @@ struct LogLine {
     is_folder: bool,
 }
 
-/// The log of the folder that the path names, if it has one.
+/// The log of the folder on this machine that the path names, if it has one.
 pub fn read(listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
+    read_from(&LocalStore, listing, spec)
+}
+
+pub fn read_from(store: &dyn Store, listing: &Listing, spec: &PathSpec) -> Option<CommitLog> {
     let folder = listing.find_folder(spec.single_plain_path()?)?;
     let log = listing.child_folder(folder, COMMIT_LOG)?;
-    Some(committed_files(listing, log).map_err(|error| format!("{error:#}")))
+    Some(committed_files(store, listing, log).map_err(|error| format!("{error:#}")))
 }
 
 /// Mirrors `CompactibleFileStreamLog.allFiles`.
-fn committed_files(listing: &Listing, log: FolderId) -> Result<Vec<CommittedFile>> {
+fn committed_files(
+    store: &dyn Store,
+    listing: &Listing,
+    log: FolderId,
+) -> Result<Vec<CommittedFile>> {
     let children = listing.children(log);
     let mut log_files: Vec<LogFile> = children.filter_map(|id| log_file(listing, id)).collect();
     log_files.sort_unstable();
@@ -45,7 +57,7 @@ fn committed_files(listing: &Listing, log: FolderId) -> Result<Vec<CommittedFile
     let mut committed = vec![];
     for file in &log_files[last_compact.unwrap_or(0)..] {
         let path = listing.absolute_path(file.id);
-        read_log_file(&path, &mut committed).context(path)?;
+        read_log_file(store, &path, listing.size(file.id), &mut committed).context(path)?;
     }
     Ok(committed)
 }
@@ -63,8 +75,15 @@ fn log_file(listing: &Listing, id: EntryId) -> Option<LogFile> {
     })
 }
 
-fn read_log_file(path: &str, committed: &mut Vec<CommittedFile>) -> Result<()> {
-    let mut reader = BufReader::new(File::open(platform::native_path(path))?);
+fn read_log_file(
+    store: &dyn Store,
+    path: &str,
+    size: u64,
+    committed: &mut Vec<CommittedFile>,
+) -> Result<()> {
+    let file = store.open(path)?;
+    let buffer_size = size.min(LARGEST_READ) as usize;
+    let mut reader = BufReader::with_capacity(buffer_size, SequentialReader::new(&*file, size));
     let mut version = String::new();
     reader.read_line(&mut version)?;
     ensure!(version.trim() == "v1", "it does not start with v1");
@@ -81,7 +100,6 @@ fn read_log_file(path: &str, committed: &mut Vec<CommittedFile>) -> Result<()> {
 }
 
 fn path_of_uri(uri: &str) -> String {
-    let path = uri.strip_prefix("file://").or(uri.strip_prefix("file:"));
-    let decoded = percent_decode_str(path.unwrap_or(uri));
-    decoded.decode_utf8_lossy().into_owned()
+    let path = Location::parse(uri).path;
+    percent_decode_str(&path).decode_utf8_lossy().into_owned()
 }

@@ -81,20 +81,44 @@ impl SourceRequest<'_> {
             _ => vec![],
         }
     }
+
+    fn find_table(&self, store: &Arc<dyn Store>, root: &Location) -> Result<Option<TableSource>> {
+        let find = |formats: &[TableFormat]| {
+            TableSource::find(
+                store.clone(),
+                root.clone(),
+                formats,
+                self.settings,
+                self.statistics,
+            )
+        };
+        let formats = self.table_formats();
+        if store.requests().is_none() || formats.len() < 2 {
+            return find(&formats);
+        }
+        // Each answer of a store takes a while, so both formats are asked about at once.
+        let (first, others) = formats.split_at(1);
+        std::thread::scope(|scope| {
+            let other_table = scope.spawn(|| find(others));
+            match find(first)? {
+                Some(table) => Ok(Some(table)),
+                None => other_table.join().expect("a search does not panic"),
+            }
+        })
+    }
 }
 
 impl Source {
     /// A table, if the paths name one, and otherwise the files below them.
     pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
-        let files = match RemoteSource::open(paths, request.settings, options)? {
+        let files = match RemoteSource::open(paths, &options.access(request.settings))? {
             Some(remote) => Self::Remote(Arc::new(remote)),
             None => Self::folders(paths)?,
         };
         let (Some(store), Some(root)) = (files.store(), files.single_location()) else {
             return Ok(files);
         };
-        let formats = request.table_formats();
-        let table = TableSource::find(store, root, &formats, request.settings, request.statistics)?;
+        let table = request.find_table(&store, &root)?;
         Ok(table.map_or(files, |table| Self::Table(Arc::new(table))))
     }
 
@@ -140,6 +164,18 @@ impl Source {
         }
     }
 
+    /// See [`RemoteSource::want_replicas`]. Any other source has them already, or never.
+    pub fn want_replicas(&self) {
+        if let Self::Remote(remote) = self {
+            remote.want_replicas();
+        }
+    }
+
+    /// How many were sent to a store so far.
+    pub fn requests(&self) -> Option<u64> {
+        self.store()?.requests()
+    }
+
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
             Self::Folder(spec) => Ok(InputTree::new(scan::once(spec, progress)?, spec.clone())),
@@ -164,9 +200,7 @@ impl Source {
         match self {
             Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
             Self::Remote(remote) => remote.follow(pace, progress, stop, deliver),
-            Self::Table(table) => {
-                watch::follow_listing(None, pace, stop, || table.load(progress), deliver)
-            }
+            Self::Table(table) => table.follow(pace, progress, stop, deliver),
             Self::Listing { file, .. } => {
                 let load = || self.load(progress);
                 watch::follow_listing(file.path_to_follow(), pace, stop, load, deliver);

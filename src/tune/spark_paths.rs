@@ -25,6 +25,7 @@ fn only_listed_file(tree: &InputTree, plan: &Plan) -> Option<String> {
     };
     let root = listing.info.root.as_ref()?.absolute_path();
     let is_all_that_was_listed = listing.info.format == ListingFormat::HdfsLs
+        && !listing.info.is_from_url
         && tree.spec.is_exactly(&root)
         && listing.parent(file) == tree.base;
     (is_all_that_was_listed && plan.inputs.files.len() == 1).then(|| listing.absolute_path(file))

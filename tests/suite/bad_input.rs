@@ -15,14 +15,6 @@ fn wrong_calls_exit_2() {
     for (arguments, cause) in [
         ("plan", "name a folder"),
         ("plan ''", "the path is empty"),
-        (
-            "plan hdfs://namenode/data",
-            "hdfs dfs -ls -R hdfs://namenode/data",
-        ),
-        (
-            "plan s3a://bucket/logs",
-            "aws s3 ls --recursive s3://bucket/logs",
-        ),
         ("plan file://host/data", "takes no host"),
         (
             "plan data --min-partitions four",

@@ -20,6 +20,7 @@ mod visit;
 
 pub use changes::Changes;
 pub use context::{Earlier, Scan};
+pub use reach::Reach;
 pub use renames::Rename;
 pub use run::{once, run};
 pub use scanned::Scanned;

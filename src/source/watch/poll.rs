@@ -1,6 +1,7 @@
 //! Keeps up with a source that gives no events, by looking again and again.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
@@ -24,8 +25,13 @@ const STOP_CHECK: Duration = Duration::from_millis(50);
 pub enum PollCost<'a> {
     /// Only what is new is read, so a look that found a change says nothing about the next.
     OnlyNews,
-    /// Everything is listed each time. The counter rises with each request for that, and not with those for footers.
-    WholeListing { requests: &'a Progress },
+    /// Everything is listed each time.
+    WholeListing {
+        /// It rises with each request for that, and not with those for footers.
+        requests: &'a Progress,
+        /// Ends one wait, which can be long.
+        hurry: &'a AtomicBool,
+    },
 }
 
 pub struct Poller<'a> {
@@ -93,13 +99,18 @@ impl Poller<'_> {
     fn listing_requests(&self) -> u64 {
         match self.cost {
             PollCost::OnlyNews => 0,
-            PollCost::WholeListing { requests } => requests.get(),
+            PollCost::WholeListing { requests, .. } => requests.get(),
         }
     }
 
     fn wait(&self, interval: Duration) {
         let start = Instant::now();
         while !self.stop.is_requested() && start.elapsed() < interval {
+            if let PollCost::WholeListing { hurry, .. } = self.cost
+                && hurry.swap(false, Ordering::Relaxed)
+            {
+                return;
+            }
             std::thread::sleep(interval.saturating_sub(start.elapsed()).min(STOP_CHECK));
         }
     }

@@ -1,0 +1,54 @@
+//! What one look at a store found. Every path is absolute.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::listing::{Table, WhyUnlisted};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FoundFile {
+    pub path: String,
+    pub size: u64,
+    /// Milliseconds since 1970.
+    pub modified: i64,
+    pub block_size: Option<u64>,
+}
+
+pub struct FoundFolder {
+    pub path: String,
+    pub why_unlisted: Option<WhyUnlisted>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    pub files: Vec<FoundFile>,
+    /// The folder of a file need not be among them.
+    pub folders: Vec<FoundFolder>,
+    pub tables_above: Vec<Table>,
+}
+
+impl Found {
+    pub fn add_folder(&mut self, path: String, why_unlisted: Option<WhyUnlisted>) {
+        self.folders.push(FoundFolder { path, why_unlisted });
+    }
+
+    /// Into an order that does not depend on which answer came first.
+    pub fn sort(&mut self) {
+        self.files.sort();
+        // A folder is noted when it is met, and again if it cannot be listed. The later note counts.
+        self.folders.sort_by(|one, other| one.path.cmp(&other.path));
+        self.tables_above
+            .sort_by_key(|table| (table.root.clone(), table.format.name()));
+    }
+
+    /// Changes when anything comes, goes or is written again.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.files.hash(&mut hasher);
+        for folder in &self.folders {
+            folder.path.hash(&mut hasher);
+            folder.why_unlisted.is_some().hash(&mut hasher);
+        }
+        self.tables_above.len().hash(&mut hasher);
+        hasher.finish()
+    }
+}

@@ -1,0 +1,79 @@
+//! Makes a tree of each look at a store, and remembers the blocks of the files that stay the same.
+
+use std::io::ErrorKind;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::assemble::{self, KnownBlocks};
+use super::found::Found;
+use super::in_flight::InFlight;
+use super::walk::Target;
+use crate::cancel::Cancel;
+use crate::listing::{InputTree, Location};
+use crate::source::commit_log;
+
+pub struct Lister<'a> {
+    target: &'a Target,
+    cancel: &'a Cancel,
+    /// `None` until they are first wanted.
+    blocks: Option<KnownBlocks>,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(target: &'a Target, cancel: &'a Cancel) -> Self {
+        Self {
+            target,
+            cancel,
+            blocks: None,
+        }
+    }
+
+    pub fn has_located(&self) -> bool {
+        self.blocks.is_some()
+    }
+
+    /// Asks where the blocks of each new or changed file lie. A file that has gone since is dropped.
+    pub fn locate(&mut self, found: &mut Found) -> Result<()> {
+        let store = &self.target.store;
+        let known = self.blocks.get_or_insert_default();
+        known.retain(|file, _| found.files.binary_search(file).is_ok());
+        let mut in_flight = InFlight::new(store.parallel_reads(), self.cancel);
+        for file in &found.files {
+            if file.size > 0 && !known.contains_key(file) {
+                let store = store.clone();
+                let file = file.clone();
+                in_flight.add(move || (store.blocks(&file.path), file));
+            }
+        }
+        while let Some((answer, file)) = in_flight.next_answer()? {
+            if answer
+                .as_ref()
+                .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+            {
+                continue;
+            }
+            let blocks = answer.with_context(|| {
+                format!("cannot find the blocks of {}", self.target.url(&file.path))
+            })?;
+            known.insert(file, blocks.unwrap_or_default());
+        }
+        found
+            .files
+            .retain(|file| file.size == 0 || known.contains_key(file));
+        Ok(())
+    }
+
+    pub fn tree_of(&self, found: &Found) -> Result<InputTree> {
+        let Target {
+            store, top, spec, ..
+        } = self.target;
+        let mut listing = assemble::listing(found, self.blocks.as_ref(), top)?;
+        listing.info.root = Some(Location {
+            path: listing.folder_path(InputTree::start_of_paths(&listing, spec)),
+            ..top.clone()
+        });
+        listing.info.commit_log = commit_log::read_from(&**store, &listing, spec).map(Arc::new);
+        Ok(InputTree::new(Arc::new(listing), spec.clone()))
+    }
+}

@@ -1,0 +1,81 @@
+//! The questions that a walk puts to a store, and their answers.
+
+use std::io;
+
+use super::key_range::KeyRange;
+use crate::listing::Table;
+use crate::store::{Page, Store, StoreEntry};
+
+pub enum Request {
+    /// What lies at a path.
+    Entry(String),
+    /// What lies in a folder, on a store that has folders.
+    Children(String),
+    /// The next page of keys below a folder.
+    Page { folder: String, range: KeyRange },
+    /// Whether there is such a table.
+    Table(Table),
+}
+
+pub enum Answer {
+    Entry {
+        path: String,
+        entry: io::Result<Option<StoreEntry>>,
+    },
+    Children {
+        folder: String,
+        entries: io::Result<Vec<StoreEntry>>,
+    },
+    Page {
+        folder: String,
+        range: KeyRange,
+        page: io::Result<Page>,
+    },
+    Table(Option<Table>),
+}
+
+impl Request {
+    pub fn send(self, store: &dyn Store) -> Answer {
+        match self {
+            Self::Entry(path) => Answer::Entry {
+                entry: store.entry(&path),
+                path,
+            },
+            Self::Children(folder) => Answer::Children {
+                entries: store.list(&folder, ""),
+                folder,
+            },
+            Self::Page { folder, range } => {
+                let keys = store
+                    .keys()
+                    .expect("only a store of keys is asked for pages");
+                Answer::Page {
+                    page: keys.page(&range.query),
+                    folder,
+                    range,
+                }
+            }
+            // It lies outside the paths, where the user may well have no right to look.
+            Self::Table(table) => {
+                Answer::Table(has_log(store, &table).unwrap_or(false).then_some(table))
+            }
+        }
+    }
+}
+
+fn has_log(store: &dyn Store, table: &Table) -> io::Result<bool> {
+    let log = child_path(&table.root, table.format.marker_folder());
+    if !store.entry(&log)?.is_some_and(|entry| entry.is_folder) {
+        return Ok(false);
+    }
+    let needs_no_names = table.format.is_marker(std::iter::empty::<&str>());
+    if needs_no_names {
+        return Ok(true);
+    }
+    let entries = store.list(&log, "")?.into_iter();
+    Ok(table.format.is_marker(entries.map(|entry| entry.name)))
+}
+
+pub fn child_path(folder: &str, name: &str) -> String {
+    format!("{}/{name}", folder.trim_end_matches('/'))
+}
