@@ -12,3 +12,14 @@ pub struct Access {
     /// Ends the waits between retries.
     pub cancel: Cancel,
 }
+
+impl Access {
+    /// With none of the flags.
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            settings: settings.clone(),
+            asks_instance: false,
+            cancel: Cancel::default(),
+        }
+    }
+}

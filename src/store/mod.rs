@@ -2,9 +2,15 @@
 
 mod access;
 mod connect;
+#[cfg(feature = "network")]
+pub mod http;
 mod interface;
 mod keys;
 mod local;
+#[cfg(feature = "network")]
+mod objects;
+#[cfg(feature = "network")]
+mod s3;
 mod sequential;
 
 pub use access::Access;

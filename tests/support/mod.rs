@@ -1,5 +1,11 @@
 //! Real folders, the real binary and a real terminal, for the tests and the benchmark.
 
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the tests and the benchmark each use a part"
+)]
+pub mod cloud;
 pub mod columnar;
 mod process;
 mod scratch;

@@ -1,0 +1,144 @@
+//! A request and its response. Neither has `Debug`, since both can hold secrets.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use ureq::http::{HeaderMap, Method, StatusCode};
+
+/// No page of a listing comes near this.
+const LONGEST_BODY: u64 = 64 << 20;
+/// Room for an error's text where only a few bytes were asked for.
+const LONGEST_ERROR: u64 = 1 << 20;
+
+const IN_A_VALUE: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
+const IN_A_PATH: &AsciiSet = &IN_A_VALUE.remove(b'/');
+
+pub fn escape(value: &str) -> String {
+    utf8_percent_encode(value, IN_A_VALUE).to_string()
+}
+
+pub fn escape_path(path: &str) -> String {
+    utf8_percent_encode(path, IN_A_PATH).to_string()
+}
+
+/// Leaves out the pairs whose value is empty.
+pub fn query_string(pairs: &[(&str, &str)]) -> String {
+    let given = pairs.iter().filter(|(_, value)| !value.is_empty());
+    let written: Vec<String> = given
+        .map(|(name, value)| format!("{name}={}", escape(value)))
+        .collect();
+    written.join("&")
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub(super) method: Method,
+    /// Escaped already.
+    pub url: String,
+    /// Names are in lower case.
+    pub headers: Vec<(&'static str, String)>,
+    pub(super) body: String,
+    pub(super) longest_body: u64,
+}
+
+impl Request {
+    pub fn get(url: impl Into<String>) -> Self {
+        Self {
+            method: Method::GET,
+            url: url.into(),
+            headers: vec![],
+            body: String::new(),
+            longest_body: LONGEST_BODY,
+        }
+    }
+
+    #[must_use]
+    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
+        self.headers.push((name, value.into()));
+        self
+    }
+
+    /// A longer response is an error.
+    #[must_use]
+    pub fn longest_body(mut self, bytes: u64) -> Self {
+        self.longest_body = bytes.max(LONGEST_ERROR);
+        self
+    }
+
+    /// `length` must not be 0. [`Response::fill`] takes the answer.
+    #[must_use]
+    pub fn range(self, offset: u64, length: u64) -> Self {
+        let last = offset.saturating_add(length - 1);
+        self.header("range", format!("bytes={offset}-{last}"))
+            .longest_body(length)
+    }
+
+    /// The URL without its user and its query, either of which can hold a secret.
+    pub fn shown_url(&self) -> String {
+        let url = self.url.split(['?', '#']).next().unwrap_or_default();
+        let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
+        let authority = rest.split('/').next().unwrap_or_default();
+        let host_start = authority.rfind('@').map_or(0, |at| at + 1);
+        format!("{scheme}://{}", &rest[host_start..])
+    }
+}
+
+pub struct Response {
+    pub status: u16,
+    pub body: Vec<u8>,
+    pub(super) headers: HeaderMap,
+    pub(super) shown_url: String,
+}
+
+impl Response {
+    pub fn is_success(&self) -> bool {
+        (200..300).contains(&self.status)
+    }
+
+    /// `None` too if it is not UTF-8.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        str::from_utf8(self.headers.get(name)?.as_bytes()).ok()
+    }
+
+    /// The error for a status that is not success. `detail` is the server's reason, and must hold no secret.
+    pub fn refusal(&self, detail: &str) -> io::Error {
+        let kind = match self.status {
+            401 | 403 => ErrorKind::PermissionDenied,
+            404 => ErrorKind::NotFound,
+            416 => ErrorKind::UnexpectedEof,
+            _ => ErrorKind::Other,
+        };
+        let status = StatusCode::from_u16(self.status).ok();
+        let reason = match detail {
+            "" => status.and_then(|status| status.canonical_reason()),
+            detail => Some(detail),
+        };
+        let reason = reason.unwrap_or("with no reason");
+        let message = format!("{} answered {} {reason}", self.shown_url, self.status);
+        io::Error::new(kind, message)
+    }
+
+    /// The error for a body that is not what was asked for.
+    pub fn unreadable(&self, why: impl Display) -> io::Error {
+        let message = format!("the answer of {} cannot be read: {why}", self.shown_url);
+        io::Error::new(ErrorKind::InvalidData, message)
+    }
+
+    /// Takes a successful answer to [`Request::range`].
+    pub fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        // A server may ignore the range, and send the whole file.
+        let start = if self.status == 206 { 0 } else { offset };
+        let rest = self.body.get(start as usize..).unwrap_or_default();
+        let bytes = rest.get(..buffer.len()).ok_or_else(|| {
+            let message = format!("{} is shorter than expected", self.shown_url);
+            io::Error::new(ErrorKind::UnexpectedEof, message)
+        })?;
+        buffer.copy_from_slice(bytes);
+        Ok(())
+    }
+}

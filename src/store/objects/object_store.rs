@@ -1,0 +1,166 @@
+//! Makes files and folders of a service's keys.
+
+use std::collections::BTreeSet;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+
+use crate::store::interface::{Store, StoreEntry, StoreFile};
+use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
+
+pub trait Service: KeyPages {
+    /// The buffer is not empty.
+    fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    fn requests(&self) -> u64;
+}
+
+pub struct ObjectStore(pub Arc<dyn Service>);
+
+impl ObjectStore {
+    /// A store may send pages with nothing in them before one that has something.
+    fn first_page(&self, prefix: String) -> io::Result<Page> {
+        let mut query = PageQuery {
+            prefix,
+            by_folder: true,
+            ..PageQuery::default()
+        };
+        loop {
+            let page = self.0.page(&query)?;
+            if !is_empty(&page) || page.next_token.is_none() {
+                return Ok(page);
+            }
+            query.token = page.next_token;
+        }
+    }
+}
+
+impl Store for ObjectStore {
+    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+        let mut query = PageQuery {
+            by_folder: true,
+            ..PageQuery::default()
+        };
+        let folder = folder.trim_matches('/');
+        if !folder.is_empty() {
+            query.prefix = format!("{folder}/");
+        }
+        if !after.is_empty() {
+            query.after = format!("{}{after}", query.prefix);
+        }
+        let mut entries = vec![];
+        // Azure can give a folder twice: as a marker and as a prefix.
+        let mut folders = BTreeSet::new();
+        loop {
+            let page = self.0.page(&query)?;
+            // The folder's own marker, and a prefix that ends in `//`, have no name, and so never sort after `after`.
+            let name_of = |key: &str| {
+                let name = key.strip_prefix(&query.prefix)?.trim_end_matches('/');
+                (name > after).then(|| name.to_owned())
+            };
+            folders.extend(page.prefixes.iter().filter_map(|prefix| name_of(prefix)));
+            for key in &page.keys {
+                match name_of(&key.key) {
+                    Some(name) if key.is_folder || key.key.ends_with('/') => {
+                        folders.insert(name);
+                    }
+                    Some(name) => entries.push(file_entry(name, key)),
+                    None => {}
+                }
+            }
+            query.token = page.next_token;
+            if query.token.is_none() {
+                entries.extend(folders.into_iter().map(folder_entry));
+                return Ok(entries);
+            }
+        }
+    }
+
+    /// It only lists, so that a plan needs no right to read.
+    fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+        let key = path.trim_matches('/');
+        let name = key.rsplit('/').next().unwrap_or_default().to_owned();
+        if key.is_empty() {
+            return Ok(Some(folder_entry(name)));
+        }
+        let as_folder = format!("{key}/");
+        match self.first_page(key.to_owned()) {
+            Ok(page) => {
+                let itself = page.keys.iter().find(|listed| listed.key == key);
+                if let Some(file) = itself.filter(|listed| !listed.is_folder) {
+                    return Ok(Some(file_entry(name, file)));
+                }
+                if itself.is_some() || page.prefixes.contains(&as_folder) {
+                    return Ok(Some(folder_entry(name)));
+                }
+                let has_marker = page.keys.iter().any(|listed| listed.key == as_folder);
+                if page.next_token.is_none() && !has_marker {
+                    return Ok(None);
+                }
+            }
+            // A policy often allows only the prefixes inside a folder.
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
+            Err(error) => return Err(error),
+        }
+        let inside = self.first_page(as_folder)?;
+        Ok((!is_empty(&inside)).then(|| folder_entry(name)))
+    }
+
+    fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>> {
+        Ok(Box::new(Object {
+            service: Arc::clone(&self.0),
+            key: path.strip_prefix('/').unwrap_or(path).to_owned(),
+        }))
+    }
+
+    fn parallel_reads(&self) -> usize {
+        64
+    }
+
+    fn cheap_read_size(&self) -> u64 {
+        64 << 10
+    }
+
+    fn requests(&self) -> Option<u64> {
+        Some(self.0.requests())
+    }
+
+    fn keys(&self) -> Option<&dyn KeyPages> {
+        Some(&*self.0)
+    }
+}
+
+struct Object {
+    service: Arc<dyn Service>,
+    key: String,
+}
+
+impl StoreFile for Object {
+    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        // HTTP has no empty range.
+        if buffer.is_empty() {
+            return Ok(());
+        }
+        self.service.read(&self.key, offset, buffer)
+    }
+}
+
+fn is_empty(page: &Page) -> bool {
+    page.keys.is_empty() && page.prefixes.is_empty()
+}
+
+fn file_entry(name: String, key: &ListedKey) -> StoreEntry {
+    StoreEntry {
+        name,
+        size: key.size,
+        modified: key.modified,
+        ..StoreEntry::default()
+    }
+}
+
+fn folder_entry(name: String) -> StoreEntry {
+    StoreEntry {
+        name,
+        is_folder: true,
+        ..StoreEntry::default()
+    }
+}

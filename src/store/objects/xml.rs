@@ -1,0 +1,26 @@
+//! Reads the XML in which S3 and Azure answer.
+
+use std::io;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::store::http::Response;
+
+pub fn parse_xml<T: DeserializeOwned>(response: &Response) -> io::Result<T> {
+    let text = str::from_utf8(&response.body).map_err(|error| response.unreadable(error))?;
+    // The parser's own words can quote the text, and with it a secret.
+    quick_xml::de::from_str(text)
+        .map_err(|_| response.unreadable("it is not the XML that such a service sends"))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct ErrorDocument {
+    code: String,
+}
+
+/// Such as `AccessDenied`, or else empty. The rest of an error's text can repeat the credentials.
+pub fn error_code(response: &Response) -> String {
+    parse_xml::<ErrorDocument>(response).map_or_else(|_| String::new(), |error| error.code)
+}

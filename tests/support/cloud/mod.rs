@@ -1,0 +1,9 @@
+//! Stand-ins for the cloud stores, in this process and on loopback.
+
+mod bucket;
+mod mock;
+mod s3;
+mod server;
+
+pub use mock::{MockStore, SECRET};
+pub use server::{Fault, Received, Reply, Server};

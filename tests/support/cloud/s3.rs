@@ -1,0 +1,75 @@
+//! Answers as S3 does, with the bucket in the path. It checks no signature: real servers do that.
+
+use std::fmt::Write;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use quick_xml::escape::escape;
+
+use super::bucket::{Bucket, MODIFIED};
+use super::server::{Received, Reply};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b' ');
+
+pub fn error(status: u16, code: &str) -> Reply {
+    Reply::new(status, format!("<Error><Code>{code}</Code></Error>"))
+}
+
+pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
+    let path = &request.path[1..];
+    match path.split_once('/').unwrap_or((path, "")) {
+        ("lake", "") => list(bucket, request),
+        ("lake", key) => bucket
+            .read(key, request.header("range"))
+            .unwrap_or_else(|| error(404, "NoSuchKey")),
+        _ => error(404, "NoSuchBucket"),
+    }
+}
+
+fn list(bucket: &Bucket, request: &Received) -> Reply {
+    let after = format!("{}\0", request.parameter("start-after"));
+    let first = request.parameter("continuation-token").max(&after);
+    let by_folder = request.parameter("delimiter") == "/";
+    let listed = bucket.list(request.parameter("prefix"), by_folder, first);
+
+    let is_escaped = request.parameter("encoding-type") == "url";
+    let encode = |key: &str| {
+        if is_escaped {
+            let escaped = utf8_percent_encode(key, ESCAPED).to_string();
+            return escaped.replace(' ', "+");
+        }
+        escape(key).into_owned()
+    };
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ListBucketResult><Name>lake</Name><IsTruncated>{}</IsTruncated>",
+        listed.next.is_some()
+    );
+    if is_escaped {
+        xml += "<EncodingType>url</EncodingType>";
+    }
+    if let Some(next) = listed.next.map(escape) {
+        write!(xml, "<NextContinuationToken>{next}</NextContinuationToken>").unwrap();
+    }
+    for (key, object) in listed.keys {
+        write!(
+            xml,
+            "<Contents><Key>{}</Key><LastModified>{MODIFIED}</LastModified><ETag>&quot;0&quot;</ETag>\
+             <Size>{}</Size><StorageClass>STANDARD</StorageClass></Contents>",
+            encode(key),
+            object.size
+        )
+        .unwrap();
+    }
+    for prefix in listed.prefixes.into_iter().map(encode) {
+        write!(
+            xml,
+            "<CommonPrefixes><Prefix>{prefix}</Prefix></CommonPrefixes>"
+        )
+        .unwrap();
+    }
+    Reply::new(200, xml + "</ListBucketResult>")
+}
