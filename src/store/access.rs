@@ -9,6 +9,8 @@ pub struct Access {
     pub settings: Settings,
     /// `--instance-credentials`: a cloud machine's metadata address may be asked.
     pub asks_instance: bool,
+    /// `--anonymous`: no credentials are looked for or sent, as for a public bucket.
+    pub is_anonymous: bool,
     /// Ends the waits between retries.
     pub cancel: Cancel,
 }
@@ -19,6 +21,7 @@ impl Access {
         Self {
             settings: settings.clone(),
             asks_instance: false,
+            is_anonymous: false,
             cancel: Cancel::default(),
         }
     }

@@ -25,9 +25,8 @@ pub struct StoreOptions {
 impl StoreOptions {
     pub fn access(self, settings: &Settings) -> Access {
         Access {
-            settings: settings.clone(),
             asks_instance: self.asks_instance,
-            cancel: Cancel::default(),
+            ..Access::new(settings)
         }
     }
 }

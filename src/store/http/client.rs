@@ -80,10 +80,11 @@ impl Client {
         for (name, value) in &request.headers {
             builder = builder.header(*name, value);
         }
+        let timeout = self.timeout.max(request.patience);
         let response = if request.method == ureq::http::Method::GET {
-            self.run(agent, builder.body(())?)
+            self.run(agent, builder.body(())?, timeout)
         } else {
-            self.run(agent, builder.body(request.body.as_str())?)
+            self.run(agent, builder.body(request.body.as_str())?, timeout)
         };
         let (head, body) = response?.into_parts();
         // ureq refuses a body that is exactly as long as its limit.
@@ -100,13 +101,14 @@ impl Client {
         &self,
         agent: &Agent,
         request: ureq::http::Request<impl ureq::AsSendBody>,
+        timeout: Duration,
     ) -> Result<ureq::http::Response<ureq::Body>, Error> {
         self.requests.fetch_add(1, Ordering::Relaxed);
-        let timeout = Some(self.timeout);
+        let timeout = Some(timeout);
         request
             .with_agent(agent)
             .configure()
-            .timeout_connect(timeout)
+            .timeout_connect(Some(self.timeout))
             .timeout_recv_response(timeout)
             .timeout_per_read(timeout)
             .timeout_per_write(timeout)
@@ -125,7 +127,7 @@ impl Client {
         let cause = match error {
             Error::Timeout(_) => {
                 kind = ErrorKind::TimedOut;
-                let seconds = self.timeout.as_secs_f64();
+                let seconds = self.timeout.max(request.patience).as_secs_f64();
                 format!("it was silent for {seconds} s ({TIMEOUT_VARIABLE} changes that)")
             }
             Error::Io(cause) if is_about_tls(cause) => format!(

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
+use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use ureq::http::{HeaderMap, Method, StatusCode};
@@ -44,6 +45,7 @@ pub struct Request {
     pub headers: Vec<(&'static str, String)>,
     pub(super) body: String,
     pub(super) longest_body: u64,
+    pub(super) patience: Duration,
 }
 
 impl Request {
@@ -54,6 +56,7 @@ impl Request {
             headers: vec![],
             body: String::new(),
             longest_body: LONGEST_BODY,
+            patience: Duration::ZERO,
         }
     }
 
@@ -67,6 +70,13 @@ impl Request {
     #[must_use]
     pub fn longest_body(mut self, bytes: u64) -> Self {
         self.longest_body = bytes.max(LONGEST_ERROR);
+        self
+    }
+
+    /// For an answer that takes the server long to make: it may be silent for this long, if that is more than usual.
+    #[must_use]
+    pub fn patience(mut self, silence: Duration) -> Self {
+        self.patience = silence;
         self
     }
 
