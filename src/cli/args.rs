@@ -114,7 +114,7 @@ pub enum Command {
 pub struct ExploreArgs {
     #[command(flatten)]
     rows: RowArgs,
-    /// Look at the folder this often instead of listening for events
+    /// Look this often, instead of listening for events [default on a store: by what a listing costs]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
     #[arg(help = "The colours; NO_COLOR also selects none")]
@@ -166,7 +166,7 @@ pub struct WatchArgs {
     /// The form of each line
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: Format,
-    /// Look at the folder this often instead of listening for events
+    /// Look this often, instead of listening for events [default on a store: by what a listing costs]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
     #[command(flatten)]

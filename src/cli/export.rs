@@ -5,8 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::args::ExportArgs;
+use super::progress::load_with_progress;
 use crate::settings::{Settings, SparkVersion};
-use crate::source::{Progress, SourceRequest, StatisticsWanted, export};
+use crate::source::{SourceRequest, StatisticsWanted, export};
 
 pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
     args.check_has_no_clause()?;
@@ -19,6 +20,6 @@ pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
     })?;
     // Any reader may be planned on the export.
     source.want_replicas();
-    export::write(&source.load(&Progress::default())?, out)?;
+    export::write(&load_with_progress(&source)?, out)?;
     Ok(())
 }

@@ -7,13 +7,13 @@ use anyhow::{Result, bail, ensure};
 
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
-use super::progress::while_counting;
+use super::progress::{load_with_progress, while_counting};
 use crate::cancel::Cancel;
 use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
-use crate::source::{Progress, StatisticsWanted};
+use crate::source::StatisticsWanted;
 use crate::summary::{
     Analysis, Analyzer, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
 };
@@ -26,7 +26,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     );
     let settings = question.settings()?;
     let source = question.source(&settings, StatisticsWanted::ForTheClause)?;
-    let tree = source.load(&Progress::default())?;
+    let tree = load_with_progress(&source)?;
     let choice = ReaderChoice::of(&question.asked_readers(), &tree, &settings);
     let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
     let plans = while_counting(&analyzer.counter, &choice.readers, || {
@@ -46,6 +46,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     }
     let report = PlanReport {
         title: &question.input.title(),
+        requests: source.requests(),
         choice: &choice,
         analysis,
         comparison: plans.comparison.as_ref(),

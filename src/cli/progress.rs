@@ -1,36 +1,61 @@
-//! Tells a person at a terminal that rows are being counted, where that takes a while.
+//! Tells a person at a terminal that a store is being listed or rows are being counted, where that takes a while.
 
 use std::io::{IsTerminal, Write, stderr};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use anyhow::Result;
+
 use crate::contents::{Effort, GroupedFormat, RowCounter};
+use crate::listing::InputTree;
 use crate::settings::Reader;
+use crate::source::{Progress, Source};
 use crate::text::{counted, size};
 
 /// Work that ends sooner than this shows nothing.
 const INTERVAL: Duration = Duration::from_millis(400);
 
+pub fn load_with_progress(source: &Source) -> Result<InputTree> {
+    let names = Progress::default();
+    if source.requests().is_none() {
+        return source.load(&names);
+    }
+    let status = || {
+        let requests = counted(source.requests()?, "request");
+        Some(format!(
+            "Listing: {}, {requests}",
+            counted(names.get(), "name")
+        ))
+    };
+    while_showing(status, || source.load(&names))
+}
+
 /// Runs `work`, which counts the rows of `readers` with `counter`.
 pub fn while_counting<T>(counter: &RowCounter, readers: &[Reader], work: impl FnOnce() -> T) -> T {
+    let status = || {
+        let done = counter.progress.get();
+        (done > 0).then(|| describe(done, counter.effort, readers))
+    };
+    while_showing(status, work)
+}
+
+fn while_showing<T>(status: impl Fn() -> Option<String> + Send, work: impl FnOnce() -> T) -> T {
     if !stderr().is_terminal() {
         return work();
     }
     std::thread::scope(|scope| {
         // Dropping the sender ends the other thread, after a panic too.
         let (_working, ended) = mpsc::channel();
-        scope.spawn(move || show_until(&ended, counter, readers));
+        scope.spawn(move || show_until(&ended, status));
         work()
     })
 }
 
-fn show_until(ended: &Receiver<()>, counter: &RowCounter, readers: &[Reader]) {
+fn show_until(ended: &Receiver<()>, status: impl Fn() -> Option<String>) {
     let mut width = 0;
     // Progress that cannot be written is no reason to stop the work.
     while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        let done = counter.progress.get();
-        if done > 0 {
-            let text = describe(done, counter.effort, readers);
+        if let Some(text) = status() {
             width = width.max(text.len());
             let _ = write!(stderr(), "\r{text:width$}");
         }

@@ -6,7 +6,7 @@ use crate::contents::Effort;
 
 #[derive(Args, Clone, Copy)]
 pub struct RowArgs {
-    /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole
+    /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole; on a store, fetch every footer
     #[arg(long, overrides_with = "no_records")]
     records: bool,
     /// Count no rows, not even from Parquet and ORC footers

@@ -7,12 +7,13 @@ use anyhow::{Result, bail, ensure};
 
 use super::args::{Format, TuneArgs};
 use super::exit::{Exit, complain, unless_closed_pipe};
+use super::progress::load_with_progress;
 use crate::cancel::Cancel;
 use crate::contents::RowCounter;
 use crate::plan::NoPlan;
 use crate::report::tune::{TuneOutcome, TuneReport};
 use crate::settings::{Key, Reader, Settings, Unit};
-use crate::source::{Progress, SourceRequest, StatisticsWanted};
+use crate::source::{SourceRequest, StatisticsWanted};
 use crate::summary::{Analyzer, ReaderChoice};
 use crate::tune::{Advice, SparkCall, Sweep, Tuner};
 
@@ -26,7 +27,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         readers: args.reader.as_slice(),
         statistics: StatisticsWanted::ForTheClause,
     })?;
-    let tree = source.load(&Progress::default())?;
+    let tree = load_with_progress(&source)?;
     let choice = ReaderChoice::of(args.reader.as_slice(), &tree, &settings);
     let reader = choice.readers[0];
     let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
@@ -80,6 +81,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
 
     let report = TuneReport {
         title: &args.input.title(),
+        requests: source.requests(),
         tree: analyzer.tree(),
         settings: &settings,
         choice: &choice,

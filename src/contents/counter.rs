@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use rayon::prelude::*;
 
-use super::footers::{Footers, Reading};
+use super::footer_limit::FooterLimit;
+use super::footers::{Footers, Reading, pool_of};
 use super::line_format::LineFormat;
-use super::lines::{FirstAndLast, OpenChunk};
+use super::lines::{FirstAndLast, OpenChunk, WINDOW, WINDOW_ON_A_STORE};
 use super::logged_rows;
 use super::plan_rows::{PlanRows, RowCount, RowsUnknown};
 use super::row_groups::GroupedFormat;
@@ -54,6 +55,7 @@ pub struct Contents {
     /// `None` where the files came as a listing.
     store: Option<Arc<dyn Store>>,
     footers: Footers,
+    pub footer_limit: FooterLimit,
     /// One for each format, since two readers can be planned at once.
     last_index: Mutex<HashMap<GroupedFormat, LastIndex>>,
 }
@@ -63,6 +65,7 @@ impl Contents {
         Self {
             store,
             footers: Footers::default(),
+            footer_limit: FooterLimit::default(),
             last_index: Mutex::default(),
         }
     }
@@ -123,9 +126,7 @@ impl Contents {
                     progress,
                     cancel,
                 };
-                let counts = partitions
-                    .map_init(Vec::new, |buffer, partition| lines.count(partition, buffer));
-                counts.collect::<Result<_, _>>()?
+                lines.count_all()?
             }
         };
         Ok(PlanRows::new(counts, plan.filters_rows()))
@@ -193,6 +194,7 @@ impl Contents {
             store: self.store.as_deref(),
             tree,
             format: GroupedFormat::of(plan.reader).ok_or(RowsUnknown::NotForThisReader)?,
+            limit: &self.footer_limit,
             progress,
             cancel,
         };
@@ -224,7 +226,7 @@ impl Contents {
         let chunks: Vec<Chunk> = plan.chunks(partition).take(2).collect();
         match chunks[..] {
             [chunk] if chunk.length > 0 && !is_compressed(tree, plan, chunk) => {
-                with_open(self.store()?, tree, plan, chunk, |open| {
+                with_open(self.store()?, tree, plan, chunk, WINDOW, |open| {
                     open.first_and_last()
                 })
             }
@@ -243,27 +245,45 @@ struct LineCounter<'a> {
 }
 
 impl LineCounter<'_> {
-    /// `None` if the partition has a compressed file.
+    /// `None` for a partition that has a compressed file.
+    fn count_all(&self) -> Result<Vec<Option<RowCount>>, RowsUnknown> {
+        let partitions = (0..self.plan.partition_count()).into_par_iter();
+        if self.store.requests().is_none() {
+            let counts = partitions.map_init(Vec::new, |buffer, partition| {
+                let chunks = self.plan.chunks(partition);
+                let rows = chunks.map(|chunk| self.count(chunk, WINDOW, buffer));
+                Ok(rows.sum::<Result<Option<u64>, _>>()?.map(RowCount::exactly))
+            });
+            return counts.collect();
+        }
+        // The time goes in waiting for answers, so even the chunks of one partition are read at once.
+        let counts = partitions.map(|partition| {
+            let chunks: Vec<Chunk> = self.plan.chunks(partition).collect();
+            let chunks = chunks.into_par_iter();
+            let rows = chunks.map(|chunk| self.count(chunk, WINDOW_ON_A_STORE, &mut vec![]));
+            Ok(rows.sum::<Result<Option<u64>, _>>()?.map(RowCount::exactly))
+        });
+        pool_of(self.store.parallel_reads()).install(|| counts.collect())
+    }
+
     fn count(
         &self,
-        partition: usize,
+        chunk: Chunk,
+        window: u64,
         buffer: &mut Vec<u8>,
-    ) -> Result<Option<RowCount>, RowsUnknown> {
-        let mut rows = 0;
-        for chunk in self.plan.chunks(partition) {
-            if is_compressed(self.tree, self.plan, chunk) {
-                return Ok(None);
-            }
-            // An empty file is not opened, since it may be a pipe.
-            if chunk.length > 0 {
-                let counted = with_open(self.store, self.tree, self.plan, chunk, |open| {
-                    open.count_rows(self.format, buffer, self.progress, self.cancel)
-                })?;
-                rows +=
-                    counted.ok_or(RowsUnknown::OtherRecords("a line that holds a JSON array"))?;
-            }
+    ) -> Result<Option<u64>, RowsUnknown> {
+        if is_compressed(self.tree, self.plan, chunk) {
+            return Ok(None);
         }
-        Ok(Some(RowCount::exactly(rows)))
+        // An empty file is not opened, since it may be a pipe.
+        if chunk.length == 0 {
+            return Ok(Some(0));
+        }
+        let counted = with_open(self.store, self.tree, self.plan, chunk, window, |open| {
+            open.count_rows(self.format, buffer, self.progress, self.cancel)
+        })?;
+        let rows = counted.ok_or(RowsUnknown::OtherRecords("a line that holds a JSON array"))?;
+        Ok(Some(rows))
     }
 }
 
@@ -276,6 +296,7 @@ fn with_open<T>(
     tree: &InputTree,
     plan: &Plan,
     chunk: Chunk,
+    window: u64,
     read: impl FnOnce(&OpenChunk) -> io::Result<T>,
 ) -> Result<T, RowsUnknown> {
     let path = tree.listing.absolute_path(plan.file(chunk));
@@ -284,10 +305,14 @@ fn with_open<T>(
             file: &*file,
             file_size: plan.inputs.sizes[chunk.input],
             chunk,
+            window,
         })
     });
     result.map_err(|error| match error.kind() {
         io::ErrorKind::Interrupted => RowsUnknown::Cancelled,
-        _ => RowsUnknown::Unreadable(format!("cannot read {path}: {error}")),
+        _ => {
+            let path = tree.full_path(plan.file(chunk));
+            RowsUnknown::Unreadable(format!("cannot read {path}: {error}"))
+        }
     })
 }

@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use index_vec::IndexVec;
-use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::footer_limit::{BEYOND_THE_LIMIT, FooterLimit};
 use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, total_rows};
 use super::{avro, logged_rows, orc, parquet};
 use crate::cancel::Cancel;
@@ -56,6 +57,7 @@ pub struct Reading<'a> {
     pub store: Option<&'a dyn Store>,
     pub tree: &'a InputTree,
     pub format: GroupedFormat,
+    pub limit: &'a FooterLimit,
     /// It advances by one for each file.
     pub progress: &'a Progress,
     pub cancel: &'a Cancel,
@@ -93,13 +95,15 @@ impl Footers {
         is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Option<IndexVec<InputId, Arc<FileRows>>> {
         self.forget_files_that_went(reading.tree);
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(reading.store.map_or(1, Store::parallel_reads))
-            .build()
-            .expect("the system can start threads");
+        let pool = pool_of(reading.store.map_or(1, Store::parallel_reads));
+        let is_beyond = reading.limit.files_beyond(inputs, &is_wanted);
+        let beyond_the_limit = Arc::new(BEYOND_THE_LIMIT);
         let not_opened = Arc::new(FileRows::NOT_OPENED);
         let of_input = |input| {
-            if is_wanted(input) {
+            if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
+                reading.progress.add(1);
+                Some(beyond_the_limit.clone())
+            } else if is_wanted(input) {
                 self.of_input(reading, inputs, input)
             } else {
                 Some(not_opened.clone())
@@ -154,6 +158,11 @@ impl Footers {
         let present: HashSet<FileVersion> = versions.collect();
         kept.retain(|(_, version), _| present.contains(version));
     }
+}
+
+pub fn pool_of(threads: usize) -> ThreadPool {
+    let builder = ThreadPoolBuilder::new().num_threads(threads);
+    builder.build().expect("the system can start threads")
 }
 
 /// `first_read` is how many bytes to ask for at a time where the format does not say.

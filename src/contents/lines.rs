@@ -16,7 +16,9 @@ use crate::store::StoreFile;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const PREVIEW_BYTES: u64 = 400;
 /// How much is read at a time.
-const WINDOW: u64 = 128 << 10;
+pub const WINDOW: u64 = 128 << 10;
+/// There, each read is a request.
+pub const WINDOW_ON_A_STORE: u64 = 4 << 20;
 
 /// The starts of a partition's first and last lines.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +32,7 @@ pub struct OpenChunk<'a> {
     pub file: &'a dyn StoreFile,
     pub file_size: u64,
     pub chunk: Chunk,
+    pub window: u64,
 }
 
 /// Some of a chunk's bytes, and one more, which tells CR from CRLF.
@@ -132,13 +135,14 @@ impl OpenChunk<'_> {
         let count = self
             .end()
             .saturating_sub(self.chunk.offset)
-            .div_ceil(WINDOW);
-        (0..count).map(|index| self.chunk.offset + index * WINDOW)
+            .div_ceil(self.window);
+        (0..count).map(|index| self.chunk.offset + index * self.window)
     }
 
     fn read_window<'b>(&self, offset: u64, buffer: &'b mut Vec<u8>) -> io::Result<Window<'b>> {
-        buffer.resize(WINDOW as usize + 1, 0);
-        let bytes = &mut buffer[..=(self.end() - offset).min(WINDOW) as usize];
+        let length = (self.end() - offset).min(self.window) as usize + 1;
+        buffer.resize(length.max(buffer.len()), 0);
+        let bytes = &mut buffer[..length];
         self.file.read_exact_at(offset, bytes)?;
         Ok(Window { bytes })
     }

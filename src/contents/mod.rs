@@ -6,6 +6,7 @@
 
 mod avro;
 mod counter;
+mod footer_limit;
 mod footers;
 mod line_format;
 mod lines;

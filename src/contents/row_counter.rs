@@ -29,8 +29,12 @@ pub struct RowCounter {
 
 impl RowCounter {
     pub fn new(source: &Source, effort: Effort) -> Self {
+        let contents = Contents::new(source.store());
+        if source.requests().is_some() && effort < Effort::Everything {
+            contents.footer_limit.turn_on();
+        }
         Self {
-            contents: Arc::new(Contents::new(source.store())),
+            contents: Arc::new(contents),
             effort,
             ahead: None,
             progress: Progress::default(),

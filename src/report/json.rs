@@ -23,6 +23,8 @@ struct ReportJson<'a, Plans> {
     simulated: bool,
     assumed: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    requests: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     table: Option<TableJson>,
     files: u64,
     bytes: u64,
@@ -118,6 +120,7 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         cores: analysis.settings.cores(),
         simulated: analysis.is_simulated(),
         assumed: analysis.assumptions(),
+        requests: report.requests,
         table: tree
             .table
             .as_ref()

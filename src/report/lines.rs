@@ -6,7 +6,7 @@ use crate::explain::Provenance;
 use crate::listing::InputTree;
 use crate::settings::Settings;
 use crate::table::table;
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 const USUAL_WIDTH: usize = 80;
 
@@ -37,4 +37,16 @@ pub(super) fn heading(
         line(out, 0, &text)?;
     }
     Ok(())
+}
+
+/// Requests cost money, and load a NameNode.
+pub(super) fn write_requests(out: &mut impl Write, requests: Option<u64>) -> Result<()> {
+    match requests {
+        Some(requests) => line(
+            out,
+            0,
+            &format!("{} sent to the store.", counted(requests, "request")),
+        ),
+        None => Ok(()),
+    }
 }

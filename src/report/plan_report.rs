@@ -8,6 +8,8 @@ use crate::summary::{Analysis, Breach, Comparison, PlanSummary, ReaderChoice};
 pub struct PlanReport<'a> {
     /// The path or the listing, as the user gave it.
     pub title: &'a str,
+    /// How many were sent to a store.
+    pub requests: Option<u64>,
     pub choice: &'a ReaderChoice,
     /// It has no results where the comparison is all that is printed.
     pub analysis: &'a Analysis,

@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 
 use strum::VariantArray;
 
-use super::lines::{heading, line, write_table};
+use super::lines::{heading, line, write_requests, write_table};
 use super::plan_report::{PlanReport, SmallFileReport};
 use crate::contents::Effort;
 use crate::explain;
@@ -27,6 +27,7 @@ const FOLDER_HEADINGS: [&str; 5] = [
 pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
     let analysis = report.analysis;
     heading(out, report.title, &analysis.tree, &analysis.settings)?;
+    write_requests(out, report.requests)?;
     if let Some(note) = report.choice.note() {
         line(out, 0, &note)?;
     }

@@ -6,6 +6,7 @@ mod width;
 
 pub use numbers::{
     GIB, KIB, MIB, compared_sizes, counted, exact_size, grouped, plural, signed_size, size,
+    time_ago,
 };
 pub use quoting::{is_unprintable, printable, shell_word};
 pub use width::{common_folder, fit, fit_path, fit_paths};

@@ -56,6 +56,17 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), plural(count))
 }
 
+/// `now`, `40 s ago` or `3 h ago`.
+pub fn time_ago(seconds: u64) -> String {
+    match seconds {
+        0 => "now".to_owned(),
+        1..180 => format!("{seconds} s ago"),
+        180..10_800 => format!("{} min ago", seconds / 60),
+        10_800..259_200 => format!("{} h ago", seconds / 3_600),
+        _ => format!("{} days ago", seconds / 86_400),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,6 +14,8 @@ pub enum TuneOutcome {
 
 pub struct TuneReport<'a> {
     pub title: &'a str,
+    /// How many were sent to a store.
+    pub requests: Option<u64>,
     pub tree: &'a InputTree,
     /// As they were given, before any advice.
     pub settings: &'a Settings,

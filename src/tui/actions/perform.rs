@@ -185,8 +185,12 @@ fn toggle_counting(explorer: &mut Explorer) {
         explorer.view.say(format!("Rows are unknown: {why}."));
         return;
     }
+    let limit = &counter.contents.footer_limit;
     let effort = if counter.effort < needed {
         needed
+    } else if reader.is_columnar() && limit.holds_back() {
+        limit.lift();
+        counter.effort
     } else if needed == Effort::Everything {
         Effort::Footers
     } else {

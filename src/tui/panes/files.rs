@@ -86,7 +86,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 fn why_empty(tree: &InputTree) -> &'static str {
     if !tree.leaves.is_empty() {
         "No file matches the filter. Esc clears it."
-    } else if tree.listing.info.is_scanned() {
+    } else if tree.listing.info.is_first_hand() {
         "No files yet. Waiting for some to appear."
     } else {
         "The listing has no files here."

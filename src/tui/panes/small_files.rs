@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::explain;
 use crate::monitor::{Sample, SizeBar};
 use crate::summary::Analysis;
-use crate::text::{fit, grouped};
+use crate::text::{fit, grouped, time_ago};
 use crate::tui::cursor::Cursor;
 use crate::tui::state::{FolderRow, HistoryPoints, SmallFileReport};
 use crate::tui::theme::Theme;
@@ -196,7 +196,7 @@ fn draw_history(frame: &mut Frame, area: Rect, history: &HistoryPoints, theme: T
     let last = history.points.len() - 1;
     let age_at = |index: usize| {
         let seconds = u64::from(history.seconds) * (last - index) as u64 / last as u64;
-        age_label(seconds)
+        time_ago(seconds)
     };
     let mut chart = |title: &str, area: Rect, value_of: fn(Sample) -> Option<u64>| {
         let values: Vec<_> = history
@@ -225,14 +225,4 @@ fn draw_history(frame: &mut Frame, area: Rect, history: &HistoryPoints, theme: T
     chart("partitions", second, |sample| {
         Some(sample.partitions? as u64)
     });
-}
-
-fn age_label(seconds: u64) -> String {
-    match seconds {
-        0 => "now".to_owned(),
-        1..180 => format!("{seconds} s ago"),
-        180..10_800 => format!("{} min ago", seconds / 60),
-        10_800..259_200 => format!("{} h ago", seconds / 3_600),
-        _ => format!("{} days ago", seconds / 86_400),
-    }
 }

@@ -1,11 +1,13 @@
 //! The first line: the input, what it holds, and whether it is being watched.
 
+use std::time::Duration;
+
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use crate::source::Liveness;
-use crate::text::{fit, fit_path, printable};
+use crate::source::{Liveness, PollStatus};
+use crate::text::{counted, fit, fit_path, grouped, printable, time_ago};
 use crate::tui::state::Feed;
 use crate::tui::theme::Theme;
 
@@ -14,11 +16,20 @@ const PROGRAM: &str = " splitscope";
 const LEAST_TITLE_WIDTH: usize = 16;
 /// Before the title, before the overview, and on both sides of the status.
 const BLANKS: usize = 5;
+/// A table on this machine that is polled this often shows a commit as soon as a watched folder shows a file.
+const AS_GOOD_AS_LIVE: Duration = Duration::from_secs(1);
 
 /// The program's name gives way first and then the input's, so that the overview's "simulated" is never lost.
 pub fn line(title: &str, overview: &str, feed: &Feed, width: usize, theme: Theme) -> Line<'static> {
-    let status = status(feed, theme);
     let title_width = printable(title).width();
+    let mut status = status(feed, theme);
+    if let Some(requests) = feed.source.requests() {
+        let mut text = format!("{} · {}", status.content, counted(requests, "request"));
+        if overview.width() + text.width() + title_width + BLANKS > width {
+            text = format!("{} · {} req", status.content, grouped(requests));
+        }
+        status = status.content(text);
+    }
     let room = width.saturating_sub(overview.width() + status.width() + BLANKS);
     let program = if room >= PROGRAM.len() + title_width.min(LEAST_TITLE_WIDTH) {
         PROGRAM
@@ -43,14 +54,29 @@ fn status(feed: &Feed, theme: Theme) -> Span<'static> {
         return Span::styled("‖ frozen", theme.warning());
     }
     if feed.error.is_some() {
-        return Span::styled("✗ stale", theme.error());
+        let text = match feed.liveness {
+            Some(Liveness::Polled(poll)) => format!("✗ stale, {}", age(poll)),
+            _ => "✗ stale".to_owned(),
+        };
+        return Span::styled(text, theme.error());
     }
     match feed.liveness {
         None => Span::styled("scanning", theme.faint()),
         Some(Liveness::Live) => Span::styled("● live", theme.good()),
-        Some(Liveness::Polling { .. } | Liveness::Polled(_)) => {
-            Span::styled("◌ polling", theme.warning())
+        Some(Liveness::Polled(poll))
+            if poll.requests.is_none() && poll.interval <= AS_GOOD_AS_LIVE =>
+        {
+            Span::styled("● live", theme.good())
         }
+        Some(Liveness::Polled(poll)) => Span::styled(format!("◌ {}", age(poll)), theme.faint()),
+        Some(Liveness::Polling { .. }) => Span::styled("◌ polling", theme.warning()),
         Some(Liveness::Fixed) => Span::styled("snapshot", theme.faint()),
     }
+}
+
+/// Of the picture on screen.
+fn age(poll: PollStatus) -> String {
+    let age = poll.last_good.and_then(|time| time.elapsed().ok());
+    // "now" would be a promise that polling cannot keep.
+    time_ago(age.unwrap_or_default().as_secs().max(1))
 }

@@ -18,7 +18,7 @@ use super::small_files::SmallFiles;
 use super::tuning::Tuning;
 use super::view::{MOMENT, Overlay, View};
 use crate::cancel::Cancel;
-use crate::contents::{Effort, RowCounter};
+use crate::contents::Effort;
 use crate::listing::EntryId;
 use crate::settings::{Key, Reader, Settings};
 use crate::summary::{Analyzer, Comparison, ReaderResult, Thresholds, compare};
@@ -72,7 +72,7 @@ impl Explorer {
             theme: launch.theme,
             thresholds: launch.thresholds,
             opening: launch.opening,
-            feed: Feed::new(RowCounter::new(&launch.source, launch.effort)),
+            feed: Feed::new(launch.source.clone(), launch.effort),
             choices: Choices {
                 reader,
                 reader_follows_files: launch.reader.is_none(),
@@ -104,6 +104,7 @@ impl Explorer {
             self.feed.note_changed_rows();
         }
         if let Some(scene) = self.scene.clone() {
+            self.ask_for_replicas(&scene);
             self.play(&scene);
             self.picturing.advance(&scene, &self.view);
             self.compare_readers(&scene);
@@ -112,6 +113,13 @@ impl Explorer {
             self.tune(&scene);
         }
         self.plan();
+    }
+
+    /// Until they come, the screen says that the replicas are simulated.
+    fn ask_for_replicas(&self, scene: &Scene) {
+        if scene.choices.reader.is_rdd() || self.view.shows(Pane::Readers) {
+            self.feed.source.want_replicas();
+        }
     }
 
     fn plan(&mut self) {
@@ -277,9 +285,14 @@ impl Explorer {
     pub fn next_tick(&self) -> Duration {
         // The marks on new files go by whole seconds, so they can outlast the moment a little.
         let has_marks = self.scene_came.elapsed() <= MOMENT + 2 * CLOCK_TICK;
+        let shows_age = self.feed.source.requests().is_some();
         let tick = if self.scene.is_none() || self.counting.is_running() {
             PROGRESS_TICK
-        } else if has_marks || self.view.message.is_some() || self.view.shows(Pane::SmallFiles) {
+        } else if has_marks
+            || shows_age
+            || self.view.message.is_some()
+            || self.view.shows(Pane::SmallFiles)
+        {
             CLOCK_TICK
         } else {
             IDLE_TICK

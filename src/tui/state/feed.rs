@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::contents::{Effort, RowCounter};
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
-use crate::source::{Liveness, Progress, Update};
+use crate::source::{Liveness, Progress, Source, Update};
 use crate::summary::Analyzer;
 
 /// While the files are frozen, the renames of this many updates are remembered.
@@ -21,6 +21,7 @@ struct RenameBatch {
 }
 
 pub struct Feed {
+    pub source: Source,
     /// It outlasts each tree, so that no footer is read twice.
     counter: RowCounter,
     /// The names that the first scan has met.
@@ -40,9 +41,10 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn new(counter: RowCounter) -> Self {
+    pub fn new(source: Source, effort: Effort) -> Self {
         Self {
-            counter,
+            counter: RowCounter::new(&source, effort),
+            source,
             progress: Progress::default(),
             analyzer: None,
             revision: 0,

@@ -1,0 +1,63 @@
+//! On a store each footer is a request, so only so many are fetched unless all are asked for.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use index_vec::{IndexVec, index_vec};
+
+use super::row_groups::FileRows;
+use crate::plan::{InputFiles, InputId};
+
+const MOST_FOOTERS: usize = 1_000;
+
+pub const BEYOND_THE_LIMIT: FileRows = FileRows::Hidden(
+    "only the footers of the 1,000 largest files are fetched from a store (--records, or L in the explorer, fetches all)",
+);
+
+#[derive(Default)]
+pub struct FooterLimit {
+    is_on: AtomicBool,
+    was_passed: AtomicBool,
+}
+
+impl FooterLimit {
+    pub(super) fn turn_on(&self) {
+        self.is_on.store(true, Ordering::Relaxed);
+    }
+
+    pub fn lift(&self) {
+        self.is_on.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether some footers were left unread for its sake.
+    pub fn holds_back(&self) -> bool {
+        self.is_on.load(Ordering::Relaxed) && self.was_passed.load(Ordering::Relaxed)
+    }
+
+    /// Whether each file is beyond the limit, or `None` if none is. The largest files come first: those are the ones
+    /// that Spark cuts, under any settings, and only their footers can tell which tasks get no rows.
+    pub(super) fn files_beyond(
+        &self,
+        inputs: &InputFiles,
+        is_wanted: impl Fn(InputId) -> bool,
+    ) -> Option<IndexVec<InputId, bool>> {
+        if !self.is_on.load(Ordering::Relaxed) {
+            return None;
+        }
+        let all = inputs.files.indices();
+        let mut wanted: Vec<InputId> = all.filter(|&input| is_wanted(input)).collect();
+        let is_passed = wanted.len() > MOST_FOOTERS;
+        self.was_passed.store(is_passed, Ordering::Relaxed);
+        if !is_passed {
+            return None;
+        }
+        wanted.select_nth_unstable_by_key(MOST_FOOTERS, |&input| {
+            (Reverse(inputs.sizes[input]), input)
+        });
+        let mut is_beyond = index_vec![false; inputs.files.len()];
+        for &input in &wanted[MOST_FOOTERS..] {
+            is_beyond[input] = true;
+        }
+        Some(is_beyond)
+    }
+}
