@@ -1,5 +1,6 @@
 //! Puts a listing together, one folder's children at a time.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -10,22 +11,39 @@ use super::entry::{EntryId, EntryKind, Folder, FolderId, Metadata, TOP, WhyUnlis
 use super::info::ListingInfo;
 use super::location::names_in;
 use super::names::NameTraits;
-use super::snapshot::{Listing, PackedEntry};
+use super::page::{MOST_NAME_BYTES, Page, Record, ends_page, hash_of_name, mixed, shared};
+use super::snapshot::Listing;
+use crate::ids;
+use crate::platform::FileMark;
 use crate::text::grouped;
 
 pub const MAX_ENTRIES: usize = 20_000_000;
+const MAX_NAME_BYTES: u64 = 4 << 30;
 
 pub struct Builder {
     listing: Listing,
     total_bytes: u64,
+    name_bytes: u64,
+    open: OpenPage,
+    path_hashes: IndexVec<FolderId, u64>,
+    /// By their hash, the pages of the listing that this one follows.
+    earlier_pages: HashMap<u64, Page>,
+}
+
+/// The page that is being filled.
+struct OpenPage {
+    parent: FolderId,
+    hash: u64,
+    names: String,
+    records: Vec<Record>,
+    marks: Vec<FileMark>,
 }
 
 impl Builder {
     pub fn new(info: ListingInfo, blocks: Arc<BlockMap>) -> Self {
-        let top = PackedEntry {
+        let top = Record {
             size: 0,
             name_start: 0,
-            parent: TOP,
             arrived: 0,
             changed: 0,
             folder_or_layout: TOP.raw(),
@@ -34,18 +52,36 @@ impl Builder {
             kind: EntryKind::Folder,
         };
         let listing = Listing {
-            entries: index_vec![top],
-            names: String::new(),
+            pages: vec![],
+            page_at: vec![],
             folders: index_vec![Folder::empty(EntryId::new(0))],
             sorted: Default::default(),
             files_without_blocks: 0,
             blocks,
             info,
         };
-        Self {
+        let mut builder = Self {
             listing,
             total_bytes: 0,
-        }
+            name_bytes: 0,
+            open: OpenPage {
+                parent: TOP,
+                hash: 0,
+                names: String::new(),
+                records: vec![top],
+                marks: vec![],
+            },
+            path_hashes: index_vec![0],
+            earlier_pages: HashMap::new(),
+        };
+        builder.close_page();
+        builder
+    }
+
+    /// What turns out to be as in an earlier listing of the same files then takes no memory of its own.
+    pub fn share_with(&mut self, earlier: &Listing) {
+        let pages = earlier.pages.iter();
+        self.earlier_pages = pages.map(|page| (page.hash, page.clone())).collect();
     }
 
     /// Adds an entry, and returns its id as a folder if it is one. A folder's children must be added in one run.
@@ -55,9 +91,109 @@ impl Builder {
         name: &str,
         metadata: Metadata,
     ) -> Result<Option<FolderId>> {
+        self.push_marked(parent, name, metadata, None)
+    }
+
+    /// With what [`Listing::mark`] is to give. Either every entry has a mark, or none.
+    pub fn push_marked(
+        &mut self,
+        parent: FolderId,
+        name: &str,
+        metadata: Metadata,
+        mark: Option<FileMark>,
+    ) -> Result<Option<FolderId>> {
+        let name_length = u16::try_from(name.len())
+            .context("a name is longer than 65,535 bytes, which is the limit")?;
+        self.name_bytes += u64::from(name_length);
+        ensure!(
+            self.name_bytes <= MAX_NAME_BYTES,
+            "the names take more than 4 GiB, which is the limit"
+        );
+        if parent != self.open.parent || self.open.names.len() + name.len() > MOST_NAME_BYTES {
+            self.close_page();
+        }
+        let named = Named {
+            start: self.open.names.len() as u16,
+            length: name_length,
+            traits: NameTraits::of(name),
+        };
+        let folder = self.add_record(parent, named, metadata)?;
+        let hash = hash_of_name(name);
+        if let Some(folder) = folder {
+            self.path_hashes[folder] = mixed(self.path_hashes[parent], hash);
+        }
+        self.open.hash = mixed(self.open.hash, hash);
+        self.open.names.push_str(name);
+        self.open.marks.extend(mark);
+        if ends_page(hash) {
+            self.close_page();
+        }
+        Ok(folder)
+    }
+
+    /// Adds the files of another listing's folder, as `rewrite` changes each or leaves it out. No name is copied.
+    pub fn push_files_of(
+        &mut self,
+        parent: FolderId,
+        listing: &Listing,
+        folder: FolderId,
+        rewrite: impl Fn(EntryId) -> Option<Metadata>,
+    ) -> Result<()> {
+        let if_file = |id| match listing.kind(id) {
+            EntryKind::File => rewrite(id),
+            _ => None,
+        };
+        for page in listing.pages_of(folder) {
+            self.push_page(parent, page, if_file)?;
+        }
+        Ok(())
+    }
+
+    fn push_page(
+        &mut self,
+        parent: FolderId,
+        page: &Page,
+        mut rewrite: impl FnMut(EntryId) -> Option<Metadata>,
+    ) -> Result<()> {
+        self.close_page();
+        for id in ids::each(page.ids.clone()) {
+            let Some(metadata) = rewrite(id) else {
+                continue;
+            };
+            let record = page.record(id);
+            let named = Named {
+                start: record.name_start,
+                length: record.name_length,
+                traits: record.traits,
+            };
+            self.add_record(parent, named, metadata)?;
+        }
+        if self.open.records.is_empty() {
+            return Ok(());
+        }
+        let keeps_all = self.open.records.len() == page.records.len();
+        let new = Page {
+            ids: self.listing.next_entry()..self.next_entry(),
+            parent,
+            hash: page.hash,
+            names: page.names.clone(),
+            records: shared(Some(&page.records), &self.open.records[..]),
+            marks: shared(Some(&page.marks), if keeps_all { &page.marks } else { &[] }),
+        };
+        self.add_page(new);
+        Ok(())
+    }
+
+    fn add_record(
+        &mut self,
+        parent: FolderId,
+        name: Named,
+        metadata: Metadata,
+    ) -> Result<Option<FolderId>> {
+        let id = self.next_entry();
         let listing = &mut self.listing;
         ensure!(
-            listing.entries.len() < MAX_ENTRIES,
+            id.index() < MAX_ENTRIES,
             "more than {} files and folders, which is the limit",
             grouped(MAX_ENTRIES as u64)
         );
@@ -67,10 +203,6 @@ impl Builder {
             i64::try_from(self.total_bytes).is_ok(),
             "the files add up to 8 EiB or more, which Spark cannot count"
         );
-        let name_start = u32::try_from(listing.names.len())
-            .context("the names take more than 4 GiB, which is the limit")?;
-        let name_length = u16::try_from(name.len())
-            .context("a name is longer than 65,535 bytes, which is the limit")?;
 
         let has_blocks = metadata
             .layout
@@ -79,7 +211,6 @@ impl Builder {
             listing.files_without_blocks += 1;
         }
 
-        let id = listing.entries.next_idx();
         let siblings = &mut listing.folders[parent].children;
         if siblings.is_empty() {
             *siblings = id..id;
@@ -88,27 +219,51 @@ impl Builder {
         siblings.end += 1;
 
         let mut folder = None;
-        let mut folder_or_layout = metadata
-            .layout
-            .map_or(PackedEntry::NO_LAYOUT, LayoutId::raw);
+        let mut folder_or_layout = metadata.layout.map_or(Record::NO_LAYOUT, LayoutId::raw);
         if metadata.kind == EntryKind::Folder {
             let new = listing.folders.push(Folder::empty(id));
+            self.path_hashes.push(0);
             folder = Some(new);
             folder_or_layout = new.raw();
         }
-        listing.names.push_str(name);
-        listing.entries.push(PackedEntry {
+        self.open.parent = parent;
+        self.open.records.push(Record {
             size: metadata.size,
-            name_start,
-            parent,
             arrived: metadata.arrived,
             changed: metadata.changed,
             folder_or_layout,
-            name_length,
-            traits: NameTraits::of(name),
+            name_start: name.start,
+            name_length: name.length,
+            traits: name.traits,
             kind: metadata.kind,
         });
         Ok(folder)
+    }
+
+    fn close_page(&mut self) {
+        let open = &self.open;
+        if open.records.is_empty() {
+            return;
+        }
+        let hash = mixed(open.hash, self.path_hashes[open.parent]);
+        let earlier = self.earlier_pages.get(&hash);
+        let page = Page {
+            ids: self.listing.next_entry()..self.next_entry(),
+            parent: open.parent,
+            hash,
+            names: shared(earlier.map(|page| &page.names), &open.names[..]),
+            records: shared(earlier.map(|page| &page.records), &open.records[..]),
+            marks: shared(earlier.map(|page| &page.marks), &open.marks[..]),
+        };
+        self.add_page(page);
+    }
+
+    fn add_page(&mut self, page: Page) {
+        self.listing.add_page(page);
+        self.open.hash = 0;
+        self.open.names.clear();
+        self.open.records.clear();
+        self.open.marks.clear();
     }
 
     /// Adds the folders of an absolute path below the top, and returns the last.
@@ -126,19 +281,28 @@ impl Builder {
 
     /// The id that the next entry will get.
     pub fn next_entry(&self) -> EntryId {
-        self.listing.entries.next_idx()
+        self.listing.next_entry() + self.open.records.len()
     }
 
     pub fn set_why_unlisted(&mut self, folder: FolderId, why: Option<WhyUnlisted>) {
         self.listing.folders[folder].why_unlisted = why;
     }
 
-    pub fn finish(self) -> Listing {
+    pub fn finish(mut self) -> Listing {
+        self.close_page();
         self.listing
     }
 }
 
-/// An imagined listing, in which `rewrite` changes each file or leaves it out.
+/// A name's place in its page, and what it says of its entry.
+#[derive(Clone, Copy)]
+struct Named {
+    start: u16,
+    length: u16,
+    traits: NameTraits,
+}
+
+/// An imagined listing, in which `rewrite` changes each file or leaves it out. Every folder keeps its id.
 pub fn rewrite_files(
     listing: &Listing,
     blocks: Arc<BlockMap>,
@@ -146,24 +310,81 @@ pub fn rewrite_files(
 ) -> Result<Listing> {
     let info = ListingInfo {
         commit_log: None,
-        table: None,
         ..listing.info.clone()
     };
     let mut builder = Builder::new(info, blocks);
-    let mut new_folders: IndexVec<FolderId, FolderId> = index_vec![TOP; listing.folder_count()];
-    for id in listing.entry_ids() {
-        let metadata = if listing.kind(id) == EntryKind::File {
-            rewrite(id)
-        } else {
-            Some(listing.metadata(id))
-        };
-        let Some(metadata) = metadata else { continue };
-        let parent = new_folders[listing.parent(id)];
-        let pushed = builder.push(parent, listing.name(id), metadata)?;
-        if let (Some(old), Some(new)) = (listing.as_folder(id), pushed) {
-            new_folders[old] = new;
-            builder.set_why_unlisted(new, listing.folder(old).why_unlisted.clone());
-        }
+    // The first page holds only the top, which every builder starts with.
+    for page in &listing.pages[1..] {
+        builder.push_page(page.parent, page, |id| match listing.kind(id) {
+            EntryKind::File => rewrite(id),
+            _ => Some(listing.metadata(id)),
+        })?;
+    }
+    for folder in listing.folder_ids() {
+        builder.set_why_unlisted(folder, listing.folder(folder).why_unlisted.clone());
     }
     Ok(builder.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn listing_of(numbers: impl Iterator<Item = u64>, earlier: Option<&Listing>) -> Listing {
+        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        if let Some(earlier) = earlier {
+            builder.share_with(earlier);
+        }
+        let folder = builder.push_path("/data").unwrap();
+        for size in numbers {
+            let file = Metadata {
+                size,
+                ..Metadata::default()
+            };
+            builder.push(folder, &format!("part-{size}"), file).unwrap();
+        }
+        builder.finish()
+    }
+
+    fn names_of_its_own(listing: &Listing) -> usize {
+        let pages = listing.pages.iter();
+        let own = pages.filter(|page| Arc::strong_count(&page.names) == 1);
+        own.map(|page| page.records.len()).sum()
+    }
+
+    fn assert_holds(listing: &Listing, numbers: impl Iterator<Item = u64>) {
+        let folder = listing.find_folder("/data").unwrap();
+        let describe = |id| format!("{} {}", listing.absolute_path(id), listing.size(id));
+        let expected = numbers.map(|number| format!("/data/part-{number} {number}"));
+        assert!(listing.children(folder).map(describe).eq(expected));
+    }
+
+    #[test]
+    fn a_listing_with_one_more_file_shares_nearly_all() {
+        let earlier = listing_of((0..20_000).filter(|&number| number != 77), None);
+        let later = listing_of(0..20_000, Some(&earlier));
+        assert_holds(&later, 0..20_000);
+        assert!((1..1_000).contains(&names_of_its_own(&later)));
+    }
+
+    #[test]
+    fn an_imagined_listing_copies_no_name() {
+        let real = listing_of(0..5_000, None);
+        let if_even = |id| Some(real.metadata(id)).filter(|file| file.size % 2 == 0);
+        let imagined = rewrite_files(&real, Arc::default(), if_even).unwrap();
+        assert_holds(&imagined, (0..5_000).step_by(2));
+        // Only `/` is its own.
+        assert_eq!(names_of_its_own(&imagined), 1);
+    }
+
+    #[test]
+    fn the_longest_names_get_pages_of_their_own() {
+        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        let names = ["a".repeat(65_535), "b".to_owned(), "c".repeat(65_535)];
+        for name in &names {
+            builder.push(TOP, name, Metadata::default()).unwrap();
+        }
+        let listing = builder.finish();
+        assert!(listing.children(TOP).map(|id| listing.name(id)).eq(&names));
+    }
 }

@@ -12,6 +12,7 @@ mod location;
 mod matching;
 pub mod names;
 mod order;
+mod page;
 mod path_spec;
 mod path_trie;
 mod snapshot;

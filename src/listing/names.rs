@@ -28,7 +28,7 @@ const COMPRESSED_SUFFIXES: [&str; 16] = [
 bitflags! {
     /// What is special about a name. A listing keeps it with each entry, so that a pass over a million ordinary
     /// names need not read them.
-    #[derive(Clone, Copy)]
+    #[derive(Clone, Copy, PartialEq)]
     pub struct NameTraits: u8 {
         const HIDDEN = 1;
         const LOOKS_COMPRESSED = 1 << 1;

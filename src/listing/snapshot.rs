@@ -13,35 +13,22 @@ use super::info::ListingInfo;
 use super::location::names_in;
 use super::names::NameTraits;
 use super::order::{Child, Order};
+use super::page::{Page, Record};
 use crate::ids;
+use crate::platform::FileMark;
 
 /// In a folder with fewer children, comparing each name is quicker than sorting them for a binary search.
 const FEW_CHILDREN: usize = 256;
 
-/// An entry as it is stored, in 32 bytes.
-#[derive(Clone, Copy)]
-pub(super) struct PackedEntry {
-    pub size: u64,
-    pub name_start: u32,
-    pub parent: FolderId,
-    pub arrived: u32,
-    pub changed: u32,
-    /// A folder's own id; for a file, its layout's id or [`Self::NO_LAYOUT`].
-    pub folder_or_layout: u32,
-    pub name_length: u16,
-    pub traits: NameTraits,
-    pub kind: EntryKind,
-}
-
-impl PackedEntry {
-    pub const NO_LAYOUT: u32 = u32::MAX;
-}
+/// [`Listing::page_at`] has a place for every so many ids.
+const PAGE_AT_STEP: usize = 16;
 
 /// A folder's children are adjacent, and come after the folder itself. Nothing else may rest on the order of ids.
 pub struct Listing {
-    pub(super) entries: IndexVec<EntryId, PackedEntry>,
-    /// Every name, end to end.
-    pub(super) names: String,
+    /// In order of their ids.
+    pub(super) pages: Vec<Page>,
+    /// Where in `pages` the search for an id starts.
+    pub(super) page_at: Vec<u32>,
     pub(super) folders: IndexVec<FolderId, Folder>,
     /// For each order that was asked for, the ids with each folder's run of children sorted.
     pub(super) sorted: [OnceLock<IndexVec<EntryId, EntryId>>; Order::COUNT],
@@ -51,8 +38,39 @@ pub struct Listing {
 }
 
 impl Listing {
+    pub(super) fn next_entry(&self) -> EntryId {
+        let last = self.pages.last();
+        last.map_or(EntryId::new(0), |page| page.ids.end)
+    }
+
+    pub(super) fn add_page(&mut self, page: Page) {
+        let places = page.ids.end.index().div_ceil(PAGE_AT_STEP);
+        self.page_at.resize(places, self.pages.len() as u32);
+        self.pages.push(page);
+    }
+
+    #[inline]
+    fn page(&self, id: EntryId) -> &Page {
+        let mut place = self.page_at[id.index() / PAGE_AT_STEP] as usize;
+        while self.pages[place].ids.end <= id {
+            place += 1;
+        }
+        &self.pages[place]
+    }
+
+    pub(super) fn pages_of(&self, folder: FolderId) -> &[Page] {
+        let children = &self.folder(folder).children;
+        let first_from = |id| self.pages.partition_point(|page| page.ids.start < id);
+        &self.pages[first_from(children.start)..first_from(children.end)]
+    }
+
+    #[inline]
+    fn record(&self, id: EntryId) -> &Record {
+        self.page(id).record(id)
+    }
+
     pub fn entry_count(&self) -> usize {
-        self.entries.len()
+        self.next_entry().index()
     }
 
     pub fn folder_count(&self) -> usize {
@@ -61,7 +79,7 @@ impl Listing {
 
     /// Every entry but `/` itself, each after the folder that holds it.
     pub fn entry_ids(&self) -> impl Iterator<Item = EntryId> + use<> {
-        ids::each(EntryId::new(1)..self.entries.next_idx())
+        ids::each(EntryId::new(1)..self.next_entry())
     }
 
     /// Every folder from [`TOP`] on, each after the one that holds it.
@@ -74,27 +92,33 @@ impl Listing {
     }
 
     pub fn name(&self, id: EntryId) -> &str {
-        let entry = &self.entries[id];
-        let start = entry.name_start as usize;
-        &self.names[start..start + usize::from(entry.name_length)]
+        let page = self.page(id);
+        page.name(page.record(id))
+    }
+
+    /// By which the next scan knows an entry after a rename. It is all zeros if no scan will follow.
+    pub fn mark(&self, id: EntryId) -> FileMark {
+        let page = self.page(id);
+        let mark = page.marks.get(id.index() - page.ids.start.index());
+        mark.copied().unwrap_or_default()
     }
 
     pub fn traits(&self, id: EntryId) -> NameTraits {
-        self.entries[id].traits
+        self.record(id).traits
     }
 
     pub fn kind(&self, id: EntryId) -> EntryKind {
-        self.entries[id].kind
+        self.record(id).kind
     }
 
     pub fn size(&self, id: EntryId) -> u64 {
-        self.entries[id].size
+        self.record(id).size
     }
 
     pub fn metadata(&self, id: EntryId) -> Metadata {
-        let entry = &self.entries[id];
+        let entry = self.record(id);
         let has_layout =
-            entry.kind == EntryKind::File && entry.folder_or_layout != PackedEntry::NO_LAYOUT;
+            entry.kind == EntryKind::File && entry.folder_or_layout != Record::NO_LAYOUT;
         Metadata {
             kind: entry.kind,
             size: entry.size,
@@ -115,7 +139,7 @@ impl Listing {
     }
 
     pub fn parent(&self, id: EntryId) -> FolderId {
-        self.entries[id].parent
+        self.page(id).parent
     }
 
     pub fn parent_folder(&self, id: FolderId) -> FolderId {
@@ -123,7 +147,7 @@ impl Listing {
     }
 
     pub fn as_folder(&self, id: EntryId) -> Option<FolderId> {
-        let entry = &self.entries[id];
+        let entry = self.record(id);
         (entry.kind == EntryKind::Folder).then(|| FolderId::from_raw(entry.folder_or_layout))
     }
 
@@ -186,7 +210,8 @@ impl Listing {
 
     fn sorted(&self, order: Order) -> &IndexVec<EntryId, EntryId> {
         self.sorted[order as usize].get_or_init(|| {
-            let mut ids: IndexVec<EntryId, EntryId> = self.entries.indices().collect();
+            let every_id = ids::each(EntryId::new(0)..self.next_entry());
+            let mut ids: IndexVec<EntryId, EntryId> = every_id.collect();
             for folder in &self.folders {
                 order.sort(&mut ids[folder.children.clone()].raw, |id| Child {
                     name: self.name(id),
@@ -273,7 +298,7 @@ impl Listing {
 
     /// Whether two scans give the same plans. Times are not compared, nor ids, which depend on the threads' timing.
     pub fn same_files(&self, other: &Self) -> bool {
-        if self.entries.len() != other.entries.len() || self.info != other.info {
+        if self.entry_count() != other.entry_count() || self.info != other.info {
             return false;
         }
         let mut pending = vec![(TOP, TOP)];

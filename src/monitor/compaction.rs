@@ -179,9 +179,13 @@ impl Trial<'_> {
         }
     }
 
+    fn after(&self, id: EntryId) -> Option<Metadata> {
+        self.rewritten.in_place_of(&self.tree.listing, id)
+    }
+
     fn count_all_rewritten(&self) -> Result<FilesAndPartitions> {
         let blocks = self.rewritten.blocks.clone();
-        let listing = rewrite_files(&self.tree.listing, blocks, |id| self.rewritten.entries[id])?;
+        let listing = rewrite_files(&self.tree.listing, blocks, |id| self.after(id))?;
         let tree = InputTree::new(Arc::new(listing), self.tree.spec.clone());
         Ok(self.count_with(&Planner::new(Arc::new(tree))))
     }
@@ -189,7 +193,7 @@ impl Trial<'_> {
     fn compare_in(&self, folder: FolderId) -> Result<BeforeAndAfter> {
         Ok(BeforeAndAfter {
             before: self.count_alone(folder, |id| Some(self.tree.listing.metadata(id)))?,
-            after: self.count_alone(folder, |id| self.rewritten.entries[id])?,
+            after: self.count_alone(folder, |id| self.after(id))?,
         })
     }
 
@@ -213,13 +217,13 @@ impl Trial<'_> {
         let path = listing.folder_path(folder);
         let mut builder = Builder::new(info, self.rewritten.blocks.clone());
         let new_folder = builder.push_path(&path)?;
-        for id in listing.children(folder) {
-            if self.is_data_file[id]
-                && let Some(file) = imagine(id)
-            {
-                builder.push(new_folder, listing.name(id), file)?;
+        builder.push_files_of(new_folder, listing, folder, |id| {
+            if self.is_data_file[id] {
+                imagine(id)
+            } else {
+                None
             }
-        }
+        })?;
         let tree = InputTree::new(Arc::new(builder.finish()), Arc::new(PathSpec::exact(&path)));
         Ok(self.count_with(&Planner::new(Arc::new(tree))))
     }

@@ -1,9 +1,9 @@
 //! Imagines each folder's small files rewritten into files of a target size. Nothing is written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
 use crate::listing::{
     BlockId, BlockMap, EntryId, FolderId, InputTree, Layout, LayoutId, Listing, Metadata, names,
@@ -11,8 +11,9 @@ use crate::listing::{
 
 /// The files as they would be. New files take the names of the first old ones, so a glob or a codec still applies.
 pub(super) struct RewrittenFiles {
-    /// `None` for a file that was merged into others.
-    pub entries: IndexVec<EntryId, Option<Metadata>>,
+    is_merged: IndexVec<EntryId, bool>,
+    /// By the old file whose name each takes.
+    new_files: HashMap<EntryId, Metadata>,
     pub blocks: Arc<BlockMap>,
 }
 
@@ -26,9 +27,8 @@ struct MergeKey<'a> {
 impl RewrittenFiles {
     pub fn of(tree: &InputTree, small_size: u64, target: u64) -> Self {
         let listing = &tree.listing;
-        let every_id = (0..listing.entry_count()).map(EntryId::new);
-        let mut entries: IndexVec<EntryId, Option<Metadata>> =
-            every_id.map(|id| Some(listing.metadata(id))).collect();
+        let mut is_merged = index_vec![false; listing.entry_count()];
+        let mut new_files = HashMap::new();
         let mut blocks = BlockMap::clone(&listing.blocks);
         for old_files in files_to_merge(tree, small_size).values() {
             let mut bytes_left: u64 = old_files.iter().map(|&id| listing.size(id)).sum();
@@ -39,19 +39,30 @@ impl RewrittenFiles {
             for (index, &id) in old_files[..new_count].iter().enumerate() {
                 let size = bytes_left.min(target);
                 bytes_left -= size;
-                entries[id] = Some(Metadata {
+                let new_file = Metadata {
                     size,
                     layout: add_layout(listing, &old_files[index..], size, &mut blocks),
                     ..listing.metadata(id)
-                });
+                };
+                new_files.insert(id, new_file);
             }
-            for &id in &old_files[new_count..] {
-                entries[id] = None;
+            for &id in old_files {
+                is_merged[id] = true;
             }
         }
         Self {
-            entries,
+            is_merged,
+            new_files,
             blocks: Arc::new(blocks),
+        }
+    }
+
+    /// What has this entry's name afterwards. `None` for a file that was merged into others.
+    pub fn in_place_of(&self, listing: &Listing, id: EntryId) -> Option<Metadata> {
+        if self.is_merged[id] {
+            self.new_files.get(&id).copied()
+        } else {
+            Some(listing.metadata(id))
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use index_vec::{IndexVec, index_vec};
 
 use super::batch::Found;
 use super::context::Scan;
@@ -18,8 +17,8 @@ use crate::platform::FileMark;
 
 pub struct Assembler<'a> {
     builder: Builder,
-    /// `None` if no scan will follow.
-    marks: Option<IndexVec<EntryId, FileMark>>,
+    /// Whether another scan will follow.
+    keeps_marks: bool,
     earlier: Option<&'a Scanned>,
     moves: MoveFinder,
     /// In rising order, the files that were written over, and did not simply grow.
@@ -29,7 +28,6 @@ pub struct Assembler<'a> {
 
 pub struct Assembled {
     pub listing: Listing,
-    pub marks: IndexVec<EntryId, FileMark>,
     pub renames: Vec<Rename>,
     pub has_rewrites: bool,
 }
@@ -54,12 +52,15 @@ pub struct Subfolder {
 impl<'a> Assembler<'a> {
     pub fn new(scan: &Scan<'a>) -> Self {
         let earlier = scan.earlier.map(|earlier| earlier.scanned);
-        let mark_of_top = FileMark::default();
+        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        if let Some(earlier) = earlier {
+            builder.share_with(&earlier.listing);
+        }
         Self {
-            builder: Builder::new(ListingInfo::scanned(), Arc::default()),
-            marks: scan.watch_folder.is_some().then(|| index_vec![mark_of_top]),
+            builder,
+            keeps_marks: scan.watch_folder.is_some(),
             earlier,
-            moves: MoveFinder::new(earlier.map_or(0, |earlier| earlier.marks.len())),
+            moves: MoveFinder::new(earlier.map_or(0, |earlier| earlier.listing.entry_count())),
             rewritten: vec![],
             now: crate::clock::now(),
         }
@@ -85,11 +86,9 @@ impl<'a> Assembler<'a> {
         let earlier = self.earlier.expect("only an earlier entry can be trusted");
         let name = earlier.listing.name(id);
         let metadata = earlier.listing.metadata(id);
-        let folder = self.builder.push(parent, name, metadata)?;
-        if let Some(marks) = &mut self.marks {
-            marks.push(earlier.marks[id]);
-            self.moves.note_stayed(id);
-        }
+        let mark = Some(earlier.listing.mark(id));
+        let folder = self.builder.push_marked(parent, name, metadata, mark)?;
+        self.moves.note_stayed(id);
         Ok(folder.map(|folder| Subfolder {
             id: folder,
             name: name.to_owned(),
@@ -106,15 +105,14 @@ impl<'a> Assembler<'a> {
         earlier: Option<EntryId>,
     ) -> Result<Option<Subfolder>> {
         let mut metadata = self.metadata(examined, earlier);
-        if let Some(before) = self.before_rewrite(examined, earlier)
-            && let Some(marks) = &self.marks
-        {
+        if let Some(before) = self.before_rewrite(examined, earlier) {
             // Footers are kept by size and time, so two versions within one second must differ in their time.
             metadata.changed = self.now.max(before.changed + 1);
-            self.rewritten.push(marks.next_idx());
+            self.rewritten.push(self.builder.next_entry());
         }
-        let folder = self.builder.push(parent, name, metadata)?;
-        self.record_mark(examined.mark, earlier);
+        self.note_whether_it_stayed(examined.mark, earlier);
+        let mark = self.keeps_marks.then_some(examined.mark);
+        let folder = self.builder.push_marked(parent, name, metadata, mark)?;
         let discovery = if examined.is_link {
             Discovery::ThroughLink
         } else {
@@ -135,19 +133,17 @@ impl<'a> Assembler<'a> {
         let before = scanned.listing.metadata(id);
         let is_rewritten = examined.kind == EntryKind::File
             && examined.size <= before.size
-            && examined.mark != scanned.marks[id];
+            && examined.mark != scanned.listing.mark(id);
         is_rewritten.then_some(before)
     }
 
-    fn record_mark(&mut self, mark: FileMark, earlier: Option<EntryId>) {
-        let Some(marks) = &mut self.marks else { return };
-        let id = marks.push(mark);
+    fn note_whether_it_stayed(&mut self, mark: FileMark, earlier: Option<EntryId>) {
         let Some(scanned) = self.earlier else { return };
         match earlier {
-            Some(earlier) if scanned.marks[earlier].number == mark.number => {
+            Some(earlier) if scanned.listing.mark(earlier).number == mark.number => {
                 self.moves.note_stayed(earlier);
             }
-            _ => self.moves.note_came(id),
+            _ => self.moves.note_came(self.builder.next_entry()),
         }
     }
 
@@ -175,10 +171,9 @@ impl<'a> Assembler<'a> {
 
     pub fn finish(self) -> Result<Assembled> {
         let mut listing = self.builder.finish();
-        let marks = self.marks.unwrap_or_default();
         let mut renames = vec![];
         if let Some(earlier) = self.earlier {
-            let moves = self.moves.find(earlier, &listing, &marks);
+            let moves = self.moves.find(&earlier.listing, &listing);
             if !moves.is_empty() {
                 listing = with_times_kept(
                     &listing,
@@ -192,7 +187,6 @@ impl<'a> Assembler<'a> {
         }
         Ok(Assembled {
             listing,
-            marks,
             renames,
             has_rewrites: !self.rewritten.is_empty(),
         })

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::examine::Examined;
 use crate::ids;
-use crate::listing::EntryId;
+use crate::listing::{EntryId, EntryKind, Listing};
 
 /// One entry of a folder.
 #[derive(Clone, Copy)]
@@ -107,6 +107,29 @@ impl Batch {
         Ok(())
     }
 
+    /// Trusts the files that turned out to be as they were, so that a sweep does not hold every name a second time.
+    pub fn without_unchanged(&self, listing: &Listing) -> Self {
+        let mut shorter = Self::default();
+        let mut names = self.names.as_str();
+        for part in &self.parts {
+            let entry = match part {
+                Part::Trusted(run) => {
+                    shorter.push_trusted(run.clone());
+                    continue;
+                }
+                Part::Named(entry) => entry,
+            };
+            let name = take_name(&mut names, entry);
+            match (entry.earlier, entry.state) {
+                (Some(id), State::Present(now)) if is_unchanged_file(listing, id, now) => {
+                    shorter.push_trusted(id..id + 1);
+                }
+                _ => shorter.push_named(name, entry.earlier, entry.state),
+            }
+        }
+        shorter
+    }
+
     /// Visits the entries that are not gone.
     pub fn try_for_each<E>(&self, mut visit: impl FnMut(Found) -> Result<(), E>) -> Result<(), E> {
         let mut names = self.names.as_str();
@@ -131,6 +154,13 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+fn is_unchanged_file(listing: &Listing, id: EntryId, now: Examined) -> bool {
+    now.kind == EntryKind::File
+        && listing.kind(id) == EntryKind::File
+        && listing.size(id) == now.size
+        && listing.mark(id) == now.mark
 }
 
 fn take_name<'a>(names: &mut &'a str, entry: &Named) -> &'a str {

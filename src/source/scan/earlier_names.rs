@@ -1,6 +1,6 @@
 //! Finds a folder's names in the earlier listing. They mostly come in the same order, so a moving pointer finds them.
 
-use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hasher};
 
 use crate::ids;
 use crate::listing::{EntryId, FolderId, Listing};
@@ -8,8 +8,8 @@ use crate::listing::{EntryId, FolderId, Listing};
 /// How many deleted entries in a row the pointer can step over.
 const LOOKAHEAD: usize = 8;
 
-/// After this many searches through the folder, a hash map pays for itself.
-const SEARCHES_WITHOUT_MAP: u32 = 16;
+/// After this many searches through the folder, an index pays for itself.
+const SEARCHES_WITHOUT_INDEX: u32 = 16;
 
 /// A folder as the earlier listing has it.
 #[derive(Clone, Copy)]
@@ -23,7 +23,14 @@ pub struct EarlierNames<'a> {
     next: EntryId,
     end: EntryId,
     searches: u32,
-    by_name: Option<HashMap<&'a str, EntryId>>,
+    /// Sorted. A hash map would take six times the room.
+    index: Option<Vec<Hashed>>,
+}
+
+#[derive(Clone, Copy)]
+struct Hashed {
+    hash: u32,
+    id: EntryId,
 }
 
 impl<'a> EarlierNames<'a> {
@@ -34,7 +41,7 @@ impl<'a> EarlierNames<'a> {
             next: children.start,
             end: children.end,
             searches: 0,
-            by_name: None,
+            index: None,
         }
     }
 
@@ -53,13 +60,29 @@ impl<'a> EarlierNames<'a> {
     fn search(&mut self, name: &str) -> Option<EntryId> {
         let EarlierFolder { listing, id } = self.folder;
         self.searches += 1;
-        if self.searches <= SEARCHES_WITHOUT_MAP {
+        if self.searches <= SEARCHES_WITHOUT_INDEX {
             return listing.child(id, name);
         }
-        let by_name = self.by_name.get_or_insert_with(|| {
-            let children = listing.children(id);
-            children.map(|child| (listing.name(child), child)).collect()
+        let index = self.index.get_or_insert_with(|| {
+            let hashed = |id| Hashed {
+                hash: hash_of(listing.name(id)),
+                id,
+            };
+            let mut index: Vec<Hashed> = listing.children(id).map(hashed).collect();
+            index.sort_unstable_by_key(|entry| entry.hash);
+            index
         });
-        by_name.get(name).copied()
+        let hash = hash_of(name);
+        let from_first = &index[index.partition_point(|entry| entry.hash < hash)..];
+        let alike = from_first.iter().take_while(|entry| entry.hash == hash);
+        alike
+            .map(|entry| entry.id)
+            .find(|&child| listing.name(child) == name)
     }
+}
+
+fn hash_of(name: &str) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(name.as_bytes());
+    hasher.finish() as u32
 }

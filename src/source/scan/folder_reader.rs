@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::io;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 use super::batch::Batch;
 use super::context::Scan;
@@ -17,6 +17,8 @@ use crate::listing::MAX_ENTRIES;
 use crate::platform::{self, OpenFolder};
 
 const BATCH_SIZE: usize = 2048;
+/// With more batches than this still to be examined, the thread that reads the names helps, so that they do not pile up.
+const MOST_WAITING_BATCHES: usize = 32;
 
 thread_local! {
     /// It serves one folder after another, since a tree has thousands of small ones.
@@ -109,7 +111,11 @@ impl<'a> FolderReader<'a> {
                 }
                 let full = batch.take();
                 let position = full_batches;
-                scope.spawn(move |_| examiner.examine(position, full));
+                if position - examiner.done().len() > MOST_WAITING_BATCHES {
+                    examiner.examine(position, full);
+                } else {
+                    scope.spawn(move |_| examiner.examine(position, full));
+                }
                 full_batches += 1;
                 // Past the limit, adding the batches to the listing raises the error.
                 if scan.cancel.is_requested() || full_batches * BATCH_SIZE > MAX_ENTRIES {
@@ -159,12 +165,17 @@ impl Examiner<'_> {
         }
         let result = batch.examine(|name| examine::in_folder(self.folder, name));
         self.scan.progress.add(batch.part_count() as u64);
-        let mut done = self.done.lock().expect("nothing panics under this lock");
-        done.insert(position, result.map(|()| batch));
+        if let Some(earlier) = self.scan.earlier {
+            batch = batch.without_unchanged(&earlier.scanned.listing);
+        }
+        self.done().insert(position, result.map(|()| batch));
+    }
+
+    fn done(&self) -> MutexGuard<'_, BTreeMap<usize, io::Result<Batch>>> {
+        self.done.lock().expect("nothing panics under this lock")
     }
 
     fn take_in_order(&self) -> io::Result<Vec<Batch>> {
-        let mut done = self.done.lock().expect("nothing panics under this lock");
-        std::mem::take(&mut *done).into_values().collect()
+        std::mem::take(&mut *self.done()).into_values().collect()
     }
 }

@@ -7,9 +7,8 @@ use std::collections::HashMap;
 
 use index_vec::{IndexVec, index_vec};
 
-use super::scanned::Scanned;
 use crate::listing::{EntryId, FolderId, Listing};
-use crate::platform::{self, FileMark, FileTime};
+use crate::platform::{self, FileTime};
 
 /// A file or folder that has another absolute path now.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,26 +56,21 @@ impl MoveFinder {
     }
 
     /// In the order of [`Move::to`].
-    pub fn find(
-        &self,
-        earlier: &Scanned,
-        listing: &Listing,
-        marks: &IndexVec<EntryId, FileMark>,
-    ) -> Vec<Move> {
+    pub fn find(&self, earlier: &Listing, listing: &Listing) -> Vec<Move> {
         let mut moves = vec![];
         if self.newcomers.is_empty() {
             return moves;
         }
         let gone = Gone::new(earlier, &self.has_stayed);
         for &to in &self.newcomers {
-            let Some(from) = gone.find(marks[to].number, listing.name(to)) else {
+            let Some(from) = gone.find(listing.mark(to).number, listing.name(to)) else {
                 continue;
             };
-            let last_modified = earlier.marks[from].modified;
+            let last_modified = earlier.mark(from).modified;
             // A new file often gets the number of one that was just deleted.
-            let is_same = marks[to].modified == last_modified
+            let is_same = listing.mark(to).modified == last_modified
                 || was_created_by(&listing.absolute_path(to), last_modified);
-            if is_same && earlier.listing.kind(from) == listing.kind(to) {
+            if is_same && earlier.kind(from) == listing.kind(to) {
                 moves.push(Move { from, to });
             }
         }
@@ -86,26 +80,29 @@ impl MoveFinder {
 
 /// The earlier entries that are no longer at their path.
 struct Gone<'a> {
-    earlier: &'a Scanned,
+    listing: &'a Listing,
     /// Sorted by number, and then by name.
     ids: Vec<EntryId>,
 }
 
 impl<'a> Gone<'a> {
-    fn new(earlier: &'a Scanned, has_stayed: &IndexVec<EntryId, bool>) -> Self {
-        let Scanned { listing, marks, .. } = earlier;
+    fn new(listing: &'a Listing, has_stayed: &IndexVec<EntryId, bool>) -> Self {
         // The number is 0 where there is none, as for a broken link.
-        let is_gone = |&id: &EntryId| !has_stayed[id] && marks[id].number != 0;
+        let is_gone = |&id: &EntryId| !has_stayed[id] && listing.mark(id).number != 0;
         let mut ids: Vec<EntryId> = listing.entry_ids().filter(is_gone).collect();
-        ids.sort_unstable_by_key(|&id| (marks[id].number, listing.name(id)));
-        Self { earlier, ids }
+        ids.sort_unstable_by_key(|&id| (listing.mark(id).number, listing.name(id)));
+        Self { listing, ids }
     }
 
     /// Links to one file share a number. The one of the same name is then the best guess.
     fn find(&self, number: u32, name: &str) -> Option<EntryId> {
-        let Scanned { listing, marks, .. } = self.earlier;
-        let start = self.ids.partition_point(|&id| marks[id].number < number);
-        let end = self.ids.partition_point(|&id| marks[id].number <= number);
+        let listing = self.listing;
+        let start = self
+            .ids
+            .partition_point(|&id| listing.mark(id).number < number);
+        let end = self
+            .ids
+            .partition_point(|&id| listing.mark(id).number <= number);
         let links = &self.ids[start..end];
         let same_name = links.binary_search_by_key(&name, |&id| listing.name(id));
         links.get(same_name.unwrap_or(0)).copied()

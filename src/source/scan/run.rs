@@ -45,7 +45,6 @@ pub fn run(scan: &Scan) -> Result<ScanResult> {
     ensure!(!scan.cancel.is_requested(), "the scan was cancelled");
     let Assembled {
         mut listing,
-        marks,
         renames,
         has_rewrites,
     } = visited.assembler.finish()?;
@@ -56,7 +55,6 @@ pub fn run(scan: &Scan) -> Result<ScanResult> {
     listing.info.commit_log = commit_log::read(&listing, scan.spec).map(Arc::new);
     let scanned = Scanned {
         listing: Arc::new(listing),
-        marks,
         anchors: visited.anchors,
         has_rewrites,
     };

@@ -3,18 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use index_vec::IndexVec;
-
-use crate::listing::{EntryId, Listing};
-use crate::platform::{FileMark, Stamp};
+use crate::listing::Listing;
+use crate::platform::Stamp;
 
 /// The paths that were looked up by name, and what was there. No watch covers them, since their folder is not listed.
 pub type Anchors = HashMap<String, Option<Stamp>>;
 
 pub struct Scanned {
     pub listing: Arc<Listing>,
-    /// By which the next scan knows each entry after a rename. Empty if no scan will follow.
-    pub marks: IndexVec<EntryId, FileMark>,
     pub anchors: Anchors,
     /// Since the scan before, a file was written over. Even at the same size, its rows may differ.
     pub has_rewrites: bool,
