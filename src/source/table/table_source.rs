@@ -103,14 +103,19 @@ impl TableSource {
         };
         let mut kept_reader = None;
         let load = || {
-            // After a failure, the reader may have moved on to a state that nobody was given.
-            let mut reader = kept_reader.take().map_or_else(|| self.reader(), Ok)?;
-            let snapshot = reader.read(progress, stop)?;
-            let tree = snapshot
-                .map(|snapshot| self.tree_of(snapshot))
-                .transpose()?;
-            kept_reader = Some(reader);
-            Ok(tree)
+            let reader = match &mut kept_reader {
+                Some(reader) => reader,
+                None => kept_reader.insert(self.reader()?),
+            };
+            let Some(snapshot) = reader.read(progress, stop)? else {
+                return Ok(None);
+            };
+            let tree = self.tree_of(snapshot);
+            // The reader would take this state for delivered, and report no change from it.
+            if tree.is_err() {
+                kept_reader = None;
+            }
+            tree.map(Some)
         };
         poller.run(load, deliver);
     }
