@@ -45,6 +45,22 @@ impl TableFolder {
         }
     }
 
+    /// One that may not be looked at counts as missing, and the listing that follows says so.
+    pub fn has_subfolder(&self, name: &str) -> Result<bool> {
+        let path = self.path_of(name);
+        match self.store.entry(&path) {
+            Ok(entry) => Ok(entry.is_some_and(|entry| entry.is_folder)),
+            // A store's error may pass, and a table must not be taken for a plain folder meanwhile.
+            Err(error)
+                if self.root.scheme.is_some()
+                    && error.kind() != io::ErrorKind::PermissionDenied =>
+            {
+                Err(error).with_context(|| format!("cannot list {}", self.root))
+            }
+            Err(_) => Ok(false),
+        }
+    }
+
     /// `None` if there is no such file.
     pub fn file(&self, path: &str) -> Result<Option<StoreEntry>> {
         let entry = self.store.entry(path);

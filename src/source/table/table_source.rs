@@ -122,10 +122,10 @@ impl TableSource {
 
     fn tree_of(&self, snapshot: TableSnapshot) -> Result<InputTree> {
         let root = &self.folder.root;
-        let mut info = ListingInfo::scanned();
-        if root.scheme.is_some() {
-            info.root = Some(root.clone());
-        }
+        let info = match root.scheme {
+            Some(_) => ListingInfo::on_store(root.clone()),
+            None => ListingInfo::scanned(),
+        };
         let mut travel = BTreeMap::new();
         for key in Key::TIME_TRAVEL {
             if let Some(text) = self.request.settings.text(key) {
@@ -143,9 +143,7 @@ impl TableSource {
 fn format_of(folder: &TableFolder, formats: &[TableFormat]) -> Result<Option<TableFormat>> {
     for &format in formats {
         let marker = format.marker_folder();
-        let entry = folder.store.entry(&folder.path_of(marker));
-        // What cannot be looked at is reported by the listing that follows.
-        if !entry.is_ok_and(|entry| entry.is_some_and(|entry| entry.is_folder)) {
+        if !folder.has_subfolder(marker)? {
             continue;
         }
         // Only Iceberg's marker has so plain a name that its contents must tell.
