@@ -23,7 +23,13 @@ pub enum ListingFormat {
     Local,
     Fsck,
     HdfsLs,
+    /// `aws s3 ls` or `aws s3api`.
     S3,
+    /// `gsutil` or `gcloud storage`.
+    Gsutil,
+    /// `az storage`.
+    Azure,
+    Dbutils,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -119,6 +125,9 @@ impl ListingInfo {
             (None, ListingFormat::Local) => &FileSystem::LOCAL,
             (None, ListingFormat::Fsck | ListingFormat::HdfsLs) => &FileSystem::HDFS,
             (None, ListingFormat::S3) => &FileSystem::S3A,
+            (None, ListingFormat::Gsutil) => FileSystem::of_scheme("gs"),
+            (None, ListingFormat::Azure) => FileSystem::of_scheme("abfss"),
+            (None, ListingFormat::Dbutils) => &FileSystem::UNKNOWN,
         }
     }
 
@@ -138,11 +147,11 @@ impl ListingInfo {
         file_system.block_hosts != BlockHosts::Replicas && file_system.order != Order::AsListed
     }
 
-    /// `aws s3 ls` does not say what it listed, so its root is the deepest folder that holds every key.
+    /// `aws` and `az` do not say what they listed, so the root is the deepest folder that holds every key.
     pub fn guessed_root(&self) -> Option<&str> {
         let root = self.root.as_ref()?;
-        let is_guess =
-            self.format == ListingFormat::S3 && root.scheme.is_none() && !root.path.is_empty();
+        let has_bare_keys = matches!(self.format, ListingFormat::S3 | ListingFormat::Azure);
+        let is_guess = has_bare_keys && root.scheme.is_none() && !root.path.is_empty();
         is_guess.then_some(&root.path)
     }
 
@@ -179,7 +188,9 @@ impl ListingInfo {
         }
         let named = FileSystem::of_scheme(scheme);
         let can_be_there = match self.format {
-            ListingFormat::Described | ListingFormat::HdfsLs => true,
+            ListingFormat::Described | ListingFormat::HdfsLs | ListingFormat::Dbutils => true,
+            ListingFormat::Gsutil => named == self.file_system(),
+            ListingFormat::Azure => named.block_hosts == BlockHosts::LocalhostForEachBlock,
             ListingFormat::Local => *named == FileSystem::LOCAL,
             ListingFormat::Fsck => named.block_hosts == BlockHosts::Replicas,
             // Other stores speak the S3 protocol too.

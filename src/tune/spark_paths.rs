@@ -43,6 +43,9 @@ pub fn prefix(tree: &InputTree, settings: &Settings) -> String {
         let folder = if root.path.is_empty() { "/FOLDER" } else { "" };
         return format!("s3a://BUCKET{folder}");
     }
+    if info.format == ListingFormat::Azure {
+        return "abfss://CONTAINER@ACCOUNT.dfs.core.windows.net".to_owned();
+    }
     if root.path.is_empty() {
         return "FOLDER".to_owned();
     }

@@ -127,6 +127,12 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    pub fn has_folder(&self, path: &str) -> bool {
+        let subfolder =
+            |folder: DraftFolderId, name| self.folders[folder].subfolders.get(name).copied();
+        path.split('/').try_fold(TOP, subfolder).is_some()
+    }
+
     pub fn name(&self, id: DraftEntryId) -> &str {
         let entry = &self.entries[id];
         let start = entry.name_start as usize;

@@ -13,7 +13,9 @@ const HARMLESS: &[&str] = &[
     r"^(\([^()]*\) )?(\[[^\]]*\] ?|[\w.-]+@[\w.-]+([: ].*?)?|[\w.-]+:\S+ [\w.-]+|\w*sh-[\d.]+|[~/]\S* ?)?[$#%❯](\s|$)",
     r"^(PS [^>]*|[A-Z]:\\[^>]*)>|^➜ |^In \[\d*\]:|^~(/\S*)?( on .*)?$",
     // The command without a prompt, as a notebook or `set -x` shows it.
-    r"^(\++ |!|%sh )?(time |sudo (-u \S+ )?)?(\S*/)?((hdfs|hadoop) (dfs|fs|fsck) |aws (\S+ )*s3 ls( |$))",
+    r"^(\++ |!|%sh )?(time |sudo (-u \S+ )?)?(\S*/)?((hdfs|hadoop) (dfs|fs|fsck) |aws (\S+ )*(s3 ls|s3api list-objects(-v2)?)( |$))",
+    r"^(\++ |!|%sh )?(time )?(\S*/)?((gsutil|gcloud) (\S+ )*ls |az storage )",
+    r"^(>>> |scala> )?(display\(|print\()?dbutils\.fs\.ls\(|^%fs ls |^Command took ",
     r"^%sh$",
     // Log lines below the level of an error, from log4j and from java.util.logging.
     r"^(\[?\d[\d/:,.TZ+ -]{7,}\]?\s+)?(\[[^\]]*\]\s+)?\[?(TRACE|DEBUG|INFO|WARN)\]?[\s:]",
@@ -25,6 +27,10 @@ const HARMLESS: &[&str] = &[
     r"^(DEPRECATED: Use of this script|Instead use the hdfs command|Connecting to namenode via )",
     r"^The fsck switch -showprogress is deprecated",
     r"^\S+\.py:\d+: \w+Warning: |^warnings\.warn\(",
+    // What az and gcloud say beside their answer.
+    r"^(WARNING:$|(WARNING: )?There are no credentials provided in your command|It is recommended to provide --)",
+    r"^(You also can add `--auth-mode|For more information about RBAC|In addition, setting the corresponding env)",
+    r"^(Updates are available for some (Google )?Cloud |please run:$)",
     // What ssh, script, kubectl and time put around a command.
     r"^(Last login: |Warning: Permanently added |Script (started|done)|Defaulted container )",
     r"^(logout|exit|(Shared c|C)onnection to \S+ closed\.|(real|user|sys)\s+\d[\dm.,]*s?)$",
@@ -37,9 +43,14 @@ const ENTRY_COLUMNS: &[&str] = &[
     r"\sbytes,\s.*\sblock\(s\)|\s<dir>$|blk_\S+\slen=\d",
     r"(^|\s)\d+\s+\d{4}-\d\d-\d\d\s+\d\d:\d\d\s\S*/",
     r"\d\d:\d\d:\d\d(\s{2,}\d+|\s\d{8,})\s\S|(^|\s)PRE\s.*/$",
+    r"\d\d:\d\dZ\s+gs://|FileInfo\(",
 ];
 
-const SHORTENED_COMMAND: &str = r"( -ls| fsck| s3 ls) .*\|\s*(head|tail)\b";
+const SHORTENED_COMMAND: &str =
+    r"( -ls| fsck| s3 ls|(gsutil|storage) (\S+ )*(ls|list)) .*\|\s*(head|tail)\b";
+
+/// The first lines of `aws s3api` and `az` in their other forms of output.
+const NOT_JSON: &str = r"^(CONTENTS\t|\|\s+ListObjects(V2)?\s+\|$|Contents:$|ContentLength\s.*\sIsDirectory\s|- (container|contentLength): )";
 
 /// Only such a line is quoted. Any other could be a secret, in a file that was given by mistake.
 const ERROR_WORDS: &str =
@@ -84,6 +95,15 @@ pub fn check(line: &str) -> Result<()> {
     if is_harmless {
         return Ok(());
     }
+    ensure!(
+        !line.contains("Next Marker:"),
+        "az says that there are more pages; list again with az storage blob list --num-results '*'"
+    );
+    let not_json = Regex::new(NOT_JSON).expect("the pattern is valid");
+    ensure!(
+        !not_json.is_match(line),
+        "this form of output is not read; list again with --output json"
+    );
     let error_words = Regex::new(ERROR_WORDS).expect("the pattern is valid");
     if error_words.is_match(line) {
         bail!(
@@ -92,7 +112,7 @@ pub fn check(line: &str) -> Result<()> {
         );
     }
     bail!(
-        "this is not an entry of a listing (from hdfs fsck, hdfs dfs -ls or aws s3 ls), and could mean that entries \
+        "this is not an entry of a listing (from hdfs, aws, gsutil, gcloud, az or dbutils), and could mean that entries \
          are lost or wrapped; list again, or remove the line if they are not"
     )
 }

@@ -1,12 +1,14 @@
 //! Numbered lines of bounded length, whatever ends them.
 
 use std::borrow::Cow;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr_iter, memchr2};
 use regex::bytes::Regex;
+
+use super::lookahead::Lookahead;
 
 const MAX_LINE_BYTES: usize = 64 << 10;
 const ESCAPE: u8 = 0x1b;
@@ -36,7 +38,7 @@ impl Line<'_> {
 }
 
 pub struct Lines<R> {
-    reader: BufReader<R>,
+    reader: Lookahead<R>,
     line: Vec<u8>,
     number: u64,
 }
@@ -44,21 +46,31 @@ pub struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub fn new(reader: R) -> Self {
         Self {
-            reader: BufReader::with_capacity(MAX_LINE_BYTES, reader),
+            reader: Lookahead::new(reader),
             line: vec![],
             number: 0,
         }
     }
 
-    /// Whether the next line opens a JSON object. That line may be of any length, so it is not read.
-    pub fn is_at_json(&mut self) -> Result<bool> {
-        for _ in 0..MAX_LINE_BYTES {
-            match self.peek()? {
-                Some(b' ' | b'\t') => self.reader.consume(1),
-                other => return Ok(other == Some(b'{')),
-            }
-        }
-        Ok(false)
+    /// Passes white space, and gives the number of the line that goes on there.
+    pub fn skip_space(&mut self) -> io::Result<u64> {
+        let ahead = self.ahead()?;
+        let length = ahead.len() - ahead.trim_ascii_start().len();
+        self.pass(length)?;
+        Ok(self.number + 1)
+    }
+
+    /// At least the next 64 KiB, for formats whose lines can be of any length.
+    pub fn ahead(&mut self) -> io::Result<&[u8]> {
+        self.reader.at_least(MAX_LINE_BYTES)
+    }
+
+    /// Passes bytes that [`Self::ahead`] has shown.
+    pub fn pass(&mut self, length: usize) -> io::Result<()> {
+        let passed = &self.reader.fill_buf()?[..length];
+        self.number += memchr_iter(b'\n', passed).count() as u64;
+        self.reader.consume(length);
+        Ok(())
     }
 
     /// What is left, behind one line feed for each line read, so that line numbers carry on.

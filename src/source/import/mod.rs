@@ -1,5 +1,6 @@
 //! Reads a listing in any of its formats, which it tells apart by content.
 
+mod cloud;
 mod draft;
 mod fsck;
 mod harmless;
@@ -7,7 +8,7 @@ mod hdfs_ls;
 mod host_names;
 mod json;
 mod lines;
-mod s3;
+mod lookahead;
 mod select;
 mod text;
 mod text_format;
@@ -33,8 +34,17 @@ pub fn read(bytes: impl Read, host_names: &HostNames, progress: &Progress) -> Re
     let mut draft = Draft::new(host_names, progress);
     let mut text = TextListing::default();
     loop {
-        if !text.has_entries() && lines.is_at_json()? {
-            return json::read(lines.into_rest(), draft);
+        if !text.has_entries() {
+            let ahead = without_indent(lines.ahead()?);
+            if cloud::is_at_records(ahead) {
+                return cloud::read_records(lines, draft);
+            }
+            if cloud::is_at_file_info(ahead) {
+                return cloud::read_file_info(lines, draft);
+            }
+            if ahead.starts_with(b"{") {
+                return json::read(lines.into_rest(), draft);
+            }
         }
         let Some(line) = lines.read_line()? else {
             return text.finish(draft);
@@ -43,4 +53,9 @@ pub fn read(bytes: impl Read, host_names: &HostNames, progress: &Progress) -> Re
         text.read_line(&line, &mut draft)
             .with_context(|| format!("line {}", line.number))?;
     }
+}
+
+fn without_indent(text: &[u8]) -> &[u8] {
+    let indent = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
+    &text[indent.count()..]
 }

@@ -3,10 +3,11 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::cloud::{AwsLs, AzTable, FileTable, GsutilLs};
 use super::draft::Draft;
 use super::lines::Line;
 use super::text_format::{LineUse, TextFormat};
-use super::{fsck, harmless, hdfs_ls, s3};
+use super::{fsck, harmless, hdfs_ls};
 use crate::listing::Listing;
 
 const MAX_LINES_WITHOUT_ENTRY: u64 = 1_000_000;
@@ -55,8 +56,8 @@ impl TextListing {
         match self.format {
             Some(format) => format.finish(draft),
             None if self.has_text => bail!(
-                "this is not a listing: no line is an entry from hdfs fsck -files -blocks, hdfs dfs -ls or \
-                 aws s3 ls, and it is not splitscope's JSON"
+                "this is not a listing: no line is an entry from hdfs fsck -files -blocks, hdfs dfs -ls, \
+                 aws, gsutil, gcloud, az or dbutils.fs.ls, and it is not splitscope's JSON"
             ),
             None => {
                 bail!("it is empty: the folder has no files, or the command that lists it failed")
@@ -70,9 +71,13 @@ fn format_that_starts_at(line: &str) -> Option<Box<dyn TextFormat>> {
         Some(Box::<fsck::Report>::default())
     } else if hdfs_ls::starts_at(line) {
         Some(Box::<hdfs_ls::HdfsLs>::default())
-    } else if s3::starts_at(line) {
-        Some(Box::<s3::S3Ls>::default())
+    } else if let Some(format) = GsutilLs::starting_at(line) {
+        Some(Box::new(format))
+    } else if let Some(format) = AwsLs::starting_at(line) {
+        Some(Box::new(format))
+    } else if let Some(format) = AzTable::starting_at(line) {
+        Some(Box::new(format))
     } else {
-        None
+        Some(Box::new(FileTable::starting_at(line)?))
     }
 }

@@ -8,6 +8,7 @@ mod case;
 mod inputs;
 
 mod advice;
+mod clouds;
 mod cores;
 mod hdfs;
 mod incomplete;

@@ -1,5 +1,6 @@
 //! Listings that other tools print, and our own.
 
+mod clouds;
 mod export;
 mod fsck;
 mod incomplete;

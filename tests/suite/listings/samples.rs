@@ -52,6 +52,13 @@ fn listings_as_people_save_them_give_the_clean_result() {
         sample("fsck-hadoop3-racks"),
         sample("ls-flat-prompt"),
         sample("s3-flat-summarize"),
+        sample("gsutil-recursive"),
+        sample("s3api-prefix"),
+        sample("az-blob-list"),
+        sample("az-blob-table"),
+        sample("dbutils-python"),
+        sample("dbutils-scala"),
+        sample("dbutils-table"),
         fs::read_to_string(project_file("assets/demo.json")).unwrap(),
     ] {
         let expected = piped("export", &clean).json();

@@ -11,7 +11,10 @@ use crate::text::MIB;
 pub fn migrate(info: &mut ListingInfo, files: &mut [PendingLayout], blocks: &BlockMap) {
     let default = match info.format {
         // Whoever described the files may have meant the size.
-        ListingFormat::Described => return,
+        ListingFormat::Described
+        | ListingFormat::Gsutil
+        | ListingFormat::Azure
+        | ListingFormat::Dbutils => return,
         ListingFormat::Fsck => return migrate_fsck(info, files, blocks),
         ListingFormat::Local | ListingFormat::S3 => 32 * MIB,
         ListingFormat::HdfsLs => 128 * MIB,

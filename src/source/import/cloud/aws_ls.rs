@@ -2,26 +2,20 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::draft::Draft;
-use super::lines::Line;
-use super::text_format::{LineUse, TextFormat};
-use super::words::{
-    CommonFolder, DATE, first_word, has_shape, is_start_of_shape, seconds_since_1970, split_word,
-    whole_number,
+use super::objects::Objects;
+use crate::listing::{Listing, ListingFormat, WhyUnlisted};
+use crate::source::import::draft::Draft;
+use crate::source::import::lines::Line;
+use crate::source::import::text_format::{LineUse, TextFormat};
+use crate::source::import::words::{
+    DATE, first_word, has_shape, is_start_of_shape, seconds_since_1970, split_word, whole_number,
 };
-use crate::listing::{Listing, ListingFormat, ListingInfo, Location, Metadata, WhyUnlisted};
 
 const TIME: &str = "99:99:99";
 const DATE_AND_TIME: &str = "9999-99-99 99:99:99";
 const LONGEST_PROCESS_ID: usize = 7;
 const LOG_LEVELS: [&str; 6] = ["TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL"];
-/// The end of an old form of folder marker, which S3A passes over. Mirrors `Listing.AcceptAllButSelfAndS3nDirs`.
-const OLD_MARKER: &str = "_$folder$";
 const ROUNDED: &str = "the sizes are rounded; list again without --human-readable: aws s3 ls --recursive s3://BUCKET/PREFIX/";
-
-pub fn starts_at(line: &str) -> bool {
-    subfolder(line).is_some() || Object::parse(line).is_some() || line == "Total Objects: 0"
-}
 
 /// What a listing without `--recursive` prints for a subfolder.
 fn subfolder(line: &str) -> Option<&str> {
@@ -79,17 +73,16 @@ fn is_damaged_entry(line: &str) -> bool {
     is_cut_off || first_word(line) == "PRE"
 }
 
-#[derive(Default)]
-pub struct S3Ls {
-    root: CommonFolder,
-    objects: u64,
+pub struct AwsLs {
+    objects: Objects,
+    count: u64,
     bytes: u64,
     has_padded_size: bool,
     /// The first entry that may be a log line.
     doubtful_line: Option<u64>,
 }
 
-impl TextFormat for S3Ls {
+impl TextFormat for AwsLs {
     fn command(&self) -> &'static str {
         "aws s3 ls"
     }
@@ -105,10 +98,10 @@ impl TextFormat for S3Ls {
             self.add_object(&object, draft)?;
         } else if let Some(folder) = subfolder(text) {
             line.check_encoding()?;
-            self.root.include(folder);
-            draft.add_folder(folder, Some(WhyUnlisted::NotListed))?;
+            self.objects
+                .add_subfolder(folder, Some(WhyUnlisted::NotListed), draft)?;
         } else if let Some(total) = text.strip_prefix("Total Objects:") {
-            check_total("Total Objects", total, self.objects)?;
+            check_total("Total Objects", total, self.count)?;
         } else if let Some(total) = text.strip_prefix("Total Size:") {
             check_total("Total Size", total, self.bytes)?;
         } else {
@@ -126,47 +119,38 @@ impl TextFormat for S3Ls {
                 "line {line}: this is either a log line or an entry that has lost its alignment; remove or align it"
             );
         }
-        let info = ListingInfo {
-            format: ListingFormat::S3,
-            root: Some(Location {
-                path: self.root.path().to_owned(),
-                ..Location::default()
-            }),
-            ..ListingInfo::default()
-        };
-        draft.finish(self.root.path(), info)
+        self.objects.finish(draft)
     }
 }
 
-impl S3Ls {
+impl AwsLs {
+    pub fn starting_at(line: &str) -> Option<Self> {
+        let is_start = subfolder(line).is_some()
+            || Object::parse(line).is_some()
+            || line == "Total Objects: 0";
+        is_start.then(|| Self {
+            objects: Objects::new(ListingFormat::S3),
+            count: 0,
+            bytes: 0,
+            has_padded_size: false,
+            doubtful_line: None,
+        })
+    }
+
     fn add_object(&mut self, object: &Object, draft: &mut Draft) -> Result<()> {
         ensure!(!object.has_rounded_size(), ROUNDED);
         let size = whole_number(object.size)
             .with_context(|| format!("\"{}\" is not a size in bytes", object.size))?;
-        self.objects += 1;
+        self.count += 1;
         self.bytes = self.bytes.saturating_add(size);
 
-        let key = object.key;
-        // Markers count too: often only they show which folder was listed.
-        self.root.include(key);
-        if key.is_empty() {
-            // Without `--recursive`, the listed folder's own marker has no name.
-            ensure!(size == 0, "this entry is cut off: it has no name");
-        } else if key.ends_with('/') {
-            draft.add_folder(key, None)?;
-        } else if !key.ends_with(OLD_MARKER) {
-            ensure!(
-                !key.starts_with('/') && !key.contains("//"),
-                "the key {key} has an empty name in it, so Spark cannot reach it"
-            );
-            let metadata = Metadata {
-                size,
-                arrived: seconds_since_1970(object.date, object.time).unwrap_or(0),
-                ..Metadata::default()
-            };
-            draft.add_file(key, metadata)?;
-        }
-        Ok(())
+        // Without `--recursive`, the listed folder's own marker has no name.
+        ensure!(
+            !object.key.is_empty() || size == 0,
+            "this entry is cut off: it has no name"
+        );
+        let modified = seconds_since_1970(object.date, object.time).unwrap_or(0);
+        self.objects.add(object.key, size, modified, draft)
     }
 }
 
