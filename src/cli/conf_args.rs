@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::settings::{SetBy, Settings};
-use crate::source::properties;
+use crate::source::{properties, site_files};
 
 #[derive(Args, Clone)]
 pub struct ConfArgs {
@@ -22,7 +22,7 @@ pub struct ConfArgs {
 }
 
 impl ConfArgs {
-    /// As in `spark-submit`, `--conf` overrides the file.
+    /// As in `spark-submit`, `--conf` overrides the file, and both override Hadoop's site files.
     pub fn apply(&self, settings: &mut Settings) -> Result<()> {
         if let Some(path) = &self.properties_file {
             properties::apply(path, settings)?;
@@ -33,7 +33,7 @@ impl ConfArgs {
         for Assignment { name, value } in &self.option {
             settings.set_option(name, value);
         }
-        Ok(())
+        site_files::apply(settings)
     }
 }
 

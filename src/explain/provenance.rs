@@ -7,7 +7,7 @@ use crate::listing::table_log::TableSnapshot;
 use crate::listing::{
     BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo, TableFormat,
 };
-use crate::settings::{Cores, CoresSource, Key, Settings};
+use crate::settings::{Cores, CoresSource, Key, SetBy, Settings};
 use crate::text::{counted, fit_path, signed_size, size};
 
 /// In columns.
@@ -38,6 +38,7 @@ impl Provenance {
             provenance.add_block_size(listing, settings);
         }
         provenance.add_replicas(listing, settings);
+        provenance.add_site_files(listing, settings);
         if let Some(cores) = Self::assumed_cores(listing, settings) {
             provenance.assumed.push(cores_and_their_source(cores));
         }
@@ -125,6 +126,22 @@ impl Provenance {
             self.known.push(blocks);
         } else {
             self.assumed.push(blocks);
+        }
+    }
+
+    /// Nothing on the command line shows these settings.
+    fn add_site_files(&mut self, listing: &Listing, settings: &Settings) {
+        let own_block_size_key = settings.on(listing).block_size_key();
+        for key in settings.given_keys() {
+            let is_for_another_store = key.is_store_block_size() && Some(key) != own_block_size_key;
+            if let (Some(SetBy::SiteFile(file)), Some(value)) =
+                (settings.set_by(key), settings.get(key))
+                && !is_for_another_store
+                && Some(value) != key.spec().default
+            {
+                self.known
+                    .push(format!("{} {} (from {file})", key.label(), key.show(value)));
+            }
         }
     }
 

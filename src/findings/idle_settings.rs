@@ -54,6 +54,8 @@ impl GivenSettings<'_> {
             return None;
         }
         match self.why_idle(key) {
+            // A site file serves every store and every reader.
+            Some(_) if settings.is_from_site_file(key) => None,
             Some(why) => Some(self.no_effect(key, &why)),
             None => self.capped_block_size(key),
         }

@@ -23,9 +23,8 @@ const TABLE_PACKAGES: [&str; 5] = [
 pub(super) fn find(listing: &Listing, settings: &Settings) -> Vec<Finding> {
     let effective = settings.on(listing);
     let of_keys = settings
-        .other_conf()
-        .keys()
-        .filter_map(|name| check_key(name, effective));
+        .own_other_conf()
+        .filter_map(|(name, _)| check_key(name, effective));
     let of_options = settings
         .other_options()
         .keys()

@@ -31,7 +31,8 @@ pub fn to_arguments(settings: &Settings) -> Vec<String> {
     let mut words = vec![];
     let is_recursive = settings.is_recursive_for_all();
     for Spelled { key, value } in spelled_settings(settings) {
-        if is_recursive && matches!(key, Key::Recursive | Key::RecursiveLookup) {
+        let is_implied = is_recursive && matches!(key, Key::Recursive | Key::RecursiveLookup);
+        if is_implied || settings.is_from_site_file(key) {
             continue;
         }
         let entry = format!("{}={value}", key.full_name());
@@ -41,7 +42,7 @@ pub fn to_arguments(settings: &Settings) -> Vec<String> {
             Home::ReadOption => push_flag(&mut words, "--option", &entry),
         }
     }
-    for (name, value) in settings.other_conf() {
+    for (name, value) in settings.own_other_conf() {
         if is_block_size_for_a_host(name) {
             push_flag(&mut words, "--conf", &format!("{name}={value}"));
         }

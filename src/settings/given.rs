@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::spec::HADOOP_PREFIX;
 use super::syntax::{Syntax, Unit};
 use super::table::Key;
 use super::version::SparkVersion;
@@ -12,6 +13,8 @@ use crate::filter::Clause;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SetBy {
+    /// One of the files in `HADOOP_CONF_DIR`, by its name.
+    SiteFile(&'static str),
     PropertiesFile,
     Conf,
     ReadOption,
@@ -60,6 +63,9 @@ pub struct Settings {
     given: BTreeMap<Key, Given>,
     /// The keys that a properties file sets, although something may have overridden it since.
     keys_in_file: BTreeSet<Key>,
+    /// What the site files set, which holds whenever nothing overrides it.
+    in_site_files: Arc<BTreeMap<Key, Given>>,
+    other_names_from_site_files: Arc<BTreeSet<String>>,
     /// The `--conf` entries that are not in the table. Their values can be secrets. Tuning copies the settings
     /// for every trial, so these are shared.
     other_conf: Arc<IndexMap<String, String>>,
@@ -80,6 +86,8 @@ impl Settings {
         Self {
             given: BTreeMap::new(),
             keys_in_file: BTreeSet::new(),
+            in_site_files: Arc::default(),
+            other_names_from_site_files: Arc::default(),
             other_conf: Arc::default(),
             other_options: Arc::default(),
             version,
@@ -134,9 +142,18 @@ impl Settings {
         Some(self.given.get(&key)?.set_by)
     }
 
-    /// Whether a properties file sets the key, and something has changed or unset it since.
+    pub fn is_from_site_file(&self, key: Key) -> bool {
+        matches!(self.set_by(key), Some(SetBy::SiteFile(_)))
+    }
+
+    /// Whether a properties file or a site file sets the key, and something has changed or unset it since.
     pub fn overrides_file(&self, key: Key) -> bool {
-        self.keys_in_file.contains(&key) && self.set_by(key) != Some(SetBy::PropertiesFile)
+        if self.set_by(key) == Some(SetBy::PropertiesFile) {
+            return false;
+        }
+        let overrides_site_file =
+            self.in_site_files.contains_key(&key) && !self.is_from_site_file(key);
+        self.keys_in_file.contains(&key) || overrides_site_file
     }
 
     /// The given number or the table's default, as Spark gets it when it asks.
@@ -156,10 +173,13 @@ impl Settings {
         Ok(self.number(key)? != 0)
     }
 
-    /// Changes a setting as a key press or advice does. `None` puts it back to its default.
+    /// Changes a setting as a key press or advice does. `None` puts it back to its default, or to a site
+    /// file's value.
     pub fn set(&mut self, key: Key, value: Option<i64>) {
         if let Some(number) = value {
             self.put(key, Value::Number(number), SetBy::Tuning);
+        } else if let Some(given) = self.in_site_files.get(&key) {
+            self.given.insert(key, given.clone());
         } else {
             self.given.remove(&key);
         }
@@ -192,6 +212,24 @@ impl Settings {
         }
     }
 
+    /// Takes a key by its name in Hadoop. A `spark.hadoop.` key that was set before stands.
+    pub fn set_from_site_file(&mut self, name: &str, text: &str, file: &'static str) {
+        if let Some(key) = Key::from_hadoop(name) {
+            let given = Given {
+                value: self.value_of(key, text),
+                set_by: SetBy::SiteFile(file),
+            };
+            Arc::make_mut(&mut self.in_site_files).insert(key, given.clone());
+            self.given.entry(key).or_insert(given);
+            return;
+        }
+        let name = format!("{HADOOP_PREFIX}{name}");
+        if !self.other_conf.contains_key(&name) {
+            Arc::make_mut(&mut self.other_conf).insert(name.clone(), text.to_owned());
+            Arc::make_mut(&mut self.other_names_from_site_files).insert(name);
+        }
+    }
+
     pub fn set_option(&mut self, name: &str, text: &str) {
         if let Some(key) = Key::from_option(name) {
             self.set_text(key, text, SetBy::ReadOption);
@@ -204,12 +242,19 @@ impl Settings {
 
     /// Reads the text as Spark would.
     pub fn set_text(&mut self, key: Key, text: &str, set_by: SetBy) {
-        let value = if key.spec().unit == Unit::Text {
-            Value::Text(text.to_owned())
-        } else {
-            self.parse(key, text).map_or_else(Value::Bad, Value::Number)
-        };
-        self.put(key, value, set_by);
+        self.put(key, self.value_of(key, text), set_by);
+    }
+
+    /// Whether Spark takes this text for the key.
+    pub fn can_read(&self, key: Key, text: &str) -> bool {
+        !matches!(self.value_of(key, text), Value::Bad(_))
+    }
+
+    fn value_of(&self, key: Key, text: &str) -> Value {
+        if key.spec().unit == Unit::Text {
+            return Value::Text(text.to_owned());
+        }
+        self.parse(key, text).map_or_else(Value::Bad, Value::Number)
     }
 
     pub(super) fn parse(&self, key: Key, text: &str) -> Result<i64, BadValue> {
@@ -228,9 +273,16 @@ impl Settings {
         self.given.insert(key, Given { value, set_by });
     }
 
-    /// The `--conf` entries that are not in the table. Never show a value without knowing what it is.
+    /// The `--conf` entries and site files' keys that are not in the table, as `--conf` names them. Never show
+    /// a value without knowing what it is.
     pub fn other_conf(&self) -> &IndexMap<String, String> {
         &self.other_conf
+    }
+
+    /// Those of [`Self::other_conf`] that do not come from a site file.
+    pub fn own_other_conf(&self) -> impl Iterator<Item = (&String, &String)> {
+        let entries = self.other_conf.iter();
+        entries.filter(|(name, _)| !self.other_names_from_site_files.contains(*name))
     }
 
     /// The options that are not in the table, named as they were given. These too can hold secrets.
@@ -249,6 +301,8 @@ impl Settings {
         for key in [Key::Recursive, Key::RecursiveLookup] {
             if is_on {
                 self.put(key, Value::Number(1), set_by);
+            } else if self.in_site_files.contains_key(&key) {
+                self.put(key, Value::Number(0), set_by);
             } else {
                 self.given.remove(&key);
             }

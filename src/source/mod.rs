@@ -10,6 +10,7 @@ mod progress;
 pub mod properties;
 mod remote;
 mod scan;
+pub mod site_files;
 mod table;
 mod watch;
 

@@ -77,7 +77,9 @@ impl SparkCall {
             let has_own_step = matches!(key, Key::DefaultFileSystem | Key::Parallelism)
                 || key.is_store_block_size()
                 || key.describes_cluster();
+            let needs_no_saying = settings.is_from_site_file(key) && !settings.overrides_file(key);
             if has_own_step
+                || needs_no_saying
                 || !key.is_conf()
                 || !self.reader.uses(key)
                 || !settings.release_has(key)

@@ -1,6 +1,7 @@
 """Puts cases to real Spark, through `ask-spark`."""
 
 import json
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from cases import Case
 
 HERE = Path(__file__).resolve().parent
+# This machine's site files would reach splitscope and spark-submit, and not ask-spark.
+os.environ.pop("HADOOP_CONF_DIR", None)
 
 
 def _connectors(cases: list[Case]) -> list[str]:

@@ -8,6 +8,7 @@ mod filters;
 mod findings;
 mod footers;
 mod generate;
+mod hdfs;
 mod imports;
 mod journeys;
 mod journeys_with_rows;

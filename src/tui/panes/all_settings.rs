@@ -87,6 +87,7 @@ fn is_about_simulation(key: Key) -> bool {
 fn who_set(set_by: Option<SetBy>) -> &'static str {
     match set_by {
         None => "",
+        Some(SetBy::SiteFile(name)) => name,
         Some(SetBy::PropertiesFile) => "properties file",
         Some(SetBy::Conf) => "--conf",
         Some(SetBy::ReadOption) => "--option",

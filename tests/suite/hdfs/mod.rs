@@ -1,0 +1,3 @@
+//! Hadoop's site files, and HDFS through WebHDFS.
+
+mod site_files;
