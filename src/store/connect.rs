@@ -11,16 +11,26 @@ use crate::listing::Location;
 /// It looks for credentials, but sends the store no request.
 #[cfg(feature = "network")]
 pub fn connect(location: &Location, access: &Access) -> Result<Arc<dyn Store>> {
-    use super::objects::ObjectStore;
-    use super::s3;
+    use super::objects::{ObjectStore, Service};
+    use super::{azure, gcs, s3};
 
-    let host = location.host().unwrap_or_default();
-    match location.scheme.as_deref().unwrap_or_default() {
-        "s3" | "s3a" | "s3n" => Ok(Arc::new(ObjectStore(Arc::new(s3::Bucket::new(
-            host, access,
-        )?)))),
+    let service: Arc<dyn Service> = match location.scheme.as_deref().unwrap_or_default() {
+        "s3" | "s3a" | "s3n" => Arc::new(s3::Bucket::new(bucket(location)?, access)?),
+        "gs" => Arc::new(gcs::Bucket::new(bucket(location)?, access)?),
+        "abfs" | "abfss" | "wasb" | "wasbs" => Arc::new(azure::Container::new(location, access)?),
         _ => bail!("{} cannot be read", location.prefix()),
+    };
+    Ok(Arc::new(ObjectStore(service)))
+}
+
+#[cfg(feature = "network")]
+fn bucket(location: &Location) -> Result<&str> {
+    let name = location.host().unwrap_or_default();
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
+    if name.is_empty() || !name.chars().all(is_allowed) {
+        bail!("{} does not name a bucket", location.prefix());
     }
+    Ok(name)
 }
 
 #[cfg(not(feature = "network"))]

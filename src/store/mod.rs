@@ -1,7 +1,11 @@
 //! Where files are kept, behind one small interface that only ever reads.
 
 mod access;
+#[cfg(feature = "network")]
+mod azure;
 mod connect;
+#[cfg(feature = "network")]
+mod gcs;
 #[cfg(feature = "network")]
 pub mod http;
 mod interface;

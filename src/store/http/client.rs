@@ -78,7 +78,7 @@ impl Client {
             .method(request.method.clone())
             .uri(&request.url);
         for (name, value) in &request.headers {
-            builder = builder.header(*name, value);
+            builder = builder.header(name, value);
         }
         let timeout = self.timeout.max(request.patience);
         let response = if request.method == ureq::http::Method::GET {

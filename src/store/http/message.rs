@@ -1,10 +1,12 @@
 //! A request and its response. Neither has `Debug`, since both can hold secrets.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::DeserializeOwned;
 use ureq::http::{HeaderMap, Method, StatusCode};
 
 /// No page of a listing comes near this.
@@ -42,7 +44,7 @@ pub struct Request {
     /// Escaped already.
     pub url: String,
     /// Names are in lower case.
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: BTreeMap<String, String>,
     pub(super) body: String,
     pub(super) longest_body: u64,
     pub(super) patience: Duration,
@@ -53,16 +55,24 @@ impl Request {
         Self {
             method: Method::GET,
             url: url.into(),
-            headers: vec![],
+            headers: BTreeMap::new(),
             body: String::new(),
             longest_body: LONGEST_BODY,
             patience: Duration::ZERO,
         }
     }
 
+    /// Only for a service that gives credentials. A store is sent nothing but GET.
     #[must_use]
-    pub fn header(mut self, name: &'static str, value: impl Into<String>) -> Self {
-        self.headers.push((name, value.into()));
+    pub fn with_body(mut self, method: Method, body: String) -> Self {
+        self.method = method;
+        self.body = body;
+        self
+    }
+
+    #[must_use]
+    pub fn header(mut self, name: &str, value: impl Into<String>) -> Self {
+        self.headers.insert(name.to_owned(), value.into());
         self
     }
 
@@ -137,6 +147,12 @@ impl Response {
     pub fn unreadable(&self, why: impl Display) -> io::Error {
         let message = format!("the answer of {} cannot be read: {why}", self.shown_url);
         io::Error::new(ErrorKind::InvalidData, message)
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> io::Result<T> {
+        // The parser's own words can quote the text, and with it a secret.
+        serde_json::from_slice(&self.body)
+            .map_err(|_| self.unreadable("it is not the JSON that such a service sends"))
     }
 
     /// Takes a successful answer to [`Request::range`].

@@ -1,15 +1,56 @@
 //! Reads what the user gave, in the settings or the environment. An empty value counts as none.
 
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use ureq::http::Uri;
+
 use crate::settings::{HADOOP_PREFIX, Settings};
 
 pub fn variable(name: &str) -> Option<String> {
     trimmed(&std::env::var(name).ok()?)
 }
 
+pub fn first_variable(names: &[&str]) -> Option<String> {
+    names.iter().find_map(|name| variable(name))
+}
+
 /// `name` is as Hadoop knows it, such as `fs.s3a.endpoint`.
+///
+/// Mirrors `Configuration.substituteVars` for a value that is wholly `${env.NAME}`, which keeps a secret out of a file.
 pub fn hadoop_key(settings: &Settings, name: &str) -> Option<String> {
     let name = format!("{HADOOP_PREFIX}{name}");
-    trimmed(settings.other_conf().get(&name)?)
+    let value = trimmed(settings.other_conf().get(&name)?)?;
+    let reference = value.strip_prefix("${env.");
+    match reference.and_then(|rest| rest.strip_suffix('}')) {
+        Some(name) => variable(name),
+        None => Some(value),
+    }
+}
+
+/// `None` for what is neither true nor false, where Hadoop takes the default.
+pub fn is_true(value: Option<String>) -> Option<bool> {
+    value?.to_ascii_lowercase().parse().ok()
+}
+
+pub fn home_file(path: &str) -> Option<PathBuf> {
+    let home = first_variable(&["HOME", "USERPROFILE"])?;
+    Some(PathBuf::from(home).join(path))
+}
+
+/// An address as it was given, with `scheme` before it if it has none, and no slash after it.
+pub fn endpoint_url(given: &str, scheme: &str) -> Result<String> {
+    let mut url = given.trim_end_matches('/').to_owned();
+    if !given.contains("://") {
+        url = format!("{scheme}://{url}");
+    }
+    let is_http = url.starts_with("http://") || url.starts_with("https://");
+    // It is not repeated, since what is wrong with it may be a password.
+    ensure!(
+        is_http && !url.contains(['@', '?', '#']) && url.parse::<Uri>().is_ok(),
+        "the endpoint must be like https://host:port or http://host:port, with no user and no query"
+    );
+    Ok(url)
 }
 
 fn trimmed(value: &str) -> Option<String> {

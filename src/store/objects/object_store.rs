@@ -25,12 +25,34 @@ impl ObjectStore {
             ..PageQuery::default()
         };
         loop {
-            let page = self.0.page(&query)?;
+            let page = self.page(&query)?;
             if !is_empty(&page) || page.next_token.is_none() {
                 return Ok(page);
             }
             query.token = page.next_token;
         }
+    }
+}
+
+impl KeyPages for ObjectStore {
+    fn page(&self, query: &PageQuery) -> io::Result<Page> {
+        let mut page = self.0.page(query).map_err(|error| match error.kind() {
+            // The bucket is missing, which a caller must not take for an empty folder.
+            ErrorKind::NotFound => io::Error::other(error.to_string()),
+            _ => error,
+        })?;
+        if page.next_token.is_some() && page.next_token == query.token {
+            return Err(io::Error::other(
+                "the store sends the same page again and again",
+            ));
+        }
+        // GCS starts at the key that it is given, and not after it.
+        page.keys.retain(|listed| listed.key > query.after);
+        Ok(page)
+    }
+
+    fn can_start_after(&self) -> bool {
+        self.0.can_start_after()
     }
 }
 
@@ -51,7 +73,7 @@ impl Store for ObjectStore {
         // Azure can give a folder twice: as a marker and as a prefix.
         let mut folders = BTreeSet::new();
         loop {
-            let page = self.0.page(&query)?;
+            let page = self.page(&query)?;
             // The folder's own marker, and a prefix that ends in `//`, have no name, and so never sort after `after`.
             let name_of = |key: &str| {
                 let name = key.strip_prefix(&query.prefix)?.trim_end_matches('/');
@@ -125,7 +147,7 @@ impl Store for ObjectStore {
     }
 
     fn keys(&self) -> Option<&dyn KeyPages> {
-        Some(&*self.0)
+        Some(self)
     }
 }
 

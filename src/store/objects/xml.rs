@@ -2,7 +2,6 @@
 
 use std::io;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::store::http::Response;
@@ -14,13 +13,14 @@ pub fn parse_xml<T: DeserializeOwned>(response: &Response) -> io::Result<T> {
         .map_err(|_| response.unreadable("it is not the XML that such a service sends"))
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
-struct ErrorDocument {
-    code: String,
+/// What stands in the first element of this name, wherever it is, and still escaped.
+pub fn element<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
+    let text = str::from_utf8(&response.body).ok()?;
+    let (_, rest) = text.split_once(&format!("<{name}>"))?;
+    rest.split('<').next()
 }
 
 /// Such as `AccessDenied`, or else empty. The rest of an error's text can repeat the credentials.
 pub fn error_code(response: &Response) -> String {
-    parse_xml::<ErrorDocument>(response).map_or_else(|_| String::new(), |error| error.code)
+    element(response, "Code").unwrap_or_default().to_owned()
 }

@@ -1,53 +1,95 @@
 //! Lists and reads one bucket.
 
 use std::io;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::Timestamp;
 
-use super::page;
+use super::address::{Address, is_region};
+use super::options::Options;
 use super::signature::{Keys, Scope, sign};
+use super::{credentials, page};
 use crate::store::access::Access;
 use crate::store::http::{Client, Request, Response, escape_path, query_string};
 use crate::store::keys::{KeyPages, Page, PageQuery};
-use crate::store::objects::{Service, error_code, hadoop_key, variable};
+use crate::store::objects::{Renewing, Service, element, error_code, is_true};
 
 pub struct Bucket {
     client: Client,
-    url: String,
-    region: String,
-    keys: Keys,
+    address: Address,
+    /// As the store last named it.
+    region: Mutex<String>,
+    keys: Renewing<Option<Keys>>,
+    pays_for_requests: bool,
 }
 
 impl Bucket {
     pub fn new(name: &str, access: &Access) -> Result<Self> {
-        let given = |key, name| hadoop_key(&access.settings, key).or_else(|| variable(name));
-        let required = |key, name| given(key, name).with_context(|| format!("{name} is not set"));
-        let endpoint = required("fs.s3a.endpoint", "AWS_ENDPOINT_URL")?;
+        let options = Options::new(name, access)?;
+        let address = Address::find(&options)?;
+        let region = address.region.clone();
         Ok(Self {
             client: Client::new(&access.cancel)?,
-            url: format!("{}/{name}", endpoint.trim_end_matches('/')),
-            region: given("fs.s3a.endpoint.region", "AWS_REGION").unwrap_or("us-east-1".into()),
-            keys: Keys {
-                id: required("fs.s3a.access.key", "AWS_ACCESS_KEY_ID")?,
-                secret: required("fs.s3a.secret.key", "AWS_SECRET_ACCESS_KEY")?,
-                session_token: given("fs.s3a.session.token", "AWS_SESSION_TOKEN"),
-            },
+            address,
+            region: Mutex::new(region.clone()),
+            pays_for_requests: is_true(options.key("requester.pays.enabled")).unwrap_or(false),
+            keys: Renewing::new(move || credentials::find(&options, &region))?,
         })
     }
 
-    fn send(&self, request: Request) -> io::Result<Response> {
-        let scope = Scope {
-            service: "s3",
-            region: &self.region,
-            time: Timestamp::now(),
-        };
-        let response = self.client.send(&sign(request, &self.keys, scope))?;
+    fn region(&self) -> MutexGuard<'_, String> {
+        self.region.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The request's URL is only what follows the bucket's.
+    fn send(&self, request: &Request) -> io::Result<Response> {
+        let region = self.region().clone();
+        let mut response = self.send_to(&region, request)?;
+        if !response.is_success()
+            && let Some(named) = region_named_by(&response)
+            && named != region
+        {
+            self.region().clone_from(&named);
+            response = self.send_to(&named, request)?;
+        }
         if response.is_success() {
             return Ok(response);
         }
         Err(response.refusal(&error_code(&response)))
     }
+
+    fn send_to(&self, region: &str, request: &Request) -> io::Result<Response> {
+        let send = |keys: &Option<Keys>| {
+            let mut request = request.clone();
+            request.url.insert_str(0, &self.address.url(region));
+            if self.pays_for_requests {
+                request = request.header("x-amz-request-payer", "requester");
+            }
+            if let Some(keys) = keys {
+                let scope = Scope {
+                    service: "s3",
+                    region,
+                    time: Timestamp::now(),
+                };
+                request = sign(request, keys, scope);
+            }
+            self.client.send(&request)
+        };
+        self.keys.send(&send, have_keys_ended)
+    }
+}
+
+fn region_named_by(refusal: &Response) -> Option<String> {
+    let header = refusal.header("x-amz-bucket-region");
+    let region = header.or_else(|| element(refusal, "Region"))?;
+    is_region(region).then(|| region.to_owned())
+}
+
+fn have_keys_ended(response: &Response) -> bool {
+    // MinIO forgets the keys that have ended.
+    let codes = ["ExpiredToken", "TokenRefreshRequired", "InvalidAccessKeyId"];
+    !response.is_success() && codes.contains(&error_code(response).as_str())
 }
 
 impl KeyPages for Bucket {
@@ -60,7 +102,7 @@ impl KeyPages for Bucket {
             ("prefix", &query.prefix),
             ("start-after", &query.after),
         ]);
-        page::parse(&self.send(Request::get(format!("{}/?{query}", self.url)))?)
+        page::parse(&self.send(&Request::get(format!("/?{query}")))?)
     }
 
     fn can_start_after(&self) -> bool {
@@ -70,8 +112,8 @@ impl KeyPages for Bucket {
 
 impl Service for Bucket {
     fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let request = Request::get(format!("{}/{}", self.url, escape_path(key)));
-        let response = self.send(request.range(offset, buffer.len() as u64))?;
+        let request = Request::get(format!("/{}", escape_path(key)));
+        let response = self.send(&request.range(offset, buffer.len() as u64))?;
         response.fill(offset, buffer)
     }
 

@@ -1,6 +1,10 @@
 //! Amazon S3, and the stores that speak its protocol.
 
+mod address;
 mod bucket;
+mod credentials;
+mod machine;
+mod options;
 mod page;
 mod signature;
 

@@ -7,7 +7,7 @@ use ring::{digest, hmac};
 
 use crate::store::http::Request;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Keys {
     pub id: String,
     pub secret: String,
@@ -37,8 +37,7 @@ pub fn sign(request: Request, keys: &Keys, scope: Scope) -> Request {
     if let Some(token) = &keys.session_token {
         request = request.header("x-amz-security-token", token);
     }
-    request.headers.sort();
-    let names: Vec<&str> = request.headers.iter().map(|(name, _)| *name).collect();
+    let names: Vec<&str> = request.headers.keys().map(String::as_str).collect();
     let names = names.join(";");
     let mut canonical = format!("GET\n/{path}\n{query}\n");
     for (name, value) in &request.headers {
@@ -66,10 +65,33 @@ fn sha256(text: &str) -> String {
     hex(digest::digest(&digest::SHA256, text.as_bytes()).as_ref())
 }
 
-pub fn hex(bytes: &[u8]) -> String {
+fn hex(bytes: &[u8]) -> String {
     let mut text = String::new();
     for byte in bytes {
         let _ = write!(text, "{byte:02x}");
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The inputs and the result are those of the example "GET Object" in AWS's documentation.
+    #[test]
+    fn signs_as_aws_does() {
+        let keys = Keys {
+            id: "AKIAIOSFODNN7EXAMPLE".into(),
+            secret: "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY".into(),
+            session_token: None,
+        };
+        let scope = Scope {
+            service: "s3",
+            region: "us-east-1",
+            time: "2013-05-24T00:00:00Z".parse().unwrap(),
+        };
+        let request = Request::get("https://examplebucket.s3.amazonaws.com/test.txt").range(0, 10);
+        let signature = "f0e8bdb87c964420e857bd35b5d6ed310bd44f0170aba48dd91039c6036bdb41";
+        assert!(sign(request, &keys, scope).headers["authorization"].ends_with(signature));
+    }
 }

@@ -10,8 +10,8 @@ use splitscope::settings::{SetBy, Settings, SparkVersion};
 use splitscope::store::{Access, Store, connect};
 
 use super::bucket::{Bucket, Object};
-use super::s3;
 use super::server::{Received, Reply, Server};
+use super::{azure, gcs, s3};
 
 /// Invented. It is valid as base64, which an Azure key must be.
 pub const SECRET: &str = "inventedSecretForTests00";
@@ -41,6 +41,34 @@ impl MockStore {
             ("fs.s3a.endpoint.region", "us-east-1".into()),
             ("fs.s3a.access.key", "invented".into()),
             ("fs.s3a.secret.key", SECRET.into()),
+        ];
+        mock
+    }
+
+    pub fn gcs() -> Self {
+        let mut mock = Self::start("gs://lake", gcs::answer);
+        mock.variables = vec![("STORAGE_EMULATOR_HOST", mock.server.url())];
+        mock.keys = vec![
+            ("fs.gs.storage.root.url", mock.server.url()),
+            ("fs.gs.auth.type", "UNAUTHENTICATED".into()),
+        ];
+        mock
+    }
+
+    /// A key that ends in a slash is listed as Azure marks a folder.
+    pub fn azure() -> Self {
+        let mut mock = Self::start("abfss://lake@invented.dfs.core.windows.net", azure::answer);
+        let connection = format!(
+            "AccountName=invented;AccountKey={SECRET};BlobEndpoint={}/invented",
+            mock.server.url()
+        );
+        mock.variables = vec![("AZURE_STORAGE_CONNECTION_STRING", connection)];
+        mock.keys = vec![
+            ("fs.azure.abfs.endpoint", mock.server.url()),
+            (
+                "fs.azure.account.key.invented.dfs.core.windows.net",
+                SECRET.into(),
+            ),
         ];
         mock
     }

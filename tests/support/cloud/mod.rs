@@ -1,6 +1,8 @@
 //! Stand-ins for the cloud stores, in this process and on loopback.
 
+mod azure;
 mod bucket;
+mod gcs;
 mod mock;
 mod s3;
 mod server;

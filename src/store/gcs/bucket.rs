@@ -1,0 +1,134 @@
+//! Lists and reads one bucket.
+
+use std::io;
+
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::credentials;
+use crate::store::access::Access;
+use crate::store::http::{Client, Request, Response, escape, query_string};
+use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
+use crate::store::objects::{
+    Renewing, Service, credentials_client, endpoint_url, hadoop_key, variable,
+};
+
+/// All of an object's fields would make a page ten times as long.
+const FIELDS: &str = "kind,nextPageToken,prefixes,items(name,size,updated)";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Document {
+    /// It must be there, so that some other server's page is not taken for an empty bucket.
+    #[serde(rename = "kind")]
+    _kind: String,
+    next_page_token: Option<String>,
+    items: Option<Vec<Object>>,
+    prefixes: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+struct Object {
+    name: String,
+    size: String,
+    #[serde(default)]
+    updated: String,
+}
+
+pub struct Bucket {
+    client: Client,
+    /// Of its objects.
+    url: String,
+    /// The project that pays for the requests, or nothing.
+    payer: String,
+    token: Renewing<Option<String>>,
+}
+
+impl Bucket {
+    pub fn new(name: &str, access: &Access) -> Result<Self> {
+        let of_settings = hadoop_key(&access.settings, "fs.gs.storage.root.url");
+        let emulator = variable("STORAGE_EMULATOR_HOST");
+        let is_emulated = of_settings.is_none() && emulator.is_some();
+        let endpoint = match (of_settings, emulator) {
+            (Some(given), _) => endpoint_url(&given, "https")?,
+            (None, Some(emulator)) => endpoint_url(&emulator, "http")?,
+            (None, None) => "https://storage.googleapis.com".to_owned(),
+        };
+        let mut access = access.clone();
+        // As in Google's own libraries, a real token never goes to an emulator.
+        access.is_anonymous |= is_emulated;
+        let payer = hadoop_key(&access.settings, "fs.gs.requester.pays.project.id");
+        let for_tokens = credentials_client(&access)?;
+        Ok(Self {
+            client: Client::new(&access.cancel)?,
+            url: format!("{endpoint}/storage/v1/b/{name}/o"),
+            payer: payer.unwrap_or_default(),
+            token: Renewing::new(move || credentials::find(&access, &for_tokens))?,
+        })
+    }
+
+    fn send(&self, request: &Request) -> io::Result<Response> {
+        let send = |token: &Option<String>| {
+            let mut request = request.clone();
+            if let Some(token) = token {
+                request = request.header("authorization", format!("Bearer {token}"));
+            }
+            self.client.send(&request)
+        };
+        let response = self.token.send(&send, |response| response.status == 401)?;
+        if response.is_success() {
+            return Ok(response);
+        }
+        Err(response.refusal(""))
+    }
+}
+
+impl KeyPages for Bucket {
+    fn page(&self, query: &PageQuery) -> io::Result<Page> {
+        let query = query_string(&[
+            ("delimiter", if query.by_folder { "/" } else { "" }),
+            ("fields", FIELDS),
+            ("pageToken", query.token.as_deref().unwrap_or("")),
+            ("prefix", &query.prefix),
+            ("startOffset", &query.after),
+            ("userProject", &self.payer),
+        ]);
+        let response = self.send(&Request::get(format!("{}?{query}", self.url)))?;
+        let document: Document = response.json()?;
+        let mut keys = vec![];
+        for object in document.items.unwrap_or_default() {
+            let size = object.size.parse();
+            keys.push(ListedKey {
+                key: object.name,
+                size: size.map_err(|_| response.unreadable("a size is not a number"))?,
+                modified: object.updated.parse().map_or(0, Timestamp::as_millisecond),
+                is_folder: false,
+            });
+        }
+        Ok(Page {
+            keys,
+            prefixes: document.prefixes.unwrap_or_default(),
+            next_token: document.next_page_token.filter(|token| !token.is_empty()),
+        })
+    }
+
+    fn can_start_after(&self) -> bool {
+        true
+    }
+}
+
+impl Service for Bucket {
+    fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let query = query_string(&[("alt", "media"), ("userProject", &self.payer)]);
+        let request = Request::get(format!("{}/{}?{query}", self.url, escape(key)))
+            .range(offset, buffer.len() as u64)
+            // Otherwise an object that is stored with `Content-Encoding: gzip` comes unpacked, and whole.
+            .header("accept-encoding", "gzip");
+        self.send(&request)?.fill(offset, buffer)
+    }
+
+    fn requests(&self) -> u64 {
+        self.client.requests()
+    }
+}
