@@ -116,6 +116,9 @@ fn send(events: &Sender<Event>, event: Event) {
 fn end_on_any_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
+        if crate::panics::is_panic_contained() {
+            return;
+        }
         // Held to the end, or the screen thread would draw another frame over the report.
         let _screen = stdout().lock();
         restore();

@@ -50,13 +50,29 @@ def _question(rng: Random) -> Case:
     return {"conf": conf, "options": {"versionAsOf": 1} if rng.random() < 0.2 else {}}
 
 
+def _written_by_spark(rng: Random, table: Case, label: str) -> Iterator[Case]:
+    history = _history(rng, f"delta.`{table['path']}`", SHAPES[label])
+    table = table | {"sql": ["SET spark.databricks.delta.checkpoint.partSize=3", *history]}
+    # Which chunk of a file holds its deleted rows, only the vector itself says.
+    return questions(rng, table, _question, counts_rows=label != "vectors")
+
+
 def delta_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
-    shapes = list(SHAPES.items())
+    """A count of 48 reaches each shape that Spark writes, and one of 72 those of delta-rs too."""
+    labels = [*SHAPES, "delta-rs", "delta-rs-checkpoint", "types", "generated"]
     for index in range(-(-count // QUESTIONS)):
         rng = Random(f"delta/{seed}/{index}")
-        label, shape = shapes[index % len(shapes)]
-        folder = root / f"delta{index}"
-        history = ["SET spark.databricks.delta.checkpoint.partSize=3", *_history(rng, f"delta.`{folder}`", shape)]
-        table = {"name": f"delta-{seed}-{index}-{label}", "api": "read.delta", "path": str(folder), "sql": history}
-        # Which chunk of a file holds its deleted rows, only the vector itself says.
-        yield from questions(rng, table, _question, counts_rows=label != "vectors")
+        label = labels[index % len(labels)]
+        table = {"name": f"delta-{seed}-{index}-{label}", "api": "read.delta", "path": str(root / f"delta{index}")}
+        if label in SHAPES:
+            yield from _written_by_spark(rng, table, label)
+            continue
+        import delta_rs  # Only these shapes need its imports; see requirements.txt.
+
+        if label == "types":
+            yield from delta_rs.of_every_type(table)
+        elif label == "generated":
+            yield from delta_rs.with_generated_columns(table)
+        else:
+            delta_rs.write_history(rng, table["path"], has_checkpoint=label.endswith("checkpoint"))
+            yield from questions(rng, table | {"sql": []}, _question, counts_rows=True)

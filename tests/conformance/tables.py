@@ -1,7 +1,6 @@
 """What the seeded Delta and Iceberg tables have in common: their rows, their history, and the questions about each."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from random import Random
 
 from cases import Case

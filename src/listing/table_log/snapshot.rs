@@ -107,6 +107,9 @@ impl TableSnapshot {
                 file.path
             );
         }
+        if let TableDetails::Delta(details) = &self.details {
+            details.check(self.files.len())?;
+        }
         Ok(())
     }
 

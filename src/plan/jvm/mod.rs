@@ -6,5 +6,5 @@ mod red_black;
 mod scala_map;
 
 pub use hash_map::hash_map_order;
-pub use hashes::path_hash;
-pub use scala_map::group_by_order;
+pub use hashes::{path_hash, string_hash};
+pub use scala_map::{group_by_order, trie_order};

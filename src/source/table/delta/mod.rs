@@ -1,10 +1,28 @@
-//! Delta's log.
+//! Delta's log: a checkpoint and the commits after it, replayed as `PROTOCOL.md` lays down.
+//!
+//! `log_files` tells from the names which files give a version, and `travel` which version is wanted. `actions` reads
+//! the JSON files and `checkpoint` the Parquet ones. `replay` makes a `state` of what they hold, and `reader` keeps
+//! that current.
 
-use anyhow::{Result, bail};
+mod actions;
+mod checkpoint;
+mod json_statistics;
+mod log_files;
+mod parquet_column;
+mod parquet_file;
+mod parsed_statistics;
+mod protocol;
+mod reader;
+mod replay;
+mod schema;
+mod state;
+mod travel;
+
+use anyhow::Result;
 
 use super::folder::TableFolder;
 use super::log_reader::{LogReader, TableRequest};
 
-pub fn open(_folder: TableFolder, _request: TableRequest) -> Result<Box<dyn LogReader>> {
-    bail!("Delta tables cannot be read yet")
+pub fn open(folder: TableFolder, request: TableRequest) -> Result<Box<dyn LogReader>> {
+    Ok(Box::new(reader::DeltaReader::new(folder, request)?))
 }

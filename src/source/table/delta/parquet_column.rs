@@ -1,0 +1,329 @@
+//! One column of a Parquet row group, decoded a batch of rows at a time.
+//!
+//! The `parquet` crate allocates whatever a page's header asks for, so each header is checked before it is obeyed.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use bytes::{Buf, Bytes};
+use parquet::basic::Encoding;
+use parquet::column::page::{Page, PageMetadata, PageReader};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
+use parquet::data_type::{ByteArray, DataType};
+use parquet::errors::{ParquetError, Result as ParquetResult};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::reader::{ChunkReader, Length};
+use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::ColumnDescPtr;
+
+use crate::panics::contain;
+
+const MAX_PAGE_BYTES: u64 = 256 << 20;
+const MAX_VALUES_IN_PAGE: u32 = 1 << 25;
+/// For a list or map. A few bytes can claim billions of entries.
+const MAX_ENTRIES_IN_ROW: i64 = 64;
+const SPARE_ENTRIES: i64 = 1 << 20;
+
+pub enum Cell {
+    Null,
+    /// For an INT96, microseconds since 1970.
+    Integer(i64),
+    Float(f32),
+    Double(f64),
+    Bytes(ByteArray),
+}
+
+impl Cell {
+    pub fn integer(&self) -> Option<i64> {
+        match self {
+            Self::Integer(number) => Some(*number),
+            _ => None,
+        }
+    }
+
+    pub fn count(&self) -> Option<u64> {
+        self.integer()?.try_into().ok()
+    }
+
+    pub fn text(&self) -> Result<Option<&str>> {
+        match self {
+            Self::Null => Ok(None),
+            Self::Bytes(bytes) => Ok(Some(str::from_utf8(bytes.data())?)),
+            _ => bail!("it has a number where text should be"),
+        }
+    }
+}
+
+pub struct Decoder {
+    descriptor: ColumnDescPtr,
+    reader: ColumnReader,
+}
+
+/// A batch of a column's rows.
+pub struct Column {
+    pub descriptor: ColumnDescPtr,
+    cells: Vec<Cell>,
+    /// Where each row's cells start. Empty if no row has any.
+    starts: Vec<usize>,
+}
+
+impl Decoder {
+    /// `bytes` are those of the column's chunk.
+    pub fn new(chunk: &ColumnChunkMetaData, bytes: Bytes, rows: usize) -> Result<Self> {
+        let source = Arc::new(ChunkBytes {
+            start: chunk.byte_range().0,
+            bytes,
+            largest_page: MAX_PAGE_BYTES.min(chunk.uncompressed_size() as u64),
+        });
+        let descriptor = chunk.column_descr_ptr();
+        let pages = CheckedPages {
+            pages: SerializedPageReader::new(source, chunk, rows, None)?,
+            values_left: chunk
+                .num_values()
+                .min(rows as i64 * MAX_ENTRIES_IN_ROW + SPARE_ENTRIES),
+            descriptor: descriptor.clone(),
+        };
+        Ok(Self {
+            reader: get_column_reader(descriptor.clone(), Box::new(pages)),
+            descriptor,
+        })
+    }
+
+    /// The next rows, of which there must be so many.
+    pub fn take(&mut self, rows: usize) -> Result<Column> {
+        let mut batch = Column {
+            descriptor: self.descriptor.clone(),
+            cells: vec![],
+            starts: vec![],
+        };
+        contain(|| match &mut self.reader {
+            ColumnReader::Int32ColumnReader(reader) => {
+                batch.fill(reader, rows, |number| Cell::Integer(number.into()))
+            }
+            ColumnReader::Int64ColumnReader(reader) => batch.fill(reader, rows, Cell::Integer),
+            ColumnReader::Int96ColumnReader(reader) => {
+                batch.fill(reader, rows, |time| Cell::Integer(time.to_micros()))
+            }
+            ColumnReader::FloatColumnReader(reader) => batch.fill(reader, rows, Cell::Float),
+            ColumnReader::DoubleColumnReader(reader) => batch.fill(reader, rows, Cell::Double),
+            ColumnReader::ByteArrayColumnReader(reader) => batch.fill(reader, rows, Cell::Bytes),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                batch.fill(reader, rows, |bytes| Cell::Bytes(bytes.into()))
+            }
+            // No action and no bound that is used is a boolean.
+            ColumnReader::BoolColumnReader(_) => Ok(()),
+        })?;
+        Ok(batch)
+    }
+}
+
+impl Column {
+    /// The entries of a list or map, in a row of the batch.
+    pub fn entries(&self, row: usize) -> &[Cell] {
+        let Self { cells, starts, .. } = self;
+        match starts.get(row) {
+            Some(&start) => &cells[start..starts.get(row + 1).copied().unwrap_or(cells.len())],
+            None => &[],
+        }
+    }
+
+    pub fn cell(&self, row: usize) -> &Cell {
+        self.entries(row).first().unwrap_or(&Cell::Null)
+    }
+
+    pub fn is_all_null(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    fn fill<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        rows: usize,
+        cell_of: fn(T::T) -> Cell,
+    ) -> Result<()> {
+        let column = &self.descriptor;
+        let mut definitions = vec![];
+        let mut repetitions = vec![];
+        let mut values = vec![];
+        let (rows_read, _, levels) = reader.read_records(
+            rows,
+            Some(&mut definitions),
+            Some(&mut repetitions),
+            &mut values,
+        )?;
+        ensure!(
+            rows_read == rows,
+            "its column {} ends too soon",
+            column.path()
+        );
+        if values.is_empty() && column.max_rep_level() == 0 {
+            return Ok(());
+        }
+        let mut values = values.into_iter();
+        for level in 0..levels {
+            if repetitions
+                .get(level)
+                .is_none_or(|&repetition| repetition == 0)
+            {
+                self.starts.push(self.cells.len());
+            }
+            let definition = definitions.get(level).copied().unwrap_or(0);
+            if definition == column.max_def_level() {
+                self.cells
+                    .push(cell_of(values.next().context("a value is missing")?));
+            } else if definition >= column.repeated_ancestor_def_level() {
+                self.cells.push(Cell::Null);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A column's chunk, addressed as in its file.
+struct ChunkBytes {
+    start: u64,
+    bytes: Bytes,
+    largest_page: u64,
+}
+
+fn refusal(reason: &str) -> ParquetError {
+    ParquetError::General(reason.to_owned())
+}
+
+impl ChunkBytes {
+    fn rest_from(&self, start: u64) -> ParquetResult<Bytes> {
+        match start.checked_sub(self.start) {
+            Some(offset) if offset <= self.bytes.len() as u64 => {
+                Ok(self.bytes.slice(offset as usize..))
+            }
+            _ => Err(refusal("a page lies outside its column")),
+        }
+    }
+}
+
+impl Length for ChunkBytes {
+    fn len(&self) -> u64 {
+        self.start + self.bytes.len() as u64
+    }
+}
+
+impl ChunkReader for ChunkBytes {
+    type T = bytes::buf::Reader<Bytes>;
+
+    /// Only a page's header is read so. It opens with two Thrift integers: the page's type, and its unpacked size.
+    fn get_read(&self, start: u64) -> ParquetResult<Self::T> {
+        const NEXT_INTEGER: u8 = 0x15;
+        let rest = self.rest_from(start)?;
+        let [NEXT_INTEGER, _, NEXT_INTEGER, size @ ..] = &rest[..] else {
+            return Err(refusal("a page has no header"));
+        };
+        // Thrift doubles a number, to make room for its sign.
+        if varints(size)
+            .next()
+            .is_none_or(|doubled| doubled / 2 > self.largest_page)
+        {
+            return Err(refusal(
+                "a page is larger than its column, or than the limit of 256 MiB",
+            ));
+        }
+        Ok(rest.reader())
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> ParquetResult<Bytes> {
+        let rest = self.rest_from(start)?;
+        if length > rest.len() {
+            return Err(refusal("a page is longer than its column"));
+        }
+        Ok(rest.slice(..length))
+    }
+}
+
+fn varints(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes
+        .split_inclusive(|byte| byte & 0x80 == 0)
+        .map(|digits| {
+            let append =
+                |number: u64, digit: &u8| number.saturating_mul(128) | u64::from(digit & 0x7f);
+            digits.iter().rev().fold(0, append)
+        })
+}
+
+struct CheckedPages {
+    pages: SerializedPageReader<ChunkBytes>,
+    values_left: i64,
+    descriptor: ColumnDescPtr,
+}
+
+impl CheckedPages {
+    fn is_plausible(&mut self, page: &Page) -> bool {
+        let count = page.num_values();
+        if page.is_dictionary_page() {
+            // No value takes less than four bytes, but for a short decimal, which takes one or more.
+            return count as usize <= page.buffer().len() && i64::from(count) <= self.values_left;
+        }
+        self.values_left -= i64::from(count);
+        if matches!(
+            page.encoding(),
+            Encoding::DELTA_LENGTH_BYTE_ARRAY | Encoding::DELTA_BYTE_ARRAY
+        ) {
+            // Their lengths open with the size of a block, its number of parts, and the number of values.
+            let claimed = self
+                .values_of(page)
+                .and_then(|values| varints(values).nth(2));
+            if claimed.is_none_or(|claimed| claimed > count.into()) {
+                return false;
+            }
+        }
+        count <= MAX_VALUES_IN_PAGE && self.values_left >= 0
+    }
+
+    /// What follows a data page's levels.
+    fn values_of<'a>(&self, page: &'a Page) -> Option<&'a [u8]> {
+        let mut rest = &page.buffer()[..];
+        if let Page::DataPageV2 {
+            def_levels_byte_len,
+            rep_levels_byte_len,
+            ..
+        } = page
+        {
+            return rest.get(*def_levels_byte_len as usize + *rep_levels_byte_len as usize..);
+        }
+        for max_level in [
+            self.descriptor.max_rep_level(),
+            self.descriptor.max_def_level(),
+        ] {
+            if max_level > 0 {
+                let (length, levels) = rest.split_first_chunk()?;
+                rest = levels.get(u32::from_le_bytes(*length) as usize..)?;
+            }
+        }
+        Some(rest)
+    }
+}
+
+impl Iterator for CheckedPages {
+    type Item = ParquetResult<Page>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.get_next_page().transpose()
+    }
+}
+
+impl PageReader for CheckedPages {
+    fn get_next_page(&mut self) -> ParquetResult<Option<Page>> {
+        match self.pages.get_next_page()? {
+            Some(page) if !self.is_plausible(&page) => {
+                Err(refusal("a page claims too many values"))
+            }
+            page => Ok(page),
+        }
+    }
+
+    fn peek_next_page(&mut self) -> ParquetResult<Option<PageMetadata>> {
+        self.pages.peek_next_page()
+    }
+
+    fn skip_next_page(&mut self) -> ParquetResult<()> {
+        self.pages.skip_next_page()
+    }
+}
