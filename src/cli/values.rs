@@ -13,23 +13,23 @@ use crate::settings::{Key, parse_count};
 pub fn setting(name: &str) -> Result<Key, String> {
     let name = name.trim().trim_start_matches('-').to_ascii_lowercase();
     let mut by_own_name = vec![];
+    let mut by_label = vec![];
     let mut by_end = vec![];
     for &key in Key::VARIANTS {
         let full_name = key.full_name().to_ascii_lowercase();
         if full_name.trim_start_matches('-') == name {
             by_own_name.push(key);
-        } else if full_name.ends_with(&format!(".{name}"))
-            || key.label().eq_ignore_ascii_case(&name)
-        {
+        } else if key.label().eq_ignore_ascii_case(&name) {
+            by_label.push(key);
+        } else if full_name.ends_with(&format!(".{name}")) {
             by_end.push(key);
         }
     }
     // `cores` is a flag's whole name, and also the end of `spark.executor.cores`.
-    let keys = if by_own_name.is_empty() {
-        by_end
-    } else {
-        by_own_name
-    };
+    let keys = [by_own_name, by_label, by_end]
+        .into_iter()
+        .find(|keys| !keys.is_empty())
+        .unwrap_or_default();
     match keys[..] {
         [key] => Ok(key),
         [] => Err(

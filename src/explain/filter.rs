@@ -1,11 +1,16 @@
 //! What a `where` clause did to a plan.
 
 use crate::listing::FileTotals;
-use crate::plan::FilterEffect;
+use crate::plan::{FilterEffect, Skipping, SkippingOutcome};
 use crate::text::{counted, grouped, size};
 
 /// Whole sentences. `pruned` is the files in the folders that the clause rules out.
-pub fn filter_effect(effect: &FilterEffect, pruned: FileTotals) -> Vec<String> {
+pub fn filter_effect(effect: &FilterEffect, pruned: FileTotals, files_read: u64) -> Vec<String> {
+    if let Some(skipping) = &effect.skipping
+        && !effect.keeps_no_row
+    {
+        return effect_on_table(effect, skipping, files_read);
+    }
     let mut sentences = vec![what_was_pruned(effect, pruned)];
     if !effect.partition_columns.is_empty() {
         let mut keys = vec![];
@@ -45,9 +50,64 @@ fn what_was_pruned(effect: &FilterEffect, pruned: FileTotals) -> String {
     if effect.folders_read == effect.folders {
         return format!("{kept}, and prunes nothing.");
     }
-    format!(
-        "{kept}, and prunes {} ({}).",
-        counted(pruned.files, "file"),
-        size(pruned.bytes)
-    )
+    format!("{kept}, and prunes {}.", files_and_size(pruned))
+}
+
+fn effect_on_table(effect: &FilterEffect, skipping: &Skipping, files_read: u64) -> Vec<String> {
+    let all = files_read + skipping.pruned.files + skipping.skipped.files;
+    let mut sentences = vec![format!(
+        "The filter keeps {} of {}.",
+        grouped(files_read),
+        counted(all, "file")
+    )];
+    if skipping.pruned.files > 0 {
+        sentences.push(format!(
+            "Partition values prune {}.",
+            files_and_size(skipping.pruned)
+        ));
+    }
+    if skipping.skipped.files > 0 {
+        sentences.push(what_was_skipped(skipping));
+    }
+    if files_read == 0 {
+        return sentences;
+    }
+    for column in &skipping.columns {
+        if let Some(why) = why_nothing_is_skipped(column.outcome) {
+            sentences.push(format!("Nothing is skipped by {}: {why}.", column.column));
+        }
+    }
+    if !effect.data_columns.is_empty() {
+        let columns = effect.data_columns.join(", ");
+        sentences.push(format!("The tasks still test {columns} row by row."));
+    }
+    sentences
+}
+
+fn files_and_size(totals: FileTotals) -> String {
+    format!("{} ({})", counted(totals.files, "file"), size(totals.bytes))
+}
+
+fn what_was_skipped(skipping: &Skipping) -> String {
+    let mut by_column = vec![];
+    for column in &skipping.columns {
+        if let SkippingOutcome::Skipped { files } = column.outcome {
+            by_column.push(format!("{} by {}", grouped(files), column.column));
+        }
+    }
+    let skipped = format!("Statistics skip {}", files_and_size(skipping.skipped));
+    if by_column.is_empty() {
+        return format!("{skipped}.");
+    }
+    format!("{skipped}: {}.", by_column.join(", "))
+}
+
+/// A clause about one column of a filter. `None` if its statistics do skip files.
+pub fn why_nothing_is_skipped(outcome: SkippingOutcome) -> Option<&'static str> {
+    match outcome {
+        SkippingOutcome::Skipped { .. } => None,
+        SkippingOutcome::NoStatistics => Some("the log has no statistics for it"),
+        SkippingOutcome::RangesOverlap => Some("each file's range of values can hold a match"),
+        SkippingOutcome::NotUsable => Some("statistics are not used for such a test"),
+    }
 }

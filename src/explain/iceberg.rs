@@ -23,6 +23,7 @@ pub fn source_word(source: ValueSource) -> &'static str {
         ValueSource::Given(_) => "conf",
         ValueSource::Table(_) => "table",
         ValueSource::Default => "default",
+        ValueSource::Adaptive => "adaptive",
     }
 }
 
@@ -109,6 +110,7 @@ pub(super) fn remarks(plan: &Plan, bins: &BinFormula) -> Vec<String> {
             size(totals.largest_row_group)
         ));
     }
+    remarks.push("No spark.sql.files key has any effect on Iceberg.".to_owned());
     remarks
 }
 

@@ -3,7 +3,7 @@
 use super::labels::short_name;
 use crate::listing::InputTree;
 use crate::plan::{BinFormula, CutFormula, Formula, LimitedBy, MaxSize, Plan};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{BadValue, Key, Reader, Settings};
 
 /// The terms of the reader's own formula that cannot change the result from here.
 pub fn powerless(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Key> {
@@ -111,15 +111,20 @@ fn is_overruled_in_text_file(cut: &CutFormula, plan: &Plan, key: Key) -> bool {
 
 fn is_overruled_in_iceberg(settings: &Settings, bins: &BinFormula, key: Key) -> bool {
     let is_given = |key| settings.get(key).is_some();
+    // The adaptive size aims for the larger of the parallelism and the shuffle partitions.
+    let is_outweighed_by = |other: Result<i64, BadValue>| {
+        is_given(Key::IcebergParallelism)
+            || other.is_ok_and(|tasks| bins.is_settled_from(tasks.max(1) as u64))
+    };
     match key {
         Key::IcebergSessionSplitSize => is_given(Key::IcebergSplitSize),
         Key::IcebergAdaptive => bins.is_target_given(),
         Key::IcebergParallelism => bins.adaptive.is_none(),
-        Key::Parallelism
-        | Key::ShufflePartitions
+        Key::Parallelism => is_outweighed_by(settings.shuffle_partitions()),
+        Key::ShufflePartitions
         | Key::InitialShufflePartitions
         | Key::AdaptiveExecution
-        | Key::CoalescePartitions => bins.adaptive.is_none() || is_given(Key::IcebergParallelism),
+        | Key::CoalescePartitions => is_outweighed_by(settings.parallelism()),
         _ => false,
     }
 }

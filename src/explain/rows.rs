@@ -20,7 +20,7 @@ impl Evenness {
     pub fn of(plan: &Plan, sizes: Stats, rows: Option<&PlanRows>) -> Self {
         if let Some(stats) = rows.and_then(|rows| rows.stats) {
             Self::ByRows(stats)
-        } else if plan.reader.is_columnar() && plan.cuts_any_file() {
+        } else if plan.cuts_across_row_groups() {
             Self::Unknown
         } else {
             Self::ByBytes(sizes)

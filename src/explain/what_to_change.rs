@@ -119,7 +119,7 @@ pub fn why_not_smaller_chunks(plan: &Plan, rows: Option<&PlanRows>) -> Option<St
             | LimitedBy::SharePerCore
             | LimitedBy::ShareNearOpenCost
     );
-    if !advises_smaller_chunks || !plan.reader.is_columnar() || !plan.cuts_any_file() {
+    if !advises_smaller_chunks || !plan.cuts_across_row_groups() {
         return None;
     }
     let group = GroupedFormat::of(plan.reader)?.group_name();

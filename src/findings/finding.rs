@@ -82,6 +82,7 @@ pub enum FindingKind {
     FilterKeepsNoRow,
     FilterMisspeltKey,
     FilterPrunesNothing,
+    FilterSkipsNothing,
     // Settings.
     BadValue,
     BlockSizeCapped,

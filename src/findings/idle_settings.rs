@@ -134,12 +134,29 @@ impl GivenSettings<'_> {
         let instead = match key {
             Key::Cores | Key::Parallelism | Key::BlockSize | Key::Codecs => return None,
             Key::IgnoreMissingFiles if reader.is_rdd() => return None,
+            Key::Recursive | Key::RecursiveLookup if reader.table_format().is_some() => {
+                if key == Key::Recursive && self.settings.is_recursive_for_all() {
+                    return None;
+                }
+                "It takes its files from the table's log.".to_owned()
+            }
+            Key::ShufflePartitions
+            | Key::InitialShufflePartitions
+            | Key::AdaptiveExecution
+            | Key::CoalescePartitions => {
+                "It counts only for shuffles, and for the split size of an Iceberg table.".to_owned()
+            }
             Key::Recursive | Key::RecursiveLookup => {
                 if self.settings.is_recursive_for_all() {
                     return None;
                 }
                 let own_key = reader.recursion_key().full_name();
                 format!("Use {own_key}, or --recursive for every reader.")
+            }
+            _ if reader == Reader::Iceberg => {
+                "Iceberg has a rule of its own, which goes by the read options split-size, file-open-cost and \
+                 lookback, or the table's read.split properties."
+                    .to_owned()
             }
             _ => {
                 let own_keys = reader.formula_keys().iter().take(KEYS_TO_SUGGEST);

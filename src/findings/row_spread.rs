@@ -7,8 +7,10 @@ use super::imbalance::WELL_ABOVE;
 use super::notable_files::LARGE_FILE;
 use super::notable_footers::{MANY_ROWS, NotableFooters};
 use crate::contents::{GroupedFormat, PlanRows, RowIndex, RowsUnknown};
+use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, Plan, Stats};
+use crate::settings::Reader;
 use crate::text::{MIB, counted, grouped, size};
 
 const MOST_NAMED_TASKS: usize = 3;
@@ -46,7 +48,7 @@ fn split_without_rows(
     footers: Option<&NotableFooters>,
 ) -> Option<Finding> {
     let plan = counted_plan.plan;
-    if !plan.reader.is_columnar() || !plan.cuts_any_file() {
+    if !plan.cuts_across_row_groups() {
         return None;
     }
     let why = match counted_plan.rows {
@@ -81,7 +83,7 @@ fn empty_tasks(
     let mut severity = Severity::Info;
     let cause = if index.is_some_and(|index| index.groups_in(chunk).is_none()) {
         format!("Spark skips {file_name}.")
-    } else if is_whole_file(plan, chunk) {
+    } else if plan.is_whole_file(chunk) {
         format!("{file_name} has none.")
     } else {
         let format = GroupedFormat::of(plan.reader);
@@ -124,10 +126,6 @@ fn bytes_in_empty_tasks(plan: &Plan, rows: &PlanRows) -> u64 {
     empty_partitions(rows)
         .map(|partition| sizes[partition])
         .sum()
-}
-
-fn is_whole_file(plan: &Plan, chunk: Chunk) -> bool {
-    chunk.length == plan.inputs.sizes[chunk.input]
 }
 
 /// Whether the tasks that have rows have enough work to be worth sharing.
@@ -216,10 +214,11 @@ fn has_group_of_half(plan: &Plan, partition: usize, index: &RowIndex, rows: u64)
 
 fn groups_too_large(tree: &InputTree, plan: &Plan, footers: &NotableFooters) -> Option<Finding> {
     let format = GroupedFormat::of(plan.reader)?;
-    let write_option = match format {
-        GroupedFormat::Parquet => "parquet.block.size",
-        GroupedFormat::Orc => "orc.stripe.size",
-        GroupedFormat::Avro => return None,
+    let write_option = group_size_key(plan.reader)?;
+    let rewrite = match plan.reader {
+        Reader::Iceberg => "rewrite the table's files with its property",
+        Reader::Delta => "rewrite the table's files with the Hadoop setting",
+        _ => "write the data to a new folder with the option",
     };
     let limit = plan.formula.size_limit()?;
     let wanted_length = limit.max(SMALLEST_ADVISED_GROUP);
@@ -247,7 +246,7 @@ fn groups_too_large(tree: &InputTree, plan: &Plan, footers: &NotableFooters) -> 
         ),
         // Both options take a plain number of bytes.
         remedy: &format!(
-            "Or write the data to a new folder with the option {write_option}={round_length} ({}).",
+            "Or {rewrite} {write_option}={round_length} ({}).",
             size(round_length)
         ),
     };

@@ -2,9 +2,10 @@
 
 use super::file_set::listed;
 use super::finding::{Finding, FindingKind, Severity};
+use crate::explain::why_nothing_is_skipped;
 use crate::filter::Column;
-use crate::plan::{FilterEffect, Plan};
-use crate::settings::Settings;
+use crate::plan::{ColumnSkipping, FilterEffect, Plan, Skipping, SkippingOutcome};
+use crate::settings::{Key, Reader, Settings};
 use crate::text::{counted, grouped};
 
 const MOST_NAMES: usize = 5;
@@ -13,13 +14,66 @@ const SHORTEST_TO_MISSPELL: usize = 3;
 /// From this length, a key is recognised through two typing errors.
 const LONG_NAME: usize = 8;
 
-pub(super) fn find(settings: &Settings, plan: &Plan) -> Option<Finding> {
-    let clause = settings.clause.as_ref()?;
-    let effect = plan.inputs.filter_effect.as_ref()?;
+pub(super) fn find(settings: &Settings, plan: &Plan) -> Vec<Finding> {
+    let (Some(clause), Some(effect)) = (&settings.clause, &plan.inputs.filter_effect) else {
+        return vec![];
+    };
+    if let Some(skipping) = &effect.skipping
+        && !effect.keeps_no_row
+    {
+        return on_table(settings, plan, skipping);
+    }
     let names_a_key = clause.columns().len() > effect.data_columns.len();
-    keeps_no_row(effect)
+    let finding = keeps_no_row(effect)
         .or_else(|| misspelt_key(effect))
-        .or_else(|| prunes_nothing(effect, names_a_key))
+        .or_else(|| prunes_nothing(effect, names_a_key));
+    Vec::from_iter(finding)
+}
+
+fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Finding> {
+    let mut findings = vec![];
+    let ruled_out = skipping.pruned.files + skipping.skipped.files;
+    if !plan.inputs.files.is_empty() {
+        for column in &skipping.columns {
+            findings.extend(skips_nothing(settings, plan.reader, column));
+        }
+        findings.truncate(MOST_NAMES);
+    } else if ruled_out > 0 {
+        let message = format!(
+            "--where rules out every file of the table ({}), so Spark reads nothing. Check its values.",
+            counted(ruled_out, "file")
+        );
+        let kind = FindingKind::FilterKeepsNoRow;
+        findings.push(Finding::new(kind, Severity::Warning, message));
+    }
+    findings
+}
+
+fn skips_nothing(settings: &Settings, reader: Reader, column: &ColumnSkipping) -> Option<Finding> {
+    let why = why_nothing_is_skipped(column.outcome)?;
+    let name = &column.column;
+    let is_delta = reader == Reader::Delta;
+    let remedy = match column.outcome {
+        _ if is_delta && settings.get(Key::DeltaSkipping) == Some(0) => {
+            format!("Turn {} on.", Key::DeltaSkipping.full_name())
+        }
+        SkippingOutcome::NoStatistics if is_delta => {
+            "Name it in the table's property delta.dataSkippingStatsColumns, and rewrite the files."
+                .to_owned()
+        }
+        SkippingOutcome::NoStatistics => format!(
+            "Set the table's property write.metadata.metrics.column.{name} to full, and rewrite the files."
+        ),
+        SkippingOutcome::RangesOverlap => {
+            format!(
+                "If few rows match, sorting or clustering the table by {name} narrows the ranges."
+            )
+        }
+        _ => "Compare the bare column with a plain value, also on each side of an OR.".to_owned(),
+    };
+    let message = format!("--where skips no file by {name}, because {why}. {remedy}");
+    let kind = FindingKind::FilterSkipsNothing;
+    Some(Finding::new(kind, Severity::Info, message))
 }
 
 fn keeps_no_row(effect: &FilterEffect) -> Option<Finding> {

@@ -43,6 +43,12 @@ impl Plan {
         self.trace.partitions.chunks.len()
     }
 
+    /// How many things the rule dealt with, as a measure of the time that a similar plan takes.
+    pub fn effort(&self) -> usize {
+        let taken = self.inputs.files.len().max(self.trace.slices.len());
+        taken.max(self.chunk_count())
+    }
+
     pub fn chunks(&self, partition: usize) -> impl ExactSizeIterator<Item = Chunk> {
         self.resolve(self.trace.partitions.get(partition))
     }
@@ -62,6 +68,14 @@ impl Plan {
             Formula::Bins(_) => self.chunk_count() > self.inputs.files.len(),
             _ => !self.trace.parts.is_empty(),
         }
+    }
+
+    /// Whether Parquet or ORC files are cut with no regard to their row groups, so that sizes say little of the work.
+    pub fn cuts_across_row_groups(&self) -> bool {
+        if let Formula::Bins(bins) = &self.formula {
+            return self.cuts_any_file() && bins.totals.row_groups < bins.totals.count;
+        }
+        self.reader.is_columnar() && self.cuts_any_file()
     }
 
     /// Whether a chunk has all the rows of its file. Iceberg's starts at the first row group, and not at byte 0.

@@ -49,13 +49,23 @@ pub struct SliceTotals {
 impl BinFormula {
     /// What a bin has room for. Mirrors `TableScanUtil.adjustSplitSize`.
     pub fn split_size(&self) -> u64 {
+        self.split_size_for(self.adaptive.map_or(1, |adaptive| adaptive.tasks))
+    }
+
+    /// The same if the adaptive size aimed for so many partitions. It never rises with them.
+    pub fn split_size_for(&self, tasks: u64) -> u64 {
         let target = self.target.value as u64;
         match self.adaptive {
-            Some(adaptive) if adaptive.scan_bytes.div_ceil(target) < adaptive.tasks => {
-                adaptive.per_task().max(LEAST_ADAPTIVE_SIZE.min(target))
+            Some(adaptive) if adaptive.scan_bytes.div_ceil(target) < tasks => {
+                (adaptive.scan_bytes / tasks).max(LEAST_ADAPTIVE_SIZE.min(target))
             }
             _ => target,
         }
+    }
+
+    /// Whether every aim from this one up gives the same size.
+    pub fn is_settled_from(&self, tasks: u64) -> bool {
+        self.split_size_for(tasks) == self.split_size_for(u64::MAX)
     }
 
     /// Whether the adaptive size replaced the target.
@@ -79,6 +89,18 @@ impl BinFormula {
     #[inline]
     pub fn cost_to_open(&self, file: ScannedFile) -> u64 {
         (self.open_cost.value as u64).saturating_mul(1 + u64::from(file.delete_count))
+    }
+
+    /// A term as it counts: the adaptive size stands in for the target that it replaced.
+    pub fn in_force(&self, key: Key) -> Option<SourcedValue> {
+        if key == Key::IcebergSplitSize && self.is_adapted() {
+            return Some(SourcedValue {
+                value: self.split_size() as i64,
+                source: ValueSource::Adaptive,
+            });
+        }
+        let (_, term) = self.terms().into_iter().find(|&(own, _)| own == key)?;
+        Some(term)
     }
 
     /// The settings that a table's property can stand behind.

@@ -41,7 +41,7 @@ pub use finished::Plan;
 pub use formula::{
     CombineFormula, CutFormula, Formula, MaxSize, Minimum, PackFormula, Repacked, SharePerCore,
 };
-pub use iceberg::row_group_offsets;
+pub use iceberg::{iceberg_term, row_group_offsets};
 pub use iceberg_formula::{AdaptiveSize, BinFormula, LEAST_ADAPTIVE_SIZE, SliceTotals};
 pub use input_files::{FileFate, InputFiles, InputId};
 pub use limited_by::LimitedBy;

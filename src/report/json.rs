@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
+use super::json_packing::PackingJson;
 use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::TableJson;
@@ -62,6 +63,8 @@ struct SummaryJson<'a> {
     records: Option<RecordsJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     filter: Option<FilterJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    packing: Option<PackingJson>,
     formula: Vec<String>,
     why: &'a str,
     #[serde(rename = "binds")]
@@ -184,6 +187,7 @@ impl<'a> SummaryJson<'a> {
                 .asks_for_rows(plan.reader)
                 .then(|| RecordsJson::of(summary)),
             filter: FilterJson::of(summary),
+            packing: PackingJson::of(plan),
             formula: explain::formula(plan),
             why: &summary.why,
             what_to_change: &summary.what_to_change,

@@ -3,6 +3,7 @@
 pub mod csv;
 pub mod json;
 mod json_line;
+mod json_packing;
 mod json_parts;
 mod json_rows;
 mod json_table;

@@ -12,6 +12,8 @@ pub enum ValueSource {
     /// The table's property of this name.
     Table(&'static str),
     Default,
+    /// Iceberg worked it out from the size of the scan.
+    Adaptive,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::analysis::Analysis;
 use super::file_format::{FileFormat, UsualFile};
 use super::qualifier::Qualifier;
-use super::reader_choice::readers_in;
+use super::reader_choice::readers_for;
 use super::reader_result::{PlanSummary, ReaderResult};
 use crate::cancel::Cancel;
 use crate::contents::{PlanRows, RowCounter, RowsUnknown};
@@ -52,7 +52,7 @@ impl Analyzer {
     /// Plans every reader that the release has, and keeps every plan.
     pub fn analyze_all(&self, settings: &Settings, cancel: &Cancel) -> Analysis {
         let format = UsualFile::of(self.tree()).format;
-        let readers: Vec<Reader> = readers_in(settings.version).collect();
+        let readers = readers_for(self.tree(), settings.version);
         self.gather(&readers, settings, |reader| {
             self.compared_result_of(reader, format, settings, cancel)
         })

@@ -8,7 +8,7 @@ use super::analysis::Analysis;
 use super::analyzer::Analyzer;
 use super::brief::ReaderBrief;
 use super::file_format::{FileFormat, UsualFile};
-use super::reader_choice::readers_in;
+use super::reader_choice::readers_for;
 use super::reader_result::ReaderResult;
 use crate::cancel::Cancel;
 use crate::explain::Evenness;
@@ -21,7 +21,7 @@ use crate::text::{grouped, size};
 /// Plans every reader that the release has, with one plan in memory at a time.
 pub fn compare(analyzer: &Analyzer, settings: &Settings, cancel: &Cancel) -> Comparison {
     let mut comparison = Comparison::new(analyzer.tree(), settings);
-    for reader in readers_in(settings.version) {
+    for reader in readers_for(analyzer.tree(), settings.version) {
         comparison.add(&mut analyzer.compared_result_of(
             reader,
             comparison.format,
@@ -46,6 +46,7 @@ pub struct Comparison {
     pub cores: i64,
     format: FileFormat,
     has_clause: bool,
+    is_of_table: bool,
 }
 
 impl Comparison {
@@ -64,6 +65,7 @@ impl Comparison {
             unfit: vec![],
             without_filter: vec![],
             has_clause: settings.clause.is_some(),
+            is_of_table: tree.table.is_some(),
             briefs: vec![],
             filter_notes: vec![],
             cores: settings.cores(),
@@ -143,6 +145,12 @@ impl Comparison {
         let mut sentences = vec![];
         if !self.unfit.is_empty() {
             sentences.push(format!("Not for these files: {}.", names_of(&self.unfit)));
+        }
+        if self.is_of_table {
+            sentences.push(
+                "Only the table's own reader goes by its log. For the others, which list the folder, start with --api all."
+                    .to_owned(),
+            );
         }
         if !self.without_filter.is_empty() {
             sentences.push("--where does not apply to RDD readers.".to_owned());

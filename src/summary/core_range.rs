@@ -6,7 +6,7 @@
 
 use crate::cancel::Cancel;
 use crate::explain::Provenance;
-use crate::plan::{NoPlan, Plan, Planner, SharePerCore};
+use crate::plan::{BinFormula, Formula, NoPlan, Plan, Planner, SharePerCore};
 use crate::settings::{Key, Reader, Settings};
 
 /// The chunks that the plans of one direction may have together.
@@ -64,7 +64,7 @@ impl CoreRange {
 
 /// How the cores reach a plan.
 #[derive(Clone, Copy)]
-enum CoreEffect {
+enum CoreEffect<'a> {
     /// As the default of minPartitions. Mirrors `SparkContext.defaultMinPartitions`.
     OnMinPartitions,
     /// As the number of tasks that share the bytes.
@@ -72,22 +72,32 @@ enum CoreEffect {
         share: SharePerCore,
         fewest_tasks: i64,
     },
+    /// As the number of tasks that Iceberg's adaptive size aims for.
+    OnAdaptiveSize {
+        bins: &'a BinFormula,
+        fewest_tasks: i64,
+    },
 }
 
-impl CoreEffect {
+impl<'a> CoreEffect<'a> {
     /// `None` where a setting stands in for the cores.
-    fn of(plan: &Plan, settings: &Settings) -> Option<Self> {
+    fn of(plan: &'a Plan, settings: &Settings) -> Option<Self> {
         let is_given = |key| plan.reader.uses(key) && settings.get(key).is_some();
         let stand_ins = [
             Key::Parallelism,
             Key::LeafParallelism,
             Key::SqlMinPartitions,
+            Key::IcebergParallelism,
         ];
         if !plan.reader.uses(Key::Cores) || stand_ins.into_iter().any(is_given) {
             return None;
         }
         if plan.reader.is_rdd() && plan.reader != Reader::BinaryFiles {
             return (!is_given(Key::MinPartitions)).then_some(Self::OnMinPartitions);
+        }
+        if let Formula::Bins(bins) = &plan.formula {
+            let fewest_tasks = settings.shuffle_partitions().ok()?;
+            return Some(Self::OnAdaptiveSize { bins, fewest_tasks });
         }
         let share = plan.formula.share_per_core()?;
         let mut fewest_tasks = 1;
@@ -104,6 +114,9 @@ impl CoreEffect {
     fn term(self, cores: i64) -> i64 {
         match self {
             Self::OnMinPartitions => cores.min(2),
+            Self::OnAdaptiveSize { bins, fewest_tasks } => {
+                bins.split_size_for(cores.max(fewest_tasks) as u64) as i64
+            }
             Self::OnShare {
                 share,
                 fewest_tasks,
@@ -139,7 +152,7 @@ struct Walk<'a> {
     plan: &'a Plan,
     settings: &'a Settings,
     cancel: &'a Cancel,
-    effect: CoreEffect,
+    effect: CoreEffect<'a>,
 }
 
 /// The last cores that are known to give the plan's count.
@@ -177,5 +190,5 @@ impl Walk<'_> {
 }
 
 fn cost_of(plan: &Plan) -> usize {
-    COST_OF_ANY_PLAN + plan.chunk_count().max(plan.inputs.files.len())
+    COST_OF_ANY_PLAN + plan.effort()
 }

@@ -87,3 +87,11 @@ pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
     readers
         .filter(move |reader| reader.table_format().is_none() && reader.first_version() <= version)
 }
+
+/// The readers that can be planned from a tree. One that was made from a table's log serves only that table's.
+pub fn readers_for(tree: &InputTree, version: SparkVersion) -> Vec<Reader> {
+    match &tree.table {
+        Some(table) => Vec::from_iter(Reader::of_table(table.snapshot.format())),
+        None => readers_in(version).collect(),
+    }
+}

@@ -59,7 +59,9 @@ impl PlanSummary {
     /// What the `where` clause did, in sentences. Empty without a clause.
     pub fn filter_notes(&self) -> Vec<String> {
         match &self.plan.inputs.filter_effect {
-            Some(effect) => explain::filter_effect(effect, self.pruned),
+            Some(effect) => {
+                explain::filter_effect(effect, self.pruned, self.plan.inputs.files.len() as u64)
+            }
             None => vec![],
         }
     }

@@ -50,11 +50,7 @@ impl Trials {
         if !planner.order_can_vary(plan, settings) {
             return None;
         }
-        let cost = plan
-            .chunk_count()
-            .max(plan.inputs.files.len())
-            .max(plan.slices().len());
-        Self::run(plan, cost, |trial| {
+        Self::run(plan, plan.effort(), |trial| {
             planner.plan_in_other_order(plan, settings, trial, cancel)
         })
     }

@@ -14,7 +14,7 @@ use crate::cancel::Cancel;
 use crate::contents::{GroupedFormat, PlanRows, RowCounter};
 use crate::explain::short_name;
 use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Planner, Stats};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Home, Key, Reader, Settings};
 use crate::text::{counted, grouped};
 
 #[derive(Clone, Debug)]
@@ -128,7 +128,17 @@ impl Advice {
         if self.changes.is_empty() {
             return "keep the settings".to_owned();
         }
-        let spell = |&Change { key, value }| format!("{} to {}", short_name(key), key.spell(value));
+        let spell = |&Change { key, value }| {
+            let setting = format!("{} to {}", short_name(key), key.spell(value));
+            match key.spec().home {
+                // Iceberg takes only plain bytes, which are hard to read.
+                Home::ReadOption if value >= 1024 => {
+                    format!("the option {setting} ({})", key.show(value))
+                }
+                Home::ReadOption => format!("the option {setting}"),
+                _ => setting,
+            }
+        };
         let changes: Vec<String> = self.changes.iter().map(spell).collect();
         format!("set {}", changes.join(" and "))
     }

@@ -19,7 +19,7 @@ impl Balance {
     pub fn of(plan: &Plan, rows: Option<&PlanRows>) -> Self {
         match rows.and_then(TaskRows::of) {
             Some(rows) => Self::Rows(rows),
-            None if plan.reader.is_columnar() && plan.cuts_any_file() => Self::Unknown,
+            None if plan.cuts_across_row_groups() => Self::Unknown,
             None => Self::Bytes,
         }
     }

@@ -87,6 +87,10 @@ fn why_not_more(plan: &Plan, side: Ordering, wanted: u64) -> Option<String> {
         Some(_) => Some(format!(
             "{reader} never splits a file, and it reads {files}. For text, textFile and read.text do."
         )),
+        None if plan.limited_by == LimitedBy::RowGroups => Some(format!(
+            "Iceberg never splits a row group, and the files hold {}. Rewrite them with smaller ones.",
+            counted(plan.partition_count() as u64, "row group")
+        )),
         None if plan.limited_by == LimitedBy::OneByte => {
             Some("Each partition is already as small as it can be. Read more data.".to_owned())
         }

@@ -55,6 +55,7 @@ pub fn usual(reader: Reader, settings: &Settings) -> Vec<Route> {
         Reader::TextFile | Reader::WholeTextFiles => &[Key::MinPartitions],
         Reader::BinaryFiles => &[Key::MinPartitions, Key::FilesMaxBytes],
         Reader::CombineText => &[Key::SplitMax],
+        Reader::Iceberg => &[Key::IcebergSplitSize],
         _ => &[
             Key::SqlMaxBytes,
             Key::SqlMinPartitions,
@@ -78,6 +79,7 @@ pub fn fallbacks(reader: Reader, settings: &Settings, total_bytes: u64, wanted: 
         ],
         Reader::WholeTextFiles => vec![Route::along(Key::MinPartitions).without_minimums(settings)],
         Reader::CombineText => vec![Route::along(Key::SplitMax).without_minimums(settings)],
+        Reader::Iceberg => vec![Route::along(Key::IcebergSplitSize).with(Key::IcebergOpenCost, 0)],
         Reader::BinaryFiles => {
             let by_size_alone =
                 || Route::along(Key::FilesMaxBytes).with(Key::FilesOpenCost, all_the_data);

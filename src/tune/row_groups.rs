@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::goal::Goal;
 use crate::contents::{FileRows, GroupedFormat, RowGroup, RowIndex};
+use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, InputId, Plan};
 use crate::text::{MIB, counted, grouped, size};
@@ -47,7 +48,7 @@ pub fn bytes_read(plan: &Plan, index: &RowIndex) -> Vec<u64> {
 /// The header goes with the first group and the footer with the last, so that a file counts the same, cut or whole.
 fn bytes_read_for(plan: &Plan, index: &RowIndex, chunk: Chunk) -> u64 {
     let file_size = plan.inputs.sizes[chunk.input];
-    if chunk.length == file_size {
+    if plan.is_whole_file(chunk) {
         return file_size;
     }
     let groups = groups_of(index, chunk.input);
@@ -77,6 +78,7 @@ pub struct LargeGroups {
     /// How many more files there are.
     pub others: usize,
     format: GroupedFormat,
+    size_key: Option<&'static str>,
     /// A size of group with which the goal could be met.
     fitting_size: u64,
 }
@@ -122,6 +124,7 @@ impl LargeGroups {
             largest: found.iter().take(MOST_NAMED).map(describe).collect(),
             others: found.len().saturating_sub(MOST_NAMED),
             format: index.format,
+            size_key: group_size_key(plan.reader),
             fitting_size,
         })
     }
@@ -137,11 +140,10 @@ impl LargeGroups {
         }
         let files = if names.len() == 1 { "file" } else { "files" };
         let group = self.format.group_name();
-        // Both options take only a plain number of bytes. Groups below a mebibyte cost more than they gain.
+        // Groups below a mebibyte cost more than they gain.
         let bytes = self.fitting_size;
-        let how = match self.format {
-            GroupedFormat::Parquet if bytes >= MIB => format!("parquet.block.size={bytes}"),
-            GroupedFormat::Orc if bytes >= MIB => format!("orc.stripe.size={bytes}"),
+        let how = match self.size_key {
+            Some(key) if bytes >= MIB => format!("{key}={bytes}"),
             _ => format!("smaller {group}s"),
         };
         format!(

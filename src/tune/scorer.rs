@@ -50,7 +50,10 @@ impl<'a> Scorer<'a> {
             && let Some(rows) = tuner.rows_from(Some(&index), plan)
         {
             scorer.before = TaskRows::of(&rows);
-            scorer.most_tasks_with_rows = Some(row_groups::count(plan, &index));
+            // A table's log gives the rows even of files that cannot be opened.
+            if plan.inputs.table.is_none() || index.without_groups.is_empty() {
+                scorer.most_tasks_with_rows = Some(row_groups::count(plan, &index));
+            }
             let tree = &tuner.planner.tree;
             scorer.has_too_large_group = !matches!(goal, Goal::Partitions(_))
                 && LargeGroups::find(tree, plan, &index, goal, rows.total.most).is_some();

@@ -11,6 +11,7 @@ use super::routes::{self, MOST_MIN_PARTITIONS, Route};
 use super::score::Score;
 use super::scorer::{Candidate, Scorer};
 use super::tuner::WORK_LIMIT;
+use crate::plan::Formula;
 use crate::settings::{Key, Reader, Unit};
 
 /// What a step of trying values costs, counted in chunks, even if all of them were tried before.
@@ -173,7 +174,9 @@ fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {
     }
     // From this size up, everything fits in one partition.
     let mut everything = total_bytes;
-    if tuner.reader.is_dataframe() {
+    if let Ok(Formula::Bins(bins)) = tuner.now.map(|plan| &plan.formula) {
+        everything = bins.totals.weight;
+    } else if tuner.reader.is_dataframe() {
         let open_cost = tuner.current(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
         let files = tuner.planner.tree.leaves.len() as u64;
         everything = everything.saturating_add(files.saturating_mul(open_cost));

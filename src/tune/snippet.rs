@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use strum::VariantArray;
 
-use super::spark_call::{ConfEntry, SparkCall};
+use super::spark_call::{ConfEntry, SparkCall, TABLE_NAME};
 use crate::settings::{Home, Reader};
 use crate::text::{is_unprintable, shell_word};
 
@@ -19,6 +19,8 @@ pub enum Language {
     PySpark,
     Scala,
     SparkSubmit,
+    /// `ALTER TABLE`.
+    Sql,
 }
 
 impl Language {
@@ -27,6 +29,7 @@ impl Language {
             Self::PySpark => "PySpark",
             Self::Scala => "Scala",
             Self::SparkSubmit => "spark-submit",
+            Self::Sql => "SQL",
         }
     }
 }
@@ -63,15 +66,43 @@ const SCALA: Dialect = Dialect {
 };
 
 impl SparkCall {
+    /// Those in which it has something to say.
+    pub fn languages(&self) -> Vec<Language> {
+        let mut languages = Language::VARIANTS.to_vec();
+        languages
+            .retain(|&language| language != Language::Sql || !self.table_properties.is_empty());
+        languages
+    }
+
     pub fn snippet(&self, language: Language) -> String {
         match language {
             Language::PySpark => self.program(&PYTHON, &self.read(language)),
             Language::Scala => self.program(&SCALA, &self.read(language)),
             Language::SparkSubmit => self.submit_flags(),
+            Language::Sql => self.alter_table(),
         }
     }
 
+    fn alter_table(&self) -> String {
+        if self.table_properties.is_empty() {
+            return "-- No table property needs to change.".to_owned();
+        }
+        let properties = self.table_properties.iter();
+        let assignments: Vec<String> = properties
+            .map(|property| format!("  '{}' = '{}'", property.name, property.value))
+            .collect();
+        format!(
+            "-- In place of the options, for every reader of the table. Replace {TABLE_NAME} with its name.\n\
+             ALTER TABLE {TABLE_NAME} SET TBLPROPERTIES (\n{}\n)",
+            assignments.join(",\n")
+        )
+    }
+
     fn submit_flags(&self) -> String {
+        if self.conf.is_empty() && !self.table_properties.is_empty() {
+            return "# No --conf is needed: the read takes options, or the table properties."
+                .to_owned();
+        }
         if self.conf.is_empty() {
             return "# No --conf is needed.".to_owned();
         }
@@ -162,7 +193,7 @@ impl SparkCall {
     fn read_dataframe(&self, format: &str, language: Language) -> String {
         let is_python = language == Language::PySpark;
         let has_own_method = match self.reader {
-            Reader::Avro | Reader::BinaryFile => false,
+            Reader::Avro | Reader::BinaryFile | Reader::Delta | Reader::Iceberg => false,
             // PySpark's text() would overwrite the wholetext option with its own default.
             Reader::Text => !is_python || self.options.is_empty(),
             _ => true,
@@ -201,7 +232,7 @@ fn setter(method: &str, name: &str, value: &str) -> String {
 }
 
 /// A string literal that Python and Scala read alike.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         if matches!(c, '"' | '\\' | '\n' | '\r' | '\t') {

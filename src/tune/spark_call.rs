@@ -4,11 +4,16 @@ use strum::VariantArray;
 
 use super::spark_options::{ReadOption, ReadOptions};
 use super::spark_paths;
+use super::table_properties::{self, TableProperty};
 use crate::explain::cannot_change;
 use crate::listing::InputTree;
+use crate::listing::table_log::ListedTable;
 use crate::plan::Plan;
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{counted, signed_size};
+
+/// Stands for the name of a table in its catalog, which its files do not give.
+pub(super) const TABLE_NAME: &str = "CATALOG.DB.TABLE";
 
 pub struct ConfEntry {
     pub key: Key,
@@ -23,6 +28,8 @@ pub struct SparkCall {
     pub min_partitions: Option<i64>,
     pub conf: Vec<ConfEntry>,
     pub options: Vec<ReadOption>,
+    /// What an Iceberg table can be given in place of the options and of its `--conf` keys.
+    pub table_properties: Vec<TableProperty>,
     /// The `where` clause of a DataFrame read.
     pub filter: Option<String>,
     /// What no line of code can set, and what the user must fill in.
@@ -39,6 +46,7 @@ impl SparkCall {
             min_partitions: None,
             conf: vec![],
             options,
+            table_properties: table_properties::of(reader, settings),
             filter: None,
             comments,
         };
@@ -68,7 +76,22 @@ impl SparkCall {
         if reader == Reader::Avro {
             call.comment("Needs the spark-avro package.");
         }
+        if let Some(table) = &tree.table {
+            call.name_table(table, &spark_paths::prefix(tree, settings));
+        }
         call
+    }
+
+    /// A table's path is no glob, so nothing in it is escaped.
+    fn name_table(&mut self, table: &ListedTable, prefix: &str) {
+        let format = table.snapshot.format().name();
+        self.comment(&format!("Needs a session that is set up for {format}."));
+        if table.snapshot.version.guess.is_some() {
+            self.paths = vec![TABLE_NAME.to_owned()];
+            self.comment(&format!("Replace {TABLE_NAME} with the table's name."));
+        } else {
+            self.paths = vec![format!("{prefix}{}", table.root)];
+        }
     }
 
     fn add_given_conf(&mut self, settings: &Settings) {
@@ -130,6 +153,15 @@ impl SparkCall {
             if parallelism < 2 {
                 self.min_partitions = Some(parallelism);
             }
+        } else if self.reader == Reader::Iceberg {
+            // Its adaptive size takes the larger of the two.
+            let shuffle_partitions = settings.shuffle_partitions().unwrap_or(1);
+            if is_given || parallelism > shuffle_partitions {
+                self.set_number(Key::Parallelism, parallelism);
+            } else {
+                let most = counted(shuffle_partitions as u64, "core");
+                self.comment(&format!("Assumes at most {most}."));
+            }
         } else if !is_given && parallelism == settings.machine_cores {
             self.comment(&format!("Assumes {cores}, as on this machine."));
         } else if self.reader.is_dataframe() {
@@ -163,10 +195,13 @@ impl SparkCall {
     }
 }
 
-/// Spark's default needs saying only where it must override the user's properties file.
+/// Spark's default needs saying only where it must override a table's property or the user's properties file.
 fn number_to_state(settings: &Settings, key: Key) -> Option<i64> {
     let spec = key.spec();
     let given = settings.get(key);
+    if spec.table_property.is_some() {
+        return given;
+    }
     if !settings.overrides_file(key) {
         return given.filter(|&value| Some(value) != spec.default);
     }

@@ -93,7 +93,7 @@ impl Sweep {
     /// Of the reader's main setting, or of minPartitionNum where only that one changes the plan.
     pub fn of_default_key(tuner: &Tuner) -> Self {
         let main = Self::of(tuner, tuner.reader.formula_keys()[0]);
-        if main.is_flat() && tuner.reader.is_dataframe() {
+        if main.is_flat() && tuner.reader.packs_as_spark() {
             let by_count = Self::of(tuner, Key::SqlMinPartitions);
             if !by_count.is_flat() {
                 return by_count;

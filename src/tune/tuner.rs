@@ -7,7 +7,7 @@ use super::change::Change;
 use super::unknown_rows::UnknownRows;
 use crate::cancel::Cancel;
 use crate::contents::{Contents, GroupedFormat, PlanRows, RowCounter, RowIndex, RowsUnknown};
-use crate::plan::{NoPlan, Plan, Planner};
+use crate::plan::{Formula, NoPlan, Plan, Planner};
 use crate::settings::{Key, Reader, Settings};
 
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
@@ -61,7 +61,7 @@ impl<'a> Tuner<'a> {
         GroupedFormat::of(plan.reader)?;
         let contents = self.contents().ok()?;
         let tree = &self.planner.tree;
-        let index = contents.index(tree, plan, &self.counter.progress, self.cancel);
+        let index = contents.full_index(tree, plan, &self.counter.progress, self.cancel);
         index.ok()
     }
 
@@ -109,12 +109,22 @@ impl<'a> Tuner<'a> {
 
     /// The value in force, given or not.
     pub(super) fn current(&self, key: Key) -> Option<i64> {
+        if let Ok(plan) = self.now
+            && let Formula::Bins(bins) = &plan.formula
+            && let Some(term) = bins.in_force(key)
+        {
+            return Some(term.value);
+        }
         self.settings.on(&self.planner.tree.listing).value(key)
     }
 
     /// Leaves out the changes to a value that is already in force.
     pub(super) fn real_changes(&self, changes: &[Change]) -> Vec<Change> {
-        let is_real = |change: &Change| self.current(change.key) != Some(change.value);
+        // Without a plan, it is unknown whether Iceberg's default would be replaced by its adaptive size.
+        let is_real = |change: &Change| {
+            self.current(change.key) != Some(change.value)
+                || (change.key == Key::IcebergSplitSize && self.now.is_err())
+        };
         changes.iter().copied().filter(is_real).collect()
     }
 
@@ -131,7 +141,7 @@ impl<'a> Tuner<'a> {
         }
         let settings = Change::apply_all(&changes, self.settings);
         let plan = self.planner.plan(self.reader, &settings, self.cancel)?;
-        let chunks = plan.chunk_count().max(plan.inputs.files.len()) as u64;
+        let chunks = plan.effort() as u64;
         // combineText works out anew, for each maximum, which nodes hold its chunks.
         let weight = if self.reader == Reader::CombineText {
             4

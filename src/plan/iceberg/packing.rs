@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::slicing;
+use crate::cancel::Cancel;
 use crate::plan::chunk::{Chunk, ChunkRef};
 use crate::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::plan::iceberg_formula::BinFormula;
-use crate::plan::rule_input::RuleInput;
 use crate::plan::table_inputs::TableInputs;
 use crate::plan::trace::{Bin, BinClosing, BinId, Decision, Slice, Trace};
 use crate::settings::Key;
@@ -15,7 +15,7 @@ use crate::text::grouped;
 /// Each slice is tried against each open bin. This many tries take a few seconds.
 const MOST_TRIES: u64 = 5_000_000_000;
 
-pub fn pack(rule: &RuleInput, table: &TableInputs, formula: &BinFormula) -> Result<Trace, NoPlan> {
+pub fn pack(table: &TableInputs, formula: &BinFormula, cancel: &Cancel) -> Result<Trace, NoPlan> {
     check_tries(formula)?;
     let mut packer = Packer {
         split_size: formula.split_size(),
@@ -27,7 +27,9 @@ pub fn pack(rule: &RuleInput, table: &TableInputs, formula: &BinFormula) -> Resu
         let file = table.file(input);
         let mut previous_bin = None;
         for slice in slicing::slices(file, packer.split_size) {
-            rule.check_cancel()?;
+            if cancel.is_requested() {
+                return Err(NoPlan::Cancelled);
+            }
             let chunk = Chunk {
                 input,
                 offset: slice.start,

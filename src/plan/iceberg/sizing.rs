@@ -6,7 +6,11 @@ use crate::plan::table_inputs::TableInputs;
 use crate::settings::{BadValue, Key, Settings, SourcedValue, ValueSource};
 
 /// The formula, with its totals still to be filled in.
-pub fn formula(settings: &Settings, table: &TableInputs) -> Result<BinFormula, NoPlan> {
+pub fn formula(
+    settings: &Settings,
+    table: &TableInputs,
+    file_bytes: u64,
+) -> Result<BinFormula, NoPlan> {
     let mut formula = BinFormula {
         target: term(settings, table, Key::IcebergSplitSize)?,
         open_cost: term(settings, table, Key::IcebergOpenCost)?,
@@ -16,21 +20,13 @@ pub fn formula(settings: &Settings, table: &TableInputs) -> Result<BinFormula, N
         totals: SliceTotals::default(),
     };
     if formula.adaptive_switch.value != 0 && !formula.is_target_given() {
+        let deletes = table.files.iter().map(|file| file.delete_bytes);
         formula.adaptive = Some(AdaptiveSize {
-            scan_bytes: scan_bytes(table),
+            scan_bytes: deletes.fold(file_bytes, u64::saturating_add),
             tasks: settings.iceberg_parallelism()? as u64,
         });
     }
     Ok(formula)
-}
-
-fn scan_bytes(table: &TableInputs) -> u64 {
-    let mut bytes = 0_u64;
-    for file in &table.files {
-        let size = table.snapshot.files[file.id].size;
-        bytes = bytes.saturating_add(size).saturating_add(file.delete_bytes);
-    }
-    bytes
 }
 
 /// Mirrors `TableScanUtil.validatePlanningArguments`.
@@ -45,7 +41,7 @@ fn term(settings: &Settings, table: &TableInputs, key: Key) -> Result<SourcedVal
     let name = match term.source {
         ValueSource::Given(given) => given.full_name(),
         ValueSource::Table(property) => format!("the table's property {property}"),
-        ValueSource::Default => key.full_name(),
+        ValueSource::Default | ValueSource::Adaptive => key.full_name(),
     };
     let message = format!("{name} is {}, which Iceberg does not take", term.value);
     let remedy = format!("Give it {lowest} or more.");

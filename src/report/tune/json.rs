@@ -34,6 +34,8 @@ struct AdviceJson<'a> {
     min_partitions: Option<i64>,
     conf: BTreeMap<String, String>,
     options: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    table_properties: BTreeMap<&'static str, String>,
     partitions: usize,
     sizes: SizesJson,
     tasks: Option<TasksJson>,
@@ -138,6 +140,8 @@ struct SnippetsJson {
     pyspark: String,
     scala: String,
     spark_submit: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sql: Option<String>,
 }
 
 impl TuneReport<'_> {
@@ -151,6 +155,7 @@ impl TuneReport<'_> {
             TuneOutcome::Sweep(sweep) => &sweep.unknown_rows,
         };
         let no_effect = self.keys_with_no_effect();
+        let has_sql = self.call.languages().contains(&Language::Sql);
         let document = TuneJson {
             brief: BriefJson::of(self.now),
             binds: self
@@ -167,6 +172,7 @@ impl TuneReport<'_> {
                 pyspark: self.call.snippet(Language::PySpark),
                 scala: self.call.snippet(Language::Scala),
                 spark_submit: self.call.snippet(Language::SparkSubmit),
+                sql: has_sql.then(|| self.call.snippet(Language::Sql)),
             },
             assumed: Provenance::of(self.tree, self.settings).assumed,
             qualifiers: QualifierJson::all(self.now.qualifiers()),
@@ -187,6 +193,10 @@ impl TuneReport<'_> {
         for option in &self.call.options {
             options.insert(option.name.clone(), option.value.clone());
         }
+        let mut table_properties = BTreeMap::new();
+        for property in &self.call.table_properties {
+            table_properties.insert(property.name, property.value.clone());
+        }
         let mut min_partitions = self.call.min_partitions;
         if min_partitions.is_none() && advice.reader.uses(Key::MinPartitions) {
             min_partitions = advice.settings.min_partitions().ok();
@@ -197,6 +207,7 @@ impl TuneReport<'_> {
             min_partitions,
             conf,
             options,
+            table_properties,
             partitions: advice.stats.count,
             sizes: SizesJson::of(&advice.stats),
             tasks: TasksJson::of(advice.balance),

@@ -2,13 +2,11 @@
 
 use std::io::{Result, Write};
 
-use strum::VariantArray;
-
 use super::contents::{TuneOutcome, TuneReport};
 use crate::explain;
 use crate::findings::{Finding, FindingKind};
 use crate::report::lines::{heading, line, write_table};
-use crate::tune::{Advice, Figure, Figures, Language, Point, Sweep, side_by_side};
+use crate::tune::{Advice, Figure, Figures, Point, Sweep, side_by_side};
 
 impl TuneReport<'_> {
     pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
@@ -24,7 +22,7 @@ impl TuneReport<'_> {
             TuneOutcome::Sweep(sweep) => write_sweep(out, sweep)?,
         }
         write_findings(out, &self.findings_to_show())?;
-        for &language in Language::VARIANTS {
+        for language in self.call.languages() {
             let snippet = self.call.snippet(language);
             writeln!(out, "\n# {}\n{snippet}", language.name())?;
         }

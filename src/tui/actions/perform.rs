@@ -12,7 +12,9 @@ use crate::text::size;
 use crate::tui::action::{Action, Direction};
 use crate::tui::cursor::Motion;
 use crate::tui::layout::Pane;
-use crate::tui::state::{Explorer, Jump, Overlay, Pinned, Playback, Prompt, PromptFor, Sort, View};
+use crate::tui::state::{
+    Explorer, Jump, Overlay, Pinned, Playback, Prompt, PromptFor, Scene, Sort, View, table_term,
+};
 use crate::tune::Language;
 
 /// The racks of a cluster that is simulated at a key press. With one, the pass over the racks would show nothing.
@@ -45,6 +47,7 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
             explorer.view.setting = direction.neighbour(&explorer.header_keys(), key);
         }
         Action::Enter => enter(explorer),
+        Action::Reset if Key::TIME_TRAVEL.contains(&key) => say_is_fixed(view, key),
         Action::Reset => choices.settings.set(key, None),
         Action::ResetAll => reset_all(&mut choices.settings),
         Action::AllSettings => view.toggle(Overlay::AllSettings),
@@ -53,10 +56,7 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
             let is_on = choices.settings.get(choices.reader.recursion_key()) == Some(1);
             choices.settings.set_recursive(!is_on, SetBy::Tuning);
         }
-        Action::ChooseReader(direction) => {
-            let reader = direction.neighbour(Reader::VARIANTS, choices.reader);
-            explorer.choose_reader(reader);
-        }
+        Action::ChooseReader(direction) => choose_reader(explorer, direction),
         Action::Focus(pane) => view.focus_on(pane),
         Action::FocusNeighbour(direction) => {
             view.focus_on(direction.neighbour(Pane::VARIANTS, view.focus));
@@ -93,7 +93,7 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
         }
         Action::ApplyAdvice => explorer.tuning.applies_when_ready = true,
         Action::Pin => pin_or_unpin(explorer),
-        Action::Snippet => show_next_snippet(view),
+        Action::Snippet => show_next_snippet(explorer),
         Action::Freeze => explorer.feed.set_frozen(!explorer.feed.is_frozen),
         Action::Help => view.toggle(Overlay::Help),
         Action::Back => go_back(explorer),
@@ -104,7 +104,39 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
     None
 }
 
+/// The files come either from a table's log or from a listing, and each serves only its own readers.
+fn choose_reader(explorer: &mut Explorer, direction: Direction) {
+    let current = explorer.choices.reader;
+    if let Some(table) = &explorer.feed.listing().info.table
+        && let Some(own) = Reader::of_table(table.snapshot.format())
+    {
+        if current == own {
+            let name = own.name();
+            let message = format!("Only {name} goes by the log. For another, start with --api.");
+            explorer.view.say(message);
+        } else {
+            explorer.choose_reader(own);
+        }
+        return;
+    }
+    let mut readers = Reader::VARIANTS.to_vec();
+    readers.retain(|reader| reader.table_format().is_none());
+    explorer.choose_reader(direction.neighbour(&readers, current));
+}
+
+/// The log is read once, for the version that these options pick.
+fn say_is_fixed(view: &mut View, key: Key) {
+    view.say(format!(
+        "{} is fixed at launch: give it with --option.",
+        key.label()
+    ));
+}
+
 fn adjust(explorer: &mut Explorer, key: Key, direction: Direction) {
+    if Key::TIME_TRAVEL.contains(&key) {
+        say_is_fixed(&mut explorer.view, key);
+        return;
+    }
     if key.spec().unit == Unit::Text {
         explorer
             .view
@@ -112,10 +144,13 @@ fn adjust(explorer: &mut Explorer, key: Key, direction: Direction) {
         return;
     }
     let listing = explorer.feed.listing();
-    explorer
-        .choices
-        .settings
-        .step(key, direction.is_up(), &listing);
+    let settings = &mut explorer.choices.settings;
+    let plan = explorer.scene.as_ref().and_then(Scene::plan);
+    // The step starts from the value on screen, which the table or its adaptive size may have set.
+    if let Some(term) = table_term(settings, plan, key) {
+        settings.set(key, Some(term.value));
+    }
+    settings.step(key, direction.is_up(), &listing);
 }
 
 fn adjust_small_size(explorer: &mut Explorer, direction: Direction) {
@@ -139,13 +174,16 @@ fn enter(explorer: &mut Explorer) {
         (None, Pane::Files) if is_on_fold => {
             explorer.choices.list.is_unfolded = !explorer.choices.list.is_unfolded;
         }
+        _ if Key::TIME_TRAVEL.contains(&view.setting) => say_is_fixed(view, view.setting),
         _ => view.prompt = Some(Prompt::new(PromptFor::Value(view.setting), "")),
     }
 }
 
 fn reset_all(settings: &mut Settings) {
     for &key in Key::VARIANTS {
-        settings.set(key, None);
+        if !Key::TIME_TRAVEL.contains(&key) {
+            settings.set(key, None);
+        }
     }
 }
 
@@ -212,9 +250,12 @@ fn pin_or_unpin(explorer: &mut Explorer) {
     }
 }
 
-fn show_next_snippet(view: &mut View) {
+fn show_next_snippet(explorer: &mut Explorer) {
+    let view = &mut explorer.view;
+    let call = explorer.scene.as_ref().and_then(Scene::spark_call);
+    let languages = call.map_or(vec![Language::PySpark], |call| call.languages());
     let language = match view.overlay {
-        Some(Overlay::Snippet(shown)) => Direction::Next.neighbour(Language::VARIANTS, shown),
+        Some(Overlay::Snippet(shown)) => Direction::Next.neighbour(&languages, shown),
         _ => Language::PySpark,
     };
     view.open(Overlay::Snippet(language));

@@ -6,9 +6,9 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 use crate::listing::Listing;
-use crate::settings::{Home, Key, Reader, SetBy, Settings};
+use crate::settings::{Home, Key, Reader, SetBy, Settings, ValueSource};
 use crate::tui::cursor::Cursor;
-use crate::tui::state::{Scene, all_keys, value_text};
+use crate::tui::state::{Scene, all_keys, table_term, value_text};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{
     Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put, split_bottom, wrapped,
@@ -68,11 +68,13 @@ fn row(props: &Props, key: Key) -> ListRow {
     } else {
         key.label().to_owned()
     };
+    let plan = props.scene.and_then(Scene::plan);
+    let source = table_term(props.settings, plan, key).map(|term| term.source);
     let texts = [
         label,
-        value_text(props.settings, props.listing, key),
-        value_text(&unset, props.listing, key),
-        who_set(props.settings.set_by(key)).to_owned(),
+        value_text(props.settings, props.listing, plan, key),
+        value_text(&unset, props.listing, plan, key),
+        who_set(props.settings, source, key).to_owned(),
         key.full_name(),
     ];
     let cells = texts.map(|text| Content::Text(text, style));
@@ -84,7 +86,13 @@ fn is_about_simulation(key: Key) -> bool {
     matches!(key, Key::Nodes | Key::Racks | Key::Replication | Key::Seed)
 }
 
-fn who_set(set_by: Option<SetBy>) -> &'static str {
+fn who_set(settings: &Settings, source: Option<ValueSource>, key: Key) -> &'static str {
+    let set_by = match source {
+        Some(ValueSource::Table(_)) => return "the table",
+        Some(ValueSource::Adaptive) => return "adaptive size",
+        Some(ValueSource::Given(given)) => settings.set_by(given),
+        Some(ValueSource::Default) | None => settings.set_by(key),
+    };
     match set_by {
         None => "",
         Some(SetBy::SiteFile(name)) => name,
@@ -99,13 +107,19 @@ fn who_set(set_by: Option<SetBy>) -> &'static str {
 fn details(props: &Props, width: u16) -> Vec<Line<'static>> {
     let key = props.selected;
     let name = key.full_name();
-    let spelling = match key.spec().home {
+    let mut spelling = match key.spec().home {
         Home::Flag => name,
         Home::Hadoop | Home::Spark => format!("--conf {name}"),
         Home::ReadOption => format!("--option {name}"),
     };
+    if let Some(property) = key.spec().table_property {
+        spelling = format!("{spelling}, or the table's {property}");
+    }
     let effect = match why_no_effect(props, key) {
         Some(why) => why,
+        None if Key::TIME_TRAVEL.contains(&key) => {
+            "It picks the table's version, and is fixed at launch.".to_owned()
+        }
         None if key == Key::Nodes => {
             "It puts the files on a simulated cluster of this many nodes.".to_owned()
         }

@@ -4,7 +4,6 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
-use strum::VariantArray;
 
 use crate::tui::cursor::Cursor;
 use crate::tui::theme::Theme;
@@ -25,8 +24,9 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
         put_wrapped(frame, area, text, Style::new());
         return;
     };
-    let mut languages = Language::VARIANTS.to_vec();
-    languages.rotate_left(props.copied as usize);
+    let mut languages = call.languages();
+    let copied = languages.iter().position(|&own| own == props.copied);
+    languages.rotate_left(copied.unwrap_or(0));
     let mut lines = vec![];
     for language in languages {
         let mut heading = language.name().to_owned();

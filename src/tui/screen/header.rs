@@ -8,13 +8,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::flow::{Flow, Phrase};
 use super::title_line;
-use crate::explain::Provenance;
-use crate::plan::FilterEffect;
+use crate::explain::{Provenance, source_word};
+use crate::plan::{FilterEffect, Plan, Skipping};
 use crate::settings::{Key, Reader, SparkVersion};
 use crate::summary::ReaderResult;
 use crate::text::{counted, fit, grouped, printable};
 use crate::tui::layout::Pane;
-use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, value_text};
+use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, table_term, value_text};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::hanging;
 
@@ -63,11 +63,8 @@ pub fn build(explorer: &Explorer, size: Size) -> Flow {
 fn clause_line(scene: &Scene, width: usize, theme: Theme) -> Option<Line<'static>> {
     const LABEL: &str = " where ";
     let clause = printable(scene.choices.settings.clause.as_ref()?.text());
-    let effect = scene
-        .plan()
-        .and_then(|plan| plan.inputs.filter_effect.as_ref());
-    let effect = match effect {
-        Some(effect) => format!("  {}", clause_effect(effect)),
+    let effect = match scene.plan().and_then(clause_effect) {
+        Some(effect) => format!("  {effect}"),
         None if scene.choices.reader.is_rdd() => "  not for RDD readers".to_owned(),
         None => String::new(),
     };
@@ -79,7 +76,31 @@ fn clause_line(scene: &Scene, width: usize, theme: Theme) -> Option<Line<'static
     ]))
 }
 
-fn clause_effect(effect: &FilterEffect) -> String {
+fn clause_effect(plan: &Plan) -> Option<String> {
+    let effect = plan.inputs.filter_effect.as_ref()?;
+    Some(match &effect.skipping {
+        Some(skipping) if !effect.keeps_no_row => {
+            effect_on_table(skipping, plan.inputs.files.len() as u64)
+        }
+        _ => effect_on_folders(effect),
+    })
+}
+
+fn effect_on_table(skipping: &Skipping, read: u64) -> String {
+    let pruned = skipping.pruned.files;
+    let skipped = skipping.skipped.files;
+    let all = counted(read + pruned + skipped, "file");
+    let mut parts = vec![format!("reads {} of {all}", grouped(read))];
+    if pruned > 0 {
+        parts.push(format!("{} pruned", grouped(pruned)));
+    }
+    if skipped > 0 {
+        parts.push(format!("{} skipped", grouped(skipped)));
+    }
+    parts.join(", ")
+}
+
+fn effect_on_folders(effect: &FilterEffect) -> String {
     if effect.keeps_no_row {
         return "no row can pass".to_owned();
     }
@@ -144,6 +165,8 @@ fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
         "planning…"
     } else if let Some(status) = &counting {
         status
+    } else if scene.tree().table.is_some() {
+        return phrases;
     } else if scene.choices.reader_follows_files && scene.default_readers != Reader::HEADLINE {
         "chosen for these files; r picks another"
     } else if scene.shown_results().count() > 1 {
@@ -199,9 +222,10 @@ fn answer(
 fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
     let theme = explorer.theme;
     let listing = explorer.feed.listing();
+    let plan = explorer.scene.as_ref().and_then(Scene::plan);
     let mut phrases = vec![];
     for key in explorer.header_keys() {
-        let value = value_text(&explorer.choices.settings, &listing, key);
+        let value = value_text(&explorer.choices.settings, &listing, plan, key);
         let value = fit(&value, LONGEST_VALUE);
         let value = value.trim_end();
         let is_selected = key == explorer.view.setting;
@@ -214,6 +238,10 @@ fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
             Span::raw(format!("{} {value}", key.label()))
         };
         phrases.push(Phrase::new(2, text).clickable(Clickable::Setting(key)));
+        if let Some(term) = table_term(&explorer.choices.settings, plan, key) {
+            let source = format!("({})", source_word(term.source));
+            phrases.push(Phrase::new(1, Span::styled(source, theme.faint())));
+        }
         if is_selected
             && explorer
                 .scene

@@ -74,7 +74,14 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
                 hint("x", "reset"),
             ]
         }
-        None => [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat(),
+        None => {
+            let mut hints = [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat();
+            // A table has only one reader.
+            if explorer.feed.listing().info.table.is_some() {
+                hints.retain(|hint| hint.meaning != READER.meaning);
+            }
+            hints
+        }
     }
 }
 

@@ -26,7 +26,7 @@ pub use history::HistoryPoints;
 pub use playback::Playback;
 pub use prompt::{Prompt, PromptFor};
 pub use scene::Scene;
-pub use setting_lists::{all_keys, value_text};
+pub use setting_lists::{all_keys, table_term, value_text};
 pub use small_files::{FolderRow, SmallFileReport};
 pub use tuning::{Jump, Pinned};
 pub use view::{ClickArea, Clickable, FormerCount, MOMENT, Overlay, View};

@@ -5,7 +5,8 @@ use strum::VariantArray;
 use super::choices::Choices;
 use super::scene::Scene;
 use crate::listing::{Listing, Location};
-use crate::settings::{Key, Reader, Settings, Support, Unit};
+use crate::plan::{Plan, iceberg_term};
+use crate::settings::{Key, Reader, Settings, SourcedValue, Support, Unit};
 
 /// The settings that can change the answer, and the selected one in any case.
 pub fn header_keys(choices: &Choices, scene: Option<&Scene>, selected: Key) -> Vec<Key> {
@@ -81,8 +82,16 @@ fn without_repeats(keys: Vec<Key>) -> Vec<Key> {
     distinct
 }
 
+/// The value in force of a setting that the plan's table can set too.
+pub fn table_term(settings: &Settings, plan: Option<&Plan>, key: Key) -> Option<SourcedValue> {
+    iceberg_term(&plan?.inputs, settings, key)
+}
+
 /// The value in force, or a dash where there is none.
-pub fn value_text(settings: &Settings, listing: &Listing, key: Key) -> String {
+pub fn value_text(settings: &Settings, listing: &Listing, plan: Option<&Plan>, key: Key) -> String {
+    if let Some(term) = table_term(settings, plan, key) {
+        return key.show(term.value);
+    }
     if settings.bad_value(key).is_some() {
         return "invalid".to_owned();
     }

@@ -101,12 +101,7 @@ fn words(props: &Props, width: u16) -> Vec<Line<'static>> {
         }
     }
     if let Some(pin) = props.pinned
-        && let Some(text) = pinned::changes(
-            pin,
-            props.result.reader,
-            props.settings,
-            &props.tree.listing,
-        )
+        && let Some(text) = pinned::changes(pin, props.result, props.settings, &props.tree.listing)
     {
         lines.extend(wrapped(&text, width, Style::new()));
     }

@@ -4,7 +4,7 @@ use ratatui::text::Line;
 use strum::VariantArray;
 
 use crate::listing::Listing;
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, Settings};
 use crate::summary::ReaderResult;
 use crate::table::table;
 use crate::tui::state::{Pinned, value_text};
@@ -30,11 +30,13 @@ pub fn figures(pinned: &Pinned, result: &ReaderResult, settings: &Settings) -> V
 /// What was changed since the pin, if anything.
 pub fn changes(
     pinned: &Pinned,
-    reader: Reader,
+    result: &ReaderResult,
     settings: &Settings,
     listing: &Listing,
 ) -> Option<String> {
     let then = &pinned.reading;
+    let reader = result.reader;
+    let plan = result.summary().map(|summary| &summary.plan);
     let mut changes = vec![];
     if then.reader != reader {
         changes.push(format!("{} → {}", then.reader.name(), reader.name()));
@@ -43,8 +45,8 @@ pub fn changes(
         let is_changed = then.settings.get(key) != settings.get(key)
             || then.settings.text(key) != settings.text(key);
         if is_changed && reader.uses(key) {
-            let before = value_text(&then.settings, listing, key);
-            let after = value_text(settings, listing, key);
+            let before = value_text(&then.settings, listing, plan, key);
+            let after = value_text(settings, listing, plan, key);
             changes.push(format!("{} {before} → {after}", key.label()));
         }
     }
