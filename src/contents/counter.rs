@@ -117,7 +117,7 @@ impl Contents {
             Some(KeptWhole::ByOption(key)) => {
                 return Err(RowsUnknown::OtherRecords(key.spec().name));
             }
-            Some(KeptWhole::ByCodec(_)) | None => {
+            Some(KeptWhole::ByCodec(_) | KeptWhole::ByDeletionVectors) | None => {
                 let lines = LineCounter {
                     store: self.store()?,
                     tree,

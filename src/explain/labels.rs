@@ -31,6 +31,7 @@ pub fn why_kept_whole(reader: Reader, cause: KeptWhole) -> String {
     match cause {
         KeptWhole::ByReader => format!("{} keeps files whole", reader.name()),
         KeptWhole::ByOption(key) => format!("the option {} keeps files whole", key.spec().name),
+        KeptWhole::ByDeletionVectors => "deletion vectors keep files whole".to_owned(),
         KeptWhole::ByCodec(codec) => format!("{} cannot be split", codec.name()),
     }
 }

@@ -73,6 +73,10 @@ fn stragglers(
             format!("the option {} keeps files whole", key.full_name()),
             "Turn it off if the records allow that, or write smaller files.",
         ),
+        KeptWhole::ByDeletionVectors => (
+            "deletion vectors keep files whole".to_owned(),
+            "Use Delta 3.2 or later with useMetadataRowIndex on, or run REORG TABLE … APPLY (PURGE).",
+        ),
         KeptWhole::ByCodec(codec) => (
             format!("{} cannot be split", codec.name()),
             "Store the data as .bz2, unpacked or in smaller files, or repartition after reading.",
@@ -99,7 +103,7 @@ fn could_be_split(tree: &InputTree, settings: &Settings, plan: &Plan, input: Inp
         Some(KeptWhole::ByOption(Key::MultiLine)) if settings.set_by(Key::MultiLine).is_none() => {
             tree.listing.name(plan.inputs.files[input]).contains(".xml")
         }
-        Some(KeptWhole::ByOption(_) | KeptWhole::ByCodec(_)) => true,
+        Some(KeptWhole::ByOption(_) | KeptWhole::ByCodec(_) | KeptWhole::ByDeletionVectors) => true,
     }
 }
 

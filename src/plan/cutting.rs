@@ -3,6 +3,7 @@
 use super::codec::Codec;
 use super::failure::NoPlan;
 use super::input_files::{InputFiles, InputId};
+use crate::listing::table_log::TableDetails;
 use crate::settings::{Key, Reader, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +12,8 @@ pub enum KeptWhole {
     /// An option of the reader, given or at its default.
     ByOption(Key),
     ByCodec(Codec),
+    /// Some file of the Delta table has a deletion vector, and Delta cannot tell at which row a chunk starts.
+    ByDeletionVectors,
 }
 
 #[derive(Clone, Copy)]
@@ -21,9 +24,11 @@ pub struct Cutting {
 }
 
 impl Cutting {
-    pub fn of(reader: Reader, settings: &Settings) -> Result<Self, NoPlan> {
+    pub fn of(reader: Reader, settings: &Settings, inputs: &InputFiles) -> Result<Self, NoPlan> {
         let all_kept_whole = if reader.keeps_files_whole() {
             Some(KeptWhole::ByReader)
+        } else if vectors_forbid_cutting(settings, inputs)? {
+            Some(KeptWhole::ByDeletionVectors)
         } else {
             whole_file_option(reader, settings)?.map(KeptWhole::ByOption)
         };
@@ -42,6 +47,16 @@ impl Cutting {
         let codec = inputs.codecs[input]?;
         (!codec.can_be_cut()).then_some(KeptWhole::ByCodec(codec))
     }
+}
+
+/// Mirrors `DeltaParquetFileFormat.isSplitable`. `PreprocessTableWithDVs` looks at every file, whatever the clause.
+fn vectors_forbid_cutting(settings: &Settings, inputs: &InputFiles) -> Result<bool, NoPlan> {
+    let details = inputs.table.as_ref().map(|table| &table.snapshot.details);
+    if !matches!(details, Some(TableDetails::Delta(delta)) if delta.has_deletion_vectors) {
+        return Ok(false);
+    }
+    let has_row_index = settings.version.behaviour().delta_has_row_index;
+    Ok(!(has_row_index && settings.is_on(Key::DeltaRowIndex)?))
 }
 
 fn whole_file_option(reader: Reader, settings: &Settings) -> Result<Option<Key>, NoPlan> {

@@ -127,7 +127,7 @@ impl Planner {
         cancel: &Cancel,
         place_whole_files: impl FnOnce(&RuleInput) -> Arc<ChunksByPlace>,
     ) -> Result<Plan, NoPlan> {
-        let cutting = Cutting::of(reader, settings)?;
+        let cutting = Cutting::of(reader, settings, &inputs)?;
         let rule = RuleInput {
             tree: &self.tree,
             reader,

@@ -34,6 +34,10 @@ pub struct Behaviour {
     pub infers_times: bool,
     /// `read.parquet` can pick a file of no bytes to infer the schema from, and then fails.
     pub infers_schema_from_empty_files: bool,
+    /// Its newest Delta can cut a file that has a deletion vector, as Delta does from 3.2.
+    pub delta_has_row_index: bool,
+    /// Its newest Delta skips by a checkpoint's `stats_parsed` where that has no `stats`.
+    pub delta_reads_parsed_statistics: bool,
     pub scala: Scala,
 }
 
@@ -52,6 +56,8 @@ const SPARK_3_3: Behaviour = Behaviour {
     is_ansi: false,
     infers_times: false,
     infers_schema_from_empty_files: true,
+    delta_has_row_index: false,
+    delta_reads_parsed_statistics: false,
     scala: Scala::V2_12,
 };
 const SPARK_3_4: Behaviour = Behaviour {
@@ -60,12 +66,14 @@ const SPARK_3_4: Behaviour = Behaviour {
 };
 const SPARK_3_5: Behaviour = Behaviour {
     name: "3.5",
+    delta_has_row_index: true,
     ..SPARK_3_4
 };
 const SPARK_4_0: Behaviour = Behaviour {
     name: "4.0",
     codec_suffix_in_any_case: true,
     is_ansi: true,
+    delta_reads_parsed_statistics: true,
     scala: Scala::V2_13,
     ..SPARK_3_5
 };
