@@ -12,12 +12,15 @@ use crate::listing::Location;
 #[cfg(feature = "network")]
 pub fn connect(location: &Location, access: &Access) -> Result<Arc<dyn Store>> {
     use super::objects::{ObjectStore, Service};
-    use super::{azure, gcs, s3};
+    use super::{azure, gcs, s3, webhdfs};
 
     let service: Arc<dyn Service> = match location.scheme.as_deref().unwrap_or_default() {
         "s3" | "s3a" | "s3n" => Arc::new(s3::Bucket::new(bucket(location)?, access)?),
         "gs" => Arc::new(gcs::Bucket::new(bucket(location)?, access)?),
         "abfs" | "abfss" | "wasb" | "wasbs" => Arc::new(azure::Container::new(location, access)?),
+        "hdfs" | "webhdfs" | "swebhdfs" => {
+            return Ok(Arc::new(webhdfs::WebHdfs::new(location, access)?));
+        }
         _ => bail!("{} cannot be read", location.prefix()),
     };
     Ok(Arc::new(ObjectStore(service)))

@@ -1,11 +1,13 @@
 //! What every store can do. A path is absolute within its store, such as `/lake/a.parquet`, and is not escaped.
 
+use std::collections::HashMap;
 use std::io;
 
 use super::keys::KeyPages;
 
 pub trait Store: Send + Sync {
-    /// What lies directly in a folder and has a name that sorts after `after`, in any order. A folder that does not
+    /// What lies directly in a folder and has a name that sorts after `after`, in any order. Which side of
+    /// `after` a letter outside ASCII falls on is the store's own matter. A folder that does not
     /// exist gives `ErrorKind::NotFound` or, on a store that knows only keys, nothing.
     fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>>;
 
@@ -35,20 +37,33 @@ pub trait Store: Send + Sync {
     fn blocks(&self, _path: &str) -> io::Result<Option<Vec<Block>>> {
         Ok(None)
     }
+
+    /// The blocks of every file below a folder at once. `None` on any store but HDFS.
+    fn fsck_page(&self, _folder: &str) -> io::Result<Option<FsckPage>> {
+        Ok(None)
+    }
+}
+
+pub struct FsckPage {
+    /// What `hdfs fsck` would print.
+    pub text: Vec<u8>,
+    /// Each DataNode's name, by the address and port that the text has for it.
+    pub host_names: HashMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub length: u64,
     pub replicas: Vec<Replica>,
+    /// It cannot be read, although it may list replicas.
+    pub is_damaged: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Replica {
-    pub rack: String,
     /// The name by which Spark knows the node.
     pub host: String,
-    pub address: String,
+    pub rack: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

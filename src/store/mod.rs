@@ -16,10 +16,12 @@ mod objects;
 #[cfg(feature = "network")]
 mod s3;
 mod sequential;
+#[cfg(feature = "network")]
+mod webhdfs;
 
 pub use access::Access;
 pub use connect::connect;
-pub use interface::{Block, Replica, Store, StoreEntry, StoreFile};
+pub use interface::{Block, FsckPage, Replica, Store, StoreEntry, StoreFile};
 pub use keys::{KeyPages, ListedKey, Page, PageQuery};
 pub use local::LocalStore;
 pub use sequential::SequentialReader;

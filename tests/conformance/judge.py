@@ -49,6 +49,7 @@ def _command(binary: str, case: Case, listing: Path | None) -> list[str]:
         words += ["--listing", str(listing)]
     elif case.get("records"):
         words.append("--records")
+    words += case.get("flags", [])
     if "where" in case:
         words += ["--where", case["where"]]
     if "min_partitions" in case:

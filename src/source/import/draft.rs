@@ -55,7 +55,7 @@ pub struct Draft<'a> {
     pub blocks: BlockMap,
     /// The line being read, for errors that show only at the end. 0 in JSON.
     pub line: u64,
-    host_names: &'a HostNames,
+    pub host_names: &'a HostNames,
     progress: &'a Progress,
 }
 

@@ -15,6 +15,13 @@ pub struct HostNames {
     by_address: HashMap<String, String>,
 }
 
+/// From a NameNode, whose addresses have ports.
+impl From<HashMap<String, String>> for HostNames {
+    fn from(by_address: HashMap<String, String>) -> Self {
+        Self { by_address }
+    }
+}
+
 impl HostNames {
     pub fn read(path: &Path) -> Result<Self> {
         let name = || format!("the hosts file {}", path.display());
@@ -50,9 +57,13 @@ impl HostNames {
         Ok(Self { by_address })
     }
 
+    pub(super) fn get(&self, address: &str) -> Option<&str> {
+        self.by_address.get(address).map(String::as_str)
+    }
+
     /// The address itself, if it has no name.
     pub(super) fn name_of<'a>(&'a self, address: &'a str) -> &'a str {
-        self.by_address.get(address).map_or(address, String::as_str)
+        self.get(address).unwrap_or(address)
     }
 }
 

@@ -3,59 +3,21 @@
 mod cloud;
 mod draft;
 mod fsck;
+mod fsck_page;
 mod harmless;
 mod hdfs_ls;
 mod host_names;
 mod json;
 mod lines;
 mod lookahead;
+mod reader;
 mod select;
 mod text;
 mod text_format;
 mod words;
 
-use std::io::Read;
-
-use anyhow::{Context, Result};
-
 pub(super) use draft::Draft;
+pub use fsck_page::fsck_blocks;
 pub use host_names::HostNames;
+pub use reader::read;
 pub use select::select_in;
-
-use super::decode;
-use super::progress::Progress;
-use crate::listing::Listing;
-
-use lines::Lines;
-use text::TextListing;
-
-pub fn read(bytes: impl Read, host_names: &HostNames, progress: &Progress) -> Result<Listing> {
-    let mut lines = Lines::new(decode::utf8(decode::gunzipped(bytes)?));
-    let mut draft = Draft::new(host_names, progress);
-    let mut text = TextListing::default();
-    loop {
-        if !text.has_entries() {
-            let ahead = without_indent(lines.ahead()?);
-            if cloud::is_at_records(ahead) {
-                return cloud::read_records(lines, draft);
-            }
-            if cloud::is_at_file_info(ahead) {
-                return cloud::read_file_info(lines, draft);
-            }
-            if ahead.starts_with(b"{") {
-                return json::read(lines.into_rest(), draft);
-            }
-        }
-        let Some(line) = lines.read_line()? else {
-            return text.finish(draft);
-        };
-        draft.line = line.number;
-        text.read_line(&line, &mut draft)
-            .with_context(|| format!("line {}", line.number))?;
-    }
-}
-
-fn without_indent(text: &[u8]) -> &[u8] {
-    let indent = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
-    &text[indent.count()..]
-}

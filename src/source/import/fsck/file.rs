@@ -104,7 +104,8 @@ impl ReportedFile {
         let mut corrupt = vec![];
         for replica in line.replicas() {
             let replica = replica?;
-            let node = draft.node(replica.rack, replica.address)?;
+            let name = draft.host_names.get(replica.address_and_port);
+            let node = draft.node(replica.rack, name.unwrap_or(replica.address))?;
             if replica.is_corrupt {
                 corrupt.push(node);
             } else if !replica.is_in_maintenance {

@@ -176,6 +176,7 @@ impl<'a> BlockLine<'a> {
 pub struct Replica<'a> {
     pub rack: &'a str,
     pub address: &'a str,
+    pub address_and_port: &'a str,
     /// Only `-replicaDetails` shows this and the next.
     pub is_corrupt: bool,
     pub is_in_maintenance: bool,
@@ -195,11 +196,11 @@ impl<'a> Replica<'a> {
         if let Some(storage) = node.strip_prefix("DatanodeInfoWithStorage[") {
             node = storage.split(',').next()?;
         }
-        let node = without_port(node)?;
-        let (rack, address) = node.rsplit_once('/').unwrap_or((DEFAULT_RACK, node));
+        let (rack, address_and_port) = node.rsplit_once('/').unwrap_or((DEFAULT_RACK, node));
         Some(Self {
             rack,
-            address,
+            address: without_port(address_and_port)?,
+            address_and_port,
             is_corrupt: text.ends_with("(CORRUPT)"),
             is_in_maintenance: text.ends_with("(IN MAINTENANCE)"),
         })

@@ -70,6 +70,10 @@ impl HdfsLs {
             Some(_) => {}
             None => ensure!(!entry.looks_local, FROM_LOCAL_LS),
         }
+        ensure!(
+            !Location::parse(entry.path).path.contains("//"),
+            "this entry is damaged: Hadoop prints no path with // in it"
+        );
         self.root.include(entry.path);
         self.arguments.note(entry, is_announced)?;
         if entry.is_folder {

@@ -1,0 +1,127 @@
+//! The operations of a store, as WebHDFS offers them. Mirrors `WebHdfsFileSystem`.
+
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::answers::{self, Batch, LocatedBlock, Locations, OneStatus};
+use super::file::WebHdfsFile;
+use super::name_node::NameNode;
+use crate::listing::{Location, MAX_ENTRIES};
+use crate::store::access::Access;
+use crate::store::http::{Client, Request};
+use crate::store::interface::{Block, FsckPage, Store, StoreEntry, StoreFile};
+
+/// About 300 bytes for each of 10,000,000 blocks.
+const LONGEST_FSCK_PAGE: u64 = 3 << 30;
+const FSCK_PATIENCE: Duration = Duration::from_secs(300);
+
+pub struct WebHdfs {
+    name_node: Arc<NameNode>,
+    data_nodes: Arc<Client>,
+}
+
+impl WebHdfs {
+    pub fn new(location: &Location, access: &Access) -> Result<Self> {
+        Ok(Self {
+            name_node: Arc::new(NameNode::new(location, access)?),
+            data_nodes: Arc::new(Client::new(&access.cancel)?),
+        })
+    }
+}
+
+impl Store for WebHdfs {
+    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+        let mut entries = vec![];
+        let mut start_after = after.to_owned();
+        loop {
+            let parameters = [("op", "LISTSTATUS_BATCH"), ("startAfter", &start_after)];
+            let response = self.name_node.ask(folder, &parameters)?;
+            let page = answers::parse::<Batch>(&response)?.directory_listing;
+            for status in page.partial_listing.file_statuses.file_status {
+                // A file is listed as itself.
+                if status.path_suffix.is_empty() {
+                    return Err(ErrorKind::NotADirectory.into());
+                }
+                entries.push(status.into_entry()?);
+            }
+            if page.remaining_entries == 0 {
+                return Ok(entries);
+            }
+            match entries.last() {
+                Some(last) if last.name != start_after && entries.len() <= MAX_ENTRIES => {
+                    start_after.clone_from(&last.name);
+                }
+                _ => return Err(response.unreadable("its pages do not come to an end")),
+            }
+        }
+    }
+
+    fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+        let response = match self.name_node.ask(path, &[("op", "GETFILESTATUS")]) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            response => response?,
+        };
+        let status = answers::parse::<OneStatus>(&response)?.file_status;
+        Ok(Some(StoreEntry {
+            name: path.rsplit('/').next().unwrap_or_default().to_owned(),
+            ..status.into_entry()?
+        }))
+    }
+
+    fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>> {
+        Ok(Box::new(WebHdfsFile {
+            name_node: self.name_node.clone(),
+            data_nodes: self.data_nodes.clone(),
+            path: path.to_owned(),
+        }))
+    }
+
+    /// Fewer than on an object store, since one NameNode serves the whole cluster.
+    fn parallel_reads(&self) -> usize {
+        16
+    }
+
+    fn cheap_read_size(&self) -> u64 {
+        64 << 10
+    }
+
+    fn requests(&self) -> Option<u64> {
+        Some(self.name_node.requests() + self.data_nodes.requests())
+    }
+
+    /// Many releases lack the newer `GETFILEBLOCKLOCATIONS`, and every NameNode has this one.
+    fn blocks(&self, path: &str) -> io::Result<Option<Vec<Block>>> {
+        let response = self.name_node.ask(path, &[("op", "GET_BLOCK_LOCATIONS")])?;
+        let blocks = answers::parse::<Locations>(&response)?
+            .located_blocks
+            .located_blocks;
+        Ok(Some(
+            blocks.into_iter().map(LocatedBlock::into_block).collect(),
+        ))
+    }
+
+    fn fsck_page(&self, folder: &str) -> io::Result<Option<FsckPage>> {
+        let bean = [("qry", "Hadoop:service=NameNode,name=NameNodeInfo")];
+        let nodes = self.name_node.get("/jmx", &bean, |request| request)?;
+        // The page also moves or deletes files if a key says so. The path is escaped, and so can add no key.
+        let parameters = [
+            ("path", folder),
+            ("files", "1"),
+            ("blocks", "1"),
+            ("racks", "1"),
+            ("openforwrite", "1"),
+        ];
+        let adjust = |request: Request| {
+            request
+                .longest_body(LONGEST_FSCK_PAGE)
+                .patience(FSCK_PATIENCE)
+        };
+        Ok(Some(FsckPage {
+            host_names: answers::host_names(&nodes)?,
+            text: self.name_node.get("/fsck", &parameters, adjust)?.body,
+        }))
+    }
+}
