@@ -15,7 +15,7 @@ use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
 use crate::source::StatisticsWanted;
 use crate::summary::{
-    Analysis, Analyzer, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
+    Analysis, Analyzer, CompactionCode, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
 };
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
@@ -177,7 +177,12 @@ fn survey_small_files(
         counts.ranked_folders(),
         &Cancel::default(),
     )?;
-    Ok(SmallFileReport { counts, compaction })
+    let code = CompactionCode::of(&analysis.tree, &analysis.settings, &compaction);
+    Ok(SmallFileReport {
+        counts,
+        compaction,
+        code,
+    })
 }
 
 /// A table of partitions has no place for what they rest on, so that goes to standard error.

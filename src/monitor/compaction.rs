@@ -4,16 +4,17 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 use index_vec::{IndexVec, index_vec};
 
 use super::rewrite::RewrittenFiles;
+use super::table_rewrite::{self, Rewrite};
 use crate::cancel::Cancel;
 use crate::listing::{
     Builder, EntryId, FolderId, InputTree, ListingInfo, Location, Metadata, PathSpec, TableFormat,
     rewrite_files,
 };
-use crate::plan::Planner;
+use crate::plan::{ImaginedFile, Planner};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{grouped, size};
 
@@ -60,8 +61,16 @@ pub struct CompactionPreview {
     pub folders: HashMap<FolderId, BeforeAndAfter>,
     /// The format of a table that the files belong to. Nothing but its own command may compact them.
     pub table: Option<TableFormat>,
-    /// Whether a `where` clause applies. It does so only to the partitions of [`Self::total`].
-    pub is_filtered: bool,
+    pub clause: ClauseInPreview,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ClauseInPreview {
+    None,
+    /// It applies only to the partitions of the total.
+    InTotal,
+    /// A table's new files have no statistics yet, so nothing says which would be skipped.
+    LeftOut,
 }
 
 impl CompactionPreview {
@@ -75,6 +84,21 @@ impl CompactionPreview {
         let tree = &planner.tree;
         let target = settings.number(Key::CompactSize).unwrap_or(1).max(1) as u64;
         let small_size = settings.on(&tree.listing).small_size();
+        if let Some(table) = &tree.table {
+            let format = table.snapshot.format();
+            return Self::of_table(
+                planner,
+                reader,
+                settings,
+                Rewrite {
+                    format,
+                    small_size,
+                    target,
+                },
+                folders,
+                cancel,
+            );
+        }
         let mut is_data_file = index_vec![false; tree.listing.entry_count()];
         for id in tree.data_files() {
             is_data_file[id] = true;
@@ -98,7 +122,11 @@ impl CompactionPreview {
             },
             folders: HashMap::new(),
             table: first_table(tree),
-            is_filtered: settings.clause.is_some() && reader.is_dataframe(),
+            clause: if settings.clause.is_some() && reader.is_dataframe() {
+                ClauseInPreview::InTotal
+            } else {
+                ClauseInPreview::None
+            },
         };
         // A folder that is read alone has no key columns for a clause to name.
         trial.settings = &without_clause;
@@ -113,6 +141,68 @@ impl CompactionPreview {
         Ok(preview)
     }
 
+    fn of_table(
+        planner: &Planner,
+        reader: Reader,
+        settings: &Settings,
+        rewrite: Rewrite,
+        folders: impl Iterator<Item = FolderId>,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let mut without_clause = settings.clone();
+        let clause = without_clause
+            .clause
+            .take()
+            .map_or(ClauseInPreview::None, |_| ClauseInPreview::LeftOut);
+        let plan = planner
+            .plan(reader, &without_clause, cancel)
+            .map_err(|no_plan| anyhow!(no_plan.sentence(reader)))?;
+        let tree = &planner.tree;
+        let (listed, table) = tree
+            .table
+            .as_ref()
+            .zip(plan.inputs.table.as_ref())
+            .context("the files are no table's")?;
+        let before = table_rewrite::files_of(table);
+        let after = rewrite.apply(table, &before);
+        let count = |files: &[ImaginedFile]| FilesAndPartitions {
+            files: files.len() as u64,
+            partitions: planner.count_with_table_files(&plan, &without_clause, files, cancel),
+        };
+        let count_in = |folder: FolderId, files: &[ImaginedFile]| {
+            let is_in_folder = |file: &&ImaginedFile| {
+                tree.listing.parent(listed.entries[file.scanned.id]) == folder
+            };
+            count(
+                &files
+                    .iter()
+                    .filter(is_in_folder)
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let compare_in = |folder| {
+            (
+                folder,
+                BeforeAndAfter {
+                    before: count_in(folder, &before),
+                    after: count_in(folder, &after),
+                },
+            )
+        };
+        Ok(Self {
+            reader,
+            target: rewrite.target,
+            total: BeforeAndAfter {
+                before: count(&before),
+                after: count(&after),
+            },
+            folders: folders.map(compare_in).collect(),
+            table: Some(rewrite.format),
+            clause,
+        })
+    }
+
     /// The total, what a `where` clause means for it, and [`Self::table_note`] if there is one.
     pub fn summary(&self) -> String {
         let mut total = format!(
@@ -121,9 +211,11 @@ impl CompactionPreview {
             self.total.files_text(),
             self.total.partitions_text()
         );
-        if self.is_filtered {
-            total.push_str(" with --where (the other figures include what it prunes)");
-        }
+        total += match self.clause {
+            ClauseInPreview::None => "",
+            ClauseInPreview::InTotal => " with --where (the other figures include what it prunes)",
+            ClauseInPreview::LeftOut => " without --where",
+        };
         match self.table_note() {
             Some(note) => format!("{total}. {note}"),
             None => total,
@@ -144,7 +236,7 @@ impl CompactionPreview {
                 "Only Paimon's own command, sys.compact, may compact a Paimon table."
             }
             TableFormat::StreamingSink => {
-                "A streaming job's log names these files, so compact them only into another folder."
+                "A streaming job's log names these files, so compact them only into another folder: in place, Spark would miss the new files and fail on the removed ones."
             }
         })
     }

@@ -7,6 +7,7 @@ mod compaction;
 mod counts;
 mod history;
 mod rewrite;
+mod table_rewrite;
 
 pub use compaction::{BeforeAndAfter, CompactionPreview, FilesAndPartitions};
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar, small_totals};

@@ -15,6 +15,7 @@ mod finished;
 mod formula;
 mod iceberg;
 mod iceberg_formula;
+mod imagined;
 mod input_files;
 mod input_id;
 mod jvm;
@@ -43,6 +44,7 @@ pub use formula::{
 };
 pub use iceberg::{iceberg_term, row_group_offsets};
 pub use iceberg_formula::{AdaptiveSize, BinFormula, LEAST_ADAPTIVE_SIZE, SliceTotals};
+pub use imagined::ImaginedFile;
 pub use input_files::{FileFate, InputFiles, InputId};
 pub use limited_by::LimitedBy;
 pub use placement::{FileBlocks, Placement};

@@ -7,6 +7,7 @@ use super::cutting::Cutting;
 use super::failure::NoPlan;
 use super::finished::Plan;
 use super::formula::Formula;
+use super::imagined::{self, ImaginedFile};
 use super::input_files::InputFiles;
 use super::limited_by::LimitedBy;
 use super::placement::{Placement, Simulation};
@@ -116,6 +117,30 @@ impl Planner {
             cancel,
             placed_afresh,
         )
+    }
+
+    /// The number of partitions if the table that `plan` reads had these files.
+    pub fn count_with_table_files(
+        &self,
+        plan: &Plan,
+        settings: &Settings,
+        files: &[ImaginedFile],
+        cancel: &Cancel,
+    ) -> Option<usize> {
+        let inputs = Arc::new(imagined::inputs(
+            &plan.inputs.table.as_ref()?.snapshot,
+            files,
+        ));
+        let placement = plan.placement.clone();
+        let imagined = self.run_rule(
+            plan.reader,
+            settings,
+            inputs,
+            placement,
+            cancel,
+            placed_afresh,
+        );
+        Some(imagined.ok()?.partition_count())
     }
 
     fn run_rule(

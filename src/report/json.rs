@@ -221,6 +221,7 @@ struct MonitorJson {
     histogram: Vec<BarJson>,
     compact_size: u64,
     compaction: CompactionJson,
+    compaction_code: Option<String>,
     folders: Vec<FolderJson>,
 }
 
@@ -249,7 +250,11 @@ struct CompactionJson {
 
 impl MonitorJson {
     fn of(tree: &InputTree, small_files: &SmallFileReport) -> Self {
-        let SmallFileReport { counts, compaction } = small_files;
+        let SmallFileReport {
+            counts,
+            compaction,
+            code,
+        } = small_files;
         let mut histogram = vec![];
         for bar in &counts.histogram {
             histogram.push(BarJson {
@@ -273,6 +278,7 @@ impl MonitorJson {
             histogram,
             compact_size: compaction.target,
             compaction: CompactionJson::of(&compaction.total),
+            compaction_code: code.code().map(str::to_owned),
             folders,
         }
     }

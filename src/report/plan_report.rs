@@ -3,7 +3,7 @@
 use crate::contents::Effort;
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::settings::Reader;
-use crate::summary::{Analysis, Breach, Comparison, PlanSummary, ReaderChoice};
+use crate::summary::{Analysis, Breach, CompactionCode, Comparison, PlanSummary, ReaderChoice};
 
 pub struct PlanReport<'a> {
     /// The path or the listing, as the user gave it.
@@ -35,6 +35,7 @@ pub struct Details {
 pub struct SmallFileReport {
     pub counts: FileCounts,
     pub compaction: CompactionPreview,
+    pub code: CompactionCode,
 }
 
 impl PlanReport<'_> {

@@ -10,7 +10,9 @@ use crate::contents::Effort;
 use crate::explain;
 use crate::findings::{Finding, FindingKind};
 use crate::settings::Reader;
-use crate::summary::{Analysis, Column, Comparison, ComparisonRow, PlanSummary, ReaderResult};
+use crate::summary::{
+    Analysis, Column, CompactionCode, Comparison, ComparisonRow, PlanSummary, ReaderResult,
+};
 use crate::table::table;
 use crate::text::{counted, grouped, size};
 
@@ -297,7 +299,11 @@ fn write_small_files(
     small_files: &SmallFileReport,
     out: &mut impl Write,
 ) -> Result<()> {
-    let SmallFileReport { counts, compaction } = small_files;
+    let SmallFileReport {
+        counts,
+        compaction,
+        code,
+    } = small_files;
     let tree = &analysis.tree;
     writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
     if tree.data.files == 0 {
@@ -325,5 +331,13 @@ fn write_small_files(
         }
         folders.push(cells);
     }
-    write_table(out, 4, &folders)
+    write_table(out, 4, &folders)?;
+    match code {
+        CompactionCode::None(why) => line(out, 2, why),
+        CompactionCode::PySpark(code) => {
+            writeln!(out, "\nPySpark that compacts them")?;
+            // With no indent, so that it can be pasted.
+            code.lines().try_for_each(|text| line(out, 0, text))
+        }
+    }
 }

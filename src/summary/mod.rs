@@ -3,6 +3,7 @@
 mod analysis;
 mod analyzer;
 mod brief;
+mod compaction_code;
 mod comparison;
 mod core_range;
 mod file_format;
@@ -16,6 +17,7 @@ mod trials;
 pub use analysis::Analysis;
 pub use analyzer::Analyzer;
 pub use brief::{PlanFigures, ReaderBrief};
+pub use compaction_code::CompactionCode;
 pub use comparison::{Column, Comparison, ComparisonRow, compare};
 pub use core_range::CoreRange;
 pub use headline::{Headline, Verdict};

@@ -252,7 +252,7 @@ pub static KEY_GROUPS: &[KeyGroup] = &[
     ),
     group(
         "y",
-        "Show the code and copy it; again for the next language",
+        "Show and copy the code (in pane 5, to compact); again for the next language",
         &[on(Char('y'), Action::Snippet)],
     ),
     group(

@@ -113,6 +113,18 @@ impl TableSnapshot {
         Ok(())
     }
 
+    /// Equal for the files of one partition.
+    pub fn partition_numbers(&self) -> IndexVec<TableFileId, usize> {
+        match &self.details {
+            TableDetails::Delta(details) => self
+                .files
+                .indices()
+                .map(|file| details.partition_of(file))
+                .collect(),
+            TableDetails::Iceberg(_) => self.files.indices().map(TableFileId::index).collect(),
+        }
+    }
+
     pub fn format(&self) -> TableFormat {
         match self.details {
             TableDetails::Delta(_) => TableFormat::Delta,

@@ -252,6 +252,10 @@ fn pin_or_unpin(explorer: &mut Explorer) {
 
 fn show_next_snippet(explorer: &mut Explorer) {
     let view = &mut explorer.view;
+    if view.focus == Pane::SmallFiles {
+        view.toggle(Overlay::CompactionCode);
+        return;
+    }
     let call = explorer.scene.as_ref().and_then(Scene::spark_call);
     let languages = call.map_or(vec![Language::PySpark], |call| call.languages());
     let language = match view.overlay {

@@ -5,10 +5,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Line;
 
+use crate::summary::CompactionCode;
 use crate::tui::cursor::Cursor;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{hanging, put_wrapped, scrolled, wrapped};
 use crate::tune::{Language, SparkCall};
+
+const COPIED: &str = " (copied to the clipboard, if the terminal allows it)";
 
 pub struct Props {
     /// `None` where there is no plan.
@@ -16,6 +19,27 @@ pub struct Props {
     /// The language that is on the clipboard. It comes first.
     pub copied: Language,
     pub theme: Theme,
+}
+
+/// `code` is `None` while the preview is being worked out.
+pub fn draw_compaction(
+    frame: &mut Frame,
+    area: Rect,
+    code: Option<&CompactionCode>,
+    theme: Theme,
+    cursor: &mut Cursor,
+) {
+    match code {
+        None => put_wrapped(frame, area, "counting…", Style::new()),
+        Some(CompactionCode::None(why)) => put_wrapped(frame, area, why, Style::new()),
+        Some(CompactionCode::PySpark(code)) => {
+            let mut lines = wrapped(&format!("PySpark{COPIED}"), area.width, theme.accent());
+            for line in code.lines() {
+                lines.extend(hanging(line, area.width, "    ", Style::new()));
+            }
+            scrolled(frame, area, &lines, cursor, theme);
+        }
+    }
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
@@ -31,7 +55,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     for language in languages {
         let mut heading = language.name().to_owned();
         if language == props.copied {
-            heading += " (copied to the clipboard, if the terminal allows it)";
+            heading += COPIED;
         } else {
             lines.push(Line::default());
         }

@@ -64,6 +64,7 @@ pub fn line(explorer: &Explorer, width: usize) -> Line<'static> {
 fn wanted(explorer: &Explorer) -> Vec<Hint> {
     match explorer.view.overlay {
         Some(Overlay::Help) => vec![SCROLL, CLOSE],
+        Some(Overlay::CompactionCode) => vec![SCROLL, CLOSE],
         Some(Overlay::Snippet(_)) => vec![hint("y", "next language"), SCROLL, CLOSE],
         Some(Overlay::AllSettings) => {
             vec![
@@ -130,6 +131,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Allocation => vec![step, hint("End", "last"), play, READER, hint("v", "log")],
         Pane::Partitions => for_partitions(explorer, advice),
         Pane::SmallFiles => vec![
+            hint("y", "code"),
             hint("s", "rank"),
             hint("</>", "small limit"),
             hint("w", "time"),

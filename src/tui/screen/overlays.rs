@@ -46,6 +46,16 @@ pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Ove
             };
             all_settings::draw(frame, inside, &props, &mut explorer.view.scrolls.overlay);
         }
+        Overlay::CompactionCode => {
+            let code = explorer.small_files.report().map(|report| &report.code);
+            snippet::draw_compaction(
+                frame,
+                padded(inside),
+                code,
+                theme,
+                &mut explorer.view.scrolls.overlay,
+            );
+        }
         Overlay::Snippet(copied) => {
             let call = scene.and_then(Scene::spark_call);
             let props = snippet::Props {
@@ -72,6 +82,7 @@ fn title(explorer: &Explorer, overlay: Overlay) -> String {
             let release = explorer.choices.settings.version.name();
             format!("All settings: {reader} in Spark {release}")
         }
+        Overlay::CompactionCode => "Code that compacts".to_owned(),
         Overlay::Snippet(language) => format!("Code: {}", language.name()),
     }
 }

@@ -8,6 +8,7 @@ use super::scene::Scene;
 use crate::cancel::Cancel;
 use crate::clock;
 use crate::monitor::{BeforeAndAfter, CompactionPreview, FileCounts, FolderCount};
+use crate::summary::CompactionCode;
 use crate::tui::event::Event;
 
 /// Growth ages even while nothing changes, so it is counted again this often.
@@ -26,6 +27,7 @@ pub struct SmallFileReport {
     pub by_growth: Vec<FolderRow>,
     /// What compacting would gain, or why that is not known.
     pub compaction: String,
+    pub code: CompactionCode,
 }
 
 #[derive(PartialEq)]
@@ -92,6 +94,10 @@ fn make_report(scene: &Scene, now: u32, cancel: &Cancel) -> SmallFileReport {
     SmallFileReport {
         by_small_files: counts.by_small_files.iter().map(row).collect(),
         by_growth: counts.by_growth.iter().map(row).collect(),
+        code: match &preview {
+            Ok(preview) => CompactionCode::of(tree, &scene.choices.settings, preview),
+            Err(error) => CompactionCode::None(error.to_string()),
+        },
         compaction: match &preview {
             Ok(preview) => preview.summary(),
             Err(error) => error.to_string(),

@@ -19,6 +19,7 @@ pub enum Overlay {
     Help,
     AllSettings,
     Snippet(Language),
+    CompactionCode,
 }
 
 #[derive(Clone, Copy)]

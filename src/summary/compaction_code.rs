@@ -1,0 +1,276 @@
+//! The code that does what the compaction preview shows.
+
+use std::collections::BTreeMap;
+
+use super::file_format::{FileFormat, UsualFile};
+use crate::listing::{InputTree, TableFormat, names};
+use crate::monitor::CompactionPreview;
+use crate::settings::{Key, Reader, Settings};
+use crate::tune::{spark_path_prefix, string_literal};
+
+/// `READ` and `WRITE` stand for the calls that suit the files' format.
+const COPY_FOLDERS: &str = r#"
+Path = spark._jvm.org.apache.hadoop.fs.Path
+conf = spark._jsc.hadoopConfiguration()
+fs = Path(SOURCE).getFileSystem(conf)
+if fs.exists(Path(COPY)):
+    raise FileExistsError(COPY)
+
+def compact(folder, into):
+    entries = [e for e in fs.listStatus(folder) if re.match(r"[^._]|_.*=", e.getPath().getName())]
+    small = [e for e in entries if e.isFile() and e.getLen() < SMALL and suffix(e.getPath()) == SUFFIX]
+    count = max(1, math.ceil(sum(e.getLen() for e in small) / TARGET))
+    paths = [re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", e.getPath().toString()) for e in small if e.getLen()]
+    merged = set()
+    if paths and count < len(small):
+        rows = spark.read.READ.load(paths)
+        rows.repartition(count).write.WRITE.save(into.toString())
+        for part in [e.getPath() for e in fs.listStatus(into)]:
+            if part.getName().startswith("part-") and SUFFIX not in ("", suffix(part)):
+                fs.rename(part, part.suffix("." + SUFFIX))
+        merged = {e.getPath().getName() for e in small}
+    for e in entries:
+        new = Path(into.toString() + "/" + e.getPath().getName())
+        if e.isDirectory():
+            compact(e.getPath(), new)
+        elif e.getPath().getName() not in merged:
+            spark._jvm.org.apache.hadoop.fs.FileUtil.copy(fs, e.getPath(), fs, new, False, conf)
+
+def suffix(path):
+    return path.getName().rpartition(".")[2] if "." in path.getName() else ""
+
+compact(Path(SOURCE), Path(COPY))
+"#;
+
+/// The options that say how a CSV file is laid out. Others could hold a credential.
+const CSV_OPTIONS: [&str; 5] = ["sep", "delimiter", "quote", "escape", "encoding"];
+
+pub enum CompactionCode {
+    PySpark(String),
+    /// Why there is none, in whole sentences.
+    None(String),
+}
+
+impl CompactionCode {
+    pub fn of(tree: &InputTree, settings: &Settings, preview: &CompactionPreview) -> Self {
+        let writer = CodeWriter {
+            tree,
+            settings,
+            reader: preview.reader,
+            small: settings.on(&tree.listing).small_size(),
+            target: preview.target,
+        };
+        let is_logged = tree.table.is_some();
+        let code = match preview.table {
+            Some(TableFormat::Delta) if is_logged => Ok(writer.optimize()),
+            Some(TableFormat::Iceberg) if is_logged => Ok(writer.rewrite_data_files()),
+            Some(TableFormat::Delta | TableFormat::Iceberg) => {
+                Err("For its code, give the table's own folder, and no --api.")
+            }
+            Some(_) => Err("There is no code here for these files."),
+            None => writer.copy_folders(),
+        };
+        match code {
+            Ok(_) if preview.total.after.files == preview.total.before.files => {
+                Self::None("There is nothing to compact.".to_owned())
+            }
+            Ok(code) => Self::PySpark(code),
+            Err(why) => Self::None(why.to_owned()),
+        }
+    }
+
+    pub fn code(&self) -> Option<&str> {
+        match self {
+            Self::PySpark(code) => Some(code),
+            Self::None(_) => None,
+        }
+    }
+}
+
+struct CodeWriter<'a> {
+    tree: &'a InputTree,
+    settings: &'a Settings,
+    reader: Reader,
+    small: u64,
+    target: u64,
+}
+
+/// What follows `spark.read.` and `.write.`.
+struct Calls {
+    read: String,
+    write: String,
+}
+
+impl CodeWriter<'_> {
+    fn url(&self) -> String {
+        let path = self.tree.listing.folder_path(self.tree.base);
+        spark_path_prefix(self.tree, self.settings) + &path
+    }
+
+    fn optimize(&self) -> String {
+        let url = self.url();
+        let mut lines = vec![
+            format!(
+                "spark.conf.set(\"spark.databricks.delta.optimize.minFileSize\", {})",
+                self.small
+            ),
+            format!(
+                "spark.conf.set(\"spark.databricks.delta.optimize.maxFileSize\", {})",
+                self.target
+            ),
+        ];
+        // Spark would replace that part of the path by a setting's value.
+        if url.contains("${") {
+            lines.push("spark.conf.set(\"spark.sql.variable.substitute\", \"false\")".to_owned());
+        }
+        let statement = format!("OPTIMIZE delta.`{}`", url.replace('`', "``"));
+        lines.push(format!("spark.sql({})", string_literal(&statement)));
+        lines.join("\n") + "\n"
+    }
+
+    fn rewrite_data_files(&self) -> String {
+        // Iceberg wants the smallest size below the target. The other two keep large files, and merge even a pair.
+        let smallest = self.small.min(self.target - 1);
+        let target = self.target;
+        format!(
+            "# Put the names of your catalog and table for CATALOG and DB.TABLE.\n\
+             spark.sql(\"\"\"CALL CATALOG.system.rewrite_data_files(table => 'DB.TABLE', options => map(\n    \
+             'target-file-size-bytes', '{target}', 'min-file-size-bytes', '{smallest}',\n    \
+             'max-file-size-bytes', '{}', 'min-input-files', '2'))\"\"\")\n",
+            1_u64 << 50
+        )
+    }
+
+    fn copy_folders(&self) -> Result<String, &'static str> {
+        let base = self.tree.listing.folder_path(self.tree.base);
+        if !self.tree.spec.is_exactly(&base) {
+            return Err("For code that does this, name one folder, with no glob.");
+        }
+        let suffix = self.usual_suffix();
+        let Calls { read, write } = self.calls(suffix)?;
+        let source = self.url();
+        // Nothing lies beside a bucket's top, and a copy inside it would be read with the rest.
+        let copy = if base == "/" {
+            "NEW_FOLDER".to_owned()
+        } else {
+            format!("{source}-compacted")
+        };
+        let (before_read, rest) = COPY_FOLDERS.split_once("READ").unwrap_or_default();
+        let (before_write, after_write) = rest.split_once("WRITE").unwrap_or_default();
+        Ok(format!(
+            "# Writes a copy of SOURCE with the small files of each folder merged. SOURCE stays as it is.\n\
+             import math, re\n\
+             SOURCE = {}\n\
+             COPY = {}\n\
+             SUFFIX, SMALL, TARGET = {}, {}, {}\n\
+             {before_read}{read}{before_write}{write}{after_write}",
+            string_literal(&source),
+            string_literal(&copy),
+            string_literal(suffix),
+            self.small,
+            self.target
+        ))
+    }
+
+    /// That of most small files.
+    fn usual_suffix(&self) -> &str {
+        let listing = &self.tree.listing;
+        let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+        for file in self.tree.data_files() {
+            if listing.size(file) < self.small {
+                *counts.entry(names::suffix(listing.name(file))).or_default() += 1;
+            }
+        }
+        let usual = counts.into_iter().max_by_key(|&(_, count)| count);
+        usual.map_or("", |(suffix, _)| suffix)
+    }
+
+    fn calls(&self, suffix: &str) -> Result<Calls, &'static str> {
+        let by_suffix = UsualFile::of(self.tree).format;
+        let reader = if by_suffix == FileFormat::Unknown {
+            self.reader
+        } else {
+            by_suffix.dataframe_reader()
+        };
+        let format = reader.format().unwrap_or_default();
+        if reader.ignores_codecs() {
+            return Ok(Calls {
+                read: format!("format(\"{format}\").option(\"mergeSchema\", True)"),
+                write: format!("format(\"{format}\")"),
+            });
+        }
+        let is_on = |key| self.settings.get(key) == Some(1);
+        let has_one_record_a_file = reader.keeps_files_whole()
+            || reader == Reader::Xml
+            || is_on(Key::WholeText)
+            || (reader == Reader::Json && is_on(Key::MultiLine));
+        if has_one_record_a_file {
+            return Err(
+                "Each of these files is read whole, so they cannot be joined. Write their contents as rows of Parquet files instead.",
+            );
+        }
+        let mut calls = if reader == Reader::Csv {
+            self.csv_calls()
+        } else {
+            Calls::of_lines()
+        };
+        match suffix {
+            "gz" => calls.write += ".option(\"compression\", \"gzip\")",
+            "bz2" => calls.write += ".option(\"compression\", \"bzip2\")",
+            "deflate" | "lz4" | "snappy" => {
+                calls.write = format!("{}.option(\"compression\", \"{suffix}\")", calls.write)
+            }
+            "zst" | "zstd" | "lzo" | "zip" | "xz" | "br" => {
+                return Err(
+                    "Not every Spark can write this compression, so there is no code for it.",
+                );
+            }
+            _ => {}
+        }
+        Ok(calls)
+    }
+
+    /// With `enforceSchema` off, Spark fails on files whose first lines differ, and so drops no row as a header.
+    fn csv_calls(&self) -> Calls {
+        let given = self.settings.other_options();
+        let option = |name: &str| {
+            let mut options = given.iter();
+            options
+                .find(|(known, _)| known.eq_ignore_ascii_case(name))
+                .map(|(_, value)| value.as_str())
+        };
+        let has_no_header =
+            option("header").is_some_and(|value| value.eq_ignore_ascii_case("false"));
+        let is_multi_line = self.settings.get(Key::MultiLine) == Some(1);
+        if has_no_header && !is_multi_line {
+            return Calls::of_lines();
+        }
+        let mut shared = vec![format!(
+            "header={}",
+            if has_no_header { "False" } else { "True" }
+        )];
+        for name in CSV_OPTIONS {
+            shared.extend(option(name).map(|value| format!("{name}={}", string_literal(value))));
+        }
+        if is_multi_line {
+            shared.push("multiLine=True".to_owned());
+        }
+        let shared = shared.join(", ");
+        Calls {
+            read: format!("format(\"csv\").options({shared}, enforceSchema=False)"),
+            write: format!(
+                "format(\"csv\").options({shared}, ignoreLeadingWhiteSpace=False, ignoreTrailingWhiteSpace=False)"
+            ),
+        }
+    }
+}
+
+impl Calls {
+    /// Lines are copied as they are, so no value is parsed and changed.
+    fn of_lines() -> Self {
+        Self {
+            read: "format(\"text\")".to_owned(),
+            write: "format(\"text\")".to_owned(),
+        }
+    }
+}
