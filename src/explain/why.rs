@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::formula::plan_is_pruned;
 use super::iceberg;
 use crate::plan::{
-    Closing, CombineFormula, CutFormula, Decision, Formula, LimitedBy, MaxSize, PackFormula, Plan,
-    Step,
+    Closing, CombineFormula, CutFormula, Decision, Formula, KeptWhole, LimitedBy, MaxSize,
+    PackFormula, Plan, Step,
 };
 use crate::settings::{Key, Settings};
 use crate::text::{counted, grouped, signed_size, size};
@@ -48,6 +48,12 @@ pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
     }];
     if let Formula::Bins(bins) = &plan.formula {
         sentences.extend(iceberg::remarks(plan, bins));
+    }
+    if plan.all_kept_whole() == Some(KeptWhole::ByDeletionVectors) {
+        sentences.push(
+            "A file has a deletion vector, so Delta splits no file: it does only from 3.2, with useMetadataRowIndex on."
+                .to_owned(),
+        );
     }
     sentences.join(" ")
 }

@@ -85,11 +85,11 @@ impl FileChunks<'_> {
         (0..self.partitions.len()).filter_map(|index| self.partition(index))
     }
 
-    /// The index of the chunk that holds a byte.
+    /// The index of the chunk that holds a byte. Iceberg reads no file's header, which counts to its first chunk.
     pub fn index_at(&self, offset: u64) -> usize {
         let started = self
             .chunks()
             .partition_point(|chunk| chunk.offset <= offset);
-        started - 1
+        started.saturating_sub(1)
     }
 }

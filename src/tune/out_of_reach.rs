@@ -84,6 +84,10 @@ fn why_not_more(plan: &Plan, side: Ordering, wanted: u64) -> Option<String> {
             "The option {} keeps files whole, and {reader} reads {files}. Turn it off if the records allow.",
             key.spec().name
         )),
+        Some(KeptWhole::ByDeletionVectors) => Some(format!(
+            "Deletion vectors keep files whole, and {reader} reads {files}. Delta 3.2 and later split them while \
+             useMetadataRowIndex is on, and REORG TABLE … APPLY (PURGE) removes the vectors."
+        )),
         Some(_) => Some(format!(
             "{reader} never splits a file, and it reads {files}. For text, textFile and read.text do."
         )),
