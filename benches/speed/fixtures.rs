@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::python::parquet_files;
 use crate::support::columnar::{group, write_parquet};
 
+const TEXT: &str = ".txt";
+const PARQUET: &str = ".snappy.parquet";
+
 /// `make` runs only if an earlier run has not left the result.
 fn made(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
@@ -24,23 +27,36 @@ fn size(number: u64) -> u64 {
     1 + (number.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 44)
 }
 
+/// As Spark names its output, with one UUID for each job of 200 files: 67 bytes for Parquet, and 56 for text.
+fn part_name(number: u64, suffix: &str) -> String {
+    let job = number / 200 + 1;
+    let high = job.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let low = job.wrapping_mul(0xc2b2_ae3d_27d4_eb4f);
+    let mut uuid = format!("{high:016x}{low:016x}");
+    for place in [8, 13, 18, 23] {
+        uuid.insert(place, '-');
+    }
+    format!("part-{:05}-{uuid}-c000{suffix}", number % 200)
+}
+
 fn fill(folder: &Path, numbers: std::ops::Range<u64>) {
     fs::create_dir_all(folder).unwrap();
     for number in numbers {
-        let file = File::create(folder.join(format!("part-{number:07}.txt"))).unwrap();
+        let file = File::create(folder.join(part_name(number, TEXT))).unwrap();
         file.set_len(size(number)).unwrap();
     }
 }
 
 pub fn flat(files: u64) -> PathBuf {
-    let folder = made(&format!("flat-{files}"), |folder| fill(folder, 0..files));
+    let folder = made(&format!("parts-{files}"), |folder| fill(folder, 0..files));
     toggle_extra_file(&folder, false);
+    remove_arrivals(&folder);
     folder
 }
 
 /// A hundred files to a folder.
 pub fn tree(files: u64) -> PathBuf {
-    made(&format!("tree-{files}"), |root| {
+    made(&format!("parts-tree-{files}"), |root| {
         for index in 0..files / 100 {
             let folder = root.join(format!("day={}/hour={}", index / 24, index % 24));
             fill(&folder, index * 100..(index + 1) * 100);
@@ -48,25 +64,63 @@ pub fn tree(files: u64) -> PathBuf {
     })
 }
 
-/// Written by pyarrow, with eight columns and one or two row groups.
-pub fn parquet(files: u64) -> PathBuf {
-    made(&format!("parquet-{files}"), |folder| {
-        parquet_files("write", folder, files);
-    })
-}
-
-/// Hard links to a fiftieth as many real files, to spare the disk.
+/// Hard links, to spare the disk, to files that pyarrow wrote with eight columns and one or two row groups.
 pub fn linked_parquet(files: u64) -> PathBuf {
-    let real_files = files / 50;
-    let real = parquet(real_files);
-    let name = |number: u64| format!("part-{number:07}.snappy.parquet");
-    made(&format!("linked-parquet-{files}"), |folder| {
+    const REAL_FILES: u64 = 20_000;
+    let real = made(&format!("parquet-{REAL_FILES}"), |folder| {
+        parquet_files("write", folder, REAL_FILES);
+    });
+    let folder = made(&format!("linked-parts-{files}"), |folder| {
         fs::create_dir_all(folder).unwrap();
         for number in 0..files {
-            let original = real.join(name(number % real_files));
-            fs::hard_link(original, folder.join(name(number))).unwrap();
+            let original = real.join(format!("part-{:07}{PARQUET}", number % REAL_FILES));
+            fs::hard_link(original, folder.join(part_name(number, PARQUET))).unwrap();
         }
-    })
+    });
+    remove_arrivals(&folder);
+    folder
+}
+
+/// Adds files to a fixture, and removes them in the end.
+pub struct Arrivals<'a> {
+    folder: &'a Path,
+    original: PathBuf,
+    count: u64,
+}
+
+impl<'a> Arrivals<'a> {
+    pub fn to(folder: &'a Path) -> Self {
+        let original = fs::read_dir(folder).unwrap().next().unwrap();
+        Self {
+            folder,
+            original: original.unwrap().path(),
+            count: 0,
+        }
+    }
+
+    pub fn add(&mut self) {
+        fs::hard_link(&self.original, arrival(self.folder, self.count)).unwrap();
+        self.count += 1;
+    }
+}
+
+impl Drop for Arrivals<'_> {
+    fn drop(&mut self) {
+        remove_arrivals(self.folder);
+    }
+}
+
+fn arrival(folder: &Path, count: u64) -> PathBuf {
+    const PAST_EVERY_FIXTURE: u64 = 1 << 32;
+    folder.join(part_name(PAST_EVERY_FIXTURE + count, PARQUET))
+}
+
+/// A run that was interrupted leaves some behind.
+fn remove_arrivals(folder: &Path) {
+    let mut count = 0;
+    while fs::remove_file(arrival(folder, count)).is_ok() {
+        count += 1;
+    }
 }
 
 pub fn grouped_parquet(files: u64, groups: u64) -> PathBuf {
@@ -110,14 +164,15 @@ pub fn lines() -> PathBuf {
 
 /// Three replicas a block, on 200 nodes in 10 racks.
 pub fn fsck(files: u64) -> PathBuf {
-    written(&format!("fsck-{files}"), files, |out, number| {
+    written(&format!("fsck-parts-{files}"), files, |out, number| {
         let replicas = [0, 7, 17]
             .map(|shift| (size(number) + shift) % 200)
             .map(|node| format!("/rack{}/192.0.2.{node}:9866", node % 10));
         writeln!(
             out,
-            "/data/day={}/part-{number:07}.txt {} bytes, replicated: replication=3, 1 block(s):  OK",
+            "/data/day={}/{} {} bytes, replicated: replication=3, 1 block(s):  OK",
             number / 1000,
+            part_name(number, TEXT),
             size(number)
         )?;
         writeln!(

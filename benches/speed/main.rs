@@ -4,6 +4,7 @@
 
 mod fixtures;
 mod measure;
+mod memory;
 mod python;
 mod rows;
 mod steps;
@@ -17,9 +18,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use fixtures::{flat, tree};
-use measure::{
-    cpu_seconds, du, median, paired, peak_megabytes, run, seconds, splitscope, status_megabytes,
-};
+use measure::{cpu_seconds, du, median, paired, peak_megabytes, run, seconds, splitscope};
 use strum::{EnumString, VariantArray};
 use support::terminal::Terminal;
 
@@ -56,7 +55,7 @@ fn main() {
     for part in parts {
         match part {
             Part::Plan => plan(),
-            Part::Memory => memory(),
+            Part::Memory => memory::measure(),
             Part::Arrival => arrival(),
             Part::Keys => keys(),
             Part::Scaling => scaling(),
@@ -90,33 +89,6 @@ fn plan() {
             || run(&mut splitscope(PLAN_TREE, &folder)),
             || du(&folder),
         );
-    }
-}
-
-fn memory() {
-    let folder = flat(1_000_000);
-    println!(
-        "peak memory, plan of 1,000,000 files: {:.0} MB",
-        peak_megabytes(&mut splitscope("plan", &folder))
-    );
-    let mut terminal = explore(&folder, 1_000_000);
-    for count in 3..9 {
-        terminal
-            .press("+")
-            .sees(&format!("wholeTextFiles {count} partitions"));
-    }
-    println!(
-        "peak memory, explorer after six presses of +: {:.0} MB",
-        status_megabytes(terminal.process(), "VmHWM")
-    );
-    for turn in 1..=20 {
-        fixtures::toggle_extra_file(&folder, turn % 2 == 1);
-        terminal.sees(&format!("textFile {} partitions", 1_000_000 + turn % 2));
-        if turn % 10 == 0 {
-            let now = status_megabytes(terminal.process(), "VmRSS");
-            let peak = status_megabytes(terminal.process(), "VmHWM");
-            println!("memory, explorer after {turn} file changes: {now:.0} MB, peak {peak:.0} MB");
-        }
     }
 }
 

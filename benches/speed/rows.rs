@@ -20,7 +20,7 @@ pub fn measure() {
 }
 
 fn against_duckdb() {
-    let folder = fixtures::parquet(FILES);
+    let folder = fixtures::linked_parquet(FILES);
     let mut as_json = splitscope(&format!("{PLAN} --format json"), &folder);
     let report: Value = serde_json::from_slice(&as_json.output().unwrap().stdout).unwrap();
     assert!(report["plans"][0]["partitions"][0]["records"].is_u64());

@@ -7,35 +7,30 @@ use std::cmp::Reverse;
 use super::chunk::{Chunk, ChunkRef, Parts, check_chunk_count};
 use super::failure::{Failure, FailureKind, NoPlan};
 use super::formula::{Formula, PackFormula, Repacked, SharePerCore};
-use super::input_files::InputId;
 use super::rule_input::RuleInput;
 use super::trace::{Decision, Trace};
 use crate::settings::Key;
-
-#[derive(Clone, Copy)]
-struct SizedChunk {
-    length: u64,
-    input: InputId,
-    chunk: ChunkRef,
-}
 
 pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {
     let tasks = rule.settings.min_partition_num()?;
     let share = rule.share_per_core(Key::SqlMaxBytes, Key::SqlOpenCost, tasks)?;
     let mut trace = Trace::new(false);
-    let chunks = chunks_by_falling_length(rule, &share, &mut trace.parts)?;
+    let mut parts = Parts::new();
+    let chunks = chunks_by_falling_length(rule, &share, &mut parts)?;
+    let length_of = |chunk: ChunkRef| chunk.resolve(&parts, rule.inputs).length;
     let formula = PackFormula {
         share,
-        repacked: repacking(rule, &share, &chunks)?,
+        repacked: repacking(rule, &share, &chunks, length_of)?,
     };
 
     trace.reserve_chunks(chunks.len());
-    for partition in fill(&chunks, formula.packing_size(), share.open_cost) {
+    for partition in fill(&chunks, length_of, formula.packing_size(), share.open_cost) {
         rule.check_cancel()?;
-        let bytes = partition.iter().map(|sized| sized.length).sum();
-        let members = partition.iter().map(|sized| sized.chunk);
+        let members = partition.iter().copied();
+        let bytes = members.clone().map(length_of).sum();
         trace.make_partition(Decision::Packed, members, bytes);
     }
+    trace.parts = parts;
     Ok((Formula::Pack(formula), trace))
 }
 
@@ -44,7 +39,7 @@ fn chunks_by_falling_length(
     rule: &RuleInput,
     share: &SharePerCore,
     parts: &mut Parts,
-) -> Result<Vec<SizedChunk>, NoPlan> {
+) -> Result<Vec<ChunkRef>, NoPlan> {
     check_can_cut_to(rule, share)?;
     // Spark counts down from offset 0 by a negative size, and so finds no chunk in a file that it cuts.
     let is_lost = |input| share.size() < 0 && rule.can_be_cut(input);
@@ -72,12 +67,7 @@ fn chunks_by_falling_length(
     for &input in rule.inputs.by_falling_size() {
         let length = rule.inputs.sizes[input];
         if !is_cut(input, length) && !is_lost(input) {
-            let chunk = ChunkRef::whole_file(input);
-            chunks.push(SizedChunk {
-                length,
-                input,
-                chunk,
-            });
+            chunks.push(ChunkRef::whole_file(input));
         }
     }
     let mut last_chunks = vec![];
@@ -93,21 +83,20 @@ fn chunks_by_falling_length(
                 offset,
                 length,
             };
-            let sized = SizedChunk {
-                length,
-                input,
-                chunk: ChunkRef::part(parts.push(part)),
-            };
+            let chunk = ChunkRef::part(parts.push(part));
             if length == max_split {
-                chunks.push(sized);
+                chunks.push(chunk);
             } else {
-                last_chunks.push(sized);
+                last_chunks.push(chunk);
             }
         }
     }
     if !parts.is_empty() {
         chunks.append(&mut last_chunks);
-        chunks.sort_by_key(|sized| (Reverse(sized.length), sized.input));
+        chunks.sort_by_key(|chunk| {
+            let Chunk { length, input, .. } = chunk.resolve(parts, rule.inputs);
+            (Reverse(length), input)
+        });
     }
     Ok(chunks)
 }
@@ -133,12 +122,13 @@ fn check_can_cut_to(rule: &RuleInput, share: &SharePerCore) -> Result<(), NoPlan
 fn repacking(
     rule: &RuleInput,
     share: &SharePerCore,
-    chunks: &[SizedChunk],
+    chunks: &[ChunkRef],
+    length_of: impl Fn(ChunkRef) -> u64,
 ) -> Result<Option<Repacked>, NoPlan> {
     let Some(most) = rule.settings.read(Key::SqlMaxPartitions)? else {
         return Ok(None);
     };
-    let first_count = fill(chunks, share.size(), share.open_cost).count();
+    let first_count = fill(chunks, length_of, share.size(), share.open_cost).count();
     if first_count as i64 <= most {
         return Ok(None);
     }
@@ -150,15 +140,16 @@ fn repacking(
 
 /// The chunks of each partition in turn. A partition closes at the first chunk that does not fit.
 fn fill(
-    mut chunks: &[SizedChunk],
+    mut chunks: &[ChunkRef],
+    length_of: impl Fn(ChunkRef) -> u64,
     limit: i64,
     open_cost: i64,
-) -> impl Iterator<Item = &[SizedChunk]> {
+) -> impl Iterator<Item = &[ChunkRef]> {
     std::iter::from_fn(move || {
         let mut used = 0_i64;
         let mut count = 0;
-        for sized in chunks {
-            let with_chunk = used.saturating_add(sized.length as i64);
+        for &chunk in chunks {
+            let with_chunk = used.saturating_add(length_of(chunk) as i64);
             if count > 0 && with_chunk > limit {
                 break;
             }

@@ -11,6 +11,10 @@ pub use super::input_id::InputId;
 use super::table_inputs::TableInputs;
 use crate::listing::EntryId;
 
+/// Enough for the most files that a plan can have.
+const ID_BITS: u32 = 28;
+const LARGEST_IN_KEY: u64 = u64::MAX >> ID_BITS;
+
 /// What a reader does with an entry: it reads it, or skips it for this reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileFate {
@@ -105,9 +109,32 @@ impl InputFiles {
     /// Files of one size keep their order.
     pub(super) fn by_falling_size(&self) -> &[InputId] {
         self.by_falling_size.get_or_init(|| {
-            let mut ids: Vec<InputId> = self.files.indices().collect();
-            ids.sort_by_cached_key(|&id| Reverse(self.sizes[id]));
+            // A size and an id in one word sort faster, and in half the room.
+            let key = |(id, size): (InputId, u64)| {
+                LARGEST_IN_KEY.saturating_sub(size) << ID_BITS | u64::from(id.raw())
+            };
+            let mut keys: Vec<u64> = self.sized().map(key).collect();
+            keys.sort_unstable();
+            let id_of = |key: &u64| InputId::from_raw((key % (1 << ID_BITS)) as u32);
+            let mut ids: Vec<InputId> = keys.iter().map(id_of).collect();
+            let too_large = keys.partition_point(|key| key >> ID_BITS == 0);
+            ids[..too_large].sort_by_key(|&id| Reverse(self.sizes[id]));
             ids
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_too_large_for_a_key_are_sorted_too() {
+        let sizes = [5, LARGEST_IN_KEY, 1 << 60, 0, 5, 1 << 61, 1 << 60];
+        let inputs = InputFiles {
+            sizes: Arc::new(sizes.into_iter().collect()),
+            ..InputFiles::default()
+        };
+        assert_eq!(inputs.by_falling_size(), [5, 2, 6, 1, 0, 4, 3]);
     }
 }

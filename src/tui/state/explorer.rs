@@ -112,7 +112,18 @@ impl Explorer {
             self.counting.advance(&scene, self.cursors.partition);
             self.tune(&scene);
         }
+        // Before the plan, so that it gets the files that waited; and after it, so that the next ones wait.
+        self.feed.set_busy(self.is_busy());
         self.plan();
+        self.feed.set_busy(self.is_busy());
+    }
+
+    fn is_busy(&self) -> bool {
+        self.planning.is_running()
+            || self.comparing.is_running()
+            || self.small_files.is_running()
+            || self.history.is_running()
+            || self.tuning.is_running()
     }
 
     /// Until they come, the screen says that the replicas are simulated.
@@ -218,7 +229,9 @@ impl Explorer {
         self.small_files.advance(scene, is_visible);
         let report = self.small_files.report();
         let arrivals = report.and_then(|report| report.counts.arrival_times);
-        self.history.advance(scene, arrivals, is_visible);
+        // Both plan imagined listings, so one waits for the other.
+        let may_plan = is_visible && !self.small_files.is_running();
+        self.history.advance(scene, arrivals, may_plan);
     }
 
     fn tune(&mut self, scene: &Scene) {
@@ -290,6 +303,7 @@ impl Explorer {
             PROGRESS_TICK
         } else if has_marks
             || shows_age
+            || self.feed.holds_back_changes()
             || self.view.message.is_some()
             || self.view.shows(Pane::SmallFiles)
         {
@@ -305,6 +319,7 @@ impl Explorer {
 
     /// The answer must be that of the command printed with it, even if a key has just changed that or froze the files.
     pub fn finish(mut self, signal: Option<u8>) -> LastAnswer {
+        self.feed.set_busy(false);
         self.feed.set_frozen(false);
         let earlier = self.scene_of_these_files();
         let build = |analyzer: &Arc<Analyzer>| {

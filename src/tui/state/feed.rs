@@ -1,6 +1,7 @@
 //! The files as the source last delivered them.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use crate::contents::{Effort, RowCounter};
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
@@ -9,6 +10,10 @@ use crate::summary::Analyzer;
 
 /// While the files are frozen, the renames of this many updates are remembered.
 const MOST_RENAME_BATCHES: usize = 10_000;
+
+/// Above this, new files wait for the work on the earlier ones, since plans of both would take twice the memory.
+const MANY_ENTRIES: usize = 100_000;
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// Gives the new path of an entry, if it was renamed.
 type NewPathOf = dyn Fn(&str) -> Option<String>;
@@ -34,7 +39,9 @@ pub struct Feed {
     /// Why the last reload failed. The files before it stay on screen.
     pub error: Option<String>,
     pub is_frozen: bool,
-    /// What came while frozen.
+    /// Since when work has been running on the files that were last released.
+    busy_since: Option<Instant>,
+    /// What came while frozen or busy.
     held: Option<Arc<InputTree>>,
     /// Those that the screen does not show yet, the oldest first.
     rename_batches: Vec<RenameBatch>,
@@ -51,6 +58,7 @@ impl Feed {
             liveness: None,
             error: None,
             is_frozen: false,
+            busy_since: None,
             held: None,
             rename_batches: vec![],
         }
@@ -131,6 +139,16 @@ impl Feed {
         self.release();
     }
 
+    /// Says whether a plan, or the work for a pane, is running.
+    pub fn set_busy(&mut self, is_busy: bool) {
+        if is_busy {
+            self.busy_since.get_or_insert_with(Instant::now);
+        } else {
+            self.busy_since = None;
+        }
+        self.release();
+    }
+
     pub fn holds_back_changes(&self) -> bool {
         self.held.is_some()
     }
@@ -139,7 +157,16 @@ impl Feed {
         if self.is_frozen && self.analyzer.is_some() {
             return;
         }
-        let Some(tree) = self.held.take() else { return };
+        let must_wait = |tree: &InputTree| {
+            tree.listing.entry_count() > MANY_ENTRIES
+                && self
+                    .busy_since
+                    .is_some_and(|start| start.elapsed() < LONGEST_WAIT)
+        };
+        let Some(tree) = self.held.take_if(|tree| !must_wait(tree)) else {
+            return;
+        };
+        self.busy_since = None;
         self.analyze(tree);
         self.revision += 1;
     }

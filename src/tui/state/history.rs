@@ -58,7 +58,7 @@ impl History {
     }
 
     /// `arrivals` are those of the files that are there now.
-    pub fn advance(&mut self, scene: &Scene, arrivals: Option<ArrivalTimes>, is_visible: bool) {
+    pub fn advance(&mut self, scene: &Scene, arrivals: Option<ArrivalTimes>, may_plan: bool) {
         self.past.collect();
         if let Some(new) = arrivals {
             let known = self.arrivals.get_or_insert(new);
@@ -68,7 +68,7 @@ impl History {
         let Some(first_seen) = self.first_seen() else {
             return;
         };
-        if !is_visible {
+        if !may_plan {
             return;
         }
         let tree = scene.analysis.tree.clone();
@@ -77,6 +77,10 @@ impl History {
             move |cancel: &Cancel| monitor::past(&tree, reader, &settings, first_seen, cancel);
         // The past is worked out for one revision only, so that files which go later do not vanish from it.
         self.past.want(0, scene.choices.reading(), work);
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.past.is_running()
     }
 
     fn first_seen(&self) -> Option<u32> {

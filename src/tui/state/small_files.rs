@@ -68,6 +68,10 @@ impl SmallFiles {
         self.report.want(scene.revision, recount, work);
     }
 
+    pub fn is_running(&self) -> bool {
+        self.report.is_running()
+    }
+
     pub fn report(&self) -> Option<&SmallFileReport> {
         self.report.latest()
     }

@@ -132,6 +132,10 @@ impl Tuning {
         self.advice.latest_for(&Task::new(choices, self.goal?))
     }
 
+    pub fn is_running(&self) -> bool {
+        self.sweep.is_running() || self.advice.is_running()
+    }
+
     pub fn set_goal(&mut self, goal: Option<Goal>) {
         self.goal = goal;
         self.is_goal_new = true;
