@@ -13,7 +13,7 @@ use super::question_args::QuestionArgs;
 use super::reader_names::one_reader;
 use super::row_args::RowArgs;
 use super::setting_args::SettingArgs;
-use super::values::{seconds, setting, trimmed_enum};
+use super::values::{address, seconds, seconds_or_never, setting, trimmed_enum};
 use crate::contents::Effort;
 use crate::settings::{Key, Reader};
 use crate::tune::Goal;
@@ -89,7 +89,7 @@ pub enum Command {
     Plan(PlanArgs),
     /// Print a line now, and one for each change
     #[command(
-        after_help = "Example:\n  splitscope watch ./landing --format json --max-small-files 1000"
+        after_help = "Examples:\n  splitscope watch ./landing --format json --max-small-files 1000\n  splitscope watch ./table --every 10 --max-folder-small-files 500 --listen 9464"
     )]
     Watch(WatchArgs),
     /// Find the settings that give a count or a size of partitions
@@ -166,6 +166,15 @@ pub struct WatchArgs {
     /// The form of each line
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: Format,
+    /// Serve Prometheus metrics at HOST:PORT; a bare port is on loopback
+    #[arg(long, value_name = "ADDRESS", value_parser = address)]
+    pub listen: Option<String>,
+    /// Print a line after this long without a change; 0 for never
+    #[arg(long, value_name = "SECONDS", value_parser = seconds_or_never, default_value = "60")]
+    pub heartbeat: Duration,
+    /// Print at most one line in this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub every: Option<Duration>,
     /// Look this often, instead of listening for events [default on a store: by what a listing costs]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub poll: Option<Duration>,
@@ -238,6 +247,7 @@ pub enum PlanFormat {
     Text,
     Json,
     Csv,
+    Prometheus,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -7,6 +7,7 @@ mod explore;
 mod export;
 mod input_args;
 mod man;
+mod metrics_server;
 mod plan;
 mod progress;
 mod question_args;

@@ -9,8 +9,10 @@ use super::args::{PlanArgs, PlanFormat, Show};
 use super::exit::{Exit, complain, unless_closed_pipe};
 use super::progress::{load_with_progress, while_counting};
 use crate::cancel::Cancel;
+use crate::clock;
 use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
-use crate::monitor::{CompactionPreview, FileCounts};
+use crate::monitor::CompactionPreview;
+use crate::report::prometheus::{self, Metrics};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
 use crate::source::StatisticsWanted;
@@ -44,13 +46,14 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         let reader = first_that_applies(&choice.readers, &settings);
         small_files = Some(survey_small_files(&analyzer, analysis, reader)?);
     }
+    let now = clock::now();
     let report = PlanReport {
         title: &question.input.title(),
         requests: source.requests(),
         choice: &choice,
         analysis,
         comparison: plans.comparison.as_ref(),
-        breaches: &question.thresholds().breaches_of(&briefs, analysis.small),
+        limits: &question.thresholds().check_briefs(&briefs, analysis, now),
         effort: args.rows.effort(),
         small_files,
         details: details(args),
@@ -59,6 +62,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         PlanFormat::Text => report::text::write(&report, out),
         PlanFormat::Json => report::json::write(&report, out),
         PlanFormat::Csv => report::csv::write(&report, stdout().is_terminal(), out),
+        PlanFormat::Prometheus => prometheus::write(&metrics_of(&report, now), out),
     };
     unless_closed_pipe(written.and_then(|()| out.flush()))?;
 
@@ -77,6 +81,18 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     std::mem::forget(analyzer);
     let worst = problems.iter().map(|problem| problem.exit).max();
     Ok(worst.unwrap_or(Exit::Fine))
+}
+
+fn metrics_of<'a>(report: &PlanReport<'a>, now: u32) -> Metrics<'a> {
+    let is_complete = report.analysis.counts.unread_folders == 0;
+    Metrics {
+        title: report.title,
+        analysis: report.analysis,
+        limits: report.limits,
+        is_stale: false,
+        last_good_scan: is_complete.then_some(now),
+        now,
+    }
 }
 
 fn details(args: &PlanArgs) -> Details {
@@ -169,7 +185,7 @@ fn survey_small_files(
     analysis: &Analysis,
     reader: Reader,
 ) -> Result<SmallFileReport> {
-    let counts = FileCounts::of(&analysis.tree, analysis.small_size(), crate::clock::now());
+    let counts = analysis.counts.clone();
     let compaction = CompactionPreview::of(
         &analyzer.planner,
         reader,
@@ -245,11 +261,24 @@ fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Vec<Problem> {
             });
         }
     }
-    for breach in report.breaches {
+    let exceeded = report.limits.iter().filter(|check| check.is_exceeded());
+    for check in exceeded {
         problems.push(Problem {
             exit: Exit::LimitExceeded,
-            message: breach.message.clone(),
+            message: check.message(),
         });
+    }
+    // A limit that cannot be checked must not pass, but what is known for sure decides the status.
+    let exit = if problems.is_empty() {
+        Exit::WrongCall
+    } else {
+        Exit::Fine
+    };
+    for check in report.limits {
+        if check.is_notable() && !check.is_exceeded() {
+            let message = check.message();
+            problems.push(Problem { exit, message });
+        }
     }
     problems
 }

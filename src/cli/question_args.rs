@@ -39,6 +39,12 @@ struct LimitArgs {
     /// Limit on the number of small files
     #[arg(long, value_name = "N", value_parser = count)]
     max_small_files: Option<u64>,
+    /// Limit on the small files directly in any one folder
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_folder_small_files: Option<u64>,
+    /// Limit on the files that came in the last minute
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_arrivals: Option<u64>,
     /// Limit on the largest partition divided by the median one, in rows where they are known
     #[arg(long, value_name = "RATIO", value_parser = positive_number)]
     max_skew: Option<f64>,
@@ -89,6 +95,8 @@ impl QuestionArgs {
         Thresholds {
             max_partitions: self.limits.max_partitions,
             max_small_files: self.limits.max_small_files,
+            max_folder_small_files: self.limits.max_folder_small_files,
+            max_arrivals: self.limits.max_arrivals,
             max_skew: self.limits.max_skew,
         }
     }

@@ -61,6 +61,27 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
+/// With 0 for never.
+pub fn seconds_or_never(text: &str) -> Result<Duration, &'static str> {
+    if text.trim().parse() == Ok(0.0) {
+        return Ok(Duration::ZERO);
+    }
+    seconds(text).map_err(|_| "expected 0, or a number of seconds from 0.05 to 86400")
+}
+
+/// A bare port is one on loopback.
+pub fn address(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    match text.rsplit_once(':').unwrap_or(("127.0.0.1", text)) {
+        (host, port) if !host.is_empty() && port.parse::<u16>().is_ok() => {
+            Ok(format!("{host}:{port}"))
+        }
+        _ => Err(
+            "expected a port such as 9464 for this machine alone, or HOST:PORT such as 0.0.0.0:9464",
+        ),
+    }
+}
+
 /// For a value in a list, where people put a space after the comma.
 pub fn trimmed_enum<E: ValueEnum + Send + Sync + 'static>() -> impl TypedValueParser<Value = E> {
     Trimmed(EnumValueParser::new())

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use index_vec::IndexVec;
 
+use super::unread::UnreadFolders;
+use crate::listing::table_log::Commit;
 use crate::listing::{FileTotals, FolderId, InputTree};
 use crate::text::{GIB, KIB, MIB};
 
@@ -12,6 +14,8 @@ use crate::text::{GIB, KIB, MIB};
 const GROWTH_SECONDS: u32 = 600;
 /// How many folders each ranking keeps.
 const RANKED_FOLDERS: usize = 200;
+/// The commits of Delta and Iceberg that only rewrite what was there.
+const COMPACTIONS: [&str; 2] = ["OPTIMIZE", "replace"];
 
 /// One bar of the histogram of sizes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,41 +43,61 @@ pub struct ArrivalTimes {
     pub last: u32,
 }
 
+#[derive(Default)]
 pub struct FileCounts {
+    pub small: FileTotals,
     /// From the smallest sizes to the largest.
     pub histogram: Vec<SizeBar>,
     pub by_small_files: Vec<FolderCount>,
     pub by_growth: Vec<FolderCount>,
+    /// Every such folder, those with the most first.
+    pub with_small_files: Vec<FolderCount>,
     /// `None` where the listing gives no times.
     pub arrival_times: Option<ArrivalTimes>,
     /// How many files came in each recent second.
     recent_arrivals: BTreeMap<u32, u64>,
+    /// How many folders' contents are unknown.
+    pub unread_folders: u64,
+    /// A clause that names them, if there are any.
+    pub why_too_low: Option<String>,
+    /// The files that a table has removed but not yet deleted, where that is known. No other count includes them.
+    pub dead: Option<FileTotals>,
 }
 
 impl FileCounts {
     pub fn of(tree: &InputTree, small_size: u64, now: u32) -> Self {
         let listing = &tree.listing;
+        let snapshot = tree.table.as_ref().map(|table| &table.snapshot);
+        let commits = snapshot.map_or(&[][..], |snapshot| &snapshot.history);
+        let unread = UnreadFolders::of(tree);
         let mut counts = Self {
             histogram: empty_histogram(),
-            by_small_files: vec![],
-            by_growth: vec![],
-            arrival_times: None,
-            recent_arrivals: BTreeMap::new(),
+            unread_folders: unread.count(),
+            why_too_low: unread.clause(tree),
+            dead: snapshot.and_then(|snapshot| snapshot.dead),
+            ..Self::default()
         };
         let mut folders: IndexVec<FolderId, FolderCount> =
             listing.folder_ids().map(FolderCount::empty).collect();
         for id in tree.data_files() {
             let file = listing.metadata(id);
             counts.add_size(file.size);
-            counts.add_arrival(file.arrived);
+            if commits.is_empty() {
+                counts.add_arrivals(file.arrived, 1, now);
+            }
             let folder = &mut folders[listing.parent(id)];
             folder.files += 1;
             if file.size < small_size {
                 folder.small.add(file.size);
+                counts.small.add(file.size);
             }
             if file.arrived <= now && now - file.arrived < GROWTH_SECONDS {
                 folder.growth += 1;
-                *counts.recent_arrivals.entry(file.arrived).or_default() += 1;
+            }
+        }
+        for commit in commits {
+            if commit.added.files > 0 && !COMPACTIONS.contains(&commit.operation.as_str()) {
+                counts.add_arrivals(second_of(commit), commit.added.files, now);
             }
         }
 
@@ -81,8 +105,12 @@ impl FileCounts {
         folders.retain(|count| count.files > 0);
         // Folders that tie are ranked by path.
         folders.sort_by_cached_key(|count| listing.folder_path(count.folder));
-        counts.by_small_files = ranked(&folders, |count| (count.small.files, count.growth));
-        counts.by_growth = ranked(&folders, |count| (count.growth, count.small.files));
+        folders.sort_by_key(|count| Reverse((count.growth, count.small.files)));
+        counts.by_growth = folders.iter().take(RANKED_FOLDERS).copied().collect();
+        folders.sort_by_key(|count| Reverse(count.small.files));
+        counts.by_small_files = folders.iter().take(RANKED_FOLDERS).copied().collect();
+        folders.retain(|count| count.small.files > 0);
+        counts.with_small_files = folders;
         counts
     }
 
@@ -92,7 +120,7 @@ impl FileCounts {
         self.histogram[index].files += 1;
     }
 
-    fn add_arrival(&mut self, time: u32) {
+    fn add_arrivals(&mut self, time: u32, files: u64, now: u32) {
         let is_unknown = time == 0;
         if is_unknown {
             return;
@@ -103,6 +131,11 @@ impl FileCounts {
         });
         times.first = times.first.min(time);
         times.last = times.last.max(time);
+        // A store's clock can be ahead of ours. Its files then count once their time has come.
+        if now.abs_diff(time) < GROWTH_SECONDS {
+            let in_that_second = self.recent_arrivals.entry(time).or_default();
+            *in_that_second = in_that_second.saturating_add(files);
+        }
     }
 
     /// Each folder of either ranking; some come twice.
@@ -111,10 +144,31 @@ impl FileCounts {
         both.map(|count| count.folder)
     }
 
-    /// The files that came in the last minute, and are still there.
+    /// False where there are files, and none has a time.
+    pub fn knows_arrivals(&self) -> bool {
+        self.arrival_times.is_some() || self.by_growth.is_empty()
+    }
+
+    /// The files that came in the last minute and are still there, or that a table's commits added in it.
     pub fn arrivals_per_minute(&self, now: u32) -> u64 {
-        let last_minute = self.recent_arrivals.range(now.saturating_sub(59)..);
-        last_minute.map(|(_, count)| count).sum()
+        let last_minute = self.recent_arrivals.range(now.saturating_sub(59)..=now);
+        last_minute.fold(0, |sum, (_, &count)| sum.saturating_add(count))
+    }
+
+    /// Sentences on what the counts leave out.
+    pub fn left_out_notes(&self) -> Vec<String> {
+        let mut notes = vec![];
+        if let Some(why) = &self.why_too_low {
+            notes.push(format!("These counts may be too low: {why}."));
+        }
+        if let Some(dead) = self.dead
+            && dead.files > 0
+        {
+            notes.push(format!(
+                "Not counted: {dead} that the table has removed but not yet deleted."
+            ));
+        }
+        notes
     }
 }
 
@@ -127,18 +181,19 @@ impl FolderCount {
             growth: 0,
         }
     }
+
+    pub fn full_path(&self, tree: &InputTree) -> String {
+        tree.full_path(tree.listing.folder(self.folder).entry)
+    }
+
+    pub fn short_path(&self, tree: &InputTree) -> String {
+        tree.short_path(tree.listing.folder(self.folder).entry)
+    }
 }
 
-/// The files below `small_size` in the whole tree.
-pub fn small_totals(tree: &InputTree, small_size: u64) -> FileTotals {
-    let mut small = FileTotals::default();
-    for id in tree.data_files() {
-        let size = tree.listing.size(id);
-        if size < small_size {
-            small.add(size);
-        }
-    }
-    small
+/// In seconds since 1970, and 0 where the log's time is none that a listing can hold.
+pub(super) fn second_of(commit: &Commit) -> u32 {
+    u32::try_from(commit.time / 1000).unwrap_or(0)
 }
 
 fn empty_histogram() -> Vec<SizeBar> {
@@ -157,12 +212,4 @@ fn empty_histogram() -> Vec<SizeBar> {
         bar("128 MiB–1 GiB", Some(GIB)),
         bar("≥ 1 GiB", None),
     ]
-}
-
-/// The folders with the highest scores, the highest first.
-fn ranked<S: Ord>(folders: &[FolderCount], score: impl Fn(&FolderCount) -> S) -> Vec<FolderCount> {
-    let mut ranking = folders.to_vec();
-    ranking.sort_by_key(|count| Reverse(score(count)));
-    ranking.truncate(RANKED_FOLDERS);
-    ranking
 }

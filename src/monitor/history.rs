@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use strum::VariantArray;
 
+use super::counts::second_of;
 use crate::cancel::Cancel;
+use crate::listing::table_log::Commit;
 use crate::listing::{InputTree, rewrite_files};
 use crate::plan::Planner;
 use crate::settings::{Reader, Settings};
@@ -95,6 +97,9 @@ pub fn past(
     until: u32,
     cancel: &Cancel,
 ) -> Vec<Sample> {
+    if let Some(table) = &tree.table {
+        return past_of_table(&table.snapshot.history, tree.data.files);
+    }
     let listing = &tree.listing;
     let mut samples = vec![];
     for time in moments_to_sample(tree, until) {
@@ -117,6 +122,29 @@ pub fn past(
             partitions: plan.ok().map(|plan| plan.partition_count()),
         });
     }
+    samples
+}
+
+/// The live files after each commit. The log's summary does not give their sizes, so there are no plans.
+fn past_of_table(commits: &[Commit], mut files: u64) -> Vec<Sample> {
+    let mut samples = vec![];
+    let mut time = u32::MAX;
+    let sample = |time, files| Sample {
+        time,
+        files,
+        partitions: None,
+    };
+    for commit in commits.iter().rev() {
+        // The clocks of two writers can disagree.
+        time = time.min(second_of(commit));
+        samples.push(sample(time, files));
+        files = files.saturating_add(commit.removed.files);
+        files = files.saturating_sub(commit.added.files);
+    }
+    if !commits.is_empty() {
+        samples.push(sample(time.saturating_sub(1), files));
+    }
+    samples.reverse();
     samples
 }
 

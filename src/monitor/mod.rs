@@ -8,7 +8,8 @@ mod counts;
 mod history;
 mod rewrite;
 mod table_rewrite;
+mod unread;
 
 pub use compaction::{BeforeAndAfter, CompactionPreview, FilesAndPartitions};
-pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar, small_totals};
+pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar};
 pub use history::{Sample, Samples, Span, past};

@@ -7,7 +7,7 @@ use crate::findings::{Finding, FindingKind, Severity};
 use crate::listing::FileTotals;
 use crate::plan::{FailureKind, NoPlan, Stats};
 use crate::settings::Reader;
-use crate::summary::{Breach, Qualifier, ReaderResult, Trials};
+use crate::summary::{LimitCheck, Qualifier, ReaderResult, Trials};
 
 /// A reader's count, or why it has none.
 #[derive(PartialEq, Serialize)]
@@ -118,13 +118,14 @@ pub(super) struct BreachJson {
 }
 
 impl BreachJson {
-    pub fn all(breaches: &[Breach]) -> Vec<Self> {
-        let json_of = |breach: &Breach| Self {
-            limit: breach.flag,
-            api: breach.reader.map(Reader::name),
-            message: breach.message.clone(),
+    pub fn all(limits: &[LimitCheck]) -> Vec<Self> {
+        let json_of = |check: &LimitCheck| Self {
+            limit: check.flag,
+            api: check.reader.map(Reader::name),
+            message: check.message(),
         };
-        breaches.iter().map(json_of).collect()
+        let exceeded = limits.iter().filter(|check| check.is_exceeded());
+        exceeded.map(json_of).collect()
     }
 }
 

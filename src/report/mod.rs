@@ -9,6 +9,7 @@ mod json_rows;
 mod json_table;
 mod lines;
 mod plan_report;
+pub mod prometheus;
 pub mod text;
 pub mod tune;
 pub mod watch;

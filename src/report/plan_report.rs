@@ -1,9 +1,11 @@
 //! All that `splitscope plan` prints, in whichever format.
 
+use std::sync::Arc;
+
 use crate::contents::Effort;
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::settings::Reader;
-use crate::summary::{Analysis, Breach, CompactionCode, Comparison, PlanSummary, ReaderChoice};
+use crate::summary::{Analysis, CompactionCode, Comparison, LimitCheck, PlanSummary, ReaderChoice};
 
 pub struct PlanReport<'a> {
     /// The path or the listing, as the user gave it.
@@ -15,7 +17,7 @@ pub struct PlanReport<'a> {
     pub analysis: &'a Analysis,
     /// With `--api all`.
     pub comparison: Option<&'a Comparison>,
-    pub breaches: &'a [Breach],
+    pub limits: &'a [LimitCheck],
     pub effort: Effort,
     pub small_files: Option<SmallFileReport>,
     pub details: Details,
@@ -33,7 +35,7 @@ pub struct Details {
 }
 
 pub struct SmallFileReport {
-    pub counts: FileCounts,
+    pub counts: Arc<FileCounts>,
     pub compaction: CompactionPreview,
     pub code: CompactionCode,
 }

@@ -45,11 +45,12 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
     if let Some(small_files) = &report.small_files {
         write_small_files(analysis, small_files, out)?;
     }
-    if !report.breaches.is_empty() {
-        writeln!(out)?;
-    }
-    for breach in report.breaches {
-        line(out, 0, &breach.message)?;
+    let limits = report.limits.iter().filter(|check| check.is_notable());
+    for (place, check) in limits.enumerate() {
+        if place == 0 {
+            writeln!(out)?;
+        }
+        line(out, 0, &check.message())?;
     }
     Ok(())
 }
@@ -306,11 +307,14 @@ fn write_small_files(
     } = small_files;
     let tree = &analysis.tree;
     writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
-    if tree.data.files == 0 {
+    if tree.data.files == 0 && counts.unread_folders == 0 {
         return line(out, 2, "There are no files.");
     }
-    let share = explain::small_share(analysis.small, tree.data, analysis.small_size());
+    let share = explain::small_share(counts.small, tree.data, analysis.small_size());
     line(out, 2, &share)?;
+    for note in counts.left_out_notes() {
+        line(out, 2, &note)?;
+    }
 
     let mut histogram = vec![];
     for bar in &counts.histogram {

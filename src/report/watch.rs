@@ -1,6 +1,7 @@
 //! The lines of `splitscope watch`.
 
 use std::io::{Result, Write};
+use std::time::SystemTime;
 
 use serde::Serialize;
 
@@ -10,14 +11,40 @@ use super::json_rows::{FilterJson, RecordsJson};
 use super::lines::line;
 use crate::contents::RowsUnknown;
 use crate::explain;
-use crate::summary::{Analysis, Breach, PlanSummary, ReaderChoice, ReaderResult};
+use crate::listing::FileTotals;
+use crate::settings::Reader;
+use crate::summary::{Amount, Analysis, LimitCheck, PlanSummary, ReaderChoice, ReaderResult};
 use crate::text::{counted, grouped, size};
 
-/// What a line says, apart from its time.
+const WORST_FOLDERS: usize = 5;
+/// In a line of text. JSON has them all.
+const MOST_EVENTS_SHOWN: usize = 5;
+
+/// What is known of the input.
+pub struct Watched<'a> {
+    pub analysis: &'a Analysis,
+    pub choice: &'a ReaderChoice,
+    /// Why events are not relied on, if they are not.
+    pub polling: Option<&'a str>,
+    /// Why the last look failed. The analysis is then of an earlier one.
+    pub error: Option<&'a str>,
+}
+
+/// The part of a line that stays the same while the input does.
 #[derive(PartialEq)]
 pub struct WatchLine {
     text: String,
     json: WatchJson,
+}
+
+/// The part of a line that the passing of time changes too.
+pub struct Occasion<'a> {
+    pub is_heartbeat: bool,
+    /// The limits that were crossed or cleared since the line before.
+    pub events: &'a [LimitCheck],
+    pub limits: &'a [LimitCheck],
+    pub arrivals_per_minute: Option<u64>,
+    pub last_good_scan: Option<SystemTime>,
 }
 
 #[derive(Serialize)]
@@ -25,6 +52,23 @@ struct TimedJson<'a> {
     time: &'a str,
     #[serde(flatten)]
     rest: &'a WatchJson,
+    arrivals_per_minute: Option<u64>,
+    limits_exceeded: Vec<BreachJson>,
+    events: Vec<EventJson<'a>>,
+    heartbeat: bool,
+    last_good_scan: Option<String>,
+}
+
+#[derive(Serialize)]
+struct EventJson<'a> {
+    kind: &'static str,
+    limit: &'static str,
+    value: Option<Amount>,
+    threshold: Amount,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    api: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    folder: Option<&'a str>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -32,12 +76,23 @@ struct WatchJson {
     files: u64,
     bytes: u64,
     small_files: u64,
+    worst_folders: Vec<FolderJson>,
+    unreadable_folders: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dead: Option<FileTotals>,
     plans: Vec<WatchedPlanJson>,
-    limits_exceeded: Vec<BreachJson>,
     simulated: bool,
     polling: Option<String>,
     assumed: Vec<String>,
     api_from_files: bool,
+    error: Option<String>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct FolderJson {
+    path: String,
+    files: u64,
+    small_files: u64,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -55,55 +110,142 @@ struct WatchedPlanJson {
 }
 
 impl WatchLine {
-    /// `polling` says why events are not relied on, if they are not.
-    pub fn new(
-        analysis: &Analysis,
-        choice: &ReaderChoice,
-        breaches: &[Breach],
-        polling: Option<&str>,
-    ) -> Self {
+    pub fn new(watched: &Watched) -> Self {
+        let analysis = watched.analysis;
+        let counts = &analysis.counts;
+        let mut worst_folders = vec![];
+        for count in counts.with_small_files.iter().take(WORST_FOLDERS) {
+            worst_folders.push(FolderJson {
+                path: count.full_path(&analysis.tree),
+                files: count.files,
+                small_files: count.small.files,
+            });
+        }
         let json = WatchJson {
             files: analysis.tree.data.files,
             bytes: analysis.tree.data.bytes,
-            small_files: analysis.small.files,
+            small_files: counts.small.files,
+            worst_folders,
+            unreadable_folders: counts.unread_folders,
+            dead: counts.dead,
             plans: analysis.results().iter().map(plan_json).collect(),
-            limits_exceeded: BreachJson::all(breaches),
             simulated: analysis.is_simulated(),
-            polling: polling.map(str::to_owned),
+            polling: watched.polling.map(str::to_owned),
             assumed: analysis.assumptions(),
-            api_from_files: choice.is_from_files(),
+            api_from_files: watched.choice.is_from_files(),
+            error: watched.error.map(str::to_owned),
         };
-        let mut parts = vec![
-            counted(json.files, "file"),
-            size(json.bytes),
-            format!("{} small", grouped(json.small_files)),
-        ];
-        parts.extend(analysis.results().iter().map(plan_text));
-        if choice.note().is_some() {
-            parts.push("reader chosen from the files".to_owned());
-        }
-        if !json.assumed.is_empty() {
-            parts.push(format!("assumed: {}", json.assumed.join(", ")));
-        }
-        if let Some(why) = polling {
-            parts.push(format!("polling: {why}"));
-        }
-        for breach in breaches {
-            parts.push(format!("LIMIT {}", breach.message));
-        }
-        let text = parts.join(" · ");
+        let text = text_of(watched, &json);
         Self { text, json }
     }
 
-    pub fn write(&self, as_json: bool, out: &mut impl Write) -> Result<()> {
-        let time = &format!("{:.3}", jiff::Timestamp::now());
+    pub fn write(&self, occasion: &Occasion, as_json: bool, out: &mut impl Write) -> Result<()> {
+        let time = &time_text(SystemTime::now());
         if as_json {
-            let rest = &self.json;
-            write_line(out, &TimedJson { time, rest })?;
+            let json = TimedJson {
+                time,
+                rest: &self.json,
+                arrivals_per_minute: occasion.arrivals_per_minute,
+                limits_exceeded: BreachJson::all(occasion.limits),
+                events: occasion.events.iter().map(event_json).collect(),
+                heartbeat: occasion.is_heartbeat,
+                last_good_scan: occasion.last_good_scan.map(time_text),
+            };
+            write_line(out, &json)?;
         } else {
-            line(out, 0, &format!("{time}  {}", self.text))?;
+            let mut parts = vec![self.text.clone()];
+            parts.extend(occasion_text(occasion));
+            line(out, 0, &format!("{time}  {}", parts.join(" · ")))?;
         }
         out.flush()
+    }
+}
+
+fn time_text(time: SystemTime) -> String {
+    format!("{:.3}", jiff::Timestamp::try_from(time).unwrap_or_default())
+}
+
+fn text_of(watched: &Watched, json: &WatchJson) -> String {
+    let analysis = watched.analysis;
+    let counts = &analysis.counts;
+    let mut parts = vec![
+        counted(json.files, "file"),
+        size(json.bytes),
+        format!("{} small", grouped(json.small_files)),
+    ];
+    parts.extend(analysis.results().iter().map(plan_text));
+    if watched.choice.note().is_some() {
+        parts.push("reader chosen from the files".to_owned());
+    }
+    if !json.assumed.is_empty() {
+        parts.push(format!("assumed: {}", json.assumed.join(", ")));
+    }
+    if let Some(worst) = counts.with_small_files.first()
+        && worst.folder != analysis.tree.base
+    {
+        let path = worst.short_path(&analysis.tree);
+        let small = grouped(worst.small.files);
+        parts.push(format!("worst: {path} ({small} small)"));
+    }
+    if let Some(dead) = counts.dead
+        && dead.files > 0
+    {
+        parts.push(format!("dead: {dead}"));
+    }
+    if let Some(why) = watched.polling {
+        parts.push(format!("polling: {why}"));
+    }
+    if let Some(why) = &counts.why_too_low {
+        parts.push(format!("INCOMPLETE {why}"));
+    }
+    if let Some(error) = watched.error {
+        parts.push(format!("STALE {error}"));
+    }
+    parts.join(" · ")
+}
+
+fn occasion_text(occasion: &Occasion) -> Vec<String> {
+    let mut parts = vec![];
+    if let Some(arrivals @ 1..) = occasion.arrivals_per_minute {
+        parts.push(format!("{} new in the last minute", grouped(arrivals)));
+    }
+    let events = occasion.events;
+    for check in events.iter().take(MOST_EVENTS_SHOWN) {
+        let word = if check.is_exceeded() {
+            "LIMIT"
+        } else {
+            "CLEARED"
+        };
+        parts.push(format!("{word} {}", check.message()));
+    }
+    if events.len() > MOST_EVENTS_SHOWN {
+        let others = (events.len() - MOST_EVENTS_SHOWN) as u64;
+        parts.push(counted(others, "more event"));
+    }
+    if occasion.is_heartbeat {
+        let limits = occasion.limits.iter();
+        let exceeded = limits.filter(|check| check.is_exceeded()).count() as u64;
+        parts.push(match exceeded {
+            0 => "no change".to_owned(),
+            _ => format!("no change, still above {}", counted(exceeded, "limit")),
+        });
+    }
+    parts
+}
+
+fn event_json(check: &LimitCheck) -> EventJson<'_> {
+    let kind = if check.is_exceeded() {
+        "crossed"
+    } else {
+        "cleared"
+    };
+    EventJson {
+        kind,
+        limit: check.flag,
+        value: check.value,
+        threshold: check.threshold,
+        api: check.reader.map(Reader::name),
+        folder: check.folder.as_deref(),
     }
 }
 

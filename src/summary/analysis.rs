@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use super::reader_result::ReaderResult;
 use crate::explain::Provenance;
-use crate::listing::{FileTotals, InputTree};
+use crate::listing::InputTree;
+use crate::monitor::FileCounts;
 use crate::settings::{Reader, Settings};
 
 pub struct Analysis {
     pub tree: Arc<InputTree>,
     pub settings: Settings,
     pub(super) results: Vec<ReaderResult>,
-    /// The files below [`Self::small_size`].
-    pub small: FileTotals,
+    /// With the files below [`Self::small_size`] as the small ones.
+    pub counts: Arc<FileCounts>,
 }
 
 impl Analysis {

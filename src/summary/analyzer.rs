@@ -12,9 +12,10 @@ use crate::contents::{PlanRows, RowCounter, RowsUnknown};
 use crate::findings::{CountedPlan, Finder};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
+use crate::monitor::FileCounts;
 use crate::plan::{Failure, FailureKind, FileFate, NoPlan, Plan, Planner, Stats};
 use crate::settings::{Reader, Settings};
-use crate::{explain, monitor};
+use crate::{clock, explain};
 
 /// Answers for one tree. What does not depend on the changed setting is not worked out again.
 pub struct Analyzer {
@@ -22,7 +23,7 @@ pub struct Analyzer {
     finder: Finder,
     pub counter: RowCounter,
     /// By the size below which a file is small.
-    small_files: Memo<u64, FileTotals>,
+    file_counts: Memo<u64, Arc<FileCounts>>,
 }
 
 impl Analyzer {
@@ -31,7 +32,7 @@ impl Analyzer {
             counter,
             planner: Planner::new(tree.clone()),
             finder: Finder::new(tree),
-            small_files: Memo::default(),
+            file_counts: Memo::default(),
         }
     }
 
@@ -90,7 +91,7 @@ impl Analyzer {
             let other_thread = scope.spawn(|| Analysis {
                 tree: self.tree().clone(),
                 settings: settings.clone(),
-                small: self.small_files(settings),
+                counts: self.file_counts(settings),
                 results: plan_each(second_half),
             });
             let first_results = plan_each(first_half);
@@ -102,11 +103,11 @@ impl Analyzer {
         })
     }
 
-    fn small_files(&self, settings: &Settings) -> FileTotals {
+    fn file_counts(&self, settings: &Settings) -> Arc<FileCounts> {
         let tree = self.tree();
         let small_size = settings.on(&tree.listing).small_size();
-        let count = || monitor::small_totals(tree, small_size);
-        self.small_files.get(small_size, count)
+        let count = || Arc::new(FileCounts::of(tree, small_size, clock::now()));
+        self.file_counts.get(small_size, count)
     }
 
     pub fn result_of(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {

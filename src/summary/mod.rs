@@ -1,5 +1,6 @@
 //! The whole answer for a tree and settings. The screen, the text and the JSON are all drawn from it.
 
+mod alarms;
 mod analysis;
 mod analyzer;
 mod brief;
@@ -14,6 +15,7 @@ mod reader_result;
 mod thresholds;
 mod trials;
 
+pub use alarms::Alarms;
 pub use analysis::Analysis;
 pub use analyzer::Analyzer;
 pub use brief::{PlanFigures, ReaderBrief};
@@ -24,5 +26,5 @@ pub use headline::{Headline, Verdict};
 pub use qualifier::Qualifier;
 pub use reader_choice::{ReaderChoice, readers_in};
 pub use reader_result::{PlanSummary, ReaderResult};
-pub use thresholds::{Breach, Thresholds};
+pub use thresholds::{Amount, LimitCheck, LimitState, Thresholds};
 pub use trials::Trials;

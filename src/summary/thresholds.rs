@@ -1,109 +1,286 @@
-//! The limits that a user sets for cron and CI.
+//! The limits that a user sets for cron, CI and alerts, and how the files stand against them.
 
-use std::fmt::Display;
+use std::fmt;
+
+use serde::Serialize;
 
 use super::analysis::Analysis;
 use super::brief::{PlanFigures, ReaderBrief};
 use crate::explain::Evenness;
-use crate::listing::FileTotals;
+use crate::monitor::FolderCount;
 use crate::settings::Reader;
 use crate::text::{counted, plural};
 
 const MAX_PARTITIONS: &str = "--max-partitions";
 const MAX_SMALL_FILES: &str = "--max-small-files";
+const MAX_FOLDER_SMALL_FILES: &str = "--max-folder-small-files";
+const MAX_ARRIVALS: &str = "--max-arrivals";
 const MAX_SKEW: &str = "--max-skew";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Thresholds {
     pub max_partitions: Option<u64>,
     pub max_small_files: Option<u64>,
+    pub max_folder_small_files: Option<u64>,
+    /// In a minute.
+    pub max_arrivals: Option<u64>,
     pub max_skew: Option<f64>,
 }
 
-/// A limit that is exceeded.
-pub struct Breach {
+/// A threshold, or the value that is held against it. Only two of one kind are ever compared.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
+#[serde(untagged)]
+pub enum Amount {
+    Count(u64),
+    Ratio(f64),
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(formatter),
+            Self::Ratio(ratio) => ratio.fmt(formatter),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LimitState {
+    Within,
+    Exceeded,
+    /// What is known is within the limit, but not all is known.
+    Unknown,
+}
+
+/// One limit, held against the files, one reader's plan or one folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LimitCheck {
     pub flag: &'static str,
     /// `None` for a limit on the files themselves.
     pub reader: Option<Reader>,
-    pub message: String,
+    /// The full path, for the limit on one folder.
+    pub folder: Option<String>,
+    pub threshold: Amount,
+    /// `None` where there is no plan.
+    pub value: Option<Amount>,
+    pub state: LimitState,
+    /// The value in words, or why it is unknown.
+    fact: String,
 }
 
-impl Breach {
-    fn new(flag: &'static str, limit: impl Display, reader: Option<Reader>, fact: &str) -> Self {
+impl LimitCheck {
+    fn new(flag: &'static str, threshold: Amount, value: Option<Amount>, fact: String) -> Self {
+        let state = match value {
+            Some(value) if value > threshold => LimitState::Exceeded,
+            Some(_) => LimitState::Within,
+            None => LimitState::Unknown,
+        };
         Self {
             flag,
-            reader,
-            message: format!("{flag} {limit} is exceeded: {fact}"),
+            reader: None,
+            folder: None,
+            threshold,
+            value,
+            state,
+            fact,
         }
+    }
+
+    fn of_count(flag: &'static str, threshold: u64, value: u64, fact: String) -> Self {
+        let value = Some(Amount::Count(value));
+        Self::new(flag, Amount::Count(threshold), value, fact)
+    }
+
+    /// A count that may be too low can still exceed a limit, but cannot meet one.
+    fn unless_too_low(mut self, why_too_low: Option<&str>) -> Self {
+        if let Some(why) = why_too_low
+            && self.state == LimitState::Within
+        {
+            self.state = LimitState::Unknown;
+            why.clone_into(&mut self.fact);
+        }
+        self
+    }
+
+    /// The same limit once its reader is no longer planned.
+    pub(super) fn without_its_reader(self) -> Self {
+        let name = self.reader.map_or("", Reader::name);
+        Self {
+            value: None,
+            state: LimitState::Within,
+            fact: format!("{name} no longer suits the files"),
+            ..self
+        }
+    }
+
+    pub(super) fn is_for_a_folder(&self) -> bool {
+        self.flag == MAX_FOLDER_SMALL_FILES
+    }
+
+    pub fn is_exceeded(&self) -> bool {
+        self.state == LimitState::Exceeded
+    }
+
+    /// Whether it must be said. A plan that is missing says why by itself.
+    pub fn is_notable(&self) -> bool {
+        self.state != LimitState::Within && self.value.is_some()
+    }
+
+    pub fn message(&self) -> String {
+        let verdict = match self.state {
+            LimitState::Within => "is met",
+            LimitState::Exceeded => "is exceeded",
+            LimitState::Unknown => "cannot be checked",
+        };
+        format!("{} {} {verdict}: {}", self.flag, self.threshold, self.fact)
     }
 }
 
 impl Thresholds {
     /// The flags that give these limits.
     pub fn arguments(&self) -> Vec<String> {
+        let count = |limit: Option<u64>| limit.map(Amount::Count);
         let mut words = vec![];
-        if let Some(limit) = self.max_partitions {
-            words.extend([MAX_PARTITIONS.to_owned(), limit.to_string()]);
-        }
-        if let Some(limit) = self.max_small_files {
-            words.extend([MAX_SMALL_FILES.to_owned(), limit.to_string()]);
-        }
-        if let Some(limit) = self.max_skew {
-            words.extend([MAX_SKEW.to_owned(), limit.to_string()]);
+        for (flag, limit) in [
+            (MAX_PARTITIONS, count(self.max_partitions)),
+            (MAX_SMALL_FILES, count(self.max_small_files)),
+            (MAX_FOLDER_SMALL_FILES, count(self.max_folder_small_files)),
+            (MAX_ARRIVALS, count(self.max_arrivals)),
+            (MAX_SKEW, self.max_skew.map(Amount::Ratio)),
+        ] {
+            if let Some(limit) = limit {
+                words.extend([flag.to_owned(), limit.to_string()]);
+            }
         }
         words
     }
 
     /// Only the plans of `readers` count.
-    pub fn breaches(&self, analysis: &Analysis, readers: &[Reader]) -> Vec<Breach> {
+    pub fn check(&self, analysis: &Analysis, readers: &[Reader], now: u32) -> Vec<LimitCheck> {
         let results = analysis.results().iter();
         let briefs: Vec<ReaderBrief> = results
             .filter(|result| readers.contains(&result.reader))
             .map(ReaderBrief::of)
             .collect();
-        self.breaches_of(&briefs, analysis.small)
+        self.check_briefs(&briefs, analysis, now)
     }
 
-    pub fn breaches_of(&self, briefs: &[ReaderBrief], small_files: FileTotals) -> Vec<Breach> {
-        let mut breaches = vec![];
+    /// The limit on one folder is held against the worst.
+    pub fn check_briefs(
+        &self,
+        briefs: &[ReaderBrief],
+        analysis: &Analysis,
+        now: u32,
+    ) -> Vec<LimitCheck> {
+        let mut checks = vec![];
         for brief in briefs {
-            if let Ok(figures) = &brief.figures {
-                breaches.extend(self.breaches_of_plan(brief.reader, figures));
+            self.check_plan(brief, &mut checks);
+        }
+        let counts = &analysis.counts;
+        let why_too_low = counts.why_too_low.as_deref();
+        if let Some(limit) = self.max_small_files {
+            let fact = counted(counts.small.files, "small file");
+            let check = LimitCheck::of_count(MAX_SMALL_FILES, limit, counts.small.files, fact);
+            checks.push(check.unless_too_low(why_too_low));
+        }
+        if let Some(limit) = self.max_folder_small_files {
+            checks.push(match counts.by_small_files.first() {
+                Some(worst) => check_counted_folder(analysis, limit, worst),
+                None => check_folder(analysis, limit, None, 0),
+            });
+        }
+        if let Some(limit) = self.max_arrivals {
+            let arrivals = counts.arrivals_per_minute(now);
+            let fact = format!("{} came in the last minute", counted(arrivals, "file"));
+            let mut check = LimitCheck::of_count(MAX_ARRIVALS, limit, arrivals, fact);
+            if !counts.knows_arrivals() {
+                check = check.unless_too_low(Some("the listing has no times"));
             }
+            checks.push(check.unless_too_low(why_too_low));
         }
-        if let Some(limit) = self.max_small_files
-            && small_files.files > limit
-        {
-            let fact = counted(small_files.files, "small file");
-            breaches.push(Breach::new(MAX_SMALL_FILES, limit, None, &fact));
-        }
-        breaches
+        checks
     }
 
-    fn breaches_of_plan(&self, reader: Reader, figures: &PlanFigures) -> Vec<Breach> {
-        let mut breaches = vec![];
-        let count = figures.stats.count as u64;
-        if let Some(limit) = self.max_partitions
-            && count > limit
-        {
-            let fact = format!("{} {count} partition{}", reader.name(), plural(count));
-            breaches.push(Breach::new(MAX_PARTITIONS, limit, Some(reader), &fact));
-        }
-        let (skew, measure) = match figures.evenness {
-            Evenness::ByRows(rows) => (rows.skew, " by rows"),
-            Evenness::ByBytes(sizes) => (sizes.skew, ""),
-            Evenness::Unknown => (figures.stats.skew, " by bytes"),
+    /// The limit on one folder, for each folder that exceeds it.
+    pub(super) fn folders_above(&self, analysis: &Analysis) -> Vec<LimitCheck> {
+        let Some(limit) = self.max_folder_small_files else {
+            return vec![];
         };
-        if let Some(limit) = self.max_skew
-            && skew > limit
-        {
-            let fact = if skew.is_finite() {
-                format!("{} has a skew of {skew:.2}{measure}", reader.name())
-            } else {
-                format!("most tasks of {} get no rows", reader.name())
+        let folders = analysis.counts.with_small_files.iter();
+        folders
+            .take_while(|count| count.small.files > limit)
+            .map(|count| check_counted_folder(analysis, limit, count))
+            .collect()
+    }
+
+    fn check_plan(&self, brief: &ReaderBrief, checks: &mut Vec<LimitCheck>) {
+        let name = brief.reader.name();
+        let figures = brief.figures.as_ref().ok();
+        let mut add = |flag, threshold, measure: fn(&str, &PlanFigures) -> Measured| {
+            let check = match figures.map(|figures| measure(name, figures)) {
+                Some(Measured { value, fact }) => {
+                    LimitCheck::new(flag, threshold, Some(value), fact)
+                }
+                None => LimitCheck::new(flag, threshold, None, format!("{name} has no plan")),
             };
-            breaches.push(Breach::new(MAX_SKEW, limit, Some(reader), &fact));
+            let reader = Some(brief.reader);
+            checks.push(LimitCheck { reader, ..check });
+        };
+        if let Some(limit) = self.max_partitions {
+            add(MAX_PARTITIONS, Amount::Count(limit), partitions_of);
         }
-        breaches
+        if let Some(limit) = self.max_skew {
+            add(MAX_SKEW, Amount::Ratio(limit), skew_of);
+        }
+    }
+}
+
+fn check_counted_folder(analysis: &Analysis, limit: u64, count: &FolderCount) -> LimitCheck {
+    let path = count.full_path(&analysis.tree);
+    check_folder(analysis, limit, Some(path), count.small.files)
+}
+
+/// `folder` is `None` where there is none with files.
+pub(super) fn check_folder(
+    analysis: &Analysis,
+    limit: u64,
+    folder: Option<String>,
+    small_files: u64,
+) -> LimitCheck {
+    let mut fact = counted(small_files, "small file");
+    if let Some(path) = &folder {
+        fact = format!("{fact} in {path}");
+    }
+    let check = LimitCheck::of_count(MAX_FOLDER_SMALL_FILES, limit, small_files, fact);
+    LimitCheck { folder, ..check }.unless_too_low(analysis.counts.why_too_low.as_deref())
+}
+
+struct Measured {
+    value: Amount,
+    fact: String,
+}
+
+fn partitions_of(reader: &str, figures: &PlanFigures) -> Measured {
+    let count = figures.stats.count as u64;
+    Measured {
+        value: Amount::Count(count),
+        fact: format!("{reader} {count} partition{}", plural(count)),
+    }
+}
+
+fn skew_of(reader: &str, figures: &PlanFigures) -> Measured {
+    let (skew, measure) = match figures.evenness {
+        Evenness::ByRows(rows) => (rows.skew, " by rows"),
+        Evenness::ByBytes(sizes) => (sizes.skew, ""),
+        Evenness::Unknown => (figures.stats.skew, " by bytes"),
+    };
+    let fact = if skew.is_finite() {
+        format!("{reader} has a skew of {skew:.2}{measure}")
+    } else {
+        format!("most tasks of {reader} get no rows")
+    };
+    Measured {
+        value: Amount::Ratio(skew),
+        fact,
     }
 }

@@ -1,5 +1,7 @@
 //! Small files, their history, and the compaction preview.
 
+mod alerts;
+
 use std::fs::File;
 use std::time::{Duration, UNIX_EPOCH};
 

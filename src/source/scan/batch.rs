@@ -48,6 +48,8 @@ pub struct Batch {
     /// The names of the named parts, end to end.
     names: String,
     parts: Vec<Part>,
+    /// Whether a name turned out to be a link to a file, or to nothing.
+    pub has_file_links: bool,
 }
 
 impl Batch {
@@ -88,6 +90,7 @@ impl Batch {
         Self {
             names,
             parts: self.parts.drain(..).collect(),
+            has_file_links: false,
         }
     }
 
@@ -101,7 +104,10 @@ impl Batch {
             let Part::Named(entry) = part else { continue };
             let name = take_name(&mut names, entry);
             if matches!(entry.state, State::Pending) {
-                entry.state = examine(name)?.map_or(State::Gone, State::Present);
+                let examined = examine(name)?;
+                self.has_file_links |=
+                    examined.is_some_and(|found| found.is_link && found.kind != EntryKind::Folder);
+                entry.state = examined.map_or(State::Gone, State::Present);
             }
         }
         Ok(())
@@ -109,7 +115,10 @@ impl Batch {
 
     /// Trusts the files that turned out to be as they were, so that a sweep does not hold every name a second time.
     pub fn without_unchanged(&self, listing: &Listing) -> Self {
-        let mut shorter = Self::default();
+        let mut shorter = Self {
+            has_file_links: self.has_file_links,
+            ..Self::default()
+        };
         let mut names = self.names.as_str();
         for part in &self.parts {
             let entry = match part {

@@ -56,6 +56,7 @@ pub fn run(scan: &Scan) -> Result<ScanResult> {
     let scanned = Scanned {
         listing: Arc::new(listing),
         anchors: visited.anchors,
+        has_silent_links: visited.has_silent_links,
         has_rewrites,
     };
     Ok(ScanResult { scanned, renames })

@@ -14,4 +14,7 @@ pub struct Scanned {
     pub anchors: Anchors,
     /// Since the scan before, a file was written over. Even at the same size, its rows may differ.
     pub has_rewrites: bool,
+    /// Whether it met a link whose target no watch covers: one to a file, to nothing, or to a folder that another
+    /// link leads to.
+    pub has_silent_links: bool,
 }

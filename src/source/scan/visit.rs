@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::assembler::{Assembler, Discovery, Subfolder};
 use super::batch::Batch;
-use super::context::Scan;
+use super::context::{Earlier, Scan};
 use super::earlier_names::EarlierFolder;
 use super::folder_reader::FolderReader;
 use super::paths::join;
@@ -25,6 +25,7 @@ pub struct Visited<'a> {
     pub assembler: Assembler<'a>,
     pub anchors: Anchors,
     pub tables_above: Vec<Table>,
+    pub has_silent_links: bool,
 }
 
 /// What the threads of one scan share.
@@ -41,6 +42,7 @@ struct Shared<'a> {
 struct FolderLinks {
     targets: HashSet<Identity>,
     repeats: usize,
+    leads_to_any_file: bool,
 }
 
 struct Visit<'a, 'scan> {
@@ -80,7 +82,14 @@ pub fn from_top<'a>(scan: &'a Scan<'a>) -> Result<Visited<'a>> {
         identity: OnceLock::new(),
     };
     top.run()?;
+    let links = into_inner(shared.links);
+    // What was trusted was not looked at, and may hold such links.
+    let may_keep_links =
+        |earlier: Earlier| earlier.scanned.has_silent_links && !earlier.changes.everything;
     let mut visited = Visited {
+        has_silent_links: links.leads_to_any_file
+            || links.repeats > 0
+            || scan.earlier.is_some_and(may_keep_links),
         assembler: into_inner(shared.assembler),
         anchors: into_inner(shared.anchors),
         tables_above: into_inner(shared.tables_above),
@@ -102,6 +111,10 @@ impl<'scan> Visit<'_, 'scan> {
                 return Ok(());
             }
         };
+        // A name that is looked up is an anchor, which is checked by itself.
+        if self.reach.needs_listing() && batches.iter().any(|batch| batch.has_file_links) {
+            lock(&self.shared.links).leads_to_any_file = true;
+        }
         let mut has_entries = false;
         let mut subfolders = vec![];
         let mut assembler = lock(&self.shared.assembler);

@@ -109,6 +109,11 @@ impl Follower<'_> {
     fn liveness(&self) -> Liveness {
         match self.watches().why_polling {
             Some(why) => Liveness::Polling { why },
+            None if self.latest.as_ref().is_ok_and(|scan| scan.has_silent_links) => {
+                Liveness::Polling {
+                    why: "the targets of links give no events",
+                }
+            }
             None if self.suspicious_sweeps_left > 0 => Liveness::Polling {
                 why: "changes came without events",
             },
@@ -116,7 +121,7 @@ impl Follower<'_> {
         }
     }
 
-    /// Scans until the files or the liveness have changed. `None` means stop.
+    /// Scans until the files or the liveness have changed, or a sweep has shown that they have not. `None` means stop.
     fn wait_for_news(&mut self, liveness: Liveness) -> Option<ScanOutcome> {
         loop {
             let changes = self.wait_for_changes()?;
@@ -127,7 +132,7 @@ impl Follower<'_> {
             if expects_nothing && self.tables_above() == tables_before {
                 self.weigh_sweep(&outcome);
             }
-            if outcome != ScanOutcome::Same || self.liveness() != liveness {
+            if outcome != ScanOutcome::Same || changes.everything || self.liveness() != liveness {
                 return Some(outcome);
             }
         }
@@ -193,6 +198,7 @@ impl Follower<'_> {
             && scanned.listing.same_files(&earlier.listing)
         {
             earlier.anchors = scanned.anchors;
+            earlier.has_silent_links = scanned.has_silent_links;
             return ScanOutcome::Same;
         }
         self.latest = Ok(scanned);

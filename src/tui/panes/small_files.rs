@@ -116,22 +116,30 @@ fn chart_rows(props: &Props, height: u16, folder_count: usize) -> u16 {
 fn overview(props: &Props, width: u16) -> Vec<Line<'static>> {
     let analysis = props.analysis;
     let all = analysis.tree.data;
-    if all.files == 0 {
+    if all.files == 0 && analysis.counts.unread_folders == 0 {
         return wrapped("There are no files.", width, Style::new().bold());
     }
-    let share = explain::small_share(analysis.small, all, analysis.small_size());
+    let share = explain::small_share(analysis.counts.small, all, analysis.small_size());
     let mut lines = wrapped(&share, width, Style::new().bold());
+    for note in analysis.counts.left_out_notes() {
+        lines.extend(wrapped(&note, width, props.theme.warning()));
+    }
     let Some(report) = props.report else {
         lines.push(Line::styled("Counting…", props.theme.faint()));
         return lines;
     };
-    let arrivals = grouped(report.counts.arrivals_per_minute(props.now));
+    let arrivals = if analysis.counts.knows_arrivals() {
+        let rate = analysis.counts.arrivals_per_minute(props.now);
+        format!("{} per minute", grouped(rate))
+    } else {
+        "unknown".to_owned()
+    };
     let ranking = if props.ranks_by_growth {
         "growth"
     } else {
         "small files"
     };
-    let text = format!("Arrivals: {arrivals} per minute · folders ranked by {ranking}");
+    let text = format!("Arrivals: {arrivals} · folders ranked by {ranking}");
     lines.extend(wrapped(&text, width, Style::new()));
     lines.extend(wrapped(&report.compaction, width, Style::new()));
     lines

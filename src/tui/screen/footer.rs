@@ -7,11 +7,12 @@ use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::hints;
+use crate::clock;
 use crate::findings::Severity;
 use crate::plan::FailureKind;
 use crate::settings::{Key, Unit};
 use crate::source::Liveness;
-use crate::summary::ReaderResult;
+use crate::summary::{LimitCheck, ReaderResult};
 use crate::text::{counted, fit, printable};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Explorer, Prompt, PromptFor, Scene};
@@ -97,14 +98,14 @@ fn notices(explorer: &Explorer) -> Vec<Notice> {
 
 /// One line for each limit, about the chosen reader if that exceeds it.
 fn exceeded_limits(explorer: &Explorer, scene: &Scene) -> Vec<String> {
-    let mut breaches = explorer
-        .thresholds
-        .breaches(&scene.analysis, &scene.shown_readers());
-    breaches.sort_by_key(|breach| (breach.flag, breach.reader != Some(scene.choices.reader)));
-    breaches.dedup_by_key(|breach| breach.flag);
-    breaches
+    let thresholds = explorer.thresholds;
+    let mut checks = thresholds.check(&scene.analysis, &scene.shown_readers(), clock::now());
+    checks.retain(LimitCheck::is_notable);
+    checks.sort_by_key(|check| (check.flag, check.reader != Some(scene.choices.reader)));
+    checks.dedup_by_key(|check| check.flag);
+    checks
         .iter()
-        .map(|breach| format!("LIMIT {}", breach.message))
+        .map(|check| format!("LIMIT {}", check.message()))
         .collect()
 }
 

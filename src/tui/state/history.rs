@@ -101,7 +101,7 @@ impl History {
 
     /// `None` for a listing that gives no times and has not changed.
     pub fn points(&self, scene: &Scene, now: u32) -> Option<HistoryPoints> {
-        let is_watched = scene.tree().listing.info.is_scanned() || scene.revision > 1;
+        let is_watched = scene.tree().listing.info.is_first_hand() || scene.revision > 1;
         if self.arrivals.is_none() && !is_watched {
             return None;
         }

@@ -112,10 +112,26 @@ fn a_file_that_appears_for_a_glob() {
 }
 
 #[test]
-fn a_write_through_a_link_to_outside_is_found_and_polled_for() {
+fn a_link_to_a_file_is_polled_for_as_long_as_it_is_there() {
     let scratch = Scratch::new();
     scratch.file("outside", 10);
     scratch.link("data/link", "../outside");
+    let mut watch = Watch::start(&scratch, "data", "");
+    assert_eq!(
+        watch.latest["polling"],
+        "the targets of links give no events"
+    );
+    scratch.file("outside", 100 * MIB);
+    watch.catches_up(1);
+    scratch.remove("data/link");
+    watch.until(|line| line["polling"] != "the targets of links give no events");
+}
+
+#[test]
+fn a_write_through_a_hard_link_is_found_and_polled_for() {
+    let scratch = Scratch::new();
+    scratch.file("outside", 10);
+    std::fs::hard_link(scratch.path("outside"), scratch.path("data/link")).unwrap();
     let mut watch = Watch::start(&scratch, "data", "");
     scratch.file("outside", 100 * MIB);
     watch.catches_up(1);

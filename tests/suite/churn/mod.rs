@@ -5,4 +5,4 @@ mod events;
 mod random;
 mod renames;
 mod tables;
-mod watchers;
+pub mod watchers;
