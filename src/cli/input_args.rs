@@ -20,7 +20,7 @@ pub struct InputArgs {
     pub paths: Vec<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
-    listing: Option<PathBuf>,
+    pub listing: Option<PathBuf>,
     /// Use the built-in sample listing; the explorer opens it as a lesson, step by step
     #[arg(long, conflicts_with = "listing")]
     pub demo: bool,
@@ -37,12 +37,20 @@ pub struct StoreArgs {
     /// On a cloud machine, ask its metadata address for credentials
     #[arg(long)]
     instance_credentials: bool,
+    /// Send no credentials, as for a public bucket
+    #[arg(long, conflicts_with = "instance_credentials")]
+    anonymous: bool,
+    /// On HDFS, get replicas from the NameNode's fsck page, and not with a request for each file
+    #[arg(long)]
+    fsck: bool,
 }
 
 impl StoreArgs {
     pub fn options(&self) -> StoreOptions {
         StoreOptions {
             asks_instance: self.instance_credentials,
+            is_anonymous: self.anonymous,
+            uses_fsck: self.fsck,
         }
     }
 
@@ -51,11 +59,22 @@ impl StoreArgs {
         if self.instance_credentials {
             words.push("--instance-credentials".to_owned());
         }
+        if self.anonymous {
+            words.push("--anonymous".to_owned());
+        }
+        if self.fsck {
+            words.push("--fsck".to_owned());
+        }
         words
     }
 }
 
 impl InputArgs {
+    /// Whether a path, a listing or the demo is given.
+    pub fn names_files(&self) -> bool {
+        !self.paths.is_empty() || self.listing_file().is_some()
+    }
+
     pub fn source(&self, request: &SourceRequest) -> Result<Source> {
         let Some(file) = self.listing_file() else {
             return self.folders(request);

@@ -111,7 +111,7 @@ impl SourceRequest<'_> {
 impl Source {
     /// A table, if the paths name one, and otherwise the files below them.
     pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
-        let files = match RemoteSource::open(paths, &options.access(request.settings))? {
+        let files = match RemoteSource::open(paths, request.settings, options)? {
             Some(remote) => Self::Remote(Arc::new(remote)),
             None => Self::folders(paths)?,
         };

@@ -1,4 +1,4 @@
-"""Real HDFS and a real S3 server on loopback, holding seeded folders. Both stop when the comparison ends."""
+"""A real S3 server on loopback, holding seeded folders or tables. It stops when the comparison ends."""
 
 import json
 import os
@@ -9,21 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
-from string import punctuation
 from typing import Any
-from urllib.parse import quote, urlencode
-from urllib.request import Request, urlopen
 
-from cases import MIB, SPLIT, Case, on_disk
+from cases import MIB, Case, on_disk
+from delta import delta_tables
+from iceberg import iceberg_tables
 from trees import laid_out
 
-HERE = Path(__file__).resolve().parent
 BLOCK = 1024
-MINICLUSTER = [
-    "org.apache.hadoop:hadoop-client-minicluster:3.5.0",
-    "org.junit.jupiter:junit-jupiter-api:5.13.3",
-    "org.mockito:mockito-core:4.11.0",
-]
 
 
 def _folders(seed: int, count: int, root: Path, url: str) -> Iterator[tuple[Case, dict[str, bytes]]]:
@@ -51,70 +44,6 @@ def _parquet(url: str) -> Case:
         "conf": conf,
         "records": True,
     }
-
-
-@contextmanager
-def hdfs_cluster(root: Path) -> Iterator[tuple[str, str]]:
-    """The NameNode's RPC and HTTP addresses."""
-    jars = subprocess.run(
-        [HERE / "fetch-jars", *MINICLUSTER], stdout=subprocess.PIPE, text=True, check=True
-    ).stdout.strip()
-    command = ["java", "-cp", jars, str(HERE / "hdfs/Cluster.java"), str(root / "hdfs")]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as cluster:
-        assert cluster.stdout
-        rpc, http = cluster.stdout.readline().split()
-        yield f"127.0.0.1:{rpc}", f"127.0.0.1:{http}"
-
-
-def webhdfs(address: str, method: str, path: str, op: str, content: bytes | None = None, **more: object) -> Any:
-    query = urlencode({"op": op, "user.name": os.environ.get("USER", "root"), "noredirect": "true", **more})
-    answer = json.loads(
-        urlopen(Request(f"http://{address}/webhdfs/v1/{quote(path)}?{query}", method=method)).read() or "{}"
-    )
-    if content is not None:
-        location = quote(answer["Location"], safe=punctuation)  # HDFS leaves non-ASCII letters unescaped
-        urlopen(Request(location, content, {"Content-Type": "application/octet-stream"}, method=method))
-    return answer
-
-
-@contextmanager
-def hdfs(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
-    with hdfs_cluster(root) as (rpc, http):
-        rng, url, cases = Random(seed), f"hdfs://{rpc}", []
-        for case, files in _folders(seed, count, root / "local", url):
-            sizes = rng.choice([[BLOCK], [BLOCK], [BLOCK, 2 * BLOCK]])
-            for name, content in files.items():
-                webhdfs(
-                    http, "PUT", name, "CREATE", content, blocksize=rng.choice(sizes), replication=rng.randint(1, 3)
-                )
-            cases.append(case)
-        webhdfs(http, "PUT", "coded", "MKDIRS")
-        webhdfs(http, "PUT", "coded", "SETECPOLICY", ecpolicy="RS-3-2-1024k")
-        for name, size in {
-            "coded/a": 14 * MIB,
-            "coded/b": 2 * MIB,
-            "coded/c": 100,
-            "joined/a": 700,
-            "joined/b": 9000,
-        }.items():
-            webhdfs(
-                http,
-                "PUT",
-                name,
-                "CREATE",
-                bytes(size),
-                replication=2,
-                blocksize=2 * MIB if name.startswith("coded") else 8 * BLOCK,
-            )
-        webhdfs(http, "POST", "joined/a", "CONCAT", sources="/joined/b")
-        for folder, most in {"coded": 5 * MIB, "joined": 3000, "open": 3000}.items():
-            for api in ("textFile", "wholeTextFiles", "combineText"):
-                conf = {SPLIT + "maxsize": str(most)} if api == "combineText" else {}
-                cases.append({"name": f"{folder}-{api}", "api": api, "path": f"{url}/{folder}", "conf": conf})
-        cases.append(_parquet(url))
-        yield [{**case, "conf": case["conf"] | {"spark.hadoop.dfs.namenode.http-address": http}} for case in cases]
 
 
 @contextmanager
@@ -156,7 +85,8 @@ def s3_server(root: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def s3(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
+def s3_lake(root: Path) -> Iterator[Any]:
+    """A client of MinIO with the bucket `lake`, which a Spark started from here can reach."""
     with s3_server(root) as client:
         client.create_bucket(Bucket="lake")
         reach = {
@@ -170,6 +100,22 @@ def s3(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
         os.environ["JAVA_TOOL_OPTIONS"] = " ".join(
             f"-Dspark.hadoop.fs.s3a.{key}={value}" for key, value in reach.items()
         )
+        yield client
+
+
+@contextmanager
+def s3_tables(form: str, seed: int, count: int, root: Path) -> Iterator[list[Case]]:
+    """The cases of local tables, which Spark writes to the bucket instead."""
+    cases = {"delta": delta_tables, "iceberg": iceberg_tables}[form](seed, count, root)
+    # A table that exists already was written here by another library.
+    unwritten = [case for case in cases if not Path(case["path"]).exists()]
+    with s3_lake(root):
+        yield json.loads(json.dumps(unwritten).replace(str(root), "s3a://lake/tables"))
+
+
+@contextmanager
+def s3(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
+    with s3_lake(root) as client:
         rng, url, cases = Random(seed), "s3a://lake", []
         objects = {"large/a": bytes(100 * MIB), "large/b.gz": bytes(40 * MIB)} | {
             f"paged/{n}": bytes(n % 97) for n in range(2300)

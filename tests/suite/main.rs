@@ -18,6 +18,7 @@ mod monitor;
 mod picture;
 mod properties;
 mod records;
+mod remote;
 mod replay;
 mod reports;
 mod screens;

@@ -26,6 +26,8 @@ struct TuneJson<'a> {
     findings: Vec<FindingJson>,
     snippets: SnippetsJson,
     assumed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    requests: Option<u64>,
     qualifiers: Vec<QualifierJson>,
 }
 
@@ -175,6 +177,7 @@ impl TuneReport<'_> {
                 sql: has_sql.then(|| self.call.snippet(Language::Sql)),
             },
             assumed: Provenance::of(self.tree, self.settings).assumed,
+            requests: self.requests,
             qualifiers: QualifierJson::all(self.now.qualifiers()),
         };
         write_line(out, &document)

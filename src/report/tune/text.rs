@@ -5,12 +5,13 @@ use std::io::{Result, Write};
 use super::contents::{TuneOutcome, TuneReport};
 use crate::explain;
 use crate::findings::{Finding, FindingKind};
-use crate::report::lines::{heading, line, write_table};
+use crate::report::lines::{heading, line, write_requests, write_table};
 use crate::tune::{Advice, Figure, Figures, Point, Sweep, side_by_side};
 
 impl TuneReport<'_> {
     pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
         heading(out, self.title, self.tree, self.settings)?;
+        write_requests(out, self.requests)?;
         if let Some(note) = self.choice.note() {
             line(out, 0, &note)?;
         }

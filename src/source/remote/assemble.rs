@@ -88,7 +88,10 @@ fn add_blocks(draft: &mut Draft, size: u64, blocks: &[Block]) -> Result<()> {
         for replica in &block.replicas {
             nodes.push(draft.node(&replica.rack, &replica.host)?);
         }
-        draft.blocks.push_block(end, &nodes);
+        let id = draft.blocks.push_block(end, &nodes);
+        if block.is_damaged {
+            draft.blocks.mark_damaged(id);
+        }
     }
     Ok(())
 }

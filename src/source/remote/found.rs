@@ -23,6 +23,8 @@ pub struct Found {
     pub files: Vec<FoundFile>,
     /// The folder of a file need not be among them.
     pub folders: Vec<FoundFolder>,
+    /// Those that a path names and that lie in no other such folder. A store of keys may leave some out.
+    pub named_folders: Vec<String>,
     pub tables_above: Vec<Table>,
 }
 

@@ -1,9 +1,10 @@
 //! Makes a tree of each look at a store, and remembers the blocks of the files that stay the same.
 
+use std::collections::HashMap;
 use std::io::ErrorKind;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::assemble::{self, KnownBlocks};
 use super::found::Found;
@@ -12,6 +13,7 @@ use super::walk::Target;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Location};
 use crate::source::commit_log;
+use crate::source::import::fsck_blocks;
 
 pub struct Lister<'a> {
     target: &'a Target,
@@ -35,6 +37,9 @@ impl<'a> Lister<'a> {
 
     /// Asks where the blocks of each new or changed file lie. A file that has gone since is dropped.
     pub fn locate(&mut self, found: &mut Found) -> Result<()> {
+        if self.target.uses_fsck && self.blocks.is_none() {
+            self.blocks = Some(self.blocks_by_fsck(found)?);
+        }
         let store = &self.target.store;
         let known = self.blocks.get_or_insert_default();
         known.retain(|file, _| found.files.binary_search(file).is_ok());
@@ -62,6 +67,27 @@ impl<'a> Lister<'a> {
             .files
             .retain(|file| file.size == 0 || known.contains_key(file));
         Ok(())
+    }
+
+    /// One page for each folder that a path names, and never for one above, which may hold the whole cluster.
+    fn blocks_by_fsck(&self, found: &Found) -> Result<KnownBlocks> {
+        let mut by_path = HashMap::new();
+        for folder in &found.named_folders {
+            ensure!(!self.cancel.is_requested(), "the listing was cancelled");
+            let blocks = fsck_blocks(&*self.target.store, folder)
+                .with_context(|| format!("cannot run fsck on {}", self.target.url(folder)))?;
+            by_path.extend(blocks);
+        }
+        let mut known = KnownBlocks::new();
+        for file in &found.files {
+            // A file that has changed since it was listed is asked about alone.
+            if let Some(blocks) = by_path.remove(&file.path)
+                && blocks.iter().map(|block| block.length).sum::<u64>() == file.size
+            {
+                known.insert(file.clone(), blocks);
+            }
+        }
+        Ok(known)
     }
 
     pub fn tree_of(&self, found: &Found) -> Result<InputTree> {

@@ -20,12 +20,15 @@ use crate::store::{self, Access, Store};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StoreOptions {
     pub asks_instance: bool,
+    pub is_anonymous: bool,
+    pub uses_fsck: bool,
 }
 
 impl StoreOptions {
     pub fn access(self, settings: &Settings) -> Access {
         Access {
             asks_instance: self.asks_instance,
+            is_anonymous: self.is_anonymous,
             ..Access::new(settings)
         }
     }
@@ -51,7 +54,11 @@ impl fmt::Debug for RemoteSource {
 
 impl RemoteSource {
     /// `None` if the paths are on this machine.
-    pub fn open(paths: &[String], access: &Access) -> Result<Option<Self>> {
+    pub fn open(
+        paths: &[String],
+        settings: &Settings,
+        options: StoreOptions,
+    ) -> Result<Option<Self>> {
         let locations: Vec<Location> = paths.iter().map(|path| Location::parse(path)).collect();
         let Some(first) = locations.iter().find(|location| is_remote(location)) else {
             return Ok(None);
@@ -61,22 +68,19 @@ impl RemoteSource {
             ..first.clone()
         };
         let spec = Arc::new(PathSpec::on_store(paths, &top)?);
-        let store = store::connect(first, access)?;
-        Ok(Some(Self::of(store, top, spec)))
-    }
-
-    pub fn of(store: Arc<dyn Store>, top: Location, spec: Arc<PathSpec>) -> Self {
-        Self {
+        let store = store::connect(first, &options.access(settings))?;
+        Ok(Some(Self {
             target: Target {
                 store,
                 top,
                 spec,
+                uses_fsck: options.uses_fsck,
                 requests: Progress::default(),
             },
             needs_replicas: OnceLock::new(),
             wants_replicas: AtomicBool::new(false),
             hurry: AtomicBool::new(false),
-        }
+        }))
     }
 
     /// Replicas cost a request for each file. Without this, they are always asked for.

@@ -27,6 +27,8 @@ pub struct Target {
     /// The top of the store.
     pub top: Location,
     pub spec: Arc<PathSpec>,
+    /// `--fsck`: the first replicas come from the NameNode's fsck page.
+    pub uses_fsck: bool,
     /// Rises with each request that a walk makes.
     pub requests: Progress,
 }
@@ -43,21 +45,19 @@ impl Target {
             in_flight: InFlight::new(self.store.parallel_reads(), cancel),
             found: Found::default(),
             ranges_added: 0,
-            refusals: vec![],
             progress,
         };
-        walk.visit("/", &Reach::of(&self.spec));
+        let top = Reach::of(&self.spec);
+        if top.is_whole {
+            walk.found.named_folders.push("/".to_owned());
+        }
+        walk.visit("/", &top);
         while let Some(answer) = walk.in_flight.next_answer()? {
             walk.receive(answer)?;
         }
-        walk.finish()
+        walk.found.sort();
+        Ok(walk.found)
     }
-}
-
-/// A folder that may not be listed, and may be no folder at all.
-struct Refusal {
-    folder: String,
-    error: Error,
 }
 
 struct Walk<'a> {
@@ -65,7 +65,6 @@ struct Walk<'a> {
     in_flight: InFlight<'a, Answer>,
     found: Found,
     ranges_added: usize,
-    refusals: Vec<Refusal>,
     progress: &'a Progress,
 }
 
@@ -150,7 +149,7 @@ impl<'a> Walk<'a> {
                 page,
             } => match page {
                 Ok(page) => self.receive_page(&folder, range, page)?,
-                Err(error) => self.receive_failed_page(folder, &range, &error)?,
+                Err(error) => return Err(self.cannot_get_page(&folder, &range, &error)),
             },
             Answer::Table(table) => self.found.tables_above.extend(table),
         }
@@ -181,8 +180,12 @@ impl<'a> Walk<'a> {
         self.progress.add(1);
         let reach = self.reach_of(&path);
         let (parent, name) = path.rsplit_once('/').unwrap_or_default();
+        let is_above_the_data = !self.reach_of(parent).is_whole;
+        if is_above_the_data && reach.is_whole {
+            self.found.named_folders.push(path.clone());
+        }
         for &format in TableFormat::VARIANTS {
-            if format.marker_folder() == name && !self.reach_of(parent).is_whole {
+            if is_above_the_data && format.marker_folder() == name {
                 self.ask_for_table(format, if parent.is_empty() { "/" } else { parent });
             }
         }
@@ -230,26 +233,13 @@ impl<'a> Walk<'a> {
         !name.is_empty() && self.reach_of(parent).needs_listing()
     }
 
-    fn receive_failed_page(
-        &mut self,
-        folder: String,
-        range: &KeyRange,
-        error: &io::Error,
-    ) -> Result<()> {
+    fn cannot_get_page(&self, folder: &str, range: &KeyRange, error: &io::Error) -> Error {
         let query = &range.query;
-        let is_first_page =
-            query.token.is_none() && query.after.is_empty() && query.prefix == key_prefix(&folder);
-        if !is_first_page {
-            let url = self.target.url(&folder);
-            return Err(anyhow!("cannot list {url}, at {range}: {error}"));
+        if query.token.is_none() && query.after.is_empty() && query.prefix == key_prefix(folder) {
+            return self.cannot_list(folder, error);
         }
-        let is_refused = error.kind() == ErrorKind::PermissionDenied;
-        let error = self.cannot_list(&folder, error);
-        if !is_refused {
-            return Err(error);
-        }
-        self.refusals.push(Refusal { folder, error });
-        Ok(())
+        let url = self.target.url(folder);
+        anyhow!("cannot list {url}, at {range}: {error}")
     }
 
     fn receive_page(&mut self, folder: &str, range: KeyRange, mut page: Page) -> Result<()> {
@@ -321,21 +311,6 @@ impl<'a> Walk<'a> {
                 self.enter(path);
             }
         }
-    }
-
-    fn finish(mut self) -> Result<Found> {
-        self.found.sort();
-        // One file can be read without the right to list.
-        for Refusal { folder, error } in self.refusals {
-            let files = &self.found.files;
-            if files
-                .binary_search_by(|file| file.path.cmp(&folder))
-                .is_err()
-            {
-                return Err(error);
-            }
-        }
-        Ok(self.found)
     }
 }
 

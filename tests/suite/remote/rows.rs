@@ -1,0 +1,67 @@
+//! Rows that are counted through a store.
+
+use super::{explore, lake, plan, run};
+use crate::support::cloud::MockStore;
+use crate::support::columnar::{group, write_parquet};
+use crate::support::{Scratch, items};
+
+fn reads(mock: &MockStore) -> Vec<String> {
+    let requests = mock.server.received().into_iter();
+    let ranged = requests.filter(|request| !request.header("range").is_empty());
+    ranged.map(|request| request.path).collect()
+}
+
+#[test]
+fn lines_are_counted_in_few_requests() {
+    let mock = lake(&[]);
+    mock.put("t/large", "123456789\n".repeat(1_000_000));
+    mock.put("t/small", "a\nb\nc");
+    let report = plan(&mock, "s3a://lake/t --api textFile --records");
+    let partitions = items(&report["plans"][0]["partitions"]).iter();
+    let rows: Vec<u64> = partitions
+        .map(|partition| partition["records"].as_u64().unwrap())
+        .collect();
+    // The first chunk is 5,000,002 bytes, and reads to the end of the line that it has begun.
+    assert_eq!(rows, [500_001, 499_999, 3]);
+    // Each file's first bytes, and each chunk in reads of 4 MiB.
+    assert_eq!(reads(&mock).len(), 2 + 2 + 2 + 1);
+}
+
+/// 1,010 files of 3 rows. The last by name is the largest.
+fn many_parquet_files() -> MockStore {
+    let scratch = Scratch::new();
+    let contents = |bytes| {
+        write_parquet(scratch.path("file"), &[group(bytes, 3)]);
+        std::fs::read(scratch.path("file")).unwrap()
+    };
+    let mock = lake(&[]);
+    let small = contents(10);
+    for number in 0..1_009 {
+        mock.put(&format!("t/{number}.parquet"), small.clone());
+    }
+    mock.put("t/largest.parquet", contents(1_000));
+    mock
+}
+
+#[test]
+fn only_the_largest_files_footers_are_fetched_unless_all_are_asked_for() {
+    let mock = many_parquet_files();
+    run(&mock, "plan s3a://lake/t --cores 2").prints("the 1,000 largest files");
+    let fetched = reads(&mock);
+    assert_eq!(fetched.len(), 1_000);
+    assert!(fetched.contains(&"/lake/t/largest.parquet".to_owned()));
+
+    run(&mock, "plan s3a://lake/t --cores 2 --records").prints("3,030 rows");
+}
+
+#[test]
+fn the_explorer_fetches_the_other_footers_on_request() {
+    let mock = many_parquet_files();
+    let mut terminal = explore(&mock, &[], "s3a://lake/t --cores 2 --poll 3600");
+    terminal
+        .sees("read.parquet")
+        .press("4")
+        .sees("fetch all footers");
+    terminal.press("L").sees("3,030 rows");
+    assert_eq!(reads(&mock).len(), 1_010);
+}
