@@ -29,8 +29,7 @@ pub fn connect(location: &Location, access: &Access) -> Result<Arc<dyn Store>> {
 #[cfg(feature = "network")]
 fn bucket(location: &Location) -> Result<&str> {
     let name = location.host().unwrap_or_default();
-    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
-    if name.is_empty() || !name.chars().all(is_allowed) {
+    if !super::objects::is_plain_name(name) {
         bail!("{} does not name a bucket", location.prefix());
     }
     Ok(name)

@@ -4,7 +4,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::listing::Location;
 use crate::store::access::Access;
-use crate::store::objects::{endpoint_url, first_variable, hadoop_key, is_true, variable};
+use crate::store::http::escape;
+use crate::store::objects::{
+    endpoint_url, first_variable, hadoop_key, is_plain_name, is_true, variable,
+};
 
 /// A token opens all of a user's accounts, so it goes to no other host unless that is given as the endpoint.
 const AZURE_DOMAINS: [&str; 5] = [
@@ -74,7 +77,7 @@ impl Options {
 
     /// The container's, with no slash after it.
     pub fn url(&self) -> Result<String> {
-        Ok(format!("{}/{}", self.endpoint()?, self.container))
+        Ok(format!("{}/{}", self.endpoint()?, escape(&self.container)))
     }
 
     fn endpoint(&self) -> Result<String> {
@@ -89,15 +92,36 @@ impl Options {
         if let Some(given) = given {
             return endpoint_url(&given, "https");
         }
-        let host = self
-            .host
-            .to_ascii_lowercase()
-            .replacen(".dfs.", ".blob.", 1);
         ensure!(
-            AZURE_DOMAINS.iter().any(|domain| host.ends_with(domain)),
-            "{} is not a host of Azure, such as ACCOUNT.dfs.core.windows.net. Give any other as AZURE_STORAGE_SERVICE_ENDPOINT",
-            self.host
+            self.of_connection_string("UseDevelopmentStorage").is_none(),
+            "write UseDevelopmentStorage out in the connection string, as AccountName, AccountKey and BlobEndpoint"
         );
-        endpoint_url(&host, "https")
+        endpoint_of_host(&self.host)
+    }
+}
+
+fn endpoint_of_host(host: &str) -> Result<String> {
+    let for_blobs = host.to_ascii_lowercase().replacen(".dfs.", ".blob.", 1);
+    ensure!(
+        is_plain_name(host)
+            && AZURE_DOMAINS
+                .iter()
+                .any(|domain| for_blobs.ends_with(domain)),
+        "{host} is not a host of Azure, such as ACCOUNT.dfs.core.windows.net. Give any other as AZURE_STORAGE_SERVICE_ENDPOINT"
+    );
+    Ok(format!("https://{for_blobs}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_host_of_azure_is_taken_from_the_url() {
+        let endpoint = endpoint_of_host("Lake.dfs.core.windows.net").unwrap();
+        assert_eq!(endpoint, "https://lake.blob.core.windows.net");
+        for host in ["lake", "lake.example", "lake.example:1.core.windows.net"] {
+            assert!(endpoint_of_host(host).is_err(), "{host}");
+        }
     }
 }

@@ -53,6 +53,12 @@ pub fn endpoint_url(given: &str, scheme: &str) -> Result<String> {
     Ok(url)
 }
 
+/// Whether a bucket's or a host's name can stand in a URL without changing where that leads.
+pub fn is_plain_name(name: &str) -> bool {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
+    !name.is_empty() && name.chars().all(is_allowed)
+}
+
 fn trimmed(value: &str) -> Option<String> {
     let value = value.trim();
     (!value.is_empty()).then(|| value.to_owned())

@@ -40,6 +40,7 @@ impl<T> Expiring<T> {
 struct Held<T> {
     outcome: Result<T, String>,
     renew_at: Timestamp,
+    ends: Option<Timestamp>,
 }
 
 impl<T> Held<T> {
@@ -51,10 +52,12 @@ impl<T> Held<T> {
                 renew_at: ends.map_or(Timestamp::MAX, |ends| {
                     ends - MARGIN.min(ends.duration_since(now) / 2)
                 }),
+                ends,
             },
             Err(error) => Self {
                 outcome: Err(format!("the credentials cannot be renewed: {error:#}")),
                 renew_at: now + PAUSE_AFTER_FAILURE,
+                ends: None,
             },
         }
     }
@@ -97,8 +100,34 @@ impl<T: Clone + PartialEq> Renewing<T> {
         let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
         let was_refused = refused.is_some() && held.outcome.as_ref().ok() == refused;
         if was_refused || Timestamp::now() >= held.renew_at {
-            *held = Held::of((self.fetch)());
+            let next = Held::of((self.fetch)());
+            let still_serves = !was_refused && held.ends > Some(Timestamp::now());
+            if next.outcome.is_err() && still_serves {
+                held.renew_at = next.renew_at;
+            } else {
+                *held = next;
+            }
         }
         held.outcome.clone().map_err(io::Error::other)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_renewal_matters_only_once_the_old_credential_is_of_no_use() {
+        let due = |life: SignedDuration| Renewing {
+            fetch: Box::new(|| anyhow::bail!("the issuer is down")),
+            held: Mutex::new(Held {
+                outcome: Ok("old"),
+                renew_at: Timestamp::MIN,
+                ends: Some(Timestamp::now() + life),
+            }),
+        };
+        assert_eq!(due(MARGIN).current(None).unwrap(), "old");
+        assert!(due(MARGIN).current(Some(&"old")).is_err());
+        assert!(due(-MARGIN).current(None).is_err());
     }
 }

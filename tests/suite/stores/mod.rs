@@ -1,0 +1,8 @@
+//! The stores and their credentials. Every server here is on loopback, and every key is invented.
+
+mod contract;
+mod credentials;
+mod failures;
+mod secrets;
+mod session;
+mod tls;
