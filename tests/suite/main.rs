@@ -22,6 +22,8 @@ mod remote;
 mod replay;
 mod reports;
 mod screens;
+#[cfg(feature = "network")]
+mod stores;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal_care;

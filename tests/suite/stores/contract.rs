@@ -19,7 +19,8 @@ struct Fixture {
     empty_files_in_many: usize,
 }
 
-fn files() -> BTreeMap<String, String> {
+/// Each one's text, by its path in the folder.
+pub fn files() -> BTreeMap<String, String> {
     let mut fixture: Fixture = serde_json::from_str(include_str!("contract.json")).unwrap();
     for number in 0..fixture.empty_files_in_many {
         fixture

@@ -1,6 +1,6 @@
 //! The stores and their credentials. Every server here is on loopback, and every key is invented.
 
-mod contract;
+pub mod contract;
 mod credentials;
 mod failures;
 mod secrets;
