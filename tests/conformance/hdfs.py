@@ -78,7 +78,8 @@ def _uneven(url: str, http: str) -> Iterator[Case]:
 def _odd(url: str, http: str) -> Iterator[Case]:
     """Names that need escaping, in a folder that only its owner may read."""
     for lines, name in enumerate(ODD_NAMES, start=1):
-        webhdfs(http, "PUT", f"{ODD_FOLDER}/{name}", "CREATE", b"a line\n" * 100 * lines, blocksize=BLOCK)
+        content = b"a line\n" * 100 * lines
+        webhdfs(http, "PUT", f"{ODD_FOLDER}/{name}", "CREATE", content, replication=2, blocksize=BLOCK)
     webhdfs(http, "PUT", ODD_FOLDER, "SETPERMISSION", permission=700)
     for api in ("textFile", "read.text"):
         yield {"name": f"odd-{api}", "api": api, "path": f"{url}/{ODD_FOLDER}", "conf": {}, "records": True}

@@ -104,6 +104,10 @@ pub fn check(line: &str) -> Result<()> {
         !not_json.is_match(line),
         "this form of output is not read; list again with --output json"
     );
+    ensure!(
+        !line.contains("modificationTime"),
+        "a table from dbutils.fs.ls must have the columns path, name, size and modificationTime, in this order"
+    );
     let error_words = Regex::new(ERROR_WORDS).expect("the pattern is valid");
     if error_words.is_match(line) {
         bail!(

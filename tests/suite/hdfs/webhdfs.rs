@@ -80,7 +80,7 @@ fn every_page_is_listed_and_each_file_is_cut_at_its_own_blocks() {
     assert_eq!(hdfs.count_of("LISTSTATUS_BATCH"), 3);
     assert_eq!(
         of_each_partition(&report, "chunks")[0][0]["path"],
-        "/logs/été"
+        "hdfs://127.0.0.1:1/logs/été"
     );
     let hosts = of_each_partition(&report, "hosts");
     assert_eq!(hosts[0], json!(["node1", "node2"]));

@@ -23,11 +23,13 @@ pub struct FileTable {
 
 impl FileTable {
     pub fn starting_at(line: &str) -> Option<Self> {
-        let separator = if line.contains('\t') { "\t" } else { "," };
-        let names = line.split(separator).map(|name| name.trim_matches('"'));
+        // A spreadsheet may have saved it.
+        let separator = ["\t", ";", ","].into_iter().find(|one| line.contains(one))?;
+        let heading = line.to_ascii_lowercase();
+        let names = heading.split(separator).map(|name| name.trim_matches(['"', ' ']));
         let has_times = match names.collect::<Vec<&str>>()[..] {
             ["path", "name", "size"] => false,
-            ["path", "name", "size", "modificationTime"] => true,
+            ["path", "name", "size", "modificationtime"] => true,
             _ => return None,
         };
         Some(Self {
@@ -42,7 +44,7 @@ impl FileTable {
     /// The row without its last column, and that column.
     fn split_last<'a>(&self, row: &'a str) -> Result<(&'a str, &'a str)> {
         let (rest, last) = row.rsplit_once(self.separator).context(DAMAGED)?;
-        Ok((rest, last.trim_matches('"')))
+        Ok((rest, last.trim_matches(['"', ' '])))
     }
 }
 
@@ -105,6 +107,7 @@ pub(super) fn path_before_name(path_and_name: &str, separator: &str) -> Option<S
 
 /// The text of a field of CSV.
 fn unquoted(field: &str) -> String {
+    let field = field.trim_ascii();
     let inside = field
         .strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'));
