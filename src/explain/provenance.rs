@@ -146,6 +146,11 @@ impl Provenance {
     }
 
     fn add_replicas(&mut self, listing: &Listing, settings: &Settings) {
+        if has_unasked_replicas(listing, settings) {
+            self.assumed
+                .push("replicas (simulated; only RDD readers need the real ones)".to_owned());
+            return;
+        }
         if settings.on(listing).cluster().is_some() {
             self.assumed.push("replicas (simulated)".to_owned());
             return;
@@ -200,9 +205,19 @@ impl Provenance {
     }
 }
 
+/// On a live cluster, whose real nodes a simulated number of them would misstate.
+fn has_unasked_replicas(listing: &Listing, settings: &Settings) -> bool {
+    listing.info.is_from_url
+        && settings.get(Key::Nodes).is_none()
+        && settings.on(listing).cluster().is_some()
+}
+
 fn place(listing: &Listing, settings: &Settings) -> String {
     let effective = settings.on(listing);
     let file_system = effective.file_system();
+    if has_unasked_replicas(listing, settings) {
+        return file_system.name.to_owned();
+    }
     let listed_nodes = listing.blocks.topology.listed_nodes();
     let nodes = if let Some(cluster) = effective.cluster() {
         let nodes = nodes_in_racks(cluster.nodes.into(), cluster.racks.into());

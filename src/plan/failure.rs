@@ -168,7 +168,7 @@ pub(super) fn check_listed(tree: &InputTree, folder: FolderId) -> Result<(), NoP
         WhyUnlisted::NotListed => Failure::new(
             FailureKind::NotListed,
             format!("the listing does not show what is in {path}"),
-            "List again with hdfs dfs -ls -R, or aws s3 ls --recursive.",
+            "List its subfolders too, as hdfs dfs -ls -R, aws s3 ls --recursive and gsutil ls -l -r do.",
         ),
     };
     Err(failure.at(path).refused())

@@ -160,7 +160,7 @@ fn status(name: &str, bytes: Option<&Vec<u8>>) -> Value {
 fn batch(folder: &str, after: &str, files: &Files) -> Reply {
     let signed = |name: &str| name.bytes().map(u8::cast_signed).collect::<Vec<i8>>();
     let mut names: Vec<&str> = names_in(folder, files).into_iter().collect();
-    names.sort_by_key(|name| signed(name));
+    names.sort_by_cached_key(|name| signed(name));
     names.retain(|name| signed(name) > signed(after));
     let page = names.iter().take(PAGE_SIZE);
     let mut statuses: Vec<Value> = page

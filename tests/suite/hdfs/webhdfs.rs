@@ -92,6 +92,7 @@ fn a_dataframe_reader_asks_for_no_locations() {
     let hdfs = logs();
     let report = plan(&hdfs, "/logs", "--api read.text --records");
     assert_eq!(of_each_partition(&report, "records"), json!([7 * 256]));
+    run(&hdfs, "plan hdfs://127.0.0.1:1/logs --api read.text").prints("· HDFS ·");
     assert_eq!(hdfs.count_of("GET_BLOCK_LOCATIONS"), 0);
 }
 

@@ -24,9 +24,13 @@ pub struct FileTable {
 impl FileTable {
     pub fn starting_at(line: &str) -> Option<Self> {
         // A spreadsheet may have saved it.
-        let separator = ["\t", ";", ","].into_iter().find(|one| line.contains(one))?;
+        let separator = ["\t", ";", ","]
+            .into_iter()
+            .find(|one| line.contains(one))?;
         let heading = line.to_ascii_lowercase();
-        let names = heading.split(separator).map(|name| name.trim_matches(['"', ' ']));
+        let names = heading
+            .split(separator)
+            .map(|name| name.trim_matches(['"', ' ']));
         let has_times = match names.collect::<Vec<&str>>()[..] {
             ["path", "name", "size"] => false,
             ["path", "name", "size", "modificationtime"] => true,
