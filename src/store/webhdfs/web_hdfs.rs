@@ -37,7 +37,8 @@ impl Store for WebHdfs {
         let mut entries = vec![];
         let mut start_after = after.to_owned();
         loop {
-            let parameters = [("op", "LISTSTATUS_BATCH"), ("startAfter", &start_after)];
+            // Hadoop's manual spells it `startAfter`, which a NameNode can ignore.
+            let parameters = [("op", "LISTSTATUS_BATCH"), ("startafter", &start_after)];
             let response = self.name_node.ask(folder, &parameters)?;
             let page = answers::parse::<Batch>(&response)?.directory_listing;
             for status in page.partial_listing.file_statuses.file_status {

@@ -102,7 +102,7 @@ fn answer(request: &Received, files: &Files, data_url: &str) -> Reply {
     }
     match operation {
         "GETFILESTATUS" => ok(&json!({"FileStatus": status("", files.get(path))})),
-        "LISTSTATUS_BATCH" => batch(path, request.parameter("startAfter"), files),
+        "LISTSTATUS_BATCH" => batch(path, request.parameter("startafter"), files),
         "GET_BLOCK_LOCATIONS" => locations(&files[path]),
         "OPEN" => {
             let offset = request.parameter("offset");
