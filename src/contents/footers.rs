@@ -1,15 +1,18 @@
 //! Reads each file's row groups once, and keeps them for as long as the file stays the same.
 
-use std::collections::{HashMap, HashSet};
+mod packed;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use strum::VariantArray;
 
+use self::packed::{FooterId, KeptFooters, PackedFooters};
 use super::footer_limit::{BEYOND_THE_LIMIT, FooterLimit};
-use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, total_rows};
+use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, RowGroups, total_rows};
 use super::{avro, logged_rows, orc, parquet};
 use crate::cancel::Cancel;
 use crate::listing::{EntryId, InputTree, Listing};
@@ -20,36 +23,33 @@ use crate::store::{Store, StoreFile};
 /// With more, the sum over all files could overflow.
 const MAX_ROWS_IN_FILE: u64 = 500_000_000_000;
 
-/// A file as it is now. A hash stands for the path, which would take more room than the groups.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct FileVersion {
-    path_hash: u64,
-    size: u64,
-    arrived: u32,
-    changed: u32,
+/// Stands for a file as it is now, read in one format. Its path would take more room than its groups.
+fn key_of(listing: &Listing, file: EntryId, format: GroupedFormat) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    listing.name(file).hash(&mut hasher);
+    for folder in listing.ancestors(listing.parent(file)) {
+        listing.folder_name(folder).hash(&mut hasher);
+    }
+    let metadata = listing.metadata(file);
+    (format, metadata.size, metadata.arrived, metadata.changed).hash(&mut hasher);
+    hasher.finish()
 }
 
-impl FileVersion {
-    fn of(listing: &Listing, file: EntryId) -> Self {
-        let mut hasher = DefaultHasher::new();
-        listing.name(file).hash(&mut hasher);
-        for folder in listing.ancestors(listing.parent(file)) {
-            listing.folder_name(folder).hash(&mut hasher);
-        }
-        let metadata = listing.metadata(file);
-        Self {
-            path_hash: hasher.finish(),
-            size: metadata.size,
-            arrived: metadata.arrived,
-            changed: metadata.changed,
-        }
+/// The inner one is replaced to forget files, so that the ids of a reading that is under way stay valid.
+#[derive(Default)]
+pub struct Footers(Mutex<Arc<Mutex<KeptFooters>>>);
+
+/// The footer of each file of one plan.
+pub struct InputFooters {
+    packed: PackedFooters,
+    ids: IndexVec<InputId, FooterId>,
+}
+
+impl InputFooters {
+    pub fn get(&self, input: InputId) -> FileRows {
+        self.packed.get(self.ids[input])
     }
 }
-
-type Kept = HashMap<(GroupedFormat, FileVersion), Arc<FileRows>>;
-
-#[derive(Default)]
-pub struct Footers(Mutex<Kept>);
 
 /// One request to read footers.
 pub struct Reading<'a> {
@@ -83,81 +83,100 @@ impl Reading<'_> {
 }
 
 impl Footers {
-    fn lock(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().expect("nothing panics under this lock")
-    }
-
     /// The rows of each file that `is_wanted`. `None` if it was cancelled. What it had read by then is kept.
     pub fn of(
         &self,
         reading: &Reading,
         inputs: &InputFiles,
         is_wanted: impl Fn(InputId) -> bool + Sync,
-    ) -> Option<IndexVec<InputId, Arc<FileRows>>> {
-        self.forget_files_that_went(reading.tree);
+    ) -> Option<InputFooters> {
+        let kept = self.without_files_that_went(reading.tree);
         let pool = pool_of(reading.store.map_or(1, Store::parallel_reads));
         let is_beyond = reading.limit.files_beyond(inputs, &is_wanted);
-        let beyond_the_limit = Arc::new(BEYOND_THE_LIMIT);
-        let not_opened = Arc::new(FileRows::NOT_OPENED);
-        let of_input = |input| {
+        let beyond_the_limit = id_of_reason(&kept, BEYOND_THE_LIMIT);
+        let not_opened = id_of_reason(&kept, FileRows::NOT_OPENED);
+        let id_of = |input| {
             if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
                 reading.progress.add(1);
-                Some(beyond_the_limit.clone())
+                Some(beyond_the_limit)
             } else if is_wanted(input) {
-                self.of_input(reading, inputs, input)
+                of_input(&kept, reading, inputs, input)
             } else {
-                Some(not_opened.clone())
+                Some(not_opened)
             }
         };
-        let all = (0..inputs.files.len()).into_par_iter().map(InputId::new);
-        let rows: Option<Vec<_>> = pool.install(|| all.map(of_input).collect());
-        rows.map(IndexVec::from)
-    }
-
-    fn of_input(
-        &self,
-        reading: &Reading,
-        inputs: &InputFiles,
-        input: InputId,
-    ) -> Option<Arc<FileRows>> {
-        if reading.cancel.is_requested() {
-            return None;
-        }
-        reading.progress.add(1);
-        let listing = &reading.tree.listing;
-        let file = inputs.files[input];
-        let mut format = reading.format;
-        if let Some(table) = &inputs.table {
-            match logged_rows::footer_format(table.file(input)) {
-                Ok(own) => format = own,
-                Err(hidden) => return Some(hidden),
-            }
-        }
-        let key = (format, FileVersion::of(listing, file));
-        if let Some(known) = self.lock().get(&key) {
-            return Some(known.clone());
-        }
-        let rows = Arc::new(reading.read(file, format));
-        // An error of the store may pass, so it is worth another try.
-        if !matches!(*rows, FileRows::Unreadable(_)) {
-            self.lock().insert(key, rows.clone());
-        }
-        Some(rows)
+        let mut ids = index_vec![not_opened; inputs.files.len()];
+        let places = ids.raw.par_iter_mut().enumerate();
+        pool.install(|| {
+            places.try_for_each(|(input, place)| {
+                *place = id_of(InputId::new(input))?;
+                Some(())
+            })
+        })?;
+        let packed = lock(&kept).packed.clone();
+        Some(InputFooters { packed, ids })
     }
 
     /// Keeps a long watch from growing without end. It waits until the pass over the files is worth it.
-    fn forget_files_that_went(&self, tree: &InputTree) {
-        let mut kept = self.lock();
-        if kept.len() <= 2 * tree.leaves.len() {
-            return;
+    fn without_files_that_went(&self, tree: &InputTree) -> Arc<Mutex<KeptFooters>> {
+        let mut current = lock(&self.0);
+        let kept = lock(&current);
+        if kept.count() <= 2 * tree.leaves.len() {
+            return current.clone();
         }
-        let versions = tree
-            .leaves
-            .iter()
-            .map(|&id| FileVersion::of(&tree.listing, id));
-        let present: HashSet<FileVersion> = versions.collect();
-        kept.retain(|(_, version), _| present.contains(version));
+        let mut present = KeptFooters::default();
+        for &file in tree.leaves.iter() {
+            for &format in GroupedFormat::VARIANTS {
+                let key = key_of(&tree.listing, file, format);
+                if let Some(id) = kept.find(key) {
+                    present.insert(key, kept.packed.get(id));
+                }
+            }
+        }
+        drop(kept);
+        *current = Arc::new(Mutex::new(present));
+        current.clone()
     }
+}
+
+fn of_input(
+    kept: &Mutex<KeptFooters>,
+    reading: &Reading,
+    inputs: &InputFiles,
+    input: InputId,
+) -> Option<FooterId> {
+    if reading.cancel.is_requested() {
+        return None;
+    }
+    reading.progress.add(1);
+    let file = inputs.files[input];
+    let mut format = reading.format;
+    if let Some(table) = &inputs.table {
+        match logged_rows::footer_format(table.file(input)) {
+            Ok(own) => format = own,
+            Err(hidden) => return Some(id_of_reason(kept, hidden)),
+        }
+    }
+    let key = key_of(&reading.tree.listing, file, format);
+    if let Some(known) = lock(kept).find(key) {
+        return Some(known);
+    }
+    Some(match reading.read(file, format) {
+        // An error of the store may pass, so it is not kept for the file.
+        error @ FileRows::Unreadable(_) => id_of_reason(kept, error),
+        rows => lock(kept).insert(key, rows),
+    })
+}
+
+/// One record serves all files whose groups are unknown for this reason.
+fn id_of_reason(kept: &Mutex<KeptFooters>, reason: FileRows) -> FooterId {
+    let mut hasher = DefaultHasher::new();
+    reason.hash(&mut hasher);
+    lock(kept).insert(hasher.finish(), reason)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("nothing panics under this lock")
 }
 
 pub fn pool_of(threads: usize) -> ThreadPool {
@@ -183,7 +202,7 @@ pub fn read_file_rows(
         }
         Ok(mut groups) => {
             groups.sort_by_key(|group: &RowGroup| format.deciding_byte(group));
-            FileRows::Groups(groups.into())
+            FileRows::Groups(RowGroups::of(&groups))
         }
         Err(GroupsError::Hidden(reason)) => FileRows::Hidden(reason),
         Err(GroupsError::Damaged(reason)) => FileRows::Damaged(reason),

@@ -1,7 +1,5 @@
 //! The rows that a table's log gives, so that only a file that is cut needs its footer.
 
-use std::sync::Arc;
-
 use index_vec::{IndexVec, index_vec};
 
 use super::plan_rows::RowCount;
@@ -50,8 +48,8 @@ pub fn total(table: &TableInputs) -> Option<RowCount> {
 }
 
 /// The format in which to read a file's footer, or why its row groups stay unknown.
-pub fn footer_format(file: &TableFile) -> Result<GroupedFormat, Arc<FileRows>> {
-    let hidden = |reason| Err(Arc::new(FileRows::Hidden(reason)));
+pub fn footer_format(file: &TableFile) -> Result<GroupedFormat, FileRows> {
+    let hidden = |reason| Err(FileRows::Hidden(reason));
     if file.other_store.is_some() {
         return hidden("the log places it in another store, which splitscope does not follow");
     }

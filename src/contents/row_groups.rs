@@ -1,6 +1,11 @@
 //! The groups in which a file keeps its rows, and the rule that gives each group to one chunk.
 
+use std::hash::{Hash, Hasher};
 use std::io;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use strum::VariantArray;
 
 use crate::plan::Chunk;
 use crate::settings::Reader;
@@ -11,7 +16,7 @@ pub const MAX_FOOTER_BYTES: u64 = 256 << 20;
 /// A footer can list a group in two bytes, so its size alone does not bound the memory that its groups take.
 pub const MAX_GROUPS_IN_FOOTER: usize = 1_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, VariantArray)]
 pub enum GroupedFormat {
     Parquet,
     Orc,
@@ -19,11 +24,69 @@ pub enum GroupedFormat {
 }
 
 /// A Parquet row group, an ORC stripe, or an Avro block from the sync marker before it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RowGroup {
     pub start: u64,
     pub length: u64,
     pub rows: u64,
+}
+
+/// A small file has no more groups than this.
+pub const FEW_GROUPS: usize = 2;
+
+/// Some groups of one file. Neither a clone nor a small file's groups allocate.
+#[derive(Clone, Debug, Default)]
+pub struct RowGroups {
+    few: [RowGroup; FEW_GROUPS],
+    /// If it is there, `few` is not used.
+    many: Option<Arc<[RowGroup]>>,
+    range: Range<usize>,
+}
+
+impl RowGroups {
+    pub fn of(groups: &[RowGroup]) -> Self {
+        let mut all = Self {
+            range: 0..groups.len(),
+            ..Self::default()
+        };
+        match all.few.get_mut(..groups.len()) {
+            Some(few) => few.copy_from_slice(groups),
+            None => all.many = Some(groups.into()),
+        }
+        all
+    }
+}
+
+impl Deref for RowGroups {
+    type Target = [RowGroup];
+
+    fn deref(&self) -> &[RowGroup] {
+        &self.many.as_deref().unwrap_or(&self.few)[self.range.clone()]
+    }
+}
+
+impl PartialEq for RowGroups {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for RowGroups {}
+
+impl Hash for RowGroups {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (**self).hash(hasher);
+    }
+}
+
+impl Iterator for RowGroups {
+    type Item = RowGroup;
+
+    fn next(&mut self) -> Option<RowGroup> {
+        let first = *self.first()?;
+        self.range.start += 1;
+        Some(first)
+    }
 }
 
 pub fn total_rows(groups: &[RowGroup]) -> u64 {
@@ -31,10 +94,10 @@ pub fn total_rows(groups: &[RowGroup]) -> u64 {
     rows.fold(0, u64::saturating_add)
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum FileRows {
     /// In rising order of [`GroupedFormat::deciding_byte`].
-    Groups(Box<[RowGroup]>),
+    Groups(RowGroups),
     /// Spark can read the file, and splitscope cannot see its rows, for this reason.
     Hidden(&'static str),
     /// Spark fails on the file, for this reason.
@@ -79,10 +142,12 @@ impl GroupedFormat {
     }
 
     /// Those of a file's groups that a chunk of it reads.
-    pub fn groups_in(self, groups: &[RowGroup], chunk: Chunk) -> &[RowGroup] {
-        let first_from =
-            |offset| groups.partition_point(|group| self.deciding_byte(group) < offset);
-        &groups[first_from(chunk.offset)..first_from(chunk.offset + chunk.length)]
+    pub fn groups_in(self, mut groups: RowGroups, chunk: Chunk) -> RowGroups {
+        let first_from = |offset| {
+            groups.range.start + groups.partition_point(|group| self.deciding_byte(group) < offset)
+        };
+        groups.range = first_from(chunk.offset)..first_from(chunk.offset + chunk.length);
+        groups
     }
 }
 

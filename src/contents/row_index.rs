@@ -1,23 +1,25 @@
 //! The row groups of the files that a reader reads. From it, the rows of any plan of those files follow at once.
 
-use std::sync::Arc;
-
 use index_vec::IndexVec;
 
 use super::avro::DAMAGED_BLOCK;
+use super::footers::InputFooters;
 use super::logged_rows;
 use super::plan_rows::{PlanRows, RowCount};
-use super::row_groups::{FileRows, GroupedFormat, RowGroup, total_rows};
+use super::row_groups::{FileRows, GroupedFormat, RowGroups, total_rows};
 use super::skipping::{avro_goes_by_suffix, ignores_corrupt_files};
 use crate::listing::Listing;
 use crate::plan::{Chunk, InputFiles, InputId, Plan, TableInputs};
 use crate::settings::Settings;
 
+/// In place of a number of rows that is unknown, or too large for 32 bits.
+const SEE_FOOTER: u32 = u32::MAX;
+
 pub struct RowIndex {
     pub format: GroupedFormat,
-    files: IndexVec<InputId, Arc<FileRows>>,
-    /// Most files stay whole, and a pass over a million of them should not follow a pointer for each.
-    rows_of_whole_files: IndexVec<InputId, Option<u64>>,
+    files: InputFooters,
+    /// Most files stay whole, and a pass over a million of them should not unpack a footer for each.
+    rows_of_whole_files: IndexVec<InputId, u32>,
     /// In rising order, the files whose groups were looked for, and are unknown.
     pub without_groups: Vec<InputId>,
     /// How many files of a table were not opened, since its log gave their rows.
@@ -38,7 +40,7 @@ impl RowIndex {
         format: GroupedFormat,
         listing: &Listing,
         inputs: &InputFiles,
-        files: IndexVec<InputId, Arc<FileRows>>,
+        files: InputFooters,
     ) -> Self {
         let mut index = Self {
             format,
@@ -54,12 +56,13 @@ impl RowIndex {
                 offset: 0,
                 length,
             });
-            if !index.was_opened(input) {
-                index.not_opened += 1;
-            } else if rows.is_none() {
-                index.without_groups.push(input);
+            match rows {
+                Some(_) => {}
+                None if index.was_opened(input) => index.without_groups.push(input),
+                None => index.not_opened += 1,
             }
-            index.rows_of_whole_files.push(rows);
+            let rows = rows.and_then(|rows| u32::try_from(rows).ok());
+            index.rows_of_whole_files.push(rows.unwrap_or(SEE_FOOTER));
             if format == GroupedFormat::Avro
                 && listing
                     .name(inputs.files[input])
@@ -72,12 +75,12 @@ impl RowIndex {
         index
     }
 
-    pub fn file(&self, input: InputId) -> &FileRows {
-        &self.files[input]
+    pub fn file(&self, input: InputId) -> FileRows {
+        self.files.get(input)
     }
 
     pub fn was_opened(&self, input: InputId) -> bool {
-        *self.file(input) != FileRows::NOT_OPENED
+        self.file(input) != FileRows::NOT_OPENED
     }
 
     /// Whether it holds every footer that the plan's rows need. `plan` reads the files that it was made for.
@@ -92,15 +95,19 @@ impl RowIndex {
     }
 
     /// The groups that a chunk reads. `None` where its file's are unknown.
-    pub fn groups_in(&self, chunk: Chunk) -> Option<&[RowGroup]> {
-        match self.file(chunk.input) {
-            FileRows::Groups(groups) => Some(self.format.groups_in(groups, chunk)),
+    pub fn groups_in(&self, chunk: Chunk) -> Option<RowGroups> {
+        Some(self.format.groups_in(self.groups_of(chunk.input)?, chunk))
+    }
+
+    pub fn groups_of(&self, input: InputId) -> Option<RowGroups> {
+        match self.file(input) {
+            FileRows::Groups(groups) => Some(groups),
             _ => None,
         }
     }
 
     pub fn rows_in(&self, chunk: Chunk) -> Option<u64> {
-        self.groups_in(chunk).map(total_rows)
+        self.groups_in(chunk).map(|groups| total_rows(&groups))
     }
 
     /// `plan` must read the files that this index was made for, as every plan does that differs only in sizes and
@@ -155,8 +162,10 @@ impl RowIndex {
             {
                 continue;
             }
-            let rows = if chunk.length == plan.inputs.sizes[chunk.input] {
-                self.rows_of_whole_files[chunk.input]
+            let in_file = self.rows_of_whole_files[chunk.input];
+            let is_whole = chunk.length == plan.inputs.sizes[chunk.input];
+            let rows = if is_whole && in_file != SEE_FOOTER {
+                Some(in_file.into())
             } else {
                 self.rows_in(chunk)
             };
@@ -170,6 +179,6 @@ impl RowIndex {
 
     /// An Avro file with a damaged block still gives the rows of other blocks.
     fn fails_before_any_row(&self, input: InputId) -> bool {
-        matches!(self.file(input), FileRows::Damaged(reason) if *reason != DAMAGED_BLOCK)
+        matches!(self.file(input), FileRows::Damaged(reason) if reason != DAMAGED_BLOCK)
     }
 }

@@ -123,7 +123,8 @@ pub fn why_rows_are_unknown(
     let Some(index) = index else {
         return Some("compressed files are not unpacked".to_owned());
     };
-    let reason = match index.file(*index.without_groups.first()?) {
+    let first = index.file(*index.without_groups.first()?);
+    let reason = match &first {
         FileRows::Hidden(reason) | FileRows::Damaged(reason) => reason,
         FileRows::Unreadable(error) => error.as_str(),
         FileRows::Groups(_) => return None,

@@ -70,9 +70,9 @@ impl NotableFooters {
             if has_repeats && inputs.inputs_of(id).next() != Some(input) {
                 continue;
             }
-            let rows = index.file(input);
+            let rows = &index.file(input);
             footers.are_all_damaged &= matches!(rows, FileRows::Damaged(_));
-            if !index.was_opened(input) {
+            if *rows == FileRows::NOT_OPENED {
                 continue;
             }
             match rows {

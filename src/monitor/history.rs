@@ -194,6 +194,23 @@ mod tests {
     }
 
     #[test]
+    fn a_tables_past_is_counted_back_from_its_live_files() {
+        let totals = |files| crate::listing::FileTotals { files, bytes: 0 };
+        let commit = |time, added, removed| Commit {
+            time,
+            added: totals(added),
+            removed: totals(removed),
+            ..Commit::default()
+        };
+        let commits = [commit(5_000, 10, 0), commit(9_500, 1, 12)];
+        let samples = past_of_table(&commits, 2);
+        let times: Vec<u32> = samples.iter().map(|sample| sample.time).collect();
+        let files: Vec<u64> = samples.iter().map(|sample| sample.files).collect();
+        assert_eq!(times, [4, 5, 9]);
+        assert_eq!(files, [3, 13, 2]);
+    }
+
+    #[test]
     fn the_shortest_span_that_shows_a_moment() {
         assert_eq!(Span::covering(599), Span::TenMinutes);
         assert_eq!(Span::covering(600), Span::Hour);

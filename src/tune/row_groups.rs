@@ -1,9 +1,10 @@
 //! What row groups mean for tuning: each goes whole to one task, whatever the settings.
 
 use std::cmp::Reverse;
+use std::ops::Deref;
 
 use super::goal::Goal;
-use crate::contents::{FileRows, GroupedFormat, RowGroup, RowIndex};
+use crate::contents::{GroupedFormat, RowGroup, RowIndex};
 use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, InputId, Plan};
@@ -13,11 +14,11 @@ const MOST_NAMED: usize = 3;
 /// A group stands in the way of a goal if it is this many times what the goal gives a task.
 const TOO_LARGE: f64 = 1.25;
 
-fn groups_of(index: &RowIndex, input: InputId) -> &[RowGroup] {
-    match index.file(input) {
-        FileRows::Groups(groups) => groups,
-        _ => &[],
-    }
+fn groups_of(
+    index: &RowIndex,
+    input: InputId,
+) -> impl Iterator<Item = RowGroup> + Deref<Target = [RowGroup]> {
+    index.groups_of(input).unwrap_or_default()
 }
 
 /// The most tasks that can get rows.
@@ -101,21 +102,21 @@ impl LargeGroups {
         };
         let mut found = vec![];
         for input in plan.inputs.sizes.indices() {
-            let groups = groups_of(index, input).iter();
+            let groups = groups_of(index, input);
             if let Some(group) = groups.max_by_key(|group| amount(group))
-                && amount(group) as f64 > share * TOO_LARGE
+                && amount(&group) as f64 > share * TOO_LARGE
             {
                 found.push((input, group));
             }
         }
-        found.sort_by_key(|&(_, group)| Reverse(amount(group)));
+        found.sort_by_key(|(_, group)| Reverse(amount(group)));
 
         let &(_, worst) = found.first()?;
         let fitting_size = match goal {
             Goal::Size(bytes) => bytes,
             _ => 1 << ((worst.length as f64 * share / worst.rows as f64) as u64 | 1).ilog2(),
         };
-        let describe = |&(input, group): &(InputId, &RowGroup)| LargeGroup {
+        let describe = |&(input, group): &(InputId, RowGroup)| LargeGroup {
             path: tree.short_path(plan.inputs.files[input]),
             size: group.length,
             rows: group.rows,

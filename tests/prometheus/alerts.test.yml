@@ -2,6 +2,7 @@
 rule_files: [alerts.yml]
 tests:
   - name: a limit alerts after five minutes, and only while it is exceeded
+    interval: 1m
     input_series:
       - series: splitscope_limit_state{path="/d", limit="max-small-files", state="exceeded"}
         values: 0x4 1x9 0x9
@@ -17,6 +18,7 @@ tests:
       - { eval_time: 22m, alertname: SplitscopeLimitExceeded, exp_alerts: [] }
 
   - name: a stalled stream is told from a watcher that cannot see
+    interval: 1m
     input_series:
       - { series: 'splitscope_last_good_scan_timestamp_seconds{path="/stalled"}', values: 0+60x70 }
       - { series: 'splitscope_last_arrival_timestamp_seconds{path="/stalled"}', values: 0x70 }
@@ -37,6 +39,7 @@ tests:
             exp_annotations: { summary: No file has come to /stalled for an hour }
 
   - name: a dead watcher alerts
+    interval: 1m
     input_series:
       - { series: 'up{job="splitscope", instance="127.0.0.1:9464"}', values: 1 0x9 }
     alert_rule_test:

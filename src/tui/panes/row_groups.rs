@@ -17,7 +17,7 @@ pub struct FileGroups<'a> {
     plan: &'a Plan,
     input: InputId,
     format: GroupedFormat,
-    groups: &'a [RowGroup],
+    groups: Vec<RowGroup>,
 }
 
 impl<'a> FileGroups<'a> {
@@ -34,7 +34,7 @@ impl<'a> FileGroups<'a> {
             plan,
             input,
             format: index.format,
-            groups,
+            groups: groups.to_vec(),
         })
     }
 

@@ -124,7 +124,7 @@ proptest! {
         match read(format, bytes) {
             FileRows::Groups(groups) => {
                 prop_assert!(groups.len() < size);
-                prop_assert!(groups.is_sorted_by_key(|group| format.deciding_byte(group)));
+                prop_assert!(groups.iter().is_sorted_by_key(|group| format.deciding_byte(group)));
             }
             FileRows::Unreadable(error) => prop_assert!(false, "{error}"),
             _ => {}
