@@ -12,6 +12,7 @@ mod ids;
 pub mod listing;
 mod memo;
 pub mod monitor;
+pub mod observed;
 mod panics;
 pub mod plan;
 mod platform;

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::conf_args::ConfArgs;
+use super::event_log::{EventLogArgs, scan_number};
 use super::exit::Exit;
-use super::input_args::InputArgs;
+use super::input_args::{InputArgs, StoreArgs};
 use super::question_args::QuestionArgs;
 use super::reader_names::one_reader;
 use super::row_args::RowArgs;
@@ -43,6 +44,10 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         command: "splitscope tune ./data --partitions 16",
         meaning: "Find settings for that count",
+    },
+    Example {
+        command: "splitscope scans LOG",
+        meaning: "Start from a job's event log",
     },
     Example {
         command: "splitscope watch ./data",
@@ -98,6 +103,12 @@ pub enum Command {
   splitscope tune ./data --api read.parquet --size 256MiB
   splitscope tune ./data --api wholeTextFiles")]
     Tune(TuneArgs),
+    /// List the file scans in a job's event log, each beside its prediction
+    #[command(after_help = "Examples:
+  splitscope scans ./application_1767225600000_0042
+  splitscope scans s3a://logs/eventlog_v2_spark-4f2a --all --format json
+  splitscope tune --event-log ./application_1767225600000_0042 --scan 2")]
+    Scans(ScansArgs),
     /// Write a folder or a listing as a JSON listing, to standard output
     #[command(after_help = "Example:\n  splitscope export /data/logs > logs.json")]
     Export(ExportArgs),
@@ -110,7 +121,7 @@ pub enum Command {
     Man,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ExploreArgs {
     #[command(flatten)]
     rows: RowArgs,
@@ -125,6 +136,8 @@ pub struct ExploreArgs {
     pub no_mouse: bool,
     #[command(flatten)]
     pub question: QuestionArgs,
+    #[command(flatten)]
+    pub event_log: EventLogArgs,
 }
 
 impl ExploreArgs {
@@ -140,6 +153,7 @@ impl ExploreArgs {
             summary: false,
             rows: self.rows,
             question: self.question.clone(),
+            event_log: self.event_log.clone(),
         }
     }
 }
@@ -159,6 +173,8 @@ pub struct PlanArgs {
     pub rows: RowArgs,
     #[command(flatten)]
     pub question: QuestionArgs,
+    #[command(flatten)]
+    pub event_log: EventLogArgs,
 }
 
 #[derive(Args)]
@@ -210,6 +226,30 @@ pub struct TuneArgs {
     pub input: InputArgs,
     #[command(flatten)]
     pub settings: SettingArgs,
+    #[command(flatten)]
+    pub event_log: EventLogArgs,
+}
+
+#[derive(Args)]
+pub struct ScansArgs {
+    /// Spark's event log: a file or a rolling folder, here or on a store
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub log: String,
+    /// Only this scan, whose files are then listed even on a store
+    #[arg(long, value_name = "N", value_parser = scan_number)]
+    pub scan: Option<usize>,
+    /// Every scan, with the files listed on whichever stores the log names
+    #[arg(long, conflicts_with = "scan")]
+    pub all: bool,
+    /// The form of the output
+    #[arg(long, value_enum, ignore_case = true, default_value = "text")]
+    pub format: Format,
+    #[command(flatten)]
+    pub rows: RowArgs,
+    #[command(flatten)]
+    pub stores: StoreArgs,
+    #[command(flatten)]
+    pub conf: ConfArgs,
 }
 
 #[derive(Args)]

@@ -2,17 +2,19 @@
 
 use std::env;
 use std::io::{self, IsTerminal, Write, stdout};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
 use super::args::{ExploreArgs, ThemeName, check_is_no_command};
+use super::event_log::{self, Given, OpenLog, Start};
 use super::exit::Exit;
 use super::plan;
 use crate::settings::{Key, Reader, to_arguments};
-use crate::source::StatisticsWanted;
+use crate::source::{Source, StatisticsWanted};
 use crate::summary::ReaderResult;
 use crate::text::shell_word;
-use crate::tui::{self, LastAnswer, Launch, Opening, Theme};
+use crate::tui::{self, JobLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
 
 /// With these, the demo's files go through all three of Hadoop's passes.
 const LESSON_READER: Reader = Reader::WholeTextFiles;
@@ -24,8 +26,19 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     if is_dumb || !stdout().is_terminal() {
         return plan::run(&args.as_plan(), out);
     }
-    let answer = tui::explore(launch(args)?)?;
-    let written = write_last_answer(args, &answer, out);
+    let given = args.question.given(args.effort())?;
+    let answer = if let Some(log) = args.event_log.open(&given)? {
+        tui::explore_job(job_launch(args, log)?)?
+    } else {
+        let source = args
+            .question
+            .source(&given.settings, StatisticsWanted::All)?;
+        tui::explore(launch(args, given, source))?
+    };
+    let written = match &answer.explored {
+        Some(explored) => write_last_answer(args, explored, out),
+        None => Ok(()),
+    };
     // After a hang-up there is no terminal to write to, and that is no error.
     if let Some(signal) = answer.signal {
         return Ok(Exit::Signal(signal));
@@ -34,13 +47,43 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-fn launch(args: &ExploreArgs) -> Result<Launch> {
+/// A scan whose files lie on a store opens only once it is chosen.
+fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
+    let first = match args.event_log.scan {
+        Some(number) => Some(event_log::index_of(&log.job, number)?),
+        None if log.checker.would_go_remote(&log.job.scans[0]) => None,
+        None => Some(0),
+    };
+    log.checker.statistics = StatisticsWanted::All;
+    let title = log.title.clone();
+    let job = log.job.clone();
+    let log = Mutex::new(log);
+    let own_args = args.clone();
+    let open = move |index| {
+        let mut log = log.lock().expect("a panic ends the program");
+        let Start { given, files, scan } = log.start(index)?;
+        Ok(OpenedScan {
+            launch: launch(&own_args, given, files.source),
+            tree: files.tree,
+            scan: scan.expect("it was started from a scan"),
+        })
+    };
+    Ok(JobLaunch {
+        title,
+        job,
+        first,
+        open: Arc::new(open),
+        theme: theme(args.theme),
+        uses_mouse: !args.no_mouse,
+    })
+}
+
+fn launch(args: &ExploreArgs, given: Given, source: Source) -> Launch {
     let question = &args.question;
-    let settings = question.settings()?;
     let mut launch = Launch {
-        title: question.input.title(),
-        source: question.source(&settings, StatisticsWanted::All)?,
-        settings,
+        title: given.input.title(),
+        source,
+        settings: given.settings,
         reader: None,
         opening: Opening::Files,
         thresholds: question.thresholds(),
@@ -51,13 +94,13 @@ fn launch(args: &ExploreArgs) -> Result<Launch> {
     };
     if question.compares_all() {
         launch.opening = Opening::Comparison;
-        return Ok(launch);
+        return launch;
     }
-    launch.reader = question.asked_readers().first().copied();
+    launch.reader = given.readers.first().copied();
     if question.input.demo {
         open_on_lesson(&mut launch);
     }
-    Ok(launch)
+    launch
 }
 
 /// What the user gave stands.
@@ -100,7 +143,8 @@ fn write_last_answer(
         }
         writeln!(out, "{}", parts.join(" · "))?;
     }
-    let mut words = args.question.input.arguments();
+    let paths = answer.scan.as_ref().map(|scan| &scan.check.setup.paths[..]);
+    let mut words = event_log::at(&args.question.input, paths.unwrap_or_default()).arguments();
     words.extend(to_arguments(&answer.settings));
     words.extend(args.question.thresholds().arguments());
     if !answer.has_default_readers {

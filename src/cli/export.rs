@@ -5,11 +5,13 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::args::ExportArgs;
+use super::event_log::check_names_no_log;
 use super::progress::load_with_progress;
 use crate::settings::{Settings, SparkVersion};
 use crate::source::{SourceRequest, StatisticsWanted, export};
 
 pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
+    check_names_no_log(&args.input, args.reader.is_some())?;
     args.check_has_no_clause()?;
     let mut settings = Settings::new(SparkVersion::default(), 1);
     args.conf.apply(&mut settings)?;

@@ -2,6 +2,7 @@
 
 mod args;
 mod conf_args;
+mod event_log;
 mod exit;
 mod explore;
 mod export;
@@ -13,6 +14,7 @@ mod progress;
 mod question_args;
 mod reader_names;
 mod row_args;
+mod scans;
 mod setting_args;
 mod tune;
 mod values;
@@ -47,6 +49,7 @@ fn run(cli: Cli) -> Result<Exit> {
         None => exit = explore::run(&cli.explore, out)?,
         Some(Command::Plan(args)) => exit = plan::run(&args, out)?,
         Some(Command::Tune(args)) => exit = tune::run(&args, out)?,
+        Some(Command::Scans(args)) => scans::run(&args, out)?,
         Some(Command::Watch(args)) => watch::run(&args, out)?,
         Some(Command::Export(args)) => export::run(&args, out)?,
         Some(Command::Man) => man::write(Cli::command(), out)?,

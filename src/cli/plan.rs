@@ -1,21 +1,21 @@
 //! `splitscope plan`.
 
 use std::io::{IsTerminal, Write, stdout};
-use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::args::{PlanArgs, PlanFormat, Show};
+use super::event_log::Start;
 use super::exit::{Exit, complain, unless_closed_pipe};
-use super::progress::{load_with_progress, while_counting};
+use super::progress::while_counting;
 use crate::cancel::Cancel;
 use crate::clock;
 use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
 use crate::monitor::CompactionPreview;
+use crate::observed::Files;
 use crate::report::prometheus::{self, Metrics};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
-use crate::source::StatisticsWanted;
 use crate::summary::{
     Analysis, Analyzer, CompactionCode, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
 };
@@ -26,11 +26,11 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         !args.summary || args.format != PlanFormat::Csv,
         "CSV holds only the partitions, so --summary would leave nothing"
     );
-    let settings = question.settings()?;
-    let source = question.source(&settings, StatisticsWanted::ForTheClause)?;
-    let tree = load_with_progress(&source)?;
-    let choice = ReaderChoice::of(&question.asked_readers(), &tree, &settings);
-    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
+    let Start { given, files, scan } = args.event_log.start(question.given(args.rows.effort())?)?;
+    let Files { source, tree } = files;
+    let settings = given.settings;
+    let choice = ReaderChoice::of(&given.readers, &tree, &settings);
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.effort()));
     let plans = while_counting(&analyzer.counter, &choice.readers, || {
         Plans::make(args, &analyzer, &choice.readers, &settings)
     });
@@ -48,7 +48,8 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     }
     let now = clock::now();
     let report = PlanReport {
-        title: &question.input.title(),
+        title: &given.input.title(),
+        scan: scan.as_deref(),
         requests: source.requests(),
         choice: &choice,
         analysis,
@@ -203,6 +204,9 @@ fn survey_small_files(
 
 /// A table of partitions has no place for what they rest on, so that goes to standard error.
 fn say_what_csv_cannot(report: &PlanReport) {
+    if let Some(scan) = report.scan {
+        complain(&scan.check.sentences().join(" "));
+    }
     if let Some(note) = report.choice.note() {
         complain(&note);
     }

@@ -3,10 +3,12 @@
 use anyhow::Result;
 use clap::Args;
 
+use super::event_log::{Given, check_names_no_log};
 use super::input_args::InputArgs;
 use super::reader_names::{ReaderName, ReaderNames, several_readers};
 use super::setting_args::SettingArgs;
 use super::values::{count, positive_number};
+use crate::contents::Effort;
 use crate::settings::{Key, Reader, Settings};
 use crate::source::{Source, SourceRequest, StatisticsWanted};
 use crate::summary::{Thresholds, readers_in};
@@ -62,7 +64,18 @@ impl QuestionArgs {
         Ok(settings)
     }
 
+    pub fn given(&self, effort: Effort) -> Result<Given> {
+        Ok(Given {
+            input: self.input.clone(),
+            settings: self.settings()?,
+            has_spark_version: self.settings.spark_version.is_some(),
+            readers: self.asked_readers(),
+            effort,
+        })
+    }
+
     pub fn source(&self, settings: &Settings, statistics: StatisticsWanted) -> Result<Source> {
+        check_names_no_log(&self.input, !self.api.is_empty())?;
         self.input.source(&SourceRequest {
             settings,
             readers: &self.asked_readers(),
@@ -73,7 +86,7 @@ impl QuestionArgs {
     /// Each once, in the order given. Empty without `--api`.
     pub fn asked_readers(&self) -> Vec<Reader> {
         if self.compares_all() {
-            return readers_in(self.settings.spark_version).collect();
+            return readers_in(self.settings.spark_version.unwrap_or_default()).collect();
         }
         let mut readers = vec![];
         for name in self.api.iter().flat_map(|names| &names.0) {

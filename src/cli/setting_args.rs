@@ -152,9 +152,9 @@ impl FromArgMatches for KeyFlagValues {
 pub struct SettingArgs {
     #[command(flatten)]
     key_flags: KeyFlagValues,
-    /// From 3.3 to 4.3; a patch number or a vendor's suffix may follow
-    #[arg(long, value_name = "VERSION", default_value = SparkVersion::default().name(), value_parser = SparkVersion::parse)]
-    pub spark_version: SparkVersion,
+    /// From 3.3 to 4.3; a patch number or a vendor's suffix may follow [default: 4.3]
+    #[arg(long, value_name = "VERSION", value_parser = SparkVersion::parse)]
+    pub spark_version: Option<SparkVersion>,
     /// Read subfolders too
     #[arg(long)]
     recursive: bool,
@@ -173,7 +173,8 @@ impl SettingArgs {
     /// As in `spark-submit`, a flag of its own overrides `--conf`, which overrides the file.
     pub fn settings(&self) -> Result<Settings> {
         let machine_cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let mut settings = Settings::new(self.spark_version, machine_cores as i64);
+        let mut settings =
+            Settings::new(self.spark_version.unwrap_or_default(), machine_cores as i64);
         self.conf.apply(&mut settings)?;
         for flag in KEY_FLAGS {
             flag.apply(&self.key_flags.0, &mut settings);

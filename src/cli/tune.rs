@@ -1,36 +1,37 @@
 //! `splitscope tune`.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::args::{Format, TuneArgs};
+use super::event_log::{Given, Start};
 use super::exit::{Exit, complain, unless_closed_pipe};
-use super::progress::load_with_progress;
 use crate::cancel::Cancel;
 use crate::contents::RowCounter;
+use crate::observed::Files;
 use crate::plan::NoPlan;
 use crate::report::tune::{TuneOutcome, TuneReport};
 use crate::settings::{Key, Reader, Settings, Unit};
-use crate::source::{SourceRequest, StatisticsWanted};
 use crate::summary::{Analyzer, ReaderChoice};
 use crate::tune::{Advice, SparkCall, Sweep, Tuner};
 
 pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
-    let settings = args.settings.settings()?;
+    let Start { given, files, scan } = args.event_log.start(Given {
+        input: args.input.clone(),
+        settings: args.settings.settings()?,
+        has_spark_version: args.settings.spark_version.is_some(),
+        readers: Vec::from_iter(args.reader),
+        effort: args.rows.effort(),
+    })?;
+    let Files { source, tree } = files;
+    let settings = given.settings;
     if let Some(key) = args.sweep {
         check_can_sweep(key, &settings)?;
     }
-    let source = args.input.source(&SourceRequest {
-        settings: &settings,
-        readers: args.reader.as_slice(),
-        statistics: StatisticsWanted::ForTheClause,
-    })?;
-    let tree = load_with_progress(&source)?;
-    let choice = ReaderChoice::of(args.reader.as_slice(), &tree, &settings);
+    let choice = ReaderChoice::of(&given.readers, &tree, &settings);
     let reader = choice.readers[0];
-    let analyzer = Analyzer::new(Arc::new(tree), RowCounter::new(&source, args.rows.effort()));
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.effort()));
     let cancel = &Cancel::default();
 
     let now = analyzer.result_of(reader, &settings, cancel);
@@ -80,7 +81,8 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     };
 
     let report = TuneReport {
-        title: &args.input.title(),
+        title: &given.input.title(),
+        scan: scan.as_deref(),
         requests: source.requests(),
         tree: analyzer.tree(),
         settings: &settings,

@@ -10,6 +10,7 @@ use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, Sizes
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::TableJson;
 use super::plan_report::{PlanReport, SmallFileReport};
+use super::scans::StartJson;
 use crate::contents::RowCount;
 use crate::explain;
 use crate::filter::Clause;
@@ -23,6 +24,8 @@ struct ReportJson<'a, Plans> {
     cores: i64,
     simulated: bool,
     assumed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event_log: Option<StartJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     requests: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -124,6 +127,9 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         cores: analysis.settings.cores(),
         simulated: analysis.is_simulated(),
         assumed: analysis.assumptions(),
+        event_log: report
+            .scan
+            .map(|scan| StartJson::of(scan, &analysis.settings)),
         requests: report.requests,
         table: tree
             .table

@@ -10,6 +10,7 @@ mod json_table;
 mod lines;
 mod plan_report;
 pub mod prometheus;
+pub mod scans;
 pub mod text;
 pub mod tune;
 pub mod watch;

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use crate::contents::Effort;
 use crate::monitor::{CompactionPreview, FileCounts};
+use crate::observed::CheckedScan;
 use crate::settings::Reader;
 use crate::summary::{Analysis, CompactionCode, Comparison, LimitCheck, PlanSummary, ReaderChoice};
 
 pub struct PlanReport<'a> {
     /// The path or the listing, as the user gave it.
     pub title: &'a str,
+    /// With `--event-log`.
+    pub scan: Option<&'a CheckedScan>,
     /// How many were sent to a store.
     pub requests: Option<u64>,
     pub choice: &'a ReaderChoice,

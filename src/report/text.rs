@@ -6,6 +6,7 @@ use strum::VariantArray;
 
 use super::lines::{heading, line, write_requests, write_table};
 use super::plan_report::{PlanReport, SmallFileReport};
+use super::scans::write_start;
 use crate::contents::Effort;
 use crate::explain;
 use crate::findings::{Finding, FindingKind};
@@ -28,6 +29,9 @@ const FOLDER_HEADINGS: [&str; 5] = [
 
 pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
     let analysis = report.analysis;
+    if let Some(scan) = report.scan {
+        write_start(scan, &analysis.settings, out)?;
+    }
     heading(out, report.title, &analysis.tree, &analysis.settings)?;
     write_requests(out, report.requests)?;
     if let Some(note) = report.choice.note() {

@@ -62,7 +62,7 @@ pub fn to_arguments(settings: &Settings) -> Vec<String> {
     words
 }
 
-fn is_block_size_for_a_host(conf_name: &str) -> bool {
+pub fn is_block_size_for_a_host(conf_name: &str) -> bool {
     let name = conf_name.strip_prefix(HADOOP_PREFIX).unwrap_or_default();
     let file_systems = FileSystem::all().iter();
     file_systems

@@ -16,12 +16,30 @@ pub enum SetBy {
     /// One of the files in `HADOOP_CONF_DIR`, by its name.
     SiteFile(&'static str),
     PropertiesFile,
+    EventLog,
+    /// An event log does not hold it, but with it the plan fits the job.
+    Inferred,
     Conf,
     ReadOption,
     /// A flag of its own, such as `--executor-cores`.
     Flag,
     /// A key press in the explorer, or advice.
     Tuning,
+}
+
+impl SetBy {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SiteFile(name) => name,
+            Self::PropertiesFile => "properties file",
+            Self::EventLog => "event log",
+            Self::Inferred => "inferred",
+            Self::Conf => "--conf",
+            Self::ReadOption => "--option",
+            Self::Flag => "a flag",
+            Self::Tuning => "you, here",
+        }
+    }
 }
 
 /// A value that Spark cannot read. It fails only the readers that ask for it.

@@ -2,6 +2,7 @@
 
 mod commit_log;
 mod decode;
+pub mod event_log;
 pub mod export;
 pub mod import;
 mod json_format;

@@ -6,11 +6,13 @@ use anyhow::{Context, Result, ensure};
 use java_properties::PropertiesIter;
 
 use super::decode;
+use super::event_log::check_is_no_event_log;
 use crate::settings::{SetBy, Settings};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
+    check_is_no_event_log(path, "a properties file")?;
     let name = || format!("the properties file {}", path.display());
     let bytes = decode::read_small_file(path).with_context(name)?;
     apply_bytes(&bytes, settings).with_context(name)

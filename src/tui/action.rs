@@ -55,6 +55,8 @@ pub enum Action {
     ApplyAdvice,
     Pin,
     Snippet,
+    RealTasks,
+    PickScan,
     Freeze,
     Back,
     Help,

@@ -1,65 +1,70 @@
 //! Draws a frame, waits for events, and handles them.
 
-use std::iter::once;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 
 use anyhow::{Result, bail};
 
-use super::actions::{self, LoopCommand};
+use super::actions::LoopCommand;
 use super::event::Event;
-use super::launch::{LastAnswer, Launch};
-use super::screen;
+use super::launch::{Exited, JobLaunch, Launch};
+use super::session::Session;
 use super::state::Explorer;
 use super::terminal::Terminal;
-use crate::cancel::Cancel;
 use crate::platform;
-use crate::source::{Pace, Progress};
 
-pub fn explore(launch: Launch) -> Result<LastAnswer> {
+pub fn explore(launch: Launch) -> Result<Exited> {
     let (sender, events) = mpsc::channel();
-    let mut explorer = Explorer::new(&launch, &sender);
-    let mut terminal = Terminal::open(launch.uses_mouse, &sender)?;
-    follow_files(launch, explorer.feed.progress.clone(), sender);
+    let terminal = Terminal::open(launch.uses_mouse, &sender)?;
+    let mut session = Session::new(None, &sender);
+    session.explore(launch);
+    run(session, terminal, &events)
+}
+
+pub fn explore_job(job: JobLaunch) -> Result<Exited> {
+    let (sender, events) = mpsc::channel();
+    let terminal = Terminal::open(job.uses_mouse, &sender)?;
+    run(Session::new(Some(job), &sender), terminal, &events)
+}
+
+fn run(mut session: Session, mut terminal: Terminal, events: &Receiver<Event>) -> Result<Exited> {
     loop {
-        explorer.advance();
-        if let Some(snippet) = explorer.take_snippet_to_copy() {
-            terminal.copy(&snippet)?;
+        let mut waiting = vec![];
+        if let Some(opened) = session.take_opened_scan() {
+            // Any files that are waiting are those of the scan before.
+            waiting.extend(
+                events
+                    .try_iter()
+                    .filter(|event| !matches!(event, Event::Files(_))),
+            );
+            session.explore_scan(opened);
         }
-        terminal.draw(|frame| screen::draw(frame, &mut explorer))?;
-        let first = match events.recv_timeout(explorer.next_tick()) {
-            Err(RecvTimeoutError::Timeout) => continue,
-            received => received?,
-        };
+        if let Some(explorer) = &mut session.explorer {
+            explorer.advance();
+            if let Some(snippet) = explorer.take_snippet_to_copy() {
+                terminal.copy(&snippet)?;
+            }
+        }
+        terminal.draw(|frame| session.draw(frame))?;
+        if waiting.is_empty() {
+            match events.recv_timeout(session.next_tick()) {
+                Err(RecvTimeoutError::Timeout) => continue,
+                received => waiting.push(received?),
+            }
+        }
         // Everything that is waiting is handled before the next frame, so a held key never builds a backlog.
-        for event in once(first).chain(events.try_iter()) {
-            match actions::handle(&mut explorer, event) {
-                None => {}
+        for event in waiting.into_iter().chain(events.try_iter()) {
+            match session.handle(event) {
+                None | Some(LoopCommand::PickScan) => {}
                 Some(LoopCommand::RequestSuspend) => platform::request_suspend()?,
                 Some(LoopCommand::Suspend) => terminal.suspend()?,
                 Some(LoopCommand::Repaint) => terminal.enter()?,
                 Some(LoopCommand::Fail(error)) => bail!(error),
                 Some(LoopCommand::Quit { signal }) => {
                     drop(terminal);
-                    return Ok(explorer.finish(signal));
+                    let explored = session.explorer.map(Explorer::finish);
+                    return Ok(Exited { explored, signal });
                 }
             }
         }
     }
-}
-
-/// The thread runs until the program ends.
-fn follow_files(launch: Launch, progress: Progress, events: Sender<Event>) {
-    let pace = Pace {
-        quiet: Duration::from_millis(8),
-        patience: Duration::from_millis(200),
-        poll: launch.poll,
-    };
-    // Sending fails only once the explorer has ended.
-    let deliver = move |update| drop(events.send(Event::Files(update)));
-    std::thread::spawn(move || {
-        launch
-            .source
-            .follow(pace, &progress, &Cancel::default(), deliver);
-    });
 }

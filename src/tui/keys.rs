@@ -168,6 +168,14 @@ pub static KEY_GROUPS: &[KeyGroup] = &[
         ],
     ),
     group(
+        "e E",
+        "Show the event log's real tasks, or pick another scan",
+        &[
+            on(Char('e'), Action::RealTasks),
+            on(Char('E'), Action::PickScan),
+        ],
+    ),
+    group(
         "↑ ↓ k j",
         "Move by a row, or in pane 3 by a step",
         &[

@@ -3,8 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Result;
+
 use super::theme::Theme;
 use crate::contents::Effort;
+use crate::listing::InputTree;
+use crate::observed::{CheckedScan, Job};
 use crate::settings::{Reader, Settings};
 use crate::source::Source;
 use crate::summary::{Analysis, Thresholds};
@@ -33,6 +37,31 @@ pub struct Launch {
     pub uses_mouse: bool,
 }
 
+/// The scans of a job's event log.
+pub struct JobLaunch {
+    pub title: String,
+    /// It has at least one scan.
+    pub job: Arc<Job>,
+    /// The index of the scan to open at once.
+    pub first: Option<usize>,
+    /// Lists the files of the scan with this index, and compares its tasks with their plan.
+    pub open: Arc<dyn Fn(usize) -> Result<OpenedScan> + Send + Sync>,
+    pub theme: Theme,
+    pub uses_mouse: bool,
+}
+
+pub struct OpenedScan {
+    pub launch: Launch,
+    pub tree: Arc<InputTree>,
+    pub scan: Arc<CheckedScan>,
+}
+
+pub struct Exited {
+    /// `None` if no scan was opened.
+    pub explored: Option<LastAnswer>,
+    pub signal: Option<u8>,
+}
+
 /// What was on screen when the explorer ended.
 pub struct LastAnswer {
     pub settings: Settings,
@@ -42,5 +71,5 @@ pub struct LastAnswer {
     pub has_default_readers: bool,
     /// `None` if the first scan had not ended.
     pub analysis: Option<Arc<Analysis>>,
-    pub signal: Option<u8>,
+    pub scan: Option<Arc<CheckedScan>>,
 }

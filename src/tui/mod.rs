@@ -12,7 +12,9 @@ mod keys;
 mod launch;
 mod layout;
 mod panes;
+mod picker;
 mod screen;
+mod session;
 mod state;
 mod terminal;
 #[cfg(test)]
@@ -20,7 +22,7 @@ mod tests;
 mod theme;
 mod widgets;
 
-pub use event_loop::explore;
+pub use event_loop::{explore, explore_job};
 pub use keys::key_table;
-pub use launch::{LastAnswer, Launch, Opening};
+pub use launch::{Exited, JobLaunch, LastAnswer, Launch, OpenedScan, Opening};
 pub use theme::Theme;

@@ -2,6 +2,7 @@
 
 use crate::explain;
 use crate::listing::InputTree;
+use crate::observed::CheckedScan;
 use crate::settings::{Key, Settings};
 use crate::summary::{ReaderChoice, ReaderResult};
 use crate::tune::{Advice, Balance, SparkCall, Sweep};
@@ -14,6 +15,8 @@ pub enum TuneOutcome {
 
 pub struct TuneReport<'a> {
     pub title: &'a str,
+    /// With `--event-log`.
+    pub scan: Option<&'a CheckedScan>,
     /// How many were sent to a store.
     pub requests: Option<u64>,
     pub tree: &'a InputTree,

@@ -9,6 +9,7 @@ use super::contents::{TuneOutcome, TuneReport};
 use crate::explain::Provenance;
 use crate::report::json_line::write_line;
 use crate::report::json_parts::{BriefJson, FindingJson, QualifierJson, SizesJson};
+use crate::report::scans::StartJson;
 use crate::settings::Key;
 use crate::tune::{Advice, Balance, Language, LargeFile, LargeGroup, Point, Sweep};
 
@@ -26,6 +27,8 @@ struct TuneJson<'a> {
     findings: Vec<FindingJson>,
     snippets: SnippetsJson,
     assumed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    event_log: Option<StartJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     requests: Option<u64>,
     qualifiers: Vec<QualifierJson>,
@@ -160,6 +163,7 @@ impl TuneReport<'_> {
         let has_sql = self.call.languages().contains(&Language::Sql);
         let document = TuneJson {
             brief: BriefJson::of(self.now),
+            event_log: self.scan.map(|scan| StartJson::of(scan, self.settings)),
             binds: self
                 .now
                 .summary()

@@ -6,10 +6,14 @@ use super::contents::{TuneOutcome, TuneReport};
 use crate::explain;
 use crate::findings::{Finding, FindingKind};
 use crate::report::lines::{heading, line, write_requests, write_table};
+use crate::report::scans::write_start;
 use crate::tune::{Advice, Figure, Figures, Point, Sweep, side_by_side};
 
 impl TuneReport<'_> {
     pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
+        if let Some(scan) = self.scan {
+            write_start(scan, self.settings, out)?;
+        }
         heading(out, self.title, self.tree, self.settings)?;
         write_requests(out, self.requests)?;
         if let Some(note) = self.choice.note() {

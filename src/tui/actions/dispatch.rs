@@ -13,11 +13,7 @@ use crate::tui::state::Explorer;
 
 pub fn handle(explorer: &mut Explorer, event: Event) -> Option<LoopCommand> {
     match event {
-        Event::Signal(Signal::Suspend) => Some(LoopCommand::Suspend),
-        Event::Signal(Signal::Continue) => Some(LoopCommand::Repaint),
-        Event::Signal(Signal::End(signal)) => Some(LoopCommand::Quit {
-            signal: Some(signal),
-        }),
+        Event::Signal(signal) => Some(on_signal(signal)),
         Event::Files(update) => receive_files(explorer, update),
         Event::Input(TerminalEvent::Key(key)) if key.kind != KeyEventKind::Release => {
             press(explorer, key)
@@ -31,6 +27,16 @@ pub fn handle(explorer: &mut Explorer, event: Event) -> Option<LoopCommand> {
             None
         }
         Event::Input(_) | Event::WorkEnded => None,
+    }
+}
+
+pub fn on_signal(signal: Signal) -> LoopCommand {
+    match signal {
+        Signal::Suspend => LoopCommand::Suspend,
+        Signal::Continue => LoopCommand::Repaint,
+        Signal::End(signal) => LoopCommand::Quit {
+            signal: Some(signal),
+        },
     }
 }
 

@@ -6,5 +6,5 @@ mod moving;
 mod perform;
 mod typing;
 
-pub use dispatch::handle;
+pub use dispatch::{handle, on_signal};
 pub use perform::LoopCommand;

@@ -26,6 +26,7 @@ pub enum LoopCommand {
     RequestSuspend,
     Suspend,
     Repaint,
+    PickScan,
     Fail(String),
     Quit {
         signal: Option<u8>,
@@ -94,6 +95,11 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
         Action::ApplyAdvice => explorer.tuning.applies_when_ready = true,
         Action::Pin => pin_or_unpin(explorer),
         Action::Snippet => show_next_snippet(explorer),
+        Action::RealTasks | Action::PickScan if explorer.scan.is_none() => {
+            view.say("To see a job's scans and real tasks, start with --event-log LOG.");
+        }
+        Action::RealTasks => view.toggle(Overlay::RealTasks),
+        Action::PickScan => return Some(LoopCommand::PickScan),
         Action::Freeze => explorer.feed.set_frozen(!explorer.feed.is_frozen),
         Action::Help => view.toggle(Overlay::Help),
         Action::Back => go_back(explorer),

@@ -93,15 +93,7 @@ fn who_set(settings: &Settings, source: Option<ValueSource>, key: Key) -> &'stat
         Some(ValueSource::Given(given)) => settings.set_by(given),
         Some(ValueSource::Default) | None => settings.set_by(key),
     };
-    match set_by {
-        None => "",
-        Some(SetBy::SiteFile(name)) => name,
-        Some(SetBy::PropertiesFile) => "properties file",
-        Some(SetBy::Conf) => "--conf",
-        Some(SetBy::ReadOption) => "--option",
-        Some(SetBy::Flag) => "a flag",
-        Some(SetBy::Tuning) => "you, here",
-    }
+    set_by.map_or("", SetBy::name)
 }
 
 fn details(props: &Props, width: u16) -> Vec<Line<'static>> {

@@ -13,6 +13,7 @@ pub mod partitions;
 pub mod readers;
 mod row_groups;
 mod ruler;
+pub mod scans;
 pub mod small_files;
 pub mod snippet;
 pub mod timeline;

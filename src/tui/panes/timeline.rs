@@ -9,6 +9,7 @@ use ratatui::style::Style;
 use super::allocation::bar::{Fill, Scale, Stretch};
 use super::allocation::chart::{self, AxisLabel, Body, Margins, Row};
 use crate::replay::Schedule;
+use crate::summary::PlanSummary;
 use crate::text::{counted, grouped, size};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{put, split_top, wrapped};
@@ -57,6 +58,28 @@ pub struct Props<'a> {
     pub theme: Theme,
 }
 
+impl<'a> Props<'a> {
+    /// `rows` are each task's, if the schedule was made from those and not from the sizes.
+    pub fn of(
+        summary: &'a PlanSummary,
+        schedule: &'a Schedule,
+        rows: Option<&'a [u64]>,
+        theme: Theme,
+    ) -> Self {
+        Self {
+            schedule,
+            weights: rows.unwrap_or(summary.plan.sizes()),
+            unit: match rows {
+                Some(_) => Unit::Rows,
+                None => Unit::Bytes,
+            },
+            is_upper_bound: summary.plan.filters_rows(),
+            selected: None,
+            theme,
+        }
+    }
+}
+
 /// The rows that would show every core with a task, and one without.
 pub fn height(schedule: &Schedule) -> u16 {
     let lanes = schedule.cores.min(schedule.cores_used() as u64 + 2);
@@ -64,8 +87,17 @@ pub fn height(schedule: &Schedule) -> u16 {
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
+    draw_titled(frame, area, "", props);
+}
+
+/// `title` stands before the heading.
+pub fn draw_titled(frame: &mut Frame, area: Rect, title: &str, props: &Props) {
     let schedule = props.schedule;
-    let mut heading = wrapped(&heading(props), area.width, Style::new().bold());
+    let mut heading = wrapped(
+        &format!("{title}{}", heading(props)),
+        area.width,
+        Style::new().bold(),
+    );
     heading.extend(wrapped(&verdict(props), area.width, Style::new()));
     let [top, rest] = split_top(area, heading.len());
     put(frame, top, heading);
@@ -239,21 +271,30 @@ impl Lanes<'_> {
     fn axis(&self) -> Row {
         let unit = self.props.unit;
         let end = self.props.schedule.end();
-        let labels = vec![
-            AxisLabel {
-                at: 0,
-                mark: "└",
-                text: format!("time, as {} read →", unit.plural()),
-            },
-            AxisLabel {
-                at: end,
-                mark: "┘",
-                text: unit.show(end),
-            },
-        ];
+        let labels = time_axis(
+            format!("time, as {} read →", unit.plural()),
+            end,
+            unit.show(end),
+        );
         Row {
             body: Body::Axis(labels, self.scale.clone()),
             ..Row::default()
         }
     }
+}
+
+/// The labels at the start and at the end of a timeline.
+pub fn time_axis(start_text: String, end: u64, end_text: String) -> Vec<AxisLabel> {
+    vec![
+        AxisLabel {
+            at: 0,
+            mark: "└",
+            text: start_text,
+        },
+        AxisLabel {
+            at: end,
+            mark: "┘",
+            text: end_text,
+        },
+    ]
 }

@@ -66,6 +66,15 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
         Some(Overlay::Help) => vec![SCROLL, CLOSE],
         Some(Overlay::CompactionCode) => vec![SCROLL, CLOSE],
         Some(Overlay::Snippet(_)) => vec![hint("y", "next language"), SCROLL, CLOSE],
+        Some(Overlay::RealTasks) => {
+            vec![
+                ADJUST,
+                hint("←/→", "setting"),
+                hint("E", "other scan"),
+                CLOSE,
+                hint("o", "all settings"),
+            ]
+        }
         Some(Overlay::AllSettings) => {
             vec![
                 hint("↑/↓", "select"),
@@ -77,6 +86,9 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
         }
         None => {
             let mut hints = [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat();
+            if explorer.scan.is_some() {
+                hints.insert(0, hint("e", "real tasks"));
+            }
             // A table has only one reader.
             if explorer.feed.listing().info.table.is_some() {
                 hints.retain(|hint| hint.meaning != READER.meaning);

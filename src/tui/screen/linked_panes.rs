@@ -14,7 +14,6 @@ use crate::text::grouped;
 use crate::tui::cursor::Cursor;
 use crate::tui::layout::Pane;
 use crate::tui::panes;
-use crate::tui::panes::timeline::Unit;
 use crate::tui::state::{Explorer, FileRow, Scene};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Border, padded, put, put_wrapped, split_bottom, split_top, wrapped};
@@ -177,15 +176,8 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
         let [above, rest] = split_top(inside, rows);
         let [_blank_row, below] = split_top(rest, 1);
         let timeline = panes::timeline::Props {
-            schedule,
-            weights: tasks.rows.as_deref().unwrap_or(summary.plan.sizes()),
-            unit: match tasks.rows {
-                Some(_) => Unit::Rows,
-                None => Unit::Bytes,
-            },
-            is_upper_bound: summary.plan.filters_rows(),
             selected,
-            theme,
+            ..panes::timeline::Props::of(summary, schedule, tasks.rows.as_deref(), theme)
         };
         panes::timeline::draw(frame, padded(below), &timeline);
         table_area = above;

@@ -3,12 +3,14 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use crate::observed;
 use crate::tui::layout::Pane;
 use crate::tui::panes::{
-    all_settings, allocation, chunks, files, findings, help, log, partitions, readers, small_files,
-    snippet, timeline, tune,
+    all_settings, allocation, chunks, files, findings, help, log, partitions, readers, scans,
+    small_files, snippet, timeline, tune,
 };
 use crate::tui::state::{Explorer, Overlay, Scene};
+use crate::tui::theme::Theme;
 use crate::tui::widgets::{Border, padded};
 
 const HELP_WITHOUT_A_PLAN: &str =
@@ -56,6 +58,17 @@ pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Ove
                 &mut explorer.view.scrolls.overlay,
             );
         }
+        Overlay::RealTasks => {
+            let Some(checked) = &explorer.scan else {
+                return;
+            };
+            let props = scans::beside::Props {
+                checked,
+                predicted: predicted_tasks(scene, theme),
+                theme,
+            };
+            scans::beside::draw(frame, padded(inside), &props);
+        }
         Overlay::Snippet(copied) => {
             let call = scene.and_then(Scene::spark_call);
             let props = snippet::Props {
@@ -73,6 +86,29 @@ pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Ove
     }
 }
 
+fn predicted_tasks(scene: Option<&Scene>, theme: Theme) -> Result<timeline::Props<'_>, String> {
+    let planning = || "Planning…".to_owned();
+    let scene = scene.ok_or_else(planning)?;
+    let result = scene.result();
+    let summary = result
+        .result
+        .as_ref()
+        .map_err(|no_plan| no_plan.sentence(result.reader))?;
+    if let Some(note) = summary.unknown_evenness_note() {
+        return Err(format!(
+            "With these settings: {}. {note}",
+            result.headline()
+        ));
+    }
+    let tasks = scene.pictures.schedule.get().ok_or_else(planning)?;
+    Ok(timeline::Props::of(
+        summary,
+        &tasks.schedule,
+        tasks.rows.as_deref(),
+        theme,
+    ))
+}
+
 fn title(explorer: &Explorer, overlay: Overlay) -> String {
     let pane = explorer.view.focus;
     match overlay {
@@ -83,6 +119,14 @@ fn title(explorer: &Explorer, overlay: Overlay) -> String {
             format!("All settings: {reader} in Spark {release}")
         }
         Overlay::CompactionCode => "Code that compacts".to_owned(),
+        Overlay::RealTasks => {
+            let scan = explorer.scan.as_ref().map(|checked| checked.scan());
+            let number = scan.map_or(0, |scan| scan.number);
+            format!(
+                "Scan {number}: {}",
+                scan.map(observed::origin).unwrap_or_default()
+            )
+        }
         Overlay::Snippet(language) => format!("Code: {}", language.name()),
     }
 }

@@ -20,6 +20,7 @@ use super::view::{MOMENT, Overlay, View};
 use crate::cancel::Cancel;
 use crate::contents::Effort;
 use crate::listing::EntryId;
+use crate::observed::CheckedScan;
 use crate::settings::{Key, Reader, Settings};
 use crate::summary::{Analyzer, Comparison, ReaderResult, Thresholds, compare};
 use crate::tui::cursor::Motion;
@@ -36,6 +37,8 @@ const IDLE_TICK: Duration = Duration::from_hours(1);
 
 pub struct Explorer {
     pub title: String,
+    /// The scan of an event log that it started from.
+    pub scan: Option<Arc<CheckedScan>>,
     pub theme: Theme,
     pub thresholds: Thresholds,
     opening: Opening,
@@ -69,6 +72,7 @@ impl Explorer {
         let reader = launch.reader.unwrap_or(Reader::TextFile);
         Self {
             title: launch.title.clone(),
+            scan: None,
             theme: launch.theme,
             thresholds: launch.thresholds,
             opening: launch.opening,
@@ -92,6 +96,11 @@ impl Explorer {
             tuning: Tuning::new(wake),
             counting: Counting::new(wake),
         }
+    }
+
+    pub fn show_scan(&mut self, scan: Arc<CheckedScan>) {
+        self.scan = Some(scan);
+        self.view.open(Overlay::RealTasks);
     }
 
     /// Runs before each frame. It takes in finished work and starts what is missing, and never waits.
@@ -318,7 +327,7 @@ impl Explorer {
     }
 
     /// The answer must be that of the command printed with it, even if a key has just changed that or froze the files.
-    pub fn finish(mut self, signal: Option<u8>) -> LastAnswer {
+    pub fn finish(mut self) -> LastAnswer {
         self.feed.set_busy(false);
         self.feed.set_frozen(false);
         let earlier = self.scene_of_these_files();
@@ -347,7 +356,7 @@ impl Explorer {
             readers,
             analysis: scene.map(|scene| scene.analysis),
             settings: self.choices.settings,
-            signal,
+            scan: self.scan,
         }
     }
 }

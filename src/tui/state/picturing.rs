@@ -6,7 +6,7 @@ use super::background::Background;
 use super::choices::Reading;
 use super::pictures::PictureKind;
 use super::scene::Scene;
-use super::view::View;
+use super::view::{Overlay, View};
 use crate::tui::event::Event;
 use crate::tui::layout::Pane;
 
@@ -47,7 +47,7 @@ impl Picturing {
 }
 
 fn missing_picture(scene: &Scene, view: &View) -> Option<PictureKind> {
-    let kind = if view.shows_timeline() {
+    let kind = if view.shows_timeline() || view.overlay == Some(Overlay::RealTasks) {
         PictureKind::Schedule
     } else if view.shows(Pane::Allocation) {
         PictureKind::Replay

@@ -19,6 +19,8 @@ pub enum Overlay {
     Help,
     AllSettings,
     Snippet(Language),
+    /// The tasks of an event log's scan, beside the predicted ones.
+    RealTasks,
     CompactionCode,
 }
 

@@ -1,0 +1,118 @@
+//! Turns Iceberg's text of a condition, as `Spark3Util.describe` writes it, into Spark SQL.
+//!
+//! That text is nearly SQL already. It gives a date in days and a timestamp in microseconds, and escapes no string.
+
+use std::sync::LazyLock;
+
+use jiff::{SignedDuration, Timestamp};
+use regex::Regex;
+
+use crate::filter::DataType;
+
+/// A string, which is passed over, or a column with the numbers that it is compared with.
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"'[^']*'|([\w.]+) (?:[<>!]?=|<|>|(?:NOT )?IN) \(?(-?[0-9]+(?:, -?[0-9]+)*)")
+        .expect("it is valid")
+});
+
+/// From the scan's line in the plan.
+pub fn conditions_in(description: &str) -> Option<&str> {
+    let (_, rest) = description.split_once("filters=")?;
+    let ends = [", groupedBy=", ", runtimeFilters=", "] RuntimeFilters"];
+    let end = ends.iter().filter_map(|end| rest.rfind(end)).min()?;
+    Some(&rest[..end])
+}
+
+pub fn split(conditions: &str) -> Vec<&str> {
+    let mut parts = vec![];
+    let mut start = 0;
+    let mut depth = 0;
+    let mut is_in_string = false;
+    for (at, character) in conditions.char_indices() {
+        match character {
+            '\'' => is_in_string = !is_in_string,
+            _ if is_in_string => {}
+            '(' => depth += 1,
+            ')' => depth -= 1,
+            ',' if depth == 0 => {
+                parts.push(conditions[start..at].trim());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    if !conditions.is_empty() {
+        parts.push(conditions[start..].trim());
+    }
+    parts
+}
+
+pub fn to_sql(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<String> {
+    if condition.contains('\\') || condition.contains("...") {
+        return None;
+    }
+    let mut sql = String::new();
+    let mut copied = 0;
+    for found in NUMBERS.captures_iter(condition) {
+        let (Some(column), Some(numbers)) = (found.get(1), found.get(2)) else {
+            continue;
+        };
+        let Some(data_type) = type_of(column.as_str()) else {
+            continue;
+        };
+        let values = numbers.as_str().split(", ");
+        let values: Option<Vec<String>> = values.map(|number| moment(number, data_type)).collect();
+        sql += &condition[copied..numbers.start()];
+        sql += &values?.join(", ");
+        copied = numbers.end();
+    }
+    Some(sql + &condition[copied..])
+}
+
+fn moment(number: &str, data_type: DataType) -> Option<String> {
+    let (since_1970, pattern) = match data_type {
+        DataType::Date => {
+            let days: i32 = number.parse().ok()?;
+            (SignedDuration::from_hours(24 * i64::from(days)), "%F")
+        }
+        DataType::Timestamp => (
+            SignedDuration::from_micros(number.parse().ok()?),
+            "%F %T%.fZ",
+        ),
+        _ => (
+            SignedDuration::from_micros(number.parse().ok()?),
+            "%F %T%.f",
+        ),
+    };
+    let moment = Timestamp::from_duration(since_1970).ok()?;
+    Some(format!(
+        "{} '{}'",
+        data_type.name(),
+        moment.strftime(pattern)
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_become_dates_by_their_columns_type() {
+        let type_of = |column: &str| match column {
+            "day" => Some(DataType::Date),
+            "at" => Some(DataType::Timestamp),
+            _ => None,
+        };
+        let logged = "day IN (0, 31), (at < 1500000 OR id = 31), name = 'day = 3, x'";
+        let parts = split(logged).into_iter();
+        let sql: Vec<String> = parts.filter_map(|part| to_sql(part, &type_of)).collect();
+        assert_eq!(
+            sql,
+            [
+                "day IN (DATE '1970-01-01', DATE '1970-02-01')",
+                "(at < TIMESTAMP '1970-01-01 00:00:01.5Z' OR id = 31)",
+                "name = 'day = 3, x'"
+            ]
+        );
+    }
+}

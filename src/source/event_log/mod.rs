@@ -1,0 +1,19 @@
+//! Reads a Spark event log as a stream, and keeps only what it says of file scans.
+//!
+//! `files` finds the log's files, `codec` unpacks them and `lines` splits them. `collector` gathers the events in a
+//! [`EventLog`], which holds no setting but those that `conf` names.
+
+mod codec;
+mod collector;
+mod conf;
+mod field;
+mod files;
+mod lineage;
+mod lines;
+mod log;
+mod plan_nodes;
+mod read;
+
+pub use conf::LoggedConf;
+pub use log::{EventLog, FileScan, Query, ScanNode, Stage, StageInput, Task};
+pub use read::{check_is_no_event_log, read};
