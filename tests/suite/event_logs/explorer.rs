@@ -1,0 +1,50 @@
+//! The explorer on a job's scans.
+
+use super::samples::{flags_for, job};
+use crate::support::terminal::Terminal;
+
+#[test]
+fn real_tasks_stand_beside_predicted_ones() {
+    let scratch = job("4.3");
+    // The listing's name is short, and the same on every machine.
+    scratch.write("files.json", scratch.run("export data/retry").stdout);
+    let arguments = format!("--listing files.json {}", flags_for(&scratch, "/retry"));
+    let mut terminal = Terminal::explore(&scratch.path(""), &arguments, 80, 24);
+    let screen = terminal.sees("With these settings: 7 tasks").settled();
+    insta::assert_snapshot!("80x24_real_tasks", screen);
+    terminal
+        .press("-")
+        .misses("With these settings: 7 tasks")
+        .sees("As it ran: 7 tasks");
+}
+
+#[test]
+fn another_scan_can_be_picked_and_one_out_of_reach_says_why() {
+    let scratch = job("4.3");
+    let number = |name| {
+        flags_for(&scratch, name)
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .parse::<usize>()
+            .unwrap()
+    };
+    let to_union = format!("g{}\r", "j".repeat(number("/union-a") - 1));
+    let to_filter = format!("g{}\r", "j".repeat(number("/unreadable-filter") - 1));
+    let mut terminal =
+        Terminal::explore(&scratch.path(""), &flags_for(&scratch, "/retry"), 160, 40);
+    terminal
+        .sees("As it ran: 7 tasks")
+        .press("E")
+        .sees("22 scans in log");
+    terminal
+        .press(&to_filter)
+        .sees("cannot be planned from the log alone");
+    terminal
+        .press(&to_union)
+        .sees("With these settings: 16 tasks");
+    assert_eq!(terminal.press("q").status(), 0);
+    terminal
+        .sees("read.text 16 partitions")
+        .sees("splitscope plan /");
+}

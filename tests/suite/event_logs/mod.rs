@@ -1,0 +1,9 @@
+//! Event logs that real Spark wrote for `tests/conformance/jobs`, with their files made again as sparse ones.
+
+mod damage;
+mod explorer;
+mod formats;
+mod samples;
+mod secrets;
+mod starting;
+mod verdicts;
