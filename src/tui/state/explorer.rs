@@ -283,13 +283,14 @@ impl Explorer {
 
     /// The open snippet, each time that it changes. It waits for the plan, so it is never for earlier settings.
     pub fn take_snippet_to_copy(&mut self) -> Option<String> {
-        let Some(Overlay::Snippet(language)) = self.view.overlay else {
-            return None;
-        };
         if self.is_stale() {
             return None;
         }
-        let snippet = self.scene.as_ref()?.spark_call()?.snippet(language);
+        let snippet = match self.view.overlay? {
+            Overlay::Snippet(language) => self.scene.as_ref()?.spark_call()?.snippet(language),
+            Overlay::CompactionCode => self.small_files.report()?.code.code()?.to_owned(),
+            _ => return None,
+        };
         if self.view.copied.as_ref() == Some(&snippet) {
             return None;
         }

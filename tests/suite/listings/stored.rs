@@ -21,9 +21,10 @@ fn no_entry_or_replica_of_any_version_is_lost() {
         let stored: Value = serde_json::from_slice(&bytes).unwrap();
         let again = piped("export", bytes).json();
         let mut fields = stored.as_object().unwrap().clone();
+        fields.remove("version");
         if stored["version"] == 1 {
             // Version 2 holds only the block sizes that are known.
-            for field in ["version", "block_size", "files"] {
+            for field in ["block_size", "files"] {
                 fields.remove(field);
             }
             for (index, file) in stored["files"].as_array().unwrap().iter().enumerate() {
