@@ -8,6 +8,7 @@ mod memory;
 mod python;
 mod rows;
 mod steps;
+mod stores;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
@@ -37,6 +38,7 @@ enum Part {
     Records,
     Rows,
     Steps,
+    Stores,
     Listing,
     Idle,
     Spark,
@@ -63,6 +65,7 @@ fn main() {
             Part::Records => records(),
             Part::Rows => rows::measure(),
             Part::Steps => steps::measure(),
+            Part::Stores => stores::measure(),
             Part::Listing => listing(),
             Part::Idle => idle(),
             Part::Spark => spark(),

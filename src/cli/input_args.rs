@@ -18,7 +18,7 @@ pub struct InputArgs {
     /// Folders, files, globs or comma lists, as Spark takes them: local, or URLs on S3, GCS, Azure or HDFS. With --listing, parts of the listing
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, value_parser = without_keys)]
     pub paths: Vec<String>,
-    /// Read the output of hdfs fsck, hdfs dfs -ls, aws s3 ls or splitscope export; - is standard input
+    /// Read the output of hdfs fsck, hdfs dfs -ls, aws, gsutil, gcloud, az, dbutils.fs.ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
     pub listing: Option<PathBuf>,
     /// Use the built-in sample listing; the explorer opens it as a lesson, step by step

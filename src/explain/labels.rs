@@ -75,5 +75,7 @@ pub fn skipped(fate: FileFate, name: &str) -> &'static str {
         FileFate::Uncommitted => "skipped: not committed",
         FileFate::BrokenLink => "skipped: broken link",
         FileFate::NotUtf8 => "skipped: not UTF-8",
+        FileFate::OldMarker => "skipped: folder marker",
+        FileFate::DoubleSlash => "skipped: // in the key",
     }
 }

@@ -54,6 +54,7 @@ pub enum FindingKind {
     BesideKeyFolders,
     BrokenLink,
     CopyInProgress,
+    DoubleSlash,
     FilteredOut,
     HiddenFile,
     HiddenFolder,

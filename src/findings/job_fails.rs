@@ -29,6 +29,7 @@ pub(super) fn find(
     };
     let findings = [
         job.colon_in_name(),
+        job.double_slash(),
         job.missing_block(),
         job.stream_that_is_cut(),
         job.empty_stream(),
@@ -70,6 +71,33 @@ impl Job<'_> {
             remedy: error.remedy,
         };
         files.finding(self.tree, &wording)
+    }
+
+    /// Hadoop's `Path` drops the second slash, and so names a key that does not exist.
+    fn double_slash(&self) -> Option<Finding> {
+        let conf = self
+            .settings
+            .other_conf()
+            .get("spark.sql.files.ignoreMissingFiles");
+        let given = self
+            .settings
+            .other_option("ignoreMissingFiles")
+            .or(conf.map(String::as_str));
+        let is_ignored = given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"));
+        let (severity, outcome) = if is_ignored {
+            (Severity::Warning, "will lose rows under ignoreMissingFiles")
+        } else {
+            (Severity::Error, "will fail the job")
+        };
+        let wording = Wording {
+            kind: FindingKind::DoubleSlash,
+            severity,
+            what_happens: &format!(
+                "{outcome}: Spark lists a key with // in it, and then looks for it with one slash."
+            ),
+            remedy: "Copy it to a key with one slash, and delete it.",
+        };
+        self.files.with_double_slash.finding(self.tree, &wording)
     }
 
     /// Mirrors `ChecksumFileSystem.getChecksumFile`, which takes such a name for a URI.

@@ -74,6 +74,12 @@ fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'s
             what_happens: "will not be read, because Java cannot see a name that is not UTF-8.",
             remedy: files.word("Rename it.", "Rename them."),
         },
+        FileFate::DoubleSlash => Wording {
+            kind: FindingKind::DoubleSlash,
+            severity: Severity::Warning,
+            what_happens: "will not be read, because this reader cannot see a key with // in it.",
+            remedy: "If that is data, copy it to a key with one slash.",
+        },
         FileFate::Copying => Wording {
             kind: FindingKind::CopyInProgress,
             severity: Severity::Info,
@@ -88,6 +94,7 @@ fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'s
         },
         FileFate::Read
         | FileFate::NotMatched
+        | FileFate::OldMarker
         | FileFate::Pruned
         | FileFate::SkippedByStatistics
         | FileFate::Empty => return None,

@@ -143,7 +143,7 @@ impl SkippedFiles {
         }
         let is_routine = listing.kind(id) == EntryKind::File
             && (!tree.is_data_file(id) || (is_hidden && is_in_tool_folder(tree, id)));
-        if is_routine {
+        if is_routine || fate == FileFate::OldMarker {
             self.routine.add(tree, id);
         } else {
             self.by_reason.entry(fate).or_default().add(tree, id);
@@ -172,6 +172,7 @@ pub(super) struct ReadFiles {
     pub with_long_suffix: Vec<InputId>,
     pub lzo_indexes: FileSet,
     pub with_colon: FileSet,
+    pub with_double_slash: FileSet,
     pub empty_streams: FileSet,
     pub with_unreadable_block: FileSet,
     pub table_metadata: FileSet,
@@ -194,6 +195,9 @@ impl ReadFiles {
             is_seen[id] = true;
             if size >= LARGE_FILE {
                 files.large.push(input);
+            }
+            if listing.kind(id) == EntryKind::DoubleSlash {
+                files.with_double_slash.add(tree, id);
             }
             if !listing.traits(id).is_empty() {
                 files.add_if_oddly_named(tree, inputs, input);

@@ -27,6 +27,10 @@ pub enum EntryKind {
     BrokenLink,
     /// Java cannot name it, so Spark never sees it.
     NotUtf8,
+    /// A key that ends in `_$folder$`, which S3A passes over.
+    OldMarker,
+    /// A key with `//` in it. It lies in the folder before that, and its name is all the rest, from the second slash.
+    DoubleSlash,
 }
 
 /// What is known of an entry besides its name. Times are seconds since 1970, and 0 where unknown.

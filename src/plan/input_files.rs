@@ -38,6 +38,8 @@ pub enum FileFate {
     Uncommitted,
     BrokenLink,
     NotUtf8,
+    OldMarker,
+    DoubleSlash,
 }
 
 #[derive(Default)]

@@ -64,6 +64,8 @@ pub enum OtherKind {
     TooManyLinks,
     BrokenLink,
     NotUtf8,
+    OldMarker,
+    DoubleSlash,
 }
 
 impl OtherKind {
@@ -71,6 +73,8 @@ impl OtherKind {
         match (kind, why_unlisted) {
             (EntryKind::BrokenLink, _) => Self::BrokenLink,
             (EntryKind::NotUtf8, _) => Self::NotUtf8,
+            (EntryKind::OldMarker, _) => Self::OldMarker,
+            (EntryKind::DoubleSlash, _) => Self::DoubleSlash,
             (_, None) => Self::EmptyFolder,
             (_, Some(WhyUnlisted::NotListed)) => Self::UnlistedFolder,
             (_, Some(WhyUnlisted::Unreadable(_))) => Self::UnreadableFolder,
@@ -83,13 +87,19 @@ impl OtherKind {
         match self {
             Self::BrokenLink => EntryKind::BrokenLink,
             Self::NotUtf8 => EntryKind::NotUtf8,
+            Self::OldMarker => EntryKind::OldMarker,
+            Self::DoubleSlash => EntryKind::DoubleSlash,
             _ => EntryKind::Folder,
         }
     }
 
     pub fn why_unlisted(self) -> Option<WhyUnlisted> {
         match self {
-            Self::EmptyFolder | Self::BrokenLink | Self::NotUtf8 => None,
+            Self::EmptyFolder
+            | Self::BrokenLink
+            | Self::NotUtf8
+            | Self::OldMarker
+            | Self::DoubleSlash => None,
             Self::UnlistedFolder => Some(WhyUnlisted::NotListed),
             Self::UnreadableFolder => {
                 let reason = "it could not be read when the listing was made";

@@ -10,7 +10,7 @@ use super::key_folders::{self, KeyFolder};
 use super::picker::Picker;
 use super::pruning;
 use super::rules::{DataFrameOptions, RowFilter};
-use crate::listing::names::COMMIT_LOG;
+use crate::listing::names::{COMMIT_LOG, NameTraits};
 use crate::listing::{
     CommitLog, EntryId, EntryKind, FolderId, Listing, NameGlob, OnNameClash, WhyUnlisted,
 };
@@ -139,6 +139,11 @@ fn roots(picker: &mut Picker) -> Result<Vec<EntryId>, NoPlan> {
 /// Why Spark neither reads this file nor enters this folder. Mirrors `HadoopFSUtils.shouldFilterOutPathName`.
 fn exclusion(listing: &Listing, id: EntryId) -> Option<FileFate> {
     let traits = listing.traits(id);
+    if listing.kind(id) == EntryKind::DoubleSlash {
+        let mut names = listing.name(id).split('/');
+        let is_hidden = names.any(|name| NameTraits::of(name).is_hidden() && !name.contains('='));
+        return is_hidden.then_some(FileFate::Hidden);
+    }
     if traits.is_hidden() {
         let name = listing.name(id);
         // Parquet's summary files are let through the listing, and a folder of such a name with them.
@@ -183,9 +188,36 @@ fn list(
         order_of_entry.insert(subfolder, order_of_entry.len());
         true
     })?;
+    if options.lists_flat {
+        check_double_slashes(picker, &listed[start..])?;
+    }
     // A folder's own files come before those of its subfolders.
     if order_of_entry.len() > 1 && !options.lists_flat {
         listed[start..].sort_by_cached_key(|&id| order_of_entry[&listing.parent(id)]);
+    }
+    Ok(())
+}
+
+/// A flat listing gives `u//b` as `u/b`. That is planned like any file of `u`, unless it clashes with one or lies deeper.
+fn check_double_slashes(picker: &Picker, listed: &[EntryId]) -> Result<(), NoPlan> {
+    let listing = &picker.tree.listing;
+    for &id in listed {
+        if listing.kind(id) != EntryKind::DoubleSlash {
+            continue;
+        }
+        let name = listing.name(id).trim_start_matches('/');
+        if name.contains('/') || !listing.children_named(listing.parent(id), name).is_empty() {
+            let path = picker.tree.full_path(id);
+            let message = format!(
+                "Spark takes the key {path} for another, with one slash for the two; splitscope does not model that plan"
+            );
+            let failure = Failure::new(
+                FailureKind::NotModelled,
+                message,
+                "Rename or delete the key.",
+            );
+            return Err(failure.at(path).refused());
+        }
     }
     Ok(())
 }

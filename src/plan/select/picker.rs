@@ -92,9 +92,12 @@ impl<'a> Picker<'a> {
         let tree = self.tree;
         let mut result = check_listed(tree, folder);
         tree.listing.walk(folder, self.rules.order, |id| {
-            let is_visible_to_java =
-                matches!(tree.listing.kind(id), EntryKind::File | EntryKind::Folder);
-            let enters = is_visible_to_java && visit(self, id);
+            let is_visible = match tree.listing.kind(id) {
+                EntryKind::File | EntryKind::Folder => true,
+                EntryKind::DoubleSlash => self.rules.lists_flat(),
+                EntryKind::BrokenLink | EntryKind::NotUtf8 | EntryKind::OldMarker => false,
+            };
+            let enters = is_visible && visit(self, id);
             if enters
                 && result.is_ok()
                 && let Some(subfolder) = tree.listing.as_folder(id)
@@ -199,6 +202,8 @@ impl<'a> Picker<'a> {
             fates[id] = match listing.kind(id) {
                 EntryKind::BrokenLink => FileFate::BrokenLink,
                 EntryKind::NotUtf8 => FileFate::NotUtf8,
+                EntryKind::OldMarker => FileFate::OldMarker,
+                EntryKind::DoubleSlash => FileFate::DoubleSlash,
                 _ if parents_fate == FileFate::Hidden => FileFate::InHiddenFolder,
                 _ => parents_fate,
             };

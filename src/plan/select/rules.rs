@@ -79,6 +79,10 @@ impl ListingRules {
             family,
         })
     }
+
+    pub(super) fn lists_flat(&self) -> bool {
+        matches!(&self.family, Family::DataFrame(options) if options.lists_flat)
+    }
 }
 
 impl DataFrameOptions {

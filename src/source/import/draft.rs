@@ -15,6 +15,8 @@ use crate::listing::{
 };
 use crate::source::progress::Progress;
 
+/// The end of an old form of folder marker, which S3A passes over. Mirrors `Listing.AcceptAllButSelfAndS3nDirs`.
+const OLD_MARKER: &str = "_$folder$";
 const MAX_DEPTH: usize = 1_000;
 const MAX_REPLICAS: usize = 200_000_000;
 
@@ -100,7 +102,10 @@ impl<'a> Draft<'a> {
 
     /// Adds anything but a folder.
     pub fn add_file(&mut self, path: &str, metadata: Metadata) -> Result<DraftEntryId> {
-        let (folder_path, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (folder_path, name) = match metadata.kind {
+            EntryKind::DoubleSlash => split_at_double_slash(path),
+            _ => path.rsplit_once('/').unwrap_or(("", path)),
+        };
         ensure!(
             !matches!(name, "" | "." | ".."),
             "\"{path}\" is not the path of a file"
@@ -118,6 +123,39 @@ impl<'a> Draft<'a> {
             bail!(self.describe_clash(previous, id));
         }
         Ok(id)
+    }
+
+    /// Adds an object store's key, whatever it looks like. It starts with no slash, unless the key itself does.
+    pub fn add_key(
+        &mut self,
+        key: &str,
+        size: u64,
+        modified: u32,
+        has_old_markers: bool,
+    ) -> Result<()> {
+        ensure!(
+            !key.split('/').any(|name| matches!(name, "." | "..")),
+            "it has . or .. for a name, so Spark cannot reach it"
+        );
+        let has_double_slash = key.starts_with('/') || key.contains("//");
+        let is_old_marker = has_old_markers && key.ends_with(OLD_MARKER);
+        let kind = match (has_double_slash, is_old_marker) {
+            (true, _) if is_old_marker || key.ends_with('/') => {
+                return self.add_folder(split_at_double_slash(key).0, None);
+            }
+            _ if key.ends_with('/') => return self.add_folder(key, None),
+            (true, _) => EntryKind::DoubleSlash,
+            (false, true) => EntryKind::OldMarker,
+            (false, false) => EntryKind::File,
+        };
+        let metadata = Metadata {
+            kind,
+            size,
+            arrived: modified,
+            ..Metadata::default()
+        };
+        self.add_file(key, metadata)?;
+        Ok(())
     }
 
     /// A folder may be added any number of times.
@@ -249,7 +287,7 @@ impl<'a> Draft<'a> {
                     // Names that were not UTF-8 can come out alike.
                     EntryKind::NotUtf8 => continue,
                     EntryKind::Folder => (folder.replace(id), file),
-                    EntryKind::File | EntryKind::BrokenLink => (file.replace(id), folder),
+                    _ => (file.replace(id), folder),
                 };
                 if let Some(earlier) = same_kind {
                     bail!(self.describe_clash(earlier, id));
@@ -285,5 +323,13 @@ impl<'a> Draft<'a> {
             (0, _) => format!("{name} is listed {how}"),
             (first, second) => format!("{name} is listed {how}, on line {first} and line {second}"),
         }
+    }
+}
+
+/// The folder and the name of an [`EntryKind::DoubleSlash`]. A slash at the start follows the top folder's own.
+fn split_at_double_slash(key: &str) -> (&str, &str) {
+    match key.find("//") {
+        Some(at) if !key.starts_with('/') => (&key[..at], &key[at + 1..]),
+        _ => ("", key),
     }
 }

@@ -2,16 +2,13 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::found::{Found, FoundFile};
-use crate::listing::{FileSystem, Layout, Listing, ListingInfo, Location, Metadata};
+use crate::listing::{Layout, Listing, ListingInfo, Location, Metadata};
 use crate::source::import::{Draft, HostNames};
 use crate::source::progress::Progress;
 use crate::store::Block;
-
-/// The end of an old form of folder marker, which S3A passes over. Mirrors `Listing.AcceptAllButSelfAndS3nDirs`.
-const OLD_MARKER: &str = "_$folder$";
 
 /// A file that changes has another key, and so is asked about again.
 pub type KnownBlocks = HashMap<FoundFile, Vec<Block>>;
@@ -21,8 +18,8 @@ pub fn listing(found: &Found, blocks: Option<&KnownBlocks>, top: &Location) -> R
     let mut info = ListingInfo::on_store(top.clone());
     info.block_size = usual_block_size(&found.files);
     info.tables_above.clone_from(&found.tables_above);
-    let has_old_markers = info.file_system().classes == FileSystem::S3A.classes
-        || top.scheme.as_deref() == Some("s3n");
+    let is_object_store = info.is_object_store();
+    let has_old_markers = matches!(top.scheme.as_deref(), Some("s3" | "s3a" | "s3n"));
 
     let host_names = HostNames::default();
     let progress = Progress::default();
@@ -31,18 +28,12 @@ pub fn listing(found: &Found, blocks: Option<&KnownBlocks>, top: &Location) -> R
         draft.add_folder(&folder.path, folder.why_unlisted.clone())?;
     }
     for file in &found.files {
-        let path = &file.path;
-        ensure!(
-            !path.split('/').any(|name| matches!(name, "." | "..")),
-            "the key {}{path} has . or .. for a name, so Spark cannot reach it",
-            top.prefix()
-        );
-        if has_old_markers && path.ends_with(OLD_MARKER) {
-            let (folder, _) = path.rsplit_once('/').unwrap_or_default();
-            draft.add_folder(folder, None)?;
-            continue;
-        }
-        add_file(&mut draft, file, blocks).with_context(|| format!("{}{path}", top.prefix()))?;
+        let added = if is_object_store {
+            draft.add_key(&file.path[1..], file.size, file.seconds(), has_old_markers)
+        } else {
+            add_file(&mut draft, file, blocks)
+        };
+        added.with_context(|| format!("{}{}", top.prefix(), file.path))?;
     }
     draft.finish("/", info)
 }
@@ -50,13 +41,10 @@ pub fn listing(found: &Found, blocks: Option<&KnownBlocks>, top: &Location) -> R
 fn add_file(draft: &mut Draft, file: &FoundFile, blocks: Option<&KnownBlocks>) -> Result<()> {
     let metadata = Metadata {
         size: file.size,
-        arrived: u32::try_from(file.modified / 1000).unwrap_or(0),
+        arrived: file.seconds(),
         ..Metadata::default()
     };
     let id = draft.add_file(&file.path, metadata)?;
-    if file.block_size.is_none() {
-        return Ok(());
-    }
     let first_block = draft.blocks.next_block();
     if let Some(blocks) = blocks.and_then(|known| known.get(file)) {
         add_blocks(draft, file.size, blocks)?;

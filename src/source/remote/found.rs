@@ -13,6 +13,13 @@ pub struct FoundFile {
     pub block_size: Option<u64>,
 }
 
+impl FoundFile {
+    /// The time of its last change, as a listing keeps it.
+    pub fn seconds(&self) -> u32 {
+        u32::try_from(self.modified / 1000).unwrap_or(0)
+    }
+}
+
 pub struct FoundFolder {
     pub path: String,
     pub why_unlisted: Option<WhyUnlisted>,

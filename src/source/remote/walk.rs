@@ -292,7 +292,8 @@ impl<'a> Walk<'a> {
         self.progress.add(page.keys.len() as u64);
         for listed in page.keys {
             let path = format!("/{}", listed.key);
-            if !listed.is_folder && !path.ends_with('/') {
+            // Behind `//`, a marker makes no folder that Spark can see, and so is kept as a key.
+            if !listed.is_folder && (!path.ends_with('/') || path.contains("//")) {
                 self.found.files.push(FoundFile {
                     path,
                     size: listed.size,

@@ -101,7 +101,9 @@ fn entry_row(props: &Props, id: EntryId) -> ListRow {
     }
     let size = match metadata.kind {
         EntryKind::Folder | EntryKind::BrokenLink => String::new(),
-        EntryKind::File | EntryKind::NotUtf8 => size(metadata.size),
+        EntryKind::File | EntryKind::NotUtf8 | EntryKind::OldMarker | EntryKind::DoubleSlash => {
+            size(metadata.size)
+        }
     };
     let mark = if props.selected == Some(FileRow::Entry(id)) {
         RowMark::Selected

@@ -2,6 +2,7 @@
 
 mod key_ranges;
 mod live;
+mod odd_keys;
 mod paths;
 mod rows;
 

@@ -1,14 +1,11 @@
 //! Makes a listing of keys or URLs, whichever tool printed them.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 
-use crate::listing::{Listing, ListingFormat, ListingInfo, Location, Metadata, WhyUnlisted};
+use crate::listing::{Listing, ListingFormat, ListingInfo, Location, WhyUnlisted};
 use crate::source::import::draft::Draft;
 use crate::source::import::words::CommonFolder;
-
-/// The end of an old form of folder marker, which S3A passes over. Mirrors `Listing.AcceptAllButSelfAndS3nDirs`.
-const OLD_MARKER: &str = "_$folder$";
 
 /// Seconds since 1970, from a time with its zone. 0 stands for any other text.
 pub fn seconds_of(time: &str) -> u32 {
@@ -48,24 +45,13 @@ impl Objects {
     /// A file, or a folder's marker if the key ends in a slash.
     pub fn add(&mut self, key: &str, size: u64, modified: u32, draft: &mut Draft) -> Result<()> {
         // Markers count too: often only they show which folder was listed.
-        self.root.include(key);
-        if key.is_empty() || key.ends_with('/') {
+        self.root
+            .include(key.find("//").map_or(key, |at| &key[..=at]));
+        if key.is_empty() {
             return draft.add_folder(key, None);
         }
-        if self.is_on_s3() && key.ends_with(OLD_MARKER) {
-            return Ok(());
-        }
-        ensure!(
-            !key.starts_with('/') && !key.contains("//"),
-            "the key {key} has an empty name in it, so Spark cannot reach it"
-        );
-        let metadata = Metadata {
-            size,
-            arrived: modified,
-            ..Metadata::default()
-        };
-        draft.add_file(key, metadata)?;
-        Ok(())
+        let added = draft.add_key(key, size, modified, self.is_on_s3());
+        added.with_context(|| format!("the key {key}"))
     }
 
     /// A folder that stands in the listed one.

@@ -148,8 +148,11 @@ pub fn node_at(path: &str, draft: &mut Draft) -> Result<NodeId> {
 }
 
 pub fn add_other(other: &OtherRecord, draft: &mut Draft) -> Result<()> {
-    check_relative(&other.path)?;
     let kind = other.kind.entry_kind();
+    if kind == EntryKind::DoubleSlash {
+        return draft.add_key(&other.path, other.size.unwrap_or(0), 0, false);
+    }
+    check_relative(&other.path)?;
     if kind == EntryKind::Folder {
         return draft.add_folder(&other.path, other.kind.why_unlisted());
     }
