@@ -209,11 +209,15 @@ impl Found<'_> {
         }
 
         let has_too_many = matches!(self.goal, Goal::Partitions(_)) && score.side.is_gt();
-        if !has_too_many && let (Some(rows), Some(index)) = (rows, &index) {
+        if !has_too_many
+            && plan.all_kept_whole().is_none()
+            && let (Some(rows), Some(index)) = (rows, &index)
+        {
             advice.large_groups = LargeGroups::find(tree, plan, index, self.goal, rows.total.most);
         }
         let wanted = self.scorer.wanted;
         advice.shortfall = Some(match (&advice.large_groups, &index) {
+            _ if plan.all_kept_whole().is_some() => out_of_reach::explain(plan, score.side, wanted),
             (Some(large_groups), _) => large_groups.sentence(),
             _ if is_held_back => out_of_reach::without_smaller_chunks(wanted),
             (_, Some(index)) if rows.is_some() && score.side.is_lt() && plan.inputs.bytes > 0 => {

@@ -5,6 +5,7 @@ use super::change::Change;
 use super::goal::Goal;
 use super::score::Score;
 use super::scorer::{Candidate, Scorer};
+use crate::plan::Formula;
 use crate::settings::{Key, Unit};
 
 pub fn simplify(scorer: &mut Scorer, found: Candidate) -> Vec<Change> {
@@ -78,6 +79,9 @@ impl Rounding<'_, '_> {
             let Some(score) = self.try_value(key, rounded) else {
                 continue;
             };
+            if self.gives_each_row_group_a_bin(&score) {
+                return Some(rounded);
+            }
             let bracket = Bracket {
                 before: 0,
                 past: rounded,
@@ -89,6 +93,12 @@ impl Rounding<'_, '_> {
             return Some(precision.round_down(smallest));
         }
         None
+    }
+
+    /// Then any smaller size gives the same plan, and a size of one byte is no advice to put in a table.
+    fn gives_each_row_group_a_bin(&self, score: &Score) -> bool {
+        let formula = self.scorer.tuner.now.map(|plan| &plan.formula);
+        matches!(formula, Ok(Formula::Bins(bins)) if bins.totals.most == score.stats.count as u64)
     }
 
     fn try_value(&mut self, key: Key, value: i64) -> Option<Score> {
