@@ -105,7 +105,7 @@ pub(super) fn remarks(plan: &Plan, bins: &BinFormula) -> Vec<String> {
     }
     if totals.oversized > 0 && (plan.partition_count() as u64) < totals.most {
         remarks.push(format!(
-            "A row group is never split, so a smaller split-size does nothing for the {} above it (up to {}).",
+            "A row group is never split, so a smaller split-size does nothing for those that are larger: {}, of up to {}.",
             grouped(totals.oversized),
             size(totals.largest_row_group)
         ));
@@ -131,6 +131,9 @@ pub(super) fn cut_note(plan: &Plan, input: InputId, bins: &BinFormula) -> String
     let split_size = size(bins.split_size());
     match logged_row_groups(plan, input) {
         Some([_]) => "one row group, which is never split".to_owned(),
+        Some(offsets) if offsets.len() as u64 == chunk_count => {
+            format!("{chunks}, one for each row group")
+        }
         Some(offsets) => format!(
             "{} in {chunks}: neighbours in one bin are read as one",
             counted(offsets.len() as u64, "row group")

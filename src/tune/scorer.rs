@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::balance::{Balance, TaskRows};
+use super::balance::TaskRows;
 use super::change::Change;
 use super::goal::Goal;
 use super::row_groups::{self, LargeGroups};
@@ -77,10 +77,9 @@ impl<'a> Scorer<'a> {
     fn score_plan(&mut self, plan: &Plan) -> Option<Score> {
         let index = self.tuner.index(plan);
         let rows = self.tuner.rows_from(index.as_deref(), plan);
-        if rows.is_none()
-            && Balance::of(plan, None) == Balance::Unknown
-            && self.has_smaller_chunks(plan)
-        {
+        let needs_rows = matches!(self.goal, Goal::Rows(_))
+            || (plan.cuts_across_row_groups() && self.has_smaller_chunks(plan));
+        if rows.is_none() && needs_rows {
             self.has_refused_smaller_chunks = true;
             return None;
         }

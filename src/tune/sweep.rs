@@ -57,8 +57,10 @@ impl Sweep {
     }
 
     pub fn of(tuner: &Tuner, key: Key) -> Self {
-        let mut points = vec![];
+        let mut points: Vec<Point> = vec![];
         let mut unknown_rows = None;
+        // For each point that has a plan, its place and its balance if rows are left aside.
+        let mut by_sizes = vec![];
         for value in values(tuner, key) {
             if tuner.cancel.is_requested() {
                 break;
@@ -69,6 +71,7 @@ impl Sweep {
                 if balance == Balance::Unknown && unknown_rows.is_none() {
                     unknown_rows = tuner.unknown_row_groups(plan);
                 }
+                by_sizes.push((points.len(), Balance::of(plan, None)));
                 Point {
                     value,
                     stats: Some(Stats::of(plan.sizes())),
@@ -80,6 +83,15 @@ impl Sweep {
                 stats: None,
                 balance: Balance::Bytes,
             }));
+        }
+        // A table's log gives the rows only of the plans that split no file, and one chart cannot mix two measures.
+        if by_sizes
+            .iter()
+            .any(|&(place, _)| points[place].balance.rows().is_none())
+        {
+            for (place, balance) in by_sizes {
+                points[place].balance = balance;
+            }
         }
         Self {
             reader: tuner.reader,

@@ -39,11 +39,11 @@ fn binned(narrator: &Narrator, id: SliceId, formula: &BinFormula) -> Caption {
     let weight = size(plan.slice_weight(id));
     let bin = bin_name(slice.bin);
     let event = if id.index() == 0 {
-        format!("Iceberg opens {bin} for {name}, which weighs {weight}.")
+        format!("First is {name}, of weight {weight}. It opens {bin}.")
     } else if plan.bins()[slice.bin].first_slice == id {
-        format!("No open bin has room for {name}, which weighs {weight}, so it opens {bin}.")
+        format!("Next is {name}, of weight {weight}. No open bin has room, so it opens {bin}.")
     } else {
-        format!("The oldest bin with room for {name}, which weighs {weight}, is {bin}.")
+        format!("Next is {name}, of weight {weight}. The oldest bin with room is {bin}.")
     };
     Caption::new(event, lesson(narrator, id, formula))
 }

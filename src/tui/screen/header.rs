@@ -228,20 +228,20 @@ fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
         let value = value_text(&explorer.choices.settings, &listing, plan, key);
         let value = fit(&value, LONGEST_VALUE);
         let value = value.trim_end();
+        let source = match table_term(&explorer.choices.settings, plan, key) {
+            Some(term) => format!(" ({})", source_word(term.source)),
+            None => String::new(),
+        };
         let is_selected = key == explorer.view.setting;
         let text = if is_selected {
             Span::styled(
-                format!("{} [{value}]", key.label()),
+                format!("{} [{value}]{source}", key.label()),
                 theme.accent().reversed(),
             )
         } else {
-            Span::raw(format!("{} {value}", key.label()))
+            Span::raw(format!("{} {value}{source}", key.label()))
         };
         phrases.push(Phrase::new(2, text).clickable(Clickable::Setting(key)));
-        if let Some(term) = table_term(&explorer.choices.settings, plan, key) {
-            let source = format!("({})", source_word(term.source));
-            phrases.push(Phrase::new(1, Span::styled(source, theme.faint())));
-        }
         if is_selected
             && explorer
                 .scene
