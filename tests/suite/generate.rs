@@ -78,8 +78,11 @@ fn replicas(nodes: &[u64], file_index: usize, size: u64) -> Vec<Vec<String>> {
     blocks
 }
 
+/// One that reads folders, since a table's needs a log.
 pub fn reader() -> impl Strategy<Value = Reader> {
-    select(Reader::VARIANTS)
+    let mut readers = Reader::VARIANTS.to_vec();
+    readers.retain(|reader| reader.table_format().is_none());
+    select(readers)
 }
 
 /// The keys that take a number and that splitscope models.
