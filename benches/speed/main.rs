@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs everything but the comparison with Spark; `cargo bench -- NAME…` runs the named parts.
 
+mod event_log;
 mod fixtures;
 mod measure;
 mod memory;
@@ -37,6 +38,7 @@ enum Part {
     Advice,
     Records,
     Rows,
+    EventLog,
     Steps,
     Stores,
     Listing,
@@ -64,6 +66,7 @@ fn main() {
             Part::Advice => advice(),
             Part::Records => records(),
             Part::Rows => rows::measure(),
+            Part::EventLog => event_log::measure(),
             Part::Steps => steps::measure(),
             Part::Stores => stores::measure(),
             Part::Listing => listing(),
