@@ -308,11 +308,11 @@ fn with_open<T>(
             window,
         })
     });
-    result.map_err(|error| match error.kind() {
-        io::ErrorKind::Interrupted => RowsUnknown::Cancelled,
-        _ => {
-            let path = tree.full_path(plan.file(chunk));
-            RowsUnknown::Unreadable(format!("cannot read {path}: {error}"))
+    result.map_err(|error| {
+        if error.kind() == io::ErrorKind::Interrupted {
+            return RowsUnknown::Cancelled;
         }
+        let path = tree.full_path(plan.file(chunk));
+        RowsUnknown::Unreadable(format!("cannot read {path}: {error}"))
     })
 }

@@ -19,6 +19,7 @@ mod monitor;
 mod picture;
 mod properties;
 mod records;
+#[cfg(feature = "network")]
 mod remote;
 mod replay;
 mod reports;
