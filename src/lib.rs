@@ -5,6 +5,7 @@ pub mod cli;
 pub mod clock;
 pub mod cluster;
 pub mod contents;
+mod encoding;
 pub mod explain;
 pub mod filter;
 pub mod findings;

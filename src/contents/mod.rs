@@ -19,7 +19,6 @@ mod row_groups;
 mod row_index;
 mod skipping;
 mod thrift;
-mod varint;
 
 pub use counter::{Contents, Effort};
 pub use footers::read_file_rows;

@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
-use super::varint::take_unsigned;
+use crate::encoding::varint::take_unsigned;
 use crate::store::StoreFile;
 
 /// The postscript and its length take at most this many bytes.

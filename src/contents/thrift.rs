@@ -3,7 +3,7 @@
 //! A Parquet library builds every column's metadata, which takes most of the time, and drops two fields of a row group
 //! that Spark goes by. Every method gives `None` for bytes that are not valid.
 
-use super::varint::{take_signed, take_unsigned};
+use crate::encoding::varint::{take_signed, take_unsigned};
 
 const MAX_DEPTH: u32 = 64;
 
