@@ -60,6 +60,15 @@ impl LikePattern {
         (self.rest == "%" && !self.plain_start.is_empty()).then_some(&self.plain_start)
     }
 
+    /// `abc` for `abc%xyz` with no escape in it, which Spark turns into `startsWith`, `endsWith` and a length.
+    pub fn as_start_before_suffix(&self) -> Option<&str> {
+        let suffix = self.rest.strip_prefix('%')?;
+        let is_plain = |text: &str| !text.is_empty() && !text.contains(['%', '_']);
+        let has_backslash = self.plain_start.contains('\\') || suffix.contains(r"\\");
+        (is_plain(&self.plain_start) && is_plain(suffix) && !has_backslash)
+            .then_some(&self.plain_start)
+    }
+
     /// The text of a pattern with no wildcard, which Spark turns into `=`.
     pub(super) fn as_plain_text(&self) -> Option<&str> {
         self.rest.is_empty().then_some(&self.plain_start)

@@ -22,6 +22,7 @@ pub use cast::{SqlRules, cast};
 pub use clause::Clause;
 pub use error::FilterError;
 pub use expression::Comparison;
+pub use function::Function;
 pub use infer::{infer_column, unescape_path_name};
 pub use like::LikePattern;
 pub use predicate::{Check, Opaque, Predicate, Term, Test};

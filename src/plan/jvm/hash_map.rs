@@ -35,6 +35,17 @@ pub fn hash_map_order(keys: &[&str]) -> Vec<usize> {
     buckets.flat_map(|bucket| bucket.keys).collect()
 }
 
+/// The same for a `HashSet` that copies a collection, and so has its final size from the start. With hashes of random
+/// names no bucket grows into a tree.
+pub fn hash_set_order(hashes: &[u32]) -> Vec<usize> {
+    let capacity = (hashes.len() * 4 / 3 + 1)
+        .max(FIRST_CAPACITY)
+        .next_power_of_two();
+    let mut order: Vec<usize> = (0..hashes.len()).collect();
+    order.sort_by_key(|&key| spread(hashes[key]) as usize % capacity);
+    order
+}
+
 #[derive(Clone, Default)]
 struct Bucket {
     /// In the order in which they are given back, also where they form a tree.

@@ -2,9 +2,10 @@
 
 mod hash_map;
 mod hashes;
+pub mod murmur3;
 mod red_black;
 mod scala_map;
 
-pub use hash_map::hash_map_order;
+pub use hash_map::{hash_map_order, hash_set_order};
 pub use hashes::{path_hash, string_hash};
 pub use scala_map::{group_by_order, trie_order};

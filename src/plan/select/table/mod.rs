@@ -2,6 +2,7 @@
 
 mod delta;
 mod iceberg;
+mod optimiser;
 mod selection;
 
 pub use selection::{Selection, TableRules};

@@ -7,13 +7,14 @@ use crate::listing::table_log::TableFileId;
 use crate::plan::failure::NoPlan;
 use crate::plan::filter_effect::FilterEffect;
 use crate::plan::table_inputs::ScannedFile;
-use crate::settings::{Key, Scala, Settings};
+use crate::settings::{Key, Scala, Settings, SparkVersion};
 
 /// While these stay the same, the planner keeps the choice.
 #[derive(Clone, PartialEq)]
 pub struct TableRules {
     pub clause: Option<Arc<Clause>>,
     pub sql: SqlRules,
+    pub version: SparkVersion,
     pub scala: Scala,
     /// Among how many buckets Delta shares out its files, which orders them.
     pub snapshot_partitions: i64,
@@ -25,6 +26,7 @@ impl TableRules {
         Ok(Self {
             clause: settings.clause.clone(),
             sql: settings.sql_rules()?,
+            version: settings.version,
             scala: settings.version.behaviour().scala,
             snapshot_partitions: settings.number(Key::DeltaSnapshotPartitions)?,
             skips_by_delta_statistics: settings.is_on(Key::DeltaSkipping)?,

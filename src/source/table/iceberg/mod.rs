@@ -1,15 +1,17 @@
-//! Iceberg's metadata.
+//! Iceberg's metadata: a metadata file names a snapshot, whose manifest list names manifests, which name the files.
 
-use anyhow::{Result, bail};
+mod avro;
+mod avro_schema;
+mod current;
+mod entry;
+mod history;
+mod locations;
+mod manifest_list;
+mod manifests;
+mod metadata;
+mod reader;
+mod statistics;
+mod stored_value;
+mod travel;
 
-use super::folder::TableFolder;
-use super::log_reader::{LogReader, TableRequest};
-
-/// `metadata_file` is the absolute path of the one that the user named, if they named one.
-pub fn open(
-    _folder: TableFolder,
-    _metadata_file: Option<String>,
-    _request: TableRequest,
-) -> Result<Box<dyn LogReader>> {
-    bail!("Iceberg tables cannot be read yet")
-}
+pub use reader::open;

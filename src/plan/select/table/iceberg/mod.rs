@@ -1,14 +1,14 @@
 //! The files that Iceberg gives Spark, and their order.
+//!
+//! A clause becomes the `Condition` that Spark hands down. Each partition spec projects that onto its own fields, which
+//! prunes manifests and files, and the files' statistics then skip more.
 
-use super::selection::{Selection, TableRules};
-use crate::listing::table_log::TableSnapshot;
-use crate::listing::table_log::iceberg::IcebergDetails;
-use crate::plan::failure::NoPlan;
+mod choice;
+mod column_type;
+mod effect;
+mod evaluation;
+mod file_filter;
+mod pushdown;
+mod transform;
 
-pub fn select(
-    _snapshot: &TableSnapshot,
-    _details: &IcebergDetails,
-    _rules: &TableRules,
-) -> Result<Selection, NoPlan> {
-    Ok(Selection::default())
-}
+pub use choice::select;

@@ -1,0 +1,144 @@
+//! Says what a clause did to an Iceberg table's files, column by column.
+
+use std::collections::HashSet;
+
+use super::column_type::table_column;
+use super::file_filter::FileFilter;
+use super::pushdown::Pushed;
+use crate::listing::table_log::iceberg::{Entry, IcebergDetails, PartitionField, Share};
+use crate::plan::filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
+use crate::plan::select::table::optimiser::{Condition, Requirement};
+use crate::plan::select::table::selection::Selection;
+
+pub fn effect_of(
+    pushed: &Pushed,
+    filter: &FileFilter,
+    selection: &Selection,
+    details: &IcebergDetails,
+) -> FilterEffect {
+    let spec_ids: HashSet<i64> = details
+        .data_manifests
+        .iter()
+        .map(|manifest| manifest.spec_id)
+        .collect();
+    let specs: Vec<&[PartitionField]> = spec_ids.iter().map(|id| &*details.specs[id]).collect();
+    // Only then do the partitions alone settle a test of the column.
+    let is_partition_column = |id: i64| {
+        let is_it =
+            |field: &PartitionField| field.column_id == Some(id) && field.transform == "identity";
+        !specs.is_empty() && specs.iter().all(|spec| spec.iter().any(is_it))
+    };
+    let partition_columns = details
+        .columns
+        .iter()
+        .filter(|column| is_partition_column(column.id));
+    let mut effect = FilterEffect {
+        partition_columns: partition_columns
+            .map(|column| table_column(column).for_binding())
+            .collect(),
+        keeps_no_row: pushed.condition == Condition::Constant(false),
+        ..FilterEffect::default()
+    };
+    let entries: Vec<Entry> = details.data_entries().collect();
+    count_partitions(selection, details, &entries, &mut effect);
+
+    let judge = Judge {
+        pushed,
+        filter,
+        selection,
+        entries: &entries,
+    };
+    let mut skipping = Skipping::default();
+    for &index in &pushed.named_columns {
+        let column = &details.columns[index];
+        if is_partition_column(column.id) {
+            continue;
+        }
+        effect.data_columns.push(column.name.clone());
+        let outcome = judge.outcome(index, column.id);
+        // A column that prunes through a transform has done its work, whatever its statistics add.
+        let has_pruned = !selection.pruned.is_empty()
+            && pushed.tested_columns.contains(&index)
+            && specs
+                .iter()
+                .copied()
+                .flatten()
+                .any(|field| field.column_id == Some(column.id));
+        if !has_pruned || matches!(outcome, SkippingOutcome::Skipped { .. }) {
+            skipping.columns.push(ColumnSkipping {
+                column: column.name.clone(),
+                outcome,
+            });
+        }
+    }
+    effect.skipping = Some(skipping);
+    effect
+}
+
+fn count_partitions(
+    selection: &Selection,
+    details: &IcebergDetails,
+    entries: &[Entry],
+    effect: &mut FilterEffect,
+) {
+    if !entries
+        .iter()
+        .any(|entry| details.is_partitioned(entry.manifest))
+    {
+        return;
+    }
+    let numbers = details.partition_numbers();
+    let read = selection.read.iter().map(|file| numbers[file.id.index()]);
+    effect.folders_read = read.collect::<HashSet<_>>().len();
+    effect.folders = numbers.iter().max().map_or(0, |highest| highest + 1);
+}
+
+struct Judge<'a> {
+    pushed: &'a Pushed,
+    filter: &'a FileFilter<'a>,
+    selection: &'a Selection,
+    /// One for each of the snapshot's files.
+    entries: &'a [Entry<'a>],
+}
+
+impl Judge<'_> {
+    fn outcome(&self, column: usize, column_id: i64) -> SkippingOutcome {
+        let is_on_column =
+            |leaf: &&Condition| matches!(leaf, Condition::Test(subject, _) if *subject == column);
+        let conjuncts = self.pushed.condition.conjuncts().iter();
+        let naming = conjuncts.filter(|conjunct| conjunct.leaves().iter().any(is_on_column));
+        let naming = Condition::all(naming.cloned());
+        let skipped = self
+            .selection
+            .skipped
+            .iter()
+            .map(|id| self.entries[id.index()]);
+        let files = skipped.filter(|&entry| !self.filter.statistics_allow(&naming, entry));
+        let files = files.count() as u64;
+        if files > 0 {
+            return SkippingOutcome::Skipped { files };
+        }
+        if !self.pushed.tested_columns.contains(&column) {
+            return SkippingOutcome::NotUsable;
+        }
+        let needs_bounds = naming
+            .leaves()
+            .into_iter()
+            .filter(is_on_column)
+            .any(|leaf| {
+                !matches!(
+                    leaf,
+                    Condition::Test(_, Requirement::IsNull | Requirement::IsNotNull)
+                )
+            });
+        let has_statistics = |entry: &Entry| {
+            let range = entry.range(column_id);
+            range.lower.is_some() || (!needs_bounds && range.nulls != Share::Unknown)
+        };
+        if self.entries.is_empty() || self.entries.iter().any(has_statistics) {
+            SkippingOutcome::RangesOverlap
+        } else {
+            SkippingOutcome::NoStatistics
+        }
+    }
+}

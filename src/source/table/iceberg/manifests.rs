@@ -1,0 +1,207 @@
+//! Reads one manifest's live entries. Mirrors `ManifestReader.liveEntries` and `InheritableMetadataFactory`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::avro::each_record;
+use super::entry::RawEntry;
+use super::locations::Locations;
+use super::manifest_list::{ListedManifest, StoredRange};
+use super::statistics::{Statistics, WantedColumn};
+use super::stored_value::Encoding;
+use crate::listing::table_log::TableFile;
+use crate::listing::table_log::iceberg::{
+    DeleteFile, DeleteKind, Manifest, PartitionRange, Values,
+};
+use crate::listing::{Location, MAX_ENTRIES};
+use crate::text::grouped;
+
+/// The column of a position delete file that holds the paths of data files.
+const DELETED_PATH_COLUMN: i64 = 2_147_483_546;
+
+/// A manifest never changes, so this is kept from one commit to the next.
+pub struct ReadManifest {
+    pub manifest: Arc<Manifest>,
+    /// One for each entry of a manifest of data files.
+    pub files: Vec<TableFile>,
+}
+
+pub struct ManifestReader<'a> {
+    pub locations: &'a Locations<'a>,
+    /// How each field of each spec is stored.
+    pub partition_encodings: &'a BTreeMap<i64, Vec<Encoding>>,
+    /// In the order of their ids.
+    pub columns: &'a [WantedColumn],
+    /// Milliseconds since 1970, by snapshot id.
+    pub commit_times: &'a HashMap<i64, i64>,
+    /// How many entries were read so far, from all manifests.
+    pub entries: AtomicUsize,
+}
+
+/// What is gathered of one manifest.
+#[derive(Default)]
+struct Gathered {
+    manifest: Manifest,
+    statistics: Statistics,
+    files: Vec<TableFile>,
+}
+
+impl ManifestReader<'_> {
+    pub fn read(&self, listed: &ListedManifest) -> Result<ReadManifest> {
+        let parse = |bytes: &[u8]| self.parse(listed, bytes);
+        self.locations.read(&listed.path, listed.length, parse)
+    }
+
+    fn parse(&self, listed: &ListedManifest, bytes: &[u8]) -> Result<ReadManifest> {
+        let spec_id = listed.spec_id;
+        let encodings = self.partition_encodings.get(&spec_id);
+        let encodings =
+            encodings.with_context(|| format!("the table lacks its partition spec, {spec_id}"))?;
+        let mut wanted: Vec<i64> = self.columns.iter().map(|column| column.id).collect();
+        if listed.holds_deletes {
+            wanted.push(DELETED_PATH_COLUMN);
+        }
+        let mut gathered = Gathered::default();
+        gathered.manifest.partition_values = vec![Values::default(); encodings.len()];
+        each_record(bytes, |decoder, schema| {
+            let entry = RawEntry::read(decoder, schema, &wanted)?;
+            match entry.status {
+                Some(0 | 1) => self.add(&entry, listed, encodings, &mut gathered),
+                Some(2) => Ok(()),
+                _ => bail!("it has an entry that is neither existing, added nor deleted"),
+            }
+        })?;
+        // A file that ends after any whole block is still good Avro.
+        let found = gathered.manifest.sequence_numbers.len() as i64;
+        ensure!(
+            listed.live_entries.is_none_or(|listed| found >= listed),
+            "it is cut short: it has fewer files than the manifest list says"
+        );
+        let ranges = listed.partitions.iter().zip(encodings);
+        let ranges = ranges.map(|(range, &encoding)| partition_range(range, encoding));
+        let manifest = Manifest {
+            // This takes out any keys that the URL holds.
+            path: Location::parse(&listed.path).to_string(),
+            spec_id,
+            partition_ranges: ranges.collect::<Result<_>>()?,
+            statistics: gathered.statistics.finish(),
+            ..gathered.manifest
+        };
+        gathered.files.shrink_to_fit();
+        Ok(ReadManifest {
+            manifest: Arc::new(manifest),
+            files: gathered.files,
+        })
+    }
+
+    fn add(
+        &self,
+        entry: &RawEntry,
+        listed: &ListedManifest,
+        encodings: &[Encoding],
+        gathered: &mut Gathered,
+    ) -> Result<()> {
+        ensure!(
+            self.entries.fetch_add(1, Ordering::Relaxed) < MAX_ENTRIES,
+            "the table has more than {} files, which is the limit",
+            grouped(MAX_ENTRIES as u64)
+        );
+        let manifest = &mut gathered.manifest;
+        let index = manifest.sequence_numbers.len();
+        let sequence_number = entry.sequence_number.unwrap_or(listed.sequence_number);
+        manifest.sequence_numbers.push(sequence_number);
+        ensure!(
+            entry.partition.len() == encodings.len(),
+            "its partition values do not fit its partition spec"
+        );
+        for (field, encoding) in encodings.iter().enumerate() {
+            if let Some(value) = encoding.decode_scalar(entry.partition[field])? {
+                manifest.partition_values[field].set(index, value);
+            }
+        }
+        for (&column, &metrics) in self.columns.iter().zip(&entry.metrics) {
+            gathered.statistics.add(index, column, metrics)?;
+        }
+        if listed.holds_deletes {
+            manifest.delete_files.push(self.delete_file(entry)?);
+        } else {
+            gathered.files.push(self.data_file(entry, listed)?);
+        }
+        Ok(())
+    }
+
+    fn data_file(&self, entry: &RawEntry, listed: &ListedManifest) -> Result<TableFile> {
+        let logged = entry.path.context("it has a file with no path")?;
+        let located = self.locations.of_data_file(logged);
+        ensure!(
+            located.path.starts_with('/') && !located.path.ends_with('/'),
+            "\"{}\" is not the path of a file",
+            located.path
+        );
+        let snapshot_id = entry.snapshot_id.or(listed.snapshot_id);
+        let time = snapshot_id.and_then(|id| self.commit_times.get(&id));
+        let offsets = entry.split_offsets.iter();
+        let offsets = offsets.map(|&offset| unsigned(Some(offset), "split offset"));
+        Ok(TableFile {
+            path: located.path.into(),
+            other_store: located.other_store.map(Arc::from),
+            size: unsigned(entry.size, "size")?,
+            // An imported Avro file can have -1.
+            rows: entry.rows.and_then(|rows| rows.try_into().ok()),
+            added: time.map_or(0, |time| u32::try_from(time / 1000).unwrap_or(0)),
+            split_offsets: offsets.collect::<Result<_>>()?,
+            ..TableFile::default()
+        })
+    }
+
+    fn delete_file(&self, entry: &RawEntry) -> Result<DeleteFile> {
+        let is_puffin = |format: &str| format.eq_ignore_ascii_case("puffin");
+        let kind = match entry.content {
+            Some(1) if entry.format.is_some_and(is_puffin) => DeleteKind::Vector,
+            Some(1) => DeleteKind::Positions,
+            Some(2) => DeleteKind::Equality,
+            _ => bail!("it has a delete file of an unknown kind"),
+        };
+        // Mirrors `ScanTaskUtil.contentSizeInBytes`.
+        let bytes = if kind == DeleteKind::Vector {
+            entry.vector_size
+        } else {
+            entry.size
+        };
+        let logged = entry.referenced_file.or(self.only_deleted_path(entry));
+        Ok(DeleteFile {
+            kind,
+            bytes: unsigned(bytes, "size")?,
+            rows: unsigned(entry.rows, "count of rows")?,
+            data_file: logged.map(|path| self.locations.of_data_file(path).path.into()),
+            key_columns: entry.key_columns.clone(),
+        })
+    }
+
+    /// Mirrors `ContentFileUtil.referencedDataFile`.
+    fn only_deleted_path<'e>(&self, entry: &RawEntry<'e>) -> Option<&'e str> {
+        let paths = entry.metrics.get(self.columns.len())?;
+        if paths.lower != paths.upper {
+            return None;
+        }
+        str::from_utf8(paths.lower?).ok()
+    }
+}
+
+fn unsigned(number: Option<i64>, what: &str) -> Result<u64> {
+    let number = number.and_then(|number| number.try_into().ok());
+    number.with_context(|| format!("it has a file whose {what} is missing or negative"))
+}
+
+fn partition_range(stored: &StoredRange, encoding: Encoding) -> Result<PartitionRange> {
+    let text = |bytes: &[u8]| encoding.decode(bytes).map(|value| value.to_string());
+    Ok(PartitionRange {
+        has_null: stored.has_null,
+        has_nan: stored.has_nan,
+        lower: stored.lower.as_deref().map(text).transpose()?,
+        upper: stored.upper.as_deref().map(text).transpose()?,
+    })
+}
