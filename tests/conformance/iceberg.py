@@ -89,11 +89,15 @@ def _question(rng: Random) -> Case:
     return {"conf": conf, "options": options}
 
 
+def catalog_setup(warehouse: Path) -> list[str]:
+    catalog = {"": "org.apache.iceberg.spark.SparkCatalog", ".type": "hadoop", ".warehouse": warehouse}
+    return [f"SET spark.sql.catalog.lake{key}={value}" for key, value in catalog.items()]
+
+
 def iceberg_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
     """`count` goes by six questions a table, though the tables of every type are asked many more."""
     labels = [*SHAPES, *TYPED_SHAPES, *PYICEBERG_SHAPES]
-    catalog = {"": "org.apache.iceberg.spark.SparkCatalog", ".type": "hadoop", ".warehouse": root}
-    setup = [f"SET spark.sql.catalog.lake{key}={value}" for key, value in catalog.items()]
+    setup = catalog_setup(root)
     for index in range(-(-count // QUESTIONS)):
         rng = Random(f"iceberg/{seed}/{index}")
         label = labels[index % len(labels)]

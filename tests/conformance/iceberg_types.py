@@ -33,12 +33,14 @@ COLUMNS = {
     "flag": Column("BOOLEAN", "v > 1", ["true", "false"]),
     "name": Column(
         "STRING",
-        "array('a', 'ab', 'abc', 'abd', 'b_', 'k', 'é😀', 'é😀x')[int((v + 12) DIV 3)]",
+        "get(array('a', 'ab', 'abc', 'abd', 'b_', 'k', 'é😀', 'é😀x'), int((v + 12) DIV 3))",
         ["'a'", "'ab'", "'abc'", "'abz'", "'b_'", "'é😀'", "'z'", "''"],
     ),
     "day": Column("DATE", "date_add(DATE '1970-01-01', int(v * 20))", [*DAYS, "TIMESTAMP '1970-01-21 06:00:00'"]),
     "ts": Column("TIMESTAMP", "timestamp_seconds(v * 600)", [*TIMES, "DATE '1970-01-01'"]),
-    "clock": Column("TIMESTAMP_NTZ", "CAST(timestamp_seconds(v * 21600) AS TIMESTAMP_NTZ)", TIMES),
+    "clock": Column(
+        "TIMESTAMP_NTZ", "CAST(timestamp_seconds(v * 21600) AS TIMESTAMP_NTZ)", [*TIMES, "TIMESTAMP '1970-01-02'"]
+    ),
     "raw": Column("BINARY", "binary(string(v DIV 6))", []),
     "nested": Column("STRUCT<k: INT>", "IF(v IS NULL, NULL, named_struct('k', int(v DIV 4)))", []),
     "tags": Column("ARRAY<BIGINT>", "array(v)", []),
