@@ -107,10 +107,10 @@ impl TableSnapshot {
                 file.path
             );
         }
-        if let TableDetails::Delta(details) = &self.details {
-            details.check(self.files.len())?;
+        match &self.details {
+            TableDetails::Delta(details) => details.check(self.files.len()),
+            TableDetails::Iceberg(details) => details.check(self.files.len()),
         }
-        Ok(())
     }
 
     /// Equal for the files of one partition.
