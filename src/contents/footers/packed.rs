@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use crate::contents::row_groups::{FEW_GROUPS, FileRows, RowGroup, RowGroups};
-use crate::contents::varint;
+use crate::encoding::varint;
 
 const BLOCK_BYTES: usize = 1 << 16;
 const KEY_BYTES: usize = size_of::<u64>();
