@@ -136,7 +136,9 @@ impl Binder<'_> {
                 self.comparison(self.term(left)?, comparison, self.term(right)?)?
             }
             Expression::SameAs(left, right) => {
-                return self.predicate(&null_safe_equality(left, right), is_negated);
+                let mut parts = self.predicate(&null_safe_equality(left, right), is_negated)?;
+                parts.mark_as_null_safe_equality();
+                return Ok(parts);
             }
             Expression::In(subject, list) => self.membership(subject, list, is_negated)?,
             Expression::IsNull(subject) if is_negated => {
@@ -166,6 +168,7 @@ impl Binder<'_> {
             subject,
             check,
             columns: columns.to_vec(),
+            is_of_null_safe_equality: false,
         };
         if is_never_true {
             Ok(Predicate::Constant(false))

@@ -33,6 +33,8 @@ pub struct Test {
     pub check: Check,
     /// The indexes of the columns that it names.
     pub columns: Vec<usize>,
+    /// It is one of the tests into which a `<=>` was taken apart.
+    pub is_of_null_safe_equality: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -143,6 +145,18 @@ impl Predicate {
             0 => Self::Constant(false),
             1 => kept.remove(0),
             _ => Self::Any(kept),
+        }
+    }
+
+    pub(super) fn mark_as_null_safe_equality(&mut self) {
+        match self {
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts {
+                    part.mark_as_null_safe_equality();
+                }
+            }
+            Self::Test(test) => test.is_of_null_safe_equality = true,
+            Self::Constant(_) | Self::Opaque(_) => {}
         }
     }
 

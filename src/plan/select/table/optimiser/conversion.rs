@@ -20,7 +20,13 @@ pub struct Converter<'a> {
 impl Converter<'_> {
     pub fn convert(&self, predicate: &Predicate) -> Result<Condition, FilterError> {
         let each = |parts: &[Predicate]| -> Result<Vec<Condition>, FilterError> {
-            parts.iter().map(|part| self.convert(part)).collect()
+            let mut converted = vec![];
+            for (place, part) in parts.iter().enumerate() {
+                if !guards_null_safe_equality(part, parts.get(place + 1)) {
+                    converted.push(self.convert(part)?);
+                }
+            }
+            Ok(converted)
         };
         match predicate {
             Predicate::Constant(value) => Ok(Condition::Constant(*value)),
@@ -59,6 +65,16 @@ impl Converter<'_> {
 
     fn usable(&self, test: &Test) -> Option<Condition> {
         match (&test.subject, &test.check) {
+            (subject, Check::Compare(comparison, Term::Constant(value)))
+                if test.is_of_null_safe_equality =>
+            {
+                let column = widened_column(subject)?;
+                Some(narrow(value, &self.columns[column])?.compared(column, *comparison))
+            }
+            (subject, Check::IsNull) if test.is_of_null_safe_equality => Some(Condition::Test(
+                widened_column(subject)?,
+                Requirement::IsNull,
+            )),
             (subject, Check::Compare(comparison, Term::Constant(value))) => {
                 self.comparison(subject, *comparison, value)
             }
@@ -128,7 +144,12 @@ impl Converter<'_> {
         let compare = |comparison, value: &Value| {
             self.comparison(&Term::Column(column), comparison, &cast(value, to, from)?)
         };
-        if self.rules.version < SparkVersion::V3_5 {
+        let first_to_unwrap = if to == DataType::Date {
+            SparkVersion::V3_5
+        } else {
+            SparkVersion::V4_0
+        };
+        if self.rules.version < first_to_unwrap {
             return None;
         }
         if from == DataType::Date {
@@ -138,8 +159,7 @@ impl Converter<'_> {
                 return None;
             };
             let narrowed = Narrowed::at(Literal::Integer(days.into()), is_midnight);
-            let is_unwrapped = self.rules.version >= SparkVersion::V4_0;
-            return is_unwrapped.then(|| narrowed.compared(column, comparison));
+            return Some(narrowed.compared(column, comparison));
         }
         let &Value::Date(days) = value else {
             return compare(comparison, value);
@@ -160,7 +180,8 @@ impl Converter<'_> {
     fn membership(&self, subject: &Term, values: &[Value], is_negated: bool) -> Option<Condition> {
         let first = values.first()?;
         let is_first = |value: &Value| value.compare(first).is_some_and(std::cmp::Ordering::is_eq);
-        if values.iter().all(is_first) {
+        let fits_no_row = |column: usize| narrow(first, &self.columns[column]).is_none();
+        if values.iter().all(is_first) && !widened_column(subject).is_some_and(fits_no_row) {
             let comparison = if is_negated {
                 Comparison::NotEqual
             } else {
@@ -193,6 +214,18 @@ impl Converter<'_> {
     }
 }
 
+/// Whether `part` is the `a IS NOT NULL` that binding put before `a = 1` for `a <=> 1`. Spark has no such test.
+fn guards_null_safe_equality(part: &Predicate, next: Option<&Predicate>) -> bool {
+    let (Predicate::Test(guard), Some(Predicate::Test(next))) = (part, next) else {
+        return false;
+    };
+    guard.is_of_null_safe_equality
+        && next.is_of_null_safe_equality
+        && guard.columns == next.columns
+        && matches!(guard.check, Check::IsNotNull)
+        && matches!(next.check, Check::Compare(Comparison::Equal, _))
+}
+
 /// The column, if the term is one with no cast around it that can lose anything. Mirrors `canUnwrapCast`.
 fn widened_column(term: &Term) -> Option<usize> {
     match term {
@@ -216,6 +249,7 @@ fn unusable(test: &Test) -> Condition {
     let mut never_null = vec![];
     match &test.check {
         Check::IsNull => {}
+        Check::Compare(..) if test.is_of_null_safe_equality => {}
         // A list of one value is a comparison.
         Check::In(values) | Check::NotIn(values)
             if values.iter().any(|value| *value != values[0]) => {}
