@@ -20,8 +20,8 @@ MINICLUSTER = [
     "org.junit.jupiter:junit-jupiter-api:5.13.3",
     "org.mockito:mockito-core:4.11.0",
 ]
-# Each means something in a URL, and `delete` to the fsck page.
-ODD_FOLDER = "odd &delete=1"
+# These letters mean something in a URL, and `delete` does to the fsck page.
+ODD_FOLDERS = ["odd &delete=1", "odd +é#;delete=1"]
 ODD_NAMES = ["a b", "a+b", "a%20b", "a%", "a;b=c", "a#b", "a&b", "été", "日本"]
 
 
@@ -76,21 +76,14 @@ def _uneven(url: str, http: str) -> Iterator[Case]:
 
 
 def _odd(url: str, http: str) -> Iterator[Case]:
-    """Names that need escaping, in a folder that only its owner may read."""
-    for lines, name in enumerate(ODD_NAMES, start=1):
-        content = b"a line\n" * 100 * lines
-        webhdfs(http, "PUT", f"{ODD_FOLDER}/{name}", "CREATE", content, replication=2, blocksize=BLOCK)
-    webhdfs(http, "PUT", ODD_FOLDER, "SETPERMISSION", permission=700)
-    for api in ("textFile", "read.text"):
-        yield {"name": f"odd-{api}", "api": api, "path": f"{url}/{ODD_FOLDER}", "conf": {}, "records": True}
-
-
-def _through_webhdfs(http: str) -> Iterator[Case]:
-    """Spark itself reads these through WebHDFS."""
-    for name, size in {"web/a": 3000, "web/b": 500, "web/c": 900, "web/sub/d": 2500}.items():
-        webhdfs(http, "PUT", name, "CREATE", bytes(size), replication=2, blocksize=BLOCK)
-    for api, path in (("textFile", "web/?"), ("wholeTextFiles", "web"), ("combineText", "web"), ("read.text", "web")):
-        yield {"name": f"webhdfs-{api}", "api": api, "path": f"webhdfs://{http}/{path}", "conf": {}}
+    """Names that need escaping, in folders that only their owner may read."""
+    for number, folder in enumerate(ODD_FOLDERS):
+        for lines, name in enumerate(ODD_NAMES, start=1):
+            content = b"a line\n" * 100 * lines
+            webhdfs(http, "PUT", f"{folder}/{name}", "CREATE", content, replication=2, blocksize=BLOCK)
+        webhdfs(http, "PUT", folder, "SETPERMISSION", permission=700)
+        for api in ("textFile", "read.text"):
+            yield {"name": f"odd-{number}-{api}", "api": api, "path": f"{url}/{folder}", "conf": {}, "records": True}
 
 
 @contextmanager
@@ -98,7 +91,6 @@ def cases(seed: int, count: int, root: Path) -> Iterator[list[Case]]:
     with cluster(root) as (rpc, http):
         url = f"hdfs://{rpc}"
         found = [*_seeded(seed, count, root, url, http), *_uneven(url, http), *_odd(url, http), _parquet(url)]
-        found += _through_webhdfs(http)
         with_replicas = [case for case in found if not case["api"].startswith("read.")]
         found += [{**case, "name": f"{case['name']}-fsck", "flags": ["--fsck"]} for case in with_replicas]
         yield [{**case, "conf": case["conf"] | {"spark.hadoop.dfs.namenode.http-address": http}} for case in found]

@@ -11,8 +11,13 @@ use crate::listing::{Layout, Listing};
 use crate::source::progress::Progress;
 use crate::store::{Block, Replica, Store};
 
-/// By each file's absolute path. It leaves out a file with a replica on a node whose name is not known.
+/// By each file's absolute path. It leaves out the files for which the page cannot be had, or has a node whose name
+/// is not known.
 pub fn fsck_blocks(store: &dyn Store, folder: &str) -> Result<HashMap<String, Vec<Block>>> {
+    // The NameNode escapes these for HTML, and then looks for another path.
+    if folder.contains(['&', '<', '>', '"', '\'']) {
+        return Ok(HashMap::new());
+    }
     let page = store
         .fsck_page(folder)?
         .context("only HDFS has an fsck page")?;

@@ -1,9 +1,13 @@
 //! Plans of files on a stand-in for HDFS. Every URL names a server on loopback.
 
 use serde_json::{Value, json};
+use splitscope::listing::Location;
+use splitscope::settings::{Settings, SparkVersion};
+use splitscope::store::{Access, connect};
 
 use super::mock::{MockHdfs, OWNER, exception};
 use super::site_files::site_file;
+use crate::stores::contract;
 use crate::support::cloud::{Fault, Reply, Server};
 use crate::support::{Run, Scratch, counts, items};
 
@@ -99,7 +103,7 @@ fn a_dataframe_reader_asks_for_no_locations() {
 #[test]
 fn the_fsck_page_gives_the_same_plan_in_one_call() {
     let hdfs = logs();
-    let folder = "/logs&delete=1";
+    let folder = "/logs+#;delete=1";
     for name in ["a", "b"] {
         hdfs.put(&format!("{folder}/{name}"), [0; 3000]);
     }
@@ -111,6 +115,10 @@ fn the_fsck_page_gives_the_same_plan_in_one_call() {
         from_page["plans"],
         plan(&hdfs, folder, "--api textFile")["plans"]
     );
+
+    hdfs.put("/logs&delete=1/a", "a");
+    let report = plan(&hdfs, "/logs&delete=1", "--api textFile --fsck");
+    assert_eq!(counts(&report), [Some(1)]);
 
     let mut pages = hdfs.name_node.received();
     pages.retain(|request| request.path == "/fsck");
@@ -195,4 +203,17 @@ fn a_page_that_cannot_be_had_is_an_error_and_no_smaller_plan() {
         hdfs.name_node.keep_failing(Fault::Reply(reply));
         run(&hdfs, "plan hdfs://127.0.0.1:1/logs --api textFile").fails(2, cause);
     }
+}
+
+#[test]
+fn it_keeps_the_contract_of_every_store_and_sends_only_get() {
+    let hdfs = MockHdfs::new();
+    for (name, text) in contract::files() {
+        hdfs.put(&format!("/contract/{name}"), text);
+    }
+    let location = Location::parse(&format!("webhdfs://{}", hdfs.address()));
+    let access = Access::new(&Settings::new(SparkVersion::default(), 2));
+    contract::check(&*connect(&location, &access).unwrap(), "/contract");
+    let received = hdfs.name_node.received();
+    assert!(received.iter().all(|request| request.method == "GET"));
 }
