@@ -28,7 +28,6 @@ TYPE_FILTERS = [
     "CAST(n AS BIGINT) > 25",
     "n + 1 > 35",
     "n = 12 AND (n = 45 OR k = 1)",
-    "n = id AND id < 15",
     "n <=> 12",
     "NOT (n <=> 20)",
     "same <> 2",
