@@ -16,6 +16,8 @@ mod reader;
 mod replay;
 mod schema;
 mod state;
+#[cfg(test)]
+mod tests;
 mod travel;
 
 use anyhow::Result;

@@ -1,0 +1,119 @@
+//! Which version is read, and what is refused.
+
+use serde_json::json;
+
+use super::memory::{Log, add, commit_name, metadata, new_table, paths, protocol, remove};
+
+fn version_at(log: &Log, second: &str) -> i64 {
+    let time = format!("1970-01-01 00:00:{second}Z");
+    log.snapshot(&[("timestampAsOf", &time)])
+        .unwrap()
+        .version
+        .id
+        .unwrap()
+}
+
+#[test]
+fn a_time_chooses_the_last_commit_up_to_it() {
+    let log = new_table();
+    log.commit(1, &[add("b")]);
+    log.commit(2, &[add("c")]);
+    let versions = ["01", "01.999", "02", "02.5", "03"].map(|second| version_at(&log, second));
+    assert_eq!(versions, [0, 0, 1, 1, 2]);
+    assert!(
+        log.error(&[("timestampAsOf", "1970-01-01 00:00:00Z")])
+            .contains("before the oldest")
+    );
+    assert!(
+        log.error(&[("timestampAsOf", "1970-01-01 00:00:04Z")])
+            .contains("after the newest")
+    );
+    assert!(log.error(&[("timestampAsOf", "noon")]).contains("\"noon\""));
+    assert!(
+        log.error(&[("timestampAsOf", "2026"), ("versionAsOf", "1")])
+            .contains("not both")
+    );
+}
+
+#[test]
+fn times_in_commits_count_from_when_they_were_turned_on() {
+    let log = new_table();
+    let at = |time: i64| json!({"commitInfo": {"inCommitTimestamp": time}});
+    let properties = json!({
+        "delta.enableInCommitTimestamps": "true",
+        "delta.inCommitTimestampEnablementVersion": "1",
+        "delta.inCommitTimestampEnablementTimestamp": "20000",
+    });
+    log.commit(1, &[at(20_000), metadata(&properties)]);
+    log.commit(2, &[at(30_000), add("b")]);
+    log.commit(3, &[at(40_000), add("c")]);
+    let versions = ["05", "20", "29", "30", "40"].map(|second| version_at(&log, second));
+    assert_eq!(versions, [0, 1, 1, 2, 3]);
+}
+
+#[test]
+fn every_checkpoint_gives_what_the_commits_give() {
+    for table in ["vectors", "parts", "sidecars", "delta-rs"] {
+        let files_of = |log: &Log| {
+            let mut files = log.snapshot(&[]).unwrap().files.raw;
+            files.sort_by(|one, other| one.path.cmp(&other.path));
+            files
+        };
+        let only_commits = Log::recorded(table);
+        only_commits.remove_where(|name| name.contains("checkpoint"));
+        let cleaned = Log::recorded(table);
+        cleaned.remove_where(|name| name == commit_name(0) || name == commit_name(1));
+        assert_eq!(files_of(&cleaned), files_of(&only_commits), "{table}");
+        assert!(
+            cleaned
+                .error(&[("versionAsOf", "1")])
+                .contains("has no version 1")
+        );
+    }
+}
+
+#[test]
+fn a_clone_names_files_elsewhere_and_none_of_them_dies() {
+    let log = new_table();
+    log.commit(
+        1,
+        &[
+            add("file:/source/b"),
+            add("/source/c"),
+            add("s3://lake/d"),
+            add("/source/e"),
+        ],
+    );
+    log.commit(2, &[remove("file:///source/e")]);
+    let snapshot = log.snapshot(&[]).unwrap();
+    assert_eq!(paths(&snapshot), ["/d", "/source/b", "/source/c", "a"]);
+    let stores: Vec<&str> = snapshot
+        .files
+        .iter()
+        .filter_map(|file| file.other_store.as_deref())
+        .collect();
+    assert_eq!(stores, ["s3://lake"]);
+    assert_eq!(snapshot.dead.unwrap().files, 0);
+}
+
+#[test]
+fn a_catalogs_table_is_a_guess_and_a_newer_protocol_is_refused() {
+    let log = new_table();
+    assert_eq!(log.snapshot(&[]).unwrap().version.guess, None);
+    log.commit(
+        1,
+        &[json!({"protocol": {"minReaderVersion": 3, "readerFeatures": ["catalogManaged"]}})],
+    );
+    assert!(
+        log.snapshot(&[])
+            .unwrap()
+            .version
+            .guess
+            .unwrap()
+            .contains("catalogManaged")
+    );
+    log.commit(2, &[json!({"protocol": {"minReaderVersion": 4}})]);
+    assert!(log.error(&[]).contains("reader version 4"));
+    log.commit(3, &[protocol()]);
+    assert_eq!(log.snapshot(&[]).unwrap().version.id, Some(3));
+}
