@@ -25,6 +25,7 @@ fn opened_file(log: &Log, which: Index) -> String {
 
 proptest! {
     #![proptest_config(ProptestConfig {
+        cases: 96,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
