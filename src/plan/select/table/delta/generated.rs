@@ -148,7 +148,7 @@ impl Deriver<'_> {
             });
         }
         match filter::bind(&clause, self.columns, self.rules) {
-            Ok(Predicate::Test(test)) => Ok(Generation::of(test.subject, source_type)),
+            Ok(Predicate::Test(is_null)) => Ok(Generation::of(is_null.subject, source_type)),
             // Of the other functions, Delta knows `trunc` and `date_trunc`, and `date_format` however it is spelled.
             _ if ["trunc", "date_format", "extract", "date_part"]
                 .iter()
