@@ -2,6 +2,7 @@
 //!
 //! The `parquet` crate allocates whatever a page's header asks for, so each header is checked before it is obeyed.
 
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -207,26 +208,39 @@ impl Length for ChunkBytes {
     }
 }
 
-impl ChunkReader for ChunkBytes {
-    type T = bytes::buf::Reader<Bytes>;
+/// What a page's header is read from, or why it must not be. The crate also asks for one where it has no header left
+/// to read, so only reading may fail.
+struct Header(Result<Bytes, &'static str>);
 
-    /// Only a page's header is read so. It opens with two Thrift integers: the page's type, and its unpacked size.
-    fn get_read(&self, start: u64) -> ParquetResult<Self::T> {
+impl Read for Header {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.0 {
+            Ok(bytes) => bytes.reader().read(buffer),
+            Err(reason) => Err(io::Error::other(*reason)),
+        }
+    }
+}
+
+impl ChunkReader for ChunkBytes {
+    type T = Header;
+
+    /// A header opens with two Thrift integers: the page's type, and its unpacked size.
+    fn get_read(&self, start: u64) -> ParquetResult<Header> {
         const NEXT_INTEGER: u8 = 0x15;
         let rest = self.rest_from(start)?;
         let [NEXT_INTEGER, _, NEXT_INTEGER, size @ ..] = &rest[..] else {
-            return Err(refusal("a page has no header"));
+            return Ok(Header(Err("a page has no header")));
         };
         // Thrift doubles a number, to make room for its sign.
         if varints(size)
             .next()
             .is_none_or(|doubled| doubled / 2 > self.largest_page)
         {
-            return Err(refusal(
+            return Ok(Header(Err(
                 "a page is larger than its column, or than the limit of 256 MiB",
-            ));
+            )));
         }
-        Ok(rest.reader())
+        Ok(Header(Ok(rest)))
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> ParquetResult<Bytes> {

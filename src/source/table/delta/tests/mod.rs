@@ -3,4 +3,5 @@
 mod damage;
 mod following;
 mod memory;
+mod pages;
 mod versions;
