@@ -11,7 +11,7 @@ const TEXT: &str = ".txt";
 const PARQUET: &str = ".snappy.parquet";
 
 /// `make` runs only if an earlier run has not left the result.
-fn made(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
+pub fn made(name: &str, make: impl FnOnce(&Path)) -> PathBuf {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     if !path.exists() {
         eprintln!("making {}", path.display());

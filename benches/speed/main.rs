@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs everything but the comparison with Spark; `cargo bench -- NAME…` runs the named parts.
 
+mod delta;
 mod event_log;
 mod fixtures;
 mod measure;
@@ -38,6 +39,7 @@ enum Part {
     Advice,
     Records,
     Rows,
+    Delta,
     EventLog,
     Steps,
     Stores,
@@ -66,6 +68,7 @@ fn main() {
             Part::Advice => advice(),
             Part::Records => records(),
             Part::Rows => rows::measure(),
+            Part::Delta => delta::measure(),
             Part::EventLog => event_log::measure(),
             Part::Steps => steps::measure(),
             Part::Stores => stores::measure(),

@@ -1,40 +1,54 @@
-//! Runs `parquet_files.py`, with its packages installed in a virtual environment under `target/tmp`.
+//! Runs the Python that writes inputs and times peers, each script in a virtual environment under `target/tmp`.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::measure::run;
 
-fn interpreter() -> PathBuf {
-    let environment = Path::new(env!("CARGO_TARGET_TMPDIR")).join("venv");
-    let python = environment.join("bin/python");
-    let installed = environment.join("installed");
-    if !installed.exists() {
-        run(Command::new("python3")
-            .args(["-m", "venv"])
-            .arg(&environment));
-        run(Command::new(&python).args([
-            "-m",
-            "pip",
-            "install",
-            "--no-compile",
-            "duckdb",
-            "pyarrow",
-        ]));
-        std::fs::write(installed, "").unwrap();
-    }
-    python
+pub struct Script {
+    /// Of its virtual environment.
+    pub name: &'static str,
+    pub source: &'static str,
+    pub packages: &'static [&'static str],
 }
 
-/// Returns what the script prints.
+impl Script {
+    fn interpreter(&self) -> PathBuf {
+        let environment =
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("venv-{}", self.name));
+        let python = environment.join("bin/python");
+        let installed = environment.join("installed");
+        if !installed.exists() {
+            run(Command::new("python3")
+                .args(["-m", "venv"])
+                .arg(&environment));
+            run(Command::new(&python)
+                .args(["-m", "pip", "install", "--no-compile"])
+                .args(self.packages));
+            std::fs::write(installed, "").unwrap();
+        }
+        python
+    }
+
+    /// Returns what the script prints.
+    pub fn run(&self, action: &str, folder: &Path, count: u64) -> String {
+        let output = Command::new(self.interpreter())
+            .args(["-c", self.source, action])
+            .arg(folder)
+            .arg(count.to_string())
+            .stderr(Stdio::inherit())
+            .output()
+            .unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stdout).unwrap()
+    }
+}
+
 pub fn parquet_files(action: &str, folder: &Path, count: u64) -> String {
-    let output = Command::new(interpreter())
-        .args(["-c", include_str!("parquet_files.py"), action])
-        .arg(folder)
-        .arg(count.to_string())
-        .stderr(Stdio::inherit())
-        .output()
-        .unwrap();
-    assert!(output.status.success());
-    String::from_utf8(output.stdout).unwrap()
+    let script = Script {
+        name: "parquet",
+        source: include_str!("parquet_files.py"),
+        packages: &["duckdb", "pyarrow"],
+    };
+    script.run(action, folder, count)
 }

@@ -1,0 +1,52 @@
+//! A Delta table's plan with rows, from a checkpoint with statistics on eight columns.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::fixtures::made;
+use crate::measure::{paired, peak_megabytes, run, splitscope};
+use crate::python::Script;
+
+const SCRIPT: Script = Script {
+    name: "delta",
+    source: include_str!("delta_table.py"),
+    packages: &["deltalake", "pyarrow"],
+};
+const PLAN: &str = "plan --cores 2";
+const FILES: u64 = 200_000;
+
+fn table(files: u64) -> PathBuf {
+    made(&format!("delta-{files}"), |folder| {
+        SCRIPT.run("write", folder, files);
+    })
+}
+
+pub fn measure() {
+    let folder = table(FILES);
+    let mut as_json = splitscope(&format!("{PLAN} --format json"), &folder);
+    let report: Value = serde_json::from_slice(&as_json.output().unwrap().stdout).unwrap();
+    assert!(report["plans"][0]["partitions"][0]["records"].is_u64());
+
+    let filtered = format!("{PLAN} --where id>10000000000");
+    for (name, arguments) in [
+        ("plan with rows", PLAN),
+        ("plan with rows and --where", &filtered),
+    ] {
+        paired(
+            &format!("{name}, a Delta table of 200,000 files"),
+            "delta-rs's get_add_actions",
+            || run(&mut splitscope(arguments, &folder)),
+            || SCRIPT.run("time", &folder, FILES).trim().parse().unwrap(),
+        );
+        let megabytes = peak_megabytes(&mut splitscope(arguments, &folder));
+        println!("peak memory, {name}: {megabytes:.0} MB");
+    }
+    let larger = table(10 * FILES);
+    paired(
+        "plan with rows, a Delta table of 2,000,000 files",
+        "one of 200,000",
+        || run(&mut splitscope(PLAN, &larger)),
+        || run(&mut splitscope(PLAN, &folder)),
+    );
+}
