@@ -3,6 +3,7 @@
 mod bad_input;
 mod churn;
 mod conformance;
+mod delta;
 mod event_logs;
 mod faults;
 mod filters;

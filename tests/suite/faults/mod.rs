@@ -16,4 +16,5 @@ mod logs;
 mod readers;
 mod settings;
 mod stores;
+mod tables;
 mod typing;
