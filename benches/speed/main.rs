@@ -240,6 +240,7 @@ fn spark() {
     let folder = flat(100_000);
     let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/ask-spark");
     let mut spark = Command::new(kit)
+        .env("FULL_SPEED", "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()

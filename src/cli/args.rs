@@ -30,16 +30,16 @@ pub const EXAMPLES: &[Example] = &[
         meaning: "Explore a folder, live",
     },
     Example {
+        command: "splitscope s3://lake/events",
+        meaning: "Explore a table or a folder on a store",
+    },
+    Example {
         command: "splitscope --demo",
         meaning: "Explore a sample cluster",
     },
     Example {
         command: "splitscope plan ./data --min-partitions 4",
         meaning: "Print the answer and why",
-    },
-    Example {
-        command: "splitscope plan ./data --api all",
-        meaning: "Compare the readers",
     },
     Example {
         command: "splitscope tune ./data --partitions 16",
@@ -53,16 +53,12 @@ pub const EXAMPLES: &[Example] = &[
         command: "splitscope watch ./data",
         meaning: "Print a line for each change",
     },
-    Example {
-        command: "hdfs dfs -ls -R /d | splitscope --listing -",
-        meaning: "Explore a cluster's files",
-    },
 ];
 
 fn closing_help() -> String {
     let mut lines = vec!["Examples:".to_owned()];
     for Example { command, meaning } in EXAMPLES {
-        lines.push(format!("  {command:<45}{meaning}"));
+        lines.push(format!("  {command:<43}{meaning}"));
     }
     lines.push("\nExit status:".to_owned());
     for exit in Exit::DOCUMENTED {
@@ -71,13 +67,16 @@ fn closing_help() -> String {
     lines.join("\n")
 }
 
-/// Shows how Spark will cut a folder into partitions, and why, live as the files change
+/// Shows how Spark will cut its input into partitions, and why, live as the files change
 #[derive(Parser)]
 #[command(name = "splitscope", version, propagate_version = true, after_help = closing_help(), max_term_width = 110)]
 #[command(args_conflicts_with_subcommands = true, arg_required_else_help = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Print help with every flag
+    #[arg(long, exclusive = true, display_order = 998)]
+    pub help_all: bool,
     #[command(flatten)]
     pub explore: ExploreArgs,
 }
@@ -109,7 +108,7 @@ pub enum Command {
   splitscope scans s3a://logs/eventlog_v2_spark-4f2a --all --format json
   splitscope tune --event-log ./application_1767225600000_0042 --scan 2")]
     Scans(ScansArgs),
-    /// Write a folder or a listing as a JSON listing, to standard output
+    /// Write a folder, a table or a listing as a JSON listing, to standard output
     #[command(after_help = "Example:\n  splitscope export /data/logs > logs.json")]
     Export(ExportArgs),
     /// Print a completion script for a shell

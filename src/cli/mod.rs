@@ -16,6 +16,7 @@ mod reader_names;
 mod row_args;
 mod scans;
 mod setting_args;
+mod short_help;
 mod tune;
 mod values;
 mod watch;
@@ -24,14 +25,16 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use args::{Cli, Command};
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
     crate::platform::allocator::configure();
-    let exit = match run(Cli::parse()) {
+    let matches = short_help::with_usual_flags(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let exit = match run(cli) {
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Fine,
         Err(error) => {
@@ -46,6 +49,7 @@ fn run(cli: Cli) -> Result<Exit> {
     let out = &mut BufWriter::with_capacity(1 << 16, io::stdout());
     let mut exit = Exit::Fine;
     match cli.command {
+        None if cli.help_all => write!(out, "{}", Cli::command().render_help())?,
         None => exit = explore::run(&cli.explore, out)?,
         Some(Command::Plan(args)) => exit = plan::run(&args, out)?,
         Some(Command::Tune(args)) => exit = tune::run(&args, out)?,

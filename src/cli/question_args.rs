@@ -15,7 +15,7 @@ use crate::summary::{Thresholds, readers_in};
 
 #[derive(Args, Clone)]
 pub struct QuestionArgs {
-    /// The readers to plan; repeatable [default: by the files' suffixes and folders, or else textFile and wholeTextFiles]
+    /// The readers to plan, such as textFile, read.parquet or all [default: by the files]
     #[arg(long, value_parser = several_readers())]
     api: Vec<ReaderNames>,
     #[command(flatten)]

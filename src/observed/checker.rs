@@ -6,9 +6,9 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::check::{Check, Verdict};
-use super::fit;
 use super::scan::Scan;
 use super::setup::Setup;
+use super::{fit, iceberg_filter};
 use crate::cancel::Cancel;
 use crate::contents::{Effort, RowCounter};
 use crate::filter::Clause;
@@ -173,10 +173,13 @@ impl Checker {
     }
 
     /// The first try that gives the files of the log, or else the likeliest.
-    fn find_files(&mut self, scan: &Scan, reader: Reader, setup: Setup) -> Result<Trial> {
+    fn find_files(&mut self, scan: &Scan, reader: Reader, mut setup: Setup) -> Result<Trial> {
         let tree = self.load(&setup.paths, &[reader], &setup.settings)?.tree;
         let mut tries = vec![];
         if let Some(table) = &tree.table {
+            setup.read_filter(scan, &|column| {
+                iceberg_filter::type_in(&table.snapshot, column)
+            });
             tries.extend(as_of(scan.started, &table.snapshot, &setup));
         }
         tries.push(setup.clone());

@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
 use crate::filter::DataType;
+use crate::listing::table_log::{TableDetails, TableSnapshot};
 
 /// A string, which is passed over, or a column with the numbers that it is compared with.
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,6 +22,20 @@ pub fn conditions_in(description: &str) -> Option<&str> {
     let ends = [", groupedBy=", ", runtimeFilters=", "] RuntimeFilters"];
     let end = ends.iter().filter_map(|end| rest.rfind(end)).min()?;
     Some(&rest[..end])
+}
+
+/// The type of a column that holds dates or timestamps.
+pub fn type_in(table: &TableSnapshot, column: &str) -> Option<DataType> {
+    let TableDetails::Iceberg(details) = &table.details else {
+        return None;
+    };
+    let found = details.columns.iter().find(|own| own.name == column)?;
+    match found.type_name.as_str() {
+        "date" => Some(DataType::Date),
+        "timestamptz" => Some(DataType::Timestamp),
+        "timestamp" => Some(DataType::TimestampNtz),
+        _ => None,
+    }
 }
 
 pub fn split(conditions: &str) -> Vec<&str> {

@@ -23,12 +23,12 @@ class Session:
     """One PySpark for all snippets, since its start takes longer than they do."""
 
     def __init__(self, version: str, scratch: Path) -> None:
-        command = [HERE / "ask-spark", version, "delta", "iceberg"]
+        command: list[str | Path] = [HERE / "ask-spark", version, "delta", "iceberg"]
         jars = subprocess.check_output(command, env={**os.environ, "ONLY_PRINT_JARS": "1"}, text=True).strip()
         home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ask-spark" / version
         conf = {
             "spark.ui.enabled": "false",
-            "spark.driver.extraJavaOptions": "-Diceberg.scan.plan-in-worker-pool=false",
+            "spark.driver.extraJavaOptions": "-Diceberg.scan.plan-in-worker-pool=false -XX:TieredStopAtLevel=1",
             "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
             "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
             "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",

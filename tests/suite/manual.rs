@@ -90,8 +90,10 @@ fn the_key_table_is_the_key_map() {
 #[test]
 fn every_flag_and_setting_is_in_the_manual() {
     let manual: String = pages().into_iter().map(|(page, _)| page).collect();
-    for command in ["", "plan", "watch", "tune", "export"] {
-        let help = Scratch::new().run(&format!("{command} --help")).stdout;
+    let helps =
+        ["plan", "watch", "tune", "scans", "export"].map(|command| format!("{command} --help"));
+    for arguments in helps.iter().map(String::as_str).chain(["--help-all"]) {
+        let help = Scratch::new().run(arguments).stdout;
         for flag in help.lines().filter_map(|line| {
             line.split_whitespace()
                 .next()

@@ -121,7 +121,7 @@ impl TableSnapshot {
                 .indices()
                 .map(|file| details.partition_of(file))
                 .collect(),
-            TableDetails::Iceberg(_) => self.files.indices().map(TableFileId::index).collect(),
+            TableDetails::Iceberg(details) => details.partition_numbers().into(),
         }
     }
 

@@ -42,7 +42,8 @@ pub struct Poller<'a> {
 }
 
 impl Poller<'_> {
-    /// Calls `load` until `stop` is requested, and `deliver` after each call.
+    /// Calls `load` until `stop` is requested, and `deliver` after each call. Quick calls that find no change are
+    /// delivered only every two seconds, since each delivery redraws the screen.
     ///
     /// `load` gives `None` if all is as at its last call that succeeded. The same `Arc` is then delivered again.
     pub fn run(
@@ -52,6 +53,7 @@ impl Poller<'_> {
     ) {
         let mut latest: Option<Arc<InputTree>> = None;
         let mut last_good = None;
+        let mut last_delivery: Option<Instant> = None;
         let mut interval = self.shortest_interval();
         while !self.stop.is_requested() {
             let started_at = SystemTime::now();
@@ -61,6 +63,8 @@ impl Poller<'_> {
             if self.stop.is_requested() {
                 return;
             }
+            let is_unchanged = matches!(loaded, Ok(None));
+            let has_failed = loaded.is_err();
             let tree = match loaded {
                 // A failure can take as long as its timeouts, so it leaves the interval as it was.
                 Err(error) => Err(format!("{error:#}")),
@@ -80,11 +84,15 @@ impl Poller<'_> {
                 requests: self.store.requests(),
                 interval: self.pace.poll.unwrap_or(interval),
             };
-            deliver(Update {
-                tree,
-                liveness: Liveness::Polled(status),
-                renames: vec![],
-            });
+            let is_due = last_delivery.is_none_or(|time| time.elapsed() >= SHORTEST_ON_A_STORE);
+            if is_due || !is_unchanged {
+                last_delivery = (!has_failed).then(Instant::now);
+                deliver(Update {
+                    tree,
+                    liveness: Liveness::Polled(status),
+                    renames: vec![],
+                });
+            }
             self.wait(status.interval);
         }
     }
