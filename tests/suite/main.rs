@@ -29,6 +29,7 @@ mod screens;
 mod stores;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables_in_common;
 mod terminal_care;
 mod tuning;
 
