@@ -22,6 +22,6 @@ pub fn with_usual_flags(command: Command) -> Command {
         argument
             .hide(!is_usual)
             .help_heading(None)
-            .hide_possible_values(true)
+            .hide_possible_values(name == "api")
     })
 }

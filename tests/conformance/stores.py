@@ -46,17 +46,23 @@ def _parquet(url: str) -> Case:
     }
 
 
-@contextmanager
-def s3_server(root: Path) -> Iterator[Any]:
-    """A client of MinIO. The environment names it, with invented keys, to every program started from here."""
-    import boto3  # Only this suite needs it; see requirements.txt.
-
+def minio_program() -> str:
+    """Installs it if it is missing."""
     home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "ask-spark/minio")
     minio = shutil.which("minio") or str(home / "bin/minio")
     if not Path(minio).exists():
         subprocess.run(
             ["micromamba", "create", "-q", "-y", "-p", home, "-c", "conda-forge", "minio-server"], check=True
         )
+    return minio
+
+
+@contextmanager
+def s3_server(root: Path) -> Iterator[Any]:
+    """A client of MinIO. The environment names it, with invented keys, to every program started from here."""
+    import boto3  # Only this suite needs it; see requirements.txt.
+
+    minio = minio_program()
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     os.environ.update(

@@ -37,7 +37,10 @@ fn add(day: u32, name: &str, size: u64, rows: u64) -> Value {
 
 fn of_each_partition(report: &Value, field: &str) -> Value {
     let partitions = items(&report["plans"][0]["partitions"]);
-    partitions.iter().map(|partition| partition[field].clone()).collect()
+    partitions
+        .iter()
+        .map(|partition| partition[field].clone())
+        .collect()
 }
 
 #[test]
@@ -46,12 +49,17 @@ fn whole_files_get_their_rows_from_the_log_and_cut_ones_from_their_footers() {
     let groups = [group(30 * MIB, 100), group(30 * MIB, 300)];
     let size = write_parquet(scratch.path("data/day=1/cut.parquet"), &groups);
     let mut cut = add(1, "cut.parquet", size, 400);
-    cut["add"]["deletionVector"] = json!({"storageType": "i", "pathOrInlineDv": "x", "sizeInBytes": 1, "cardinality": 150});
+    cut["add"]["deletionVector"] =
+        json!({"storageType": "i", "pathOrInlineDv": "x", "sizeInBytes": 1, "cardinality": 150});
     // This one is not there to be opened.
     commit(&scratch, 1, &[cut, add(2, "whole.parquet", 20 * MIB, 7)]);
 
-    let report = scratch.plan("data --cores 2 --records --conf spark.sql.files.maxPartitionBytes=32m");
-    assert_eq!(of_each_partition(&report, "records"), json!([null, null, 7]));
+    let report =
+        scratch.plan("data --cores 2 --records --conf spark.sql.files.maxPartitionBytes=32m");
+    assert_eq!(
+        of_each_partition(&report, "records"),
+        json!([null, null, 7])
+    );
     // Of the 150 deleted rows, the first group can hold up to 100, so the second holds at least 50.
     let ranges = json!([{"least": 0, "most": 100}, {"least": 150, "most": 250}, null]);
     assert_eq!(of_each_partition(&report, "records_range"), ranges);
@@ -72,7 +80,11 @@ fn the_explorer_follows_a_new_commit_and_not_a_stray_file() {
 #[test]
 fn an_export_gives_the_plans_of_its_version_and_refuses_another() {
     let scratch = empty_table();
-    commit(&scratch, 1, &[add(1, "a.parquet", MIB, 10), add(2, "b.parquet", MIB, 500)]);
+    commit(
+        &scratch,
+        1,
+        &[add(1, "a.parquet", MIB, 10), add(2, "b.parquet", MIB, 500)],
+    );
     commit(&scratch, 2, &[add(3, "c.parquet", MIB, 900)]);
     let export = scratch.run("export data --option versionAsOf=1").stdout;
     assert!(!export.contains("invented-secret"));
@@ -84,17 +96,31 @@ fn an_export_gives_the_plans_of_its_version_and_refuses_another() {
     let skipping = scratch.plan("--listing listing.json --cores 2 --where 'id > 100'");
     assert_eq!(of_each_partition(&skipping, "records"), json!([500]));
     assert_eq!(skipping["plans"][0]["filter"]["skipped"]["files"], 1);
-    scratch.run("plan --listing listing.json --option versionAsOf=2").fails(2, "one version");
-    scratch.run("plan --listing listing.json --api read.parquet").fails(2, "not listed");
-    scratch.run("plan day=1 --listing listing.json").fails(2, "read whole");
+    scratch
+        .run("plan --listing listing.json --option versionAsOf=2")
+        .fails(2, "one version");
+    scratch
+        .run("plan --listing listing.json --api read.parquet")
+        .fails(2, "not listed");
+    scratch
+        .run("plan day=1 --listing listing.json")
+        .fails(2, "read whole");
 }
 
 #[test]
 fn a_table_is_compacted_partition_by_partition_with_its_own_command() {
     let scratch = empty_table();
-    let mut files = vec![add(1, "large.parquet", 50 * MIB, 10), add(3, "alone.parquet", MIB, 10)];
+    let mut files = vec![
+        add(1, "large.parquet", 50 * MIB, 10),
+        add(3, "alone.parquet", MIB, 10),
+    ];
     for number in 0..10 {
-        files.push(add(1 + number % 2, &format!("{number}.parquet"), 4 * MIB, 10));
+        files.push(add(
+            1 + number % 2,
+            &format!("{number}.parquet"),
+            4 * MIB,
+            10,
+        ));
     }
     commit(&scratch, 1, &files);
     let report = scratch.plan("data --cores 2 --show small-files --compact-size 12m --summary");
@@ -102,7 +128,10 @@ fn a_table_is_compacted_partition_by_partition_with_its_own_command() {
     assert_eq!(report["monitor"]["compaction"]["files"], 12);
     assert_eq!(report["monitor"]["compaction"]["files_after"], 6);
     let code = report["monitor"]["compaction_code"].as_str().unwrap();
-    assert!(code.contains("maxFileSize\", 12582912") && code.contains("OPTIMIZE delta.`"), "{code}");
+    assert!(
+        code.contains("maxFileSize\", 12582912") && code.contains("OPTIMIZE delta.`"),
+        "{code}"
+    );
     assert!(report["plans"][0].get("partitions").is_none());
 }
 
