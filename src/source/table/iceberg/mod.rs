@@ -12,6 +12,8 @@ mod metadata;
 mod reader;
 mod statistics;
 mod stored_value;
+#[cfg(test)]
+mod tests;
 mod travel;
 
 pub use reader::open;

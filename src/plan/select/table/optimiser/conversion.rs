@@ -65,16 +65,7 @@ impl Converter<'_> {
 
     fn usable(&self, test: &Test) -> Option<Condition> {
         match (&test.subject, &test.check) {
-            (subject, Check::Compare(comparison, Term::Constant(value)))
-                if test.is_of_null_safe_equality =>
-            {
-                let column = widened_column(subject)?;
-                Some(narrow(value, &self.columns[column])?.compared(column, *comparison))
-            }
-            (subject, Check::IsNull) if test.is_of_null_safe_equality => Some(Condition::Test(
-                widened_column(subject)?,
-                Requirement::IsNull,
-            )),
+            (subject, check) if test.is_of_null_safe_equality => self.null_safe(subject, check),
             (subject, Check::Compare(comparison, Term::Constant(value))) => {
                 self.comparison(subject, *comparison, value)
             }
@@ -99,6 +90,29 @@ impl Converter<'_> {
             (&Term::Column(column), Check::NotLike(pattern)) => {
                 let prefix = plain_prefix(pattern)?.to_owned();
                 Some(Condition::Test(column, Requirement::NotStartsWith(prefix)))
+            }
+            _ => None,
+        }
+    }
+
+    /// For one of the tests that stand for a `<=>`, which Spark simplifies less than `=`.
+    fn null_safe(&self, subject: &Term, check: &Check) -> Option<Condition> {
+        let column = match subject {
+            Term::Cast {
+                inner,
+                from,
+                to: DataType::Timestamp | DataType::TimestampNtz,
+            } if from.has_date() => widened_column(inner)?,
+            _ => widened_column(subject)?,
+        };
+        match check {
+            Check::IsNull => Some(Condition::Test(column, Requirement::IsNull)),
+            Check::IsNotNull => Some(Condition::Test(column, Requirement::IsNotNull)),
+            Check::Compare(comparison, Term::Constant(value @ Value::Boolean(_))) => {
+                Some(narrow(value, &self.columns[column])?.compared(column, *comparison))
+            }
+            Check::Compare(comparison, Term::Constant(value)) => {
+                self.comparison(subject, *comparison, value)
             }
             _ => None,
         }
@@ -249,6 +263,8 @@ fn unusable(test: &Test) -> Condition {
     let mut never_null = vec![];
     match &test.check {
         Check::IsNull => {}
+        // `NOT LIKE 'a%z'` becomes an `OR` of three tests.
+        Check::NotLike(pattern) if pattern.as_start_before_suffix().is_some() => {}
         Check::Compare(..) if test.is_of_null_safe_equality => {}
         // A list of one value is a comparison.
         Check::In(values) | Check::NotIn(values)

@@ -1,0 +1,100 @@
+//! Metadata and manifests that are cut short or changed give an error or a plan, and never a panic.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use splitscope::cancel::Cancel;
+use splitscope::filter::Clause;
+use splitscope::listing::InputTree;
+use splitscope::plan::Planner;
+use splitscope::settings::{Reader, Settings, SparkVersion};
+use splitscope::source::{Progress, Source, SourceRequest, StatisticsWanted, StoreOptions};
+
+use super::tables::{copy_of, metadata_files};
+use crate::generate::seeded;
+use crate::support::Scratch;
+
+fn settings() -> Settings {
+    let mut settings = Settings::new(SparkVersion::V4_1, 2);
+    let clause = Clause::parse("id > 5 AND (city = 'Oslo' OR value LIKE 'v1%')").unwrap();
+    settings.clause = Some(Arc::new(clause));
+    settings
+}
+
+fn load(scratch: &Scratch) -> anyhow::Result<InputTree> {
+    let request = SourceRequest {
+        settings: &settings(),
+        readers: &[Reader::Iceberg],
+        statistics: StatisticsWanted::All,
+    };
+    let paths = [scratch.path("data").display().to_string()];
+    Source::open(&paths, &request, StoreOptions::default())?.load(&Progress::default())
+}
+
+/// Those of `events` without which it cannot be read.
+fn needed_files(scratch: &Scratch) -> Vec<std::path::PathBuf> {
+    let mut needed = metadata_files(scratch, |name| {
+        name.contains(".avro") || name.starts_with("v9")
+    });
+    needed.retain(|path| with_contents(path, b"", || load(scratch).is_err()));
+    // The metadata, the manifest list, two manifests of data and two of deletes.
+    assert_eq!(needed.len(), 6);
+    needed
+}
+
+fn with_contents<T>(path: &Path, contents: &[u8], action: impl FnOnce() -> T) -> T {
+    let whole = fs::read(path).unwrap();
+    fs::write(path, contents).unwrap();
+    let result = action();
+    fs::write(path, whole).unwrap();
+    result
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_is_an_error_that_names_it() {
+    let scratch = copy_of("events");
+    for path in needed_files(&scratch) {
+        let whole = fs::read(&path).unwrap();
+        // An Avro file that ends after its header, where its last 16 bytes first stand, is whole in form.
+        let marker = &whole[whole.len() - 16..];
+        let header_end = whole.windows(16).position(|bytes| bytes == marker).unwrap() + 16;
+        let lengths = (0..whole.len())
+            .step_by(211)
+            .chain([header_end, whole.len() - 1]);
+        for length in lengths.filter(|&length| length < whole.len()) {
+            let error = with_contents(&path, &whole[..length], || load(&scratch).err());
+            let message = format!(
+                "{:#}",
+                error.unwrap_or_else(|| panic!("{} cut at {length}", path.display()))
+            );
+            assert!(message.contains(path.to_str().unwrap()), "{message}");
+        }
+    }
+}
+
+#[test]
+fn changed_bytes_cause_no_panic() {
+    let scratch = copy_of("events");
+    let files = needed_files(&scratch);
+    let byte = prop_oneof![any::<u8>(), Just(0xff), Just(0), b'0'..=b'9'];
+    let changes = prop::collection::vec((any::<Index>(), any::<bool>(), byte), 1..4);
+    proptest!(seeded(600), |(file in any::<Index>(), changes in changes)| {
+        let path = file.get(&files);
+        let mut bytes = fs::read(path).unwrap();
+        for (place, is_in_records, byte) in changes {
+            // Most of a small manifest is its header.
+            let span = if is_in_records { 400 } else { bytes.len() };
+            let place = bytes.len() - 1 - place.index(span);
+            bytes[place] = byte;
+        }
+        if let Ok(tree) = with_contents(path, &bytes, || load(&scratch)) {
+            let planner = Planner::new(Arc::new(tree));
+            if let Err(no_plan) = planner.plan(Reader::Iceberg, &settings(), &Cancel::default()) {
+                prop_assert!(!no_plan.message().is_empty());
+            }
+        }
+    });
+}
