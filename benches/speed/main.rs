@@ -5,6 +5,7 @@
 mod delta;
 mod event_log;
 mod fixtures;
+mod iceberg;
 mod measure;
 mod memory;
 mod python;
@@ -40,6 +41,7 @@ enum Part {
     Records,
     Rows,
     Delta,
+    Iceberg,
     EventLog,
     Steps,
     Stores,
@@ -69,6 +71,7 @@ fn main() {
             Part::Records => records(),
             Part::Rows => rows::measure(),
             Part::Delta => delta::measure(),
+            Part::Iceberg => iceberg::measure(),
             Part::EventLog => event_log::measure(),
             Part::Steps => steps::measure(),
             Part::Stores => stores::measure(),

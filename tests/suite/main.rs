@@ -11,6 +11,7 @@ mod findings;
 mod footers;
 mod generate;
 mod hdfs;
+mod iceberg;
 mod imports;
 mod journeys;
 mod journeys_with_rows;

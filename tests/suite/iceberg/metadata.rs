@@ -123,7 +123,7 @@ fn a_catalogs_metadata_is_a_guess_that_names_its_doubts() {
         other_table.to_string(),
     );
     let file = std::fs::File::open(scratch.path("data/metadata/00001-c.metadata.json")).unwrap();
-    file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(60))
+    file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_mins(1))
         .unwrap();
     assert!(
         guess().contains("00001-c.metadata.json, though 00009-a.metadata.json is of another table")

@@ -151,6 +151,7 @@ fn what_cannot_be_followed_is_refused_by_name() {
         ("abs(n) > 3", "abs"),
         ("d = 'NaN'", "NaN"),
         ("_spec_id = 0", "the metadata column _spec_id"),
+        ("bigint(n) IS NOT NULL OR id = 1", "IS NOT NULL of a cast"),
         ("n = big AND n > 3", "two columns"),
         ("n = 3 AND n + 1 = 0", "beside n ="),
     ] {

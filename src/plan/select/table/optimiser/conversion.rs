@@ -31,6 +31,10 @@ impl Converter<'_> {
         match predicate {
             Predicate::Constant(value) => Ok(Condition::Constant(*value)),
             Predicate::All(parts) => Ok(Condition::all(each(parts)?)),
+            Predicate::Any(parts) if parts.iter().any(tests_cast_for_not_null) => {
+                let what = "IS NOT NULL of a cast inside an OR";
+                Err(FilterError::Unsupported(what.to_owned()))
+            }
             Predicate::Any(parts) => Ok(Condition::any(each(parts)?)),
             Predicate::Opaque(opaque) => {
                 let what = opaque.unsupported.clone().unwrap_or_default();
@@ -226,6 +230,15 @@ impl Converter<'_> {
             ]),
         })
     }
+}
+
+/// Spark 4.1 skips files by such a test of some casts, and it is not known of which.
+fn tests_cast_for_not_null(branch: &Predicate) -> bool {
+    branch.conjuncts().iter().any(|part| {
+        matches!(part, Predicate::Test(test)
+            if !test.is_of_null_safe_equality
+                && matches!((&test.subject, &test.check), (Term::Cast { .. }, Check::IsNotNull)))
+    })
 }
 
 /// Whether `part` is the `a IS NOT NULL` that binding put before `a = 1` for `a <=> 1`. Spark has no such test.
