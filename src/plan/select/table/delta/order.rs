@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use crate::listing::table_log::TableFileId;
 use crate::listing::table_log::delta::{DeltaDetails, PartitionValues};
+use crate::plan::jvm::murmur3::{finalize, mix, mix_last};
 use crate::plan::jvm::{group_by_order, string_hash, trie_order};
 use crate::plan::select::table::selection::TableRules;
 use crate::settings::Scala;
@@ -102,27 +103,6 @@ fn map_hash(map: &PartitionValues, scala: Scala) -> u32 {
         mix_last(mix(mix(string_hash("Map"), sum), xor), product),
         map.len(),
     )
-}
-
-fn mix(hash: u32, word: u32) -> u32 {
-    mix_last(hash, word)
-        .rotate_left(13)
-        .wrapping_mul(5)
-        .wrapping_add(0xe654_6b64)
-}
-
-fn mix_last(hash: u32, word: u32) -> u32 {
-    hash ^ word
-        .wrapping_mul(0xcc9e_2d51)
-        .rotate_left(15)
-        .wrapping_mul(0x1b87_3593)
-}
-
-fn finalize(mut hash: u32, length: usize) -> u32 {
-    hash ^= length as u32;
-    hash = (hash ^ (hash >> 16)).wrapping_mul(0x85eb_ca6b);
-    hash = (hash ^ (hash >> 13)).wrapping_mul(0xc2b2_ae35);
-    hash ^ (hash >> 16)
 }
 
 #[cfg(test)]
