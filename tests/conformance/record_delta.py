@@ -59,5 +59,5 @@ def record(cases: list[Case]) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         asked = list(delta_tables(1, 72, Path(scratch).resolve()))
-        of_written_tables = [case | {"sql": []} for case in asked]
+        of_written_tables: list[Case] = [case | {"sql": []} for case in asked]
         record(answered(asked, "4.1.4") + answered(of_written_tables, "3.5.10"))
