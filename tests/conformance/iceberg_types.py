@@ -116,9 +116,21 @@ def _test(rng: Random) -> str:
     return f"{subject} {rng.choice(['=', '=', '<>', '<', '<=', '>', '>=', '<=>'])} {rng.choice(constants)}"
 
 
+def _is_refused(tests: list[str]) -> bool:
+    """Whether splitscope may refuse a clause of them: for a null test of a cast, or a function beside its column."""
+    for column in COLUMNS:
+        naming = [test for test in tests if re.search(rf"\b{column}\b", test)]
+        if len(naming) > 1 and any(re.search(r"\w\(|\+|'|\d[De]", test) for test in naming):
+            return True
+    return any(re.match(r"(CAST|to_date|date)\(.* IS ", test) for test in tests)
+
+
 def _clause(rng: Random) -> str:
+    tests = [_test(rng) for _ in range(3)]
+    if _is_refused(tests):
+        return tests[0]
     forms = ["{0}"] * 6 + ["NOT ({0})", "{0} AND {1}", "{0} OR {1}", "NOT ({0} OR {1})", "{0} AND ({1} OR {2})"]
-    return rng.choice([*forms, "({0} AND {1}) OR ({0} AND {2})"]).format(_test(rng), _test(rng), _test(rng))
+    return rng.choice([*forms, "({0} AND {1}) OR ({0} AND {2})"]).format(*tests)
 
 
 def typed_questions(rng: Random, table: Case, history: list[str]) -> Iterator[Case]:
