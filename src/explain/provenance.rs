@@ -17,6 +17,7 @@ pub struct Provenance {
     /// `local`, `S3`, or `HDFS, 4 nodes in 2 racks (simulated)`.
     pub place: String,
     pub known: Vec<String>,
+    pub is_of_table: bool,
     /// The cores come last.
     pub assumed: Vec<String>,
 }
@@ -27,6 +28,7 @@ impl Provenance {
         let mut provenance = Self {
             place: place(listing, settings),
             known: vec![],
+            is_of_table: tree.table.is_some(),
             assumed: vec![],
         };
         if let Some(table) = &tree.table {

@@ -9,7 +9,7 @@ use splitscope::explain;
 use splitscope::listing::{EntryId, EntryKind};
 use splitscope::plan::{FileFate, LimitedBy, Plan, Planner, Step};
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use strum::VariantArray;
+use splitscope::summary::readers_in;
 
 use crate::generate::{self, NamedPartition, named_partitions, number_keys, plan, planner, seeded};
 use crate::support::items;
@@ -19,9 +19,8 @@ const NESTED: &[&str] = &["", "", "sub/", "k=1/", "k=2/", "_t/"];
 
 /// Every reader's plan, but for those on which Spark fails with cause.
 fn plans(planner: &Planner, settings: &Settings) -> Vec<Plan> {
-    let readers = Reader::VARIANTS.iter();
-    readers
-        .filter_map(|&reader| plan(planner, reader, settings))
+    readers_in(SparkVersion::default())
+        .filter_map(|reader| plan(planner, reader, settings))
         .collect()
 }
 
@@ -242,7 +241,7 @@ proptest! {
         // The simulation imagines the files on HDFS, which has its own order.
         let recorded = planner(&json!({ "root": "hdfs://nn/d", "block_size": listing["block_size"], "files": files }));
         let simulated = planner(&listing);
-        for &reader in Reader::VARIANTS {
+        for reader in readers_in(SparkVersion::default()) {
             assert_eq!(partitions(&simulated, reader, &simulating), partitions(&recorded, reader, &settings));
         }
     }

@@ -54,8 +54,7 @@ fn whole_files_get_their_rows_from_the_log_and_cut_ones_from_their_footers() {
     // This one is not there to be opened.
     commit(&scratch, 1, &[cut, add(2, "whole.parquet", 20 * MIB, 7)]);
 
-    let report =
-        scratch.plan("data --cores 2 --records --conf spark.sql.files.maxPartitionBytes=32m");
+    let report = scratch.plan("data --records --conf spark.sql.files.maxPartitionBytes=32m");
     assert_eq!(
         of_each_partition(&report, "records"),
         json!([null, null, 7])
@@ -70,7 +69,7 @@ fn whole_files_get_their_rows_from_the_log_and_cut_ones_from_their_footers() {
 fn the_explorer_follows_a_new_commit_and_not_a_stray_file() {
     let scratch = empty_table();
     commit(&scratch, 1, &[add(1, "a.parquet", MIB, 10)]);
-    let mut terminal = Terminal::explore(&scratch.path(""), "data --cores 2", 100, 28);
+    let mut terminal = Terminal::explore(&scratch.path(""), "data --cores 2", 80, 24);
     terminal.sees("read.delta 1 partition").sees("version 1");
     scratch.file("data/day=1/uncommitted.parquet", 500 * MIB);
     commit(&scratch, 2, &[add(2, "b.parquet", MIB, 10)]);
@@ -90,10 +89,10 @@ fn an_export_gives_the_plans_of_its_version_and_refuses_another() {
     assert!(!export.contains("invented-secret"));
     scratch.write("listing.json", export);
 
-    let all = scratch.plan("--listing listing.json --cores 2");
+    let all = scratch.plan("--listing listing.json");
     assert_eq!(all["plans"][0]["api"], "read.delta");
     assert_eq!(all["plans"][0]["records"]["total"], 510);
-    let skipping = scratch.plan("--listing listing.json --cores 2 --where 'id > 100'");
+    let skipping = scratch.plan("--listing listing.json --where 'id > 100'");
     assert_eq!(of_each_partition(&skipping, "records"), json!([500]));
     assert_eq!(skipping["plans"][0]["filter"]["skipped"]["files"], 1);
     scratch
@@ -123,7 +122,7 @@ fn a_table_is_compacted_partition_by_partition_with_its_own_command() {
         ));
     }
     commit(&scratch, 1, &files);
-    let report = scratch.plan("data --cores 2 --show small-files --compact-size 12m --summary");
+    let report = scratch.plan("data --show small-files --compact-size 12m --summary");
     // Each day's five small files make one of three and one of two. The two others stay.
     assert_eq!(report["monitor"]["compaction"]["files"], 12);
     assert_eq!(report["monitor"]["compaction"]["files_after"], 6);

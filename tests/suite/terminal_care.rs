@@ -96,9 +96,11 @@ fn a_listing_that_never_ends_can_be_quit() {
     let mut terminal = Terminal::explore(&scratch.path(""), "--listing pipe", 80, 24);
     terminal.sees("0 names so far");
     let mut pipe = File::create(scratch.path("pipe")).unwrap();
-    pipe.write_all(b"2024-03-07 08:05:03          1 a\n")
-        .unwrap();
-    assert_eq!(terminal.sees("1 name so far").press("q").status(), 0);
+    // The format is told from the first 64 KiB.
+    for name in 0..2_000 {
+        writeln!(pipe, "2024-03-07 08:05:03          1 {name:04}").unwrap();
+    }
+    assert_eq!(terminal.sees("2,000 names so far").press("q").status(), 0);
 }
 
 #[test]

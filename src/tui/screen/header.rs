@@ -18,7 +18,7 @@ use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, table_term, val
 use crate::tui::theme::Theme;
 use crate::tui::widgets::hanging;
 
-/// In a lower window, only what is assumed gets a line.
+/// In a lower window, only what is assumed gets a line, and a table's version.
 const HEIGHT_FOR_KNOWN: u16 = 30;
 const MOST_PROVENANCE_LINES: usize = 3;
 /// In a narrower window, the default release is named only in the list of all settings.
@@ -126,7 +126,7 @@ fn provenance(scene: &Scene) -> Provenance {
 }
 
 fn provenance_lines(mut provenance: Provenance, size: Size, theme: Theme) -> Vec<Line<'static>> {
-    if size.height < HEIGHT_FOR_KNOWN {
+    if size.height < HEIGHT_FOR_KNOWN && !provenance.is_of_table {
         provenance.known.clear();
     }
     let mut lines = vec![];

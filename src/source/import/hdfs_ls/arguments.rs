@@ -111,6 +111,12 @@ impl Arguments {
                 listed.extend(children.filter(|&id| self.has_a_line(listing, id)));
             }
         }
+        if !is_flat {
+            // -R prints all that is below a folder, so what lies in one that was listed has only lost a line above it.
+            let all: HashSet<EntryId> = listed.iter().copied().collect();
+            let is_listed = |folder| all.contains(&listing.folder(folder).entry);
+            listed.retain(|&id| !listing.ancestors(listing.parent(id)).any(is_listed));
+        }
         listed
     }
 
