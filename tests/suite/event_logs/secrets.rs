@@ -51,7 +51,7 @@ fn secrets_reach_no_output() {
     }
     let mut terminal = Terminal::explore(&scratch.path(""), "--event-log log", 120, 60);
     terminal
-        .sees("As it ran")
+        .sees("With these settings")
         .press("o")
         .sees("event log")
         .press("y")
