@@ -34,7 +34,7 @@ impl LoggedPaths {
             match named.last_mut() {
                 // Each path has a scheme, so this comma is part of a name.
                 Some(earlier) if !part.contains(":/") && part != "..." => {
-                    earlier.extend([", ", part])
+                    earlier.extend([", ", part]);
                 }
                 _ => named.push(part.to_owned()),
             }

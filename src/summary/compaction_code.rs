@@ -218,7 +218,7 @@ impl CodeWriter<'_> {
             "gz" => calls.write += ".option(\"compression\", \"gzip\")",
             "bz2" => calls.write += ".option(\"compression\", \"bzip2\")",
             "deflate" | "lz4" | "snappy" => {
-                calls.write = format!("{}.option(\"compression\", \"{suffix}\")", calls.write)
+                calls.write = format!("{}.option(\"compression\", \"{suffix}\")", calls.write);
             }
             "zst" | "zstd" | "lzo" | "zip" | "xz" | "br" => {
                 return Err(

@@ -38,7 +38,7 @@ impl CoreRange {
         let assumed = Provenance::assumed_cores(&planner.tree.listing, settings)?.count;
         let effect = CoreEffect::of(plan, settings)?;
         // Spark counts at least 2 cores on a cluster, which is also the most that minPartitions defaults to.
-        if matches!(effect, CoreEffect::OnMinPartitions) && assumed >= 2 {
+        if matches!(effect, CoreEffect::MinPartitions) && assumed >= 2 {
             return None;
         }
         let walk = Walk {
@@ -66,14 +66,14 @@ impl CoreRange {
 #[derive(Clone, Copy)]
 enum CoreEffect<'a> {
     /// As the default of minPartitions. Mirrors `SparkContext.defaultMinPartitions`.
-    OnMinPartitions,
+    MinPartitions,
     /// As the number of tasks that share the bytes.
-    OnShare {
+    Share {
         share: SharePerCore,
         fewest_tasks: i64,
     },
     /// As the number of tasks that Iceberg's adaptive size aims for.
-    OnAdaptiveSize {
+    AdaptiveSize {
         bins: &'a BinFormula,
         fewest_tasks: i64,
     },
@@ -93,18 +93,18 @@ impl<'a> CoreEffect<'a> {
             return None;
         }
         if plan.reader.is_rdd() && plan.reader != Reader::BinaryFiles {
-            return (!is_given(Key::MinPartitions)).then_some(Self::OnMinPartitions);
+            return (!is_given(Key::MinPartitions)).then_some(Self::MinPartitions);
         }
         if let Formula::Bins(bins) = &plan.formula {
             let fewest_tasks = settings.shuffle_partitions().ok()?;
-            return Some(Self::OnAdaptiveSize { bins, fewest_tasks });
+            return Some(Self::AdaptiveSize { bins, fewest_tasks });
         }
         let share = plan.formula.share_per_core()?;
         let mut fewest_tasks = 1;
         if plan.reader == Reader::BinaryFiles {
             fewest_tasks = settings.get(Key::MinPartitions).unwrap_or(1);
         }
-        Some(Self::OnShare {
+        Some(Self::Share {
             share,
             fewest_tasks,
         })
@@ -113,11 +113,11 @@ impl<'a> CoreEffect<'a> {
     /// The term of the formula that the cores set. It moves one way only as they grow.
     fn term(self, cores: i64) -> i64 {
         match self {
-            Self::OnMinPartitions => cores.min(2),
-            Self::OnAdaptiveSize { bins, fewest_tasks } => {
+            Self::MinPartitions => cores.min(2),
+            Self::AdaptiveSize { bins, fewest_tasks } => {
                 bins.split_size_for(cores.max(fewest_tasks) as u64) as i64
             }
-            Self::OnShare {
+            Self::Share {
                 share,
                 fewest_tasks,
             } => {

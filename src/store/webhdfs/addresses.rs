@@ -1,4 +1,4 @@
-//! Finds the web addresses of the NameNodes behind a URL. Mirrors `DFSUtilClient.getHaNnWebHdfsAddresses` and
+//! Finds the web addresses of the name nodes behind a URL. Mirrors `DFSUtilClient.getHaNnWebHdfsAddresses` and
 //! `DFSUtil.getInfoServer`.
 
 use anyhow::{Result, bail};

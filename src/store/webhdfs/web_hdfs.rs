@@ -16,7 +16,7 @@ use crate::store::interface::{Block, FsckPage, Store, StoreEntry, StoreFile};
 
 /// About 300 bytes for each of 10,000,000 blocks.
 const LONGEST_FSCK_PAGE: u64 = 3 << 30;
-const FSCK_PATIENCE: Duration = Duration::from_secs(300);
+const FSCK_PATIENCE: Duration = Duration::from_mins(5);
 
 pub struct WebHdfs {
     name_node: Arc<NameNode>,

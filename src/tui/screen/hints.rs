@@ -63,8 +63,7 @@ pub fn line(explorer: &Explorer, width: usize) -> Line<'static> {
 /// The most useful first.
 fn wanted(explorer: &Explorer) -> Vec<Hint> {
     match explorer.view.overlay {
-        Some(Overlay::Help) => vec![SCROLL, CLOSE],
-        Some(Overlay::CompactionCode) => vec![SCROLL, CLOSE],
+        Some(Overlay::Help | Overlay::CompactionCode) => vec![SCROLL, CLOSE],
         Some(Overlay::Snippet(_)) => vec![hint("y", "next language"), SCROLL, CLOSE],
         Some(Overlay::RealTasks) => {
             vec![
