@@ -134,6 +134,7 @@ impl CodeWriter<'_> {
         let target = self.target;
         format!(
             "# Put the names of your catalog and table for CATALOG and DB.TABLE.\n\
+             # Before Spark 4, CALL needs Iceberg's SQL extensions.\n\
              spark.sql(\"\"\"CALL CATALOG.system.rewrite_data_files(table => 'DB.TABLE', options => map(\n    \
              'target-file-size-bytes', '{target}', 'min-file-size-bytes', '{smallest}',\n    \
              'max-file-size-bytes', '{}', 'min-input-files', '2'))\"\"\")\n",

@@ -28,8 +28,12 @@ class Session:
         home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ask-spark" / version
         conf = {
             "spark.ui.enabled": "false",
+            "spark.ui.showConsoleProgress": "false",
+            # Fifty tasks for each look at a log would take most of the time.
+            "spark.databricks.delta.snapshotPartitions": "2",
             "spark.driver.extraJavaOptions": "-Diceberg.scan.plan-in-worker-pool=false -XX:TieredStopAtLevel=1",
-            "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+            "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension,"
+            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
             "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
             "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",
             "spark.sql.catalog.lake.type": "hadoop",
