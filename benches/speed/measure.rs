@@ -7,6 +7,8 @@ use std::time::Instant;
 use wait4::Wait4;
 
 const PAIRS: usize = 9;
+const PAIRS_IF_SLOW: usize = 3;
+const SLOW_PAIR_SECONDS: f64 = 4.0;
 
 pub fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = Instant::now();
@@ -41,12 +43,12 @@ pub fn paired(
     mut own: impl FnMut() -> f64,
     mut peer: impl FnMut() -> f64,
 ) {
-    own();
-    peer();
+    let is_slow = own() + peer() > SLOW_PAIR_SECONDS;
+    let pairs = if is_slow { PAIRS_IF_SLOW } else { PAIRS };
     let mut own_times = vec![];
     let mut peer_times = vec![];
     let mut ratios = vec![];
-    for _ in 0..PAIRS {
+    for _ in 0..pairs {
         let own_time = own();
         let peer_time = peer();
         own_times.push(own_time);
