@@ -87,3 +87,25 @@ fn version_2_holds_block_groups_several_paths_and_blocks_without_replicas() {
     assert_eq!(counts(&unplaced), [Some(11)]);
     assert_eq!(unplaced["simulated"], true);
 }
+
+/// The counts are Spark's, for the tables `delta/mapped` and `iceberg/events` in `tests/tables`.
+#[test]
+fn version_3_holds_tables_with_their_statistics() {
+    let delta = "--conf spark.default.parallelism=16 --conf spark.sql.files.maxPartitionBytes=127512 \
+        --conf spark.sql.files.openCostInBytes=4000 --where 'id < 2500'";
+    assert_eq!(counts(&plan_stored("v3-delta", delta)), [Some(16)]);
+    assert_eq!(counts(&plan_stored("v3-iceberg", "")), [Some(4)]);
+    let iceberg = "--option split-size=3500 --option file-open-cost=700 --option lookback=2";
+    assert_eq!(counts(&plan_stored("v3-iceberg", iceberg)), [Some(5)]);
+    let skipping = format!("{iceberg} --where 'id < 150'");
+    assert_eq!(counts(&plan_stored("v3-iceberg", &skipping)), [Some(2)]);
+}
+
+#[test]
+fn version_3_holds_odd_keys_and_other_clouds() {
+    let keys = plan_stored("v3-odd-keys", "--api wholeTextFiles");
+    assert_eq!(of_each_chunk(&keys, "path"), json!(["a"]));
+    // 300,000,000 bytes in Azure's blocks of 256 MiB: the rest is more than a tenth of one.
+    let azure = plan_stored("v3-azure", "--api textFile --recursive --min-partitions 1");
+    assert_eq!(counts(&azure), [Some(2)]);
+}
