@@ -51,10 +51,14 @@ fn readers_named(list: &str) -> Result<ReaderNames, String> {
 }
 
 fn reader_named(name: &str) -> Result<Reader, String> {
-    Reader::named(name).ok_or_else(|| {
-        let known: Vec<&str> = Reader::VARIANTS.iter().map(|known| known.name()).collect();
-        format!("{name} is not one of {}", known.join(", "))
-    })
+    Reader::named(name).ok_or_else(|| format!("{name} is not one of {}", usual_names().join(", ")))
+}
+
+fn usual_names() -> Vec<&'static str> {
+    Reader::VARIANTS
+        .iter()
+        .map(|reader| reader.name())
+        .collect()
 }
 
 /// Offers the readers' usual names to the help and to completion, while the parser takes other spellings too.
@@ -77,7 +81,7 @@ impl<Parser: TypedValueParser> TypedValueParser for Offering<Parser> {
     }
 
     fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
-        let mut names: Vec<&str> = Reader::VARIANTS.iter().map(|known| known.name()).collect();
+        let mut names = usual_names();
         if self.offers_all {
             names.push("all");
         }

@@ -107,7 +107,7 @@ pub fn why_nothing_is_skipped(outcome: SkippingOutcome) -> Option<&'static str> 
     match outcome {
         SkippingOutcome::Skipped { .. } => None,
         SkippingOutcome::NoStatistics => Some("the log has no statistics for it"),
-        SkippingOutcome::RangesOverlap => Some("each file's range of values can hold a match"),
+        SkippingOutcome::RangesOverlap => Some("by its statistics, each file can hold a match"),
         SkippingOutcome::NotUsable => Some("statistics are not used for such a test"),
     }
 }

@@ -47,9 +47,9 @@ pub(super) fn term_lines(bins: &BinFormula) -> Vec<String> {
     ];
     if let Some(adaptive) = bins.adaptive {
         lines.push(format!(
-            "perTask = {} / {} = {}",
+            "perTask = {} of data and deletes / {} wanted = {}",
             size(adaptive.scan_bytes),
-            adaptive.tasks,
+            counted(adaptive.tasks, "task"),
             size(adaptive.per_task())
         ));
     }

@@ -71,7 +71,7 @@ impl Provenance {
             .id
             .map_or("no snapshot yet".to_owned(), |id| format!("{noun} {id}"));
         if let Some(time) = version.committed_at() {
-            state = format!("{state} of {}", time.strftime("%F %T UTC"));
+            state = format!("{state} of {}", time.strftime("%F %T%.3f UTC"));
         }
         self.known.push(state);
         self.assumed.extend(version.guess.clone());

@@ -59,6 +59,13 @@ pub fn row_spread(rows: &PlanRows) -> Option<String> {
     let stats = rows.stats?;
     let before_filter = if rows.is_upper_bound {
         ", before the filter"
+    } else if rows
+        .by_partition
+        .iter()
+        .flatten()
+        .any(|count| count.exact().is_none())
+    {
+        ", at most: the log does not say where deleted rows lie"
     } else {
         ""
     };

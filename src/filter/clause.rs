@@ -28,6 +28,10 @@ impl Clause {
         &self.text
     }
 
+    pub fn has_alternatives(&self) -> bool {
+        self.expression.has_alternatives()
+    }
+
     /// The columns that it names, each once, as it spells them.
     pub fn columns(&self) -> Vec<&str> {
         let mut names = vec![];

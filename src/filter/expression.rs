@@ -91,6 +91,16 @@ impl Expression {
         }
     }
 
+    /// Whether an `OR` or an `IN` lets a row pass in several ways.
+    pub fn has_alternatives(&self) -> bool {
+        match self {
+            Self::Or(_) | Self::In(..) => true,
+            Self::Not(inner) => matches!(**inner, Self::And(_)) || inner.has_alternatives(),
+            Self::And(parts) => parts.iter().any(Self::has_alternatives),
+            _ => false,
+        }
+    }
+
     /// Appends the names of the columns in it, in order, as often as they come.
     pub fn push_columns<'a>(&'a self, columns: &mut Vec<&'a str>) {
         match self {

@@ -22,7 +22,7 @@ pub(super) fn find(
 /// Spark infers the schema before it prunes.
 fn schema_assumed(plan: &Plan, skipped: &SkippedFiles) -> Option<Finding> {
     let infers_schema =
-        plan.reader.is_dataframe() && !matches!(plan.reader, Reader::Text | Reader::BinaryFile);
+        plan.reader.lists_folders() && !matches!(plan.reader, Reader::Text | Reader::BinaryFile);
     if !infers_schema || !plan.inputs.files.is_empty() || skipped.has_pruned {
         return None;
     }

@@ -53,6 +53,10 @@ fn skips_nothing(settings: &Settings, reader: Reader, column: &ColumnSkipping) -
     let why = why_nothing_is_skipped(column.outcome)?;
     let name = &column.column;
     let is_delta = reader == Reader::Delta;
+    let has_alternatives = settings
+        .clause
+        .as_ref()
+        .is_some_and(|clause| clause.has_alternatives());
     let remedy = match column.outcome {
         _ if is_delta && settings.get(Key::DeltaSkipping) == Some(0) => {
             format!("Turn {} on.", Key::DeltaSkipping.full_name())
@@ -64,7 +68,10 @@ fn skips_nothing(settings: &Settings, reader: Reader, column: &ColumnSkipping) -
         SkippingOutcome::NoStatistics => format!(
             "Set the table's property write.metadata.metrics.column.{name} to full, and rewrite the files."
         ),
-        SkippingOutcome::RangesOverlap => {
+        SkippingOutcome::RangesOverlap if has_alternatives && is_delta => "An OR keeps a file if any side can match, and Delta tests an IN as one range, from its least value to its greatest.".to_owned(),
+SkippingOutcome::RangesOverlap if has_alternatives => "An OR keeps a file if any side can match, and an IN if any value can.".to_owned(),
+SkippingOutcome::NotUsable if has_alternatives && is_delta => "Compare the bare column with a plain value on each side of an OR, and join no partition column to it by OR.".to_owned(),
+SkippingOutcome::RangesOverlap => {
             format!(
                 "If few rows match, sorting or clustering the table by {name} narrows the ranges."
             )

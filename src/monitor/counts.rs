@@ -165,7 +165,7 @@ impl FileCounts {
             && dead.files > 0
         {
             notes.push(format!(
-                "Not counted: {dead} that the table has removed but not yet deleted."
+                "Dead, and not counted: {dead} that the table has removed. VACUUM or expire_snapshots deletes them."
             ));
         }
         notes

@@ -148,7 +148,7 @@ impl Comparison {
         }
         if self.is_of_table {
             sentences.push(
-                "Only the table's own reader goes by its log. For the others, which list the folder, start with --api all."
+                "Only the table's own reader goes by its log. To see what a reader of the folder would get, start with --api read.parquet."
                     .to_owned(),
             );
         }

@@ -59,6 +59,14 @@ def _written_by_spark(rng: Random, table: Case, label: str) -> Iterator[Case]:
 
 def delta_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
     """A count of 48 reaches each shape that Spark writes, and one of 72 those of delta-rs too."""
+    for case in _cases(seed, count, root):
+        # Each look at a log takes 50 tasks by default, which is most of the time. Two tables keep that default.
+        if Path(case["path"]).name not in ("delta0", "delta1"):
+            case["conf"] = case.get("conf", {}) | {"spark.databricks.delta.snapshotPartitions": "3"}
+        yield case
+
+
+def _cases(seed: int, count: int, root: Path) -> Iterator[Case]:
     labels = [*SHAPES, "delta-rs", "delta-rs-checkpoint", "types", "generated"]
     for index in range(-(-count // QUESTIONS)):
         rng = Random(f"delta/{seed}/{index}")

@@ -144,3 +144,29 @@ fn a_plain_reader_on_a_table_gets_no_code_that_moves_its_files() {
     assert_eq!(report["monitor"]["compaction"]["files_after"], 1);
     assert_eq!(report["monitor"]["compaction_code"], Value::Null);
 }
+
+#[test]
+fn an_empty_commit_is_an_error_that_names_it() {
+    let scratch = empty_table();
+    scratch.write("data/_delta_log/00000000000000000001.json", "");
+    scratch
+        .run("plan data")
+        .fails(2, "00000000000000000001.json");
+}
+
+#[test]
+fn a_filter_that_skips_nothing_or_everything_gets_the_true_reason() {
+    let scratch = empty_table();
+    commit(
+        &scratch,
+        1,
+        &[add(1, "a.parquet", MIB, 10), add(2, "b.parquet", MIB, 500)],
+    );
+    let run = |clause| scratch.run(&format!("plan data --cores 2 --where '{clause}'"));
+    run("id >= 0").prints("sorting or clustering");
+    run("id IN (-1, 9999)").prints("tests an IN as one range");
+    run("id < 0 OR day = 1").prints("join no partition column");
+    let nothing = run("id < 0");
+    nothing.prints("rules out every file");
+    assert!(!nothing.stdout.contains("infer a schema"));
+}

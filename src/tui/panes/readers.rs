@@ -18,7 +18,7 @@ pub const HELP: &[&str] = &[
     "What each reader makes of these files under the same settings. Readers that give the same partitions share a \
      row, and those that cannot read these files are left out. ↑ and ↓ choose the reader.",
     "\"left out\" counts the files with data that the reader skips. Skew is the largest partition over the median \
-     one. A wave is one task on each core. ! before a count means that the job then fails.",
+     one: here by bytes, unless the rows were counted. A wave is one task on each core. ! before a count means that the job then fails.",
 ];
 
 /// A longer list of readers would push the figures out of the row.

@@ -95,7 +95,7 @@ fn the_explorer_keeps_a_tables_reader_and_version() {
     );
     terminal.sees("read.delta 2 partitions");
     terminal.press("r").sees("Only read.delta goes by the log.");
-    terminal.press("7").sees("start with --api all");
+    terminal.press("7").sees("--api read.parquet");
     terminal.press("Xy").sees(r#"option("versionAsOf","#);
 }
 

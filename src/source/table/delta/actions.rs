@@ -93,6 +93,12 @@ impl Metadata {
     pub fn property(&self, key: &str) -> Option<&str> {
         self.configuration.as_ref()?.get(key)?.as_deref()
     }
+
+    /// Whether a commit's time is in the commit, and not that of its file.
+    pub fn logs_times(&self) -> bool {
+        self.property("delta.enableInCommitTimestamps")
+            .is_some_and(|value| value.eq_ignore_ascii_case("true"))
+    }
 }
 
 #[derive(Deserialize)]

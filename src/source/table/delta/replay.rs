@@ -142,8 +142,14 @@ impl Replay<'_> {
             self.folder.root
         );
         self.in_parallel(run, |(version, entry)| {
-            let actions =
-                Actions::read(self.folder, &log_path(self.folder, &entry.name), entry.size)?;
+            let path = log_path(self.folder, &entry.name);
+            // Every writer logs at least one action, so this commit is not whole.
+            ensure!(
+                entry.size > 0,
+                "{}: it is empty",
+                damaged(self.folder, &path)
+            );
+            let actions = Actions::read(self.folder, &path, entry.size)?;
             self.progress.add(actions.changes.len() as u64);
             Ok(ReadCommit {
                 version,

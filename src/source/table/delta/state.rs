@@ -284,10 +284,14 @@ impl State {
                 self.version
             ));
         }
-        let last_commit = self.files.history.back();
+        // The time that timestampAsOf goes by: the file's, unless the table logs its own.
+        let committed = match self.files.history.back() {
+            Some(commit) if self.metadata.logs_times() => commit.time,
+            _ => self.witness.modified,
+        };
         TableVersion {
             id: Some(self.version),
-            committed: Some(last_commit.map_or(self.witness.modified, |commit| commit.time)),
+            committed: Some(committed),
             guess,
         }
     }

@@ -75,10 +75,7 @@ pub fn version_at(
 ) -> Result<i64> {
     let mut own_times_from = i64::MAX;
     let mut own_times_since = i64::MAX;
-    if metadata
-        .property("delta.enableInCommitTimestamps")
-        .is_some_and(|value| value.eq_ignore_ascii_case("true"))
-    {
+    if metadata.logs_times() {
         let number = |key| metadata.property(key).and_then(|text| text.parse().ok());
         own_times_from = number("delta.inCommitTimestampEnablementVersion").unwrap_or(0);
         own_times_since = number("delta.inCommitTimestampEnablementTimestamp").unwrap_or(i64::MIN);

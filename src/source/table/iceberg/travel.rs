@@ -89,7 +89,7 @@ impl Travel {
         };
         let find = |id| {
             let found = metadata.snapshots.iter().find(|snapshot| snapshot.id == id);
-            found.with_context(|| format!("it has no snapshot {id}"))
+            found.with_context(|| format!("it has no snapshot {id}; an Iceberg version is a snapshot's id, a branch or a tag"))
         };
         let snapshot = id.map(find).transpose()?;
         let schema_id = if is_branch {
