@@ -70,11 +70,21 @@ fn straggler(scan: &Scan) -> Option<String> {
         return None;
     }
     let slowest = attempts.done().max_by_key(|attempt| attempt.time())?;
+    let as_slow = attempts
+        .done()
+        .filter(|attempt| attempt.time() >= slowest.time() / 2)
+        .count()
+        - 1;
     let cause = if slowest.rows / 2 >= attempts.rows.median.max(1) {
         format!(
             "It read {} against {}: look for a file or a row group that cannot be split.",
             counted(slowest.rows, "row"),
             grouped(attempts.rows.median)
+        )
+    } else if as_slow > 0 {
+        format!(
+            "It read about as many rows, and {} took over half as long. If those ran first, the executors were warming up.",
+            counted(as_slow as u64, "other task")
         )
     } else {
         "It read about as many rows, so look at its executor, or at the work after the scan."

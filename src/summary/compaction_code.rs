@@ -149,6 +149,10 @@ impl CodeWriter<'_> {
         }
         let suffix = self.usual_suffix();
         let Calls { read, write } = self.calls(suffix)?;
+        let mut caution = "";
+        if read.starts_with("format(\"csv\")") {
+            caution = "# CSV is parsed and written again, so the options must be your job's: header, sep, quote, escape, multiLine.\n";
+        }
         let source = self.url();
         // Nothing lies beside a bucket's top, and a copy inside it would be read with the rest.
         let copy = if base == "/" {
@@ -160,7 +164,10 @@ impl CodeWriter<'_> {
         let (before_write, after_write) = rest.split_once("WRITE").unwrap_or_default();
         Ok(format!(
             "# Writes a copy of SOURCE with the small files of each folder merged. SOURCE stays as it is.\n\
-             import math, re\n\
+             # The copy has the same rows, in another order. Compare the two before you switch to it.\n\
+             {caution}import math, re\n\
+             from pyspark.sql import SparkSession\n\
+             spark = SparkSession.builder.getOrCreate()\n\
              SOURCE = {}\n\
              COPY = {}\n\
              SUFFIX, SMALL, TARGET = {}, {}, {}\n\

@@ -59,7 +59,9 @@ fn files_with_data(plan: &Plan) -> u64 {
 fn why_not_fewer(plan: &Plan, wanted: u64) -> Option<String> {
     let files = counted(files_with_data(plan), "file");
     if plan.partition_count() == 1 {
-        return Some(format!("All the data, {files}, is smaller than that."));
+        return Some(format!(
+            "All the data, {files}, is smaller than that, so one task takes it all, and the other cores stay idle."
+        ));
     }
     if plan.reader == Reader::TextFile && !plan.cuts_any_file() {
         return Some(format!(

@@ -139,7 +139,10 @@ impl Response {
             detail => Some(detail),
         };
         let reason = reason.unwrap_or("with no reason");
-        let message = format!("{} answered {} {reason}", self.shown_url, self.status);
+        let mut message = format!("{} answered {} {reason}", self.shown_url, self.status);
+        if kind == ErrorKind::PermissionDenied {
+            message += "; check the credentials, and that they may list and read this path";
+        }
         io::Error::new(kind, message)
     }
 

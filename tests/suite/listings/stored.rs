@@ -106,6 +106,6 @@ fn version_3_holds_odd_keys_and_other_clouds() {
     let keys = plan_stored("v3-odd-keys", "--api wholeTextFiles");
     assert_eq!(of_each_chunk(&keys, "path"), json!(["a"]));
     // 300,000,000 bytes in Azure's blocks of 256 MiB: the rest is more than a tenth of one.
-    let azure = plan_stored("v3-azure", "--api textFile --recursive --min-partitions 1");
+    let azure = plan_stored("v3-azure", "--api textFile --recursive");
     assert_eq!(counts(&azure), [Some(2)]);
 }

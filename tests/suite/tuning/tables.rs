@@ -33,6 +33,11 @@ fn delta_table() -> Scratch {
         let lines: Vec<String> = actions.iter().map(Value::to_string).collect();
         let name = format!("data/_delta_log/{version:020}.json");
         scratch.write(&name, lines.join("\n") + "\n");
+        // The screen shows a commit's time, which is its file's.
+        let commit = std::fs::File::open(scratch.path(&name)).unwrap();
+        commit
+            .set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_hours(490_896))
+            .unwrap();
     }
     scratch
 }
