@@ -128,6 +128,15 @@ impl CompactionPreview {
                 ClauseInPreview::None
             },
         };
+        // Where one folder is all that is read, its row is the total, and needs no second listing of every file.
+        let base = tree.listing.folder_path(tree.base);
+        if tree.spec.is_exactly(&base)
+            && !tree.has_subfolders
+            && settings.clause.is_none()
+            && tree.listing.info.commit_log.is_none()
+        {
+            preview.folders.insert(tree.base, preview.total);
+        }
         // A folder that is read alone has no key columns for a clause to name.
         trial.settings = &without_clause;
         for folder in folders {

@@ -1,13 +1,11 @@
 //! Files and partitions over time.
 
-use std::sync::Arc;
-
 use strum::VariantArray;
 
 use super::counts::second_of;
 use crate::cancel::Cancel;
+use crate::listing::InputTree;
 use crate::listing::table_log::Commit;
-use crate::listing::{InputTree, rewrite_files};
 use crate::plan::Planner;
 use crate::settings::{Reader, Settings};
 
@@ -91,12 +89,13 @@ impl Samples {
 /// The time before watching began, for every span at once: the real planner, run on the files that had arrived by each
 /// moment.
 pub fn past(
-    tree: &InputTree,
+    planner: &Planner,
     reader: Reader,
     settings: &Settings,
     until: u32,
     cancel: &Cancel,
 ) -> Vec<Sample> {
+    let tree = &planner.tree;
     if let Some(table) = &tree.table {
         return past_of_table(&table.snapshot.history, tree.data.files);
     }
@@ -106,20 +105,13 @@ pub fn past(
         if cancel.is_requested() {
             break;
         }
-        let if_arrived = |id| {
-            let file = listing.metadata(id);
-            (file.arrived <= time).then_some(file)
-        };
-        let Ok(earlier) = rewrite_files(listing, listing.blocks.clone(), if_arrived) else {
-            continue;
-        };
-        let earlier = InputTree::new(Arc::new(earlier), tree.spec.clone());
-        let files = earlier.data.files;
-        let plan = Planner::new(Arc::new(earlier)).plan(reader, settings, cancel);
+        let had_arrived = |id| listing.metadata(id).arrived <= time;
         samples.push(Sample {
             time,
-            files,
-            partitions: plan.ok().map(|plan| plan.partition_count()),
+            files: tree.data_files().filter(|&id| had_arrived(id)).count() as u64,
+            partitions: planner
+                .count_with_only(reader, settings, had_arrived, cancel)
+                .ok(),
         });
     }
     samples

@@ -8,7 +8,7 @@ use super::failure::NoPlan;
 use super::finished::Plan;
 use super::formula::Formula;
 use super::imagined::{self, ImaginedFile};
-use super::input_files::InputFiles;
+use super::input_files::{InputFiles, InputId};
 use super::limited_by::LimitedBy;
 use super::placement::{Placement, Simulation};
 use super::rule_input::RuleInput;
@@ -16,7 +16,7 @@ use super::select::{self, ListingRules};
 use super::{dataframe, iceberg, support, text_file};
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
-use crate::listing::InputTree;
+use crate::listing::{EntryId, InputTree};
 use crate::memo::Memo;
 use crate::settings::{Key, Reader, Settings};
 
@@ -49,11 +49,7 @@ impl Planner {
         settings: &Settings,
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
-        support::check_reader_fits(reader, &self.tree)?;
-        support::check_settings(reader, settings, &self.tree.listing)?;
-        let rules = ListingRules::new(reader, settings, &self.tree)?;
-        let pick = || select::pick(&self.tree, &rules).map(Arc::new);
-        let inputs = self.input_files.get(rules.clone(), pick)?;
+        let (rules, inputs) = self.checked_inputs(reader, settings)?;
         let placement = self.placement(settings);
         let memo_key = (rules, placement.cluster());
         self.run_rule(reader, settings, inputs, placement, cancel, |rule| {
@@ -117,6 +113,49 @@ impl Planner {
             cancel,
             placed_afresh,
         )
+    }
+
+    /// The number of partitions if only some of a folder's files were there. It takes less room than a listing of them.
+    pub fn count_with_only(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+        is_there: impl Fn(EntryId) -> bool,
+        cancel: &Cancel,
+    ) -> Result<usize, NoPlan> {
+        let (_, all) = self.checked_inputs(reader, settings)?;
+        let there: Vec<InputId> = all
+            .files
+            .indices()
+            .filter(|&input| is_there(all.files[input]))
+            .collect();
+        let mut inputs = all.reordered(&there);
+        drop(there);
+        inputs.bytes = inputs.sizes.iter().sum();
+        inputs.subfolders.clone_from(&all.subfolders);
+        let placement = self.placement(settings);
+        let plan = self.run_rule(
+            reader,
+            settings,
+            Arc::new(inputs),
+            placement,
+            cancel,
+            placed_afresh,
+        )?;
+        Ok(plan.partition_count())
+    }
+
+    fn checked_inputs(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+    ) -> Result<(ListingRules, Arc<InputFiles>), NoPlan> {
+        support::check_reader_fits(reader, &self.tree)?;
+        support::check_settings(reader, settings, &self.tree.listing)?;
+        let rules = ListingRules::new(reader, settings, &self.tree)?;
+        let pick = || select::pick(&self.tree, &rules).map(Arc::new);
+        let inputs = self.input_files.get(rules.clone(), pick)?;
+        Ok((rules, inputs))
     }
 
     /// The number of partitions if the table that `plan` reads had these files.

@@ -3,12 +3,14 @@
 mod alerts;
 
 use std::fs::File;
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::json;
 use splitscope::cancel::Cancel;
 use splitscope::listing::InputTree;
 use splitscope::monitor::{ArrivalTimes, FileCounts, past};
+use splitscope::plan::Planner;
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
 use splitscope::source::{Progress, Source};
 
@@ -104,9 +106,9 @@ fn modification_times_give_a_history() {
     let settings = Settings::new(SparkVersion::V4_3, 2)
         .with(Key::Recursive, 1)
         .with(Key::MinPartitions, 1);
-    let tree = files_of_three_ages();
+    let planner = Planner::new(Arc::new(files_of_three_ages()));
     let samples = past(
-        &tree,
+        &planner,
         Reader::TextFile,
         &settings,
         10_000,

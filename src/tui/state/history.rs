@@ -71,10 +71,11 @@ impl History {
         if !may_plan {
             return;
         }
-        let tree = scene.analysis.tree.clone();
+        let analyzer = scene.analyzer.clone();
         let Reading { reader, settings } = scene.choices.reading();
-        let work =
-            move |cancel: &Cancel| monitor::past(&tree, reader, &settings, first_seen, cancel);
+        let work = move |cancel: &Cancel| {
+            monitor::past(&analyzer.planner, reader, &settings, first_seen, cancel)
+        };
         // The past is worked out for one revision only, so that files which go later do not vanish from it.
         self.past.want(0, scene.choices.reading(), work);
     }
