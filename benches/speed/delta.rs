@@ -24,9 +24,10 @@ fn table(files: u64) -> PathBuf {
 
 pub fn measure() {
     let folder = table(FILES);
-    let mut as_json = splitscope(&format!("{PLAN} --format json"), &folder);
+    // A large answer would swell this process, and its children's peak memory counts from that.
+    let mut as_json = splitscope(&format!("{PLAN} --format json --summary"), &folder);
     let report: Value = serde_json::from_slice(&as_json.output().unwrap().stdout).unwrap();
-    assert!(report["plans"][0]["partitions"][0]["records"].is_u64());
+    assert!(report["plans"][0]["records"]["total"].is_u64());
 
     let filtered = format!("{PLAN} --where id>10000000000");
     for (name, arguments) in [

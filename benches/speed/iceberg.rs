@@ -28,10 +28,11 @@ fn plan(table: &Path) -> f64 {
 
 pub fn measure() {
     let usual = table(FILES);
-    let mut as_json = splitscope(&format!("{PLAN} --format json"), &usual);
+    // A large answer would swell this process, and its children's peak memory counts from that.
+    let mut as_json = splitscope(&format!("{PLAN} --format json --summary"), &usual);
     let report: Value = serde_json::from_slice(&as_json.output().unwrap().stdout).unwrap();
     assert_eq!(report["files"], FILES);
-    assert!(report["plans"][0]["partitions"][0]["records"].is_u64());
+    assert!(report["plans"][0]["records"]["total"].is_u64());
     paired(
         "plan with rows, an Iceberg table of 200,000 files in 40 manifests",
         "PyIceberg's plan_files()",
