@@ -64,7 +64,8 @@ def _uneven(url: str, http: str) -> Iterator[Case]:
     """Erasure-coded files, a file joined from two, and the one that Cluster.java keeps open."""
     webhdfs(http, "PUT", "coded", "MKDIRS")
     webhdfs(http, "PUT", "coded", "SETECPOLICY", ecpolicy="RS-3-2-1024k")
-    sizes = {"coded/a": 14 * MIB, "coded/b": 2 * MIB, "coded/c": 100, "joined/a": 700, "joined/b": 9000}
+    # Each group has a block on every node. A shorter one can miss a rack, and HDFS then moves it while we ask.
+    sizes = {"coded/a": 16 * MIB, "coded/b": 3 * MIB + 100, "joined/a": 700, "joined/b": 9000}
     for name, size in sizes.items():
         block_size = 2 * MIB if name.startswith("coded") else 8 * BLOCK
         webhdfs(http, "PUT", name, "CREATE", bytes(size), replication=2, blocksize=block_size)
