@@ -85,6 +85,11 @@ impl Contents {
         if effort < Effort::needed_for(reader) {
             return Err(RowsUnknown::NotAskedFor);
         }
+        self.check_has_contents(reader)
+    }
+
+    /// An exported table has no store, but its log still gives rows.
+    fn check_has_contents(&self, reader: Reader) -> Result<(), RowsUnknown> {
         if reader.table_format().is_none() {
             self.store()?;
         }
@@ -189,7 +194,7 @@ impl Contents {
         cancel: &Cancel,
         is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Result<Arc<RowIndex>, RowsUnknown> {
-        self.check_can_count(plan.reader, Effort::Everything)?;
+        self.check_has_contents(plan.reader)?;
         let reading = Reading {
             store: self.store.as_deref(),
             tree,

@@ -94,7 +94,7 @@ impl Footers {
         let pool = pool_of(reading.store.map_or(1, Store::parallel_reads));
         let is_beyond = reading.limit.files_beyond(inputs, &is_wanted);
         let beyond_the_limit = id_of_reason(&kept, BEYOND_THE_LIMIT);
-        let not_opened = id_of_reason(&kept, FileRows::NOT_OPENED);
+        let not_opened = id_of_reason(&kept, FileRows::NotOpened);
         let id_of = |input| {
             if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
                 reading.progress.add(1);

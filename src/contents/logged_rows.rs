@@ -5,12 +5,14 @@ use index_vec::{IndexVec, index_vec};
 use super::plan_rows::RowCount;
 use super::row_groups::{FileRows, GroupedFormat};
 use crate::listing::table_log::TableFile;
-use crate::plan::{Chunk, InputId, Plan, TableInputs};
+use crate::plan::{Chunk, InputId, Plan, TableInputs, row_group_offsets};
 
-/// Whether the log says how many rows the chunk reads, which it does if the chunk holds every row group.
-pub fn are_logged(file: &TableFile, chunk: Chunk) -> bool {
-    let first_group = file.split_offsets.first().copied().unwrap_or(0);
-    file.rows.is_some() && chunk.offset <= first_group && chunk.offset + chunk.length >= file.size
+/// The rows that were written to a chunk, if the log says, which it can only of a whole file.
+pub fn of_chunk(plan: &Plan, table: &TableInputs, chunk: Chunk) -> Option<u64> {
+    if !plan.is_whole_file(chunk) {
+        return None;
+    }
+    table.file(chunk.input).rows
 }
 
 /// Whether each file has a chunk whose rows the log does not give.
@@ -18,7 +20,7 @@ pub fn need_footers(plan: &Plan, table: &TableInputs) -> IndexVec<InputId, bool>
     let mut needs = index_vec![false; table.files.len()];
     for partition in 0..plan.partition_count() {
         for chunk in plan.chunks(partition) {
-            needs[chunk.input] |= !are_logged(table.file(chunk.input), chunk);
+            needs[chunk.input] |= of_chunk(plan, table, chunk).is_none();
         }
     }
     needs
@@ -55,7 +57,7 @@ pub fn footer_format(file: &TableFile) -> Result<GroupedFormat, FileRows> {
     }
     match file.path.rsplit('.').next() {
         // Chunks that follow the stripes hold each stripe's middle too, so Parquet's rule serves.
-        Some("orc") if !file.split_offsets.is_empty() => Ok(GroupedFormat::Orc),
+        Some("orc") if row_group_offsets(file).is_some() => Ok(GroupedFormat::Orc),
         Some("orc" | "avro") => hidden("it is cut, and only the rows of the whole file are logged"),
         _ => Ok(GroupedFormat::Parquet),
     }

@@ -104,11 +104,8 @@ pub enum FileRows {
     Damaged(&'static str),
     /// The store's error. Spark may have other rights, or come at a better time.
     Unreadable(String),
-}
-
-impl FileRows {
-    /// The footer was not needed, and was not read.
-    pub const NOT_OPENED: Self = Self::Hidden("its footer was not read");
+    /// A table's log gave its rows, so its footer was not needed.
+    NotOpened,
 }
 
 impl GroupedFormat {

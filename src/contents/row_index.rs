@@ -80,7 +80,7 @@ impl RowIndex {
     }
 
     pub fn was_opened(&self, input: InputId) -> bool {
-        self.file(input) != FileRows::NOT_OPENED
+        self.file(input) != FileRows::NotOpened
     }
 
     /// Whether it holds every footer that the plan's rows need. `plan` reads the files that it was made for.
@@ -88,9 +88,12 @@ impl RowIndex {
         let Some(table) = &plan.inputs.table else {
             return true;
         };
+        if self.not_opened == 0 {
+            return true;
+        }
         let mut chunks = (0..plan.partition_count()).flat_map(|partition| plan.chunks(partition));
         chunks.all(|chunk| {
-            logged_rows::are_logged(table.file(chunk.input), chunk) || self.was_opened(chunk.input)
+            logged_rows::of_chunk(plan, table, chunk).is_some() || self.was_opened(chunk.input)
         })
     }
 
@@ -130,11 +133,8 @@ impl RowIndex {
             let mut count = RowCount::default();
             for chunk in plan.chunks(partition) {
                 let file = table.file(chunk.input);
-                let written = if logged_rows::are_logged(file, chunk) {
-                    file.rows
-                } else {
-                    self.rows_in(chunk)
-                };
+                let written =
+                    logged_rows::of_chunk(plan, table, chunk).or_else(|| self.rows_in(chunk));
                 count = count.plus(logged_rows::after_deletes(file, written?));
             }
             Some(count)

@@ -134,7 +134,7 @@ pub fn why_rows_are_unknown(
     let reason = match &first {
         FileRows::Hidden(reason) | FileRows::Damaged(reason) => reason,
         FileRows::Unreadable(error) => error.as_str(),
-        FileRows::Groups(_) => return None,
+        FileRows::Groups(_) | FileRows::NotOpened => return None,
     };
     Some(match index.without_groups.len() {
         1 => format!("1 file does not show them, since {reason}"),

@@ -72,10 +72,8 @@ impl NotableFooters {
             }
             let rows = &index.file(input);
             footers.are_all_damaged &= matches!(rows, FileRows::Damaged(_));
-            if *rows == FileRows::NOT_OPENED {
-                continue;
-            }
             match rows {
+                FileRows::NotOpened => {}
                 FileRows::Groups(groups) => footers.add_if_heavy(id, groups),
                 FileRows::Damaged(reason) => {
                     let named_as = NamedFormat::of(tree.listing.name(id));

@@ -42,7 +42,7 @@ impl UnknownRows {
             cause = match index.file(input) {
                 FileRows::Hidden(why) | FileRows::Damaged(why) => format!("in {path}, {why}"),
                 FileRows::Unreadable(error) => format!("{path} cannot be read ({error})"),
-                FileRows::Groups(_) => format!("{path} does not give them"),
+                FileRows::Groups(_) | FileRows::NotOpened => format!("{path} does not give them"),
             };
         }
         Self {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::project_file;
 use crate::support::columnar::{group, write_parquet};
 use crate::support::terminal::Terminal;
 use crate::support::{MIB, Scratch, items};
@@ -169,4 +170,25 @@ fn a_filter_that_skips_nothing_or_everything_gets_the_true_reason() {
     let nothing = run("id < 0");
     nothing.prints("rules out every file");
     assert!(!nothing.stdout.contains("infer a schema"));
+}
+
+#[test]
+fn a_file_that_iceberg_cuts_by_size_gives_no_chunk_all_its_rows() {
+    let stored = std::fs::read(project_file("tests/stored/v3-iceberg.json")).unwrap();
+    let mut listing: Value = serde_json::from_slice(&stored).unwrap();
+    // Iceberg does not trust an offset past the end, so it cuts the 1,097 bytes at 600.
+    let file = &mut listing["table"]["files"][1];
+    file["split_offsets"] = json!([5_000]);
+    let path = file["path"].as_str().unwrap().to_owned();
+    let scratch = Scratch::new();
+    scratch.write("listing.json", listing.to_string());
+
+    let report = scratch.plan("--listing listing.json --option split-size=600");
+    let mut rows = vec![];
+    for partition in items(&report["plans"][0]["partitions"]) {
+        if path.ends_with(partition["chunks"][0]["path"].as_str().unwrap()) {
+            rows.push(partition["records"].clone());
+        }
+    }
+    assert_eq!(rows, [Value::Null, Value::Null]);
 }

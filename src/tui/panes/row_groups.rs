@@ -130,11 +130,8 @@ impl<'a> FileGroups<'a> {
 pub fn why_not_drawn(summary: &PlanSummary, file: EntryId) -> Option<String> {
     let input = summary.plan.inputs.inputs_of(file).next()?;
     let index = summary.row_index.as_ref()?;
-    if !index.was_opened(input) {
-        return None;
-    }
     match index.file(input) {
-        FileRows::Groups(_) => None,
+        FileRows::Groups(_) | FileRows::NotOpened => None,
         FileRows::Damaged(reason) => Some(format!("Spark fails on this file: {reason}.")),
         FileRows::Hidden(reason) => Some(format!("This file's rows are unknown: {reason}.")),
         FileRows::Unreadable(error) => Some(format!("This file's rows are unknown: {error}.")),
