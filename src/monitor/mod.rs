@@ -6,10 +6,12 @@
 mod compaction;
 mod counts;
 mod history;
+mod preview;
 mod rewrite;
+mod table_compaction;
 mod table_rewrite;
 mod unread;
 
-pub use compaction::{BeforeAndAfter, CompactionPreview, FilesAndPartitions};
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar};
 pub use history::{Sample, Samples, Span, past};
+pub use preview::{BeforeAndAfter, CompactionPreview, FilesAndPartitions};

@@ -1,0 +1,102 @@
+//! Files and partitions before and after compacting the small files, for the whole path and for single folders.
+
+use std::collections::HashMap;
+
+use crate::listing::{FolderId, TableFormat};
+use crate::settings::Reader;
+use crate::text::{grouped, size};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FilesAndPartitions {
+    pub files: u64,
+    /// `None` where there is no plan.
+    pub partitions: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BeforeAndAfter {
+    pub before: FilesAndPartitions,
+    pub after: FilesAndPartitions,
+}
+
+impl BeforeAndAfter {
+    /// `120 → 3`.
+    pub fn files_text(&self) -> String {
+        let before = grouped(self.before.files);
+        format!("{before} → {}", grouped(self.after.files))
+    }
+
+    /// `120 → 3`, or `no plan`.
+    pub fn partitions_text(&self) -> String {
+        let text = |partitions: Option<usize>| match partitions {
+            Some(count) => grouped(count as u64),
+            None => "no plan".to_owned(),
+        };
+        let before = text(self.before.partitions);
+        if self.before.partitions.is_none() && self.after.partitions.is_none() {
+            return before;
+        }
+        format!("{before} → {}", text(self.after.partitions))
+    }
+}
+
+pub struct CompactionPreview {
+    pub reader: Reader,
+    /// The size of the new files.
+    pub target: u64,
+    pub total: BeforeAndAfter,
+    /// For each folder that was asked about: the files directly in it, read alone.
+    pub folders: HashMap<FolderId, BeforeAndAfter>,
+    /// The format of a table that the files belong to. Nothing but its own command may compact them.
+    pub table: Option<TableFormat>,
+    pub clause: ClauseInPreview,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ClauseInPreview {
+    None,
+    /// It applies only to the partitions of the total.
+    InTotal,
+    /// A table's new files have no statistics yet, so nothing says which would be skipped.
+    LeftOut,
+}
+
+impl CompactionPreview {
+    /// The total, what a `where` clause means for it, and [`Self::table_note`] if there is one.
+    pub fn summary(&self) -> String {
+        let mut total = format!(
+            "If compacted to {}: files {}, partitions {}",
+            size(self.target),
+            self.total.files_text(),
+            self.total.partitions_text()
+        );
+        total += match self.clause {
+            ClauseInPreview::None => "",
+            ClauseInPreview::InTotal => " with --where (the other figures include what it prunes)",
+            ClauseInPreview::LeftOut => " without --where",
+        };
+        match self.table_note() {
+            Some(note) => format!("{total}. {note}"),
+            None => total,
+        }
+    }
+
+    /// Who may compact the files, where they belong to a table.
+    pub fn table_note(&self) -> Option<&'static str> {
+        Some(match self.table? {
+            TableFormat::Delta => "Only Delta's own command, OPTIMIZE, may compact a Delta table.",
+            TableFormat::Iceberg => {
+                "Only Iceberg's own command, rewrite_data_files, may compact an Iceberg table."
+            }
+            TableFormat::Hudi => {
+                "Only Hudi's own commands, run_clustering and run_compaction, may compact a Hudi table."
+            }
+            TableFormat::Paimon => {
+                "Only Paimon's own command, sys.compact, may compact a Paimon table."
+            }
+            TableFormat::StreamingSink => {
+                "A streaming job's log names these files, so compact them only into another folder: in place, Spark would miss the new files and fail on the removed ones."
+            }
+        })
+    }
+}
