@@ -28,6 +28,19 @@ impl<Key: PartialEq, Value: Clone> Memo<Key, Value> {
         self.lock().clear();
     }
 
+    /// Forgets the finished results that `is_spent` picks, and returns their keys.
+    pub fn forget_if(&self, is_spent: impl Fn(&Key, &Value) -> bool) -> Vec<Key> {
+        let is_spent = |known: &mut Remembered<Key, Value>| {
+            let value = known.value.get();
+            value.is_some_and(|value| is_spent(&known.key, value))
+        };
+        let mut recent = self.lock();
+        recent
+            .extract_if(.., is_spent)
+            .map(|known| known.key)
+            .collect()
+    }
+
     /// Threads that ask for the same key share one computation.
     pub fn get(&self, key: Key, compute: impl FnOnce() -> Value) -> Value {
         let mut recent = self.lock();

@@ -180,7 +180,7 @@ fn packed(plan: &Plan, step: Step, formula: &PackFormula) -> String {
     let open_cost = formula.share.open_cost.saturating_mul(count as i64);
     let used = open_cost.saturating_add_unsigned(plan.step_bytes(step));
     let reason = match plan.steps().get(partition + 1) {
-        Some(&next) => format!(
+        Some(next) => format!(
             "the next {} would pass {}",
             size(first_chunk(plan, next).length),
             signed_size(formula.packing_size())

@@ -94,7 +94,7 @@ fn text_file_reason(plan: &Plan, cut: &CutFormula) -> String {
 fn combining_reason(plan: &Plan, limits: &CombineFormula) -> String {
     let max_size = signed_size(limits.max_size);
     let closed_at_minimum =
-        |step: &Step| matches!(step.decision, Decision::Closed(_, Closing::Minimum));
+        |step: Step| matches!(step.decision, Decision::Closed(_, Closing::Minimum));
     let filling = if plan.steps().iter().any(closed_at_minimum) {
         format!("a partition is full at {max_size}, or at the minimum when a node or rack runs out")
     } else {

@@ -23,7 +23,7 @@ pub(super) fn find(
     if own_format == NamedFormat::Text && !starts_with_a_binary_format(tree, plan) {
         return vec![];
     }
-    let by_format = files.by_format(tree);
+    let by_format = files.by_format(tree, &plan.inputs);
     let has_own_files = by_format.contains_key(&own_format);
     let mut findings = vec![];
     for (&format, others) in by_format {

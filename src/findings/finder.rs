@@ -24,27 +24,33 @@ pub struct Finder {
     tables: OnceLock<TablesInPath>,
     about_paths: Memo<PathRules, Vec<Finding>>,
     about_other_keys: Memo<Settings, Vec<Finding>>,
-    /// By the address of a plan's input files, which each value keeps alive.
-    notable_files: Memo<usize, Arc<NotableFiles>>,
+    notable_files: Memo<InputsKey, Arc<NotableFiles>>,
     notable_footers: Memo<FootersKey, Arc<NotableFooters>>,
 }
 
+/// Stands for a plan's input files, and does not keep them in memory.
+struct InputsKey(Weak<InputFiles>);
+
+impl InputsKey {
+    fn of(plan: &Plan) -> Self {
+        Self(Arc::downgrade(&plan.inputs))
+    }
+}
+
+impl PartialEq for InputsKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
 /// What tells one [`RowIndex`] from another.
+#[derive(PartialEq)]
 struct FootersKey {
-    inputs: Weak<InputFiles>,
+    inputs: InputsKey,
     format: GroupedFormat,
     /// It falls when a footer could be read at another try.
     without_groups: usize,
     not_opened: usize,
-}
-
-impl PartialEq for FootersKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.inputs.ptr_eq(&other.inputs)
-            && self.format == other.format
-            && self.without_groups == other.without_groups
-            && self.not_opened == other.not_opened
-    }
 }
 
 impl Finder {
@@ -57,12 +63,6 @@ impl Finder {
             notable_files: Memo::default(),
             notable_footers: Memo::default(),
         }
-    }
-
-    /// Frees what only further plans would need.
-    pub fn forget(&self) {
-        self.notable_files.clear();
-        self.notable_footers.clear();
     }
 
     /// The findings of one reader, the worst first. If it has no plan, one of them says why.
@@ -106,9 +106,8 @@ impl Finder {
     }
 
     fn notable_files(&self, plan: &Plan) -> Arc<NotableFiles> {
-        let address = Arc::as_ptr(&plan.inputs).addr();
-        let look = || Arc::new(NotableFiles::among(&self.tree, plan.inputs.clone()));
-        self.notable_files.get(address, look)
+        let look = || Arc::new(NotableFiles::among(&self.tree, &plan.inputs));
+        self.notable_files.get(InputsKey::of(plan), look)
     }
 
     fn notable_footers(
@@ -118,7 +117,7 @@ impl Finder {
         index: &RowIndex,
     ) -> Arc<NotableFooters> {
         let key = FootersKey {
-            inputs: Arc::downgrade(&plan.inputs),
+            inputs: InputsKey::of(plan),
             format: index.format,
             without_groups: index.without_groups.len(),
             not_opened: index.not_opened,

@@ -2,7 +2,7 @@
 //! minPartitions costs none.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use index_vec::{IndexVec, index_vec};
 
@@ -17,7 +17,6 @@ pub(super) const LARGE_FILE: u64 = 32 * MIB;
 const TOOL_FOLDERS: [&str; 3] = [".git", ".ipynb_checkpoints", "_checkpoints"];
 
 pub(super) struct NotableFiles {
-    inputs: Arc<InputFiles>,
     pub skipped: SkippedFiles,
     pub read: ReadFiles,
     /// It takes a look at every name, which most readers never ask for.
@@ -25,19 +24,19 @@ pub(super) struct NotableFiles {
 }
 
 impl NotableFiles {
-    pub fn among(tree: &InputTree, inputs: Arc<InputFiles>) -> Self {
+    pub fn among(tree: &InputTree, inputs: &InputFiles) -> Self {
         Self {
-            skipped: SkippedFiles::among(tree, &inputs),
-            read: ReadFiles::among(tree, &inputs),
+            skipped: SkippedFiles::among(tree, inputs),
+            read: ReadFiles::among(tree, inputs),
             by_format: OnceLock::new(),
-            inputs,
         }
     }
 
-    pub fn by_format(&self, tree: &InputTree) -> &FilesByFormat {
+    /// `inputs` are those that it was made among.
+    pub fn by_format(&self, tree: &InputTree, inputs: &InputFiles) -> &FilesByFormat {
         self.by_format.get_or_init(|| {
             let mut by_format = FilesByFormat::new();
-            for &id in &self.inputs.files {
+            for &id in &inputs.files {
                 if let Some(format) = NamedFormat::of(tree.listing.name(id)) {
                     by_format.entry(format).or_default().add(tree, id);
                 }

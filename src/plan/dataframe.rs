@@ -8,7 +8,8 @@ use super::chunk::{Chunk, ChunkRef, Parts, check_chunk_count};
 use super::failure::{Failure, FailureKind, NoPlan};
 use super::formula::{Formula, PackFormula, Repacked, SharePerCore};
 use super::rule_input::RuleInput;
-use super::trace::{Decision, Trace};
+use super::step::Decision;
+use super::trace::Trace;
 use crate::settings::Key;
 
 pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {

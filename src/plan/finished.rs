@@ -13,7 +13,9 @@ use super::input_files::{InputFiles, InputId};
 use super::limited_by::LimitedBy;
 use super::placement::Placement;
 use super::split_hosts::{self, HostChoice};
-use super::trace::{Bin, BinId, Decision, Place, Slice, SliceId, Step, Trace};
+use super::step::{BinId, Decision, Place, SliceId, Step};
+use super::steps::Steps;
+use super::trace::{Bin, Slice, Trace};
 use crate::listing::EntryId;
 use crate::settings::Reader;
 
@@ -141,14 +143,13 @@ impl Plan {
         self.trace.halved.binary_search(&input).is_ok()
     }
 
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &Steps {
         &self.trace.steps
     }
 
     /// The index of the step that made a partition.
     pub fn step_of(&self, partition: usize) -> usize {
-        let is_at_or_before = |step: &Step| step.made_before as usize <= partition;
-        self.steps().partition_point(is_at_or_before) - 1
+        self.steps().index_of(partition)
     }
 
     /// The chunks that a step dealt with.
@@ -164,7 +165,7 @@ impl Plan {
     pub fn hosts(&self, partition: usize) -> Vec<&str> {
         let topology = self.placement.topology();
         let rack_hosts = &self.trace.rack_hosts;
-        let hosts = match self.steps()[self.step_of(partition)].decision {
+        let hosts = match self.steps().at(self.step_of(partition)).decision {
             Decision::Cut(_) => {
                 let shares = self.host_choice(partition).hosts.into_iter();
                 return shares.map(|share| topology.host(share.host)).collect();

@@ -73,13 +73,14 @@ impl InputFiles {
         self.sizes.iter_enumerated().map(|(id, &size)| (id, size))
     }
 
-    /// The same files in another order, with only what a rule needs.
-    pub(super) fn reordered(&self, order: &[InputId]) -> Self {
+    /// These of the files, in this order, with only what a rule needs.
+    pub(super) fn subset(&self, order: &[InputId]) -> Self {
         Self {
             files: order.iter().map(|&input| self.files[input]).collect(),
             sizes: Arc::new(order.iter().map(|&input| self.sizes[input]).collect()),
             codecs: order.iter().map(|&input| self.codecs[input]).collect(),
-            bytes: self.bytes,
+            bytes: order.iter().map(|&input| self.sizes[input]).sum(),
+            subfolders: self.subfolders.clone(),
             ..Self::default()
         }
     }

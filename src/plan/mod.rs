@@ -27,6 +27,8 @@ mod rule_input;
 mod select;
 mod split_hosts;
 mod stats;
+mod step;
+mod steps;
 mod support;
 mod table_inputs;
 mod text_file;
@@ -51,8 +53,9 @@ pub use placement::{FileBlocks, Placement};
 pub use planner::Planner;
 pub use split_hosts::{HostChoice, HostShare};
 pub use stats::Stats;
-pub use table_inputs::{ScannedFile, TableInputs};
-pub use trace::{
-    Bin, BinClosing, BinId, Closing, CutRule, Decision, Place, SetAsideId, Shortfall, Slice,
-    SliceId, Step,
+pub use step::{
+    BinClosing, BinId, Closing, CutRule, Decision, Place, SetAsideId, Shortfall, SliceId, Step,
 };
+pub use steps::Steps;
+pub use table_inputs::{ScannedFile, TableInputs};
+pub use trace::{Bin, Slice};

@@ -129,10 +129,8 @@ impl Planner {
             .indices()
             .filter(|&input| is_there(all.files[input]))
             .collect();
-        let mut inputs = all.reordered(&there);
+        let inputs = all.subset(&there);
         drop(there);
-        inputs.bytes = inputs.sizes.iter().sum();
-        inputs.subfolders.clone_from(&all.subfolders);
         let placement = self.placement(settings);
         let plan = self.run_rule(
             reader,
@@ -150,12 +148,26 @@ impl Planner {
         reader: Reader,
         settings: &Settings,
     ) -> Result<(ListingRules, Arc<InputFiles>), NoPlan> {
+        support::check_takes_clause(reader, settings)?;
         support::check_reader_fits(reader, &self.tree)?;
         support::check_settings(reader, settings, &self.tree.listing)?;
         let rules = ListingRules::new(reader, settings, &self.tree)?;
+        self.forget_unused_inputs(&rules);
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);
         let inputs = self.input_files.get(rules.clone(), pick)?;
         Ok((rules, inputs))
+    }
+
+    /// Another reader's files take as much room as its plan, so they are kept only while that is.
+    fn forget_unused_inputs(&self, wanted: &ListingRules) {
+        let forgotten = self.input_files.forget_if(|rules, inputs| {
+            rules != wanted
+                && inputs
+                    .as_ref()
+                    .is_ok_and(|inputs| Arc::strong_count(inputs) == 1)
+        });
+        self.whole_files
+            .forget_if(|(rules, _), _| forgotten.contains(rules));
     }
 
     /// The number of partitions if the table that `plan` reads had these files.

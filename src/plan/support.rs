@@ -39,6 +39,19 @@ pub fn check_settings(
     Ok(())
 }
 
+/// An RDD has no columns, so a plan that left the clause out would answer another question.
+pub fn check_takes_clause(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
+    if settings.clause.is_none() || reader.is_dataframe() {
+        return Ok(());
+    }
+    let message = format!(
+        "--where does not apply to {}, since an RDD has no columns",
+        reader.name()
+    );
+    let remedy = "Choose a DataFrame reader such as read.text, or name the folders in the path.";
+    Err(Failure::new(FailureKind::BadFilter, message, remedy).refused())
+}
+
 /// A table's reader needs its log, and any other reader needs the folder's own listing.
 pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan> {
     let logged = tree.table.as_ref().map(|table| table.snapshot.format());

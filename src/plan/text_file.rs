@@ -6,7 +6,8 @@ use super::formula::{CutFormula, Formula};
 use super::input_files::InputId;
 use super::rule_input::RuleInput;
 use super::split_hosts;
-use super::trace::{CutRule, Decision, Trace};
+use super::step::{CutRule, Decision};
+use super::trace::Trace;
 use crate::settings::Key;
 
 /// A file's last split may be this much longer than the others, which spares a tiny one.

@@ -65,22 +65,19 @@ impl Gathering {
         let checkpoint = &self.checkpoints[next];
         let mut holdings = checkpoint.holdings.clone();
         let mut holders = Holders::default();
-        for &step in plan.steps()[at..checkpoint.at].iter().rev() {
+        for step in plan.steps().within(at..checkpoint.at).rev() {
             holdings.undo(plan, step, &mut holders);
         }
         holdings
     }
 
     fn run(&self, plan: &Plan, steps: Range<usize>) -> Run {
-        let own = &plan.steps()[steps.clone()];
-        let node_steps = own
-            .iter()
-            .take_while(|&&step| matches!(place_of(step), Some(Place::Node(_))));
+        let own = || plan.steps().within(steps.clone());
+        let node_steps = own().take_while(|&step| matches!(place_of(step), Some(Place::Node(_))));
         let first_rack_step = steps.start + node_steps.count();
-        let left_over: u64 = own
-            .iter()
-            .filter(|&&step| place_of(step) == Some(Place::Leftovers))
-            .map(|&step| plan.step_bytes(step))
+        let left_over: u64 = own()
+            .filter(|&step| place_of(step) == Some(Place::Leftovers))
+            .map(|step| plan.step_bytes(step))
             .sum();
         let racks = self.holdings(plan, first_rack_step).racks;
         Run {
@@ -125,7 +122,7 @@ fn numbers_in_order(name: &str) -> (usize, &str) {
 
 fn visits(plan: &Plan) -> ByPlace<Vec<u32>> {
     let mut visits: ByPlace<Vec<u32>> = ByPlace::new(plan.placement.topology());
-    for (index, &step) in plan.steps().iter().enumerate() {
+    for (index, step) in plan.steps().iter().enumerate() {
         if let Some(place) = place_of(step) {
             visits.get_mut(place).push(index as u32);
         }
@@ -143,7 +140,8 @@ fn checkpoints(plan: &Plan, cancel: &Cancel) -> Option<Vec<Checkpoint>> {
         holdings: holdings.clone(),
     }];
     let mut distance = 0;
-    for (at, &step) in plan.steps().iter().enumerate().rev() {
+    let indexes = (0..plan.steps().len()).rev();
+    for (at, step) in indexes.zip(plan.steps().iter().rev()) {
         distance += 1 + holdings.undo(plan, step, &mut holders);
         if distance < spacing {
             continue;

@@ -105,7 +105,7 @@ impl<'a> Moment<'a> {
 
     pub fn latest_visit(&self, place: Place) -> Option<Step> {
         let index = self.visits(place)[self.visit_count(place).checked_sub(1)?];
-        Some(self.position.plan.steps()[index as usize])
+        Some(self.position.plan.steps().at(index as usize))
     }
 
     /// The position of a place's next visit. A visit that finds nothing free is no step.
@@ -117,7 +117,7 @@ impl<'a> Moment<'a> {
     /// The place that the next step visits.
     pub fn next_place(&self) -> Option<Place> {
         let next = self.position.at().max(self.run.steps.start);
-        place_of(*self.position.plan.steps().get(next)?)
+        place_of(self.position.plan.steps().get(next)?)
     }
 
     /// What is free at a place and what this step took from it, in the order in which the place takes chunks.
@@ -151,7 +151,7 @@ impl<'a> Moment<'a> {
         let at = self.position.at();
         let mut portions = vec![];
         for index in at.saturating_sub(1).max(self.run.steps.start)..self.run.steps.end {
-            let step = plan.steps()[index];
+            let step = plan.steps().at(index);
             if !is_wanted(step) {
                 continue;
             }

@@ -40,7 +40,7 @@ impl<'a> Position<'a> {
 
     /// The step that was just taken.
     pub fn step(self) -> Option<Step> {
-        Some(self.plan.steps()[self.at.checked_sub(1)?])
+        self.plan.steps().get(self.at.checked_sub(1)?)
     }
 
     /// The partition that this step made.

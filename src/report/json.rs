@@ -163,7 +163,7 @@ fn plan_json<'a>(report: &'a PlanReport, result: &'a ReaderResult) -> impl Seria
     if let Some(plan) = plan
         && report.details.log
     {
-        let describe = move |&step| explain::step(tree, settings, plan, step);
+        let describe = move |step| explain::step(tree, settings, plan, step);
         log = Some(Streamed(move || plan.steps().iter().map(describe)));
     }
     let partitions = Streamed(move || {

@@ -150,7 +150,7 @@ fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Writ
     }
     if report.details.log {
         writeln!(out, "\n  Allocation")?;
-        for &step in plan.steps() {
+        for step in plan.steps().iter() {
             line(out, 2, &explain::step(tree, settings, plan, step))?;
         }
     }

@@ -13,7 +13,7 @@ use crate::findings::{CountedPlan, Finder};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
 use crate::monitor::FileCounts;
-use crate::plan::{Failure, FailureKind, FileFate, NoPlan, Plan, Planner, Stats};
+use crate::plan::{FileFate, Plan, Planner, Stats};
 use crate::settings::{Reader, Settings};
 use crate::{clock, explain};
 
@@ -34,12 +34,6 @@ impl Analyzer {
             finder: Finder::new(tree),
             file_counts: Memo::default(),
         }
-    }
-
-    /// Frees what only further answers would need.
-    pub fn forget(&self) {
-        self.planner.forget();
-        self.finder.forget();
     }
 
     pub fn tree(&self) -> &Arc<InputTree> {
@@ -137,8 +131,7 @@ impl Analyzer {
         cancel: &Cancel,
         count_rows: impl FnOnce(&Plan) -> Result<PlanRows, RowsUnknown>,
     ) -> ReaderResult {
-        let plan = check_takes_clause(reader, settings)
-            .and_then(|()| self.planner.plan(reader, settings, cancel));
+        let plan = self.planner.plan(reader, settings, cancel);
         let plan = plan.map_err(|no_plan| self.finder.with_safe_remedy(no_plan));
         let result = plan.map(|plan| {
             let rows = count_rows(&plan);
@@ -185,19 +178,6 @@ impl Analyzer {
             plan,
         }
     }
-}
-
-/// An RDD has no columns, so a plan that left the clause out would answer another question.
-fn check_takes_clause(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
-    if settings.clause.is_none() || reader.is_dataframe() {
-        return Ok(());
-    }
-    let message = format!(
-        "--where does not apply to {}, since an RDD has no columns",
-        reader.name()
-    );
-    let remedy = "Choose a DataFrame reader such as read.text, or name the folders in the path.";
-    Err(Failure::new(FailureKind::BadFilter, message, remedy).refused())
 }
 
 fn pruned_files(tree: &InputTree, plan: &Plan) -> FileTotals {

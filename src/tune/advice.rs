@@ -10,10 +10,9 @@ use super::scorer::Scorer;
 use super::tuner::Tuner;
 use super::unknown_rows::UnknownRows;
 use super::{out_of_reach, rounding, search};
-use crate::cancel::Cancel;
-use crate::contents::{GroupedFormat, PlanRows, RowCounter};
+use crate::contents::{GroupedFormat, PlanRows};
 use crate::explain::short_name;
-use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Planner, Stats};
+use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Stats};
 use crate::settings::{Home, Key, Reader, Settings};
 use crate::text::{counted, grouped};
 
@@ -33,20 +32,6 @@ pub struct Advice {
     pub large_groups: Option<LargeGroups>,
     /// Only where it matters: Parquet or ORC files are cut, or the goal would cut them.
     pub unknown_rows: Option<UnknownRows>,
-}
-
-/// For a caller that has not planned the current settings.
-pub fn advise(
-    planner: &Planner,
-    counter: &RowCounter,
-    reader: Reader,
-    settings: &Settings,
-    goal: Goal,
-    cancel: &Cancel,
-) -> Result<Advice, NoPlan> {
-    let now = planner.plan(reader, settings, cancel);
-    let tuner = Tuner::new(planner, reader, settings, now.as_ref(), cancel);
-    Advice::find(&tuner.counting(counter, None), goal)
 }
 
 impl Advice {

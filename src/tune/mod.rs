@@ -27,7 +27,7 @@ mod table_properties;
 mod tuner;
 mod unknown_rows;
 
-pub use advice::{Advice, advise};
+pub use advice::Advice;
 pub use balance::{Balance, TaskRows};
 pub use change::Change;
 pub use figures::{Figure, Figures, side_by_side};

@@ -5,10 +5,8 @@ use super::bisect::gallop;
 use super::change::Change;
 use super::tuner::{Tuner, WORK_LIMIT};
 use super::unknown_rows::UnknownRows;
-use crate::cancel::Cancel;
-use crate::contents::RowCounter;
-use crate::plan::{Plan, Planner, Stats};
-use crate::settings::{Key, Reader, Settings, Unit};
+use crate::plan::{Plan, Stats};
+use crate::settings::{Key, Reader, Unit};
 use crate::text::MIB;
 
 const MOST_POINTS: i64 = 48;
@@ -42,26 +40,21 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// For a caller that has not planned the current settings.
-    pub fn run(
-        planner: &Planner,
-        counter: &RowCounter,
-        reader: Reader,
-        settings: &Settings,
-        key: Key,
-        cancel: &Cancel,
-    ) -> Self {
-        let now = planner.plan(reader, settings, cancel);
-        let tuner = Tuner::new(planner, reader, settings, now.as_ref(), cancel);
-        Self::of(&tuner.counting(counter, None), key)
+    /// Around the value in force.
+    pub fn of(tuner: &Tuner, key: Key) -> Self {
+        Self::of_values(tuner, key, values(tuner, key, tuner.current(key)))
     }
 
-    pub fn of(tuner: &Tuner, key: Key) -> Self {
+    pub fn around(tuner: &Tuner, key: Key, value: i64) -> Self {
+        Self::of_values(tuner, key, values(tuner, key, Some(value)))
+    }
+
+    fn of_values(tuner: &Tuner, key: Key, values: Vec<i64>) -> Self {
         let mut points: Vec<Point> = vec![];
         let mut unknown_rows = None;
         // For each point that has a plan, its place and its balance if rows are left aside.
         let mut by_sizes = vec![];
-        for value in values(tuner, key) {
+        for value in values {
             if tuner.cancel.is_requested() {
                 break;
             }
@@ -125,11 +118,10 @@ impl Sweep {
     }
 }
 
-fn values(tuner: &Tuner, key: Key) -> Vec<i64> {
+fn values(tuner: &Tuner, key: Key, current: Option<i64>) -> Vec<i64> {
     if !tuner.settings.release_has(key) {
         return vec![];
     }
-    let current = tuner.current(key);
     let plan = tuner.now.ok();
     let mut values = match key.spec().unit {
         Unit::Text => vec![],
@@ -180,30 +172,21 @@ fn sizes(current: Option<i64>, plan: Option<&Plan>) -> Vec<i64> {
 /// The nearest value above or below the current one that gives another partition count.
 ///
 /// Counts are tried one by one while that is cheap, since the result is not monotonic; then the steps double.
-pub fn next_change(
-    planner: &Planner,
-    reader: Reader,
-    settings: &Settings,
-    key: Key,
-    is_up: bool,
-    cancel: &Cancel,
-) -> Option<i64> {
-    if key.spec().unit == Unit::Text || !settings.release_has(key) {
+pub fn next_change(tuner: &Tuner, key: Key, is_up: bool) -> Option<i64> {
+    if key.spec().unit == Unit::Text || !tuner.settings.release_has(key) {
         return None;
     }
-    let now = planner.plan(reader, settings, cancel);
-    let tuner = Tuner::new(planner, reader, settings, now.as_ref(), cancel);
     let count_now = tuner.now.ok().map(Plan::partition_count);
     let differs = |value| {
         let count = tuner.run(&[Change::new(key, value)], Plan::partition_count);
-        cancel.is_requested() || count.ok() != count_now
+        tuner.cancel.is_requested() || count.ok() != count_now
     };
 
     let range = &key.spec().range;
     let end = if is_up { *range.end() } else { *range.start() };
     let step = if is_up { 1 } else { -1 };
     let has_room = |value: i64| if is_up { value < end } else { value > end };
-    let mut same = start_of_jump(&tuner, key);
+    let mut same = start_of_jump(tuner, key);
     while key.spec().unit != Unit::Size && has_room(same) && tuner.work() < WORK_LIMIT {
         same += step;
         if differs(same) {

@@ -87,14 +87,9 @@ fn check_each_byte_is_read_once(planner: &Planner, plan: &Plan) {
 }
 
 fn check_steps_agree_with_partitions(planner: &Planner, plan: &Plan) {
-    let made: Vec<usize> = plan
-        .steps()
-        .iter()
-        .copied()
-        .filter_map(Step::partition)
-        .collect();
+    let made: Vec<usize> = plan.steps().iter().filter_map(Step::partition).collect();
     assert!(made.into_iter().eq(0..plan.partition_count()));
-    for &step in plan.steps() {
+    for step in plan.steps().iter() {
         for &file in planner.tree.leaves.iter() {
             let has_chunk = plan.step_chunks(step).any(|chunk| plan.file(chunk) == file);
             assert_eq!(plan.step_touches(step, file), has_chunk);

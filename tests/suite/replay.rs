@@ -124,7 +124,7 @@ fn check_passes(listing: &Value, reader: Reader, settings: &Settings, stride: us
         u16::from(name.rsplit('.').next() != Some("txt"))
     };
     let mut tally = Tally::of_files(&plan, |_| true);
-    for (index, &step) in plan.steps().iter().enumerate() {
+    for (index, step) in plan.steps().iter().enumerate() {
         match step.decision {
             Decision::Pool(pool) => {
                 assert!(index == 0 || tally.0.is_empty());

@@ -9,7 +9,7 @@ use crate::plan::chunk::{Chunk, ChunkRef, Parts};
 use crate::plan::input_files::InputId;
 use crate::plan::jvm::hash_map_order;
 use crate::plan::rule_input::RuleInput;
-use crate::plan::trace::Place;
+use crate::plan::step::Place;
 
 index_vec::define_index_type! {
     /// A chunk's number, in file order, among those that one run of the passes shares out.

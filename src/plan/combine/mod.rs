@@ -13,7 +13,8 @@ use super::failure::{Failure, FailureKind, NoPlan};
 use super::formula::Formula;
 use super::input_files::InputId;
 use super::rule_input::RuleInput;
-use super::trace::{Decision, Trace};
+use super::step::Decision;
+use super::trace::Trace;
 use crate::listing::{GlobSet, NameGlob};
 use crate::settings::{Key, Reader};
 

@@ -11,7 +11,8 @@ use crate::cluster::RackId;
 use crate::plan::failure::NoPlan;
 use crate::plan::formula::CombineFormula;
 use crate::plan::rule_input::RuleInput;
-use crate::plan::trace::{Closing, Decision, Place, Shortfall, Trace};
+use crate::plan::step::{Closing, Decision, Place, Shortfall};
+use crate::plan::trace::Trace;
 
 pub fn run(
     rule: &RuleInput,

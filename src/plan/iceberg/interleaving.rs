@@ -46,6 +46,6 @@ pub fn in_other_interleaving(inputs: &InputFiles, table: &TableInputs, seed: u64
             snapshot: Arc::clone(&table.snapshot),
             files: order.iter().map(|&input| table.files[input]).collect(),
         }),
-        ..inputs.reordered(&order)
+        ..inputs.subset(&order)
     }
 }

@@ -7,8 +7,9 @@ use crate::cancel::Cancel;
 use crate::plan::chunk::{Chunk, ChunkRef};
 use crate::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::plan::iceberg_formula::BinFormula;
+use crate::plan::step::{BinClosing, BinId, Decision};
 use crate::plan::table_inputs::TableInputs;
-use crate::plan::trace::{Bin, BinClosing, BinId, Decision, Slice, Trace};
+use crate::plan::trace::{Bin, Slice, Trace};
 use crate::settings::Key;
 use crate::text::grouped;
 

@@ -34,5 +34,5 @@ pub fn in_thread_order(listing: &Listing, inputs: &InputFiles, seed: u64) -> Inp
     }
     let mut order: Vec<InputId> = inputs.files.indices().collect();
     order.sort_by_cached_key(|&input| finish_times[input]);
-    inputs.reordered(&order)
+    inputs.subset(&order)
 }

@@ -21,7 +21,7 @@ pub fn caption(narrator: &Narrator, formula: &PackFormula) -> Caption {
         signed_size(open_cost)
     );
     let next = plan.steps().get(position.at());
-    let Some(next) = next.and_then(|&next| plan.step_chunks(next).next()) else {
+    let Some(next) = next.and_then(|next| plan.step_chunks(next).next()) else {
         let total = counted(position.made() as u64, "partition");
         let event = format!("{taking} Nothing is left, so that makes {total}.");
         return Caption::new(event, lesson(narrator, step, formula));

@@ -77,7 +77,7 @@ fn selected_in_full(props: &Props, area: Rect) -> Vec<Line<'static>> {
 
 fn row(props: &Props, index: usize) -> ListRow {
     let plan = props.position.plan;
-    let step = plan.steps()[index];
+    let step = plan.steps().at(index);
     let mark = if index + 1 == props.position.at() {
         RowMark::Selected
     } else if props.file.is_some_and(|file| plan.step_touches(step, file)) {

@@ -175,7 +175,7 @@ impl Feed {
         let analyzer = Analyzer::new(tree, self.counter.without_waiting());
         // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
         if let Some(old) = self.analyzer.replace(Arc::new(analyzer)) {
-            old.forget();
+            old.planner.forget();
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::plan::{FileFate, Placement, Plan};
 use crate::settings::{Key, Reader};
 use crate::source::Progress;
 use crate::summary::{Analysis, Analyzer, ReaderChoice, ReaderResult};
-use crate::tune::SparkCall;
+use crate::tune::{SparkCall, Tuner};
 
 /// What to do where a plan's rows are not at hand.
 #[derive(Clone, Copy, PartialEq)]
@@ -175,6 +175,17 @@ impl Scene {
 
     pub fn step_count(&self) -> usize {
         self.plan().map_or(0, |plan| plan.steps().len())
+    }
+
+    /// It starts from the plan on screen, since a second one of a million files would take time and room.
+    pub fn tuner<'a>(&'a self, cancel: &'a Cancel) -> Tuner<'a> {
+        let summary = self.result().result.as_ref();
+        let now = summary.map(|summary| &summary.plan);
+        let Choices {
+            reader, settings, ..
+        } = &self.choices;
+        Tuner::new(&self.analyzer.planner, *reader, settings, now, cancel)
+            .counting(&self.analyzer.counter, None)
     }
 
     pub fn spark_call(&self) -> Option<SparkCall> {

@@ -6,13 +6,12 @@ use std::sync::mpsc::Sender;
 use super::background::Background;
 use super::choices::{Choices, Reading};
 use super::scene::Scene;
-use crate::cancel::Cancel;
 use crate::plan::{NoPlan, Stats};
-use crate::settings::{Key, Settings};
-use crate::summary::{Analyzer, PlanSummary};
+use crate::settings::Key;
+use crate::summary::PlanSummary;
 use crate::tui::action::Direction;
 use crate::tui::event::Event;
-use crate::tune::{Advice, Balance, Goal, Sweep, advise, next_change};
+use crate::tune::{Advice, Balance, Goal, Sweep, Tuner, next_change};
 
 /// A plan that is kept for comparing.
 pub struct Pinned {
@@ -63,18 +62,12 @@ struct SweptSetting {
 
 impl SweptSetting {
     /// A sweep stays near the current value. Where the advice lies beyond that, a second one reaches it.
-    fn run(self, analyzer: &Analyzer, reading: &Reading, cancel: &Cancel) -> Sweep {
-        let Analyzer {
-            planner, counter, ..
-        } = analyzer;
-        let around = |settings: &Settings| {
-            Sweep::run(planner, counter, reading.reader, settings, self.key, cancel)
-        };
-        let mut sweep = around(&reading.settings);
+    fn run(self, tuner: &Tuner) -> Sweep {
+        let mut sweep = Sweep::of(tuner, self.key);
         if let Some(advised) = self.advised
             && !spans(&sweep, advised)
         {
-            let wider = around(&reading.settings.with(self.key, advised));
+            let wider = Sweep::around(tuner, self.key, advised);
             let current = sweep.current;
             sweep
                 .points
@@ -164,11 +157,12 @@ impl Tuning {
             key,
             advised: self.advised_value(choices, key),
         };
-        let analyzer = scene.analyzer.clone();
-        let reading = choices.reading();
-        let work = move |cancel: &Cancel| swept.run(&analyzer, &reading, cancel);
-        self.sweep
-            .want(scene.revision, Task::new(choices, swept), work);
+        start(
+            &mut self.sweep,
+            scene,
+            Task::new(choices, swept),
+            move |tuner| swept.run(tuner),
+        );
     }
 
     fn advised_value(&self, choices: &Choices, key: Key) -> Option<i64> {
@@ -193,20 +187,12 @@ impl Tuning {
         let message = self.apply_advice(choices);
         match self.goal {
             Some(goal) if is_visible || self.applies_when_ready => {
-                let analyzer = scene.analyzer.clone();
-                let Reading { reader, settings } = choices.reading();
-                let work = move |cancel: &Cancel| {
-                    advise(
-                        &analyzer.planner,
-                        &analyzer.counter,
-                        reader,
-                        &settings,
-                        goal,
-                        cancel,
-                    )
-                };
-                self.advice
-                    .want(scene.revision, Task::new(choices, goal), work);
+                start(
+                    &mut self.advice,
+                    scene,
+                    Task::new(choices, goal),
+                    move |tuner| Advice::find(tuner, goal),
+                );
             }
             _ => self.advice.stop(),
         }
@@ -233,7 +219,12 @@ impl Tuning {
         self.jump.collect();
         while let Some(&jump) = self.waiting_jumps.front() {
             let Some(&found) = self.jump.latest_for(&Task::new(choices, jump)) else {
-                self.search_for(jump, scene, choices);
+                start(
+                    &mut self.jump,
+                    scene,
+                    Task::new(choices, jump),
+                    move |tuner| next_change(tuner, jump.key, jump.direction.is_up()),
+                );
                 return None;
             };
             self.jump.stop();
@@ -253,22 +244,19 @@ impl Tuning {
         }
         None
     }
+}
 
-    fn search_for(&mut self, jump: Jump, scene: &Scene, choices: &Choices) {
-        let analyzer = scene.analyzer.clone();
-        let Reading { reader, settings } = choices.reading();
-        let is_up = jump.direction.is_up();
-        let work = move |cancel: &Cancel| {
-            next_change(
-                &analyzer.planner,
-                reader,
-                &settings,
-                jump.key,
-                is_up,
-                cancel,
-            )
-        };
-        self.jump
-            .want(scene.revision, Task::new(choices, jump), work);
+/// The work waits until the scene is the one for the task.
+fn start<T: PartialEq, V: Send + 'static>(
+    background: &mut Background<Task<T>, V>,
+    scene: &Scene,
+    task: Task<T>,
+    work: impl FnOnce(&Tuner) -> V + Send + 'static,
+) {
+    if scene.choices.reading() != task.reading {
+        background.cancel();
+        return;
     }
+    let own = scene.clone();
+    background.want(scene.revision, task, move |cancel| work(&own.tuner(cancel)));
 }

@@ -3,10 +3,9 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
-use splitscope::contents::RowCounter;
 use splitscope::plan::Stats;
 use splitscope::settings::{Key, Settings};
-use splitscope::tune::{Change, Goal, advise};
+use splitscope::tune::{Advice, Change, Goal, Tuner};
 
 use crate::generate::{self, plan, planner, seeded};
 use crate::support::{MIB, Scratch, counts};
@@ -36,7 +35,11 @@ proptest! {
         let miss = |stats: Stats| (stats.count as u64).abs_diff(target);
         let now = stats_with(&settings);
         let goal = Goal::Partitions(target);
-        let Ok(advice) = advise(&planner(&listing), &RowCounter::off(), reader, &settings, goal, &Cancel::default()) else {
+        let tuned = planner(&listing);
+        let cancel = Cancel::default();
+        let first = tuned.plan(reader, &settings, &cancel);
+        let tuner = Tuner::new(&tuned, reader, &settings, first.as_ref(), &cancel);
+        let Ok(advice) = Advice::find(&tuner, goal) else {
             assert_eq!(now, None);
             return Ok(());
         };

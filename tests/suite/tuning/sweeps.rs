@@ -5,7 +5,7 @@ use proptest::sample::select;
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::tune::next_change;
+use splitscope::tune::{Tuner, next_change};
 
 use crate::generate::{self, plan, planner, seeded};
 use crate::support::{Scratch, items};
@@ -24,7 +24,9 @@ proptest! {
         let settings = Settings::new(SparkVersion::default(), 2).with(key, start);
         let count = |value| plan(&planner, reader, &settings.with(key, value)).unwrap().partition_count();
         let differs = |&value: &i64| count(value) != count(start);
-        let jump = |is_up| next_change(&planner, reader, &settings, key, is_up, &Cancel::default());
+        let cancel = Cancel::default();
+        let now = planner.plan(reader, &settings, &cancel);
+        let jump = |is_up| next_change(&Tuner::new(&planner, reader, &settings, now.as_ref(), &cancel), key, is_up);
         assert_eq!(jump(false), (0..start).rev().find(differs));
         assert_eq!(jump(true).filter(|&value| value < 500), (start..500).find(differs));
     }

@@ -182,7 +182,7 @@ fn steps_so_far(props: &Props, area: Rect) -> Vec<Line<'static>> {
     let at = props.position().at();
     let number_width = props.position().last().to_string().len();
     let line = |index: usize| {
-        let step = props.plan.steps()[index];
+        let step = props.plan.steps().at(index);
         let words = explain::step(props.tree, props.settings, props.plan, step);
         let text = format!("step {:>number_width$}  {words}", index + 1);
         let style = match step.partition() {
