@@ -30,6 +30,8 @@ pub struct Bin {
 #[derive(Default)]
 pub struct ChunkLists {
     pub chunks: Vec<ChunkRef>,
+    /// How many lists at the start have one chunk each, as all of `textFile`'s do. They need no entry in `ends`.
+    singles: usize,
     ends: Vec<u32>,
     /// The bytes in each list.
     pub sizes: Vec<u64>,
@@ -37,15 +39,27 @@ pub struct ChunkLists {
 
 impl ChunkLists {
     pub fn get(&self, index: usize) -> &[ChunkRef] {
-        let start = if index == 0 { 0 } else { self.ends[index - 1] };
-        &self.chunks[start as usize..self.ends[index] as usize]
+        &self.chunks[self.chunks_before(index)..self.chunks_before(index + 1)]
+    }
+
+    #[inline]
+    fn chunks_before(&self, index: usize) -> usize {
+        if index <= self.singles {
+            index
+        } else {
+            self.ends[index - self.singles - 1] as usize
+        }
     }
 
     /// Returns the new list's index.
     #[inline]
     fn push(&mut self, chunks: impl Iterator<Item = ChunkRef>, bytes: u64) -> usize {
         self.chunks.extend(chunks);
-        self.ends.push(self.chunks.len() as u32);
+        if self.ends.is_empty() && self.chunks.len() == self.singles + 1 {
+            self.singles += 1;
+        } else {
+            self.ends.push(self.chunks.len() as u32);
+        }
         self.sizes.push(bytes);
         self.sizes.len() - 1
     }
@@ -78,7 +92,6 @@ impl Trace {
     }
 
     pub fn reserve_partitions(&mut self, count: usize) {
-        self.partitions.ends.reserve(count);
         self.partitions.sizes.reserve(count);
     }
 

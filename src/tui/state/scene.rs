@@ -76,6 +76,8 @@ impl Scene {
         {
             let counter = &analyzer.counter;
             counter.count_ahead(tree, settings, plan, &Progress::default(), cancel);
+            // With the plan on screen, it would be the third in memory.
+            drop(analysis);
             analysis = Arc::new(analyze());
         }
         let order = settings.on(&tree.listing).order();
