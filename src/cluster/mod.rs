@@ -4,4 +4,4 @@ mod simulation;
 mod topology;
 
 pub use simulation::{Cluster, hash_name};
-pub use topology::{DEFAULT_RACK, HostId, MAX_NODES, Node, NodeId, RackId, Topology};
+pub use topology::{DEFAULT_RACK, HostId, Node, NodeId, RackId, Topology};

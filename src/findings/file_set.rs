@@ -3,7 +3,7 @@
 use super::finding::{Finding, FindingKind, Severity};
 use super::tables::advice_for_table;
 use crate::listing::{EntryId, FileTotals, InputTree, TableFormat};
-use crate::text::{counted, grouped, size};
+use crate::text::{counted, listed, size};
 
 const MOST_EXAMPLES: usize = 3;
 /// Spark's own file names are so long that one is enough.
@@ -86,19 +86,6 @@ impl FileSet {
             names.pop();
         }
         let unnamed = self.totals.files - names.len() as u64;
-        if unnamed > 0 {
-            names.push(format!("{} more", grouped(unnamed)));
-        }
-        listed(names)
-    }
-}
-
-/// `a`, `a and b`, or `a, b and c`.
-pub(super) fn listed(mut names: Vec<String>) -> String {
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() {
-        last
-    } else {
-        format!("{} and {last}", names.join(", "))
+        listed(names, unnamed)
     }
 }

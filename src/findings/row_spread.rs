@@ -1,7 +1,7 @@
 //! Tasks that get no rows, or far more than the others, and the row groups that are to blame.
 
 use super::counted_plan::CountedPlan;
-use super::file_set::{FileSet, Wording, listed};
+use super::file_set::{FileSet, Wording};
 use super::finding::{Finding, FindingKind, Severity};
 use super::imbalance::WELL_ABOVE;
 use super::notable_files::LARGE_FILE;
@@ -11,7 +11,7 @@ use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, Plan, Stats};
 use crate::settings::Reader;
-use crate::text::{MIB, counted, grouped, size};
+use crate::text::{MIB, counted, grouped, listed, size};
 
 const MOST_NAMED_TASKS: usize = 3;
 /// Empty tasks are routine while they hold less than one byte in so many: a file's last chunk is often just its footer.
@@ -140,14 +140,8 @@ fn has_heavy_tasks(plan: &Plan, rows: &PlanRows) -> bool {
 
 /// `P1`, `P1 and P4`, or `P1, P4, P5 and 7 more`.
 fn task_names(first_few: &[usize], count: usize) -> String {
-    let mut names: Vec<String> = first_few.iter().map(|task| format!("P{task}")).collect();
-    if count > first_few.len() {
-        names.push(format!(
-            "{} more",
-            grouped((count - first_few.len()) as u64)
-        ));
-    }
-    listed(names)
+    let names = first_few.iter().map(|task| format!("P{task}"));
+    listed(names.collect(), (count - first_few.len()) as u64)
 }
 
 /// Empty tasks have their own finding, so they do not count towards the median.

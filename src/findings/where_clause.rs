@@ -1,12 +1,12 @@
 //! A `where` clause that does less, or more, than was meant.
 
-use super::file_set::listed;
 use super::finding::{Finding, FindingKind, Severity};
 use crate::explain::why_nothing_is_skipped;
 use crate::filter::Column;
 use crate::plan::{ColumnSkipping, FilterEffect, Plan, Skipping, SkippingOutcome};
 use crate::settings::{Key, Reader, Settings};
-use crate::text::{counted, grouped};
+use crate::text::counted;
+use crate::text::listed;
 
 const MOST_NAMES: usize = 5;
 /// Any two shorter names are nearly alike.
@@ -146,9 +146,5 @@ fn prunes_nothing(effect: &FilterEffect, names_a_key: bool) -> Option<Finding> {
 
 fn names<'a>(all: impl ExactSizeIterator<Item = &'a String>) -> String {
     let unnamed = all.len().saturating_sub(MOST_NAMES);
-    let mut names: Vec<String> = all.take(MOST_NAMES).cloned().collect();
-    if unnamed > 0 {
-        names.push(format!("{} more", grouped(unnamed as u64)));
-    }
-    listed(names)
+    listed(all.take(MOST_NAMES).cloned().collect(), unnamed as u64)
 }

@@ -71,8 +71,8 @@ where
     }
 }
 
-/// Only sharing rests on this hash, so it is made for speed alone.
-pub(super) fn hash_of_name(name: &str) -> u64 {
+/// No result rests on this hash, so it is made for speed alone.
+pub fn hash_of_name(name: &str) -> u64 {
     let (words, rest) = name.as_bytes().as_chunks::<8>();
     let mut hash = 0;
     for &word in words {

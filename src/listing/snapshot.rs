@@ -188,7 +188,7 @@ impl Listing {
         !self.folder(id).children.is_empty()
     }
 
-    pub fn children_in(&self, id: FolderId, order: Order) -> impl Iterator<Item = EntryId> {
+    fn children_in(&self, id: FolderId, order: Order) -> impl Iterator<Item = EntryId> {
         let sorted = (order != Order::AsListed).then(|| self.sorted(order));
         self.children(id)
             .map(move |place| sorted.map_or(place, |sorted| sorted[place]))

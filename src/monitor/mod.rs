@@ -14,4 +14,4 @@ mod unread;
 
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar};
 pub use history::{Sample, Samples, Span, past};
-pub use preview::{BeforeAndAfter, CompactionPreview, FilesAndPartitions};
+pub use preview::{BeforeAndAfter, CompactionPreview};

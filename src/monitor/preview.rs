@@ -82,7 +82,7 @@ impl CompactionPreview {
     }
 
     /// Who may compact the files, where they belong to a table.
-    pub fn table_note(&self) -> Option<&'static str> {
+    fn table_note(&self) -> Option<&'static str> {
         Some(match self.table? {
             TableFormat::Delta => "Only Delta's own command, OPTIMIZE, may compact a Delta table.",
             TableFormat::Iceberg => {

@@ -18,7 +18,7 @@ mod setup;
 mod ties;
 mod words;
 
-pub use attempts::{Attempt, Attempts, Lane, Outcome};
+pub use attempts::{Attempts, Lane, Outcome};
 pub use check::{Check, CheckedScan, Verdict};
 pub use checker::{Checker, Files, OpenFiles};
 pub use hints::hints;

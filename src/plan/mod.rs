@@ -38,24 +38,19 @@ pub use chunk::{Chunk, MAX_CHUNKS};
 pub use codec::Codec;
 pub use cutting::KeptWhole;
 pub use failure::{Failure, FailureKind, NoPlan};
-pub use file_chunks::FileChunks;
 pub use filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
 pub use finished::Plan;
 pub use formula::{
-    CombineFormula, CutFormula, Formula, MaxSize, Minimum, PackFormula, Repacked, SharePerCore,
+    CombineFormula, CutFormula, Formula, MaxSize, Minimum, PackFormula, SharePerCore,
 };
 pub use iceberg::{iceberg_term, row_group_offsets};
-pub use iceberg_formula::{AdaptiveSize, BinFormula, LEAST_ADAPTIVE_SIZE, SliceTotals};
+pub use iceberg_formula::{AdaptiveSize, BinFormula, LEAST_ADAPTIVE_SIZE};
 pub use imagined::ImaginedFile;
 pub use input_files::{FileFate, InputFiles, InputId};
 pub use limited_by::LimitedBy;
-pub use placement::{FileBlocks, Placement};
+pub use placement::Placement;
 pub use planner::Planner;
-pub use split_hosts::{HostChoice, HostShare};
+pub use split_hosts::HostShare;
 pub use stats::Stats;
-pub use step::{
-    BinClosing, BinId, Closing, CutRule, Decision, Place, SetAsideId, Shortfall, SliceId, Step,
-};
-pub use steps::Steps;
+pub use step::{BinClosing, BinId, Closing, CutRule, Decision, Place, Shortfall, SliceId, Step};
 pub use table_inputs::{ScannedFile, TableInputs};
-pub use trace::{Bin, Slice};

@@ -13,10 +13,10 @@ mod position;
 mod prepared;
 mod schedule;
 
-pub use captions::{Caption, Narrator, place_name, rule};
+pub use captions::{Narrator, place_name, rule};
 pub use gathering::Rack;
 pub use moment::{Moment, Portion};
-pub use open_bins::{BinHistory, OpenBin};
+pub use open_bins::OpenBin;
 pub use position::{Pass, Position};
 pub use prepared::Replay;
 pub use schedule::{Lane, Schedule};

@@ -51,10 +51,6 @@ impl BinHistory {
         }
     }
 
-    pub fn load_after(&self, slice: SliceId) -> Load {
-        self.loads[slice]
-    }
-
     /// The bytes that are in no bin yet.
     pub fn bytes_waiting(&self, position: Position) -> u64 {
         let next = position.next_slice();

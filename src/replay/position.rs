@@ -1,7 +1,7 @@
 //! A place in a plan's steps.
 
 use crate::listing::EntryId;
-use crate::plan::{Chunk, Decision, Formula, InputId, Place, Plan, SliceId, Step};
+use crate::plan::{Chunk, Decision, Formula, Place, Plan, SliceId, Step};
 
 /// One of the three passes of a combining reader.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,14 +74,6 @@ impl<'a> Position<'a> {
     pub fn touches(self, file: EntryId) -> bool {
         self.step()
             .is_some_and(|step| self.plan.step_touches(step, file))
-    }
-
-    /// Whether no later partition reads any of a file.
-    pub fn is_done(self, input: InputId) -> bool {
-        let made = self.made();
-        let own = self.plan.file_chunks(input);
-        let mut partitions = own.partitions();
-        partitions.all(|partition| partition < made)
     }
 
     /// The node, the rack or the leftovers that this step visited.

@@ -25,4 +25,4 @@ pub use syntax::Unit;
 pub use table::Key;
 pub use table_properties::{SourcedValue, ValueSource};
 pub use typed::{parse_count, parse_size};
-pub use version::{Behaviour, Scala, SparkVersion};
+pub use version::{Scala, SparkVersion};

@@ -21,7 +21,7 @@ mod webhdfs;
 
 pub use access::Access;
 pub use connect::connect;
-pub use interface::{Block, FsckPage, Replica, Store, StoreEntry, StoreFile};
-pub use keys::{KeyPages, ListedKey, Page, PageQuery};
+pub use interface::{Block, Replica, Store, StoreEntry, StoreFile};
+pub use keys::{KeyPages, Page, PageQuery};
 pub use local::LocalStore;
 pub use sequential::SequentialReader;

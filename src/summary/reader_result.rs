@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::headline::{Headline, Verdict};
 use super::qualifier::Qualifier;
 use crate::contents::{PlanRows, RowIndex, RowsUnknown};
 use crate::explain::{self, Evenness};
@@ -10,6 +9,7 @@ use crate::findings::{Finding, Severity};
 use crate::listing::FileTotals;
 use crate::plan::{NoPlan, Plan, Stats};
 use crate::settings::Reader;
+use crate::text::plural;
 
 /// A plan with what is said of it. Some of that takes a pass over the files, for which a frame has no time.
 pub struct PlanSummary {
@@ -110,21 +110,17 @@ impl ReaderResult {
         self.findings.sort_by_key(Finding::rank);
     }
 
-    pub fn headline_parts(&self) -> Headline {
-        let verdict = match &self.result {
-            Ok(summary) => Verdict::Partitions(summary.stats.count),
-            Err(no_plan) => Verdict::of(no_plan),
-        };
-        Headline {
-            reader: self.reader,
-            verdict,
-            job_fails: self.job_failure().is_some(),
-        }
-    }
-
-    /// `textFile 6 partitions`.
+    /// `textFile 6 partitions`. Scripts read the count, so it has no commas.
     pub fn headline(&self) -> String {
-        self.headline_parts().to_string()
+        let name = self.reader.name();
+        match &self.result {
+            Ok(summary) => {
+                let count = summary.stats.count as u64;
+                format!("{name} {count} partition{}", plural(count))
+            }
+            Err(no_plan) if no_plan.is_spark_failure() => format!("{name} fails"),
+            Err(_) => format!("{name} not planned"),
+        }
     }
 
     /// `read.csv 8 partitions (assuming 2 cores; same for 1–8)`.

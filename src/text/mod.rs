@@ -1,9 +1,11 @@
 //! Numbers and names as people read them. Every name that reaches a terminal passes through [`printable`].
 
+mod lists;
 mod numbers;
 mod quoting;
 mod width;
 
+pub use lists::listed;
 pub use numbers::{
     GIB, KIB, MIB, compared_sizes, counted, exact_size, grouped, plural, signed_size, size,
     time_ago,

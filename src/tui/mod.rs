@@ -24,5 +24,5 @@ mod widgets;
 
 pub use event_loop::{explore, explore_job};
 pub use keys::key_table;
-pub use launch::{Exited, JobLaunch, LastAnswer, Launch, OpenedScan, Opening};
+pub use launch::{JobLaunch, LastAnswer, Launch, OpenedScan, Opening};
 pub use theme::Theme;

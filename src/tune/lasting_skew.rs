@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use crate::explain::why_kept_whole;
 use crate::listing::InputTree;
 use crate::plan::{InputId, Plan, Stats};
-use crate::text::{grouped, size};
+use crate::text::{listed, size};
 
 const MOST_NAMED: usize = 3;
 
@@ -54,14 +54,15 @@ impl LastingSkew {
 
     pub fn sentence(&self) -> String {
         let name = |file: &LargeFile| format!("{} ({})", file.path, size(file.size));
-        let mut names: Vec<String> = self.largest.iter().map(name).collect();
-        if self.others > 0 {
-            names.push(format!("and {} more", grouped(self.others as u64)));
-        }
-        let them = if names.len() == 1 { "it" } else { "them" };
+        let names: Vec<String> = self.largest.iter().map(name).collect();
+        let them = if names.len() + self.others == 1 {
+            "it"
+        } else {
+            "them"
+        };
         format!(
             "No setting evens out {}, since {}. Write {them} as smaller files, or repartition after reading.",
-            names.join(", "),
+            listed(names, self.others as u64),
             self.why_whole
         )
     }

@@ -8,7 +8,7 @@ use crate::contents::{GroupedFormat, RowGroup, RowIndex};
 use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, InputId, Plan};
-use crate::text::{MIB, counted, grouped, size};
+use crate::text::{MIB, counted, listed, size};
 
 const MOST_NAMED: usize = 3;
 /// A group stands in the way of a goal if it is this many times what the goal gives a task.
@@ -135,11 +135,12 @@ impl LargeGroups {
             let rows = counted(group.rows, "row");
             format!("{} ({rows} in {})", group.path, size(group.size))
         };
-        let mut names: Vec<String> = self.largest.iter().map(name).collect();
-        if self.others > 0 {
-            names.push(format!("and {} more", grouped(self.others as u64)));
-        }
-        let files = if names.len() == 1 { "file" } else { "files" };
+        let names: Vec<String> = self.largest.iter().map(name).collect();
+        let files = if names.len() + self.others == 1 {
+            "file"
+        } else {
+            "files"
+        };
         let group = self.format.group_name();
         // Groups below a mebibyte cost more than they gain.
         let bytes = self.fitting_size;
@@ -150,7 +151,7 @@ impl LargeGroups {
         format!(
             "No setting splits a {group}, and there is too large a one in {}. \
              Rewrite the {files} with {how}, or repartition after reading.",
-            names.join(", ")
+            listed(names, self.others as u64)
         )
     }
 }

@@ -202,7 +202,7 @@ proptest! {
         }
         prop_assert_eq!(made, plan.sizes());
         let end = Position::new(&plan, usize::MAX);
-        prop_assert!(plan.inputs.files.indices().all(|input| end.is_done(input)));
+        prop_assert_eq!(end.made(), plan.partition_count());
     }
 
     #[test]

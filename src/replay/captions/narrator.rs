@@ -4,7 +4,7 @@ use crate::listing::InputTree;
 use crate::plan::{Chunk, Place, Plan, Step};
 use crate::replay::position::Position;
 use crate::settings::Settings;
-use crate::text::{compared_sizes, counted, fit_path, grouped, signed_size, size};
+use crate::text::{compared_sizes, counted, fit_path, grouped, listed, signed_size, size};
 
 /// In a sentence, a longer path loses its middle.
 const LONGEST_PATH: usize = 40;
@@ -71,12 +71,7 @@ impl Narrator<'_> {
             let rest = (count - parts.len()) as u64;
             parts.push(counted(rest, &format!("more {noun}")));
         }
-        let last = parts.pop().unwrap_or_default();
-        if parts.is_empty() {
-            last
-        } else {
-            format!("{} and {last}", parts.join(", "))
-        }
+        listed(parts, 0)
     }
 
     pub(super) fn dropped(&self, step: Step) -> Caption {

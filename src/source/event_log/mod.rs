@@ -15,5 +15,5 @@ mod plan_nodes;
 mod read;
 
 pub use conf::LoggedConf;
-pub use log::{EventLog, FileScan, Query, ScanNode, Stage, StageInput, Task};
+pub use log::{EventLog, FileScan, ScanNode, Stage, StageInput, Task};
 pub use read::{check_is_no_event_log, read};

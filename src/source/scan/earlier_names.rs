@@ -1,9 +1,7 @@
 //! Finds a folder's names in the earlier listing. They mostly come in the same order, so a moving pointer finds them.
 
-use std::hash::{DefaultHasher, Hasher};
-
 use crate::ids;
-use crate::listing::{EntryId, FolderId, Listing};
+use crate::listing::{EntryId, FolderId, Listing, hash_of_name};
 
 /// How many deleted entries in a row the pointer can step over.
 const LOOKAHEAD: usize = 8;
@@ -82,7 +80,5 @@ impl<'a> EarlierNames<'a> {
 }
 
 fn hash_of(name: &str) -> u32 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(name.as_bytes());
-    hasher.finish() as u32
+    hash_of_name(name) as u32
 }
