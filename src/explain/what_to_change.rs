@@ -49,7 +49,7 @@ pub fn what_to_change(plan: &Plan, settings: &Settings) -> String {
             "The split size is negative, so Spark finds nothing to read.".to_owned()
         }
         LimitedBy::WholeFiles => format!(
-            "There is a partition for each file, and no setting splits one: {}.",
+            "Each file with data has its own partition, and no setting splits one: {}.",
             what_keeps_files_whole(plan)
         ),
         LimitedBy::OneByte => {
@@ -58,7 +58,7 @@ pub fn what_to_change(plan: &Plan, settings: &Settings) -> String {
         LimitedBy::SmallFiles => format!("No file is split at {limit}. {raise}"),
         LimitedBy::MinPartitions => raise,
         LimitedBy::BlockSize => format!(
-            "Splits are one block ({limit}). For more partitions, raise {key} above {}; for fewer, raise split.minsize.",
+            "Splits are one block ({limit}), so a {key} up to {} changes nothing. Raise it well past that for more partitions, or split.minsize for fewer.",
             grouped(plan.inputs.bytes / plan.formula.size_limit().unwrap_or(1))
         ),
         LimitedBy::SplitMinSize => {
@@ -125,7 +125,7 @@ pub fn why_not_smaller_chunks(plan: &Plan, rows: Option<&PlanRows>) -> Option<St
     let group = GroupedFormat::of(plan.reader)?.group_name();
     let consequence = match rows {
         Some(rows) if rows.empty > 0 => {
-            "and some tasks are empty already. tune shows whether any setting helps"
+            "and some tasks are empty already, so smaller chunks may add only more of those"
         }
         Some(rows) if rows.unknown == 0 => return None,
         _ => "so smaller chunks may add only empty tasks",

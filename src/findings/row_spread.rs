@@ -234,7 +234,7 @@ fn groups_too_large(tree: &InputTree, plan: &Plan, footers: &NotableFooters) -> 
             files.word("has", "each have"),
             format.group_name(),
             size(limit),
-            files.word("all its", "the largest, of"),
+            files.word("the whole of it,", "the largest, of"),
             size(largest.length),
             counted(largest.rows, "row")
         ),

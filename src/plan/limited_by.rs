@@ -14,7 +14,7 @@ pub enum LimitedBy {
     NoData,
     /// Spark finds no chunk in a file that it cuts by a negative size.
     NegativeSize,
-    /// No file may be cut, and there is a partition for each.
+    /// No file may be cut, and no two with data share a partition.
     WholeFiles,
     /// Whatever may be cut is in partitions of one byte.
     OneByte,
@@ -56,6 +56,12 @@ impl LimitedBy {
         let count = PartitionCount {
             rule,
             now: trace.partition_count() as u64,
+            with_data: trace
+                .partitions
+                .sizes
+                .iter()
+                .filter(|&&size| size > 0)
+                .count() as u64,
         };
         if rule.inputs.bytes == 0 {
             return Self::NoData;
@@ -145,6 +151,8 @@ impl LimitedBy {
 struct PartitionCount<'a> {
     rule: &'a RuleInput<'a>,
     now: u64,
+    /// Empty files can have partitions of their own, which no size limit changes.
+    with_data: u64,
 }
 
 impl PartitionCount<'_> {
@@ -173,7 +181,7 @@ impl PartitionCount<'_> {
                 // The limit is no more than the open cost here, or one byte, so no two chunks share a partition.
                 chunks += size.div_ceil(limit);
             }
-            if chunks > self.now || bytes > u128::from(self.now) * most_in_a_partition {
+            if chunks > self.with_data || bytes > u128::from(self.with_data) * most_in_a_partition {
                 return true;
             }
         }

@@ -91,8 +91,17 @@ impl Advice {
         let action = self.action();
         let result = self.result();
         if self.shortfall.is_some() {
+            // Spark may well make that many, if some can be empty.
+            let with_rows = match (goal, self.balance) {
+                (Goal::Partitions(wanted), Balance::Rows(rows))
+                    if (rows.stats.count as u64) < wanted =>
+                {
+                    " with rows"
+                }
+                _ => "",
+            };
             return format!(
-                "Out of reach: {goal}. For the nearest, {action}: that gives {result}."
+                "Out of reach: {goal}{with_rows}. For the nearest, {action}: that gives {result}."
             );
         }
         format!("For {goal}, {action}: that gives {result}.")

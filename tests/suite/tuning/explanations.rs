@@ -47,3 +47,27 @@ fn a_note_says_halved_only_where_something_was() {
         assert_eq!(note.contains("halved"), is_halved, "{note}");
     }
 }
+
+#[test]
+fn partitions_of_empty_files_do_not_hide_that_a_setting_gives_more() {
+    let files = json!([
+        { "path": "a", "size": 10 },
+        { "path": "b", "size": 900 },
+        { "path": "c", "size": 500 },
+        { "path": "d", "size": 0 },
+    ]);
+    let planner = planner(&json!({ "files": files }));
+    let plan_with = |count| {
+        let settings = Settings::new(SparkVersion::default(), 2).with(Key::MinPartitions, count);
+        plan(&planner, Reader::WholeTextFiles, &settings).unwrap()
+    };
+    let shared = plan_with(4);
+    assert_eq!(shared.sizes(), [910, 500, 0]);
+    assert_eq!(
+        explain::setting_to_change(&shared),
+        Some(Key::MinPartitions)
+    );
+    let apart = plan_with(141);
+    assert_eq!(apart.sizes(), [10, 900, 500, 0]);
+    assert_eq!(explain::setting_to_change(&apart), None);
+}
