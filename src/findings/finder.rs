@@ -10,7 +10,7 @@ use super::paths::{self, PathRules};
 use super::tables::TablesInPath;
 use super::{
     columns, empty_files, file_formats, footer_faults, idle_settings, imbalance, job_fails,
-    left_out, misread, other_keys, row_spread, where_clause,
+    left_out, misread, other_keys, row_spread, small_files, where_clause,
 };
 use crate::contents::{GroupedFormat, RowIndex};
 use crate::listing::{FileTotals, InputTree};
@@ -155,6 +155,7 @@ impl Finder {
         findings.extend(misread::find(tree, settings, plan, &files.read));
         findings.extend(imbalance::find(tree, settings, counted_plan, &files.read));
         findings.extend(row_spread::find(tree, counted_plan, footers.as_deref()));
+        findings.extend(small_files::find(tree, settings, plan));
         findings.extend(columns::find(tree, settings, plan, &files.skipped));
         findings.extend(where_clause::find(settings, plan));
         findings

@@ -74,6 +74,7 @@ pub enum FindingKind {
     FileCannotBeCut,
     FooterUnreadable,
     KeyColumnsLost,
+    ManySmallFiles,
     OnePartition,
     RowGroupTooLarge,
     RowSkew,

@@ -22,6 +22,7 @@ mod notable_footers;
 mod other_keys;
 mod paths;
 mod row_spread;
+mod small_files;
 mod tables;
 mod where_clause;
 

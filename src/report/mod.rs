@@ -1,6 +1,7 @@
 //! The answer without a screen: text for people, JSON and CSV for programs.
 
 pub mod csv;
+mod findings;
 pub mod json;
 mod json_line;
 mod json_packing;

@@ -4,13 +4,12 @@ use std::io::{Result, Write};
 
 use strum::VariantArray;
 
+use super::findings::write_findings;
 use super::lines::{heading, line, write_requests, write_table};
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::write_start;
 use crate::contents::Effort;
 use crate::explain;
-use crate::findings::{Finding, FindingKind};
-use crate::settings::Reader;
 use crate::summary::{
     Analysis, Column, CompactionCode, Comparison, ComparisonRow, PlanSummary, ReaderResult,
 };
@@ -231,70 +230,6 @@ fn write_partitions(
         for chunk in chunks {
             line(out, chunk_indent, &explain::chunk(tree, plan, chunk))?;
         }
-    }
-    Ok(())
-}
-
-/// The findings of all readers, each once however many have it.
-#[derive(Default)]
-struct MergedFindings<'a> {
-    shared: Vec<SharedFinding<'a>>,
-    reader_count: usize,
-}
-
-struct SharedFinding<'a> {
-    finding: &'a Finding,
-    readers: Vec<&'static str>,
-}
-
-impl<'a> MergedFindings<'a> {
-    fn of(report: &'a PlanReport) -> Self {
-        let mut merged = Self::default();
-        if let Some(comparison) = report.comparison {
-            for brief in &comparison.briefs {
-                if comparison.row_of(brief.reader).is_some() {
-                    merged.add(brief.reader, brief.findings.iter());
-                }
-            }
-        } else {
-            for result in report.analysis.results() {
-                // Why there is no plan, or no skew, already stands under the reader's name.
-                let is_new = |found: &&Finding| {
-                    !found.is_failure() && found.kind != FindingKind::CutBelowRowGroup
-                };
-                let findings = result.findings.iter();
-                merged.add(result.reader, findings.filter(is_new));
-            }
-        }
-        merged.shared.sort_by_key(|shared| shared.finding.rank());
-        merged
-    }
-
-    fn add(&mut self, reader: Reader, findings: impl Iterator<Item = &'a Finding>) {
-        self.reader_count += 1;
-        for finding in findings {
-            let mut known = self.shared.iter_mut();
-            if let Some(shared) = known.find(|shared| shared.finding == finding) {
-                shared.readers.push(reader.name());
-            } else {
-                let readers = vec![reader.name()];
-                self.shared.push(SharedFinding { finding, readers });
-            }
-        }
-    }
-}
-
-fn write_findings(report: &PlanReport, out: &mut impl Write) -> Result<()> {
-    let merged = MergedFindings::of(report);
-    if !merged.shared.is_empty() {
-        writeln!(out, "\nFindings")?;
-    }
-    for SharedFinding { finding, readers } in &merged.shared {
-        let mut label = finding.severity.name().to_owned();
-        if readers.len() < merged.reader_count {
-            label = format!("{label} ({})", readers.join(", "));
-        }
-        line(out, 2, &format!("{label}: {}", finding.message))?;
     }
     Ok(())
 }

@@ -89,3 +89,17 @@ fn a_failure_is_a_finding_too() {
         .lacks("spark_fails")
         .lacks("not_planned");
 }
+
+#[test]
+fn a_read_of_mostly_small_files_points_to_their_report() {
+    let scratch = Scratch::with_many(99, 10);
+    scratch.file("data/large", 8 * MIB);
+    findings(&scratch, "data").lacks("many_small_files");
+    scratch.file("data/small", 8 * MIB - 1);
+    findings(&scratch, "data").has(
+        "info",
+        "many_small_files",
+        "101 files, and 100 of them are below 8 MiB",
+    );
+    findings(&scratch, "data --small-size 10").lacks("many_small_files");
+}
