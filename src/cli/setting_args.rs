@@ -41,7 +41,7 @@ const KEY_FLAGS: &[KeyFlag] = &[
         name: "cores",
         key: Key::Cores,
         heading: CORES,
-        help: "The cores that Spark has when it plans [default: from the flags below, or this machine's]",
+        help: "The cores that Spark has when it plans [default: the executors', or this machine's]",
     },
     KeyFlag {
         name: "master",

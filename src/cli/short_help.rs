@@ -2,15 +2,18 @@
 
 use clap::Command;
 
-const USUAL_ARGUMENTS: [&str; 9] = [
+const USUAL_ARGUMENTS: [&str; 12] = [
     "paths",
     "api",
     "min_partitions",
     "cores",
+    "num_executors",
+    "executor_cores",
     "conf",
     "clauses",
     "listing",
     "event_log",
+    "scan",
     "help_all",
 ];
 

@@ -63,9 +63,12 @@ pub(super) fn nearest_conf_key(name: &str) -> Option<Key> {
 }
 
 pub(super) fn nearest_option(name: &str) -> Option<Key> {
-    nearest(&name.to_lowercase(), |key| {
-        key.spec().home == Home::ReadOption
-    })
+    let typed = name.to_lowercase();
+    // As delta-rs and SQL say it. Left unsaid, the newest version would pass for the one that was meant.
+    let time_travel = Key::TIME_TRAVEL
+        .into_iter()
+        .find(|key| key.spec().name.to_lowercase() == format!("{typed}asof"));
+    time_travel.or_else(|| nearest(&typed, |key| key.spec().home == Home::ReadOption))
 }
 
 fn nearest(typed: &str, is_candidate: impl Fn(Key) -> bool) -> Option<Key> {

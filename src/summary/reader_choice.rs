@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::file_format::{FileFormat, UsualFile};
-use crate::listing::{InputTree, TableFormat};
+use crate::listing::InputTree;
 use crate::settings::{Reader, Settings, SparkVersion};
 
 pub struct ReaderChoice {
@@ -15,13 +15,13 @@ pub struct ReaderChoice {
 #[derive(Clone, Copy, PartialEq)]
 enum Reason {
     Asked,
-    Table(TableFormat),
+    Table,
     Suffix(FileFormat),
     KeyFolders,
     /// Only a DataFrame has columns to filter by.
     Clause,
     /// Neither the names nor the folders point to a DataFrame reader.
-    PlainFiles,
+    PlainFiles(FileFormat),
 }
 
 impl ReaderChoice {
@@ -37,7 +37,7 @@ impl ReaderChoice {
         {
             return Self {
                 readers: vec![reader],
-                reason: Reason::Table(table.snapshot.format()),
+                reason: Reason::Table,
             };
         }
         let usual = UsualFile::of(tree);
@@ -48,10 +48,10 @@ impl ReaderChoice {
         } else if settings.clause.is_some() {
             Reason::Clause
         } else {
-            Reason::PlainFiles
+            Reason::PlainFiles(usual.format)
         };
         let reader = usual.format.dataframe_reader();
-        let readers = if reason == Reason::PlainFiles {
+        let readers = if matches!(reason, Reason::PlainFiles(_)) {
             Reader::HEADLINE.to_vec()
         } else if reader.first_version() <= settings.version {
             vec![reader]
@@ -65,12 +65,15 @@ impl ReaderChoice {
         self.reason != Reason::Asked
     }
 
-    /// Why the reader is not the usual pair, where nobody asked for it.
+    /// Where nobody named a reader and another may have been meant, how to get that.
     pub fn note(&self) -> Option<String> {
         let cause = match self.reason {
-            Reason::Asked | Reason::PlainFiles => return None,
+            Reason::PlainFiles(format @ (FileFormat::Csv | FileFormat::Json)) => {
+                let reader = format.dataframe_reader().name();
+                return Some(format!("For spark.{reader}, add --api {reader}."));
+            }
+            Reason::Asked | Reason::Table | Reason::PlainFiles(_) => return None,
             Reason::Suffix(format) => format!("{} files", format.name()),
-            Reason::Table(format) => format!("{} table", format.name()),
             Reason::KeyFolders => "key=value folders".to_owned(),
             Reason::Clause => "filter".to_owned(),
         };

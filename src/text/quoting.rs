@@ -37,6 +37,10 @@ pub fn shell_word(word: &str) -> String {
         return word.to_owned();
     }
     if !word.contains(is_unprintable) {
+        // A clause with a date in it is hard to read between single quotes.
+        if word.contains('\'') && !word.contains(['"', '$', '`', '\\', '!']) {
+            return format!("\"{word}\"");
+        }
         return format!("'{}'", word.replace('\'', r"'\''"));
     }
     let mut quoted = String::from("$'");
@@ -68,6 +72,7 @@ mod tests {
     #[test]
     fn shell_words_stay_one_word_on_one_line() {
         assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
+        assert_eq!(shell_word("day = '1'"), r#""day = '1'""#);
         assert_eq!(shell_word("a\n'b"), r"$'a\012\047b'");
     }
 }

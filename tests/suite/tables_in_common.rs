@@ -192,3 +192,15 @@ fn a_file_that_iceberg_cuts_by_size_gives_no_chunk_all_its_rows() {
     }
     assert_eq!(rows, [Value::Null, Value::Null]);
 }
+
+#[test]
+fn an_option_that_only_sounds_like_time_travel_is_reported() {
+    let scratch = empty_table();
+    commit(&scratch, 1, &[add(1, "a.parquet", MIB, 10)]);
+    scratch
+        .run("plan data --option version=0")
+        .prints("Did you mean versionAsOf?");
+    scratch
+        .run("plan data --option timestamp=2026-01-01")
+        .prints("Did you mean timestampAsOf?");
+}

@@ -137,13 +137,24 @@ impl<'a> Picker<'a> {
         Err(failure.in_spark())
     }
 
+    /// On a store, with its scheme and bucket.
+    pub fn shown(&self, pattern: &Pattern) -> String {
+        let info = &self.tree.listing.info;
+        match &info.root {
+            Some(root) if info.is_from_url && pattern.text.starts_with('/') => {
+                root.prefix() + &pattern.text
+            }
+            _ => pattern.text.clone(),
+        }
+    }
+
     pub fn not_found(&self, pattern: &Pattern) -> NoPlan {
         let what = if self.tree.spec.has_wildcard(pattern) {
             "matches nothing"
         } else {
             "does not exist"
         };
-        let message = format!("the input path {what}: {}", pattern.text);
+        let message = format!("the input path {what}: {}", self.shown(pattern));
         let remedy = self.remedy_for_literal(pattern);
         let remedy = remedy.unwrap_or("Check the path.".to_owned());
         let failure = Failure::new(FailureKind::PathNotFound, message, remedy);

@@ -61,7 +61,7 @@ fn pick_in(picker: &mut Picker, folder: FolderId) -> Result<(), NoPlan> {
 fn only_hidden(picker: &Picker, pattern: &Pattern, hidden: EntryId) -> NoPlan {
     let message = format!(
         "the input path {} names only hidden entries, such as {}",
-        pattern.text,
+        picker.shown(pattern),
         picker.tree.listing.name(hidden)
     );
     let remedy = "RDD readers skip names that start with _ or a dot: rename it.";

@@ -104,7 +104,7 @@ fn a_catalogs_metadata_is_a_guess_that_names_its_doubts() {
             .to_owned()
     };
     assert_eq!(table(&scratch, "data")["version"], ids[4]);
-    assert!(guess().contains("took the newest, 00009-a.metadata.json."));
+    assert!(guess().contains("00009-a.metadata.json (the newest;"));
     let named = table(&scratch, "data/metadata/00002-a.metadata.json");
     assert_eq!(named["version"], ids[0]);
     assert!(named["guess"].is_null());
@@ -125,9 +125,9 @@ fn a_catalogs_metadata_is_a_guess_that_names_its_doubts() {
     let file = std::fs::File::open(scratch.path("data/metadata/00001-c.metadata.json")).unwrap();
     file.set_modified(std::time::SystemTime::now() + std::time::Duration::from_mins(1))
         .unwrap();
-    assert!(
-        guess().contains("00001-c.metadata.json, though 00009-a.metadata.json is of another table")
-    );
+    assert!(guess().contains(
+        "00001-c.metadata.json (the newest, though 00009-a.metadata.json is of another table"
+    ));
 }
 
 #[test]

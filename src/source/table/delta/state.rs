@@ -279,8 +279,7 @@ impl State {
         let mut guess = None;
         if is_newest && let Some(feature) = self.protocol.catalog_feature() {
             guess = Some(format!(
-                "Version {} is the newest in _delta_log, but the table has the feature {feature}, so its catalog can \
-                 hold newer commits.",
+                "no commit after version {} (with the feature {feature}, the catalog can hold some that _delta_log lacks)",
                 self.version
             ));
         }

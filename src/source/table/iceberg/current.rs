@@ -98,8 +98,7 @@ fn guess(taken: &Rival, others: &[Rival]) -> String {
         String::new()
     };
     format!(
-        "Only the table's catalog knows which metadata file is current. splitscope took the newest, {}{doubt}. \
-         To read another, give its path.",
+        "current metadata {} (the newest{doubt}; only the catalog knows, so give a path for another)",
         taken.name
     )
 }
