@@ -11,4 +11,4 @@ pub use numbers::{
     time_ago,
 };
 pub use quoting::{is_unprintable, printable, shell_word};
-pub use width::{common_folder, fit, fit_path, fit_paths};
+pub use width::{common_folder, fit, fit_path, fit_paths, fit_words};

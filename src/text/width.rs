@@ -30,6 +30,13 @@ pub fn fit_path(path: &str, width: usize) -> String {
     fit(&format!("{head}…{tail}"), width)
 }
 
+/// The sentence with each word cut to `width` columns, so that a long file name does not push the rest out of view.
+pub fn fit_words(sentence: &str, width: usize) -> String {
+    let fit_word = |word: &str| fit_path(word, printable(word).width().min(width));
+    let words: Vec<String> = sentence.split(' ').map(fit_word).collect();
+    words.join(" ")
+}
+
 /// [`fit_path`] for a column of paths. Where they are too long, the folders that all of them share give way first,
 /// and then the keys of `key=value` folders.
 pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
@@ -104,6 +111,14 @@ mod tests {
         assert_eq!(fit("数据数据", 6), "数据… ");
         assert_eq!(fit_path("day=1/part-00017.txt", 11), "day=1…7.txt");
         assert_eq!(fit("abc", 0), "");
+    }
+
+    #[test]
+    fn only_long_words_of_a_sentence_are_cut() {
+        assert_eq!(
+            fit_words("a.txt and part-00017.txt fail", 9),
+            "a.txt and part….txt fail"
+        );
     }
 
     #[test]

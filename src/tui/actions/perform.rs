@@ -38,7 +38,10 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
     let choices = &mut explorer.choices;
     let key = view.setting;
     match action {
-        Action::Adjust(direction) => adjust(explorer, key, direction),
+        Action::Adjust(direction) => {
+            adjust(explorer, key, direction);
+            explorer.view.awaits_turn = explorer.is_stale();
+        }
         Action::AdjustSmallSize(direction) => adjust_small_size(explorer, direction),
         Action::Jump(direction) => explorer
             .tuning

@@ -9,7 +9,7 @@ use super::row_groups::{FileGroups, why_not_drawn};
 use super::ruler::{Ruler, StretchLabel};
 use crate::cluster::NodeId;
 use crate::explain;
-use crate::listing::{EntryId, Listing};
+use crate::listing::{BlockHosts, EntryId, FileSystem, Listing};
 use crate::plan::{Placement, Plan};
 use crate::settings::Reader;
 use crate::summary::{PlanSummary, ReaderResult};
@@ -215,7 +215,17 @@ fn block_list(props: &Props, width: usize, room: usize) -> Vec<Line<'static>> {
         heading = format!("{heading} ({})", exact_size(bytes));
     }
     let mut texts = vec![heading];
-    for block in (0..blocks.count()).take(room.saturating_sub(1)) {
+    let file_system = props.placement.file_system;
+    if file_system.block_hosts != BlockHosts::Replicas
+        && *file_system != FileSystem::LOCAL
+        && props.placement.cluster().is_none()
+    {
+        texts.push(format!(
+            "{} has no nodes, so Hadoop reports localhost.",
+            file_system.name
+        ));
+    }
+    for block in (0..blocks.count()).take(room.saturating_sub(texts.len())) {
         let range = blocks.range(block);
         let length = size(range.end - range.start);
         let start = size(range.start);

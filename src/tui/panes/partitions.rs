@@ -12,7 +12,7 @@ use crate::plan::Plan;
 use crate::replay::{Position, place_name};
 use crate::settings::Reader;
 use crate::summary::PlanSummary;
-use crate::text::{counted, fit, grouped, size};
+use crate::text::{counted, fit, fit_words, grouped, size};
 use crate::tui::cursor::Cursor;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{
@@ -34,6 +34,8 @@ const NOT_MADE: &str = "not made yet";
 /// The heads and two partitions.
 const LEAST_TABLE_ROWS: u16 = 3;
 const CONTENTS_ROWS: usize = 2;
+/// The heads and five partitions matter more than the names of one partition's files.
+const ROWS_BEFORE_CONTENTS: usize = 6;
 const MOST_NAMED_CHUNKS: usize = 20;
 
 pub struct Props<'a> {
@@ -64,6 +66,18 @@ impl Props<'_> {
     fn rows(&self) -> Option<&PlanRows> {
         self.summary.rows.as_ref().ok()
     }
+
+    fn is_unfinished(&self) -> bool {
+        self.made
+            .is_some_and(|made| made < self.plan().partition_count())
+    }
+
+    fn shows_contents(&self) -> bool {
+        self.has_focus
+            && !self.is_unfinished()
+            && !self.is_above_timeline
+            && self.plan().reader != Reader::TextFile
+    }
 }
 
 /// The rows that it takes to show every partition: the heads, the list, a blank row and the summary.
@@ -73,7 +87,12 @@ pub fn height(props: &Props, area: Rect) -> usize {
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     let [area, _unused] = split_top(area, height(props, area));
-    let summary = summary(props, padded(area).width);
+    let width = padded(area).width;
+    let mut summary = summary(props, width);
+    let wanted_rows = ROWS_BEFORE_CONTENTS.min(props.plan().partition_count() + 1);
+    if props.shows_contents() && summary.len() + wanted_rows > usize::from(area.height) {
+        summary.drain(..CONTENTS_ROWS);
+    }
     let [list, bottom] = split_bottom(area, summary.len(), LEAST_TABLE_ROWS);
     put(frame, padded(bottom), summary);
     let table = WindowedTable {
@@ -192,7 +211,7 @@ fn contents_text(props: &Props, partition: usize) -> String {
 
 fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
     let count = props.plan().partition_count();
-    if props.made.is_some_and(|made| made < count) {
+    if props.is_unfinished() {
         let text = format!(
             "Pane 3 is on its way to {}. Move here to see them all.",
             counted(count as u64, "partition")
@@ -200,7 +219,7 @@ fn summary(props: &Props, width: u16) -> Vec<Line<'static>> {
         return wrapped(&text, width, props.theme.faint());
     }
     let mut lines = vec![];
-    if props.has_focus && !props.is_above_timeline && props.plan().reader != Reader::TextFile {
+    if props.shows_contents() {
         lines.extend(contents(props, width));
     }
     lines.extend(row_status(props, width));
@@ -230,6 +249,7 @@ fn contents(props: &Props, width: u16) -> Vec<Line<'static>> {
             if names.len() < count {
                 text = format!("{text} and {} more", grouped((count - names.len()) as u64));
             }
+            let text = fit_words(&text, usize::from(width) * 3 / 4);
             lines = wrapped(&text, width, props.theme.partition(partition));
             if lines.len() <= CONTENTS_ROWS || names.len() <= 1 {
                 break;

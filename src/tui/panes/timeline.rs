@@ -53,6 +53,8 @@ pub struct Props<'a> {
     pub unit: Unit,
     /// Whether a where clause drops some of the rows inside the tasks.
     pub is_upper_bound: bool,
+    /// The picture gives them no time.
+    pub empty_tasks: usize,
     /// The task whose core is marked and kept in view.
     pub selected: Option<usize>,
     pub theme: Theme,
@@ -74,6 +76,7 @@ impl<'a> Props<'a> {
                 None => Unit::Bytes,
             },
             is_upper_bound: summary.plan.filters_rows(),
+            empty_tasks: summary.rows.as_ref().map_or(0, |rows| rows.empty),
             selected: None,
             theme,
         }
@@ -148,6 +151,12 @@ fn verdict(props: &Props) -> String {
         "Cores are {} busy.",
         percent(schedule.busy_share())
     )];
+    if props.empty_tasks > 0 {
+        sentences.push(format!(
+            "Starting {} takes time too.",
+            counted(props.empty_tasks as u64, "empty task")
+        ));
+    }
     match schedule.cores - schedule.cores_used() as u64 {
         0 => {}
         1 => sentences.push("1 gets no task.".to_owned()),

@@ -13,7 +13,7 @@ use crate::plan::FailureKind;
 use crate::settings::{Key, Unit};
 use crate::source::Liveness;
 use crate::summary::{LimitCheck, ReaderResult};
-use crate::text::{counted, fit, printable};
+use crate::text::{counted, fit, fit_words, printable};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Explorer, Prompt, PromptFor, Scene};
 use crate::tui::theme::Theme;
@@ -24,6 +24,7 @@ const MOST_NOTICE_LINES: usize = 6;
 const HEIGHT_FOR_TWO_LINES: u16 = 24;
 /// The columns that breaking a line between two words may leave empty.
 const LOST_TO_WRAPPING: usize = 12;
+const LONGEST_NAME: usize = 36;
 
 struct Notice {
     text: String,
@@ -155,7 +156,9 @@ fn worst_finding(result: &ReaderResult, window: Size, theme: Theme) -> Option<No
         } else {
             2 * line - LOST_TO_WRAPPING
         };
-        text = fit(&text, room);
+        if text.width() > room {
+            text = fit(&fit_words(&text, LONGEST_NAME), room);
+        }
     }
     Some(Notice::new(text, theme.severity(worst.severity)))
 }

@@ -12,7 +12,7 @@ use crate::explain::{Provenance, source_word};
 use crate::plan::{FilterEffect, Plan, Skipping};
 use crate::settings::{Key, Reader, SparkVersion};
 use crate::summary::ReaderResult;
-use crate::text::{counted, fit, grouped, printable};
+use crate::text::{counted, fit, fit_words, grouped, printable};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, table_term, value_text};
 use crate::tui::theme::Theme;
@@ -132,7 +132,7 @@ fn provenance_lines(mut provenance: Provenance, size: Size, theme: Theme) -> Vec
     let mut lines = vec![];
     for text in provenance.lines(usize::from(size.width) - 1) {
         lines.extend(hanging(
-            &format!(" {text}"),
+            &format!(" {}", fit_words(&text, usize::from(size.width) / 3)),
             size.width,
             "   ",
             theme.faint(),
@@ -212,6 +212,15 @@ fn answer(
     }
     if result.job_failure().is_some() {
         add("the job fails", theme.error());
+    }
+    if let Some(summary) = result.summary()
+        && let Ok(rows) = &summary.rows
+        && rows.empty > 0
+    {
+        add(
+            &format!("{} empty", grouped(rows.empty as u64)),
+            theme.warning(),
+        );
     }
     for qualifier in result.qualifiers() {
         add(&qualifier.short(), theme.warning());

@@ -24,6 +24,7 @@ const LEAST_PARTITION_ROWS: u16 = 6;
 pub fn files(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
     let subject = panes::files::subject(scene.tree(), &scene.rows);
     let inside = following_border(explorer, scene, Pane::Files, &subject).draw(frame, area);
+    let inside = put_why_below_files(frame, inside, explorer, scene);
     let focus = explorer.view.focus;
     let shown_step = followed_step(explorer, scene);
     let cursors = &mut explorer.cursors;
@@ -54,6 +55,22 @@ pub fn files(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Sce
     if scene.rows.count() > 0 {
         note_rows_below(frame, area, &cursors.file_rows, explorer.theme);
     }
+}
+
+/// Where pane 4 is out of view and the files leave room, its reason for the count stands here. Returns what is left.
+fn put_why_below_files(frame: &mut Frame, area: Rect, explorer: &Explorer, scene: &Scene) -> Rect {
+    let Some(summary) = scene.result().summary() else {
+        return area;
+    };
+    let why = wrapped(&summary.why, padded(area).width, Style::new().bold());
+    // With the heads of the list, and a blank row.
+    let rows = scene.rows.count() + 2 + why.len();
+    if explorer.view.shows(Pane::Partitions) || rows > usize::from(area.height) {
+        return area;
+    }
+    let [list, below] = split_bottom(area, why.len(), 0);
+    put(frame, padded(below), why);
+    list
 }
 
 /// On the pane's lower border, where it takes no row from the list.

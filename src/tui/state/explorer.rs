@@ -22,10 +22,11 @@ use crate::contents::Effort;
 use crate::listing::EntryId;
 use crate::observed::CheckedScan;
 use crate::settings::{Key, Reader, Settings};
-use crate::summary::{Analyzer, Comparison, ReaderResult, Thresholds, compare};
+use crate::summary::{Comparison, ReaderResult, Thresholds, compare};
+use crate::text::counted;
 use crate::tui::cursor::Motion;
 use crate::tui::event::Event;
-use crate::tui::launch::{LastAnswer, Launch, Opening};
+use crate::tui::launch::{Launch, Opening};
 use crate::tui::layout::Pane;
 use crate::tui::theme::Theme;
 
@@ -167,7 +168,7 @@ impl Explorer {
         self.planning.want(revision, self.choices.clone(), work);
     }
 
-    fn scene_of_these_files(&self) -> Option<&Scene> {
+    pub(super) fn scene_of_these_files(&self) -> Option<&Scene> {
         let scene = self.scene.as_ref()?;
         (scene.revision == self.feed.revision).then_some(scene)
     }
@@ -180,6 +181,7 @@ impl Explorer {
             let file = self.selected_file_in(&old, &new);
             self.cursors.carry_over(&old, &new, file, self.view.focus);
             self.note_changed_counts(&old, &new);
+            self.explain_idle_turn(&old, &new);
         } else {
             self.cursors.open(&new, self.opening == Opening::Lesson);
         }
@@ -203,6 +205,23 @@ impl Explorer {
             if former_count != result.partition_count() {
                 self.view.note_former_count(result.reader, former_count);
             }
+        }
+    }
+
+    /// A key that changes no count would seem dead.
+    fn explain_idle_turn(&mut self, old: &Scene, new: &Scene) {
+        if !self.view.awaits_turn || new.choices != self.choices {
+            return;
+        }
+        self.view.awaits_turn = false;
+        self.view.message = None;
+        if let Some(count) = new.result().partition_count()
+            && old.result().partition_count() == Some(count)
+        {
+            let count = counted(count as u64, "partition");
+            self.view.say(format!(
+                "Still {count}. [ and ] jump to a value that changes that."
+            ));
         }
     }
 
@@ -324,40 +343,6 @@ impl Explorer {
         match &self.playback {
             Some(playback) => tick.min(playback.time_to_next_picture()),
             None => tick,
-        }
-    }
-
-    /// The answer must be that of the command printed with it, even if a key has just changed that or froze the files.
-    pub fn finish(mut self) -> LastAnswer {
-        self.feed.set_busy(false);
-        self.feed.set_frozen(false);
-        let earlier = self.scene_of_these_files();
-        let build = |analyzer: &Arc<Analyzer>| {
-            let choices = self.choices.clone();
-            Scene::build(
-                self.feed.revision,
-                analyzer.clone(),
-                choices,
-                earlier,
-                MissingRows::Follow,
-                &Cancel::default(),
-            )
-        };
-        let scene = self.feed.analyzer.as_ref().map(build);
-        let named_reader = (!self.choices.reader_follows_files).then_some(self.choices.reader);
-        let readers = match &scene {
-            Some(scene) => scene.shown_readers(),
-            None => Vec::from_iter(named_reader),
-        };
-        LastAnswer {
-            has_default_readers: match &scene {
-                Some(scene) => scene.default_readers == readers,
-                None => readers.is_empty(),
-            },
-            readers,
-            analysis: scene.map(|scene| scene.analysis),
-            settings: self.choices.settings,
-            scan: self.scan,
         }
     }
 }

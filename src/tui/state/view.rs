@@ -69,6 +69,8 @@ pub struct View {
     pub shows_log: bool,
     /// The selected setting.
     pub setting: Key,
+    /// It was turned with + or -, and the plan for that has not come yet.
+    pub awaits_turn: bool,
     pub overlay: Option<Overlay>,
     pub scrolls: Scrolls,
     /// The snippet that the open overlay last put on the clipboard.
@@ -92,6 +94,7 @@ impl View {
             is_zoomed: false,
             shows_log: false,
             setting,
+            awaits_turn: false,
             overlay: None,
             scrolls: Scrolls::default(),
             copied: None,

@@ -28,7 +28,11 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
         Verdict::Same => theme.good(),
         _ => theme.warning(),
     };
-    let verdict = wrapped(&check.sentences().join(" "), area.width, style);
+    let text = format!(
+        "With the job's own settings, {}",
+        check.sentences().join(" ")
+    );
+    let verdict = wrapped(&text, area.width, style);
     let [top, rest] = split_top(area, verdict.len());
     put(frame, top, verdict);
 
