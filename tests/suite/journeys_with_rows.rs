@@ -44,6 +44,7 @@ fn column_of(terminal: &Terminal, text: &str) -> usize {
 fn rows_are_the_bars_and_the_timeline() {
     let scratch = one_large_row_group();
     explore(&scratch, "")
+        .sees("3 partitions (2 empty)")
         .press("4")
         .sees("4,000 rows · 2 of 3 tasks empty")
         .sees_line(&["P0", "32 MiB", " 0  empty"])

@@ -25,14 +25,12 @@ impl Hint {
 }
 
 const ADJUST: Hint = hint("+/-", "adjust");
-const ADVICE: Hint = hint("a", "advice");
 const READER: Hint = hint("r", "reader");
 const SCROLL: Hint = hint("↑/↓", "scroll");
 const CLOSE: Hint = hint("Esc", "close");
-const FOR_EVERY_PANE: [Hint; 8] = [
+const FOR_EVERY_PANE: [Hint; 7] = [
     ADJUST,
     hint("←/→", "setting"),
-    ADVICE,
     hint("o", "all settings"),
     READER,
     hint("Tab", "pane"),
@@ -99,7 +97,7 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
     }
 }
 
-fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
+fn for_partitions(explorer: &Explorer, advice: Hint) -> Vec<Hint> {
     let zoom = if explorer.view.is_zoomed {
         "back"
     } else {
@@ -114,7 +112,7 @@ fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
     } else if reader.is_columnar() && counter.contents.footer_limit.holds_back() {
         hints.push(hint("L", "fetch all footers"));
     }
-    hints.push(ADVICE);
+    hints.push(advice);
     hints
 }
 
@@ -129,6 +127,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
             "play"
         },
     );
+    let advice = hint("a", "advice");
     let scene = explorer.scene.as_ref();
     match view.focus {
         Pane::Files if scene.is_some_and(|scene| explorer.cursors.is_on_fold(scene)) => {
@@ -141,7 +140,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
         Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
         Pane::Allocation => vec![step, hint("End", "last"), play, READER, hint("v", "log")],
-        Pane::Partitions => for_partitions(explorer),
+        Pane::Partitions => for_partitions(explorer, advice),
         Pane::SmallFiles => vec![
             hint("y", "code"),
             hint("s", "rank"),
@@ -151,7 +150,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Findings => vec![SCROLL],
         Pane::Readers => vec![hint("↑/↓", "reader")],
         Pane::Tune => vec![
-            ADVICE,
+            advice,
             hint("[/]", "jump"),
             hint("p", "pin"),
             hint("y", "code"),

@@ -68,8 +68,8 @@ impl Counting {
         self.rows.collect().is_some()
     }
 
-    /// `selected` is the partition whose first and last lines are shown.
-    pub fn advance(&mut self, scene: &Scene, selected: Option<usize>) {
+    /// `selected` is the partition whose first and last lines are shown. `revision` is that of the newest files.
+    pub fn advance(&mut self, scene: &Scene, selected: Option<usize>, revision: u64) {
         if let Some(partition) = selected
             && scene.has_outer_lines()
         {
@@ -80,6 +80,10 @@ impl Counting {
         }
         if !scene.awaits_rows() {
             self.rows.cancel();
+            return;
+        }
+        // The next plan reads them itself, and no footer may be fetched twice.
+        if scene.revision != revision && self.has_most_footers(&scene.choices) {
             return;
         }
         if !self.rows.is_running() {
@@ -101,7 +105,9 @@ impl Counting {
     /// not vanish each time that a file arrives.
     pub fn has_most_footers(&self, choices: &Choices) -> bool {
         let scope = Scope::of(choices);
-        matches!(scope, Scope::RowGroups { .. }) && self.rows.latest_for(&scope).is_some()
+        matches!(scope, Scope::RowGroups { .. })
+            && !self.is_running()
+            && self.rows.latest_for(&scope).is_some()
     }
 
     /// How far the count has come: `counting rows… 120 of 800 files`.

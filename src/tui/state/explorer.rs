@@ -119,7 +119,8 @@ impl Explorer {
             self.picturing.advance(&scene, &self.view);
             self.compare_readers(&scene);
             self.count_small_files(&scene);
-            self.counting.advance(&scene, self.cursors.partition);
+            self.counting
+                .advance(&scene, self.cursors.partition, self.feed.revision);
             self.tune(&scene);
         }
         // Before the plan, so that it gets the files that waited; and after it, so that the next ones wait.

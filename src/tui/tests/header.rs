@@ -97,3 +97,27 @@ fn a_value_can_be_corrected_in_its_middle() {
     let mut driver = Driver::on_files(&[("a", 1_000)]);
     driver.press("\r10\x022\r").sees("minPartitions [120]");
 }
+
+#[test]
+fn a_turn_that_changes_no_count_says_so() {
+    // Blocks of 32 MiB decide until the total over minPartitions is smaller.
+    let mut driver = Driver::on_files(&[("a.log", 96 * MIB)]);
+    driver.press("+").sees("Still 3 partitions.");
+    driver
+        .press("+")
+        .sees("textFile 4 partitions")
+        .misses("Still");
+}
+
+#[test]
+fn a_small_screen_gives_the_reason_below_the_files() {
+    let mut driver = Driver::on_files(&[("a.log", 96 * MIB)]);
+    driver.resize(80, 24).sees("1 Files: ").sees("Got 3:");
+}
+
+#[test]
+fn a_long_name_leaves_room_for_what_its_finding_says() {
+    let hidden = format!("_{}.log", "x".repeat(150));
+    let mut driver = Driver::on_files(&[("a.log", 1), (&hidden, 1)]);
+    driver.resize(80, 24).sees("Spark skips");
+}

@@ -36,6 +36,12 @@ fn a_folder_is_cut_at_the_block_size_of_s3a() {
 }
 
 #[test]
+fn a_missing_path_is_named_with_its_bucket() {
+    let mock = lake(&KEYS);
+    run(&mock, "plan s3://lake/typo").fails(1, "does not exist: s3://lake/typo");
+}
+
+#[test]
 fn globs_lists_and_single_files_select_as_in_spark() {
     let mock = lake(&KEYS);
     for (paths, expected) in [

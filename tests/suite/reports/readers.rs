@@ -151,3 +151,12 @@ fn readers_of_another_format_are_left_out_and_fail_nothing() {
     );
     assert_eq!(run.status, 0, "{run:?}");
 }
+
+#[test]
+fn plain_csv_files_name_their_dataframe_reader() {
+    let scratch = Scratch::with(&[("a.csv.gz", 10)]);
+    scratch
+        .run("plan data")
+        .prints("textFile 1 partition")
+        .prints("add --api read.csv");
+}

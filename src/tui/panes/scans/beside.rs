@@ -28,8 +28,9 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
         Verdict::Same => theme.good(),
         _ => theme.warning(),
     };
+    // It stays while settings are turned, and must not seem to speak of those.
     let text = format!(
-        "With the job's own settings, {}",
+        "{} (That is with the job's own settings.)",
         check.sentences().join(" ")
     );
     let verdict = wrapped(&text, area.width, style);
