@@ -101,7 +101,7 @@ fn a_value_can_be_corrected_in_its_middle() {
 #[test]
 fn a_turn_that_changes_no_count_says_so() {
     // Blocks of 32 MiB decide until the total over minPartitions is smaller.
-    let mut driver = Driver::on_files(&[("a.log", 96 * MIB)]);
+    let mut driver = Driver::on_files(&[("a.log", 384 * MIB)]);
     driver.press("+").sees("Still 3 partitions.");
     driver
         .press("+")
@@ -111,7 +111,7 @@ fn a_turn_that_changes_no_count_says_so() {
 
 #[test]
 fn a_small_screen_gives_the_reason_below_the_files() {
-    let mut driver = Driver::on_files(&[("a.log", 96 * MIB)]);
+    let mut driver = Driver::on_files(&[("a.log", 384 * MIB)]);
     driver.resize(80, 24).sees("1 Files: ").sees("Got 3:");
 }
 

@@ -29,10 +29,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
         _ => theme.warning(),
     };
     // It stays while settings are turned, and must not seem to speak of those.
-    let text = format!(
-        "{} (That is with the job's own settings.)",
-        check.sentences().join(" ")
-    );
+    let text = format!("{} (With the job's settings.)", check.sentences().join(" "));
     let verdict = wrapped(&text, area.width, style);
     let [top, rest] = split_top(area, verdict.len());
     put(frame, top, verdict);
