@@ -9,14 +9,6 @@ use crate::settings::{Home, Key, SetBy, Settings, Spelled, spelled_settings};
 
 /// However few executors have registered, Spark counts this many cores on a cluster.
 const FEWEST_ON_A_CLUSTER: u32 = 2;
-const TIME_TRAVEL: [Key; 6] = [
-    Key::VersionAsOf,
-    Key::TimestampAsOf,
-    Key::Branch,
-    Key::Tag,
-    Key::SnapshotId,
-    Key::AsOfTimestamp,
-];
 
 #[derive(Clone)]
 pub struct Setup {
@@ -101,11 +93,11 @@ impl Setup {
         };
         let flagged: Vec<Key> = given.given_keys().filter(|&key| is_flagged(key)).collect();
         let has_cluster = flagged.iter().any(|key| key.describes_cluster());
-        let has_version = flagged.iter().any(|key| TIME_TRAVEL.contains(key));
+        let has_version = flagged.iter().any(|key| Key::TIME_TRAVEL.contains(key));
         for Spelled { key, value } in spelled_settings(&self.settings) {
             let is_overridden = flagged.contains(&key)
                 || (has_cluster && key == Key::Cores)
-                || (has_version && TIME_TRAVEL.contains(&key));
+                || (has_version && Key::TIME_TRAVEL.contains(&key));
             if let (false, Some(set_by)) = (is_overridden, self.settings.set_by(key)) {
                 given.set_text(key, &value, set_by);
             }

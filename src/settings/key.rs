@@ -20,6 +20,11 @@ impl Key {
         Self::AsOfTimestamp,
     ];
 
+    /// Whether it bears on which version of a table is read, which happens before any plan.
+    pub fn chooses_version(self) -> bool {
+        Self::TIME_TRAVEL.contains(&self) || self == Self::DeltaRetentionCheck
+    }
+
     pub fn spec(self) -> &'static Spec {
         &SPECS[self as usize]
     }

@@ -159,6 +159,10 @@ settings! {
     DeltaSnapshotPartitions => delta("spark.databricks.delta.snapshotPartitions", Syntax::PositiveInt).default(50),
     DeltaSkipping => delta("spark.databricks.delta.stats.skipping", Syntax::Switch).label("stats.skipping").default(1),
     DeltaRowIndex => delta("spark.databricks.delta.deletionVectors.useMetadataRowIndex", Syntax::Switch).default(1),
+    DeltaRetentionCheck => delta("spark.databricks.delta.vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration", Syntax::Switch)
+        .label("enforce retention")
+        .default(1)
+        .since(SparkVersion::V4_0),
 
     // Iceberg's packing. It also takes each name in camel case.
     IcebergSplitSize => iceberg_option("split-size", Syntax::ExactBytes)

@@ -27,6 +27,11 @@ SHAPES: dict[str, Case] = {
     },
     "clone": {"set": {"delta.dataSkippingNumIndexedCols": 1}, "then": ["clone", "insert"]},
 }
+# Shapes above once more, each with a setting that changes how it is written or read.
+VARIANTS = {
+    "vectors-whole": ("vectors", {"spark.databricks.delta.deletionVectors.useMetadataRowIndex": "false"}),
+    "sidecars-parquet": ("sidecars", {"spark.databricks.delta.checkpointV2.topLevelFileFormat": "parquet"}),
+}
 
 
 def _history(rng: Random, table: str, shape: Case) -> list[str]:
@@ -58,7 +63,7 @@ def _written_by_spark(rng: Random, table: Case, label: str) -> Iterator[Case]:
 
 
 def delta_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
-    """A count of 48 reaches each shape that Spark writes, and one of 72 those of delta-rs too."""
+    """A count of 96 reaches every shape."""
     for case in _cases(seed, count, root):
         # Each look at a log takes 50 tasks by default, which is most of the time. Two tables keep that default.
         if Path(case["path"]).name not in ("delta0", "delta1"):
@@ -67,7 +72,7 @@ def delta_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
 
 
 def _cases(seed: int, count: int, root: Path) -> Iterator[Case]:
-    labels = [*SHAPES, "delta-rs", "delta-rs-checkpoint", "types", "generated"]
+    labels = [*SHAPES, "delta-rs", "delta-rs-checkpoint", "types", "generated", *VARIANTS, "file-times", "own-times"]
     for index in range(-(-count // QUESTIONS)):
         rng = Random(f"delta/{seed}/{index}")
         label = labels[index % len(labels)]
@@ -75,12 +80,18 @@ def _cases(seed: int, count: int, root: Path) -> Iterator[Case]:
         if label in SHAPES:
             yield from _written_by_spark(rng, table, label)
             continue
+        if label in VARIANTS:
+            shape, conf = VARIANTS[label]
+            yield from (case | {"conf": case["conf"] | conf} for case in _written_by_spark(rng, table, shape))
+            continue
         import delta_rs  # Only these shapes need its imports; see requirements.txt.
 
         if label == "types":
             yield from delta_rs.of_every_type(table)
         elif label == "generated":
             yield from delta_rs.with_generated_columns(table)
+        elif label.endswith("times"):
+            yield from delta_rs.at_times(table, has_own_times=label == "own-times")
         else:
             delta_rs.write_history(rng, table["path"], has_checkpoint=label.endswith("checkpoint"))
             yield from questions(rng, table | {"sql": []}, _question, counts_rows=True)

@@ -1,6 +1,7 @@
 """Delta tables that delta-rs writes, and the clauses on which Spark's optimiser decides what is skipped."""
 
 import json
+import os
 from collections.abc import Iterator
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
@@ -65,6 +66,22 @@ GENERATED_FILTERS = [
     "later <= TIMESTAMP '2026-01-20 05:00:00' OR id = 1",
     "text >= 't3x'",
     "hourly >= TIMESTAMP '2026-02-01 06:30:00'",
+]
+# For each commit, its seconds after START. The third's clock was slow, so Delta makes its time rise.
+FILE_TIMES = [0, 7200, 3600, 90_000, 180_000]
+OWN_TIMES = [0, 3600, 7200, 10_800, 180_000]
+RETENTION_CHECK = "spark.databricks.delta.vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration"
+TIMES_ASKED = [
+    "2025-12-31 23:59:59Z",
+    "2026-01-01 00:00:00Z",
+    "2026-01-01 01:30:00Z",
+    "2026-01-01 02:00:00Z",
+    "2026-01-01 02:00:00.001Z",
+    "2026-01-01 10:30:00",
+    "2026-01-02",
+    "2026-01-02T12:00:00+01:00",
+    "2026-01-03 02:00:00Z",
+    "2026-01-03 02:00:01Z",
 ]
 
 
@@ -167,3 +184,33 @@ def with_generated_columns(table: Case) -> Iterator[Case]:
     write_deltalake(table["path"], pa.table(columns), partition_by=list(generated))
     _set_metadata(table["path"], {"delta.dataSkippingNumIndexedCols": "0"}, generated)
     return _asked(table, GENERATED_FILTERS)
+
+
+def _log_own_time(commit: Path, seconds: int) -> None:
+    """Rewrites a commit as if its table had in-commit timestamps from the start."""
+    actions = [json.loads(line) for line in commit.read_text().splitlines()]
+    actions.sort(key=lambda action: "commitInfo" not in action)
+    actions[0]["commitInfo"]["inCommitTimestamp"] = int(START.timestamp() + seconds) * 1000
+    for action in actions:
+        if "protocol" in action:
+            action["protocol"] = {"minReaderVersion": 1, "minWriterVersion": 7, "writerFeatures": ["inCommitTimestamp"]}
+        if "metaData" in action:
+            action["metaData"]["configuration"] = {"delta.enableInCommitTimestamps": "true"}
+    commit.write_text("".join(json.dumps(action) + "\n" for action in actions))
+
+
+def at_times(table: Case, has_own_times: bool) -> Iterator[Case]:
+    """Each commit adds one file, so the plan shows which version `timestampAsOf` chose."""
+    for version in range(len(FILE_TIMES)):
+        write_deltalake(table["path"], pa.table({"id": range(100 * version + 1)}), mode="append")
+    for version, commit in enumerate(sorted(Path(table["path"], "_delta_log").glob("*.json"))):
+        if has_own_times:
+            _log_own_time(commit, OWN_TIMES[version])
+        modified = START.timestamp() + FILE_TIMES[version]
+        os.utime(commit, (modified, modified))
+    for number, time in enumerate(TIMES_ASKED):
+        conf = {"spark.sql.session.timeZone": "Asia/Tokyo", RETENTION_CHECK: "false"}
+        yield table | {"name": f"{table['name']}-{number}", "options": {"timestampAsOf": time}, "conf": conf}
+    # Every commit is past the retention, within which Delta 4 keeps all travel but that to the newest.
+    for number, options in enumerate([{"versionAsOf": "3"}, {"versionAsOf": "4"}, {"timestampAsOf": "2026-01-02"}]):
+        yield table | {"name": f"{table['name']}-retention-{number}", "options": options}

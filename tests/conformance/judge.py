@@ -17,6 +17,12 @@ Partition = dict[str, Any]
 
 # Spark's errors, each with the `error.kind` that splitscope must give: two where Spark has one message for both.
 CAUSES = json.loads(Path(__file__).with_name("causes.json").read_text())
+# A version that cannot be read leaves splitscope no files to plan, so it exits 2. These are the words of both.
+VERSION_ERRORS = {
+    "BEYOND_DELETED_FILE_RETENTION_DURATION": "is older than the table's",
+    "is before the earliest version available": "before the oldest version",
+    "is after the latest version available": "after the newest version",
+}
 # Over several blocks Hadoop names hosts by address, and the test cluster's nodes all have the same one.
 ONE_ADDRESS = ["127.0.0.1"]
 # Where spark/DescribedFileSystem.java serves a listing.
@@ -121,10 +127,12 @@ def _wrong_partition(case: Case, ours: list[Partition], theirs: list[Partition])
 def _difference(case: Case, words: list[str], root: Path | None, in_order: bool) -> str | None:
     """`root` is what a listing's paths are relative to, where Spark's are absolute."""
     run = subprocess.run(words, capture_output=True, text=True, timeout=60)
+    expected = case["expected"]
+    if any(theirs in expected.get("error", "") and ours in run.stderr for theirs, ours in VERSION_ERRORS.items()):
+        return None if run.returncode == 2 else f"splitscope exits {run.returncode}"
     if run.returncode not in (0, 1):
         return f"splitscope exits {run.returncode}: {(run.stderr or run.stdout).strip()[:200]}"
     plan = json.loads(run.stdout)["plans"][0]
-    expected = case["expected"]
     if "error" in expected:
         return _wrong_cause(expected["error"], run.returncode, plan)
     ours = plan["partitions"]

@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 use crate::project_file;
 use crate::support::{Run, Scratch, items};
 
+pub const NO_RETENTION_CHECK: &str =
+    "spark.databricks.delta.vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration=false";
+
 fn table(name: &str) -> String {
     project_file("tests/tables/delta")
         .join(name)
@@ -19,6 +22,8 @@ fn plan(scratch: &Scratch, input: &[&str], flags: &str) -> Run {
     let mut command = scratch.command(&format!(
         "plan --api read.delta --cores 2 --format json {flags}"
     ));
+    // The logs are as old as the checkout. Spark's answers are from the day on which they were written.
+    command.args(["--conf", NO_RETENTION_CHECK]);
     Run::of(command.args(input), b"")
 }
 

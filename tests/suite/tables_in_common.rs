@@ -1,7 +1,11 @@
 //! What is the same for both table formats: rows from the log, new commits, exports and the compaction preview.
 
+use std::fs::File;
+use std::time::{Duration, SystemTime};
+
 use serde_json::{Value, json};
 
+use crate::delta::NO_RETENTION_CHECK;
 use crate::project_file;
 use crate::support::columnar::{group, write_parquet};
 use crate::support::terminal::Terminal;
@@ -203,4 +207,29 @@ fn an_option_that_only_sounds_like_time_travel_is_reported() {
     scratch
         .run("plan data --option timestamp=2026-01-01")
         .prints("Did you mean timestampAsOf?");
+}
+
+#[test]
+fn delta_4_travels_only_within_the_newest_versions_retention() {
+    let scratch = empty_table();
+    commit(&scratch, 1, &[add(1, "a.parquet", MIB, 10)]);
+    let oldest = File::open(scratch.path("data/_delta_log/00000000000000000000.json")).unwrap();
+    let newest = File::open(scratch.path("data/_delta_log/00000000000000000001.json")).unwrap();
+    for (commit, days) in [(oldest, 9), (newest, 8)] {
+        commit
+            .set_modified(SystemTime::now() - Duration::from_hours(24 * days))
+            .unwrap();
+    }
+    let travel = |flags: &str| scratch.run(&format!("plan data --option versionAsOf=1 {flags}"));
+    travel("").prints("read.delta 1 partition");
+
+    commit(&scratch, 2, &[add(2, "b.parquet", MIB, 10)]);
+    travel("").fails(2, "version 1 is older than");
+    travel("--spark-version 3.5").prints("read.delta 1 partition");
+    travel(&format!("--conf {NO_RETENTION_CHECK}")).prints("read.delta 1 partition");
+
+    let metadata = json!({"metaData": {"id": "t", "format": {"provider": "parquet"}, "schemaString": SCHEMA,
+        "partitionColumns": ["day"], "configuration": {"delta.deletedFileRetentionDuration": "interval 30 days"}}});
+    commit(&scratch, 3, &[metadata]);
+    travel("").prints("read.delta 1 partition");
 }

@@ -51,7 +51,7 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
             explorer.view.setting = direction.neighbour(&explorer.header_keys(), key);
         }
         Action::Enter => enter(explorer),
-        Action::Reset if Key::TIME_TRAVEL.contains(&key) => say_is_fixed(view, key),
+        Action::Reset if key.chooses_version() => say_is_fixed(view, key),
         Action::Reset => choices.settings.set(key, None),
         Action::ResetAll => reset_all(&mut choices.settings),
         Action::AllSettings => view.toggle(Overlay::AllSettings),
@@ -142,7 +142,7 @@ fn say_is_fixed(view: &mut View, key: Key) {
 }
 
 fn adjust(explorer: &mut Explorer, key: Key, direction: Direction) {
-    if Key::TIME_TRAVEL.contains(&key) {
+    if key.chooses_version() {
         say_is_fixed(&mut explorer.view, key);
         return;
     }
@@ -183,14 +183,14 @@ fn enter(explorer: &mut Explorer) {
         (None, Pane::Files) if is_on_fold => {
             explorer.choices.list.is_unfolded = !explorer.choices.list.is_unfolded;
         }
-        _ if Key::TIME_TRAVEL.contains(&view.setting) => say_is_fixed(view, view.setting),
+        _ if view.setting.chooses_version() => say_is_fixed(view, view.setting),
         _ => view.prompt = Some(Prompt::new(PromptFor::Value(view.setting), "")),
     }
 }
 
 fn reset_all(settings: &mut Settings) {
     for &key in Key::VARIANTS {
-        if !Key::TIME_TRAVEL.contains(&key) {
+        if !key.chooses_version() {
             settings.set(key, None);
         }
     }

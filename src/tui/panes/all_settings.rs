@@ -109,7 +109,7 @@ fn details(props: &Props, width: u16) -> Vec<Line<'static>> {
     }
     let effect = match why_no_effect(props, key) {
         Some(why) => why,
-        None if Key::TIME_TRAVEL.contains(&key) => {
+        None if key.chooses_version() => {
             "It picks the table's version, and is fixed at launch.".to_owned()
         }
         None if key == Key::Nodes => {

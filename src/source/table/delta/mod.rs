@@ -14,6 +14,7 @@ mod parsed_statistics;
 mod protocol;
 mod reader;
 mod replay;
+mod retention;
 mod schema;
 mod state;
 #[cfg(test)]

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::log_files::{Checkpoint, LogFiles, is_json, log_path};
 use super::replay::Replay;
+use super::retention;
 use super::state::State;
 use super::travel::{Travel, check_version, version_at};
 use crate::cancel::Cancel;
@@ -98,18 +99,28 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
     let newest = log
         .newest()
         .with_context(|| format!("{} has no commit", folder.shown(&log_path(folder, ""))))?;
+    let newest_metadata = || anyhow::Ok(read_version(replay, &log, hint, newest)?.metadata);
+    let checks_retention = retention::is_enforced(&replay.request.settings);
+    let mut metadata = None;
     let version = match travel {
         Travel::Newest => newest,
         Travel::Version(version) => {
             check_version(&log, version, newest)?;
+            if checks_retention && version != newest {
+                metadata = Some(newest_metadata()?);
+            }
             version
         }
-        Travel::Time(time) => {
-            let metadata = read_version(replay, &log, hint, newest)?.metadata;
-            version_at(folder, &log, &metadata, time)?
-        }
+        Travel::Time(time) => version_at(folder, &log, metadata.insert(newest_metadata()?), time)?,
     };
-    read_version(replay, &log, hint, version)
+    let state = read_version(replay, &log, hint, version)?;
+    if checks_retention
+        && version != newest
+        && let Some(metadata) = &metadata
+    {
+        retention::check(&state, metadata)?;
+    }
+    Ok(state)
 }
 
 /// Every start gives the same state, so a damaged checkpoint is an error only where nothing can stand in for it.

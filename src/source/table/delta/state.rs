@@ -283,15 +283,18 @@ impl State {
                 self.version
             ));
         }
-        // The time that timestampAsOf goes by: the file's, unless the table logs its own.
-        let committed = match self.files.history.back() {
-            Some(commit) if self.metadata.logs_times() => commit.time,
-            _ => self.witness.modified,
-        };
         TableVersion {
             id: Some(self.version),
-            committed: Some(committed),
+            committed: Some(self.committed()),
             guess,
+        }
+    }
+
+    /// The time that `timestampAsOf` goes by: the file's, unless the table logs its own.
+    pub fn committed(&self) -> i64 {
+        match self.files.history.back() {
+            Some(commit) if self.metadata.logs_times() => commit.time,
+            _ => self.witness.modified,
         }
     }
 }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::cancel::Cancel;
 use crate::listing::Location;
 use crate::listing::table_log::TableSnapshot;
-use crate::settings::{Settings, SparkVersion};
+use crate::settings::{Key, Settings, SparkVersion};
 use crate::source::progress::Progress;
 use crate::source::table::delta::reader::DeltaReader;
 use crate::source::table::folder::TableFolder;
@@ -82,6 +82,8 @@ impl Log {
 
     pub fn reader(&self, options: &[(&str, &str)]) -> Result<DeltaReader> {
         let mut settings = Settings::new(SparkVersion::default(), 2);
+        // The commits are of 1970.
+        settings.set(Key::DeltaRetentionCheck, Some(0));
         for (name, text) in options {
             settings.set_option(name, text);
         }
