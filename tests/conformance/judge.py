@@ -20,8 +20,8 @@ CAUSES = json.loads(Path(__file__).with_name("causes.json").read_text())
 # A version that cannot be read leaves splitscope no files to plan, so it exits 2. These are the words of both.
 VERSION_ERRORS = {
     "BEYOND_DELETED_FILE_RETENTION_DURATION": "is older than the table's",
-    "is before the earliest version available": "before the oldest version",
-    "is after the latest version available": "after the newest version",
+    "TimestampEarlierThanCommitRetentionException": "before the oldest version",
+    "TemporallyUnstableInputException": "after the newest version",
 }
 # Over several blocks Hadoop names hosts by address, and the test cluster's nodes all have the same one.
 ONE_ADDRESS = ["127.0.0.1"]

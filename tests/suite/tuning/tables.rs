@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::delta::NO_RETENTION_CHECK;
 use crate::support::terminal::Terminal;
 use crate::support::{MIB, Scratch};
 
@@ -46,7 +47,7 @@ fn delta_table() -> Scratch {
 fn a_delta_snippet_reads_the_table_at_the_version_that_was_planned() {
     let scratch = delta_table();
     let tuned = scratch
-        .run("tune data --partitions 4 --cores 2 --option versionAsOf=0 --format json")
+        .run(&format!("tune data --partitions 4 --cores 2 --option versionAsOf=0 --conf {NO_RETENTION_CHECK} --format json"))
         .json();
     assert_eq!(tuned["advice"]["partitions"], 4);
     let code = tuned["snippets"]["pyspark"].as_str().unwrap();
@@ -94,7 +95,7 @@ fn the_explorer_keeps_a_tables_reader_and_version() {
     let scratch = delta_table();
     let mut terminal = Terminal::explore(
         &scratch.path(""),
-        "data --cores 2 --option versionAsOf=0",
+        &format!("data --cores 2 --option versionAsOf=0 --conf {NO_RETENTION_CHECK}"),
         80,
         24,
     );
