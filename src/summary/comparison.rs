@@ -22,6 +22,9 @@ use crate::text::{grouped, size};
 pub fn compare(analyzer: &Analyzer, settings: &Settings, cancel: &Cancel) -> Comparison {
     let mut comparison = Comparison::new(analyzer.tree(), settings);
     for reader in readers_for(analyzer.tree(), settings.version) {
+        if cancel.is_requested() {
+            break;
+        }
         comparison.add(&mut analyzer.compared_result_of(
             reader,
             comparison.format,

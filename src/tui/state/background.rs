@@ -86,6 +86,19 @@ impl<P: PartialEq, V: Send + 'static> Background<P, V> {
         });
     }
 
+    /// [`Self::want`] for work that waits its turn: it starts only if `may_start`.
+    pub fn want_in_turn(
+        &mut self,
+        may_start: bool,
+        revision: u64,
+        parameters: P,
+        work: impl FnOnce(&Cancel) -> V + Send + 'static,
+    ) {
+        if may_start || self.is_running() {
+            self.want(revision, parameters, work);
+        }
+    }
+
     /// Cancels the work, and keeps the last result.
     pub fn cancel(&self) {
         if let Some(running) = &self.running {

@@ -113,15 +113,21 @@ impl Explorer {
         if self.counting.collect() {
             self.feed.note_changed_rows();
         }
+        self.comparing.collect();
+        self.small_files.collect();
+        self.history.collect();
+        self.tuning.collect();
+        // The panes plan too, and take turns so that few plans are in memory at once.
+        let may_start = !self.is_busy();
         if let Some(scene) = self.scene.clone() {
             self.ask_for_replicas(&scene);
             self.play(&scene);
             self.picturing.advance(&scene, &self.view);
-            self.compare_readers(&scene);
-            self.count_small_files(&scene);
+            self.compare_readers(&scene, may_start);
+            self.count_small_files(&scene, may_start);
             self.counting
                 .advance(&scene, self.cursors.partition, self.feed.revision);
-            self.tune(&scene);
+            self.tune(&scene, may_start);
         }
         // Before the plan, so that it gets the files that waited; and after it, so that the next ones wait.
         self.feed.set_busy(self.is_busy());
@@ -239,8 +245,7 @@ impl Explorer {
         }
     }
 
-    fn compare_readers(&mut self, scene: &Scene) {
-        self.comparing.collect();
+    fn compare_readers(&mut self, scene: &Scene, may_start: bool) {
         if !self.view.shows(Pane::Readers) {
             self.comparing.stop();
             return;
@@ -248,29 +253,28 @@ impl Explorer {
         let analyzer = scene.analyzer.clone();
         let settings = scene.choices.settings.clone();
         self.comparing
-            .want(scene.revision, settings.clone(), move |cancel| {
+            .want_in_turn(may_start, scene.revision, settings.clone(), move |cancel| {
                 compare(&analyzer, &settings, cancel)
             });
     }
 
-    fn count_small_files(&mut self, scene: &Scene) {
+    fn count_small_files(&mut self, scene: &Scene, may_start: bool) {
         let is_visible = self.view.shows(Pane::SmallFiles);
-        self.small_files.advance(scene, is_visible);
+        self.small_files.advance(scene, is_visible, may_start);
         let report = self.small_files.report();
         let arrivals = report.and_then(|report| report.counts.arrival_times);
-        // Both plan imagined listings, so one waits for the other.
-        let may_plan = is_visible && !self.small_files.is_running();
+        let may_plan = is_visible && may_start && !self.small_files.is_running();
         self.history.advance(scene, arrivals, may_plan);
     }
 
-    fn tune(&mut self, scene: &Scene) {
+    fn tune(&mut self, scene: &Scene, may_start: bool) {
         let is_visible = self.view.shows(Pane::Tune);
         if let Some(message) = self.tuning.advance_jumps(scene, &mut self.choices) {
             self.view.say(message);
         }
-        if let Some(message) = self
-            .tuning
-            .advance_advice(scene, &mut self.choices, is_visible)
+        if let Some(message) =
+            self.tuning
+                .advance_advice(scene, &mut self.choices, is_visible, may_start)
         {
             self.view.say(message);
         }
@@ -278,7 +282,8 @@ impl Explorer {
             self.view.setting = key;
         }
         let charted = is_visible.then_some(self.view.setting);
-        self.tuning.advance_sweep(scene, &self.choices, charted);
+        self.tuning
+            .advance_sweep(scene, &self.choices, charted, may_start);
     }
 
     /// As the user does: from now on the files no longer choose.

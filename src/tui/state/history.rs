@@ -57,9 +57,12 @@ impl History {
         });
     }
 
+    pub fn collect(&mut self) {
+        self.past.collect();
+    }
+
     /// `arrivals` are those of the files that are there now.
     pub fn advance(&mut self, scene: &Scene, arrivals: Option<ArrivalTimes>, may_plan: bool) {
-        self.past.collect();
         if let Some(new) = arrivals {
             let known = self.arrivals.get_or_insert(new);
             known.first = known.first.min(new.first);

@@ -50,8 +50,11 @@ impl SmallFiles {
         }
     }
 
-    pub fn advance(&mut self, scene: &Scene, is_visible: bool) {
+    pub fn collect(&mut self) {
         self.report.collect();
+    }
+
+    pub fn advance(&mut self, scene: &Scene, is_visible: bool, may_start: bool) {
         if !is_visible {
             self.report.stop();
             return;
@@ -65,7 +68,8 @@ impl SmallFiles {
         };
         let own = scene.clone();
         let work = move |cancel: &Cancel| make_report(&own, now, cancel);
-        self.report.want(scene.revision, recount, work);
+        self.report
+            .want_in_turn(may_start, scene.revision, recount, work);
     }
 
     pub fn is_running(&self) -> bool {

@@ -125,6 +125,12 @@ impl Tuning {
         self.advice.latest_for(&Task::new(choices, self.goal?))
     }
 
+    pub fn collect(&mut self) {
+        self.sweep.collect();
+        self.advice.collect();
+        self.jump.collect();
+    }
+
     pub fn is_running(&self) -> bool {
         self.sweep.is_running() || self.advice.is_running()
     }
@@ -147,8 +153,13 @@ impl Tuning {
     }
 
     /// `key` is `None` while no chart is in view.
-    pub fn advance_sweep(&mut self, scene: &Scene, choices: &Choices, key: Option<Key>) {
-        self.sweep.collect();
+    pub fn advance_sweep(
+        &mut self,
+        scene: &Scene,
+        choices: &Choices,
+        key: Option<Key>,
+        may_start: bool,
+    ) {
         let Some(key) = key else {
             self.sweep.stop();
             return;
@@ -159,6 +170,7 @@ impl Tuning {
         };
         start(
             &mut self.sweep,
+            may_start,
             scene,
             Task::new(choices, swept),
             move |tuner| swept.run(tuner),
@@ -182,13 +194,14 @@ impl Tuning {
         scene: &Scene,
         choices: &mut Choices,
         is_visible: bool,
+        may_start: bool,
     ) -> Option<String> {
-        self.advice.collect();
         let message = self.apply_advice(choices);
         match self.goal {
             Some(goal) if is_visible || self.applies_when_ready => {
                 start(
                     &mut self.advice,
+                    may_start,
                     scene,
                     Task::new(choices, goal),
                     move |tuner| Advice::find(tuner, goal),
@@ -216,11 +229,11 @@ impl Tuning {
 
     /// Makes the next waiting jump once its value is found. Returns what to tell the user if there is no such value.
     pub fn advance_jumps(&mut self, scene: &Scene, choices: &mut Choices) -> Option<String> {
-        self.jump.collect();
         while let Some(&jump) = self.waiting_jumps.front() {
             let Some(&found) = self.jump.latest_for(&Task::new(choices, jump)) else {
                 start(
                     &mut self.jump,
+                    true,
                     scene,
                     Task::new(choices, jump),
                     move |tuner| next_change(tuner, jump.key, jump.direction.is_up()),
@@ -249,6 +262,7 @@ impl Tuning {
 /// The work waits until the scene is the one for the task.
 fn start<T: PartialEq, V: Send + 'static>(
     background: &mut Background<Task<T>, V>,
+    may_start: bool,
     scene: &Scene,
     task: Task<T>,
     work: impl FnOnce(&Tuner) -> V + Send + 'static,
@@ -258,5 +272,7 @@ fn start<T: PartialEq, V: Send + 'static>(
         return;
     }
     let own = scene.clone();
-    background.want(scene.revision, task, move |cancel| work(&own.tuner(cancel)));
+    background.want_in_turn(may_start, scene.revision, task, move |cancel| {
+        work(&own.tuner(cancel))
+    });
 }
