@@ -11,7 +11,7 @@ use super::entry::{EntryId, EntryKind, Folder, FolderId, Metadata, TOP, WhyUnlis
 use super::info::ListingInfo;
 use super::location::names_in;
 use super::names::NameTraits;
-use super::page::{MOST_NAME_BYTES, Page, Record, ends_page, hash_of_name, mixed, shared};
+use super::page::{Extra, MOST_NAME_BYTES, Page, Record, ends_page, hash_of_name, mixed, shared};
 use super::snapshot::Listing;
 use crate::ids;
 use crate::platform::FileMark;
@@ -36,6 +36,7 @@ struct OpenPage {
     hash: u64,
     names: String,
     records: Vec<Record>,
+    extras: Vec<Extra>,
     marks: Vec<FileMark>,
 }
 
@@ -45,8 +46,6 @@ impl Builder {
             size: 0,
             name_start: 0,
             arrived: 0,
-            changed: 0,
-            folder_or_layout: TOP.raw(),
             name_length: 0,
             traits: NameTraits::empty(),
             kind: EntryKind::Folder,
@@ -69,6 +68,10 @@ impl Builder {
                 hash: 0,
                 names: String::new(),
                 records: vec![top],
+                extras: vec![Extra {
+                    changed: 0,
+                    folder_or_layout: TOP.raw(),
+                }],
                 marks: vec![],
             },
             path_hashes: index_vec![0],
@@ -178,6 +181,7 @@ impl Builder {
             hash: page.hash,
             names: page.names.clone(),
             records: shared(Some(&page.records), &self.open.records[..]),
+            extras: shared(Some(&page.extras), Extra::stored(&self.open.extras)),
             marks: shared(Some(&page.marks), if keeps_all { &page.marks } else { &[] }),
         };
         self.add_page(new);
@@ -219,7 +223,7 @@ impl Builder {
         siblings.end += 1;
 
         let mut folder = None;
-        let mut folder_or_layout = metadata.layout.map_or(Record::NO_LAYOUT, LayoutId::raw);
+        let mut folder_or_layout = metadata.layout.map_or(Extra::NO_LAYOUT, LayoutId::raw);
         if metadata.kind == EntryKind::Folder {
             let new = listing.folders.push(Folder::empty(id));
             self.path_hashes.push(0);
@@ -227,11 +231,13 @@ impl Builder {
             folder_or_layout = new.raw();
         }
         self.open.parent = parent;
+        self.open.extras.push(Extra {
+            changed: metadata.changed,
+            folder_or_layout,
+        });
         self.open.records.push(Record {
             size: metadata.size,
             arrived: metadata.arrived,
-            changed: metadata.changed,
-            folder_or_layout,
             name_start: name.start,
             name_length: name.length,
             traits: name.traits,
@@ -253,6 +259,10 @@ impl Builder {
             hash,
             names: shared(earlier.map(|page| &page.names), &open.names[..]),
             records: shared(earlier.map(|page| &page.records), &open.records[..]),
+            extras: shared(
+                earlier.map(|page| &page.extras),
+                Extra::stored(&open.extras),
+            ),
             marks: shared(earlier.map(|page| &page.marks), &open.marks[..]),
         };
         self.add_page(page);
@@ -263,6 +273,7 @@ impl Builder {
         self.open.hash = 0;
         self.open.names.clear();
         self.open.records.clear();
+        self.open.extras.clear();
         self.open.marks.clear();
     }
 

@@ -15,15 +15,12 @@ const USUAL_ENTRIES: u64 = 64;
 /// [`Record::name_start`] can count no further.
 pub(super) const MOST_NAME_BYTES: usize = u16::MAX as usize;
 
-/// An entry as it is stored, in 26 bytes.
+/// An entry as it is stored, in 18 bytes.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(C, packed(2))]
 pub(super) struct Record {
     pub size: u64,
     pub arrived: u32,
-    pub changed: u32,
-    /// A folder's own id; for a file, its layout's id or [`Self::NO_LAYOUT`].
-    pub folder_or_layout: u32,
     /// In its page's names.
     pub name_start: u16,
     pub name_length: u16,
@@ -31,8 +28,29 @@ pub(super) struct Record {
     pub kind: EntryKind,
 }
 
-impl Record {
+/// The rest of an entry, which is [`Self::NONE`] for most files.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Extra {
+    pub changed: u32,
+    /// A folder's own id; for a file, its layout's id or [`Self::NO_LAYOUT`].
+    pub folder_or_layout: u32,
+}
+
+impl Extra {
     pub const NO_LAYOUT: u32 = u32::MAX;
+    const NONE: Self = Self {
+        changed: 0,
+        folder_or_layout: Self::NO_LAYOUT,
+    };
+
+    /// What a page keeps of these.
+    pub fn stored(extras: &[Self]) -> &[Self] {
+        if extras.iter().all(|&extra| extra == Self::NONE) {
+            &[]
+        } else {
+            extras
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -44,6 +62,8 @@ pub(super) struct Page {
     /// End to end.
     pub names: Arc<str>,
     pub records: Arc<[Record]>,
+    /// One for each record, or none if none has any.
+    pub extras: Arc<[Extra]>,
     /// One for each record, or none if no scan will follow.
     pub marks: Arc<[FileMark]>,
 }
@@ -51,6 +71,11 @@ pub(super) struct Page {
 impl Page {
     pub fn record(&self, id: EntryId) -> &Record {
         &self.records[id.index() - self.ids.start.index()]
+    }
+
+    pub fn extra(&self, id: EntryId) -> Extra {
+        let extra = self.extras.get(id.index() - self.ids.start.index());
+        extra.copied().unwrap_or(Extra::NONE)
     }
 
     pub fn name(&self, record: &Record) -> &str {

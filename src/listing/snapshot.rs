@@ -13,7 +13,7 @@ use super::info::ListingInfo;
 use super::location::names_in;
 use super::names::NameTraits;
 use super::order::{Child, Order};
-use super::page::{Page, Record};
+use super::page::{Extra, Page, Record};
 use crate::ids;
 use crate::platform::FileMark;
 
@@ -116,15 +116,17 @@ impl Listing {
     }
 
     pub fn metadata(&self, id: EntryId) -> Metadata {
-        let entry = self.record(id);
+        let page = self.page(id);
+        let entry = page.record(id);
+        let extra = page.extra(id);
         let has_layout =
-            entry.kind == EntryKind::File && entry.folder_or_layout != Record::NO_LAYOUT;
+            entry.kind == EntryKind::File && extra.folder_or_layout != Extra::NO_LAYOUT;
         Metadata {
             kind: entry.kind,
             size: entry.size,
             arrived: entry.arrived,
-            changed: entry.changed,
-            layout: has_layout.then(|| LayoutId::from_raw(entry.folder_or_layout)),
+            changed: extra.changed,
+            layout: has_layout.then(|| LayoutId::from_raw(extra.folder_or_layout)),
         }
     }
 
@@ -147,8 +149,9 @@ impl Listing {
     }
 
     pub fn as_folder(&self, id: EntryId) -> Option<FolderId> {
-        let entry = self.record(id);
-        (entry.kind == EntryKind::Folder).then(|| FolderId::from_raw(entry.folder_or_layout))
+        let page = self.page(id);
+        let is_folder = page.record(id).kind == EntryKind::Folder;
+        is_folder.then(|| FolderId::from_raw(page.extra(id).folder_or_layout))
     }
 
     /// The entry itself if it is a folder, or else the folder that holds it.
