@@ -7,17 +7,19 @@ use std::cmp::Reverse;
 use super::chunk::{Chunk, ChunkRef, Parts, check_chunk_count};
 use super::failure::{Failure, FailureKind, NoPlan};
 use super::formula::{Formula, PackFormula, Repacked, SharePerCore};
+use super::input_files::InputId;
 use super::rule_input::RuleInput;
 use super::step::Decision;
 use super::trace::Trace;
 use crate::settings::Key;
 
-pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {
+/// `by_falling_size` is that order of the input files. No setting changes it, so the planner keeps it.
+pub fn plan(rule: &RuleInput, by_falling_size: &[InputId]) -> Result<(Formula, Trace), NoPlan> {
     let tasks = rule.settings.min_partition_num()?;
     let share = rule.share_per_core(Key::SqlMaxBytes, Key::SqlOpenCost, tasks)?;
     let mut trace = Trace::new(false);
     let mut parts = Parts::new();
-    let chunks = chunks_by_falling_length(rule, &share, &mut parts)?;
+    let chunks = chunks_by_falling_length(rule, &share, by_falling_size, &mut parts)?;
     let length_of = |chunk: ChunkRef| chunk.resolve(&parts, rule.inputs).length;
     let formula = PackFormula {
         share,
@@ -39,6 +41,7 @@ pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {
 fn chunks_by_falling_length(
     rule: &RuleInput,
     share: &SharePerCore,
+    by_falling_size: &[InputId],
     parts: &mut Parts,
 ) -> Result<Vec<ChunkRef>, NoPlan> {
     check_can_cut_to(rule, share)?;
@@ -63,9 +66,9 @@ fn chunks_by_falling_length(
     let remedy = "Raise spark.sql.files.maxPartitionBytes or openCostInBytes.";
     check_chunk_count(count, remedy, key)?;
 
-    // The whole files are sorted once for all plans of these files. The last sort then only merges a few runs.
+    // The whole files come sorted, so the last sort only merges a few runs.
     let mut chunks = Vec::with_capacity(count as usize);
-    for &input in rule.inputs.by_falling_size() {
+    for &input in by_falling_size {
         let length = rule.inputs.sizes[input];
         if !is_cut(input, length) && !is_lost(input) {
             chunks.push(ChunkRef::whole_file(input));

@@ -60,7 +60,6 @@ pub struct InputFiles {
     pub(super) fates: IndexVec<EntryId, FileFate>,
     /// The ids in order of their files' ids. `None` where that is their own order, as in one local folder.
     pub(super) by_file: OnceLock<Option<Vec<InputId>>>,
-    pub(super) by_falling_size: OnceLock<Vec<InputId>>,
 }
 
 impl InputFiles {
@@ -110,20 +109,18 @@ impl InputFiles {
     }
 
     /// Files of one size keep their order.
-    pub(super) fn by_falling_size(&self) -> &[InputId] {
-        self.by_falling_size.get_or_init(|| {
-            // A size and an id in one word sort faster, and in half the room.
-            let key = |(id, size): (InputId, u64)| {
-                LARGEST_IN_KEY.saturating_sub(size) << ID_BITS | u64::from(id.raw())
-            };
-            let mut keys: Vec<u64> = self.sized().map(key).collect();
-            keys.sort_unstable();
-            let id_of = |key: &u64| InputId::from_raw((key % (1 << ID_BITS)) as u32);
-            let mut ids: Vec<InputId> = keys.iter().map(id_of).collect();
-            let too_large = keys.partition_point(|key| key >> ID_BITS == 0);
-            ids[..too_large].sort_by_key(|&id| Reverse(self.sizes[id]));
-            ids
-        })
+    pub(super) fn by_falling_size(&self) -> Vec<InputId> {
+        // A size and an id in one word sort faster, and in half the room.
+        let key = |(id, size): (InputId, u64)| {
+            LARGEST_IN_KEY.saturating_sub(size) << ID_BITS | u64::from(id.raw())
+        };
+        let mut keys: Vec<u64> = self.sized().map(key).collect();
+        keys.sort_unstable();
+        let id_of = |key: &u64| InputId::from_raw((key % (1 << ID_BITS)) as u32);
+        let mut ids: Vec<InputId> = keys.iter().map(id_of).collect();
+        let too_large = keys.partition_point(|key| key >> ID_BITS == 0);
+        ids[..too_large].sort_by_key(|&id| Reverse(self.sizes[id]));
+        ids
     }
 }
 

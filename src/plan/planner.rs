@@ -25,6 +25,7 @@ pub struct Planner {
     input_files: Memo<ListingRules, Result<Arc<InputFiles>, NoPlan>>,
     simulations: Memo<Cluster, Arc<Simulation>>,
     whole_files: Memo<(ListingRules, Option<Cluster>), Arc<ChunksByPlace>>,
+    by_falling_size: Memo<ListingRules, Arc<Vec<InputId>>>,
 }
 
 impl Planner {
@@ -34,6 +35,7 @@ impl Planner {
             input_files: Memo::default(),
             simulations: Memo::default(),
             whole_files: Memo::default(),
+            by_falling_size: Memo::default(),
         }
     }
 
@@ -41,6 +43,7 @@ impl Planner {
     pub fn forget(&self) {
         self.input_files.clear();
         self.whole_files.clear();
+        self.by_falling_size.clear();
     }
 
     pub fn plan(
@@ -51,11 +54,7 @@ impl Planner {
     ) -> Result<Plan, NoPlan> {
         let (rules, inputs) = self.checked_inputs(reader, settings)?;
         let placement = self.placement(settings);
-        let memo_key = (rules, placement.cluster());
-        self.run_rule(reader, settings, inputs, placement, cancel, |rule| {
-            let place = || Arc::new(ChunksByPlace::of_whole_files(rule));
-            self.whole_files.get(memo_key, place)
-        })
+        self.run_rule(reader, settings, inputs, placement, cancel, Some(&rules))
     }
 
     /// Whether Spark lists a plan's files on several threads, so that another order of them could give another count.
@@ -89,7 +88,7 @@ impl Planner {
             Arc::new(inputs),
             placement,
             cancel,
-            placed_afresh,
+            None,
         )
     }
 
@@ -105,14 +104,7 @@ impl Planner {
         let simulation = plan.placement.cluster().map(reseed);
         let placement = Placement::new(self.tree.listing.clone(), settings, simulation);
         let inputs = plan.inputs.clone();
-        self.run_rule(
-            plan.reader,
-            settings,
-            inputs,
-            placement,
-            cancel,
-            placed_afresh,
-        )
+        self.run_rule(plan.reader, settings, inputs, placement, cancel, None)
     }
 
     /// The number of partitions if only some of a folder's files were there. It takes less room than a listing of them.
@@ -132,14 +124,7 @@ impl Planner {
         let inputs = all.subset(&there);
         drop(there);
         let placement = self.placement(settings);
-        let plan = self.run_rule(
-            reader,
-            settings,
-            Arc::new(inputs),
-            placement,
-            cancel,
-            placed_afresh,
-        )?;
+        let plan = self.run_rule(reader, settings, Arc::new(inputs), placement, cancel, None)?;
         Ok(plan.partition_count())
     }
 
@@ -168,6 +153,8 @@ impl Planner {
         });
         self.whole_files
             .forget_if(|(rules, _), _| forgotten.contains(rules));
+        self.by_falling_size
+            .forget_if(|rules, _| forgotten.contains(rules));
     }
 
     /// The number of partitions if the table that `plan` reads had these files.
@@ -183,17 +170,11 @@ impl Planner {
             files,
         ));
         let placement = plan.placement.clone();
-        let imagined = self.run_rule(
-            plan.reader,
-            settings,
-            inputs,
-            placement,
-            cancel,
-            placed_afresh,
-        );
+        let imagined = self.run_rule(plan.reader, settings, inputs, placement, cancel, None);
         Some(imagined.ok()?.partition_count())
     }
 
+    /// `picked_by` is `None` for imagined or reordered inputs, of which nothing is worth keeping.
     fn run_rule(
         &self,
         reader: Reader,
@@ -201,7 +182,7 @@ impl Planner {
         inputs: Arc<InputFiles>,
         placement: Placement,
         cancel: &Cancel,
-        place_whole_files: impl FnOnce(&RuleInput) -> Arc<ChunksByPlace>,
+        picked_by: Option<&ListingRules>,
     ) -> Result<Plan, NoPlan> {
         let cutting = Cutting::of(reader, settings, &inputs)?;
         let rule = RuleInput {
@@ -216,11 +197,22 @@ impl Planner {
         let (formula, trace) = if reader == Reader::TextFile {
             text_file::plan(&rule)?
         } else if reader.combines_files() {
-            combine::plan(&rule, || place_whole_files(&rule))?
+            let place = || Arc::new(ChunksByPlace::of_whole_files(&rule));
+            combine::plan(&rule, || match picked_by {
+                Some(rules) => self
+                    .whole_files
+                    .get((rules.clone(), placement.cluster()), place),
+                None => place(),
+            })?
         } else if let (Reader::Iceberg, Some(table)) = (reader, &inputs.table) {
             iceberg::plan(&rule, table)?
         } else {
-            dataframe::plan(&rule)?
+            let sort = || Arc::new(inputs.by_falling_size());
+            let sorted = match picked_by {
+                Some(rules) => self.by_falling_size.get(rules.clone(), sort),
+                None => sort(),
+            };
+            dataframe::plan(&rule, &sorted)?
         };
         let limited_by = LimitedBy::of(&rule, &formula, &trace);
         Ok(Plan {
@@ -243,8 +235,4 @@ impl Planner {
         });
         Placement::new(listing, settings, simulation)
     }
-}
-
-fn placed_afresh(rule: &RuleInput) -> Arc<ChunksByPlace> {
-    Arc::new(ChunksByPlace::of_whole_files(rule))
 }
