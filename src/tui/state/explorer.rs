@@ -107,7 +107,9 @@ impl Explorer {
     /// Runs before each frame. It takes in finished work and starts what is missing, and never waits.
     pub fn advance(&mut self) {
         self.view.drop_what_has_had_its_moment();
-        if let Some(new) = self.planning.collect().cloned() {
+        let new_scene = self.planning.collect().cloned();
+        let has_new_scene = new_scene.is_some();
+        if let Some(new) = new_scene {
             self.show(new);
         }
         if self.counting.collect() {
@@ -118,7 +120,11 @@ impl Explorer {
         self.history.collect();
         self.tuning.collect();
         // The panes plan too, and take turns so that few plans are in memory at once.
-        let may_start = !self.is_busy();
+        let is_idle = !self.is_busy();
+        if is_idle {
+            self.feed.restart_wait();
+        }
+        let may_start = is_idle && (has_new_scene || !self.feed.has_overdue_changes());
         if let Some(scene) = self.scene.clone() {
             self.ask_for_replicas(&scene);
             self.play(&scene);

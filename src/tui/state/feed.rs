@@ -13,6 +13,7 @@ const MOST_RENAME_BATCHES: usize = 10_000;
 
 /// Above this, new files wait for the work on the earlier ones, since plans of both would take twice the memory.
 const MANY_ENTRIES: usize = 100_000;
+/// For one job. After as long, no further job starts on the earlier files.
 const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// Gives the new path of an entry, if it was renamed.
@@ -39,8 +40,9 @@ pub struct Feed {
     /// Why the last reload failed. The files before it stay on screen.
     pub error: Option<String>,
     pub is_frozen: bool,
-    /// Since when work has been running on the files that were last released.
+    /// Since when the present work has been running.
     busy_since: Option<Instant>,
+    last_released: Instant,
     /// What came while frozen or busy.
     held: Option<Arc<InputTree>>,
     /// Those that the screen does not show yet, the oldest first.
@@ -59,6 +61,7 @@ impl Feed {
             error: None,
             is_frozen: false,
             busy_since: None,
+            last_released: Instant::now(),
             held: None,
             rename_batches: vec![],
         }
@@ -149,6 +152,15 @@ impl Feed {
         self.release();
     }
 
+    /// For the moment between two jobs, in which the next may start before any files are released.
+    pub fn restart_wait(&mut self) {
+        self.busy_since = None;
+    }
+
+    pub fn has_overdue_changes(&self) -> bool {
+        self.held.is_some() && !self.is_frozen && self.last_released.elapsed() > LONGEST_WAIT
+    }
+
     pub fn holds_back_changes(&self) -> bool {
         self.held.is_some()
     }
@@ -167,6 +179,7 @@ impl Feed {
             return;
         };
         self.busy_since = None;
+        self.last_released = Instant::now();
         self.analyze(tree);
         self.revision += 1;
     }
