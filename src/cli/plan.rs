@@ -17,7 +17,8 @@ use crate::report::prometheus::{self, Metrics};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
 use crate::summary::{
-    Analysis, Analyzer, CompactionCode, Comparison, Qualifier, ReaderBrief, ReaderChoice, compare,
+    Analysis, Analyzer, CompactionCode, Comparison, OtherFormats, Qualifier, ReaderBrief,
+    ReaderChoice, compare,
 };
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
@@ -129,7 +130,7 @@ impl Plans {
         if !prints_partitions {
             return Self {
                 analysis: analyzer.analyze(&[], settings, cancel),
-                comparison: Some(compare(analyzer, settings, cancel)),
+                comparison: Some(compare(analyzer, settings, OtherFormats::Plan, cancel)),
             };
         }
         let mut analysis = analyzer.analyze_all(settings, cancel);

@@ -18,19 +18,32 @@ use crate::plan::Plan;
 use crate::settings::{Reader, Settings};
 use crate::text::{grouped, size};
 
-/// Plans every reader that the release has, with one plan in memory at a time.
-pub fn compare(analyzer: &Analyzer, settings: &Settings, cancel: &Cancel) -> Comparison {
+/// What a comparison does with a reader that is for another format.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OtherFormats {
+    /// It gets a brief, for the exit status and the limits.
+    Plan,
+    OnlyName,
+}
+
+/// Plans the readers that the release has, with one plan in memory at a time.
+pub fn compare(
+    analyzer: &Analyzer,
+    settings: &Settings,
+    other_formats: OtherFormats,
+    cancel: &Cancel,
+) -> Comparison {
     let mut comparison = Comparison::new(analyzer.tree(), settings);
+    let format = comparison.format;
     for reader in readers_for(analyzer.tree(), settings.version) {
         if cancel.is_requested() {
             break;
         }
-        comparison.add(&mut analyzer.compared_result_of(
-            reader,
-            comparison.format,
-            settings,
-            cancel,
-        ));
+        if format.suits(reader) || other_formats == OtherFormats::Plan {
+            comparison.add(&mut analyzer.compared_result_of(reader, format, settings, cancel));
+        } else {
+            comparison.leave_out(reader);
+        }
     }
     comparison
 }
@@ -42,7 +55,7 @@ pub struct Comparison {
     pub unfit: Vec<Reader>,
     /// The RDD readers where there is a `where` clause. They are in no row either.
     pub without_filter: Vec<Reader>,
-    /// Of every reader, fit or not.
+    /// Of every reader that was planned, fit or not.
     pub briefs: Vec<ReaderBrief>,
     /// What the `where` clause did, which is alike for the readers that take it.
     pub filter_notes: Vec<String>,
@@ -80,12 +93,8 @@ impl Comparison {
         result.excuse_if_unsuited();
         let brief = ReaderBrief::of(result);
         self.briefs.push(brief.clone());
-        if self.has_clause && result.reader.is_rdd() {
-            self.without_filter.push(result.reader);
-            return;
-        }
-        if !self.can_read(result) {
-            self.unfit.push(result.reader);
+        if self.lacks_filter(result.reader) || !self.can_read(result) {
+            self.leave_out(result.reader);
             return;
         }
         if let Some(summary) = result.summary()
@@ -105,6 +114,18 @@ impl Comparison {
         }
     }
 
+    fn lacks_filter(&self, reader: Reader) -> bool {
+        self.has_clause && reader.is_rdd()
+    }
+
+    fn leave_out(&mut self, reader: Reader) {
+        if self.lacks_filter(reader) {
+            self.without_filter.push(reader);
+        } else {
+            self.unfit.push(reader);
+        }
+    }
+
     fn can_read(&self, result: &ReaderResult) -> bool {
         let mut findings = result.findings.iter();
         self.format.suits(result.reader) && !findings.any(Finding::says_reader_is_unsuited)
@@ -113,10 +134,6 @@ impl Comparison {
     pub fn row_of(&self, reader: Reader) -> Option<usize> {
         let has_reader = |row: &ComparisonRow| row.readers.contains(&reader);
         self.rows.iter().position(has_reader)
-    }
-
-    pub fn brief_of(&self, reader: Reader) -> Option<&ReaderBrief> {
-        self.briefs.iter().find(|brief| brief.reader == reader)
     }
 
     /// The readers whose skew is not by bytes.

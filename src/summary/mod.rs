@@ -19,7 +19,7 @@ pub use analysis::Analysis;
 pub use analyzer::Analyzer;
 pub use brief::ReaderBrief;
 pub use compaction_code::CompactionCode;
-pub use comparison::{Column, Comparison, ComparisonRow, compare};
+pub use comparison::{Column, Comparison, ComparisonRow, OtherFormats, compare};
 pub use core_range::CoreRange;
 pub use qualifier::Qualifier;
 pub use reader_choice::{ReaderChoice, readers_in};

@@ -27,6 +27,8 @@ const LONGEST_LABEL: usize = 26;
 pub struct Props<'a> {
     pub comparison: &'a Comparison,
     pub chosen: Reader,
+    /// The comparison leaves out a reader that is for another format.
+    pub chosen_brief: ReaderBrief,
     pub has_focus: bool,
     pub theme: Theme,
 }
@@ -120,14 +122,12 @@ fn remarks(props: &Props, area: Rect) -> Vec<Line<'static>> {
         lines.extend(wrapped(&note, area.width, faint));
     }
     lines.push(Line::default());
-    if let Some(brief) = comparison.brief_of(props.chosen) {
-        lines.extend(remark(
-            props.chosen.name(),
-            brief,
-            area.width,
-            Style::new().bold(),
-        ));
-    }
+    lines.extend(remark(
+        props.chosen.name(),
+        &props.chosen_brief,
+        area.width,
+        Style::new().bold(),
+    ));
     let mut others = vec![];
     for row in &comparison.rows {
         if !row.readers.contains(&props.chosen) {

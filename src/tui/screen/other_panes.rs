@@ -4,6 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::clock;
+use crate::summary::ReaderBrief;
 use crate::text::counted;
 use crate::tui::layout::Pane;
 use crate::tui::panes;
@@ -59,6 +60,7 @@ pub fn readers(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &S
         return;
     };
     let props = panes::readers::Props {
+        chosen_brief: ReaderBrief::of(scene.result()),
         comparison,
         chosen: explorer.choices.reader,
         has_focus: border.has_focus,

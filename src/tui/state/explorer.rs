@@ -22,7 +22,7 @@ use crate::contents::Effort;
 use crate::listing::EntryId;
 use crate::observed::CheckedScan;
 use crate::settings::{Key, Reader, Settings};
-use crate::summary::{Comparison, ReaderResult, Thresholds, compare};
+use crate::summary::{Comparison, OtherFormats, ReaderResult, Thresholds, compare};
 use crate::text::counted;
 use crate::tui::cursor::Motion;
 use crate::tui::event::Event;
@@ -260,7 +260,7 @@ impl Explorer {
         let settings = scene.choices.settings.clone();
         self.comparing
             .want_in_turn(may_start, scene.revision, settings.clone(), move |cancel| {
-                compare(&analyzer, &settings, cancel)
+                compare(&analyzer, &settings, OtherFormats::OnlyName, cancel)
             });
     }
 
