@@ -123,7 +123,7 @@ fn remarks(props: &Props, area: Rect) -> Vec<Line<'static>> {
     }
     lines.push(Line::default());
     lines.extend(remark(
-        props.chosen.name(),
+        props.chosen_brief.reader.name(),
         &props.chosen_brief,
         area.width,
         Style::new().bold(),
