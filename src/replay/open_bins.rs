@@ -57,20 +57,7 @@ impl BinHistory {
         self.bytes_from.get(next).copied().unwrap_or(0)
     }
 
-    /// The oldest first, with the one that has just closed.
-    pub fn bins_at(&self, position: Position) -> Vec<BinId> {
-        let bins = position.plan.bins();
-        let next = position.next_slice();
-        let opened = bins.raw.partition_point(|bin| bin.first_slice < next);
-        let closed_earlier = position.partition().unwrap_or(position.made());
-        let newest_first = (0..opened).rev().map(BinId::new);
-        let still_open = newest_first.filter(|&id| bins[id].partition as usize >= closed_earlier);
-        let mut open: Vec<BinId> = still_open.take(opened - closed_earlier).collect();
-        open.reverse();
-        open
-    }
-
-    /// One of [`Self::bins_at`], with what it holds by then.
+    /// One of [`Position::open_bins`], with what it holds by then.
     pub fn bin_at(&self, position: Position, id: BinId) -> OpenBin<'_> {
         let all = position.plan.slices();
         let next = position.next_slice();
@@ -82,5 +69,20 @@ impl BinHistory {
             slices,
             load: self.loads[slices[slices.len() - 1]],
         }
+    }
+}
+
+impl Position<'_> {
+    /// The oldest first, with the one that has just closed.
+    pub fn open_bins(self) -> Vec<BinId> {
+        let bins = self.plan.bins();
+        let next = self.next_slice();
+        let opened = bins.raw.partition_point(|bin| bin.first_slice < next);
+        let closed_earlier = self.partition().unwrap_or(self.made());
+        let newest_first = (0..opened).rev().map(BinId::new);
+        let still_open = newest_first.filter(|&id| bins[id].partition as usize >= closed_earlier);
+        let mut open: Vec<BinId> = still_open.take(opened - closed_earlier).collect();
+        open.reverse();
+        open
     }
 }

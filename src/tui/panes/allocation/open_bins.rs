@@ -39,7 +39,7 @@ pub fn picture(props: &Props, formula: &BinFormula, width: u16, room: usize) -> 
         .len()
         .min(formula.lookback.value as usize + 1);
     let for_bins = most_open.min(room.saturating_sub(2).max(1));
-    let open = props.replay.bins.bins_at(props.position());
+    let open = props.position().open_bins();
     let current = open.iter().position(|&id| Some(id) == view.current_bin());
     let shown = window(open.len(), current.unwrap_or(0), for_bins);
 
