@@ -44,8 +44,9 @@ enum Part {
     Iceberg,
     EventLog,
     Steps,
-    Stores,
     Listing,
+    /// After every part that measures memory: its mock grows this process, whose peak a child inherits.
+    Stores,
     Idle,
     Spark,
 }
