@@ -9,22 +9,35 @@ use index_vec::{IndexVec, index_vec};
 use crate::listing::table_log::{ListedTable, TableFileId, TableSnapshot};
 use crate::listing::{Builder, EntryId, EntryKind, FolderId, Listing, ListingInfo, Metadata, TOP};
 
-/// What is still to be placed of one path.
-#[derive(Clone, Copy)]
-struct Pending<'a> {
-    rest: &'a str,
+/// An absolute path, without its first slash.
+struct LivePath<'a> {
+    text: &'a str,
     /// `None` for the table's own folder, which is listed even when no file is in it.
     file: Option<TableFileId>,
 }
 
-impl<'a> Pending<'a> {
-    /// Its next name, with the slash after it if that is a folder's.
-    fn head(&self) -> &'a str {
-        let end = self
-            .rest
-            .find('/')
-            .map_or(self.rest.len(), |slash| slash + 1);
-        &self.rest[..end]
+/// A folder whose entries are still to be placed.
+struct OpenFolder<'a> {
+    id: FolderId,
+    /// How many bytes of each path lead to it.
+    prefix_length: usize,
+    paths: &'a [LivePath<'a>],
+}
+
+impl<'a> OpenFolder<'a> {
+    /// The next entry's name, with a slash after it if it is a folder's, and the paths at or below that entry.
+    fn take_entry(&mut self) -> Option<(&'a str, &'a [LivePath<'a>])> {
+        let first = self.paths.first()?.text;
+        let rest = &first[self.prefix_length..];
+        let name = rest.split_inclusive('/').next().unwrap_or_default();
+        let count = if name.ends_with('/') {
+            let is_below = |path: &LivePath| path.text[self.prefix_length..].starts_with(name);
+            self.paths.partition_point(is_below)
+        } else {
+            let is_same = |path: &&LivePath| path.text == first;
+            self.paths.iter().take_while(is_same).count()
+        };
+        Some((name, self.paths.split_off(..count)?))
     }
 }
 
@@ -36,29 +49,37 @@ pub fn of(
     travel: BTreeMap<String, String>,
 ) -> Result<Listing> {
     let root_folder = format!("{root}/");
-    let mut pending = vec![Pending {
-        rest: root_folder.trim_start_matches('/'),
+    let mut paths = vec![LivePath {
+        text: root_folder.trim_start_matches('/'),
         file: None,
     }];
     for (id, file) in snapshot.files.iter_enumerated() {
-        pending.push(Pending {
-            rest: file.path.trim_start_matches('/'),
+        paths.push(LivePath {
+            text: file.path.trim_start_matches('/'),
             file: Some(id),
         });
     }
     // So sorted, all that lies below one folder stands together.
-    pending.sort_unstable_by_key(|path| path.rest);
+    paths.sort_unstable_by_key(|path| path.text);
 
     let mut placer = Placer {
         builder: Builder::new(info, Arc::default()),
         entries: index_vec![EntryId::new(0); snapshot.files.len()],
         snapshot: &snapshot,
     };
-    let mut folders = vec![(TOP, &mut pending[..])];
-    while let Some((folder, paths)) = folders.pop() {
-        for namesakes in paths.chunk_by_mut(|one, other| one.head() == other.head()) {
-            if let Some(subfolder) = placer.place(folder, namesakes)? {
-                folders.push((subfolder, namesakes));
+    let mut folders = vec![OpenFolder {
+        id: TOP,
+        prefix_length: 0,
+        paths: &paths,
+    }];
+    while let Some(mut folder) = folders.pop() {
+        while let Some((name, paths)) = folder.take_entry() {
+            if let Some(id) = placer.place(folder.id, name, paths)? {
+                folders.push(OpenFolder {
+                    id,
+                    prefix_length: folder.prefix_length + name.len(),
+                    paths,
+                });
             }
         }
     }
@@ -80,13 +101,14 @@ struct Placer<'a> {
 }
 
 impl Placer<'_> {
-    /// Adds the one entry that these paths start with. If it is a folder, the paths move on into it.
-    fn place(&mut self, parent: FolderId, paths: &mut [Pending]) -> Result<Option<FolderId>> {
-        let head = paths[0].head();
-        if let Some(name) = head.strip_suffix('/') {
-            for path in paths {
-                path.rest = &path.rest[head.len()..];
-            }
+    /// Adds one entry, and returns its id if it is a folder.
+    fn place(
+        &mut self,
+        parent: FolderId,
+        name: &str,
+        paths: &[LivePath],
+    ) -> Result<Option<FolderId>> {
+        if let Some(name) = name.strip_suffix('/') {
             let folder = Metadata {
                 kind: EntryKind::Folder,
                 ..Metadata::default()
@@ -105,7 +127,7 @@ impl Placer<'_> {
             });
         }
         if let Some(metadata) = metadata {
-            self.builder.push(parent, head, metadata)?;
+            self.builder.push(parent, name, metadata)?;
         }
         Ok(None)
     }
