@@ -6,6 +6,7 @@
 
 mod avro;
 mod counter;
+mod file_format;
 mod footer_limit;
 mod footers;
 mod line_format;
@@ -21,6 +22,7 @@ mod skipping;
 mod thrift;
 
 pub use counter::{Contents, Effort};
+pub use file_format::FileFormat;
 pub use footers::read_file_rows;
 pub use lines::FirstAndLast;
 pub use plan_rows::{PlanRows, RowCount, RowsUnknown};

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use index_vec::{IndexVec, index_vec};
 
 use super::file_set::FileSet;
+use crate::contents::FileFormat;
 use crate::listing::{EntryId, EntryKind, FileTotals, InputTree, names};
 use crate::plan::{Codec, FileFate, InputFiles, InputId};
 use crate::text::MIB;
@@ -59,14 +60,16 @@ pub(super) enum NamedFormat {
 
 impl NamedFormat {
     pub fn of(file_name: &str) -> Option<Self> {
-        match names::suffix(file_name) {
-            "parquet" => Some(Self::Parquet),
-            "orc" => Some(Self::Orc),
-            "avro" => Some(Self::Avro),
-            "txt" | "md" | "log" | "csv" | "tsv" | "json" | "jsonl" | "xml" | "avsc" | "gz" => {
+        let suffix = names::suffix(file_name);
+        match FileFormat::of_suffix(suffix) {
+            FileFormat::Parquet => Some(Self::Parquet),
+            FileFormat::Orc => Some(Self::Orc),
+            FileFormat::Avro => Some(Self::Avro),
+            FileFormat::Csv | FileFormat::Json | FileFormat::Xml | FileFormat::Text => {
                 Some(Self::Text)
             }
-            _ => None,
+            // These are strays, and so say nothing about which reader to choose.
+            FileFormat::Unknown => matches!(suffix, "md" | "avsc" | "gz").then_some(Self::Text),
         }
     }
 

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::analysis::Analysis;
-use super::file_format::{FileFormat, UsualFile};
 use super::qualifier::Qualifier;
 use super::reader_choice::readers_for;
 use super::reader_result::{PlanSummary, ReaderResult};
+use super::usual_file::UsualFile;
 use crate::cancel::Cancel;
-use crate::contents::{PlanRows, RowCounter, RowsUnknown};
+use crate::contents::{FileFormat, PlanRows, RowCounter, RowsUnknown};
 use crate::findings::{CountedPlan, Finder};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::file_format::{FileFormat, UsualFile};
+use super::usual_file::UsualFile;
+use crate::contents::FileFormat;
 use crate::listing::{InputTree, TableFormat, names};
 use crate::monitor::CompactionPreview;
 use crate::settings::{Key, Reader, Settings};

@@ -7,12 +7,12 @@ mod brief;
 mod compaction_code;
 mod comparison;
 mod core_range;
-mod file_format;
 mod qualifier;
 mod reader_choice;
 mod reader_result;
 mod thresholds;
 mod trials;
+mod usual_file;
 
 pub use alarms::Alarms;
 pub use analysis::Analysis;

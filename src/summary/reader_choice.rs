@@ -2,7 +2,8 @@
 
 use strum::VariantArray;
 
-use super::file_format::{FileFormat, UsualFile};
+use super::usual_file::UsualFile;
+use crate::contents::FileFormat;
 use crate::listing::InputTree;
 use crate::settings::{Reader, Settings, SparkVersion};
 

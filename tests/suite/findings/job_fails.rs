@@ -116,6 +116,19 @@ fn a_stray_file_of_another_format() {
 }
 
 #[test]
+fn a_stray_is_known_by_every_suffix_that_chooses_a_reader() {
+    for (stray, kind) in [
+        ("b.ndjson", "text_among_columnar"),
+        ("b.CSV", "text_among_columnar"),
+        ("b.parq", "other_format"),
+        ("b.pq", "other_format"),
+    ] {
+        let scratch = Scratch::with(&[("a.orc", 99), (stray, 9)]);
+        findings(&scratch, "data --api read.orc --no-records").has("error", kind, stray);
+    }
+}
+
+#[test]
 fn files_that_are_all_of_another_format() {
     let scratch = Scratch::with(&[("text/a.txt", 9), ("orc/a.orc", 99)]);
     findings(&scratch, "data/text --api read.parquet --no-records").has(
