@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::scan::{Job, Scan};
 use super::setup::Setup;
+use crate::settings::Reader;
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +60,13 @@ pub struct CheckedScan {
 impl CheckedScan {
     pub fn scan(&self) -> &Scan {
         &self.job.scans[self.index]
+    }
+
+    /// The partitions that the job had, if it used this reader and the prediction agrees.
+    pub fn confirmed_count(&self, reader: Reader) -> Option<usize> {
+        let scan = self.scan();
+        let is_confirmed = self.check.verdict == Verdict::Same && scan.reader == Ok(reader);
+        is_confirmed.then_some(scan.partitions)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::logged_filter::TypeOf;
 use super::scan::Scan;
+use crate::filter::Clause;
 use crate::listing::{FileSystem, Location};
 use crate::settings::{Home, Key, SetBy, Settings, Spelled, spelled_settings};
 
@@ -79,6 +80,16 @@ impl Setup {
             &scan.conf.driver_time_zone,
         ) {
             self.settings.set_text(Key::TimeZone, zone, SetBy::EventLog);
+        }
+    }
+
+    /// [`Self::filter`], if the clause is the whole of the job's own.
+    pub fn short_text_of(&self, clause: &Clause) -> Option<&str> {
+        let is_the_jobs = self.settings.clause.as_ref()?.text() == clause.text();
+        if is_the_jobs && self.unread_conditions.is_empty() {
+            self.filter.as_deref()
+        } else {
+            None
         }
     }
 

@@ -49,7 +49,7 @@ pub fn build(explorer: &Explorer, size: Size) -> Flow {
     flow.add(&headline(explorer, width), width);
     flow.add(&settings(explorer, width), width);
     if let Some(scene) = scene {
-        flow.lines.extend(clause_line(scene, width, explorer.theme));
+        flow.lines.extend(clause_line(explorer, scene, width));
     }
     if let Some(provenance) = provenance {
         flow.lines
@@ -60,9 +60,14 @@ pub fn build(explorer: &Explorer, size: Size) -> Flow {
 }
 
 /// `where day = 3  reads 1 of 8 folders`. A long clause gives way to its effect.
-fn clause_line(scene: &Scene, width: usize, theme: Theme) -> Option<Line<'static>> {
+fn clause_line(explorer: &Explorer, scene: &Scene, width: usize) -> Option<Line<'static>> {
     const LABEL: &str = " where ";
-    let clause = printable(scene.choices.settings.clause.as_ref()?.text());
+    let clause = scene.choices.settings.clause.as_ref()?;
+    let as_logged = explorer
+        .scan
+        .as_ref()
+        .and_then(|scan| scan.check.setup.short_text_of(clause));
+    let clause = printable(as_logged.unwrap_or(clause.text()));
     let effect = match scene.plan().and_then(clause_effect) {
         Some(effect) => format!("  {effect}"),
         None if scene.choices.reader.is_rdd() => "  not for RDD readers".to_owned(),
@@ -72,7 +77,7 @@ fn clause_line(scene: &Scene, width: usize, theme: Theme) -> Option<Line<'static
     Some(Line::from(vec![
         Span::raw(LABEL),
         Span::styled(fit(&clause, clause.width().min(room)), Style::new().bold()),
-        Span::styled(effect, theme.accent()),
+        Span::styled(effect, explorer.theme.accent()),
     ]))
 }
 
@@ -151,7 +156,12 @@ fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
     let answers = |former_counts: &[FormerCount]| {
         let mut phrases = vec![];
         for result in scene.shown_results() {
-            phrases.extend(answer(result, scene.choices.reader, former_counts, theme));
+            phrases.extend(answer(
+                explorer,
+                result,
+                scene.choices.reader,
+                former_counts,
+            ));
         }
         phrases
     };
@@ -186,11 +196,12 @@ fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
 
 /// `▶ textFile 10 partitions`, with what must be said beside that count.
 fn answer(
+    explorer: &Explorer,
     result: &ReaderResult,
     chosen: Reader,
     former_counts: &[FormerCount],
-    theme: Theme,
 ) -> Vec<Phrase> {
+    let theme = explorer.theme;
     let is_chosen = result.reader == chosen;
     let style = if result.no_plan().is_some() {
         theme.error()
@@ -207,8 +218,14 @@ fn answer(
     let former = former_counts
         .iter()
         .find(|former| former.reader == result.reader);
-    if let (Some(former), Some(count)) = (former, result.partition_count()) {
-        add(&format!("{} → {count}", former.count), theme.warning());
+    if let Some(count) = result.partition_count() {
+        let scan = explorer.scan.as_ref();
+        let jobs_count = scan.and_then(|scan| scan.confirmed_count(result.reader));
+        if let Some(jobs_count) = jobs_count.filter(|&jobs_count| jobs_count != count) {
+            add(&format!("the job had {jobs_count}"), theme.warning());
+        } else if let Some(former) = former {
+            add(&format!("{} → {count}", former.count), theme.warning());
+        }
     }
     if result.job_failure().is_some() {
         add("the job fails", theme.error());

@@ -15,7 +15,15 @@ fn real_tasks_stand_beside_predicted_ones() {
     terminal
         .press("-")
         .misses("With these settings: 7 tasks")
+        .sees("(the job had 7)")
         .sees("As it ran: 7 tasks");
+}
+
+#[test]
+fn the_header_leaves_out_the_tests_for_null_that_spark_added() {
+    let scratch = job("3.3");
+    Terminal::explore(&scratch.path(""), &flags_for(&scratch, "tables-4"), 80, 24)
+        .sees("where day >= '2026-01-02'");
 }
 
 #[test]
