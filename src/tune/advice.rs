@@ -108,13 +108,23 @@ impl Advice {
     }
 
     fn result(&self) -> String {
-        match self.balance {
+        let count = match self.balance {
             Balance::Rows(rows) if rows.empty > 0 => format!(
                 "{} with rows and {} empty",
                 grouped(rows.stats.count as u64),
                 grouped(rows.empty as u64)
             ),
             _ => grouped(self.stats.count as u64),
+        };
+        match (self.goal, self.balance) {
+            // The count alone would hide that the slowest task is no shorter.
+            (Goal::Rows(_), Balance::Rows(rows)) => {
+                format!(
+                    "{count}, the largest with {}",
+                    counted(rows.stats.max, "row")
+                )
+            }
+            _ => count,
         }
     }
 

@@ -149,7 +149,7 @@ impl LargeGroups {
             _ => format!("smaller {group}s"),
         };
         format!(
-            "No setting splits a {group}, and there is too large a one in {}. \
+            "No setting splits a {group}, and one is too large in {}. \
              Rewrite the {files} with {how}, or repartition after reading.",
             listed(names, self.others as u64)
         )

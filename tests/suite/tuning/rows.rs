@@ -78,6 +78,9 @@ fn files_of_one_row_group_are_named_and_not_cut() {
         .prints("day=1/a.parquet (7,000,000 rows in 122 MiB)")
         .prints("parquet.block.size=33554432")
         .prints("skew by rows");
+    scratch
+        .run("tune data --rows 1m --cores 2")
+        .prints("the largest with 7,000,000 rows.");
 }
 
 #[test]
