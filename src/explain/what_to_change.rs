@@ -7,6 +7,9 @@ use crate::plan::{Formula, LimitedBy, Plan};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::{grouped, size};
 
+/// With a partition for each of so many files, most users want fewer.
+const MANY_PARTITIONS: usize = 100;
+
 /// The setting that [`what_to_change`] names. `None` where no single one gives more partitions.
 pub fn setting_to_change(plan: &Plan) -> Option<Key> {
     let is_dataframe = plan.reader.is_dataframe();
@@ -55,6 +58,9 @@ pub fn what_to_change(plan: &Plan, settings: &Settings) -> String {
         LimitedBy::OneByte => {
             "No partition can be smaller: a chunk is at least one byte.".to_owned()
         }
+        LimitedBy::SmallFiles if plan.partition_count() >= MANY_PARTITIONS => format!(
+            "For fewer partitions, use a reader that joins files, such as read.text. {raise}"
+        ),
         LimitedBy::SmallFiles => format!("No file is split at {limit}. {raise}"),
         LimitedBy::MinPartitions => raise,
         LimitedBy::BlockSize => format!(

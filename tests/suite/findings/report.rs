@@ -102,4 +102,7 @@ fn a_read_of_mostly_small_files_points_to_their_report() {
         "101 files, and 100 of them are below 8 MiB",
     );
     findings(&scratch, "data --small-size 10").lacks("many_small_files");
+    scratch
+        .run("plan data --min-partitions 1")
+        .prints("For fewer partitions, use a reader that joins files");
 }
