@@ -166,6 +166,7 @@ impl CodeWriter<'_> {
         Ok(format!(
             "# Writes a copy of SOURCE with the small files of each folder merged. SOURCE stays as it is.\n\
              # The copy has the same rows, in another order. Compare the two before you switch to it.\n\
+             # Names that Spark skips, such as _old.csv or .notes, are not copied.\n\
              {caution}import math, re\n\
              from pyspark.sql import SparkSession\n\
              spark = SparkSession.builder.getOrCreate()\n\
