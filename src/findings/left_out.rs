@@ -66,7 +66,7 @@ fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'s
             kind: FindingKind::BrokenLink,
             severity: Severity::Warning,
             what_happens: "will not be read, because Spark skips broken links.",
-            remedy: files.word("Mend or remove it.", "Mend or remove them."),
+            remedy: files.word("Repair or remove it.", "Repair or remove them."),
         },
         FileFate::NotUtf8 => Wording {
             kind: FindingKind::NameNotUtf8,

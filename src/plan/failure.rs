@@ -179,7 +179,7 @@ impl From<FilterError> for NoPlan {
         match error {
             FilterError::SparkFails(reason) => {
                 let message = format!("the where clause is wrong: {reason}");
-                Failure::new(FailureKind::BadFilter, message, "Mend the clause.").in_spark()
+                Failure::new(FailureKind::BadFilter, message, "Correct the clause.").in_spark()
             }
             FilterError::Unsupported(what) => Failure::new(
                 FailureKind::NotModelled,

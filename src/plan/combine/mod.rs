@@ -78,8 +78,9 @@ fn pool_members(rule: &RuleInput) -> Result<Vec<Vec<InputId>>, NoPlan> {
     if pools.is_empty() {
         return Ok(vec![rule.inputs.files.indices().collect()]);
     }
-    let illegal =
-        |error| Failure::new(FailureKind::IllegalGlob, error, "Mend the --pool glob.").in_spark();
+    let illegal = |error| {
+        Failure::new(FailureKind::IllegalGlob, error, "Correct the --pool glob.").in_spark()
+    };
     let globs: Result<Vec<_>, _> = pools.iter().map(|pool| NameGlob::new(pool)).collect();
     let globs = GlobSet::new(&globs.map_err(illegal)?).map_err(illegal)?;
     let mut members = vec![vec![]; pools.len() + 1];

@@ -252,7 +252,7 @@ fn read_those_that_pass(
     let listing = &picker.tree.listing;
     let filter = options.name_filter.as_deref().map(NameGlob::new);
     let filter = filter.transpose().map_err(|error| {
-        let remedy = "Mend the pathGlobFilter option.";
+        let remedy = "Correct the pathGlobFilter option.";
         Failure::new(FailureKind::IllegalGlob, error, remedy).in_spark()
     })?;
     for &id in files {

@@ -164,7 +164,7 @@ fn base_paths(
     Err(Failure::new(
         FailureKind::BadBasePath,
         message,
-        "Mend the basePath option.",
+        "Correct the basePath option.",
     )
     .in_spark())
 }

@@ -123,7 +123,7 @@ impl<'a> Picker<'a> {
             }
             Err(MatchError::Illegal(message)) => {
                 let remedy = self.remedy_for_literal(pattern);
-                let remedy = remedy.unwrap_or("Mend the path.".to_owned());
+                let remedy = remedy.unwrap_or("Correct the path.".to_owned());
                 Failure::new(FailureKind::IllegalGlob, message, remedy)
             }
             Err(MatchError::Colon(name)) => Failure::new(

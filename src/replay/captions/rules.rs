@@ -97,7 +97,7 @@ fn source_of_share(share: &SharePerCore) -> String {
     if share.size() == share.max_bytes {
         "maxPartitionBytes".to_owned()
     } else if share.size() == share.open_cost {
-        "openCostInBytes, the least".to_owned()
+        "never below openCostInBytes".to_owned()
     } else {
         format!(
             "{} with open costs ÷ {}",
