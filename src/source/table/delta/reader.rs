@@ -100,26 +100,22 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
         .newest()
         .with_context(|| format!("{} has no commit", folder.shown(&log_path(folder, ""))))?;
     let newest_metadata = || anyhow::Ok(read_version(replay, &log, hint, newest)?.metadata);
-    let checks_retention = retention::is_enforced(&replay.request.settings);
     let mut metadata = None;
     let version = match travel {
         Travel::Newest => newest,
         Travel::Version(version) => {
             check_version(&log, version, newest)?;
-            if checks_retention && version != newest {
-                metadata = Some(newest_metadata()?);
-            }
             version
         }
         Travel::Time(time) => version_at(folder, &log, metadata.insert(newest_metadata()?), time)?,
     };
-    let state = read_version(replay, &log, hint, version)?;
-    if checks_retention
-        && version != newest
-        && let Some(metadata) = &metadata
-    {
-        retention::check(&state, metadata)?;
+    if version == newest || !retention::is_enforced(&replay.request.settings) {
+        return read_version(replay, &log, hint, version);
     }
+    // First, so that the files of two versions are not in memory at once.
+    let metadata = metadata.map_or_else(newest_metadata, Ok)?;
+    let state = read_version(replay, &log, hint, version)?;
+    retention::check(&state, &metadata)?;
     Ok(state)
 }
 
