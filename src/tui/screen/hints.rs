@@ -25,6 +25,7 @@ impl Hint {
 }
 
 const ADJUST: Hint = hint("+/-", "adjust");
+const ADVICE: Hint = hint("a", "advice");
 const READER: Hint = hint("r", "reader");
 const SCROLL: Hint = hint("↑/↓", "scroll");
 const CLOSE: Hint = hint("Esc", "close");
@@ -97,7 +98,7 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
     }
 }
 
-fn for_partitions(explorer: &Explorer, advice: Hint) -> Vec<Hint> {
+fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
     let zoom = if explorer.view.is_zoomed {
         "back"
     } else {
@@ -112,7 +113,7 @@ fn for_partitions(explorer: &Explorer, advice: Hint) -> Vec<Hint> {
     } else if reader.is_columnar() && counter.contents.footer_limit.holds_back() {
         hints.push(hint("L", "fetch all footers"));
     }
-    hints.push(advice);
+    hints.push(ADVICE);
     hints
 }
 
@@ -127,7 +128,6 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
             "play"
         },
     );
-    let advice = hint("a", "advice");
     let scene = explorer.scene.as_ref();
     match view.focus {
         Pane::Files if scene.is_some_and(|scene| explorer.cursors.is_on_fold(scene)) => {
@@ -140,7 +140,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
         Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
         Pane::Allocation => vec![step, hint("End", "last"), play, READER, hint("v", "log")],
-        Pane::Partitions => for_partitions(explorer, advice),
+        Pane::Partitions => for_partitions(explorer),
         Pane::SmallFiles => vec![
             hint("y", "code"),
             hint("s", "rank"),
@@ -150,7 +150,7 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
         Pane::Findings => vec![SCROLL],
         Pane::Readers => vec![hint("↑/↓", "reader")],
         Pane::Tune => vec![
-            advice,
+            ADVICE,
             hint("[/]", "jump"),
             hint("p", "pin"),
             hint("y", "code"),
