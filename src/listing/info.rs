@@ -1,5 +1,6 @@
 //! What is known of a listing as a whole: where it came from, and which file system it shows.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -8,9 +9,11 @@ use serde::{Deserialize, Serialize};
 use super::file_system::{BlockHosts, FileSystem};
 use super::glob::{escape_glob, has_glob_syntax};
 use super::location::Location;
+use super::obstacle::Obstacle;
 use super::order::Order;
 use super::table_format::Table;
 use super::table_log::ListedTable;
+use super::totals::FileTotals;
 
 /// The tool that made a listing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +56,10 @@ pub struct ListingInfo {
     pub tables_above: Vec<Table>,
     /// Where the listing was made from a table's log, and so holds only its live files.
     pub table: Option<Arc<ListedTable>>,
+    /// By absolute path, the files that their store lists as archived or gzip-encoded.
+    pub obstacles: Arc<HashMap<String, Obstacle>>,
+    /// The files that `fs.s3a.glacier.read.restored.objects` keeps out of the listing.
+    pub skipped_archives: FileTotals,
 }
 
 /// Paths made absolute. A comma in one makes the two families of readers differ.

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 
 use super::keys::KeyPages;
+use crate::listing::Obstacle;
 
 pub trait Store: Send + Sync {
     /// What lies directly in a folder and has a name that sorts after `after`, in any order. Which side of
@@ -16,6 +17,27 @@ pub trait Store: Send + Sync {
 
     /// A file that does not exist gives `ErrorKind::NotFound`, here or on its first read.
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>>;
+
+    /// Opens a file that was listed with this size. On a store whose answers show that it has changed or gone since,
+    /// its reads fail with that [`Obstacle`].
+    fn open_listed(&self, path: &str, _size: u64) -> io::Result<Box<dyn StoreFile>> {
+        self.open(path)
+    }
+
+    /// Whether a listed file has changed or gone, where its reads do not show that. `modified` is in seconds.
+    fn change_since_listing(
+        &self,
+        path: &str,
+        size: u64,
+        modified: Option<u32>,
+    ) -> Option<Obstacle> {
+        let Some(now) = self.entry(path).ok()? else {
+            return Some(Obstacle::Deleted);
+        };
+        let has_other_time =
+            modified.is_some_and(|seconds| i64::from(seconds) != now.modified / 1000);
+        (now.size != size || has_other_time).then_some(Obstacle::Changed)
+    }
 
     /// How many reads are worth having under way at once.
     fn parallel_reads(&self) -> usize;
@@ -76,6 +98,7 @@ pub struct StoreEntry {
     pub modified: i64,
     /// On HDFS, each file has its own.
     pub block_size: Option<u64>,
+    pub obstacle: Option<Obstacle>,
 }
 
 pub trait StoreFile: Send + Sync {

@@ -1,12 +1,16 @@
 //! The listing of an object store, which knows keys and no folders.
 
 use std::io;
+use std::iter::once;
+
+use crate::listing::Obstacle;
 
 pub trait KeyPages: Send + Sync {
     /// One request, with its retries. Keys come as the store holds them, markers and `//` included, in its order.
     fn page(&self, query: &PageQuery) -> io::Result<Page>;
 
-    /// Whether [`PageQuery::after`] is obeyed, so that ranges of keys can be listed at once.
+    /// Whether the protocol has [`PageQuery::after`]. A server may still ignore it, or refuse it with
+    /// `ErrorKind::InvalidInput`.
     fn can_start_after(&self) -> bool;
 }
 
@@ -31,7 +35,24 @@ pub struct Page {
     pub next_token: Option<String>,
 }
 
-#[derive(Debug)]
+impl Page {
+    /// Its keys, and then its prefixes.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        let keys = self.keys.iter().map(|listed| listed.key.as_str());
+        keys.chain(self.prefixes.iter().map(String::as_str))
+    }
+
+    /// Whether it goes on from `start` in the order of UTF-8 bytes, as Amazon's and Google's pages do.
+    pub fn is_in_order_from(&self, start: &str) -> bool {
+        let keys = self.keys.iter().map(|listed| listed.key.as_str());
+        let prefixes = self.prefixes.iter().map(String::as_str);
+        // The folder that holds `start` sorts before it, and may still have later keys.
+        let prefixes = prefixes.filter(|prefix| !start.starts_with(prefix));
+        once(start).chain(keys).is_sorted() && once(start).chain(prefixes).is_sorted()
+    }
+}
+
+#[derive(Debug, Default)]
 pub struct ListedKey {
     pub key: String,
     pub size: u64,
@@ -39,4 +60,7 @@ pub struct ListedKey {
     pub modified: i64,
     /// Azure marks a folder by a blob's properties, and not by a slash.
     pub is_folder: bool,
+    pub obstacle: Option<Obstacle>,
+    /// The job's settings keep it out of its folder's listing, for its storage class.
+    pub is_skipped_archive: bool,
 }

@@ -44,7 +44,7 @@ impl Store for LocalStore {
             is_folder: status.is_dir(),
             size: if status.is_dir() { 0 } else { status.len() },
             modified: modified.as_millis() as i64,
-            block_size: None,
+            ..StoreEntry::default()
         }))
     }
 

@@ -1,6 +1,7 @@
 //! Makes a listing of what was found on a store.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -18,6 +19,10 @@ pub fn listing(found: &Found, blocks: Option<&KnownBlocks>, top: &Location) -> R
     let mut info = ListingInfo::on_store(top.clone());
     info.block_size = usual_block_size(&found.files);
     info.tables_above.clone_from(&found.tables_above);
+    let obstacle_of =
+        |file: &FoundFile| file.obstacle.map(|obstacle| (file.path.clone(), obstacle));
+    info.obstacles = Arc::new(found.files.iter().filter_map(obstacle_of).collect());
+    info.skipped_archives = found.skipped_archives;
     let is_object_store = info.is_object_store();
     let has_old_markers = matches!(top.scheme.as_deref(), Some("s3" | "s3a" | "s3n"));
 

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::listing::{Table, WhyUnlisted};
+use crate::listing::{FileTotals, Obstacle, Table, WhyUnlisted};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FoundFile {
@@ -11,6 +11,7 @@ pub struct FoundFile {
     /// Milliseconds since 1970.
     pub modified: i64,
     pub block_size: Option<u64>,
+    pub obstacle: Option<Obstacle>,
 }
 
 impl FoundFile {
@@ -33,6 +34,7 @@ pub struct Found {
     /// Those that a path names and that lie in no other such folder. A store of keys may leave some out.
     pub named_folders: Vec<String>,
     pub tables_above: Vec<Table>,
+    pub skipped_archives: FileTotals,
 }
 
 impl Found {
@@ -43,10 +45,20 @@ impl Found {
     /// Into an order that does not depend on which answer came first.
     pub fn sort(&mut self) {
         self.files.sort();
+        // A store may give a key again on its next page.
+        self.files.dedup_by(|one, other| one.path == other.path);
         // A folder is noted when it is met, and again if it cannot be listed. The later note counts.
         self.folders.sort_by(|one, other| one.path.cmp(&other.path));
         self.tables_above
             .sort_by_key(|table| (table.root.clone(), table.format.name()));
+    }
+
+    /// It must be sorted. A folder's path is taken with a slash at its end.
+    pub fn has_path_that_starts_with(&self, start: &str) -> bool {
+        let at = self.files.partition_point(|file| *file.path < *start);
+        let next_file = self.files.get(at);
+        let is_it = |folder: &FoundFolder| format!("{}/", folder.path).starts_with(start);
+        next_file.is_some_and(|file| file.path.starts_with(start)) || self.folders.iter().any(is_it)
     }
 
     /// Changes when anything comes, goes or is written again.
@@ -58,6 +70,7 @@ impl Found {
             folder.why_unlisted.is_some().hash(&mut hasher);
         }
         self.tables_above.len().hash(&mut hasher);
+        self.skipped_archives.files.hash(&mut hasher);
         hasher.finish()
     }
 }

@@ -3,13 +3,14 @@
 //! A store gives one page after another, and says nothing of what lies ahead. So the page at hand is taken for a
 //! sample. After `part-00000` to `part-00999`, the ranges are the rest of `part-00`, then `part-01` to `part-09`, and
 //! all that comes later. The ranges leave no gap and never overlap, so a bad guess costs one request and no key.
+//! That holds on a store that lists in the order of UTF-8 bytes, which `order_check` sees to.
 
 use std::fmt;
 
 use crate::store::{Page, PageQuery};
 
 /// It sorts after nearly every character, and every store takes it in a request.
-const LATE_CHARACTER: char = '\u{fffd}';
+pub const LATE_CHARACTER: char = '\u{fffd}';
 
 #[derive(Clone, Debug, Default)]
 pub struct KeyRange {
@@ -39,16 +40,11 @@ struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// `None` for a page that is empty, or that shows the store not to keep its keys in order.
+    /// `None` for a page that is empty.
     fn of(page: &'a Page) -> Option<Self> {
-        let keys = page.keys.iter().map(|listed| listed.key.as_str());
-        if !keys.clone().is_sorted() {
-            return None;
-        }
-        let names = keys.chain(page.prefixes.iter().map(String::as_str));
         Some(Self {
-            first: names.clone().min()?,
-            last: names.max()?,
+            first: page.names().min()?,
+            last: page.names().max()?,
         })
     }
 }
@@ -68,6 +64,11 @@ impl KeyRange {
     /// Whether a key or a subfolder from one of its pages is its own to give.
     pub fn holds(&self, key: &str) -> bool {
         key.starts_with(&self.query.prefix) && *key > *self.query.after && *key >= *self.from
+    }
+
+    /// Whether the page takes up where the range had got to, in the order of bytes.
+    pub fn goes_on_in_order(&self, page: &Page) -> bool {
+        page.is_in_order_from(self.reached.as_str().max(&self.query.after))
     }
 
     /// What is left after a page, as one range and at most `most_new` more.

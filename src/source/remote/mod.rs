@@ -8,6 +8,7 @@ mod found;
 mod in_flight;
 mod key_range;
 mod lister;
+mod order_check;
 mod remote_source;
 mod request;
 mod walk;

@@ -76,6 +76,7 @@ impl RemoteSource {
                 spec,
                 uses_fsck: options.uses_fsck,
                 requests: Progress::default(),
+                has_odd_order: AtomicBool::new(false),
             },
             needs_replicas: OnceLock::new(),
             wants_replicas: AtomicBool::new(false),

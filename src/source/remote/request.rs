@@ -3,8 +3,9 @@
 use std::io;
 
 use super::key_range::KeyRange;
+use super::order_check::Probe;
 use crate::listing::Table;
-use crate::store::{Page, Store, StoreEntry};
+use crate::store::{Page, PageQuery, Store, StoreEntry};
 
 pub enum Request {
     /// What lies at a path.
@@ -13,6 +14,8 @@ pub enum Request {
     Children(String),
     /// The next page of keys below a folder.
     Page { folder: String, range: KeyRange },
+    /// Whether the store lists in the order that ranges of keys need.
+    Probe(Probe),
     /// Whether there is such a table.
     Table(Table),
 }
@@ -31,6 +34,10 @@ pub enum Answer {
         range: KeyRange,
         page: io::Result<Page>,
     },
+    Probe {
+        probe: Probe,
+        page: io::Result<Page>,
+    },
     Table(Option<Table>),
 }
 
@@ -45,22 +52,27 @@ impl Request {
                 entries: store.list(&folder, ""),
                 folder,
             },
-            Self::Page { folder, range } => {
-                let keys = store
-                    .keys()
-                    .expect("only a store of keys is asked for pages");
-                Answer::Page {
-                    page: keys.page(&range.query),
-                    folder,
-                    range,
-                }
-            }
+            Self::Page { folder, range } => Answer::Page {
+                page: page_of(store, &range.query),
+                folder,
+                range,
+            },
+            Self::Probe(probe) => Answer::Probe {
+                page: page_of(store, &probe.query),
+                probe,
+            },
             // It lies outside the paths, where the user may well have no right to look.
             Self::Table(table) => {
                 Answer::Table(has_log(store, &table).unwrap_or(false).then_some(table))
             }
         }
     }
+}
+
+fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<Page> {
+    let keys = store.keys();
+    keys.expect("only a store of keys is asked for pages")
+        .page(query)
 }
 
 fn has_log(store: &dyn Store, table: &Table) -> io::Result<bool> {

@@ -1,7 +1,9 @@
 //! Finds all that the paths can reach on a store, and asks about nothing else.
 
+use std::collections::HashSet;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Error, Result, anyhow, ensure};
 use strum::VariantArray;
@@ -9,6 +11,7 @@ use strum::VariantArray;
 use super::found::{Found, FoundFile};
 use super::in_flight::InFlight;
 use super::key_range::KeyRange;
+use super::order_check::OrderCheck;
 use super::request::{Answer, Request, child_path};
 use crate::cancel::Cancel;
 use crate::listing::{Location, MAX_ENTRIES, PathSpec, Table, TableFormat, WhyUnlisted};
@@ -31,6 +34,8 @@ pub struct Target {
     pub uses_fsck: bool,
     /// Rises with each request that a walk makes.
     pub requests: Progress,
+    /// Once the store has shown that ranges of keys could miss some, only its tokens are followed.
+    pub has_odd_order: AtomicBool,
 }
 
 impl Target {
@@ -40,11 +45,22 @@ impl Target {
 
     /// `progress` advances by one for each name.
     pub fn walk(&self, progress: &Progress, cancel: &Cancel) -> Result<Found> {
+        loop {
+            if let Some(found) = self.try_walk(progress, cancel)? {
+                return Ok(found);
+            }
+        }
+    }
+
+    /// `None` if it divided a listing on a store whose order then proved odd. The next try divides none.
+    fn try_walk(&self, progress: &Progress, cancel: &Cancel) -> Result<Option<Found>> {
         let mut walk = Walk {
             target: self,
             in_flight: InFlight::new(self.store.parallel_reads(), cancel),
             found: Found::default(),
             ranges_added: 0,
+            order_check: OrderCheck::default(),
+            prefixes_seen: HashSet::new(),
             progress,
         };
         let top = Reach::of(&self.spec);
@@ -54,9 +70,13 @@ impl Target {
         walk.visit("/", &top);
         while let Some(answer) = walk.in_flight.next_answer()? {
             walk.receive(answer)?;
+            if walk.may_miss_keys() {
+                return Ok(None);
+            }
         }
         walk.found.sort();
-        Ok(walk.found)
+        walk.note_order(walk.order_check.is_borne_out_by(&walk.found));
+        Ok((!walk.may_miss_keys()).then_some(walk.found))
     }
 }
 
@@ -65,12 +85,29 @@ struct Walk<'a> {
     in_flight: InFlight<'a, Answer>,
     found: Found,
     ranges_added: usize,
+    order_check: OrderCheck,
+    /// A store may give a subfolder on several pages.
+    prefixes_seen: HashSet<String>,
     progress: &'a Progress,
 }
 
 impl<'a> Walk<'a> {
     fn keys(&self) -> Option<&'a dyn KeyPages> {
         self.target.store.keys()
+    }
+
+    fn has_odd_order(&self) -> bool {
+        self.target.has_odd_order.load(Ordering::Relaxed)
+    }
+
+    fn note_order(&self, is_as_expected: bool) {
+        if !is_as_expected {
+            self.target.has_odd_order.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn may_miss_keys(&self) -> bool {
+        self.ranges_added > 0 && self.has_odd_order()
     }
 
     fn ask(&mut self, request: Request) {
@@ -149,8 +186,17 @@ impl<'a> Walk<'a> {
                 page,
             } => match page {
                 Ok(page) => self.receive_page(&folder, range, page)?,
+                // The store may know neither such a prefix nor how to start after a key.
+                Err(error) if error.kind() == ErrorKind::InvalidInput && self.ranges_added > 0 => {
+                    self.note_order(false);
+                }
                 Err(error) => return Err(self.cannot_get_page(&folder, &range, &error)),
             },
+            // An order that could not be tested is not relied on.
+            Answer::Probe { probe, page } => {
+                let is_accepted = page.is_ok_and(|page| self.order_check.accepts(&probe, &page));
+                self.note_order(is_accepted);
+            }
             Answer::Table(table) => self.found.tables_above.extend(table),
         }
         ensure!(
@@ -172,6 +218,7 @@ impl<'a> Walk<'a> {
             size: entry.size,
             modified: entry.modified,
             block_size: entry.block_size,
+            obstacle: entry.obstacle,
         });
     }
 
@@ -263,17 +310,25 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
 
+        self.note_order(range.goes_on_in_order(&page));
         page.keys.retain(|listed| range.holds(&listed.key));
         page.prefixes.retain(|prefix| range.holds(prefix));
         let by_folder = range.query.by_folder;
         if let Some(token) = token {
-            let most_new = if can_start_after {
+            let most_new = if can_start_after && !self.has_odd_order() {
                 self.ranges_allowed(page.keys.len())
             } else {
                 0
             };
+            let query = range.query.clone();
             let ranges = range.rest_after(&page, token, most_new);
-            self.ranges_added += ranges.len() - 1;
+            if ranges.len() > 1 {
+                self.ranges_added += ranges.len() - 1;
+                let last = page.names().max().unwrap_or_default();
+                for probe in self.order_check.probes_at(&query, last) {
+                    self.ask(Request::Probe(probe));
+                }
+            }
             for range in ranges {
                 self.ask_for_page(folder, range);
             }
@@ -293,12 +348,25 @@ impl<'a> Walk<'a> {
         for listed in page.keys {
             let path = format!("/{}", listed.key);
             // Behind `//`, a marker makes no folder that Spark can see, and so is kept as a key.
-            if !listed.is_folder && (!path.ends_with('/') || path.contains("//")) {
+            let is_file = !listed.is_folder && (!path.ends_with('/') || path.contains("//"));
+            if is_file && listed.is_skipped_archive {
+                self.found.skipped_archives.add(listed.size);
+                let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+                if self
+                    .found
+                    .folders
+                    .last()
+                    .is_none_or(|last| last.path != folder)
+                {
+                    self.found.add_folder(folder.to_owned(), None);
+                }
+            } else if is_file {
                 self.found.files.push(FoundFile {
                     path,
                     size: listed.size,
                     modified: listed.modified,
                     block_size: None,
+                    obstacle: listed.obstacle,
                 });
             } else if by_folder && !is_reached(&self.reach_of(&path)) {
                 self.found.add_folder(path, Some(WhyUnlisted::NotListed));
@@ -308,7 +376,7 @@ impl<'a> Walk<'a> {
         }
         for prefix in page.prefixes {
             let path = format!("/{}", prefix.strip_suffix('/').unwrap_or(&prefix));
-            if !path.ends_with('/') {
+            if !path.ends_with('/') && self.prefixes_seen.insert(prefix) {
                 self.enter(path);
             }
         }

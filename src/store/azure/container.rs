@@ -43,7 +43,10 @@ impl Container {
         if response.is_success() {
             return Ok(response);
         }
-        Err(response.refusal(&error_code(&response)))
+        Err(match error_code(&response).as_str() {
+            "BlobArchived" | "BlobBeingRehydrated" => page::ARCHIVED.into(),
+            code => response.refusal(code),
+        })
     }
 }
 
@@ -66,10 +69,9 @@ impl KeyPages for Container {
 }
 
 impl Service for Container {
-    fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response> {
         let request = Request::get(format!("{}/{}", self.url, escape_path(key)));
-        let response = self.send(&request.range(offset, buffer.len() as u64))?;
-        response.fill(offset, buffer)
+        self.send(&request.range(offset, length))
     }
 
     fn requests(&self) -> u64 {

@@ -7,9 +7,12 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
+use crate::listing::Obstacle;
 use crate::store::http::Response;
 use crate::store::keys::{ListedKey, Page};
 use crate::store::objects::parse_xml;
+
+pub const ARCHIVED: Obstacle = Obstacle::Archived("Archive tier");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -66,6 +69,9 @@ struct Properties {
     modified: String,
     #[serde(default, rename = "ResourceType")]
     kind: String,
+    /// It stays `Archive` until the blob is rehydrated.
+    #[serde(default, rename = "AccessTier")]
+    tier: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -99,6 +105,8 @@ pub fn parse(response: &Response) -> io::Result<Page> {
                     is_folder: properties.kind == "directory"
                         || metadata.hdi_isfolder.eq_ignore_ascii_case("true")
                         || metadata.asv_isfolder.eq_ignore_ascii_case("true"),
+                    obstacle: (properties.tier == "Archive").then_some(ARCHIVED),
+                    is_skipped_archive: false,
                 });
             }
         }

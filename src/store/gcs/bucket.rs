@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::credentials;
+use crate::listing::Obstacle;
 use crate::store::access::Access;
 use crate::store::http::{Client, Request, Response, escape, query_string};
 use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
@@ -15,7 +16,7 @@ use crate::store::objects::{
 };
 
 /// All of an object's fields would make a page ten times as long.
-const FIELDS: &str = "kind,nextPageToken,prefixes,items(name,size,updated)";
+const FIELDS: &str = "kind,nextPageToken,prefixes,items(name,size,updated,contentEncoding)";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,11 +30,13 @@ struct Document {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Object {
     name: String,
     size: String,
     #[serde(default)]
     updated: String,
+    content_encoding: Option<String>,
 }
 
 pub struct Bucket {
@@ -84,6 +87,13 @@ impl Bucket {
     }
 }
 
+/// Mirrors `GoogleCloudStorageReadChannel.initMetadata`. No storage class is an obstacle here, not even `ARCHIVE`.
+fn obstacle_of(content_encoding: Option<&str>) -> Option<Obstacle> {
+    content_encoding?
+        .contains("gzip")
+        .then_some(Obstacle::GzipEncoded)
+}
+
 impl KeyPages for Bucket {
     fn page(&self, query: &PageQuery) -> io::Result<Page> {
         let query = query_string(&[
@@ -103,7 +113,8 @@ impl KeyPages for Bucket {
                 key: object.name,
                 size: size.map_err(|_| response.unreadable("a size is not a number"))?,
                 modified: object.updated.parse().map_or(0, Timestamp::as_millisecond),
-                is_folder: false,
+                obstacle: obstacle_of(object.content_encoding.as_deref()),
+                ..ListedKey::default()
             });
         }
         Ok(Page {
@@ -119,13 +130,17 @@ impl KeyPages for Bucket {
 }
 
 impl Service for Bucket {
-    fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response> {
         let query = query_string(&[("alt", "media"), ("userProject", &self.payer)]);
         let request = Request::get(format!("{}/{}?{query}", self.url, escape(key)))
-            .range(offset, buffer.len() as u64)
+            .range(offset, length)
             // Otherwise an object that is stored with `Content-Encoding: gzip` comes unpacked, and whole.
             .header("accept-encoding", "gzip");
-        self.send(&request)?.fill(offset, buffer)
+        let response = self.send(&request)?;
+        match obstacle_of(response.header("content-encoding")) {
+            Some(obstacle) => Err(obstacle.into()),
+            None => Ok(response),
+        }
     }
 
     fn requests(&self) -> u64 {

@@ -128,6 +128,7 @@ impl Response {
     /// The error for a status that is not success. `detail` is the server's reason, and must hold no secret.
     pub fn refusal(&self, detail: &str) -> io::Error {
         let kind = match self.status {
+            400 | 501 => ErrorKind::InvalidInput,
             401 | 403 => ErrorKind::PermissionDenied,
             404 => ErrorKind::NotFound,
             416 => ErrorKind::UnexpectedEof,

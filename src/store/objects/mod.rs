@@ -2,6 +2,7 @@
 
 mod given;
 mod oauth;
+mod object;
 mod object_store;
 mod renewing;
 mod xml;

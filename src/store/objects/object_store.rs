@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
+use super::object::Object;
+use crate::listing::Obstacle;
+use crate::store::http::Response;
 use crate::store::interface::{Store, StoreEntry, StoreFile};
 use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
 
 pub trait Service: KeyPages {
-    /// The buffer is not empty.
-    fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+    /// The successful answer to a request for a range, which is not empty.
+    fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response>;
 
     fn requests(&self) -> u64;
 }
@@ -17,20 +20,39 @@ pub trait Service: KeyPages {
 pub struct ObjectStore(pub Arc<dyn Service>);
 
 impl ObjectStore {
-    /// A store may send pages with nothing in them before one that has something.
+    /// A store may send pages with nothing in them before one that has something. In order, the key that equals the
+    /// prefix is on that page. Out of order it can be on any, so they are all joined.
     fn first_page(&self, prefix: String) -> io::Result<Page> {
         let mut query = PageQuery {
             prefix,
             by_folder: true,
             ..PageQuery::default()
         };
+        let mut joined = Page::default();
         loop {
             let page = self.page(&query)?;
-            if !is_empty(&page) || page.next_token.is_none() {
-                return Ok(page);
+            joined.keys.extend(page.keys);
+            joined.prefixes.extend(page.prefixes);
+            joined.next_token = page.next_token;
+            if joined.next_token.is_none() || (!is_empty(&joined) && joined.is_in_order_from("")) {
+                return Ok(joined);
             }
-            query.token = page.next_token;
+            query.token.clone_from(&joined.next_token);
         }
+    }
+
+    /// The page, or else the first of the whole folder, if the store turns out not to start after a key as asked.
+    fn page_or_start_again(&self, query: &mut PageQuery) -> io::Result<Page> {
+        let page = self.page(query);
+        let is_obeyed = match &page {
+            Ok(page) => page.is_in_order_from(&query.after),
+            Err(error) => error.kind() != ErrorKind::InvalidInput,
+        };
+        if is_obeyed || query.after.is_empty() || query.token.is_some() {
+            return page;
+        }
+        query.after.clear();
+        self.page(query)
     }
 }
 
@@ -47,7 +69,7 @@ impl KeyPages for ObjectStore {
             ));
         }
         // GCS starts at the key that it is given, and not after it.
-        page.keys.retain(|listed| listed.key > query.after);
+        page.keys.retain(|listed| listed.key != query.after);
         Ok(page)
     }
 
@@ -66,14 +88,14 @@ impl Store for ObjectStore {
         if !folder.is_empty() {
             query.prefix = format!("{folder}/");
         }
-        if !after.is_empty() {
+        if !after.is_empty() && self.can_start_after() {
             query.after = format!("{}{after}", query.prefix);
         }
         let mut entries = vec![];
         // Azure can give a folder twice: as a marker and as a prefix.
         let mut folders = BTreeSet::new();
         loop {
-            let page = self.page(&query)?;
+            let page = self.page_or_start_again(&mut query)?;
             // The folder's own marker, and a prefix that ends in `//`, have no name, and so never sort after `after`.
             let name_of = |key: &str| {
                 let name = key.strip_prefix(&query.prefix)?.trim_end_matches('/');
@@ -128,10 +150,16 @@ impl Store for ObjectStore {
     }
 
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>> {
-        Ok(Box::new(Object {
-            service: Arc::clone(&self.0),
-            key: path.strip_prefix('/').unwrap_or(path).to_owned(),
-        }))
+        Ok(Box::new(Object::new(self.0.clone(), path, None)))
+    }
+
+    fn open_listed(&self, path: &str, size: u64) -> io::Result<Box<dyn StoreFile>> {
+        Ok(Box::new(Object::new(self.0.clone(), path, Some(size))))
+    }
+
+    /// Every read shows it, so no request is spent on asking.
+    fn change_since_listing(&self, _: &str, _: u64, _: Option<u32>) -> Option<Obstacle> {
+        None
     }
 
     fn parallel_reads(&self) -> usize {
@@ -151,21 +179,6 @@ impl Store for ObjectStore {
     }
 }
 
-struct Object {
-    service: Arc<dyn Service>,
-    key: String,
-}
-
-impl StoreFile for Object {
-    fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        // HTTP has no empty range.
-        if buffer.is_empty() {
-            return Ok(());
-        }
-        self.service.read(&self.key, offset, buffer)
-    }
-}
-
 fn is_empty(page: &Page) -> bool {
     page.keys.is_empty() && page.prefixes.is_empty()
 }
@@ -175,6 +188,7 @@ fn file_entry(name: String, key: &ListedKey) -> StoreEntry {
         name,
         size: key.size,
         modified: key.modified,
+        obstacle: key.obstacle,
         ..StoreEntry::default()
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::address::{Address, is_region};
+use super::archive::{self, ListedArchives};
 use super::options::Options;
 use super::signature::{Keys, Scope, sign};
 use super::{credentials, page};
@@ -22,6 +23,7 @@ pub struct Bucket {
     region: Mutex<String>,
     keys: Renewing<Option<Keys>>,
     pays_for_requests: bool,
+    listed_archives: ListedArchives,
 }
 
 impl Bucket {
@@ -34,6 +36,7 @@ impl Bucket {
             address,
             region: Mutex::new(region.clone()),
             pays_for_requests: is_true(options.key("requester.pays.enabled")).unwrap_or(false),
+            listed_archives: ListedArchives::of(&options)?,
             keys: Renewing::new(move || credentials::find(&options, &region))?,
         })
     }
@@ -56,7 +59,10 @@ impl Bucket {
         if response.is_success() {
             return Ok(response);
         }
-        Err(response.refusal(&error_code(&response)))
+        Err(match archive::obstacle_in(&response) {
+            Some(archived) => archived.into(),
+            None => response.refusal(&error_code(&response)),
+        })
     }
 
     fn send_to(&self, region: &str, request: &Request) -> io::Result<Response> {
@@ -102,7 +108,9 @@ impl KeyPages for Bucket {
             ("prefix", &query.prefix),
             ("start-after", &query.after),
         ]);
-        page::parse(&self.send(&Request::get(format!("/?{query}")))?)
+        let request = Request::get(format!("/?{query}"))
+            .header("x-amz-optional-object-attributes", "RestoreStatus");
+        page::parse(&self.send(&request)?, self.listed_archives)
     }
 
     fn can_start_after(&self) -> bool {
@@ -111,10 +119,9 @@ impl KeyPages for Bucket {
 }
 
 impl Service for Bucket {
-    fn read(&self, key: &str, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+    fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response> {
         let request = Request::get(format!("/{}", escape_path(key)));
-        let response = self.send(&request.range(offset, buffer.len() as u64))?;
-        response.fill(offset, buffer)
+        self.send(&request.range(offset, length))
     }
 
     fn requests(&self) -> u64 {

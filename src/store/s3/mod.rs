@@ -1,6 +1,7 @@
 //! Amazon S3, and the stores that speak its protocol.
 
 mod address;
+mod archive;
 mod bucket;
 mod credentials;
 mod machine;

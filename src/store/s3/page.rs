@@ -6,6 +6,8 @@ use jiff::Timestamp;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
+use super::archive::{ListedArchives, archive_class};
+use crate::listing::Obstacle;
 use crate::store::http::Response;
 use crate::store::keys::{ListedKey, Page};
 use crate::store::objects::parse_xml;
@@ -30,6 +32,15 @@ struct Object {
     size: u64,
     #[serde(default)]
     last_modified: String,
+    #[serde(default)]
+    storage_class: String,
+    restore_status: Option<RestoreStatus>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct RestoreStatus {
+    is_restore_in_progress: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +49,7 @@ struct CommonPrefix {
     prefix: String,
 }
 
-pub fn parse(response: &Response) -> io::Result<Page> {
+pub fn parse(response: &Response, listed_archives: ListedArchives) -> io::Result<Page> {
     let document: Document = parse_xml(response)?;
     let is_escaped = document.encoding_type.as_deref() == Some("url");
     let decode = |key: String| {
@@ -58,11 +69,16 @@ pub fn parse(response: &Response) -> io::Result<Page> {
     }
     for object in document.contents {
         let modified = object.last_modified.parse();
+        let archive = archive_class(&object.storage_class);
+        let status = object.restore_status;
+        let is_restored = status.is_some_and(|status| status.is_restore_in_progress == Some(false));
         page.keys.push(ListedKey {
             key: decode(object.key),
             size: object.size,
             modified: modified.map_or(0, Timestamp::as_millisecond),
             is_folder: false,
+            obstacle: archive.filter(|_| !is_restored).map(Obstacle::Archived),
+            is_skipped_archive: archive.is_some() && listed_archives.skips(is_restored),
         });
     }
     for common in document.common_prefixes {

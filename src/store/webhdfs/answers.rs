@@ -60,6 +60,7 @@ impl FileStatus {
             size: self.length,
             modified: self.modification_time,
             block_size: (!is_folder && self.block_size > 0).then_some(self.block_size),
+            obstacle: None,
         })
     }
 }

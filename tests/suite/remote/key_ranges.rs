@@ -10,7 +10,7 @@ use super::{SHORT_TIMEOUT, command, lake, plan, source};
 use crate::support::cloud::{Fault, MockStore};
 use crate::support::{Run, wait_for};
 
-fn listed_keys(mock: &MockStore, path: &str) -> BTreeSet<String> {
+pub fn listed_keys(mock: &MockStore, path: &str) -> BTreeSet<String> {
     let source = source(mock, &format!("{}/{path}", mock.root));
     let tree = source.load(&Progress::default()).unwrap();
     let paths = tree.data_files().map(|id| tree.listing.absolute_path(id));
@@ -82,6 +82,21 @@ fn a_large_folder_is_divided_and_wastes_few_requests() {
             naming(1)
         );
         // A range that cannot be divided further has about a page for each digit.
+        assert!(longest_chain(&mock) <= 10, "{}", naming(1));
+    }
+}
+
+#[test]
+fn a_store_in_order_lists_100_000_keys_in_about_130_requests() {
+    let namings: [&dyn Fn(u64) -> String; 2] =
+        [&|number| format!("t/part-{number:05}.txt"), &|number| {
+            format!("t/day={:03}/part-{:05}.txt", number / 500, number % 500)
+        }];
+    for naming in namings {
+        let mock = lake_of(&(0..100_000).map(naming).collect());
+        assert_eq!(listed_keys(&mock, "t").len(), 100_000);
+        let requests = mock.server.requests();
+        assert!(requests <= 150, "{requests} for {}", naming(1));
         assert!(longest_chain(&mock) <= 10, "{}", naming(1));
     }
 }

@@ -3,6 +3,7 @@
 mod key_ranges;
 mod live;
 mod odd_keys;
+mod odd_orders;
 mod paths;
 mod rows;
 

@@ -23,7 +23,7 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
 fn list(bucket: &Bucket, request: &Received) -> Reply {
     let prefix = request.parameter("prefix");
     let by_folder = request.parameter("delimiter") == "/";
-    let listed = bucket.list(prefix, by_folder, request.parameter("marker"));
+    let listed = bucket.list(prefix, by_folder, "", request.parameter("marker"));
 
     let blob = |name: &str, size: u64, metadata: &str| {
         format!(

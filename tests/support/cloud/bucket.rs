@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use super::odd_order::OddOrder;
 use super::server::Reply;
 
 /// When every key was written: 1,700,000,000 seconds after 1970.
@@ -17,6 +18,7 @@ pub struct Object {
 pub struct Bucket {
     pub objects: BTreeMap<String, Object>,
     pub page_size: usize,
+    pub odd_order: Option<OddOrder>,
 }
 
 #[derive(Default)]
@@ -28,8 +30,12 @@ pub struct Listed<'a> {
 }
 
 impl Bucket {
-    /// Starts at `first`, or at the key that follows it.
-    pub fn list(&self, prefix: &str, by_folder: bool, first: &str) -> Listed<'_> {
+    /// Starts at the later of `after` and `token`, or at the key that follows it.
+    pub fn list(&self, prefix: &str, by_folder: bool, after: &str, token: &str) -> Listed<'_> {
+        if let Some(order) = self.odd_order {
+            return order.list(self, prefix, by_folder, after, token);
+        }
+        let first = token.max(after);
         let from = |key: &str| {
             let bounds = (Bound::Included(key), Bound::Unbounded);
             self.objects.range::<str, _>(bounds)

@@ -14,11 +14,10 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
         let reply = bucket.read(key, request.header("range"));
         return reply.unwrap_or_else(not_found);
     }
-    let first = request
-        .parameter("pageToken")
-        .max(request.parameter("startOffset"));
+    let after = request.parameter("startOffset");
+    let token = request.parameter("pageToken");
     let by_folder = request.parameter("delimiter") == "/";
-    let listed = bucket.list(request.parameter("prefix"), by_folder, first);
+    let listed = bucket.list(request.parameter("prefix"), by_folder, after, token);
 
     // Google leaves out the fields that are empty.
     let mut page = json!({"kind": "storage#objects"});

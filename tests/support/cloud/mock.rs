@@ -10,6 +10,7 @@ use splitscope::settings::{SetBy, Settings, SparkVersion};
 use splitscope::store::{Access, Store, connect};
 
 use super::bucket::{Bucket, Object};
+use super::odd_order::OddOrder;
 use super::server::{Received, Reply, Server};
 use super::{azure, gcs, s3};
 
@@ -77,6 +78,7 @@ impl MockStore {
         let bucket = Arc::new(RwLock::new(Bucket {
             objects: BTreeMap::new(),
             page_size: 1000,
+            odd_order: None,
         }));
         let served = Arc::clone(&bucket);
         Self {
@@ -121,6 +123,10 @@ impl MockStore {
 
     pub fn set_page_size(&self, keys: usize) {
         self.bucket.write().unwrap().page_size = keys;
+    }
+
+    pub fn set_order(&self, order: OddOrder) {
+        self.bucket.write().unwrap().odd_order = Some(order);
     }
 
     /// Clears the command's environment, so that it can find no real credential or endpoint, and points it here.

@@ -4,8 +4,10 @@ mod azure;
 mod bucket;
 mod gcs;
 mod mock;
+mod odd_order;
 mod s3;
 mod server;
 
 pub use mock::{MockStore, SECRET};
+pub use odd_order::{OddOrder, StartAfter};
 pub use server::{Fault, Received, Reply, Server};

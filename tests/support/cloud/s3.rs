@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use quick_xml::escape::escape;
 
 use super::bucket::{Bucket, MODIFIED};
+use super::odd_order::StartAfter;
 use super::server::{Received, Reply};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
@@ -31,10 +32,15 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
 }
 
 fn list(bucket: &Bucket, request: &Received) -> Reply {
-    let after = format!("{}\0", request.parameter("start-after"));
-    let first = request.parameter("continuation-token").max(&after);
+    let start_after = bucket.odd_order.map(|order| order.start_after);
+    let after = match request.parameter("start-after") {
+        "" => String::new(),
+        _ if start_after == Some(StartAfter::Refused) => return error(501, "NotImplemented"),
+        after => format!("{after}\0"),
+    };
+    let token = request.parameter("continuation-token");
     let by_folder = request.parameter("delimiter") == "/";
-    let listed = bucket.list(request.parameter("prefix"), by_folder, first);
+    let listed = bucket.list(request.parameter("prefix"), by_folder, &after, token);
 
     let is_escaped = request.parameter("encoding-type") == "url";
     let encode = |key: &str| {
