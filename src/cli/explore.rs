@@ -11,7 +11,7 @@ use super::event_log::{self, Given, OpenLog, Start};
 use super::exit::Exit;
 use super::plan;
 use crate::settings::{Key, Reader, to_arguments};
-use crate::source::{Source, StatisticsWanted};
+use crate::source::{SourceRequest, StatisticsWanted};
 use crate::summary::ReaderResult;
 use crate::text::shell_word;
 use crate::tui::{self, JobLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
@@ -30,10 +30,7 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     let answer = if let Some(log) = args.event_log.open(&given)? {
         tui::explore_job(job_launch(args, log)?)?
     } else {
-        let source = args
-            .question
-            .source(&given.settings, StatisticsWanted::All)?;
-        tui::explore(launch(args, given, source))?
+        tui::explore(launch(args, given)?)?
     };
     let written = match &answer.explored {
         Some(explored) => write_last_answer(args, explored, out),
@@ -63,7 +60,7 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
         let mut log = log.lock().expect("a panic ends the program");
         let Start { given, files, scan } = log.start(index)?;
         Ok(OpenedScan {
-            launch: launch(&own_args, given, files.source),
+            launch: launch(&own_args, given)?,
             tree: files.tree,
             scan: scan.expect("it was started from a scan"),
         })
@@ -78,11 +75,17 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
     })
 }
 
-fn launch(args: &ExploreArgs, given: Given, source: Source) -> Launch {
+fn launch(args: &ExploreArgs, given: Given) -> Result<Launch> {
     let question = &args.question;
+    let input = given.input.open(&SourceRequest {
+        settings: &given.settings,
+        readers: &given.readers,
+        statistics: StatisticsWanted::All,
+    })?;
     let mut launch = Launch {
         title: given.input.title(),
-        source,
+        source: input.resolve()?,
+        input,
         settings: given.settings,
         reader: None,
         opening: Opening::Files,
@@ -94,13 +97,13 @@ fn launch(args: &ExploreArgs, given: Given, source: Source) -> Launch {
     };
     if question.compares_all() {
         launch.opening = Opening::Comparison;
-        return launch;
+        return Ok(launch);
     }
     launch.reader = given.readers.first().copied();
     if question.input.demo {
         open_on_lesson(&mut launch);
     }
-    launch
+    Ok(launch)
 }
 
 /// What the user gave stands.

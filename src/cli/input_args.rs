@@ -9,7 +9,7 @@ use clap::{Args, ValueHint};
 
 use crate::listing::Location;
 use crate::settings::Reader;
-use crate::source::{HostNames, ListingFile, Source, SourceRequest, StoreOptions};
+use crate::source::{HostNames, Input, ListingFile, Source, SourceRequest, StoreOptions};
 use crate::summary::ReaderChoice;
 
 #[derive(Args, Clone)]
@@ -75,7 +75,12 @@ impl InputArgs {
         !self.paths.is_empty() || self.listing_file().is_some()
     }
 
+    /// What the input is now, for a command that reads it once.
     pub fn source(&self, request: &SourceRequest) -> Result<Source> {
+        self.open(request)?.resolve()
+    }
+
+    pub fn open(&self, request: &SourceRequest) -> Result<Input> {
         let Some(file) = self.listing_file() else {
             return self.folders(request);
         };
@@ -88,11 +93,11 @@ impl InputArgs {
             Some(path) => HostNames::read(path)?,
             None => HostNames::default(),
         };
-        Ok(Source::Listing {
+        Ok(Input::Files(Source::Listing {
             file,
             select: self.paths.clone(),
             host_names,
-        })
+        }))
     }
 
     fn listing_file(&self) -> Option<ListingFile> {
@@ -107,7 +112,7 @@ impl InputArgs {
         }
     }
 
-    fn folders(&self, request: &SourceRequest) -> Result<Source> {
+    fn folders(&self, request: &SourceRequest) -> Result<Input> {
         ensure!(
             !self.paths.is_empty(),
             "name a folder, or give --listing FILE or --demo"
@@ -116,8 +121,8 @@ impl InputArgs {
             !self.paths.iter().any(|path| path == "-"),
             "to read a listing from standard input, write --listing -"
         );
-        let source = Source::open(&self.paths, request, self.stores.options())?;
-        if let Source::Remote(remote) = &source {
+        let input = Input::open(&self.paths, request, self.stores.options())?;
+        if let Source::Remote(remote) = input.files() {
             let asked = request.readers.to_vec();
             let settings = request.settings.clone();
             remote.ask_for_replicas_if(move |tree| {
@@ -125,7 +130,7 @@ impl InputArgs {
                 readers.into_iter().any(Reader::is_rdd)
             });
         }
-        Ok(source)
+        Ok(input)
     }
 
     /// `logs`, `demo`, or `logs in cluster.txt`.

@@ -10,7 +10,7 @@ use super::setting_args::SettingArgs;
 use super::values::{count, positive_number};
 use crate::contents::Effort;
 use crate::settings::{Key, Reader, Settings};
-use crate::source::{Source, SourceRequest, StatisticsWanted};
+use crate::source::{Input, SourceRequest, StatisticsWanted};
 use crate::summary::{Thresholds, readers_in};
 
 #[derive(Args, Clone)]
@@ -74,12 +74,12 @@ impl QuestionArgs {
         })
     }
 
-    pub fn source(&self, settings: &Settings, statistics: StatisticsWanted) -> Result<Source> {
+    pub fn open(&self, settings: &Settings) -> Result<Input> {
         check_names_no_log(&self.input, !self.api.is_empty())?;
-        self.input.source(&SourceRequest {
+        self.input.open(&SourceRequest {
             settings,
             readers: &self.asked_readers(),
-            statistics,
+            statistics: StatisticsWanted::ForTheClause,
         })
     }
 

@@ -16,7 +16,7 @@ use crate::listing::InputTree;
 use crate::report::prometheus::{self, Metrics};
 use crate::report::watch::{Occasion, WatchLine, Watched};
 use crate::settings::Settings;
-use crate::source::{Liveness, Pace, Progress, StatisticsWanted, Update};
+use crate::source::{Liveness, Pace, Progress, Update};
 use crate::summary::{Alarms, Analysis, Analyzer, LimitCheck, ReaderChoice};
 use crate::{clock, platform};
 
@@ -25,9 +25,8 @@ const TICK: Duration = Duration::from_secs(1);
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let settings = args.question.settings()?;
-    let source = args
-        .question
-        .source(&settings, StatisticsWanted::ForTheClause)?;
+    let input = args.question.open(&settings)?;
+    let source = input.resolve()?;
     let server = args
         .listen
         .as_deref()
@@ -63,7 +62,13 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let follower = std::thread::spawn(move || {
         // Sending fails only once the command has ended.
         let deliver = |update| drop(sender.send(update));
-        source.follow(pace, &Progress::default(), &Cancel::default(), deliver);
+        input.follow(
+            source,
+            pace,
+            &Progress::default(),
+            &Cancel::default(),
+            deliver,
+        );
     });
     loop {
         match updates.recv_timeout(watcher.time_to_wait()) {

@@ -11,6 +11,7 @@ use super::names;
 use super::order::Order;
 use super::path_spec::{PathSpec, Pattern};
 use super::snapshot::Listing;
+use super::table_format::TableFormat;
 use super::table_log::ListedTable;
 use super::tables::Tables;
 use super::totals::FileTotals;
@@ -141,6 +142,11 @@ impl InputTree {
     pub fn data_files(&self) -> impl Iterator<Item = EntryId> {
         let leaves = self.leaves.iter().copied();
         leaves.filter(|&id| self.is_data_file(id))
+    }
+
+    /// The format of the log that the files were taken from, if they were.
+    pub fn logged_format(&self) -> Option<TableFormat> {
+        Some(self.table.as_ref()?.snapshot.format())
     }
 
     pub fn roots(&self) -> &[EntryId] {

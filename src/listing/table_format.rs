@@ -25,6 +25,9 @@ pub struct Table {
 }
 
 impl TableFormat {
+    /// Those whose logs splitscope reads.
+    pub const PLANNED: [Self; 2] = [Self::Delta, Self::Iceberg];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Delta => "Delta",

@@ -134,6 +134,14 @@ fn format_logged_in(listing: &Listing, folder: FolderId) -> Option<TableFormat> 
     let format = TableFormat::VARIANTS
         .iter()
         .find(|format| format.marker_folder() == name)?;
-    let names = listing.children(folder).map(|id| listing.name(id));
-    format.is_marker(names).then_some(*format)
+    let root = listing.parent_folder(folder);
+    format.has_log_in(listing, root).then_some(*format)
+}
+
+impl TableFormat {
+    /// Whether a listed folder is the root of a table of this format.
+    pub fn has_log_in(self, listing: &Listing, root: FolderId) -> bool {
+        let log = listing.child_folder(root, self.marker_folder());
+        log.is_some_and(|log| self.is_marker(listing.children(log).map(|id| listing.name(id))))
+    }
 }

@@ -54,8 +54,7 @@ pub fn check_takes_clause(reader: Reader, settings: &Settings) -> Result<(), NoP
 
 /// A table's reader needs its log, and any other reader needs the folder's own listing.
 pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan> {
-    let logged = tree.table.as_ref().map(|table| table.snapshot.format());
-    if reader.table_format() == logged {
+    if reader.table_format() == tree.logged_format() {
         return tree
             .table
             .as_ref()

@@ -9,14 +9,13 @@ use anyhow::{Context, Result};
 
 use super::import::{self, HostNames, select_in};
 use super::progress::Progress;
-use super::remote::{RemoteSource, StoreOptions};
+use super::remote::RemoteSource;
 use super::scan;
-use super::table::{StatisticsWanted, TableSource};
+use super::table::TableSource;
 use super::watch::{self, Pace, Update};
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Listing, Location, PathSpec, TableFormat};
 use crate::platform;
-use crate::settings::{Reader, Settings};
 use crate::store::{LocalStore, Store};
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
@@ -64,66 +63,17 @@ pub enum Source {
     },
 }
 
-/// What the files are wanted for.
-pub struct SourceRequest<'a> {
-    pub settings: &'a Settings,
-    /// Empty where the files are to choose the reader.
-    pub readers: &'a [Reader],
-    pub statistics: StatisticsWanted,
-}
-
-impl SourceRequest<'_> {
-    /// The formats whose log is read in place of the folder. Any other reader lists the folder, as it does in Spark.
-    fn table_formats(&self) -> Vec<TableFormat> {
-        match self.readers {
-            [] => vec![TableFormat::Delta, TableFormat::Iceberg],
-            [only] => only.table_format().into_iter().collect(),
-            _ => vec![],
-        }
-    }
-
-    fn find_table(&self, store: &Arc<dyn Store>, root: &Location) -> Result<Option<TableSource>> {
-        let find = |formats: &[TableFormat]| {
-            TableSource::find(
-                store.clone(),
-                root.clone(),
-                formats,
-                self.settings,
-                self.statistics,
-            )
-        };
-        let formats = self.table_formats();
-        if store.requests().is_none() || formats.len() < 2 {
-            return find(&formats);
-        }
-        // Each answer of a store takes a while, so both formats are asked about at once.
-        let (first, others) = formats.split_at(1);
-        std::thread::scope(|scope| {
-            let other_table = scope.spawn(|| find(others));
-            match find(first)? {
-                Some(table) => Ok(Some(table)),
-                None => other_table.join().expect("a search does not panic"),
-            }
-        })
-    }
-}
-
 impl Source {
-    /// A table, if the paths name one, and otherwise the files below them.
-    pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
-        let files = match RemoteSource::open(paths, request.settings, options)? {
-            Some(remote) => Self::Remote(Arc::new(remote)),
-            None => Self::folders(paths)?,
-        };
-        let (Some(store), Some(root)) = (files.store(), files.single_location()) else {
-            return Ok(files);
-        };
-        let table = request.find_table(&store, &root)?;
-        Ok(table.map_or(files, |table| Self::Table(Arc::new(table))))
+    /// The format of the log that it reads, if it reads one.
+    pub(super) fn table_format(&self) -> Option<TableFormat> {
+        match self {
+            Self::Table(table) => Some(table.format),
+            Self::Folder(_) | Self::Remote(_) | Self::Listing { .. } => None,
+        }
     }
 
     /// The one path that was given, taken as it is written. Its path is absolute.
-    fn single_location(&self) -> Option<Location> {
+    pub(super) fn single_location(&self) -> Option<Location> {
         match self {
             Self::Folder(spec) => match &spec.literal[..] {
                 [only] => Some(Location {

@@ -5,6 +5,7 @@ mod decode;
 pub mod event_log;
 pub mod export;
 pub mod import;
+mod input;
 mod json_format;
 mod load;
 mod progress;
@@ -16,7 +17,8 @@ mod table;
 mod watch;
 
 pub use import::{HostNames, select_in};
-pub use load::{ListingFile, Source, SourceRequest};
+pub use input::{Input, SourceRequest};
+pub use load::{ListingFile, Source};
 pub use progress::Progress;
 pub use remote::StoreOptions;
 pub use scan::Rename;

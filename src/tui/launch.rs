@@ -10,7 +10,7 @@ use crate::contents::Effort;
 use crate::listing::InputTree;
 use crate::observed::{CheckedScan, Job};
 use crate::settings::{Reader, Settings};
-use crate::source::Source;
+use crate::source::{Input, Source};
 use crate::summary::{Analysis, Thresholds};
 
 /// What the explorer shows first.
@@ -24,6 +24,8 @@ pub enum Opening {
 
 pub struct Launch {
     pub title: String,
+    pub input: Input,
+    /// What the input is at the start.
     pub source: Source,
     pub settings: Settings,
     /// `None` lets the files choose.

@@ -56,7 +56,8 @@ impl Session {
                 let _ = events.send(Event::Files(update));
             }
         };
-        std::thread::spawn(move || launch.source.follow(pace, &progress, &stop, deliver));
+        let Launch { input, source, .. } = launch;
+        std::thread::spawn(move || input.follow(source, pace, &progress, &stop, deliver));
     }
 
     /// The scan that has just been opened. From now on, no update of the earlier files is sent.

@@ -19,7 +19,7 @@ use crate::store::Store;
 
 pub struct TableSource {
     folder: TableFolder,
-    format: TableFormat,
+    pub format: TableFormat,
     /// The Iceberg metadata file that was named in place of the folder.
     metadata_file: Option<String>,
     request: TableRequest,

@@ -43,6 +43,8 @@ pub struct Explorer {
     pub theme: Theme,
     pub thresholds: Thresholds,
     opening: Opening,
+    /// The reader that it was started with, if one was named.
+    launch_reader: Option<Reader>,
     pub feed: Feed,
     pub choices: Choices,
     planning: Background<Choices, Scene>,
@@ -77,7 +79,8 @@ impl Explorer {
             theme: launch.theme,
             thresholds: launch.thresholds,
             opening: launch.opening,
-            feed: Feed::new(launch.source.clone(), launch.effort),
+            launch_reader: launch.reader,
+            feed: Feed::new(launch.input.files().clone(), launch.effort),
             choices: Choices {
                 reader,
                 reader_follows_files: launch.reader.is_none(),
@@ -191,6 +194,9 @@ impl Explorer {
             self.set_reader(new.choices.reader);
         }
         if let Some(old) = self.scene.take() {
+            if old.tree().logged_format() != new.tree().logged_format() {
+                self.go_back_to_launch_reader();
+            }
             let file = self.selected_file_in(&old, &new);
             self.cursors.carry_over(&old, &new, file, self.view.focus);
             self.note_changed_counts(&old, &new);
@@ -296,6 +302,14 @@ impl Explorer {
     pub fn choose_reader(&mut self, reader: Reader) {
         self.choices.reader_follows_files = false;
         self.set_reader(reader);
+    }
+
+    /// A reader that was picked for a folder has no plan for the table that takes its place, nor the other way round.
+    fn go_back_to_launch_reader(&mut self) {
+        match self.launch_reader {
+            Some(reader) => self.choose_reader(reader),
+            None => self.choices.reader_follows_files = true,
+        }
     }
 
     fn set_reader(&mut self, reader: Reader) {

@@ -12,7 +12,7 @@ use ratatui::backend::TestBackend;
 use crate::contents::Effort;
 use crate::listing::InputTree;
 use crate::settings::{Key, Reader, Settings, SparkVersion};
-use crate::source::{self, HostNames, ListingFile, Liveness, Progress, Source, Update};
+use crate::source::{self, HostNames, Input, ListingFile, Liveness, Progress, Source, Update};
 use crate::summary::Thresholds;
 use crate::tui::event::Event;
 use crate::tui::launch::{Launch, Opening};
@@ -30,13 +30,15 @@ pub struct Driver {
 
 /// On a machine with two cores.
 pub fn launch() -> Launch {
+    let source = Source::Listing {
+        file: ListingFile::Demo,
+        select: vec![],
+        host_names: HostNames::default(),
+    };
     Launch {
         title: "test".to_owned(),
-        source: Source::Listing {
-            file: ListingFile::Demo,
-            select: vec![],
-            host_names: HostNames::default(),
-        },
+        input: Input::Files(source.clone()),
+        source,
         settings: Settings::new(SparkVersion::default(), 2),
         reader: None,
         opening: Opening::Files,

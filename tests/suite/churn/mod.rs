@@ -4,5 +4,6 @@ mod command;
 mod events;
 mod random;
 mod renames;
+mod replaced;
 mod tables;
 pub mod watchers;

@@ -1,0 +1,197 @@
+//! What the user named, and the source that it is now. A path can become a table, or stop being one, at any time.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::load::Source;
+use super::progress::Progress;
+use super::remote::{RemoteSource, StoreOptions};
+use super::table::{StatisticsWanted, TableSource};
+use super::watch::{Pace, Update};
+use crate::cancel::Cancel;
+use crate::listing::{InputTree, Location, TableFormat};
+use crate::settings::{Reader, Settings};
+use crate::store::Store;
+
+#[derive(Clone)]
+pub enum Input {
+    /// Read in one way whatever is there: a listing, several paths, or any path under a reader of folders.
+    Files(Source),
+    /// One path, which is a table for as long as it holds a log.
+    TableOrFiles {
+        search: Arc<TableSearch>,
+        files: Source,
+    },
+}
+
+/// What the files are wanted for.
+pub struct SourceRequest<'a> {
+    pub settings: &'a Settings,
+    /// Empty where the files are to choose the reader.
+    pub readers: &'a [Reader],
+    pub statistics: StatisticsWanted,
+}
+
+impl SourceRequest<'_> {
+    /// The formats whose log is read in place of the folder. Any other reader lists the folder, as it does in Spark.
+    fn table_formats(&self) -> Vec<TableFormat> {
+        let mut formats = TableFormat::PLANNED.to_vec();
+        match self.readers {
+            [] => {}
+            [only] => formats.retain(|&format| only.table_format() == Some(format)),
+            _ => formats.clear(),
+        }
+        formats
+    }
+}
+
+impl Input {
+    /// Local paths or URLs. Nothing at them is looked at yet.
+    pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
+        let files = match RemoteSource::open(paths, request.settings, options)? {
+            Some(remote) => Source::Remote(Arc::new(remote)),
+            None => Source::folders(paths)?,
+        };
+        let formats = request.table_formats();
+        let (Some(store), Some(root), false) =
+            (files.store(), files.single_location(), formats.is_empty())
+        else {
+            return Ok(Self::Files(files));
+        };
+        let search = Arc::new(TableSearch {
+            store,
+            root,
+            formats,
+            settings: request.settings.clone(),
+            statistics: request.statistics,
+        });
+        Ok(Self::TableOrFiles { search, files })
+    }
+
+    /// The source while there is no table. A table is read through the same store.
+    pub fn files(&self) -> &Source {
+        match self {
+            Self::Files(files) | Self::TableOrFiles { files, .. } => files,
+        }
+    }
+
+    /// A table, if one is there now, and otherwise the files.
+    pub fn resolve(&self) -> Result<Source> {
+        let table = match self {
+            Self::Files(_) => None,
+            Self::TableOrFiles { search, .. } => search.find(&search.formats)?,
+        };
+        Ok(table.unwrap_or_else(|| self.files().clone()))
+    }
+
+    /// Follows `source`, which [`Self::resolve`] gave, and then each source that takes its place.
+    pub fn follow(
+        &self,
+        mut source: Source,
+        pace: Pace,
+        progress: &Progress,
+        stop: &Cancel,
+        mut deliver: impl FnMut(Update),
+    ) {
+        loop {
+            let stop_this_source = stop.child();
+            let mut successor = None;
+            source.follow(pace, progress, &stop_this_source, |update| {
+                match self.successor_of(&source, &update) {
+                    Ok(None) => deliver(update),
+                    Ok(Some(next)) => {
+                        successor = Some(next);
+                        stop_this_source.request();
+                    }
+                    // The files may be a table's, so their count must not pass for the answer.
+                    Err(error) => deliver(Update {
+                        tree: update.tree.and(Err(format!("{error:#}"))),
+                        ..update
+                    }),
+                }
+            });
+            match successor {
+                Some(next) => source = next,
+                None => return,
+            }
+        }
+    }
+
+    /// What a fresh start would read, if that is no longer `source`. The update tells whether it is worth asking.
+    fn successor_of(&self, source: &Source, update: &Update) -> Result<Option<Source>> {
+        let Self::TableOrFiles { search, .. } = self else {
+            return Ok(None);
+        };
+        match (source.table_format(), &update.tree) {
+            (None, Ok(tree)) if search.shows_a_log(tree) => search.find(&search.formats),
+            (None, _) => Ok(None),
+            // A table that is converted in place keeps its old log, which still reads well.
+            (Some(format), Ok(_)) => search.find(search.formats_before(format)),
+            (Some(format), Err(_)) => {
+                let now = self.resolve()?;
+                Ok((now.table_format() != Some(format)).then_some(now))
+            }
+        }
+    }
+}
+
+impl Source {
+    /// What the paths are now, for a command that reads them once.
+    pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
+        Input::open(paths, request, options)?.resolve()
+    }
+}
+
+/// Where to look for a table, and how to read one.
+pub struct TableSearch {
+    store: Arc<dyn Store>,
+    root: Location,
+    /// Of two logs in one folder, the one whose format comes first counts.
+    formats: Vec<TableFormat>,
+    settings: Settings,
+    statistics: StatisticsWanted,
+}
+
+impl TableSearch {
+    fn find(&self, formats: &[TableFormat]) -> Result<Option<Source>> {
+        let find = |formats: &[TableFormat]| {
+            let table = TableSource::find(
+                self.store.clone(),
+                self.root.clone(),
+                formats,
+                &self.settings,
+                self.statistics,
+            )?;
+            Ok(table.map(|table| Source::Table(Arc::new(table))))
+        };
+        if self.store.requests().is_none() || formats.len() < 2 {
+            return find(formats);
+        }
+        // Each answer of a store takes a while, so both formats are asked about at once.
+        let (first, others) = formats.split_at(1);
+        std::thread::scope(|scope| {
+            let other_table = scope.spawn(|| find(others));
+            match find(first)? {
+                Some(table) => Ok(Some(table)),
+                None => other_table.join().expect("a search does not panic"),
+            }
+        })
+    }
+
+    fn formats_before(&self, format: TableFormat) -> &[TableFormat] {
+        let place = self.formats.iter().position(|&known| known == format);
+        &self.formats[..place.unwrap_or(0)]
+    }
+
+    /// Whether a listing of the folder holds a log that is searched for. This costs no request.
+    fn shows_a_log(&self, tree: &InputTree) -> bool {
+        let listing = &tree.listing;
+        let mut folders = tree.roots().iter().filter_map(|&id| listing.as_folder(id));
+        !tree.tables.is_empty()
+            && folders.any(|folder| {
+                let mut formats = self.formats.iter();
+                formats.any(|format| format.has_log_in(listing, folder))
+            })
+    }
+}
