@@ -280,7 +280,8 @@ fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Vec<Problem> {
         Exit::Fine
     };
     for check in report.limits {
-        if check.is_notable() && !check.is_exceeded() {
+        let is_unfit = check.reader.is_some_and(|reader| unfit.contains(&reader));
+        if check.is_notable() && check.is_unknown() && !is_unfit {
             let message = check.message();
             problems.push(Problem { exit, message });
         }

@@ -8,10 +8,13 @@ use index_vec::{IndexVec, index_vec};
 use super::row_groups::FileRows;
 use crate::plan::{InputFiles, InputId};
 
-const MOST_FOOTERS: usize = 1_000;
+/// The files that Spark cuts, under any settings. Only their footers can tell which tasks get no rows.
+const LARGEST: usize = 1_000;
+/// A file whose writer died is likely to be among these.
+const SMALLEST: usize = 100;
 
 pub const BEYOND_THE_LIMIT: FileRows = FileRows::Hidden(
-    "only the footers of the 1,000 largest files are fetched from a store (--records, or L in the explorer, fetches all)",
+    "only the footers of the 1,000 largest files and the 100 smallest are fetched from a store (--records, or L in the explorer, fetches all)",
 );
 
 #[derive(Default)]
@@ -34,8 +37,7 @@ impl FooterLimit {
         self.is_on.load(Ordering::Relaxed) && self.was_passed.load(Ordering::Relaxed)
     }
 
-    /// Whether each file is beyond the limit, or `None` if none is. The largest files come first: those are the ones
-    /// that Spark cuts, under any settings, and only their footers can tell which tasks get no rows.
+    /// Whether each file is beyond the limit, or `None` if none is.
     pub(super) fn files_beyond(
         &self,
         inputs: &InputFiles,
@@ -46,16 +48,17 @@ impl FooterLimit {
         }
         let all = inputs.files.indices();
         let mut wanted: Vec<InputId> = all.filter(|&input| is_wanted(input)).collect();
-        let is_passed = wanted.len() > MOST_FOOTERS;
+        let is_passed = wanted.len() > LARGEST + SMALLEST;
         self.was_passed.store(is_passed, Ordering::Relaxed);
         if !is_passed {
             return None;
         }
-        wanted.select_nth_unstable_by_key(MOST_FOOTERS, |&input| {
-            (Reverse(inputs.sizes[input]), input)
-        });
+        let size = |&input: &InputId| (inputs.sizes[input], input);
+        wanted.select_nth_unstable_by_key(LARGEST, |input| Reverse(size(input)));
+        let others = &mut wanted[LARGEST..];
+        others.select_nth_unstable_by_key(SMALLEST, size);
         let mut is_beyond = index_vec![false; inputs.files.len()];
-        for &input in &wanted[MOST_FOOTERS..] {
+        for &input in &others[SMALLEST..] {
             is_beyond[input] = true;
         }
         Some(is_beyond)

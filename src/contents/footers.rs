@@ -98,7 +98,9 @@ impl Footers {
         let id_of = |input| {
             if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
                 reading.progress.add(1);
-                Some(beyond_the_limit)
+                // A file that was found damaged stays so when others push it past the limit.
+                let key = key_of(&reading.tree.listing, inputs.files[input], reading.format);
+                Some(lock(&kept).find(key).unwrap_or(beyond_the_limit))
             } else if is_wanted(input) {
                 of_input(&kept, reading, inputs, input)
             } else {

@@ -3,6 +3,7 @@
 use index_vec::IndexVec;
 
 use super::avro::DAMAGED_BLOCK;
+use super::footer_limit::BEYOND_THE_LIMIT;
 use super::footers::InputFooters;
 use super::logged_rows;
 use super::plan_rows::{PlanRows, RowCount};
@@ -22,6 +23,10 @@ pub struct RowIndex {
     rows_of_whole_files: IndexVec<InputId, u32>,
     /// In rising order, the files whose groups were looked for, and are unknown.
     pub without_groups: Vec<InputId>,
+    /// How many of those gave an error that may pass.
+    pub unreadable: usize,
+    /// How many of those were not fetched from their store.
+    pub beyond_limit: usize,
     /// How many files of a table were not opened, since its log gave their rows.
     pub not_opened: usize,
     /// In rising order. Empty for the other formats.
@@ -47,6 +52,8 @@ impl RowIndex {
             files,
             rows_of_whole_files: IndexVec::with_capacity(inputs.files.len()),
             without_groups: vec![],
+            unreadable: 0,
+            beyond_limit: 0,
             not_opened: 0,
             without_avro_suffix: vec![],
         };
@@ -56,10 +63,8 @@ impl RowIndex {
                 offset: 0,
                 length,
             });
-            match rows {
-                Some(_) => {}
-                None if index.was_opened(input) => index.without_groups.push(input),
-                None => index.not_opened += 1,
+            if rows.is_none() {
+                index.note_unknown(input);
             }
             let rows = rows.and_then(|rows| u32::try_from(rows).ok());
             index.rows_of_whole_files.push(rows.unwrap_or(SEE_FOOTER));
@@ -73,6 +78,17 @@ impl RowIndex {
             }
         }
         index
+    }
+
+    fn note_unknown(&mut self, input: InputId) {
+        let rows = self.file(input);
+        if rows == FileRows::NotOpened {
+            self.not_opened += 1;
+            return;
+        }
+        self.without_groups.push(input);
+        self.unreadable += usize::from(matches!(rows, FileRows::Unreadable(_)));
+        self.beyond_limit += usize::from(rows == BEYOND_THE_LIMIT);
     }
 
     pub fn file(&self, input: InputId) -> FileRows {

@@ -73,6 +73,7 @@ pub enum FindingKind {
     EmptyTasks,
     FileCannotBeCut,
     FooterUnreadable,
+    FootersNotFetched,
     KeyColumnsLost,
     ManySmallFiles,
     OnePartition,

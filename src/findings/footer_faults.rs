@@ -17,6 +17,7 @@ pub(super) fn find(
 ) -> Vec<Finding> {
     let mut findings = damaged(tree, settings, reader, footers);
     findings.extend(hidden(tree, reader, &footers.hidden));
+    findings.extend(not_fetched(tree, &footers.not_fetched));
     findings.extend(unreadable(tree, &footers.unreadable));
     findings
 }
@@ -109,6 +110,20 @@ fn hidden(tree: &InputTree, reader: Reader, hidden: &FilesWithReason) -> Option<
         remedy: "",
     };
     hidden.files.finding(tree, &wording)
+}
+
+fn not_fetched(tree: &InputTree, not_fetched: &FilesWithReason) -> Option<Finding> {
+    let wording = Wording {
+        kind: FindingKind::FootersNotFetched,
+        severity: Severity::Warning,
+        what_happens: &format!(
+            "{} not checked for damage, which would fail the job: {}.",
+            not_fetched.files.word("was", "were"),
+            not_fetched.first_reason
+        ),
+        remedy: "",
+    };
+    not_fetched.files.finding(tree, &wording)
 }
 
 fn unreadable(tree: &InputTree, unreadable: &FilesWithReason) -> Option<Finding> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::file_set::FileSet;
 use super::notable_files::{LARGE_FILE, NamedFormat, NotableFiles};
-use crate::contents::{FileRows, RowGroup, RowIndex};
+use crate::contents::{BEYOND_THE_LIMIT, FileRows, RowGroup, RowIndex};
 use crate::listing::{EntryId, InputTree};
 use crate::plan::InputFiles;
 
@@ -18,8 +18,9 @@ pub(super) struct NotableFooters {
     pub damaged: BTreeMap<Option<NamedFormat>, FilesWithReason>,
     pub are_all_damaged: bool,
     pub hidden: FilesWithReason,
+    pub not_fetched: FilesWithReason,
     pub unreadable: FilesWithReason,
-    /// The size of the largest file that is hidden or unreadable.
+    /// The size of the largest file that is hidden, not fetched or unreadable.
     pub largest_uncounted: u64,
     /// The longest first.
     pub heavy_groups: Vec<HeavyGroup>,
@@ -81,7 +82,11 @@ impl NotableFooters {
                     damaged.add(tree, id, reason);
                 }
                 FileRows::Hidden(reason) => {
-                    footers.hidden.add(tree, id, reason);
+                    if *rows == BEYOND_THE_LIMIT {
+                        footers.not_fetched.add(tree, id, reason);
+                    } else {
+                        footers.hidden.add(tree, id, reason);
+                    }
                     footers.largest_uncounted = footers.largest_uncounted.max(size);
                 }
                 FileRows::Unreadable(error) => {

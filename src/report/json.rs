@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
 use super::json_packing::PackingJson;
-use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson, SizesJson, TotalsJson};
+use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::TableJson;
 use super::plan_report::{PlanReport, SmallFileReport};
@@ -16,7 +16,7 @@ use crate::explain;
 use crate::filter::Clause;
 use crate::listing::InputTree;
 use crate::monitor::BeforeAndAfter;
-use crate::summary::{PlanSummary, ReaderResult};
+use crate::summary::{LimitCheck, PlanSummary, ReaderResult};
 
 #[derive(Serialize)]
 struct ReportJson<'a, Plans> {
@@ -35,7 +35,8 @@ struct ReportJson<'a, Plans> {
     small_size: u64,
     small_files: u64,
     unreadable_folders: u64,
-    limits_exceeded: Vec<BreachJson>,
+    limits_exceeded: Vec<LimitJson>,
+    limits_unknown: Vec<LimitJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     monitor: Option<MonitorJson>,
     api_from_files: bool,
@@ -140,7 +141,8 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         small_size: analysis.small_size(),
         small_files: analysis.counts.small.files,
         unreadable_folders: analysis.counts.unread_folders,
-        limits_exceeded: BreachJson::all(report.limits),
+        limits_exceeded: LimitJson::all(report.limits, LimitCheck::is_exceeded),
+        limits_unknown: LimitJson::all(report.limits, LimitCheck::is_unknown),
         monitor: small_files.map(|small_files| MonitorJson::of(tree, small_files)),
         api_from_files: report.choice.is_from_files(),
         clause: analysis.settings.clause.as_deref().map(Clause::text),

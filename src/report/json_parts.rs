@@ -111,21 +111,21 @@ impl FindingJson {
 }
 
 #[derive(PartialEq, Serialize)]
-pub(super) struct BreachJson {
+pub(super) struct LimitJson {
     limit: &'static str,
     api: Option<&'static str>,
     message: String,
 }
 
-impl BreachJson {
-    pub fn all(limits: &[LimitCheck]) -> Vec<Self> {
+impl LimitJson {
+    pub fn all(limits: &[LimitCheck], is_wanted: fn(&LimitCheck) -> bool) -> Vec<Self> {
         let json_of = |check: &LimitCheck| Self {
             limit: check.flag,
             api: check.reader.map(Reader::name),
             message: check.message(),
         };
-        let exceeded = limits.iter().filter(|check| check.is_exceeded());
-        exceeded.map(json_of).collect()
+        let wanted = limits.iter().filter(|check| is_wanted(check));
+        wanted.map(json_of).collect()
     }
 }
 

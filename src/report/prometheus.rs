@@ -33,7 +33,7 @@ pub fn write(metrics: &Metrics, out: &mut impl Write) -> Result<()> {
         add_plan(result, &mut page);
     }
     for check in metrics.limits {
-        add_limit(check, &mut page);
+        add_limit(check, metrics.is_stale, &mut page);
     }
     for Gauge { name, help, series } in page.gauges {
         writeln!(out, "# HELP splitscope_{name} {help}")?;
@@ -105,6 +105,15 @@ fn add_plan(result: &ReaderResult, page: &mut Page) {
     };
     let help = "Partitions that Spark makes.";
     page.add("partitions", help, api, summary.stats.count);
+    if let Some(index) = &summary.row_index {
+        let help = "Files whose footers were not fetched or could not be read, and may be damaged.";
+        page.add(
+            "unchecked_files",
+            help,
+            api,
+            index.beyond_limit + index.unreadable,
+        );
+    }
     if let Ok(rows) = &summary.rows
         && rows.unknown == 0
     {
@@ -112,7 +121,7 @@ fn add_plan(result: &ReaderResult, page: &mut Page) {
     }
 }
 
-fn add_limit(check: &LimitCheck, page: &mut Page) {
+fn add_limit(check: &LimitCheck, is_stale: bool, page: &mut Page) {
     let mut labels = vec![label("limit", check.flag.trim_start_matches('-'))];
     if let Some(reader) = check.reader {
         labels.push(label("api", reader.name()));
@@ -131,6 +140,11 @@ fn add_limit(check: &LimitCheck, page: &mut Page) {
             value,
         );
     }
+    // Old figures cannot show that a limit is still met.
+    let current = match check.state {
+        LimitState::Within if is_stale => LimitState::Unknown,
+        state => state,
+    };
     for (name, state) in [
         ("within", LimitState::Within),
         ("exceeded", LimitState::Exceeded),
@@ -138,7 +152,7 @@ fn add_limit(check: &LimitCheck, page: &mut Page) {
     ] {
         labels.push(label("state", name));
         let help = "1 for the state that a limit is in.";
-        page.add("limit_state", help, &labels, u8::from(check.state == state));
+        page.add("limit_state", help, &labels, u8::from(current == state));
         labels.pop();
     }
 }

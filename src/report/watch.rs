@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde::Serialize;
 
 use super::json_line::write_line;
-use super::json_parts::{BreachJson, BriefJson, FindingJson, QualifierJson};
+use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::lines::line;
 use crate::contents::RowsUnknown;
@@ -53,7 +53,8 @@ struct TimedJson<'a> {
     #[serde(flatten)]
     rest: &'a WatchJson,
     arrivals_per_minute: Option<u64>,
-    limits_exceeded: Vec<BreachJson>,
+    limits_exceeded: Vec<LimitJson>,
+    limits_unknown: Vec<LimitJson>,
     events: Vec<EventJson<'a>>,
     heartbeat: bool,
     last_good_scan: Option<String>,
@@ -146,7 +147,8 @@ impl WatchLine {
                 time,
                 rest: &self.json,
                 arrivals_per_minute: occasion.arrivals_per_minute,
-                limits_exceeded: BreachJson::all(occasion.limits),
+                limits_exceeded: LimitJson::all(occasion.limits, LimitCheck::is_exceeded),
+                limits_unknown: LimitJson::all(occasion.limits, LimitCheck::is_unknown),
                 events: occasion.events.iter().map(event_json).collect(),
                 heartbeat: occasion.is_heartbeat,
                 last_good_scan: occasion.last_good_scan.map(time_text),
@@ -221,6 +223,11 @@ fn occasion_text(occasion: &Occasion) -> Vec<String> {
     if events.len() > MOST_EVENTS_SHOWN {
         let others = (events.len() - MOST_EVENTS_SHOWN) as u64;
         parts.push(counted(others, "more event"));
+    }
+    for check in occasion.limits {
+        if check.is_unknown() && check.is_notable() {
+            parts.push(format!("UNKNOWN {}", check.message()));
+        }
     }
     if occasion.is_heartbeat {
         let limits = occasion.limits.iter();

@@ -26,7 +26,7 @@ impl Alarms {
     pub fn update(&mut self, checks: &[LimitCheck]) -> Vec<LimitCheck> {
         let mut changes = vec![];
         for check in checks.iter().filter(|check| !check.is_for_a_folder()) {
-            let is_same = |old: &LimitCheck| old.flag == check.flag && old.reader == check.reader;
+            let is_same = |old: &LimitCheck| old.is_same_limit(check);
             match (self.exceeded.iter().position(is_same), check.state) {
                 (None, LimitState::Exceeded) => self.exceeded.push(check.clone()),
                 (Some(place), LimitState::Within) => drop(self.exceeded.remove(place)),
@@ -39,6 +39,20 @@ impl Alarms {
         let dropped = self.exceeded.extract_if(.., |old| !is_planned(old));
         changes.extend(dropped.map(LimitCheck::without_its_reader));
         changes
+    }
+
+    /// Marks as exceeded each limit that was so and cannot be checked now, so that no alert ends for lack of a figure.
+    pub fn keep_raised(&self, checks: &mut [LimitCheck]) {
+        for check in checks.iter_mut().filter(|check| check.is_unknown()) {
+            let was_exceeded = if check.is_for_a_folder() {
+                !self.folders.is_empty()
+            } else {
+                self.exceeded.iter().any(|old| old.is_same_limit(check))
+            };
+            if was_exceeded {
+                check.keep_exceeded();
+            }
+        }
     }
 
     /// Like [`Self::update`], for each folder by itself, so that an old folder hides no new one.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::reader_result::ReaderResult;
+use crate::contents::RowsUnknown;
 use crate::explain::Provenance;
 use crate::listing::InputTree;
 use crate::monitor::FileCounts;
@@ -24,6 +25,15 @@ impl Analysis {
 
     pub fn result_of(&self, reader: Reader) -> Option<&ReaderResult> {
         self.results().iter().find(|result| result.reader == reader)
+    }
+
+    /// Whether a file gave an error that may pass, so that another try could count its rows.
+    pub fn has_failed_reads(&self) -> bool {
+        let mut summaries = self.results.iter().filter_map(ReaderResult::summary);
+        summaries.any(|summary| match &summary.row_index {
+            Some(index) => index.unreadable > 0,
+            None => matches!(summary.rows, Err(RowsUnknown::Unreadable(_))),
+        })
     }
 
     /// What the plans rest on that neither the user nor the listing gave.

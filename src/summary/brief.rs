@@ -1,7 +1,8 @@
 //! What is left of a reader's result once its plan, which can be large, is dropped.
 
 use super::qualifier::Qualifier;
-use super::reader_result::{ReaderResult, first_error};
+use super::reader_result::{PlanSummary, ReaderResult, first_error};
+use crate::contents::RowsUnknown;
 use crate::explain::Evenness;
 use crate::findings::Finding;
 use crate::listing::FileTotals;
@@ -20,6 +21,8 @@ pub struct ReaderBrief {
 pub struct PlanFigures {
     pub stats: Stats,
     pub evenness: Evenness,
+    /// Why the skew cannot be held against a limit, if it cannot.
+    pub why_skew_is_unknown: Option<String>,
     pub read: FileTotals,
     pub left_out: FileTotals,
     pub qualifiers: Vec<Qualifier>,
@@ -32,6 +35,7 @@ impl ReaderBrief {
             Ok(summary) => Ok(PlanFigures {
                 stats: summary.stats,
                 evenness: summary.evenness(),
+                why_skew_is_unknown: why_skew_is_unknown(summary),
                 read: FileTotals {
                     files: summary.plan.inputs.files.len() as u64,
                     bytes: summary.plan.inputs.bytes,
@@ -72,4 +76,16 @@ impl ReaderBrief {
             Err(no_plan) => no_plan.cause_and_remedy(),
         }
     }
+}
+
+/// Bytes stand in for rows only where no row is counted at all. Otherwise one failed read would change the measure.
+fn why_skew_is_unknown(summary: &PlanSummary) -> Option<String> {
+    let counts_no_rows = matches!(
+        summary.rows,
+        Err(RowsUnknown::NotAskedFor | RowsUnknown::OnlyListed | RowsUnknown::NotForThisReader)
+    );
+    if counts_no_rows && summary.evenness() != Evenness::Unknown {
+        return None;
+    }
+    summary.why_rows_are_unknown()
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::analysis::Analysis;
 use super::brief::{PlanFigures, ReaderBrief};
+use super::qualifier::Qualifier;
 use crate::explain::Evenness;
 use crate::monitor::FolderCount;
 use crate::settings::Reader;
@@ -48,7 +49,7 @@ impl fmt::Display for Amount {
 pub enum LimitState {
     Within,
     Exceeded,
-    /// What is known is within the limit, but not all is known.
+    /// The figure is unknown, or it is within the limit and may be too low.
     Unknown,
 }
 
@@ -61,11 +62,12 @@ pub struct LimitCheck {
     /// The full path, for the limit on one folder.
     pub folder: Option<String>,
     pub threshold: Amount,
-    /// `None` where there is no plan.
+    /// `None` where the figure is unknown.
     pub value: Option<Amount>,
     pub state: LimitState,
     /// The value in words, or why it is unknown.
     fact: String,
+    lacks_plan: bool,
 }
 
 impl LimitCheck {
@@ -83,6 +85,7 @@ impl LimitCheck {
             value,
             state,
             fact,
+            lacks_plan: false,
         }
     }
 
@@ -100,6 +103,23 @@ impl LimitCheck {
             why.clone_into(&mut self.fact);
         }
         self
+    }
+
+    /// A value meets a limit only if the most that Spark may give in its place does too.
+    fn unless_reaching(self, possible: Option<Amount>) -> Self {
+        let above = possible.filter(|&most| most > self.threshold);
+        let why = above.map(|most| format!("{}, but Spark may make {most}", self.fact));
+        self.unless_too_low(why.as_deref())
+    }
+
+    /// The same limit, which cannot be checked now, where it was exceeded at the last check.
+    pub(super) fn keep_exceeded(&mut self) {
+        self.state = LimitState::Exceeded;
+        self.fact = format!("it was at the last check, and now {}", self.fact);
+    }
+
+    pub(super) fn is_same_limit(&self, other: &Self) -> bool {
+        self.flag == other.flag && self.reader == other.reader
     }
 
     /// The same limit once its reader is no longer planned.
@@ -121,9 +141,13 @@ impl LimitCheck {
         self.state == LimitState::Exceeded
     }
 
+    pub fn is_unknown(&self) -> bool {
+        self.state == LimitState::Unknown
+    }
+
     /// Whether it must be said. A plan that is missing says why by itself.
     pub fn is_notable(&self) -> bool {
-        self.state != LimitState::Within && self.value.is_some()
+        self.state != LimitState::Within && !self.lacks_plan
     }
 
     pub fn message(&self) -> String {
@@ -215,13 +239,17 @@ impl Thresholds {
 
     fn check_plan(&self, brief: &ReaderBrief, checks: &mut Vec<LimitCheck>) {
         let name = brief.reader.name();
-        let figures = brief.figures.as_ref().ok();
         let mut add = |flag, threshold, measure: fn(&str, &PlanFigures) -> Measured| {
-            let check = match figures.map(|figures| measure(name, figures)) {
-                Some(Measured { value, fact }) => {
-                    LimitCheck::new(flag, threshold, Some(value), fact)
+            let check = match &brief.figures {
+                Ok(figures) => {
+                    let measured = measure(name, figures);
+                    LimitCheck::new(flag, threshold, measured.value, measured.fact)
+                        .unless_reaching(measured.possible)
                 }
-                None => LimitCheck::new(flag, threshold, None, format!("{name} has no plan")),
+                Err(_) => LimitCheck {
+                    lacks_plan: true,
+                    ..LimitCheck::new(flag, threshold, None, format!("{name} has no plan"))
+                },
             };
             let reader = Some(brief.reader);
             checks.push(LimitCheck { reader, ..check });
@@ -256,31 +284,49 @@ pub(super) fn check_folder(
 }
 
 struct Measured {
-    value: Amount,
+    value: Option<Amount>,
+    /// The value in words, or why it is unknown.
     fact: String,
+    /// The most that Spark may give in place of `value`.
+    possible: Option<Amount>,
 }
 
 fn partitions_of(reader: &str, figures: &PlanFigures) -> Measured {
     let count = figures.stats.count as u64;
+    let in_trials = figures
+        .qualifiers
+        .iter()
+        .filter_map(|qualifier| match qualifier {
+            Qualifier::Cores(_) => None,
+            Qualifier::Replicas(trials)
+            | Qualifier::ListingOrder(trials)
+            | Qualifier::ManifestOrder(trials) => Some(trials.most as u64),
+        });
     Measured {
-        value: Amount::Count(count),
+        value: Some(Amount::Count(count)),
         fact: format!("{reader} {count} partition{}", plural(count)),
+        possible: in_trials.max().map(Amount::Count),
     }
 }
 
 fn skew_of(reader: &str, figures: &PlanFigures) -> Measured {
-    let (skew, measure) = match figures.evenness {
-        Evenness::ByRows(rows) => (rows.skew, " by rows"),
-        Evenness::ByBytes(sizes) => (sizes.skew, ""),
-        Evenness::Unknown => (figures.stats.skew, " by bytes"),
+    let known = |skew: f64, measure: &str| {
+        let fact = if skew.is_finite() {
+            format!("{reader} has a skew of {skew:.2}{measure}")
+        } else {
+            format!("most tasks of {reader} get no rows")
+        };
+        (Some(Amount::Ratio(skew)), fact)
     };
-    let fact = if skew.is_finite() {
-        format!("{reader} has a skew of {skew:.2}{measure}")
-    } else {
-        format!("most tasks of {reader} get no rows")
+    let (value, fact) = match (&figures.why_skew_is_unknown, figures.evenness) {
+        (Some(why), _) => (None, format!("the rows of {reader} are unknown: {why}")),
+        (None, Evenness::Unknown) => (None, format!("the rows of {reader} are unknown")),
+        (None, Evenness::ByRows(rows)) => known(rows.skew, " by rows"),
+        (None, Evenness::ByBytes(sizes)) => known(sizes.skew, ""),
     };
     Measured {
-        value: Amount::Ratio(skew),
+        value,
         fact,
+        possible: None,
     }
 }

@@ -7,6 +7,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::churn::watchers::{Running, Watch};
+use crate::support::columnar::{group, write_encrypted_parquet, write_parquet};
 use crate::support::{MIB, Run, Scratch, items, wait_for};
 
 /// Files appear whole, so that each is one change.
@@ -132,6 +133,40 @@ fn a_count_that_may_be_too_low_can_exceed_a_limit_but_not_meet_it() {
     assert_eq!(metric(&run.stdout, "unreadable_folders", ""), "1");
     assert_eq!(metric(&run.stdout, "scan_success", ""), "0");
     assert_eq!(metric(&run.stdout, "limit_state", "\"unknown\""), "1");
+}
+
+#[test]
+fn a_skew_that_is_unknown_meets_no_limit() {
+    // One row group in four chunks of the same size: three tasks get no rows.
+    let scratch = Scratch::new();
+    write_parquet(scratch.path("data/a.parquet"), &[group(100 * MIB, 9)]);
+    let flags = "data --cores 4 --max-skew 10";
+    scratch
+        .run(&format!("plan {flags}"))
+        .fails(3, "get no rows");
+
+    let plan = format!("plan {flags} --no-records");
+    scratch
+        .run(&plan)
+        .fails(2, "--max-skew 10 cannot be checked");
+    let report = scratch.run(&format!("{plan} --format json")).json();
+    assert_eq!(report["limits_unknown"][0]["api"], "read.parquet");
+    let page = scratch.run(&format!("{plan} --format prometheus")).stdout;
+    assert_eq!(metric(&page, "limit_state", "\"unknown\""), "1");
+    assert_eq!(metric(&page, "limit_state", "\"within\""), "0");
+    assert!(!page.contains("limit_value"));
+    let watch = Running::start(scratch.command(&format!("watch {flags} --no-records")));
+    assert!(watch.next_line().contains("UNKNOWN --max-skew 10"));
+}
+
+#[test]
+fn bytes_stand_in_for_rows_only_where_none_are_counted() {
+    let scratch = Scratch::new();
+    write_parquet(scratch.path("data/a.parquet"), &[group(100, 9)]);
+    write_encrypted_parquet(scratch.path("data/b.parquet"), 100);
+    let plan = "plan data --cores 2 --max-skew 10";
+    scratch.run(plan).fails(2, "its footer is encrypted");
+    assert_eq!(scratch.run(&format!("{plan} --no-records")).status, 0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Rows that are counted through a store.
 
-use super::{explore, lake, plan, run};
+use super::{explore, finding, lake, plan, run};
 use crate::support::cloud::MockStore;
 use crate::support::columnar::{group, write_parquet};
 use crate::support::{Scratch, items};
@@ -27,7 +27,7 @@ fn lines_are_counted_in_few_requests() {
     assert_eq!(reads(&mock).len(), 2 + 2 + 2 + 1);
 }
 
-/// 1,010 files of 3 rows. The last by name is the largest.
+/// 1,110 files of 3 rows. The last by name is the largest.
 fn many_parquet_files() -> MockStore {
     let scratch = Scratch::new();
     let contents = |bytes| {
@@ -36,7 +36,7 @@ fn many_parquet_files() -> MockStore {
     };
     let mock = lake(&[]);
     let small = contents(10);
-    for number in 0..1_009 {
+    for number in 0..1_109 {
         mock.put(&format!("t/{number}.parquet"), small.clone());
     }
     mock.put("t/largest.parquet", contents(1_000));
@@ -44,14 +44,14 @@ fn many_parquet_files() -> MockStore {
 }
 
 #[test]
-fn only_the_largest_files_footers_are_fetched_unless_all_are_asked_for() {
+fn only_the_largest_and_smallest_files_footers_are_fetched_unless_all_are_asked_for() {
     let mock = many_parquet_files();
     run(&mock, "plan s3a://lake/t --cores 2").prints("the 1,000 largest files");
     let fetched = reads(&mock);
-    assert_eq!(fetched.len(), 1_000);
+    assert_eq!(fetched.len(), 1_100);
     assert!(fetched.contains(&"/lake/t/largest.parquet".to_owned()));
 
-    run(&mock, "plan s3a://lake/t --cores 2 --records").prints("3,030 rows");
+    run(&mock, "plan s3a://lake/t --cores 2 --records").prints("3,330 rows");
 }
 
 #[test]
@@ -62,6 +62,23 @@ fn the_explorer_fetches_the_other_footers_on_request() {
         .sees("read.parquet")
         .press("4")
         .sees("fetch all footers");
-    terminal.press("L").sees("3,030 rows");
-    assert_eq!(reads(&mock).len(), 1_010);
+    terminal.press("L").sees("3,330 rows");
+    assert_eq!(reads(&mock).len(), 1_110);
+}
+
+#[test]
+fn files_whose_footers_were_not_fetched_do_not_pass_as_sound() {
+    let mock = many_parquet_files();
+    let call = "plan s3a://lake/t --cores 2 --max-skew 10";
+    let report = run(&mock, &format!("{call} --format json"));
+    assert_eq!(report.status, 2);
+    let report = report.json();
+    assert_eq!(finding(&report, "footers_not_fetched"), Some("warning"));
+    assert_eq!(report["limits_unknown"][0]["limit"], "--max-skew");
+    run(&mock, "plan s3a://lake/t --format prometheus")
+        .prints("splitscope_unchecked_files{path=\"s3a://lake/t\",api=\"read.parquet\"} 10\n");
+    assert_eq!(run(&mock, &format!("{call} --records")).status, 0);
+
+    mock.put("t/half-written.parquet", "PAR1 and no footer");
+    run(&mock, "plan s3a://lake/t").fails(1, "half-written.parquet");
 }

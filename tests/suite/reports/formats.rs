@@ -23,7 +23,7 @@ fn json_has_the_documented_fields() {
     let report = scratch.plan("data --show log,small-files --records");
     assert_eq!(
         field_names(&report),
-        "spark_version cores simulated assumed files bytes small_size small_files unreadable_folders limits_exceeded monitor \
+        "spark_version cores simulated assumed files bytes small_size small_files unreadable_folders limits_exceeded limits_unknown monitor \
          api_from_files plans"
     );
     let failed = &report["plans"][0];

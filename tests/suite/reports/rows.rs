@@ -101,7 +101,7 @@ fn the_limit_on_skew_goes_by_rows_where_they_are_known() {
     scratch
         .run(&command)
         .fails(3, "most tasks of read.parquet get no rows");
-    assert_eq!(scratch.run(&format!("{command} --no-records")).status, 0);
+    assert_eq!(scratch.run(&format!("{command} --no-records")).status, 2);
 }
 
 #[test]
