@@ -1,5 +1,11 @@
 //! Shows how Spark will cut a folder into partitions, and why. `docs/architecture.md` is the map.
 
+// Only `output` writes, since it takes secrets out.
+#![cfg_attr(
+    not(test),
+    warn(clippy::print_stdout, clippy::print_stderr, clippy::dbg_macro)
+)]
+
 pub mod cancel;
 pub mod cli;
 pub mod clock;
@@ -14,6 +20,7 @@ pub mod listing;
 mod memo;
 pub mod monitor;
 pub mod observed;
+mod output;
 mod panics;
 pub mod plan;
 mod platform;

@@ -16,14 +16,23 @@ pub struct ConfArgs {
     /// An option of a DataFrame reader, such as versionAsOf=3; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
     option: Vec<Assignment>,
-    /// Settings from a spark-defaults.conf; flags take precedence
+    /// Settings in a file; flags take precedence [default: spark-defaults.conf in $SPARK_CONF_DIR or $SPARK_HOME/conf]
     #[arg(long, value_name = "FILE")]
     properties_file: Option<PathBuf>,
 }
 
 impl ConfArgs {
-    /// As in `spark-submit`, `--conf` overrides the file, and both override Hadoop's site files.
+    /// Mirrors `SparkSubmitArguments.mergeDefaultSparkProperties`: `--properties-file` is read in place of
+    /// `spark-defaults.conf`, and `--conf` overrides either. All override Hadoop's site files.
     pub fn apply(&self, settings: &mut Settings) -> Result<()> {
+        if self.properties_file.is_none() {
+            properties::apply_spark_defaults(settings)?;
+        }
+        self.apply_without_spark_defaults(settings)
+    }
+
+    /// For an event log, which holds the defaults of the machine that the job was submitted from.
+    pub fn apply_without_spark_defaults(&self, settings: &mut Settings) -> Result<()> {
         if let Some(path) = &self.properties_file {
             properties::apply(path, settings)?;
         }

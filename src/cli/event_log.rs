@@ -48,7 +48,6 @@ pub struct Start {
 }
 
 pub struct OpenLog {
-    /// The log, as it may be shown.
     pub title: String,
     pub job: Arc<Job>,
     pub checker: Checker,
@@ -64,14 +63,13 @@ impl EventLogArgs {
         let job = read_job(log, &given.settings, given.input.stores.options())?;
         ensure!(
             !job.scans.is_empty(),
-            "the event log {} holds no scan of files",
-            shown(log)
+            "the event log {log} holds no scan of files"
         );
         let input = given.input.clone();
         let has_given_files = input.names_files();
         let open: OpenFiles = Box::new(move |paths, request| at(&input, paths).source(request));
         Ok(Some(OpenLog {
-            title: shown(log),
+            title: log.clone(),
             job: Arc::new(job),
             checker: Checker::new(open, &given.settings, given.effort, has_given_files),
             given: given.clone(),
@@ -183,13 +181,8 @@ pub fn read_job(log: &str, settings: &Settings, options: StoreOptions) -> Result
             &platform::listing_path(&path.to_string_lossy())?,
         )
     };
-    let events = read().with_context(|| format!("the event log {}", shown(log)))?;
+    let events = read().with_context(|| format!("the event log {log}"))?;
     Ok(observed::job_of(&events))
-}
-
-/// A URL may hold a secret key.
-pub fn shown(log: &str) -> String {
-    Location::parse(log).to_string()
 }
 
 pub fn index_of(job: &Job, number: usize) -> Result<usize> {
@@ -213,7 +206,7 @@ pub fn check_names_no_log(input: &InputArgs, has_reader: bool) -> Result<()> {
     match (&input.listing, &input.paths[..]) {
         (Some(listing), _) => check_is_no_event_log(listing, "a listing"),
         (None, [only]) if !has_reader => {
-            check_is_no_event_log(Path::new(&shown(only)), "data, unless --api says so")
+            check_is_no_event_log(Path::new(only), "data, unless --api says so")
         }
         _ => Ok(()),
     }

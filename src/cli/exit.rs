@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::output;
 use crate::plan::NoPlan;
 use crate::text::printable;
 
@@ -63,7 +64,7 @@ impl From<Exit> for ExitCode {
 
 pub fn complain(message: &str) {
     // There is nowhere left to report a failure to write to standard error.
-    let _ = writeln!(io::stderr(), "splitscope: {}", printable(message));
+    let _ = writeln!(output::stderr(), "splitscope: {}", printable(message));
 }
 
 /// A closed pipe ends the output, but a script that reads the status still gets the true one.

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use crate::output::scrubbed;
+
 const MOST_CONNECTIONS: usize = 64;
 const MOST_REQUEST_BYTES: u64 = 16 << 10;
 /// For each read and write.
@@ -77,7 +79,7 @@ fn answer(mut stream: &TcpStream, page: &SharedPage) -> io::Result<()> {
     let (status, body) = match lock(page).clone() {
         _ if !is_for_metrics => ("404 Not Found", b"Only GET /metrics is served.\n".into()),
         None => ("503 Service Unavailable", b"Still scanning.\n".into()),
-        Some(page) => ("200 OK", page),
+        Some(page) => ("200 OK", scrubbed(&page).into_owned()),
     };
     let mut response = format!(
         "HTTP/1.1 {status}\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n\

@@ -1,6 +1,7 @@
 //! The command line: one file for each command, and one for each group of flags that they share.
 
 mod args;
+mod command_line;
 mod conf_args;
 mod event_log;
 mod exit;
@@ -21,20 +22,19 @@ mod tune;
 mod values;
 mod watch;
 
-use std::io::{self, BufWriter, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
 
+use crate::output;
 use args::{Cli, Command};
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
     crate::platform::allocator::configure();
-    let matches = short_help::with_usual_flags(Cli::command()).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let exit = match run(cli) {
+    let exit = match parse_and_run() {
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Fine,
         Err(error) => {
@@ -45,8 +45,22 @@ pub fn main() -> ExitCode {
     exit.into()
 }
 
+fn parse_and_run() -> Result<Exit> {
+    let words = command_line::checked(std::env::args_os().collect())?;
+    let matches = short_help::with_usual_flags(Cli::command()).try_get_matches_from(words);
+    match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => run(cli),
+        Err(error) if error.use_stderr() => {
+            write!(output::stderr(), "{}", error.render())?;
+            Ok(Exit::WrongCall)
+        }
+        #[expect(clippy::disallowed_methods, reason = "help quotes no argument")]
+        Err(help) => help.exit(),
+    }
+}
+
 fn run(cli: Cli) -> Result<Exit> {
-    let out = &mut BufWriter::with_capacity(1 << 16, io::stdout());
+    let out = &mut output::stdout();
     let mut exit = Exit::Fine;
     match cli.command {
         None if cli.help_all => write!(out, "{}", Cli::command().render_help())?,

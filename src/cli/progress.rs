@@ -1,6 +1,6 @@
 //! Tells a person at a terminal that a store is being listed or rows are being counted, where that takes a while.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::Write;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use crate::contents::{Effort, GroupedFormat, RowCounter};
 use crate::listing::InputTree;
+use crate::output::{is_stderr_terminal, stderr};
 use crate::settings::Reader;
 use crate::source::{Progress, Source};
 use crate::text::{counted, size};
@@ -40,7 +41,7 @@ pub fn while_counting<T>(counter: &RowCounter, readers: &[Reader], work: impl Fn
 }
 
 fn while_showing<T>(status: impl Fn() -> Option<String> + Send, work: impl FnOnce() -> T) -> T {
-    if !stderr().is_terminal() {
+    if !is_stderr_terminal() {
         return work();
     }
     std::thread::scope(|scope| {

@@ -18,7 +18,7 @@ const SHOWN_SCANS: usize = 10;
 
 pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     let mut given = Settings::new(SparkVersion::default(), 1);
-    args.conf.apply(&mut given)?;
+    args.conf.apply_without_spark_defaults(&mut given)?;
     let options = args.stores.options();
     let job = Arc::new(event_log::read_job(&args.log, &given, options)?);
     let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));
@@ -51,7 +51,7 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     scans.sort_by_key(|checked| checked.index);
 
     let report = ScansReport {
-        title: &event_log::shown(&args.log),
+        title: &args.log,
         job: &job,
         scans: &scans,
     };

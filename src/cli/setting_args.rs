@@ -175,7 +175,11 @@ impl SettingArgs {
         let machine_cores = std::thread::available_parallelism().map_or(1, usize::from);
         let mut settings =
             Settings::new(self.spark_version.unwrap_or_default(), machine_cores as i64);
-        self.conf.apply(&mut settings)?;
+        if self.has_event_log() {
+            self.conf.apply_without_spark_defaults(&mut settings)?;
+        } else {
+            self.conf.apply(&mut settings)?;
+        }
         for flag in KEY_FLAGS {
             flag.apply(&self.key_flags.0, &mut settings);
         }
@@ -186,6 +190,11 @@ impl SettingArgs {
         settings.pools = self.pool.clone().into();
         settings.clause = self.clause()?.map(Arc::new);
         Ok(settings)
+    }
+
+    /// Not every command has the flag.
+    fn has_event_log(&self) -> bool {
+        self.key_flags.0.ids().any(|id| id == "event_log")
     }
 
     /// Several clauses must all hold, as with several calls of `where`.

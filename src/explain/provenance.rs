@@ -8,7 +8,7 @@ use crate::listing::{
     BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo, TableFormat,
 };
 use crate::settings::{Cores, CoresSource, Key, SetBy, Settings};
-use crate::text::{counted, fit_path, signed_size, size};
+use crate::text::{counted, fit_path, printable, signed_size, size};
 
 /// In columns.
 const LONGEST_ROOT: usize = 40;
@@ -40,7 +40,7 @@ impl Provenance {
             provenance.add_block_size(listing, settings);
         }
         provenance.add_replicas(listing, settings);
-        provenance.add_site_files(listing, settings);
+        provenance.add_machine_settings(listing, settings);
         if let Some(cores) = Self::assumed_cores(listing, settings) {
             provenance.assumed.push(cores_and_their_source(cores));
         }
@@ -132,17 +132,22 @@ impl Provenance {
     }
 
     /// Nothing on the command line shows these settings.
-    fn add_site_files(&mut self, listing: &Listing, settings: &Settings) {
+    fn add_machine_settings(&mut self, listing: &Listing, settings: &Settings) {
         let own_block_size_key = settings.on(listing).block_size_key();
         for key in settings.given_keys() {
             let is_for_another_store = key.is_store_block_size() && Some(key) != own_block_size_key;
-            if let (Some(SetBy::SiteFile(file)), Some(value)) =
-                (settings.set_by(key), settings.get(key))
-                && !is_for_another_store
-                && Some(value) != key.spec().default
-            {
+            let Some(file @ (SetBy::SiteFile(_) | SetBy::SparkDefaults)) = settings.set_by(key)
+            else {
+                continue;
+            };
+            let value = match (settings.get(key), settings.text(key)) {
+                (Some(number), _) if Some(number) != key.spec().default => key.show(number),
+                (_, Some(text)) if file == SetBy::SparkDefaults => printable(text).into_owned(),
+                _ => continue,
+            };
+            if !is_for_another_store {
                 self.known
-                    .push(format!("{} {} (from {file})", key.label(), key.show(value)));
+                    .push(format!("{} {value} (from {})", key.label(), file.name()));
             }
         }
     }

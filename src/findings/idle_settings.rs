@@ -64,7 +64,10 @@ impl GivenSettings<'_> {
     /// `why` completes "KEY has no effect".
     fn no_effect(&self, key: Key, why: &str) -> Finding {
         // A defaults file serves many jobs, and our own flags serve every reader at once.
-        let serves_others = self.settings.set_by(key) == Some(SetBy::PropertiesFile)
+        let serves_others = self
+            .settings
+            .set_by(key)
+            .is_some_and(SetBy::is_properties_file)
             || (key.spec().home == Home::Flag && !self.reader.uses(key));
         let severity = if serves_others {
             Severity::Info

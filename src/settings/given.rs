@@ -1,6 +1,7 @@
 //! The settings that were given, each with who set it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -10,11 +11,14 @@ use super::syntax::{Syntax, Unit};
 use super::table::Key;
 use super::version::SparkVersion;
 use crate::filter::Clause;
+use crate::output::without_secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SetBy {
     /// One of the files in `HADOOP_CONF_DIR`, by its name.
     SiteFile(&'static str),
+    /// The file in `SPARK_CONF_DIR` or `SPARK_HOME`.
+    SparkDefaults,
     PropertiesFile,
     EventLog,
     /// An event log does not hold it, but with it the plan fits the job.
@@ -28,9 +32,14 @@ pub enum SetBy {
 }
 
 impl SetBy {
+    pub fn is_properties_file(self) -> bool {
+        matches!(self, Self::SparkDefaults | Self::PropertiesFile)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::SiteFile(name) => name,
+            Self::SparkDefaults => "spark-defaults.conf",
             Self::PropertiesFile => "properties file",
             Self::EventLog => "event log",
             Self::Inferred => "inferred",
@@ -83,7 +92,8 @@ pub struct Settings {
     keys_in_file: BTreeSet<Key>,
     /// What the site files set, which holds whenever nothing overrides it.
     in_site_files: Arc<BTreeMap<Key, Given>>,
-    other_names_from_site_files: Arc<BTreeSet<String>>,
+    /// Who set each of `other_conf`.
+    other_set_by: Arc<BTreeMap<String, SetBy>>,
     /// The `--conf` entries that are not in the table. Their values can be secrets. Tuning copies the settings
     /// for every trial, so these are shared.
     other_conf: Arc<IndexMap<String, String>>,
@@ -95,6 +105,8 @@ pub struct Settings {
     pub pools: Arc<[String]>,
     /// The `where` clause of a DataFrame reader.
     pub clause: Option<Arc<Clause>>,
+    /// What `--properties-file` names.
+    pub properties_file: Option<Arc<Path>>,
     /// The first key of a properties file that starts with a byte-order mark, which Spark therefore drops.
     pub key_lost_to_byte_order_mark: Option<String>,
 }
@@ -105,13 +117,14 @@ impl Settings {
             given: BTreeMap::new(),
             keys_in_file: BTreeSet::new(),
             in_site_files: Arc::default(),
-            other_names_from_site_files: Arc::default(),
+            other_set_by: Arc::default(),
             other_conf: Arc::default(),
             other_options: Arc::default(),
             version,
             machine_cores,
             pools: Arc::default(),
             clause: None,
+            properties_file: None,
             key_lost_to_byte_order_mark: None,
         }
     }
@@ -166,7 +179,7 @@ impl Settings {
 
     /// Whether a properties file or a site file sets the key, and something has changed or unset it since.
     pub fn overrides_file(&self, key: Key) -> bool {
-        if self.set_by(key) == Some(SetBy::PropertiesFile) {
+        if self.set_by(key).is_some_and(SetBy::is_properties_file) {
             return false;
         }
         let overrides_site_file =
@@ -227,6 +240,7 @@ impl Settings {
             self.set_text(key, text, set_by);
         } else {
             Arc::make_mut(&mut self.other_conf).insert(name.to_owned(), text.to_owned());
+            Arc::make_mut(&mut self.other_set_by).insert(name.to_owned(), set_by);
         }
     }
 
@@ -243,8 +257,7 @@ impl Settings {
         }
         let name = format!("{HADOOP_PREFIX}{name}");
         if !self.other_conf.contains_key(&name) {
-            Arc::make_mut(&mut self.other_conf).insert(name.clone(), text.to_owned());
-            Arc::make_mut(&mut self.other_names_from_site_files).insert(name);
+            self.set_conf(&name, text, SetBy::SiteFile(file));
         }
     }
 
@@ -268,7 +281,9 @@ impl Settings {
         !matches!(self.value_of(key, text), Value::Bad(_))
     }
 
+    /// These values are shown, and shortened to fit, so they keep no secret.
     fn value_of(&self, key: Key, text: &str) -> Value {
+        let text = &*without_secrets(text);
         if key.spec().unit == Unit::Text {
             return Value::Text(text.to_owned());
         }
@@ -285,7 +300,7 @@ impl Settings {
     }
 
     fn put(&mut self, key: Key, value: Value, set_by: SetBy) {
-        if set_by == SetBy::PropertiesFile {
+        if set_by.is_properties_file() {
             self.keys_in_file.insert(key);
         }
         self.given.insert(key, Given { value, set_by });
@@ -300,7 +315,7 @@ impl Settings {
     /// Those of [`Self::other_conf`] that do not come from a site file.
     pub fn own_other_conf(&self) -> impl Iterator<Item = (&String, &String)> {
         let entries = self.other_conf.iter();
-        entries.filter(|(name, _)| !self.other_names_from_site_files.contains(*name))
+        entries.filter(|(name, _)| !matches!(self.other_set_by[*name], SetBy::SiteFile(_)))
     }
 
     /// The options that are not in the table, named as they were given. These too can hold secrets.

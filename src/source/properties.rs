@@ -1,6 +1,6 @@
-//! `spark-defaults.conf`, as `spark-submit --properties-file` reads it. Mirrors `Utils.getPropertiesFromFile`.
+//! `spark-defaults.conf` or a `--properties-file`, as `spark-submit` reads it. Mirrors `Utils.getPropertiesFromFile`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use java_properties::PropertiesIter;
@@ -15,10 +15,31 @@ pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
     check_is_no_event_log(path, "a properties file")?;
     let name = || format!("the properties file {}", path.display());
     let bytes = decode::read_small_file(path).with_context(name)?;
-    apply_bytes(&bytes, settings).with_context(name)
+    settings.properties_file = Some(path.into());
+    apply_bytes(&bytes, SetBy::PropertiesFile, settings).with_context(name)
 }
 
-fn apply_bytes(bytes: &[u8], settings: &mut Settings) -> Result<()> {
+pub fn apply_spark_defaults(settings: &mut Settings) -> Result<()> {
+    let Some(path) = spark_defaults() else {
+        return Ok(());
+    };
+    let name = || format!("{} (from SPARK_CONF_DIR or SPARK_HOME)", path.display());
+    let bytes = decode::read_small_file(&path).with_context(name)?;
+    apply_bytes(&bytes, SetBy::SparkDefaults, settings).with_context(name)
+}
+
+/// This machine's file, if it has one. Mirrors `Utils.getDefaultPropertiesFile`, after `load-spark-env.sh`, to which an
+/// empty variable is unset.
+pub fn spark_defaults() -> Option<PathBuf> {
+    let folder = |variable| {
+        let value = std::env::var_os(variable).filter(|value| !value.is_empty());
+        value.map(PathBuf::from)
+    };
+    let conf = folder("SPARK_CONF_DIR").or_else(|| Some(folder("SPARK_HOME")?.join("conf")))?;
+    Some(conf.join("spark-defaults.conf")).filter(|path| path.is_file())
+}
+
+fn apply_bytes(bytes: &[u8], set_by: SetBy, settings: &mut Settings) -> Result<()> {
     // In UTF-16, every ASCII letter has a zero byte.
     ensure!(
         !bytes.contains(&0),
@@ -27,13 +48,17 @@ fn apply_bytes(bytes: &[u8], settings: &mut Settings) -> Result<()> {
     // The parser drops one byte-order mark, where Java keeps it. So it gets one more to drop.
     let text = format!("{BYTE_ORDER_MARK}{}", String::from_utf8_lossy(bytes));
     let mut properties = PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
-    properties.read_into(|key, value| apply_property(&key, &value, settings))?;
+    properties.read_into(|key, value| apply_property(&key, &value, set_by, settings))?;
     Ok(())
 }
 
-fn apply_property(key: &str, value: &str, settings: &mut Settings) {
+fn apply_property(key: &str, value: &str, set_by: SetBy, settings: &mut Settings) {
     let Some(after_mark) = key.strip_prefix(BYTE_ORDER_MARK) else {
-        settings.set_conf(key, value.trim_ascii(), SetBy::PropertiesFile);
+        // A lone word can be a secret that slipped onto a line of its own, and findings show keys.
+        let is_lone_word = !key.starts_with("spark.") && value.trim_matches('=').is_empty();
+        if !is_lone_word {
+            settings.set_conf(key, value.trim_ascii(), set_by);
+        }
         return;
     };
     // spark-submit drops every key that does not start with `spark.`. After a mark and a space, the mark alone is
@@ -57,7 +82,7 @@ mod tests {
 
     fn read(bytes: &[u8]) -> Result<Settings> {
         let mut settings = Settings::new(SparkVersion::V4_3, 2);
-        apply_bytes(bytes, &mut settings)?;
+        apply_bytes(bytes, SetBy::PropertiesFile, &mut settings)?;
         Ok(settings)
     }
 

@@ -1,5 +1,10 @@
 //! Takes the terminal over, and gives it back on every way out.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "frames and the clipboard are scrubbed here, before they are encoded"
+)]
+
 use std::io::{self, Stdout, stdout};
 use std::mem::ManuallyDrop;
 use std::sync::mpsc::Sender;
@@ -15,8 +20,10 @@ use crossterm::terminal::{
 use crossterm::{cursor, execute};
 use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
+use ratatui::buffer::{Buffer, Cell};
 
 use super::event::Event;
+use crate::output::{scrubbed, secrets_in};
 use crate::platform::{self, Signal};
 
 /// The status with which Rust ends a program whose main thread panics.
@@ -63,7 +70,11 @@ impl Terminal {
 
     /// A terminal that has hung up is no error: its signal is on the way.
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        match self.screen.draw(draw) {
+        let drawn = self.screen.draw(|frame| {
+            draw(frame);
+            cover_secrets(frame.buffer_mut());
+        });
+        match drawn {
             Err(error) if !platform::is_hang_up(&error) => Err(error),
             _ => Ok(()),
         }
@@ -71,7 +82,10 @@ impl Terminal {
 
     #[expect(clippy::unused_self, reason = "it needs the terminal to be open")]
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        execute!(stdout(), CopyToClipboard::to_clipboard_from(text))
+        execute!(
+            stdout(),
+            CopyToClipboard::to_clipboard_from(scrubbed(text.as_bytes()))
+        )
     }
 
     /// Returns once the shell continues the program.
@@ -85,6 +99,22 @@ impl Terminal {
 impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
+    }
+}
+
+/// Cell for cell, so that nothing moves.
+fn cover_secrets(screen: &mut Buffer) {
+    let as_byte = |cell: &Cell| match cell.symbol().chars().next() {
+        Some(c) if c.is_ascii() => c as u8,
+        Some(c) if c.is_alphanumeric() => b'x',
+        _ => b' ',
+    };
+    let width = usize::from(screen.area.width).max(1);
+    for row in screen.content.chunks_mut(width) {
+        let text: Vec<u8> = row.iter().map(as_byte).collect();
+        for column in secrets_in(&text).into_iter().flatten() {
+            row[column].set_char('*');
+        }
     }
 }
 
@@ -149,6 +179,16 @@ mod tests {
     use super::*;
 
     const IS_CHILD: &str = "SPLITSCOPE_TEST_PANICS";
+
+    #[test]
+    fn a_secret_on_the_screen_is_covered_in_place() {
+        let mut screen = Buffer::with_lines(["│é s3a://id:pw@lake?sig=pw│a@b"]);
+        cover_secrets(&mut screen);
+        assert_eq!(
+            screen,
+            Buffer::with_lines(["│é s3a://*****@lake?sig=**│a@b"])
+        );
+    }
 
     /// The test runs itself again on a terminal, and that second run panics.
     #[test]

@@ -9,8 +9,9 @@ from pathlib import Path
 from cases import Case
 
 HERE = Path(__file__).resolve().parent
-# This machine's site files would reach splitscope and spark-submit, and not ask-spark.
-os.environ.pop("HADOOP_CONF_DIR", None)
+# This machine's site files and spark-defaults.conf would reach splitscope and spark-submit, and not ask-spark.
+for variable in ("HADOOP_CONF_DIR", "SPARK_CONF_DIR", "SPARK_HOME"):
+    os.environ.pop(variable, None)
 
 
 def _connectors(cases: list[Case]) -> list[str]:

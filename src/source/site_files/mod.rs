@@ -8,7 +8,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::listing::Location;
 use crate::settings::{HADOOP_PREFIX, Key, Settings, spelled_settings};
 use layers::Layers;
 
@@ -26,8 +25,7 @@ pub fn apply(settings: &mut Settings) -> Result<()> {
     for (name, value) in layers.values() {
         let mut text = variables::replaced(&value.text, look_up);
         match Key::from_hadoop(name) {
-            // An old URL of S3 holds its keys.
-            Some(Key::DefaultFileSystem) => text = Location::parse(text.trim()).to_string(),
+            Some(Key::DefaultFileSystem) => text = text.trim().to_owned(),
             // A bad value is shown, and a variable could have brought a secret into it.
             Some(key) if !settings.can_read(key, &text) => text.clone_from(&value.text),
             _ => {}

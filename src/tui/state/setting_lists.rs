@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::choices::Choices;
 use super::scene::Scene;
-use crate::listing::{Listing, Location};
+use crate::listing::Listing;
 use crate::plan::{Plan, iceberg_term};
 use crate::settings::{Key, Reader, Settings, SourcedValue, Support, Unit};
 
@@ -96,18 +96,10 @@ pub fn value_text(settings: &Settings, listing: &Listing, plan: Option<&Plan>, k
         return "invalid".to_owned();
     }
     if let Some(text) = settings.text(key) {
-        return without_credentials(text);
+        return text.to_owned();
     }
     match settings.on(listing).value(key) {
         Some(value) => key.show(value),
         None => "–".to_owned(),
-    }
-}
-
-/// A URL can carry a password before its host.
-fn without_credentials(text: &str) -> String {
-    match (Location::parse(text).scheme, text.rsplit_once('@')) {
-        (Some(scheme), Some((_, host_and_path))) => format!("{scheme}://…@{host_and_path}"),
-        _ => text.to_owned(),
     }
 }

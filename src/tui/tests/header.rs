@@ -88,7 +88,7 @@ fn a_text_setting_can_be_typed_and_shows_no_password() {
     driver.explorer.view.setting = Key::DefaultFileSystem;
     driver
         .press("o\rs3a://id:hunter2@lake\r")
-        .sees("s3a://…@lake")
+        .sees("s3a://lake")
         .misses("hunter2");
 }
 
