@@ -1,7 +1,7 @@
 //! `splitscope PATH`.
 
 use std::env;
-use std::io::{self, IsTerminal, Write, stdout};
+use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
@@ -10,7 +10,9 @@ use super::args::{ExploreArgs, ThemeName, check_is_no_command};
 use super::event_log::{self, Given, OpenLog, Start};
 use super::exit::Exit;
 use super::plan;
-use crate::settings::{Key, Reader, to_arguments};
+use super::repeated_settings::RepeatedSettings;
+use crate::output::is_stdout_terminal;
+use crate::settings::{Key, Reader};
 use crate::source::{SourceRequest, StatisticsWanted};
 use crate::summary::ReaderResult;
 use crate::text::shell_word;
@@ -23,7 +25,7 @@ const LESSON_MIN_PARTITIONS: i64 = 4;
 pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     check_is_no_command(&args.question.input)?;
     let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
-    if is_dumb || !stdout().is_terminal() {
+    if is_dumb || !is_stdout_terminal() {
         return plan::run(&args.as_plan(), out);
     }
     let given = args.question.given(args.effort())?;
@@ -148,7 +150,11 @@ fn write_last_answer(
     }
     let paths = answer.scan.as_ref().map(|scan| &scan.check.setup.paths[..]);
     let mut words = event_log::at(&args.question.input, paths.unwrap_or_default()).arguments();
-    words.extend(to_arguments(&answer.settings));
+    let repeated = RepeatedSettings::of(&answer.settings, answer.scan.is_some());
+    if let Some(note) = repeated.note() {
+        writeln!(out, "{note}")?;
+    }
+    words.extend(repeated.words);
     words.extend(args.question.thresholds().arguments());
     if !answer.has_default_readers {
         let names: Vec<&str> = answer.readers.iter().map(|reader| reader.name()).collect();

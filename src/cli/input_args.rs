@@ -1,13 +1,11 @@
 //! The arguments that name the files.
 
-use std::convert::Infallible;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueHint};
 
-use crate::listing::Location;
 use crate::settings::Reader;
 use crate::source::{HostNames, Input, ListingFile, Source, SourceRequest, StoreOptions};
 use crate::summary::ReaderChoice;
@@ -16,7 +14,7 @@ use crate::summary::ReaderChoice;
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
     /// Folders, files, globs or comma lists, as Spark takes them: local, or URLs on S3, GCS, Azure or HDFS. With --listing, parts of the listing
-    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath, value_parser = without_keys)]
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws, gsutil, gcloud, az, dbutils.fs.ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
@@ -168,19 +166,6 @@ impl InputArgs {
         words.extend(self.stores.arguments());
         words
     }
-}
-
-/// A URL may hold a secret key, and paths are shown. Each URL of a comma list may have its own.
-#[expect(clippy::unnecessary_wraps, reason = "clap's parsers return a Result")]
-fn without_keys(paths: &str) -> Result<String, Infallible> {
-    let parts = paths.split(',').map(|part| {
-        let location = Location::parse(part);
-        match location.authority {
-            Some(_) => location.to_string(),
-            None => part.to_owned(),
-        }
-    });
-    Ok(parts.collect::<Vec<_>>().join(","))
 }
 
 fn unlike_a_flag(path: impl AsRef<Path>) -> String {

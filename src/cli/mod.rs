@@ -14,6 +14,7 @@ mod plan;
 mod progress;
 mod question_args;
 mod reader_names;
+mod repeated_settings;
 mod row_args;
 mod scans;
 mod setting_args;

@@ -187,6 +187,12 @@ impl Settings {
         self.keys_in_file.contains(&key) || overrides_site_file
     }
 
+    /// Whether a properties file sets a key that has since been put back to its default.
+    pub fn has_unset_key_of_file(&self) -> bool {
+        let is_unset = |&key| self.set_by(key).is_none() || self.is_from_site_file(key);
+        self.keys_in_file.iter().any(is_unset)
+    }
+
     /// The given number or the table's default, as Spark gets it when it asks.
     pub fn read(&self, key: Key) -> Result<Option<i64>, BadValue> {
         match self.bad_value(key) {
@@ -310,6 +316,11 @@ impl Settings {
     /// a value without knowing what it is.
     pub fn other_conf(&self) -> &IndexMap<String, String> {
         &self.other_conf
+    }
+
+    /// Who set one of [`Self::other_conf`].
+    pub fn other_set_by(&self, name: &str) -> Option<SetBy> {
+        self.other_set_by.get(name).copied()
     }
 
     /// Those of [`Self::other_conf`] that do not come from a site file.

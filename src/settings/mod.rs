@@ -15,7 +15,7 @@ mod table_properties;
 mod typed;
 mod version;
 
-pub use arguments::{Spelled, is_block_size_for_a_host, spelled_settings, to_arguments};
+pub use arguments::{Spelled, is_block_size_for_a_host, spelled_settings};
 pub use cores::{Cores, CoresSource};
 pub use effective::{DEFAULT_NODES, Effective};
 pub use given::{BadValue, SetBy, Settings};

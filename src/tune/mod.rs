@@ -36,7 +36,7 @@ pub use lasting_skew::LargeFile;
 pub use row_groups::LargeGroup;
 pub use snippet::{Language, literal as string_literal};
 pub use spark_call::SparkCall;
-pub use spark_options::ReadOption;
+pub use spark_options::{ReadOption, is_parsing_option};
 pub use spark_paths::prefix as spark_path_prefix;
 pub use sweep::{Point, Sweep, next_change};
 pub use tuner::Tuner;

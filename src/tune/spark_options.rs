@@ -75,7 +75,7 @@ impl ReadOptions {
     }
 }
 
-fn is_parsing_option(name: &str) -> bool {
+pub fn is_parsing_option(name: &str) -> bool {
     let mut known = PARSING_OPTIONS.split_whitespace();
     known.any(|option| option.eq_ignore_ascii_case(name))
 }

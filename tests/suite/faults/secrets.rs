@@ -119,3 +119,32 @@ fn the_explorer_shows_and_prints_no_keys_of_a_url() {
     terminal.sees("basePath=s3a://lake/logs");
     assert!(!terminal.output().contains(SECRET));
 }
+
+#[test]
+fn the_command_printed_on_quitting_keeps_the_endpoint_and_names_what_it_lacks() {
+    let scratch = with_listing();
+    let kept = [
+        "--conf spark.hadoop.fs.s3a.endpoint=http://127.0.0.1:9",
+        "--conf spark.hadoop.fs.s3a.bucket.lake.path.style.access=true",
+        "--conf spark.hadoop.fs.s3a.assumed.role.arn=arn:aws:iam::1:role/r",
+        "--conf spark.hadoop.dfs.namenode.http-address.lake.a=127.0.0.1:9",
+        "--conf 'spark.hadoop.fs.s3a.session.token=${env.TOKEN}'",
+        "--option header=true",
+    ]
+    .join(" ");
+    let left_out = [
+        KEY,
+        "spark.hadoop.fs.gs.auth.service.account.json.keyfile",
+        "spark.hadoop.fs.s3a.bucket.endpoint.secret.key",
+        "spark.executorEnv.DB",
+    ];
+    let secrets = left_out
+        .map(|key| format!("--conf {key}={SECRET}"))
+        .join(" ");
+    let arguments = format!("data {secrets} {kept}");
+    let mut terminal = Terminal::explore(&scratch.path(""), &arguments, 400, 50);
+    assert_eq!(terminal.sees("a.csv").press("q").status(), 0);
+    terminal.sees(&format!("splitscope plan data {kept}"));
+    terminal.sees("# Settings left out").sees_line(&left_out);
+    assert!(!terminal.output().contains(SECRET));
+}

@@ -1,6 +1,7 @@
 //! `spark-defaults.conf`. Which file counts was read in `SparkSubmitArguments` and `Utils` of Spark 3.5 and 4.3.
 
-use crate::support::{MIB, Run, Scratch};
+use crate::support::terminal::Terminal;
+use crate::support::{BINARY, MIB, Run, Scratch, words};
 
 const SIZE: &str = "spark.sql.files.maxPartitionBytes";
 const READ: &str = "data --api read.text --cores 4";
@@ -50,5 +51,23 @@ fn the_file_is_not_read_beside_an_event_log() {
         "tune --event-log",
     ] {
         run(&scratch, "conf", &format!("{command} none")).fails(2, "the event log none");
+    }
+}
+
+#[test]
+fn the_command_printed_on_quitting_gives_the_same_plan() {
+    let scratch = machine();
+    for (flags, keys, headline) in [
+        ("", "", "read.text 50 partitions"),
+        ("--properties-file own.conf", "", "read.text 7 partitions"),
+        ("", "x", "read.text 7 partitions"),
+    ] {
+        let call = format!("env SPARK_CONF_DIR=conf '{BINARY}' {READ} {flags}");
+        let mut terminal = Terminal::start(&scratch.path(""), words(&call), 200, 50);
+        terminal.sees("a.txt").press(keys).sees(headline).press("q");
+        assert_eq!(terminal.status(), 0);
+        let text = terminal.sees("splitscope plan").screen().contents();
+        let (_, command) = text.rsplit_once("\nsplitscope ").unwrap();
+        run(&scratch, "conf", command).prints(headline);
     }
 }
