@@ -1,6 +1,6 @@
 //! `splitscope plan`.
 
-use std::io::{IsTerminal, Write, stdout};
+use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 
@@ -13,6 +13,7 @@ use crate::clock;
 use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
 use crate::monitor::CompactionPreview;
 use crate::observed::Files;
+use crate::output::is_stdout_terminal;
 use crate::report::prometheus::{self, Metrics};
 use crate::report::{self, Details, PlanReport, SmallFileReport};
 use crate::settings::{Reader, Settings};
@@ -63,7 +64,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let written = match args.format {
         PlanFormat::Text => report::text::write(&report, out),
         PlanFormat::Json => report::json::write(&report, out),
-        PlanFormat::Csv => report::csv::write(&report, stdout().is_terminal(), out),
+        PlanFormat::Csv => report::csv::write(&report, is_stdout_terminal(), out),
         PlanFormat::Prometheus => prometheus::write(&metrics_of(&report, now), out),
     };
     unless_closed_pipe(written.and_then(|()| out.flush()))?;
@@ -73,7 +74,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     }
     let problems = problems(&report, &briefs);
     // A person at a terminal has just read these in the text; a log or a pipe has not.
-    if args.format != PlanFormat::Text || !stdout().is_terminal() {
+    if args.format != PlanFormat::Text || !is_stdout_terminal() {
         for problem in &problems {
             complain(&problem.message);
         }
