@@ -1,7 +1,7 @@
 //! What a `where` clause did to a plan.
 
 use crate::listing::FileTotals;
-use crate::plan::{FilterEffect, Skipping, SkippingOutcome};
+use crate::plan::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
 use crate::text::{counted, grouped, size};
 
 /// Whole sentences. `pruned` is the files in the folders that the clause rules out.
@@ -73,8 +73,12 @@ fn effect_on_table(effect: &FilterEffect, skipping: &Skipping, files_read: u64) 
         return sentences;
     }
     for column in &skipping.columns {
-        if let Some(why) = why_nothing_is_skipped(column.outcome) {
-            sentences.push(format!("Nothing is skipped by {}: {why}.", column.column));
+        let name = &column.column;
+        if let Some(why) = why_nothing_is_skipped(column, files_read) {
+            sentences.push(format!("Nothing is skipped by {name}: {why}."));
+        } else if column.files_without_statistics > 0 {
+            let files = counted(column.files_without_statistics, "file");
+            sentences.push(format!("The log has no statistics for {name} in {files}."));
         }
     }
     if !effect.data_columns.is_empty() {
@@ -103,11 +107,27 @@ fn what_was_skipped(skipping: &Skipping) -> String {
 }
 
 /// A clause about one column of a filter. `None` if its statistics do skip files.
-pub fn why_nothing_is_skipped(outcome: SkippingOutcome) -> Option<&'static str> {
-    match outcome {
-        SkippingOutcome::Skipped { .. } => None,
-        SkippingOutcome::NoStatistics => Some("the log has no statistics for it"),
-        SkippingOutcome::RangesOverlap => Some("by its statistics, each file can hold a match"),
-        SkippingOutcome::NotUsable => Some("statistics are not used for such a test"),
-    }
+pub fn why_nothing_is_skipped(column: &ColumnSkipping, files_read: u64) -> Option<String> {
+    let lacking = column.files_without_statistics;
+    let why = match column.outcome {
+        SkippingOutcome::Skipped { .. } => return None,
+        SkippingOutcome::NotUsable => "statistics are not used for such a test",
+        SkippingOutcome::OtherColumnLacksStatistics => {
+            "Delta keeps each file that has no statistics for another column of the filter"
+        }
+        SkippingOutcome::NoStatistics if lacking >= files_read => {
+            "the log has no statistics for it"
+        }
+        SkippingOutcome::RangesOverlap if lacking == 0 => {
+            "by its statistics, each file can hold a match"
+        }
+        SkippingOutcome::NoStatistics | SkippingOutcome::RangesOverlap => {
+            return Some(format!(
+                "the log has no statistics for it in {} of the {} read, and the rest can hold a match",
+                grouped(lacking),
+                counted(files_read, "file")
+            ));
+        }
+    };
+    Some(why.to_owned())
 }

@@ -35,7 +35,7 @@ fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Findin
     let ruled_out = skipping.pruned.files + skipping.skipped.files;
     if !plan.inputs.files.is_empty() {
         for column in &skipping.columns {
-            findings.extend(skips_nothing(settings, plan.reader, column));
+            findings.extend(skips_nothing(settings, plan, column));
         }
         findings.truncate(MOST_NAMES);
     } else if ruled_out > 0 {
@@ -49,10 +49,10 @@ fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Findin
     findings
 }
 
-fn skips_nothing(settings: &Settings, reader: Reader, column: &ColumnSkipping) -> Option<Finding> {
-    let why = why_nothing_is_skipped(column.outcome)?;
+fn skips_nothing(settings: &Settings, plan: &Plan, column: &ColumnSkipping) -> Option<Finding> {
+    let why = why_nothing_is_skipped(column, plan.inputs.files.len() as u64)?;
     let name = &column.column;
-    let is_delta = reader == Reader::Delta;
+    let is_delta = plan.reader == Reader::Delta;
     let has_alternatives = settings
         .clause
         .as_ref()
@@ -62,16 +62,29 @@ fn skips_nothing(settings: &Settings, reader: Reader, column: &ColumnSkipping) -
             format!("Turn {} on.", Key::DeltaSkipping.full_name())
         }
         SkippingOutcome::NoStatistics if is_delta => {
-            "Name it in the table's property delta.dataSkippingStatsColumns, and rewrite the files."
+            "Name it in the table's property delta.dataSkippingStatsColumns, and rewrite the files that lack them."
                 .to_owned()
         }
+        SkippingOutcome::OtherColumnLacksStatistics => {
+            "Rewrite those files with statistics, or take that column out of the filter.".to_owned()
+        }
         SkippingOutcome::NoStatistics => format!(
-            "Set the table's property write.metadata.metrics.column.{name} to full, and rewrite the files."
+            "Set the table's property write.metadata.metrics.column.{name} to full, and rewrite the files that lack them."
         ),
-        SkippingOutcome::RangesOverlap if has_alternatives && is_delta => "An OR keeps a file if any side can match, and Delta tests an IN as one range, from its least value to its greatest.".to_owned(),
-SkippingOutcome::RangesOverlap if has_alternatives => "An OR keeps a file if any side can match, and an IN if any value can.".to_owned(),
-SkippingOutcome::NotUsable if has_alternatives && is_delta => "Compare the bare column with a plain value on each side of an OR, and join no partition column to it by OR.".to_owned(),
-SkippingOutcome::RangesOverlap => {
+        SkippingOutcome::RangesOverlap if has_alternatives && is_delta => {
+            "An OR keeps a file if any side can match, \
+             and Delta tests an IN as one range, from its least value to its greatest."
+                .to_owned()
+        }
+        SkippingOutcome::RangesOverlap if has_alternatives => {
+            "An OR keeps a file if any side can match, and an IN if any value can.".to_owned()
+        }
+        SkippingOutcome::NotUsable if has_alternatives && is_delta => {
+            "Compare the bare column with a plain value on each side of an OR, \
+             and join no partition column to it by OR."
+                .to_owned()
+        }
+        SkippingOutcome::RangesOverlap => {
             format!(
                 "If few rows match, sorting or clustering the table by {name} narrows the ranges."
             )

@@ -33,16 +33,31 @@ pub struct Skipping {
 pub struct ColumnSkipping {
     pub column: String,
     pub outcome: SkippingOutcome,
+    /// How many of the files that are read lack the statistics that its test needs.
+    pub files_without_statistics: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SkippingOutcome {
     /// A part of the clause that names it ruled out so many files, of those that pruning left.
     Skipped { files: u64 },
-    /// No file has the statistics that its test needs.
+    /// At least half of the files that are read lack the statistics that its test needs.
     NoStatistics,
-    /// Each file's range of values can hold a match.
+    /// Delta keeps a file that lacks any statistic of the clause, whatever this column's say.
+    OtherColumnLacksStatistics,
+    /// Most files have statistics, and in each of those the range of values can hold a match.
     RangesOverlap,
     /// The format does not hold such a test against statistics: a function, a cast, or an `OR` with such a side.
     NotUsable,
+}
+
+impl SkippingOutcome {
+    /// The main cause for which a usable test ruled out none of the files.
+    pub(super) fn of_failed_test(files_without_statistics: u64, files_read: usize) -> Self {
+        if files_without_statistics > 0 && 2 * files_without_statistics >= files_read as u64 {
+            Self::NoStatistics
+        } else {
+            Self::RangesOverlap
+        }
+    }
 }

@@ -40,6 +40,7 @@ pub(super) struct SkippingJson {
 struct ColumnJson {
     column: String,
     skipped_files: u64,
+    files_without_statistics: u64,
     why_none: Option<&'static str>,
 }
 
@@ -50,11 +51,15 @@ impl SkippingJson {
             let mut json = ColumnJson {
                 column: column.column.clone(),
                 skipped_files: 0,
+                files_without_statistics: column.files_without_statistics,
                 why_none: None,
             };
             match column.outcome {
                 SkippingOutcome::Skipped { files } => json.skipped_files = files,
                 SkippingOutcome::NoStatistics => json.why_none = Some("no_statistics"),
+                SkippingOutcome::OtherColumnLacksStatistics => {
+                    json.why_none = Some("other_column_lacks_statistics");
+                }
                 SkippingOutcome::RangesOverlap => json.why_none = Some("ranges_overlap"),
                 SkippingOutcome::NotUsable => json.why_none = Some("not_usable"),
             }

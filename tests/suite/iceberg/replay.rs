@@ -127,7 +127,12 @@ fn vectors_give_exact_rows_with_no_data_file_at_hand() {
 fn each_column_says_what_it_skipped_or_why_nothing() {
     let skipping = |table, clause: &str| {
         let report = copy_of(table).plan(&format!("data --where \"{clause}\""));
-        report["plans"][0]["filter"]["skipping"].clone()
+        let mut columns = report["plans"][0]["filter"]["skipping"].clone();
+        columns[0]
+            .as_object_mut()
+            .unwrap()
+            .remove("files_without_statistics");
+        columns
     };
     let none = |column, why| json!([{"column": column, "skipped_files": 0, "why_none": why}]);
     // Six files hold a hundred ids each.

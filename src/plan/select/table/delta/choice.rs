@@ -54,6 +54,23 @@ struct DataFilter {
     tested: BTreeSet<usize>,
 }
 
+/// What statistics say of one file.
+#[derive(Clone, Copy)]
+enum Verdict {
+    CanMatch,
+    RuledOut,
+    LacksStatistics,
+}
+
+/// The files that pruning left, by their verdicts.
+#[derive(Default)]
+struct Judged {
+    kept: Vec<TableFileId>,
+    skipped: Vec<TableFileId>,
+    /// These are among the kept ones.
+    lacking: Vec<TableFileId>,
+}
+
 impl Scan<'_> {
     /// Gives the files that are kept, and notes the rest.
     fn filter(
@@ -72,10 +89,7 @@ impl Scan<'_> {
             .into_iter()
             .partition(|&id| pruning.is_read[details.partition_of(id)]);
         let filter = self.data_filter(&optimised)?;
-        let kept: Vec<TableFileId>;
-        (selection.skipped, kept) = left
-            .par_iter()
-            .partition(|&&id| self.is_skipped(&filter, id));
+        let judged = self.judge(&filter, &left);
 
         let partition_columns = details.partition_columns.iter();
         let mut effect = FilterEffect {
@@ -87,7 +101,8 @@ impl Scan<'_> {
         };
         if !details.partition_columns.is_empty() {
             effect.folders = details.partitions.len();
-            let read: BTreeSet<usize> = kept.iter().map(|&id| details.partition_of(id)).collect();
+            let kept = judged.kept.iter();
+            let read: BTreeSet<usize> = kept.map(|&id| details.partition_of(id)).collect();
             effect.folders_read = read.len();
         }
         let mut skipping = Skipping::default();
@@ -95,22 +110,19 @@ impl Scan<'_> {
             if details.partition_columns.contains(&column) {
                 continue;
             }
-            let name = columns[column].name.clone();
-            effect.data_columns.push(name.clone());
-            let outcome = self.outcome(&filter, column, &left, &selection.skipped);
+            effect.data_columns.push(columns[column].name.clone());
+            let by_column = self.skipping_by(&filter, column, &judged);
             // A column that prunes through a generated one has done its work, whatever its statistics add.
             if !pruning.by_generated.contains(&column)
-                || matches!(outcome, SkippingOutcome::Skipped { .. })
+                || matches!(by_column.outcome, SkippingOutcome::Skipped { .. })
             {
-                skipping.columns.push(ColumnSkipping {
-                    column: name,
-                    outcome,
-                });
+                skipping.columns.push(by_column);
             }
         }
         effect.skipping = Some(skipping);
         selection.effect = Some(effect);
-        Ok(kept)
+        selection.skipped = judged.skipped;
+        Ok(judged.kept)
     }
 
     fn data_filter(&self, optimised: &Optimised) -> Result<DataFilter, FilterError> {
@@ -152,26 +164,37 @@ impl Scan<'_> {
         }
     }
 
-    /// A file that lacks a statistic for one part is kept, whatever the others say.
-    fn is_skipped(&self, filter: &DataFilter, id: TableFileId) -> bool {
-        let mut is_ruled_out = false;
-        for part in &filter.parts {
-            match part.can_pass(self.facts(id), &self.rules.sql) {
-                Some(can_pass) => is_ruled_out |= !can_pass,
-                None => return false,
+    fn judge(&self, filter: &DataFilter, files: &[TableFileId]) -> Judged {
+        let verdicts = files.par_iter().map(|&id| self.verdict(filter, id));
+        let verdicts: Vec<Verdict> = verdicts.collect();
+        let mut judged = Judged::default();
+        for (&id, verdict) in files.iter().zip(verdicts) {
+            match verdict {
+                Verdict::CanMatch => judged.kept.push(id),
+                Verdict::RuledOut => judged.skipped.push(id),
+                Verdict::LacksStatistics => {
+                    judged.kept.push(id);
+                    judged.lacking.push(id);
+                }
             }
         }
-        is_ruled_out
+        judged
     }
 
-    /// `left` are the files that pruning left.
-    fn outcome(
-        &self,
-        filter: &DataFilter,
-        column: usize,
-        left: &[TableFileId],
-        skipped: &[TableFileId],
-    ) -> SkippingOutcome {
+    /// A file that lacks a statistic for one part is kept, whatever the others say.
+    fn verdict(&self, filter: &DataFilter, id: TableFileId) -> Verdict {
+        let mut verdict = Verdict::CanMatch;
+        for part in &filter.parts {
+            match part.can_pass(self.facts(id), &self.rules.sql) {
+                Some(true) => {}
+                Some(false) => verdict = Verdict::RuledOut,
+                None => return Verdict::LacksStatistics,
+            }
+        }
+        verdict
+    }
+
+    fn skipping_by(&self, filter: &DataFilter, column: usize, judged: &Judged) -> ColumnSkipping {
         let rules = &self.rules.sql;
         let names_it = |part: &&StatisticsTest| {
             part.leaves()
@@ -179,37 +202,47 @@ impl Scan<'_> {
                 .any(|(subject, _)| subject.column == column)
         };
         let parts: Vec<&StatisticsTest> = filter.parts.iter().filter(names_it).collect();
-        let rules_out = |id: &&TableFileId| {
-            parts
-                .iter()
-                .any(|part| part.can_pass(self.facts(**id), rules) == Some(false))
-        };
-        let files = skipped.par_iter().filter(rules_out).count() as u64;
-        if files > 0 {
-            return SkippingOutcome::Skipped { files };
-        }
-        let DeltaColumn {
-            is_indexed,
-            type_name,
-            ..
-        } = &self.details.columns[column];
-        if !is_indexed && type_name != "struct" {
-            return SkippingOutcome::NoStatistics;
-        }
-        if !filter.tested.contains(&column) {
-            return SkippingOutcome::NotUsable;
-        }
         let mut checks: Vec<_> = parts.iter().flat_map(|part| part.leaves()).collect();
         checks.retain(|(subject, _)| subject.column == column);
-        let has_statistics = |&id: &TableFileId| {
+        let any_part_gives = |id: TableFileId, answer: Option<bool>| {
+            let mut answers = parts
+                .iter()
+                .map(|part| part.can_pass(self.facts(id), rules));
+            answers.any(|given| given == answer)
+        };
+        let lacks_its_statistics = |id: TableFileId| {
             checks
                 .iter()
-                .all(|(subject, check)| check.can_pass(*subject, self.facts(id), rules).is_some())
+                .any(|(subject, check)| check.can_pass(*subject, self.facts(id), rules).is_none())
         };
-        if left.is_empty() || left.iter().any(has_statistics) {
-            SkippingOutcome::RangesOverlap
-        } else {
+        let is_kept_for_another_column = |&id: &TableFileId| {
+            !lacks_its_statistics(id)
+                && (any_part_gives(id, Some(false)) || any_part_gives(id, None))
+        };
+
+        let skipped = judged.skipped.par_iter();
+        let files = skipped
+            .filter(|&&id| any_part_gives(id, Some(false)))
+            .count() as u64;
+        let lacking = judged.lacking.par_iter();
+        let mut without_statistics = lacking.filter(|&&id| lacks_its_statistics(id)).count() as u64;
+        let column_in_log = &self.details.columns[column];
+        let outcome = if files > 0 {
+            SkippingOutcome::Skipped { files }
+        } else if !column_in_log.is_indexed && column_in_log.type_name != "struct" {
+            without_statistics = judged.kept.len() as u64;
             SkippingOutcome::NoStatistics
+        } else if !filter.tested.contains(&column) {
+            SkippingOutcome::NotUsable
+        } else if judged.lacking.iter().any(is_kept_for_another_column) {
+            SkippingOutcome::OtherColumnLacksStatistics
+        } else {
+            SkippingOutcome::of_failed_test(without_statistics, judged.kept.len())
+        };
+        ColumnSkipping {
+            column: column_in_log.name.clone(),
+            outcome,
+            files_without_statistics: without_statistics,
         }
     }
 }

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use super::column_type::table_column;
 use super::file_filter::FileFilter;
 use super::pushdown::Pushed;
-use crate::listing::table_log::iceberg::{Entry, IcebergDetails, PartitionField, Share};
+use crate::listing::table_log::iceberg::{
+    Entry, IcebergColumn, IcebergDetails, PartitionField, Share,
+};
 use crate::plan::filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
 use crate::plan::select::table::optimiser::{Condition, Requirement};
 use crate::plan::select::table::selection::Selection;
@@ -55,7 +57,7 @@ pub fn effect_of(
             continue;
         }
         effect.data_columns.push(column.name.clone());
-        let outcome = judge.outcome(index, column.id);
+        let by_column = judge.skipping_by(index, column);
         // A column that prunes through a transform has done its work, whatever its statistics add.
         let has_pruned = !selection.pruned.is_empty()
             && pushed.tested_columns.contains(&index)
@@ -64,11 +66,8 @@ pub fn effect_of(
                 .copied()
                 .flatten()
                 .any(|field| field.column_id == Some(column.id));
-        if !has_pruned || matches!(outcome, SkippingOutcome::Skipped { .. }) {
-            skipping.columns.push(ColumnSkipping {
-                column: column.name.clone(),
-                outcome,
-            });
+        if !has_pruned || matches!(by_column.outcome, SkippingOutcome::Skipped { .. }) {
+            skipping.columns.push(by_column);
         }
     }
     effect.skipping = Some(skipping);
@@ -102,9 +101,10 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
-    fn outcome(&self, column: usize, column_id: i64) -> SkippingOutcome {
+    /// `index` is the column's place among the table's.
+    fn skipping_by(&self, index: usize, column: &IcebergColumn) -> ColumnSkipping {
         let is_on_column =
-            |leaf: &&Condition| matches!(leaf, Condition::Test(subject, _) if *subject == column);
+            |leaf: &&Condition| matches!(leaf, Condition::Test(subject, _) if *subject == index);
         let conjuncts = self.pushed.condition.conjuncts().iter();
         let naming = conjuncts.filter(|conjunct| conjunct.leaves().iter().any(is_on_column));
         let naming = Condition::all(naming.cloned());
@@ -115,30 +115,43 @@ impl Judge<'_> {
             .map(|id| self.entries[id.index()]);
         let files = skipped.filter(|&entry| !self.filter.statistics_allow(&naming, entry));
         let files = files.count() as u64;
-        if files > 0 {
-            return SkippingOutcome::Skipped { files };
-        }
-        if !self.pushed.tested_columns.contains(&column) {
-            return SkippingOutcome::NotUsable;
-        }
-        let needs_bounds = naming
-            .leaves()
-            .into_iter()
-            .filter(is_on_column)
-            .any(|leaf| {
+        let is_tested = self.pushed.tested_columns.contains(&index);
+        let mut without_statistics = 0;
+        if is_tested {
+            let mut tests = naming.leaves().into_iter().filter(is_on_column);
+            let needs_bounds = tests.any(|test| {
                 !matches!(
-                    leaf,
+                    test,
                     Condition::Test(_, Requirement::IsNull | Requirement::IsNotNull)
                 )
             });
-        let has_statistics = |entry: &Entry| {
-            let range = entry.range(column_id);
-            range.lower.is_some() || (!needs_bounds && range.nulls != Share::Unknown)
-        };
-        if self.entries.is_empty() || self.entries.iter().any(has_statistics) {
-            SkippingOutcome::RangesOverlap
-        } else {
-            SkippingOutcome::NoStatistics
+            without_statistics = self.read_without_statistics(column.id, needs_bounds);
         }
+        let outcome = if files > 0 {
+            SkippingOutcome::Skipped { files }
+        } else if is_tested {
+            SkippingOutcome::of_failed_test(without_statistics, self.selection.read.len())
+        } else {
+            SkippingOutcome::NotUsable
+        };
+        ColumnSkipping {
+            column: column.name.clone(),
+            outcome,
+            files_without_statistics: without_statistics,
+        }
+    }
+
+    fn read_without_statistics(&self, column_id: i64, needs_bounds: bool) -> u64 {
+        let read = self.selection.read.iter();
+        let ranges = read.map(|file| self.entries[file.id.index()].range(column_id));
+        let lacking = ranges.filter(|range| {
+            if needs_bounds {
+                // A column that is all null has no bounds.
+                range.lower.is_none() && range.nulls != Share::All
+            } else {
+                range.nulls == Share::Unknown
+            }
+        });
+        lacking.count() as u64
     }
 }
