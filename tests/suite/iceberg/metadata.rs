@@ -131,6 +131,24 @@ fn a_catalogs_metadata_is_a_guess_that_names_its_doubts() {
 }
 
 #[test]
+fn a_hadoop_table_that_a_catalog_took_over_is_read_at_the_catalogs_file() {
+    let scratch = copy_of("events");
+    let newest = snapshot_ids(&scratch).pop().unwrap();
+    scratch.rename(EVENTS_METADATA, "data/metadata/00000-a.metadata.json");
+    for version in 3..=8 {
+        scratch.remove(&format!("data/metadata/v{version}.metadata.json"));
+    }
+    scratch.write("data/metadata/version-hint.text", "2");
+    let table = table(&scratch, "data");
+    assert_eq!(table["version"], newest);
+    let guess = table["guess"].as_str().unwrap();
+    assert!(
+        guess.contains("by its path reads v2.metadata.json"),
+        "{guess}"
+    );
+}
+
+#[test]
 fn a_new_table_has_no_partition() {
     let report = copy_of("events").plan("data/metadata/v1.metadata.json");
     assert_eq!(report["plans"][0]["partition_count"], 0);

@@ -1,6 +1,9 @@
 //! Small Iceberg tables that Spark and PyIceberg wrote. `tests/conformance/iceberg_recorded.py` makes them.
+//! `writer` makes those of other writers.
 
 mod damage;
 mod metadata;
+mod other_writers;
 mod replay;
 mod tables;
+mod writer;

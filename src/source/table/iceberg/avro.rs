@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use flate2::bufread::DeflateDecoder;
 
-use super::avro_schema::{Field, Schema};
+use super::avro_schema::{Field, IdByName, Schema};
 use crate::encoding::avro_container::{Header, MAGIC, MARKER_LENGTH};
 use crate::encoding::varint::take_signed;
 
@@ -17,6 +17,7 @@ const DAMAGED: &str = "one of its records is damaged";
 /// Calls `read` once for each record, which it must read or skip to its end.
 pub fn each_record(
     file: &[u8],
+    id_by_name: IdByName,
     mut read: impl FnMut(&mut Decoder, &Schema) -> Result<()>,
 ) -> Result<()> {
     let file = file.strip_prefix(&MAGIC);
@@ -25,7 +26,10 @@ pub fn each_record(
     let header = Header::read(&mut input, &["avro.schema", "avro.codec"])
         .map_err(|_| anyhow!("its header is damaged or cut short"))?;
     let entry = |name| header.metadata.get(name).map(Vec::as_slice);
-    let schema = Schema::parse(entry("avro.schema").context("it has no schema")?)?;
+    let schema = Schema::parse(
+        entry("avro.schema").context("it has no schema")?,
+        id_by_name,
+    )?;
     ensure!(!schema.is_empty(), "its records have no fields");
     let codec = String::from_utf8_lossy(entry("avro.codec").unwrap_or(b"null"));
 

@@ -27,19 +27,47 @@ pub enum Schema {
 
 #[derive(Debug, PartialEq)]
 pub struct Field {
-    /// Iceberg knows a field by this, and not by its name.
+    /// Iceberg knows a field by this, and by its name only in a file that has no ids at all.
     pub id: Option<i64>,
+    name: String,
     pub schema: Schema,
 }
 
+/// Gives a field's id from its name, and from the id of the field around it.
+pub type IdByName<'a> = &'a dyn Fn(Option<i64>, &str) -> Option<i64>;
+
 impl Schema {
-    pub fn parse(json: &[u8]) -> Result<Self> {
+    /// Mirrors `NameMappingDatumReader.setSchema`.
+    pub fn parse(json: &[u8], id_by_name: IdByName) -> Result<Self> {
         ensure!(
             json.len() <= MAX_SCHEMA_BYTES,
             "its schema is larger than 1 MiB, which is the limit"
         );
         let json = serde_json::from_slice(json).context("its schema is damaged")?;
-        Parser::default().schema(&json)
+        let mut parser = Parser::default();
+        let mut schema = parser.schema(&json)?;
+        if !parser.has_ids {
+            schema.give_ids(None, id_by_name);
+        }
+        Ok(schema)
+    }
+
+    fn give_ids(&mut self, parent: Option<i64>, id_by_name: IdByName) {
+        match self {
+            Self::Array(item) => item.give_ids(parent, id_by_name),
+            Self::Union(branches) => {
+                for branch in branches {
+                    branch.give_ids(parent, id_by_name);
+                }
+            }
+            Self::Record(fields) => {
+                for field in fields {
+                    field.id = id_by_name(parent, &field.name);
+                    field.schema.give_ids(field.id, id_by_name);
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Whether a value takes no bytes, so that a short file could claim any number of them.
@@ -57,6 +85,7 @@ struct Parser<'a> {
     /// Iceberg refers to no other kind of type by its name.
     fixed_sizes: HashMap<&'a str, usize>,
     types: usize,
+    has_ids: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -87,7 +116,11 @@ impl<'a> Parser<'a> {
             // A map is stored as an array of pairs.
             "map" => {
                 let pair = [Schema::Bytes, self.schema(&json["values"])?];
-                let fields = pair.map(|schema| Field { id: None, schema });
+                let fields = pair.map(|schema| Field {
+                    id: None,
+                    name: String::new(),
+                    schema,
+                });
                 Schema::Array(Box::new(Schema::Record(fields.into())))
             }
             "record" => self.record(json)?,
@@ -110,8 +143,12 @@ impl<'a> Parser<'a> {
         let mut fields = vec![];
         let listed = json["fields"].as_array();
         for field in listed.context("its schema has a record with no fields")? {
+            let id = &field["field-id"];
+            let id = id.as_i64().or_else(|| id.as_str()?.parse().ok());
+            self.has_ids |= id.is_some();
             fields.push(Field {
-                id: field["field-id"].as_i64(),
+                id,
+                name: field["name"].as_str().unwrap_or_default().to_owned(),
                 schema: self.schema(&field["type"])?,
             });
         }

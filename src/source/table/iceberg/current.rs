@@ -41,17 +41,19 @@ impl Candidates {
     }
 
     pub fn find(folder: &TableFolder) -> Result<Self> {
-        let mut found = Self {
+        // The hint is written after the file that it names, so it must be read before the listing.
+        let hint = version_hint(folder);
+        let listed = folder.list("metadata", "")?;
+        let of_hadoop = of_hadoop_table(folder, hint, &listed)?;
+        // A table can have both kinds: once it is registered in a catalog, its `vN` files are left behind.
+        let mut files = of_catalog_table(listed);
+        let is_guess = !files.is_empty();
+        files.extend(of_hadoop);
+        Ok(Self {
             folder: folder.path_of("metadata"),
-            files: vec![],
-            is_guess: false,
-        };
-        found.files.extend(of_hadoop_table(folder)?);
-        if found.files.is_empty() {
-            found.files = of_catalog_table(folder)?;
-            found.is_guess = true;
-        }
-        Ok(found)
+            files,
+            is_guess,
+        })
     }
 
     pub fn read(&self, folder: &TableFolder) -> Result<Current> {
@@ -59,15 +61,16 @@ impl Candidates {
         for file in &self.files {
             let path = format!("{}/{}", self.folder, file.name);
             let bytes = folder.read(&path, file.size, MAX_METADATA_BYTES)?;
-            let metadata = Metadata::parse(&bytes);
+            let metadata = Metadata::parse(&file.name, &bytes);
             let metadata =
                 metadata.with_context(|| format!("cannot read {}", folder.shown(&path)))?;
             rivals.push(Rival {
                 name: &file.name,
+                modified: file.modified,
                 metadata,
             });
         }
-        rivals.sort_by_key(|rival| (rival.metadata.last_updated_ms, rival.name));
+        rivals.sort_by_key(|rival| (rival.metadata.last_updated_ms, rival.modified, rival.name));
         let Some(newest) = rivals.pop() else {
             bail!("{} holds no metadata file", folder.shown(&self.folder));
         };
@@ -81,12 +84,14 @@ impl Candidates {
 
 struct Rival<'a> {
     name: &'a str,
+    modified: i64,
     metadata: Metadata,
 }
 
 fn guess(taken: &Rival, others: &[Rival]) -> String {
     let is_other_table = |other: &&Rival| other.metadata.table_uuid != taken.metadata.table_uuid;
     let is_tied = |other: &&Rival| catalog_number(other.name) == catalog_number(taken.name);
+    let is_hadoops = |other: &&Rival| catalog_number(other.name).is_none();
     let doubt = if let Some(other) = others.iter().find(is_other_table) {
         format!(
             ", though {} is of another table in the same folder",
@@ -94,6 +99,11 @@ fn guess(taken: &Rival, others: &[Rival]) -> String {
         )
     } else if let Some(other) = others.iter().find(is_tied) {
         format!(", though {} has the same number", other.name)
+    } else if let Some(other) = others.iter().find(is_hadoops) {
+        format!(
+            ", though a job that loads the table by its path reads {}",
+            other.name
+        )
     } else {
         String::new()
     };
@@ -104,14 +114,14 @@ fn guess(taken: &Rival, others: &[Rival]) -> String {
 }
 
 /// Mirrors `HadoopTableOperations.refresh` and `findVersion`.
-fn of_hadoop_table(folder: &TableFolder) -> Result<Option<StoreEntry>> {
-    // The hint is written after the file that it names, so it must be read before the listing.
-    let hint = version_hint(folder);
+fn of_hadoop_table(
+    folder: &TableFolder,
+    hint: Option<u64>,
+    files: &[StoreEntry],
+) -> Result<Option<StoreEntry>> {
     let mut versions = BTreeMap::new();
-    // These names sort after those of manifests, which can be many.
-    let files = folder.list("metadata", "v")?;
     for suffix in SUFFIXES {
-        for file in &files {
+        for file in files {
             let number = file.name.strip_prefix('v');
             let number = number.and_then(|rest| rest.strip_suffix(suffix));
             if let Some(version) = number.and_then(|number| number.parse::<u32>().ok()) {
@@ -147,8 +157,7 @@ fn version_hint(folder: &TableFolder) -> Option<u64> {
 }
 
 /// Those with the highest number, and the one written last, since a table that is made anew starts at 0 again.
-fn of_catalog_table(folder: &TableFolder) -> Result<Vec<StoreEntry>> {
-    let mut files = folder.list("metadata", "")?;
+fn of_catalog_table(mut files: Vec<StoreEntry>) -> Vec<StoreEntry> {
     files.retain(|file| catalog_number(&file.name).is_some());
     files.sort_by_cached_key(|file| (catalog_number(&file.name), file.name.clone()));
     let highest = files.last().and_then(|file| catalog_number(&file.name));
@@ -158,7 +167,7 @@ fn of_catalog_table(folder: &TableFolder) -> Result<Vec<StoreEntry>> {
     });
     files.sort_by_key(|file| std::cmp::Reverse(file.modified));
     files.truncate(MAX_RIVALS);
-    Ok(files)
+    files
 }
 
 /// 12 for `00012-UUID.metadata.json`. Mirrors `BaseMetastoreTableOperations.parseVersion`.

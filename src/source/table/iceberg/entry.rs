@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 
 use super::avro::{Decoder, Scalar};
 use super::avro_schema::Schema;
+use super::metadata::StoredField;
 
 const STATUS: i64 = 0;
 const SNAPSHOT_ID: i64 = 1;
@@ -28,6 +29,35 @@ const VECTOR_SIZE: i64 = 145;
 /// For the split offsets or the key columns of one file.
 const MAX_LIST_LENGTH: usize = 1_000_000;
 
+/// For a manifest that has no ids.
+pub fn id_by_name(parent: Option<i64>, name: &str, spec: &[StoredField]) -> Option<i64> {
+    if parent == Some(PARTITION) {
+        return Some(spec.iter().find(|field| field.name == name)?.id);
+    }
+    Some(match name {
+        "status" => STATUS,
+        "snapshot_id" => SNAPSHOT_ID,
+        "data_file" => FILE,
+        "sequence_number" => SEQUENCE_NUMBER,
+        "file_path" => PATH,
+        "file_format" => FORMAT,
+        "partition" => PARTITION,
+        "record_count" => ROWS,
+        "file_size_in_bytes" => SIZE,
+        "value_counts" => VALUE_COUNTS,
+        "null_value_counts" => NULL_COUNTS,
+        "lower_bounds" => LOWER_BOUNDS,
+        "upper_bounds" => UPPER_BOUNDS,
+        "split_offsets" => SPLIT_OFFSETS,
+        "content" => CONTENT,
+        "equality_ids" => KEY_COLUMNS,
+        "nan_value_counts" => NAN_COUNTS,
+        "referenced_data_file" => REFERENCED_FILE,
+        "content_size_in_bytes" => VECTOR_SIZE,
+        _ => return None,
+    })
+}
+
 /// A field that the record lacks is `None` or empty.
 #[derive(Default)]
 pub struct RawEntry<'a> {
@@ -37,7 +67,8 @@ pub struct RawEntry<'a> {
     pub content: Option<i64>,
     pub path: Option<&'a str>,
     pub format: Option<&'a str>,
-    pub partition: Vec<Scalar<'a>>,
+    /// Each value with the id of its field.
+    partition: Vec<(Option<i64>, Scalar<'a>)>,
     pub rows: Option<i64>,
     pub size: Option<i64>,
     pub split_offsets: Vec<i64>,
@@ -74,6 +105,12 @@ impl<'a> RawEntry<'a> {
         Ok(entry)
     }
 
+    /// Null where the manifest lacks the field.
+    pub fn partition_value(&self, field_id: i64) -> Scalar<'a> {
+        let found = self.partition.iter().find(|(id, _)| *id == Some(field_id));
+        found.map_or(Scalar::Null, |&(_, value)| value)
+    }
+
     fn read_file(
         &mut self,
         decoder: &mut Decoder<'a>,
@@ -88,7 +125,8 @@ impl<'a> RawEntry<'a> {
                 Some(FORMAT) => self.format = decoder.text(schema)?,
                 Some(PARTITION) => {
                     for field in decoder.fields(schema)? {
-                        self.partition.push(decoder.scalar(&field.schema)?);
+                        self.partition
+                            .push((field.id, decoder.scalar(&field.schema)?));
                     }
                 }
                 Some(ROWS) => self.rows = decoder.integer(schema)?,

@@ -1,5 +1,7 @@
 //! The manifests of a snapshot. The ids of the fields are those of Iceberg's specification.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, ensure};
 
 use super::avro::{Decoder, each_record};
@@ -25,6 +27,27 @@ const CONTENT: i64 = 517;
 const HAS_NAN: i64 = 518;
 const ENCRYPTION_KEY: i64 = 519;
 
+/// For a list that has no ids.
+fn id_by_name(_parent: Option<i64>, name: &str) -> Option<i64> {
+    Some(match name {
+        "manifest_path" => PATH,
+        "manifest_length" => LENGTH,
+        "partition_spec_id" => SPEC_ID,
+        "added_snapshot_id" => SNAPSHOT_ID,
+        "added_files_count" => ADDED_FILES,
+        "existing_files_count" => EXISTING_FILES,
+        "partitions" => PARTITIONS,
+        "contains_null" => HAS_NULL,
+        "lower_bound" => LOWER_BOUND,
+        "upper_bound" => UPPER_BOUND,
+        "sequence_number" => SEQUENCE_NUMBER,
+        "content" => CONTENT,
+        "contains_nan" => HAS_NAN,
+        "key_metadata" => ENCRYPTION_KEY,
+        _ => return None,
+    })
+}
+
 #[derive(Default)]
 pub struct ListedManifest {
     pub path: String,
@@ -46,8 +69,15 @@ pub struct StoredRange {
     pub upper: Option<Vec<u8>>,
 }
 
-/// Those that can hold live files, in the list's order.
+/// Those that can hold live files, in the list's order. Iceberg puts them in a set, so each counts once.
 pub fn manifests_of(snapshot: &Snapshot, locations: &Locations) -> Result<Vec<ListedManifest>> {
+    let mut manifests = all_listed(snapshot, locations)?;
+    let mut paths = HashSet::new();
+    manifests.retain(|manifest| paths.insert(manifest.path.clone()));
+    Ok(manifests)
+}
+
+fn all_listed(snapshot: &Snapshot, locations: &Locations) -> Result<Vec<ListedManifest>> {
     ensure!(
         snapshot.key_id.is_none(),
         "the table is encrypted, which splitscope cannot read"
@@ -64,7 +94,7 @@ pub fn manifests_of(snapshot: &Snapshot, locations: &Locations) -> Result<Vec<Li
     };
     locations.read(list, None, |bytes| {
         let mut manifests = vec![];
-        each_record(bytes, |decoder, schema| {
+        each_record(bytes, &id_by_name, |decoder, schema| {
             manifests.extend(read_record(decoder, schema)?);
             ensure!(
                 manifests.len() <= MAX_MANIFESTS,
@@ -72,12 +102,6 @@ pub fn manifests_of(snapshot: &Snapshot, locations: &Locations) -> Result<Vec<Li
             );
             Ok(())
         })?;
-        // A file that ends after its header is still good Avro.
-        let total = snapshot.summary.total_data_files.as_deref();
-        ensure!(
-            !manifests.is_empty() || total.is_none_or(|total| total == "0"),
-            "it is cut short: it lists no manifest, though its snapshot has files"
-        );
         Ok(manifests)
     })
 }

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::avro::each_record;
-use super::entry::RawEntry;
+use super::entry::{RawEntry, id_by_name};
 use super::locations::Locations;
 use super::manifest_list::{ListedManifest, StoredRange};
+use super::metadata::StoredField;
 use super::statistics::{Statistics, WantedColumn};
 use super::stored_value::Encoding;
 use crate::listing::table_log::TableFile;
@@ -31,8 +32,8 @@ pub struct ReadManifest {
 
 pub struct ManifestReader<'a> {
     pub locations: &'a Locations<'a>,
-    /// How each field of each spec is stored.
-    pub partition_encodings: &'a BTreeMap<i64, Vec<Encoding>>,
+    /// By their ids.
+    pub specs: &'a BTreeMap<i64, Vec<StoredField>>,
     /// In the order of their ids.
     pub columns: &'a [WantedColumn],
     /// Milliseconds since 1970, by snapshot id.
@@ -57,19 +58,20 @@ impl ManifestReader<'_> {
 
     fn parse(&self, listed: &ListedManifest, bytes: &[u8]) -> Result<ReadManifest> {
         let spec_id = listed.spec_id;
-        let encodings = self.partition_encodings.get(&spec_id);
-        let encodings =
-            encodings.with_context(|| format!("the table lacks its partition spec, {spec_id}"))?;
+        let spec = self.specs.get(&spec_id);
+        let spec =
+            spec.with_context(|| format!("the table lacks its partition spec, {spec_id}"))?;
         let mut wanted: Vec<i64> = self.columns.iter().map(|column| column.id).collect();
         if listed.holds_deletes {
             wanted.push(DELETED_PATH_COLUMN);
         }
         let mut gathered = Gathered::default();
-        gathered.manifest.partition_values = vec![Values::default(); encodings.len()];
-        each_record(bytes, |decoder, schema| {
+        gathered.manifest.partition_values = vec![Values::default(); spec.len()];
+        let id_by_name = |parent, name: &str| id_by_name(parent, name, spec);
+        each_record(bytes, &id_by_name, |decoder, schema| {
             let entry = RawEntry::read(decoder, schema, &wanted)?;
             match entry.status {
-                Some(0 | 1) => self.add(&entry, listed, encodings, &mut gathered),
+                Some(0 | 1) => self.add(&entry, listed, spec, &mut gathered),
                 Some(2) => Ok(()),
                 _ => bail!("it has an entry that is neither existing, added nor deleted"),
             }
@@ -80,8 +82,8 @@ impl ManifestReader<'_> {
             listed.live_entries.is_none_or(|listed| found >= listed),
             "it is cut short: it has fewer files than the manifest list says"
         );
-        let ranges = listed.partitions.iter().zip(encodings);
-        let ranges = ranges.map(|(range, &encoding)| partition_range(range, encoding));
+        let ranges = listed.partitions.iter().zip(spec);
+        let ranges = ranges.map(|(range, field)| partition_range(range, field.encoding));
         let manifest = Manifest {
             // This takes out any keys that the URL holds.
             path: Location::parse(&listed.path).to_string(),
@@ -101,7 +103,7 @@ impl ManifestReader<'_> {
         &self,
         entry: &RawEntry,
         listed: &ListedManifest,
-        encodings: &[Encoding],
+        spec: &[StoredField],
         gathered: &mut Gathered,
     ) -> Result<()> {
         ensure!(
@@ -113,13 +115,10 @@ impl ManifestReader<'_> {
         let index = manifest.sequence_numbers.len();
         let sequence_number = entry.sequence_number.unwrap_or(listed.sequence_number);
         manifest.sequence_numbers.push(sequence_number);
-        ensure!(
-            entry.partition.len() == encodings.len(),
-            "its partition values do not fit its partition spec"
-        );
-        for (field, encoding) in encodings.iter().enumerate() {
-            if let Some(value) = encoding.decode_scalar(entry.partition[field])? {
-                manifest.partition_values[field].set(index, value);
+        for (field, values) in spec.iter().zip(&mut manifest.partition_values) {
+            let stored = entry.partition_value(field.id);
+            if let Some(value) = field.encoding.decode_scalar(stored)? {
+                values.set(index, value);
             }
         }
         for (&column, &metrics) in self.columns.iter().zip(&entry.metrics) {

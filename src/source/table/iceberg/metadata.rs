@@ -4,14 +4,18 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
-use serde_json::Value;
+use flate2::bufread::MultiGzDecoder;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 
+use super::stored_value::Encoding;
 use crate::listing::table_log::iceberg::{IcebergColumn, PartitionField};
-use crate::source::decode::{gunzipped, utf8};
+use crate::source::decode::utf8;
 
 /// Both as it is stored and once it is unpacked.
 pub const MAX_METADATA_BYTES: u64 = 256 << 20;
+/// In format version 1, partition fields can lack ids, and then count up from this.
+const FIRST_PARTITION_FIELD_ID: i64 = 1000;
 const KEPT_PROPERTIES: [&str; 2] = [
     "write.target-file-size-bytes",
     "write.parquet.row-group-size-bytes",
@@ -38,16 +42,19 @@ pub struct Metadata {
     schema: Option<TableSchema>,
     partition_spec: Option<Vec<SpecField>>,
     #[serde(default)]
-    properties: HashMap<String, Value>,
+    properties: HashMap<String, String>,
     /// Some writers give -1 for none.
     current_snapshot_id: Option<i64>,
     #[serde(default)]
     pub snapshots: Vec<Snapshot>,
     /// When each snapshot became the current one.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_empty")]
     pub snapshot_log: Vec<LoggedSnapshot>,
     #[serde(default)]
     pub refs: HashMap<String, Reference>,
+    /// No plan needs these, but Iceberg fails on anything but a list.
+    #[serde(default, rename = "statistics")]
+    _statistics: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -89,8 +96,17 @@ struct Spec {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 struct SpecField {
+    field_id: Option<i64>,
+    name: String,
     source_id: Option<i64>,
     transform: String,
+}
+
+/// How a manifest holds the values of one field of a partition spec.
+pub struct StoredField {
+    pub id: i64,
+    pub name: String,
+    pub encoding: Encoding,
 }
 
 #[derive(Deserialize)]
@@ -98,7 +114,7 @@ struct SpecField {
 pub struct Snapshot {
     #[serde(rename = "snapshot-id")]
     pub id: i64,
-    #[serde(rename = "parent-snapshot-id")]
+    #[serde(rename = "parent-snapshot-id", default, deserialize_with = "not_null")]
     pub parent_id: Option<i64>,
     pub timestamp_ms: i64,
     pub schema_id: Option<i64>,
@@ -120,7 +136,10 @@ pub struct Summary {
     pub added_files_size: Option<String>,
     pub deleted_data_files: Option<String>,
     pub removed_files_size: Option<String>,
+    #[serde(default, deserialize_with = "not_null")]
     pub total_data_files: Option<String>,
+    #[serde(default, deserialize_with = "not_null")]
+    pub total_delete_files: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -139,12 +158,30 @@ pub struct Reference {
     pub kind: String,
 }
 
+fn null_as_empty<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<LoggedSnapshot>, D::Error> {
+    Option::deserialize(json).map(Option::unwrap_or_default)
+}
+
+/// For a field that Iceberg lets a writer leave out, but not set to null.
+fn not_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    json: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(json).map(Some)
+}
+
 impl Metadata {
-    pub fn parse(stored: &[u8]) -> Result<Self> {
+    /// Iceberg goes by the file's `name` to tell whether it is compressed.
+    pub fn parse(name: &str, stored: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "it is damaged, or still being written";
         let mut json = vec![];
-        let mut unpacked = utf8(gunzipped(stored)?).take(MAX_METADATA_BYTES + 1);
-        unpacked.read_to_end(&mut json)?;
+        let is_gzip = name.ends_with(".gz.metadata.json") || name.ends_with(".metadata.json.gz");
+        let unpacked: Box<dyn Read> = if is_gzip {
+            Box::new(MultiGzDecoder::new(stored))
+        } else {
+            Box::new(stored)
+        };
+        let mut text = utf8(unpacked).take(MAX_METADATA_BYTES + 1);
+        text.read_to_end(&mut json).context(DAMAGED)?;
         ensure!(
             json.len() as u64 <= MAX_METADATA_BYTES,
             "it unpacks to more than 256 MiB, which is the limit"
@@ -156,6 +193,10 @@ impl Metadata {
             "it has Iceberg's format version {format_version}, and splitscope knows only 1 to 3"
         );
         let mut metadata: Self = serde_json::from_slice(&json).context(DAMAGED)?;
+        ensure!(
+            format_version == 1 || metadata.table_uuid.is_some(),
+            "it has no table-uuid, which Iceberg needs from format version 2 on"
+        );
         if metadata.schemas.is_empty() {
             let schema = metadata.schema.take().context("it has no schema")?;
             metadata.current_schema_id = Some(schema.schema_id);
@@ -206,13 +247,34 @@ impl Metadata {
         specs
     }
 
+    /// `columns` are [`Self::all_columns`].
+    pub fn stored_specs(
+        &self,
+        columns: &HashMap<i64, IcebergColumn>,
+    ) -> BTreeMap<i64, Vec<StoredField>> {
+        let stored = |(field, default_id): (&SpecField, i64)| {
+            let column = field.source_id.and_then(|id| columns.get(&id));
+            let type_name = column.map_or("", |column| &column.type_name);
+            StoredField {
+                id: field.field_id.unwrap_or(default_id),
+                name: field.name.clone(),
+                encoding: Encoding::of_type(type_name).after(&field.transform.to_ascii_lowercase()),
+            }
+        };
+        let mut specs = BTreeMap::new();
+        for spec in &self.partition_specs {
+            let fields = spec.fields.iter().zip(FIRST_PARTITION_FIELD_ID..);
+            specs.insert(spec.spec_id, fields.map(stored).collect());
+        }
+        specs
+    }
+
     /// Only those that change a plan or its advice.
     pub fn properties(&self) -> BTreeMap<String, String> {
         let mut kept = BTreeMap::new();
         for (name, value) in &self.properties {
             if name.starts_with("read.split.") || KEPT_PROPERTIES.contains(&name.as_str()) {
-                let text = value.as_str().map_or(value.to_string(), str::to_owned);
-                kept.insert(name.clone(), text);
+                kept.insert(name.clone(), value.clone());
             }
         }
         kept

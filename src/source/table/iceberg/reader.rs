@@ -1,6 +1,6 @@
 //! Puts a table's snapshot together, and keeps its manifests so that the next commit costs only its new ones.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Context, Result, ensure};
@@ -15,16 +15,16 @@ use super::manifest_list::{ListedManifest, manifests_of};
 use super::manifests::{ManifestReader, ReadManifest};
 use super::metadata::Snapshot;
 use super::statistics::WantedColumn;
-use super::stored_value::Encoding;
 use super::travel::Travel;
 use crate::cancel::Cancel;
-use crate::listing::table_log::iceberg::{DeleteIndex, IcebergColumn, IcebergDetails};
+use crate::listing::table_log::iceberg::{DeleteIndex, IcebergDetails};
 use crate::listing::table_log::{
     DeletedRows, TableDetails, TableFile, TableFileId, TableSnapshot, TableVersion,
 };
 use crate::source::progress::Progress;
 use crate::source::table::folder::TableFolder;
 use crate::source::table::log_reader::{LogReader, TableRequest};
+use crate::text::{counted, grouped};
 
 type Files = IndexVec<TableFileId, TableFile>;
 
@@ -126,7 +126,7 @@ impl IcebergReader {
         // Which columns are keys shows only in the delete files themselves, so these keep all their statistics.
         let mut reader = ManifestReader {
             locations: &locations,
-            partition_encodings: &partition_encodings(details, &all_columns),
+            specs: &metadata.stored_specs(&all_columns),
             columns: &wanted(&all_columns.keys().copied().collect()),
             commit_times: &snapshots.map(|one| (one.id, one.timestamp_ms)).collect(),
             entries: AtomicUsize::default(),
@@ -143,8 +143,42 @@ impl IcebergReader {
             details.data_manifests.push(read.manifest.clone());
             files.raw.extend_from_slice(&read.files);
         }
+        hold_against_summary(snapshot, details, &locations.shown(first_file))?;
         Ok(files)
     }
+}
+
+/// An Avro file that ends after any whole block looks whole. The totals in the snapshot's summary, if it has them, tell.
+fn hold_against_summary(snapshot: &Snapshot, details: &IcebergDetails, list: &str) -> Result<()> {
+    let summary = &snapshot.summary;
+    for (noun, total, manifests) in [
+        (
+            "data file",
+            &summary.total_data_files,
+            &details.data_manifests,
+        ),
+        (
+            "delete file",
+            &summary.total_delete_files,
+            &details.delete_manifests,
+        ),
+    ] {
+        let total: u64 = total
+            .as_ref()
+            .and_then(|total| total.parse().ok())
+            .unwrap_or(0);
+        let entries = manifests
+            .iter()
+            .map(|manifest| manifest.sequence_numbers.len() as u64);
+        let found: u64 = entries.sum();
+        ensure!(
+            found >= total,
+            "{list}, or a manifest of the same snapshot, is cut short: they give {}, and the snapshot's summary counts {}",
+            counted(found, noun),
+            grouped(total)
+        );
+    }
+    Ok(())
 }
 
 /// Those that the request can ask about, and the keys of equality deletes.
@@ -161,22 +195,6 @@ fn columns_with_statistics(details: &IcebergDetails, request: &TableRequest) -> 
         }
     }
     ids
-}
-
-fn partition_encodings(
-    details: &IcebergDetails,
-    columns: &HashMap<i64, IcebergColumn>,
-) -> BTreeMap<i64, Vec<Encoding>> {
-    let mut encodings = BTreeMap::new();
-    for (&spec_id, fields) in &details.specs {
-        let of_fields = fields.iter().map(|field| {
-            let column = field.column_id.and_then(|id| columns.get(&id));
-            let type_name = column.map_or("", |column| &column.type_name);
-            Encoding::of_type(type_name).after(&field.transform)
-        });
-        encodings.insert(spec_id, of_fields.collect());
-    }
-    encodings
 }
 
 fn note_deleted_rows(details: &IcebergDetails, files: &mut Files) {
@@ -209,10 +227,6 @@ impl KeptManifests {
         cancel: &Cancel,
     ) -> Result<Vec<&ReadManifest>> {
         let paths: HashSet<&String> = listed.iter().map(|manifest| &manifest.path).collect();
-        ensure!(
-            paths.len() == listed.len(),
-            "the table's snapshot lists one manifest twice"
-        );
         self.by_path.retain(|path, _| paths.contains(path));
         if !reader
             .columns
