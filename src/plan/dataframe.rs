@@ -45,10 +45,11 @@ fn chunks_by_falling_length(
     parts: &mut Parts,
 ) -> Result<Vec<ChunkRef>, NoPlan> {
     check_can_cut_to(rule, share)?;
-    // Spark counts down from offset 0 by a negative size, and so finds no chunk in a file that it cuts.
-    let is_lost = |input| share.size() < 0 && rule.can_be_cut(input);
+    // Spark steps from offset 0 to the end of a file that it cuts. That gives no chunk if the step is negative, or
+    // if the file has no bytes, as one in a Delta log can.
+    let is_lost = |input, size| (share.size() < 0 || size == 0) && rule.can_be_cut(input);
     let max_split = share.size().max(1) as u64;
-    let is_cut = |input, size| size > max_split && rule.can_be_cut(input) && !is_lost(input);
+    let is_cut = |input, size| size > max_split && rule.can_be_cut(input) && !is_lost(input, size);
 
     let mut count = 0;
     for (input, size) in rule.inputs.sized() {
@@ -70,7 +71,7 @@ fn chunks_by_falling_length(
     let mut chunks = Vec::with_capacity(count as usize);
     for &input in by_falling_size {
         let length = rule.inputs.sizes[input];
-        if !is_cut(input, length) && !is_lost(input) {
+        if !is_cut(input, length) && !is_lost(input, length) {
             chunks.push(ChunkRef::whole_file(input));
         }
     }

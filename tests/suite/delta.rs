@@ -1,5 +1,7 @@
 //! The logs of small Delta tables, which Spark and delta-rs wrote, against Spark's recorded answers.
 
+mod other_writers;
+
 use std::fs;
 
 use rayon::prelude::*;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::protocol::Protocol;
@@ -32,11 +32,14 @@ pub enum Change {
 #[serde(rename_all = "camelCase")]
 pub struct Add {
     pub path: Arc<str>,
+    #[serde(default, deserialize_with = "texts")]
     pub partition_values: Option<Arc<PartitionValues>>,
+    #[serde(deserialize_with = "null_as_zero")]
     pub size: u64,
     pub modification_time: Option<i64>,
     pub deletion_vector: Option<Box<DeletionVector>>,
     /// JSON, until the schema is known and `statistics` can be taken from it.
+    #[serde(default, deserialize_with = "text")]
     pub stats: Option<Box<str>>,
     #[serde(skip)]
     pub statistics: Statistics,
@@ -54,6 +57,7 @@ pub struct Statistics {
 #[serde(rename_all = "camelCase")]
 pub struct Remove {
     pub path: Arc<str>,
+    #[serde(default, deserialize_with = "known_size")]
     pub size: Option<u64>,
     pub deletion_timestamp: Option<i64>,
     pub deletion_vector: Option<Box<DeletionVector>>,
@@ -83,9 +87,11 @@ impl DeletionVector {
 #[serde(rename_all = "camelCase")]
 pub struct Metadata {
     /// The first commits of some old tables have none.
+    #[serde(default, deserialize_with = "text")]
     pub schema_string: Option<String>,
     #[serde(default)]
     pub partition_columns: Vec<String>,
+    #[serde(default, deserialize_with = "texts")]
     pub configuration: Option<BTreeMap<String, Option<String>>>,
 }
 
@@ -133,6 +139,43 @@ impl From<Value> for CommitInfo {
                 .or(parameter("defaultRetentionMillis")),
         }
     }
+}
+
+/// Where Spark expects a string, it takes any JSON as its text. Where it expects a number, it takes only a number.
+///
+/// Mirrors `JacksonParser.makeConverter`.
+fn text_of(value: Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => Some(text),
+        other => Some(other.to_string()),
+    }
+}
+
+fn null_as_zero<'de, D: Deserializer<'de>>(json: D) -> Result<u64, D::Error> {
+    Option::deserialize(json).map(Option::unwrap_or_default)
+}
+
+/// A negative size is one that the writer did not know.
+fn known_size<'de, D: Deserializer<'de>>(json: D) -> Result<Option<u64>, D::Error> {
+    let size = Option::<i64>::deserialize(json)?;
+    Ok(size.and_then(|size| size.try_into().ok()))
+}
+
+fn text<'de, D: Deserializer<'de>, T: From<String>>(json: D) -> Result<Option<T>, D::Error> {
+    Ok(text_of(Value::deserialize(json)?).map(T::from))
+}
+
+fn texts<'de, D, T>(json: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: From<BTreeMap<String, Option<String>>>,
+{
+    let Some(values) = Option::<BTreeMap<String, Value>>::deserialize(json)? else {
+        return Ok(None);
+    };
+    let texts = values.into_iter().map(|(key, value)| (key, text_of(value)));
+    Ok(Some(T::from(texts.collect())))
 }
 
 #[derive(Deserialize)]

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::actions::Statistics;
+use super::schema::Schema;
 use crate::listing::table_log::delta::{FileStatistics, JsonStatistics, json_text};
 
 const MAX_DEPTH: usize = 128;
@@ -18,6 +19,37 @@ pub struct Wanted {
     fields: BTreeMap<String, Self>,
     /// At the root, how many columns there are.
     count: usize,
+    bounds: Bounds,
+}
+
+/// Which JSON Spark takes for a column's bounds. Any other counts as missing. Mirrors `JacksonParser.makeConverter`.
+#[derive(Clone, Copy, Default)]
+enum Bounds {
+    Integers,
+    Floats,
+    #[default]
+    Any,
+}
+
+impl Bounds {
+    fn of_type(name: &str) -> Self {
+        match name {
+            "byte" | "short" | "integer" | "long" => Self::Integers,
+            "float" | "double" => Self::Floats,
+            _ => Self::Any,
+        }
+    }
+
+    fn take(self, json: &str) -> bool {
+        match self {
+            Self::Integers => json
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'-'),
+            // Only NaN and the infinities are strings.
+            Self::Floats => !json.starts_with('"') || !json.contains(|c: char| c.is_ascii_digit()),
+            Self::Any => true,
+        }
+    }
 }
 
 /// Which of a column's statistics a part of the log holds.
@@ -52,17 +84,25 @@ impl Kind {
 }
 
 impl Wanted {
-    pub fn new(paths: &[&[String]]) -> Self {
-        let mut root = Self {
-            count: paths.len(),
-            ..Self::default()
-        };
-        for (place, path) in paths.iter().enumerate() {
+    pub fn of(schema: &Schema) -> Self {
+        let columns = schema
+            .statistics_columns
+            .iter()
+            .map(|&index| &schema.columns[index]);
+        Self::new(columns.map(|column| (&column.physical_path[..], &*column.type_name)))
+    }
+
+    /// From each column's physical path and type.
+    fn new<'a>(columns: impl IntoIterator<Item = (&'a [String], &'a str)>) -> Self {
+        let mut root = Self::default();
+        for (place, (path, type_name)) in columns.into_iter().enumerate() {
+            root.count += 1;
             let mut node = &mut root;
-            for name in *path {
+            for name in path {
                 node = node.fields.entry(name.clone()).or_default();
             }
             node.place = Some(place);
+            node.bounds = Bounds::of_type(type_name);
         }
         root
     }
@@ -185,7 +225,10 @@ impl<'a> Scanner<'a> {
             }
         } else {
             let value = self.scalar()?;
-            if let Some(place) = wanted.and_then(|wanted| wanted.place) {
+            if let Some(wanted) = wanted
+                && let Some(place) = wanted.place
+                && wanted.bounds.take(value)
+            {
                 kind.set(&mut found[place], value);
             }
         }
@@ -201,7 +244,7 @@ mod tests {
     fn values_keep_their_digits_and_lose_their_escapes() {
         let price = ["price".to_owned()];
         let nested = ["point".to_owned(), "é\"".to_owned()];
-        let wanted = Wanted::new(&[&price, &nested]);
+        let wanted = Wanted::new([(&price[..], "decimal(22,2)"), (&nested[..], "string")]);
         let json = r#"{ "other": [1, {"price": 7}], "minValues": {"price": 12345678901234567890.12,
             "point": {"\u00e9\"": "a\t\"}"}}, "nullCount": {"price": 3}, "numRecords": 9 }"#;
         let picked = wanted.pick_from(json);

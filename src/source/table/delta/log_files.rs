@@ -30,6 +30,15 @@ pub struct Checkpoint {
     pub parts: Vec<StoreEntry>,
 }
 
+/// The files from which a new reader would take one version. While they stay the same, so does that version.
+#[derive(Default)]
+pub struct Basis {
+    /// The version of the checkpoint, or 0 if there is none.
+    pub first: i64,
+    checkpoint: Vec<StoreEntry>,
+    commits: Vec<StoreEntry>,
+}
+
 pub fn is_json(entry: &StoreEntry) -> bool {
     entry.name.rsplit('.').next() == Some("json")
 }
@@ -93,8 +102,34 @@ impl LogFiles {
             .map(|checkpoint| checkpoint.version)
     }
 
-    /// The file that stands for a version: while it stays the same, so does the table up to there.
-    pub fn witness(&self, version: i64) -> Option<&StoreEntry> {
+    pub fn basis(&self, version: i64) -> Basis {
+        let mut checkpoints = self.checkpoints.iter();
+        let checkpoint = checkpoints.rfind(|checkpoint| checkpoint.version <= version);
+        let first = checkpoint.map_or(0, |checkpoint| checkpoint.version);
+        Basis {
+            first,
+            checkpoint: checkpoint.map_or(vec![], |checkpoint| checkpoint.parts.clone()),
+            commits: self.commits_between(first, version).cloned().collect(),
+        }
+    }
+
+    /// Whether no file of that version's basis has gone or changed.
+    pub fn still_has(&self, basis: &Basis, version: i64) -> bool {
+        let mut checkpoints = self.checkpoints.iter();
+        let has_checkpoint = basis.checkpoint.is_empty()
+            || checkpoints.any(|checkpoint| checkpoint.parts == basis.checkpoint);
+        has_checkpoint
+            && self
+                .commits_between(basis.first, version)
+                .eq(&basis.commits)
+    }
+
+    fn commits_between(&self, first: i64, last: i64) -> impl Iterator<Item = &StoreEntry> {
+        self.commits.range(first..=last).map(|(_, entry)| entry)
+    }
+
+    /// The commit of a version, or else its checkpoint.
+    pub fn version_file(&self, version: i64) -> Option<&StoreEntry> {
         self.commits.get(&version).or_else(|| {
             let mut checkpoints = self.checkpoints.iter();
             checkpoints

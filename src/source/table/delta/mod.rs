@@ -2,7 +2,7 @@
 //!
 //! `log_files` tells from the names which files give a version, and `travel` which version is wanted. `actions` reads
 //! the JSON files and `checkpoint` the Parquet ones. `replay` makes a `state` of what they hold, and `reader` keeps
-//! that current.
+//! that current. `retention` and `vacuum` refuse an earlier version that can no longer be read.
 
 mod actions;
 mod checkpoint;
@@ -11,6 +11,7 @@ mod log_files;
 mod parquet_column;
 mod parquet_file;
 mod parsed_statistics;
+mod paths;
 mod protocol;
 mod reader;
 mod replay;
@@ -20,6 +21,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod travel;
+mod vacuum;
 
 use anyhow::Result;
 

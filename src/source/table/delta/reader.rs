@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::log_files::{Checkpoint, LogFiles, is_json, log_path};
 use super::replay::Replay;
-use super::retention;
 use super::state::State;
 use super::travel::{Travel, check_version, version_at};
+use super::{retention, vacuum};
 use crate::cancel::Cancel;
 use crate::listing::table_log::TableSnapshot;
 use crate::source::progress::Progress;
@@ -51,23 +51,33 @@ impl LogReader for DeltaReader {
             cancel,
         };
         let mut advanced = None;
+        let mut unchanged_version = None;
         if let Some(state) = self.state.take() {
-            let log = LogFiles::list(&self.folder, state.version)?;
-            // Otherwise the commit has grown or been cleaned up, or the table was made anew.
-            if log.witness(state.version) == Some(&state.witness) {
-                let newest = log.newest().unwrap_or(state.version);
-                if newest == state.version || self.travel != Travel::Newest {
+            let log = LogFiles::list(&self.folder, state.basis.first)?;
+            let newest = log.newest().unwrap_or(state.version);
+            // Otherwise a commit has grown or gone, or the table was made anew.
+            if log.still_has(&state.basis, state.version) {
+                if newest == state.newest {
                     self.state = Some(state);
                     return Ok(None);
                 }
-                // If the commits fail, a checkpoint may do without them. If not, their error comes again.
-                advanced = replay.advance(state, &log, newest).ok().flatten();
+                if self.travel == Travel::Newest {
+                    // If the commits fail, a checkpoint may do without them. If not, their error comes again.
+                    advanced = replay.advance(state, &log, newest).ok().flatten();
+                } else {
+                    // A later commit can put the chosen version out of reach.
+                    unchanged_version = Some(state.version);
+                }
             }
         }
         let state = match advanced {
             Some(state) => state,
             None => read_afresh(&replay, self.travel)?,
         };
+        if unchanged_version == Some(state.version) {
+            self.state = Some(state);
+            return Ok(None);
+        }
         let snapshot = state.snapshot(&self.folder, self.travel == Travel::Newest)?;
         self.state = Some(state);
         Ok(Some(snapshot))
@@ -99,23 +109,31 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
     let newest = log
         .newest()
         .with_context(|| format!("{} has no commit", folder.shown(&log_path(folder, ""))))?;
-    let newest_metadata = || anyhow::Ok(read_version(replay, &log, hint, newest)?.metadata);
-    let mut metadata = None;
+    let read_newest = || read_version(replay, &log, hint, newest);
+    let mut newest_state = None;
     let version = match travel {
         Travel::Newest => newest,
         Travel::Version(version) => {
             check_version(&log, version, newest)?;
             version
         }
-        Travel::Time(time) => version_at(folder, &log, metadata.insert(newest_metadata()?), time)?,
+        Travel::Time(time) => {
+            let metadata = &newest_state.insert(read_newest()?).metadata;
+            version_at(folder, &log, metadata, time)?
+        }
     };
-    if version == newest || !retention::is_enforced(&replay.request.settings) {
-        return read_version(replay, &log, hint, version);
+    if version == newest {
+        return newest_state.map_or_else(read_newest, Ok);
     }
-    // First, so that the files of two versions are not in memory at once.
-    let metadata = metadata.map_or_else(newest_metadata, Ok)?;
     let state = read_version(replay, &log, hint, version)?;
-    retention::check(&state, &metadata)?;
+    let settings = &replay.request.settings;
+    if !retention::is_of_past_job(settings) {
+        let newest_state = newest_state.map_or_else(read_newest, Ok)?;
+        if retention::is_enforced(settings) {
+            retention::check(&state, &newest_state.metadata)?;
+        }
+        vacuum::check(replay, &state, &newest_state)?;
+    }
     Ok(state)
 }
 

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::actions::{Actions, Change, Metadata, Sidecar, damaged};
 use super::checkpoint::CheckpointFile;
 use super::json_statistics::Wanted;
-use super::log_files::{Checkpoint, LogFiles, is_json, log_path};
+use super::log_files::{Basis, Checkpoint, LogFiles, is_json, log_path};
 use super::protocol::Protocol;
 use super::schema::Schema;
 use super::state::{Files, State};
@@ -91,10 +91,12 @@ impl Replay<'_> {
         }
         let schema = Schema::new(&metadata, self.request).with_context(|| self.cannot_plan())?;
 
-        let files = self.checkpointed_files(parts, &Wanted::new(&schema.statistics_paths()))?;
+        let files = self.checkpointed_files(parts, &Wanted::of(&schema))?;
         let state = State {
             version,
-            witness: StoreEntry::default(),
+            version_file: StoreEntry::default(),
+            basis: Basis::default(),
+            newest: version,
             metadata,
             protocol,
             schema,
@@ -186,7 +188,7 @@ impl Replay<'_> {
     }
 
     fn checkpointed_files(&self, mut parts: Vec<OpenPart>, wanted: &Wanted) -> Result<Files> {
-        let files = Mutex::new(Files::new(&self.folder.root));
+        let files = Mutex::new(Files::new(&self.folder.root, parts.is_empty()));
         let apply = |changes: Vec<Change>| {
             self.progress.add(changes.len() as u64);
             files
@@ -213,7 +215,7 @@ impl Replay<'_> {
     }
 
     fn finish(&self, mut state: State, log: &LogFiles, commits: Vec<ReadCommit>) -> Result<State> {
-        let wanted = Wanted::new(&state.schema.statistics_paths());
+        let wanted = Wanted::of(&state.schema);
         for mut commit in commits {
             pick_statistics(&mut commit.actions.changes, &wanted);
             let applied =
@@ -224,7 +226,9 @@ impl Replay<'_> {
                 damaged(self.folder, &log_path(self.folder, &commit.entry.name))
             })?;
         }
-        state.witness = log.witness(state.version).cloned().unwrap_or_default();
+        state.version_file = log.version_file(state.version).cloned().unwrap_or_default();
+        state.basis = log.basis(state.version);
+        state.newest = log.newest().unwrap_or(state.version);
         self.hold_against_checksum(&state, log)?;
         Ok(state)
     }
@@ -248,7 +252,7 @@ impl Replay<'_> {
             totals.files == checksum.num_files && totals.bytes == checksum.table_size_bytes,
             "the table's log up to {} is damaged or half written: it gives {} files of {} bytes, and {} counts {} of {}",
             self.folder
-                .shown(&log_path(self.folder, &state.witness.name)),
+                .shown(&log_path(self.folder, &state.version_file.name)),
             totals.files,
             totals.bytes,
             entry.name,
@@ -259,7 +263,7 @@ impl Replay<'_> {
     }
 
     /// The results are in the order of the items, and so is the error.
-    fn in_parallel<T: Send, R: Send>(
+    pub fn in_parallel<T: Send, R: Send>(
         &self,
         items: Vec<T>,
         work: impl Fn(T) -> Result<R> + Sync,

@@ -13,16 +13,18 @@ const PROPERTY: &str = "delta.deletedFileRetentionDuration";
 const DEFAULT_RETENTION: &str = "interval 1 week";
 
 /// A job in an event log read its version at its own time, however long ago that was.
-pub fn is_enforced(settings: &Settings) -> bool {
-    let is_the_jobs = |key| {
+pub fn is_of_past_job(settings: &Settings) -> bool {
+    Key::TIME_TRAVEL.into_iter().any(|key| {
         matches!(
             settings.set_by(key),
             Some(SetBy::EventLog | SetBy::Inferred)
         )
-    };
+    })
+}
+
+pub fn is_enforced(settings: &Settings) -> bool {
     settings.release_has(Key::DeltaRetentionCheck)
         && settings.get(Key::DeltaRetentionCheck) != Some(0)
-        && !Key::TIME_TRAVEL.into_iter().any(is_the_jobs)
 }
 
 /// `state` is of an earlier version than `newest`.

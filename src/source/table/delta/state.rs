@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
-use percent_encoding::percent_decode_str;
 
 use super::actions::{Actions, Add, Change, CommitInfo, Metadata, Remove, Statistics};
+use super::log_files::Basis;
+use super::paths::{canonical, locate};
 use super::protocol::Protocol;
 use super::schema::Schema;
 use crate::listing::table_log::delta::{DeltaDetails, DeltaFile, PartitionValues};
@@ -20,12 +21,14 @@ use crate::source::table::folder::TableFolder;
 use crate::store::StoreEntry;
 
 const MAX_HISTORY: usize = 1_000;
-const MAX_PATH_BYTES: usize = 8 << 10;
 
 pub struct State {
     pub version: i64,
-    /// See `LogFiles::witness`.
-    pub witness: StoreEntry,
+    /// Its commit, or else its checkpoint.
+    pub version_file: StoreEntry,
+    pub basis: Basis,
+    /// The newest version that the log had when this one was read.
+    pub newest: i64,
     pub metadata: Metadata,
     pub protocol: Protocol,
     pub schema: Schema,
@@ -38,6 +41,8 @@ pub struct Files {
     live: IndexMap<FileKey, LiveFile>,
     /// By logged path.
     removed: HashMap<Arc<str>, Tombstone>,
+    /// A checkpoint drops old tombstones though their files remain, and keeps new ones though theirs were vacuumed.
+    has_every_commit: bool,
     history: VecDeque<Commit>,
     /// A `VACUUM` that has started deletes what was removed before this time.
     vacuums_before: Option<i64>,
@@ -64,7 +69,7 @@ struct Tombstone {
 }
 
 impl Files {
-    pub fn new(root: &Location) -> Self {
+    pub fn new(root: &Location, has_every_commit: bool) -> Self {
         let prefix = root.prefix();
         Self {
             default_store: if root.host().is_some() {
@@ -74,6 +79,7 @@ impl Files {
             },
             live: IndexMap::new(),
             removed: HashMap::new(),
+            has_every_commit,
             history: VecDeque::new(),
             vacuums_before: None,
         }
@@ -189,31 +195,30 @@ impl Files {
         }
     }
 
-    /// Mirrors `DeltaLog.CanonicalPathFunction`.
     fn canonical(&self, path: &Arc<str>) -> Result<Arc<str>> {
-        ensure!(
-            path.len() <= MAX_PATH_BYTES,
-            "a path is longer than 8 KiB, which is the limit"
-        );
-        let is_illegal = |byte| {
-            matches!(
-                byte,
-                0..=b' ' | b'"' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'|' | b'}'
-            )
-        };
-        let names_a_file = !matches!(path.rsplit('/').next(), Some("" | "." | ".."));
-        ensure!(
-            names_a_file && !path.bytes().any(is_illegal),
-            "\"{path}\" is not the URI of a file"
-        );
-        if path.starts_with('/') {
-            return Ok(format!("{}{path}", self.default_store).into());
-        }
-        Ok(path.clone())
+        canonical(path, &self.default_store)
     }
 
-    /// `None` if the log does not give the size of each.
+    /// The paths of the live files, as the log has them. One that has several vectors comes several times.
+    pub fn live_paths(&self) -> impl Iterator<Item = &str> {
+        self.live.keys().map(|key| &*key.path)
+    }
+
+    /// `None` if the file's tombstone has gone, as the oldest do first.
+    pub fn removed_at(&self, path: &str) -> Option<i64> {
+        self.removed.get(path)?.removed_at
+    }
+
+    pub fn logs_vacuum_after(&self, version: i64) -> bool {
+        let mut commits = self.history.iter();
+        commits.any(|commit| commit.id > version && commit.operation == "VACUUM END")
+    }
+
+    /// `None` if the log does not tell which they are, or the size of each.
     fn dead(&self) -> Option<FileTotals> {
+        if !self.has_every_commit {
+            return None;
+        }
         let keys = self.live.keys().filter(|key| key.vector.is_some());
         let with_vectors: HashSet<&str> = keys.map(|key| &*key.path).collect();
         let mut totals = FileTotals::default();
@@ -294,13 +299,13 @@ impl State {
     pub fn committed(&self) -> i64 {
         match self.files.history.back() {
             Some(commit) if self.metadata.logs_times() => commit.time,
-            _ => self.witness.modified,
+            _ => self.version_file.modified,
         }
     }
 }
 
 fn table_file(folder: &TableFolder, logged_path: &str, file: &LiveFile) -> Result<TableFile> {
-    let located = folder.locate(&percent_decode_str(logged_path).decode_utf8_lossy());
+    let located = locate(folder, logged_path);
     ensure!(
         located.path.starts_with('/') && !located.path.ends_with('/'),
         "the table's log names \"{logged_path}\", which is not the URI of a file"

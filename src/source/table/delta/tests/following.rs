@@ -152,3 +152,40 @@ fn what_a_vacuum_deleted_is_no_longer_dead() {
     log.commit(3, &[info("VACUUM END")]);
     assert_eq!(log.snapshot(&[]).unwrap().dead.unwrap().files, 0);
 }
+
+#[test]
+fn whichever_file_of_the_log_goes_the_files_are_those_of_a_new_reader() {
+    let outcome = |result: anyhow::Result<_>| result.map_err(|error| format!("{error:#}"));
+    let plain = || {
+        let log = new_table();
+        log.commit(1, &[add("b")]);
+        log.commit(2, &[add("c")]);
+        log
+    };
+    let cleaned = || {
+        let log = Log::recorded("parts");
+        log.remove_where(|name| name == commit_name(0));
+        log
+    };
+    let logs: [fn() -> Log; 2] = [plain, cleaned];
+    for new_log in logs {
+        for name in new_log().names() {
+            let log = new_log();
+            let mut reader = log.reader(&[]).unwrap();
+            let before = read(&mut reader).unwrap().unwrap();
+            log.remove_where(|other| other == name);
+            let files = |snapshot| paths(&snapshot).join(" ");
+            let followed = read(&mut reader).map(|changed| files(changed.unwrap_or(before)));
+            let afresh = log.snapshot(&[]).map(files);
+            assert_eq!(outcome(followed), outcome(afresh), "{name}");
+        }
+    }
+}
+
+#[test]
+fn dead_files_are_unknown_from_a_checkpoint() {
+    let log = Log::recorded("vectors");
+    assert_eq!(log.snapshot(&[]).unwrap().dead, None);
+    log.remove_where(|name| name.contains("checkpoint"));
+    assert!(log.snapshot(&[]).unwrap().dead.is_some());
+}

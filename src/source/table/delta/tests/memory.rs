@@ -24,6 +24,8 @@ const LOG: &str = "/table/_delta_log/";
 pub struct Contents {
     /// By their paths below the log's folder, with the times of writing.
     pub files: BTreeMap<String, (Vec<u8>, i64)>,
+    /// The paths of the data files that exist.
+    pub data: Vec<&'static str>,
     pub opened: Vec<String>,
     /// This one is listed, and goes when it is opened.
     pub vanishing: Option<String>,
@@ -121,8 +123,10 @@ impl Store for Log {
     }
 
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
-        let name = path.strip_prefix(LOG).unwrap();
         let contents = self.0.lock().unwrap();
+        let Some(name) = path.strip_prefix(LOG) else {
+            return Ok(contents.data.contains(&path).then(StoreEntry::default));
+        };
         Ok(contents
             .files
             .get(name)

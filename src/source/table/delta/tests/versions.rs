@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::memory::{Log, add, commit_name, metadata, new_table, paths, protocol, remove};
+use super::memory::{Log, add, commit_name, metadata, new_table, paths, protocol, read, remove};
 
 fn version_at(log: &Log, second: &str) -> i64 {
     let time = format!("1970-01-01 00:00:{second}Z");
@@ -94,6 +94,30 @@ fn a_clone_names_files_elsewhere_and_none_of_them_dies() {
         .collect();
     assert_eq!(stores, ["s3://lake"]);
     assert_eq!(snapshot.dead.unwrap().files, 0);
+}
+
+#[test]
+fn a_version_whose_files_were_vacuumed_is_refused() {
+    let first = [("versionAsOf", "0")];
+    let log = new_table();
+    log.commit(1, &[remove("a"), add("b")]);
+    let leave = |files: &[&'static str]| log.0.lock().unwrap().data = files.to_vec();
+    leave(&["/table/a", "/table/b"]);
+    assert_eq!(paths(&log.snapshot(&first).unwrap()), ["a"]);
+    leave(&["/table/b"]);
+    assert!(log.error(&first).contains("removed its file /table/a"));
+
+    // With no data at all it may be a copy of the log, unless that tells of a VACUUM.
+    leave(&[]);
+    let mut reader = log.reader(&first).unwrap();
+    assert_eq!(paths(&read(&mut reader).unwrap().unwrap()), ["a"]);
+    log.commit(2, &[json!({"commitInfo": {"operation": "VACUUM END"}})]);
+    assert!(log.error(&first).contains("VACUUM"));
+    assert!(read(&mut reader).is_err());
+    assert_eq!(
+        paths(&log.snapshot(&[("versionAsOf", "1")]).unwrap()),
+        ["b"]
+    );
 }
 
 #[test]
