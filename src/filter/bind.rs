@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::cast::{SqlRules, from_text};
+use super::cast::{SqlRules, parse_constant};
 use super::clause::Clause;
 use super::coerce;
 use super::error::FilterError;
 use super::expression::{Comparison, Expression};
-use super::function::Function;
+use super::function::{Function, cast_by_alias};
 use super::like::LikePattern;
 use super::predicate::{Check, Opaque, Predicate, Term, Test};
 use super::value::{DataType, Value};
@@ -186,13 +186,23 @@ impl Binder<'_> {
         right: Typed,
     ) -> Bound<(Term, Check)> {
         let common = coerce::for_comparison(left.data_type, right.data_type, self.rules)?;
-        let left = self.widen(left, common)?;
-        let right = self.widen(right, common)?;
-        if matches!(left, Term::Constant(_)) {
-            Ok((right, Check::Compare(comparison.mirrored(), left)))
+        let (subject, comparison, other) = if matches!(left.term, Term::Constant(_)) {
+            (right, comparison.mirrored(), left)
         } else {
-            Ok((left, Check::Compare(comparison, right)))
+            (left, comparison, right)
+        };
+        let own_type = subject.data_type;
+        let can_fail = matches!(subject.term, Term::Cast { .. } | Term::Call { .. });
+        let subject = self.widen(subject, common)?;
+        let other = self.widen(other, common)?;
+        // Spark drops such a test, so a value that overflows in it does not fail the query.
+        if can_fail
+            && let Term::Constant(constant) = &other
+            && coerce::no_value_passes(own_type, comparison, constant, common, self.rules)
+        {
+            return Ok((subject, Check::In(vec![])));
         }
+        Ok((subject, Check::Compare(comparison, other)))
     }
 
     fn membership(
@@ -272,7 +282,7 @@ impl Binder<'_> {
             }
             Expression::Literal(value, data_type) => (Term::Constant(value.clone()), *data_type),
             Expression::TypedText(text, data_type) => {
-                let value = from_text(text, *data_type, self.rules).ok_or_else(|| {
+                let value = parse_constant(text, *data_type, self.rules)?.ok_or_else(|| {
                     FilterError::SparkFails(format!("'{text}' is not a {}", data_type.name()))
                 })?;
                 (Term::Constant(value), *data_type)
@@ -289,10 +299,8 @@ impl Binder<'_> {
     }
 
     fn call(&self, name: &str, arguments: &[Expression]) -> Bound<Typed> {
-        // `to_date(x)` and `int(x)` are casts by another name.
-        let cast_type = DataType::named(name.trim_start_matches("to_"));
         if let [only] = arguments
-            && !matches!(cast_type, DataType::Other | DataType::Decimal)
+            && let Some(cast_type) = cast_by_alias(name)
         {
             return self.term(&Expression::Cast(Box::new(only.clone()), cast_type));
         }

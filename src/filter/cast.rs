@@ -3,16 +3,16 @@
 
 use std::sync::LazyLock;
 
-use jiff::civil::{Date, DateTime, Time};
-use jiff::tz::{Offset, TimeZone};
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
+use jiff::civil::Time;
+use jiff::tz::TimeZone;
 use regex::{Captures, Regex};
 
+use super::calendar::Civil;
 use super::error::FilterError;
+use super::numbers;
 use super::value::{DataType, Decimal, Value};
-
-const EPOCH: Date = Date::constant(1970, 1, 1);
-const SECONDS_IN_A_DAY: i64 = 86_400;
+use super::zone::parse_time_zone;
 
 /// A year with an optional month and day. Anything may follow the day, after a space or a `T`.
 static DATE_TEXT: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,6 +22,11 @@ static DATE_TEXT: LazyLock<Regex> = LazyLock::new(|| {
 /// An hour with optional minutes and seconds. A time zone may follow the seconds.
 static TIME_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"^(?<hour>[0-9]{1,2})(?::(?<minute>[0-9]{1,2})(?::(?<second>[0-9]{1,2})(?:\.(?<fraction>[0-9]*))?\s*(?<zone>.+)?)?)?$";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+/// A time of day alone, or a word to which Spark gives a meaning of its own. Mirrors `extractSpecialValue`.
+static SPECIAL_TIME: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^\s*(?:T?[0-9]{1,2}:[0-9]|(?i:epoch|now|today|yesterday|tomorrow)\b)";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -35,25 +40,16 @@ pub struct SqlRules {
 }
 
 impl SqlRules {
-    /// A region such as `Europe/Oslo`, `Z`, or an offset with or without `UTC` or `GMT` before it.
-    pub fn parse_time_zone(name: &str) -> Option<TimeZone> {
-        let offset = name.trim_start_matches("UTC").trim_start_matches("GMT");
-        if offset.is_empty() || offset == "Z" {
-            return Some(TimeZone::UTC);
+    /// The outcome of a cast or a division that has no result.
+    pub(super) fn null_or_failure(
+        &self,
+        reason: impl FnOnce() -> String,
+    ) -> Result<Value, FilterError> {
+        if self.is_ansi {
+            Err(FilterError::SparkFails(reason()))
+        } else {
+            Ok(Value::Null)
         }
-        let Some(digits) = offset.strip_prefix(['+', '-']) else {
-            return TimeZone::get(name).ok();
-        };
-        let (hours, minutes) = match digits.split_once(':') {
-            Some(parts) => parts,
-            None if digits.len() == 4 => digits.split_at_checked(2)?,
-            None => (digits, "0"),
-        };
-        let minutes =
-            i32::from(hours.parse::<u8>().ok()?) * 60 + i32::from(minutes.parse::<u8>().ok()?);
-        let sign = if offset.starts_with('-') { -1 } else { 1 };
-        let offset = Offset::from_seconds(sign * minutes * 60).ok()?;
-        Some(TimeZone::fixed(offset))
     }
 
     /// The zone in which a timestamp of this type is read and shown.
@@ -76,61 +72,91 @@ pub fn cast(
     if *value == Value::Null || from == to {
         return Ok(value.clone());
     }
-    let result = match (value, to) {
-        (Value::String(text), _) => from_text(text, to, rules),
-        (_, DataType::String) => to_text(value, from, rules).map(Value::String),
-        (Value::Exact(number), DataType::Integer { bits }) => integer(number.whole_part(), bits),
-        (Value::Double(number), DataType::Integer { bits }) => integer(*number as i128, bits),
-        (Value::Exact(_), DataType::Decimal) => Some(value.clone()),
-        (Value::Exact(number), DataType::Float | DataType::Double) => {
-            Some(floating(number.to_double(), to))
-        }
-        (Value::Double(number), DataType::Float | DataType::Double) => Some(floating(*number, to)),
-        _ if from.has_date() && to.has_date() => {
-            to_civil(value, from, rules).and_then(|civil| from_civil(civil, to, &rules.zone_of(to)))
-        }
-        _ => {
-            let what = format!("a cast from {} to {}", from.name(), to.name());
-            return Err(FilterError::Unsupported(what));
-        }
+    let unsupported = || {
+        let what = format!("a cast from {} to {}", from.name(), to.name());
+        FilterError::Unsupported(what)
     };
-    match result {
-        Some(value) => Ok(value),
-        None if rules.is_ansi => {
-            let text = to_text(value, from, rules).unwrap_or_default();
-            let reason = format!("'{text}' cannot be cast to {}", to.name());
-            Err(FilterError::SparkFails(reason))
+    let result = match (value, to) {
+        (Value::String(text), _) => parse_constant(text, to, rules)?,
+        (_, DataType::String) => to_text(value, from, rules).map(Value::String),
+        (Value::Exact(number), DataType::Integer { bits }) => {
+            numbers::wrapped_integer(number.whole_part(), bits, rules.is_ansi)
         }
-        None => Ok(Value::Null),
-    }
+        (Value::Double(number), DataType::Integer { bits }) => {
+            numbers::double_to_integer(*number, bits, rules.is_ansi)
+        }
+        (Value::Exact(_), DataType::Decimal) | (Value::Double(_), DataType::Double) => {
+            Some(value.clone())
+        }
+        // Going through the text rounds once, as Java does.
+        (Value::Exact(number), DataType::Float | DataType::Double) => {
+            from_text(&number.to_string(), to, rules)
+        }
+        (Value::Double(number), DataType::Float) => Some(Value::Double((*number as f32).into())),
+        _ if from.has_date() && to.has_date() => {
+            let civil = to_civil(value, from, rules).ok_or_else(unsupported)?;
+            // A date that is too far for a timestamp is never null, but Spark's optimiser can take the cast away.
+            Some(from_civil(civil, to, &rules.zone_of(to)).ok_or_else(unsupported)?)
+        }
+        _ => return Err(unsupported()),
+    };
+    result.map_or_else(|| failed(value, from, to.name(), rules), Ok)
 }
 
-fn integer(number: i128, bits: u32) -> Option<Value> {
-    let limit = 1_i128 << (bits - 1);
-    (-limit..limit)
-        .contains(&number)
-        .then(|| Value::integer(number as i64))
+/// The value is a number or a string. A float has been widened to a double, whose digits Spark goes by.
+pub(super) fn cast_to_decimal(
+    value: &Value,
+    precision: u32,
+    scale: u32,
+    rules: &SqlRules,
+) -> Result<Value, FilterError> {
+    if matches!(value, Value::Double(number) if !number.is_finite()) {
+        return Ok(Value::Null);
+    }
+    let text = to_text(value, DataType::Double, rules).unwrap_or_default();
+    if let Some(number) = numbers::parse_decimal(trimmed(&text), precision, scale) {
+        return Ok(Value::Exact(number));
+    }
+    let type_name = format!("DECIMAL({precision},{scale})");
+    failed(value, DataType::Double, &type_name, rules)
 }
 
-fn floating(number: f64, data_type: DataType) -> Value {
-    if data_type == DataType::Float {
-        Value::Double(f64::from(number as f32))
-    } else {
-        Value::Double(number)
+fn failed(value: &Value, from: DataType, to: &str, rules: &SqlRules) -> Result<Value, FilterError> {
+    let text = || to_text(value, from, rules).unwrap_or_default();
+    rules.null_or_failure(|| format!("'{}' cannot be cast to {to}", text()))
+}
+
+/// As [`from_text`], but it refuses `'today'` and its kin, which Spark reads and splitscope does not.
+pub(super) fn parse_constant(
+    text: &str,
+    to: DataType,
+    rules: &SqlRules,
+) -> Result<Option<Value>, FilterError> {
+    let value = from_text(text, to, rules);
+    if value.is_none() && to.has_date() && SPECIAL_TIME.is_match(text) {
+        let what = format!("'{text}' as a {} (write out the date)", to.name());
+        return Err(FilterError::Unsupported(what));
     }
+    Ok(value)
+}
+
+fn trimmed(text: &str) -> &str {
+    text.trim_matches(|c| c <= ' ')
 }
 
 pub(super) fn from_text(text: &str, to: DataType, rules: &SqlRules) -> Option<Value> {
-    let trimmed = text.trim_matches(|c| c <= ' ');
+    let trimmed = trimmed(text);
     match to {
         DataType::String => Some(Value::String(text.to_owned())),
         DataType::Boolean => parse_boolean(trimmed).map(Value::Boolean),
-        DataType::Integer { bits } => integer(parse_integer(trimmed, rules)?, bits),
+        DataType::Integer { bits } => numbers::parse_integer(trimmed, bits, rules.is_ansi),
         DataType::Decimal => Decimal::parse(trimmed).map(Value::Exact),
-        DataType::Float | DataType::Double => Some(floating(parse_double(trimmed)?, to)),
+        DataType::Float | DataType::Double => {
+            numbers::parse_floating(trimmed, to).map(Value::Double)
+        }
         DataType::Date => {
-            let date = parse_date(&DATE_TEXT.captures(trimmed)?)?;
-            Some(Value::Date(days_since_1970(date)))
+            let midnight = on_date(&DATE_TEXT.captures(trimmed)?, Time::midnight())?;
+            midnight.to_day().map(Value::Date)
         }
         DataType::Timestamp | DataType::TimestampNtz => parse_timestamp(trimmed, to, rules),
         DataType::Time => {
@@ -150,21 +176,6 @@ fn parse_boolean(text: &str) -> Option<bool> {
     }
 }
 
-/// Outside ANSI mode a fraction is dropped. Mirrors `UTF8String.toLong`.
-fn parse_integer(text: &str, rules: &SqlRules) -> Option<i128> {
-    match text.split_once('.') {
-        None => text.parse().ok(),
-        Some(_) if rules.is_ansi || text.contains(['e', 'E']) => None,
-        Some(_) => Some(Decimal::parse(text)?.whole_part()),
-    }
-}
-
-/// Java lets a number end in `d` or `f`.
-pub(super) fn parse_double(text: &str) -> Option<f64> {
-    let without_suffix = || text.strip_suffix(['d', 'D', 'f', 'F'])?.parse().ok();
-    text.parse().ok().or_else(without_suffix)
-}
-
 fn number_in<T: std::str::FromStr>(parts: &Captures, name: &str, default: T) -> Option<T> {
     match parts.name(name) {
         Some(digits) => digits.as_str().parse().ok(),
@@ -172,10 +183,10 @@ fn number_in<T: std::str::FromStr>(parts: &Captures, name: &str, default: T) -> 
     }
 }
 
-fn parse_date(parts: &Captures) -> Option<Date> {
+fn on_date(parts: &Captures, time: Time) -> Option<Civil> {
     let year = number_in(parts, "year", 0)?;
     let month = number_in(parts, "month", 1)?;
-    Date::new(year, month, number_in(parts, "day", 1)?).ok()
+    Civil::new(year, month, number_in(parts, "day", 1)?, time)
 }
 
 fn parse_time(parts: &Captures) -> Option<Time> {
@@ -199,73 +210,46 @@ fn parse_timestamp(text: &str, to: DataType, rules: &SqlRules) -> Option<Value> 
     if let Some(rest) = date_parts.name("rest") {
         let time_parts = TIME_TEXT.captures(rest.as_str())?;
         time = parse_time(&time_parts)?;
-        if let Some(name) = time_parts.name("zone")
-            && to == DataType::Timestamp
-        {
-            zone = SqlRules::parse_time_zone(name.as_str())?;
+        if let Some(id) = time_parts.name("zone") {
+            // A timestamp with no zone ignores it, but it must still be one.
+            let written = parse_time_zone(id.as_str())?;
+            if to == DataType::Timestamp {
+                zone = written;
+            }
         }
     }
-    from_civil(parse_date(&date_parts)?.to_datetime(time), to, &zone)
-}
-
-fn days_since_1970(date: Date) -> i32 {
-    (date.duration_since(EPOCH).as_secs() / SECONDS_IN_A_DAY) as i32
+    from_civil(on_date(&date_parts, time)?, to, &zone)
 }
 
 /// The date and the time on the clock, for a value of a type that has a date.
-pub(super) fn to_civil(value: &Value, data_type: DataType, rules: &SqlRules) -> Option<DateTime> {
+pub(super) fn to_civil(value: &Value, data_type: DataType, rules: &SqlRules) -> Option<Civil> {
     match *value {
-        Value::Date(days) => {
-            let since_1970 = SignedDuration::from_secs(i64::from(days) * SECONDS_IN_A_DAY);
-            Some(EPOCH.checked_add(since_1970).ok()?.into())
-        }
-        Value::Timestamp(microseconds) => {
-            let instant = Timestamp::from_microsecond(microseconds).ok()?;
-            Some(rules.zone_of(data_type).to_datetime(instant))
-        }
+        Value::Date(days) => Some(Civil::of_day(days)),
+        Value::Timestamp(instant) => Some(Civil::of_instant(instant, &rules.zone_of(data_type))),
         _ => None,
     }
 }
 
-fn from_civil(civil: DateTime, to: DataType, zone: &TimeZone) -> Option<Value> {
+fn from_civil(civil: Civil, to: DataType, zone: &TimeZone) -> Option<Value> {
     if to == DataType::Date {
-        return Some(Value::Date(days_since_1970(civil.date())));
+        civil.to_day().map(Value::Date)
+    } else {
+        civil.to_instant(zone).map(Value::Timestamp)
     }
-    let instant = zone.to_timestamp(civil).ok()?;
-    Some(Value::Timestamp(instant.as_microsecond()))
 }
 
 fn to_text(value: &Value, data_type: DataType, rules: &SqlRules) -> Option<String> {
     Some(match value {
         Value::Null => return None,
         Value::Boolean(is_true) => is_true.to_string(),
-        Value::Exact(number) => number.to_string(),
-        Value::Double(number) => double_to_text(*number),
-        Value::Date(_) => to_civil(value, data_type, rules)?.date().to_string(),
-        Value::Timestamp(_) => {
-            let civil = to_civil(value, data_type, rules)?;
-            format!("{} {}", civil.date(), civil.time())
-        }
+        Value::Exact(number) => numbers::decimal_text(*number, rules.is_ansi),
+        Value::Double(number) => numbers::floating_text(*number, data_type),
+        Value::Date(days) => Civil::of_day(*days).date_text(),
+        Value::Timestamp(_) => to_civil(value, data_type, rules)?.timestamp_text(),
         Value::Time(microseconds) => {
             let since_midnight = SignedDuration::from_micros(*microseconds);
             Time::midnight().wrapping_add(since_midnight).to_string()
         }
         Value::String(text) => text.clone(),
     })
-}
-
-/// Mirrors Java's `Double.toString`.
-fn double_to_text(number: f64) -> String {
-    if number.is_infinite() {
-        return format!("{number}").replace("inf", "Infinity");
-    }
-    if number == 0.0 || number.is_nan() || (1e-3..1e7).contains(&number.abs()) {
-        return format!("{number:?}");
-    }
-    let text = format!("{number:E}");
-    if text.contains('.') {
-        text
-    } else {
-        text.replace('E', ".0E")
-    }
 }

@@ -2,9 +2,10 @@
 //!
 //! Mirrors `TypeCoercion` and `AnsiTypeCoercion`: their `PromoteStrings`, `InConversion` and `findWiderTypeForTwo`.
 
-use super::cast::SqlRules;
+use super::cast::{SqlRules, cast};
 use super::error::FilterError;
-use super::value::DataType;
+use super::expression::Comparison;
+use super::value::{DataType, Value};
 
 /// For `=`, `<` and the like.
 pub fn for_comparison(
@@ -13,7 +14,7 @@ pub fn for_comparison(
     rules: &SqlRules,
 ) -> Result<DataType, FilterError> {
     let Some(not_text) = other_than_string(one, other) else {
-        return without_strings(one, other);
+        return without_strings(one, other, rules);
     };
     Ok(match not_text {
         DataType::Integer { .. } if rules.is_ansi => DataType::BIGINT,
@@ -32,6 +33,45 @@ pub fn for_list(one: DataType, other: DataType, rules: &SqlRules) -> Result<Data
     for_comparison(one, other, rules)
 }
 
+/// Whether every value of one number type is also one of the other. Mirrors `UnwrapCastInBinaryComparison.canUnwrapCast`.
+pub fn widens_exactly(from: DataType, to: DataType) -> bool {
+    match (from, to) {
+        (DataType::Integer { bits }, DataType::Integer { bits: wider }) => bits < wider,
+        (DataType::Integer { .. }, DataType::Decimal)
+        | (DataType::Integer { bits: ..=16 }, DataType::Float)
+        | (DataType::Integer { bits: ..=32 } | DataType::Float, DataType::Double) => true,
+        _ => false,
+    }
+}
+
+/// Whether Spark sees that no number of the type `own` compares so with a constant of the wider type `common`, as
+/// no TINYINT is above 127 and no INT equals 0.5.
+pub fn no_value_passes(
+    own: DataType,
+    comparison: Comparison,
+    constant: &Value,
+    common: DataType,
+    rules: &SqlRules,
+) -> bool {
+    use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual};
+    if !widens_exactly(own, common) {
+        return false;
+    }
+    let likeliest = match (comparison, own) {
+        (Equal, _) => cast(constant, common, own, rules),
+        (Greater | GreaterOrEqual, DataType::Integer { bits }) => {
+            Ok(Value::integer(i64::MAX >> (i64::BITS - bits)))
+        }
+        (Less | LessOrEqual, DataType::Integer { bits }) => {
+            Ok(Value::integer(i64::MIN >> (i64::BITS - bits)))
+        }
+        _ => return false,
+    };
+    let widened = likeliest.and_then(|value| cast(&value, own, common, rules));
+    let ordering = widened.ok().and_then(|value| value.compare(constant));
+    !ordering.is_some_and(|ordering| comparison.holds(ordering))
+}
+
 /// If either is a string, the other.
 fn other_than_string(one: DataType, other: DataType) -> Option<DataType> {
     match (one, other) {
@@ -40,9 +80,16 @@ fn other_than_string(one: DataType, other: DataType) -> Option<DataType> {
     }
 }
 
-fn without_strings(one: DataType, other: DataType) -> Result<DataType, FilterError> {
+fn without_strings(
+    one: DataType,
+    other: DataType,
+    rules: &SqlRules,
+) -> Result<DataType, FilterError> {
     let has = |data_type| one == data_type || other == data_type;
     let both = format!("{} with {}", one.name(), other.name());
+    let has_integer = [one, other]
+        .iter()
+        .any(|side| matches!(side, DataType::Integer { .. }));
     Ok(match (one, other) {
         _ if has(DataType::Other) => {
             return Err(FilterError::Unsupported(format!("a comparison of {both}")));
@@ -55,6 +102,7 @@ fn without_strings(one: DataType, other: DataType) -> Result<DataType, FilterErr
             }
         }
         _ if one.is_exact_number() && other.is_exact_number() => DataType::Decimal,
+        _ if has_integer && has(DataType::Float) && !rules.is_ansi => DataType::Float,
         _ if one.is_number() && other.is_number() => DataType::Double,
         _ if one.has_date() && other.has_date() && has(DataType::Timestamp) => DataType::Timestamp,
         _ if one.has_date() && other.has_date() => DataType::TimestampNtz,

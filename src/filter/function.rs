@@ -1,8 +1,12 @@
 //! The functions and operators that splitscope can evaluate. Any other is refused by name where it would matter.
 
-use super::cast::{SqlRules, to_civil};
+use super::cast::{SqlRules, cast_to_decimal, to_civil};
 use super::error::FilterError;
-use super::value::{DataType, Value};
+use super::numbers::wrapped_integer;
+use super::value::{DataType, Decimal, Value};
+
+/// The precision of a `DECIMAL` that states none.
+const DEFAULT_PRECISION: i64 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Function {
@@ -17,6 +21,9 @@ pub enum Function {
     Length,
     Substring,
     Concat,
+    Char,
+    /// Its arguments are the value and, where they are written, the precision and the scale.
+    CastToDecimal,
     Add,
     Subtract,
     Multiply,
@@ -27,6 +34,20 @@ pub enum Function {
 pub struct Signature {
     pub arguments: Vec<DataType>,
     pub result: DataType,
+}
+
+/// The type that a function of one argument casts it to. Not every type's name is such a function: `char` is another.
+///
+/// Mirrors the `castAlias` entries of `FunctionRegistry`, and `ParseToDate` and `ParseToTimestamp` with no format.
+pub fn cast_by_alias(name: &str) -> Option<DataType> {
+    match name {
+        "boolean" | "tinyint" | "smallint" | "int" | "bigint" | "float" | "double" | "string"
+        | "date" | "timestamp" | "time" => Some(DataType::named(name)),
+        "to_date" => Some(DataType::Date),
+        "to_timestamp" | "to_timestamp_ltz" => Some(DataType::Timestamp),
+        "to_timestamp_ntz" => Some(DataType::TimestampNtz),
+        _ => None,
+    }
 }
 
 impl Function {
@@ -43,6 +64,8 @@ impl Function {
             "length" | "char_length" => Self::Length,
             "substring" | "substr" => Self::Substring,
             "concat" | "||" => Self::Concat,
+            "char" | "chr" => Self::Char,
+            "cast to decimal" => Self::CastToDecimal,
             "+" => Self::Add,
             "-" => Self::Subtract,
             "*" => Self::Multiply,
@@ -67,6 +90,12 @@ impl Function {
             (Self::Substring, &[_, INT]) => (vec![String, INT], String),
             (Self::Substring, &[_, INT, INT]) => (vec![String, INT, INT], String),
             (Self::Concat, _) => (vec![String; given.len()], String),
+            (Self::Char, [Integer { .. }]) => (vec![DataType::BIGINT], String),
+            (Self::CastToDecimal, &[from] | &[from, INT] | &[from, INT, INT])
+                if from.is_number() || from == String =>
+            {
+                (given.to_vec(), DataType::Decimal)
+            }
             (
                 Self::Add | Self::Subtract | Self::Multiply | Self::Remainder,
                 &[Integer { bits: left }, Integer { bits: right }],
@@ -91,14 +120,18 @@ impl Function {
         if arguments.contains(&Value::Null) {
             return Ok(Value::Null);
         }
-        let value = match arguments.first() {
-            Some(Value::Date(_) | Value::Timestamp(_)) => self.on_date(arguments, rules),
-            Some(Value::Exact(_)) => self.on_integers(arguments, result),
+        let value = match (self, arguments, result) {
+            (Self::CastToDecimal, [value, sizes @ ..], _) => {
+                return to_decimal(value, sizes, rules);
+            }
+            (Self::Char, [code], _) => code.as_integer().map(character),
+            (_, [Value::Exact(left), Value::Exact(right)], DataType::Integer { bits }) => {
+                return self.on_integers(left.digits, right.digits, bits, rules);
+            }
+            (_, [Value::Date(_) | Value::Timestamp(_), ..], _) => self.on_date(arguments, rules),
             _ => self.on_text(arguments),
         };
-        value.ok_or_else(|| {
-            FilterError::Unsupported("arithmetic that overflows or divides by zero".to_owned())
-        })
+        value.ok_or_else(|| FilterError::Unsupported("a date that overflows".to_owned()))
     }
 
     fn on_date(self, arguments: &[Value], rules: &SqlRules) -> Option<Value> {
@@ -109,26 +142,31 @@ impl Function {
         }
         let civil = to_civil(&arguments[0], DataType::Timestamp, rules)?;
         Some(Value::integer(match self {
-            Self::Year => civil.year().into(),
+            Self::Year => civil.year(),
             Self::Month => civil.month().into(),
             Self::Day => civil.day().into(),
             _ => civil.hour().into(),
         }))
     }
 
-    fn on_integers(self, arguments: &[Value], result: DataType) -> Option<Value> {
-        let left = i128::from(arguments[0].as_integer()?);
-        let right = i128::from(arguments[1].as_integer()?);
+    fn on_integers(
+        self,
+        left: i128,
+        right: i128,
+        bits: u32,
+        rules: &SqlRules,
+    ) -> Result<Value, FilterError> {
         let number = match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
             Self::Multiply => left * right,
-            _ => left.checked_rem(right)?,
+            _ if right == 0 => return rules.null_or_failure(|| "it divides by zero".to_owned()),
+            _ => left % right,
         };
-        let DataType::Integer { bits } = result else {
-            return None;
-        };
-        (number.unsigned_abs() < 1 << (bits - 1)).then(|| Value::integer(number as i64))
+        wrapped_integer(number, bits, rules.is_ansi).ok_or_else(|| {
+            let type_name = DataType::Integer { bits }.name();
+            FilterError::SparkFails(format!("the result {number} overflows {type_name}"))
+        })
     }
 
     fn on_text(self, arguments: &[Value]) -> Option<Value> {
@@ -149,6 +187,23 @@ impl Function {
             _ => Value::String(text),
         })
     }
+}
+
+fn to_decimal(value: &Value, sizes: &[Value], rules: &SqlRules) -> Result<Value, FilterError> {
+    let size = |place: usize| sizes.get(place).and_then(Value::as_integer);
+    let precision = size(0).unwrap_or(DEFAULT_PRECISION);
+    let scale = size(1).unwrap_or(0);
+    if precision > Decimal::MAX_PRECISION.into() || !(0..=precision).contains(&scale) {
+        let reason = format!("there is no type DECIMAL({precision},{scale})");
+        return Err(FilterError::SparkFails(reason));
+    }
+    cast_to_decimal(value, precision as u32, scale as u32, rules)
+}
+
+/// Only the lowest byte counts, and a negative code gives no character. Mirrors `Chr`.
+fn character(code: i64) -> Value {
+    let character = (code >= 0).then_some(char::from(code as u8));
+    Value::String(character.into_iter().collect())
 }
 
 /// Positions start at 1, and a negative one counts from the end. Mirrors `UTF8String.substringSQL`.

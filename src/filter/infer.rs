@@ -3,7 +3,8 @@
 //! Mirrors `PartitioningUtils.inferPartitionColumnValue`, `findWiderTypeForPartitionColumn` and
 //! `castPartValueToDesiredType`.
 
-use super::cast::{SqlRules, from_text, parse_double};
+use super::cast::{SqlRules, from_text};
+use super::numbers::parse_floating;
 use super::value::{DataType, Decimal, Value};
 
 /// How Spark spells null in a folder's name.
@@ -64,7 +65,7 @@ fn is_java_double(text: &str) -> bool {
     let unsigned = text.trim().trim_start_matches(['+', '-']);
     let starts_as_number = unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.');
     (starts_as_number || unsigned == "NaN" || unsigned == "Infinity")
-        && parse_double(text.trim()).is_some()
+        && parse_floating(text.trim(), DataType::Double).is_some()
 }
 
 /// Inference wants every digit, where a cast also takes `2026-1-5`.
@@ -72,12 +73,22 @@ fn is_written_as(data_type: DataType, text: &str) -> bool {
     let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "9");
     let unescaped = shape(&unescape_path_name(text));
     match data_type {
-        DataType::Date => shape(text) == "9999-99-99",
+        DataType::Date => after_year(&shape(text)) == Some("-99-99"),
         DataType::Time => {
             unescaped.starts_with("99:99:99") && "99:99:99.999999".starts_with(&unescaped)
         }
-        _ => unescaped == "9999-99-99 99:99:99" || unescaped == "9999-99-99 99:99:99.9",
+        _ => matches!(
+            after_year(&unescaped),
+            Some("-99-99 99:99:99" | "-99-99 99:99:99.9")
+        ),
     }
+}
+
+/// In a shape, whose digits are all 9. A year has four digits, or more after a sign.
+fn after_year(shape: &str) -> Option<&str> {
+    let signed = shape.strip_prefix("+99999").or(shape.strip_prefix("-9999"));
+    let signed = signed.map(|rest| rest.trim_start_matches('9'));
+    signed.or(shape.strip_prefix("9999"))
 }
 
 fn wider(one: DataType, other: DataType) -> DataType {

@@ -4,6 +4,7 @@
 //! a folder's values or held against a file's statistics.
 
 mod bind;
+mod calendar;
 mod cast;
 mod clause;
 mod coerce;
@@ -12,14 +13,18 @@ mod expression;
 mod function;
 mod infer;
 mod like;
+mod numbers;
 mod parser;
 mod predicate;
 mod tokens;
 mod value;
+mod zone;
 
 pub use bind::{Column, bind};
+pub use calendar::Civil;
 pub use cast::{SqlRules, cast};
 pub use clause::Clause;
+pub use coerce::widens_exactly;
 pub use error::FilterError;
 pub use expression::Comparison;
 pub use function::Function;
@@ -27,3 +32,4 @@ pub use infer::{infer_column, unescape_path_name};
 pub use like::LikePattern;
 pub use predicate::{Check, Opaque, Predicate, Term, Test};
 pub use value::{DataType, Decimal, Value};
+pub use zone::parse_time_zone;

@@ -2,8 +2,8 @@
 //!
 //! Each method reads one level of precedence, from `OR` down to a single value.
 
-use super::cast::parse_double;
 use super::expression::{Comparison, Expression};
+use super::numbers::parse_floating;
 use super::tokens::{self, Token};
 use super::value::{DataType, Decimal, Value};
 
@@ -301,6 +301,7 @@ impl Parser {
         Ok(match (name.as_str(), &arguments[..]) {
             ("isnull", [only]) => Expression::IsNull(Box::new(only.clone())),
             ("isnotnull", [only]) => not(Expression::IsNull(Box::new(only.clone()))),
+            ("decimal", [_]) => Expression::Call("cast to decimal".to_owned(), arguments),
             _ => Expression::Call(name, arguments),
         })
     }
@@ -312,11 +313,13 @@ impl Parser {
             return Err(wanted);
         };
         let data_type = DataType::named(&name);
-        if self.take("(") {
-            self.list()?;
+        let sizes = if self.take("(") { self.list()? } else { vec![] };
+        // A cast to a decimal rounds, by a precision and a scale that the types here do not hold.
+        if data_type == DataType::Decimal {
+            let arguments = std::iter::once(value).chain(sizes).collect();
+            return Ok(Expression::Call("cast to decimal".to_owned(), arguments));
         }
-        // A cast to a decimal rounds, by a precision that the types here do not hold.
-        if matches!(data_type, DataType::Decimal | DataType::Other) {
+        if data_type == DataType::Other {
             return Ok(Expression::Call(format!("cast to {name}"), vec![value]));
         }
         Ok(Expression::Cast(Box::new(value), data_type))
@@ -369,11 +372,7 @@ fn number(text: &str) -> Parsed {
         _ => DataType::Other,
     };
     let value = match data_type {
-        DataType::Float => digits
-            .parse::<f32>()
-            .ok()
-            .map(|number| Value::Double(number.into())),
-        DataType::Double => parse_double(digits).map(Value::Double),
+        DataType::Float | DataType::Double => parse_floating(digits, data_type).map(Value::Double),
         DataType::Other => None,
         _ => Decimal::parse(digits).map(Value::Exact),
     };

@@ -94,7 +94,7 @@ pub struct Decimal {
 
 impl Decimal {
     /// Spark's limit on the digits of a decimal.
-    const MAX_PRECISION: u32 = 38;
+    pub const MAX_PRECISION: u32 = 38;
 
     /// Takes a sign, a point and an exponent, as `java.math.BigDecimal` does.
     pub fn parse(text: &str) -> Option<Self> {
@@ -116,11 +116,6 @@ impl Decimal {
     /// Rounded towards zero.
     pub fn whole_part(self) -> i128 {
         self.digits / 10_i128.pow(self.scale)
-    }
-
-    pub fn to_double(self) -> f64 {
-        // Going through the text rounds once, as Java does.
-        self.to_string().parse().unwrap_or(f64::NAN)
     }
 
     fn compare(self, other: Self) -> Ordering {

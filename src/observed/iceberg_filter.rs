@@ -4,10 +4,10 @@
 
 use std::sync::LazyLock;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::tz::TimeZone;
 use regex::Regex;
 
-use crate::filter::DataType;
+use crate::filter::{Civil, DataType};
 use crate::listing::table_log::{TableDetails, TableSnapshot};
 
 /// A string, which is passed over, or a column with the numbers that it is compared with.
@@ -85,26 +85,13 @@ pub fn to_sql(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Op
 }
 
 fn moment(number: &str, data_type: DataType) -> Option<String> {
-    let (since_1970, pattern) = match data_type {
-        DataType::Date => {
-            let days: i32 = number.parse().ok()?;
-            (SignedDuration::from_hours(24 * i64::from(days)), "%F")
-        }
-        DataType::Timestamp => (
-            SignedDuration::from_micros(number.parse().ok()?),
-            "%F %T%.fZ",
-        ),
-        _ => (
-            SignedDuration::from_micros(number.parse().ok()?),
-            "%F %T%.f",
-        ),
+    let in_utc = || Some(Civil::of_instant(number.parse().ok()?, &TimeZone::UTC).timestamp_text());
+    let text = match data_type {
+        DataType::Date => Civil::of_day(number.parse().ok()?).date_text(),
+        DataType::Timestamp => in_utc()? + "Z",
+        _ => in_utc()?,
     };
-    let moment = Timestamp::from_duration(since_1970).ok()?;
-    Some(format!(
-        "{} '{}'",
-        data_type.name(),
-        moment.strftime(pattern)
-    ))
+    Some(format!("{} '{text}'", data_type.name()))
 }
 
 #[cfg(test)]
@@ -118,13 +105,13 @@ mod tests {
             "at" => Some(DataType::Timestamp),
             _ => None,
         };
-        let logged = "day IN (0, 31), (at < 1500000 OR id = 31), name = 'day = 3, x'";
+        let logged = "day IN (0, 2932896), (at < 1500000 OR id = 31), name = 'day = 3, x'";
         let parts = split(logged).into_iter();
         let sql: Vec<String> = parts.filter_map(|part| to_sql(part, &type_of)).collect();
         assert_eq!(
             sql,
             [
-                "day IN (DATE '1970-01-01', DATE '1970-02-01')",
+                "day IN (DATE '1970-01-01', DATE '9999-12-31')",
                 "(at < TIMESTAMP '1970-01-01 00:00:01.5Z' OR id = 31)",
                 "name = 'day = 3, x'"
             ]

@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 
 use super::given::{BadValue, Settings};
 use super::table::Key;
-use crate::filter::SqlRules;
+use crate::filter::{SqlRules, parse_time_zone};
 
 impl Settings {
     pub fn sql_rules(&self) -> Result<SqlRules, BadValue> {
@@ -24,10 +24,10 @@ impl Settings {
         let Some(name) = self.text(Key::TimeZone) else {
             return Ok(TimeZone::system());
         };
-        SqlRules::parse_time_zone(name.trim()).ok_or_else(|| BadValue {
+        parse_time_zone(name.trim()).ok_or_else(|| BadValue {
             key: Key::TimeZone,
             text: name.to_owned(),
-            expected: "a zone such as UTC, Europe/Oslo or +01:00",
+            expected: "a zone such as UTC, Europe/Oslo, PST or +01:00",
         })
     }
 }

@@ -96,6 +96,11 @@ fn what_cannot_be_evaluated_is_refused_by_name() {
         ("dayofweek(day) = 1", "dayofweek"),
         ("hour = 7 OR city RLIKE '^O'", "rlike"),
         ("day > current_date", "current_date"),
+        ("day = 'yesterday'", "'yesterday' as a DATE"),
+        ("day < TIMESTAMP '10:00:00'", "'10:00:00' as a TIMESTAMP"),
+        // These are names of types, and no casts.
+        ("long(hour) = 7", "long"),
+        ("to_char(hour) = '7'", "to_char"),
         ("CASE WHEN hour = 7 THEN true END", "CASE"),
         ("city = Oslo", "a string needs quotes"),
         ("value IN ('a', city)", "data column value"),

@@ -1,15 +1,14 @@
 //! The statistics that a checkpoint holds in typed columns, `add.stats_parsed`, spelled as they would be in JSON.
 
-use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::actions::Statistics;
 use super::json_statistics::{Kind, Wanted};
 use super::parquet_column::{Cell, Column};
+use crate::filter::Civil;
 use crate::listing::table_log::delta::FileStatistics;
-
-const SECONDS_IN_A_DAY: i64 = 86_400;
 
 #[derive(Clone, Copy)]
 pub enum Role {
@@ -86,15 +85,16 @@ fn as_json(cell: &Cell, column: &ColumnDescriptor) -> Option<String> {
         Cell::Bytes(bytes) => serde_json::Value::from(bytes.as_utf8().ok()?).to_string(),
         Cell::Integer(digits) if is_decimal => decimal((*digits).into()),
         Cell::Integer(days) if column.converted_type() == ConvertedType::DATE => {
-            let midnight = Timestamp::from_second(days.checked_mul(SECONDS_IN_A_DAY)?).ok()?;
-            midnight.strftime("\"%F\"").to_string()
+            let date = Civil::of_day((*days).try_into().ok()?);
+            format!("\"{}\"", date.date_text())
         }
         Cell::Integer(number) => match ticks_in_a_millisecond(column) {
             // Delta too turns them into JSON, which keeps only milliseconds.
-            Some(ticks) => format!(
-                "\"{}\"",
-                Timestamp::from_millisecond(number.div_euclid(ticks)).ok()?
-            ),
+            Some(ticks) => {
+                let microseconds = number.div_euclid(ticks).checked_mul(1_000)?;
+                let civil = Civil::of_instant(microseconds, &TimeZone::UTC);
+                format!("\"{}\"", civil.format("-%m-%dT%T%.fZ"))
+            }
             None => number.to_string(),
         },
     })

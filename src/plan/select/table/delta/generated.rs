@@ -5,13 +5,12 @@
 use std::cmp::Ordering;
 use std::sync::LazyLock;
 
-use jiff::Timestamp;
 use regex::Regex;
 
 use super::literal::{data_type, value_of};
 use crate::filter::{
-    self, Clause, Column, Comparison, DataType, FilterError, Function, Predicate, SqlRules, Term,
-    Value,
+    self, Civil, Clause, Column, Comparison, DataType, FilterError, Function, Predicate, SqlRules,
+    Term, Value,
 };
 use crate::listing::table_log::delta::DeltaDetails;
 use crate::plan::select::table::optimiser::Requirement;
@@ -61,7 +60,7 @@ enum Generation {
     Rising(Term),
     /// Only equal sources are known to give equal values.
     Scattering(Term),
-    /// `date_format`, with a format of `strftime`.
+    /// `date_format`, with the format of what follows the year.
     Formatted(&'static str),
     /// The year, the month, the day or the hour.
     DatePart(Function, Term),
@@ -140,10 +139,10 @@ impl Deriver<'_> {
         if let Some(call) = DATE_FORMAT.captures(text) {
             return Ok(match (&call["format"], source_type) {
                 ("yyyy-MM", DataType::Date | DataType::Timestamp) => {
-                    Some(Generation::Formatted("%Y-%m"))
+                    Some(Generation::Formatted("-%m"))
                 }
-                ("yyyy-MM-dd", DataType::Timestamp) => Some(Generation::Formatted("%F")),
-                ("yyyy-MM-dd-HH", DataType::Timestamp) => Some(Generation::Formatted("%F-%H")),
+                ("yyyy-MM-dd", DataType::Timestamp) => Some(Generation::Formatted("-%m-%d")),
+                ("yyyy-MM-dd-HH", DataType::Timestamp) => Some(Generation::Formatted("-%m-%d-%H")),
                 _ => None,
             });
         }
@@ -179,15 +178,9 @@ impl Deriver<'_> {
                 let source_type = data_type(&self.details.columns[source]);
                 if let Value::Timestamp(time) =
                     filter::cast(value, source_type, DataType::Timestamp, self.rules)?
-                    && let Ok(time) = Timestamp::from_microsecond(time)
                 {
-                    return Ok(Value::String(
-                        self.rules
-                            .time_zone
-                            .to_datetime(time)
-                            .strftime(format)
-                            .to_string(),
-                    ));
+                    let civil = Civil::of_instant(time, &self.rules.time_zone);
+                    return Ok(Value::String(civil.format(format)));
                 }
                 Ok(Value::Null)
             }

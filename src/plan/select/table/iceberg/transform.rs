@@ -4,10 +4,7 @@
 
 use std::num::NonZeroU32;
 
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
-
-use crate::filter::Comparison;
+use crate::filter::{Civil, Comparison};
 use crate::listing::table_log::iceberg::{IcebergColumn, PartitionField};
 use crate::plan::jvm::murmur3;
 use crate::plan::select::table::optimiser::{Condition, Literal, Requirement, distinct};
@@ -153,16 +150,13 @@ impl Transform {
 
     /// Whole hours, days, months or years, in UTC.
     fn since_1970(self, microseconds: i128) -> Option<i128> {
+        let days = microseconds.div_euclid(MICROSECONDS_IN_A_DAY);
         match self {
             Self::Hour => return Some(microseconds.div_euclid(MICROSECONDS_IN_AN_HOUR)),
-            Self::Day => return Some(microseconds.div_euclid(MICROSECONDS_IN_A_DAY)),
+            Self::Day => return Some(days),
             _ => {}
         }
-        // The last days of the year 9999, a common stand-in for "never", are beyond what `Timestamp` holds.
-        let latest = Timestamp::MAX.as_microsecond().into();
-        let instant =
-            Timestamp::from_microsecond(microseconds.min(latest).try_into().ok()?).ok()?;
-        let date = TimeZone::UTC.to_datetime(instant);
+        let date = Civil::of_day(days.try_into().ok()?);
         let years = i128::from(date.year()) - 1970;
         if self == Self::Year {
             return Some(years);

@@ -48,6 +48,15 @@ impl Converter<'_> {
     }
 
     fn refuse_what_is_not_modelled(&self, test: &Test) -> Result<(), FilterError> {
+        // Spark takes away such a cast if it loses nothing, and then skips files by the column.
+        if let Term::Call {
+            function: Function::CastToDecimal,
+            ..
+        } = test.subject
+        {
+            let what = "a cast of a table's column to DECIMAL";
+            return Err(FilterError::Unsupported(what.to_owned()));
+        }
         let is_nan = |value: &Value| matches!(value, Value::Double(number) if number.is_nan());
         let has_nan = match &test.check {
             Check::IsNull | Check::IsNotNull => return Ok(()),
@@ -253,15 +262,13 @@ fn guards_null_safe_equality(part: &Predicate, next: Option<&Predicate>) -> bool
         && matches!(next.check, Check::Compare(Comparison::Equal, _))
 }
 
-/// The column, if the term is one with no cast around it that can lose anything. Mirrors `canUnwrapCast`.
+/// The column, if the term is one with no cast around it that can lose anything.
 fn widened_column(term: &Term) -> Option<usize> {
     match term {
         Term::Column(column) => Some(*column),
-        Term::Cast { inner, from, to } => match (*from, *to) {
-            (DataType::INT, DataType::BIGINT | DataType::Double)
-            | (DataType::Float, DataType::Double) => widened_column(inner),
-            _ => None,
-        },
+        Term::Cast { inner, from, to } if filter::widens_exactly(*from, *to) => {
+            widened_column(inner)
+        }
         _ => None,
     }
 }
