@@ -45,12 +45,12 @@ fn agrees_with_spark_4_3() {
 
 #[test]
 fn prunes_as_spark_3_5_does() {
-    replay("filters-3.5.jsonl", 80);
+    replay("filters-3.5.jsonl", 300);
 }
 
 #[test]
 fn prunes_as_spark_4_3_does() {
-    replay("filters-4.3.jsonl", 100);
+    replay("filters-4.3.jsonl", 360);
 }
 
 #[test]
