@@ -1,5 +1,6 @@
 //! Words for what a plan recorded. Nothing here decides anything.
 
+mod buckets;
 mod figures;
 mod filter;
 mod formula;
@@ -12,6 +13,7 @@ mod steps;
 mod what_to_change;
 mod why;
 
+pub use buckets::{KEEP_BUCKETS, bucket_in, reads_buckets};
 pub use figures::{skew, small_share, waves};
 pub use filter::{filter_effect, why_nothing_is_skipped};
 pub use formula::{cut_note, formula, formula_result};

@@ -227,7 +227,15 @@ impl Checker {
                 return Check::without_prediction(verdict, reason, trial.setup);
             }
         };
-        let Some(change) = change_in(scan, &plan, &trial.files.tree, self.has_given_files) else {
+        let change = change_in(scan, &plan, &trial.files.tree, self.has_given_files);
+        if scan.cores.is_none() {
+            let reason = Scan::UNKNOWN_CORES.to_owned();
+            return Check {
+                has_same_files: change.is_none(),
+                ..Check::without_prediction(Verdict::NotCompared, reason, trial.setup)
+            };
+        }
+        let Some(change) = change else {
             let fitting = fit::Fitting {
                 scan,
                 planner: &trial.planner,

@@ -66,9 +66,11 @@ impl Fitting<'_> {
     /// The likeliest first.
     fn alternatives(&self, setup: &Setup, reader: Reader) -> Vec<Setup> {
         let mut setups = vec![];
-        if self.scan.earlier_cores != self.scan.cores {
+        if let Some(cores) = self.scan.earlier_cores
+            && Some(cores) != self.scan.cores
+        {
             let mut earlier = setup.clone();
-            earlier.set_cores(self.scan, self.scan.earlier_cores);
+            earlier.set_cores(self.scan, cores);
             setups.push(earlier);
         }
         setups.extend(

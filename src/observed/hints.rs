@@ -2,6 +2,7 @@
 
 use super::scan::Scan;
 use super::words::duration;
+use crate::explain::KEEP_BUCKETS;
 use crate::text::{MIB, counted, grouped, size};
 
 /// Below this mean size, and from this many, files cost more to open than to read.
@@ -19,20 +20,27 @@ const MANY_WAVES: u64 = 20;
 pub fn hints(scan: &Scan) -> Vec<String> {
     let attempts = &scan.attempts;
     let tasks = attempts.tasks_run() as u64;
-    let cores = u64::from(scan.cores);
+    let cores = scan.cores.map(u64::from);
     let mut hints = vec![];
     if let Some(read) = scan.files
         && read.files >= MANY_FILES
         && read.bytes / read.files < SMALL_FILE
     {
+        let remedy = if scan.is_bucketed {
+            KEEP_BUCKETS
+        } else {
+            "Compact them."
+        };
         hints.push(format!(
-            "The {} files hold {} on average. Compact them.",
+            "The {} files hold {} on average. {remedy}",
             grouped(read.files),
             size(read.bytes / read.files)
         ));
     }
-    if 4 * attempts.empty as u64 >= tasks.max(1) && scan.reads_every_row() {
-        let cause = if scan
+    if 4 * attempts.empty as u64 >= tasks.max(1) && scan.shows_empty_tasks() {
+        let cause = if scan.is_bucketed && scan.reader.is_err() {
+            "Each bucket has a task, even one with no files."
+        } else if scan
             .reader
             .as_ref()
             .is_ok_and(|reader| reader.is_columnar())
@@ -48,14 +56,21 @@ pub fn hints(scan: &Scan) -> Vec<String> {
         ));
     }
     hints.extend(straggler(scan));
-    if attempts.times.max >= LONG_TASK && scan.ran_whole() && 2 * tasks <= cores {
+    if let Some(cores) = cores
+        && attempts.times.max >= LONG_TASK
+        && scan.ran_whole()
+        && 2 * tasks <= cores
+    {
         hints.push(format!(
             "It had {} for {}. Ask for more partitions, unless the files cannot be split.",
             counted(tasks, "task"),
             counted(cores, "core")
         ));
     }
-    if attempts.times.median < SHORT_TASK && tasks > MANY_WAVES * cores.max(1) {
+    if let Some(cores) = cores
+        && attempts.times.median < SHORT_TASK
+        && tasks > MANY_WAVES * cores.max(1)
+    {
         hints.push(format!(
             "The median task took only {}. Fewer, larger partitions would cost less.",
             duration(attempts.times.median)

@@ -63,6 +63,19 @@ impl LoggedFilter {
         }
     }
 
+    /// Whether each test of the data, if there is any, is a test for not null.
+    pub(super) fn drops_only_nulls(&self) -> bool {
+        match self {
+            Self::None => true,
+            Self::Catalyst { on_data, .. } => catalyst::conditions_in(on_data)
+                .into_iter()
+                .all(|logged| logged.starts_with("isnotnull(")),
+            Self::Iceberg { conditions, .. } => iceberg_filter::split(conditions)
+                .into_iter()
+                .all(|logged| logged.ends_with(" IS NOT NULL")),
+        }
+    }
+
     /// Iceberg writes a date as a number, so its conditions need the table's own types.
     pub fn read(&self, table_type_of: TypeOf) -> ReadFilter {
         let mut filter = ReadFilter::default();

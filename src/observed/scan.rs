@@ -35,10 +35,10 @@ pub struct Scan {
     pub paths: LoggedPaths,
     pub filter: LoggedFilter,
     pub conf: LoggedConf,
-    /// Those alive when it was planned.
-    pub cores: u32,
+    /// Those alive when it was planned. `None` where the log has lost executors.
+    pub cores: Option<u32>,
     /// Those alive when its query started, a moment before.
-    pub earlier_cores: u32,
+    pub earlier_cores: Option<u32>,
     /// Whether the driver ran the tasks itself.
     pub is_local: bool,
     /// Milliseconds since 1970.
@@ -53,14 +53,25 @@ pub struct Scan {
     /// Whether each task read one partition. After `coalesce` they read several.
     pub is_one_to_one: bool,
     pub is_under_limit: bool,
+    pub is_bucketed: bool,
     /// False where the log leaves open which of a query's scans the tasks belong to.
     pub is_tied_for_certain: bool,
 }
 
 impl Scan {
+    /// A sentence for a scan without [`Self::cores`].
+    pub const UNKNOWN_CORES: &str =
+        "The cores are unknown: the log is compacted or has lost events, and can lack executors.";
+
     /// Whether every task read its partition to the end.
     pub fn reads_every_row(&self) -> bool {
         !self.is_under_limit && self.filter.keeps_every_row() && self.ran_whole()
+    }
+
+    /// Whether a task with no rows had none to read. Spark adds a test for null to each column of a join, and that
+    /// hardly ever empties a task.
+    pub fn shows_empty_tasks(&self) -> bool {
+        !self.is_under_limit && self.filter.drops_only_nulls() && self.ran_whole()
     }
 
     pub fn ran_whole(&self) -> bool {

@@ -31,6 +31,12 @@ pub fn job_of(log: &EventLog) -> Job {
             None => scans.push(scan),
         }
     }
+    if log.lacks_executors {
+        for scan in &mut scans {
+            scan.cores = None;
+            scan.earlier_cores = None;
+        }
+    }
     scans.sort_by_key(|scan| Reverse(scan.attempts.time));
     for (index, scan) in scans.iter_mut().enumerate() {
         scan.number = index + 1;
@@ -72,6 +78,7 @@ fn scan_of_rdd(log: &EventLog, tie: &Tie) -> Scan {
         is_one_to_one: tie.runs.iter().all(|run| run.input.is_one_to_one),
         // `take` and `first` leave no sign in the log.
         is_under_limit: false,
+        is_bucketed: false,
         is_tied_for_certain: tie.is_certain,
     }
 }
@@ -80,7 +87,7 @@ fn with_node(mut scan: Scan, node: &ScanNode) -> Option<Scan> {
     let query = &node.query;
     scan.query = Some(query.id);
     scan.conf = query.conf.clone();
-    scan.cores = node.cores.unwrap_or(query.cores);
+    scan.cores = node.cores.or(query.cores);
     scan.earlier_cores = query.cores;
     scan.started = query.started;
     scan.is_under_limit = node.is_under_limit;
@@ -97,6 +104,9 @@ fn with_node(mut scan: Scan, node: &ScanNode) -> Option<Scan> {
         } else {
             format_name(&file_scan.format)
         };
+        let bucketed = file_scan.bucketed.as_deref();
+        scan.is_bucketed = file_scan.selected_buckets_count.is_some()
+            || bucketed.is_some_and(|text| text != "false");
         scan.reader = reader_of(file_scan, index, &scan.format);
         scan.paths = LoggedPaths::of_location(&file_scan.location);
         scan.filter = LoggedFilter::of_file_scan(file_scan, scan.reader == Ok(Reader::Delta));

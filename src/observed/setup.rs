@@ -46,7 +46,9 @@ impl Setup {
             may_keep_too_many_files: false,
             inferred: vec![],
         };
-        setup.set_cores(scan, scan.cores);
+        if let Some(cores) = scan.cores {
+            setup.set_cores(scan, cores);
+        }
         setup.read_filter(scan, &|_| None);
         setup
     }

@@ -41,10 +41,10 @@ pub fn figures(scan: &Scan) -> String {
             counted(scan.partitions as u64, "partition")
         );
     }
-    let cores = counted(
-        u64::from(scan.cores).max(attempts.lanes.len() as u64),
-        "core",
-    );
+    let cores = match scan.cores {
+        Some(cores) => counted(u64::from(cores).max(attempts.lanes.len() as u64), "core"),
+        None => "unknown cores".to_owned(),
+    };
     let mut parts = vec![
         format!("{tasks} on {cores} in {}", duration(attempts.time)),
         format!("{} empty", grouped(attempts.empty as u64)),

@@ -36,7 +36,7 @@ struct ScanJson<'a> {
     filter: Option<&'a str>,
     query: Option<i64>,
     stages: &'a [u32],
-    cores: u32,
+    cores: Option<u32>,
     read: Option<FileTotals>,
     observed_tasks: usize,
     tasks_run: usize,

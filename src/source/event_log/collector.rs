@@ -14,6 +14,7 @@ use crate::settings::HADOOP_PREFIX;
 
 static EVENT: Field = Field::named("Event");
 static SPARK_VERSION: Field = Field::named("Spark Version");
+static ROLLOVER: Field = Field::named("Rollover Number");
 static SPARK_PROPERTIES: Field = Field::named("Spark Properties");
 static HADOOP_PROPERTIES: Field = Field::named("Hadoop Properties");
 static TIME_ZONE: Field = Field::named("user.timezone");
@@ -59,6 +60,10 @@ pub struct Collector {
     /// The cores of each executor that is alive.
     alive: HashMap<String, u32>,
     cores: u32,
+    /// Whether the events come from a compacted file, which has lost the executors that had ended.
+    pub is_in_compacted_file: bool,
+    /// How many parts of a Databricks log have begun.
+    parts: u64,
     running_queries: HashMap<i64, Arc<Query>>,
     driver_metrics: HashMap<i64, DriverMetric>,
     /// Where the latest attempt at each stage is in the log's stages.
@@ -74,6 +79,9 @@ impl Collector {
             let version = SPARK_VERSION.required(line);
             self.log.spark_version = version
                 .context("the log's start is missing; of a rolling log, name the whole folder")?;
+        }
+        if event == "DBCEventLoggingListenerMetadata" {
+            return self.take_part(line);
         }
         let name = event.rsplit('.').next().unwrap_or_default();
         match name.strip_prefix("SparkListener").unwrap_or_default() {
@@ -101,6 +109,33 @@ impl Collector {
             stage.tasks.sort_by_key(|task| task.partition);
         }
         Ok(self.log)
+    }
+
+    /// Only the first part of a Databricks log has the settings, and any part can add executors.
+    fn take_part(&mut self, line: &[u8]) -> Result<()> {
+        let number = ROLLOVER.optional(line)?.unwrap_or(self.parts);
+        ensure!(
+            number == self.parts,
+            "this is part {number} of a rolled log, and the cores and settings are unknown without part {}; \
+             name a folder that holds every part",
+            self.parts
+        );
+        self.parts += 1;
+        Ok(())
+    }
+
+    fn known_cores(&self) -> Option<u32> {
+        (!self.is_in_compacted_file).then_some(self.cores)
+    }
+
+    /// Its place among the log's executors.
+    fn executor_named(&mut self, name: &str) -> u32 {
+        let index = self.log.executors.get_index_of(name).unwrap_or_else(|| {
+            // What compaction has dropped had ended, and so is missing from no later count.
+            self.log.lacks_executors |= !self.is_in_compacted_file;
+            self.log.executors.insert_full(name.to_owned(), 1).0
+        });
+        index as u32
     }
 
     fn take_environment(&mut self, line: &[u8]) -> Result<()> {
@@ -137,7 +172,7 @@ impl Collector {
             id: QUERY.required(line)?,
             started: time(&QUERY_TIME, line)?,
             conf,
-            cores: self.cores,
+            cores: self.known_cores(),
         };
         self.running_queries.insert(query.id, Arc::new(query));
         self.take_plan(line)
@@ -171,7 +206,7 @@ impl Collector {
             match self.driver_metrics.get(&id) {
                 Some(DriverMetric::Files(key)) => {
                     self.log.nodes[key].files = value;
-                    self.log.nodes[key].cores = Some(self.cores);
+                    self.log.nodes[key].cores = self.known_cores();
                 }
                 Some(DriverMetric::Bytes(key)) => self.log.nodes[key].bytes = value,
                 None => {}
@@ -191,7 +226,7 @@ impl Collector {
             id: STAGE.required(line)?,
             query: query.and_then(|id| id.parse().ok()),
             submitted: time(&SUBMITTED, line).unwrap_or(0),
-            cores: self.cores,
+            cores: self.known_cores(),
             inputs,
             uses_cache: rdds.iter().any(Rdd::is_cached),
             tasks: vec![],
@@ -214,7 +249,7 @@ impl Collector {
                 Some(Ok(partition)) => partition,
                 _ => INDEX.required(info)?,
             },
-            executor: self.log.executors.get_index_of(executor).unwrap_or(0) as u32,
+            executor: self.executor_named(executor),
             launched: time(&LAUNCHED, info)?,
             finished: time(&FINISHED, info)?,
             succeeded: REASON.required::<&str>(line)? == "Success",

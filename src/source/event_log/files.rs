@@ -5,6 +5,9 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::store::{Store, StoreEntry};
 
 pub const ROLLING_PREFIX: &str = "eventlog_v2_";
+const COMPACTED_SUFFIX: &str = ".compact";
+/// Databricks writes to this file, and renames it `eventlog-DATE--HOUR` when it starts the next.
+const DATABRICKS_NAME: &str = "eventlog";
 
 pub struct LogFile {
     pub path: String,
@@ -14,6 +17,10 @@ pub struct LogFile {
 impl LogFile {
     pub fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn is_compacted(&self) -> bool {
+        self.name().ends_with(COMPACTED_SUFFIX)
     }
 }
 
@@ -28,6 +35,14 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
         return Ok(vec![LogFile { path, size }]);
     }
     let entries = store.list(path, "")?;
+    let in_folder = |entry: &StoreEntry| LogFile {
+        path: format!("{}/{}", path.trim_end_matches('/'), entry.name),
+        size: entry.size,
+    };
+    let parts = databricks_parts(&entries);
+    if !parts.is_empty() {
+        return Ok(parts.into_iter().map(in_folder).collect());
+    }
     let mut rolled: Vec<RolledFile> = entries.iter().filter_map(RolledFile::of).collect();
     if rolled.is_empty() {
         let visible = entries.iter().filter(|entry| !entry.name.starts_with('.'));
@@ -57,11 +72,18 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
             number + 1
         );
     }
-    let in_folder = |file: &RolledFile| LogFile {
-        path: format!("{}/{}", path.trim_end_matches('/'), file.entry.name),
-        size: file.entry.size,
+    Ok(rolled.iter().map(|file| in_folder(file.entry)).collect())
+}
+
+/// The oldest first.
+fn databricks_parts(entries: &[StoreEntry]) -> Vec<&StoreEntry> {
+    let is_part = |entry: &&StoreEntry| {
+        let rest = entry.name.strip_prefix(DATABRICKS_NAME);
+        !entry.is_folder && rest.is_some_and(|rest| rest.is_empty() || rest.contains("--"))
     };
-    Ok(rolled.iter().map(in_folder).collect())
+    let mut parts: Vec<&StoreEntry> = entries.iter().filter(is_part).collect();
+    parts.sort_by_key(|part| (part.name == DATABRICKS_NAME, &part.name));
+    parts
 }
 
 /// `events_12_APP.zstd`, or `events_12_APP.zstd.compact`.
@@ -76,7 +98,7 @@ impl<'a> RolledFile<'a> {
         let (number, rest) = entry.name.strip_prefix("events_")?.split_once('_')?;
         Some(Self {
             number: number.parse::<u32>().ok()?.into(),
-            is_compacted: rest.ends_with(".compact"),
+            is_compacted: rest.ends_with(COMPACTED_SUFFIX),
             entry,
         })
     }

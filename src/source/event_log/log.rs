@@ -21,6 +21,8 @@ pub struct EventLog {
     pub stages: Vec<Stage>,
     /// Whether the log holds the application's end.
     pub is_finished: bool,
+    /// Whether a task ran on an executor whose start is not in the log. Every count of cores may then be too low.
+    pub lacks_executors: bool,
 }
 
 pub struct Query {
@@ -28,8 +30,8 @@ pub struct Query {
     pub started: i64,
     /// The application's settings, with the session's laid over them.
     pub conf: LoggedConf,
-    /// Those alive at its start.
-    pub cores: u32,
+    /// Those alive at its start, if the log tells.
+    pub cores: Option<u32>,
 }
 
 /// A scan in a query's plan.
@@ -61,14 +63,16 @@ pub struct FileScan {
     pub read_schema: String,
     /// Only for a table that is read bucket by bucket.
     pub selected_buckets_count: Option<String>,
+    /// `true`, or for a bucketed table that is read like any other, `false (disabled by query planner)`.
+    pub bucketed: Option<String>,
 }
 
 pub struct Stage {
     pub id: u32,
     pub query: Option<i64>,
     pub submitted: i64,
-    /// Those alive when it was submitted.
-    pub cores: u32,
+    /// Those alive when it was submitted, if the log tells.
+    pub cores: Option<u32>,
     pub inputs: Vec<StageInput>,
     /// Whether one of its RDDs is cached, so that a task need not have read any file.
     pub uses_cache: bool,

@@ -21,6 +21,7 @@ pub fn read(store: &dyn Store, path: &str) -> Result<EventLog> {
     let files = files::find(store, path)?;
     let mut collector = Collector::default();
     for (index, file) in files.iter().enumerate() {
+        collector.is_in_compacted_file = file.is_compacted();
         let mut ending = lines::for_each(store, file, &mut |line| collector.take(line));
         if file.path != path {
             ending = ending.with_context(|| file.name().to_owned());

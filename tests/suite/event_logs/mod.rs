@@ -3,6 +3,7 @@
 mod damage;
 mod explorer;
 mod formats;
+mod incomplete;
 mod samples;
 mod secrets;
 mod starting;
