@@ -1,6 +1,7 @@
 //! Reads that are mostly of small files.
 
 use super::finding::{Finding, FindingKind, Severity};
+use crate::explain::{KEEP_BUCKETS, reads_buckets};
 use crate::listing::{FileTotals, InputTree};
 use crate::plan::Plan;
 use crate::settings::Settings;
@@ -21,12 +22,15 @@ pub(super) fn find(tree: &InputTree, settings: &Settings, plan: &Plan) -> Option
     if small.files < MANY_FILES || 2 * small.files <= all {
         return None;
     }
-    let message = format!(
+    let mut message = format!(
         "Spark opens {}, and {} of them are below {}. To see where they pile up and what compacting would gain, \
          use `plan --show small-files`, or pane 5.",
         counted(all, "file"),
         grouped(small.files),
         size(small_size)
     );
+    if reads_buckets(tree, plan) {
+        message = format!("{message} {KEEP_BUCKETS}");
+    }
     Some(Finding::new(FindingKind::ManySmallFiles, Severity::Info, message).touching(small))
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use index_vec::{IndexVec, index_vec};
 
 use super::preview::{BeforeAndAfter, ClauseInPreview, CompactionPreview, FilesAndPartitions};
-use super::rewrite::RewrittenFiles;
+use super::rewrite::{RewrittenFiles, visible_files};
 use super::table_compaction;
 use super::table_rewrite::Rewrite;
 use crate::cancel::Cancel;
@@ -38,9 +38,9 @@ impl CompactionPreview {
             };
             return table_compaction::preview(planner, reader, settings, rewrite, folders, cancel);
         }
-        let mut is_data_file = index_vec![false; tree.listing.entry_count()];
-        for id in tree.data_files() {
-            is_data_file[id] = true;
+        let mut is_visible = index_vec![false; tree.listing.entry_count()];
+        for id in visible_files(tree) {
+            is_visible[id] = true;
         }
         let mut without_clause = settings.clone();
         without_clause.clause = None;
@@ -50,7 +50,7 @@ impl CompactionPreview {
             settings,
             cancel,
             rewritten: RewrittenFiles::of(tree, small_size, target),
-            is_data_file,
+            is_visible,
         };
         let mut preview = Self {
             reader,
@@ -61,6 +61,7 @@ impl CompactionPreview {
             },
             folders: HashMap::new(),
             table: first_table(tree),
+            has_buckets: trial.rewritten.has_buckets,
             clause: if settings.clause.is_some() {
                 ClauseInPreview::InTotal
             } else {
@@ -107,14 +108,14 @@ struct Trial<'a> {
     settings: &'a Settings,
     cancel: &'a Cancel,
     rewritten: RewrittenFiles,
-    is_data_file: IndexVec<EntryId, bool>,
+    is_visible: IndexVec<EntryId, bool>,
 }
 
 impl Trial<'_> {
     fn count_with(&self, planner: &Planner) -> FilesAndPartitions {
         let plan = planner.plan(self.reader, self.settings, self.cancel);
         FilesAndPartitions {
-            files: planner.tree.data.files,
+            files: visible_files(&planner.tree).count() as u64,
             partitions: plan.ok().map(|plan| plan.partition_count()),
         }
     }
@@ -158,7 +159,7 @@ impl Trial<'_> {
         let mut builder = Builder::new(info, self.rewritten.blocks.clone());
         let new_folder = builder.push_path(&path)?;
         builder.push_files_of(new_folder, listing, folder, |id| {
-            if self.is_data_file[id] {
+            if self.is_visible[id] {
                 imagine(id)
             } else {
                 None

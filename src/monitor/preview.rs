@@ -49,6 +49,8 @@ pub struct CompactionPreview {
     pub folders: HashMap<FolderId, BeforeAndAfter>,
     /// The format of a table that the files belong to. Nothing but its own command may compact them.
     pub table: Option<TableFormat>,
+    /// Whether small files' names tell buckets. Only files of one bucket are then merged.
+    pub has_buckets: bool,
     pub clause: ClauseInPreview,
 }
 
@@ -64,8 +66,13 @@ pub enum ClauseInPreview {
 impl CompactionPreview {
     /// The total, what a `where` clause means for it, and [`Self::table_note`] if there is one.
     pub fn summary(&self) -> String {
+        let by_bucket = if self.has_buckets {
+            ", bucket by bucket"
+        } else {
+            ""
+        };
         let mut total = format!(
-            "If compacted to {}: files {}, partitions {}",
+            "If compacted to {}{by_bucket}: files {}, partitions {}",
             size(self.target),
             self.total.files_text(),
             self.total.partitions_text()

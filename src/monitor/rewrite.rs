@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
 
+use crate::explain::bucket_in;
 use crate::listing::{
     BlockId, BlockMap, EntryId, FolderId, InputTree, Layout, LayoutId, Listing, Metadata, names,
 };
@@ -15,13 +16,16 @@ pub(super) struct RewrittenFiles {
     /// By the old file whose name each takes.
     new_files: HashMap<EntryId, Metadata>,
     pub blocks: Arc<BlockMap>,
+    /// Whether a small file's name tells a bucket.
+    pub has_buckets: bool,
 }
 
-/// Files are merged only with others in their folder that have their suffix.
+/// Files are merged only with others in their folder that have their suffix and their bucket.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MergeKey<'a> {
     folder: FolderId,
     suffix: &'a str,
+    bucket: Option<&'a str>,
 }
 
 impl RewrittenFiles {
@@ -30,7 +34,8 @@ impl RewrittenFiles {
         let mut is_merged = index_vec![false; listing.entry_count()];
         let mut new_files = HashMap::new();
         let mut blocks = BlockMap::clone(&listing.blocks);
-        for old_files in files_to_merge(tree, small_size).values() {
+        let groups = files_to_merge(tree, small_size);
+        for old_files in groups.values() {
             let mut bytes_left: u64 = old_files.iter().map(|&id| listing.size(id)).sum();
             let new_count = bytes_left.div_ceil(target).max(1) as usize;
             if new_count >= old_files.len() {
@@ -54,6 +59,7 @@ impl RewrittenFiles {
             is_merged,
             new_files,
             blocks: Arc::new(blocks),
+            has_buckets: groups.keys().any(|key| key.bucket.is_some()),
         }
     }
 
@@ -67,14 +73,36 @@ impl RewrittenFiles {
     }
 }
 
+/// The data files that a compacted copy holds: those with no name that Spark skips on the way to them.
+pub fn visible_files(tree: &InputTree) -> impl Iterator<Item = EntryId> {
+    let listing = &tree.listing;
+    let is_skipped = |id| {
+        // A key's name may start with an underscore.
+        listing.traits(id).is_hidden()
+            && (listing.name(id).starts_with('.') || !listing.name(id).contains('='))
+    };
+    let is_in_skipped_folder = |folder| {
+        let mut above = listing
+            .ancestors(folder)
+            .take_while(|&own| own != tree.base);
+        above.any(|own| is_skipped(listing.folder(own).entry))
+    };
+    let skipped_folders: IndexVec<FolderId, bool> =
+        listing.folder_ids().map(is_in_skipped_folder).collect();
+    tree.data_files()
+        .filter(move |&id| !is_skipped(id) && !skipped_folders[listing.parent(id)])
+}
+
 fn files_to_merge(tree: &InputTree, small_size: u64) -> BTreeMap<MergeKey<'_>, Vec<EntryId>> {
     let listing = &tree.listing;
     let mut files: BTreeMap<MergeKey, Vec<EntryId>> = BTreeMap::new();
-    for id in tree.data_files() {
-        if listing.size(id) < small_size && !listing.traits(id).is_hidden() {
+    for id in visible_files(tree) {
+        if listing.size(id) < small_size {
+            let name = listing.name(id);
             let key = MergeKey {
                 folder: listing.parent(id),
-                suffix: names::suffix(listing.name(id)),
+                suffix: names::suffix(name),
+                bucket: bucket_in(name),
             };
             files.entry(key).or_default().push(id);
         }

@@ -79,6 +79,7 @@ pub(super) fn preview(
         total,
         folders,
         table: Some(rewrite.format),
+        has_buckets: false,
         clause,
     })
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use super::usual_file::UsualFile;
 use crate::contents::FileFormat;
+use crate::explain::KEEP_BUCKETS;
 use crate::listing::{InputTree, TableFormat, names};
-use crate::monitor::CompactionPreview;
+use crate::monitor::{CompactionPreview, visible_files};
 use crate::settings::{Key, Reader, Settings};
 use crate::tune::{spark_path_prefix, string_literal};
 
@@ -69,6 +70,7 @@ impl CompactionCode {
                 Err("For its code, give the table's own folder, and no --api.")
             }
             Some(_) => Err("There is no code here for these files."),
+            None if preview.has_buckets => Err(KEEP_BUCKETS),
             None => writer.copy_folders(),
         };
         match code {
@@ -154,6 +156,12 @@ impl CodeWriter<'_> {
         if read.starts_with("format(\"csv\")") {
             caution = "# CSV is parsed and written again, so the options must be your job's: header, sep, quote, escape, multiLine.\n";
         }
+        // Hive gives its files no suffix, and the same names with buckets or without.
+        let bucket_caution = if suffix.is_empty() {
+            "# Not for a Hive table that is CLUSTERED BY: the copy would lose its buckets.\n"
+        } else {
+            ""
+        };
         let source = self.url();
         // Nothing lies beside a bucket's top, and a copy inside it would be read with the rest.
         let copy = if base == "/" {
@@ -167,7 +175,7 @@ impl CodeWriter<'_> {
             "# Writes a copy of SOURCE with the small files of each folder merged. SOURCE stays as it is.\n\
              # The copy has the same rows, in another order. Compare the two before you switch to it.\n\
              # Names that Spark skips, such as _old.csv or .notes, are not copied.\n\
-             {caution}import math, re\n\
+             {bucket_caution}{caution}import math, re\n\
              from pyspark.sql import SparkSession\n\
              spark = SparkSession.builder.getOrCreate()\n\
              SOURCE = {}\n\
@@ -186,7 +194,7 @@ impl CodeWriter<'_> {
     fn usual_suffix(&self) -> &str {
         let listing = &self.tree.listing;
         let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-        for file in self.tree.data_files() {
+        for file in visible_files(self.tree) {
             if listing.size(file) < self.small {
                 *counts.entry(names::suffix(listing.name(file))).or_default() += 1;
             }
