@@ -62,17 +62,16 @@ impl PlanRows {
             total,
             empty,
             unknown,
-            stats: (unknown == 0).then(|| spread_of(&known, empty)),
+            stats: (unknown == 0).then(|| spread_of(&known)),
             is_upper_bound,
         }
     }
 }
 
 /// Where most tasks are empty the median is 0, and no figure is large enough for the skew.
-fn spread_of(rows: &[u64], empty: usize) -> Stats {
-    let mut stats = Stats::of(rows);
-
-    if stats.max > 0 && 2 * empty > stats.count {
+fn spread_of(rows: &[u64]) -> Stats {
+    let mut stats = Stats::of_rows(rows);
+    if stats.max > 0 && stats.median == 0 {
         stats.skew = f64::INFINITY;
     }
     stats

@@ -9,7 +9,7 @@ use super::notable_footers::{MANY_ROWS, NotableFooters};
 use crate::contents::{GroupedFormat, PlanRows, RowIndex, RowsUnknown};
 use crate::explain::group_size_key;
 use crate::listing::InputTree;
-use crate::plan::{Chunk, Plan, Stats};
+use crate::plan::{Chunk, Plan};
 use crate::settings::Reader;
 use crate::text::{MIB, counted, grouped, listed, size};
 
@@ -144,26 +144,22 @@ fn task_names(first_few: &[usize], count: usize) -> String {
     listed(names.collect(), (count - first_few.len()) as u64)
 }
 
-/// Empty tasks have their own finding, so they do not count towards the median.
+/// Where most tasks are empty there is no median to compare with, and [`empty_tasks`] tells of it.
 fn skew(
     tree: &InputTree,
     plan: &Plan,
     rows: &PlanRows,
     index: Option<&RowIndex>,
 ) -> Option<Finding> {
-    let mut stats = rows.stats?;
+    let stats = rows.stats.filter(|stats| stats.median > 0)?;
     if stats.max < FEWEST_ROWS_TO_LAG || plan.all_kept_whole().is_some() {
         return None;
-    }
-    let counts = rows.by_partition.iter().flatten().map(|count| count.most);
-    if rows.empty > 0 {
-        let of_busy_tasks: Vec<u64> = counts.clone().filter(|&count| count > 0).collect();
-        stats = Stats::of(&of_busy_tasks);
     }
     if stats.skew < MANY_MEDIANS {
         return None;
     }
-    let partition = counts.clone().position(|count| count == stats.max)?;
+    let mut counts = rows.by_partition.iter().flatten().map(|count| count.most);
+    let partition = counts.position(|count| count == stats.max)?;
     let file = plan.file(fullest_chunk(plan, partition, index)?);
     let remedy = match index {
         Some(index) if has_group_of_half(plan, partition, index, stats.max) => format!(

@@ -85,7 +85,7 @@ impl Attempts {
             lanes: lanes_of(&all, executors),
             all,
             times: Stats::of(&times),
-            rows: Stats::of(&rows),
+            rows: Stats::of_rows(&rows),
             ..figures
         }
     }

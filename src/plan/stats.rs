@@ -4,6 +4,7 @@
 pub struct Stats {
     pub count: usize,
     pub min: u64,
+    /// Of an even count, the smaller of the middle two. Their mean would hold the skew of two partitions below 2.
     pub median: u64,
     pub max: u64,
     /// The largest partition over the median one, which counts as at least a byte. 1 where all are empty.
@@ -18,21 +19,30 @@ impl Stats {
                 ..Self::default()
             };
         };
-        // The median of an even count lies between the two middle sizes.
-        let mut reordered = sizes.to_vec();
-        let (smaller, &mut upper_middle, _) = reordered.select_nth_unstable(sizes.len() / 2);
-        let mut lower_middle = upper_middle;
-        if sizes.len().is_multiple_of(2) {
-            lower_middle = smaller.iter().max().copied().unwrap_or(upper_middle);
-        }
-        let exact_median = (lower_middle as f64).midpoint(upper_middle as f64);
-        let skew = (max as f64 / exact_median.max(1.0)).max(1.0);
+        let median = *sizes.to_vec().select_nth_unstable((sizes.len() - 1) / 2).1;
         Self {
             count: sizes.len(),
             min,
-            median: lower_middle.midpoint(upper_middle),
+            median,
             max,
-            skew,
+            skew: (max as f64 / median.max(1) as f64).max(1.0),
+        }
+    }
+
+    /// The spread of tasks' rows. Empty tasks are told apart, and count towards the median only where they are most.
+    pub fn of_rows(rows: &[u64]) -> Self {
+        let all = Self::of(rows);
+        if all.min > 0 {
+            return all;
+        }
+        let with_rows: Vec<u64> = rows.iter().copied().filter(|&count| count > 0).collect();
+        if 2 * with_rows.len() < rows.len() {
+            return all;
+        }
+        Self {
+            count: all.count,
+            min: all.min,
+            ..Self::of(&with_rows)
         }
     }
 
@@ -47,15 +57,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_median_of_an_even_count_lies_between_the_middle_two() {
+    fn the_median_of_an_even_count_is_the_smaller_of_the_middle_two() {
         assert_eq!(
             Stats::of(&[90, 10, 40, 20]),
             Stats {
                 count: 4,
                 min: 10,
-                median: 30,
+                median: 20,
                 max: 90,
-                skew: 3.0
+                skew: 4.5
             }
         );
         assert_eq!(Stats::of(&[45, 80, 35]).median, 45);
@@ -68,5 +78,13 @@ mod tests {
             }
         );
         assert_eq!(Stats::of(&[1; 5]).waves(2), 3);
+    }
+
+    #[test]
+    fn empty_tasks_count_towards_the_median_only_where_they_are_most() {
+        let some_empty = Stats::of_rows(&[0, 0, 10, 20, 80]);
+        assert_eq!((some_empty.min, some_empty.median), (0, 20));
+        assert_eq!(Stats::of_rows(&[0, 80]).median, 80);
+        assert_eq!(Stats::of_rows(&[0, 0, 80]).median, 0);
     }
 }

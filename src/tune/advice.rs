@@ -32,6 +32,8 @@ pub struct Advice {
     pub large_groups: Option<LargeGroups>,
     /// Only where it matters: Parquet or ORC files are cut, or the goal would cut them.
     pub unknown_rows: Option<UnknownRows>,
+    /// Whether a change would leave the session's other reads with fewer, larger partitions.
+    coarsens_other_reads: bool,
 }
 
 impl Advice {
@@ -162,6 +164,12 @@ impl Advice {
         notes.extend(self.shortfall.clone());
         notes.extend(self.lasting_skew.as_ref().map(LastingSkew::sentence));
         notes.extend(self.unknown_rows.as_ref().map(UnknownRows::sentence));
+        if self.coarsens_other_reads {
+            notes.push(
+                "This holds for the whole session, whose other reads can get fewer, larger partitions too."
+                    .to_owned(),
+            );
+        }
         notes
     }
 }
@@ -202,6 +210,7 @@ impl Found<'_> {
             lasting_skew: LastingSkew::find(tree, plan, &score.stats),
             large_groups: None,
             unknown_rows: None,
+            coarsens_other_reads: changes.iter().any(|&change| coarsens_reads(tuner, change)),
         };
         let is_held_back =
             !score.meets_goal() && score.side.is_lt() && self.scorer.has_refused_smaller_chunks;
@@ -221,14 +230,16 @@ impl Found<'_> {
         }
         let wanted = self.scorer.wanted;
         advice.shortfall = Some(match (&advice.large_groups, &index) {
-            _ if plan.all_kept_whole().is_some() => out_of_reach::explain(plan, score.side, wanted),
+            _ if plan.all_kept_whole().is_some() => {
+                out_of_reach::explain(tree, plan, score.side, wanted)
+            }
             (Some(large_groups), _) => large_groups.sentence(),
             _ if is_held_back => out_of_reach::without_smaller_chunks(wanted),
             (_, Some(index)) if rows.is_some() && score.side.is_lt() && plan.inputs.bytes > 0 => {
                 let groups = self.scorer.most_tasks_with_rows;
                 out_of_reach::with_row_groups(index.format, groups, wanted)
             }
-            _ => out_of_reach::explain(plan, score.side, wanted),
+            _ => out_of_reach::explain(tree, plan, score.side, wanted),
         });
         advice
     }
@@ -251,6 +262,15 @@ impl Found<'_> {
             ));
         }
         Ok(kept)
+    }
+}
+
+fn coarsens_reads(tuner: &Tuner, Change { key, value }: Change) -> bool {
+    let now = tuner.current(key);
+    match key {
+        Key::SqlMaxBytes | Key::FilesMaxBytes => now.is_none_or(|now| value > now),
+        Key::SqlMinPartitions | Key::SqlMaxPartitions => now.is_none_or(|now| value < now),
+        _ => false,
     }
 }
 

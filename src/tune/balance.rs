@@ -37,7 +37,7 @@ pub struct TaskRows {
     /// Of the tasks that get rows.
     pub stats: Stats,
     pub empty: usize,
-    /// With the empty ones, as `plan` takes them for its skew.
+    /// Of all tasks, as `plan` shows them.
     pub all: Stats,
     /// A `where` clause drops some of these rows.
     pub is_upper_bound: bool,

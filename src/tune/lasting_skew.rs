@@ -26,14 +26,8 @@ pub struct LastingSkew {
 
 impl LastingSkew {
     pub(super) fn find(tree: &InputTree, plan: &Plan, stats: &Stats) -> Option<Self> {
-        // The median of two partitions is halfway to the large one, which would hide it.
-        let usual = if stats.count == 2 {
-            stats.min
-        } else {
-            stats.median
-        };
         let even_share = plan.inputs.bytes.checked_div(stats.count as u64)?;
-        let too_large = usual.saturating_mul(2).max(even_share);
+        let too_large = stats.median.saturating_mul(2).max(even_share);
         let sizes = &plan.inputs.sizes;
         let is_to_blame =
             |&input: &InputId| sizes[input] > too_large && plan.kept_whole(input).is_some();

@@ -3,18 +3,20 @@
 use std::cmp::Ordering;
 
 use crate::contents::GroupedFormat;
+use crate::explain::{KEEP_BUCKETS, reads_buckets};
+use crate::listing::InputTree;
 use crate::plan::{KeptWhole, LimitedBy, Plan};
 use crate::settings::Reader;
 use crate::text::counted;
 
 /// `plan` is the nearest that was found, and `side` says whether it has too few partitions or too many.
-pub fn explain(plan: &Plan, side: Ordering, wanted: u64) -> String {
+pub fn explain(tree: &InputTree, plan: &Plan, side: Ordering, wanted: u64) -> String {
     if plan.limited_by == LimitedBy::NoData {
         return "No data is read, so no setting changes the count.".to_owned();
     }
     let repartition = repartition(wanted);
     if side.is_gt()
-        && let Some(cause) = why_not_fewer(plan, wanted)
+        && let Some(cause) = why_not_fewer(tree, plan, wanted)
     {
         return cause;
     }
@@ -56,7 +58,7 @@ fn files_with_data(plan: &Plan) -> u64 {
     plan.inputs.sized().filter(|&(_, size)| size > 0).count() as u64
 }
 
-fn why_not_fewer(plan: &Plan, wanted: u64) -> Option<String> {
+fn why_not_fewer(tree: &InputTree, plan: &Plan, wanted: u64) -> Option<String> {
     let files = counted(files_with_data(plan), "file");
     if plan.partition_count() == 1 {
         return Some(format!(
@@ -64,9 +66,14 @@ fn why_not_fewer(plan: &Plan, wanted: u64) -> Option<String> {
         ));
     }
     if plan.reader == Reader::TextFile && !plan.cuts_any_file() {
+        let remedy = if reads_buckets(tree, plan) {
+            format!("or call coalesce({wanted}). {KEEP_BUCKETS}")
+        } else {
+            format!("or compact the files, or call coalesce({wanted}).")
+        };
         return Some(format!(
             "textFile never joins files, and it reads {files}. wholeTextFiles, combineText and read.text do join \
-             them; or compact the files, or call coalesce({wanted})."
+             them; {remedy}"
         ));
     }
     None

@@ -1,6 +1,7 @@
 //! The ways in which each reader's count can be changed.
 
 use super::change::Change;
+use super::goal::Goal;
 use crate::settings::{Key, Reader, Settings, Unit};
 use crate::text::GIB;
 
@@ -50,12 +51,14 @@ impl Route {
 }
 
 /// The routes that change one everyday setting, the most usual first.
-pub fn usual(reader: Reader, settings: &Settings) -> Vec<Route> {
+pub fn usual(reader: Reader, settings: &Settings, goal: Goal) -> Vec<Route> {
     let keys: &[Key] = match reader {
         Reader::TextFile | Reader::WholeTextFiles => &[Key::MinPartitions],
         Reader::BinaryFiles => &[Key::MinPartitions, Key::FilesMaxBytes],
         Reader::CombineText => &[Key::SplitMax],
         Reader::Iceberg => &[Key::IcebergSplitSize],
+        // A cap on the count would give the session's larger reads partitions of any size.
+        _ if !matches!(goal, Goal::Partitions(_)) => &[Key::SqlMaxBytes, Key::SqlMinPartitions],
         _ => &[
             Key::SqlMaxBytes,
             Key::SqlMinPartitions,

@@ -27,7 +27,7 @@ pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> 
     });
 
     let mut searches = vec![];
-    for route in routes::usual(tuner.reader, tuner.settings) {
+    for route in routes::usual(tuner.reader, tuner.settings, scorer.goal) {
         searches.push(RouteSearch::bisected(route, scorer, total_bytes));
     }
     for route in routes::fallbacks(tuner.reader, tuner.settings, total_bytes, wanted) {
@@ -67,6 +67,8 @@ struct RouteSearch {
     route: Route,
     /// A value at which the route meets the goal, or comes nearest to crossing it.
     crossing: i64,
+    /// No higher value is tried.
+    highest: i64,
     /// Of equals, the one that was found first.
     best: Option<Candidate>,
 }
@@ -74,6 +76,7 @@ struct RouteSearch {
 impl RouteSearch {
     fn bisected(route: Route, scorer: &mut Scorer, total_bytes: u64) -> Self {
         let mut search = Self {
+            highest: highest_value(route.key, scorer, total_bytes),
             route,
             crossing: 1,
             best: None,
@@ -83,7 +86,7 @@ impl RouteSearch {
     }
 
     fn find_crossing(&mut self, scorer: &mut Scorer, total_bytes: u64) -> i64 {
-        let highest = highest_value(self.route.key, scorer, total_bytes);
+        let highest = self.highest;
         let reachable = scorer.most_tasks_with_rows.unwrap_or(u64::MAX);
         let wanted = scorer.wanted.min(reachable).max(1);
         let first_guess = match scorer.goal {
@@ -141,7 +144,7 @@ impl RouteSearch {
                 if tuner.work() >= work_limit || tuner.cancel.is_requested() {
                     return;
                 }
-                if value >= 1 && key.spec().range.contains(&value) {
+                if (1..=self.highest).contains(&value) && key.spec().range.contains(&value) {
                     self.try_value(scorer, value);
                 }
             }
@@ -181,7 +184,19 @@ fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {
         let files = tuner.planner.tree.leaves.len() as u64;
         everything = everything.saturating_add(files.saturating_mul(open_cost));
     }
-    everything.clamp(1, 1 << 59).next_power_of_two() as i64 * 2
+    if key != Key::SqlMaxBytes {
+        return well_above(everything);
+    }
+    // Gigabytes would make room for the open costs of tiny files, and give the session's other reads partitions that
+    // really are so large. So this stays near the wanted size, and another route lowers the open cost.
+    let near_wanted = well_above(total_bytes.div_ceil(scorer.wanted.max(1)));
+    let safe = near_wanted.max(tuner.current(key).unwrap_or(0));
+    safe.min(well_above(everything))
+}
+
+/// A power of two, from twice the size to four times.
+fn well_above(size: u64) -> i64 {
+    size.clamp(1, 1 << 59).next_power_of_two() as i64 * 2
 }
 
 /// Sizes from half the crossing to double: round ones further off with each step, and one in the widest gap left.
