@@ -17,7 +17,8 @@ const MANY_FILES: u64 = 20;
 const MANY_BYTES: u64 = 128 * MIB;
 /// A file is well above a size from this many times that size.
 pub(super) const WELL_ABOVE: f64 = 1.5;
-/// A file of this many median partitions holds the job up, even where there are few tasks.
+/// A file of this many median partitions holds the job up, even where few tasks are aimed for. Of two
+/// partitions, neither is the usual one.
 const MANY_MEDIANS: u64 = 4;
 
 pub(super) fn find(
@@ -62,7 +63,9 @@ fn stragglers(
         if !is_well_above(limit) || !could_be_split(tree, settings, plan, input) {
             continue;
         }
-        if is_well_above(plan.inputs.bytes / tasks) || bytes / MANY_MEDIANS > *median {
+        if is_well_above(plan.inputs.bytes / tasks)
+            || (plan.partition_count() > 2 && bytes / MANY_MEDIANS > *median)
+        {
             stragglers.add(tree, plan.inputs.files[input]);
             cause = cause.or(plan.kept_whole(input));
         }

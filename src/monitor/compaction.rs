@@ -84,7 +84,10 @@ impl CompactionPreview {
                 break;
             }
             if let Entry::Vacant(entry) = preview.folders.entry(folder) {
-                entry.insert(trial.compare_in(folder)?);
+                let change = trial.compare_in(folder)?;
+                if change.before.files > 0 {
+                    entry.insert(change);
+                }
             }
         }
         Ok(preview)

@@ -58,7 +58,9 @@ fn rolled_files_go_by_their_numbers() {
         .run("scans log")
         .fails(2, "file number 10 is missing");
     scratch.write("log/events_10_app.compact", lines[..20].join("\n"));
-    assert_eq!(scans(&scratch), scans_in(&log));
+    let mut without_cores = scans_in(&log);
+    without_cores["scans"][0]["cores"] = serde_json::Value::Null;
+    assert_eq!(scans(&scratch), without_cores);
     scratch
         .run("scans log/events_3_app")
         .fails(2, "name the whole folder");

@@ -167,3 +167,36 @@ fn an_iceberg_table_outside_a_hadoop_catalog_needs_a_path() {
         .run(&format!("plan --event-log log --scan {}", scan["scan"]))
         .fails(2, "Give a PATH");
 }
+
+fn with_data_filters(log: &str, filters: &str) -> String {
+    let filled = format!(r#""DataFilters":"[{filters}]""#);
+    log.replace(r#""DataFilters":"[]""#, &filled)
+}
+
+#[test]
+fn the_test_for_null_that_spark_adds_to_an_equality_changes_no_plan() {
+    let scratch = job("4.3");
+    let log = with_data_filters(&short_log(), "isnotnull(value#1), (value#1 = north)");
+    write_log(&scratch, &log);
+    let scan = &scans(&scratch)["scans"][0];
+    assert_eq!(scan["filter"], "value = 'north'");
+    assert_eq!(scan["verdict"], "same", "{scan}");
+}
+
+#[test]
+fn empty_tasks_are_blamed_on_the_chunks_under_a_join_and_not_under_a_filter() {
+    let scratch = Scratch::new();
+    let rows = Regex::new(r#""Update":"3\d{3}""#).unwrap();
+    let log = rows
+        .replace_all(&short_log(), r#""Update":"0""#)
+        .into_owned();
+    for (filters, has_hint) in [("isnotnull(value#1)", true), ("(value#1 = north)", false)] {
+        write_log(&scratch, &with_data_filters(&log, filters));
+        let hints = scans(&scratch)["scans"][0]["hints"].to_string();
+        assert_eq!(
+            hints.contains("5 of 6 tasks got no rows"),
+            has_hint,
+            "{hints}"
+        );
+    }
+}

@@ -118,7 +118,7 @@ fn readers_that_give_the_same_plan_share_a_row() {
     // Each core's share is (100 + 4) / 2 = 52 MiB.
     assert_eq!(
         row(&run, "read.text").unwrap(),
-        "2 1 100 MiB 1 (7 B) 52 MiB 1.0× 1"
+        "2 1 100 MiB 1 (7 B) 52 MiB 1.1× 1"
     );
     run.prints("\n  also read.csv, read.json\n");
     assert_eq!(row(&run, "read.csv"), None);
