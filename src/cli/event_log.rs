@@ -10,9 +10,9 @@ use super::input_args::InputArgs;
 use super::progress::load_with_progress;
 use crate::contents::Effort;
 use crate::listing::Location;
-use crate::observed::{self, CheckedScan, Checker, Files, Job, OpenFiles};
+use crate::observed::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan};
 use crate::platform;
-use crate::settings::{Reader, Settings};
+use crate::settings::{Key, Reader, Settings};
 use crate::source::event_log::{self, check_is_no_event_log};
 use crate::source::{SourceRequest, StatisticsWanted, StoreOptions};
 use crate::store::{self, LocalStore};
@@ -129,6 +129,10 @@ impl OpenLog {
         }
         if setup.paths.is_empty() && !given.input.names_files() {
             return cannot(&scan.paths.why_incomplete(), "Give a PATH or --listing.");
+        }
+        let gives_cores = |key: Key| key == Key::Cores || key.describes_cluster();
+        if scan.cores.is_none() && !given.settings.given_keys().any(gives_cores) {
+            return cannot(Scan::UNKNOWN_CORES, "Give them as --cores.");
         }
         let has_clause = given.settings.clause.is_some();
         setup.lay_under(&mut given.settings);

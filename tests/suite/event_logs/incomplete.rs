@@ -38,10 +38,15 @@ fn cores_are_unknown_where_executors_can_be_missing() {
     let scratch = Scratch::new();
     let log = short_log();
     scratch.write("eventlog_v2_app/events_3_app.compact", &log);
+    scratch.file("data/a.csv", 100);
     scratch.write("dropped", log.replace("ExecutorAdded", "Other"));
     for name in ["eventlog_v2_app", "dropped"] {
         assert_eq!(first_scan(&scratch, name)["cores"], Value::Null, "{name}");
         let text = scratch.run(&format!("scans {name}"));
         text.prints("6 tasks on unknown cores");
+        let plan = format!("plan data --event-log {name}");
+        assert!(scratch.run(&plan).stderr.contains("Give them as --cores"));
+        let given = scratch.run(&format!("{plan} --cores 2"));
+        given.prints("not compared: The cores are unknown");
     }
 }
