@@ -10,12 +10,13 @@ use super::footer_limit::FooterLimit;
 use super::footers::{Footers, Reading, pool_of};
 use super::line_format::LineFormat;
 use super::lines::{FirstAndLast, OpenChunk, WINDOW, WINDOW_ON_A_STORE};
+use super::listed_file::ListedFile;
 use super::logged_rows;
 use super::plan_rows::{PlanRows, RowCount, RowsUnknown};
 use super::row_groups::GroupedFormat;
 use super::row_index::RowIndex;
 use crate::cancel::Cancel;
-use crate::listing::InputTree;
+use crate::listing::{InputTree, Obstacle};
 use crate::plan::{Chunk, InputFiles, InputId, KeptWhole, Plan};
 use crate::settings::{Key, Reader, Settings};
 use crate::source::Progress;
@@ -304,8 +305,8 @@ fn with_open<T>(
     window: u64,
     read: impl FnOnce(&OpenChunk) -> io::Result<T>,
 ) -> Result<T, RowsUnknown> {
-    let path = tree.listing.absolute_path(plan.file(chunk));
-    let result = store.open(&path).and_then(|file| {
+    let listed = ListedFile::new(store, &tree.listing, plan.file(chunk));
+    let result = listed.open().and_then(|file| {
         read(&OpenChunk {
             file: &*file,
             file_size: plan.inputs.sizes[chunk.input],
@@ -318,6 +319,13 @@ fn with_open<T>(
             return RowsUnknown::Cancelled;
         }
         let path = tree.full_path(plan.file(chunk));
-        RowsUnknown::Unreadable(format!("cannot read {path}: {error}"))
+        match Obstacle::behind(&error).or_else(|| listed.change_since_listing()) {
+            Some(obstacle) => RowsUnknown::Obstructed {
+                input: chunk.input,
+                path,
+                obstacle,
+            },
+            None => RowsUnknown::Unreadable(format!("cannot read {path}: {error}")),
+        }
     })
 }

@@ -12,6 +12,7 @@ use strum::VariantArray;
 
 use self::packed::{FooterId, KeptFooters, PackedFooters};
 use super::footer_limit::{BEYOND_THE_LIMIT, FooterLimit};
+use super::listed_file::ListedFile;
 use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, RowGroups, total_rows};
 use super::{avro, logged_rows, orc, parquet};
 use crate::cancel::Cancel;
@@ -75,10 +76,16 @@ impl Reading<'_> {
         if size == 0 {
             return read_file_rows(format, &Vec::new(), size, first_read);
         }
-        match store.open(&listing.absolute_path(file)) {
+        let file = ListedFile::new(store, listing, file);
+        let rows = match file.open() {
             Ok(opened) => read_file_rows(format, &*opened, size, first_read),
-            Err(error) => FileRows::Unreadable(error.to_string()),
+            Err(error) => error.into(),
+        };
+        if matches!(rows, FileRows::Groups(_) | FileRows::Obstructed(_)) {
+            return rows;
         }
+        file.change_since_listing()
+            .map_or(rows, FileRows::Obstructed)
     }
 }
 
@@ -165,7 +172,7 @@ fn of_input(
     }
     Some(match reading.read(file, format) {
         // An error of the store may pass, so it is not kept for the file.
-        error @ FileRows::Unreadable(_) => id_of_reason(kept, error),
+        error @ (FileRows::Unreadable(_) | FileRows::Obstructed(_)) => id_of_reason(kept, error),
         rows => lock(kept).insert(key, rows),
     })
 }
@@ -208,6 +215,6 @@ pub fn read_file_rows(
         }
         Err(GroupsError::Hidden(reason)) => FileRows::Hidden(reason),
         Err(GroupsError::Damaged(reason)) => FileRows::Damaged(reason),
-        Err(GroupsError::Store(error)) => FileRows::Unreadable(error.to_string()),
+        Err(GroupsError::Store(error)) => error.into(),
     }
 }

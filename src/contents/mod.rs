@@ -11,6 +11,7 @@ mod footer_limit;
 mod footers;
 mod line_format;
 mod lines;
+mod listed_file;
 mod logged_rows;
 mod orc;
 mod parquet;

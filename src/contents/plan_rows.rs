@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::plan::Stats;
+use crate::listing::Obstacle;
+use crate::plan::{InputId, Stats};
 
 /// A number of rows. It is a range where a table's deletes leave it uncertain.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -92,6 +93,12 @@ pub enum RowsUnknown {
     NotForThisReader,
     /// With the file's path and the store's error.
     Unreadable(String),
+    /// The first such file that was met.
+    Obstructed {
+        input: InputId,
+        path: String,
+        obstacle: Obstacle,
+    },
     Cancelled,
 }
 
@@ -105,6 +112,9 @@ impl fmt::Display for RowsUnknown {
             Self::OtherRecords(name) => write!(formatter, "{name} changes what a row is"),
             Self::NotForThisReader => write!(formatter, "splitscope cannot count this reader's"),
             Self::Unreadable(error) => write!(formatter, "{error}"),
+            Self::Obstructed { path, obstacle, .. } => {
+                write!(formatter, "{path} was not read, since {obstacle}")
+            }
             Self::Cancelled => write!(formatter, "counting was cancelled"),
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use strum::VariantArray;
 
+use crate::listing::Obstacle;
 use crate::plan::Chunk;
 use crate::settings::Reader;
 
@@ -104,8 +105,17 @@ pub enum FileRows {
     Damaged(&'static str),
     /// The store's error. Spark may have other rights, or come at a better time.
     Unreadable(String),
+    /// Its contents could not be had as it was listed, and may well be sound.
+    Obstructed(Obstacle),
     /// A table's log gave its rows, so its footer was not needed.
     NotOpened,
+}
+
+impl From<io::Error> for FileRows {
+    fn from(error: io::Error) -> Self {
+        Obstacle::behind(&error)
+            .map_or_else(|| Self::Unreadable(error.to_string()), Self::Obstructed)
+    }
 }
 
 impl GroupedFormat {

@@ -131,9 +131,10 @@ pub fn why_rows_are_unknown(
         return Some("compressed files are not unpacked".to_owned());
     };
     let first = index.file(*index.without_groups.first()?);
-    let reason = match &first {
-        FileRows::Hidden(reason) | FileRows::Damaged(reason) => reason,
-        FileRows::Unreadable(error) => error.as_str(),
+    let reason = match first {
+        FileRows::Hidden(reason) | FileRows::Damaged(reason) => reason.to_owned(),
+        FileRows::Unreadable(error) => error,
+        FileRows::Obstructed(obstacle) => obstacle.to_string(),
         FileRows::Groups(_) | FileRows::NotOpened => return None,
     };
     Some(match index.without_groups.len() {

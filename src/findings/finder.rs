@@ -10,7 +10,7 @@ use super::paths::{self, PathRules};
 use super::tables::TablesInPath;
 use super::{
     columns, empty_files, file_formats, footer_faults, idle_settings, imbalance, job_fails,
-    left_out, misread, other_keys, row_spread, small_files, where_clause,
+    left_out, misread, obstacles, other_keys, row_spread, small_files, where_clause,
 };
 use crate::contents::{GroupedFormat, RowIndex};
 use crate::listing::{FileTotals, InputTree};
@@ -83,6 +83,7 @@ impl Finder {
         findings.extend(other_keys::plug_ins(reader, settings));
         findings.extend(other_keys::options_of_rdd_reader(reader, settings));
         findings.extend(left_out::open_files(tree));
+        findings.extend(obstacles::skipped_archives(&tree.listing));
         match result {
             Ok(counted_plan) => findings.extend(self.in_plan(settings, counted_plan)),
             Err(no_plan) => findings.push(of_no_plan(&self.with_safe_remedy(no_plan.clone()))),
@@ -145,6 +146,13 @@ impl Finder {
             Some(footers) => footer_faults::find(tree, settings, plan.reader, footers),
             None => file_formats::find(tree, settings, plan, &files),
         });
+        findings.extend(obstacles::find(
+            tree,
+            settings,
+            counted_plan,
+            &files.read,
+            footers.as_deref(),
+        ));
         findings.extend(empty_files::find(
             tree,
             settings,

@@ -44,6 +44,8 @@ pub enum FindingKind {
     TextAmongColumnar,
     OtherFormat,
     DamagedFooter,
+    Archived,
+    GzipEncoded,
     // Tables and streaming logs.
     TableReadAsFiles,
     TableMetadataRead,
@@ -51,6 +53,7 @@ pub enum FindingKind {
     CommitLogAssumed,
     NotCommitted,
     // Files that are left out.
+    ArchivedLeftOut,
     BesideKeyFolders,
     BrokenLink,
     CopyInProgress,
@@ -69,6 +72,7 @@ pub enum FindingKind {
     PartialCopyRead,
     ReadTwice,
     // The work is spread badly, or the rows are not as the plan suggests.
+    ChangedSinceListing,
     CutBelowRowGroup,
     EmptyTasks,
     FileCannotBeCut,

@@ -3,6 +3,7 @@
 use super::file_formats::{format_of, kind_for, remedy_for_strays};
 use super::file_set::Wording;
 use super::finding::{Finding, FindingKind, Severity};
+use super::job_fails::outcome_of_read_error;
 use super::notable_files::NamedFormat;
 use super::notable_footers::{FilesWithReason, NotableFooters};
 use crate::contents::{avro_goes_by_suffix, ignores_corrupt_files};
@@ -36,11 +37,7 @@ fn damaged(
     let is_wrong_reader =
         footers.are_all_damaged && !footers.damaged.contains_key(&Some(own_format));
     let is_ignored = ignores_corrupt_files(reader, settings);
-    let (severity, outcome) = if is_ignored {
-        (Severity::Warning, "will lose rows under ignoreCorruptFiles")
-    } else {
-        (Severity::Error, "will fail the job")
-    };
+    let (severity, outcome) = outcome_of_read_error(is_ignored);
     let mut findings = vec![];
     for (&named_as, damaged) in &footers.damaged {
         if named_as != Some(own_format) && !opens_other_names {

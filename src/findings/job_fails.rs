@@ -38,6 +38,15 @@ pub(super) fn find(
     findings.into_iter().flatten().collect()
 }
 
+/// The severity, and what a file does to the job. `is_ignored` is whether `ignoreCorruptFiles` catches its error.
+pub(super) fn outcome_of_read_error(is_ignored: bool) -> (Severity, &'static str) {
+    if is_ignored {
+        (Severity::Warning, "will lose rows under ignoreCorruptFiles")
+    } else {
+        (Severity::Error, "will fail the job")
+    }
+}
+
 /// A job that reads every partition of a plan.
 struct Job<'a> {
     tree: &'a InputTree,
@@ -59,11 +68,7 @@ impl Job<'_> {
     fn report(&self, files: &FileSet, error: &ReadError) -> Option<Finding> {
         let is_ignored =
             error.can_be_ignored && ignores_corrupt_files(self.plan.reader, self.settings);
-        let (severity, outcome) = if is_ignored {
-            (Severity::Warning, "will lose rows under ignoreCorruptFiles")
-        } else {
-            (Severity::Error, "will fail the job")
-        };
+        let (severity, outcome) = outcome_of_read_error(is_ignored);
         let wording = Wording {
             kind: error.kind,
             severity,

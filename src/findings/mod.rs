@@ -19,6 +19,7 @@ mod left_out;
 mod misread;
 mod notable_files;
 mod notable_footers;
+mod obstacles;
 mod other_keys;
 mod paths;
 mod row_spread;

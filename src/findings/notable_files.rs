@@ -8,7 +8,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::file_set::FileSet;
 use crate::contents::FileFormat;
-use crate::listing::{EntryId, EntryKind, FileTotals, InputTree, names};
+use crate::listing::{EntryId, EntryKind, FileTotals, InputTree, Obstacle, names};
 use crate::plan::{Codec, FileFate, InputFiles, InputId};
 use crate::text::MIB;
 
@@ -178,6 +178,8 @@ pub(super) struct ReadFiles {
     pub empty_streams: FileSet,
     pub with_unreadable_block: FileSet,
     pub table_metadata: FileSet,
+    /// Those that their store lists as archived or gzip-encoded.
+    pub obstructed: Vec<(InputId, Obstacle)>,
     /// Those of at least [`LARGE_FILE`].
     pub large: Vec<InputId>,
     has_lzo: bool,
@@ -211,6 +213,11 @@ impl ReadFiles {
             }
             if tree.tables.is_metadata(listing, id) {
                 files.table_metadata.add(tree, id);
+            }
+            if !listing.info.obstacles.is_empty()
+                && let Some(&obstacle) = listing.info.obstacles.get(&listing.absolute_path(id))
+            {
+                files.obstructed.push((input, obstacle));
             }
         }
         if files.has_lzo {

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use super::file_set::FileSet;
 use super::notable_files::{LARGE_FILE, NamedFormat, NotableFiles};
 use crate::contents::{BEYOND_THE_LIMIT, FileRows, RowGroup, RowIndex};
-use crate::listing::{EntryId, InputTree};
-use crate::plan::InputFiles;
+use crate::listing::{EntryId, InputTree, Obstacle};
+use crate::plan::{InputFiles, InputId};
 
 /// So many rows keep a task busy, however well they are compressed.
 pub(super) const MANY_ROWS: u64 = 1_000_000;
@@ -20,6 +20,7 @@ pub(super) struct NotableFooters {
     pub hidden: FilesWithReason,
     pub not_fetched: FilesWithReason,
     pub unreadable: FilesWithReason,
+    pub obstructed: Vec<(InputId, Obstacle)>,
     /// The size of the largest file that is hidden, not fetched or unreadable.
     pub largest_uncounted: u64,
     /// The longest first.
@@ -87,6 +88,10 @@ impl NotableFooters {
                     } else {
                         footers.hidden.add(tree, id, reason);
                     }
+                    footers.largest_uncounted = footers.largest_uncounted.max(size);
+                }
+                FileRows::Obstructed(obstacle) => {
+                    footers.obstructed.push((input, *obstacle));
                     footers.largest_uncounted = footers.largest_uncounted.max(size);
                 }
                 FileRows::Unreadable(error) => {

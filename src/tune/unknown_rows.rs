@@ -42,6 +42,7 @@ impl UnknownRows {
             cause = match index.file(input) {
                 FileRows::Hidden(why) | FileRows::Damaged(why) => format!("in {path}, {why}"),
                 FileRows::Unreadable(error) => format!("{path} cannot be read ({error})"),
+                FileRows::Obstructed(obstacle) => format!("{path} was not read, since {obstacle}"),
                 FileRows::Groups(_) | FileRows::NotOpened => format!("{path} does not give them"),
             };
         }

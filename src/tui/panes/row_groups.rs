@@ -134,6 +134,7 @@ pub fn why_not_drawn(summary: &PlanSummary, file: EntryId) -> Option<String> {
         FileRows::Groups(_) | FileRows::NotOpened => None,
         FileRows::Damaged(reason) => Some(format!("Spark fails on this file: {reason}.")),
         FileRows::Hidden(reason) => Some(format!("This file's rows are unknown: {reason}.")),
+        FileRows::Obstructed(why) => Some(format!("This file's rows are unknown: {why}.")),
         FileRows::Unreadable(error) => Some(format!("This file's rows are unknown: {error}.")),
     }
 }

@@ -191,7 +191,7 @@ fn an_encrypted_footer_hides_the_rows() {
 }
 
 #[test]
-fn a_file_that_cannot_be_opened_is_no_damaged_one() {
+fn a_file_that_has_gone_is_no_damaged_one() {
     let scratch = with_parquet(&[group(99, 1)]);
     let source = scratch.source("data");
     let tree = Arc::new(source.load(&Progress::default()).unwrap());
@@ -202,9 +202,9 @@ fn a_file_that_cannot_be_opened_is_no_damaged_one() {
     let [finding] = &result.findings[..] else {
         panic!("{:#?}", result.findings);
     };
-    assert_eq!(finding.kind, FindingKind::FooterUnreadable);
-    assert_eq!(finding.severity, Severity::Warning);
-    assert!(finding.message.contains("No such file"), "{finding:?}");
+    assert_eq!(finding.kind, FindingKind::ChangedSinceListing);
+    assert_eq!(finding.severity, Severity::Info);
+    assert!(finding.message.contains("was deleted"), "{finding:?}");
 }
 
 #[test]

@@ -45,6 +45,10 @@ impl MockHdfs {
             .insert(path.to_owned(), bytes.into());
     }
 
+    pub fn remove(&self, path: &str) {
+        self.files.lock().unwrap().remove(path);
+    }
+
     /// The NameNode's web address, as `HOST:PORT`.
     pub fn address(&self) -> String {
         self.name_node.url().replace("http://", "")

@@ -1,9 +1,11 @@
 //! URLs as PATH, on a mock of S3.
 
+mod archives;
 mod key_ranges;
 mod live;
 mod odd_keys;
 mod odd_orders;
+mod overwritten;
 mod paths;
 mod rows;
 
@@ -13,8 +15,9 @@ use serde_json::Value;
 use splitscope::source::{Source, SourceRequest, StatisticsWanted, StoreOptions};
 
 use crate::support::cloud::MockStore;
+use crate::support::columnar::{group, write_parquet};
 use crate::support::terminal::Terminal;
-use crate::support::{BINARY, Run, items, words};
+use crate::support::{BINARY, Run, Scratch, items, words};
 
 /// In seconds. It shortens the retries.
 const SHORT_TIMEOUT: &str = "0.5";
@@ -25,6 +28,13 @@ fn lake(keys: &[(&str, u64)]) -> MockStore {
         mock.put_sized(key, *size);
     }
     mock
+}
+
+/// A Parquet file of 3 rows, which take so many bytes.
+fn parquet(bytes: u64) -> Vec<u8> {
+    let scratch = Scratch::new();
+    write_parquet(scratch.path("file"), &[group(bytes, 3)]);
+    std::fs::read(scratch.path("file")).unwrap()
 }
 
 fn command(mock: &MockStore, arguments: &str) -> Command {

@@ -13,6 +13,7 @@ const MODIFIED: &str = "Tue, 14 Nov 2023 22:13:20 GMT";
 pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
     match request.path.strip_prefix("/invented/lake") {
         Some("") => list(bucket, request),
+        Some(key) if bucket.storage_of(&key[1..]).is_offline => error(409, "BlobArchived"),
         Some(key) if key.starts_with('/') => bucket
             .read(&key[1..], request.header("range"))
             .unwrap_or_else(|| error(404, "BlobNotFound")),
@@ -28,8 +29,10 @@ fn list(bucket: &Bucket, request: &Received) -> Reply {
     let blob = |name: &str, size: u64, metadata: &str| {
         format!(
             "<Blob><Name>{}</Name><Properties><Last-Modified>{MODIFIED}</Last-Modified>\
-             <Content-Length>{size}</Content-Length></Properties><Metadata>{metadata}</Metadata></Blob>",
-            escape(name)
+             <Content-Length>{size}</Content-Length><AccessTier>{}</AccessTier></Properties>\
+             <Metadata>{metadata}</Metadata></Blob>",
+            escape(name),
+            bucket.storage_of(name).class
         )
     };
     let marker = |key: &str| {

@@ -13,6 +13,18 @@ pub struct Object {
     pub size: u64,
     /// Zeros follow these, up to the size.
     pub bytes: Vec<u8>,
+    pub storage: Storage,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Storage {
+    /// S3's or GCS's storage class, or Azure's tier.
+    pub class: &'static str,
+    /// Reads are refused.
+    pub is_offline: bool,
+    /// S3 lists it as being restored if it is offline, and else as restored.
+    pub has_restore_status: bool,
+    pub is_gzip_encoded: bool,
 }
 
 pub struct Bucket {
@@ -61,6 +73,11 @@ impl Bucket {
             }
         }
         listed
+    }
+
+    pub fn storage_of(&self, key: &str) -> Storage {
+        let object = self.objects.get(key);
+        object.map(|object| object.storage).unwrap_or_default()
     }
 
     /// `range` is the header, which may be empty. `None` if there is no such key.

@@ -12,7 +12,11 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
     };
     if let Some(key) = rest.strip_prefix('/') {
         let reply = bucket.read(key, request.header("range"));
-        return reply.unwrap_or_else(not_found);
+        let reply = reply.unwrap_or_else(not_found);
+        if bucket.storage_of(key).is_gzip_encoded {
+            return reply.header("Content-Encoding", "gzip");
+        }
+        return reply;
     }
     let after = request.parameter("startOffset");
     let token = request.parameter("pageToken");
@@ -29,7 +33,13 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
     }
     let mut items = vec![];
     for (key, object) in listed.keys {
-        items.push(json!({"name": key, "size": object.size.to_string(), "updated": MODIFIED}));
+        let mut item = json!({"name": key, "size": object.size.to_string(), "updated": MODIFIED});
+        item["storageClass"] = object.storage.class.into();
+        let wants_encoding = request.parameter("fields").contains("contentEncoding");
+        if wants_encoding && object.storage.is_gzip_encoded {
+            item["contentEncoding"] = "gzip".into();
+        }
+        items.push(item);
     }
     if !items.is_empty() {
         page["items"] = Value::Array(items);

@@ -9,7 +9,7 @@ use splitscope::listing::Location;
 use splitscope::settings::{SetBy, Settings, SparkVersion};
 use splitscope::store::{Access, Store, connect};
 
-use super::bucket::{Bucket, Object};
+use super::bucket::{Bucket, Object, Storage};
 use super::odd_order::OddOrder;
 use super::server::{Received, Reply, Server};
 use super::{azure, gcs, s3};
@@ -114,7 +114,23 @@ impl MockStore {
 
     fn insert(&self, key: &str, size: u64, bytes: Vec<u8>) {
         let mut bucket = self.bucket.write().unwrap();
-        bucket.objects.insert(key.into(), Object { size, bytes });
+        let storage = Storage {
+            class: "STANDARD",
+            ..Storage::default()
+        };
+        bucket.objects.insert(
+            key.into(),
+            Object {
+                size,
+                bytes,
+                storage,
+            },
+        );
+    }
+
+    pub fn set_storage(&self, key: &str, storage: Storage) {
+        let mut bucket = self.bucket.write().unwrap();
+        bucket.objects.get_mut(key).unwrap().storage = storage;
     }
 
     pub fn remove(&self, key: &str) {

@@ -8,6 +8,7 @@ mod odd_order;
 mod s3;
 mod server;
 
+pub use bucket::Storage;
 pub use mock::{MockStore, SECRET};
 pub use odd_order::{OddOrder, StartAfter};
 pub use server::{Fault, Received, Reply, Server};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use quick_xml::escape::escape;
 
-use super::bucket::{Bucket, MODIFIED};
+use super::bucket::{Bucket, MODIFIED, Storage};
 use super::odd_order::StartAfter;
 use super::server::{Received, Reply};
 
@@ -24,6 +24,12 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
     let path = &request.path[1..];
     match path.split_once('/').unwrap_or((path, "")) {
         ("lake", "") => list(bucket, request),
+        ("lake", key) if bucket.storage_of(key).is_offline => {
+            let class = bucket.storage_of(key).class;
+            let fields =
+                format!("<Code>InvalidObjectState</Code><StorageClass>{class}</StorageClass>");
+            Reply::new(403, format!("<Error>{fields}</Error>"))
+        }
         ("lake", key) => bucket
             .read(key, request.header("range"))
             .unwrap_or_else(|| error(404, "NoSuchKey")),
@@ -60,11 +66,25 @@ fn list(bucket: &Bucket, request: &Received) -> Reply {
     if let Some(next) = listed.next.map(escape) {
         write!(xml, "<NextContinuationToken>{next}</NextContinuationToken>").unwrap();
     }
+    let wants_status = request.header("x-amz-optional-object-attributes") == "RestoreStatus";
     for (key, object) in listed.keys {
+        let Storage {
+            class,
+            is_offline,
+            has_restore_status,
+            ..
+        } = object.storage;
+        let status = if wants_status && has_restore_status {
+            format!(
+                "<RestoreStatus><IsRestoreInProgress>{is_offline}</IsRestoreInProgress></RestoreStatus>"
+            )
+        } else {
+            String::new()
+        };
         write!(
             xml,
             "<Contents><Key>{}</Key><LastModified>{MODIFIED}</LastModified><ETag>&quot;0&quot;</ETag>\
-             <Size>{}</Size><StorageClass>STANDARD</StorageClass></Contents>",
+             <Size>{}</Size><StorageClass>{class}</StorageClass>{status}</Contents>",
             encode(key),
             object.size
         )
