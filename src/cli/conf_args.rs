@@ -16,7 +16,9 @@ pub struct ConfArgs {
     /// An option of a DataFrame reader, such as versionAsOf=3; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
     option: Vec<Assignment>,
-    /// Settings in a file; flags take precedence [default: spark-defaults.conf in $SPARK_CONF_DIR or $SPARK_HOME/conf]
+    #[arg(
+        help = "Settings in a file; flags take precedence [default: spark-defaults.conf in $SPARK_CONF_DIR or $SPARK_HOME/conf]"
+    )]
     #[arg(long, value_name = "FILE")]
     properties_file: Option<PathBuf>,
 }

@@ -54,8 +54,9 @@ impl GivenSettings<'_> {
             return None;
         }
         match self.why_idle(key) {
-            // A site file serves every store and every reader.
+            // This machine's files serve every store and every reader.
             Some(_) if settings.is_from_site_file(key) => None,
+            Some(_) if settings.set_by(key) == Some(SetBy::SparkDefaults) => None,
             Some(why) => Some(self.no_effect(key, &why)),
             None => self.capped_block_size(key),
         }
@@ -64,10 +65,7 @@ impl GivenSettings<'_> {
     /// `why` completes "KEY has no effect".
     fn no_effect(&self, key: Key, why: &str) -> Finding {
         // A defaults file serves many jobs, and our own flags serve every reader at once.
-        let serves_others = self
-            .settings
-            .set_by(key)
-            .is_some_and(SetBy::is_properties_file)
+        let serves_others = self.settings.set_by(key) == Some(SetBy::PropertiesFile)
             || (key.spec().home == Home::Flag && !self.reader.uses(key));
         let severity = if serves_others {
             Severity::Info
