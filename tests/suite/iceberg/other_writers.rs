@@ -168,8 +168,9 @@ fn a_list_or_a_manifest_that_ends_between_two_blocks_is_an_error() {
     let changes: [fn(&mut Vec<Value>); 2] = [
         |_| {},
         |list| {
-            list.iter_mut()
-                .for_each(|manifest| manifest["added_files_count"] = Value::Null)
+            for manifest in list {
+                manifest["added_files_count"] = Value::Null;
+            }
         },
     ];
     for change_list in changes {
