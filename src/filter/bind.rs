@@ -1,7 +1,5 @@
 //! Gives a clause's columns their types, adds the casts that Spark's analyser adds, and works out the constants.
 
-use std::collections::HashMap;
-
 use super::cast::{SqlRules, parse_constant};
 use super::clause::Clause;
 use super::coerce;
@@ -55,10 +53,7 @@ impl Binder<'_> {
     fn predicate(&self, expression: &Expression, is_negated: bool) -> Bound<Predicate> {
         let (parts, is_and) = match expression {
             Expression::Not(inner) => return self.predicate(inner, !is_negated),
-            Expression::And(parts) => {
-                self.refuse_propagated_constants(expression)?;
-                (parts, true)
-            }
+            Expression::And(parts) => (parts, true),
             Expression::Or(parts) => (parts, false),
             _ => return self.leaf(expression, is_negated),
         };
@@ -70,24 +65,6 @@ impl Binder<'_> {
         } else {
             Ok(Predicate::all(parts))
         }
-    }
-
-    /// In `v = 1 AND (v = 2 OR k = 3)` Spark's `ConstantPropagation` puts 1 for `v`, and then prunes by `k = 3`. The
-    /// outcome depends on the type of `v`, which is not known for a data column.
-    fn refuse_propagated_constants(&self, conjunction: &Expression) -> Bound<()> {
-        let mut names = vec![];
-        conjunction.push_columns(&mut names);
-        let mut mentions: HashMap<String, usize> = HashMap::new();
-        for name in names {
-            *mentions.entry(name.to_lowercase()).or_default() += 1;
-        }
-        for name in conjunction.fixed_columns() {
-            if self.index_of(name).is_none() && mentions[&name.to_lowercase()] > 1 {
-                let what = format!("a second test of the data column {name} beside {name} = …");
-                return Err(FilterError::Unsupported(what));
-            }
-        }
-        Ok(())
     }
 
     fn leaf(&self, expression: &Expression, is_negated: bool) -> Bound<Predicate> {

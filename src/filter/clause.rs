@@ -23,6 +23,14 @@ impl Clause {
         })
     }
 
+    /// One that is only to be bound, and has no text.
+    pub(super) fn of_expression(expression: Expression) -> Self {
+        Self {
+            text: String::new(),
+            expression,
+        }
+    }
+
     /// As it was given, less any leading `WHERE`, which Spark's `where()` does not take.
     pub fn text(&self) -> &str {
         &self.text

@@ -72,25 +72,6 @@ pub enum Expression {
 }
 
 impl Expression {
-    /// The columns that it sets equal to a value, in itself or in a part that `AND` joins.
-    pub fn fixed_columns(&self) -> Vec<&str> {
-        let is_value = |side: &Self| matches!(side, Self::Literal(..) | Self::TypedText(..));
-        match self {
-            Self::And(parts) => parts.iter().flat_map(Self::fixed_columns).collect(),
-            Self::Compare(left, Comparison::Equal, right) | Self::SameAs(left, right) => {
-                match (&**left, &**right) {
-                    (Self::Column(name), other) | (other, Self::Column(name))
-                        if is_value(other) =>
-                    {
-                        vec![name]
-                    }
-                    _ => vec![],
-                }
-            }
-            _ => vec![],
-        }
-    }
-
     /// Whether an `OR` or an `IN` lets a row pass in several ways.
     pub fn has_alternatives(&self) -> bool {
         match self {

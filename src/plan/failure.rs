@@ -183,7 +183,9 @@ impl From<FilterError> for NoPlan {
             }
             FilterError::Unsupported(what) => Failure::new(
                 FailureKind::NotModelled,
-                format!("splitscope cannot evaluate {what}, and Spark would prune by it"),
+                format!(
+                    "splitscope cannot evaluate {what}, which may change the files that Spark reads"
+                ),
                 "Write that part of the clause with plain values.",
             )
             .refused(),

@@ -30,6 +30,8 @@ pub struct Behaviour {
     pub takes_binary_units: bool,
     /// The default of `spark.sql.ansi.enabled`.
     pub is_ansi: bool,
+    /// Beside `a = 1` the optimiser works out every other comparison of `a`, and not just equations (SPARK-42500).
+    pub propagates_to_all_comparisons: bool,
     /// A folder such as `at=10%3A30%3A00` gives a column of the type TIME.
     pub infers_times: bool,
     /// `read.parquet` can pick a file of no bytes to infer the schema from, and then fails.
@@ -54,6 +56,7 @@ const SPARK_3_3: Behaviour = Behaviour {
     unpacks_long_suffixes: false,
     takes_binary_units: false,
     is_ansi: false,
+    propagates_to_all_comparisons: false,
     infers_times: false,
     infers_schema_from_empty_files: true,
     delta_has_row_index: false,
@@ -73,6 +76,7 @@ const SPARK_4_0: Behaviour = Behaviour {
     name: "4.0",
     codec_suffix_in_any_case: true,
     is_ansi: true,
+    propagates_to_all_comparisons: true,
     delta_reads_parsed_statistics: true,
     scala: Scala::V2_13,
     ..SPARK_3_5

@@ -104,11 +104,43 @@ fn what_cannot_be_evaluated_is_refused_by_name() {
         ("CASE WHEN hour = 7 THEN true END", "CASE"),
         ("city = Oslo", "a string needs quotes"),
         ("value IN ('a', city)", "data column value"),
-        ("value = 'x' AND value = 'y'", "second test"),
+        ("value = 1 AND value = 2", "can contradict"),
         ("city = ‘Oslo’", "typographic quote"),
         ("city = 'Oslo", "not closed"),
     ] {
         assert_stops(clause, 2, cause);
+    }
+}
+
+/// As Spark 3.5.10 and 4.3.0 plan them.
+#[test]
+fn a_second_test_of_a_data_column_prunes_only_where_spark_works_it_out() {
+    let all = &[7, 9, 10, 23][..];
+    let none = &[][..];
+    for (clause, in_spark_3, in_spark_4) in [
+        ("s = 'x' AND s IS NOT NULL", all, all),
+        ("s = 'x' AND s IS NULL", all, all),
+        ("s = 'x' AND s = 'x'", all, all),
+        ("s = 'x' AND s <> 'y'", all, all),
+        ("s = 'x' AND s IN ('y', 'z')", all, all),
+        ("s = 'x' AND s LIKE 'y%'", all, all),
+        ("s = 'x' AND (s = 'x' OR hour = 7)", all, all),
+        ("v = 1 AND v BETWEEN 0 AND 5", all, all),
+        ("v = 1 AND v > w", all, all),
+        ("s = 'x' AND s <> 'x'", none, none),
+        ("v > 2 AND v <= 2", none, none),
+        ("s = 'x' AND upper(s) = 'Y'", none, none),
+        ("s = 'x' AND (s = 'y' OR hour = 7)", &[7], &[7]),
+        ("NOT (s = 'x' AND s = 'y') AND hour = 7", &[7], &[7]),
+        ("s = 'x' AND s = 'y'", all, none),
+        ("s = 'x' AND s > 'y'", all, none),
+        ("s = 'x' AND s IN ('y')", all, none),
+        ("s = 'x' AND length(s) > 3", all, none),
+        ("v = '1' AND v > '2'", all, none),
+        ("(s = 'x' AND s = 'y') OR hour = 7", all, &[7]),
+    ] {
+        assert_eq!(hours_read("3.5", clause), in_spark_3, "{clause}");
+        assert_eq!(hours_read("4.3", clause), in_spark_4, "{clause}");
     }
 }
 

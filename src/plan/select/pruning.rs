@@ -4,7 +4,7 @@
 
 use super::key_folders::KeyFolder;
 use super::rules::RowFilter;
-use crate::filter::{self, Column, DataType, Value};
+use crate::filter::{self, Column, DataType, Propagation, Value};
 use crate::plan::failure::NoPlan;
 use crate::plan::filter_effect::FilterEffect;
 
@@ -31,7 +31,12 @@ pub fn prune(
         }
     }
 
-    let predicate = filter::bind(&row_filter.clause, &columns, rules)?;
+    let propagation = Propagation {
+        keys: &columns,
+        rules,
+        reaches_all_comparisons: row_filter.propagates_to_all_comparisons,
+    };
+    let predicate = filter::bind(&propagation.apply(&row_filter.clause)?, &columns, rules)?;
     let on_keys = predicate.on_known_columns()?;
     let passes = rows.iter().map(|row| on_keys.passes(row, rules));
     let is_read = passes.collect::<Result<Vec<bool>, _>>()?;

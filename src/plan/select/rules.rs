@@ -52,6 +52,7 @@ pub struct RowFilter {
     /// Otherwise every key is a string.
     pub infers_types: bool,
     pub infers_times: bool,
+    pub propagates_to_all_comparisons: bool,
     pub prefers_timestamp_ntz: bool,
 }
 
@@ -133,6 +134,10 @@ impl RowFilter {
             rules: settings.sql_rules()?,
             infers_types: settings.is_on(Key::InferKeyTypes)?,
             infers_times: settings.version.behaviour().infers_times,
+            propagates_to_all_comparisons: settings
+                .version
+                .behaviour()
+                .propagates_to_all_comparisons,
             prefers_timestamp_ntz: timestamp_type.trim().eq_ignore_ascii_case("TIMESTAMP_NTZ"),
         }))
     }

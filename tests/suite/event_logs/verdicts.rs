@@ -190,3 +190,13 @@ fn empty_tasks_are_blamed_on_the_chunks_under_a_join_and_not_under_a_filter() {
         );
     }
 }
+
+#[test]
+fn the_test_for_null_that_spark_adds_to_an_equality_changes_no_plan() {
+    let scratch = job("4.3");
+    let log = with_data_filters(&short_log(), "isnotnull(value#1), (value#1 = north)");
+    write_log(&scratch, &log);
+    let scan = &scans(&scratch)["scans"][0];
+    assert_eq!(scan["filter"], "value = 'north'");
+    assert_eq!(scan["verdict"], "same", "{scan}");
+}

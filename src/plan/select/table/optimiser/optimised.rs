@@ -42,7 +42,7 @@ pub fn optimise(
             Requirement::IsNotNull if columns[column].is_required => Condition::Constant(true),
             _ => Condition::Test(column, requirement.clone()),
         });
-    let condition = simplify(&without_required, columns)?;
+    let condition = simplify(&without_required, columns, rules)?;
     let inferred = condition.conjuncts().iter().flat_map(never_null);
     Ok(Optimised {
         never_null: inferred
@@ -110,23 +110,28 @@ fn never_null(conjunct: &Condition) -> Vec<usize> {
     }
 }
 
-fn simplify(condition: &Condition, columns: &[TableColumn]) -> Result<Condition, FilterError> {
+fn simplify(
+    condition: &Condition,
+    columns: &[TableColumn],
+    rules: &TableRules,
+) -> Result<Condition, FilterError> {
     let (Condition::All(parts) | Condition::Any(parts)) = condition else {
         return Ok(condition.clone());
     };
-    let parts = parts.iter().map(|part| simplify(part, columns));
+    let parts = parts.iter().map(|part| simplify(part, columns, rules));
     let parts = parts.collect::<Result<Vec<_>, _>>()?;
     if matches!(condition, Condition::All(_)) {
-        propagate_constants(&Condition::all(parts), columns)
+        propagate_constants(&Condition::all(parts), columns, rules)
     } else {
         Ok(with_common_part_lifted(&parts))
     }
 }
 
-/// Beside `a = 1`, every other comparison of `a` is worked out. Mirrors `ConstantPropagation`.
+/// Beside `a = 1`, other comparisons of `a` are worked out. Mirrors `ConstantPropagation`.
 fn propagate_constants(
     conjunction: &Condition,
     columns: &[TableColumn],
+    rules: &TableRules,
 ) -> Result<Condition, FilterError> {
     let mut fixed: HashMap<usize, &Literal> = HashMap::new();
     for conjunct in conjunction.conjuncts() {
@@ -147,15 +152,23 @@ fn propagate_constants(
             return Err(FilterError::Unsupported(what));
         }
     }
+    let reaches_all = rules.version.behaviour().propagates_to_all_comparisons;
     Ok(conjunction.with_tests_replaced(&|column, requirement| {
+        let test = Condition::Test(column, requirement.clone());
+        let is_reached = |comparison| match comparison {
+            _ if reaches_all => true,
+            Comparison::Equal => !conjunction.conjuncts().contains(&test),
+            other => other == Comparison::NotEqual,
+        };
         if let Requirement::Compare(comparison, other) = requirement
             && let Some(&value) = fixed.get(&column)
+            && is_reached(*comparison)
             && (*comparison != Comparison::Equal || other != value)
             && let Some(ordering) = value.datum().compare(other.datum())
         {
             return Condition::Constant(comparison.holds(ordering));
         }
-        Condition::Test(column, requirement.clone())
+        test
     }))
 }
 
