@@ -11,7 +11,7 @@ use super::args::{Format, WatchArgs};
 use super::exit::complain;
 use super::metrics_server::MetricsServer;
 use crate::cancel::Cancel;
-use crate::contents::RowCounter;
+use crate::contents::{Retry, RowCounter};
 use crate::listing::InputTree;
 use crate::report::prometheus::{self, Metrics};
 use crate::report::watch::{Occasion, WatchLine, Watched};
@@ -39,6 +39,7 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
         args,
         settings,
         counter: RowCounter::new(&source, args.rows.effort()),
+        retry: Retry::default(),
         server,
         latest: None,
         polling: None,
@@ -76,6 +77,7 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
+        watcher.retry_failed_reads();
         watcher.report(out)?;
     }
     if let Err(panic) = follower.join() {
@@ -94,6 +96,7 @@ struct Watcher<'a> {
     settings: Settings,
     /// It outlasts each look at the files, so that a new file costs one footer.
     counter: RowCounter,
+    retry: Retry,
     server: Option<MetricsServer>,
     /// Of the last files that could be read.
     latest: Option<Planned>,
@@ -173,6 +176,19 @@ impl Watcher<'_> {
         }
     }
 
+    /// A footer that could not be read is tried again even if no file changes.
+    fn retry_failed_reads(&mut self) {
+        let is_due = |planned: &mut Planned| {
+            let has_failed = planned.analysis.has_failed_reads();
+            self.retry.is_due(has_failed, Instant::now())
+        };
+        if self.error.is_none()
+            && let Some(tree) = self.latest.take_if(is_due).map(|old| old.analysis.tree)
+        {
+            self.latest = Some(self.plan(tree));
+        }
+    }
+
     /// Renews the metrics, and prints a line if one is due.
     fn report(&mut self, out: &mut impl Write) -> Result<()> {
         let Some(planned) = &self.latest else {
@@ -183,11 +199,12 @@ impl Watcher<'_> {
         } = planned;
         let question = &self.args.question;
         let now = clock::now();
-        let limits = &question.thresholds().check(analysis, &choice.readers, now);
+        let limits = &mut question.thresholds().check(analysis, &choice.readers, now);
         // Figures that are stale say nothing new of any limit.
         if self.error.is_none() {
             self.events.extend(self.alarms.update(limits));
         }
+        self.alarms.keep_raised(limits);
         if let Some(server) = &self.server {
             let metrics = Metrics {
                 title: &question.input.title(),

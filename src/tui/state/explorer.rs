@@ -137,6 +137,10 @@ impl Explorer {
             self.counting
                 .advance(&scene, self.cursors.partition, self.feed.revision);
             self.tune(&scene, may_start);
+            if scene.revision == self.feed.revision && !self.counting.is_running() {
+                let has_failed = scene.analysis.has_failed_reads();
+                self.feed.retry_failed_reads(has_failed);
+            }
         }
         // Before the plan, so that it gets the files that waited; and after it, so that the next ones wait.
         self.feed.set_busy(self.is_busy());

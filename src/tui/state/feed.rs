@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::contents::{Effort, RowCounter};
+use crate::contents::{Effort, Retry, RowCounter};
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
 use crate::source::{Liveness, Progress, Source, Update};
 use crate::summary::Analyzer;
@@ -30,6 +30,7 @@ pub struct Feed {
     pub source: Source,
     /// It outlasts each tree, so that no footer is read twice.
     counter: RowCounter,
+    retry: Retry,
     /// The names that the first scan has met.
     pub progress: Progress,
     /// `None` until the first scan ends.
@@ -53,6 +54,7 @@ impl Feed {
     pub fn new(source: Source, effort: Effort) -> Self {
         Self {
             counter: RowCounter::new(&source, effort),
+            retry: Retry::default(),
             source,
             progress: Progress::default(),
             analyzer: None,
@@ -73,6 +75,17 @@ impl Feed {
 
     pub fn set_effort(&mut self, effort: Effort) {
         self.counter.effort = effort;
+        self.count_again();
+    }
+
+    /// Call it while no count runs, with whether the latest count could not read a file.
+    pub fn retry_failed_reads(&mut self, has_failed: bool) {
+        if self.retry.is_due(has_failed, Instant::now()) {
+            self.count_again();
+        }
+    }
+
+    fn count_again(&mut self) {
         if let Some(analyzer) = &self.analyzer {
             self.analyze(analyzer.tree().clone());
             self.note_changed_rows();

@@ -170,6 +170,24 @@ fn bytes_stand_in_for_rows_only_where_none_are_counted() {
 }
 
 #[test]
+fn a_file_whose_rows_are_unknown_clears_no_alarm() {
+    let scratch = Scratch::new();
+    for (name, rows) in [("a", 1), ("b", 1), ("c", 1), ("d", 1), ("e", 100)] {
+        write_parquet(
+            scratch.path(&format!("data/{name}.parquet")),
+            &[group(10, rows)],
+        );
+    }
+    let flags = "--conf spark.sql.files.minPartitionNum=9 --max-skew 10";
+    let mut watch = Watch::start(&scratch, "data", flags);
+    assert_eq!(watch.latest["events"][0]["kind"], "crossed");
+    write_encrypted_parquet(scratch.path("new"), 10);
+    scratch.rename("new", "data/f.parquet");
+    assert_eq!(events_until(&mut watch, 6), json!([]));
+    assert_eq!(watch.latest["limits_exceeded"][0]["limit"], "--max-skew");
+}
+
+#[test]
 fn a_failed_look_is_said_beside_the_last_good_figures() {
     let scratch = Scratch::new();
     let replace_listing = |text: &str| {

@@ -1,8 +1,11 @@
 //! Rows that are counted through a store.
 
-use super::{explore, finding, lake, plan, run};
-use crate::support::cloud::MockStore;
-use crate::support::columnar::{group, write_parquet};
+use serde_json::Value;
+
+use super::{command, explore, finding, lake, plan, run};
+use crate::churn::watchers::Running;
+use crate::support::cloud::{Fault, MockStore};
+use crate::support::columnar::{footer, group, parquet_with_footer, write_parquet};
 use crate::support::{Scratch, items};
 
 fn reads(mock: &MockStore) -> Vec<String> {
@@ -81,4 +84,52 @@ fn files_whose_footers_were_not_fetched_do_not_pass_as_sound() {
 
     mock.put("t/half-written.parquet", "PAR1 and no footer");
     run(&mock, "plan s3a://lake/t").fails(1, "half-written.parquet");
+}
+
+/// Three files of about one size, of which one has a hundred times the rows.
+fn skewed_files() -> MockStore {
+    let mock = lake(&[]);
+    for (name, rows) in [("a", 1), ("b", 1), ("c", 100)] {
+        mock.put(&format!("t/{name}.parquet"), with_rows(rows));
+    }
+    mock
+}
+
+fn with_rows(rows: u64) -> Vec<u8> {
+    parquet_with_footer(&footer(&[group(10, rows)], None))
+}
+
+/// The next listing is answered, and every later request fails.
+fn fail_after_next_listing(mock: &MockStore) {
+    plan(mock, "s3a://lake/t --no-records");
+    let in_a_listing = mock.server.requests();
+    mock.server.inject(vec![Fault::None; in_a_listing]);
+    mock.server.keep_failing(Fault::Status(403));
+}
+
+#[test]
+fn watch_tries_a_footer_again_though_no_file_changes() {
+    let mock = skewed_files();
+    fail_after_next_listing(&mock);
+    let arguments = "watch s3a://lake/t --cores 4 --max-skew 10 --poll 3600 --format json";
+    let watch = Running::start(command(&mock, arguments));
+    let next_line = || -> Value { serde_json::from_str(&watch.next_line()).unwrap() };
+    assert_eq!(next_line()["limits_unknown"][0]["limit"], "--max-skew");
+
+    mock.server.keep_failing(Fault::None);
+    let mut line = next_line();
+    while line["plans"][0]["records"]["total"] != 102 {
+        line = next_line();
+    }
+    assert_eq!(line["events"][0]["kind"], "crossed");
+}
+
+#[test]
+fn the_explorer_tries_a_footer_again() {
+    let mock = skewed_files();
+    fail_after_next_listing(&mock);
+    let mut terminal = explore(&mock, &[], "s3a://lake/t --cores 4 --poll 3600");
+    terminal.sees("could not be read");
+    mock.server.keep_failing(Fault::None);
+    terminal.press("4").sees("102 rows");
 }
