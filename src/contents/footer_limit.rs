@@ -37,6 +37,11 @@ impl FooterLimit {
         self.is_on.load(Ordering::Relaxed) && self.was_passed.load(Ordering::Relaxed)
     }
 
+    /// Whether the footers of so many files may all be fetched.
+    pub(super) fn allows(&self, files: usize) -> bool {
+        !self.is_on.load(Ordering::Relaxed) || files <= LARGEST + SMALLEST
+    }
+
     /// Whether each file is beyond the limit, or `None` if none is.
     pub(super) fn files_beyond(
         &self,
@@ -48,7 +53,7 @@ impl FooterLimit {
         }
         let all = inputs.files.indices();
         let mut wanted: Vec<InputId> = all.filter(|&input| is_wanted(input)).collect();
-        let is_passed = wanted.len() > LARGEST + SMALLEST;
+        let is_passed = !self.allows(wanted.len());
         self.was_passed.store(is_passed, Ordering::Relaxed);
         if !is_passed {
             return None;

@@ -25,7 +25,7 @@ use crate::store::{Store, StoreFile};
 const MAX_ROWS_IN_FILE: u64 = 500_000_000_000;
 
 /// Stands for a file as it is now, read in one format. Its path would take more room than its groups.
-fn key_of(listing: &Listing, file: EntryId, format: GroupedFormat) -> u64 {
+pub fn key_of(listing: &Listing, file: EntryId, format: GroupedFormat) -> u64 {
     let mut hasher = DefaultHasher::new();
     listing.name(file).hash(&mut hasher);
     for folder in listing.ancestors(listing.parent(file)) {

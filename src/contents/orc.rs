@@ -1,4 +1,4 @@
-//! The stripes of an ORC file. Mirrors `ReaderImpl.extractFileTail`.
+//! The stripes and columns of an ORC file. Mirrors `ReaderImpl.extractFileTail`.
 //!
 //! A file ends with its footer, a postscript, and one byte for the postscript's length. Both are Protocol Buffers, and
 //! the numbers in the matches are the fields' ids in `orc_proto.proto`.
@@ -6,6 +6,7 @@
 use std::io::Read;
 
 use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
+use super::schema::{Schema, SchemaNode};
 use crate::encoding::varint::take_unsigned;
 use crate::store::StoreFile;
 
@@ -13,6 +14,9 @@ use crate::store::StoreFile;
 const LONGEST_END: u64 = 256;
 /// A compressed block's length has 23 bits, and a writer stores a block that would not shrink.
 const LARGEST_BLOCK: usize = 1 << 23;
+/// For a postscript that gives no size.
+const DEFAULT_BLOCK: u64 = 256 << 10;
+const MAGIC: &[u8] = b"ORC";
 const NOT_ORC: GroupsError = GroupsError::Damaged(
     "it does not end in an ORC footer, so it is cut short, still being written or not ORC",
 );
@@ -37,11 +41,35 @@ pub fn stripes(
     size: u64,
     first_read: u64,
 ) -> Result<Vec<RowGroup>, GroupsError> {
+    let footer = fetch_footer(file, size, first_read)?;
+    let stripes = read_footer(&footer).ok_or(GroupsError::BAD_FOOTER)?;
+    if stripes.len() > MAX_GROUPS_IN_FOOTER {
+        return Err(GroupsError::TOO_MANY_GROUPS);
+    }
+    if stripes.iter().any(|stripe| stripe.start == 0) {
+        return Err(GroupsError::BAD_FOOTER);
+    }
+    Ok(stripes)
+}
+
+pub fn schema(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Schema, GroupsError> {
+    read_schema(&fetch_footer(file, size, first_read)?).ok_or(GroupsError::BAD_FOOTER)
+}
+
+/// The footer, unpacked.
+fn fetch_footer(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Vec<u8>, GroupsError> {
     let tail_length = first_read.max(LONGEST_END).min(size);
     let mut tail = file.read_range(size - tail_length, tail_length)?;
     let postscript_length = usize::from(tail.pop().ok_or(NOT_ORC)?);
     let postscript_start = tail.len().checked_sub(postscript_length).ok_or(NOT_ORC)?;
-    let postscript = read_postscript(&tail.split_off(postscript_start))?;
+    let postscript = tail.split_off(postscript_start);
+    // Mirrors `ReaderImpl.ensureOrcFooter`. Hive 0.11 wrote the magic only at the start of the file.
+    if postscript_length <= MAGIC.len()
+        || !(postscript.ends_with(MAGIC) || file.read_range(0, MAGIC.len() as u64)? == MAGIC)
+    {
+        return Err(NOT_ORC);
+    }
+    let postscript = read_postscript(&postscript)?;
 
     let footer_length = postscript.footer_length;
     let footer_end = size - 1 - postscript_length as u64;
@@ -55,47 +83,36 @@ pub fn stripes(
         tail = file.read_range(footer_start, footer_length)?;
     }
     let footer = &tail[tail.len() - footer_length as usize..];
-    let stripes = match postscript.compression {
-        Some(compression) => read_footer(&unpack(footer, compression, postscript.block_size)?),
-        None => read_footer(footer),
-    };
-    let stripes = stripes.ok_or(GroupsError::BAD_FOOTER)?;
-    if stripes.len() > MAX_GROUPS_IN_FOOTER {
-        return Err(GroupsError::TOO_MANY_GROUPS);
+    match postscript.compression {
+        Some(compression) => unpack(footer, compression, postscript.block_size),
+        None => Ok(footer.to_vec()),
     }
-    Ok(stripes)
 }
 
 fn read_postscript(bytes: &[u8]) -> Result<Postscript, GroupsError> {
     let mut footer_length = 0;
     let mut compression = 0;
-    let mut block_size = 0;
-    let mut has_magic = false;
+    let mut block_size = DEFAULT_BLOCK;
     for field in fields(bytes).ok_or(NOT_ORC)? {
         match field {
             (1, FieldValue::Number(number)) => footer_length = number,
             (2, FieldValue::Number(number)) => compression = number,
             (3, FieldValue::Number(number)) => block_size = number,
-            (8000, FieldValue::Bytes(magic)) => has_magic = magic == b"ORC",
             _ => {}
         }
     }
-    if !has_magic || footer_length == 0 {
+    if footer_length == 0 {
         return Err(NOT_ORC);
     }
     let compression = match compression {
-        0 => None,
         1 => Some(Compression::Zlib),
         2 => Some(Compression::Snappy),
         4 => Some(Compression::Lz4),
         5 => Some(Compression::Zstd),
         3 => return Err(GroupsError::Hidden("its footer is compressed with LZO")),
         6 => return Err(GroupsError::Hidden("its footer is compressed with Brotli")),
-        _ => {
-            return Err(GroupsError::Hidden(
-                "its footer is compressed in an unknown way",
-            ));
-        }
+        // Protocol Buffers read a value that they do not know as the default, which is no compression.
+        _ => None,
     };
     Ok(Postscript {
         footer_length,
@@ -119,6 +136,9 @@ fn unpack(
         let block = packed
             .split_off(..header / 2)
             .ok_or(GroupsError::BAD_FOOTER)?;
+        if block.len() > block_size {
+            return Err(GroupsError::BAD_FOOTER);
+        }
         if header % 2 == 1 {
             plain.extend_from_slice(block);
         } else {
@@ -161,6 +181,44 @@ fn read_footer(bytes: &[u8]) -> Option<Vec<RowGroup>> {
         }
     }
     has_schema.then_some(stripes)
+}
+
+/// The types are listed with each before its children, and a struct holds the names of its own.
+fn read_schema(footer: &[u8]) -> Option<Schema> {
+    const STRUCT: u64 = 12;
+    let mut nodes = vec![];
+    let mut coming_names: Vec<String> = vec![];
+    for field in fields(footer)? {
+        let (4, FieldValue::Bytes(column_type)) = field else {
+            continue;
+        };
+        let mut node = SchemaNode {
+            name: coming_names.pop().unwrap_or_default(),
+            ..SchemaNode::default()
+        };
+        let mut names = vec![];
+        for field in fields(column_type)? {
+            match field {
+                (1, FieldValue::Number(kind)) => node.is_struct = kind == STRUCT,
+                (2, FieldValue::Number(_)) => node.children += 1,
+                // Packed numbers, each of which ends in a byte below 0x80.
+                (2, FieldValue::Bytes(ids)) => {
+                    node.children += ids.iter().filter(|byte| byte.is_ascii()).count();
+                }
+                (3, FieldValue::Bytes(name)) if names.len() < Schema::MOST_NODES => {
+                    names.push(String::from_utf8_lossy(name).into_owned());
+                }
+                _ => {}
+            }
+        }
+        if nodes.len() + coming_names.len() + node.children >= Schema::MOST_NODES {
+            return None;
+        }
+        names.resize(node.children, String::new());
+        coming_names.extend(names.into_iter().rev());
+        nodes.push(node);
+    }
+    Schema::of(&nodes)
 }
 
 fn read_stripe(bytes: &[u8]) -> Option<RowGroup> {

@@ -1,10 +1,11 @@
-//! The row groups of a Parquet file, placed as Spark's reader places them.
+//! The columns of a Parquet file, and its row groups, placed as Spark's reader places them.
 //!
 //! Mirrors `ParquetFileReader.readFooter`, and `ParquetMetadataConverter.filterFileMetaDataByMidpoint` and `getOffset`.
-//! The numbers in the matches are the fields' ids in `parquet.thrift`.
+//! The numbers in the matches are the fields' ids in `parquet.thrift`. Spark fails without one that is required there.
 
 use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
-use super::thrift::{I64, LIST, STRUCT, Thrift};
+use super::schema::{Schema, SchemaNode};
+use super::thrift::{BINARY, I32, I64, LIST, STRUCT, Thrift};
 use crate::store::StoreFile;
 
 /// A file starts with `PAR1`, and ends with its footer's length and `PAR1` again.
@@ -31,6 +32,20 @@ pub fn row_groups(
     size: u64,
     first_read: u64,
 ) -> Result<Vec<RowGroup>, GroupsError> {
+    let footer = fetch_footer(file, size, first_read)?;
+    let listed = read_footer(&mut Thrift::new(&footer)).ok_or(GroupsError::BAD_FOOTER)?;
+    if listed.len() > MAX_GROUPS_IN_FOOTER {
+        return Err(GroupsError::TOO_MANY_GROUPS);
+    }
+    place(&listed).ok_or(GroupsError::BAD_FOOTER)
+}
+
+pub fn schema(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Schema, GroupsError> {
+    let footer = fetch_footer(file, size, first_read)?;
+    read_schema(&mut Thrift::new(&footer)).ok_or(GroupsError::BAD_FOOTER)
+}
+
+fn fetch_footer(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Vec<u8>, GroupsError> {
     if size < MAGIC_LENGTH + TRAILER_LENGTH {
         return Err(GroupsError::Damaged("it is too short to be Parquet"));
     }
@@ -55,20 +70,52 @@ pub fn row_groups(
     if footer_length > tail.len() as u64 {
         tail = file.read_range(size - TRAILER_LENGTH - footer_length, footer_length)?;
     }
-    let footer = &tail[tail.len() - footer_length as usize..];
-    let listed = read_footer(&mut Thrift::new(footer)).ok_or(GroupsError::BAD_FOOTER)?;
-    if listed.len() > MAX_GROUPS_IN_FOOTER {
-        return Err(GroupsError::TOO_MANY_GROUPS);
-    }
-    place(&listed).ok_or(GroupsError::BAD_FOOTER)
+    tail.drain(..tail.len() - footer_length as usize);
+    Ok(tail)
+}
+
+fn read_schema(thrift: &mut Thrift) -> Option<Schema> {
+    let mut nodes = vec![];
+    thrift.read_struct(&[2], |thrift, field| match (field.id, field.type_code) {
+        (2, LIST) => thrift.read_structs(|thrift| {
+            nodes.push(read_schema_element(thrift)?);
+            (nodes.len() <= Schema::MOST_NODES).then_some(())
+        }),
+        _ => thrift.skip(field),
+    })?;
+    Schema::of(&nodes)
+}
+
+fn read_schema_element(thrift: &mut Thrift) -> Option<SchemaNode> {
+    const REPEATED: i64 = 2;
+    let mut node = SchemaNode {
+        is_struct: true,
+        ..SchemaNode::default()
+    };
+    thrift.read_struct(&[4], |thrift, field| {
+        match (field.id, field.type_code) {
+            (3, I32) => node.is_struct &= thrift.integer()? != REPEATED,
+            (4, BINARY) => node.name = String::from_utf8_lossy(thrift.binary()?).into_owned(),
+            (5, I32) => node.children = usize::try_from(thrift.integer()?).ok()?,
+            // A group with a converted or a logical type is a list, a map or a variant.
+            (6 | 10, _) => {
+                node.is_struct = false;
+                thrift.skip(field)?;
+            }
+            _ => thrift.skip(field)?,
+        }
+        Some(())
+    })?;
+    Some(node)
 }
 
 /// It keeps at most one group more than the limit.
 fn read_footer(thrift: &mut Thrift) -> Option<Vec<ListedGroup>> {
     let mut groups = None;
-    let mut has_schema = false;
-    thrift.read_struct(|thrift, field| {
-        has_schema |= field.id == 2;
+    thrift.read_struct(&[1, 2, 3, 4], |thrift, field| {
+        if (field.id, field.type_code) == (2, LIST) {
+            return thrift.read_structs(|thrift| thrift.read_struct(&[4], Thrift::skip));
+        }
         if (field.id, field.type_code) != (4, LIST) {
             return thrift.skip(field);
         }
@@ -81,13 +128,13 @@ fn read_footer(thrift: &mut Thrift) -> Option<Vec<ListedGroup>> {
             Some(())
         })
     })?;
-    if has_schema { groups } else { None }
+    groups
 }
 
 fn read_group(thrift: &mut Thrift) -> Option<ListedGroup> {
     let mut group = ListedGroup::default();
     let mut has_columns = false;
-    thrift.read_struct(|thrift, field| {
+    thrift.read_struct(&[1, 2, 3], |thrift, field| {
         match (field.id, field.type_code) {
             (1, LIST) => thrift.read_structs(|thrift| {
                 add_column(thrift, &mut group, !has_columns)?;
@@ -105,7 +152,7 @@ fn read_group(thrift: &mut Thrift) -> Option<ListedGroup> {
 }
 
 fn add_column(thrift: &mut Thrift, group: &mut ListedGroup, is_first: bool) -> Option<()> {
-    thrift.read_struct(|thrift, field| {
+    thrift.read_struct(&[2], |thrift, field| {
         if (field.id, field.type_code) != (3, STRUCT) {
             return thrift.skip(field);
         }
@@ -122,7 +169,7 @@ fn read_column_metadata(thrift: &mut Thrift) -> Option<ColumnChunk> {
     let mut compressed_size = None;
     let mut data_page = None;
     let mut dictionary_page = i64::MAX;
-    thrift.read_struct(|thrift, field| {
+    thrift.read_struct(&[1, 2, 3, 4, 5, 6, 7, 9], |thrift, field| {
         match (field.id, field.type_code) {
             (7, I64) => compressed_size = Some(thrift.integer()?),
             (9, I64) => data_page = Some(thrift.integer()?),

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::counter::{Contents, Effort};
+use super::missing_column::{ColumnSearch, MissingColumn, Schemas};
 use super::plan_rows::{PlanRows, RowsUnknown};
 use crate::cancel::Cancel;
 use crate::listing::InputTree;
@@ -21,6 +22,7 @@ struct CountedAhead {
 #[derive(Clone)]
 pub struct RowCounter {
     pub contents: Arc<Contents>,
+    schemas: Option<Arc<Schemas>>,
     pub effort: Effort,
     pub progress: Progress,
     /// `Some` for a counter that answers only from what is at hand.
@@ -35,6 +37,7 @@ impl RowCounter {
         }
         Self {
             contents: Arc::new(contents),
+            schemas: source.store().map(Schemas::on).map(Arc::new),
             effort,
             ahead: None,
             progress: Progress::default(),
@@ -45,6 +48,7 @@ impl RowCounter {
     pub fn off() -> Self {
         Self {
             contents: Arc::new(Contents::new(None)),
+            schemas: None,
             effort: Effort::Nothing,
             ahead: None,
             progress: Progress::default(),
@@ -85,6 +89,25 @@ impl RowCounter {
                 rows,
             });
         }
+    }
+
+    /// A column of the `where` clause that neither the footers nor the folders have, where that is known.
+    pub fn missing_column(
+        &self,
+        tree: &InputTree,
+        settings: &Settings,
+        plan: &Plan,
+        cancel: &Cancel,
+    ) -> Option<MissingColumn> {
+        let search = ColumnSearch {
+            schemas: self.schemas.as_deref()?,
+            limit: &self.contents.footer_limit,
+            tree,
+            settings,
+            plan,
+            cancel,
+        };
+        search.run()
     }
 
     pub fn rows(

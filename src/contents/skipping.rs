@@ -1,4 +1,4 @@
-//! The settings under which a reader takes no rows from a file that is in its plan.
+//! The settings that decide which files a reader opens, and which it takes no rows from.
 
 use crate::settings::{Reader, Settings};
 
@@ -14,6 +14,16 @@ pub fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
         conf("spark.files.ignoreCorruptFiles")
     };
     given.is_some_and(is_true)
+}
+
+/// Whether `read.parquet` reads every file's footer to infer the schema. Mirrors `ParquetOptions.mergeSchema`.
+pub fn merges_schemas(settings: &Settings) -> bool {
+    let key = "spark.sql.parquet.mergeSchema";
+    let conf = settings.other_conf().get(key).map(String::as_str);
+    settings
+        .other_option("mergeSchema")
+        .or(conf)
+        .is_some_and(is_true)
 }
 
 /// Whether `read.avro` reads only the files whose names end in `.avro`. Mirrors `AvroOptions.ignoreExtension`.

@@ -14,10 +14,10 @@ const TRUE: TypeCode = 1;
 const FALSE: TypeCode = 2;
 const BYTE: TypeCode = 3;
 const I16: TypeCode = 4;
-const I32: TypeCode = 5;
+pub const I32: TypeCode = 5;
 pub const I64: TypeCode = 6;
 const DOUBLE: TypeCode = 7;
-const BINARY: TypeCode = 8;
+pub const BINARY: TypeCode = 8;
 pub const LIST: TypeCode = 9;
 const SET: TypeCode = 10;
 const MAP: TypeCode = 11;
@@ -40,21 +40,27 @@ impl<'a> Thrift<'a> {
     }
 
     /// Calls `on_field` for each field of the struct that comes next. It must read the field's value, or skip it.
+    /// The struct is not valid without each of the `required` ids, which are below 64.
     pub fn read_struct(
         &mut self,
+        required: &[u8],
         mut on_field: impl FnMut(&mut Self, Field) -> Option<()>,
     ) -> Option<()> {
         let mut id = 0_i64;
+        let mut missing = required.iter().fold(0_u64, |bits, id| bits | 1 << id);
         loop {
             let header = self.byte()?;
             if header == 0 {
-                return Some(());
+                return (missing == 0).then_some(());
             }
             // The high half is the step from the last field's id, or 0 if the id follows in full.
             id = match header >> 4 {
                 0 => self.integer()?,
                 step => id.checked_add(step.into())?,
             };
+            if (0..64).contains(&id) {
+                missing &= !(1 << id);
+            }
             let type_code = header & 0xf;
             on_field(self, Field { id, type_code })?;
         }
@@ -74,6 +80,11 @@ impl<'a> Thrift<'a> {
 
     pub fn integer(&mut self) -> Option<i64> {
         take_signed(&mut self.bytes)
+    }
+
+    pub fn binary(&mut self) -> Option<&'a [u8]> {
+        let length = usize::try_from(take_unsigned(&mut self.bytes)?).ok()?;
+        self.bytes.split_off(..length)
     }
 
     pub fn skip(&mut self, field: Field) -> Option<()> {
@@ -106,7 +117,7 @@ impl<'a> Thrift<'a> {
         }
         self.depth += 1;
         match type_code {
-            STRUCT => self.read_struct(Self::skip)?,
+            STRUCT => self.read_struct(&[], Self::skip)?,
             LIST | SET => {
                 let (count, element_type) = self.list_header()?;
                 for _ in 0..count {

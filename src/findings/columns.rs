@@ -2,6 +2,7 @@
 
 use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::SkippedFiles;
+use crate::contents::MissingColumn;
 use crate::listing::{FolderId, InputTree};
 use crate::plan::Plan;
 use crate::settings::{Key, Reader, Settings};
@@ -17,6 +18,41 @@ pub(super) fn find(
         key_columns_lost(tree, settings, plan.reader),
     ];
     findings.into_iter().flatten().collect()
+}
+
+/// It takes the place of the findings that take the name for a data column.
+pub fn add_missing_column(findings: &mut Vec<Finding>, tree: &InputTree, column: &MissingColumn) {
+    findings.retain(|finding| {
+        !matches!(
+            finding.kind,
+            FindingKind::FilterMisspeltKey | FindingKind::FilterPrunesNothing
+        )
+    });
+    findings.push(missing(tree, column));
+    findings.sort_by_key(Finding::rank);
+}
+
+fn missing(tree: &InputTree, column: &MissingColumn) -> Finding {
+    let name = &column.name;
+    let files = match column.only_in {
+        Some(file) => format!(
+            "{}, from which Spark takes the schema",
+            tree.short_path(file)
+        ),
+        None => "the files".to_owned(),
+    };
+    let mut sentences = vec![format!(
+        "--where names {name}, which is neither a key of the folders nor a column of {files}. \
+         The query fails, unless the job gives a schema that has it."
+    )];
+    if let Some(nearest) = &column.nearest {
+        sentences.push(format!("Did you mean {nearest}?"));
+    }
+    if column.only_in.is_some() {
+        sentences.push("If only later files have it, set the option mergeSchema.".to_owned());
+    }
+    let kind = FindingKind::FilterUnknownColumn;
+    Finding::new(kind, Severity::Error, sentences.join(" "))
 }
 
 /// Spark infers the schema before it prunes.

@@ -5,6 +5,7 @@
 use super::file_set::Wording;
 use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::SkippedFiles;
+use crate::contents::{ignores_corrupt_files, merges_schemas};
 use crate::listing::InputTree;
 use crate::settings::{Reader, Settings};
 
@@ -17,7 +18,16 @@ pub(super) fn find(
     if reader != Reader::Parquet || !settings.version.behaviour().infers_schema_from_empty_files {
         return None;
     }
-    let (severity, what_happens) = if skipped.starts_with_empty_file {
+    let merges = merges_schemas(settings);
+    if merges && ignores_corrupt_files(reader, settings) {
+        return None;
+    }
+    let (severity, what_happens) = if merges {
+        (
+            Severity::Error,
+            "will fail the job, unless it gives a schema: mergeSchema reads every footer, and an empty file has none.",
+        )
+    } else if skipped.starts_with_empty_file {
         (
             Severity::Error,
             "will fail the job, unless it gives a schema: Spark looks for one in the first file by path, which has no footer.",

@@ -90,6 +90,7 @@ pub enum FindingKind {
     FilterMisspeltKey,
     FilterPrunesNothing,
     FilterSkipsNothing,
+    FilterUnknownColumn,
     // Settings.
     BadValue,
     BlockSizeCapped,

@@ -27,6 +27,7 @@ mod small_files;
 mod tables;
 mod where_clause;
 
+pub use columns::add_missing_column;
 pub use counted_plan::CountedPlan;
 pub use finder::Finder;
 pub use finding::{Finding, FindingKind, Severity};

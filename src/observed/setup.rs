@@ -29,6 +29,7 @@ impl Setup {
     /// `base` says how stores are reached.
     pub(super) fn of(scan: &Scan, base: &Settings) -> Self {
         let mut settings = base.clone();
+        settings.is_of_logged_job = true;
         settings.version = scan.version.clone().unwrap_or(base.version);
         for (name, value) in &scan.conf.entries {
             if !Key::from_conf(name).is_some_and(|key| is_idle(key, value, scan, &settings)) {
@@ -120,6 +121,7 @@ impl Setup {
                 given.set_conf(name, value, SetBy::EventLog);
             }
         }
+        given.is_of_logged_job = true;
         if given.clause.is_none() {
             given.clause.clone_from(&self.settings.clause);
         }

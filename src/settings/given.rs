@@ -105,6 +105,8 @@ pub struct Settings {
     pub pools: Arc<[String]>,
     /// The `where` clause of a DataFrame reader.
     pub clause: Option<Arc<Clause>>,
+    /// They describe a job in an event log, which may have had its schema from a catalog or from its code.
+    pub is_of_logged_job: bool,
     /// What `--properties-file` names.
     pub properties_file: Option<Arc<Path>>,
     /// The first key of a properties file that starts with a byte-order mark, which Spark therefore drops.
@@ -124,6 +126,7 @@ impl Settings {
             machine_cores,
             pools: Arc::default(),
             clause: None,
+            is_of_logged_job: false,
             properties_file: None,
             key_lost_to_byte_order_mark: None,
         }

@@ -9,7 +9,7 @@ use super::reader_result::{PlanSummary, ReaderResult};
 use super::usual_file::UsualFile;
 use crate::cancel::Cancel;
 use crate::contents::{FileFormat, PlanRows, RowCounter, RowsUnknown};
-use crate::findings::{CountedPlan, Finder};
+use crate::findings::{CountedPlan, Finder, add_missing_column};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
 use crate::monitor::FileCounts;
@@ -142,9 +142,19 @@ impl Analyzer {
             rows: summary.rows.as_ref(),
             row_index: summary.row_index.as_deref(),
         });
+        let mut findings = self.finder.find(reader, settings, counted);
+        let tree = self.tree();
+        if let Ok(summary) = &result
+            && summary.row_index.is_some()
+            && let Some(column) = self
+                .counter
+                .missing_column(tree, settings, &summary.plan, cancel)
+        {
+            add_missing_column(&mut findings, tree, &column);
+        }
         ReaderResult {
             reader,
-            findings: self.finder.find(reader, settings, counted),
+            findings,
             result,
         }
     }

@@ -68,6 +68,8 @@ fn a_file_of_no_bytes_breaks_schema_inference_before_spark_4_3() {
     let before = format!("{READ} --spark-version 4.2");
     scratch.write("data/b.parquet", "");
     findings(&scratch, &before).has("warning", "damaged_footer", "mergeSchema");
+    let merging = format!("{before} --option mergeSchema=true");
+    findings(&scratch, &merging).has("error", "damaged_footer", "reads every footer");
     scratch.write("data/0.parquet", "");
     findings(&scratch, &before).has("error", "damaged_footer", "first file by path");
     findings(&scratch, READ).lacks("damaged_footer");

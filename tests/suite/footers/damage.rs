@@ -10,17 +10,17 @@ use splitscope::store::StoreFile;
 
 use super::samples::{Codec, avro, orc, orc_tail, parquet};
 use crate::generate::seeded;
-use crate::support::columnar::{Group, group};
+use crate::support::columnar::{Group, group, parquet_with_footer};
 
-const GROUPS: [Group; 3] = [group(10, 1), group(20, 20), group(5, 300)];
+pub const GROUPS: [Group; 3] = [group(10, 1), group(20, 20), group(5, 300)];
 
-fn read(format: GroupedFormat, bytes: impl Into<Vec<u8>>) -> FileRows {
+pub fn read(format: GroupedFormat, bytes: impl Into<Vec<u8>>) -> FileRows {
     let bytes = bytes.into();
     let size = bytes.len() as u64;
     read_file_rows(format, &bytes, size, 64)
 }
 
-fn rows(format: GroupedFormat, bytes: Vec<u8>) -> Vec<u64> {
+pub fn rows(format: GroupedFormat, bytes: Vec<u8>) -> Vec<u64> {
     match read(format, bytes) {
         FileRows::Groups(groups) => groups.iter().map(|group| group.rows).collect(),
         other => panic!("{other:?}"),
@@ -31,11 +31,6 @@ fn samples() -> Vec<(GroupedFormat, Vec<u8>)> {
     let mut samples = vec![(Parquet, parquet(&GROUPS)), (Avro, avro(&GROUPS))];
     samples.extend(Codec::ALL.map(|codec| (Orc, orc(&GROUPS, codec))));
     samples
-}
-
-fn parquet_with_footer(footer: &[u8]) -> Vec<u8> {
-    let length = (footer.len() as u32).to_le_bytes();
-    [b"PAR1", footer, &length, b"PAR1"].concat()
 }
 
 fn is_past_limit(rows: &FileRows) -> bool {

@@ -24,7 +24,7 @@ pub enum Codec {
 impl Codec {
     pub const ALL: [Self; 5] = [Self::Plain, Self::Zlib, Self::Snappy, Self::Lz4, Self::Zstd];
 
-    fn pack(self, plain: &[u8]) -> Vec<u8> {
+    pub fn pack(self, plain: &[u8]) -> Vec<u8> {
         let packed = match self {
             Self::Plain => return plain.to_vec(),
             Self::Zlib => {
@@ -41,15 +41,20 @@ impl Codec {
     }
 }
 
-fn number_field(id: u64, number: u64) -> Vec<u8> {
+pub fn number_field(id: u64, number: u64) -> Vec<u8> {
     [varint(id << 3), varint(number)].concat()
 }
 
-fn bytes_field(id: u64, bytes: &[u8]) -> Vec<u8> {
+pub fn bytes_field(id: u64, bytes: &[u8]) -> Vec<u8> {
     [&varint(id << 3 | 2), &varint(bytes.len() as u64), bytes].concat()
 }
 
 pub fn orc(stripes: &[Group], codec: Codec) -> Vec<u8> {
+    let (body, footer) = orc_body_and_footer(stripes);
+    [body, orc_tail(&footer, codec)].concat()
+}
+
+pub fn orc_body_and_footer(stripes: &[Group]) -> (Vec<u8>, Vec<u8>) {
     let mut file = b"ORC".to_vec();
     let mut footer = vec![];
     for stripe in stripes {
@@ -62,8 +67,7 @@ pub fn orc(stripes: &[Group], codec: Codec) -> Vec<u8> {
         file.resize(file.len() + stripe.bytes as usize, 0);
     }
     footer.extend(bytes_field(4, &number_field(1, 12)));
-    file.extend(orc_tail(&footer, codec));
-    file
+    (file, footer)
 }
 
 pub fn orc_tail(footer: &[u8], codec: Codec) -> Vec<u8> {
