@@ -20,3 +20,4 @@ mod spark_defaults;
 mod stores;
 mod tables;
 mod typing;
+mod values;
