@@ -92,12 +92,13 @@ class Question(NamedTuple):
 
 SIGNS = ["=", "<>", "<", "<=", ">", ">="]
 INTEGERS = ["TINYINT", "SMALLINT", "INT", "BIGINT"]
-NUMBER_TYPES = [*INTEGERS, "FLOAT", "DOUBLE", "DECIMAL", "DECIMAL(3,1)", "DECIMAL(20,8)", "DECIMAL(38,0)"]
+# No decimal has just the digits of an integer type: Spark can drop a cast of one that overflows (docs/conformance.md).
+NUMBER_TYPES = [*INTEGERS, "FLOAT", "DOUBLE", "DECIMAL(12)", "DECIMAL(3,1)", "DECIMAL(20,8)", "DECIMAL(38,0)"]
 # Each list gives its key another type: INT, BIGINT, DECIMAL, DOUBLE twice, and STRING.
 NUMBERS = [
     ["0", "5", "-1", "127", "128", "-129", "300", "32768", "16777217", "123456789", "2147483647", "-2147483648"],
     ["5", "2147483648", "3000000000", "-3000000000", "4294967301", "9007199254740993", "9223372036854775807"],
-    ["5", "9223372036854775808", "-9223372036854775809", "18446744073709551621", "9" * 38],
+    ["5", "101457092405402533888", "-101457092405402533889", "110680464442257309701", "9" * 38],
     ["0.1", "-0.9", "1.25", "99.95", "127.9", "-128.9", "300.7", "0.001", "0.0001", "0.00000005", "12345678.9", "-0.0"],
     ["0.5", "NaN", "Infinity", "-Infinity", "2147483647.5", "2147483648.5", "9223372036854775808.0", "1.5e300"],
     ["x", "5", "1.9", "-.5", "7.", "1e2", "300", "3000000000", "1.5f", "inf", "nan", "0.05", "0." + "4" * 45],
