@@ -57,6 +57,7 @@ fn reader_named(name: &str) -> Result<Reader, String> {
 fn usual_names() -> Vec<&'static str> {
     Reader::VARIANTS
         .iter()
+        .filter(|reader| reader.is_planned())
         .map(|reader| reader.name())
         .collect()
 }

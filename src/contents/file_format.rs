@@ -1,67 +1,10 @@
-//! What a file's name says about its format, and which readers suit that.
-
-use strum::VariantArray;
+//! Which readers suit each format of file.
 
 use super::row_groups::GroupedFormat;
-use crate::listing::{NameTraits, names};
+pub use crate::listing::FileFormat;
 use crate::settings::Reader;
 
-#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
-pub enum FileFormat {
-    Parquet,
-    Orc,
-    Avro,
-    Csv,
-    Json,
-    Xml,
-    Text,
-    /// No suffix, as Hive writes every format, or one that says nothing.
-    Unknown,
-}
-
 impl FileFormat {
-    fn suffixes(self) -> &'static [&'static str] {
-        match self {
-            Self::Parquet => &["parquet", "parq", "pq"],
-            Self::Orc => &["orc"],
-            Self::Avro => &["avro"],
-            Self::Csv => &["csv", "tsv"],
-            Self::Json => &["json", "jsonl", "ndjson"],
-            Self::Xml => &["xml"],
-            Self::Text => &["txt", "text", "log"],
-            Self::Unknown => &[],
-        }
-    }
-
-    /// `a.csv.gz` is CSV.
-    pub fn of_name(name: &str, traits: NameTraits) -> Self {
-        let mut name = name;
-        if traits.looks_compressed() {
-            name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        }
-        Self::of_suffix(names::suffix(name))
-    }
-
-    pub fn of_suffix(suffix: &str) -> Self {
-        let is_it = |known: &&str| known.eq_ignore_ascii_case(suffix);
-        let mut formats = Self::VARIANTS.iter().copied();
-        formats
-            .find(|format| format.suffixes().iter().any(is_it))
-            .unwrap_or(Self::Unknown)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Parquet => "Parquet",
-            Self::Orc => "ORC",
-            Self::Avro => "Avro",
-            Self::Csv => "CSV",
-            Self::Json => "JSON",
-            Self::Xml => "XML",
-            Self::Text | Self::Unknown => "text",
-        }
-    }
-
     pub fn dataframe_reader(self) -> Reader {
         match self {
             Self::Parquet => Reader::Parquet,
@@ -74,11 +17,7 @@ impl FileFormat {
         }
     }
 
-    pub fn is_binary(self) -> bool {
-        matches!(self, Self::Parquet | Self::Orc | Self::Avro)
-    }
-
-    /// Whether to count a reader's rows when nobody named it. Files with no known suffix are not tried as each
+    /// Whether to count a reader's rows when nobody named it. Files of no known format are not tried as each
     /// binary format in turn.
     pub fn is_worth_opening_for(self, reader: Reader) -> bool {
         if GroupedFormat::of(reader).is_some() {
@@ -93,7 +32,12 @@ impl FileFormat {
             return true;
         }
         match reader {
-            Reader::BinaryFiles | Reader::BinaryFile | Reader::Delta | Reader::Iceberg => true,
+            Reader::BinaryFiles
+            | Reader::BinaryFile
+            | Reader::Delta
+            | Reader::Iceberg
+            | Reader::Hudi
+            | Reader::Paimon => true,
             Reader::TextFile | Reader::WholeTextFiles | Reader::CombineText | Reader::Text => {
                 !self.is_binary()
             }

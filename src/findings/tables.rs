@@ -76,6 +76,9 @@ impl TablesInPath {
     /// One finding for each format. They hold whether or not there is a plan.
     pub fn find(&self, tree: &InputTree, reader: Reader, settings: &Settings) -> Vec<Finding> {
         let mut findings = vec![];
+        if !reader.is_planned() {
+            return findings;
+        }
         for &format in TableFormat::VARIANTS {
             let of_format = self.tables.iter().filter(|table| table.format == format);
             let mut read_as_files = vec![];
@@ -169,7 +172,8 @@ fn log_ignored(
         Finding::new(FindingKind::CommitLogIgnored, Severity::Warning, message)
     } else {
         let format = first.format.name();
-        let how_to_plan = Reader::of_table(first.format).map_or(String::new(), |own| {
+        let own_reader = Reader::of_table(first.format).filter(|own| own.is_planned());
+        let how_to_plan = own_reader.map_or(String::new(), |own| {
             format!(", which --api {} plans", own.name())
         });
         let a = if first.format == TableFormat::Iceberg {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use index_vec::{IndexVec, index_vec};
 
 use super::entry::{EntryId, EntryKind, FolderId, TOP};
+use super::file_format::{FileFormat, FormatSample};
 use super::matching::{MatchError, Matches, OnNameClash};
 use super::names;
 use super::order::Order;
@@ -33,6 +34,8 @@ pub struct InputTree {
     pub data: FileTotals,
     /// Whether a folder that the paths name has a folder in it.
     pub has_subfolders: bool,
+    /// Empty where the files cannot be opened.
+    pub format_sample: FormatSample,
 }
 
 impl InputTree {
@@ -71,6 +74,7 @@ impl InputTree {
             leaves: Arc::default(),
             data: FileTotals::default(),
             has_subfolders,
+            format_sample: FormatSample::default(),
         };
         tree.leaves = Arc::new(tree.leaves_in(Order::AsListed));
         let mut data = FileTotals::default();
@@ -144,9 +148,37 @@ impl InputTree {
         leaves.filter(|&id| self.is_data_file(id))
     }
 
+    /// Whether every reader skips this folder when it meets it below a path.
+    pub fn is_skipped_folder(&self, folder: FolderId) -> bool {
+        let name = self.listing.folder_name(folder);
+        name.starts_with('.') || (name.starts_with('_') && !name.contains('='))
+    }
+
+    pub fn format_of(&self, file: EntryId) -> FileFormat {
+        self.format_sample.format_of(&self.listing, file)
+    }
+
     /// The format of the log that the files were taken from, if they were.
     pub fn logged_format(&self) -> Option<TableFormat> {
         Some(self.table.as_ref()?.snapshot.format())
+    }
+
+    /// Hudi or Paimon, if the paths lead into such a table, or most of the data files lie in one.
+    pub fn unplanned_table(&self) -> Option<TableFormat> {
+        let listing = &self.listing;
+        let is_meant = |&format: &TableFormat| {
+            let is_in_table = |&id: &EntryId| {
+                let table = self.tables.table_of(listing, id);
+                table.is_some_and(|table| table.format == format)
+                    && !self.tables.is_metadata(listing, id)
+            };
+            self.roots.iter().any(is_in_table)
+                || self.data_files().filter(is_in_table).count() as u64 > self.data.files / 2
+        };
+        let formats = TableFormat::UNPLANNED.into_iter();
+        formats
+            .filter(|&format| self.tables.has(format))
+            .find(is_meant)
     }
 
     pub fn roots(&self) -> &[EntryId] {

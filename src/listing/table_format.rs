@@ -27,6 +27,8 @@ pub struct Table {
 impl TableFormat {
     /// Those whose logs splitscope reads.
     pub const PLANNED: [Self; 2] = [Self::Delta, Self::Iceberg];
+    /// Those with a reader of their own, which splitscope does not model.
+    pub const UNPLANNED: [Self; 2] = [Self::Hudi, Self::Paimon];
 
     pub fn name(self) -> &'static str {
         match self {

@@ -7,7 +7,7 @@ use index_vec::IndexVec;
 
 use super::unread::UnreadFolders;
 use crate::listing::table_log::Commit;
-use crate::listing::{FileTotals, FolderId, InputTree};
+use crate::listing::{FileTotals, FolderId, InputTree, TableFormat};
 use crate::text::{GIB, KIB, MIB};
 
 /// A folder's growth is the files that came in this many seconds.
@@ -62,6 +62,8 @@ pub struct FileCounts {
     pub why_too_low: Option<String>,
     /// The files that a table has removed but not yet deleted, where that is known. No other count includes them.
     pub dead: Option<FileTotals>,
+    /// The format of a table whose dead files cannot be told from its live ones.
+    unplanned_table: Option<TableFormat>,
 }
 
 impl FileCounts {
@@ -75,6 +77,7 @@ impl FileCounts {
             unread_folders: unread.count(),
             why_too_low: unread.clause(tree),
             dead: snapshot.and_then(|snapshot| snapshot.dead),
+            unplanned_table: tree.unplanned_table(),
             ..Self::default()
         };
         let mut folders: IndexVec<FolderId, FolderCount> =
@@ -160,6 +163,12 @@ impl FileCounts {
         let mut notes = vec![];
         if let Some(why) = &self.why_too_low {
             notes.push(format!("These counts may be too low: {why}."));
+        }
+        if let Some(format) = self.unplanned_table {
+            notes.push(format!(
+                "These counts are upper bounds: they include the files that the {} table has replaced.",
+                format.name()
+            ));
         }
         if let Some(dead) = self.dead
             && dead.files > 0

@@ -69,6 +69,14 @@ pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan>
         return Err(Failure::new(FailureKind::NotListed, message, remedy).refused());
     };
     let name = format.name();
+    if !reader.is_planned() {
+        let message = format!(
+            "a {name} table chooses its own files and tasks, and splitscope does not model that"
+        );
+        let remedy =
+            "To count a plain read of all its files, replaced ones too, name a reader with --api.";
+        return Err(Failure::new(FailureKind::NotModelled, message, remedy).refused());
+    }
     if tree.tables.has(format) {
         let message = format!("the log of the {name} table was not read");
         let remedy = format!(

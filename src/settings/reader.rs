@@ -24,6 +24,10 @@ pub enum Reader {
     BinaryFile,
     Delta,
     Iceberg,
+    /// Known so that its tables are refused by name. It has no rule.
+    Hudi,
+    /// Likewise.
+    Paimon,
 }
 
 impl Reader {
@@ -46,6 +50,8 @@ impl Reader {
             Self::BinaryFile => "read.binaryFile",
             Self::Delta => "read.delta",
             Self::Iceberg => "read.iceberg",
+            Self::Hudi => "read.hudi",
+            Self::Paimon => "read.paimon",
         }
     }
 
@@ -107,6 +113,8 @@ impl Reader {
         match self {
             Self::Delta => Some(TableFormat::Delta),
             Self::Iceberg => Some(TableFormat::Iceberg),
+            Self::Hudi => Some(TableFormat::Hudi),
+            Self::Paimon => Some(TableFormat::Paimon),
             _ => None,
         }
     }
@@ -114,6 +122,12 @@ impl Reader {
     pub fn of_table(format: TableFormat) -> Option<Self> {
         let mut readers = Self::VARIANTS.iter().copied();
         readers.find(|reader| reader.table_format() == Some(format))
+    }
+
+    /// False for the reader of a table whose log splitscope does not read.
+    pub fn is_planned(self) -> bool {
+        self.table_format()
+            .is_none_or(|format| !TableFormat::UNPLANNED.contains(&format))
     }
 
     /// Whether it is a DataFrame reader that finds its files by listing folders.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::first_bytes;
 use super::import::{self, HostNames, select_in};
 use super::progress::Progress;
 use super::remote::RemoteSource;
@@ -128,7 +129,10 @@ impl Source {
 
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
-            Self::Folder(spec) => Ok(InputTree::new(scan::once(spec, progress)?, spec.clone())),
+            Self::Folder(spec) => {
+                let tree = InputTree::new(scan::once(spec, progress)?, spec.clone());
+                Ok(first_bytes::sampled(tree, &LocalStore))
+            }
             Self::Remote(remote) => remote.load(progress),
             Self::Table(table) => table.load(progress),
             Self::Listing {

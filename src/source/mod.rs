@@ -4,6 +4,7 @@ mod commit_log;
 mod decode;
 pub mod event_log;
 pub mod export;
+mod first_bytes;
 pub mod import;
 mod input;
 mod json_format;

@@ -1,10 +1,9 @@
-//! What the names of the files and folders say about how to read them.
+//! What the files and the names of their folders say about how to read them.
 
 use index_vec::{IndexVec, index_vec};
 use strum::VariantArray;
 
-use crate::contents::FileFormat;
-use crate::listing::{FileTotals, FolderId, InputTree};
+use crate::listing::{FileFormat, FileTotals, FolderId, InputTree};
 
 /// What holds for most of the data files.
 #[derive(Clone, Copy)]
@@ -29,7 +28,7 @@ impl UsualFile {
             }
             let size = listing.size(file);
             all.add(size);
-            by_format[FileFormat::of_name(listing.name(file), traits) as usize].add(size);
+            by_format[tree.format_of(file) as usize].add(size);
             if folder_kind == FolderKind::Keyed {
                 in_key_folders.add(size);
             }
@@ -79,9 +78,8 @@ fn folder_kinds(tree: &InputTree) -> IndexVec<FolderId, FolderKind> {
         kinds[folder] = match kinds[listing.parent_folder(folder)] {
             FolderKind::Outside => continue,
             FolderKind::Hidden => FolderKind::Hidden,
-            _ if name.starts_with('.') => FolderKind::Hidden,
+            _ if tree.is_skipped_folder(folder) => FolderKind::Hidden,
             _ if name.contains('=') => FolderKind::Keyed,
-            _ if name.starts_with('_') => FolderKind::Hidden,
             parents_kind => parents_kind,
         };
     }

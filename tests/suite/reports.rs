@@ -3,9 +3,11 @@
 mod arguments;
 mod cores;
 mod filters;
+mod first_bytes;
 mod formats;
 mod readers;
 mod rows;
 mod text;
 mod trials;
+mod unplanned_tables;
 mod watch;

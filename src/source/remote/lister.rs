@@ -12,8 +12,8 @@ use super::in_flight::InFlight;
 use super::walk::Target;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Location};
-use crate::source::commit_log;
 use crate::source::import::fsck_blocks;
+use crate::source::{commit_log, first_bytes};
 
 pub struct Lister<'a> {
     target: &'a Target,
@@ -100,6 +100,7 @@ impl<'a> Lister<'a> {
             ..top.clone()
         });
         listing.info.commit_log = commit_log::read_from(&**store, &listing, spec).map(Arc::new);
-        Ok(InputTree::new(Arc::new(listing), spec.clone()))
+        let tree = InputTree::new(Arc::new(listing), spec.clone());
+        Ok(first_bytes::sampled(tree, &**store))
     }
 }

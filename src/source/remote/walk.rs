@@ -401,6 +401,7 @@ fn may_be_root_of(format: TableFormat, folder: &str, next_name: &str) -> bool {
     }
     match format {
         TableFormat::Iceberg => next_name == "data" && folder != "/",
+        TableFormat::Paimon => next_name.contains('=') || next_name.starts_with("bucket-"),
         _ => next_name.contains('='),
     }
 }

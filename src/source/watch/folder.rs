@@ -12,8 +12,10 @@ use super::watches::Watches;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, PathSpec, Table};
 use crate::platform;
+use crate::source::first_bytes;
 use crate::source::progress::Progress;
 use crate::source::scan::{self, Changes, Earlier, Rename, Scan, Scanned};
+use crate::store::LocalStore;
 
 /// Rough processor time to examine one path. Pacing by a count, not a clock, keeps a busy machine from slowing it.
 const ENTRY_COST: Duration = Duration::from_micros(3);
@@ -103,7 +105,8 @@ impl Follower<'_> {
 
     fn tree(&self) -> Result<Arc<InputTree>, String> {
         let listing = self.latest.as_ref()?.listing.clone();
-        Ok(Arc::new(InputTree::new(listing, self.spec.clone())))
+        let tree = InputTree::new(listing, self.spec.clone());
+        Ok(Arc::new(first_bytes::sampled(tree, &LocalStore)))
     }
 
     fn liveness(&self) -> Liveness {
