@@ -13,6 +13,8 @@ impl FileFormat {
             Self::Csv => Reader::Csv,
             Self::Json => Reader::Json,
             Self::Xml => Reader::Xml,
+            // `sc.sequenceFile` and Hive's own reader are not modelled, and no other reader knows their records.
+            Self::Sequence | Self::RcFile => Reader::BinaryFile,
             Self::Text | Self::Unknown => Reader::Text,
         }
     }

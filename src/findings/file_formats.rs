@@ -1,4 +1,4 @@
-//! Files whose names say that they are of another format than the reader's. Where the footers were read,
+//! Files whose names or first bytes say that they are of another format than the reader's. Where the footers were read,
 //! `footer_faults` goes by those instead.
 
 use super::file_set::{FileSet, Wording};
@@ -52,7 +52,7 @@ pub(super) fn format_of(reader: Reader) -> Option<NamedFormat> {
 /// A reader of text fails on no file, so its first is enough to tell whether the names are worth a pass.
 fn starts_with_a_binary_format(tree: &InputTree, plan: &Plan) -> bool {
     let first = plan.inputs.files.first();
-    let format = first.and_then(|&id| NamedFormat::of(tree.listing.name(id)));
+    let format = first.and_then(|&id| NamedFormat::of_file(tree, id));
     format.is_some_and(|format| format != NamedFormat::Text)
 }
 
@@ -71,7 +71,7 @@ pub(super) fn kind_for(format: NamedFormat) -> FindingKind {
     }
 }
 
-/// No file is named for the reader. Nothing is wrong with such a folder, so this does not alarm.
+/// No file is of the reader's format. Nothing is wrong with such a folder, so this does not alarm.
 fn wrong_reader(
     tree: &InputTree,
     reader: Reader,
@@ -83,8 +83,8 @@ fn wrong_reader(
         kind: kind_for(format),
         severity: Severity::Info,
         what_happens: &format!(
-            "{} named as {format_name}, which {} cannot read.",
-            files.word("is", "are"),
+            "{} like {format_name}, which {} cannot read.",
+            files.word("looks", "look"),
             reader.name()
         ),
         remedy: &format!("Use a reader for {format_name}."),

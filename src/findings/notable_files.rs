@@ -7,8 +7,7 @@ use std::sync::OnceLock;
 use index_vec::{IndexVec, index_vec};
 
 use super::file_set::FileSet;
-use crate::contents::FileFormat;
-use crate::listing::{EntryId, EntryKind, FileTotals, InputTree, Obstacle, names};
+use crate::listing::{EntryId, EntryKind, FileFormat, FileTotals, InputTree, Obstacle, names};
 use crate::plan::{Codec, FileFate, InputFiles, InputId};
 use crate::text::MIB;
 
@@ -38,7 +37,7 @@ impl NotableFiles {
         self.by_format.get_or_init(|| {
             let mut by_format = FilesByFormat::new();
             for &id in &inputs.files {
-                if let Some(format) = NamedFormat::of(tree.listing.name(id)) {
+                if let Some(format) = NamedFormat::of_file(tree, id) {
                     by_format.entry(format).or_default().add(tree, id);
                 }
             }
@@ -49,27 +48,37 @@ impl NotableFiles {
 
 pub(super) type FilesByFormat = BTreeMap<NamedFormat, FileSet>;
 
-/// What a file's suffix says that it holds.
+/// What a file's suffix, or else its first bytes, say that it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum NamedFormat {
     Text,
     Parquet,
     Orc,
     Avro,
+    Sequence,
+    RcFile,
 }
 
 impl NamedFormat {
-    pub fn of(file_name: &str) -> Option<Self> {
-        let suffix = names::suffix(file_name);
-        match FileFormat::of_suffix(suffix) {
+    pub fn of_file(tree: &InputTree, file: EntryId) -> Option<Self> {
+        let suffix = names::suffix(tree.listing.name(file));
+        // These are strays, and so say nothing about which reader to choose.
+        if matches!(suffix, "md" | "avsc" | "gz") {
+            return Some(Self::Text);
+        }
+        if tree.listing.traits(file).looks_compressed() {
+            return None;
+        }
+        match tree.format_of(file) {
             FileFormat::Parquet => Some(Self::Parquet),
             FileFormat::Orc => Some(Self::Orc),
             FileFormat::Avro => Some(Self::Avro),
+            FileFormat::Sequence => Some(Self::Sequence),
+            FileFormat::RcFile => Some(Self::RcFile),
             FileFormat::Csv | FileFormat::Json | FileFormat::Xml | FileFormat::Text => {
                 Some(Self::Text)
             }
-            // These are strays, and so say nothing about which reader to choose.
-            FileFormat::Unknown => matches!(suffix, "md" | "avsc" | "gz").then_some(Self::Text),
+            FileFormat::Unknown => None,
         }
     }
 
@@ -79,6 +88,8 @@ impl NamedFormat {
             Self::Parquet => "Parquet",
             Self::Orc => "ORC",
             Self::Avro => "Avro",
+            Self::Sequence => "SequenceFile",
+            Self::RcFile => "RCFile",
         }
     }
 }

@@ -14,7 +14,7 @@ pub(super) const MANY_ROWS: u64 = 1_000_000;
 
 #[derive(Default)]
 pub(super) struct NotableFooters {
-    /// By the format that their names claim.
+    /// By the format that their names or first bytes claim.
     pub damaged: BTreeMap<Option<NamedFormat>, FilesWithReason>,
     pub are_all_damaged: bool,
     pub hidden: FilesWithReason,
@@ -78,7 +78,7 @@ impl NotableFooters {
                 FileRows::NotOpened => {}
                 FileRows::Groups(groups) => footers.add_if_heavy(id, groups),
                 FileRows::Damaged(reason) => {
-                    let named_as = NamedFormat::of(tree.listing.name(id));
+                    let named_as = NamedFormat::of_file(tree, id);
                     let damaged = footers.damaged.entry(named_as).or_default();
                     damaged.add(tree, id, reason);
                 }

@@ -11,6 +11,8 @@ pub enum FileFormat {
     Parquet,
     Orc,
     Avro,
+    Sequence,
+    RcFile,
     Csv,
     Json,
     Xml,
@@ -29,7 +31,7 @@ impl FileFormat {
             Self::Json => &["json", "jsonl", "ndjson"],
             Self::Xml => &["xml"],
             Self::Text => &["txt", "text", "log"],
-            Self::Unknown => &[],
+            Self::Sequence | Self::RcFile | Self::Unknown => &[],
         }
     }
 
@@ -42,7 +44,7 @@ impl FileFormat {
         Self::of_suffix(names::suffix(name))
     }
 
-    pub fn of_suffix(suffix: &str) -> Self {
+    fn of_suffix(suffix: &str) -> Self {
         let is_it = |known: &&str| known.eq_ignore_ascii_case(suffix);
         let mut formats = Self::VARIANTS.iter().copied();
         formats
@@ -55,6 +57,8 @@ impl FileFormat {
             Self::Parquet => "Parquet",
             Self::Orc => "ORC",
             Self::Avro => "Avro",
+            Self::Sequence => "SequenceFile",
+            Self::RcFile => "RCFile",
             Self::Csv => "CSV",
             Self::Json => "JSON",
             Self::Xml => "XML",
@@ -63,7 +67,10 @@ impl FileFormat {
     }
 
     pub fn is_binary(self) -> bool {
-        matches!(self, Self::Parquet | Self::Orc | Self::Avro)
+        matches!(
+            self,
+            Self::Parquet | Self::Orc | Self::Avro | Self::Sequence | Self::RcFile
+        )
     }
 
     /// `start` is the first few KiB. Text can begin with any format's mark, so more must show that it is no text.
@@ -76,6 +83,8 @@ impl FileFormat {
             [b'O', b'R', b'C', ..] if has_zero_byte => Self::Orc,
             // Its header starts with a schema, which is text and can be long.
             [b'O', b'b', b'j', 1, ..] if has_zero_byte || has_avro_key() => Self::Avro,
+            [b'S', b'E', b'Q', 1..=6, ..] if has_zero_byte => Self::Sequence,
+            [b'R', b'C', b'F', 1, ..] if has_zero_byte => Self::RcFile,
             _ => Self::Unknown,
         }
     }

@@ -80,6 +80,12 @@ impl ReaderChoice {
             ));
         }
         let cause = match self.reason {
+            Reason::Format(format @ (FileFormat::Sequence | FileFormat::RcFile)) => {
+                return Some(format!(
+                    "splitscope does not model the readers of {} records. This plan reads each file whole, as bytes.",
+                    format.name()
+                ));
+            }
             Reason::PlainFiles(format @ (FileFormat::Csv | FileFormat::Json)) => {
                 let reader = format.dataframe_reader().name();
                 return Some(format!("For spark.{reader}, add --api {reader}."));

@@ -4,6 +4,8 @@ use crate::support::Scratch;
 use crate::support::columnar::{group, write_parquet};
 
 const ORC: &[u8] = b"ORC\x11\x00\x00\x0a\x06";
+const SEQUENCE: &[u8] =
+    b"SEQ\x06\x19org.apache.hadoop.io.Text\x19org.apache.hadoop.io.Text\x00\x00";
 
 fn hive_folder(contents: &[u8], files: usize) -> Scratch {
     let scratch = Scratch::new();
@@ -20,10 +22,12 @@ fn chosen_reader(scratch: &Scratch) -> String {
 
 #[test]
 fn the_first_bytes_choose_the_reader() {
-    let cases: [(&[u8], &str); 3] = [
+    let cases: [(&[u8], &str); 5] = [
         (b"PAR1\x15\x00\x15\x14", "read.parquet"),
         (ORC, "read.orc"),
         (b"Obj\x01\x04\x16avro.schema", "read.avro"),
+        (SEQUENCE, "read.binaryFile"),
+        (b"RCF\x01\x00\x00\x00\x00\x01", "read.binaryFile"),
     ];
     for (contents, reader) in cases {
         assert_eq!(chosen_reader(&hive_folder(contents, 20)), reader);
@@ -54,6 +58,19 @@ fn notes_and_unfinished_work_do_not_hide_the_data() {
         scratch.write(&format!("data/_temporary/{number}"), "text\n");
     }
     assert_eq!(chosen_reader(&scratch), "read.parquet");
+}
+
+#[test]
+fn findings_name_the_format() {
+    let scratch = hive_folder(SEQUENCE, 2);
+    let run = scratch.run("plan data --api textFile");
+    run.prints("look like SequenceFile");
+    scratch.run("plan data").prints("SequenceFile");
+
+    let scratch = hive_folder(ORC, 1);
+    scratch.file("data/a.parquet", 100);
+    let run = scratch.run("plan data --api parquet --no-records");
+    run.fails(1, "cannot read ORC");
 }
 
 #[cfg(feature = "network")]
