@@ -26,8 +26,8 @@ fn lines_are_counted_in_few_requests() {
         .collect();
     // The first chunk is 5,000,002 bytes, and reads to the end of the line that it has begun.
     assert_eq!(rows, [500_001, 499_999, 3]);
-    // Each file's first bytes, and each chunk in reads of 4 MiB.
-    assert_eq!(reads(&mock).len(), 2 + 2 + 2 + 1);
+    // Each file's first bytes for its format and for its lines, and each chunk in reads of 4 MiB.
+    assert_eq!(reads(&mock).len(), 2 + 2 + 2 + 2 + 1);
 }
 
 /// 1,110 files of 3 rows. The last by name is the largest.
