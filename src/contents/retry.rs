@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 const FIRST_WAIT: Duration = Duration::from_secs(2);
 /// An error can last, as a denied permission does, and each try costs requests.
-const LONGEST_WAIT: Duration = Duration::from_secs(300);
+const LONGEST_WAIT: Duration = Duration::from_mins(5);
 
 /// The wait doubles for as long as reads fail.
 #[derive(Default)]

@@ -154,8 +154,8 @@ impl Analyzer {
         }
         ReaderResult {
             reader,
-            findings,
             result,
+            findings,
         }
     }
 
