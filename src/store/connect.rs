@@ -29,7 +29,7 @@ pub fn connect(location: &Location, access: &Access) -> Result<Arc<dyn Store>> {
 #[cfg(feature = "network")]
 fn bucket(location: &Location) -> Result<&str> {
     let name = location.host().unwrap_or_default();
-    if !super::objects::is_plain_name(name) {
+    if !super::given::is_plain_name(name) {
         bail!("{} does not name a bucket", location.prefix());
     }
     Ok(name)

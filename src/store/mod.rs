@@ -7,6 +7,8 @@ mod connect;
 #[cfg(feature = "network")]
 mod gcs;
 #[cfg(feature = "network")]
+mod given;
+#[cfg(feature = "network")]
 pub mod http;
 mod interface;
 mod keys;

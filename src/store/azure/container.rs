@@ -25,7 +25,7 @@ impl Container {
         let options = Options::new(location, access)?;
         let for_tokens = credentials_client(access)?;
         Ok(Self {
-            client: Client::new(&access.cancel)?,
+            client: Client::new(access)?,
             url: options.url()?,
             account: options.account.clone(),
             credential: Renewing::new(move || credentials::find(&options, &for_tokens))?,

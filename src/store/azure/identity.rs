@@ -8,10 +8,9 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::options::Options;
+use crate::store::given::{endpoint_url, home_file, variable};
 use crate::store::http::{Client, Request, query_string};
-use crate::store::objects::{
-    Expiring, ask_for_token, endpoint_url, home_file, post_form, read_secret_file, variable,
-};
+use crate::store::objects::{Expiring, ask_for_token, post_form, read_secret_file};
 
 const RESOURCE: &str = "https://storage.azure.com/";
 

@@ -4,10 +4,10 @@ use anyhow::{Context, Result, ensure};
 
 use crate::listing::Location;
 use crate::store::access::Access;
-use crate::store::http::escape;
-use crate::store::objects::{
+use crate::store::given::{
     endpoint_url, first_variable, hadoop_key, is_plain_name, is_true, variable,
 };
+use crate::store::http::escape;
 
 /// A token opens all of a user's accounts, so it goes to no other host unless that is given as the endpoint.
 const AZURE_DOMAINS: [&str; 5] = [

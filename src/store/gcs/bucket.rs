@@ -9,11 +9,10 @@ use serde::Deserialize;
 use super::credentials;
 use crate::listing::Obstacle;
 use crate::store::access::Access;
+use crate::store::given::{endpoint_url, hadoop_key, variable};
 use crate::store::http::{Client, Request, Response, escape, query_string};
 use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
-use crate::store::objects::{
-    Renewing, Service, credentials_client, endpoint_url, hadoop_key, variable,
-};
+use crate::store::objects::{Renewing, Service, credentials_client};
 
 /// All of an object's fields would make a page ten times as long.
 const FIELDS: &str = "kind,nextPageToken,prefixes,items(name,size,updated,contentEncoding)";
@@ -64,7 +63,7 @@ impl Bucket {
         let payer = hadoop_key(&access.settings, "fs.gs.requester.pays.project.id");
         let for_tokens = credentials_client(&access)?;
         Ok(Self {
-            client: Client::new(&access.cancel)?,
+            client: Client::new(&access)?,
             url: format!("{endpoint}/storage/v1/b/{name}/o"),
             payer: payer.unwrap_or_default(),
             token: Renewing::new(move || credentials::find(&access, &for_tokens))?,

@@ -8,11 +8,9 @@ use anyhow::{Context, Result, ensure};
 use super::account::{Account, READ_ONLY};
 use crate::settings::Settings;
 use crate::store::access::Access;
+use crate::store::given::{first_variable, hadoop_key, home_file, is_true, variable};
 use crate::store::http::{Client, Request};
-use crate::store::objects::{
-    Expiring, ask_for_token, first_variable, hadoop_key, home_file, is_true, read_secret_file,
-    variable,
-};
+use crate::store::objects::{Expiring, ask_for_token, read_secret_file};
 
 const NONE_FOUND: &str = "no credentials for GCS were found. Run gcloud auth login, name a service account's file in \
     GOOGLE_APPLICATION_CREDENTIALS, or give spark.hadoop.fs.gs.auth.service.account.json.keyfile in the settings. Add \

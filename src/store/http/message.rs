@@ -5,9 +5,9 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
+use http::{HeaderMap, Method, StatusCode};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
-use ureq::http::{HeaderMap, Method, StatusCode};
 
 /// No page of a listing comes near this.
 const LONGEST_BODY: u64 = 64 << 20;

@@ -1,8 +1,17 @@
-//! The one HTTP client of every remote store.
+//! The one HTTP client of every remote store, and of the libraries that get their credentials.
 
-mod agents;
 mod client;
+mod failure;
 mod message;
+mod metadata;
+mod network;
+mod proxy;
+#[cfg(test)]
+mod recorder;
+mod retry;
+mod tls;
 
 pub use client::Client;
 pub use message::{Request, Response, escape, escape_path, query_string};
+pub use network::{Route, block_on};
+pub use proxy::Proxy;

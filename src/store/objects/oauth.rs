@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use http::Method;
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
-use ureq::http::Method;
 
 use super::renewing::Expiring;
 use crate::store::http::{Client, Request, query_string};

@@ -16,7 +16,7 @@ const PAUSE_AFTER_FAILURE: SignedDuration = SignedDuration::from_secs(2);
 
 /// Its requests do not count as the store's.
 pub fn credentials_client(access: &Access) -> io::Result<Client> {
-    Ok(Client::new(&access.cancel)?.with_most_tries(4))
+    Ok(Client::new(access)?.for_credentials())
 }
 
 pub struct Expiring<T> {

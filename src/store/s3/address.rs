@@ -3,10 +3,10 @@
 use std::net::IpAddr;
 
 use anyhow::{Result, ensure};
-use ureq::http::Uri;
+use http::Uri;
 
 use super::options::Options;
-use crate::store::objects::{endpoint_url, first_variable, is_true};
+use crate::store::given::{endpoint_url, first_variable, is_true};
 
 /// It answers for every bucket, if only to name the right region.
 const FIRST_REGION: &str = "us-east-1";

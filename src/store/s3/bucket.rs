@@ -12,9 +12,10 @@ use super::options::Options;
 use super::signature::{Keys, Scope, sign};
 use super::{credentials, page};
 use crate::store::access::Access;
+use crate::store::given::is_true;
 use crate::store::http::{Client, Request, Response, escape_path, query_string};
 use crate::store::keys::{KeyPages, Page, PageQuery};
-use crate::store::objects::{Renewing, Service, element, error_code, is_true};
+use crate::store::objects::{Renewing, Service, element, error_code};
 
 pub struct Bucket {
     client: Client,
@@ -32,7 +33,7 @@ impl Bucket {
         let address = Address::find(&options)?;
         let region = address.region.clone();
         Ok(Self {
-            client: Client::new(&access.cancel)?,
+            client: Client::new(access)?,
             address,
             region: Mutex::new(region.clone()),
             pays_for_requests: is_true(options.key("requester.pays.enabled")).unwrap_or(false),

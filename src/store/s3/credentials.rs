@@ -12,10 +12,9 @@ use super::address::aws_endpoint;
 use super::machine::{self, CONTAINER_VARIABLES};
 use super::options::Options;
 use super::signature::{Keys, Scope, sign};
+use crate::store::given::{endpoint_url, first_variable, variable};
 use crate::store::http::{Request, query_string};
-use crate::store::objects::{
-    Expiring, credentials_client, element, endpoint_url, error_code, first_variable, variable,
-};
+use crate::store::objects::{Expiring, credentials_client, element, error_code};
 
 const NONE_FOUND: &str = "no credentials for S3 were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, name a \
     profile in AWS_PROFILE, or give spark.hadoop.fs.s3a.access.key and secret.key in the settings. Add \

@@ -12,11 +12,11 @@ use reqsign_core::{
     CommandExecute, CommandOutput, Context, Error, FileRead, HttpSend, Result, StaticEnv,
 };
 use ring::{digest, hmac};
-use ureq::http;
 
 use crate::store::access::Access;
+use crate::store::given::{first_variable, home_file, variable};
 use crate::store::http::{Client, Request};
-use crate::store::objects::{credentials_client, error_code, first_variable, home_file, variable};
+use crate::store::objects::{credentials_client, error_code};
 
 /// Where a container finds its credentials.
 pub const CONTAINER_VARIABLES: [&str; 2] = [

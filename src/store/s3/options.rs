@@ -6,7 +6,7 @@ use reqsign_core::Context;
 
 use super::machine;
 use crate::store::access::Access;
-use crate::store::objects::{hadoop_key, variable};
+use crate::store::given::{hadoop_key, variable};
 
 #[derive(Clone)]
 pub struct Options {

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 
 use crate::listing::Location;
 use crate::settings::{HADOOP_PREFIX, Key, Settings};
-use crate::store::objects::hadoop_key;
+use crate::store::given::hadoop_key;
 
 const RPC_KEY: &str = "dfs.namenode.rpc-address";
 

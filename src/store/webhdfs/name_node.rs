@@ -12,8 +12,8 @@ use super::answers::{self, Failure, RemoteException};
 use crate::cancel::Cancel;
 use crate::listing::{ListingInfo, Location};
 use crate::store::access::Access;
+use crate::store::given::variable;
 use crate::store::http::{Client, Request, Response, escape_path, query_string};
-use crate::store::objects::variable;
 use crate::text::shell_word;
 
 pub const WEBHDFS: &str = "/webhdfs/v1";
@@ -42,7 +42,7 @@ pub struct NameNode {
 impl NameNode {
     pub fn new(location: &Location, access: &Access) -> Result<Self> {
         let urls = addresses::name_nodes(location, &access.settings)?;
-        let mut client = Client::new(&access.cancel)?;
+        let mut client = Client::new(access)?;
         if urls.len() > 1 {
             client = client.with_most_tries(1);
         }

@@ -27,7 +27,7 @@ impl WebHdfs {
     pub fn new(location: &Location, access: &Access) -> Result<Self> {
         Ok(Self {
             name_node: Arc::new(NameNode::new(location, access)?),
-            data_nodes: Arc::new(Client::new(&access.cancel)?),
+            data_nodes: Arc::new(Client::new(access)?),
         })
     }
 }

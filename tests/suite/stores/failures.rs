@@ -97,6 +97,22 @@ fn a_lasting_failure_ends_with_its_cause_and_a_restart_mends_it() {
 }
 
 #[test]
+fn a_body_that_only_trickles_is_given_up() {
+    let mut session = Session::logged_in(MockStore::s3());
+    session.set("SPLITSCOPE_TIMEOUT", "1");
+    session.store.server.keep_failing(Fault::Trickle);
+    session.fails("", "it sent only");
+}
+
+#[test]
+fn a_key_with_dots_for_a_name_is_not_taken_for_another() {
+    let [mock, ..] = mocks();
+    let file = mock.connect().open("/other/../data/a.csv").unwrap();
+    let error = file.read_range(0, 1).unwrap_err();
+    assert!(error.to_string().contains("with . or .."), "{error}");
+}
+
+#[test]
 fn throttling_that_does_not_end_is_given_up() {
     let mock = MockStore::s3();
     let slow_down = Reply::new(503, "<Error><Code>SlowDown</Code></Error>");

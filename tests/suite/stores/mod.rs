@@ -3,6 +3,7 @@
 pub mod contract;
 mod credentials;
 mod failures;
+mod proxies;
 mod secrets;
 mod session;
 mod tls;

@@ -69,6 +69,8 @@ pub enum Fault {
     CutBody,
     /// The connection stays open, and nothing is sent.
     Silence,
+    /// A body of spaces comes a byte at a time, and never ends.
+    Trickle,
 }
 
 #[derive(Default)]
@@ -211,6 +213,7 @@ fn serve(mut connection: &TcpStream, shared: &Shared) -> io::Result<()> {
         let reply = match fault {
             Some(Fault::DropConnection) => return Ok(()),
             Some(Fault::Silence) => continue,
+            Some(Fault::Trickle) => return trickle(connection),
             Some(Fault::Status(status)) => Reply::new(status, ""),
             Some(Fault::Reply(reply)) => reply,
             Some(Fault::None | Fault::CutBody) | None => (shared.answer)(&request),
@@ -227,6 +230,14 @@ fn serve(mut connection: &TcpStream, shared: &Shared) -> io::Result<()> {
         if request.method != "HEAD" {
             connection.write_all(&reply.body)?;
         }
+    }
+}
+
+fn trickle(mut connection: &TcpStream) -> io::Result<()> {
+    connection.write_all(b"HTTP/1.1 200 Mock\r\n\r\n")?;
+    loop {
+        connection.write_all(b" ")?;
+        thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ureq::http::Uri;
+use http::Uri;
 
 use crate::settings::{HADOOP_PREFIX, Settings};
 
