@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, Command};
-use strum::VariantArray;
 
 use crate::settings::Reader;
 
@@ -55,9 +54,8 @@ fn reader_named(name: &str) -> Result<Reader, String> {
 }
 
 fn usual_names() -> Vec<&'static str> {
-    Reader::VARIANTS
-        .iter()
-        .filter(|reader| reader.is_planned())
+    Reader::all()
+        .filter(|reader| reader.spec().is_planned)
         .map(|reader| reader.name())
         .collect()
 }

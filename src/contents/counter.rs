@@ -37,7 +37,7 @@ pub enum Effort {
 impl Effort {
     /// The least that gives a reader's rows.
     pub fn needed_for(reader: Reader) -> Self {
-        if reader.is_columnar() {
+        if reader.records().are_columnar() {
             Self::Footers
         } else {
             Self::Everything

@@ -2,7 +2,7 @@
 
 use super::row_groups::GroupedFormat;
 pub use crate::listing::FileFormat;
-use crate::settings::Reader;
+use crate::settings::{Reader, Records};
 
 impl FileFormat {
     pub fn dataframe_reader(self) -> Reader {
@@ -30,21 +30,17 @@ impl FileFormat {
 
     /// Whether a reader can get the records, or the plain bytes, out of such files.
     pub fn suits(self, reader: Reader) -> bool {
-        if self == Self::Unknown || reader == self.dataframe_reader() {
+        if self == Self::Unknown
+            || reader == self.dataframe_reader()
+            || reader.table_format().is_some()
+        {
             return true;
         }
-        match reader {
-            Reader::BinaryFiles
-            | Reader::BinaryFile
-            | Reader::Delta
-            | Reader::Iceberg
-            | Reader::Hudi
-            | Reader::Paimon => true,
-            Reader::TextFile | Reader::WholeTextFiles | Reader::CombineText | Reader::Text => {
-                !self.is_binary()
-            }
-            Reader::Csv | Reader::Json => self == Self::Text,
-            Reader::Parquet | Reader::Orc | Reader::Avro | Reader::Xml => false,
+        match reader.records() {
+            Records::WholeBytes | Records::Unknown => true,
+            Records::WholeText | Records::Lines => !self.is_binary(),
+            Records::Csv | Records::Json => self == Self::Text,
+            Records::Parquet | Records::Orc | Records::Avro | Records::Xml => false,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which lines of a text file are rows to a reader.
 
 use super::plan_rows::RowsUnknown;
-use crate::settings::{Reader, Settings};
+use crate::settings::{Reader, Records, Settings};
 
 /// With any of these, a row is no longer a line that ends in LF, CR or CRLF.
 const OTHER_LINES_BY_CONF: [&str; 2] = [
@@ -37,17 +37,17 @@ impl LineFormat {
     /// Mirrors `CSVExprUtils.filterCommentAndEmpty` and `extractHeader`, and `JacksonParser.parse` on a blank line.
     pub fn of(reader: Reader, settings: &Settings) -> Result<Self, RowsUnknown> {
         check_lines_end_as_usual(reader, settings)?;
-        match reader {
-            Reader::TextFile | Reader::CombineText | Reader::Text => Ok(Self::default()),
-            Reader::Json | Reader::Csv if drops_malformed_rows(settings) => {
+        match reader.records() {
+            Records::Lines => Ok(Self::default()),
+            Records::Json | Records::Csv if drops_malformed_rows(settings) => {
                 Err(RowsUnknown::OtherRecords("the mode DROPMALFORMED"))
             }
-            Reader::Json => Ok(Self {
+            Records::Json => Ok(Self {
                 is_json: true,
                 skips_blank_lines: true,
                 ..Self::default()
             }),
-            Reader::Csv => {
+            Records::Csv => {
                 let header = settings.other_option("header").unwrap_or_default();
                 let comment = match settings.other_option("comment").map(str::as_bytes) {
                     None | Some([]) => None,
@@ -61,7 +61,13 @@ impl LineFormat {
                     is_json: false,
                 })
             }
-            _ => Err(RowsUnknown::NotForThisReader),
+            Records::WholeBytes
+            | Records::WholeText
+            | Records::Xml
+            | Records::Parquet
+            | Records::Orc
+            | Records::Avro
+            | Records::Unknown => Err(RowsUnknown::NotForThisReader),
         }
     }
 }

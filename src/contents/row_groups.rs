@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use crate::listing::Obstacle;
 use crate::plan::Chunk;
-use crate::settings::Reader;
+use crate::settings::{Reader, Records};
 
 /// A footer is read into memory whole, packed and unpacked. One of 100,000 column chunks takes about 10 MiB.
 pub const MAX_FOOTER_BYTES: u64 = 256 << 20;
@@ -120,11 +120,17 @@ impl From<io::Error> for FileRows {
 
 impl GroupedFormat {
     pub fn of(reader: Reader) -> Option<Self> {
-        match reader {
-            Reader::Parquet | Reader::Delta | Reader::Iceberg => Some(Self::Parquet),
-            Reader::Orc => Some(Self::Orc),
-            Reader::Avro => Some(Self::Avro),
-            _ => None,
+        match reader.records() {
+            Records::Parquet => Some(Self::Parquet),
+            Records::Orc => Some(Self::Orc),
+            Records::Avro => Some(Self::Avro),
+            Records::WholeBytes
+            | Records::WholeText
+            | Records::Lines
+            | Records::Csv
+            | Records::Json
+            | Records::Xml
+            | Records::Unknown => None,
         }
     }
 

@@ -36,16 +36,6 @@ pub fn why_kept_whole(reader: Reader, cause: KeptWhole) -> String {
     }
 }
 
-/// What sets the size of row groups or stripes when a reader's files are written. It takes a plain number of bytes.
-pub fn group_size_key(reader: Reader) -> Option<&'static str> {
-    match reader {
-        Reader::Parquet | Reader::Delta => Some("parquet.block.size"),
-        Reader::Orc => Some("orc.stripe.size"),
-        Reader::Iceberg => Some("write.parquet.row-group-size-bytes"),
-        _ => None,
-    }
-}
-
 /// A folder that has no entries to show.
 pub fn folder_state(fault: Option<&WhyUnlisted>) -> &'static str {
     match fault {

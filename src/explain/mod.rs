@@ -18,7 +18,7 @@ pub use figures::{skew, small_share, waves};
 pub use filter::{filter_effect, why_nothing_is_skipped};
 pub use formula::{cut_note, formula, formula_result};
 pub use iceberg::{bin_name, slice_noun, slice_prefix, source_word};
-pub use labels::{chunk, folder_state, group_size_key, short_name, skipped, why_kept_whole};
+pub use labels::{chunk, folder_state, short_name, skipped, why_kept_whole};
 pub use no_effect::{cannot_change, no_effect, powerless};
 pub use provenance::Provenance;
 pub use rows::{Evenness, row_count, row_spread, row_totals, size_spread, why_rows_are_unknown};

@@ -3,7 +3,7 @@
 use super::labels::short_name;
 use crate::listing::InputTree;
 use crate::plan::{BinFormula, CutFormula, Formula, LimitedBy, MaxSize, Plan};
-use crate::settings::{BadValue, Key, Reader, Settings};
+use crate::settings::{BadValue, Key, Settings};
 
 /// The terms of the reader's own formula that cannot change the result from here.
 pub fn powerless(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Key> {
@@ -53,12 +53,14 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
         // DataFrame readers pack by size, wherever the blocks lie.
         Key::Nodes => reader.is_dataframe(),
         Key::Racks | Key::Replication | Key::Seed => {
-            !reader.combines_files() || plan.placement.cluster().is_none()
+            !reader.rule().goes_by_replicas() || plan.placement.cluster().is_none()
         }
         _ if key.describes_cluster() => is_shadowed_by(Key::Cores),
         Key::Cores => is_shadowed_by(Key::Parallelism),
-        Key::Parallelism if reader.packs_as_spark() => is_shadowed_by(Key::LeafParallelism),
-        Key::Parallelism if reader.is_rdd() && reader != Reader::BinaryFiles => {
+        Key::Parallelism if reader.uses(Key::LeafParallelism) => {
+            is_shadowed_by(Key::LeafParallelism)
+        }
+        Key::Parallelism if reader.rule().takes_cores_as_min_partitions() => {
             is_shadowed_by(Key::MinPartitions)
         }
         Key::LeafParallelism => is_shadowed_by(Key::SqlMinPartitions),

@@ -4,7 +4,7 @@ use super::iceberg::why_adapted;
 use super::labels::why_kept_whole;
 use crate::contents::{GroupedFormat, PlanRows};
 use crate::plan::{Formula, LimitedBy, Plan};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, MaxSizeFrom, Rule, Settings};
 use crate::text::{grouped, size};
 
 /// With a partition for each of so many files, most users want fewer.
@@ -151,7 +151,7 @@ fn what_keeps_files_whole(plan: &Plan) -> String {
 /// The count that the reader divides the data by, and where it comes from.
 fn aim(plan: &Plan, settings: &Settings) -> String {
     let tasks = plan.formula.share_per_core().map_or(0, |share| share.tasks);
-    let keys: &[Key] = if plan.reader == Reader::BinaryFiles {
+    let keys: &[Key] = if plan.reader.rule() == Rule::Combine(MaxSizeFrom::SharePerCore) {
         &[Key::MinPartitions, Key::Parallelism]
     } else {
         &[

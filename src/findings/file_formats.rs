@@ -8,7 +8,7 @@ use super::notable_files::{NamedFormat, NotableFiles};
 use crate::contents::{avro_goes_by_suffix, ignores_corrupt_files};
 use crate::listing::InputTree;
 use crate::plan::Plan;
-use crate::settings::{Reader, Settings};
+use crate::settings::{Reader, Records, Settings};
 
 pub(super) fn find(
     tree: &InputTree,
@@ -41,11 +41,16 @@ pub(super) fn find(
 
 /// `None` for a reader of any bytes.
 pub(super) fn format_of(reader: Reader) -> Option<NamedFormat> {
-    match reader {
-        Reader::Parquet => Some(NamedFormat::Parquet),
-        Reader::Orc => Some(NamedFormat::Orc),
-        Reader::Avro => Some(NamedFormat::Avro),
-        _ => reads_text(reader).then_some(NamedFormat::Text),
+    match reader.records() {
+        // A table's log says which files are its data, whatever they look like.
+        _ if reader.table_format().is_some() => None,
+        Records::Parquet => Some(NamedFormat::Parquet),
+        Records::Orc => Some(NamedFormat::Orc),
+        Records::Avro => Some(NamedFormat::Avro),
+        Records::WholeText | Records::Lines | Records::Csv | Records::Json | Records::Xml => {
+            Some(NamedFormat::Text)
+        }
+        Records::WholeBytes | Records::Unknown => None,
     }
 }
 

@@ -3,7 +3,9 @@
 use super::finding::{Finding, FindingKind, Severity};
 use crate::explain::short_name;
 use crate::listing::Listing;
-use crate::settings::{CoresSource, Effective, Home, Key, Reader, SetBy, Settings};
+use crate::settings::{
+    CoresSource, Effective, Home, Key, MaxSizeFrom, Reader, Rule, SetBy, Settings,
+};
 use crate::text::signed_size;
 
 /// How many of a reader's own settings are named in place of one that it ignores.
@@ -17,7 +19,7 @@ pub(super) fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Ve
     };
     let keys = settings.given_keys();
     let mut findings: Vec<Finding> = keys.filter_map(|key| given.check(key)).collect();
-    if !settings.pools.is_empty() && reader != Reader::CombineText {
+    if !settings.pools.is_empty() && reader.rule() != Rule::Combine(MaxSizeFrom::SplitMax) {
         let name = reader.name();
         let message = format!("--pool has no effect on {name}. Only combineText has pools.");
         findings.push(Finding::new(
@@ -154,7 +156,7 @@ impl GivenSettings<'_> {
                 let own_key = reader.recursion_key().full_name();
                 format!("Use {own_key}, or --recursive for every reader.")
             }
-            _ if reader == Reader::Iceberg => {
+            _ if reader.rule() == Rule::Bins => {
                 "Iceberg has a rule of its own, which goes by the read options split-size, file-open-cost and \
                  lookback, or the table's read.split properties."
                     .to_owned()

@@ -9,7 +9,7 @@ use super::notable_files::ReadFiles;
 use crate::contents::FileRows;
 use crate::listing::{FileTotals, InputTree};
 use crate::plan::{InputId, KeptWhole, LimitedBy, Plan, Stats};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 use crate::text::{MIB, size};
 
 /// Below both, one task is as quick as several.
@@ -35,12 +35,12 @@ pub(super) fn find(
 
 fn tasks_aimed_for(reader: Reader, settings: &Settings) -> u64 {
     let min_partitions = settings.min_partitions().unwrap_or(1);
-    let tasks = match reader {
-        Reader::TextFile | Reader::WholeTextFiles => min_partitions,
-        Reader::BinaryFiles | Reader::CombineText => {
+    let tasks = match reader.rule() {
+        Rule::Cut | Rule::Combine(MaxSizeFrom::MinPartitions) => min_partitions,
+        Rule::Combine(MaxSizeFrom::SharePerCore | MaxSizeFrom::SplitMax) => {
             min_partitions.max(settings.parallelism().unwrap_or(1))
         }
-        _ => settings.min_partition_num().unwrap_or(1),
+        Rule::Pack | Rule::Bins => settings.min_partition_num().unwrap_or(1),
     };
     tasks.max(1) as u64
 }
@@ -113,7 +113,7 @@ fn could_be_split(tree: &InputTree, settings: &Settings, plan: &Plan, input: Inp
 /// Whether all rows are in one row group, or may be for all that is known.
 fn may_be_one_group(counted_plan: CountedPlan) -> bool {
     let plan = counted_plan.plan;
-    if !plan.reader.is_columnar() || plan.inputs.files.len() > 1 {
+    if !plan.reader.records().are_columnar() || plan.inputs.files.len() > 1 {
         return false;
     }
     let file = counted_plan
@@ -142,7 +142,7 @@ fn single_partition(counted_plan: CountedPlan, tasks: u64) -> Option<Finding> {
             "No setting splits that file for this reader, so repartition after reading."
         }
         LimitedBy::OpenCost | LimitedBy::SharePerCore | LimitedBy::MaxPartitionBytes
-            if plan.reader == Reader::BinaryFiles =>
+            if plan.reader.rule() == Rule::Combine(MaxSizeFrom::SharePerCore) =>
         {
             "Lower spark.files.openCostInBytes, which inflates the partition size, or spark.files.maxPartitionBytes."
         }

@@ -5,7 +5,7 @@ use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::ReadFiles;
 use crate::listing::InputTree;
 use crate::plan::Plan;
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, Reader, Records, Settings};
 
 pub(super) fn find(
     tree: &InputTree,
@@ -27,7 +27,7 @@ pub(super) fn find(
 
 /// Whether the reader takes each file for text, which it first unpacks if Hadoop has a codec for the suffix.
 pub(super) fn reads_text(reader: Reader) -> bool {
-    !reader.ignores_codecs() && !matches!(reader, Reader::BinaryFiles | Reader::BinaryFile)
+    !reader.records().are_in_groups() && reader.records() != Records::WholeBytes
 }
 
 /// Whether the reader unpacks `.gzip` and `.zstd`, for which Hadoop has no codec.

@@ -94,7 +94,7 @@ fn unpacks_gzip(settings: &Settings) -> bool {
 
 /// Spark plans by the packed size, and gets the unpacked bytes. `None` if it reads them to their end all the same.
 fn outcome_of_unpacking(plan: &Plan, input: InputId) -> Option<Outcome> {
-    if plan.reader.is_columnar() {
+    if plan.reader.records().are_columnar() {
         return Some(Outcome::GzipFooterMissed);
     }
     if reads_text(plan.reader) && plan.inputs.codecs[input].is_some() {

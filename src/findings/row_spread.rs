@@ -7,10 +7,8 @@ use super::imbalance::WELL_ABOVE;
 use super::notable_files::LARGE_FILE;
 use super::notable_footers::{MANY_ROWS, NotableFooters};
 use crate::contents::{GroupedFormat, PlanRows, RowIndex, RowsUnknown};
-use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, Plan};
-use crate::settings::Reader;
 use crate::text::{MIB, counted, grouped, listed, size};
 
 const MOST_NAMED_TASKS: usize = 3;
@@ -204,12 +202,8 @@ fn has_group_of_half(plan: &Plan, partition: usize, index: &RowIndex, rows: u64)
 
 fn groups_too_large(tree: &InputTree, plan: &Plan, footers: &NotableFooters) -> Option<Finding> {
     let format = GroupedFormat::of(plan.reader)?;
-    let write_option = group_size_key(plan.reader)?;
-    let rewrite = match plan.reader {
-        Reader::Iceberg => "rewrite the table's files with its property",
-        Reader::Delta => "rewrite the table's files with the Hadoop setting",
-        _ => "write the data to a new folder with the option",
-    };
+    let setting = plan.reader.spec().group_size?;
+    let (write_option, rewrite) = (setting.key, setting.how_to_rewrite);
     let limit = plan.formula.size_limit()?;
     let wanted_length = limit.max(SMALLEST_ADVISED_GROUP);
     let largest = footers.heavy_groups.first()?;

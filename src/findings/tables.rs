@@ -76,7 +76,7 @@ impl TablesInPath {
     /// One finding for each format. They hold whether or not there is a plan.
     pub fn find(&self, tree: &InputTree, reader: Reader, settings: &Settings) -> Vec<Finding> {
         let mut findings = vec![];
-        if !reader.is_planned() {
+        if !reader.spec().is_planned {
             return findings;
         }
         for &format in TableFormat::VARIANTS {
@@ -172,7 +172,7 @@ fn log_ignored(
         Finding::new(FindingKind::CommitLogIgnored, Severity::Warning, message)
     } else {
         let format = first.format.name();
-        let own_reader = Reader::of_table(first.format).filter(|own| own.is_planned());
+        let own_reader = Reader::of_table(first.format).filter(|own| own.spec().is_planned);
         let how_to_plan = own_reader.map_or(String::new(), |own| {
             format!(", which --api {} plans", own.name())
         });

@@ -52,7 +52,7 @@ fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Findin
 fn skips_nothing(settings: &Settings, plan: &Plan, column: &ColumnSkipping) -> Option<Finding> {
     let why = why_nothing_is_skipped(column, plan.inputs.files.len() as u64)?;
     let name = &column.column;
-    let is_delta = plan.reader == Reader::Delta;
+    let is_delta = plan.reader == Reader::DELTA;
     let has_alternatives = settings
         .clause
         .as_ref()

@@ -251,7 +251,7 @@ impl Checker {
                 format!("A part of the filter cannot be read, so its files are unknown: {unread}.");
             return Check::without_prediction(Verdict::NotCompared, reason, setup);
         }
-        if scan.is_under_limit && plan.reader == Reader::Delta {
+        if scan.is_under_limit && plan.reader == Reader::DELTA {
             let reason =
                 format!("{change} Under a limit, Delta reads only as many files as it needs.");
             return Check::without_prediction(Verdict::NotCompared, reason, setup);
@@ -332,7 +332,10 @@ fn change_in(scan: &Scan, plan: &Plan, tree: &InputTree, may_be_a_copy: bool) ->
         ));
     }
     let attempts = &scan.attempts;
-    if plan.reader.keeps_files_whole() && scan.ran_whole() && attempts.total_rows > now.files {
+    if plan.reader.records().are_whole_files()
+        && scan.ran_whole()
+        && attempts.total_rows > now.files
+    {
         let then = counted(attempts.total_rows, "file");
         return Some(format!(
             "The job read {then}. Now there are {}.",

@@ -164,11 +164,11 @@ impl Fitting<'_> {
             Some("The log leaves open which of the query's scans these tasks belong to.")
         } else if self.planner.order_can_vary(plan, settings) {
             Some("Spark got these files in an order that changes from run to run.")
-        } else if plan.reader.combines_files() && plan.placement.cluster().is_some() {
+        } else if plan.reader.rule().goes_by_replicas() && plan.placement.cluster().is_some() {
             Some("The count depends on where the replicas lie, which is simulated.")
-        } else if plan.reader.combines_files() && !self.has_sparks_order {
+        } else if plan.reader.rule().goes_by_replicas() && !self.has_sparks_order {
             Some("The count depends on the order of the files, which a copy does not keep.")
-        } else if plan.reader == Reader::Iceberg && self.scan.files.is_none() {
+        } else if plan.reader == Reader::ICEBERG && self.scan.files.is_none() {
             Some("The log does not say which files the job read.")
         } else {
             None

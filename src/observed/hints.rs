@@ -43,7 +43,7 @@ pub fn hints(scan: &Scan) -> Vec<String> {
         } else if scan
             .reader
             .as_ref()
-            .is_ok_and(|reader| reader.is_columnar())
+            .is_ok_and(|reader| reader.records().are_columnar())
         {
             "Row groups are larger than the chunks: write smaller ones, or split less."
         } else {

@@ -109,10 +109,10 @@ fn with_node(mut scan: Scan, node: &ScanNode) -> Option<Scan> {
             || bucketed.is_some_and(|text| text != "false");
         scan.reader = reader_of(file_scan, index, &scan.format);
         scan.paths = LoggedPaths::of_location(&file_scan.location);
-        scan.filter = LoggedFilter::of_file_scan(file_scan, scan.reader == Ok(Reader::Delta));
+        scan.filter = LoggedFilter::of_file_scan(file_scan, scan.reader == Ok(Reader::DELTA));
     } else if node.is_iceberg {
         "iceberg".clone_into(&mut scan.format);
-        scan.reader = Ok(Reader::Iceberg);
+        scan.reader = Ok(Reader::ICEBERG);
         scan.paths = LoggedPaths::of_iceberg(&node.description, &scan.conf);
         scan.filter = LoggedFilter::of_iceberg(&node.description);
         scan.snapshot = snapshot_in(&node.description);

@@ -25,7 +25,7 @@ pub struct Cutting {
 
 impl Cutting {
     pub fn of(reader: Reader, settings: &Settings, inputs: &InputFiles) -> Result<Self, NoPlan> {
-        let all_kept_whole = if reader.keeps_files_whole() {
+        let all_kept_whole = if reader.records().are_whole_files() {
             Some(KeptWhole::ByReader)
         } else if vectors_forbid_cutting(settings, inputs)? {
             Some(KeptWhole::ByDeletionVectors)
@@ -34,7 +34,7 @@ impl Cutting {
         };
         Ok(Self {
             all_kept_whole,
-            ignores_codecs: reader.ignores_codecs(),
+            ignores_codecs: reader.records().are_in_groups(),
         })
     }
 

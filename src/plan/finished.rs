@@ -77,7 +77,7 @@ impl Plan {
         if let Formula::Bins(bins) = &self.formula {
             return self.cuts_any_file() && bins.totals.row_groups < bins.totals.count;
         }
-        self.reader.is_columnar() && self.cuts_any_file()
+        self.reader.records().are_columnar() && self.cuts_any_file()
     }
 
     /// Whether a chunk has all the rows of its file. Iceberg's starts at the first row group, and not at byte 0.

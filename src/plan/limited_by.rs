@@ -7,7 +7,7 @@ use super::formula::{CombineFormula, CutFormula, Formula, MaxSize, PackFormula, 
 use super::iceberg_formula::BinFormula;
 use super::rule_input::RuleInput;
 use super::trace::Trace;
-use crate::settings::{Key, Reader};
+use crate::settings::{Key, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LimitedBy {
@@ -170,11 +170,11 @@ impl PartitionCount<'_> {
                 continue;
             }
             let can_be_cut = rule.can_be_cut(input);
-            if rule.reader.combines_files() {
+            if rule.reader.rule().goes_by_replicas() {
                 bytes += u128::from(if can_be_cut { size } else { size.min(limit) });
             } else if !can_be_cut {
                 chunks += 1;
-            } else if rule.reader == Reader::TextFile {
+            } else if rule.reader.rule() == Rule::Cut {
                 // A short rest may join the split before it.
                 chunks += (size / limit).max(1);
             } else {

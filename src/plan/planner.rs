@@ -18,7 +18,7 @@ use crate::cancel::Cancel;
 use crate::cluster::Cluster;
 use crate::listing::{EntryId, InputTree};
 use crate::memo::Memo;
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, Reader, Rule, Settings};
 
 pub struct Planner {
     pub tree: Arc<InputTree>,
@@ -62,7 +62,7 @@ impl Planner {
         if let (Formula::Bins(formula), Some(table)) = (&plan.formula, &plan.inputs.table) {
             return iceberg::order_can_change_count(table, formula);
         }
-        plan.reader.combines_files()
+        plan.reader.rule().goes_by_replicas()
             && settings
                 .get(Key::ListingThreads)
                 .is_some_and(|threads| threads > 1)
@@ -196,7 +196,7 @@ impl Planner {
         };
         let (formula, trace) = if reader == Reader::TextFile {
             text_file::plan(&rule)?
-        } else if reader.combines_files() {
+        } else if reader.rule().goes_by_replicas() {
             let place = || Arc::new(ChunksByPlace::of_whole_files(&rule));
             combine::plan(&rule, || match picked_by {
                 Some(rules) => self
@@ -204,7 +204,7 @@ impl Planner {
                     .get((rules.clone(), placement.cluster()), place),
                 None => place(),
             })?
-        } else if let (Reader::Iceberg, Some(table)) = (reader, &inputs.table) {
+        } else if let (Rule::Bins, Some(table)) = (reader.rule(), &inputs.table) {
             iceberg::plan(&rule, table)?
         } else {
             let sort = || Arc::new(inputs.by_falling_size());

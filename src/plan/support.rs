@@ -69,7 +69,7 @@ pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan>
         return Err(Failure::new(FailureKind::NotListed, message, remedy).refused());
     };
     let name = format.name();
-    if !reader.is_planned() {
+    if !reader.spec().is_planned {
         let message = format!(
             "a {name} table chooses its own files and tasks, and splitscope does not model that"
         );
@@ -137,11 +137,11 @@ fn check_is_asked_version(
 }
 
 fn check_release_has(reader: Reader, settings: &Settings) -> Result<(), NoPlan> {
-    if reader.first_version() <= settings.version {
+    if reader.spec().first_version <= settings.version {
         return Ok(());
     }
     let message = format!("Spark {} has no such reader", settings.version.name());
-    let remedy = format!("It came with Spark {}.", reader.first_version().name());
+    let remedy = format!("It came with Spark {}.", reader.spec().first_version.name());
     Err(Failure::new(FailureKind::NoSuchReader, message, remedy).in_spark())
 }
 
@@ -162,10 +162,8 @@ fn check_uses_v1_source(reader: Reader, settings: &Settings) -> Result<(), NoPla
     let (Some(format), Some(list)) = (reader.format(), settings.text(Key::V1Sources)) else {
         return Ok(());
     };
-    let has_only_v1 =
-        matches!(reader, Reader::Xml | Reader::BinaryFile) || reader.table_format().is_some();
     let mut listed = list.split(',').map(str::trim);
-    if has_only_v1 || listed.any(|name| name.eq_ignore_ascii_case(format)) {
+    if !reader.spec().has_v2_source || listed.any(|name| name.eq_ignore_ascii_case(format)) {
         return Ok(());
     }
     let name = format!("Leaving {format} out of {}", Key::V1Sources.full_name());

@@ -1,63 +1,116 @@
-//! The ways in which Spark reads files.
+//! The one table of readers: the ways in which Spark reads files.
 
-use strum::VariantArray;
-
+use super::reader_spec::{Call, MaxSizeFrom, ReaderSpec, Records, Rule};
 use super::version::SparkVersion;
 use crate::listing::TableFormat;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
-pub enum Reader {
-    TextFile,
-    WholeTextFiles,
-    /// The RDD reader `sc.binaryFiles`.
-    BinaryFiles,
-    /// `sc.newAPIHadoopFile` with `CombineTextInputFormat`.
-    CombineText,
-    Text,
-    Csv,
-    Json,
-    Parquet,
-    Orc,
-    Avro,
-    Xml,
-    /// The DataFrame format `binaryFile`.
-    BinaryFile,
-    Delta,
-    Iceberg,
-    /// Known so that its tables are refused by name. It has no rule.
-    Hudi,
-    /// Likewise.
-    Paimon,
+/// Declares each of Spark's own readers together with its row.
+macro_rules! readers {
+    ($($reader:ident => $spec:expr,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Reader {
+            $($reader,)*
+            /// A table format's reader, which brings its own row.
+            Table(&'static ReaderSpec),
+        }
+
+        impl Reader {
+            /// Those that list folders, and read no table's log.
+            pub const OF_FILES: &[Self] = &[$(Self::$reader),*];
+
+            pub const fn spec(self) -> &'static ReaderSpec {
+                match self {
+                    $(Self::$reader => &const { $spec },)*
+                    Self::Table(spec) => spec,
+                }
+            }
+        }
+    };
+}
+
+readers! {
+    TextFile => ReaderSpec::new("textFile", Call::ContextMethod, Rule::Cut, Records::Lines),
+    WholeTextFiles => combining("wholeTextFiles", Call::ContextMethod, MaxSizeFrom::MinPartitions, Records::WholeText),
+    BinaryFiles => combining("binaryFiles", Call::ContextMethod, MaxSizeFrom::SharePerCore, Records::WholeBytes),
+    CombineText => combining("combineText", Call::HadoopFile(&COMBINE_CLASSES), MaxSizeFrom::SplitMax, Records::Lines),
+
+    Text => dataframe("read.text", Call::ReadMethod, Records::Lines).with_v2_source(),
+    Csv => dataframe("read.csv", Call::ReadMethod, Records::Csv).with_v2_source(),
+    Json => dataframe("read.json", Call::ReadMethod, Records::Json).with_v2_source(),
+    Parquet => dataframe("read.parquet", Call::ReadMethod, Records::Parquet)
+        .with_v2_source()
+        .group_size("parquet.block.size", WRITE_ANEW),
+    Orc => dataframe("read.orc", Call::ReadMethod, Records::Orc)
+        .with_v2_source()
+        .group_size("orc.stripe.size", WRITE_ANEW),
+    Avro => dataframe("read.avro", Call::Load, Records::Avro).with_v2_source(),
+    Xml => dataframe("read.xml", Call::ReadMethod, Records::Xml).since(SparkVersion::V4_0),
+    BinaryFile => dataframe("read.binaryFile", Call::Load, Records::WholeBytes),
+}
+
+const COMBINE_CLASSES: [&str; 3] = [
+    "org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat",
+    "org.apache.hadoop.io.LongWritable",
+    "org.apache.hadoop.io.Text",
+];
+const WRITE_ANEW: &str = "write the data to a new folder with the option";
+
+const fn combining(
+    name: &'static str,
+    call: Call,
+    maximum: MaxSizeFrom,
+    records: Records,
+) -> ReaderSpec {
+    ReaderSpec::new(name, call, Rule::Combine(maximum), records)
+}
+
+const fn dataframe(name: &'static str, call: Call, records: Records) -> ReaderSpec {
+    ReaderSpec::new(name, call, Rule::Pack, records)
 }
 
 impl Reader {
+    pub const DELTA: Self = Self::Table(
+        &ReaderSpec::of_table(
+            "read.delta",
+            TableFormat::Delta,
+            Rule::Pack,
+            Records::Parquet,
+        )
+        .group_size(
+            "parquet.block.size",
+            "rewrite the table's files with the Hadoop setting",
+        ),
+    );
+    pub const ICEBERG: Self = Self::Table(
+        &ReaderSpec::of_table(
+            "read.iceberg",
+            TableFormat::Iceberg,
+            Rule::Bins,
+            Records::Parquet,
+        )
+        .group_size(
+            "write.parquet.row-group-size-bytes",
+            "rewrite the table's files with its property",
+        ),
+    );
+    const OF_TABLES: &[Self] = &[
+        Self::DELTA,
+        Self::ICEBERG,
+        Self::Table(&ReaderSpec::of_unplanned_table(
+            "read.hudi",
+            TableFormat::Hudi,
+        )),
+        Self::Table(&ReaderSpec::of_unplanned_table(
+            "read.paimon",
+            TableFormat::Paimon,
+        )),
+    ];
+
     /// The readers for files whose names and folders point to no other.
     pub const HEADLINE: [Self; 2] = [Self::TextFile, Self::WholeTextFiles];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::TextFile => "textFile",
-            Self::WholeTextFiles => "wholeTextFiles",
-            Self::BinaryFiles => "binaryFiles",
-            Self::CombineText => "combineText",
-            Self::Text => "read.text",
-            Self::Csv => "read.csv",
-            Self::Json => "read.json",
-            Self::Parquet => "read.parquet",
-            Self::Orc => "read.orc",
-            Self::Avro => "read.avro",
-            Self::Xml => "read.xml",
-            Self::BinaryFile => "read.binaryFile",
-            Self::Delta => "read.delta",
-            Self::Iceberg => "read.iceberg",
-            Self::Hudi => "read.hudi",
-            Self::Paimon => "read.paimon",
-        }
-    }
-
-    /// What `spark.read.format` takes. `None` for an RDD reader.
-    pub fn format(self) -> Option<&'static str> {
-        self.name().strip_prefix("read.")
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::OF_FILES.iter().chain(Self::OF_TABLES).copied()
     }
 
     /// By its name in any letter case, or as people say it: `csv`, `spark.read.csv`, `sc.textFile`.
@@ -65,7 +118,7 @@ impl Reader {
         let name = name.trim().trim_end_matches("()");
         let last_word = name.rsplit('.').next()?;
         let start = name[..name.len() - last_word.len()].to_ascii_lowercase();
-        let reader = *Self::VARIANTS.iter().find(|reader| {
+        let reader = Self::all().find(|reader| {
             let word = reader.format().unwrap_or(reader.name());
             word.eq_ignore_ascii_case(last_word)
         })?;
@@ -78,10 +131,35 @@ impl Reader {
         starts.contains(&start.as_str()).then_some(reader)
     }
 
-    pub fn first_version(self) -> SparkVersion {
-        match self {
-            Self::Xml => SparkVersion::V4_0,
-            _ => SparkVersion::V3_3,
+    pub fn of_table(format: TableFormat) -> Option<Self> {
+        Self::all().find(|reader| reader.table_format() == Some(format))
+    }
+
+    pub fn name(self) -> &'static str {
+        self.spec().name
+    }
+
+    pub fn rule(self) -> Rule {
+        self.spec().rule
+    }
+
+    pub fn records(self) -> Records {
+        self.spec().records
+    }
+
+    pub fn table_format(self) -> Option<TableFormat> {
+        self.spec().table_format
+    }
+
+    /// What `spark.read.format` takes. `None` for an RDD reader.
+    pub fn format(self) -> Option<&'static str> {
+        self.name().strip_prefix("read.")
+    }
+
+    pub fn is_rdd(self) -> bool {
+        match self.spec().call {
+            Call::ContextMethod | Call::HadoopFile(_) => true,
+            Call::ReadMethod | Call::Load => false,
         }
     }
 
@@ -89,67 +167,9 @@ impl Reader {
         !self.is_rdd()
     }
 
-    pub fn is_rdd(self) -> bool {
-        self == Self::TextFile || self.combines_files()
-    }
-
-    /// Whether it runs Hadoop's `CombineFileInputFormat`.
-    pub fn combines_files(self) -> bool {
-        matches!(
-            self,
-            Self::WholeTextFiles | Self::BinaryFiles | Self::CombineText
-        )
-    }
-
-    pub fn is_columnar(self) -> bool {
-        matches!(
-            self,
-            Self::Parquet | Self::Orc | Self::Delta | Self::Iceberg
-        )
-    }
-
-    /// For a reader that takes its files from a table's log.
-    pub fn table_format(self) -> Option<TableFormat> {
-        match self {
-            Self::Delta => Some(TableFormat::Delta),
-            Self::Iceberg => Some(TableFormat::Iceberg),
-            Self::Hudi => Some(TableFormat::Hudi),
-            Self::Paimon => Some(TableFormat::Paimon),
-            _ => None,
-        }
-    }
-
-    pub fn of_table(format: TableFormat) -> Option<Self> {
-        let mut readers = Self::VARIANTS.iter().copied();
-        readers.find(|reader| reader.table_format() == Some(format))
-    }
-
-    /// False for the reader of a table whose log splitscope does not read.
-    pub fn is_planned(self) -> bool {
-        self.table_format()
-            .is_none_or(|format| !TableFormat::UNPLANNED.contains(&format))
-    }
-
     /// Whether it is a DataFrame reader that finds its files by listing folders.
     pub fn lists_folders(self) -> bool {
         self.is_dataframe() && self.table_format().is_none()
-    }
-
-    /// Whether Spark's own rule for files makes its partitions. Iceberg has another.
-    pub fn packs_as_spark(self) -> bool {
-        self.is_dataframe() && self != Self::Iceberg
-    }
-
-    /// Whether its files compress their own contents, and so are cut whatever their suffix.
-    pub fn ignores_codecs(self) -> bool {
-        self.is_columnar() || self == Self::Avro
-    }
-
-    pub fn keeps_files_whole(self) -> bool {
-        matches!(
-            self,
-            Self::WholeTextFiles | Self::BinaryFiles | Self::BinaryFile
-        )
     }
 }
 

@@ -1,6 +1,7 @@
 //! The settings that matter most to each reader.
 
 use super::reader::Reader;
+use super::reader_spec::{MaxSizeFrom, Rule};
 use super::table::Key;
 
 impl Reader {
@@ -19,38 +20,38 @@ impl Reader {
 
     /// The switch among its options that stops this reader from cutting files.
     pub fn whole_file_key(self) -> Option<Key> {
-        match self {
-            Self::Text => Some(Key::WholeText),
-            Self::Csv | Self::Json | Self::Xml => Some(Key::MultiLine),
-            _ => None,
-        }
+        [Key::WholeText, Key::MultiLine]
+            .into_iter()
+            .find(|&key| self.uses(key))
     }
 
     /// The terms of this reader's formula, the most useful first.
     pub fn formula_keys(self) -> &'static [Key] {
-        match self {
-            Self::TextFile => &[Key::MinPartitions, Key::BlockSize, Key::SplitMin],
-            Self::WholeTextFiles => &[Key::MinPartitions, Key::MinPerNode, Key::MinPerRack],
-            Self::BinaryFiles => &[
+        match self.rule() {
+            Rule::Cut => &[Key::MinPartitions, Key::BlockSize, Key::SplitMin],
+            Rule::Combine(MaxSizeFrom::MinPartitions) => {
+                &[Key::MinPartitions, Key::MinPerNode, Key::MinPerRack]
+            }
+            Rule::Combine(MaxSizeFrom::SharePerCore) => &[
                 Key::MinPartitions,
                 Key::FilesMaxBytes,
                 Key::FilesOpenCost,
                 Key::MinPerNode,
                 Key::MinPerRack,
             ],
-            Self::CombineText => &[
+            Rule::Combine(MaxSizeFrom::SplitMax) => &[
                 Key::SplitMax,
                 Key::BlockSize,
                 Key::MinPerNode,
                 Key::MinPerRack,
             ],
-            Self::Iceberg => &[
+            Rule::Bins => &[
                 Key::IcebergSplitSize,
                 Key::IcebergOpenCost,
                 Key::IcebergLookback,
                 Key::ShufflePartitions,
             ],
-            _ => &[
+            Rule::Pack => &[
                 Key::SqlMaxBytes,
                 Key::SqlOpenCost,
                 Key::SqlMinPartitions,

@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use strum::VariantArray;
 
 use super::reader::Reader;
+use super::reader_spec::{Call, MaxSizeFrom, Records, Rule};
 use super::spec::{Home, MAX_COUNT, MAX_SIZE, Spec};
 use super::syntax::Syntax;
 use super::version::SparkVersion;
+use crate::listing::TableFormat;
 use crate::text::MIB;
 
 /// Declares each key together with its row.
@@ -25,7 +27,7 @@ settings! {
     MinPartitions => flag("--min-partitions", Syntax::Int)
         .label("minPartitions")
         .range(0..=MAX_COUNT)
-        .used_by(|reader| reader.is_rdd() && reader != Reader::CombineText),
+        .used_by(|reader| reader.spec().call == Call::ContextMethod),
     BlockSize => flag("--block-size", Syntax::SparkSize).label("block size").used_by(cuts_at_blocks),
     Cores => flag("--cores", Syntax::Int).range(1..=1_000_000).used_by(counts_cores),
     Nodes => flag("--nodes", Syntax::Int).range(1..=10_000),
@@ -63,29 +65,29 @@ settings! {
         .label("split.minsize")
         .aliases(&["mapred.min.split.size"])
         .neutral(1)
-        .used_by(|reader| reader == Reader::TextFile),
+        .used_by(|reader| reader.rule() == Rule::Cut),
     SplitMax => hadoop("mapreduce.input.fileinputformat.split.maxsize", Syntax::HadoopBytes)
         .label("split.maxsize")
         .aliases(&["mapred.max.split.size"])
         .neutral(0)
-        .used_by(|reader| reader == Reader::CombineText),
+        .used_by(goes_by_split_max),
     MinPerNode => hadoop("mapreduce.input.fileinputformat.split.minsize.per.node", Syntax::HadoopBytes)
         .label("minsize.per.node")
         .aliases(&["mapred.min.split.size.per.node"])
         .neutral(0)
-        .used_by(Reader::combines_files),
+        .used_by(|reader| reader.rule().goes_by_replicas()),
     MinPerRack => hadoop("mapreduce.input.fileinputformat.split.minsize.per.rack", Syntax::HadoopBytes)
         .label("minsize.per.rack")
         .aliases(&["mapred.min.split.size.per.rack"])
         .neutral(0)
-        .used_by(Reader::combines_files),
+        .used_by(|reader| reader.rule().goes_by_replicas()),
     Recursive => hadoop("mapreduce.input.fileinputformat.input.dir.recursive", Syntax::HadoopSwitch)
         .aliases(&["mapred.input.dir.recursive"])
         .used_by(Reader::is_rdd),
     IgnoreSubfolders =>
         hadoop("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", Syntax::HadoopSwitch)
             .label("ignore.subdirs")
-            .used_by(|reader| reader == Reader::TextFile),
+            .used_by(|reader| reader.rule() == Rule::Cut),
     ListingThreads => hadoop("mapreduce.input.fileinputformat.list-status.num-threads", Syntax::PositiveInt)
         .default(1)
         .label("list-status.num-threads")
@@ -96,16 +98,16 @@ settings! {
     IgnoreMissingFiles => spark("spark.files.ignoreMissingFiles", Syntax::Switch).used_by(cuts_at_blocks),
     FilesMaxBytes => spark("spark.files.maxPartitionBytes", Syntax::SparkSize)
         .default(128 * MIB)
-        .used_by(|reader| reader == Reader::BinaryFiles),
+        .used_by(|reader| reader.rule() == Rule::Combine(MaxSizeFrom::SharePerCore)),
     FilesOpenCost => spark("spark.files.openCostInBytes", Syntax::SparkSize)
         .default(4 * MIB)
         .range(0..=MAX_SIZE)
-        .used_by(|reader| reader == Reader::BinaryFiles),
+        .used_by(|reader| reader.rule() == Rule::Combine(MaxSizeFrom::SharePerCore)),
 
     // Classes that Hadoop loads, and the file system of a path with no scheme.
     DefaultFileSystem => hadoop("fs.defaultFS", Syntax::Text).aliases(&["fs.default.name"]),
     Codecs => hadoop("io.compression.codecs", Syntax::Text)
-        .used_by(|reader| !reader.ignores_codecs() && !reader.keeps_files_whole()),
+        .used_by(|reader| !reader.records().are_in_groups() && !reader.records().are_whole_files()),
     PathFilter => hadoop("mapreduce.input.pathFilter.class", Syntax::Text)
         .label("pathFilter.class")
         .aliases(&["mapred.input.pathFilter.class"])
@@ -209,7 +211,7 @@ settings! {
     RecursiveLookup => option("recursiveFileLookup", Syntax::ExactSwitch).label("recursive"),
     WholeText => option("wholetext", Syntax::ExactSwitch).used_by(|reader| reader == Reader::Text),
     MultiLine => option("multiLine", Syntax::ExactSwitch)
-        .used_by(|reader| matches!(reader, Reader::Csv | Reader::Json | Reader::Xml)),
+        .used_by(|reader| matches!(reader.records(), Records::Csv | Records::Json | Records::Xml)),
     ExplodeEmbeddedArray => option("explodeEmbeddedArray", Syntax::Text)
         .since(SparkVersion::V4_3)
         .used_by(|reader| reader == Reader::Json),
@@ -247,7 +249,7 @@ fn sql(name: &'static str, syntax: Syntax) -> Spec {
 }
 
 fn packing(name: &'static str, syntax: Syntax) -> Spec {
-    spark(name, syntax).used_by(Reader::packs_as_spark)
+    spark(name, syntax).used_by(|reader| reader.rule() == Rule::Pack)
 }
 
 fn listing(name: &'static str, syntax: Syntax) -> Spec {
@@ -263,15 +265,15 @@ fn table_option(name: &'static str) -> Spec {
 }
 
 fn iceberg_option(name: &'static str, syntax: Syntax) -> Spec {
-    option(name, syntax).used_by(|reader| reader == Reader::Iceberg)
+    option(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Iceberg))
 }
 
 fn iceberg(name: &'static str, syntax: Syntax) -> Spec {
-    spark(name, syntax).used_by(|reader| reader == Reader::Iceberg)
+    spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Iceberg))
 }
 
 fn delta(name: &'static str, syntax: Syntax) -> Spec {
-    spark(name, syntax).used_by(|reader| reader == Reader::Delta)
+    spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Delta))
 }
 
 fn executors(name: &'static str) -> Spec {
@@ -284,10 +286,14 @@ fn block_size(name: &'static str, syntax: Syntax) -> Spec {
     hadoop(name, syntax).label(name).used_by(cuts_at_blocks)
 }
 
+fn goes_by_split_max(reader: Reader) -> bool {
+    reader.rule() == Rule::Combine(MaxSizeFrom::SplitMax)
+}
+
 fn counts_cores(reader: Reader) -> bool {
-    reader != Reader::CombineText
+    !goes_by_split_max(reader)
 }
 
 fn cuts_at_blocks(reader: Reader) -> bool {
-    matches!(reader, Reader::TextFile | Reader::CombineText)
+    reader.rule() == Rule::Cut || goes_by_split_max(reader)
 }

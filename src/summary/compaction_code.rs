@@ -211,14 +211,14 @@ impl CodeWriter<'_> {
             by_suffix.dataframe_reader()
         };
         let format = reader.format().unwrap_or_default();
-        if reader.ignores_codecs() {
+        if reader.records().are_in_groups() {
             return Ok(Calls {
                 read: format!("format(\"{format}\").option(\"mergeSchema\", True)"),
                 write: format!("format(\"{format}\")"),
             });
         }
         let is_on = |key| self.settings.get(key) == Some(1);
-        let has_one_record_a_file = reader.keeps_files_whole()
+        let has_one_record_a_file = reader.records().are_whole_files()
             || reader == Reader::Xml
             || is_on(Key::WholeText)
             || (reader == Reader::Json && is_on(Key::MultiLine));

@@ -7,7 +7,7 @@
 use crate::cancel::Cancel;
 use crate::explain::Provenance;
 use crate::plan::{BinFormula, Formula, NoPlan, Plan, Planner, SharePerCore};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, Settings};
 
 /// The chunks that the plans of one direction may have together.
 const BUDGET: usize = 200_000;
@@ -92,7 +92,7 @@ impl<'a> CoreEffect<'a> {
         if !plan.reader.uses(Key::Cores) || stand_ins.into_iter().any(is_given) {
             return None;
         }
-        if plan.reader.is_rdd() && plan.reader != Reader::BinaryFiles {
+        if plan.reader.rule().takes_cores_as_min_partitions() {
             return (!is_given(Key::MinPartitions)).then_some(Self::MinPartitions);
         }
         if let Formula::Bins(bins) = &plan.formula {
@@ -101,7 +101,7 @@ impl<'a> CoreEffect<'a> {
         }
         let share = plan.formula.share_per_core()?;
         let mut fewest_tasks = 1;
-        if plan.reader == Reader::BinaryFiles {
+        if plan.reader.uses(Key::MinPartitions) {
             fewest_tasks = settings.get(Key::MinPartitions).unwrap_or(1);
         }
         Some(Self::Share {

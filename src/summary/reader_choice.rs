@@ -1,7 +1,5 @@
 //! The readers to plan: those that were asked for, or else those that the files call for.
 
-use strum::VariantArray;
-
 use super::usual_file::UsualFile;
 use crate::listing::{FileFormat, InputTree};
 use crate::settings::{Reader, Settings, SparkVersion};
@@ -55,7 +53,7 @@ impl ReaderChoice {
         let reader = usual.format.dataframe_reader();
         let readers = if matches!(reason, Reason::PlainFiles(_)) {
             Reader::HEADLINE.to_vec()
-        } else if reader.first_version() <= settings.version {
+        } else if reader.spec().first_version <= settings.version {
             vec![reader]
         } else {
             vec![Reader::Text]
@@ -111,9 +109,8 @@ fn reader_of_table(tree: &InputTree) -> Option<Reader> {
 
 /// Every reader of folders that a release has.
 pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
-    let readers = Reader::VARIANTS.iter().copied();
-    readers
-        .filter(move |reader| reader.table_format().is_none() && reader.first_version() <= version)
+    let readers = Reader::OF_FILES.iter().copied();
+    readers.filter(move |reader| reader.spec().first_version <= version)
 }
 
 /// The readers that can be planned from a tree. One that was made from a table's log serves only that table's.

@@ -29,7 +29,7 @@ impl Trials {
     ) -> Option<Self> {
         let cluster = plan.placement.cluster()?;
         // The other readers take only their preferred hosts from the replicas.
-        if !plan.reader.combines_files() || cluster.nodes == 1 {
+        if !plan.reader.rule().goes_by_replicas() || cluster.nodes == 1 {
             return None;
         }
         // A simulation names each node, and hashes each path in the listing.

@@ -6,7 +6,6 @@ use crate::contents::GroupedFormat;
 use crate::explain::{KEEP_BUCKETS, reads_buckets};
 use crate::listing::InputTree;
 use crate::plan::{KeptWhole, LimitedBy, Plan};
-use crate::settings::Reader;
 use crate::text::counted;
 
 /// `plan` is the nearest that was found, and `side` says whether it has too few partitions or too many.
@@ -65,7 +64,7 @@ fn why_not_fewer(tree: &InputTree, plan: &Plan, wanted: u64) -> Option<String> {
             "All the data, {files}, is smaller than that, so one task takes it all, and the other cores stay idle."
         ));
     }
-    if plan.reader == Reader::TextFile && !plan.cuts_any_file() {
+    if !plan.reader.rule().joins_files() && !plan.cuts_any_file() {
         let remedy = if reads_buckets(tree, plan) {
             format!("or call coalesce({wanted}). {KEEP_BUCKETS}")
         } else {

@@ -2,7 +2,7 @@
 
 use super::change::Change;
 use super::goal::Goal;
-use crate::settings::{Key, Reader, Settings, Unit};
+use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings, Unit};
 use crate::text::GIB;
 
 /// Hadoop reserves room for minPartitions splits, so much more than this exhausts a driver.
@@ -52,14 +52,16 @@ impl Route {
 
 /// The routes that change one everyday setting, the most usual first.
 pub fn usual(reader: Reader, settings: &Settings, goal: Goal) -> Vec<Route> {
-    let keys: &[Key] = match reader {
-        Reader::TextFile | Reader::WholeTextFiles => &[Key::MinPartitions],
-        Reader::BinaryFiles => &[Key::MinPartitions, Key::FilesMaxBytes],
-        Reader::CombineText => &[Key::SplitMax],
-        Reader::Iceberg => &[Key::IcebergSplitSize],
+    let keys: &[Key] = match reader.rule() {
+        Rule::Cut | Rule::Combine(MaxSizeFrom::MinPartitions) => &[Key::MinPartitions],
+        Rule::Combine(MaxSizeFrom::SharePerCore) => &[Key::MinPartitions, Key::FilesMaxBytes],
+        Rule::Combine(MaxSizeFrom::SplitMax) => &[Key::SplitMax],
+        Rule::Bins => &[Key::IcebergSplitSize],
         // A cap on the count would give the session's larger reads partitions of any size.
-        _ if !matches!(goal, Goal::Partitions(_)) => &[Key::SqlMaxBytes, Key::SqlMinPartitions],
-        _ => &[
+        Rule::Pack if !matches!(goal, Goal::Partitions(_)) => {
+            &[Key::SqlMaxBytes, Key::SqlMinPartitions]
+        }
+        Rule::Pack => &[
             Key::SqlMaxBytes,
             Key::SqlMinPartitions,
             Key::SqlMaxPartitions,
@@ -73,17 +75,21 @@ pub fn usual(reader: Reader, settings: &Settings, goal: Goal) -> Vec<Route> {
 pub fn fallbacks(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) -> Vec<Route> {
     let all_the_data = total_bytes.clamp(GIB, 1 << 59).next_power_of_two() as i64;
     let twice_wanted = wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS);
-    match reader {
-        Reader::TextFile => vec![
+    match reader.rule() {
+        Rule::Cut => vec![
             Route::along(Key::SplitMin),
             Route::along(Key::MinPartitions).without(Key::SplitMin, settings),
             // With the total over minPartitions out of the way, split.minsize can give every size.
             Route::along(Key::SplitMin).with(Key::MinPartitions, twice_wanted),
         ],
-        Reader::WholeTextFiles => vec![Route::along(Key::MinPartitions).without_minimums(settings)],
-        Reader::CombineText => vec![Route::along(Key::SplitMax).without_minimums(settings)],
-        Reader::Iceberg => vec![Route::along(Key::IcebergSplitSize).with(Key::IcebergOpenCost, 0)],
-        Reader::BinaryFiles => {
+        Rule::Combine(MaxSizeFrom::MinPartitions) => {
+            vec![Route::along(Key::MinPartitions).without_minimums(settings)]
+        }
+        Rule::Combine(MaxSizeFrom::SplitMax) => {
+            vec![Route::along(Key::SplitMax).without_minimums(settings)]
+        }
+        Rule::Bins => vec![Route::along(Key::IcebergSplitSize).with(Key::IcebergOpenCost, 0)],
+        Rule::Combine(MaxSizeFrom::SharePerCore) => {
             let by_size_alone =
                 || Route::along(Key::FilesMaxBytes).with(Key::FilesOpenCost, all_the_data);
             vec![
@@ -93,7 +99,7 @@ pub fn fallbacks(reader: Reader, settings: &Settings, total_bytes: u64, wanted: 
                 by_size_alone().without_minimums(settings),
             ]
         }
-        _ => {
+        Rule::Pack => {
             let by_size_alone = || {
                 Route::along(Key::SqlMaxBytes)
                     .without(Key::SqlMaxPartitions, settings)

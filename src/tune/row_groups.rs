@@ -5,7 +5,6 @@ use std::ops::Deref;
 
 use super::goal::Goal;
 use crate::contents::{GroupedFormat, RowGroup, RowIndex};
-use crate::explain::group_size_key;
 use crate::listing::InputTree;
 use crate::plan::{Chunk, InputId, Plan};
 use crate::text::{MIB, counted, listed, size};
@@ -125,7 +124,7 @@ impl LargeGroups {
             largest: found.iter().take(MOST_NAMED).map(describe).collect(),
             others: found.len().saturating_sub(MOST_NAMED),
             format: index.format,
-            size_key: group_size_key(plan.reader),
+            size_key: plan.reader.spec().group_size.map(|setting| setting.key),
             fitting_size,
         })
     }

@@ -12,7 +12,7 @@ use super::score::Score;
 use super::scorer::{Candidate, Scorer};
 use super::tuner::WORK_LIMIT;
 use crate::plan::Formula;
-use crate::settings::{Key, Reader, Unit};
+use crate::settings::{Key, Rule, Unit};
 
 /// What a step of trying values costs, counted in chunks, even if all of them were tried before.
 const WORK_FOR_A_STEP: u64 = 100;
@@ -170,7 +170,7 @@ impl RouteSearch {
 fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {
     let tuner = scorer.tuner;
     if key.spec().unit == Unit::Count {
-        if tuner.reader == Reader::TextFile {
+        if tuner.reader.rule() == Rule::Cut {
             return MOST_MIN_PARTITIONS;
         }
         return *key.spec().range.end();

@@ -5,14 +5,8 @@ use std::fmt::Write;
 use strum::VariantArray;
 
 use super::spark_call::{ConfEntry, SparkCall, TABLE_NAME};
-use crate::settings::{Home, Reader};
+use crate::settings::{Call, Home, Reader};
 use crate::text::{is_unprintable, shell_word};
-
-const COMBINE_CLASSES: [&str; 3] = [
-    "org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat",
-    "org.apache.hadoop.io.LongWritable",
-    "org.apache.hadoop.io.Text",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
 pub enum Language {
@@ -173,9 +167,9 @@ impl SparkCall {
     fn read_rdd(&self, language: Language) -> String {
         let mut method = self.reader.name();
         let mut arguments = vec![literal(&self.paths.join(","))];
-        if self.reader == Reader::CombineText {
+        if let Call::HadoopFile(classes) = self.reader.spec().call {
             method = "newAPIHadoopFile";
-            for class in COMBINE_CLASSES {
+            for class in classes {
                 arguments.push(match language {
                     Language::PySpark => literal(class),
                     _ => format!("classOf[{class}]"),
@@ -192,12 +186,9 @@ impl SparkCall {
 
     fn read_dataframe(&self, format: &str, language: Language) -> String {
         let is_python = language == Language::PySpark;
-        let has_own_method = match self.reader {
-            Reader::Avro | Reader::BinaryFile | Reader::Delta | Reader::Iceberg => false,
-            // PySpark's text() would overwrite the wholetext option with its own default.
-            Reader::Text => !is_python || self.options.is_empty(),
-            _ => true,
-        };
+        // PySpark's text() would overwrite the wholetext option with its own default.
+        let loses_options = self.reader == Reader::Text && is_python && !self.options.is_empty();
+        let has_own_method = self.reader.spec().call == Call::ReadMethod && !loses_options;
         let paths: Vec<String> = self.paths.iter().map(|path| literal(path)).collect();
         let mut arguments = paths.join(", ");
         // In PySpark only parquet() takes several arguments. The others would take the second for a schema or a format.

@@ -9,7 +9,7 @@ use crate::explain::cannot_change;
 use crate::listing::InputTree;
 use crate::listing::table_log::ListedTable;
 use crate::plan::Plan;
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 use crate::text::{counted, signed_size};
 
 /// Stands for the name of a table in its catalog, which its files do not give.
@@ -65,7 +65,7 @@ impl SparkCall {
         if !cannot_change(tree, settings, plan, Key::Parallelism) {
             call.add_stand_in_for_cores(settings);
         }
-        if reader.combines_files() && plan.placement.cluster().is_some() {
+        if reader.rule().goes_by_replicas() && plan.placement.cluster().is_some() {
             call.comment("Assumes the simulated cluster; real replicas can give another count.");
         }
         if reader == Reader::CombineText && !settings.pools.is_empty() {
@@ -148,37 +148,44 @@ impl SparkCall {
         let is_given =
             settings.get(Key::Parallelism).is_some() || settings.overrides_file(Key::Parallelism);
         let cores = counted(parallelism.max(0) as u64, "core");
-        if matches!(self.reader, Reader::TextFile | Reader::WholeTextFiles) {
-            // Their default is 2 on any larger cluster.
-            if parallelism < 2 {
-                self.min_partitions = Some(parallelism);
+        let is_this_machine = !is_given && parallelism == settings.machine_cores;
+        match self.reader.rule() {
+            Rule::Cut | Rule::Combine(MaxSizeFrom::MinPartitions) => {
+                // minPartitions defaults to 2 on any larger cluster.
+                if parallelism < 2 {
+                    self.min_partitions = Some(parallelism);
+                }
             }
-        } else if self.reader == Reader::Iceberg {
-            // Its adaptive size takes the larger of the two.
-            let shuffle_partitions = settings.shuffle_partitions().unwrap_or(1);
-            if is_given || parallelism > shuffle_partitions {
-                self.set_number(Key::Parallelism, parallelism);
-            } else {
-                let most = counted(shuffle_partitions as u64, "core");
-                self.comment(&format!("Assumes at most {most}."));
+            Rule::Combine(MaxSizeFrom::SplitMax) => {}
+            Rule::Bins => {
+                // The adaptive size takes the larger of the two.
+                let shuffle_partitions = settings.shuffle_partitions().unwrap_or(1);
+                if is_given || parallelism > shuffle_partitions {
+                    self.set_number(Key::Parallelism, parallelism);
+                } else {
+                    self.assume_at_most(shuffle_partitions);
+                }
             }
-        } else if !is_given && parallelism == settings.machine_cores {
-            self.comment(&format!("Assumes {cores}, as on this machine."));
-        } else if self.reader.is_dataframe() {
-            self.set_number(Key::SqlMinPartitions, parallelism);
-        } else {
-            // binaryFiles takes the larger of its argument and the parallelism, so the argument can only raise it.
-            let tasks = parallelism.max(self.min_partitions.unwrap_or(0));
-            if is_given || tasks < settings.machine_cores {
-                self.set_number(Key::Parallelism, parallelism);
-            } else {
-                self.min_partitions = Some(tasks);
-                self.comment(&format!(
-                    "Assumes at most {}.",
-                    counted(tasks as u64, "core")
-                ));
+            Rule::Pack | Rule::Combine(MaxSizeFrom::SharePerCore) if is_this_machine => {
+                self.comment(&format!("Assumes {cores}, as on this machine."));
+            }
+            Rule::Pack => self.set_number(Key::SqlMinPartitions, parallelism),
+            Rule::Combine(MaxSizeFrom::SharePerCore) => {
+                // binaryFiles takes the larger of its argument and the parallelism, so the argument can only raise it.
+                let tasks = parallelism.max(self.min_partitions.unwrap_or(0));
+                if is_given || tasks < settings.machine_cores {
+                    self.set_number(Key::Parallelism, parallelism);
+                } else {
+                    self.min_partitions = Some(tasks);
+                    self.assume_at_most(tasks);
+                }
             }
         }
+    }
+
+    fn assume_at_most(&mut self, cores: i64) {
+        let cores = counted(cores as u64, "core");
+        self.comment(&format!("Assumes at most {cores}."));
     }
 
     fn set_number(&mut self, key: Key, value: i64) {

@@ -6,7 +6,7 @@ use super::change::Change;
 use super::tuner::{Tuner, WORK_LIMIT};
 use super::unknown_rows::UnknownRows;
 use crate::plan::{Plan, Stats};
-use crate::settings::{Key, Reader, Unit};
+use crate::settings::{Key, Reader, Rule, Unit};
 use crate::text::MIB;
 
 const MOST_POINTS: i64 = 48;
@@ -98,7 +98,7 @@ impl Sweep {
     /// Of the reader's main setting, or of minPartitionNum where only that one changes the plan.
     pub fn of_default_key(tuner: &Tuner) -> Self {
         let main = Self::of(tuner, tuner.reader.formula_keys()[0]);
-        if main.is_flat() && tuner.reader.packs_as_spark() {
+        if main.is_flat() && tuner.reader.rule() == Rule::Pack {
             let by_count = Self::of(tuner, Key::SqlMinPartitions);
             if !by_count.is_flat() {
                 return by_count;

@@ -8,7 +8,7 @@ use super::unknown_rows::UnknownRows;
 use crate::cancel::Cancel;
 use crate::contents::{Contents, GroupedFormat, PlanRows, RowCounter, RowIndex, RowsUnknown};
 use crate::plan::{Formula, NoPlan, Plan, Planner};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
 pub const WORK_LIMIT: u64 = 4_000_000;
@@ -101,7 +101,7 @@ impl<'a> Tuner<'a> {
 
     /// Why the row groups of Parquet or ORC files are unknown, if they are.
     pub(super) fn unknown_row_groups(&self, plan: &Plan) -> Option<UnknownRows> {
-        if !self.reader.is_columnar() {
+        if !self.reader.records().are_columnar() {
             return None;
         }
         self.count(plan).err()
@@ -143,7 +143,7 @@ impl<'a> Tuner<'a> {
         let plan = self.planner.plan(self.reader, &settings, self.cancel)?;
         let chunks = plan.effort() as u64;
         // combineText works out anew, for each maximum, which nodes hold its chunks.
-        let weight = if self.reader == Reader::CombineText {
+        let weight = if self.reader.rule() == Rule::Combine(MaxSizeFrom::SplitMax) {
             4
         } else {
             1

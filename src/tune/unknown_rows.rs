@@ -16,7 +16,7 @@ pub struct UnknownRows {
 impl UnknownRows {
     pub(super) fn of_plan(reader: Reader, why: &RowsUnknown) -> Self {
         let remedy = match why {
-            RowsUnknown::NotAskedFor if reader.is_columnar() => {
+            RowsUnknown::NotAskedFor if reader.records().are_columnar() => {
                 "Without --no-records, splitscope reads the footers."
             }
             RowsUnknown::NotAskedFor => "--records counts them.",

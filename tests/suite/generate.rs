@@ -80,9 +80,7 @@ fn replicas(nodes: &[u64], file_index: usize, size: u64) -> Vec<Vec<String>> {
 
 /// One that reads folders, since a table's needs a log.
 pub fn reader() -> impl Strategy<Value = Reader> {
-    let mut readers = Reader::VARIANTS.to_vec();
-    readers.retain(|reader| reader.table_format().is_none());
-    select(readers)
+    select(Reader::OF_FILES)
 }
 
 /// The keys that take a number and that splitscope models.
@@ -164,14 +162,15 @@ fn has_cause(kind: FailureKind, tree: &InputTree, reader: Reader, settings: &Set
         }
         FailureKind::SubfolderOnHdfs => {
             let is_on_hdfs = settings.on(&tree.listing).file_system().name == "HDFS";
-            reader.is_rdd() && reader.keeps_files_whole() && skips_subfolders && is_on_hdfs
+            reader.is_rdd() && reader.records().are_whole_files() && skips_subfolders && is_on_hdfs
         }
         FailureKind::MinimumAboveMaximum => {
             // Spark lowers a minimum to its own maximum, so only split.maxsize or the other minimum can be in the way.
             let node = settings.get(Key::MinPerNode).unwrap_or(0);
             let rack = settings.get(Key::MinPerRack).unwrap_or(0);
             let maximum = settings.get(Key::SplitMax).unwrap_or(i64::MAX);
-            reader.combines_files() && (node.max(rack) > maximum || (1..node).contains(&rack))
+            reader.rule().goes_by_replicas()
+                && (node.max(rack) > maximum || (1..node).contains(&rack))
         }
         FailureKind::ConflictingFolders => {
             reader.is_dataframe() && skips_subfolders && has_mixed_folders(tree)

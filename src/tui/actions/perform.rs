@@ -128,9 +128,7 @@ fn choose_reader(explorer: &mut Explorer, direction: Direction) {
         }
         return;
     }
-    let mut readers = Reader::VARIANTS.to_vec();
-    readers.retain(|reader| reader.table_format().is_none());
-    explorer.choose_reader(direction.neighbour(&readers, current));
+    explorer.choose_reader(direction.neighbour(Reader::OF_FILES, current));
 }
 
 /// The log is read once, for the version that these options pick.
@@ -235,7 +233,7 @@ fn toggle_counting(explorer: &mut Explorer) {
     let limit = &counter.contents.footer_limit;
     let effort = if counter.effort < needed {
         needed
-    } else if reader.is_columnar() && limit.holds_back() {
+    } else if reader.records().are_columnar() && limit.holds_back() {
         limit.lift();
         counter.effort
     } else if needed == Effort::Everything {

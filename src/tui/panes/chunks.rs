@@ -192,7 +192,7 @@ fn notes(props: &Props, width: u16) -> Vec<Line<'static>> {
         };
         let mut note = explain::cut_note(plan, input);
         // The note of a reader that keeps files whole already names it.
-        if !plan.reader.keeps_files_whole() {
+        if !plan.reader.records().are_whole_files() {
             note = format!("{}: {note}", plan.reader.name());
         }
         lines.extend(hanging(&note, width, "  ", Style::new()));

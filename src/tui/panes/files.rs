@@ -196,7 +196,7 @@ fn destination(props: &Props, id: EntryId) -> Content {
 }
 
 fn not_yet_text(reader: Reader) -> &'static str {
-    if reader.combines_files() {
+    if reader.rule().goes_by_replicas() {
         "still free"
     } else if reader.is_dataframe() {
         "not packed yet"
@@ -209,7 +209,7 @@ fn not_yet_text(reader: Reader) -> &'static str {
 fn partitions_text(plan: &Plan, input: InputId, made: usize) -> Option<String> {
     let file = plan.file_chunks(input);
     let chunk_count = file.chunks().len();
-    if plan.reader == Reader::TextFile {
+    if !plan.reader.rule().joins_files() {
         // The chunks of a file are partitions in a row.
         let first = file.partition(0)?;
         return match made.saturating_sub(first).min(chunk_count) {

@@ -10,7 +10,6 @@ use crate::explain::{self, Evenness};
 use crate::listing::{EntryId, InputTree};
 use crate::plan::Plan;
 use crate::replay::{Position, place_name};
-use crate::settings::Reader;
 use crate::summary::PlanSummary;
 use crate::text::{counted, fit, fit_words, grouped, size};
 use crate::tui::cursor::Cursor;
@@ -76,7 +75,7 @@ impl Props<'_> {
         self.has_focus
             && !self.is_unfinished()
             && !self.is_above_timeline
-            && self.plan().reader != Reader::TextFile
+            && self.plan().reader.rule().joins_files()
     }
 }
 
@@ -106,7 +105,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 }
 
 fn columns(props: &Props) -> [TableColumn; 7] {
-    let contents = if props.plan().reader.keeps_files_whole() {
+    let contents = if props.plan().reader.records().are_whole_files() {
         "files"
     } else {
         "chunks"
@@ -203,7 +202,7 @@ fn bar(props: &Props, partition: usize) -> Content {
 
 /// `textFile` has one chunk in each partition, which is not worth a column.
 fn contents_text(props: &Props, partition: usize) -> String {
-    if props.plan().reader == Reader::TextFile {
+    if !props.plan().reader.rule().joins_files() {
         return String::new();
     }
     grouped(props.plan().chunks(partition).len() as u64)

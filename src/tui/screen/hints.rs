@@ -110,7 +110,7 @@ fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
     let can_count = |effort| counter.contents.check_can_count(reader, effort).is_ok();
     if can_count(Effort::Everything) && !can_count(counter.effort) {
         hints.push(hint("L", "count rows"));
-    } else if reader.is_columnar() && counter.contents.footer_limit.holds_back() {
+    } else if reader.records().are_columnar() && counter.contents.footer_limit.holds_back() {
         hints.push(hint("L", "fetch all footers"));
     }
     hints.push(ADVICE);

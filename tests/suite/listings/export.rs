@@ -9,7 +9,6 @@ use splitscope::listing::InputTree;
 use splitscope::plan::Planner;
 use splitscope::settings::{Reader, Settings};
 use splitscope::source::{Progress, export};
-use strum::VariantArray;
 
 use super::inputs::{files_in, ls, piped, s3_ls, sample};
 use crate::generate::{self, partitions_or_failure, seeded, tree};
@@ -78,7 +77,7 @@ fn assert_export_keeps_every_plan(original: Arc<InputTree>, settings: &Settings)
     export::write(&original, &mut exported).unwrap();
     let before = Planner::new(original);
     let after = Planner::new(tree(&exported).unwrap());
-    for &reader in Reader::VARIANTS {
+    for reader in Reader::all() {
         assert_eq!(
             partitions_or_failure(&after, reader, settings),
             partitions_or_failure(&before, reader, settings),
