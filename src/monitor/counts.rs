@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use index_vec::IndexVec;
 
 use super::unread::UnreadFolders;
-use crate::listing::table_log::Commit;
+use crate::listing::table_log::{Commit, DeadFiles};
 use crate::listing::{FileTotals, FolderId, InputTree, TableFormat};
 use crate::text::{GIB, KIB, MIB};
 
@@ -61,7 +61,7 @@ pub struct FileCounts {
     /// A clause that names them, if there are any.
     pub why_too_low: Option<String>,
     /// The files that a table has removed but not yet deleted, where that is known. No other count includes them.
-    pub dead: Option<FileTotals>,
+    pub dead: Option<DeadFiles>,
     /// The format of a table whose dead files cannot be told from its live ones.
     unplanned_table: Option<TableFormat>,
 }
@@ -171,7 +171,7 @@ impl FileCounts {
             ));
         }
         if let Some(dead) = self.dead
-            && dead.files > 0
+            && dead.totals.files > 0
         {
             notes.push(format!(
                 "Dead, and not counted: {dead} that the table has removed. VACUUM or expire_snapshots deletes them."

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::json_parts::TotalsJson;
 use crate::listing::TableFormat;
-use crate::listing::table_log::TableSnapshot;
+use crate::listing::table_log::{DeadFiles, TableSnapshot};
 use crate::plan::{Skipping, SkippingOutcome};
 
 #[derive(Serialize)]
@@ -14,7 +14,7 @@ pub(super) struct TableJson {
     version: Option<String>,
     committed: Option<String>,
     guess: Option<String>,
-    dead: Option<TotalsJson>,
+    dead: Option<DeadJson>,
 }
 
 impl TableJson {
@@ -25,7 +25,24 @@ impl TableJson {
             version: version.id.map(|id| id.to_string()),
             committed: version.committed_at().map(|time| format!("{time:.3}")),
             guess: version.guess.clone(),
-            dead: snapshot.dead.map(TotalsJson::of),
+            dead: snapshot.dead.map(DeadJson::of),
+        }
+    }
+}
+
+#[derive(PartialEq, Serialize)]
+pub(super) struct DeadJson {
+    files: u64,
+    bytes: u64,
+    at_least: bool,
+}
+
+impl DeadJson {
+    pub fn of(dead: DeadFiles) -> Self {
+        Self {
+            files: dead.totals.files,
+            bytes: dead.totals.bytes,
+            at_least: dead.at_least,
         }
     }
 }

@@ -77,9 +77,15 @@ fn add_files(metrics: &Metrics, page: &mut Page) {
         page.add("last_arrival_timestamp_seconds", help, &[], times.last);
     }
     if let Some(dead) = counts.dead {
+        // A lower bound has names of its own, so that no alert takes it for the count.
+        let (files, bytes) = if dead.at_least {
+            ("dead_files_at_least", "dead_bytes_at_least")
+        } else {
+            ("dead_files", "dead_bytes")
+        };
         let help = "Files that the table has removed but not yet deleted.";
-        page.add("dead_files", help, &[], dead.files);
-        page.add("dead_bytes", "The size of the dead files.", &[], dead.bytes);
+        page.add(files, help, &[], dead.totals.files);
+        page.add(bytes, "The size of the dead files.", &[], dead.totals.bytes);
     }
 }
 

@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::json_line::write_line;
 use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson};
 use super::json_rows::{FilterJson, RecordsJson};
+use super::json_table::DeadJson;
 use super::lines::line;
 use crate::contents::RowsUnknown;
 use crate::explain;
-use crate::listing::FileTotals;
 use crate::settings::Reader;
 use crate::summary::{Amount, Analysis, LimitCheck, PlanSummary, ReaderChoice, ReaderResult};
 use crate::text::{counted, grouped, size};
@@ -80,7 +80,7 @@ struct WatchJson {
     worst_folders: Vec<FolderJson>,
     unreadable_folders: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    dead: Option<FileTotals>,
+    dead: Option<DeadJson>,
     plans: Vec<WatchedPlanJson>,
     simulated: bool,
     polling: Option<String>,
@@ -128,7 +128,7 @@ impl WatchLine {
             small_files: counts.small.files,
             worst_folders,
             unreadable_folders: counts.unread_folders,
-            dead: counts.dead,
+            dead: counts.dead.map(DeadJson::of),
             plans: analysis.results().iter().map(plan_json).collect(),
             simulated: analysis.is_simulated(),
             polling: watched.polling.map(str::to_owned),
@@ -190,7 +190,7 @@ fn text_of(watched: &Watched, json: &WatchJson) -> String {
         parts.push(format!("worst: {path} ({small} small)"));
     }
     if let Some(dead) = counts.dead
-        && dead.files > 0
+        && dead.totals.files > 0
     {
         parts.push(format!("dead: {dead}"));
     }

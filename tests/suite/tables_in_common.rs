@@ -151,6 +151,26 @@ fn a_plain_reader_on_a_table_gets_no_code_that_moves_its_files() {
 }
 
 #[test]
+fn a_lower_bound_on_dead_files_is_marked_in_json_metrics_and_an_export() {
+    let scratch = empty_table();
+    commit(
+        &scratch,
+        1,
+        &[add(1, "a.parquet", MIB, 10), add(1, "b.parquet", MIB, 10)],
+    );
+    let remove = |name| json!({"remove": {"path": format!("day=1/{name}"), "dataChange": true}});
+    // The log never gave the size of the second.
+    commit(&scratch, 2, &[remove("a.parquet"), remove("z.parquet")]);
+    scratch.write("listing.json", scratch.run("export data").stdout);
+    for input in ["data", "--listing listing.json"] {
+        let dead = json!({"files": 2, "bytes": MIB, "at_least": true});
+        assert_eq!(scratch.plan(input)["table"]["dead"], dead);
+    }
+    let metrics = scratch.run("plan data --format prometheus").stdout;
+    assert!(metrics.contains("dead_files_at_least{") && !metrics.contains("dead_files{"));
+}
+
+#[test]
 fn an_empty_commit_is_an_error_that_names_it() {
     let scratch = empty_table();
     scratch.write("data/_delta_log/00000000000000000001.json", "");

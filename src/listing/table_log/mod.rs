@@ -5,6 +5,6 @@ pub mod iceberg;
 mod snapshot;
 
 pub use snapshot::{
-    Commit, DeletedRows, ListedTable, TableDetails, TableFile, TableFileId, TableSnapshot,
-    TableVersion,
+    Commit, DeadFiles, DeletedRows, ListedTable, TableDetails, TableFile, TableFileId,
+    TableSnapshot, TableVersion,
 };

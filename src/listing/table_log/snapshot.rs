@@ -1,6 +1,7 @@
 //! The part of a table's state that both formats have.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use index_vec::{IndexVec, define_index_type};
@@ -26,8 +27,42 @@ pub struct TableSnapshot {
     /// The newest commits, oldest first.
     pub history: Vec<Commit>,
     /// Files that commits removed, and that lie in the store until they are cleaned up. `None` where unknown.
-    pub dead: Option<FileTotals>,
+    pub dead: Option<DeadFiles>,
     pub details: TableDetails,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeadFiles {
+    #[serde(flatten)]
+    pub totals: FileTotals,
+    /// Whether the log may have forgotten some of them, or their sizes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub at_least: bool,
+}
+
+impl DeadFiles {
+    pub fn exactly(totals: FileTotals) -> Self {
+        Self {
+            totals,
+            at_least: false,
+        }
+    }
+
+    /// `None` for a bound of no files, which says nothing.
+    pub fn at_least(totals: FileTotals) -> Option<Self> {
+        (totals.files > 0).then_some(Self {
+            totals,
+            at_least: true,
+        })
+    }
+}
+
+/// `at least 2 files (1 KiB)`.
+impl fmt::Display for DeadFiles {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let bound = if self.at_least { "at least " } else { "" };
+        write!(formatter, "{bound}{}", self.totals)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use super::protocol::Protocol;
 use super::schema::Schema;
 use crate::listing::table_log::delta::{DeltaDetails, DeltaFile, PartitionValues};
 use crate::listing::table_log::{
-    Commit, DeletedRows, TableDetails, TableFile, TableSnapshot, TableVersion,
+    Commit, DeadFiles, DeletedRows, TableDetails, TableFile, TableSnapshot, TableVersion,
 };
 use crate::listing::{FileTotals, Location, MAX_ENTRIES};
 use crate::source::table::folder::TableFolder;
@@ -41,7 +41,7 @@ pub struct Files {
     live: IndexMap<FileKey, LiveFile>,
     /// By logged path.
     removed: HashMap<Arc<str>, Tombstone>,
-    /// A checkpoint drops old tombstones though their files remain, and keeps new ones though theirs were vacuumed.
+    /// A checkpoint drops old tombstones though their files remain.
     has_every_commit: bool,
     history: VecDeque<Commit>,
     /// A `VACUUM` that has started deletes what was removed before this time.
@@ -214,11 +214,8 @@ impl Files {
         commits.any(|commit| commit.id > version && commit.operation == "VACUUM END")
     }
 
-    /// `None` if the log does not tell which they are, or the size of each.
-    fn dead(&self) -> Option<FileTotals> {
-        if !self.has_every_commit {
-            return None;
-        }
+    fn dead(&self) -> Option<DeadFiles> {
+        let mut is_exact = self.has_every_commit;
         let keys = self.live.keys().filter(|key| key.vector.is_some());
         let with_vectors: HashSet<&str> = keys.map(|key| &*key.path).collect();
         let mut totals = FileTotals::default();
@@ -228,10 +225,15 @@ impl Files {
                 vector: None,
             };
             if !with_vectors.contains(&**path) && !self.live.contains_key(&plain) {
-                totals.add(tombstone.size?);
+                totals.add(tombstone.size.unwrap_or(0));
+                is_exact &= tombstone.size.is_some();
             }
         }
-        Some(totals)
+        if is_exact {
+            Some(DeadFiles::exactly(totals))
+        } else {
+            DeadFiles::at_least(totals)
+        }
     }
 }
 

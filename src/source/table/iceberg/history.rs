@@ -4,14 +4,14 @@ use std::collections::HashMap;
 
 use super::metadata::{Metadata, Snapshot};
 use crate::listing::FileTotals;
-use crate::listing::table_log::Commit;
+use crate::listing::table_log::{Commit, DeadFiles};
 
 const MAX_COMMITS: usize = 1000;
 
 pub struct History {
     /// Oldest first.
     pub commits: Vec<Commit>,
-    pub dead: Option<FileTotals>,
+    pub dead: Option<DeadFiles>,
 }
 
 impl History {
@@ -38,7 +38,7 @@ impl History {
         commits.reverse();
         Self {
             commits,
-            dead: is_dead_known.then_some(dead),
+            dead: is_dead_known.then_some(DeadFiles::exactly(dead)),
         }
     }
 }

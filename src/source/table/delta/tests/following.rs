@@ -6,6 +6,7 @@ use super::memory::{
     Log, add, commit_name, lines, metadata, new_table, paths, protocol, read, remove,
 };
 use crate::listing::FileTotals;
+use crate::listing::table_log::DeadFiles;
 
 #[test]
 fn only_new_commits_are_opened() {
@@ -24,7 +25,7 @@ fn only_new_commits_are_opened() {
         files: 1,
         bytes: 100,
     };
-    assert_eq!(snapshot.dead, Some(one_file));
+    assert_eq!(snapshot.dead, Some(DeadFiles::exactly(one_file)));
     assert_eq!(snapshot.history[2].removed, one_file);
     assert_eq!(snapshot, log.snapshot(&[]).unwrap());
 }
@@ -148,9 +149,9 @@ fn what_a_vacuum_deleted_is_no_longer_dead() {
         json!({"commitInfo": {"operation": operation, "timestamp": 2_000, "operationParameters": parameters}})
     };
     log.commit(2, &[info("VACUUM START")]);
-    assert_eq!(log.snapshot(&[]).unwrap().dead.unwrap().files, 1);
+    assert_eq!(log.snapshot(&[]).unwrap().dead.unwrap().totals.files, 1);
     log.commit(3, &[info("VACUUM END")]);
-    assert_eq!(log.snapshot(&[]).unwrap().dead.unwrap().files, 0);
+    assert_eq!(log.snapshot(&[]).unwrap().dead.unwrap().totals.files, 0);
 }
 
 #[test]
@@ -183,9 +184,19 @@ fn whichever_file_of_the_log_goes_the_files_are_those_of_a_new_reader() {
 }
 
 #[test]
-fn dead_files_are_unknown_from_a_checkpoint() {
-    let log = Log::recorded("vectors");
-    assert_eq!(log.snapshot(&[]).unwrap().dead, None);
-    log.remove_where(|name| name.contains("checkpoint"));
-    assert!(log.snapshot(&[]).unwrap().dead.is_some());
+fn dead_files_are_a_lower_bound_from_a_checkpoint() {
+    let log = new_table();
+    log.commit(1, &[remove("a")]);
+    let checkpoint = |tombstones: &[_]| {
+        let actions = [&[protocol(), metadata(&json!({}))], tombstones].concat();
+        log.write(
+            "00000000000000000001.checkpoint.80a083e8-7026-4e79-81be-64bd76c43a11.json",
+            lines(&actions),
+        );
+        log.write("_last_checkpoint", r#"{"version": 1}"#);
+        log.snapshot(&[]).unwrap().dead.map(|dead| dead.to_string())
+    };
+    let tombstone = json!({"remove": {"path": "a", "size": 2048, "dataChange": true}});
+    assert_eq!(checkpoint(&[tombstone]).unwrap(), "at least 1 file (2 KiB)");
+    assert_eq!(checkpoint(&[]), None);
 }

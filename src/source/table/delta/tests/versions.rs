@@ -93,7 +93,7 @@ fn a_clone_names_files_elsewhere_and_none_of_them_dies() {
         .filter_map(|file| file.other_store.as_deref())
         .collect();
     assert_eq!(stores, ["s3://lake"]);
-    assert_eq!(snapshot.dead.unwrap().files, 0);
+    assert_eq!(snapshot.dead.unwrap().totals.files, 0);
 }
 
 #[test]
