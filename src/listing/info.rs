@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
 
 use super::file_system::{BlockHosts, FileSystem};
 use super::glob::{escape_glob, has_glob_syntax};
@@ -16,8 +15,7 @@ use super::table_log::ListedTable;
 use super::totals::FileTotals;
 
 /// The tool that made a listing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ListingFormat {
     /// Written by hand or by a script.
     #[default]

@@ -1,12 +1,10 @@
 //! The formats in which a log, and not the folder, says which files are the data.
 
-use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::names::COMMIT_LOG;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, VariantArray)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
 pub enum TableFormat {
     Delta,
     Iceberg,
@@ -16,7 +14,7 @@ pub enum TableFormat {
     StreamingSink,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     pub format: TableFormat,
     /// The absolute path of its folder. If the listing starts below a Hudi table's root, it is the folder in which
@@ -37,6 +35,17 @@ impl TableFormat {
             Self::Hudi => "Hudi",
             Self::Paimon => "Paimon",
             Self::StreamingSink => "streaming",
+        }
+    }
+
+    /// As JSON documents name it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Delta => "delta",
+            Self::Iceberg => "iceberg",
+            Self::Hudi => "hudi",
+            Self::Paimon => "paimon",
+            Self::StreamingSink => "streaming-sink",
         }
     }
 

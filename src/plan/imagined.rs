@@ -26,6 +26,7 @@ pub(super) fn inputs(table: &TableSnapshot, files: &[ImaginedFile]) -> InputFile
         properties: table.properties.clone(),
         history: vec![],
         dead: None,
+        warnings: vec![],
         details: match table.details {
             TableDetails::Delta(_) => TableDetails::Delta(DeltaDetails::default()),
             TableDetails::Iceberg(_) => TableDetails::Iceberg(IcebergDetails::default()),

@@ -3,13 +3,12 @@
 use serde::Serialize;
 
 use super::json_parts::TotalsJson;
-use crate::listing::TableFormat;
 use crate::listing::table_log::{DeadFiles, TableSnapshot};
 use crate::plan::{Skipping, SkippingOutcome};
 
 #[derive(Serialize)]
 pub(super) struct TableJson {
-    format: TableFormat,
+    format: &'static str,
     /// Text, since Iceberg's ids are too long for the numbers of many JSON readers.
     version: Option<String>,
     committed: Option<String>,
@@ -21,7 +20,7 @@ impl TableJson {
     pub fn of(snapshot: &TableSnapshot) -> Self {
         let version = &snapshot.version;
         Self {
-            format: snapshot.format(),
+            format: snapshot.format().id(),
             version: version.id.map(|id| id.to_string()),
             committed: version.committed_at().map(|time| format!("{time:.3}")),
             guess: version.guess.clone(),

@@ -5,8 +5,8 @@ use std::io::{Result, Write};
 use serde::Serialize;
 
 use super::json_line::write_line;
+use super::json_parts::TotalsJson;
 use super::lines::line;
-use crate::listing::FileTotals;
 use crate::observed::{self, Check, CheckedScan, Job, Scan};
 use crate::settings::{Settings, Spelled, spelled_settings};
 use crate::text::{counted, grouped};
@@ -37,7 +37,7 @@ struct ScanJson<'a> {
     query: Option<i64>,
     stages: &'a [u32],
     cores: Option<u32>,
-    read: Option<FileTotals>,
+    read: Option<TotalsJson>,
     observed_tasks: usize,
     tasks_run: usize,
     empty_tasks: usize,
@@ -84,7 +84,7 @@ impl<'a> ScanJson<'a> {
             query: scan.query,
             stages: &scan.stages,
             cores: scan.cores,
-            read: scan.files,
+            read: scan.files.map(TotalsJson::of),
             observed_tasks: scan.partitions,
             tasks_run: attempts.tasks_run(),
             empty_tasks: attempts.empty,

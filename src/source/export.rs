@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::json_format::{
-    CommitLogRecord, FileRecord, MAX_VALUE_BYTES, OtherKind, OtherRecord, SelectRecord, VERSION,
-    even_block_ends,
+    CommitLogRecord, FileRecord, MAX_VALUE_BYTES, OriginRecord, OtherKind, OtherRecord,
+    SelectRecord, TableAboveRecord, VERSION, even_block_ends,
 };
+use super::table::export::SnapshotRecord;
 use crate::cluster::NodeId;
 use crate::ids;
 use crate::listing::{EntryId, EntryKind, InputTree, Layout, Listing, Order};
@@ -30,7 +31,7 @@ pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
     write_info(tree, &mut document)?;
     if let Some(table) = &tree.table {
         document.field("table_options", &table.travel)?;
-        document.long_field("table", &table.snapshot)?;
+        document.long_field("table", &SnapshotRecord::of(&table.snapshot))?;
         return document.finish();
     }
     let Entries { files, others } = Entries::of(tree);
@@ -77,7 +78,7 @@ impl Entries {
 fn write_info(tree: &InputTree, document: &mut Document<impl Write>) -> Result<()> {
     let info = &tree.listing.info;
     let base = tree.listing.folder_path(tree.base);
-    document.field("origin", &info.format)?;
+    document.field("origin", &OriginRecord::from(info.format))?;
     match &info.root {
         Some(root) => document.field("root", &root.to_string())?,
         None => document.field("root", &base)?,
@@ -95,7 +96,8 @@ fn write_info(tree: &InputTree, document: &mut Document<impl Write>) -> Result<(
         document.field("assumed", &info.assumed)?;
     }
     if !info.tables_above.is_empty() {
-        document.field("tables_above", &info.tables_above)?;
+        let tables = info.tables_above.iter().map(TableAboveRecord::of);
+        document.field("tables_above", &tables.collect::<Vec<_>>())?;
     }
     if let Some(log) = info.commit_log.as_deref() {
         document.long_field("commit_log", &CommitLogRecord::from(log))?;

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Context, Result};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use strum::VariantArray;
 
-use crate::listing::{CommitLog, EntryKind, SavedPaths, WhyUnlisted};
+use crate::listing::{
+    CommitLog, EntryKind, ListingFormat, SavedPaths, Table, TableFormat, WhyUnlisted,
+};
 
 /// Every later release must read every earlier version.
 pub const VERSION: u32 = 3;
@@ -15,6 +19,75 @@ pub const MAX_VALUE_BYTES: usize = 8 << 20;
 
 /// The most text that a table's state may take.
 pub const MAX_TABLE_BYTES: u64 = 4 << 30;
+
+/// The tool that made the listing.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum OriginRecord {
+    Described,
+    Local,
+    Fsck,
+    HdfsLs,
+    S3,
+    Gsutil,
+    Azure,
+    Dbutils,
+}
+
+impl From<ListingFormat> for OriginRecord {
+    fn from(format: ListingFormat) -> Self {
+        match format {
+            ListingFormat::Described => Self::Described,
+            ListingFormat::Local => Self::Local,
+            ListingFormat::Fsck => Self::Fsck,
+            ListingFormat::HdfsLs => Self::HdfsLs,
+            ListingFormat::S3 => Self::S3,
+            ListingFormat::Gsutil => Self::Gsutil,
+            ListingFormat::Azure => Self::Azure,
+            ListingFormat::Dbutils => Self::Dbutils,
+        }
+    }
+}
+
+impl From<OriginRecord> for ListingFormat {
+    fn from(record: OriginRecord) -> Self {
+        match record {
+            OriginRecord::Described => Self::Described,
+            OriginRecord::Local => Self::Local,
+            OriginRecord::Fsck => Self::Fsck,
+            OriginRecord::HdfsLs => Self::HdfsLs,
+            OriginRecord::S3 => Self::S3,
+            OriginRecord::Gsutil => Self::Gsutil,
+            OriginRecord::Azure => Self::Azure,
+            OriginRecord::Dbutils => Self::Dbutils,
+        }
+    }
+}
+
+/// A table whose log lies above the listing's root.
+#[derive(Serialize, Deserialize)]
+pub struct TableAboveRecord {
+    format: String,
+    root: String,
+}
+
+impl TableAboveRecord {
+    pub fn of(table: &Table) -> Self {
+        Self {
+            format: table.format.id().to_owned(),
+            root: table.root.clone(),
+        }
+    }
+
+    pub fn into_model(self) -> Result<Table> {
+        let mut formats = TableFormat::VARIANTS.iter();
+        let format = formats.find(|format| format.id() == self.format);
+        Ok(Table {
+            format: *format.with_context(|| format!("unknown table format \"{}\"", self.format))?,
+            root: self.root,
+        })
+    }
+}
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct FileRecord<Replica> {

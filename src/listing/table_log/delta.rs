@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use index_vec::Idx;
-use serde::{Deserialize, Serialize};
 
 /// By each partition column's physical name, as the log spells them.
 pub type PartitionValues = BTreeMap<String, Option<String>>;
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct DeltaDetails {
     /// The schema. Each struct is followed by its fields.
     pub columns: Vec<DeltaColumn>,
@@ -26,32 +25,28 @@ pub struct DeltaDetails {
     pub files: Vec<DeltaFile>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DeltaColumn {
     /// A field of a struct is joined to it by a dot.
     pub name: String,
     /// Its name in the log, with those of the structs around it. Column mapping makes them differ from `name`.
     pub physical_path: Vec<String>,
     /// As in the schema, such as `long` or `decimal(10,2)`, or else `struct`, `array` or `map`.
-    #[serde(rename = "type")]
     pub type_name: String,
     /// Whether the table's properties let Delta use its statistics.
     pub is_indexed: bool,
     /// The SQL expression of a generated partition column.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generated_as: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DeltaFile {
     /// Still escaped. It decides the order of the files.
     pub logged_path: Arc<str>,
     /// An index of `partitions`.
     pub partition: usize,
-    #[serde(default, skip_serializing_if = "FileStatistics::is_empty")]
     pub statistics: FileStatistics,
     /// Its statistics are only in a checkpoint's `stats_parsed`.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub statistics_are_parsed: bool,
 }
 
@@ -89,13 +84,10 @@ impl DeltaDetails {
 }
 
 /// What the log says of one column in one file. Bounds are text, as in a SQL string.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct ColumnStatistics<'a> {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub min: Option<Cow<'a, str>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max: Option<Cow<'a, str>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nulls: Option<u64>,
 }
 
@@ -110,8 +102,7 @@ pub struct JsonStatistics<'a> {
 /// The statistics of a file's columns, in one allocation, since they are most of a table's memory.
 ///
 /// It has a line for each column, with tabs between the JSON values, none of which can hold either character.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(from = "Vec<ColumnStatistics>")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileStatistics(Option<Arc<str>>);
 
 impl FileStatistics {
@@ -138,6 +129,10 @@ impl FileStatistics {
         self.lines().nth(place).map(unpack).unwrap_or_default()
     }
 
+    pub fn columns(&self) -> impl Iterator<Item = ColumnStatistics<'_>> {
+        self.lines().map(unpack)
+    }
+
     fn lines(&self) -> impl Iterator<Item = &str> {
         self.0.as_deref().unwrap_or_default().lines()
     }
@@ -159,12 +154,6 @@ pub fn json_text(value: &str) -> Option<Cow<'_, str>> {
         Some(rest) => rest.strip_suffix('"').map(Cow::Borrowed),
         None if matches!(value, "" | "null") => None,
         None => Some(value.into()),
-    }
-}
-
-impl Serialize for FileStatistics {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.lines().map(unpack))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the log of a Delta or Iceberg table says at one version. Exports store these types, field by field.
+//! What the log of a Delta or Iceberg table says at one version.
 
 pub mod delta;
 pub mod iceberg;

@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use index_vec::{IndexVec, define_index_type};
-use serde::{Deserialize, Serialize};
 
 use super::delta::DeltaDetails;
 use super::iceberg::IcebergDetails;
@@ -17,7 +16,7 @@ define_index_type! {
     pub struct TableFileId = u32;
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub struct TableSnapshot {
     pub version: TableVersion,
     /// The live data files.
@@ -28,15 +27,15 @@ pub struct TableSnapshot {
     pub history: Vec<Commit>,
     /// Files that commits removed, and that lie in the store until they are cleaned up. `None` where unknown.
     pub dead: Option<DeadFiles>,
+    /// Sentences on what is doubtful in a log that Spark reads all the same.
+    pub warnings: Vec<String>,
     pub details: TableDetails,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DeadFiles {
-    #[serde(flatten)]
     pub totals: FileTotals,
     /// Whether the log may have forgotten some of them, or their sizes.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub at_least: bool,
 }
 
@@ -65,7 +64,7 @@ impl fmt::Display for DeadFiles {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TableVersion {
     /// Delta's version, or Iceberg's snapshot id. A new Iceberg table has none.
     pub id: Option<i64>,
@@ -81,27 +80,24 @@ impl TableVersion {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TableFile {
     /// Absolute within its store, and not escaped.
     pub path: Arc<str>,
     /// The scheme and host of its store, if that is not the table's. Such a file is never opened.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other_store: Option<Arc<str>>,
     pub size: u64,
     /// The rows that were written, deleted ones included.
     pub rows: Option<u64>,
-    #[serde(default, skip_serializing_if = "DeletedRows::is_none")]
     pub deleted: DeletedRows,
     /// When it was added, in seconds since 1970, and 0 where unknown.
     pub added: u32,
     /// Where its row groups start, as Iceberg logs them.
-    #[serde(default, skip_serializing_if = "<[u64]>::is_empty")]
     pub split_offsets: Box<[u64]>,
 }
 
 /// A vector says how many rows it deletes. Other delete files only give bounds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DeletedRows {
     pub least: u64,
     pub most: u64,
@@ -113,7 +109,7 @@ impl DeletedRows {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Commit {
     /// Delta's version, or Iceberg's snapshot id.
     pub id: i64,
@@ -125,8 +121,7 @@ pub struct Commit {
     pub removed: FileTotals,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, PartialEq)]
 pub enum TableDetails {
     Delta(DeltaDetails),
     Iceberg(IcebergDetails),

@@ -36,6 +36,7 @@ fn table(files: Vec<TableFile>, properties: &[(&str, &str)]) -> TableInputs {
         properties: properties.iter().map(owned).collect::<BTreeMap<_, _>>(),
         history: vec![],
         dead: None,
+        warnings: vec![],
         details: TableDetails::Iceberg(IcebergDetails::default()),
     };
     TableInputs {

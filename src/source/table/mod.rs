@@ -1,6 +1,7 @@
 //! Reads the log of a Delta or Iceberg table, and never lists its data.
 
 mod delta;
+pub mod export;
 mod folder;
 mod iceberg;
 pub mod live_files;

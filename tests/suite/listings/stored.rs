@@ -15,6 +15,15 @@ fn plan_stored(name: &str, arguments: &str) -> Value {
 }
 
 #[test]
+fn a_table_is_exported_again_byte_for_byte() {
+    for name in ["v3-delta", "v3-iceberg"] {
+        let stored =
+            fs::read_to_string(project_file(&format!("tests/stored/{name}.json"))).unwrap();
+        assert_eq!(piped("export", stored.clone()).stdout, stored, "{name}");
+    }
+}
+
+#[test]
 fn no_entry_or_replica_of_any_version_is_lost() {
     for path in files_in("tests/stored", "json") {
         let bytes = fs::read(&path).unwrap();

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
 
 use super::manifest::{Entry, Manifest, PartitionKey};
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct IcebergDetails {
     /// The schema by which Spark reads this snapshot. Each struct is followed by its fields.
     pub columns: Vec<IcebergColumn>,
@@ -19,19 +18,18 @@ pub struct IcebergDetails {
     pub delete_manifests: Vec<Arc<Manifest>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct IcebergColumn {
     pub id: i64,
     /// A field of a struct is joined to it by a dot.
     pub name: String,
     /// Iceberg's name for it, such as `long`, `decimal(9, 2)` or `struct`.
-    #[serde(rename = "type")]
     pub type_name: String,
     /// It can never be null, and nor can any struct that holds it.
     pub is_required: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PartitionField {
     /// `None` for a transform of several columns.
     pub column_id: Option<i64>,

@@ -3,11 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::values::{ValueKind, Values};
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Manifest {
     /// As the manifest list gives it, also in a copied table. Its hash decides when Iceberg reads the manifest.
     pub path: String,
@@ -21,11 +19,10 @@ pub struct Manifest {
     /// By column id.
     pub statistics: BTreeMap<i64, ColumnStatistics>,
     /// One for each entry of a manifest of deletes.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub delete_files: Vec<DeleteFile>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PartitionRange {
     pub has_null: bool,
     pub has_nan: Option<bool>,
@@ -33,7 +30,7 @@ pub struct PartitionRange {
     pub upper: Option<String>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ColumnStatistics {
     pub kind: ValueKind,
     pub nulls: Vec<Share>,
@@ -43,8 +40,7 @@ pub struct ColumnStatistics {
 }
 
 /// How many of a file's values are null, or NaN. No rule needs the number itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Share {
     #[default]
     Unknown,
@@ -62,7 +58,7 @@ pub struct ColumnRange<'a> {
     pub upper: Option<&'a str>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct DeleteFile {
     pub kind: DeleteKind,
     /// For a vector, only its own part of the file that holds it.
@@ -74,8 +70,7 @@ pub struct DeleteFile {
     pub key_columns: Vec<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DeleteKind {
     Positions,
     Vector,

@@ -3,11 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt::{Display, Write};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 /// How values of a type are written and ordered.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ValueKind {
     /// Also a boolean as 0 or 1, a date in days, a timestamp in microseconds, and a decimal without its point.
     Integer,
@@ -45,7 +42,7 @@ impl Datum<'_> {
     }
 }
 
-/// A value or none for each entry of a manifest, all in one string. In JSON it is a list of strings and nulls.
+/// A value or none for each entry of a manifest, all in one string.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Values {
     text: String,
@@ -65,6 +62,11 @@ impl Values {
         self.text.get(start as usize..self.ends[entry] as usize)
     }
 
+    /// Up to the last entry that has one.
+    pub fn iter(&self) -> impl Iterator<Item = Option<&str>> {
+        (0..self.ends.len()).map(|entry| self.get(entry))
+    }
+
     /// Entries are set in rising order. One that is set again keeps its first value.
     pub fn set(&mut self, entry: usize, value: impl Display) {
         if entry < self.ends.len() {
@@ -81,24 +83,5 @@ impl Values {
         self.text.shrink_to_fit();
         self.ends.shrink_to_fit();
         self.is_present.shrink_to_fit();
-    }
-}
-
-impl Serialize for Values {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.ends.len()).map(|entry| self.get(entry)))
-    }
-}
-
-impl<'de> Deserialize<'de> for Values {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut values = Self::default();
-        let texts = Vec::<Option<String>>::deserialize(deserializer)?;
-        for (entry, text) in texts.into_iter().enumerate() {
-            if let Some(text) = text {
-                values.set(entry, text);
-            }
-        }
-        Ok(values)
     }
 }

@@ -13,12 +13,14 @@ use super::bounded::{Allowance, BoundedReader, EachElement};
 use super::commit_log::CommitLogSeed;
 use super::entries::{self, Files};
 use super::version_1;
-use crate::listing::table_log::TableSnapshot;
 use crate::listing::{Listing, ListingInfo, Location, SavedPaths};
 use crate::source::import::draft::Draft;
 use crate::source::import::harmless;
 use crate::source::import::lines::Lines;
-use crate::source::json_format::{MAX_TABLE_BYTES, OtherRecord, SelectRecord, VERSION};
+use crate::source::json_format::{
+    MAX_TABLE_BYTES, OriginRecord, OtherRecord, SelectRecord, TableAboveRecord, VERSION,
+};
+use crate::source::table::export::SnapshotRecord;
 use crate::source::table::live_files;
 
 const ONE_TIME_FOR_EACH_FILE: &str = "\"modified\" must have one time for each file";
@@ -69,7 +71,7 @@ struct Document<'a, 'b> {
     info: ListingInfo,
     files: Option<Files>,
     modified: Vec<u32>,
-    table: Option<TableSnapshot>,
+    table: Option<SnapshotRecord<'static>>,
     travel: BTreeMap<String, String>,
 }
 
@@ -100,7 +102,7 @@ impl Document<'_, '_> {
                 self.version = map.next_value()?;
                 check_version(self.version).map_err(de::Error::custom)?;
             }
-            "origin" => info.format = map.next_value()?,
+            "origin" => info.format = map.next_value::<OriginRecord>()?.into(),
             "root" => info.root = Some(Location::parse(&map.next_value::<String>()?)),
             "select" => {
                 let record: Option<SelectRecord> = map.next_value()?;
@@ -109,7 +111,11 @@ impl Document<'_, '_> {
             "block_size" => info.block_size = map.next_value()?,
             "open_files" => info.open_files = map.next_value()?,
             "assumed" => info.assumed = map.next_value()?,
-            "tables_above" => info.tables_above = map.next_value()?,
+            "tables_above" => {
+                let records: Vec<TableAboveRecord> = map.next_value()?;
+                let tables = records.into_iter().map(TableAboveRecord::into_model);
+                info.tables_above = tables.collect::<Result<_>>().map_err(de::Error::custom)?;
+            }
             "commit_log" => {
                 let log = map.next_value_seed(CommitLogSeed(self.allowance))?;
                 info.commit_log = Some(Arc::new(log));
@@ -175,7 +181,7 @@ impl Document<'_, '_> {
     }
 
     fn finish(mut self) -> Result<Listing> {
-        if let Some(table) = self.table {
+        if let Some(table) = self.table.map(SnapshotRecord::into_model) {
             table.check()?;
             let root = self.info.root.clone().unwrap_or_default().absolute_path();
             return live_files::of(table, self.info, &root, self.travel);

@@ -6,6 +6,7 @@
 
 mod actions;
 mod checkpoint;
+mod export;
 mod json_statistics;
 mod log_files;
 mod parquet_column;
@@ -24,6 +25,7 @@ mod travel;
 mod vacuum;
 
 use anyhow::Result;
+pub use export::DetailsRecord;
 
 use super::folder::TableFolder;
 use super::log_reader::{LogReader, TableRequest};

@@ -278,6 +278,7 @@ impl State {
             properties,
             history: self.files.history.iter().cloned().collect(),
             dead: self.files.dead(),
+            warnings: vec![],
             details: TableDetails::Delta(details),
         })
     }

@@ -4,6 +4,7 @@ mod avro;
 mod avro_schema;
 mod current;
 mod entry;
+mod export;
 mod history;
 mod locations;
 mod manifest_list;
@@ -16,4 +17,5 @@ mod stored_value;
 mod tests;
 mod travel;
 
+pub use export::DetailsRecord;
 pub use reader::open;

@@ -92,6 +92,7 @@ impl LogReader for IcebergReader {
             properties: metadata.properties(),
             history: history.commits,
             dead: history.dead,
+            warnings: vec![],
             details: TableDetails::Iceberg(details),
         }))
     }
