@@ -62,6 +62,7 @@ impl CompactionPreview {
             folders: HashMap::new(),
             table: first_table(tree),
             has_buckets: trial.rewritten.has_buckets,
+            only_suffix: trial.rewritten.only_suffix.clone(),
             clause: if settings.clause.is_some() {
                 ClauseInPreview::InTotal
             } else {

@@ -15,4 +15,4 @@ mod unread;
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar};
 pub use history::{Sample, Samples, Span, past};
 pub use preview::{BeforeAndAfter, CompactionPreview};
-pub use rewrite::visible_files;
+pub use rewrite::{suffix_to_merge, visible_files};

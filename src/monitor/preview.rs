@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::listing::{FolderId, TableFormat};
 use crate::settings::Reader;
-use crate::text::{grouped, size};
+use crate::text::{grouped, printable, size};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FilesAndPartitions {
@@ -51,6 +51,8 @@ pub struct CompactionPreview {
     pub table: Option<TableFormat>,
     /// Whether small files' names tell buckets. Only files of one bucket are then merged.
     pub has_buckets: bool,
+    /// The suffix of the files that are merged, where small files with another are left as they are.
+    pub only_suffix: Option<String>,
     pub clause: ClauseInPreview,
 }
 
@@ -71,8 +73,13 @@ impl CompactionPreview {
         } else {
             ""
         };
+        let which_files = match self.only_suffix.as_deref() {
+            None => String::new(),
+            Some("") => " (only files with no suffix)".to_owned(),
+            Some(suffix) => format!(" (only .{} files)", printable(suffix)),
+        };
         let mut total = format!(
-            "If compacted to {}{by_bucket}: files {}, partitions {}",
+            "If compacted to {}{which_files}{by_bucket}: files {}, partitions {}",
             size(self.target),
             self.total.files_text(),
             self.total.partitions_text()

@@ -18,13 +18,14 @@ pub(super) struct RewrittenFiles {
     pub blocks: Arc<BlockMap>,
     /// Whether a small file's name tells a bucket.
     pub has_buckets: bool,
+    /// The suffix of the files that are merged, where small files with another are left as they are.
+    pub only_suffix: Option<String>,
 }
 
-/// Files are merged only with others in their folder that have their suffix and their bucket.
+/// Files are merged only with others in their folder that have their bucket.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct MergeKey<'a> {
     folder: FolderId,
-    suffix: &'a str,
     bucket: Option<&'a str>,
 }
 
@@ -34,7 +35,10 @@ impl RewrittenFiles {
         let mut is_merged = index_vec![false; listing.entry_count()];
         let mut new_files = HashMap::new();
         let mut blocks = BlockMap::clone(&listing.blocks);
-        let groups = files_to_merge(tree, small_size);
+        let suffix = suffix_to_merge(tree, small_size);
+        let has_suffix = |&id: &EntryId| names::suffix(listing.name(id)) == suffix;
+        let groups = grouped(listing, small_files(tree, small_size).filter(has_suffix));
+        let leaves_others = !small_files(tree, small_size).all(|id| has_suffix(&id));
         for old_files in groups.values() {
             let mut bytes_left: u64 = old_files.iter().map(|&id| listing.size(id)).sum();
             let new_count = bytes_left.div_ceil(target).max(1) as usize;
@@ -60,6 +64,7 @@ impl RewrittenFiles {
             new_files,
             blocks: Arc::new(blocks),
             has_buckets: groups.keys().any(|key| key.bucket.is_some()),
+            only_suffix: leaves_others.then(|| suffix.to_owned()),
         }
     }
 
@@ -93,21 +98,34 @@ pub fn visible_files(tree: &InputTree) -> impl Iterator<Item = EntryId> {
         .filter(move |&id| !is_skipped(id) && !skipped_folders[listing.parent(id)])
 }
 
-fn files_to_merge(tree: &InputTree, small_size: u64) -> BTreeMap<MergeKey<'_>, Vec<EntryId>> {
-    let listing = &tree.listing;
-    let mut files: BTreeMap<MergeKey, Vec<EntryId>> = BTreeMap::new();
-    for id in visible_files(tree) {
-        if listing.size(id) < small_size {
-            let name = listing.name(id);
-            let key = MergeKey {
-                folder: listing.parent(id),
-                suffix: names::suffix(name),
-                bucket: bucket_in(name),
-            };
-            files.entry(key).or_default().push(id);
-        }
+fn small_files(tree: &InputTree, small_size: u64) -> impl Iterator<Item = EntryId> {
+    visible_files(tree).filter(move |&id| tree.listing.size(id) < small_size)
+}
+
+/// That of most small files. The code that compacts reads one format, so it copies the other files as they are.
+pub fn suffix_to_merge(tree: &InputTree, small_size: u64) -> &str {
+    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
+    for file in small_files(tree, small_size) {
+        let suffix = names::suffix(tree.listing.name(file));
+        *counts.entry(suffix).or_default() += 1;
     }
-    files
+    let commonest = counts.into_iter().max_by_key(|&(_, count)| count);
+    commonest.map_or("", |(suffix, _)| suffix)
+}
+
+fn grouped(
+    listing: &Listing,
+    files: impl Iterator<Item = EntryId>,
+) -> BTreeMap<MergeKey<'_>, Vec<EntryId>> {
+    let mut groups: BTreeMap<MergeKey, Vec<EntryId>> = BTreeMap::new();
+    for id in files {
+        let key = MergeKey {
+            folder: listing.parent(id),
+            bucket: bucket_in(listing.name(id)),
+        };
+        groups.entry(key).or_default().push(id);
+    }
+    groups
 }
 
 /// Where the listing records replicas, a new file's blocks are assumed to land where the old files' first blocks were.

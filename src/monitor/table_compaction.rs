@@ -80,6 +80,7 @@ pub(super) fn preview(
         folders,
         table: Some(rewrite.format),
         has_buckets: false,
+        only_suffix: None,
         clause,
     })
 }

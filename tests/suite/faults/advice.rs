@@ -135,5 +135,15 @@ fn the_compaction_preview_shows_what_can_safely_be_done() {
         .file("data/_k=1/_old.csv", 10)
         .file("data/_temporary/0/a.csv", 10)
         .says("MiB: files 2 → 1,"),
+        Case::new(
+            "The code merges the files of the commonest suffix, and so does the preview",
+            "plan data --api read.text --cores 2 --show small-files",
+        )
+        .file("data/a.json", 10)
+        .file("data/b.json", 10)
+        .file("data/c.json", 10)
+        .file("data/d.txt", 10)
+        .file("data/e.txt", 10)
+        .says("(only .json files): files 5 → 3,"),
     ]);
 }
