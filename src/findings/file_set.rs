@@ -12,6 +12,8 @@ const MOST_BYTES_OF_NAMES: usize = 120;
 #[derive(Clone, Default)]
 pub(super) struct FileSet {
     pub totals: FileTotals,
+    /// Whether it holds files that were not opened, and are taken to be like a sample of others.
+    pub is_estimated: bool,
     examples: Vec<EntryId>,
     /// The format of the first table that holds any of them.
     table: Option<TableFormat>,
@@ -58,6 +60,9 @@ impl FileSet {
         let mut amount = size(self.totals.bytes);
         if self.totals.files > 1 {
             amount = format!("{}, {amount}", counted(self.totals.files, "file"));
+        }
+        if self.is_estimated {
+            amount += ", estimated from the first bytes of a sample";
         }
         let mut message = format!("{} ({amount}) {}", self.names(tree), wording.what_happens);
         if !wording.remedy.is_empty() {

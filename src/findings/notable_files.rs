@@ -38,7 +38,11 @@ impl NotableFiles {
             let mut by_format = FilesByFormat::new();
             for &id in &inputs.files {
                 if let Some(format) = NamedFormat::of_file(tree, id) {
-                    by_format.entry(format).or_default().add(tree, id);
+                    let files = by_format.entry(format).or_default();
+                    files.add(tree, id);
+                    files.is_estimated = files.is_estimated
+                        || (!has_text_suffix(tree, id)
+                            && tree.format_sample.is_assumed_for(&tree.listing, id));
                 }
             }
             by_format
@@ -61,9 +65,7 @@ pub(super) enum NamedFormat {
 
 impl NamedFormat {
     pub fn of_file(tree: &InputTree, file: EntryId) -> Option<Self> {
-        let suffix = names::suffix(tree.listing.name(file));
-        // These are strays, and so say nothing about which reader to choose.
-        if matches!(suffix, "md" | "avsc" | "gz") {
+        if has_text_suffix(tree, file) {
             return Some(Self::Text);
         }
         if tree.listing.traits(file).looks_compressed() {
@@ -92,6 +94,11 @@ impl NamedFormat {
             Self::RcFile => "RCFile",
         }
     }
+}
+
+/// These are strays, which say nothing about the reader to choose. So [`FileFormat`] has no format for them.
+fn has_text_suffix(tree: &InputTree, file: EntryId) -> bool {
+    matches!(names::suffix(tree.listing.name(file)), "md" | "avsc" | "gz")
 }
 
 /// What the paths name and the reader does not read. The metadata of tables is in none of these.

@@ -120,6 +120,13 @@ impl FormatSample {
         }
     }
 
+    /// Whether [`Self::format_of`] goes by other files' first bytes.
+    pub fn is_assumed_for(&self, listing: &Listing, file: EntryId) -> bool {
+        self.usual.is_some()
+            && FileFormat::by_name(listing, file).is_none()
+            && self.files.iter().all(|&(opened, _)| opened != file)
+    }
+
     /// By its name, or else its first bytes. A file that was not opened is taken to be like most that were.
     pub fn format_of(&self, listing: &Listing, file: EntryId) -> FileFormat {
         let by_own_bytes = || Some(self.files.iter().find(|&&(id, _)| id == file)?.1);

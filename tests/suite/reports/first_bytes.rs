@@ -73,6 +73,15 @@ fn findings_name_the_format() {
     run.fails(1, "cannot read ORC");
 }
 
+#[test]
+fn a_count_that_rests_on_a_sample_says_so() {
+    let call = "plan data --api textFile";
+    let all_opened = hive_folder(ORC, 5).run(call);
+    all_opened.prints("(5 files, 40 B) look like ORC");
+    let some_opened = hive_folder(ORC, 6).run(call);
+    some_opened.prints("(6 files, 48 B, estimated from the first bytes of a sample)");
+}
+
 #[cfg(feature = "network")]
 #[test]
 fn a_store_is_asked_for_a_few_files_only() {
