@@ -30,11 +30,18 @@ impl ConfArgs {
         if self.properties_file.is_none() {
             properties::apply_spark_defaults(settings)?;
         }
-        self.apply_without_spark_defaults(settings)
+        self.apply_flags_and_site_files(settings)
     }
 
-    /// For an event log, which holds the defaults of the machine that the job was submitted from.
-    pub fn apply_without_spark_defaults(&self, settings: &mut Settings) -> Result<()> {
+    /// An event log holds the defaults that shaped the job's plans, but no endpoint or credential is taken from it.
+    pub fn apply_beside_event_log(&self, settings: &mut Settings) -> Result<()> {
+        if self.properties_file.is_none() {
+            properties::apply_store_defaults(settings)?;
+        }
+        self.apply_flags_and_site_files(settings)
+    }
+
+    fn apply_flags_and_site_files(&self, settings: &mut Settings) -> Result<()> {
         if let Some(path) = &self.properties_file {
             properties::apply(path, settings)?;
         }

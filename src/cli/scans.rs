@@ -18,7 +18,7 @@ const SHOWN_SCANS: usize = 10;
 
 pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     let mut given = Settings::new(SparkVersion::default(), 1);
-    args.conf.apply_without_spark_defaults(&mut given)?;
+    args.conf.apply_beside_event_log(&mut given)?;
     let options = args.stores.options();
     let job = Arc::new(event_log::read_job(&args.log, &given, options)?);
     let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));

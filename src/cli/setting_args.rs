@@ -176,7 +176,7 @@ impl SettingArgs {
         let mut settings =
             Settings::new(self.spark_version.unwrap_or_default(), machine_cores as i64);
         if self.has_event_log() {
-            self.conf.apply_without_spark_defaults(&mut settings)?;
+            self.conf.apply_beside_event_log(&mut settings)?;
         } else {
             self.conf.apply(&mut settings)?;
         }

@@ -7,9 +7,11 @@ use java_properties::PropertiesIter;
 
 use super::decode;
 use super::event_log::check_is_no_event_log;
-use crate::settings::{SetBy, Settings};
+use crate::settings::{HADOOP_PREFIX, SetBy, Settings};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
+/// Without the prefix of Hadoop's keys.
+const STORE_KEY_STARTS: [&str; 3] = ["fs.", "dfs.", "google.cloud."];
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
     check_is_no_event_log(path, "a properties file")?;
@@ -26,6 +28,26 @@ pub fn apply_spark_defaults(settings: &mut Settings) -> Result<()> {
     let name = || format!("{} (from SPARK_CONF_DIR or SPARK_HOME)", path.display());
     let bytes = decode::read_small_file(&path).with_context(name)?;
     apply_bytes(&bytes, SetBy::SparkDefaults, settings).with_context(name)
+}
+
+/// Takes from `spark-defaults.conf` only the keys that say how a store is reached.
+pub fn apply_store_defaults(settings: &mut Settings) -> Result<()> {
+    let mut defaults = settings.clone();
+    apply_spark_defaults(&mut defaults)?;
+    for (name, value) in defaults.other_conf() {
+        if defaults.other_set_by(name) == Some(SetBy::SparkDefaults) && is_store_key(name) {
+            settings.set_conf(name, value, SetBy::SparkDefaults);
+        }
+    }
+    Ok(())
+}
+
+/// A file system's class and its block size are left out, since they change a plan.
+fn is_store_key(conf_name: &str) -> bool {
+    let name = conf_name.strip_prefix(HADOOP_PREFIX).unwrap_or_default();
+    STORE_KEY_STARTS.iter().any(|start| name.starts_with(start))
+        && !name.split('.').any(|part| part == "impl")
+        && !name.contains("block.size")
 }
 
 /// This machine's file, if it has one. Mirrors `Utils.getDefaultPropertiesFile`, after `load-spark-env.sh`, to which an

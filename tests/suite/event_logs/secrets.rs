@@ -105,3 +105,32 @@ fn a_store_is_contacted_only_when_asked_and_never_where_the_log_says() {
     run("scans s3a://lake/logs/eventlog_v2_app --scan 1").prints("same: ");
     assert_eq!(other.server.requests(), 0);
 }
+
+#[cfg(feature = "network")]
+#[test]
+fn spark_defaults_give_a_logs_store_and_none_of_its_plan() {
+    use super::samples::LONG_NAME;
+    use crate::support::Run;
+    use crate::support::cloud::MockStore;
+
+    let scratch = job("4.3");
+    let store = MockStore::s3();
+    let in_variables = MockStore::s3();
+    let folder = format!("{LONG_NAME}-0");
+    store.put_folder(&folder, &scratch.path(&format!("data/{folder}")));
+    scratch.write("log", short_log().replace("file:/data/", "s3a://lake/"));
+    let defaults = format!(
+        "spark.hadoop.fs.s3a.endpoint {}\nspark.sql.files.maxPartitionNum 1\n",
+        store.server.url()
+    );
+    scratch.write("conf/spark-defaults.conf", defaults);
+    for (arguments, answer) in [
+        ("scans log --all", "same: "),
+        ("plan --event-log log --scan 1", "read.csv 6 partitions"),
+    ] {
+        let mut command = scratch.command(arguments);
+        let command = in_variables.configure(&mut command);
+        Run::of(command.env("SPARK_CONF_DIR", "conf"), b"").prints(answer);
+    }
+    assert_eq!(in_variables.server.requests(), 0);
+}

@@ -40,18 +40,10 @@ fn the_file_is_found_and_overridden_as_by_spark_submit() {
 }
 
 #[test]
-fn the_file_is_not_read_beside_an_event_log() {
+fn a_file_that_is_not_text_is_named() {
     let scratch = machine();
     scratch.write("conf/spark-defaults.conf", "\0");
     run(&scratch, "conf", "plan data").fails(2, "(from SPARK_CONF_DIR or SPARK_HOME)");
-    for command in [
-        "scans",
-        "--event-log",
-        "plan --event-log",
-        "tune --event-log",
-    ] {
-        run(&scratch, "conf", &format!("{command} none")).fails(2, "the event log none");
-    }
 }
 
 #[test]
