@@ -21,9 +21,9 @@ pub fn sampled(mut tree: InputTree, store: &dyn Store) -> InputTree {
         std::thread::scope(|scope| {
             let reads = files.iter().map(|file| scope.spawn(move || read(file)));
             let reads: Vec<_> = reads.collect();
-            let results = reads.into_iter().map(|read| read.join());
-            results
-                .map(|result| result.expect("a read does not panic"))
+            reads
+                .into_iter()
+                .map(|read| read.join().expect("a read does not panic"))
                 .collect()
         })
     };

@@ -46,6 +46,10 @@ pub struct DataFrameOptions {
 }
 
 #[derive(Clone, PartialEq)]
+#[allow(
+    clippy::struct_excessive_bools,
+    reason = "each is a separate switch of Spark's"
+)]
 pub struct RowFilter {
     pub clause: Arc<Clause>,
     pub rules: SqlRules,
