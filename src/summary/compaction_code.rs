@@ -1,12 +1,9 @@
 //! The code that does what the compaction preview shows.
 
-use std::collections::BTreeMap;
-
-use super::usual_file::UsualFile;
 use crate::contents::FileFormat;
 use crate::explain::KEEP_BUCKETS;
 use crate::listing::{InputTree, TableFormat, names};
-use crate::monitor::{CompactionPreview, visible_files};
+use crate::monitor::{CompactionPreview, suffix_to_merge, visible_files};
 use crate::settings::{Key, Reader, Settings};
 use crate::tune::{spark_path_prefix, string_literal};
 
@@ -150,7 +147,7 @@ impl CodeWriter<'_> {
         if !self.tree.spec.is_exactly(&base) {
             return Err("For code that does this, name one folder, with no glob.");
         }
-        let suffix = self.usual_suffix();
+        let suffix = suffix_to_merge(self.tree, self.small);
         let Calls { read, write } = self.calls(suffix)?;
         let mut caution = "";
         if read.starts_with("format(\"csv\")") {
@@ -190,21 +187,10 @@ impl CodeWriter<'_> {
         ))
     }
 
-    /// That of most small files.
-    fn usual_suffix(&self) -> &str {
-        let listing = &self.tree.listing;
-        let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-        for file in visible_files(self.tree) {
-            if listing.size(file) < self.small {
-                *counts.entry(names::suffix(listing.name(file))).or_default() += 1;
-            }
-        }
-        let usual = counts.into_iter().max_by_key(|&(_, count)| count);
-        usual.map_or("", |(suffix, _)| suffix)
-    }
-
     fn calls(&self, suffix: &str) -> Result<Calls, &'static str> {
-        let by_suffix = UsualFile::of(self.tree).format;
+        let has_suffix = |&file: &_| names::suffix(self.tree.listing.name(file)) == suffix;
+        let example = visible_files(self.tree).find(has_suffix);
+        let by_suffix = example.map_or(FileFormat::Unknown, |file| self.tree.format_of(file));
         let reader = if by_suffix == FileFormat::Unknown {
             self.reader
         } else {
