@@ -144,6 +144,6 @@ fn the_compaction_preview_shows_what_can_safely_be_done() {
         .file("data/c.json", 10)
         .file("data/d.txt", 10)
         .file("data/e.txt", 10)
-        .says("(only .json files): files 5 → 3,"),
+        .says(r"\(only \.json files\): files 5 → 3,"),
     ]);
 }
