@@ -1,5 +1,6 @@
 //! Reads what the user gave, in the settings or the environment. An empty value counts as none.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -15,6 +16,14 @@ pub fn first_variable(names: &[&str]) -> Option<String> {
     names.iter().find_map(|name| variable(name))
 }
 
+/// All of them, for a library.
+pub fn variables() -> HashMap<String, String> {
+    let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+    names
+        .filter_map(|name| variable(&name).map(|value| (name, value)))
+        .collect()
+}
+
 /// `name` is as Hadoop knows it, such as `fs.s3a.endpoint`.
 ///
 /// Mirrors `Configuration.substituteVars` for a value that is wholly `${env.NAME}`, which keeps a secret out of a file.
@@ -25,6 +34,26 @@ pub fn hadoop_key(settings: &Settings, name: &str) -> Option<String> {
     match reference.and_then(|rest| rest.strip_suffix('}')) {
         Some(name) => variable(name),
         None => Some(value),
+    }
+}
+
+/// Without its package.
+pub fn class_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or_default()
+}
+
+/// Passing over a key that picks an identity or an endpoint could show other files than the job sees.
+pub fn cannot_follow(name: &str) -> String {
+    format!(
+        "splitscope cannot follow {name}. To go on without it, give --conf {HADOOP_PREFIX}{name}="
+    )
+}
+
+/// Ends an error that no credentials were found. A cluster's key store mostly holds other secrets, so it is not refused.
+pub fn key_store_note(settings: &Settings) -> &'static str {
+    match hadoop_key(settings, "hadoop.security.credential.provider.path") {
+        Some(_) => ". The key store in hadoop.security.credential.provider.path is not read",
+        None => "",
     }
 }
 

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use crate::listing::Location;
 use crate::store::access::Access;
 use crate::store::given::{
-    endpoint_url, first_variable, hadoop_key, is_plain_name, is_true, variable,
+    cannot_follow, endpoint_url, first_variable, hadoop_key, is_plain_name, is_true, variable,
 };
 use crate::store::http::escape;
 
@@ -18,12 +18,20 @@ const AZURE_DOMAINS: [&str; 5] = [
     ".storage.azure.net",
 ];
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Api {
+    Blob,
+    /// That of the dfs endpoint, which Hadoop's `abfs` driver uses. Many private networks open no other.
+    DataLake,
+}
+
 pub struct Options {
     pub access: Access,
     pub container: String,
     pub account: String,
     /// As the URL has it, such as `account.dfs.core.windows.net`.
     host: String,
+    is_abfs: bool,
 }
 
 impl Options {
@@ -37,16 +45,28 @@ impl Options {
             container: container.to_owned(),
             account: host.split('.').next().unwrap_or_default().to_owned(),
             host: host.to_owned(),
+            is_abfs: matches!(location.scheme.as_deref(), Some("abfs" | "abfss")),
         })
     }
 
-    /// `name` is what follows `fs.azure.`. Mirrors `AbfsConfiguration.get`: the account's own key, then the general one.
+    /// `name` is what follows `fs.azure.`.
     pub fn key(&self, name: &str) -> Option<String> {
-        let key =
-            |suffix: &str| hadoop_key(&self.access.settings, &format!("fs.azure.{name}{suffix}"));
-        key(&format!(".{}.{}", self.container, self.host))
-            .or_else(|| key(&format!(".{}", self.host)))
-            .or_else(|| key(""))
+        hadoop_key(&self.access.settings, &self.whole_name(name))
+    }
+
+    /// Mirrors `AbfsConfiguration.get`: the account's own key if that is set, and else the general one.
+    pub fn whole_name(&self, name: &str) -> String {
+        let general = format!("fs.azure.{name}");
+        let own = [
+            format!("{general}.{}.{}", self.container, self.host),
+            format!("{general}.{}", self.host),
+        ];
+        let is_set = |name: &String| hadoop_key(&self.access.settings, name).is_some();
+        own.into_iter().find(is_set).unwrap_or(general)
+    }
+
+    pub fn cannot_follow(&self, name: &str) -> String {
+        cannot_follow(&self.whole_name(name))
     }
 
     /// One field of the connection string, unless that is for another account.
@@ -57,7 +77,10 @@ impl Options {
             let (_, value) = fields.find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted))?;
             Some(value.trim().to_owned())
         };
-        let is_for_it = match (field("AccountName"), field("BlobEndpoint")) {
+        let is_for_it = match (
+            field("AccountName"),
+            field("BlobEndpoint").or_else(|| field("DfsEndpoint")),
+        ) {
             (Some(account), _) => account == self.account,
             // The account starts the host's name or, on an emulator, the path.
             (None, Some(endpoint)) => endpoint.split(['/', '.']).any(|part| part == self.account),
@@ -75,41 +98,59 @@ impl Options {
         first_variable(names)
     }
 
-    /// The container's, with no slash after it.
-    pub fn url(&self) -> Result<String> {
-        Ok(format!("{}/{}", self.endpoint()?, escape(&self.container)))
+    /// The container's URL, with no slash after it, and the API that is spoken there.
+    pub fn url(&self) -> Result<(String, Api)> {
+        let (endpoint, api) = self.endpoint()?;
+        Ok((format!("{endpoint}/{}", escape(&self.container)), api))
     }
 
-    fn endpoint(&self) -> Result<String> {
+    fn endpoint(&self) -> Result<(String, Api)> {
         if let Some(given) = self.key("abfs.endpoint") {
             let is_secure = is_true(self.key("always.use.https")).unwrap_or(true);
             let url = endpoint_url(&given, if is_secure { "https" } else { "http" })?;
-            return Ok(format!("{url}/{}", self.account));
+            return Ok(with_api(format!("{url}/{}", self.account)));
+        }
+        let for_blobs = self.key("fns.account.service.type");
+        let for_blobs = for_blobs.is_some_and(|kind| kind.eq_ignore_ascii_case("BLOB"));
+        // The dfs endpoint serves nobody without credentials.
+        let wants_data_lake = self.is_abfs && !for_blobs && !self.access.is_anonymous;
+        if wants_data_lake && let Some(given) = self.of_connection_string("DfsEndpoint") {
+            return Ok((endpoint_url(&given, "https")?, Api::DataLake));
         }
         let given = self.of_connection_string("BlobEndpoint").or_else(|| {
             self.variable(&["AZURE_STORAGE_SERVICE_ENDPOINT", "AZURE_STORAGE_ENDPOINT"])
         });
         if let Some(given) = given {
-            return endpoint_url(&given, "https");
+            return Ok(with_api(endpoint_url(&given, "https")?));
         }
         ensure!(
             self.of_connection_string("UseDevelopmentStorage").is_none(),
             "write UseDevelopmentStorage out in the connection string, as AccountName, AccountKey and BlobEndpoint"
         );
-        endpoint_of_host(&self.host)
+        Ok(with_api(endpoint_of_host(&self.host, wants_data_lake)?))
     }
 }
 
-fn endpoint_of_host(host: &str) -> Result<String> {
-    let for_blobs = host.to_ascii_lowercase().replacen(".dfs.", ".blob.", 1);
+/// An emulator speaks only the Blob API.
+fn with_api(endpoint: String) -> (String, Api) {
+    let api = if endpoint.contains(".dfs.") {
+        Api::DataLake
+    } else {
+        Api::Blob
+    };
+    (endpoint, api)
+}
+
+fn endpoint_of_host(host: &str, wants_data_lake: bool) -> Result<String> {
+    let mut name = host.to_ascii_lowercase();
     ensure!(
-        is_plain_name(host)
-            && AZURE_DOMAINS
-                .iter()
-                .any(|domain| for_blobs.ends_with(domain)),
+        is_plain_name(host) && AZURE_DOMAINS.iter().any(|domain| name.ends_with(domain)),
         "{host} is not a host of Azure, such as ACCOUNT.dfs.core.windows.net. Give any other as AZURE_STORAGE_SERVICE_ENDPOINT"
     );
-    Ok(format!("https://{for_blobs}"))
+    if !wants_data_lake {
+        name = name.replacen(".dfs.", ".blob.", 1);
+    }
+    Ok(format!("https://{name}"))
 }
 
 #[cfg(test)]
@@ -118,10 +159,23 @@ mod tests {
 
     #[test]
     fn only_a_host_of_azure_is_taken_from_the_url() {
-        let endpoint = endpoint_of_host("Lake.dfs.core.windows.net").unwrap();
-        assert_eq!(endpoint, "https://lake.blob.core.windows.net");
         for host in ["lake", "lake.example", "lake.example:1.core.windows.net"] {
-            assert!(endpoint_of_host(host).is_err(), "{host}");
+            assert!(endpoint_of_host(host, true).is_err(), "{host}");
+        }
+    }
+
+    #[test]
+    fn abfs_stays_on_the_endpoint_that_its_url_names() {
+        for (service, wants_data_lake, used, api) in [
+            ("dfs", true, "dfs", Api::DataLake),
+            ("blob", true, "blob", Api::Blob),
+            ("dfs", false, "blob", Api::Blob),
+        ] {
+            let host = format!("Lake.{service}.core.windows.net");
+            assert_eq!(
+                with_api(endpoint_of_host(&host, wants_data_lake).unwrap()),
+                (format!("https://lake.{used}.core.windows.net"), api)
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reads one answer to `List Blobs`.
+//! Asks the Blob API's `List Blobs` for a page, and reads its answer.
 
 use std::io;
 
@@ -8,8 +8,8 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
 use crate::listing::Obstacle;
-use crate::store::http::Response;
-use crate::store::keys::{ListedKey, Page};
+use crate::store::http::{Response, query_string};
+use crate::store::keys::{ListedKey, Page, PageQuery};
 use crate::store::objects::parse_xml;
 
 pub const ARCHIVED: Obstacle = Obstacle::Archived("Archive tier");
@@ -81,6 +81,17 @@ struct Metadata {
     hdi_isfolder: String,
     #[serde(default)]
     asv_isfolder: String,
+}
+
+pub fn query(query: &PageQuery) -> String {
+    query_string(&[
+        ("comp", "list"),
+        ("delimiter", if query.by_folder { "/" } else { "" }),
+        ("include", "metadata"),
+        ("marker", query.token.as_deref().unwrap_or("")),
+        ("prefix", &query.prefix),
+        ("restype", "container"),
+    ])
 }
 
 pub fn parse(response: &Response) -> io::Result<Page> {

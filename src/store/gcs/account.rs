@@ -1,182 +1,140 @@
-//! The kinds of account that Google's JSON files describe, and how each gets a token.
+//! Gets a token for an account that one of Google's JSON files describes, or for this machine.
 
-use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use base64::Engine;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use http::Method;
-use jiff::Timestamp;
-use ring::rand::SystemRandom;
-use ring::signature::{RSA_PKCS1_SHA256, RsaKeyPair};
-use rustls::pki_types::PrivatePkcs8KeyDer;
-use rustls::pki_types::pem::PemObject;
-use serde::{Deserialize, Serialize};
+use base64::prelude::BASE64_STANDARD;
+use reqsign_core::ProvideCredential;
+use reqsign_google::{
+    Credential, ServiceAccountImpersonationCredentialProvider, ServiceAccountImpersonationGrant,
+    ServiceAccountTokenCredentialProvider, StaticCredentialProvider, TokenCredentialProvider,
+    VmMetadataCredentialProvider,
+};
+use serde_json::Value;
 
-use crate::store::http::{Client, Request};
-use crate::store::objects::{Expiring, ask_for_token, post_form, read_secret_file};
+use crate::store::given::variables;
+use crate::store::objects::{Expiring, Issuers, ask_for_token, from_reqsign, post_form};
 
 const TOKEN_URL: &str = "https://oauth2.googleapis.com/token";
 pub const READ_ONLY: &str = "https://www.googleapis.com/auth/devstorage.read_only";
 /// What one account needs in order to act as another.
-const WHOLE_PLATFORM: &str = "https://www.googleapis.com/auth/cloud-platform";
+pub const WHOLE_PLATFORM: &str = "https://www.googleapis.com/auth/cloud-platform";
 
-#[derive(Deserialize)]
-#[serde(tag = "type")]
-pub enum Account {
-    #[serde(rename = "service_account")]
-    Service {
-        client_email: String,
-        private_key: String,
-        token_uri: Option<String>,
-    },
-    #[serde(rename = "authorized_user")]
-    User {
-        client_id: String,
-        client_secret: String,
-        refresh_token: String,
-        token_uri: Option<String>,
-    },
-    #[serde(rename = "impersonated_service_account")]
-    Impersonated {
-        service_account_impersonation_url: String,
-        source_credentials: Box<Account>,
-    },
-    /// Workload identity federation.
-    #[serde(rename = "external_account")]
-    External {
-        audience: String,
-        subject_token_type: String,
-        token_url: String,
-        credential_source: CredentialSource,
-        service_account_impersonation_url: Option<String>,
-    },
-}
+pub const KINDS: [&str; 5] = [
+    "authorized_user",
+    "external_account",
+    "external_account_authorized_user",
+    "impersonated_service_account",
+    "service_account",
+];
 
-/// Only a file is followed. The other sources are mostly some cloud's metadata address.
-#[derive(Deserialize)]
-pub struct CredentialSource {
-    file: Option<PathBuf>,
-}
+pub type Token = Expiring<String>;
 
-#[derive(Serialize)]
-struct Claims<'a> {
-    iss: &'a str,
-    scope: &'a str,
-    aud: &'a str,
-    iat: i64,
-    exp: i64,
-}
-
-impl Account {
-    pub fn token(&self, client: &Client, scope: &str) -> Result<Expiring<String>> {
-        match self {
-            Self::Service {
-                client_email,
-                private_key,
-                token_uri,
-            } => {
-                let url = token_uri.as_deref().unwrap_or(TOKEN_URL);
-                let now = Timestamp::now().as_second();
-                let claims = Claims {
-                    iss: client_email,
-                    scope,
-                    aud: url,
-                    iat: now,
-                    exp: now + 3600,
-                };
-                let form = [
-                    ("grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"),
-                    ("assertion", &signed(&claims, private_key)?),
-                ];
-                ask_for_token(client, &post_form(url, &form))
-            }
-            Self::User {
-                client_id,
-                client_secret,
-                refresh_token,
-                token_uri,
-            } => {
-                let form = [
-                    ("grant_type", "refresh_token"),
-                    ("client_id", client_id),
-                    ("client_secret", client_secret),
-                    ("refresh_token", refresh_token),
-                ];
-                let url = token_uri.as_deref().unwrap_or(TOKEN_URL);
-                ask_for_token(client, &post_form(url, &form))
-            }
-            Self::Impersonated {
-                service_account_impersonation_url: url,
-                source_credentials,
-            } => {
-                let own = source_credentials.token(client, WHOLE_PLATFORM)?;
-                impersonate(client, url, &own.value, scope)
-            }
-            Self::External {
-                audience,
-                subject_token_type,
-                token_url,
-                credential_source,
-                service_account_impersonation_url,
-            } => {
-                let Some(file) = &credential_source.file else {
-                    bail!("an external account works only with a file as its credential_source");
-                };
-                let form = [
-                    (
-                        "grant_type",
-                        "urn:ietf:params:oauth:grant-type:token-exchange",
-                    ),
-                    ("audience", audience),
-                    ("scope", WHOLE_PLATFORM),
-                    (
-                        "requested_token_type",
-                        "urn:ietf:params:oauth:token-type:access_token",
-                    ),
-                    ("subject_token_type", subject_token_type),
-                    (
-                        "subject_token",
-                        &read_secret_file(file, "its credential_source")?,
-                    ),
-                ];
-                let own = ask_for_token(client, &post_form(token_url, &form))?;
-                match service_account_impersonation_url {
-                    Some(url) => impersonate(client, url, &own.value, scope),
-                    None => Ok(own),
-                }
-            }
+pub fn of_json(issuers: &Issuers, account: &Value, scope: &str) -> Result<Token> {
+    let own = account.get("source_credentials").unwrap_or(account);
+    ensure!(
+        own["credential_source"].get("executable").is_none(),
+        "splitscope does not run the executable in its credential_source"
+    );
+    // reqsign does not read `token_uri`, which a private network changes.
+    let token_url = account["token_uri"].as_str().or(own["token_uri"].as_str());
+    let issuers = issuers.moving(TOKEN_URL, token_url.map(Into::into));
+    let provider = StaticCredentialProvider::new(account.to_string()).with_scope(scope);
+    match account["type"].as_str() {
+        Some("external_account_authorized_user") => of_workforce_login(&issuers, account),
+        Some("service_account") => {
+            let provider = ServiceAccountTokenCredentialProvider::from_provider(provider);
+            ask(&issuers, &provider.with_scope(scope))
         }
+        _ => ask(&issuers, &provider),
     }
 }
 
-fn impersonate(client: &Client, url: &str, token: &str, scope: &str) -> Result<Expiring<String>> {
-    let request = Request::get(url)
-        .with_body(Method::POST, format!(r#"{{"scope":["{scope}"]}}"#))
-        .header("content-type", "application/json")
-        .header("authorization", format!("Bearer {token}"));
-    ask_for_token(client, &request)
+pub fn of_machine(issuers: &Issuers, scope: &str) -> Result<Token> {
+    ask(
+        issuers,
+        &VmMetadataCredentialProvider::new().with_scope(scope),
+    )
 }
 
-/// A JSON Web Token.
-fn signed(claims: &Claims, private_key: &str) -> Result<String> {
-    let key = PrivatePkcs8KeyDer::from_pem_slice(private_key.as_bytes()).ok();
-    let key = key.and_then(|key| RsaKeyPair::from_pkcs8(key.secret_pkcs8_der()).ok());
-    let key = key.context("its private key is not an RSA key in PEM form")?;
-    let header = BASE64_URL_SAFE_NO_PAD.encode(r#"{"alg":"RS256","typ":"JWT"}"#);
-    let claims = BASE64_URL_SAFE_NO_PAD.encode(serde_json::to_vec(claims)?);
-    let message = format!("{header}.{claims}");
-    let mut signature = vec![0; key.public().modulus_len()];
-    let random = SystemRandom::new();
-    let outcome = key.sign(
-        &RSA_PKCS1_SHA256,
-        &random,
-        message.as_bytes(),
-        &mut signature,
+pub fn impersonate(issuers: &Issuers, own: Token, email: &str) -> Result<Token> {
+    // reqsign wants to know that the token outlasts this one request. If it does not, Google says so.
+    let own = TokenCredentialProvider::new(own.value).with_expires_in(Duration::from_mins(1));
+    let grant = ServiceAccountImpersonationGrant::new(email, [READ_ONLY]);
+    ask(
+        issuers,
+        &ServiceAccountImpersonationCredentialProvider::new(own, grant),
+    )
+}
+
+fn ask(
+    issuers: &Issuers,
+    provider: &impl ProvideCredential<Credential = Credential>,
+) -> Result<Token> {
+    let credential = issuers.provide(provider, variables())?;
+    let token = credential.token().context("it gives no access token")?;
+    Ok(Expiring {
+        value: token.access_token().to_owned(),
+        ends: token.expires_at().and_then(from_reqsign),
+    })
+}
+
+/// What `gcloud auth login` leaves for a user of a workforce pool.
+fn of_workforce_login(issuers: &Issuers, account: &Value) -> Result<Token> {
+    let field = |name: &str| {
+        account[name]
+            .as_str()
+            .with_context(|| format!("it has no {name}"))
+    };
+    let form = [
+        ("grant_type", "refresh_token"),
+        ("refresh_token", field("refresh_token")?),
+    ];
+    let login = format!("{}:{}", field("client_id")?, field("client_secret")?);
+    let request = post_form(field("token_url")?, &form).header(
+        "authorization",
+        format!("Basic {}", BASE64_STANDARD.encode(login)),
     );
-    ensure!(outcome.is_ok(), "its private key cannot sign");
-    Ok(format!(
-        "{message}.{}",
-        BASE64_URL_SAFE_NO_PAD.encode(signature)
-    ))
+    ask_for_token(issuers.client(), &request)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::store::http::Recorder;
+
+    #[test]
+    fn no_account_leads_to_a_metadata_address_without_the_flag() {
+        let (recorder, client) = Recorder::with_client(false);
+        let issuers = Issuers::new(&client);
+        let account = json!({
+            "type": "external_account", "audience": "pool", "subject_token_type": "jwt",
+            "token_url": "http://127.0.0.1/token", "credential_source": {"url": "http://169.254.169.254/token"}
+        });
+        for token in [
+            of_json(&issuers, &account, READ_ONLY),
+            of_machine(&issuers, READ_ONLY),
+        ] {
+            let error = token.err().unwrap().to_string();
+            assert!(
+                error.contains("Allow that with --instance-credentials"),
+                "{error}"
+            );
+        }
+        assert!(recorder.urls().is_empty());
+    }
+
+    #[test]
+    fn another_account_is_asked_for_by_its_email() {
+        let (recorder, client) = Recorder::with_client(false);
+        let own = Expiring::lasting("own".to_owned());
+        let email = "reader@invented.iam.gserviceaccount.com";
+        assert!(impersonate(&Issuers::new(&client), own, email).is_err());
+        let asked =
+            "/serviceAccounts/reader%40invented.iam.gserviceaccount.com:generateAccessToken";
+        assert!(recorder.urls()[0].ends_with(asked));
+    }
 }

@@ -2,17 +2,19 @@
 
 use std::io;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::credentials;
+use super::credentials::Finder;
+use super::payer::Payer;
 use crate::listing::Obstacle;
+use crate::settings::Settings;
 use crate::store::access::Access;
-use crate::store::given::{endpoint_url, hadoop_key, variable};
-use crate::store::http::{Client, Request, Response, escape, query_string};
+use crate::store::given::{cannot_follow, endpoint_url, hadoop_key, variable};
+use crate::store::http::{Client, Proxy, Request, Response, Route, escape, query_string};
 use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
-use crate::store::objects::{Renewing, Service, credentials_client};
+use crate::store::objects::{Issuers, Renewing, Service, refusal};
 
 /// All of an object's fields would make a page ten times as long.
 const FIELDS: &str = "kind,nextPageToken,prefixes,items(name,size,updated,contentEncoding)";
@@ -42,14 +44,19 @@ pub struct Bucket {
     client: Client,
     /// Of its objects.
     url: String,
-    /// The project that pays for the requests, or nothing.
-    payer: String,
+    payer: Payer,
     token: Renewing<Option<String>>,
 }
 
 impl Bucket {
     pub fn new(name: &str, access: &Access) -> Result<Self> {
-        let of_settings = hadoop_key(&access.settings, "fs.gs.storage.root.url");
+        let settings = &access.settings;
+        let universe = hadoop_key(settings, "fs.gs.universe.domain");
+        ensure!(
+            universe.is_none_or(|domain| domain == "googleapis.com"),
+            cannot_follow("fs.gs.universe.domain")
+        );
+        let of_settings = hadoop_key(settings, "fs.gs.storage.root.url");
         let emulator = variable("STORAGE_EMULATOR_HOST");
         let is_emulated = of_settings.is_none() && emulator.is_some();
         let endpoint = match (of_settings, emulator) {
@@ -60,30 +67,55 @@ impl Bucket {
         let mut access = access.clone();
         // As in Google's own libraries, a real token never goes to an emulator.
         access.is_anonymous |= is_emulated;
-        let payer = hadoop_key(&access.settings, "fs.gs.requester.pays.project.id");
-        let for_tokens = credentials_client(&access)?;
+        let path = hadoop_key(settings, "fs.gs.storage.service.path");
+        let path = path.as_deref().unwrap_or("storage/v1").trim_matches('/');
+        let client = Client::by_route(&access, route(settings)?)?;
+        let issuers = Issuers::new(&client);
+        let finder = Finder { access, issuers };
         Ok(Self {
-            client: Client::new(&access)?,
-            url: format!("{endpoint}/storage/v1/b/{name}/o"),
-            payer: payer.unwrap_or_default(),
-            token: Renewing::new(move || credentials::find(&access, &for_tokens))?,
+            client,
+            url: format!("{endpoint}/{path}/b/{name}/o"),
+            payer: Payer::new(name, settings)?,
+            token: Renewing::new(move || finder.find())?,
         })
     }
 
+    /// The request's URL has a query.
     fn send(&self, request: &Request) -> io::Result<Response> {
+        let mut response = self.send_with_token(request)?;
+        if self.payer.starts_on(&response) {
+            response = self.send_with_token(request)?;
+        }
+        if response.is_success() {
+            return Ok(response);
+        }
+        Err(refusal(&response))
+    }
+
+    fn send_with_token(&self, request: &Request) -> io::Result<Response> {
         let send = |token: &Option<String>| {
             let mut request = request.clone();
+            if let Some(project) = self.payer.billed_project() {
+                request.url = format!("{}&userProject={}", request.url, escape(project));
+            }
             if let Some(token) = token {
                 request = request.header("authorization", format!("Bearer {token}"));
             }
             self.client.send(&request)
         };
-        let response = self.token.send(&send, |response| response.status == 401)?;
-        if response.is_success() {
-            return Ok(response);
-        }
-        Err(response.refusal(""))
+        self.token.send(&send, |response| response.status == 401)
     }
+}
+
+fn route(settings: &Settings) -> io::Result<Route> {
+    let key = |name: &str| hadoop_key(settings, &format!("fs.gs.proxy.{name}"));
+    let proxy = key("address").map(|address| {
+        Proxy::parse(&address, "fs.gs.proxy.address")?.with_login("fs.gs.proxy", key)
+    });
+    Ok(Route {
+        proxy: proxy.transpose()?,
+        certificates: variable("CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE").map(Into::into),
+    })
 }
 
 /// Mirrors `GoogleCloudStorageReadChannel.initMetadata`. No storage class is an obstacle here, not even `ARCHIVE`.
@@ -101,7 +133,6 @@ impl KeyPages for Bucket {
             ("pageToken", query.token.as_deref().unwrap_or("")),
             ("prefix", &query.prefix),
             ("startOffset", &query.after),
-            ("userProject", &self.payer),
         ]);
         let response = self.send(&Request::get(format!("{}?{query}", self.url)))?;
         let document: Document = response.json()?;
@@ -130,8 +161,7 @@ impl KeyPages for Bucket {
 
 impl Service for Bucket {
     fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response> {
-        let query = query_string(&[("alt", "media"), ("userProject", &self.payer)]);
-        let request = Request::get(format!("{}/{}?{query}", self.url, escape(key)))
+        let request = Request::get(format!("{}/{}?alt=media", self.url, escape(key)))
             .range(offset, length)
             // Otherwise an object that is stored with `Content-Encoding: gzip` comes unpacked, and whole.
             .header("accept-encoding", "gzip");

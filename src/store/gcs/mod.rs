@@ -3,5 +3,6 @@
 mod account;
 mod bucket;
 mod credentials;
+mod payer;
 
 pub use bucket::Bucket;

@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::echo::hide_echoes;
 use super::message::{Request, Response};
 use super::metadata::is_for_metadata;
 use super::network::{Network, Route, Transport, timeout};
@@ -70,9 +71,13 @@ impl Client {
             );
             return Err(io::Error::new(ErrorKind::Unsupported, message));
         }
-        self.retries.run(request, || {
+        let mut response = self.retries.run(request, || {
             self.requests.fetch_add(1, Ordering::Relaxed);
             self.transport.exchange(request)
-        })
+        })?;
+        if !response.is_success() {
+            hide_echoes(request, &mut response);
+        }
+        Ok(response)
     }
 }

@@ -5,6 +5,8 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
+use bytes::Bytes;
+use http::request::Parts;
 use http::{HeaderMap, Method, StatusCode};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::de::DeserializeOwned;
@@ -13,6 +15,10 @@ use serde::de::DeserializeOwned;
 const LONGEST_BODY: u64 = 64 << 20;
 /// Room for an error's text where only a few bytes were asked for.
 const LONGEST_ERROR: u64 = 1 << 20;
+
+pub const CHECK_CREDENTIALS: &str = "; check the credentials";
+pub(super) const MALFORMED: &str =
+    "the address or a credential holds a character that HTTP does not allow";
 
 const IN_A_VALUE: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
@@ -38,14 +44,19 @@ pub fn query_string(pairs: &[(&str, &str)]) -> String {
     written.join("&")
 }
 
+/// Stands for a parser's error, whose own words can repeat the URL or a header.
+pub fn malformed(_: impl Display) -> io::Error {
+    io::Error::other(MALFORMED)
+}
+
 #[derive(Clone)]
 pub struct Request {
-    pub(super) method: Method,
+    pub method: Method,
     /// Escaped already.
     pub url: String,
     /// Names are in lower case.
     pub headers: BTreeMap<String, String>,
-    pub(super) body: String,
+    pub body: String,
     pub(super) longest_body: u64,
     pub(super) patience: Duration,
 }
@@ -98,6 +109,33 @@ impl Request {
             .longest_body(length)
     }
 
+    /// One that a library has made.
+    pub fn from_http(request: http::Request<Bytes>) -> io::Result<Self> {
+        let (head, body) = request.into_parts();
+        let body = String::from_utf8(body.into()).map_err(malformed)?;
+        Self::get("")
+            .with_body(head.method.clone(), body)
+            .with_head(&head)
+    }
+
+    /// The method, the URL and the headers, as libraries take them.
+    pub fn head(&self) -> io::Result<Parts> {
+        let mut builder = http::Request::builder().method(&self.method).uri(&self.url);
+        for (name, value) in &self.headers {
+            builder = builder.header(name, value);
+        }
+        Ok(builder.body(()).map_err(malformed)?.into_parts().0)
+    }
+
+    /// Takes the URL and the headers from a library.
+    pub fn with_head(mut self, head: &Parts) -> io::Result<Self> {
+        self.url = head.uri.to_string();
+        for (name, value) in &head.headers {
+            self = self.header(name.as_str(), value.to_str().map_err(malformed)?);
+        }
+        Ok(self)
+    }
+
     /// The URL without its user and its query, either of which can hold a secret.
     pub fn shown_url(&self) -> String {
         let url = self.url.split(['?', '#']).next().unwrap_or_default();
@@ -141,10 +179,18 @@ impl Response {
         };
         let reason = reason.unwrap_or("with no reason");
         let mut message = format!("{} answered {} {reason}", self.shown_url, self.status);
-        if kind == ErrorKind::PermissionDenied {
-            message += "; check the credentials, and that they may list and read this path";
+        if self.status == 401 {
+            message += CHECK_CREDENTIALS;
         }
         io::Error::new(kind, message)
+    }
+
+    /// For a library.
+    pub fn into_http(self) -> io::Result<http::Response<Bytes>> {
+        let builder = http::Response::builder().status(self.status);
+        let mut response = builder.body(self.body.into()).map_err(io::Error::other)?;
+        *response.headers_mut() = self.headers;
+        Ok(response)
     }
 
     /// The error for a body that is not what was asked for.

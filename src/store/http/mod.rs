@@ -1,6 +1,7 @@
 //! The one HTTP client of every remote store, and of the libraries that get their credentials.
 
 mod client;
+mod echo;
 mod failure;
 mod message;
 mod metadata;
@@ -12,6 +13,10 @@ mod retry;
 mod tls;
 
 pub use client::Client;
-pub use message::{Request, Response, escape, escape_path, query_string};
+pub use message::{
+    CHECK_CREDENTIALS, Request, Response, escape, escape_path, malformed, query_string,
+};
 pub use network::{Route, block_on};
 pub use proxy::Proxy;
+#[cfg(test)]
+pub use recorder::Recorder;

@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use http::{HeaderMap, Uri};
 use reqwest::{Url, redirect, retry};
 use tokio::runtime::{self, Runtime};
 use tokio::time::{Instant, timeout_at};
 
 use super::failure::{Failure, TIMEOUT_VARIABLE};
-use super::message::{Request, Response};
+use super::message::{MALFORMED, Request, Response};
 use super::metadata::is_for_metadata;
 use super::proxy::Proxy;
 use super::{proxy, tls};
@@ -132,27 +131,16 @@ impl Transport for Network {
 }
 
 fn for_reqwest(request: &Request) -> Result<reqwest::Request, Failure> {
-    // The parsers' own words can repeat the URL or a header.
-    let parts = || {
-        let written: Uri = request.url.parse().ok()?;
-        let url = Url::parse(&request.url).ok()?;
-        let mut headers = HeaderMap::with_capacity(request.headers.len());
-        for (name, value) in &request.headers {
-            headers.insert(name.parse::<http::HeaderName>().ok()?, value.parse().ok()?);
-        }
-        Some((written, url, headers))
-    };
-    let (written, url, headers) = parts().ok_or(Failure::Malformed(
-        "the address or a credential holds a character that HTTP does not allow",
-    ))?;
+    let head = request.head().map_err(|_| Failure::Malformed(MALFORMED))?;
+    let url = Url::parse(&request.url).map_err(|_| Failure::Malformed(MALFORMED))?;
     // `Url` resolves such names, and so would ask for another file.
-    if url.path().len() < written.path().len() {
+    if url.path().len() < head.uri.path().len() {
         return Err(Failure::Malformed(
             "a path with . or .. for a name cannot be asked for",
         ));
     }
     let mut built = reqwest::Request::new(request.method.clone(), url);
-    *built.headers_mut() = headers;
+    *built.headers_mut() = head.headers;
     if request.method != http::Method::GET && request.method != http::Method::HEAD {
         *built.body_mut() = Some(request.body.clone().into());
     }

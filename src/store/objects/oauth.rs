@@ -1,4 +1,5 @@
-//! Gets the access tokens that Google and Azure both use.
+//! Asks for an access token with a form, in the two cases that reqsign lacks: Google's workforce login, and a token
+//! endpoint that Hadoop's settings give as a whole URL.
 
 use std::path::Path;
 
@@ -8,25 +9,16 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::refusal::refusal;
 use super::renewing::Expiring;
 use crate::store::http::{Client, Request, query_string};
 
 #[derive(Deserialize)]
 struct Grant {
-    #[serde(alias = "accessToken")]
     access_token: String,
     /// Seconds, which Azure can write as text.
     #[serde(default)]
     expires_in: Value,
-    /// Google gives this instead for an impersonated account.
-    #[serde(default, rename = "expireTime")]
-    expire_time: String,
-}
-
-#[derive(Deserialize)]
-struct Refusal {
-    /// Such as `invalid_grant`. The description beside it can repeat a secret.
-    error: String,
 }
 
 pub fn post_form(url: &str, fields: &[(&str, &str)]) -> Request {
@@ -38,18 +30,14 @@ pub fn post_form(url: &str, fields: &[(&str, &str)]) -> Request {
 pub fn ask_for_token(client: &Client, request: &Request) -> Result<Expiring<String>> {
     let response = client.send(request)?;
     if !response.is_success() {
-        let reason = response.json().map(|refusal: Refusal| refusal.error);
-        return Err(response.refusal(&reason.unwrap_or_default()).into());
+        return Err(refusal(&response).into());
     }
     let grant: Grant = response.json()?;
-    let seconds = grant.expires_in.to_string().trim_matches('"').parse();
-    let ends = match seconds.map(SignedDuration::from_secs) {
-        Ok(life) => Timestamp::now().checked_add(life).ok(),
-        Err(_) => grant.expire_time.parse().ok(),
-    };
+    let seconds = grant.expires_in.to_string().trim_matches('"').parse().ok();
+    let life = seconds.map(SignedDuration::from_secs);
     Ok(Expiring {
         value: grant.access_token,
-        ends,
+        ends: life.and_then(|life| Timestamp::now().checked_add(life).ok()),
     })
 }
 

@@ -6,18 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::store::access::Access;
-use crate::store::http::{Client, Response};
+use crate::store::http::Response;
 
 /// A credential is renewed this long before it ends, or else halfway through its life.
 const MARGIN: SignedDuration = SignedDuration::from_mins(5);
 /// So that the requests which wait for a renewal do not each repeat its failure.
 const PAUSE_AFTER_FAILURE: SignedDuration = SignedDuration::from_secs(2);
-
-/// Its requests do not count as the store's.
-pub fn credentials_client(access: &Access) -> io::Result<Client> {
-    Ok(Client::new(access)?.for_credentials())
-}
 
 pub struct Expiring<T> {
     pub value: T,

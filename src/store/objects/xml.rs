@@ -19,8 +19,3 @@ pub fn element<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(&format!("<{name}>"))?;
     rest.split('<').next()
 }
-
-/// Such as `AccessDenied`, or else empty. The rest of an error's text can repeat the credentials.
-pub fn error_code(response: &Response) -> String {
-    element(response, "Code").unwrap_or_default().to_owned()
-}

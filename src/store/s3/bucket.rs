@@ -2,27 +2,30 @@
 
 use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
 use anyhow::Result;
-use jiff::Timestamp;
+use aws_credential_types::Credentials;
 
-use super::address::{Address, is_region};
+use super::address::Address;
 use super::archive::{self, ListedArchives};
+use super::credentials::Finder;
 use super::options::Options;
-use super::signature::{Keys, Scope, sign};
-use super::{credentials, page};
+use super::page;
+use super::sdk::Sdk;
+use super::signature::{Scope, sign};
 use crate::store::access::Access;
 use crate::store::given::is_true;
 use crate::store::http::{Client, Request, Response, escape_path, query_string};
 use crate::store::keys::{KeyPages, Page, PageQuery};
-use crate::store::objects::{Renewing, Service, element, error_code};
+use crate::store::objects::{Issuers, Renewing, Service, element, error_code, refusal};
 
 pub struct Bucket {
     client: Client,
     address: Address,
     /// As the store last named it.
     region: Mutex<String>,
-    keys: Renewing<Option<Keys>>,
+    keys: Renewing<Option<Credentials>>,
     pays_for_requests: bool,
     listed_archives: ListedArchives,
 }
@@ -30,15 +33,23 @@ pub struct Bucket {
 impl Bucket {
     pub fn new(name: &str, access: &Access) -> Result<Self> {
         let options = Options::new(name, access)?;
-        let address = Address::find(&options)?;
-        let region = address.region.clone();
+        let profiles = options.profiles()?;
+        let address = Address::find(&options, &profiles)?;
+        let client = Client::by_route(access, options.route(&profiles)?)?;
+        let finder = Finder {
+            options: options.clone(),
+            sdk: Sdk {
+                issuers: Issuers::new(&client),
+                region: address.region.clone(),
+            },
+        };
         Ok(Self {
-            client: Client::new(access)?,
+            client,
+            region: Mutex::new(address.region.clone()),
             address,
-            region: Mutex::new(region.clone()),
             pays_for_requests: is_true(options.key("requester.pays.enabled")).unwrap_or(false),
             listed_archives: ListedArchives::of(&options)?,
-            keys: Renewing::new(move || credentials::find(&options, &region))?,
+            keys: Renewing::new(move || finder.find())?,
         })
     }
 
@@ -53,6 +64,7 @@ impl Bucket {
         if !response.is_success()
             && let Some(named) = region_named_by(&response)
             && named != region
+            && self.address.allows(&named)
         {
             self.region().clone_from(&named);
             response = self.send_to(&named, request)?;
@@ -62,12 +74,12 @@ impl Bucket {
         }
         Err(match archive::obstacle_in(&response) {
             Some(archived) => archived.into(),
-            None => response.refusal(&error_code(&response)),
+            None => refusal(&response),
         })
     }
 
     fn send_to(&self, region: &str, request: &Request) -> io::Result<Response> {
-        let send = |keys: &Option<Keys>| {
+        let send = |keys: &Option<Credentials>| {
             let mut request = request.clone();
             request.url.insert_str(0, &self.address.url(region));
             if self.pays_for_requests {
@@ -77,9 +89,9 @@ impl Bucket {
                 let scope = Scope {
                     service: "s3",
                     region,
-                    time: Timestamp::now(),
+                    time: SystemTime::now(),
                 };
-                request = sign(request, keys, scope);
+                request = sign(request, keys, scope)?;
             }
             self.client.send(&request)
         };
@@ -89,8 +101,9 @@ impl Bucket {
 
 fn region_named_by(refusal: &Response) -> Option<String> {
     let header = refusal.header("x-amz-bucket-region");
-    let region = header.or_else(|| element(refusal, "Region"))?;
-    is_region(region).then(|| region.to_owned())
+    header
+        .or_else(|| element(refusal, "Region"))
+        .map(Into::into)
 }
 
 fn have_keys_ended(response: &Response) -> bool {

@@ -1,186 +1,230 @@
 //! Finds the keys for a bucket. The first way that is set up is the only one tried, so its failure is what the user sees.
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
-use jiff::Timestamp;
-use reqsign_aws_core::{
-    AssumeRoleWithWebIdentityCredentialProvider, Credential, DefaultCredentialProvider,
-    ECSCredentialProvider, IMDSv2CredentialProvider, ProcessCredentialProvider, Profile,
-};
-use reqsign_core::{Context, ProvideCredentialDyn};
+use aws_config::Region;
+use aws_config::ecs::EcsCredentialsProvider;
+use aws_config::imds::credentials::ImdsCredentialsProvider;
+use aws_config::profile::ProfileFileCredentialsProvider;
+use aws_config::sts::AssumeRoleProvider;
+use aws_config::web_identity_token::WebIdentityTokenCredentialsProvider;
+use aws_credential_types::Credentials;
+use aws_credential_types::provider::error::CredentialsError;
+use aws_credential_types::provider::{ProvideCredentials, future};
 
-use super::address::aws_endpoint;
-use super::machine::{self, CONTAINER_VARIABLES};
 use super::options::Options;
-use super::signature::{Keys, Scope, sign};
-use crate::store::given::{endpoint_url, first_variable, variable};
-use crate::store::http::{Request, query_string};
-use crate::store::objects::{Expiring, credentials_client, element, error_code};
+use super::profiles::CONTAINER_VARIABLES;
+use super::sdk::Sdk;
+use super::ways::{self, Way};
+use crate::store::given::{cannot_follow, endpoint_url, first_variable, key_store_note, variable};
+use crate::store::http::block_on;
+use crate::store::objects::Expiring;
 
 const NONE_FOUND: &str = "no credentials for S3 were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, name a \
     profile in AWS_PROFILE, or give spark.hadoop.fs.s3a.access.key and secret.key in the settings. Add \
     --instance-credentials on a machine in AWS, or --anonymous for a public bucket";
 
-/// A profile with one of these gets its keys from reqsign's own chain.
-const PROFILE_WAYS: [&str; 4] = [
-    "role_arn",
+const PROVIDERS: &str = "aws.credentials.provider";
+const PROVIDERS_FOR_ROLE: &str = "assumed.role.credentials.provider";
+
+/// A profile with none of these gives only a region or the like.
+const PROFILE_WAYS: [&str; 7] = [
     "aws_access_key_id",
+    "credential_process",
+    "credential_source",
+    "login_session",
+    "role_arn",
     "sso_session",
     "sso_start_url",
 ];
 
-/// `None` where requests go unsigned.
-pub fn find(options: &Options, region: &str) -> Result<Expiring<Option<Keys>>> {
-    let providers = options.key("aws.credentials.provider").unwrap_or_default();
-    let is_anonymous = |classes: &str| classes.contains("Anonymous");
-    let first_provider = providers.split(',').next().unwrap_or_default();
-    if options.access.is_anonymous || is_anonymous(first_provider) {
-        return Ok(Expiring::lasting(None));
-    }
-    let Some(keys) = own_keys(options, region)? else {
-        ensure!(is_anonymous(&providers), NONE_FOUND);
-        return Ok(Expiring::lasting(None));
-    };
-    if providers.contains("AssumedRoleCredentialProvider") {
-        let of_role = assume_role(options, &keys.value, region);
-        return Ok(of_role
-            .context("fs.s3a.assumed.role.arn cannot be assumed")?
-            .map(Some));
-    }
-    Ok(keys.map(Some))
+pub struct Finder {
+    pub options: Options,
+    pub sdk: Sdk,
 }
 
-fn own_keys(options: &Options, region: &str) -> Result<Option<Expiring<Keys>>> {
-    if let Some(id) = options.key("access.key") {
-        let secret = options.key("secret.key");
-        return Ok(Some(Expiring::lasting(Keys {
-            id,
-            secret: secret.context("fs.s3a.access.key is given without fs.s3a.secret.key")?,
-            session_token: options.key("session.token"),
-        })));
-    }
-    if let Some(id) = variable("AWS_ACCESS_KEY_ID") {
-        let secret = variable("AWS_SECRET_ACCESS_KEY");
-        return Ok(Some(Expiring::lasting(Keys {
-            id,
-            secret: secret.context("AWS_ACCESS_KEY_ID is set without AWS_SECRET_ACCESS_KEY")?,
-            session_token: variable("AWS_SESSION_TOKEN"),
-        })));
-    }
-    // reqsign assumes no role without a region.
-    let mut environment = machine::environment();
-    environment.envs.insert("AWS_REGION".into(), region.into());
-    let machine = options.machine.clone().with_env(environment);
-
-    if variable("AWS_WEB_IDENTITY_TOKEN_FILE").is_some() {
-        let provider = AssumeRoleWithWebIdentityCredentialProvider::new();
-        return ask(&provider, &machine, "AWS_WEB_IDENTITY_TOKEN_FILE").map(Some);
-    }
-    let profile = options.profile()?;
-    let asks_instance = options.access.asks_instance;
-    if let Some(keys) = keys_of_profile(&profile, &machine, asks_instance)? {
-        return Ok(Some(keys));
-    }
-    if !asks_instance {
-        let name = profile.name();
-        ensure!(
-            name == "default",
-            "the AWS profile {name} does not exist, or gives no credentials"
-        );
-        return Ok(None);
-    }
-    if first_variable(&CONTAINER_VARIABLES).is_some() {
-        return ask(&ECSCredentialProvider::new(), &machine, "this container").map(Some);
-    }
-    ask(&IMDSv2CredentialProvider::new(), &machine, "this machine").map(Some)
-}
-
-fn keys_of_profile(
-    profile: &Profile,
-    machine: &Context,
-    asks_instance: bool,
-) -> Result<Option<Expiring<Keys>>> {
-    let source = format!("the AWS profile {}", profile.name());
-    if PROFILE_WAYS.iter().any(|key| profile.get(key).is_some()) {
-        let mut chain = DefaultCredentialProvider::builder();
-        if !asks_instance {
-            ensure!(
-                matches!(profile.get("credential_source"), None | Some("Environment")),
-                "{source} takes its credentials from this machine. Allow that with --instance-credentials"
-            );
-            // A source_profile can lead there too.
-            chain = chain.no_ecs().no_imds();
+impl Finder {
+    /// `None` where requests go unsigned.
+    pub fn find(&self) -> Result<Expiring<Option<Credentials>>> {
+        if self.options.access.is_anonymous {
+            return Ok(Expiring::lasting(None));
         }
-        return ask(&chain.build(), machine, &source).map(Some);
+        let keys = self.of_list(PROVIDERS)?;
+        let ends = keys.as_ref().and_then(Credentials::expiry);
+        Ok(Expiring {
+            ends: ends.and_then(|ends| ends.try_into().ok()),
+            value: keys,
+        })
     }
-    let Some(command) = profile.get("credential_process") else {
+
+    /// `list` is the key that names the providers.
+    fn of_list(&self, list: &str) -> Result<Option<Credentials>> {
+        let ways = ways::of_list(self.options.key(list).as_deref());
+        for way in &ways {
+            let keys = match way {
+                Way::Anonymous => return Ok(None),
+                Way::SessionOfSettings if self.options.key("session.token").is_none() => None,
+                Way::Settings | Way::SessionOfSettings => self.of_settings()?,
+                Way::Variables => of_variables()?,
+                Way::WebIdentity => self.of_web_identity()?,
+                Way::Profile => self.of_profile()?,
+                Way::Instance => self.of_instance()?,
+                Way::AssumedRole => {
+                    ensure!(list == PROVIDERS, "fs.s3a.{list} cannot name a role again");
+                    let keys = self.of_assumed_role();
+                    Some(keys.context("fs.s3a.assumed.role.arn cannot be assumed")?)
+                }
+                Way::Unknown(class) => bail!(
+                    "fs.s3a.{list} names {class}, which splitscope cannot run. To use other credentials, give --conf spark.hadoop.fs.s3a.{list}="
+                ),
+            };
+            if keys.is_some() {
+                return Ok(keys);
+            }
+        }
+        let note = key_store_note(&self.options.access.settings);
+        ensure!(ways != ways::ALL, "{NONE_FOUND}{note}");
+        let or_flag = if ways.contains(&Way::Instance) {
+            ", or --instance-credentials on a machine in AWS"
+        } else {
+            ""
+        };
+        bail!(
+            "no provider in fs.s3a.{list} has credentials here. To use other credentials, give --conf spark.hadoop.fs.s3a.{list}={or_flag}{note}"
+        )
+    }
+
+    fn of_settings(&self) -> Result<Option<Credentials>> {
+        let key = |name| self.options.key(name);
+        let Some(id) = key("access.key") else {
+            ensure!(
+                key("security.credential.provider.path").is_none(),
+                cannot_follow("fs.s3a.security.credential.provider.path")
+            );
+            return Ok(None);
+        };
+        let secret = key("secret.key");
+        let secret = secret.context("fs.s3a.access.key is given without fs.s3a.secret.key")?;
+        let token = key("session.token");
+        Ok(Some(Credentials::new(id, secret, token, None, "settings")))
+    }
+
+    fn of_web_identity(&self) -> Result<Option<Credentials>> {
+        if variable("AWS_WEB_IDENTITY_TOKEN_FILE").is_none() {
+            return Ok(None);
+        }
+        let provider = WebIdentityTokenCredentialsProvider::builder()
+            .configure(&self.sdk.provider_config())
+            .build();
+        self.ask(&provider, "AWS_WEB_IDENTITY_TOKEN_FILE")
+    }
+
+    fn of_profile(&self) -> Result<Option<Credentials>> {
+        let profiles = self.options.profiles()?;
+        let asks_instance = self.options.access.asks_instance;
+        let source = format!("the AWS profile {}", profiles.name());
+        if !PROFILE_WAYS.iter().any(|key| profiles.get(key).is_some()) {
+            ensure!(
+                asks_instance || profiles.name() == "default",
+                "{source} does not exist, or gives no credentials"
+            );
+            return Ok(None);
+        }
+        ensure!(
+            profiles.get("role_arn").is_none() || profiles.get("mfa_serial").is_none(),
+            "{source} needs an MFA code (mfa_serial). Set the variables that aws configure export-credentials --format env prints"
+        );
+        let mut provider = ProfileFileCredentialsProvider::builder()
+            .configure(&self.sdk.provider_config())
+            .profile_files(profiles.files.clone())
+            .profile_name(profiles.name());
+        if !asks_instance {
+            for name in ["Ec2InstanceMetadata", "EcsContainer"] {
+                provider = provider.with_custom_provider(name, NotAllowed(name));
+            }
+        }
+        let keys = self.ask(&provider.build(), &source);
+        if profiles
+            .get("sso_session")
+            .or(profiles.get("sso_start_url"))
+            .is_some()
+        {
+            return keys.map_err(|error| anyhow!("{error:#}. Run aws sso login"));
+        }
+        keys
+    }
+
+    fn of_instance(&self) -> Result<Option<Credentials>> {
+        if !self.options.access.asks_instance {
+            return Ok(None);
+        }
+        let config = self.sdk.provider_config();
+        if first_variable(&CONTAINER_VARIABLES).is_some() {
+            let provider = EcsCredentialsProvider::builder().configure(&config);
+            return self.ask(&provider.build(), "this container");
+        }
+        let provider = ImdsCredentialsProvider::builder().configure(&config);
+        self.ask(&provider.build(), "this machine")
+    }
+
+    /// Mirrors S3A's `AssumedRoleCredentialProvider`.
+    fn of_assumed_role(&self) -> Result<Credentials> {
+        let key = |name: &str| self.options.key(&format!("assumed.role.{name}"));
+        let role = key("arn").context("it is not set")?;
+        let own_keys = self.of_list(PROVIDERS_FOR_ROLE)?;
+        let own_keys = own_keys.context("it cannot be assumed without credentials")?;
+
+        let mut loader = self.sdk.loader(&self.options.profiles()?);
+        if let Some(given) = key("sts.endpoint") {
+            loader = loader.endpoint_url(endpoint_url(&given, "https")?);
+        }
+        let mut provider = AssumeRoleProvider::builder(role)
+            .configure(&block_on(loader.load()))
+            .session_name(key("session.name").unwrap_or_else(|| "splitscope".into()));
+        if let Some(region) = key("sts.endpoint.region") {
+            provider = provider.region(Region::new(region));
+        }
+        if let Some(id) = key("external.id") {
+            provider = provider.external_id(id);
+        }
+        if let Some(policy) = key("policy") {
+            provider = provider.policy(policy);
+        }
+        self.sdk
+            .ask(&block_on(provider.build_from_provider(own_keys)))
+    }
+
+    fn ask(&self, provider: &impl ProvideCredentials, source: &str) -> Result<Option<Credentials>> {
+        let keys = self.sdk.ask(provider);
+        Ok(Some(keys.with_context(|| {
+            format!("{source} gives no credentials")
+        })?))
+    }
+}
+
+/// aws-config's provider would pass over half of a pair, and so let another identity be used.
+fn of_variables() -> Result<Option<Credentials>> {
+    let Some(id) = variable("AWS_ACCESS_KEY_ID") else {
         return Ok(None);
     };
-    let provider = ProcessCredentialProvider::new().with_command(command);
-    ask(&provider, machine, &source).map(Some)
+    let secret = variable("AWS_SECRET_ACCESS_KEY");
+    let secret = secret.context("AWS_ACCESS_KEY_ID is set without AWS_SECRET_ACCESS_KEY")?;
+    let token = variable("AWS_SESSION_TOKEN");
+    Ok(Some(Credentials::new(id, secret, token, None, "variables")))
 }
 
-fn ask(
-    provider: &dyn ProvideCredentialDyn<Credential = Credential>,
-    machine: &Context,
-    source: &str,
-) -> Result<Expiring<Keys>> {
-    // Only the error's own message is kept: its causes can quote a secret.
-    let credential = pollster::block_on(provider.provide_credential_dyn(machine))
-        .map_err(|error| anyhow!("{source} gives no credentials: {error}"))?
-        .with_context(|| format!("{source} gives no credentials"))?;
-    let ends = credential.expires_in;
-    Ok(Expiring {
-        ends: ends.and_then(|ends| Timestamp::from_second(ends.as_second()).ok()),
-        value: Keys {
-            id: credential.access_key_id,
-            secret: credential.secret_access_key,
-            session_token: credential.session_token,
-        },
-    })
-}
+/// Stands for a profile's `credential_source`, so that the error can name it.
+#[derive(Debug)]
+struct NotAllowed(&'static str);
 
-/// Mirrors S3A's `AssumedRoleCredentialProvider`.
-fn assume_role(options: &Options, keys: &Keys, region: &str) -> Result<Expiring<Keys>> {
-    let Some(role) = options.key("assumed.role.arn") else {
-        bail!("it is not set");
-    };
-    let region_of_sts = options.key("assumed.role.sts.endpoint.region");
-    let region = region_of_sts.as_deref().unwrap_or(region);
-    let url = match options.key("assumed.role.sts.endpoint") {
-        Some(given) => endpoint_url(&given, "https")? + "/",
-        None => machine::moved(aws_endpoint("sts", region) + "/"),
-    };
-    let external_id = options.key("assumed.role.external.id");
-    let session = options.key("assumed.role.session.name");
-    let query = query_string(&[
-        ("Action", "AssumeRole"),
-        ("ExternalId", external_id.as_deref().unwrap_or_default()),
-        ("RoleArn", &role),
-        (
-            "RoleSessionName",
-            session.as_deref().unwrap_or("splitscope"),
-        ),
-        ("Version", "2011-06-15"),
-    ]);
-    let scope = Scope {
-        service: "sts",
-        region,
-        time: Timestamp::now(),
-    };
-    let request = sign(Request::get(format!("{url}?{query}")), keys, scope);
-    let response = credentials_client(&options.access)?.send(&request)?;
-    if !response.is_success() {
-        return Err(response.refusal(&error_code(&response)).into());
+impl ProvideCredentials for NotAllowed {
+    fn provide_credentials<'a>(&'a self) -> future::ProvideCredentials<'a>
+    where
+        Self: 'a,
+    {
+        let why = format!(
+            "it takes them from this machine ({}). Allow that with --instance-credentials",
+            self.0
+        );
+        future::ProvideCredentials::ready(Err(CredentialsError::invalid_configuration(why)))
     }
-    let field = |name| {
-        element(&response, name).ok_or_else(|| response.unreadable(format!("it has no {name}")))
-    };
-    Ok(Expiring {
-        ends: field("Expiration")?.parse().ok(),
-        value: Keys {
-            id: field("AccessKeyId")?.to_owned(),
-            secret: field("SecretAccessKey")?.to_owned(),
-            session_token: Some(field("SessionToken")?.to_owned()),
-        },
-    })
 }

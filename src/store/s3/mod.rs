@@ -4,9 +4,11 @@ mod address;
 mod archive;
 mod bucket;
 mod credentials;
-mod machine;
 mod options;
 mod page;
+mod profiles;
+mod sdk;
 mod signature;
+mod ways;
 
 pub use bucket::Bucket;

@@ -1,27 +1,42 @@
 //! What the settings and AWS's own files say about one bucket.
 
-use anyhow::{Context as _, Result};
-use reqsign_aws_core::{Profile, SharedConfig};
-use reqsign_core::Context;
+use anyhow::{Result, bail, ensure};
 
-use super::machine;
+use super::profiles::Profiles;
 use crate::store::access::Access;
-use crate::store::given::{hadoop_key, variable};
+use crate::store::given::{cannot_follow, class_name, hadoop_key, is_true};
+use crate::store::http::{Proxy, Route};
+
+/// These pick an identity or an endpoint in ways that need the JVM. Each comes with its value that picks nothing.
+const NOT_FOLLOWED: [(&str, &str); 7] = [
+    ("access.grants.enabled", "false"),
+    ("accesspoint.arn", ""),
+    ("custom.signers", ""),
+    ("delegation.token.binding", ""),
+    ("proxy.domain", ""),
+    ("proxy.workstation", ""),
+    ("s3.client.factory.impl", "DefaultS3ClientFactory"),
+];
 
 #[derive(Clone)]
 pub struct Options {
     pub bucket: String,
     pub access: Access,
-    pub machine: Context,
 }
 
 impl Options {
     pub fn new(bucket: &str, access: &Access) -> Result<Self> {
-        Ok(Self {
+        let options = Self {
             bucket: bucket.to_owned(),
             access: access.clone(),
-            machine: machine::context(access)?,
-        })
+        };
+        for (name, idle_value) in NOT_FOLLOWED {
+            let value = options.key(name);
+            if value.is_some_and(|value| !class_name(&value).eq_ignore_ascii_case(idle_value)) {
+                bail!(cannot_follow(&format!("fs.s3a.{name}")));
+            }
+        }
+        Ok(options)
     }
 
     /// `name` is what follows `fs.s3a.`. Mirrors `S3AUtils.propagateBucketOptions`.
@@ -31,33 +46,43 @@ impl Options {
             .or_else(|| hadoop_key(settings, &format!("fs.s3a.{name}")))
     }
 
-    /// The one that `AWS_PROFILE` names, or the default. It is empty if there is none.
-    pub fn profile(&self) -> Result<Profile> {
-        self.load(&SharedConfig::new())
+    /// They are read afresh, since a login can rewrite them.
+    pub fn profiles(&self) -> Result<Profiles> {
+        Profiles::load(
+            self.key("auth.profile.name"),
+            self.key("auth.profile.file"),
+            self.access.asks_instance,
+        )
     }
 
-    /// The endpoint that the profile gives S3, in its `services` section or for all services.
-    pub fn endpoint_of_profile(&self) -> Result<Option<String>> {
-        let profile = self.profile()?;
-        if let Some(services) = profile.get("services") {
-            // reqsign gives a section by its whole name only from a credentials file, so the file is read as one.
-            let file = variable("AWS_CONFIG_FILE").unwrap_or_else(|| "~/.aws/config".into());
-            let files = SharedConfig::new().with_credentials_file(file);
-            let section = self.load(&files.with_profile(format!("services {services}")))?;
-            for line in section.get("s3").unwrap_or_default().lines() {
-                if let Some((name, url)) = line.split_once('=')
-                    && name.trim() == "endpoint_url"
-                {
-                    return Ok(Some(url.trim().to_owned()));
-                }
-            }
+    pub fn route(&self, profiles: &Profiles) -> Result<Route> {
+        let bundle = profiles.setting("AWS_CA_BUNDLE", "ca_bundle");
+        Ok(Route {
+            proxy: self.proxy()?,
+            certificates: bundle.map(Into::into),
+        })
+    }
+
+    /// Mirrors `AWSClientConfig.createProxyConfiguration`.
+    fn proxy(&self) -> Result<Option<Proxy>> {
+        let key = |name: &str| self.key(&format!("proxy.{name}"));
+        let port = key("port").filter(|port| !port.starts_with('-'));
+        let Some(host) = key("host") else {
+            ensure!(
+                port.is_none(),
+                "fs.s3a.proxy.port is given without fs.s3a.proxy.host"
+            );
+            return Ok(None);
+        };
+        let is_secure = is_true(key("ssl.enabled")).unwrap_or(false);
+        let mut address = match (host.contains("://"), is_secure) {
+            (false, true) => format!("https://{host}"),
+            _ => host,
+        };
+        if let Some(port) = port {
+            address = format!("{address}:{port}");
         }
-        Ok(profile.endpoint_url().map(str::to_owned))
-    }
-
-    fn load(&self, files: &SharedConfig) -> Result<Profile> {
-        // The parser's own words could quote a line with a secret.
-        let profile = pollster::block_on(files.load(&self.machine)).ok();
-        profile.context("AWS's config or credentials file has a line that cannot be read")
+        let proxy = Proxy::parse(&address, "fs.s3a.proxy.host with its port")?;
+        Ok(Some(proxy.with_login("fs.s3a.proxy", key)?))
     }
 }

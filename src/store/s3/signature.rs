@@ -1,76 +1,52 @@
-//! Signs a GET request with AWS's Signature Version 4.
+//! Signs a request with AWS's Signature Version 4.
 
-use std::fmt::Write;
+use std::io;
+use std::time::SystemTime;
 
-use jiff::Timestamp;
-use ring::{digest, hmac};
+use aws_credential_types::Credentials;
+use aws_sigv4::http_request::{
+    self, PayloadChecksumKind, PercentEncodingMode, SignableBody, SignableRequest, SigningSettings,
+    UriPathNormalizationMode,
+};
+use aws_sigv4::sign::v4::SigningParams;
 
-use crate::store::http::Request;
-
-#[derive(Clone, PartialEq)]
-pub struct Keys {
-    pub id: String,
-    pub secret: String,
-    pub session_token: Option<String>,
-}
+use crate::store::http::{Request, malformed};
 
 #[derive(Clone, Copy)]
 pub struct Scope<'a> {
     pub service: &'a str,
     pub region: &'a str,
-    pub time: Timestamp,
+    pub time: SystemTime,
 }
 
-/// The request's URL must be escaped as AWS escapes it, with its query sorted by name.
-pub fn sign(request: Request, keys: &Keys, scope: Scope) -> Request {
-    let url = request.url.clone();
-    let address = url.split_once("://").map_or("", |(_, address)| address);
-    let (address, query) = address.split_once('?').unwrap_or((address, ""));
-    let (host, path) = address.split_once('/').unwrap_or((address, ""));
-    let time = scope.time.strftime("%Y%m%dT%H%M%SZ").to_string();
-    let empty_body = sha256("");
-
-    let mut request = request
-        .header("host", host)
-        .header("x-amz-content-sha256", &empty_body)
-        .header("x-amz-date", &time);
-    if let Some(token) = &keys.session_token {
-        request = request.header("x-amz-security-token", token);
+pub fn sign(mut request: Request, keys: &Credentials, scope: Scope) -> io::Result<Request> {
+    let mut settings = SigningSettings::default();
+    // S3 takes a key as it is, `//` included.
+    if scope.service == "s3" {
+        settings.percent_encoding_mode = PercentEncodingMode::Single;
+        settings.uri_path_normalization_mode = UriPathNormalizationMode::Disabled;
+        settings.payload_checksum_kind = PayloadChecksumKind::XAmzSha256;
     }
-    let names: Vec<&str> = request.headers.keys().map(String::as_str).collect();
-    let names = names.join(";");
-    let mut canonical = format!("GET\n/{path}\n{query}\n");
-    for (name, value) in &request.headers {
-        let _ = writeln!(canonical, "{name}:{value}");
+    let identity = keys.clone().into();
+    let parameters = SigningParams::builder()
+        .identity(&identity)
+        .name(scope.service)
+        .region(scope.region)
+        .time(scope.time)
+        .settings(settings)
+        .build()
+        .map_err(io::Error::other)?
+        .into();
+    let headers = request.headers.iter();
+    let headers = headers.map(|(name, value)| (name.as_str(), value.as_str()));
+    let body = SignableBody::Bytes(request.body.as_bytes());
+    let signed = SignableRequest::new(request.method.as_str(), &request.url, headers, body)
+        .and_then(|signable| http_request::sign(signable, &parameters))
+        .map_err(malformed)?;
+    for (name, value) in signed.output().headers() {
+        request = request.header(name, value);
     }
-    let _ = write!(canonical, "\n{names}\n{empty_body}");
-
-    let steps = [&time[..8], scope.region, scope.service, "aws4_request"];
-    let scope = steps.join("/");
-    let to_sign = format!("AWS4-HMAC-SHA256\n{time}\n{scope}\n{}", sha256(&canonical));
-    let mut signature = format!("AWS4{}", keys.secret).into_bytes();
-    for step in steps.into_iter().chain([to_sign.as_str()]) {
-        let key = hmac::Key::new(hmac::HMAC_SHA256, &signature);
-        signature = hmac::sign(&key, step.as_bytes()).as_ref().to_vec();
-    }
-    let authorization = format!(
-        "AWS4-HMAC-SHA256 Credential={}/{scope}, SignedHeaders={names}, Signature={}",
-        keys.id,
-        hex(&signature)
-    );
-    request.header("authorization", authorization)
-}
-
-fn sha256(text: &str) -> String {
-    hex(digest::digest(&digest::SHA256, text.as_bytes()).as_ref())
-}
-
-fn hex(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for byte in bytes {
-        let _ = write!(text, "{byte:02x}");
-    }
-    text
+    Ok(request)
 }
 
 #[cfg(test)]
@@ -80,18 +56,17 @@ mod tests {
     /// The inputs and the result are those of the example "GET Object" in AWS's documentation.
     #[test]
     fn signs_as_aws_does() {
-        let keys = Keys {
-            id: "AKIAIOSFODNN7EXAMPLE".into(),
-            secret: "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY".into(),
-            session_token: None,
-        };
+        let secret = "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY";
+        let keys = Credentials::new("AKIAIOSFODNN7EXAMPLE", secret, None, None, "example");
+        let time: jiff::Timestamp = "2013-05-24T00:00:00Z".parse().unwrap();
         let scope = Scope {
             service: "s3",
             region: "us-east-1",
-            time: "2013-05-24T00:00:00Z".parse().unwrap(),
+            time: time.try_into().unwrap(),
         };
         let request = Request::get("https://examplebucket.s3.amazonaws.com/test.txt").range(0, 10);
         let signature = "f0e8bdb87c964420e857bd35b5d6ed310bd44f0170aba48dd91039c6036bdb41";
-        assert!(sign(request, &keys, scope).headers["authorization"].ends_with(signature));
+        let signed = sign(request, &keys, scope).unwrap();
+        assert!(signed.headers["authorization"].ends_with(signature));
     }
 }

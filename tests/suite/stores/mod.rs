@@ -2,8 +2,10 @@
 
 pub mod contract;
 mod credentials;
+mod data_lake;
 mod failures;
 mod proxies;
+mod reasons;
 mod secrets;
 mod session;
 mod tls;

@@ -76,3 +76,27 @@ fn plain_http_takes_no_proxy_from_the_variables() {
     session.plans("");
     assert_eq!(session.issuer.requests(), 0);
 }
+
+#[test]
+fn a_stores_own_proxy_outranks_the_variables_and_takes_plain_http_too() {
+    for store in [MockStore::s3(), MockStore::gcs()] {
+        let mut session = Session::logged_in(store);
+        session.set("NO_PROXY", "*");
+        let url = session.issuer.url();
+        let port = url.rsplit(':').next().unwrap();
+        let flags = format!(
+            "$KEY.s3a.proxy.host=127.0.0.1 $KEY.s3a.bucket.lake.proxy.port={port} $KEY.gs.proxy.address=127.0.0.1:{port} \
+             $KEY.s3a.proxy.username=a $KEY.gs.proxy.username=a"
+        );
+        session.fails(&flags, "password must be given together");
+        session.fails(
+            &(flags + " $KEY.s3a.proxy.password=%41@ $KEY.gs.proxy.password=%41@"),
+            "answered 404",
+        );
+        let asked = &session.issuer.received()[0];
+        assert!(asked.path.starts_with(&session.store.server.url()));
+        // `a:%41@`
+        assert_eq!(asked.header("proxy-authorization"), "Basic YTolNDFA");
+        assert_eq!(session.store.server.requests(), 0);
+    }
+}

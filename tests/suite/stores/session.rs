@@ -1,8 +1,8 @@
 //! Runs the binary with an empty home, and with every address that it could ask pointed at a mock.
 
 use std::collections::BTreeMap;
-use std::fs::{Permissions, set_permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{Permissions, create_dir, set_permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::support::cloud::{MockStore, Received, Reply, SECRET, Server};
 use crate::support::{Run, Scratch};
@@ -25,16 +25,21 @@ impl Session {
         store.put("data/a.csv", "1\n2\n");
         let issuer = Server::start(issue);
         let home = Scratch::new();
+        // A `credential_process` is run by the shell.
+        create_dir(home.path("bin")).unwrap();
+        symlink("/bin/sh", home.path("bin/sh")).unwrap();
         let url = store.server.url();
         let mut variables = BTreeMap::from([
             ("HOME", home.path("").display().to_string()),
             ("PATH", home.path("bin").display().to_string()),
+            ("AWS_EC2_METADATA_DISABLED", "true".into()),
             ("AWS_ENDPOINT_URL", url.clone()),
             ("AZURE_STORAGE_SERVICE_ENDPOINT", format!("{url}/invented")),
             ("GCE_METADATA_HOST", issuer.url().replace("http://", "")),
         ]);
         for name in [
             "AWS_EC2_METADATA_SERVICE_ENDPOINT",
+            "AWS_ENDPOINT_URL_SIGNIN",
             "AWS_ENDPOINT_URL_STS",
             "AWS_ENDPOINT_URL_SSO",
             "AWS_ENDPOINT_URL_SSO_OIDC",
@@ -86,10 +91,24 @@ impl Session {
         self.spelled_out(&text.replace("$KEY", "--conf spark.hadoop.fs"))
     }
 
-    /// Whatever the outcome, the output must not hold the secret.
     #[track_caller]
     pub fn run(&self, command: &str, flags: &str) -> Run {
-        let mut command = self.home.command(&self.arguments(command, flags));
+        self.run_with(&self.arguments(command, flags))
+    }
+
+    /// On another path of the store.
+    #[track_caller]
+    pub fn run_on(&self, path: &str, command: &str) -> Run {
+        self.run_with(&format!(
+            "{command} {}/{path} {}",
+            self.store.root, self.flags
+        ))
+    }
+
+    /// Whatever the outcome, the output must not hold the secret.
+    #[track_caller]
+    fn run_with(&self, arguments: &str) -> Run {
+        let mut command = self.home.command(arguments);
         let run = Run::of(command.env_clear().envs(&self.variables), b"");
         assert!(!format!("{run:?}").contains(SECRET), "{run:?}");
         run

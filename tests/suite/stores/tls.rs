@@ -91,7 +91,7 @@ fn a_trusted_certificate_must_still_be_for_this_host_and_this_time() {
 
 #[test]
 fn the_bundles_of_other_tools_add_to_the_roots() {
-    for variable in ["REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"] {
+    for variable in ["AWS_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"] {
         let mut session = session_with(SELF_SIGNED);
         session.set(variable, "bundle");
         session.fails("", "no certificate can be read from bundle");

@@ -26,8 +26,7 @@ fn issue(request: &Received) -> Reply {
         .to_string(),
         "/token" => json!({"accessToken": "refreshed", "expiresIn": 3600}).to_string(),
         "/container" => of_machine("container").to_string(),
-        "/latest/meta-data/iam/security-credentials/reader" => of_machine("machine").to_string(),
-        _ => "reader".to_owned(),
+        _ => return Reply::new(404, ""),
     };
     Reply::new(200, body)
 }
@@ -116,7 +115,7 @@ fn roles_are_assumed_by_a_profile_by_s3a_and_by_web_identity() {
     session
         .issuer
         .keep_failing(Fault::Reply(Reply::new(403, echo)));
-    session.fails("", "AccessDenied");
+    session.fails("", "answered 403 AccessDenied: REDACTED");
 }
 
 #[test]
@@ -144,25 +143,29 @@ fn a_process_is_kept_from_the_metadata_address_and_asked_again_when_its_keys_end
     session.set("AWS_CONTAINER_CREDENTIALS_FULL_URI", "$ISSUER/container");
     session.write(".aws/config", "[default]\ncredential_process = keys");
     let script = r#"read runs < runs; echo "x$runs" > runs
-        id="$runs-$AWS_EC2_METADATA_DISABLED-${AWS_CONTAINER_CREDENTIALS_FULL_URI:+container}"
+        id="$runs-${AWS_CONTAINER_CREDENTIALS_FULL_URI:+container}"
         echo "{\"Version\": 1, \"AccessKeyId\": \"$id\", \"SecretAccessKey\": \"$SECRET\"}""#;
     session.program("keys", script);
     session.write("runs", "x\n");
     let ended = Reply::new(400, "<Error><Code>ExpiredToken</Code></Error>");
     session.store.server.inject([Fault::Reply(ended)]);
-    assert_eq!(key_id(&session.plans("")), "xx-true-");
+    assert_eq!(key_id(&session.plans("")), "xx-");
     assert_eq!(
         key_id(&session.plans("--instance-credentials")),
-        "xxx--container"
+        "xxx-container"
     );
     session.program("keys", "echo $SECRET; echo $SECRET >&2; exit 3");
-    session.fails("", "failed with status 3");
+    session.fails("", "exit status: 3");
 }
 
 #[test]
 fn the_machine_and_the_container_are_asked_only_with_the_flag() {
     let mut session = session();
-    assert_eq!(key_id(&session.plans("--instance-credentials")), "machine");
+    // Every session turns the machine's address off, as a user can.
+    session.fails(
+        "--instance-credentials",
+        "this machine gives no credentials",
+    );
     session.set("AWS_CONTAINER_CREDENTIALS_FULL_URI", "$ISSUER/container");
     assert_eq!(
         key_id(&session.plans("--instance-credentials")),
@@ -181,9 +184,108 @@ fn the_machine_and_the_container_are_asked_only_with_the_flag() {
         session.set("AWS_PROFILE", "further");
         session.fails("", source);
         assert_eq!(session.issuer.requests(), asked_before);
-        assert_eq!(
-            key_id(&session.plans("--instance-credentials")),
-            "AssumeRole"
-        );
     }
+    assert_eq!(
+        key_id(&session.plans("--instance-credentials")),
+        "AssumeRole"
+    );
+}
+
+#[test]
+fn profiles_are_read_as_the_cli_reads_them() {
+    let mut session = session();
+    let keys = |name: &str| {
+        format!("[{name}]\n  aws_access_key_id = {name}\n  aws_secret_access_key = $SECRET\n")
+    };
+    session.write(".aws/credentials", &(keys("default") + &keys("lake")));
+    session.write(
+        ".aws/config",
+        "[default]\n    region = eu-west-1\n    output = json\n",
+    );
+    assert!(
+        session
+            .plans("")
+            .header("authorization")
+            .contains("/eu-west-1/s3/")
+    );
+    session.set("AWS_DEFAULT_PROFILE", "lake");
+    assert_eq!(key_id(&session.plans("")), "lake");
+    assert_eq!(
+        key_id(&session.plans("$KEY.s3a.auth.profile.name=default")),
+        "default"
+    );
+
+    let own_source = format!("[profile lake]\nrole_arn = {ROLE}\nsource_profile = lake\n");
+    session.write(".aws/config", &own_source);
+    assert_eq!(key_id(&session.plans("")), "AssumeRole");
+    assert_eq!(key_id(&session.issuer.received()[0]), "lake");
+    session.write(".aws/config", &(own_source + "mfa_serial = device"));
+    session.fails("", "needs an MFA code");
+}
+
+#[test]
+fn a_process_keeps_its_quotes() {
+    let session = session();
+    session.program(
+        "keys",
+        r#"echo "{\"Version\": 1, \"AccessKeyId\": \"$1\", \"SecretAccessKey\": \"x\"}""#,
+    );
+    for (command, id) in [
+        ("sh -c 'keys single'", "single"),
+        (r#"sh -c "true ; keys double""#, "double"),
+        ("keys 'a #b'", "a #b"),
+    ] {
+        session.write(
+            ".aws/config",
+            &format!("[default]\ncredential_process = {command}"),
+        );
+        assert_eq!(key_id(&session.plans("")), id);
+    }
+}
+
+#[test]
+fn the_keys_of_aws_login_are_used() {
+    let session = session();
+    session.write(".aws/config", "[default]\nlogin_session = abc");
+    let login = json!({
+        "accessToken": {"accessKeyId": "login", "secretAccessKey": SECRET, "sessionToken": SECRET, "accountId": "0", "expiresAt": LATER},
+        "refreshToken": SECRET, "dpopKey": SECRET, "clientId": "cli"
+    });
+    let sha256_of_abc = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    session.write(
+        &format!(".aws/login/cache/{sha256_of_abc}.json"),
+        &login.to_string(),
+    );
+    assert_eq!(key_id(&session.plans("")), "login");
+}
+
+#[test]
+fn s3as_list_of_providers_is_followed_in_its_order() {
+    let mut session = session();
+    let profile = "[default]\naws_access_key_id = profile\naws_secret_access_key = $SECRET";
+    session.write(".aws/credentials", profile);
+    let list = |classes: &str| format!("$KEY.s3a.aws.credentials.provider={classes}");
+    let of_hadoop = "a.TemporaryAWSCredentialsProvider,a.SimpleAWSCredentialsProvider,\
+        a.EnvironmentVariableCredentialsProvider,a.IAMInstanceCredentialsProvider";
+    assert_eq!(key_id(&session.plans(&list(of_hadoop))), "profile");
+
+    session.set("AWS_ACCESS_KEY_ID", "variable");
+    session.set("AWS_SECRET_ACCESS_KEY", "$SECRET");
+    for (classes, id) in [
+        (
+            "a.SimpleAWSCredentialsProvider,a.ProfileCredentialsProvider,com.example.Own",
+            "profile",
+        ),
+        ("a.DefaultAWSCredentialsProviderChain", "variable"),
+        ("", "variable"),
+    ] {
+        assert_eq!(key_id(&session.plans(&list(classes))), id);
+    }
+    let last_resort = list("a.SimpleAWSCredentialsProvider,a.AnonymousAWSCredentialsProvider");
+    assert_eq!(session.plans(&last_resort).header("authorization"), "");
+    session.fails(&list("com.example.Own"), "names com.example.Own");
+    session.fails(
+        &list("a.InstanceProfileCredentialsProvider"),
+        "or --instance-credentials",
+    );
 }

@@ -3,16 +3,21 @@
 use serde_json::json;
 
 use crate::stores::session::Session;
-use crate::support::cloud::{MockStore, Received, Reply, SECRET};
+use crate::support::cloud::{Fault, MockStore, Received, Reply, SECRET};
 
 const HOST: &str = "invented.dfs.core.windows.net";
 
 /// The token that it gives is the path that was asked.
 fn issue(request: &Received) -> Reply {
-    Reply::new(
-        200,
-        json!({"access_token": request.path, "expires_in": "3599"}).to_string(),
-    )
+    // Only the second version of Entra's endpoint writes a number as one.
+    let life = if request.path.contains("/v2.0/") {
+        json!(3599)
+    } else {
+        json!("3599")
+    };
+    let grant =
+        json!({"access_token": request.path, "expires_in": life, "expires_on": "4102444800"});
+    Reply::new(200, grant.to_string())
 }
 
 fn session() -> Session {
@@ -101,4 +106,53 @@ fn the_machine_is_asked_only_with_the_flag_also_through_az() {
     assert_eq!(session.plans("").header("authorization"), "Bearer of az");
     session.program("az", "echo $SECRET >&2; exit 1");
     session.fails("", "Run az login again");
+}
+
+#[test]
+fn az_is_asked_again_for_the_tenant_that_azure_names() {
+    let session = session();
+    let profile = json!({"subscriptions": [{"isDefault": true, "user": {"name": "me@invented"}}]});
+    session.write(".azure/azureProfile.json", &profile.to_string());
+    session.program("az", r#"echo "{\"accessToken\": \"for ${8:-home}\"}""#);
+    assert_eq!(session.plans("").header("authorization"), "Bearer for home");
+    let challenge = format!(
+        "Bearer authorization_uri={}/other/oauth2/authorize",
+        session.issuer.url()
+    );
+    let refusal = Reply::new(401, "").header("WWW-Authenticate", &challenge);
+    session.store.server.inject([Fault::Reply(refusal)]);
+    assert_eq!(
+        session.plans("").header("authorization"),
+        "Bearer for other"
+    );
+}
+
+#[test]
+fn the_kind_of_credential_that_the_settings_pick_is_the_only_one_used() {
+    let mut session = session();
+    session.set("AZURE_STORAGE_KEY", "$SECRET");
+    session.fails("$KEY.azure.account.auth.type=SAS", "allows only SAS");
+
+    let oauth = |provider: &str| {
+        format!(
+            "$KEY.azure.account.auth.type=OAuth $KEY.azure.account.oauth.provider.type=a.{provider} \
+             $KEY.azure.account.oauth2.client.id=app $KEY.azure.account.oauth2.msi.tenant=own \
+             $KEY.azure.account.oauth2.token.file=proof"
+        )
+    };
+    session.fails(
+        &oauth("MsiTokenProvider"),
+        "Allow that with --instance-credentials",
+    );
+    assert_eq!(session.issuer.requests(), 0);
+    let request = session.plans(&(oauth("MsiTokenProvider") + " --instance-credentials"));
+    assert_eq!(request.header("authorization"), "Bearer /identity");
+    assert_eq!(session.issuer.received()[0].parameter("client_id"), "app");
+
+    session.write("proof", "$SECRET");
+    let request = session.plans(&oauth("WorkloadIdentityTokenProvider"));
+    assert_eq!(
+        request.header("authorization"),
+        "Bearer /own/oauth2/v2.0/token"
+    );
 }

@@ -44,3 +44,30 @@ fn hadoops_keys_can_ask_for_none() {
         );
     }
 }
+
+#[test]
+fn a_key_that_cannot_be_followed_is_refused_by_name_until_it_is_emptied() {
+    let [s3, gcs, azure] =
+        [MockStore::s3(), MockStore::gcs(), MockStore::azure()].map(Session::logged_in);
+    for (session, key) in [
+        (&s3, "s3a.accesspoint.arn"),
+        (&s3, "s3a.delegation.token.binding"),
+        (&s3, "s3a.security.credential.provider.path"),
+        (&gcs, "gs.auth.type"),
+        (&gcs, "gs.auth.access.token.provider.impl"),
+        (&gcs, "gs.auth.impersonation.service.account.for.user.me"),
+        (
+            &azure,
+            "azure.account.auth.type.invented.dfs.core.windows.net",
+        ),
+        (&azure, "azure.account.keyprovider"),
+        (&azure, "azure.account.oauth.provider.type"),
+        (&azure, "azure.sas.token.provider.type"),
+    ] {
+        session.fails(
+            &format!("$KEY.{key}=Custom"),
+            &format!("cannot follow fs.{key}."),
+        );
+        session.plans(&format!("$KEY.{key}=Custom $KEY.{key}="));
+    }
+}
