@@ -7,7 +7,7 @@ use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::NotableFiles;
 use super::notable_footers::NotableFooters;
 use super::paths::{self, PathRules};
-use super::tables::TablesInPath;
+use super::tables::{self, TablesInPath};
 use super::{
     columns, empty_files, file_formats, footer_faults, idle_settings, imbalance, job_fails,
     left_out, misread, obstacles, other_keys, row_spread, small_files, where_clause,
@@ -80,6 +80,7 @@ impl Finder {
         }));
         findings.extend(self.about_paths.get(rules, || paths::find(tree, rules)));
         findings.extend(self.tables().find(tree, reader, settings));
+        findings.extend(tables::log_warnings(tree));
         findings.extend(other_keys::plug_ins(reader, settings));
         findings.extend(other_keys::options_of_rdd_reader(reader, settings));
         findings.extend(left_out::open_files(tree));

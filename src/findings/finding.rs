@@ -49,6 +49,7 @@ pub enum FindingKind {
     // Tables and streaming logs.
     TableReadAsFiles,
     TableMetadataRead,
+    TableLogInconsistent,
     CommitLogIgnored,
     CommitLogAssumed,
     NotCommitted,

@@ -19,6 +19,12 @@ pub(super) fn advice_for_table(format: TableFormat) -> String {
     format!("Leave the table's files as they are, and read it as {name}.")
 }
 
+/// What the reader of a table's log found doubtful in it.
+pub(super) fn log_warnings(tree: &InputTree) -> impl Iterator<Item = Finding> {
+    let warnings = tree.table.iter().flat_map(|table| &table.snapshot.warnings);
+    warnings.map(|text| Finding::new(FindingKind::TableLogInconsistent, Severity::Warning, text))
+}
+
 /// A table in which the paths name something besides metadata.
 struct TableInPath {
     format: TableFormat,

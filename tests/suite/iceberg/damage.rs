@@ -54,7 +54,7 @@ fn with_contents<T>(path: &Path, contents: &[u8], action: impl FnOnce() -> T) ->
 }
 
 #[test]
-fn a_file_that_is_cut_anywhere_is_an_error_that_names_it() {
+fn a_file_that_is_cut_anywhere_is_an_error_that_names_it_or_a_warning() {
     let scratch = copy_of("events");
     for path in needed_files(&scratch) {
         let whole = fs::read(&path).unwrap();
@@ -65,12 +65,17 @@ fn a_file_that_is_cut_anywhere_is_an_error_that_names_it() {
             .step_by(211)
             .chain([header_end, whole.len() - 1]);
         for length in lengths.filter(|&length| length < whole.len()) {
-            let error = with_contents(&path, &whole[..length], || load(&scratch).err());
-            let message = format!(
-                "{:#}",
-                error.unwrap_or_else(|| panic!("{} cut at {length}", path.display()))
-            );
-            assert!(message.contains(path.to_str().unwrap()), "{message}");
+            match with_contents(&path, &whole[..length], || load(&scratch)) {
+                // Nothing records the length of a manifest list.
+                Ok(tree) => {
+                    assert_eq!(length, header_end, "{}", path.display());
+                    assert!(!tree.table.unwrap().snapshot.warnings.is_empty());
+                }
+                Err(error) => {
+                    let message = format!("{error:#}");
+                    assert!(message.contains(path.to_str().unwrap()), "{message}");
+                }
+            }
         }
     }
 }

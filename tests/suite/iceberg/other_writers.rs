@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::tables::chunks;
 use super::writer::{LIST, Table, block_ends, with_bounds};
+use crate::support::Scratch;
 
 /// The chunks that are read, without regard to their partitions.
 fn read(table: &Table, clause: &str) -> Vec<String> {
@@ -162,37 +163,73 @@ fn the_name_of_a_metadata_file_says_whether_it_is_compressed() {
     scratch.run("plan data").fails(2, "v1.gz.metadata.json");
 }
 
-/// Spark would plan the files that are left, and so lose rows or bring deleted ones back.
-#[test]
-fn a_list_or_a_manifest_that_ends_between_two_blocks_is_an_error() {
-    let changes: [fn(&mut Vec<Value>); 2] = [
-        |_| {},
-        |list| {
-            for manifest in list {
-                manifest["added_files_count"] = Value::Null;
-            }
-        },
-    ];
-    for change_list in changes {
-        let data = vec![json!({}), json!({})];
-        let table = Table {
-            manifests: vec![data.clone(), data, vec![json!({"content": 1})]],
-            change_list,
-            ..Table::default()
-        };
-        let scratch = table.write();
-        assert_eq!(scratch.plan("data --no-records")["files"], 4);
-        for name in [LIST, "data/metadata/m1.avro", "data/metadata/m2.avro"] {
-            let whole = fs::read(scratch.path(name)).unwrap();
-            for end in block_ends(&whole)
-                .into_iter()
-                .filter(|&end| end < whole.len())
-            {
-                scratch.write(name, &whole[..end]);
-                scratch.run("plan data").fails(2, "is cut short");
-            }
-            scratch.write(name, whole);
+/// Two manifests of two data files, and one of a delete file.
+fn with_deletes(change_list: fn(&mut Vec<Value>)) -> Scratch {
+    let data = vec![json!({}), json!({})];
+    let table = Table {
+        manifests: vec![data.clone(), data, vec![json!({"content": 1})]],
+        change_list,
+        ..Table::default()
+    };
+    table.write()
+}
+
+/// Cuts a file after each of its blocks but the last.
+fn for_each_cut(scratch: &Scratch, name: &str, check: impl Fn()) {
+    let whole = fs::read(scratch.path(name)).unwrap();
+    for end in block_ends(&whole) {
+        if end < whole.len() {
+            scratch.write(name, &whole[..end]);
+            check();
         }
+    }
+    scratch.write(name, whole);
+}
+
+const MANIFESTS: [&str; 2] = ["data/metadata/m1.avro", "data/metadata/m2.avro"];
+
+#[test]
+fn a_manifest_with_fewer_bytes_and_files_than_listed_is_an_error() {
+    let scratch = with_deletes(|_| {});
+    for name in MANIFESTS {
+        for_each_cut(&scratch, name, || {
+            scratch.run("plan data").fails(2, "is cut short");
+        });
+    }
+}
+
+/// Spark plans the files that are left, and so loses rows or brings deleted ones back.
+#[test]
+fn a_cut_that_only_the_summary_shows_is_a_warning() {
+    let scratch = with_deletes(|list| {
+        for manifest in list {
+            manifest["added_files_count"] = Value::Null;
+        }
+    });
+    for name in [LIST, MANIFESTS[0], MANIFESTS[1]] {
+        for_each_cut(&scratch, name, || {
+            let report = scratch.plan("data --no-records").to_string();
+            assert!(report.contains("table_log_inconsistent"), "{report}");
+        });
+    }
+}
+
+#[test]
+fn wrong_counts_do_not_stop_the_plan_and_their_warning_survives_an_export() {
+    let table = Table {
+        change_list: |list| list[0]["added_files_count"] = json!(7),
+        change_metadata: |metadata| {
+            metadata["snapshots"][0]["summary"]["total-data-files"] = json!("7");
+        },
+        ..Table::default()
+    };
+    let scratch = table.write();
+    scratch.write("listing.json", scratch.run("export data").stdout);
+    for input in ["data", "--listing listing.json"] {
+        let report = scratch.plan(&format!("{input} --no-records"));
+        assert_eq!(report["files"], 2);
+        let warning = "hold 2 data files, and its summary counts 7. Its manifest list may be cut";
+        assert!(report.to_string().contains(warning), "{report}");
     }
 }
 

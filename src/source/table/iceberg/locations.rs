@@ -55,11 +55,6 @@ impl<'a> Locations<'a> {
         self.folder.locate(&self.moved(logged))
     }
 
-    /// A manifest or a manifest list, as errors name it.
-    pub fn shown(&self, logged: &str) -> String {
-        self.folder.shown(&self.of_data_file(logged).path)
-    }
-
     /// Reads a manifest or a manifest list, and names it in any error. A `length` that is known saves a request.
     pub fn read<T>(
         &self,

@@ -76,11 +76,15 @@ impl ManifestReader<'_> {
                 _ => bail!("it has an entry that is neither existing, added nor deleted"),
             }
         })?;
-        // A file that ends after any whole block is still good Avro.
+        // A file that ends after any whole block is still good Avro. Either sign alone can be a writer's mistake.
         let found = gathered.manifest.sequence_numbers.len() as i64;
+        let is_shorter = listed
+            .length
+            .is_some_and(|length| (bytes.len() as u64) < length);
+        let lacks_files = listed.live_entries.is_some_and(|listed| found < listed);
         ensure!(
-            listed.live_entries.is_none_or(|listed| found >= listed),
-            "it is cut short: it has fewer files than the manifest list says"
+            !(is_shorter && lacks_files),
+            "it is cut short: it has fewer bytes and files than the manifest list says"
         );
         let ranges = listed.partitions.iter().zip(spec);
         let ranges = ranges.map(|(range, field)| partition_range(range, field.encoding));

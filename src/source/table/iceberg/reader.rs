@@ -74,8 +74,10 @@ impl LogReader for IcebergReader {
             ..IcebergDetails::default()
         };
         let mut files = Files::new();
+        let mut warnings = vec![];
         if let Some(snapshot) = chosen.snapshot {
             files = self.read_files(&current, snapshot, &mut details, progress, cancel)?;
+            warnings = missing_files(snapshot, &details);
         }
         // A manifest that was kept can name a spec that this metadata lacks.
         details.check(files.len())?;
@@ -92,7 +94,7 @@ impl LogReader for IcebergReader {
             properties: metadata.properties(),
             history: history.commits,
             dead: history.dead,
-            warnings: vec![],
+            warnings,
             details: TableDetails::Iceberg(details),
         }))
     }
@@ -144,13 +146,14 @@ impl IcebergReader {
             details.data_manifests.push(read.manifest.clone());
             files.raw.extend_from_slice(&read.files);
         }
-        hold_against_summary(snapshot, details, &locations.shown(first_file))?;
         Ok(files)
     }
 }
 
-/// An Avro file that ends after any whole block looks whole. The totals in the snapshot's summary, if it has them, tell.
-fn hold_against_summary(snapshot: &Snapshot, details: &IcebergDetails, list: &str) -> Result<()> {
+/// A manifest list that ends after any whole block is good Avro, and only the summary's totals show the loss. But some
+/// writers get those wrong, and Spark ignores them, so this is no error.
+fn missing_files(snapshot: &Snapshot, details: &IcebergDetails) -> Vec<String> {
+    let mut warnings = vec![];
     let summary = &snapshot.summary;
     for (noun, total, manifests) in [
         (
@@ -172,14 +175,16 @@ fn hold_against_summary(snapshot: &Snapshot, details: &IcebergDetails, list: &st
             .iter()
             .map(|manifest| manifest.sequence_numbers.len() as u64);
         let found: u64 = entries.sum();
-        ensure!(
-            found >= total,
-            "{list}, or a manifest of the same snapshot, is cut short: they give {}, and the snapshot's summary counts {}",
-            counted(found, noun),
-            grouped(total)
-        );
+        if found < total {
+            warnings.push(format!(
+                "The snapshot's manifests hold {}, and its summary counts {}. Its manifest list may be cut short, \
+                 or its writer miscounted. Spark reads only what the manifests hold, and so does this plan.",
+                counted(found, noun),
+                grouped(total)
+            ));
+        }
     }
-    Ok(())
+    warnings
 }
 
 /// Those that the request can ask about, and the keys of equality deletes.
