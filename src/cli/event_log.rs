@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueHint};
 
 use super::input_args::InputArgs;
-use super::progress::load_with_progress;
+use super::progress::{load_with_progress, resolve_with_progress};
 use crate::contents::Effort;
 use crate::listing::Location;
 use crate::observed::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan};
@@ -79,11 +79,12 @@ impl EventLogArgs {
     /// For a command that prints one answer.
     pub fn start(&self, given: Given) -> Result<Start> {
         let Some(mut log) = self.open(&given)? else {
-            let source = given.input.source(&SourceRequest {
+            let input = given.input.open(&SourceRequest {
                 settings: &given.settings,
                 readers: &given.readers,
                 statistics: StatisticsWanted::ForTheClause,
             })?;
+            let source = resolve_with_progress(&input)?;
             let tree = Arc::new(load_with_progress(&source)?);
             return Ok(Start {
                 given,

@@ -10,10 +10,11 @@ use super::args::{ExploreArgs, ThemeName, check_is_no_command};
 use super::event_log::{self, Given, OpenLog, Start};
 use super::exit::Exit;
 use super::plan;
+use super::progress::resolve_with_progress;
 use super::repeated_settings::RepeatedSettings;
 use crate::output::is_stdout_terminal;
 use crate::settings::{Key, Reader};
-use crate::source::{SourceRequest, StatisticsWanted};
+use crate::source::{Input, Source, SourceRequest, StatisticsWanted};
 use crate::summary::ReaderResult;
 use crate::text::shell_word;
 use crate::tui::{self, JobLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
@@ -32,7 +33,7 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     let answer = if let Some(log) = args.event_log.open(&given)? {
         tui::explore_job(job_launch(args, log)?)?
     } else {
-        tui::explore(launch(args, given)?)?
+        tui::explore(launch(args, given, resolve_with_progress)?)?
     };
     let written = match &answer.explored {
         Some(explored) => write_last_answer(args, explored, out),
@@ -62,7 +63,7 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
         let mut log = log.lock().expect("a panic ends the program");
         let Start { given, files, scan } = log.start(index)?;
         Ok(OpenedScan {
-            launch: launch(&own_args, given)?,
+            launch: launch(&own_args, given, Input::resolve)?,
             tree: files.tree,
             scan: scan.expect("it was started from a scan"),
         })
@@ -77,7 +78,12 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
     })
 }
 
-fn launch(args: &ExploreArgs, given: Given) -> Result<Launch> {
+/// `resolve` may show a progress line only while the screen is not yet drawn.
+fn launch(
+    args: &ExploreArgs,
+    given: Given,
+    resolve: fn(&Input) -> Result<Source>,
+) -> Result<Launch> {
     let question = &args.question;
     let input = given.input.open(&SourceRequest {
         settings: &given.settings,
@@ -86,7 +92,7 @@ fn launch(args: &ExploreArgs, given: Given) -> Result<Launch> {
     })?;
     let mut launch = Launch {
         title: given.input.title(),
-        source: input.resolve()?,
+        source: resolve(&input)?,
         input,
         settings: given.settings,
         reader: None,

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::args::ExportArgs;
 use super::event_log::check_names_no_log;
-use super::progress::load_with_progress;
+use super::progress::{load_with_progress, resolve_with_progress};
 use crate::settings::{Settings, SparkVersion};
 use crate::source::{SourceRequest, StatisticsWanted, export};
 
@@ -15,11 +15,12 @@ pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
     args.check_has_no_clause()?;
     let mut settings = Settings::new(SparkVersion::default(), 1);
     args.conf.apply(&mut settings)?;
-    let source = args.input.source(&SourceRequest {
+    let input = args.input.open(&SourceRequest {
         settings: &settings,
         readers: args.reader.as_slice(),
         statistics: StatisticsWanted::All,
     })?;
+    let source = resolve_with_progress(&input)?;
     // Any reader may be planned on the export.
     source.want_replicas();
     export::write(&load_with_progress(&source)?, out)?;

@@ -33,7 +33,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let settings = given.settings;
     let choice = ReaderChoice::of(&given.readers, &tree, &settings);
     let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.effort()));
-    let plans = while_counting(&analyzer.counter, &choice.readers, || {
+    let plans = while_counting(&source, &analyzer.counter, &choice.readers, || {
         Plans::make(args, &analyzer, &choice.readers, &settings)
     });
     let analysis = &plans.analysis;

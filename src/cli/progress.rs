@@ -1,69 +1,67 @@
-//! Tells a person at a terminal that a store is being listed or rows are being counted, where that takes a while.
-
-use std::io::Write;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+//! Tells a person at a terminal how far a listing or a count of rows is, or why a store keeps it waiting.
 
 use anyhow::Result;
 
 use crate::contents::{Effort, GroupedFormat, RowCounter};
 use crate::listing::InputTree;
-use crate::output::{is_stderr_terminal, stderr};
+use crate::output::with_status_line;
 use crate::settings::Reader;
-use crate::source::{Progress, Source};
+use crate::source::{Input, Progress, Source};
 use crate::text::{counted, size};
 
-/// Work that ends sooner than this shows nothing.
-const INTERVAL: Duration = Duration::from_millis(400);
+/// Looking for a table is the first thing that asks a store.
+pub fn resolve_with_progress(input: &Input) -> Result<Source> {
+    if input.files().requests().is_none() {
+        return input.resolve();
+    }
+    while_showing(input.files(), || None, || input.resolve())
+}
 
 pub fn load_with_progress(source: &Source) -> Result<InputTree> {
     let names = Progress::default();
     if source.requests().is_none() {
         return source.load(&names);
     }
-    let status = || {
-        let requests = counted(source.requests()?, "request");
-        Some(format!(
-            "Listing: {}, {requests}",
-            counted(names.get(), "name")
-        ))
+    let status = {
+        let source = source.clone();
+        let names = names.clone();
+        move || {
+            let requests = counted(source.requests()?, "request");
+            let names = counted(names.get(), "name");
+            Some(format!("Listing: {names}, {requests}"))
+        }
     };
-    while_showing(status, || source.load(&names))
+    while_showing(source, status, || source.load(&names))
 }
 
 /// Runs `work`, which counts the rows of `readers` with `counter`.
-pub fn while_counting<T>(counter: &RowCounter, readers: &[Reader], work: impl FnOnce() -> T) -> T {
-    let status = || {
-        let done = counter.progress.get();
-        (done > 0).then(|| describe(done, counter.effort, readers))
+pub fn while_counting<T>(
+    source: &Source,
+    counter: &RowCounter,
+    readers: &[Reader],
+    work: impl FnOnce() -> T,
+) -> T {
+    let progress = counter.progress.clone();
+    let effort = counter.effort;
+    let readers = readers.to_vec();
+    let status = move || {
+        let done = progress.get();
+        (done > 0).then(|| describe(done, effort, &readers))
     };
-    while_showing(status, work)
+    while_showing(source, status, work)
 }
 
-fn while_showing<T>(status: impl Fn() -> Option<String> + Send, work: impl FnOnce() -> T) -> T {
-    if !is_stderr_terminal() {
-        return work();
-    }
-    std::thread::scope(|scope| {
-        // Dropping the sender ends the other thread, after a panic too.
-        let (_working, ended) = mpsc::channel();
-        scope.spawn(move || show_until(&ended, status));
-        work()
-    })
-}
-
-fn show_until(ended: &Receiver<()>, status: impl Fn() -> Option<String>) {
-    let mut width = 0;
-    // Progress that cannot be written is no reason to stop the work.
-    while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        if let Some(text) = status() {
-            width = width.max(text.len());
-            let _ = write!(stderr(), "\r{text:width$}");
-        }
-    }
-    if width > 0 {
-        let _ = write!(stderr(), "\r{:width$}\r", "");
-    }
+fn while_showing<T>(
+    source: &Source,
+    status: impl Fn() -> Option<String> + Clone + Send + Sync + 'static,
+    work: impl FnOnce() -> T,
+) -> T {
+    let source = source.clone();
+    let line = move || {
+        let parts: Vec<String> = status().into_iter().chain(source.waiting()).collect();
+        parts.join(". ")
+    };
+    with_status_line(line, work)
 }
 
 /// Row groups are counted file by file and lines byte by byte, so a mix of both has no figure.

@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 use super::args::{Format, WatchArgs};
 use super::exit::complain;
 use super::metrics_server::MetricsServer;
+use super::progress::resolve_with_progress;
 use crate::cancel::Cancel;
 use crate::contents::{Retry, RowCounter};
 use crate::listing::InputTree;
@@ -26,7 +27,7 @@ const TICK: Duration = Duration::from_secs(1);
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let settings = args.question.settings()?;
     let input = args.question.open(&settings)?;
-    let source = input.resolve()?;
+    let source = resolve_with_progress(&input)?;
     let server = args
         .listen
         .as_deref()

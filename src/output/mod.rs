@@ -4,7 +4,9 @@
 //! way to standard output and standard error.
 
 mod secrets;
+mod status_line;
 mod streams;
 
 pub use secrets::{REDACTED, is_secret_name, secrets_in, without_secrets};
-pub use streams::{is_stderr_terminal, is_stdout_terminal, scrubbed, stderr, stdout};
+pub use status_line::with_status_line;
+pub use streams::{is_stdout_terminal, scrubbed, stderr, stdout};

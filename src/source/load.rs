@@ -127,6 +127,11 @@ impl Source {
         self.store()?.requests()
     }
 
+    /// A sentence on why requests to a store are being tried again, while they are.
+    pub fn waiting(&self) -> Option<String> {
+        self.store()?.waiting()
+    }
+
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
             Self::Folder(spec) => {

@@ -1,5 +1,6 @@
 //! What the user gave that says how a store is reached.
 
+use super::waits::Waits;
 use crate::cancel::Cancel;
 use crate::settings::Settings;
 
@@ -13,6 +14,8 @@ pub struct Access {
     pub is_anonymous: bool,
     /// Ends the waits between retries.
     pub cancel: Cancel,
+    /// Where the store's clients note why they wait.
+    pub waits: Waits,
 }
 
 impl Access {
@@ -23,6 +26,7 @@ impl Access {
             asks_instance: false,
             is_anonymous: false,
             cancel: Cancel::default(),
+            waits: Waits::default(),
         }
     }
 }

@@ -23,7 +23,7 @@ pub fn connect(location: &Location, access: &Access) -> Result<Arc<dyn Store>> {
         }
         _ => bail!("{} cannot be read", location.prefix()),
     };
-    Ok(Arc::new(ObjectStore(service)))
+    Ok(Arc::new(ObjectStore::new(service, access)))
 }
 
 #[cfg(feature = "network")]

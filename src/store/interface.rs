@@ -15,6 +15,16 @@ pub trait Store: Send + Sync {
     /// The file or folder at a path. Where a key is both, the file.
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>>;
 
+    /// As [`Self::entry`], for a caller that lists below the path anyway. It may miss a folder that this listing shows.
+    fn entry_before_listing(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+        self.entry(path)
+    }
+
+    /// It needs only the right to list inside the folder.
+    fn has_folder(&self, path: &str) -> io::Result<bool> {
+        Ok(self.entry(path)?.is_some_and(|entry| entry.is_folder))
+    }
+
     /// A file that does not exist gives `ErrorKind::NotFound`, here or on its first read.
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>>;
 
@@ -50,12 +60,17 @@ pub trait Store: Send + Sync {
         None
     }
 
+    /// A sentence on why requests are being tried again, while they are.
+    fn waiting(&self) -> Option<String> {
+        None
+    }
+
     /// An object store's own way to list.
     fn keys(&self) -> Option<&dyn KeyPages> {
         None
     }
 
-    /// Where a file's blocks lie. `None` on a store that keeps no replicas on nodes.
+    /// Where a file's blocks lie. `None` on a store that keeps no replicas on nodes, or does not tell them.
     fn blocks(&self, _path: &str) -> io::Result<Option<Vec<Block>>> {
         Ok(None)
     }

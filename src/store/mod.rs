@@ -18,6 +18,7 @@ mod objects;
 #[cfg(feature = "network")]
 mod s3;
 mod sequential;
+mod waits;
 #[cfg(feature = "network")]
 mod webhdfs;
 

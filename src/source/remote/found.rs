@@ -53,6 +53,14 @@ impl Found {
             .sort_by_key(|table| (table.root.clone(), table.format.name()));
     }
 
+    /// It must be sorted.
+    pub fn has_file(&self, path: &str) -> bool {
+        let place = self
+            .files
+            .binary_search_by(|file| file.path.as_str().cmp(path));
+        place.is_ok()
+    }
+
     /// It must be sorted. A folder's path is taken with a slash at its end.
     pub fn has_path_that_starts_with(&self, start: &str) -> bool {
         let at = self.files.partition_point(|file| *file.path < *start);

@@ -45,7 +45,7 @@ impl Request {
     pub fn send(self, store: &dyn Store) -> Answer {
         match self {
             Self::Entry(path) => Answer::Entry {
-                entry: store.entry(&path),
+                entry: store.entry_before_listing(&path),
                 path,
             },
             Self::Children(folder) => Answer::Children {
@@ -77,7 +77,7 @@ fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<Page> {
 
 fn has_log(store: &dyn Store, table: &Table) -> io::Result<bool> {
     let log = child_path(&table.root, table.format.marker_folder());
-    if !store.entry(&log)?.is_some_and(|entry| entry.is_folder) {
+    if !store.has_folder(&log)? {
         return Ok(false);
     }
     let needs_no_names = table.format.is_marker(std::iter::empty::<&str>());

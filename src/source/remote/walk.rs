@@ -61,6 +61,7 @@ impl Target {
             ranges_added: 0,
             order_check: OrderCheck::default(),
             prefixes_seen: HashSet::new(),
+            refused: vec![],
             progress,
         };
         let top = Reach::of(&self.spec);
@@ -75,6 +76,11 @@ impl Target {
             }
         }
         walk.found.sort();
+        // Spark lists nothing below a path that is a file, and so needs no right to.
+        let mut refused = std::mem::take(&mut walk.refused).into_iter();
+        if let Some((_, error)) = refused.find(|(path, _)| !walk.found.has_file(path)) {
+            return Err(error);
+        }
         walk.note_order(walk.order_check.is_borne_out_by(&walk.found));
         Ok((!walk.may_miss_keys()).then_some(walk.found))
     }
@@ -88,6 +94,8 @@ struct Walk<'a> {
     order_check: OrderCheck,
     /// A store may give a subfolder on several pages.
     prefixes_seen: HashSet<String>,
+    /// The named paths below which the store would not list, each with its error.
+    refused: Vec<(String, Error)>,
     progress: &'a Progress,
 }
 
@@ -190,6 +198,14 @@ impl<'a> Walk<'a> {
                 Err(error) if error.kind() == ErrorKind::InvalidInput && self.ranges_added > 0 => {
                     self.note_order(false);
                 }
+                Err(error)
+                    if error.kind() == ErrorKind::PermissionDenied
+                        && is_first_page(&folder, &range)
+                        && !self.lies_below_a_listed_folder(&folder) =>
+                {
+                    let error = self.cannot_list(&folder, &error);
+                    self.refused.push((folder, error));
+                }
                 Err(error) => return Err(self.cannot_get_page(&folder, &range, &error)),
             },
             // An order that could not be tested is not relied on.
@@ -281,8 +297,7 @@ impl<'a> Walk<'a> {
     }
 
     fn cannot_get_page(&self, folder: &str, range: &KeyRange, error: &io::Error) -> Error {
-        let query = &range.query;
-        if query.token.is_none() && query.after.is_empty() && query.prefix == key_prefix(folder) {
+        if is_first_page(folder, range) {
             return self.cannot_list(folder, error);
         }
         let url = self.target.url(folder);
@@ -386,6 +401,11 @@ impl<'a> Walk<'a> {
 /// Whether the paths can name anything in a folder.
 fn is_reached(reach: &Reach) -> bool {
     reach.is_whole || reach.has_routes()
+}
+
+fn is_first_page(folder: &str, range: &KeyRange) -> bool {
+    let query = &range.query;
+    query.token.is_none() && query.after.is_empty() && query.prefix == key_prefix(folder)
 }
 
 /// What the keys below a folder start with.

@@ -48,8 +48,8 @@ impl TableFolder {
     /// One that may not be looked at counts as missing, and the listing that follows says so.
     pub fn has_subfolder(&self, name: &str) -> Result<bool> {
         let path = self.path_of(name);
-        match self.store.entry(&path) {
-            Ok(entry) => Ok(entry.is_some_and(|entry| entry.is_folder)),
+        match self.store.has_folder(&path) {
+            Ok(is_there) => Ok(is_there),
             // A store's error may pass, and a table must not be taken for a plain folder meanwhile.
             Err(error)
                 if self.root.scheme.is_some()

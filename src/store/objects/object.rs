@@ -8,16 +8,16 @@ use crate::listing::Obstacle;
 use crate::store::http::Response;
 use crate::store::interface::StoreFile;
 
-pub struct Object {
+pub struct ObjectFile {
     service: Arc<dyn Service>,
     key: String,
     /// `None` if it did not come from a listing.
     listed_size: Option<u64>,
-    /// Of the first answer that had one.
+    /// The first that an answer gave.
     entity_tag: OnceLock<String>,
 }
 
-impl Object {
+impl ObjectFile {
     pub fn new(service: Arc<dyn Service>, path: &str, listed_size: Option<u64>) -> Self {
         Self {
             service,
@@ -35,7 +35,7 @@ impl Object {
     }
 }
 
-impl StoreFile for Object {
+impl StoreFile for ObjectFile {
     fn read_exact_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         // HTTP has no empty range.
         if buffer.is_empty() {
@@ -57,10 +57,13 @@ impl StoreFile for Object {
     }
 }
 
-/// The size of the object that an answer to a range is part of.
-fn whole_size(response: &Response) -> Option<u64> {
+/// The size of the whole object, from the answer to a range or to HEAD.
+pub fn whole_size(response: &Response) -> Option<u64> {
     if response.status != 206 {
-        return Some(response.body.len() as u64);
+        return match response.header("content-length") {
+            Some(length) => length.parse().ok(),
+            None => Some(response.body.len() as u64),
+        };
     }
     let (_, size) = response.header("content-range")?.rsplit_once('/')?;
     size.parse().ok()

@@ -4,22 +4,84 @@ use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 
-use super::object::Object;
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
+
+use super::object::{ObjectFile, whole_size};
 use crate::listing::Obstacle;
+use crate::store::access::Access;
 use crate::store::http::Response;
 use crate::store::interface::{Store, StoreEntry, StoreFile};
 use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
+use crate::store::waits::Waits;
 
 pub trait Service: KeyPages {
     /// The successful answer to a request for a range, which is not empty.
     fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response>;
 
+    /// A successful answer whose headers describe the object.
+    fn headers(&self, key: &str) -> io::Result<Response> {
+        self.read(key, 0, 1)
+    }
+
+    /// Whether [`Self::headers`] reads none of the object, and so is the better way to look for one.
+    fn has_head_request(&self) -> bool {
+        false
+    }
+
     fn requests(&self) -> u64;
 }
 
-pub struct ObjectStore(pub Arc<dyn Service>);
+pub struct ObjectStore {
+    service: Arc<dyn Service>,
+    waits: Waits,
+}
 
 impl ObjectStore {
+    pub fn new(service: Arc<dyn Service>, access: &Access) -> Self {
+        Self {
+            service,
+            waits: access.waits.clone(),
+        }
+    }
+
+    /// What a listing shows at exactly this key. It needs no right to read.
+    fn entry_by_listing(&self, key: &str) -> io::Result<Option<StoreEntry>> {
+        let page = self.first_page(key.to_owned())?;
+        Ok(match page.keys.iter().find(|listed| listed.key == key) {
+            Some(marker) if marker.is_folder => Some(folder_entry(last_name(key))),
+            Some(file) => Some(file_entry(last_name(key), file)),
+            None => None,
+        })
+    }
+
+    /// What the headers of the object at this key show. It needs no right to list.
+    fn entry_by_headers(&self, key: &str) -> io::Result<Option<StoreEntry>> {
+        let response = match self.service.headers(key) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            // What has no first byte may be one of Azure's folders.
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
+            response => response?,
+        };
+        if response.header("x-ms-resource-type") == Some("directory") {
+            return Ok(Some(folder_entry(last_name(key))));
+        }
+        // The object may be archived, which a listing tells.
+        if response.header("x-amz-storage-class").is_some()
+            && let Ok(listed @ Some(_)) = self.entry_by_listing(key)
+        {
+            return Ok(listed);
+        }
+        let time = response.header("last-modified").unwrap_or_default();
+        let time = DateTimeParser::new().parse_timestamp(time);
+        Ok(Some(StoreEntry {
+            name: last_name(key),
+            size: whole_size(&response).ok_or_else(|| response.unreadable("it gives no size"))?,
+            modified: time.map_or(0, Timestamp::as_millisecond),
+            ..StoreEntry::default()
+        }))
+    }
+
     /// A store may send pages with nothing in them before one that has something. In order, the key that equals the
     /// prefix is on that page. Out of order it can be on any, so they are all joined.
     fn first_page(&self, prefix: String) -> io::Result<Page> {
@@ -58,11 +120,14 @@ impl ObjectStore {
 
 impl KeyPages for ObjectStore {
     fn page(&self, query: &PageQuery) -> io::Result<Page> {
-        let mut page = self.0.page(query).map_err(|error| match error.kind() {
-            // The bucket is missing, which a caller must not take for an empty folder.
-            ErrorKind::NotFound => io::Error::other(error.to_string()),
-            _ => error,
-        })?;
+        let mut page = self
+            .service
+            .page(query)
+            .map_err(|error| match error.kind() {
+                // The bucket is missing, which a caller must not take for an empty folder.
+                ErrorKind::NotFound => io::Error::other(error.to_string()),
+                _ => error,
+            })?;
         if page.next_token.is_some() && page.next_token == query.token {
             return Err(io::Error::other(
                 "the store sends the same page again and again",
@@ -74,7 +139,7 @@ impl KeyPages for ObjectStore {
     }
 
     fn can_start_after(&self) -> bool {
-        self.0.can_start_after()
+        self.service.can_start_after()
     }
 }
 
@@ -119,42 +184,55 @@ impl Store for ObjectStore {
         }
     }
 
-    /// It only lists, so that a plan needs no right to read.
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+        if let Some(entry) = self.entry_before_listing(path)? {
+            return Ok(Some(entry));
+        }
+        let name = last_name(path.trim_matches('/'));
+        Ok(self.has_folder(path)?.then(|| folder_entry(name)))
+    }
+
+    /// A policy may allow only reading, only listing, or only listing inside a folder. Each is enough here.
+    fn entry_before_listing(&self, path: &str) -> io::Result<Option<StoreEntry>> {
         let key = path.trim_matches('/');
-        let name = key.rsplit('/').next().unwrap_or_default().to_owned();
         if key.is_empty() {
-            return Ok(Some(folder_entry(name)));
+            return Ok(Some(folder_entry(String::new())));
         }
-        let as_folder = format!("{key}/");
-        match self.first_page(key.to_owned()) {
-            Ok(page) => {
-                let itself = page.keys.iter().find(|listed| listed.key == key);
-                if let Some(file) = itself.filter(|listed| !listed.is_folder) {
-                    return Ok(Some(file_entry(name, file)));
-                }
-                if itself.is_some() || page.prefixes.contains(&as_folder) {
-                    return Ok(Some(folder_entry(name)));
-                }
-                let has_marker = page.keys.iter().any(|listed| listed.key == as_folder);
-                if page.next_token.is_none() && !has_marker {
-                    return Ok(None);
-                }
-            }
-            // A policy often allows only the prefixes inside a folder.
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => {}
-            Err(error) => return Err(error),
+        let mut ways = [Self::entry_by_listing, Self::entry_by_headers];
+        if self.service.has_head_request() {
+            ways.reverse();
         }
-        let inside = self.first_page(as_folder)?;
-        Ok((!is_empty(&inside)).then(|| folder_entry(name)))
+        let [usual_way, other_way] = ways;
+        match usual_way(self, key) {
+            Err(error) if is_refusal(&error) => {}
+            answer => return answer,
+        }
+        let is_folder = self.has_folder(path);
+        if matches!(is_folder, Ok(true)) {
+            return Ok(Some(folder_entry(last_name(key))));
+        }
+        match other_way(self, key) {
+            Ok(Some(entry)) => Ok(Some(entry)),
+            Err(error) if !is_refusal(&error) => Err(error),
+            _ => is_folder.map(|_| None),
+        }
+    }
+
+    fn has_folder(&self, path: &str) -> io::Result<bool> {
+        let key = path.trim_matches('/');
+        Ok(key.is_empty() || !is_empty(&self.first_page(format!("{key}/"))?))
     }
 
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>> {
-        Ok(Box::new(Object::new(self.0.clone(), path, None)))
+        Ok(Box::new(ObjectFile::new(self.service.clone(), path, None)))
     }
 
     fn open_listed(&self, path: &str, size: u64) -> io::Result<Box<dyn StoreFile>> {
-        Ok(Box::new(Object::new(self.0.clone(), path, Some(size))))
+        Ok(Box::new(ObjectFile::new(
+            self.service.clone(),
+            path,
+            Some(size),
+        )))
     }
 
     /// Every read shows it, so no request is spent on asking.
@@ -171,12 +249,28 @@ impl Store for ObjectStore {
     }
 
     fn requests(&self) -> Option<u64> {
-        Some(self.0.requests())
+        Some(self.service.requests())
+    }
+
+    fn waiting(&self) -> Option<String> {
+        self.waits.describe()
     }
 
     fn keys(&self) -> Option<&dyn KeyPages> {
         Some(self)
     }
+}
+
+/// Whether another kind of request may still be answered. A HEAD request is refused with no reason, often as 400.
+fn is_refusal(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::PermissionDenied | ErrorKind::InvalidInput
+    )
+}
+
+fn last_name(key: &str) -> String {
+    key.rsplit('/').next().unwrap_or_default().to_owned()
 }
 
 fn is_empty(page: &Page) -> bool {

@@ -76,6 +76,9 @@ fn notices(explorer: &Explorer) -> Vec<Notice> {
             theme.error(),
         ));
     }
+    if let Some(text) = explorer.feed.source.waiting() {
+        notices.push(Notice::new(text, theme.warning()));
+    }
     let (Some(scene), None) = (&explorer.scene, view.overlay) else {
         return notices;
     };

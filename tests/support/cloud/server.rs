@@ -79,6 +79,7 @@ struct State {
     latency: Duration,
     next_faults: VecDeque<Fault>,
     lasting_fault: Option<Fault>,
+    is_denied: Option<fn(&Received) -> bool>,
     received: Vec<Received>,
     connections: Vec<TcpStream>,
 }
@@ -132,6 +133,11 @@ impl Server {
     /// For every request after those of `inject`. `Fault::None` ends it.
     pub fn keep_failing(&self, fault: Fault) {
         self.shared.state().lasting_fault = Some(fault);
+    }
+
+    /// Answers 403 to these requests, as a policy would.
+    pub fn deny(&self, is_denied: fn(&Received) -> bool) {
+        self.shared.state().is_denied = Some(is_denied);
     }
 
     pub fn received(&self) -> Vec<Received> {
@@ -205,6 +211,8 @@ fn serve(mut connection: &TcpStream, shared: &Shared) -> io::Result<()> {
         state.received.push(request.clone());
         let fault = state.next_faults.pop_front();
         let fault = fault.or_else(|| state.lasting_fault.clone());
+        let is_denied = state.is_denied.is_some_and(|is_denied| is_denied(&request));
+        let fault = fault.or(is_denied.then_some(Fault::Status(403)));
         let latency = state.latency;
         drop(state);
         thread::sleep(latency);
