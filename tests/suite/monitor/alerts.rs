@@ -257,11 +257,17 @@ fn a_bare_port_serves_the_metrics_on_loopback() {
     assert!(address.starts_with("127.0.0.1:"), "{notice}");
     watch.next_line();
 
-    let _silent_client = TcpStream::connect(address).unwrap();
+    // More than the server keeps connections for.
+    let mut slow_clients: Vec<TcpStream> = (0..150)
+        .map(|_| TcpStream::connect(address).unwrap())
+        .collect();
     assert_eq!(metric(&get(address, "/metrics"), "small_files", ""), "1");
     deliver(&scratch, "b");
     let has_both = || (metric(&get(address, "/metrics"), "small_files", "") == "2").then_some(());
     assert!(wait_for(has_both).is_some());
+    // A request that never ends is cut off, although its bytes keep coming.
+    let mut newest = slow_clients.pop().unwrap();
+    assert!(wait_for(|| newest.write_all(b"G").err()).is_some());
     assert!(get(address, "/").starts_with("HTTP/1.1 404"));
     scratch
         .run(&format!("watch data --listen {address}"))
