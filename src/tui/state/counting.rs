@@ -1,10 +1,10 @@
 //! Reads footers, or counts lines, after the plan is on screen.
 
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
 
 use super::background::Background;
 use super::choices::{Choices, Reading};
+use super::job_queue::{JobQueue, Priority};
 use super::scene::Scene;
 use crate::cancel::Cancel;
 use crate::contents::{FirstAndLast, GroupedFormat};
@@ -12,7 +12,6 @@ use crate::filter::Clause;
 use crate::settings::Reader;
 use crate::source::Progress;
 use crate::text::{counted, grouped, size};
-use crate::tui::event::Event;
 
 /// What one count is good for.
 #[derive(PartialEq)]
@@ -54,10 +53,10 @@ pub struct Counting {
 }
 
 impl Counting {
-    pub fn new(wake: &Sender<Event>) -> Self {
+    pub fn new(queue: &JobQueue) -> Self {
         Self {
-            rows: Background::new(wake),
-            outer_lines: Background::new(wake),
+            rows: Background::new(queue, Priority::High),
+            outer_lines: Background::new(queue, Priority::High),
             progress: Progress::default(),
         }
     }
@@ -86,7 +85,7 @@ impl Counting {
         if scene.revision != revision && self.has_most_footers(&scene.choices) {
             return;
         }
-        if !self.rows.is_running() {
+        if !self.rows.is_pending() {
             self.progress = Progress::default();
         }
         let own = scene.clone();
@@ -134,7 +133,7 @@ impl Counting {
     }
 
     pub fn is_running(&self) -> bool {
-        self.rows.is_running()
+        self.rows.is_pending()
     }
 }
 

@@ -10,6 +10,7 @@ use super::counting::Counting;
 use super::cursors::Cursors;
 use super::feed::Feed;
 use super::history::History;
+use super::job_queue::{JobQueue, Priority};
 use super::picturing::Picturing;
 use super::playback::Playback;
 use super::scene::{MissingRows, Scene};
@@ -73,6 +74,7 @@ impl Explorer {
             Opening::Files => Pane::Files,
         };
         let reader = launch.reader.unwrap_or(Reader::TextFile);
+        let queue = &JobQueue::new(wake);
         Self {
             title: launch.title.clone(),
             scan: None,
@@ -87,18 +89,18 @@ impl Explorer {
                 settings: launch.settings.clone(),
                 list: ListOptions::default(),
             },
-            planning: Background::new(wake),
+            planning: Background::new(queue, Priority::High),
             scene: None,
             scene_came: Instant::now(),
             cursors: Cursors::default(),
             view: View::new(focus, reader.formula_keys()[0]),
             playback: None,
-            picturing: Picturing::new(wake),
-            comparing: Background::new(wake),
-            small_files: SmallFiles::new(wake),
-            history: History::new(wake),
-            tuning: Tuning::new(wake),
-            counting: Counting::new(wake),
+            picturing: Picturing::new(queue),
+            comparing: Background::new(queue, Priority::Low),
+            small_files: SmallFiles::new(queue),
+            history: History::new(queue),
+            tuning: Tuning::new(queue),
+            counting: Counting::new(queue),
         }
     }
 
@@ -110,9 +112,7 @@ impl Explorer {
     /// Runs before each frame. It takes in finished work and starts what is missing, and never waits.
     pub fn advance(&mut self) {
         self.view.drop_what_has_had_its_moment();
-        let new_scene = self.planning.collect().cloned();
-        let has_new_scene = new_scene.is_some();
-        if let Some(new) = new_scene {
+        if let Some(new) = self.planning.collect().cloned() {
             self.show(new);
         }
         if self.counting.collect() {
@@ -122,38 +122,21 @@ impl Explorer {
         self.small_files.collect();
         self.history.collect();
         self.tuning.collect();
-        // The panes plan too, and take turns so that few plans are in memory at once.
-        let is_idle = !self.is_busy();
-        if is_idle {
-            self.feed.restart_wait();
-        }
-        let may_start = is_idle && (has_new_scene || !self.feed.has_overdue_changes());
+        self.plan();
         if let Some(scene) = self.scene.clone() {
             self.ask_for_replicas(&scene);
             self.play(&scene);
             self.picturing.advance(&scene, &self.view);
-            self.compare_readers(&scene, may_start);
-            self.count_small_files(&scene, may_start);
+            self.compare_readers(&scene);
+            self.count_small_files(&scene);
             self.counting
                 .advance(&scene, self.cursors.partition, self.feed.revision);
-            self.tune(&scene, may_start);
+            self.tune(&scene);
             if scene.revision == self.feed.revision && !self.counting.is_running() {
                 let has_failed = scene.analysis.has_failed_reads();
                 self.feed.retry_failed_reads(has_failed);
             }
         }
-        // Before the plan, so that it gets the files that waited; and after it, so that the next ones wait.
-        self.feed.set_busy(self.is_busy());
-        self.plan();
-        self.feed.set_busy(self.is_busy());
-    }
-
-    fn is_busy(&self) -> bool {
-        self.planning.is_running()
-            || self.comparing.is_running()
-            || self.small_files.is_running()
-            || self.history.is_running()
-            || self.tuning.is_running()
     }
 
     /// Until they come, the screen says that the replicas are simulated.
@@ -261,7 +244,7 @@ impl Explorer {
         }
     }
 
-    fn compare_readers(&mut self, scene: &Scene, may_start: bool) {
+    fn compare_readers(&mut self, scene: &Scene) {
         if !self.view.shows(Pane::Readers) {
             self.comparing.stop();
             return;
@@ -269,28 +252,27 @@ impl Explorer {
         let analyzer = scene.analyzer.clone();
         let settings = scene.choices.settings.clone();
         self.comparing
-            .want_in_turn(may_start, scene.revision, settings.clone(), move |cancel| {
+            .want(scene.revision, settings.clone(), move |cancel| {
                 compare(&analyzer, &settings, OtherFormats::OnlyName, cancel)
             });
     }
 
-    fn count_small_files(&mut self, scene: &Scene, may_start: bool) {
+    fn count_small_files(&mut self, scene: &Scene) {
         let is_visible = self.view.shows(Pane::SmallFiles);
-        self.small_files.advance(scene, is_visible, may_start);
+        self.small_files.advance(scene, is_visible);
         let report = self.small_files.report();
         let arrivals = report.and_then(|report| report.counts.arrival_times);
-        let may_plan = is_visible && may_start && !self.small_files.is_running();
-        self.history.advance(scene, arrivals, may_plan);
+        self.history.advance(scene, arrivals, is_visible);
     }
 
-    fn tune(&mut self, scene: &Scene, may_start: bool) {
+    fn tune(&mut self, scene: &Scene) {
         let is_visible = self.view.shows(Pane::Tune);
         if let Some(message) = self.tuning.advance_jumps(scene, &mut self.choices) {
             self.view.say(message);
         }
-        if let Some(message) =
-            self.tuning
-                .advance_advice(scene, &mut self.choices, is_visible, may_start)
+        if let Some(message) = self
+            .tuning
+            .advance_advice(scene, &mut self.choices, is_visible)
         {
             self.view.say(message);
         }
@@ -298,8 +280,7 @@ impl Explorer {
             self.view.setting = key;
         }
         let charted = is_visible.then_some(self.view.setting);
-        self.tuning
-            .advance_sweep(scene, &self.choices, charted, may_start);
+        self.tuning.advance_sweep(scene, &self.choices, charted);
     }
 
     /// As the user does: from now on the files no longer choose.
@@ -362,7 +343,6 @@ impl Explorer {
             PROGRESS_TICK
         } else if has_marks
             || shows_age
-            || self.feed.holds_back_changes()
             || self.view.message.is_some()
             || self.view.shows(Pane::SmallFiles)
         {

@@ -1,7 +1,7 @@
 //! The files as the source last delivered them.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::contents::{Effort, Retry, RowCounter};
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
@@ -10,11 +10,6 @@ use crate::summary::Analyzer;
 
 /// While the files are frozen, the renames of this many updates are remembered.
 const MOST_RENAME_BATCHES: usize = 10_000;
-
-/// Above this, new files wait for the work on the earlier ones, since plans of both would take twice the memory.
-const MANY_ENTRIES: usize = 100_000;
-/// For one job. After as long, no further job starts on the earlier files.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
 
 /// Gives the new path of an entry, if it was renamed.
 type NewPathOf = dyn Fn(&str) -> Option<String>;
@@ -41,10 +36,7 @@ pub struct Feed {
     /// Why the last reload failed. The files before it stay on screen.
     pub error: Option<String>,
     pub is_frozen: bool,
-    /// Since when the present work has been running.
-    busy_since: Option<Instant>,
-    last_released: Instant,
-    /// What came while frozen or busy.
+    /// The newest tree, while the files are frozen.
     held: Option<Arc<InputTree>>,
     /// Those that the screen does not show yet, the oldest first.
     rename_batches: Vec<RenameBatch>,
@@ -62,8 +54,6 @@ impl Feed {
             liveness: None,
             error: None,
             is_frozen: false,
-            busy_since: None,
-            last_released: Instant::now(),
             held: None,
             rename_batches: vec![],
         }
@@ -92,7 +82,7 @@ impl Feed {
         }
     }
 
-    /// Has all that was worked out from the files worked out again.
+    /// Raises the revision, so that every background result is made again.
     pub fn note_changed_rows(&mut self) {
         // The renames that are held back belong to the revision after this one.
         for batch in &mut self.rename_batches {
@@ -155,25 +145,6 @@ impl Feed {
         self.release();
     }
 
-    /// Says whether a plan, or the work for a pane, is running.
-    pub fn set_busy(&mut self, is_busy: bool) {
-        if is_busy {
-            self.busy_since.get_or_insert_with(Instant::now);
-        } else {
-            self.busy_since = None;
-        }
-        self.release();
-    }
-
-    /// For the moment between two jobs, in which the next may start before any files are released.
-    pub fn restart_wait(&mut self) {
-        self.busy_since = None;
-    }
-
-    pub fn has_overdue_changes(&self) -> bool {
-        self.held.is_some() && !self.is_frozen && self.last_released.elapsed() > LONGEST_WAIT
-    }
-
     pub fn holds_back_changes(&self) -> bool {
         self.held.is_some()
     }
@@ -182,26 +153,14 @@ impl Feed {
         if self.is_frozen && self.analyzer.is_some() {
             return;
         }
-        let must_wait = |tree: &InputTree| {
-            tree.listing.entry_count() > MANY_ENTRIES
-                && self
-                    .busy_since
-                    .is_some_and(|start| start.elapsed() < LONGEST_WAIT)
-        };
-        let Some(tree) = self.held.take_if(|tree| !must_wait(tree)) else {
-            return;
-        };
-        self.busy_since = None;
-        self.last_released = Instant::now();
-        self.analyze(tree);
-        self.revision += 1;
+        if let Some(tree) = self.held.take() {
+            self.analyze(tree);
+            self.revision += 1;
+        }
     }
 
     fn analyze(&mut self, tree: Arc<InputTree>) {
         let analyzer = Analyzer::new(tree, self.counter.without_waiting());
-        // The old answer stays on screen until the new one is ready, and should take little room meanwhile.
-        if let Some(old) = self.analyzer.replace(Arc::new(analyzer)) {
-            old.planner.forget();
-        }
+        self.analyzer = Some(Arc::new(analyzer));
     }
 }

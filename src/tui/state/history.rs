@@ -1,14 +1,12 @@
 //! Files and partitions over time: as seen since the explorer opened, and before that as the files' times tell.
 
-use std::sync::mpsc::Sender;
-
 use super::background::Background;
 use super::choices::Reading;
+use super::job_queue::{JobQueue, Priority};
 use super::scene::Scene;
 use crate::cancel::Cancel;
 use crate::clock;
 use crate::monitor::{self, ArrivalTimes, Sample, Samples, Span};
-use crate::tui::event::Event;
 
 /// A chart covers at least this many seconds.
 const SHORTEST_CHART: u32 = 60;
@@ -33,11 +31,11 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(wake: &Sender<Event>) -> Self {
+    pub fn new(queue: &JobQueue) -> Self {
         Self {
             reading: None,
             seen: Samples::default(),
-            past: Background::new(wake),
+            past: Background::new(queue, Priority::Low),
             arrivals: None,
             chosen_span: None,
         }
@@ -62,7 +60,7 @@ impl History {
     }
 
     /// `arrivals` are those of the files that are there now.
-    pub fn advance(&mut self, scene: &Scene, arrivals: Option<ArrivalTimes>, may_plan: bool) {
+    pub fn advance(&mut self, scene: &Scene, arrivals: Option<ArrivalTimes>, is_visible: bool) {
         if let Some(new) = arrivals {
             let known = self.arrivals.get_or_insert(new);
             known.first = known.first.min(new.first);
@@ -71,7 +69,7 @@ impl History {
         let Some(first_seen) = self.first_seen() else {
             return;
         };
-        if !may_plan {
+        if !is_visible {
             return;
         }
         let analyzer = scene.analyzer.clone();
@@ -81,10 +79,6 @@ impl History {
         };
         // The past is worked out for one revision only, so that files which go later do not vanish from it.
         self.past.want(0, scene.choices.reading(), work);
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.past.is_running()
     }
 
     fn first_seen(&self) -> Option<u32> {

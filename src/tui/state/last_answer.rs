@@ -11,7 +11,6 @@ use crate::tui::launch::LastAnswer;
 impl Explorer {
     /// The answer must be that of the command printed with it, even if a key has just changed that or froze the files.
     pub fn finish(mut self) -> LastAnswer {
-        self.feed.set_busy(false);
         self.feed.set_frozen(false);
         let earlier = self.scene_of_these_files();
         let build = |analyzer: &Arc<Analyzer>| {

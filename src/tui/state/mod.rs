@@ -8,6 +8,7 @@ mod explorer;
 mod feed;
 mod file_rows;
 mod history;
+mod job_queue;
 mod last_answer;
 mod pictures;
 mod picturing;

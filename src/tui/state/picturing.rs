@@ -1,13 +1,11 @@
 //! Prepares a large plan's picture in the background, once it is in view.
 
-use std::sync::mpsc::Sender;
-
 use super::background::Background;
 use super::choices::Reading;
+use super::job_queue::{JobQueue, Priority};
 use super::pictures::PictureKind;
 use super::scene::Scene;
 use super::view::{Overlay, View};
-use crate::tui::event::Event;
 use crate::tui::layout::Pane;
 
 #[derive(PartialEq)]
@@ -22,8 +20,8 @@ struct WantedPicture {
 pub struct Picturing(Background<WantedPicture, ()>);
 
 impl Picturing {
-    pub fn new(wake: &Sender<Event>) -> Self {
-        Self(Background::new(wake))
+    pub fn new(queue: &JobQueue) -> Self {
+        Self(Background::new(queue, Priority::High))
     }
 
     pub fn advance(&mut self, scene: &Scene, view: &View) {

@@ -1,17 +1,16 @@
 //! The counts behind pane 5, made in the background while it is in view.
 
-use std::sync::mpsc::Sender;
-
 use super::background::Background;
 use super::choices::Reading;
+use super::job_queue::{JobQueue, Priority};
 use super::scene::Scene;
 use crate::cancel::Cancel;
 use crate::clock;
 use crate::monitor::{BeforeAndAfter, CompactionPreview, FileCounts, FolderCount};
+use crate::plan::Planner;
 use crate::summary::CompactionCode;
-use crate::tui::event::Event;
 
-/// Growth ages even while nothing changes, so it is counted again this often.
+/// Growth is that of the last minutes, so it is counted again this often even if no file changes.
 const RECOUNT_SECONDS: u32 = 30;
 
 /// A row of the table of folders. It holds its own path, since it may outlive the listing that it was counted in.
@@ -43,9 +42,9 @@ pub struct SmallFiles {
 }
 
 impl SmallFiles {
-    pub fn new(wake: &Sender<Event>) -> Self {
+    pub fn new(queue: &JobQueue) -> Self {
         Self {
-            report: Background::new(wake),
+            report: Background::new(queue, Priority::Low),
             ranks_by_growth: false,
         }
     }
@@ -54,7 +53,7 @@ impl SmallFiles {
         self.report.collect();
     }
 
-    pub fn advance(&mut self, scene: &Scene, is_visible: bool, may_start: bool) {
+    pub fn advance(&mut self, scene: &Scene, is_visible: bool) {
         if !is_visible {
             self.report.stop();
             return;
@@ -66,14 +65,11 @@ impl SmallFiles {
             reading: scene.choices.reading(),
             period: is_growing.then_some(now / RECOUNT_SECONDS),
         };
-        let own = scene.clone();
-        let work = move |cancel: &Cancel| make_report(&own, now, cancel);
-        self.report
-            .want_in_turn(may_start, scene.revision, recount, work);
-    }
-
-    pub fn is_running(&self) -> bool {
-        self.report.is_running()
+        // The job can outlast the scene, and so does not keep the scene's plans in memory.
+        let analyzer = scene.analyzer.clone();
+        let reading = recount.reading.clone();
+        let work = move |cancel: &Cancel| make_report(&analyzer.planner, &reading, now, cancel);
+        self.report.want(scene.revision, recount, work);
     }
 
     pub fn report(&self) -> Option<&SmallFileReport> {
@@ -81,16 +77,12 @@ impl SmallFiles {
     }
 }
 
-fn make_report(scene: &Scene, now: u32, cancel: &Cancel) -> SmallFileReport {
-    let tree = scene.tree();
-    let counts = FileCounts::of(tree, scene.analysis.small_size(), now);
-    let preview = CompactionPreview::of(
-        &scene.analyzer.planner,
-        scene.choices.reader,
-        &scene.choices.settings,
-        counts.ranked_folders(),
-        cancel,
-    );
+fn make_report(planner: &Planner, reading: &Reading, now: u32, cancel: &Cancel) -> SmallFileReport {
+    let tree = &planner.tree;
+    let Reading { reader, settings } = reading;
+    let counts = FileCounts::of(tree, settings.on(&tree.listing).small_size(), now);
+    let preview =
+        CompactionPreview::of(planner, *reader, settings, counts.ranked_folders(), cancel);
     let row = |&count: &FolderCount| FolderRow {
         path: tree.short_path(tree.listing.folder(count.folder).entry),
         count,
@@ -103,7 +95,7 @@ fn make_report(scene: &Scene, now: u32, cancel: &Cancel) -> SmallFileReport {
         by_small_files: counts.by_small_files.iter().map(row).collect(),
         by_growth: counts.by_growth.iter().map(row).collect(),
         code: match &preview {
-            Ok(preview) => CompactionCode::of(tree, &scene.choices.settings, preview),
+            Ok(preview) => CompactionCode::of(tree, settings, preview),
             Err(error) => CompactionCode::None(error.to_string()),
         },
         compaction: match &preview {

@@ -1,16 +1,15 @@
 //! The sweep, the jumps, the advice and the pinned plan.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::Sender;
 
 use super::background::Background;
 use super::choices::{Choices, Reading};
+use super::job_queue::{JobQueue, Priority};
 use super::scene::Scene;
 use crate::plan::{NoPlan, Stats};
 use crate::settings::Key;
 use crate::summary::PlanSummary;
 use crate::tui::action::Direction;
-use crate::tui::event::Event;
 use crate::tune::{Advice, Balance, Goal, Sweep, Tuner, next_change};
 
 /// A plan that is kept for comparing.
@@ -102,11 +101,11 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub fn new(wake: &Sender<Event>) -> Self {
+    pub fn new(queue: &JobQueue) -> Self {
         Self {
-            sweep: Background::new(wake),
-            advice: Background::new(wake),
-            jump: Background::new(wake),
+            sweep: Background::new(queue, Priority::Low),
+            advice: Background::new(queue, Priority::Low),
+            jump: Background::new(queue, Priority::High),
             waiting_jumps: VecDeque::new(),
             goal: None,
             is_goal_new: false,
@@ -131,10 +130,6 @@ impl Tuning {
         self.jump.collect();
     }
 
-    pub fn is_running(&self) -> bool {
-        self.sweep.is_running() || self.advice.is_running()
-    }
-
     pub fn set_goal(&mut self, goal: Option<Goal>) {
         self.goal = goal;
         self.is_goal_new = true;
@@ -153,13 +148,7 @@ impl Tuning {
     }
 
     /// `key` is `None` while no chart is in view.
-    pub fn advance_sweep(
-        &mut self,
-        scene: &Scene,
-        choices: &Choices,
-        key: Option<Key>,
-        may_start: bool,
-    ) {
+    pub fn advance_sweep(&mut self, scene: &Scene, choices: &Choices, key: Option<Key>) {
         let Some(key) = key else {
             self.sweep.stop();
             return;
@@ -170,7 +159,6 @@ impl Tuning {
         };
         start(
             &mut self.sweep,
-            may_start,
             scene,
             Task::new(choices, swept),
             move |tuner| swept.run(tuner),
@@ -194,14 +182,12 @@ impl Tuning {
         scene: &Scene,
         choices: &mut Choices,
         is_visible: bool,
-        may_start: bool,
     ) -> Option<String> {
         let message = self.apply_advice(choices);
         match self.goal {
             Some(goal) if is_visible || self.applies_when_ready => {
                 start(
                     &mut self.advice,
-                    may_start,
                     scene,
                     Task::new(choices, goal),
                     move |tuner| Advice::find(tuner, goal),
@@ -233,7 +219,6 @@ impl Tuning {
             let Some(&found) = self.jump.latest_for(&Task::new(choices, jump)) else {
                 start(
                     &mut self.jump,
-                    true,
                     scene,
                     Task::new(choices, jump),
                     move |tuner| next_change(tuner, jump.key, jump.direction.is_up()),
@@ -259,10 +244,9 @@ impl Tuning {
     }
 }
 
-/// The work waits until the scene is the one for the task.
+/// Nothing starts until the scene has the task's reader and settings.
 fn start<T: PartialEq, V: Send + 'static>(
     background: &mut Background<Task<T>, V>,
-    may_start: bool,
     scene: &Scene,
     task: Task<T>,
     work: impl FnOnce(&Tuner) -> V + Send + 'static,
@@ -272,7 +256,5 @@ fn start<T: PartialEq, V: Send + 'static>(
         return;
     }
     let own = scene.clone();
-    background.want_in_turn(may_start, scene.revision, task, move |cancel| {
-        work(&own.tuner(cancel))
-    });
+    background.want(scene.revision, task, move |cancel| work(&own.tuner(cancel)));
 }
