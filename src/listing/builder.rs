@@ -1,6 +1,7 @@
 //! Puts a listing together, one folder's children at a time.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -107,11 +108,7 @@ impl Builder {
     ) -> Result<Option<FolderId>> {
         let name_length = u16::try_from(name.len())
             .context("a name is longer than 65,535 bytes, which is the limit")?;
-        self.name_bytes += u64::from(name_length);
-        ensure!(
-            self.name_bytes <= MAX_NAME_BYTES,
-            "the names take more than 4 GiB, which is the limit"
-        );
+        self.count_name_bytes(name.len())?;
         if parent != self.open.parent || self.open.names.len() + name.len() > MOST_NAME_BYTES {
             self.close_page();
         }
@@ -132,6 +129,42 @@ impl Builder {
             self.close_page();
         }
         Ok(folder)
+    }
+
+    /// Adds the first of `ids`, which the same folder had in an earlier listing, as one whole page, and returns the
+    /// id after them. That is many times quicker than pushing each. `None` unless they start with a page of plain files
+    /// that pushing would make again.
+    pub fn reuse_page(
+        &mut self,
+        parent: FolderId,
+        earlier: &Listing,
+        ids: &Range<EntryId>,
+    ) -> Result<Option<EntryId>> {
+        if parent != self.open.parent {
+            self.close_page();
+        }
+        let page = earlier.page(ids.start);
+        let is_plain_file = |extra: &Extra| extra.folder_or_layout == Extra::NO_LAYOUT;
+        let is_reusable = self.open.records.is_empty()
+            && page.ids.start == ids.start
+            && page.ids.end <= ids.end
+            && page.extras.iter().all(is_plain_file)
+            && ends_page(hash_of_name(earlier.name(page.ids.end - 1)));
+        if !is_reusable {
+            return Ok(None);
+        }
+        let start = self.next_entry();
+        let new_ids = start..start + page.records.len();
+        let sizes = page.records.iter().map(|record| record.size);
+        self.count_name_bytes(page.names.len())?;
+        self.count_children(parent, new_ids.clone(), sizes.clone().sum())?;
+        self.listing.files_without_blocks += sizes.filter(|&size| size > 0).count() as u64;
+        self.listing.add_page(Page {
+            ids: new_ids,
+            parent,
+            ..page.clone()
+        });
+        Ok(Some(page.ids.end))
     }
 
     /// Adds the files of another listing's folder, as `rewrite` changes each or leaves it out. No name is copied.
@@ -188,6 +221,37 @@ impl Builder {
         Ok(())
     }
 
+    fn count_name_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.name_bytes += bytes as u64;
+        ensure!(
+            self.name_bytes <= MAX_NAME_BYTES,
+            "the names take more than 4 GiB, which is the limit"
+        );
+        Ok(())
+    }
+
+    /// Gives a folder the next entries, whose sizes add up to `bytes`.
+    fn count_children(&mut self, parent: FolderId, ids: Range<EntryId>, bytes: u64) -> Result<()> {
+        ensure!(
+            ids.end.index() <= MAX_ENTRIES,
+            "more than {} files and folders, which is the limit",
+            grouped(MAX_ENTRIES as u64)
+        );
+        // Hadoop sums sizes in a signed 64-bit number.
+        self.total_bytes = self.total_bytes.saturating_add(bytes);
+        ensure!(
+            i64::try_from(self.total_bytes).is_ok(),
+            "the files add up to 8 EiB or more, which Spark cannot count"
+        );
+        let siblings = &mut self.listing.folders[parent].children;
+        if siblings.is_empty() {
+            *siblings = ids.start..ids.start;
+        }
+        assert_eq!(siblings.end, ids.start, "a folder's children are adjacent");
+        siblings.end = ids.end;
+        Ok(())
+    }
+
     fn add_record(
         &mut self,
         parent: FolderId,
@@ -195,32 +259,14 @@ impl Builder {
         metadata: Metadata,
     ) -> Result<Option<FolderId>> {
         let id = self.next_entry();
+        self.count_children(parent, id..id + 1, metadata.size)?;
         let listing = &mut self.listing;
-        ensure!(
-            id.index() < MAX_ENTRIES,
-            "more than {} files and folders, which is the limit",
-            grouped(MAX_ENTRIES as u64)
-        );
-        // Hadoop sums sizes in a signed 64-bit number.
-        self.total_bytes = self.total_bytes.saturating_add(metadata.size);
-        ensure!(
-            i64::try_from(self.total_bytes).is_ok(),
-            "the files add up to 8 EiB or more, which Spark cannot count"
-        );
-
         let has_blocks = metadata
             .layout
             .is_some_and(|layout| !listing.blocks.layout(layout).blocks.is_empty());
         if metadata.size > 0 && !has_blocks {
             listing.files_without_blocks += 1;
         }
-
-        let siblings = &mut listing.folders[parent].children;
-        if siblings.is_empty() {
-            *siblings = id..id;
-        }
-        assert_eq!(siblings.end, id, "a folder's children are adjacent");
-        siblings.end += 1;
 
         let mut folder = None;
         let mut folder_or_layout = metadata.layout.map_or(Extra::NO_LAYOUT, LayoutId::raw);
@@ -376,6 +422,34 @@ mod tests {
         let later = listing_of(0..20_000, Some(&earlier));
         assert_holds(&later, 0..20_000);
         assert!((1..1_000).contains(&names_of_its_own(&later)));
+    }
+
+    #[test]
+    fn reusing_pages_gives_the_listing_that_pushing_gives() {
+        let earlier = listing_of(0..5_000, None);
+        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        let folder = builder.push_path("/data").unwrap();
+        let all = &earlier.folder(folder).children;
+        let removed = all.start + 777;
+        for mut ids in [all.start..removed, removed + 1..all.end] {
+            while !ids.is_empty() {
+                let end = builder.reuse_page(folder, &earlier, &ids).unwrap();
+                if end.is_none() {
+                    let file = earlier.metadata(ids.start);
+                    builder.push(folder, earlier.name(ids.start), file).unwrap();
+                }
+                ids.start = end.unwrap_or(ids.start + 1);
+            }
+        }
+        let later = builder.finish();
+        let numbers = (0..5_000).filter(|&number| number != 777);
+        assert_holds(&later, numbers.clone());
+        assert!(names_of_its_own(&later) < 1_000);
+        assert_eq!(later.files_without_blocks(), 4_998);
+        let pushed = listing_of(numbers, None);
+        let outline = |page: &Page| (page.ids.clone(), page.hash);
+        let pages = later.pages.iter().map(outline);
+        assert!(pages.eq(pushed.pages.iter().map(outline)));
     }
 
     #[test]

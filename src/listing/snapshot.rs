@@ -50,7 +50,7 @@ impl Listing {
     }
 
     #[inline]
-    fn page(&self, id: EntryId) -> &Page {
+    pub(super) fn page(&self, id: EntryId) -> &Page {
         let mut place = self.page_at[id.index() / PAGE_AT_STEP] as usize;
         while self.pages[place].ids.end <= id {
             place += 1;

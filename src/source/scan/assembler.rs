@@ -71,24 +71,44 @@ impl<'a> Assembler<'a> {
     }
 
     /// A folder's entries must be added in one run.
-    pub fn add(&mut self, parent: FolderId, found: Found) -> Result<Option<Subfolder>> {
+    pub fn add(
+        &mut self,
+        parent: FolderId,
+        found: Found,
+        subfolders: &mut Vec<Subfolder>,
+    ) -> Result<()> {
         match found {
-            Found::Trusted(id) => self.add_trusted(parent, id),
+            Found::Trusted(mut run) => {
+                let earlier = self.earlier.expect("only an earlier entry can be trusted");
+                self.moves.note_stayed(run.clone());
+                while !run.is_empty() {
+                    if let Some(end) = self.builder.reuse_page(parent, &earlier.listing, &run)? {
+                        run.start = end;
+                    } else {
+                        subfolders.extend(self.add_trusted(parent, earlier, run.start)?);
+                        run.start += 1;
+                    }
+                }
+            }
             Found::Examined {
                 name,
                 examined,
                 earlier,
-            } => self.add_examined(parent, name, examined, earlier),
+            } => subfolders.extend(self.add_examined(parent, name, examined, earlier)?),
         }
+        Ok(())
     }
 
-    fn add_trusted(&mut self, parent: FolderId, id: EntryId) -> Result<Option<Subfolder>> {
-        let earlier = self.earlier.expect("only an earlier entry can be trusted");
+    fn add_trusted(
+        &mut self,
+        parent: FolderId,
+        earlier: &Scanned,
+        id: EntryId,
+    ) -> Result<Option<Subfolder>> {
         let name = earlier.listing.name(id);
         let metadata = earlier.listing.metadata(id);
         let mark = Some(earlier.listing.mark(id));
         let folder = self.builder.push_marked(parent, name, metadata, mark)?;
-        self.moves.note_stayed(id);
         Ok(folder.map(|folder| Subfolder {
             id: folder,
             name: name.to_owned(),
@@ -141,7 +161,7 @@ impl<'a> Assembler<'a> {
         let Some(scanned) = self.earlier else { return };
         match earlier {
             Some(earlier) if scanned.listing.mark(earlier).number == mark.number => {
-                self.moves.note_stayed(earlier);
+                self.moves.note_stayed(earlier..earlier + 1);
             }
             _ => self.moves.note_came(self.builder.next_entry()),
         }

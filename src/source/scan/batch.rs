@@ -7,14 +7,12 @@ use std::io;
 use std::ops::Range;
 
 use super::examine::Examined;
-use crate::ids;
 use crate::listing::{EntryId, EntryKind, Listing};
 
-/// One entry of a folder.
-#[derive(Clone, Copy)]
+/// One entry of a folder, or several in a row.
 pub enum Found<'a> {
-    /// It is as the earlier listing has it.
-    Trusted(EntryId),
+    /// They are as the earlier listing has them.
+    Trusted(Range<EntryId>),
     Examined {
         name: &'a str,
         examined: Examined,
@@ -40,7 +38,7 @@ enum State {
     Pending,
     Present(Examined),
     /// It was removed after its folder was listed.
-    Gone,
+    Removed,
 }
 
 #[derive(Default)]
@@ -107,7 +105,7 @@ impl Batch {
                 let examined = examine(name)?;
                 self.has_file_links |=
                     examined.is_some_and(|found| found.is_link && found.kind != EntryKind::Folder);
-                entry.state = examined.map_or(State::Gone, State::Present);
+                entry.state = examined.map_or(State::Removed, State::Present);
             }
         }
         Ok(())
@@ -139,16 +137,12 @@ impl Batch {
         shorter
     }
 
-    /// Visits the entries that are not gone.
+    /// Visits the entries that still exist.
     pub fn try_for_each<E>(&self, mut visit: impl FnMut(Found) -> Result<(), E>) -> Result<(), E> {
         let mut names = self.names.as_str();
         for part in &self.parts {
             match part {
-                Part::Trusted(run) => {
-                    for id in ids::each(run.clone()) {
-                        visit(Found::Trusted(id))?;
-                    }
-                }
+                Part::Trusted(run) => visit(Found::Trusted(run.clone()))?,
                 Part::Named(entry) => {
                     let name = take_name(&mut names, entry);
                     if let State::Present(examined) = entry.state {

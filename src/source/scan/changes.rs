@@ -1,6 +1,6 @@
 //! The names that events have pointed at since the last scan. Events only say where to look: the scan is the truth.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::paths::join;
 
@@ -13,7 +13,8 @@ pub struct Changes {
     pub everything: bool,
     /// Events were lost, so the watches cannot be trusted either.
     pub lost: bool,
-    names_by_folder: HashMap<String, HashSet<String>>,
+    /// Every name in a folder is looked up in its set. That mostly holds one or two, so comparing beats hashing.
+    names_by_folder: HashMap<String, BTreeSet<String>>,
     name_count: usize,
 }
 
@@ -59,7 +60,7 @@ impl Changes {
         };
     }
 
-    pub fn names_in(&self, folder: &str) -> Option<&HashSet<String>> {
+    pub fn names_in(&self, folder: &str) -> Option<&BTreeSet<String>> {
         self.names_by_folder.get(folder)
     }
 

@@ -1,7 +1,7 @@
 //! Reads one folder's entries, examining only those that the earlier listing cannot vouch for.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::io;
 use std::ops::ControlFlow;
@@ -33,7 +33,7 @@ pub struct FolderReader<'a> {
     /// Whether the earlier entries still hold, but for those that are announced.
     is_trusted: bool,
     /// The names that events have pointed at.
-    announced: Option<&'a HashSet<String>>,
+    announced: Option<&'a BTreeSet<String>>,
 }
 
 impl<'a> FolderReader<'a> {

@@ -4,6 +4,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
@@ -47,8 +48,8 @@ impl MoveFinder {
         }
     }
 
-    pub fn note_stayed(&mut self, earlier: EntryId) {
-        self.has_stayed[earlier] = true;
+    pub fn note_stayed(&mut self, earlier: Range<EntryId>) {
+        self.has_stayed[earlier].raw.fill(true);
     }
 
     pub fn note_came(&mut self, id: EntryId) {
@@ -61,9 +62,9 @@ impl MoveFinder {
         if self.newcomers.is_empty() {
             return moves;
         }
-        let gone = Gone::new(earlier, &self.has_stayed);
+        let missing = MissingEntries::new(earlier, &self.has_stayed);
         for &to in &self.newcomers {
-            let Some(from) = gone.find(listing.mark(to).number, listing.name(to)) else {
+            let Some(from) = missing.find(listing.mark(to).number, listing.name(to)) else {
                 continue;
             };
             let last_modified = earlier.mark(from).modified;
@@ -79,17 +80,17 @@ impl MoveFinder {
 }
 
 /// The earlier entries that are no longer at their path.
-struct Gone<'a> {
+struct MissingEntries<'a> {
     listing: &'a Listing,
     /// Sorted by number, and then by name.
     ids: Vec<EntryId>,
 }
 
-impl<'a> Gone<'a> {
+impl<'a> MissingEntries<'a> {
     fn new(listing: &'a Listing, has_stayed: &IndexVec<EntryId, bool>) -> Self {
         // The number is 0 where there is none, as for a broken link.
-        let is_gone = |&id: &EntryId| !has_stayed[id] && listing.mark(id).number != 0;
-        let mut ids: Vec<EntryId> = listing.entry_ids().filter(is_gone).collect();
+        let is_missing = |&id: &EntryId| !has_stayed[id] && listing.mark(id).number != 0;
+        let mut ids: Vec<EntryId> = listing.entry_ids().filter(is_missing).collect();
         ids.sort_unstable_by_key(|&id| (listing.mark(id).number, listing.name(id)));
         Self { listing, ids }
     }

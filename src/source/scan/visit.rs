@@ -122,10 +122,7 @@ impl<'scan> Visit<'_, 'scan> {
         for batch in batches {
             batch.try_for_each(|found| {
                 has_entries = true;
-                if let Some(subfolder) = assembler.add(self.folder, found)? {
-                    subfolders.push(subfolder);
-                }
-                anyhow::Ok(())
+                assembler.add(self.folder, found, &mut subfolders)
             })?;
         }
         drop(assembler);
