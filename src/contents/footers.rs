@@ -1,22 +1,21 @@
 //! Reads each file's row groups once, and keeps them for as long as the file stays the same.
 
-mod packed;
-
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use strum::VariantArray;
 
-use self::packed::{FooterId, KeptFooters, PackedFooters};
 use super::footer_limit::{BEYOND_THE_LIMIT, FooterLimit};
+use super::kept_footer::KeptFooter;
 use super::listed_file::ListedFile;
 use super::row_groups::{FileRows, GroupedFormat, GroupsError, RowGroup, RowGroups, total_rows};
 use super::{avro, logged_rows, orc, parquet};
 use crate::cancel::Cancel;
-use crate::listing::{EntryId, InputTree, Listing};
+use crate::listing::{EntryId, FolderId, InputTree, Listing};
 use crate::plan::{InputFiles, InputId};
 use crate::source::Progress;
 use crate::store::{Store, StoreFile};
@@ -24,33 +23,50 @@ use crate::store::{Store, StoreFile};
 /// With more, the sum over all files could overflow.
 const MAX_ROWS_IN_FILE: u64 = 500_000_000_000;
 
-/// Stands for a file as it is now, read in one format. Its path would take more room than its groups.
-pub fn key_of(listing: &Listing, file: EntryId, format: GroupedFormat) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    listing.name(file).hash(&mut hasher);
-    for folder in listing.ancestors(listing.parent(file)) {
-        listing.folder_name(folder).hash(&mut hasher);
+/// Stands for a file as it is now, read in one format. It is a hash, since the path would take more room than the footer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FileKey(u64);
+
+/// Gives the keys of one listing's files.
+pub struct FileKeys<'a> {
+    listing: &'a Listing,
+    path_hashes: IndexVec<FolderId, u64>,
+}
+
+impl<'a> FileKeys<'a> {
+    pub fn of(listing: &'a Listing) -> Self {
+        let mut path_hashes = IndexVec::new();
+        for folder in listing.folder_ids() {
+            let above = path_hashes.get(listing.parent_folder(folder)).copied();
+            path_hashes.push(hash_of((above, listing.folder_name(folder))));
+        }
+        Self {
+            listing,
+            path_hashes,
+        }
     }
-    let metadata = listing.metadata(file);
-    (format, metadata.size, metadata.arrived, metadata.changed).hash(&mut hasher);
+
+    pub fn key(&self, file: EntryId, format: GroupedFormat) -> FileKey {
+        let listing = self.listing;
+        let path = (self.path_hashes[listing.parent(file)], listing.name(file));
+        let file = listing.metadata(file);
+        let version = (file.size, file.arrived, file.changed);
+        FileKey(hash_of((path, version, format)))
+    }
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
     hasher.finish()
 }
 
-/// The inner one is replaced to forget files, so that the ids of a reading that is under way stay valid.
+/// Every footer that has been read.
 #[derive(Default)]
-pub struct Footers(Mutex<Arc<Mutex<KeptFooters>>>);
+pub struct Footers(Mutex<HashMap<FileKey, KeptFooter>>);
 
 /// The footer of each file of one plan.
-pub struct InputFooters {
-    packed: PackedFooters,
-    ids: IndexVec<InputId, FooterId>,
-}
-
-impl InputFooters {
-    pub fn get(&self, input: InputId) -> FileRows {
-        self.packed.get(self.ids[input])
-    }
-}
+pub type InputFooters = IndexVec<InputId, KeptFooter>;
 
 /// One request to read footers.
 pub struct Reading<'a> {
@@ -97,95 +113,105 @@ impl Footers {
         inputs: &InputFiles,
         is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Option<InputFooters> {
-        let kept = self.without_files_that_went(reading.tree);
-        let pool = pool_of(reading.store.map_or(1, Store::parallel_reads));
+        let keys = FileKeys::of(&reading.tree.listing);
+        self.forget_removed_files(reading.tree, &keys);
         let is_beyond = reading.limit.files_beyond(inputs, &is_wanted);
-        let beyond_the_limit = id_of_reason(&kept, BEYOND_THE_LIMIT);
-        let not_opened = id_of_reason(&kept, FileRows::NotOpened);
-        let id_of = |input| {
+        let beyond_the_limit = KeptFooter::of(BEYOND_THE_LIMIT);
+
+        // After a file has arrived, this finds all the others with the lock taken once.
+        let all = (0..inputs.files.len()).into_par_iter().map(InputId::new);
+        let kept = self.lock();
+        let by_key = &*kept;
+        let look_up = |input| {
+            if !is_wanted(input) {
+                return KeptFooter::NotOpened;
+            }
+            let find = |format| by_key.get(&keys.key(inputs.files[input], format)).cloned();
             if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
-                reading.progress.add(1);
                 // A file that was found damaged stays so when others push it past the limit.
-                let key = key_of(&reading.tree.listing, inputs.files[input], reading.format);
-                Some(lock(&kept).find(key).unwrap_or(beyond_the_limit))
-            } else if is_wanted(input) {
-                of_input(&kept, reading, inputs, input)
-            } else {
-                Some(not_opened)
+                return find(reading.format).unwrap_or_else(|| beyond_the_limit.clone());
+            }
+            match format_of(reading, inputs, input) {
+                Ok(format) => find(format).unwrap_or(KeptFooter::NotOpened),
+                Err(hidden) => KeptFooter::of(hidden),
             }
         };
-        let mut ids = index_vec![not_opened; inputs.files.len()];
-        let places = ids.raw.par_iter_mut().enumerate();
-        pool.install(|| {
-            places.try_for_each(|(input, place)| {
-                *place = id_of(InputId::new(input))?;
-                Some(())
-            })
-        })?;
-        let packed = lock(&kept).packed.clone();
-        Some(InputFooters { packed, ids })
+        let pool = pool_of(reading.store.map_or(1, Store::parallel_reads));
+        let mut footers: Vec<KeptFooter> = pool.install(|| all.map(look_up).collect());
+        drop(kept);
+        let found = footers.iter().filter(|footer| footer.was_opened());
+        reading.progress.add(found.count() as u64);
+
+        let read_if_missing = |(place, footer): (usize, &mut KeptFooter)| {
+            let input = InputId::new(place);
+            if !footer.was_opened() && is_wanted(input) {
+                let format = format_of(reading, inputs, input).ok()?;
+                *footer = self.read(reading, &keys, inputs.files[input], format)?;
+            }
+            Some(())
+        };
+        let places = footers.par_iter_mut().enumerate();
+        pool.install(|| places.try_for_each(read_if_missing))?;
+        Some(footers.into())
+    }
+
+    /// `None` if it was cancelled.
+    fn read(
+        &self,
+        reading: &Reading,
+        keys: &FileKeys,
+        file: EntryId,
+        format: GroupedFormat,
+    ) -> Option<KeptFooter> {
+        if reading.cancel.is_requested() {
+            return None;
+        }
+        reading.progress.add(1);
+        let key = keys.key(file, format);
+        // The path can name a file twice, and another job can have read it meanwhile.
+        if let Some(known) = self.lock().get(&key) {
+            return Some(known.clone());
+        }
+        let rows = reading.read(file, format);
+        // An error of the store may pass, so it is not kept.
+        let may_pass = matches!(rows, FileRows::Unreadable(_) | FileRows::Obstructed(_));
+        let footer = KeptFooter::of(rows);
+        if !may_pass {
+            self.lock().insert(key, footer.clone());
+        }
+        Some(footer)
     }
 
     /// Keeps a long watch from growing without end. It waits until the pass over the files is worth it.
-    fn without_files_that_went(&self, tree: &InputTree) -> Arc<Mutex<KeptFooters>> {
-        let mut current = lock(&self.0);
-        let kept = lock(&current);
-        if kept.count() <= 2 * tree.leaves.len() {
-            return current.clone();
+    fn forget_removed_files(&self, tree: &InputTree, keys: &FileKeys) {
+        let mut kept = self.lock();
+        if kept.len() <= 2 * tree.leaves.len() {
+            return;
         }
-        let mut present = KeptFooters::default();
+        let mut present = HashSet::new();
         for &file in tree.leaves.iter() {
-            for &format in GroupedFormat::VARIANTS {
-                let key = key_of(&tree.listing, file, format);
-                if let Some(id) = kept.find(key) {
-                    present.insert(key, kept.packed.get(id));
-                }
-            }
+            let formats = GroupedFormat::VARIANTS.iter();
+            let own_keys = formats.map(|&format| keys.key(file, format));
+            present.extend(own_keys.filter(|key| kept.contains_key(key)));
         }
-        drop(kept);
-        *current = Arc::new(Mutex::new(present));
-        current.clone()
+        kept.retain(|key, _| present.contains(key));
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<FileKey, KeptFooter>> {
+        self.0.lock().expect("nothing panics under this lock")
     }
 }
 
-fn of_input(
-    kept: &Mutex<KeptFooters>,
+/// The format in which to read a file's footer, or why it is not read. A table's files can be of several.
+fn format_of(
     reading: &Reading,
     inputs: &InputFiles,
     input: InputId,
-) -> Option<FooterId> {
-    if reading.cancel.is_requested() {
-        return None;
+) -> Result<GroupedFormat, FileRows> {
+    match &inputs.table {
+        Some(table) => logged_rows::footer_format(table.file(input)),
+        None => Ok(reading.format),
     }
-    reading.progress.add(1);
-    let file = inputs.files[input];
-    let mut format = reading.format;
-    if let Some(table) = &inputs.table {
-        match logged_rows::footer_format(table.file(input)) {
-            Ok(own) => format = own,
-            Err(hidden) => return Some(id_of_reason(kept, hidden)),
-        }
-    }
-    let key = key_of(&reading.tree.listing, file, format);
-    if let Some(known) = lock(kept).find(key) {
-        return Some(known);
-    }
-    Some(match reading.read(file, format) {
-        // An error of the store may pass, so it is not kept for the file.
-        error @ (FileRows::Unreadable(_) | FileRows::Obstructed(_)) => id_of_reason(kept, error),
-        rows => lock(kept).insert(key, rows),
-    })
-}
-
-/// One record serves all files whose groups are unknown for this reason.
-fn id_of_reason(kept: &Mutex<KeptFooters>, reason: FileRows) -> FooterId {
-    let mut hasher = DefaultHasher::new();
-    reason.hash(&mut hasher);
-    lock(kept).insert(hasher.finish(), reason)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("nothing panics under this lock")
 }
 
 pub fn pool_of(threads: usize) -> ThreadPool {

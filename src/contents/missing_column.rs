@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::footer_limit::FooterLimit;
-use super::footers::{key_of, pool_of};
+use super::footers::{FileKey, FileKeys, pool_of};
 use super::row_groups::GroupedFormat;
 use super::schema::{Schema, SchemaField};
 use super::skipping::merges_schemas;
@@ -50,7 +50,7 @@ impl Schemas {
 #[derive(Default)]
 struct KeptSchemas {
     distinct: IndexSet<Arc<Schema>>,
-    by_file: HashMap<u64, Arc<Schema>>,
+    by_file: HashMap<FileKey, Arc<Schema>>,
 }
 
 pub struct ColumnSearch<'a> {
@@ -84,10 +84,11 @@ impl ColumnSearch<'_> {
         let found = self.found_files();
         let sources = self.schema_sources(&found);
         let (&first, others) = sources.split_first()?;
-        schemas.insert(self.schema_of(first)?);
+        let file_keys = FileKeys::of(&self.tree.listing);
+        schemas.insert(self.schema_of(first, &file_keys)?);
         let mut name = self.first_missing(&names, &schemas)?;
         if !others.is_empty() {
-            schemas.extend(self.schemas_of(others)?);
+            schemas.extend(self.schemas_of(others, &file_keys)?);
             name = self.first_missing(&names, &schemas)?;
         }
         let candidates = schemas.iter().flat_map(|schema| schema.full_names());
@@ -151,11 +152,16 @@ impl ColumnSearch<'_> {
         sources
     }
 
-    fn schemas_of(&self, files: &[EntryId]) -> Option<Vec<Arc<Schema>>> {
+    fn schemas_of(&self, files: &[EntryId], keys: &FileKeys) -> Option<Vec<Arc<Schema>>> {
         if !self.limit.allows(files.len()) {
             return None;
         }
-        let read_all = || files.par_iter().map(|&file| self.schema_of(file)).collect();
+        let read_all = || {
+            files
+                .par_iter()
+                .map(|&file| self.schema_of(file, keys))
+                .collect()
+        };
         let mut schemas: Option<Vec<_>> =
             pool_of(self.schemas.store.parallel_reads()).install(read_all);
         schemas
@@ -164,10 +170,10 @@ impl ColumnSearch<'_> {
         schemas
     }
 
-    fn schema_of(&self, file: EntryId) -> Option<Arc<Schema>> {
+    fn schema_of(&self, file: EntryId, keys: &FileKeys) -> Option<Arc<Schema>> {
         let listing = &self.tree.listing;
         let format = GroupedFormat::of(self.plan.reader)?;
-        let key = key_of(listing, file, format);
+        let key = keys.key(file, format);
         if let Some(known) = self.kept().by_file.get(&key) {
             return Some(known.clone());
         }

@@ -9,6 +9,7 @@ mod counter;
 mod file_format;
 mod footer_limit;
 mod footers;
+mod kept_footer;
 mod line_format;
 mod lines;
 mod listed_file;

@@ -92,11 +92,11 @@ impl RowIndex {
     }
 
     pub fn file(&self, input: InputId) -> FileRows {
-        self.files.get(input)
+        self.files[input].rows()
     }
 
     pub fn was_opened(&self, input: InputId) -> bool {
-        self.file(input) != FileRows::NotOpened
+        self.files[input].was_opened()
     }
 
     /// Whether it holds every footer that the plan's rows need. `plan` reads the files that it was made for.
