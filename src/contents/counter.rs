@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rayon::prelude::*;
 
 use super::footer_limit::FooterLimit;
-use super::footers::{Footers, Reading, pool_of};
+use super::footers::{FooterRequest, Footers, pool_of};
 use super::line_format::LineFormat;
 use super::lines::{FirstAndLast, OpenChunk, WINDOW, WINDOW_ON_A_STORE};
 use super::listed_file::ListedFile;
@@ -17,7 +17,7 @@ use super::row_groups::GroupedFormat;
 use super::row_index::RowIndex;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Obstacle};
-use crate::plan::{Chunk, InputFiles, InputId, KeptWhole, Plan};
+use crate::plan::{Chunk, InputId, KeptWhole, Plan};
 use crate::settings::{Key, Reader, Settings};
 use crate::source::Progress;
 use crate::store::Store;
@@ -45,20 +45,37 @@ impl Effort {
     }
 }
 
-struct LastIndex {
-    /// The files that it was made for. The planner keeps those for as long as only sizes and counts are turned.
-    inputs: Weak<InputFiles>,
-    index: Arc<RowIndex>,
+/// It is kept with a plan's input files. Readers of several formats can take the same files.
+#[derive(Default)]
+struct RowIndexes(Mutex<HashMap<GroupedFormat, Arc<RowIndex>>>);
+
+impl RowIndexes {
+    fn of(plan: &Plan) -> Arc<Self> {
+        plan.inputs.derived.get(Self::default)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<GroupedFormat, Arc<RowIndex>>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
 }
 
-/// The way into one source's files. It lasts while the files change, so that a new file costs one footer.
+/// The latest index of a plan's files. It may lack footers that this plan needs.
+fn last_index_of(plan: &Plan) -> Option<Arc<RowIndex>> {
+    let format = GroupedFormat::of(plan.reader)?;
+    RowIndexes::of(plan).lock().get(&format).cloned()
+}
+
+/// The index of a plan's files if it needs no reading, as after a change of a size or a count.
+pub(super) fn known_index(plan: &Plan) -> Option<Arc<RowIndex>> {
+    last_index_of(plan).filter(|index| index.serves(plan))
+}
+
+/// Opens one source's files. It lasts while the files change, so that a new file costs one footer.
 pub struct Contents {
     /// `None` where the files came as a listing.
     store: Option<Arc<dyn Store>>,
     footers: Footers,
     pub footer_limit: FooterLimit,
-    /// One for each format, since two readers can be planned at once.
-    last_index: Mutex<HashMap<GroupedFormat, LastIndex>>,
 }
 
 impl Contents {
@@ -67,18 +84,11 @@ impl Contents {
             store,
             footers: Footers::default(),
             footer_limit: FooterLimit::default(),
-            last_index: Mutex::default(),
         }
     }
 
     fn store(&self) -> Result<&dyn Store, RowsUnknown> {
         self.store.as_deref().ok_or(RowsUnknown::OnlyListed)
-    }
-
-    fn last_index(&self) -> MutexGuard<'_, HashMap<GroupedFormat, LastIndex>> {
-        self.last_index
-            .lock()
-            .expect("nothing panics under this lock")
     }
 
     /// Says, with no reading, whether [`Self::rows`] has anything to try.
@@ -138,18 +148,6 @@ impl Contents {
         Ok(PlanRows::new(counts, plan.filters_rows()))
     }
 
-    /// The index of a plan's files if it is at hand, as it is after a size or a count was turned.
-    pub fn known_index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
-        self.last_index_of(plan).filter(|index| index.serves(plan))
-    }
-
-    fn last_index_of(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
-        let last = self.last_index();
-        let last = last.get(&GroupedFormat::of(plan.reader)?)?;
-        let is_for_plan = last.inputs.as_ptr() == Arc::as_ptr(&plan.inputs);
-        is_for_plan.then(|| last.index.clone())
-    }
-
     /// The row groups that a plan's rows need. It reads only the footers that it has not seen.
     pub fn index(
         &self,
@@ -158,15 +156,15 @@ impl Contents {
         progress: &Progress,
         cancel: &Cancel,
     ) -> Result<Arc<RowIndex>, RowsUnknown> {
-        if let Some(index) = self.known_index(plan) {
+        if let Some(index) = known_index(plan) {
             return Ok(index);
         }
         let Some(table) = &plan.inputs.table else {
             return self.full_index(tree, plan, progress, cancel);
         };
         let needs_footer = logged_rows::need_footers(plan, table);
-        // What was opened stays, so that turning a setting back and forth builds no new index.
-        let last = self.last_index_of(plan);
+        // What was opened stays, so that changing a setting back and forth builds no new index.
+        let last = last_index_of(plan);
         let was_opened = |input| last.as_ref().is_some_and(|last| last.was_opened(input));
         self.make_index(tree, plan, progress, cancel, |input| {
             needs_footer[input] || was_opened(input)
@@ -181,7 +179,7 @@ impl Contents {
         progress: &Progress,
         cancel: &Cancel,
     ) -> Result<Arc<RowIndex>, RowsUnknown> {
-        match self.last_index_of(plan) {
+        match last_index_of(plan) {
             Some(index) if index.not_opened == 0 => Ok(index),
             _ => self.make_index(tree, plan, progress, cancel, |_| true),
         }
@@ -196,7 +194,7 @@ impl Contents {
         is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Result<Arc<RowIndex>, RowsUnknown> {
         self.check_has_contents(plan.reader)?;
-        let reading = Reading {
+        let request = FooterRequest {
             store: self.store.as_deref(),
             tree,
             format: GroupedFormat::of(plan.reader).ok_or(RowsUnknown::NotForThisReader)?,
@@ -206,19 +204,16 @@ impl Contents {
         };
         let files = self
             .footers
-            .of(&reading, &plan.inputs, is_wanted)
+            .of(&request, &plan.inputs, is_wanted)
             .ok_or(RowsUnknown::Cancelled)?;
         let index = Arc::new(RowIndex::new(
-            reading.format,
+            request.format,
             &tree.listing,
             &plan.inputs,
             files,
         ));
-        let last = LastIndex {
-            inputs: Arc::downgrade(&plan.inputs),
-            index: index.clone(),
-        };
-        self.last_index().insert(index.format, last);
+        let indexes = RowIndexes::of(plan);
+        indexes.lock().insert(index.format, index.clone());
         Ok(index)
     }
 

@@ -68,8 +68,7 @@ pub struct Footers(Mutex<HashMap<FileKey, KeptFooter>>);
 /// The footer of each file of one plan.
 pub type InputFooters = IndexVec<InputId, KeptFooter>;
 
-/// One request to read footers.
-pub struct Reading<'a> {
+pub struct FooterRequest<'a> {
     /// `None` for an exported table, whose log still gives rows.
     pub store: Option<&'a dyn Store>,
     pub tree: &'a InputTree,
@@ -80,7 +79,7 @@ pub struct Reading<'a> {
     pub cancel: &'a Cancel,
 }
 
-impl Reading<'_> {
+impl FooterRequest<'_> {
     fn read(&self, file: EntryId, format: GroupedFormat) -> FileRows {
         let Some(store) = self.store else {
             return FileRows::Hidden("it is cut, and a listing holds no footers");
@@ -109,13 +108,13 @@ impl Footers {
     /// The rows of each file that `is_wanted`. `None` if it was cancelled. What it had read by then is kept.
     pub fn of(
         &self,
-        reading: &Reading,
+        request: &FooterRequest,
         inputs: &InputFiles,
         is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Option<InputFooters> {
-        let keys = FileKeys::of(&reading.tree.listing);
-        self.forget_removed_files(reading.tree, &keys);
-        let is_beyond = reading.limit.files_beyond(inputs, &is_wanted);
+        let keys = FileKeys::of(&request.tree.listing);
+        self.forget_removed_files(request.tree, &keys);
+        let is_beyond = request.limit.files_beyond(inputs, &is_wanted);
         let beyond_the_limit = KeptFooter::of(BEYOND_THE_LIMIT);
 
         // After a file has arrived, this finds all the others with the lock taken once.
@@ -129,24 +128,24 @@ impl Footers {
             let find = |format| by_key.get(&keys.key(inputs.files[input], format)).cloned();
             if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
                 // A file that was found damaged stays so when others push it past the limit.
-                return find(reading.format).unwrap_or_else(|| beyond_the_limit.clone());
+                return find(request.format).unwrap_or_else(|| beyond_the_limit.clone());
             }
-            match format_of(reading, inputs, input) {
+            match format_of(request, inputs, input) {
                 Ok(format) => find(format).unwrap_or(KeptFooter::NotOpened),
                 Err(hidden) => KeptFooter::of(hidden),
             }
         };
-        let pool = pool_of(reading.store.map_or(1, Store::parallel_reads));
+        let pool = pool_of(request.store.map_or(1, Store::parallel_reads));
         let mut footers: Vec<KeptFooter> = pool.install(|| all.map(look_up).collect());
         drop(kept);
         let found = footers.iter().filter(|footer| footer.was_opened());
-        reading.progress.add(found.count() as u64);
+        request.progress.add(found.count() as u64);
 
         let read_if_missing = |(place, footer): (usize, &mut KeptFooter)| {
             let input = InputId::new(place);
             if !footer.was_opened() && is_wanted(input) {
-                let format = format_of(reading, inputs, input).ok()?;
-                *footer = self.read(reading, &keys, inputs.files[input], format)?;
+                let format = format_of(request, inputs, input).ok()?;
+                *footer = self.read(request, &keys, inputs.files[input], format)?;
             }
             Some(())
         };
@@ -158,21 +157,21 @@ impl Footers {
     /// `None` if it was cancelled.
     fn read(
         &self,
-        reading: &Reading,
+        request: &FooterRequest,
         keys: &FileKeys,
         file: EntryId,
         format: GroupedFormat,
     ) -> Option<KeptFooter> {
-        if reading.cancel.is_requested() {
+        if request.cancel.is_requested() {
             return None;
         }
-        reading.progress.add(1);
+        request.progress.add(1);
         let key = keys.key(file, format);
         // The path can name a file twice, and another job can have read it meanwhile.
         if let Some(known) = self.lock().get(&key) {
             return Some(known.clone());
         }
-        let rows = reading.read(file, format);
+        let rows = request.read(file, format);
         // An error of the store may pass, so it is not kept.
         let may_pass = matches!(rows, FileRows::Unreadable(_) | FileRows::Obstructed(_));
         let footer = KeptFooter::of(rows);
@@ -204,13 +203,13 @@ impl Footers {
 
 /// The format in which to read a file's footer, or why it is not read. A table's files can be of several.
 fn format_of(
-    reading: &Reading,
+    request: &FooterRequest,
     inputs: &InputFiles,
     input: InputId,
 ) -> Result<GroupedFormat, FileRows> {
     match &inputs.table {
         Some(table) => logged_rows::footer_format(table.file(input)),
-        None => Ok(reading.format),
+        None => Ok(request.format),
     }
 }
 

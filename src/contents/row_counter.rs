@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::counter::{Contents, Effort};
+use super::counter::{Contents, Effort, known_index};
 use super::missing_column::{ColumnSearch, MissingColumn, Schemas};
 use super::plan_rows::{PlanRows, RowsUnknown};
 use crate::cancel::Cancel;
@@ -79,7 +79,7 @@ impl RowCounter {
         cancel: &Cancel,
     ) {
         let rows = self.contents.rows(tree, settings, plan, progress, cancel);
-        if cancel.is_requested() || self.contents.known_index(plan).is_some() {
+        if cancel.is_requested() || known_index(plan).is_some() {
             return;
         }
         if let Some(mut ahead) = self.ahead() {
@@ -88,6 +88,15 @@ impl RowCounter {
                 settings: settings.clone(),
                 rows,
             });
+        }
+    }
+
+    /// Reads the footers that a plan's rows need, if the effort allows it, so that [`Self::rows`] has them.
+    pub fn read_footers(&self, tree: &InputTree, plan: &Plan, cancel: &Cancel) {
+        let contents = &self.contents;
+        if contents.check_can_count(plan.reader, self.effort).is_ok() {
+            // Without an index the rows stay unknown, and `count_ahead` finds out why.
+            drop(contents.index(tree, plan, &Progress::default(), cancel));
         }
     }
 
@@ -118,7 +127,7 @@ impl RowCounter {
         cancel: &Cancel,
     ) -> Result<PlanRows, RowsUnknown> {
         self.contents.check_can_count(plan.reader, self.effort)?;
-        if let Some(index) = self.contents.known_index(plan) {
+        if let Some(index) = known_index(plan) {
             return Ok(index.rows_under(plan, settings));
         }
         if let Some(ahead) = self.ahead() {

@@ -10,6 +10,7 @@ use super::plan_rows::{PlanRows, RowCount};
 use super::row_groups::{FileRows, GroupedFormat, RowGroups, total_rows};
 use super::skipping::{avro_goes_by_suffix, ignores_corrupt_files};
 use crate::listing::Listing;
+use crate::memo::Derived;
 use crate::plan::{Chunk, InputFiles, InputId, Plan, TableInputs};
 use crate::settings::Settings;
 
@@ -31,6 +32,8 @@ pub struct RowIndex {
     pub not_opened: usize,
     /// In rising order. Empty for the other formats.
     without_avro_suffix: Vec<InputId>,
+    /// What the findings make of these footers.
+    pub derived: Derived,
 }
 
 /// The files from which a reader's settings make it take no rows.
@@ -56,6 +59,7 @@ impl RowIndex {
             beyond_limit: 0,
             not_opened: 0,
             without_avro_suffix: vec![],
+            derived: Derived::default(),
         };
         for (input, length) in inputs.sized() {
             let rows = index.rows_in(Chunk {

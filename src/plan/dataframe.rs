@@ -7,19 +7,17 @@ use std::cmp::Reverse;
 use super::chunk::{Chunk, ChunkRef, Parts, check_chunk_count};
 use super::failure::{Failure, FailureKind, NoPlan};
 use super::formula::{Formula, PackFormula, Repacked, SharePerCore};
-use super::input_files::InputId;
 use super::rule_input::RuleInput;
 use super::step::Decision;
 use super::trace::Trace;
 use crate::settings::Key;
 
-/// `by_falling_size` is that order of the input files. No setting changes it, so the planner keeps it.
-pub fn plan(rule: &RuleInput, by_falling_size: &[InputId]) -> Result<(Formula, Trace), NoPlan> {
+pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {
     let tasks = rule.settings.min_partition_num()?;
     let share = rule.share_per_core(Key::SqlMaxBytes, Key::SqlOpenCost, tasks)?;
     let mut trace = Trace::new(false);
     let mut parts = Parts::new();
-    let chunks = chunks_by_falling_length(rule, &share, by_falling_size, &mut parts)?;
+    let chunks = chunks_by_falling_length(rule, &share, &mut parts)?;
     let length_of = |chunk: ChunkRef| chunk.resolve(&parts, rule.inputs).length;
     let formula = PackFormula {
         share,
@@ -41,7 +39,6 @@ pub fn plan(rule: &RuleInput, by_falling_size: &[InputId]) -> Result<(Formula, T
 fn chunks_by_falling_length(
     rule: &RuleInput,
     share: &SharePerCore,
-    by_falling_size: &[InputId],
     parts: &mut Parts,
 ) -> Result<Vec<ChunkRef>, NoPlan> {
     check_can_cut_to(rule, share)?;
@@ -69,7 +66,7 @@ fn chunks_by_falling_length(
 
     // The whole files come sorted, so the last sort only merges a few runs.
     let mut chunks = Vec::with_capacity(count as usize);
-    for &input in by_falling_size {
+    for &input in rule.inputs.by_falling_size() {
         let length = rule.inputs.sizes[input];
         if !is_cut(input, length) && !is_lost(input, length) {
             chunks.push(ChunkRef::whole_file(input));

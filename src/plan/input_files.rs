@@ -10,6 +10,7 @@ use super::filter_effect::FilterEffect;
 pub use super::input_id::InputId;
 use super::table_inputs::TableInputs;
 use crate::listing::EntryId;
+use crate::memo::Derived;
 
 /// Enough for the most files that a plan can have.
 const ID_BITS: u32 = 28;
@@ -60,6 +61,9 @@ pub struct InputFiles {
     pub(super) fates: IndexVec<EntryId, FileFate>,
     /// The ids in order of their files' ids. `None` where that is their own order, as in one local folder.
     pub(super) by_file: OnceLock<Option<Vec<InputId>>>,
+    pub(super) by_falling_size: OnceLock<Vec<InputId>>,
+    /// What holds for every plan of these files, such as their row groups and what is notable among them.
+    pub derived: Derived,
 }
 
 impl InputFiles {
@@ -109,7 +113,12 @@ impl InputFiles {
     }
 
     /// Files of one size keep their order.
-    pub(super) fn by_falling_size(&self) -> Vec<InputId> {
+    pub(super) fn by_falling_size(&self) -> &[InputId] {
+        self.by_falling_size
+            .get_or_init(|| self.sort_by_falling_size())
+    }
+
+    fn sort_by_falling_size(&self) -> Vec<InputId> {
         // A size and an id in one word sort faster, and in half the room.
         let key = |(id, size): (InputId, u64)| {
             LARGEST_IN_KEY.saturating_sub(size) << ID_BITS | u64::from(id.raw())

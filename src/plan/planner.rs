@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::combine::{self, ChunksByPlace};
 use super::cutting::Cutting;
 use super::failure::NoPlan;
 use super::finished::Plan;
@@ -13,7 +12,7 @@ use super::limited_by::LimitedBy;
 use super::placement::{Placement, Simulation};
 use super::rule_input::RuleInput;
 use super::select::{self, ListingRules};
-use super::{dataframe, iceberg, support, text_file};
+use super::{combine, dataframe, iceberg, support, text_file};
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
 use crate::listing::{EntryId, InputTree};
@@ -24,8 +23,6 @@ pub struct Planner {
     pub tree: Arc<InputTree>,
     input_files: Memo<ListingRules, Result<Arc<InputFiles>, NoPlan>>,
     simulations: Memo<Cluster, Arc<Simulation>>,
-    whole_files: Memo<(ListingRules, Option<Cluster>), Arc<ChunksByPlace>>,
-    by_falling_size: Memo<ListingRules, Arc<Vec<InputId>>>,
 }
 
 impl Planner {
@@ -34,16 +31,7 @@ impl Planner {
             tree,
             input_files: Memo::default(),
             simulations: Memo::default(),
-            whole_files: Memo::default(),
-            by_falling_size: Memo::default(),
         }
-    }
-
-    /// Frees what only further plans would need.
-    pub fn forget(&self) {
-        self.input_files.clear();
-        self.whole_files.clear();
-        self.by_falling_size.clear();
     }
 
     pub fn plan(
@@ -52,9 +40,9 @@ impl Planner {
         settings: &Settings,
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
-        let (rules, inputs) = self.checked_inputs(reader, settings)?;
+        let inputs = self.checked_inputs(reader, settings)?;
         let placement = self.placement(settings);
-        self.run_rule(reader, settings, inputs, placement, cancel, Some(&rules))
+        self.run_rule(reader, settings, inputs, placement, cancel)
     }
 
     /// Whether Spark lists a plan's files on several threads, so that another order of them could give another count.
@@ -82,17 +70,10 @@ impl Planner {
             None => select::in_thread_order(&self.tree.listing, &plan.inputs, seed),
         };
         let placement = plan.placement.clone();
-        self.run_rule(
-            plan.reader,
-            settings,
-            Arc::new(inputs),
-            placement,
-            cancel,
-            None,
-        )
+        self.run_rule(plan.reader, settings, Arc::new(inputs), placement, cancel)
     }
 
-    /// The same plan if the simulated replicas lay elsewhere. It keeps nothing, since each seed is tried once.
+    /// The same plan if the simulated replicas lay elsewhere.
     pub fn plan_with_other_replicas(
         &self,
         plan: &Plan,
@@ -104,7 +85,7 @@ impl Planner {
         let simulation = plan.placement.cluster().map(reseed);
         let placement = Placement::new(self.tree.listing.clone(), settings, simulation);
         let inputs = plan.inputs.clone();
-        self.run_rule(plan.reader, settings, inputs, placement, cancel, None)
+        self.run_rule(plan.reader, settings, inputs, placement, cancel)
     }
 
     /// The number of partitions if only some of a folder's files were there. It takes less room than a listing of them.
@@ -115,7 +96,7 @@ impl Planner {
         is_there: impl Fn(EntryId) -> bool,
         cancel: &Cancel,
     ) -> Result<usize, NoPlan> {
-        let (_, all) = self.checked_inputs(reader, settings)?;
+        let all = self.checked_inputs(reader, settings)?;
         let there: Vec<InputId> = all
             .files
             .indices()
@@ -124,7 +105,7 @@ impl Planner {
         let inputs = all.subset(&there);
         drop(there);
         let placement = self.placement(settings);
-        let plan = self.run_rule(reader, settings, Arc::new(inputs), placement, cancel, None)?;
+        let plan = self.run_rule(reader, settings, Arc::new(inputs), placement, cancel)?;
         Ok(plan.partition_count())
     }
 
@@ -132,29 +113,13 @@ impl Planner {
         &self,
         reader: Reader,
         settings: &Settings,
-    ) -> Result<(ListingRules, Arc<InputFiles>), NoPlan> {
+    ) -> Result<Arc<InputFiles>, NoPlan> {
         support::check_takes_clause(reader, settings)?;
         support::check_reader_fits(reader, &self.tree)?;
         support::check_settings(reader, settings, &self.tree.listing)?;
         let rules = ListingRules::new(reader, settings, &self.tree)?;
-        self.forget_unused_inputs(&rules);
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);
-        let inputs = self.input_files.get(rules.clone(), pick)?;
-        Ok((rules, inputs))
-    }
-
-    /// Another reader's files take as much room as its plan, so they are kept only while that is.
-    fn forget_unused_inputs(&self, wanted: &ListingRules) {
-        let forgotten = self.input_files.forget_if(|rules, inputs| {
-            rules != wanted
-                && inputs
-                    .as_ref()
-                    .is_ok_and(|inputs| Arc::strong_count(inputs) == 1)
-        });
-        self.whole_files
-            .forget_if(|(rules, _), _| forgotten.contains(rules));
-        self.by_falling_size
-            .forget_if(|rules, _| forgotten.contains(rules));
+        self.input_files.get(rules.clone(), pick)
     }
 
     /// The number of partitions if the table that `plan` reads had these files.
@@ -170,11 +135,10 @@ impl Planner {
             files,
         ));
         let placement = plan.placement.clone();
-        let imagined = self.run_rule(plan.reader, settings, inputs, placement, cancel, None);
+        let imagined = self.run_rule(plan.reader, settings, inputs, placement, cancel);
         Some(imagined.ok()?.partition_count())
     }
 
-    /// `picked_by` is `None` for imagined or reordered inputs, of which nothing is worth keeping.
     fn run_rule(
         &self,
         reader: Reader,
@@ -182,7 +146,6 @@ impl Planner {
         inputs: Arc<InputFiles>,
         placement: Placement,
         cancel: &Cancel,
-        picked_by: Option<&ListingRules>,
     ) -> Result<Plan, NoPlan> {
         let cutting = Cutting::of(reader, settings, &inputs)?;
         let rule = RuleInput {
@@ -197,22 +160,11 @@ impl Planner {
         let (formula, trace) = if reader == Reader::TextFile {
             text_file::plan(&rule)?
         } else if reader.rule().goes_by_replicas() {
-            let place = || Arc::new(ChunksByPlace::of_whole_files(&rule));
-            combine::plan(&rule, || match picked_by {
-                Some(rules) => self
-                    .whole_files
-                    .get((rules.clone(), placement.cluster()), place),
-                None => place(),
-            })?
+            combine::plan(&rule)?
         } else if let (Rule::Bins, Some(table)) = (reader.rule(), &inputs.table) {
             iceberg::plan(&rule, table)?
         } else {
-            let sort = || Arc::new(inputs.by_falling_size());
-            let sorted = match picked_by {
-                Some(rules) => self.by_falling_size.get(rules.clone(), sort),
-                None => sort(),
-            };
-            dataframe::plan(&rule, &sorted)?
+            dataframe::plan(&rule)?
         };
         let limited_by = LimitedBy::of(&rule, &formula, &trace);
         Ok(Plan {

@@ -53,20 +53,19 @@ impl Analyzer {
         })
     }
 
-    /// `prepare` runs on each plan's own thread.
+    /// `prepare` runs on each plan's own thread, before its rows are asked for.
     pub fn analyze_with(
         &self,
         readers: &[Reader],
         settings: &Settings,
         cancel: &Cancel,
-        prepare: fn(&Plan),
+        prepare: impl Fn(&Plan) + Sync,
     ) -> Analysis {
         self.gather(readers, settings, |reader| {
-            let result = self.result_of(reader, settings, cancel);
-            if let Some(summary) = result.summary() {
-                prepare(&summary.plan);
-            }
-            result
+            self.result_with(reader, settings, cancel, |plan| {
+                prepare(plan);
+                self.counter.rows(self.tree(), settings, plan, cancel)
+            })
         })
     }
 
@@ -168,7 +167,7 @@ impl Analyzer {
     ) -> PlanSummary {
         let mut row_index = None;
         if rows.is_ok() {
-            // Another reader's index may have taken this one's place. Making it again reads no footer twice.
+            // Counting has left it with the plan's files.
             let RowCounter {
                 contents, progress, ..
             } = &self.counter;

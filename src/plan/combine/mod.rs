@@ -7,27 +7,24 @@ mod passes;
 
 use std::sync::Arc;
 
-pub use by_place::ChunksByPlace;
-
+use self::by_place::ChunksByPlace;
 use super::failure::{Failure, FailureKind, NoPlan};
 use super::formula::Formula;
 use super::input_files::InputId;
 use super::rule_input::RuleInput;
 use super::step::Decision;
 use super::trace::Trace;
+use crate::cluster::Cluster;
 use crate::listing::{GlobSet, NameGlob};
+use crate::memo::Memo;
 use crate::settings::{Key, Reader};
 
-/// `whole_files` gives [`ChunksByPlace::of_whole_files`]. No limit changes that, so the planner keeps it.
-pub fn plan(
-    rule: &RuleInput,
-    whole_files: impl FnOnce() -> Arc<ChunksByPlace>,
-) -> Result<(Formula, Trace), NoPlan> {
+pub fn plan(rule: &RuleInput) -> Result<(Formula, Trace), NoPlan> {
     let limits = limits::of(rule)?;
     if rule.reader != Reader::CombineText {
         check_no_subfolder_on_hdfs(rule)?;
         let mut trace = Trace::new(false);
-        passes::run(rule, &whole_files(), &limits, &mut trace)?;
+        passes::run(rule, &whole_files(rule), &limits, &mut trace)?;
         return Ok((Formula::Combine(limits), trace));
     }
 
@@ -35,7 +32,7 @@ pub fn plan(
     let parts_by_file = cut_blocks::cut(rule, limits.max_size, &mut trace)?;
     let has_pools = !rule.settings.pools.is_empty();
     if trace.parts.is_empty() && !has_pools {
-        passes::run(rule, &whole_files(), &limits, &mut trace)?;
+        passes::run(rule, &whole_files(rule), &limits, &mut trace)?;
         return Ok((Formula::Combine(limits), trace));
     }
     for (pool, members) in pool_members(rule)?.into_iter().enumerate() {
@@ -52,6 +49,14 @@ pub fn plan(
         passes::run(rule, &by_place, &limits, &mut trace)?;
     }
     Ok((Formula::Combine(limits), trace))
+}
+
+/// No limit changes where whole files lie, so that is kept with the files, for each simulated cluster.
+fn whole_files(rule: &RuleInput) -> Arc<ChunksByPlace> {
+    type ByCluster = Memo<Option<Cluster>, Arc<ChunksByPlace>>;
+    let place = || Arc::new(ChunksByPlace::of_whole_files(rule));
+    let by_cluster = rule.inputs.derived.get(ByCluster::default);
+    by_cluster.get(rule.placement.cluster(), place)
 }
 
 /// Hadoop takes a subfolder for a file that stays whole, and asks for its first block. Mirrors `OneFileInfo`.

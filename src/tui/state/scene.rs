@@ -11,15 +11,15 @@ use crate::explain::cannot_change;
 use crate::listing::InputTree;
 use crate::plan::{FileFate, Placement, Plan};
 use crate::settings::{Key, Reader};
-use crate::source::Progress;
 use crate::summary::{Analysis, Analyzer, ReaderChoice, ReaderResult};
 use crate::tune::{SparkCall, Tuner};
 
-/// What to do where a plan's rows are not at hand.
+/// What to do where a plan's footers have not all been read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MissingRows {
     /// The plan is shown without them.
     Follow,
+    /// The plan waits for them.
     ReadFirst,
 }
 
@@ -62,24 +62,23 @@ impl Scene {
         }
         let readers = readers_to_plan(choices.reader, &default_readers);
         let settings = &choices.settings;
-        let analyze = || analyzer.analyze_with(&readers, settings, cancel, Plan::prepare_look_ups);
-        let mut analysis = match earlier {
+        let reads_footers = missing_rows == MissingRows::ReadFirst;
+        let prepare = |plan: &Plan| {
+            plan.prepare_look_ups();
+            if reads_footers && plan.reader == choices.reader {
+                analyzer.counter.read_footers(tree, plan, cancel);
+            }
+        };
+        let analysis = match earlier {
             Some(earlier)
-                if earlier.choices.settings == *settings && earlier.readers() == readers =>
+                if earlier.choices.settings == *settings
+                    && earlier.readers() == readers
+                    && !(reads_footers && awaits_rows(&earlier.analysis, choices.reader)) =>
             {
                 earlier.analysis.clone()
             }
-            _ => Arc::new(analyze()),
+            _ => Arc::new(analyzer.analyze_with(&readers, settings, cancel, prepare)),
         };
-        if missing_rows == MissingRows::ReadFirst
-            && let Some(plan) = plan_that_awaits_rows(&analysis, choices.reader)
-        {
-            let counter = &analyzer.counter;
-            counter.count_ahead(tree, settings, plan, &Progress::default(), cancel);
-            // With the plan on screen, it would be the third in memory.
-            drop(analysis);
-            analysis = Arc::new(analyze());
-        }
         let order = settings.on(&tree.listing).order();
         let rows = match earlier {
             Some(earlier) if earlier.rows.is_for(order, &choices.list) => earlier.rows.clone(),
@@ -153,7 +152,7 @@ impl Scene {
     }
 
     pub fn awaits_rows(&self) -> bool {
-        plan_that_awaits_rows(&self.analysis, self.choices.reader).is_some()
+        awaits_rows(&self.analysis, self.choices.reader)
     }
 
     /// Whether pane 4 quotes a partition's first and last lines. Only in `textFile` is a partition one run of lines.
@@ -196,9 +195,9 @@ impl Scene {
     }
 }
 
-fn plan_that_awaits_rows(analysis: &Analysis, reader: Reader) -> Option<&Plan> {
-    let summary = analysis.result_of(reader)?.summary()?;
-    matches!(summary.rows, Err(RowsUnknown::NotYet)).then_some(&summary.plan)
+fn awaits_rows(analysis: &Analysis, reader: Reader) -> bool {
+    let summary = analysis.result_of(reader).and_then(ReaderResult::summary);
+    summary.is_some_and(|summary| matches!(summary.rows, Err(RowsUnknown::NotYet)))
 }
 
 /// The readers that suit the files stay in the headline, beside the chosen one.
