@@ -49,7 +49,6 @@ fn fill(folder: &Path, numbers: std::ops::Range<u64>) {
 
 pub fn flat(files: u64) -> PathBuf {
     let folder = made(&format!("parts-{files}"), |folder| fill(folder, 0..files));
-    toggle_extra_file(&folder, false);
     remove_arrivals(&folder);
     folder
 }
@@ -85,7 +84,7 @@ pub fn linked_parquet(files: u64) -> PathBuf {
 pub struct Arrivals<'a> {
     folder: &'a Path,
     original: PathBuf,
-    count: u64,
+    pub count: u64,
 }
 
 impl<'a> Arrivals<'a> {
@@ -131,15 +130,6 @@ pub fn grouped_parquet(files: u64, groups: u64) -> PathBuf {
             fs::hard_link(path(0), path(number)).unwrap();
         }
     })
-}
-
-pub fn toggle_extra_file(folder: &Path, is_there: bool) {
-    let path = folder.join("extra.txt");
-    if is_there {
-        fs::write(path, "line\n").unwrap();
-    } else if path.exists() {
-        fs::remove_file(path).unwrap();
-    }
 }
 
 fn written(

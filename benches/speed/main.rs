@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs everything but the comparison with Spark; `cargo bench -- NAME…` runs the named parts.
 
+mod arrival;
 mod delta;
 mod event_log;
 mod fixtures;
@@ -65,7 +66,7 @@ fn main() {
         match part {
             Part::Plan => plan(),
             Part::Memory => memory::measure(),
-            Part::Arrival => arrival(),
+            Part::Arrival => arrival::measure(),
             Part::Keys => keys(),
             Part::Scaling => scaling(),
             Part::Advice => advice(),
@@ -103,26 +104,6 @@ fn plan() {
             || du(&folder),
         );
     }
-}
-
-fn arrival() {
-    let folder = flat(100_000);
-    let mut terminal = explore(&folder, 100_000);
-    let arrive = || {
-        let took = seconds(|| {
-            fixtures::toggle_extra_file(&folder, true);
-            terminal.sees("textFile 100001 partitions");
-        });
-        fixtures::toggle_extra_file(&folder, false);
-        terminal.sees("textFile 100000 partitions");
-        took
-    };
-    paired(
-        "a new file to the screen, 100,000 files",
-        "du -s",
-        arrive,
-        || du(&folder),
-    );
 }
 
 fn keys() {
