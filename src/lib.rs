@@ -30,7 +30,6 @@ pub mod settings;
 pub mod source;
 pub mod store;
 pub mod summary;
-mod table;
 pub mod text;
 pub mod tui;
 pub mod tune;

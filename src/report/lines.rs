@@ -5,8 +5,7 @@ use std::io::{Result, Write};
 use crate::explain::Provenance;
 use crate::listing::InputTree;
 use crate::settings::Settings;
-use crate::table::table;
-use crate::text::{counted, printable};
+use crate::text::{aligned_columns, counted, printable};
 
 const USUAL_WIDTH: usize = 80;
 
@@ -16,7 +15,7 @@ pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()
 }
 
 pub(super) fn write_table(out: &mut impl Write, indent: usize, rows: &[Vec<String>]) -> Result<()> {
-    for row in table(rows) {
+    for row in aligned_columns(rows) {
         line(out, indent, &row)?;
     }
     Ok(())

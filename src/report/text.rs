@@ -13,8 +13,7 @@ use crate::explain;
 use crate::summary::{
     Analysis, Column, CompactionCode, Comparison, ComparisonRow, PlanSummary, ReaderResult,
 };
-use crate::table::table;
-use crate::text::{counted, grouped, size};
+use crate::text::{aligned_columns, counted, grouped, size};
 
 const SHOWN_FOLDERS: usize = 20;
 const SHOWN_HOSTS: usize = 6;
@@ -80,7 +79,7 @@ fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()>
     }
     let mut cells = vec![headings];
     cells.extend(comparison.rows.iter().map(comparison_cells));
-    let lines = table(&cells);
+    let lines = aligned_columns(&cells);
 
     writeln!(out)?;
     line(out, 0, &lines[0])?;

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use crate::listing::Listing;
 use crate::settings::{Key, Settings};
 use crate::summary::ReaderResult;
-use crate::table::table;
+use crate::text::aligned_columns;
 use crate::tui::state::{Pinned, value_text};
 use crate::tune::{Balance, Figures, side_by_side};
 
@@ -24,7 +24,7 @@ pub fn figures(pinned: &Pinned, result: &ReaderResult, settings: &Settings) -> V
         cores: settings.cores(),
     };
     let rows = side_by_side("pinned", &then, "now", &now);
-    table(&rows).into_iter().map(Line::raw).collect()
+    aligned_columns(&rows).into_iter().map(Line::raw).collect()
 }
 
 /// What was changed since the pin, if anything.

@@ -2,11 +2,12 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text::{fit, printable};
+use super::quoting::printable;
+use super::width::fit;
 
 const GAP: usize = 2;
 
-pub fn table(rows: &[Vec<String>]) -> Vec<String> {
+pub fn aligned_columns(rows: &[Vec<String>]) -> Vec<String> {
     let widths = column_widths(rows);
     let mut lines = vec![];
     for row in rows {
