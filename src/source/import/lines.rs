@@ -8,10 +8,9 @@ use anyhow::{Result, ensure};
 use memchr::{memchr, memchr_iter, memchr2};
 use regex::bytes::Regex;
 
-use super::lookahead::Lookahead;
-
 const MAX_LINE_BYTES: usize = 64 << 10;
 const ESCAPE: u8 = 0x1b;
+const CAPACITY: usize = 256 << 10;
 
 /// Colours and cursor moves, window titles, and the choice of a character set.
 static TERMINAL_CODE: LazyLock<Regex> = LazyLock::new(|| {
@@ -123,5 +122,59 @@ impl<R: Read> Lines<R> {
             self.reader.consume(1);
         }
         Ok(())
+    }
+}
+
+/// A buffer that can show a whole entry before any of it is taken, however a pipe delivers the bytes.
+pub struct Lookahead<R> {
+    reader: R,
+    buffer: Box<[u8]>,
+    start: usize,
+    end: usize,
+    has_ended: bool,
+}
+
+impl<R: Read> Lookahead<R> {
+    pub fn new(reader: R) -> Self {
+        Self {
+            reader,
+            buffer: vec![0; CAPACITY].into(),
+            start: 0,
+            end: 0,
+            has_ended: false,
+        }
+    }
+
+    /// At least `length` of the next bytes, or all that are left.
+    pub fn at_least(&mut self, length: usize) -> io::Result<&[u8]> {
+        if self.end - self.start < length && !self.has_ended {
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.end -= self.start;
+            self.start = 0;
+            while self.end < length && !self.has_ended {
+                let added = self.reader.read(&mut self.buffer[self.end..])?;
+                self.end += added;
+                self.has_ended = added == 0;
+            }
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+}
+
+impl<R: Read> Read for Lookahead<R> {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let length = self.fill_buf()?.read(into)?;
+        self.consume(length);
+        Ok(length)
+    }
+}
+
+impl<R: Read> BufRead for Lookahead<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.at_least(1)
+    }
+
+    fn consume(&mut self, length: usize) {
+        self.start += length;
     }
 }

@@ -9,10 +9,8 @@ mod hdfs_ls;
 mod host_names;
 mod json;
 mod lines;
-mod lookahead;
 mod reader;
 mod select;
-mod text;
 mod text_format;
 mod words;
 

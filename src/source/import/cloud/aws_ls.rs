@@ -22,7 +22,7 @@ fn subfolder(line: &str) -> Option<&str> {
     line.strip_prefix("PRE ")?.strip_suffix('/')
 }
 
-struct Object<'a> {
+struct KeyLine<'a> {
     date: &'a str,
     time: &'a str,
     size: &'a str,
@@ -31,7 +31,7 @@ struct Object<'a> {
     is_padded: bool,
 }
 
-impl<'a> Object<'a> {
+impl<'a> KeyLine<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (date, rest) = split_word(line);
         let (time, after_time) = split_word(rest);
@@ -89,7 +89,7 @@ impl TextFormat for AwsLs {
 
     fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<LineUse> {
         let text = &*line.text;
-        if let Some(object) = Object::parse(text) {
+        if let Some(object) = KeyLine::parse(text) {
             line.check_encoding()?;
             self.has_padded_size |= object.is_padded;
             if object.may_be_log_line() {
@@ -126,7 +126,7 @@ impl TextFormat for AwsLs {
 impl AwsLs {
     pub fn starting_at(line: &str) -> Option<Self> {
         let is_start = subfolder(line).is_some()
-            || Object::parse(line).is_some()
+            || KeyLine::parse(line).is_some()
             || line == "Total Objects: 0";
         is_start.then(|| Self {
             objects: Objects::new(ListingFormat::S3),
@@ -137,7 +137,7 @@ impl AwsLs {
         })
     }
 
-    fn add_object(&mut self, object: &Object, draft: &mut Draft) -> Result<()> {
+    fn add_object(&mut self, object: &KeyLine, draft: &mut Draft) -> Result<()> {
         ensure!(!object.has_rounded_size(), ROUNDED);
         let size = whole_number(object.size)
             .with_context(|| format!("\"{}\" is not a size in bytes", object.size))?;

@@ -12,14 +12,14 @@ use crate::source::import::words::{has_shape, split_word, whole_number};
 const SCHEME: &str = "gs://";
 const TIME: &str = "9999-99-99T99:99:99Z";
 
-struct Object<'a> {
+struct UrlLine<'a> {
     /// With its unit, if it has one.
     size: &'a str,
     time: &'a str,
     url: &'a str,
 }
 
-impl<'a> Object<'a> {
+impl<'a> UrlLine<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (columns, url) = line.split_at(line.find(SCHEME)?);
         let (size, time) = columns.trim_ascii_end().rsplit_once([' ', '\t'])?;
@@ -57,14 +57,14 @@ pub struct GsutilLs {
 
 impl GsutilLs {
     pub fn starting_at(line: &str) -> Option<Self> {
-        let is_start = line.starts_with(SCHEME) || Object::parse(line).is_some();
+        let is_start = line.starts_with(SCHEME) || UrlLine::parse(line).is_some();
         is_start.then(|| Self {
             objects: Objects::new(ListingFormat::Gsutil),
             since_last_total: Total::default(),
         })
     }
 
-    fn add_object(&mut self, object: &Object, draft: &mut Draft) -> Result<()> {
+    fn add_object(&mut self, object: &UrlLine, draft: &mut Draft) -> Result<()> {
         ensure!(
             !object.size.ends_with('B'),
             "the sizes are rounded; list again without -h or --readable-sizes"
@@ -117,7 +117,7 @@ impl TextFormat for GsutilLs {
 
     fn read_line(&mut self, line: &Line, draft: &mut Draft) -> Result<LineUse> {
         let text = &*line.text;
-        if let Some(object) = Object::parse(text) {
+        if let Some(object) = UrlLine::parse(text) {
             line.check_encoding()?;
             self.add_object(&object, draft)?;
         } else if text.starts_with(SCHEME) {

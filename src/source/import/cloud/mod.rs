@@ -1,7 +1,6 @@
 //! What the tools of the object stores and of Databricks print.
 
 mod aws_ls;
-mod az_table;
 mod azure;
 mod file_info;
 mod file_table;
@@ -10,7 +9,7 @@ mod objects;
 mod records;
 
 pub use aws_ls::AwsLs;
-pub use az_table::AzTable;
+pub use azure::AzTable;
 pub use file_info::{is_at_file_info, read_file_info};
 pub use file_table::FileTable;
 pub use gsutil::GsutilLs;

@@ -1,6 +1,5 @@
 //! The output of `hdfs fsck PATH -files -blocks`, with any other flags, as Hadoop's `NamenodeFsck` prints it.
 
-mod block_size;
 mod file;
 mod report;
 mod summary;

@@ -6,8 +6,7 @@ use std::mem;
 use anyhow::{Context, Result, bail, ensure};
 use indexmap::IndexSet;
 
-use super::block_size::BlockSize;
-use super::file::{ReportedFile, StoredFile};
+use super::file::{BlockSize, ReportedFile, StoredFile};
 use super::summary::{self, CountedFiles};
 use super::syntax::{self, BlockLine, COMMAND, FIRST_LINE, FileLine};
 use crate::listing::{Layout, Listing, ListingFormat, ListingInfo, Location, Metadata, SavedPaths};

@@ -1,6 +1,5 @@
 //! The output of `hdfs dfs -ls [-R]`, on any file system that Hadoop can list.
 
-mod arguments;
 mod output;
 mod syntax;
 
