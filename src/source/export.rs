@@ -27,24 +27,24 @@ pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
         listing.folder_path(tree.base)
     );
 
-    let mut document = Document::start(out)?;
-    write_info(tree, &mut document)?;
+    let mut fields = FieldWriter::start(out)?;
+    write_info(tree, &mut fields)?;
     if let Some(table) = &tree.table {
-        document.field("table_options", &table.travel)?;
-        document.long_field("table", &SnapshotRecord::of(&table.snapshot))?;
-        return document.finish();
+        fields.field("table_options", &table.travel)?;
+        fields.long_field("table", &SnapshotRecord::of(&table.snapshot))?;
+        return fields.finish();
     }
     let Entries { files, others } = Entries::of(tree);
-    document.array("files", files.iter().map(|&id| file_record(tree, id)))?;
+    fields.array("files", files.iter().map(|&id| file_record(tree, id)))?;
     if !others.is_empty() {
-        document.array("others", others.iter().map(|&id| other_record(tree, id)))?;
+        fields.array("others", others.iter().map(|&id| other_record(tree, id)))?;
     }
     let times = files.iter().map(|&id| listing.metadata(id).arrived);
     let times: Vec<u32> = times.collect();
     if times.iter().any(|&time| time != 0) {
-        document.long_field("modified", &times)?;
+        fields.long_field("modified", &times)?;
     }
-    document.finish()
+    fields.finish()
 }
 
 /// All that was seen below the base, since a name beside the matches can change what Spark does.
@@ -75,39 +75,39 @@ impl Entries {
     }
 }
 
-fn write_info(tree: &InputTree, document: &mut Document<impl Write>) -> Result<()> {
+fn write_info(tree: &InputTree, fields: &mut FieldWriter<impl Write>) -> Result<()> {
     let info = &tree.listing.info;
     let base = tree.listing.folder_path(tree.base);
-    document.field("origin", &OriginRecord::from(info.format))?;
+    fields.field("origin", &OriginRecord::from(info.format))?;
     match &info.root {
-        Some(root) => document.field("root", &root.to_string())?,
-        None => document.field("root", &base)?,
+        Some(root) => fields.field("root", &root.to_string())?,
+        None => fields.field("root", &base)?,
     }
     if !tree.spec.is_exactly(&base) {
-        document.field("select", &SelectRecord::from(tree.spec.to_saved()))?;
+        fields.field("select", &SelectRecord::from(tree.spec.to_saved()))?;
     }
     if let Some(block_size) = info.block_size {
-        document.field("block_size", &block_size)?;
+        fields.field("block_size", &block_size)?;
     }
     if info.open_files > 0 {
-        document.field("open_files", &info.open_files)?;
+        fields.field("open_files", &info.open_files)?;
     }
     if !info.assumed.is_empty() {
-        document.field("assumed", &info.assumed)?;
+        fields.field("assumed", &info.assumed)?;
     }
     if !info.tables_above.is_empty() {
         let tables = info.tables_above.iter().map(TableAboveRecord::of);
-        document.field("tables_above", &tables.collect::<Vec<_>>())?;
+        fields.field("tables_above", &tables.collect::<Vec<_>>())?;
     }
     if let Some(log) = info.commit_log.as_deref() {
-        document.long_field("commit_log", &CommitLogRecord::from(log))?;
+        fields.long_field("commit_log", &CommitLogRecord::from(log))?;
     }
     // Ties between hosts go by the order of the nodes, which the sorted files would not give back.
     let topology = &tree.listing.blocks.topology;
     if !topology.listed_nodes().is_empty() {
         let nodes = (1..topology.node_count()).map(NodeId::new);
         let paths: Vec<&str> = nodes.map(|node| topology.node_path(node)).collect();
-        document.field("nodes", &paths)?;
+        fields.field("nodes", &paths)?;
     }
     Ok(())
 }
@@ -166,12 +166,12 @@ fn other_record(tree: &InputTree, id: EntryId) -> OtherRecord {
 }
 
 /// A JSON object that is written as it goes, with a line for each field and for each element of an array.
-struct Document<W> {
+struct FieldWriter<W> {
     out: W,
     value: Vec<u8>,
 }
 
-impl<W: Write> Document<W> {
+impl<W: Write> FieldWriter<W> {
     fn start(mut out: W) -> Result<Self> {
         write!(out, "{{\n  \"version\": {VERSION}")?;
         Ok(Self { out, value: vec![] })

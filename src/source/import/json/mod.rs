@@ -2,9 +2,8 @@
 //! twice.
 
 mod bounded;
-mod commit_log;
-mod document;
 mod entries;
+mod fields;
 mod version_1;
 
-pub use document::read;
+pub use fields::read;

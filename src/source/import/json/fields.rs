@@ -6,14 +6,15 @@ use std::io::{BufReader, Read};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserializer;
-use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::Deserialize;
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, VariantAccess, Visitor,
+};
 
 use super::bounded::{Allowance, BoundedReader, EachElement};
-use super::commit_log::CommitLogSeed;
 use super::entries::{self, Files};
 use super::version_1;
-use crate::listing::{Listing, ListingInfo, Location, SavedPaths};
+use crate::listing::{CommitLog, CommittedFile, Listing, ListingInfo, Location, SavedPaths};
 use crate::source::import::draft::Draft;
 use crate::source::import::harmless;
 use crate::source::import::lines::Lines;
@@ -32,7 +33,7 @@ pub fn read(reader: impl Read, mut draft: Draft) -> Result<Listing> {
         allowance: &allowance,
     });
     draft.line = 0;
-    let mut document = Document {
+    let mut fields = ListingFields {
         draft,
         allowance: &allowance,
         version: VERSION,
@@ -46,10 +47,10 @@ pub fn read(reader: impl Read, mut draft: Draft) -> Result<Listing> {
         travel: BTreeMap::new(),
     };
     serde_json::Deserializer::from_reader(&mut reader)
-        .deserialize_map(&mut document)
+        .deserialize_map(&mut fields)
         .context("its JSON cannot be read")?;
     check_rest(reader)?;
-    document.finish()
+    fields.finish()
 }
 
 fn check_rest(reader: impl Read) -> Result<()> {
@@ -64,7 +65,7 @@ fn check_rest(reader: impl Read) -> Result<()> {
     Ok(())
 }
 
-struct Document<'a, 'b> {
+struct ListingFields<'a, 'b> {
     draft: Draft<'a>,
     allowance: &'b Allowance,
     version: u32,
@@ -75,7 +76,7 @@ struct Document<'a, 'b> {
     travel: BTreeMap<String, String>,
 }
 
-impl<'de> Visitor<'de> for &mut Document<'_, '_> {
+impl<'de> Visitor<'de> for &mut ListingFields<'_, '_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -90,7 +91,7 @@ impl<'de> Visitor<'de> for &mut Document<'_, '_> {
     }
 }
 
-impl Document<'_, '_> {
+impl ListingFields<'_, '_> {
     fn read_field<'de, A: MapAccess<'de>>(
         &mut self,
         name: &str,
@@ -220,4 +221,46 @@ fn check_version(version: u32) -> Result<()> {
         "it has format version {version}, and this splitscope reads up to version {VERSION}"
     );
     Ok(())
+}
+
+#[derive(Deserialize)]
+#[serde(variant_identifier, rename_all = "lowercase")]
+enum Outcome {
+    Files,
+    Error,
+}
+
+/// Reads the field `commit_log`, which can name as many files as the listing has.
+struct CommitLogSeed<'a>(pub &'a Allowance);
+
+impl<'de> DeserializeSeed<'de> for CommitLogSeed<'_> {
+    type Value = CommitLog;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<CommitLog, D::Error> {
+        deserializer.deserialize_enum("commit_log", &["files", "error"], self)
+    }
+}
+
+impl<'de> Visitor<'de> for CommitLogSeed<'_> {
+    type Value = CommitLog;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("the files of a commit log, or an error")
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, log: A) -> Result<CommitLog, A::Error> {
+        let (outcome, content) = log.variant()?;
+        if let Outcome::Error = outcome {
+            return Ok(Err(content.newtype_variant()?));
+        }
+        let mut files: Vec<CommittedFile> = vec![];
+        content.newtype_variant_seed(EachElement::new(|(path, size): (String, u64)| {
+            if files.last().is_none_or(|last| last.path != path) {
+                self.0.renew();
+            }
+            files.push(CommittedFile { path, size });
+            Ok(())
+        }))?;
+        Ok(Ok(files))
+    }
 }
