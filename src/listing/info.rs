@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use super::entry::Obstacle;
 use super::file_system::{BlockHosts, FileSystem};
 use super::glob::{escape_glob, has_glob_syntax};
 use super::location::Location;
-use super::obstacle::Obstacle;
 use super::order::Order;
 use super::table_format::Table;
 use super::table_log::ListedTable;

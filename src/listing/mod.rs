@@ -1,7 +1,6 @@
 //! An immutable snapshot of a file tree, the file system that it is on, and the paths that select from it.
 
 mod blocks;
-mod braces;
 mod builder;
 mod entry;
 mod file_format;
@@ -12,7 +11,6 @@ mod input_tree;
 mod location;
 mod matching;
 pub mod names;
-mod obstacle;
 mod order;
 mod page;
 mod path_spec;
@@ -25,7 +23,7 @@ mod totals;
 
 pub use blocks::{BlockId, BlockMap, Layout, LayoutId};
 pub use builder::{Builder, MAX_ENTRIES, rewrite_files};
-pub use entry::{EntryId, EntryKind, Folder, FolderId, Metadata, TOP, WhyUnlisted};
+pub use entry::{EntryId, EntryKind, Folder, FolderId, Metadata, Obstacle, TOP, WhyUnlisted};
 pub use file_format::{FileFormat, FormatSample};
 pub use file_system::{BlockHosts, FileSystem};
 pub use glob::{GlobSet, NameGlob, escape_glob};
@@ -34,7 +32,6 @@ pub use input_tree::InputTree;
 pub use location::Location;
 pub use matching::{MatchError, OnNameClash};
 pub use names::NameTraits;
-pub use obstacle::Obstacle;
 pub use order::{Order, push_as_in_uri, sort_by_name};
 pub use page::hash_of_name;
 pub use path_spec::{PathSpec, Pattern};

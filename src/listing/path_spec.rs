@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::braces::expand_braces;
 use super::file_system::FileSystem;
-use super::glob::{escape_glob, has_glob_syntax};
+use super::glob::{escape_glob, expand_braces, has_glob_syntax};
 use super::info::SavedPaths;
 use super::location::{Location, names_in, normalize};
 use super::path_trie::{PathTrie, SegmentId, TrieBuilder};
