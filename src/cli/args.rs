@@ -6,14 +6,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 
-use super::conf_args::ConfArgs;
 use super::event_log::{EventLogArgs, scan_number};
 use super::exit::Exit;
 use super::input_args::{InputArgs, StoreArgs};
-use super::question_args::QuestionArgs;
+use super::question_args::{QuestionArgs, RowArgs};
 use super::reader_names::one_reader;
-use super::row_args::RowArgs;
-use super::setting_args::SettingArgs;
+use super::setting_args::{ConfArgs, SettingArgs};
 use super::values::{address, seconds, seconds_or_never, setting, trimmed_enum};
 use crate::contents::Effort;
 use crate::settings::{Key, Reader};

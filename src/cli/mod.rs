@@ -2,23 +2,20 @@
 
 mod args;
 mod command_line;
-mod conf_args;
 mod event_log;
 mod exit;
 mod explore;
 mod export;
+mod help;
 mod input_args;
-mod man;
 mod metrics_server;
 mod plan;
 mod progress;
 mod question_args;
 mod reader_names;
 mod repeated_settings;
-mod row_args;
 mod scans;
 mod setting_args;
-mod short_help;
 mod tune;
 mod values;
 mod watch;
@@ -48,7 +45,7 @@ pub fn main() -> ExitCode {
 
 fn parse_and_run() -> Result<Exit> {
     let words = command_line::checked(std::env::args_os().collect())?;
-    let matches = short_help::with_usual_flags(Cli::command()).try_get_matches_from(words);
+    let matches = help::with_usual_flags(Cli::command()).try_get_matches_from(words);
     match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => run(cli),
         Err(error) if error.use_stderr() => {
@@ -71,7 +68,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Some(Command::Scans(args)) => scans::run(&args, out)?,
         Some(Command::Watch(args)) => watch::run(&args, out)?,
         Some(Command::Export(args)) => export::run(&args, out)?,
-        Some(Command::Man) => man::write(Cli::command(), out)?,
+        Some(Command::Man) => help::write_man_page(Cli::command(), out)?,
         Some(Command::Completions { shell }) => {
             // The generator panics on a failed write, so it writes to memory.
             let mut script = vec![];

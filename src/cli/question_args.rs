@@ -1,4 +1,5 @@
-//! What `plan`, `watch` and the explorer are all asked: which readers, on which files, under which settings and limits.
+//! What `plan`, `watch` and the explorer are all asked: which readers, on which files, under which settings and
+//! limits, and how much may be read to count rows.
 
 use anyhow::Result;
 use clap::Args;
@@ -111,6 +112,28 @@ impl QuestionArgs {
             max_folder_small_files: self.limits.max_folder_small_files,
             max_arrivals: self.limits.max_arrivals,
             max_skew: self.limits.max_skew,
+        }
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct RowArgs {
+    /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole; on a store, fetch every footer
+    #[arg(long, overrides_with = "no_records")]
+    records: bool,
+    /// Count no rows, not even from Parquet and ORC footers
+    #[arg(long, overrides_with = "records")]
+    no_records: bool,
+}
+
+impl RowArgs {
+    pub fn effort(self) -> Effort {
+        if self.records {
+            Effort::Everything
+        } else if self.no_records {
+            Effort::Nothing
+        } else {
+            Effort::Footers
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One man page for the whole program.
+//! The short help and the man page, both made from the commands' own descriptions.
 
 use std::io::{Result, Write};
 
@@ -9,7 +9,37 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::args::EXAMPLES;
 use super::exit::Exit;
 
-pub fn write(command: Command, out: &mut impl Write) -> Result<()> {
+const USUAL_ARGUMENTS: [&str; 12] = [
+    "paths",
+    "api",
+    "min_partitions",
+    "cores",
+    "num_executors",
+    "executor_cores",
+    "conf",
+    "clauses",
+    "listing",
+    "event_log",
+    "scan",
+    "help_all",
+];
+
+/// Keeps the first help that a newcomer sees to the flags that most people need.
+///
+/// The other flags still work. `--help-all`, each command's help and the man page show them, in their groups.
+pub fn with_usual_flags(command: Command) -> Command {
+    command.mut_args(|argument| {
+        let name = argument.get_id().as_str().replace('-', "_");
+        let is_usual = USUAL_ARGUMENTS.contains(&name.as_str());
+        argument
+            .hide(!is_usual)
+            .help_heading(None)
+            .hide_possible_values(name == "api")
+    })
+}
+
+/// One page for the whole program.
+pub fn write_man_page(command: Command, out: &mut impl Write) -> Result<()> {
     let mut command = command
         .disable_help_subcommand(true)
         .propagate_version(false);
