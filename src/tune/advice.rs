@@ -1,15 +1,13 @@
 //! The settings whose plan comes nearest to a goal.
 
-use super::balance::{Balance, TaskRows};
-use super::change::Change;
+use super::balance::{Balance, TaskRows, UnknownRows};
 use super::goal::Goal;
-use super::lasting_skew::LastingSkew;
+use super::out_of_reach::{self, LastingSkew};
 use super::row_groups::LargeGroups;
 use super::score::{Counted, Score};
 use super::scorer::Scorer;
-use super::tuner::Tuner;
-use super::unknown_rows::UnknownRows;
-use super::{out_of_reach, rounding, search};
+use super::tuner::{Change, Tuner};
+use super::{rounding, search};
 use crate::contents::{GroupedFormat, PlanRows};
 use crate::explain::short_name;
 use crate::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Stats};
@@ -93,7 +91,7 @@ impl Advice {
         let action = self.action();
         let result = self.result();
         if self.shortfall.is_some() {
-            // Spark may well make that many, if some can be empty.
+            // Say that only tasks with rows count, since Spark could reach the count with empty ones.
             let with_rows = match (goal, self.balance) {
                 (Goal::Partitions(wanted), Balance::Rows(rows))
                     if (rows.stats.count as u64) < wanted =>

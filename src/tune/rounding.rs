@@ -1,10 +1,10 @@
 //! Makes advice easy to read: no change that gains nothing, and each value the smallest round one that will do.
 
 use super::bisect::Bracket;
-use super::change::Change;
 use super::goal::Goal;
 use super::score::Score;
 use super::scorer::{Candidate, Scorer};
+use super::tuner::Change;
 use crate::plan::Formula;
 use crate::settings::{Key, Unit};
 
@@ -19,7 +19,7 @@ pub fn simplify(scorer: &mut Scorer, found: Candidate) -> Vec<Change> {
     }
     // The last change is the one that was searched, and so the one with an odd value.
     for change in rounding.changes.clone().into_iter().rev() {
-        // A neutral value stands for "not set", and a lower one would be a limit again.
+        // A neutral value stands for "not set". Rounding it down would turn it into a limit.
         if change.value > 0 && Some(change.value) != change.key.spec().neutral_value {
             let value = rounding.smallest_round_value(change);
             rounding.changes = rounding.changes_with(change.key, value);
@@ -57,7 +57,7 @@ impl Rounding<'_, '_> {
             }
             precision.digits += 1;
         };
-        // The figure that the user asked for is as round as any.
+        // The user's own figure needs no rounding.
         let asked = match (self.scorer.goal, key.spec().unit) {
             (Goal::Partitions(figure), Unit::Count) | (Goal::Size(figure), Unit::Size) => {
                 figure as i64

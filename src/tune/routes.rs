@@ -1,7 +1,7 @@
 //! The ways in which each reader's count can be changed.
 
-use super::change::Change;
 use super::goal::Goal;
+use super::tuner::Change;
 use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings, Unit};
 use crate::text::GIB;
 

@@ -10,7 +10,7 @@ use crate::plan::{Plan, Stats};
 
 /// A size or a number of rows counts as reached if partitions are, on average, within this share of it.
 const TOLERANCE: f64 = 0.25;
-/// This near to it, changing several settings at once is not worth a search.
+/// A plan within this share of the goal is not worth a search that changes several settings at once.
 const NEAR_ENOUGH: f64 = 0.05;
 /// A gain below this share is not worth another setting, or a value that is hard to read.
 const SMALLEST_GAIN: f64 = 0.02;
@@ -150,7 +150,7 @@ impl Score {
             let by_skew = self.stats.skew.total_cmp(&other.stats.skew);
             return self.miss.total_cmp(&other.miss).then(by_skew);
         };
-        // Figures are first compared in steps of the smallest gain, so that a hair's breadth does not decide.
+        // Figures are first compared in steps of the smallest gain, so that a tiny difference does not decide.
         let cost_step = match self.goal {
             Goal::Partitions(_) => 1.0,
             Goal::Size(wanted) | Goal::Rows(wanted) => SMALLEST_GAIN * wanted as f64,
@@ -206,7 +206,7 @@ impl Score {
         if let (Some(own), Some(others)) = (self.rows, other.rows) {
             return has_clearly_better_rows(own, others);
         }
-        // Skew also falls when the median grows, which ends no job sooner.
+        // Skew also falls when the median grows, which does not shorten the job.
         let is_less_skewed = self.stats.skew * (1.0 + SMALLEST_GAIN) < other.stats.skew;
         is_less_skewed && self.stats.max < other.stats.max
     }
@@ -219,7 +219,7 @@ fn has_clearly_better_rows(own: TaskRows, others: TaskRows) -> bool {
     others.empty.saturating_sub(own.empty) as f64 > SMALLEST_GAIN * others.stats.count as f64
 }
 
-/// Each partition weighs as much as it holds, so that a crowd of tiny files does not drown the data.
+/// Each partition weighs as much as it holds, so that many tiny ones do not outweigh the large ones.
 fn weighted_mean(amounts: &[u64], figure: impl Fn(f64) -> f64) -> f64 {
     let mut total = 0.0;
     let mut weighted = 0.0;

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::balance::TaskRows;
-use super::change::Change;
 use super::goal::Goal;
 use super::row_groups::{self, LargeGroups};
 use super::score::{Counted, Score};
-use super::tuner::Tuner;
+use super::tuner::{Change, Tuner};
 use crate::plan::Plan;
 use crate::settings::Key;
 

@@ -1,10 +1,8 @@
 //! The result against one setting's value.
 
-use super::balance::Balance;
+use super::balance::{Balance, UnknownRows};
 use super::bisect::gallop;
-use super::change::Change;
-use super::tuner::{Tuner, WORK_LIMIT};
-use super::unknown_rows::UnknownRows;
+use super::tuner::{Change, Tuner, WORK_LIMIT};
 use crate::plan::{Plan, Stats};
 use crate::settings::{Key, Reader, Rule, Unit};
 use crate::text::MIB;

@@ -3,8 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use super::change::Change;
-use super::unknown_rows::UnknownRows;
+use super::balance::UnknownRows;
 use crate::cancel::Cancel;
 use crate::contents::{Contents, GroupedFormat, PlanRows, RowCounter, RowIndex, RowsUnknown};
 use crate::plan::{Formula, NoPlan, Plan, Planner};
@@ -159,5 +158,26 @@ impl<'a> Tuner<'a> {
 
     pub(super) fn add_work(&self, chunks: u64) {
         self.work.set(self.work.get() + chunks);
+    }
+}
+
+/// A new value for one setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Change {
+    pub key: Key,
+    pub value: i64,
+}
+
+impl Change {
+    pub fn new(key: Key, value: i64) -> Self {
+        Self { key, value }
+    }
+
+    pub fn apply_all(changes: &[Self], settings: &Settings) -> Settings {
+        let mut result = settings.clone();
+        for change in changes {
+            result.set(change.key, Some(change.value));
+        }
+        result
     }
 }
