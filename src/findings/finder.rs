@@ -1,6 +1,6 @@
 //! Runs every check, and keeps what one setting's change leaves valid.
 
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 
 use super::counted_plan::CountedPlan;
 use super::finding::{Finding, FindingKind, Severity};
@@ -12,10 +12,9 @@ use super::{
     columns, empty_files, file_formats, footer_faults, idle_settings, imbalance, job_fails,
     left_out, misread, obstacles, other_keys, row_spread, small_files, where_clause,
 };
-use crate::contents::{GroupedFormat, RowIndex};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
-use crate::plan::{InputFiles, NoPlan, Plan};
+use crate::plan::{NoPlan, Plan};
 use crate::settings::{Reader, Settings};
 
 /// Finds what is wrong with reading one tree.
@@ -24,33 +23,6 @@ pub struct Finder {
     tables: OnceLock<TablesInPath>,
     about_paths: Memo<PathRules, Vec<Finding>>,
     about_other_keys: Memo<Settings, Vec<Finding>>,
-    notable_files: Memo<InputsKey, Arc<NotableFiles>>,
-    notable_footers: Memo<FootersKey, Arc<NotableFooters>>,
-}
-
-/// Stands for a plan's input files, and does not keep them in memory.
-struct InputsKey(Weak<InputFiles>);
-
-impl InputsKey {
-    fn of(plan: &Plan) -> Self {
-        Self(Arc::downgrade(&plan.inputs))
-    }
-}
-
-impl PartialEq for InputsKey {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.ptr_eq(&other.0)
-    }
-}
-
-/// What tells one [`RowIndex`] from another.
-#[derive(PartialEq)]
-struct FootersKey {
-    inputs: InputsKey,
-    format: GroupedFormat,
-    /// It falls when a footer could be read at another try.
-    without_groups: usize,
-    not_opened: usize,
 }
 
 impl Finder {
@@ -60,8 +32,6 @@ impl Finder {
             tables: OnceLock::new(),
             about_paths: Memo::default(),
             about_other_keys: Memo::default(),
-            notable_files: Memo::default(),
-            notable_footers: Memo::default(),
         }
     }
 
@@ -108,31 +78,10 @@ impl Finder {
     }
 
     fn notable_files(&self, plan: &Plan) -> Arc<NotableFiles> {
-        let look = || Arc::new(NotableFiles::among(&self.tree, &plan.inputs));
-        self.notable_files.get(InputsKey::of(plan), look)
-    }
-
-    fn notable_footers(
-        &self,
-        plan: &Plan,
-        files: &NotableFiles,
-        index: &RowIndex,
-    ) -> Arc<NotableFooters> {
-        let key = FootersKey {
-            inputs: InputsKey::of(plan),
-            format: index.format,
-            without_groups: index.without_groups.len(),
-            not_opened: index.not_opened,
-        };
-        let look = || {
-            Arc::new(NotableFooters::among(
-                &self.tree,
-                &plan.inputs,
-                files,
-                index,
-            ))
-        };
-        self.notable_footers.get(key, look)
+        let inputs = &plan.inputs;
+        inputs
+            .derived
+            .get(|| NotableFiles::among(&self.tree, inputs))
     }
 
     fn in_plan(&self, settings: &Settings, counted_plan: CountedPlan) -> Vec<Finding> {
@@ -140,7 +89,10 @@ impl Finder {
         let plan = counted_plan.plan;
         let files = self.notable_files(plan);
         let index = counted_plan.row_index;
-        let footers = index.map(|index| self.notable_footers(plan, &files, index));
+        let footers = index.map(|index| {
+            let look = || NotableFooters::among(tree, &plan.inputs, &files, index);
+            index.derived.get(look)
+        });
 
         let mut findings = job_fails::find(tree, settings, plan, &files.read);
         findings.extend(match &footers {
