@@ -17,7 +17,7 @@ const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 const PREVIEW_BYTES: u64 = 400;
 /// How much is read at a time.
 pub const WINDOW: u64 = 128 << 10;
-/// There, each read is a request.
+/// Larger, since each read of a store is a request.
 pub const WINDOW_ON_A_STORE: u64 = 4 << 20;
 
 /// The starts of a partition's first and last lines.
@@ -164,19 +164,19 @@ impl OpenChunk<'_> {
         Ok((start < self.file_size).then_some(start))
     }
 
-    /// 0 or 1 for the line at `start`, or `None` for a JSON array. `at_hand` is what has been read from there on.
+    /// 0 or 1 for the line at `start`, or `None` for a JSON array. `buffered` is what has been read from there on.
     fn rows_in_line(
         &self,
         format: LineFormat,
         start: u64,
-        at_hand: &[u8],
+        buffered: &[u8],
     ) -> io::Result<Option<u64>> {
         if !format.skips_blank_lines {
             return Ok(Some(1));
         }
         let mut offset = start;
         let mut read_later;
-        let mut bytes = at_hand;
+        let mut bytes = buffered;
         loop {
             for &byte in bytes {
                 let is_comment = offset == start && Some(byte) == format.comment;

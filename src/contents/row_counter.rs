@@ -11,7 +11,7 @@ use crate::plan::Plan;
 use crate::settings::{Reader, Settings};
 use crate::source::{Progress, Source};
 
-/// The last count that no row index can give again.
+/// The latest count of lines, or the latest failure. Rows from footers are kept in a row index instead.
 struct CountedAhead {
     reader: Reader,
     settings: Settings,
@@ -25,7 +25,7 @@ pub struct RowCounter {
     schemas: Option<Arc<Schemas>>,
     pub effort: Effort,
     pub progress: Progress,
-    /// `Some` for a counter that answers only from what is at hand.
+    /// `Some` for a counter that never waits for a file.
     ahead: Option<Arc<Mutex<Option<CountedAhead>>>>,
 }
 

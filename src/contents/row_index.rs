@@ -1,4 +1,4 @@
-//! The row groups of the files that a reader reads. From it, the rows of any plan of those files follow at once.
+//! The row groups of the files that a reader reads. From it, the rows of any plan of those files follow with no reading.
 
 use index_vec::IndexVec;
 

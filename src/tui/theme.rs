@@ -19,7 +19,7 @@ struct Palette {
 }
 
 impl Theme {
-    /// Middle tones, which have a contrast of at least 3:1 against both black and white.
+    /// Mid-tones, which have a contrast of at least 3:1 against both black and white.
     pub const AUTO: Self = Self(Some(Palette {
         accent: 32,
         good: 29,

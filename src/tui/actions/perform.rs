@@ -17,7 +17,7 @@ use crate::tui::state::{
 };
 use crate::tune::Language;
 
-/// The racks of a cluster that is simulated at a key press. With one, the pass over the racks would show nothing.
+/// How many racks the key for a simulated cluster gives it. With one, the pass over the racks would show nothing.
 const SIMULATED_RACKS: i64 = 2;
 
 /// What only the event loop can do.
@@ -40,7 +40,7 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
     match action {
         Action::Adjust(direction) => {
             adjust(explorer, key, direction);
-            explorer.view.awaits_turn = explorer.is_stale();
+            explorer.view.awaits_adjusted_plan = explorer.is_stale();
         }
         Action::AdjustSmallSize(direction) => adjust_small_size(explorer, direction),
         Action::Jump(direction) => explorer

@@ -11,7 +11,7 @@ use crate::replay::Position;
 use crate::settings::Reader;
 use crate::text::{grouped, size};
 use crate::tui::cursor::Cursor;
-use crate::tui::state::{FileRow, FileRows, MOMENT};
+use crate::tui::state::{FileRow, FileRows, NOTICE_TIME};
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{
     Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put_wrapped,
@@ -112,7 +112,7 @@ fn entry_row(props: &Props, id: EntryId) -> ListRow {
     } else {
         RowMark::None
     };
-    let is_new = u64::from(props.now.saturating_sub(metadata.changed)) < MOMENT.as_secs();
+    let is_new = u64::from(props.now.saturating_sub(metadata.changed)) < NOTICE_TIME.as_secs();
     let style = if is_new {
         props.theme.good()
     } else {

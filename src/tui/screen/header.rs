@@ -147,7 +147,7 @@ fn provenance_lines(mut provenance: Provenance, size: Size, theme: Theme) -> Vec
     lines
 }
 
-/// What only lasts a moment is left out if it would take another line, since that would move the panes.
+/// A former count is left out if it would take another line, since that would move the panes.
 fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
     let Some(scene) = &explorer.scene else {
         return vec![];
@@ -287,7 +287,7 @@ fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
     phrases
 }
 
-/// The roomiest form that fits on one line.
+/// The longest form that fits on one line.
 fn tabs(focus: Pane, width: usize, theme: Theme) -> Vec<Phrase> {
     let form = |gap: usize, name_of: &dyn Fn(Pane) -> &'static str| -> Vec<Phrase> {
         let tab = |&pane: &Pane| {

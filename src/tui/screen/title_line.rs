@@ -74,9 +74,9 @@ fn status(feed: &Feed, theme: Theme) -> Span<'static> {
     }
 }
 
-/// Of the picture on screen.
+/// The age of the files on screen.
 fn age(poll: PollStatus) -> String {
     let age = poll.last_good.and_then(|time| time.elapsed().ok());
-    // "now" would be a promise that polling cannot keep.
+    // It never says "now", since polled files can have changed already.
     time_ago(age.unwrap_or_default().as_secs().max(1))
 }

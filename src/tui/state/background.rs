@@ -8,7 +8,7 @@ use crate::cancel::Cancel;
 /// All that a result depends on.
 #[derive(PartialEq)]
 struct Basis<P> {
-    /// Of the files.
+    /// It rises whenever the files change.
     revision: u64,
     parameters: P,
 }

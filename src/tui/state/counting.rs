@@ -13,7 +13,7 @@ use crate::settings::Reader;
 use crate::source::Progress;
 use crate::text::{counted, grouped, size};
 
-/// What one count is good for.
+/// The choices whose change calls for another count.
 #[derive(PartialEq)]
 enum Scope {
     /// Row groups serve every plan of the same files. These are the choices that can bring in many other files.

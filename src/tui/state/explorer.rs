@@ -1,4 +1,4 @@
-//! The whole state, and the step that brings its background work in line with what is asked for.
+//! The explorer's whole state, and the step before each frame that collects and starts its background work.
 
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
@@ -17,23 +17,23 @@ use super::scene::{MissingRows, Scene};
 use super::setting_lists::{candidates, header_keys};
 use super::small_files::SmallFiles;
 use super::tuning::Tuning;
-use super::view::{MOMENT, Overlay, View};
+use super::view::{NOTICE_TIME, Overlay, View};
 use crate::cancel::Cancel;
 use crate::contents::Effort;
 use crate::listing::EntryId;
 use crate::observed::CheckedScan;
 use crate::settings::{Key, Reader, Settings};
-use crate::summary::{Comparison, OtherFormats, ReaderResult, Thresholds, compare};
+use crate::summary::{Analyzer, Comparison, OtherFormats, ReaderResult, Thresholds, compare};
 use crate::text::counted;
 use crate::tui::cursor::Motion;
 use crate::tui::event::Event;
-use crate::tui::launch::{Launch, Opening};
+use crate::tui::launch::{LastAnswer, Launch, Opening};
 use crate::tui::layout::Pane;
 use crate::tui::theme::Theme;
 
 /// How often a count of names or bytes is drawn again.
 const PROGRESS_TICK: Duration = Duration::from_millis(100);
-/// How often what changes with the time is.
+/// How often ages and expiring marks are drawn again.
 const CLOCK_TICK: Duration = Duration::from_secs(1);
 const IDLE_TICK: Duration = Duration::from_hours(1);
 
@@ -49,9 +49,9 @@ pub struct Explorer {
     pub feed: Feed,
     pub choices: Choices,
     planning: Background<Choices, Scene>,
-    /// What is on screen. `None` until the first scan is planned.
+    /// What is on screen. It is `None` until the first scan is planned.
     pub scene: Option<Scene>,
-    scene_came: Instant,
+    scene_shown_at: Instant,
     pub cursors: Cursors,
     pub view: View,
     /// `Some` while pane 3 plays.
@@ -91,7 +91,7 @@ impl Explorer {
             },
             planning: Background::new(queue, Priority::High),
             scene: None,
-            scene_came: Instant::now(),
+            scene_shown_at: Instant::now(),
             cursors: Cursors::default(),
             view: View::new(focus, reader.formula_keys()[0]),
             playback: None,
@@ -111,7 +111,7 @@ impl Explorer {
 
     /// Runs before each frame. It takes in finished work and starts what is missing, and never waits.
     pub fn advance(&mut self) {
-        self.view.drop_what_has_had_its_moment();
+        self.view.expire_messages();
         if let Some(new) = self.planning.collect().cloned() {
             self.show(new);
         }
@@ -139,7 +139,7 @@ impl Explorer {
         }
     }
 
-    /// Until they come, the screen says that the replicas are simulated.
+    /// Until the real replicas are fetched, the screen says that the replicas are simulated.
     fn ask_for_replicas(&self, scene: &Scene) {
         if scene.choices.reader.is_rdd() || self.view.shows(Pane::Readers) {
             self.feed.source.want_replicas();
@@ -171,7 +171,7 @@ impl Explorer {
         self.planning.want(revision, self.choices.clone(), work);
     }
 
-    pub(super) fn scene_of_these_files(&self) -> Option<&Scene> {
+    fn scene_of_these_files(&self) -> Option<&Scene> {
         let scene = self.scene.as_ref()?;
         (scene.revision == self.feed.revision).then_some(scene)
     }
@@ -187,14 +187,14 @@ impl Explorer {
             let file = self.selected_file_in(&old, &new);
             self.cursors.carry_over(&old, &new, file, self.view.focus);
             self.note_changed_counts(&old, &new);
-            self.explain_idle_turn(&old, &new);
+            self.explain_unchanged_count(&old, &new);
         } else {
             self.cursors.open(&new, self.opening == Opening::Lesson);
         }
         self.feed.forget_renames_until(new.revision);
         self.history.record(&new);
         self.scene = Some(new);
-        self.scene_came = Instant::now();
+        self.scene_shown_at = Instant::now();
     }
 
     /// An id holds only in its own listing, so the file is looked up by its path.
@@ -214,12 +214,12 @@ impl Explorer {
         }
     }
 
-    /// A key that changes no count would seem dead.
-    fn explain_idle_turn(&mut self, old: &Scene, new: &Scene) {
-        if !self.view.awaits_turn || new.choices != self.choices {
+    /// Says so where + or - leaves the count alone, so that the key is still seen to work.
+    fn explain_unchanged_count(&mut self, old: &Scene, new: &Scene) {
+        if !self.view.awaits_adjusted_plan || new.choices != self.choices {
             return;
         }
-        self.view.awaits_turn = false;
+        self.view.awaits_adjusted_plan = false;
         self.view.message = None;
         if let Some(count) = new.result().partition_count()
             && old.result().partition_count() == Some(count)
@@ -283,7 +283,7 @@ impl Explorer {
         self.tuning.advance_sweep(scene, &self.choices, charted);
     }
 
-    /// As the user does: from now on the files no longer choose.
+    /// The user's choice. From now on, the reader no longer follows the files.
     pub fn choose_reader(&mut self, reader: Reader) {
         self.choices.reader_follows_files = false;
         self.set_reader(reader);
@@ -336,8 +336,8 @@ impl Explorer {
 
     /// How long the screen stays right with no event.
     pub fn next_tick(&self) -> Duration {
-        // The marks on new files go by whole seconds, so they can outlast the moment a little.
-        let has_marks = self.scene_came.elapsed() <= MOMENT + 2 * CLOCK_TICK;
+        // The marks on new files go by whole seconds, so they can outlast their time a little.
+        let has_marks = self.scene_shown_at.elapsed() <= NOTICE_TIME + 2 * CLOCK_TICK;
         let shows_age = self.feed.source.requests().is_some();
         let tick = if self.scene.is_none() || self.counting.is_running() {
             PROGRESS_TICK
@@ -353,6 +353,39 @@ impl Explorer {
         match &self.playback {
             Some(playback) => tick.min(playback.time_to_next_picture()),
             None => tick,
+        }
+    }
+
+    /// The answer that is printed on quitting. It is for the newest files and choices, like the command printed with it.
+    pub fn finish(mut self) -> LastAnswer {
+        self.feed.set_frozen(false);
+        let earlier = self.scene_of_these_files();
+        let build = |analyzer: &Arc<Analyzer>| {
+            let choices = self.choices.clone();
+            Scene::build(
+                self.feed.revision,
+                analyzer.clone(),
+                choices,
+                earlier,
+                MissingRows::Follow,
+                &Cancel::default(),
+            )
+        };
+        let scene = self.feed.analyzer.as_ref().map(build);
+        let named_reader = (!self.choices.reader_follows_files).then_some(self.choices.reader);
+        let readers = match &scene {
+            Some(scene) => scene.shown_readers(),
+            None => Vec::from_iter(named_reader),
+        };
+        LastAnswer {
+            has_default_readers: match &scene {
+                Some(scene) => scene.default_readers == readers,
+                None => readers.is_empty(),
+            },
+            readers,
+            analysis: scene.map(|scene| scene.analysis),
+            settings: self.choices.settings,
+            scan: self.scan,
         }
     }
 }

@@ -23,10 +23,10 @@ struct RenameBatch {
 
 pub struct Feed {
     pub source: Source,
-    /// It outlasts each tree, so that no footer is read twice.
+    /// It is kept from one tree to the next, so that no footer is read twice.
     counter: RowCounter,
     retry: Retry,
-    /// The names that the first scan has met.
+    /// Counts the names that the first scan has read.
     pub progress: Progress,
     /// `None` until the first scan ends.
     pub analyzer: Option<Arc<Analyzer>>,
@@ -38,7 +38,7 @@ pub struct Feed {
     pub is_frozen: bool,
     /// The newest tree, while the files are frozen.
     held: Option<Arc<InputTree>>,
-    /// Those that the screen does not show yet, the oldest first.
+    /// The renames that the screen does not show yet, the oldest first.
     rename_batches: Vec<RenameBatch>,
 }
 

@@ -34,7 +34,7 @@ impl FileRows {
     pub fn new(tree: &InputTree, order: Order, options: ListOptions) -> Self {
         let mut entries = sorted_and_filtered(tree, order, &options);
         let mut folded = Folded::default();
-        // Whoever filters looks for a name, and must see it.
+        // A name that matches the filter must not be hidden in the fold.
         if options.filter.is_empty() && tree.data.files < tree.leaves.len() as u64 {
             folded = take_bookkeeping(tree, &mut entries);
         }

@@ -21,11 +21,11 @@ pub struct HistoryPoints {
 }
 
 pub struct History {
-    /// What the samples are for. Counts under other settings cannot share a chart.
+    /// The reader and settings of the samples. A change of either starts a new chart.
     reading: Option<Reading>,
     seen: Samples,
     past: Background<Reading, Vec<Sample>>,
-    /// The earliest and the latest of all arrivals that were ever counted. They outlast the files.
+    /// The earliest and the latest of all arrivals that were ever counted. They stay when those files are removed.
     arrivals: Option<ArrivalTimes>,
     chosen_span: Option<Span>,
 }
@@ -77,7 +77,7 @@ impl History {
         let work = move |cancel: &Cancel| {
             monitor::past(&analyzer.planner, reader, &settings, first_seen, cancel)
         };
-        // The past is worked out for one revision only, so that files which go later do not vanish from it.
+        // The fixed revision has the past worked out only once, so that files which are removed later stay in it.
         self.past.want(0, scene.choices.reading(), work);
     }
 

@@ -10,8 +10,8 @@ use crate::tui::cursor::Cursor;
 use crate::tui::layout::{self, Pane};
 use crate::tune::Language;
 
-/// How long a change, or a message, stays on screen.
-pub const MOMENT: Duration = Duration::from_secs(4);
+/// How long a message, a former count or a new file's mark stays on screen.
+pub const NOTICE_TIME: Duration = Duration::from_secs(4);
 
 /// What covers the panes.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,14 +42,14 @@ pub struct Message {
     since: Instant,
 }
 
-/// A reader's count of partitions until a moment ago.
+/// A reader's count of partitions before its latest change.
 pub struct FormerCount {
     pub reader: Reader,
     pub count: usize,
     since: Instant,
 }
 
-/// The places in the panes that the selection does not link.
+/// The cursors of the panes that do not share the selection.
 #[derive(Default)]
 pub struct Scrolls {
     pub folders: Cursor,
@@ -69,8 +69,8 @@ pub struct View {
     pub shows_log: bool,
     /// The selected setting.
     pub setting: Key,
-    /// It was turned with + or -, and the plan for that has not come yet.
-    pub awaits_turn: bool,
+    /// The setting was changed with + or -, and its plan has not come yet.
+    pub awaits_adjusted_plan: bool,
     pub overlay: Option<Overlay>,
     pub scrolls: Scrolls,
     /// The snippet that the open overlay last put on the clipboard.
@@ -94,7 +94,7 @@ impl View {
             is_zoomed: false,
             shows_log: false,
             setting,
-            awaits_turn: false,
+            awaits_adjusted_plan: false,
             overlay: None,
             scrolls: Scrolls::default(),
             copied: None,
@@ -158,11 +158,11 @@ impl View {
         }
     }
 
-    pub fn drop_what_has_had_its_moment(&mut self) {
+    pub fn expire_messages(&mut self) {
         self.message
-            .take_if(|message| message.since.elapsed() > MOMENT);
+            .take_if(|message| message.since.elapsed() > NOTICE_TIME);
         self.former_counts
-            .retain(|former| former.since.elapsed() <= MOMENT);
+            .retain(|former| former.since.elapsed() <= NOTICE_TIME);
     }
 
     pub fn clickable_at(&self, position: Position) -> Option<Clickable> {

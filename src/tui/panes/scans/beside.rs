@@ -28,7 +28,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
         Verdict::Same => theme.good(),
         _ => theme.warning(),
     };
-    // It stays while settings are turned, and must not seem to speak of those.
+    // It does not follow changes of the settings, so it says which settings it is for.
     let text = format!("{} (With the job's settings.)", check.sentences().join(" "));
     let verdict = wrapped(&text, area.width, style);
     let [top, rest] = split_top(area, verdict.len());
