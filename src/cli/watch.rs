@@ -15,7 +15,7 @@ use crate::cancel::Cancel;
 use crate::contents::{Retry, RowCounter};
 use crate::listing::InputTree;
 use crate::report::prometheus::{self, Metrics};
-use crate::report::watch::{Occasion, WatchLine, Watched};
+use crate::report::watch::{LiveStatus, WatchLine, Watched};
 use crate::settings::Settings;
 use crate::source::{Liveness, Pace, Progress, Update};
 use crate::summary::{Alarms, Analysis, Analyzer, LimitCheck, ReaderChoice};
@@ -233,7 +233,7 @@ impl Watcher<'_> {
             return Ok(());
         }
         let counts = &analysis.counts;
-        let occasion = Occasion {
+        let live = LiveStatus {
             is_heartbeat: !self.has_news,
             events: &std::mem::take(&mut self.events),
             limits,
@@ -242,7 +242,7 @@ impl Watcher<'_> {
                 .then(|| counts.arrivals_per_minute(now)),
             last_good_scan: self.last_good_scan,
         };
-        line.write(&occasion, self.args.format == Format::Json, out)?;
+        line.write(&live, self.args.format == Format::Json, out)?;
         self.has_news = false;
         self.printed = Some(Printed {
             at: Instant::now(),

@@ -38,7 +38,7 @@ pub struct WatchLine {
 }
 
 /// The part of a line that the passing of time changes too.
-pub struct Occasion<'a> {
+pub struct LiveStatus<'a> {
     pub is_heartbeat: bool,
     /// The limits that were crossed or cleared since the line before.
     pub events: &'a [LimitCheck],
@@ -140,23 +140,23 @@ impl WatchLine {
         Self { text, json }
     }
 
-    pub fn write(&self, occasion: &Occasion, as_json: bool, out: &mut impl Write) -> Result<()> {
+    pub fn write(&self, live: &LiveStatus, as_json: bool, out: &mut impl Write) -> Result<()> {
         let time = &time_text(SystemTime::now());
         if as_json {
             let json = TimedJson {
                 time,
                 rest: &self.json,
-                arrivals_per_minute: occasion.arrivals_per_minute,
-                limits_exceeded: LimitJson::all(occasion.limits, LimitCheck::is_exceeded),
-                limits_unknown: LimitJson::all(occasion.limits, LimitCheck::is_unknown),
-                events: occasion.events.iter().map(event_json).collect(),
-                heartbeat: occasion.is_heartbeat,
-                last_good_scan: occasion.last_good_scan.map(time_text),
+                arrivals_per_minute: live.arrivals_per_minute,
+                limits_exceeded: LimitJson::all(live.limits, LimitCheck::is_exceeded),
+                limits_unknown: LimitJson::all(live.limits, LimitCheck::is_unknown),
+                events: live.events.iter().map(event_json).collect(),
+                heartbeat: live.is_heartbeat,
+                last_good_scan: live.last_good_scan.map(time_text),
             };
             write_line(out, &json)?;
         } else {
             let mut parts = vec![self.text.clone()];
-            parts.extend(occasion_text(occasion));
+            parts.extend(live_status_text(live));
             line(out, 0, &format!("{time}  {}", parts.join(" · ")))?;
         }
         out.flush()
@@ -206,12 +206,12 @@ fn text_of(watched: &Watched, json: &WatchJson) -> String {
     parts.join(" · ")
 }
 
-fn occasion_text(occasion: &Occasion) -> Vec<String> {
+fn live_status_text(live: &LiveStatus) -> Vec<String> {
     let mut parts = vec![];
-    if let Some(arrivals @ 1..) = occasion.arrivals_per_minute {
+    if let Some(arrivals @ 1..) = live.arrivals_per_minute {
         parts.push(format!("{} new in the last minute", grouped(arrivals)));
     }
-    let events = occasion.events;
+    let events = live.events;
     for check in events.iter().take(MOST_EVENTS_SHOWN) {
         let word = if check.is_exceeded() {
             "LIMIT"
@@ -224,13 +224,13 @@ fn occasion_text(occasion: &Occasion) -> Vec<String> {
         let others = (events.len() - MOST_EVENTS_SHOWN) as u64;
         parts.push(counted(others, "more event"));
     }
-    for check in occasion.limits {
+    for check in live.limits {
         if check.is_unknown() && check.is_notable() {
             parts.push(format!("UNKNOWN {}", check.message()));
         }
     }
-    if occasion.is_heartbeat {
-        let limits = occasion.limits.iter();
+    if live.is_heartbeat {
+        let limits = live.limits.iter();
         let exceeded = limits.filter(|check| check.is_exceeded()).count() as u64;
         parts.push(match exceeded {
             0 => "no change".to_owned(),
