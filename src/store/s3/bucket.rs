@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use aws_credential_types::Credentials;
+use http::Method;
 
 use super::address::Address;
 use super::archive::{self, ListedArchives};
@@ -136,6 +137,15 @@ impl Service for Bucket {
     fn read(&self, key: &str, offset: u64, length: u64) -> io::Result<Response> {
         let request = Request::get(format!("/{}", escape_path(key)));
         self.send(&request.range(offset, length))
+    }
+
+    fn headers(&self, key: &str) -> io::Result<Response> {
+        let request = Request::get(format!("/{}", escape_path(key)));
+        self.send(&request.with_body(Method::HEAD, String::new()))
+    }
+
+    fn has_head_request(&self) -> bool {
+        true
     }
 
     fn requests(&self) -> u64 {

@@ -19,6 +19,7 @@ const KEYS: [(&str, u64); 7] = [
 fn listed_prefixes(mock: &MockStore) -> Vec<String> {
     let requests = mock.server.received().into_iter();
     requests
+        .filter(|request| request.method == "GET")
         .map(|request| request.parameter("prefix").to_owned())
         .collect()
 }
@@ -77,6 +78,20 @@ fn only_what_the_paths_reach_is_listed() {
     plan(&mock, "s3a://lake/t/day=*/a.txt --api textFile");
     for prefix in listed_prefixes(&mock) {
         assert!(prefix == "t/" || prefix.starts_with("t/day="), "{prefix}");
+    }
+}
+
+#[test]
+fn every_prefix_that_looks_for_a_path_ends_in_a_slash() {
+    let mock = lake(&KEYS);
+    for path in ["t2", "t/day=1", "u/d.txt"] {
+        plan(&mock, &format!("s3a://lake/{path}"));
+    }
+    for prefix in listed_prefixes(&mock)
+        .iter()
+        .filter(|prefix| !prefix.is_empty())
+    {
+        assert!(prefix.ends_with('/'), "{prefix}");
     }
 }
 

@@ -146,7 +146,7 @@ fn the_local_store_keeps_it() {
 }
 
 #[test]
-fn the_object_stores_keep_it_and_are_sent_only_get() {
+fn the_object_stores_keep_it_and_are_sent_only_get_and_head() {
     for mock in mocks() {
         for (name, text) in files() {
             mock.put(&format!("contract/{name}"), text);
@@ -156,7 +156,11 @@ fn the_object_stores_keep_it_and_are_sent_only_get() {
         check(&*store, "/contract");
         let received = mock.server.received();
         assert_eq!(store.requests(), Some(received.len() as u64));
-        assert!(received.iter().all(|request| request.method == "GET"));
+        assert!(
+            received
+                .iter()
+                .all(|request| matches!(&*request.method, "GET" | "HEAD"))
+        );
     }
 }
 

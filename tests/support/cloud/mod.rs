@@ -7,8 +7,12 @@ mod mock;
 mod odd_order;
 mod s3;
 mod server;
+#[cfg(feature = "network")]
+mod tls;
 
 pub use bucket::Storage;
 pub use mock::{MockStore, SECRET};
 pub use odd_order::{OddOrder, StartAfter};
 pub use server::{Fault, Received, Reply, Server};
+#[cfg(feature = "network")]
+pub use tls::{CERTIFICATE_FILE, tls};

@@ -24,6 +24,7 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
     let path = &request.path[1..];
     match path.split_once('/').unwrap_or((path, "")) {
         ("lake", "") => list(bucket, request),
+        ("lake", key) if request.method == "HEAD" => head(bucket, key),
         ("lake", key) if bucket.storage_of(key).is_offline => {
             let class = bucket.storage_of(key).class;
             let fields =
@@ -34,6 +35,18 @@ pub fn answer(bucket: &Bucket, request: &Received) -> Reply {
             .read(key, request.header("range"))
             .unwrap_or_else(|| error(404, "NoSuchKey")),
         _ => error(404, "NoSuchBucket"),
+    }
+}
+
+fn head(bucket: &Bucket, key: &str) -> Reply {
+    let Some(object) = bucket.objects.get(key) else {
+        return Reply::new(404, "");
+    };
+    let reply =
+        Reply::without_body(object.size).header("Last-Modified", "Tue, 14 Nov 2023 22:13:20 GMT");
+    match object.storage.class {
+        "" | "STANDARD" => reply,
+        class => reply.header("x-amz-storage-class", class),
     }
 }
 

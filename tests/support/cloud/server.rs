@@ -40,6 +40,7 @@ pub struct Reply {
     status: u16,
     headers: String,
     body: Vec<u8>,
+    announced_length: Option<usize>,
 }
 
 impl Reply {
@@ -48,6 +49,15 @@ impl Reply {
             status,
             headers: String::new(),
             body: body.into(),
+            announced_length: None,
+        }
+    }
+
+    /// The answer to HEAD.
+    pub fn without_body(length: u64) -> Self {
+        Self {
+            announced_length: Some(length as usize),
+            ..Self::new(200, "")
         }
     }
 
@@ -73,8 +83,15 @@ pub enum Fault {
     Trickle,
 }
 
+pub trait Stream: Read + Write {}
+
+impl<T: Read + Write> Stream for T {}
+
+type Encryption = fn(TcpStream) -> Box<dyn Stream>;
+
 #[derive(Default)]
 struct State {
+    encryption: Option<Encryption>,
     is_stopped: bool,
     latency: Duration,
     next_faults: VecDeque<Fault>,
@@ -118,7 +135,15 @@ impl Server {
 
     /// Such as `http://127.0.0.1:40123`.
     pub fn url(&self) -> String {
-        format!("http://{}", self.address)
+        match self.shared.state().encryption {
+            Some(_) => format!("https://{}", self.address),
+            None => format!("http://{}", self.address),
+        }
+    }
+
+    /// Changes its [`Self::url`].
+    pub fn encrypt(&self, encryption: Encryption) {
+        self.shared.state().encryption = Some(encryption);
     }
 
     pub fn set_latency(&self, latency: Duration) {
@@ -202,11 +227,18 @@ impl Drop for Server {
     }
 }
 
-fn serve(mut connection: &TcpStream, shared: &Shared) -> io::Result<()> {
-    connection.set_nodelay(true)?;
-    let mut reader = BufReader::new(connection);
+fn serve(socket: &TcpStream, shared: &Shared) -> io::Result<()> {
+    socket.set_nodelay(true)?;
+    let encryption = shared.state().encryption;
+    let stream = match encryption {
+        Some(encrypt) => encrypt(socket.try_clone()?),
+        None => Box::new(socket.try_clone()?),
+    };
+    let mut reader = BufReader::new(stream);
     loop {
+        reader.get_mut().flush()?;
         let request = read_request(&mut reader)?;
+        let connection = reader.get_mut();
         let mut state = shared.state();
         state.received.push(request.clone());
         let fault = state.next_faults.pop_front();
@@ -226,7 +258,7 @@ fn serve(mut connection: &TcpStream, shared: &Shared) -> io::Result<()> {
             Some(Fault::Reply(reply)) => reply,
             Some(Fault::None | Fault::CutBody) | None => (shared.answer)(&request),
         };
-        let length = reply.body.len();
+        let length = reply.announced_length.unwrap_or(reply.body.len());
         let head = format!(
             "HTTP/1.1 {} Mock\r\nContent-Length: {length}\r\n{}\r\n",
             reply.status, reply.headers
@@ -241,7 +273,7 @@ fn serve(mut connection: &TcpStream, shared: &Shared) -> io::Result<()> {
     }
 }
 
-fn trickle(mut connection: &TcpStream) -> io::Result<()> {
+fn trickle(connection: &mut impl Write) -> io::Result<()> {
     connection.write_all(b"HTTP/1.1 200 Mock\r\n\r\n")?;
     loop {
         connection.write_all(b" ")?;
