@@ -23,17 +23,54 @@ pub fn measure() {
         let name = spark_name(number / FOLDERS);
         format!("day={:03}/{name}", number % FOLDERS)
     };
-    against("one folder of Spark's names", &Peer::S5cmd, spark_name);
-    against("one folder of random names", &Peer::S5cmd, random_name);
-    against("200 folders", &Peer::Rclone, in_folder);
+    against(
+        "one folder of Spark's names",
+        &Peer::S5cmd,
+        &lake(spark_name),
+    );
+    against(
+        "one folder of random names",
+        &Peer::S5cmd,
+        &lake(random_name),
+    );
+    against("200 folders", &Peer::Rclone, &lake(in_folder));
+    #[cfg(feature = "network")]
+    {
+        against(
+            "one folder, over TLS",
+            &Peer::S5cmd,
+            &over_tls(lake(spark_name)),
+        );
+        against(
+            "200 folders, over TLS",
+            &Peer::Rclone,
+            &over_tls(lake(in_folder)),
+        );
+    }
 }
 
-fn against(shape: &str, peer: &Peer, name_of: impl Fn(u64) -> String) {
+fn lake(name_of: impl Fn(u64) -> String) -> MockStore {
     let mock = MockStore::s3();
     for number in 0..KEYS {
         mock.put_sized(&format!("t/{}", name_of(number)), 1 << 20);
     }
     mock.server.set_latency(LATENCY);
+    mock
+}
+
+/// Each connection then costs a handshake, and each page its decryption.
+#[cfg(feature = "network")]
+fn over_tls(mut mock: MockStore) -> MockStore {
+    use crate::support::cloud::{CERTIFICATE_FILE, tls};
+
+    mock.server.encrypt(tls);
+    mock.variables.push(("AWS_ENDPOINT_URL", mock.server.url()));
+    mock.variables
+        .push(("SSL_CERT_FILE", CERTIFICATE_FILE.to_owned()));
+    mock
+}
+
+fn against(shape: &str, peer: &Peer, mock: &MockStore) {
     let plan = || {
         let mut command = Command::new(BINARY);
         mock.configure(command.args(PLAN.split(' ')));
@@ -42,7 +79,7 @@ fn against(shape: &str, peer: &Peer, name_of: impl Fn(u64) -> String) {
     let output = plan().args(["--format", "json"]).output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["files"], KEYS);
-    let listed = peer.command(&mock).output().unwrap().stdout;
+    let listed = peer.command(mock).output().unwrap().stdout;
     assert!(String::from_utf8_lossy(&listed).lines().count() as u64 >= KEYS);
     paired(
         &format!(
@@ -51,7 +88,7 @@ fn against(shape: &str, peer: &Peer, name_of: impl Fn(u64) -> String) {
         ),
         peer.name(),
         || run(&mut plan()),
-        || run(&mut peer.command(&mock)),
+        || run(&mut peer.command(mock)),
     );
 }
 
