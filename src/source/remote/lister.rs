@@ -20,6 +20,8 @@ pub struct Lister<'a> {
     cancel: &'a Cancel,
     /// `None` until they are first wanted.
     blocks: Option<KnownBlocks>,
+    /// The store does not tell where blocks lie, so the replicas are simulated.
+    hides_blocks: bool,
 }
 
 impl<'a> Lister<'a> {
@@ -28,6 +30,7 @@ impl<'a> Lister<'a> {
             target,
             cancel,
             blocks: None,
+            hides_blocks: false,
         }
     }
 
@@ -37,6 +40,9 @@ impl<'a> Lister<'a> {
 
     /// Asks where the blocks of each new or changed file lie. A file that has gone since is dropped.
     pub fn locate(&mut self, found: &mut Found) -> Result<()> {
+        if self.hides_blocks {
+            return Ok(());
+        }
         if self.target.uses_fsck && self.blocks.is_none() {
             self.blocks = Some(self.blocks_by_fsck(found)?);
         }
@@ -61,7 +67,11 @@ impl<'a> Lister<'a> {
             let blocks = answer.with_context(|| {
                 format!("cannot find the blocks of {}", self.target.url(&file.path))
             })?;
-            known.insert(file, blocks.unwrap_or_default());
+            let Some(blocks) = blocks else {
+                self.hides_blocks = true;
+                return Ok(());
+            };
+            known.insert(file, blocks);
         }
         found
             .files
@@ -94,7 +104,8 @@ impl<'a> Lister<'a> {
         let Target {
             store, top, spec, ..
         } = self.target;
-        let mut listing = assemble::listing(found, self.blocks.as_ref(), top)?;
+        let blocks = self.blocks.as_ref().filter(|_| !self.hides_blocks);
+        let mut listing = assemble::listing(found, blocks, top)?;
         listing.info.root = Some(Location {
             path: listing.folder_path(InputTree::start_of_paths(&listing, spec)),
             ..top.clone()

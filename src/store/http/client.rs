@@ -32,14 +32,19 @@ impl Client {
         Ok(Self {
             transport,
             requests: AtomicU64::new(0),
-            retries: Retries::new(&access.cancel, timeout()?),
+            retries: Retries::new(access, timeout()?),
             asks_instance: access.asks_instance,
         })
     }
 
-    /// For a caller that has another server to turn to.
+    /// For a caller that has other servers to turn to, and so does the retrying itself.
+    pub fn without_retries(self) -> (Self, Retries) {
+        let retries = self.retries.for_another_server();
+        (self.with_most_tries(1), retries)
+    }
+
     #[must_use]
-    pub fn with_most_tries(mut self, most_tries: u32) -> Self {
+    fn with_most_tries(mut self, most_tries: u32) -> Self {
         self.retries.most_tries = most_tries;
         self
     }
@@ -50,7 +55,7 @@ impl Client {
         let client = Self {
             transport: Arc::clone(&self.transport),
             requests: AtomicU64::new(0),
-            retries: self.retries.clone(),
+            retries: self.retries.for_another_server(),
             asks_instance: self.asks_instance,
         };
         client.with_most_tries(4)

@@ -10,6 +10,7 @@ mod proxy;
 #[cfg(test)]
 mod recorder;
 mod retry;
+mod throttle;
 mod tls;
 
 pub use client::Client;
@@ -20,3 +21,4 @@ pub use network::{Route, block_on};
 pub use proxy::Proxy;
 #[cfg(test)]
 pub use recorder::Recorder;
+pub use retry::{Attempt, Retries, Setback, Trouble};

@@ -1,12 +1,13 @@
-//! Finds the web addresses of the name nodes behind a URL. Mirrors `DFSUtilClient.getHaNnWebHdfsAddresses` and
+//! Finds the web addresses of the NameNodes behind a URL. Mirrors `DFSUtilClient.getHaNnWebHdfsAddresses` and
 //! `DFSUtil.getInfoServer`.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::listing::Location;
 use crate::settings::{HADOOP_PREFIX, Key, Settings};
-use crate::store::given::hadoop_key;
+use crate::store::given::{hadoop_key, is_true};
 
+pub const WEBHDFS: &str = "/webhdfs/v1";
 const RPC_KEY: &str = "dfs.namenode.rpc-address";
 
 struct Protocol {
@@ -27,18 +28,49 @@ const HTTPS: Protocol = Protocol {
     port: 9871,
 };
 
-/// Each is such as `http://nn1.example.org:9870`. A name service has several, of which one is active.
-pub fn name_nodes(location: &Location, settings: &Settings) -> Result<Vec<String>> {
-    let scheme = location.scheme.as_deref().unwrap_or_default();
-    let default = Location::parse(settings.text(Key::DefaultFileSystem).unwrap_or_default());
-    let default_server = default.host().filter(|_| default.scheme == location.scheme);
-    let Some(server) = location.host().or(default_server) else {
+/// The name service, or the host with or without a port, that a URL names itself or through `fs.defaultFS`.
+pub fn server_of(location: &Location, settings: &Settings) -> Result<String> {
+    let own = location.host().map(str::to_owned);
+    let Some(server) = own.or_else(|| default_server(location, settings)) else {
+        let scheme = location.scheme.as_deref().unwrap_or_default();
         bail!(
             "{location} names no NameNode, and fs.defaultFS names none for {scheme}://. \
              Write {scheme}://HOST{}, or set HADOOP_CONF_DIR",
             location.path
         );
     };
+    Ok(server)
+}
+
+fn default_server(location: &Location, settings: &Settings) -> Option<String> {
+    let default = Location::parse(settings.text(Key::DefaultFileSystem)?);
+    let server = default.host().filter(|_| default.scheme == location.scheme);
+    server.map(str::to_owned)
+}
+
+/// Passing over one of these could show another cluster's files than the job reads.
+fn refuse_indirect_addresses(scheme: &str, service: &str, settings: &Settings) -> Result<()> {
+    let key = format!("dfs.client.failover.resolve-needed.{service}");
+    ensure!(
+        is_true(hadoop_key(settings, &key)) != Some(true),
+        "{key} finds the NameNodes through DNS, which splitscope does not do. Name the active one, as webhdfs://HOST:PORT"
+    );
+    let key = format!("fs.{scheme}.impl");
+    let mount_table = format!("{HADOOP_PREFIX}fs.viewfs.mounttable.{service}.");
+    let mut names = settings.other_conf().keys();
+    ensure!(
+        !hadoop_key(settings, &key).is_some_and(|class| class.contains(".View"))
+            || !names.any(|name| name.starts_with(&mount_table)),
+        "{key} sends {service} through a mount table, which splitscope does not follow. Name the path that is mounted"
+    );
+    Ok(())
+}
+
+/// Each is such as `http://nn1.example.org:9870`. A name service has several, of which one is active.
+pub fn name_nodes(location: &Location, settings: &Settings) -> Result<Vec<String>> {
+    let scheme = location.scheme.as_deref().unwrap_or_default();
+    let server = &server_of(location, settings)?;
+    refuse_indirect_addresses(scheme, host_of(server), settings)?;
     let policy = hadoop_key(settings, "dfs.http.policy").unwrap_or_default();
     let is_secure =
         scheme == "swebhdfs" || (scheme == "hdfs" && policy.eq_ignore_ascii_case("HTTPS_ONLY"));
@@ -53,7 +85,8 @@ pub fn name_nodes(location: &Location, settings: &Settings) -> Result<Vec<String
     if scheme != "hdfs" {
         return Ok(vec![finder.url(server, server)]);
     }
-    let is_default = default_server.is_some_and(|other| has_same_host(other, server));
+    let is_default =
+        default_server(location, settings).is_some_and(|other| has_same_host(&other, server));
     let address = finder.address_of_rpc_server(is_default);
     Ok(vec![finder.url(address.as_deref().unwrap_or(""), server)])
 }
@@ -146,7 +179,7 @@ impl Finder<'_> {
 }
 
 /// An IPv6 address keeps its brackets.
-fn host_of(address: &str) -> &str {
+pub fn host_of(address: &str) -> &str {
     match address.rsplit_once(':') {
         Some((host, port)) if !port.ends_with(']') => host,
         _ => address,

@@ -18,14 +18,22 @@ pub fn parse<T: DeserializeOwned>(response: &Response) -> io::Result<T> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub struct Failure {
+pub struct ErrorAnswer {
     pub remote_exception: RemoteException,
 }
 
 #[derive(Deserialize)]
 pub struct RemoteException {
     pub exception: String,
-    pub message: Option<String>,
+    message: Option<String>,
+}
+
+impl RemoteException {
+    /// Of its message. The others are a stack trace.
+    pub fn first_line(&self) -> &str {
+        let message = self.message.as_deref().unwrap_or_default();
+        message.lines().next().unwrap_or_default()
+    }
 }
 
 #[derive(Deserialize)]

@@ -2,8 +2,10 @@
 
 mod addresses;
 mod answers;
-mod file;
+mod data_nodes;
+mod login;
 mod name_node;
+mod tokens;
 mod web_hdfs;
 
 pub use web_hdfs::WebHdfs;

@@ -2,29 +2,22 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
-use super::addresses;
-use super::answers::{self, Failure, RemoteException};
-use crate::cancel::Cancel;
-use crate::listing::{ListingInfo, Location};
+use super::addresses::{self, WEBHDFS};
+use super::answers::{self, ErrorAnswer, RemoteException};
+use super::login::{self, Login};
+use crate::listing::Location;
 use crate::store::access::Access;
-use crate::store::given::variable;
-use crate::store::http::{Client, Request, Response, escape_path, query_string};
-use crate::text::shell_word;
+use crate::store::http::{
+    Attempt, Client, Request, Response, Retries, Setback, Trouble, escape_path, query_string,
+};
 
-pub const WEBHDFS: &str = "/webhdfs/v1";
-/// During a failover, no NameNode is active for a moment.
-const LONGEST_FAILOVER: Duration = Duration::from_secs(5);
-const PAUSE: Duration = Duration::from_millis(250);
-const NOT_ACTIVE: [&str; 3] = [
-    "StandbyException",
-    "ObserverRetryOnActiveException",
-    "RetriableException",
-];
+const BUSY: Trouble = Trouble::Busy {
+    retry_after: Duration::ZERO,
+};
 const WHERE_ELSE: &str = "If the NameNode's web address is another, set HADOOP_CONF_DIR, or give \
                           --conf spark.hadoop.dfs.namenode.http-address=HOST:PORT";
 
@@ -32,38 +25,40 @@ pub struct NameNode {
     urls: Vec<String>,
     /// The one that answered last.
     active: AtomicUsize,
+    /// It tries once, since the next try may be for another NameNode.
     client: Client,
-    cancel: Cancel,
-    user: String,
-    /// What `hdfs fsck` would be given.
-    fsck_path: String,
+    retries: Retries,
+    pub login: Login,
+    login_parameters: Vec<(&'static str, String)>,
+    location: Location,
 }
 
 impl NameNode {
     pub fn new(location: &Location, access: &Access) -> Result<Self> {
-        let urls = addresses::name_nodes(location, &access.settings)?;
-        let mut client = Client::new(access)?;
-        if urls.len() > 1 {
-            client = client.with_most_tries(1);
+        let mut urls = addresses::name_nodes(location, &access.settings)?;
+        login::refuse_other_logins(location, &urls, &access.settings)?;
+        let login = Login::find(location, &urls, &access.settings)?;
+        if let Login::Knox(gateway) = &login {
+            urls = vec![gateway.url.clone()];
         }
-        let mut fsck_path = format!("/{}", ListingInfo::start_without_wildcards(location));
-        if location.scheme.as_deref() == Some("hdfs") {
-            fsck_path.insert_str(0, &location.prefix());
-        }
-        // As in `UserGroupInformation`, the login name stands in.
-        let mut names = ["HADOOP_USER_NAME", "USER", "USERNAME"].into_iter();
+        let (client, retries) = Client::new(access)?.without_retries();
         Ok(Self {
             urls,
             active: AtomicUsize::new(0),
             client,
-            cancel: access.cancel.clone(),
-            user: names.find_map(variable).unwrap_or_default(),
-            fsck_path,
+            retries,
+            login_parameters: login.parameters(),
+            login,
+            location: location.clone(),
         })
     }
 
     pub fn requests(&self) -> u64 {
         self.client.requests()
+    }
+
+    pub fn uses_tls(&self) -> bool {
+        self.urls[0].starts_with("https:")
     }
 
     /// One operation of WebHDFS.
@@ -79,87 +74,122 @@ impl NameNode {
         parameters: &[(&str, &str)],
         adjust: fn(Request) -> Request,
     ) -> io::Result<Response> {
-        let query = query_string(&[parameters, &[("user.name", &self.user)]].concat());
-        let start = Instant::now();
-        loop {
-            let first = self.active.load(Ordering::Relaxed);
-            let mut problems = vec![];
-            for index in (first..self.urls.len()).chain(0..first) {
-                let request = Request::get(format!("{}{page}?{query}", self.urls[index]));
-                match self.client.send(&adjust(request)) {
-                    Ok(response) if self.is_not_active(&response) => {
-                        problems.push(self.refusal(&response).to_string());
-                    }
-                    Ok(response) => {
-                        self.active.store(index, Ordering::Relaxed);
-                        return self.unless_refused(response);
-                    }
-                    Err(error) if self.urls.len() == 1 => {
-                        return Err(io::Error::new(
-                            error.kind(),
-                            format!("{error}. {WHERE_ELSE}"),
-                        ));
-                    }
-                    Err(error) => problems.push(error.to_string()),
+        let mut parameters = parameters.to_vec();
+        let of_login = self.login_parameters.iter();
+        parameters.extend(of_login.map(|(name, value)| (*name, value.as_str())));
+        let query = query_string(&parameters);
+        let request_to = |url: &str| {
+            let request = Request::get(format!("{url}{page}?{query}"));
+            self.login.authorize(adjust(request))
+        };
+        self.retries.keep_trying(|| self.try_each(request_to))
+    }
+
+    /// Asks each NameNode once, until one answers as the active one.
+    fn try_each(&self, request_to: impl Fn(&str) -> Request) -> Attempt<Response> {
+        let first = self.active.load(Ordering::Relaxed);
+        let mut trouble = Trouble::Down;
+        let mut problems = vec![];
+        for index in (first..self.urls.len()).chain(0..first) {
+            let request = request_to(&self.urls[index]);
+            let response = match self.client.send(&request) {
+                Ok(response) => response,
+                Err(error) if self.urls.len() == 1 && !matches!(self.login, Login::Knox(_)) => {
+                    problems.push(format!("{error}. {WHERE_ELSE}"));
+                    continue;
                 }
+                Err(error) => {
+                    problems.push(error.to_string());
+                    continue;
+                }
+            };
+            match self.trouble_in(&response) {
+                None => {
+                    self.active.store(index, Ordering::Relaxed);
+                    return Ok(self.unless_refused(&request, response));
+                }
+                Some(busy @ Trouble::Busy { .. }) => trouble = busy,
+                Some(Trouble::Down) => {}
             }
-            if start.elapsed() > LONGEST_FAILOVER || self.cancel.is_requested() {
-                let problems = problems.join("; ");
-                return Err(io::Error::other(format!(
-                    "no NameNode is active: {problems}"
-                )));
+            problems.push(self.refusal(&request, &response).to_string());
+        }
+        let mut message = problems.join("; ");
+        if self.urls.len() > 1 {
+            message.insert_str(0, "no NameNode is active: ");
+        }
+        Err(Setback::error(trouble, io::Error::other(message)))
+    }
+
+    fn trouble_in(&self, response: &Response) -> Option<Trouble> {
+        let Some(cause) = exception_in(response) else {
+            return Trouble::of(response);
+        };
+        // A standby that is asked to check a token wraps its answer in a `SecurityException`.
+        let wraps_standby = cause.first_line().contains("StandbyException");
+        match &*cause.exception {
+            "RetriableException" => Some(BUSY),
+            name if wraps_standby
+                || matches!(name, "StandbyException" | "ObserverRetryOnActiveException") =>
+            {
+                // Where only one NameNode is known, a standby is more likely the wrong one than a failover.
+                Some(if self.urls.len() > 1 {
+                    BUSY
+                } else {
+                    Trouble::Down
+                })
             }
-            thread::sleep(PAUSE);
+            _ => Trouble::of(response),
         }
     }
 
-    fn is_not_active(&self, response: &Response) -> bool {
-        if response.status >= 500 && self.urls.len() > 1 {
-            return true;
-        }
-        exception_in(response).is_some_and(|cause| NOT_ACTIVE.contains(&&*cause.exception))
-    }
-
-    pub fn unless_refused(&self, response: Response) -> io::Result<Response> {
+    pub fn unless_refused(&self, request: &Request, response: Response) -> io::Result<Response> {
         if response.is_success() || response.status == 307 {
             return Ok(response);
         }
-        Err(self.refusal(&response))
+        Err(self.refusal(request, &response))
     }
 
-    /// Only HDFS's own word counts as a missing or forbidden path. A bare 404 comes from some other server.
-    fn refusal(&self, response: &Response) -> io::Error {
+    pub fn refusal(&self, request: &Request, response: &Response) -> io::Error {
         let cause = exception_in(response);
-        let message = cause.as_ref().and_then(|cause| cause.message.as_deref());
-        let message = message
-            .and_then(|text| text.lines().next())
-            .unwrap_or_default();
+        let reason = cause.as_ref().map_or("", RemoteException::first_line);
         let challenge = response.header("www-authenticate").unwrap_or_default();
-        if challenge.starts_with("Negotiate") || message.contains("Security enabled") {
-            return io::Error::other(format!(
-                "the cluster wants Kerberos, which splitscope does not speak. After kinit, pipe in a listing: \
-                 hdfs fsck {} -files -blocks -racks -openforwrite | splitscope --listing -",
-                shell_word(&self.fsck_path)
-            ));
+        let challenge = challenge.to_ascii_lowercase();
+        let wants_kerberos =
+            challenge.starts_with("negotiate") || reason.contains("Security enabled");
+        if wants_kerberos && matches!(self.login, Login::Name(_)) {
+            let way_out = login::instead_of_kerberos(&self.location);
+            return io::Error::other(format!("the cluster wants {way_out}"));
         }
-        let error = response.refusal(message);
+        // Only HDFS's own word counts as a missing or forbidden path. A bare 404 comes from some other server.
         let Some(cause) = &cause else {
-            return io::Error::other(error.to_string());
+            let error = response.refusal("");
+            return io::Error::other(match self.login {
+                Login::Knox(_) if matches!(response.status, 401 | 403) => {
+                    format!("{error}. {}", self.login.advice())
+                }
+                _ if challenge.starts_with("basic") => {
+                    format!("{error}. {}", login::how_to_log_in_to_knox())
+                }
+                _ => error.to_string(),
+            });
         };
         let kind = match &*cause.exception {
             "FileNotFoundException" | "ParentNotDirectoryException" => ErrorKind::NotFound,
             // A path that leads through a file.
-            "AccessControlException" if message.contains("is not a directory") => {
+            "AccessControlException" if reason.contains("is not a directory") => {
                 ErrorKind::NotFound
             }
-            "AccessControlException" => {
-                let message = format!("{error}. HADOOP_USER_NAME sets the user");
-                return io::Error::new(ErrorKind::PermissionDenied, message);
-            }
-            _ if message.starts_with("Offset=") => ErrorKind::UnexpectedEof,
+            "AccessControlException" => ErrorKind::PermissionDenied,
+            _ if reason.starts_with("Offset=") => ErrorKind::UnexpectedEof,
+            _ if response.status == 400 => ErrorKind::InvalidInput,
             _ => ErrorKind::Other,
         };
-        io::Error::new(kind, error.to_string())
+        let (url, status) = (request.shown_url(), response.status);
+        let mut message = format!("{url} answered {status} {}: {reason}", cause.exception);
+        if kind == ErrorKind::PermissionDenied {
+            message = format!("{message}. {}", self.login.advice());
+        }
+        io::Error::new(kind, message)
     }
 }
 
@@ -167,5 +197,9 @@ fn exception_in(response: &Response) -> Option<RemoteException> {
     if response.is_success() {
         return None;
     }
-    Some(answers::parse::<Failure>(response).ok()?.remote_exception)
+    Some(
+        answers::parse::<ErrorAnswer>(response)
+            .ok()?
+            .remote_exception,
+    )
 }

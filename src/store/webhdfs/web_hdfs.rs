@@ -7,12 +7,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::answers::{self, Batch, LocatedBlock, Locations, OneStatus};
-use super::file::WebHdfsFile;
+use super::data_nodes::{DataNodes, WebHdfsFile};
 use super::name_node::NameNode;
 use crate::listing::{Location, MAX_ENTRIES};
 use crate::store::access::Access;
-use crate::store::http::{Client, Request};
+use crate::store::http::Request;
 use crate::store::interface::{Block, FsckPage, Store, StoreEntry, StoreFile};
+use crate::store::waits::Waits;
 
 /// About 300 bytes for each of 10,000,000 blocks.
 const LONGEST_FSCK_PAGE: u64 = 3 << 30;
@@ -20,14 +21,17 @@ const FSCK_PATIENCE: Duration = Duration::from_mins(5);
 
 pub struct WebHdfs {
     name_node: Arc<NameNode>,
-    data_nodes: Arc<Client>,
+    data_nodes: Arc<DataNodes>,
+    waits: Waits,
 }
 
 impl WebHdfs {
     pub fn new(location: &Location, access: &Access) -> Result<Self> {
+        let name_node = Arc::new(NameNode::new(location, access)?);
         Ok(Self {
-            name_node: Arc::new(NameNode::new(location, access)?),
-            data_nodes: Arc::new(Client::new(access)?),
+            data_nodes: Arc::new(DataNodes::new(name_node.clone(), access)?),
+            name_node,
+            waits: access.waits.clone(),
         })
     }
 }
@@ -74,7 +78,6 @@ impl Store for WebHdfs {
 
     fn open(&self, path: &str) -> io::Result<Box<dyn StoreFile>> {
         Ok(Box::new(WebHdfsFile {
-            name_node: self.name_node.clone(),
             data_nodes: self.data_nodes.clone(),
             path: path.to_owned(),
         }))
@@ -93,9 +96,17 @@ impl Store for WebHdfs {
         Some(self.name_node.requests() + self.data_nodes.requests())
     }
 
+    fn waiting(&self) -> Option<String> {
+        self.waits.describe()
+    }
+
     /// Many releases lack the newer `GETFILEBLOCKLOCATIONS`, and every NameNode has this one.
     fn blocks(&self, path: &str) -> io::Result<Option<Vec<Block>>> {
-        let response = self.name_node.ask(path, &[("op", "GET_BLOCK_LOCATIONS")])?;
+        let response = match self.name_node.ask(path, &[("op", "GET_BLOCK_LOCATIONS")]) {
+            // The HttpFS of Hadoop 3.3 has neither.
+            Err(error) if error.kind() == ErrorKind::InvalidInput => return Ok(None),
+            response => response?,
+        };
         let blocks = answers::parse::<Locations>(&response)?
             .located_blocks
             .located_blocks;

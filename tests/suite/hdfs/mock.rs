@@ -19,7 +19,7 @@ type Files = BTreeMap<String, Vec<u8>>;
 pub struct MockHdfs {
     files: Arc<Mutex<Files>>,
     pub name_node: Server,
-    _data_node: Server,
+    pub data_node: Server,
 }
 
 impl MockHdfs {
@@ -27,15 +27,17 @@ impl MockHdfs {
         let files = Arc::new(Mutex::new(Files::new()));
         let stored = files.clone();
         let data_node = Server::start(move |request| read(request, &stored.lock().unwrap()));
-        let stored = files.clone();
-        let data_url = data_node.url();
-        let name_node =
-            Server::start(move |request| answer(request, &stored.lock().unwrap(), &data_url));
+        let name_node = Server::start(answers(files.clone(), data_node.url()));
         Self {
             files,
             name_node,
-            _data_node: data_node,
+            data_node,
         }
+    }
+
+    /// The NameNode's, for a server that stands before it.
+    pub fn answers(&self) -> impl Fn(&Received) -> Reply + use<> {
+        answers(self.files.clone(), self.data_node.url())
     }
 
     pub fn put(&self, path: &str, bytes: impl Into<Vec<u8>>) {
@@ -77,6 +79,10 @@ fn path_in(request: &Received) -> &str {
         .path
         .trim_start_matches("/webhdfs/v1")
         .trim_end_matches('/')
+}
+
+fn answers(files: Arc<Mutex<Files>>, data_url: String) -> impl Fn(&Received) -> Reply {
+    move |request| answer(request, &files.lock().unwrap(), &data_url)
 }
 
 fn answer(request: &Received, files: &Files, data_url: &str) -> Reply {

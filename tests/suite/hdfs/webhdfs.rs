@@ -164,7 +164,60 @@ fn a_name_service_turns_to_its_active_name_node_and_stays_there() {
         .inject([Fault::None, Fault::Reply(standby())]);
     plan("hdfs:///logs").prints("textFile 14 partitions");
     hdfs.name_node.keep_failing(Fault::Reply(standby()));
-    plan("hdfs://lake/logs").fails(2, "no NameNode is active");
+    let mut command = scratch.command("plan hdfs://lake/logs");
+    command.env("HADOOP_CONF_DIR", scratch.path("conf"));
+    Run::of(command.env("SPLITSCOPE_TIMEOUT", "0.3"), b"").fails(2, "no NameNode is active");
+}
+
+#[test]
+fn a_failover_is_waited_for_longer_than_a_wrong_address() {
+    let hdfs = logs();
+    let other = Server::start(|_| standby());
+    let scratch = name_service([&other, &hdfs.name_node]);
+    // The waits between seven tries come to more than three seconds.
+    hdfs.name_node.inject(vec![Fault::Reply(standby()); 7]);
+    run_in(&scratch, OWNER, "plan hdfs://lake/logs/a --api read.text").prints("1 partition");
+}
+
+#[test]
+fn a_dead_data_node_is_excluded_from_then_on() {
+    let hdfs = logs();
+    let dead = Server::start(|_| Reply::new(500, ""));
+    dead.keep_failing(Fault::DropConnection);
+    let dead_url = dead.url();
+    let name_node = hdfs.answers();
+    let front = Server::start(move |request| {
+        let is_excluded = dead_url == format!("http://{}", request.parameter("excludedatanodes"));
+        if request.parameter("op") != "OPEN" || is_excluded {
+            return name_node(request);
+        }
+        Reply::new(307, "").header("Location", &format!("{dead_url}{}?op=OPEN", request.path))
+    });
+    let url = front.url().replace("http", "webhdfs");
+    let plan = format!("plan {url}/logs/a --api read.text --records");
+    run_in(&Scratch::new(), OWNER, &plan).prints("256 rows");
+    assert_eq!(dead.requests(), 1);
+}
+
+#[test]
+fn an_older_httpfs_has_no_block_locations_and_sends_the_bytes_itself() {
+    let hdfs = MockHdfs::new();
+    hdfs.put("/logs/a", "one\ntwo\n");
+    let name_node = hdfs.answers();
+    let httpfs = Server::start(move |request| match request.parameter("op") {
+        "GET_BLOCK_LOCATIONS" => exception(400, "IllegalArgumentException", "Invalid Operation"),
+        "OPEN" => {
+            let offset: usize = request.parameter("offset").parse().unwrap();
+            Reply::new(200, &"one\ntwo\n"[offset..])
+                .header("Content-Type", "application/octet-stream")
+        }
+        _ => name_node(request),
+    });
+    let url = httpfs.url().replace("http", "webhdfs");
+    let plan = format!("plan {url}/logs --api textFile,wholeTextFiles --records");
+    run_in(&Scratch::new(), OWNER, &plan)
+        .prints("simulated")
+        .prints("2 rows");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod odd_keys;
 mod odd_orders;
 mod overwritten;
 mod paths;
+mod patience;
 mod rights;
 mod rows;
 

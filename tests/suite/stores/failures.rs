@@ -114,15 +114,11 @@ fn a_key_with_dots_for_a_name_is_not_taken_for_another() {
 
 #[test]
 fn throttling_that_does_not_end_is_given_up() {
-    let mock = MockStore::s3();
+    let mut session = Session::logged_in(MockStore::s3());
+    session.set("SPLITSCOPE_TIMEOUT", "0.4");
     let slow_down = Reply::new(503, "<Error><Code>SlowDown</Code></Error>");
-    mock.server.keep_failing(Fault::Reply(slow_down));
-    let error = mock.connect().list("/data", "").unwrap_err();
-    assert!(
-        error.to_string().ends_with("answered 503 SlowDown"),
-        "{error}"
-    );
-    assert_eq!(mock.server.requests(), 8);
+    session.store.server.keep_failing(Fault::Reply(slow_down));
+    session.fails("", "answered 503 SlowDown");
 }
 
 #[test]
