@@ -18,6 +18,8 @@ use crate::store::waits::Waits;
 
 /// It doubles with each try.
 const FIRST_WAIT: Duration = Duration::from_millis(50);
+/// Jitter adds up to as much again.
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// How long each kind of trouble may last, in timeouts. By default these are 2 minutes and 30 seconds.
 const TIMEOUTS_WHILE_BUSY: u32 = 8;
 const TIMEOUTS_WHILE_DOWN: u32 = 2;
@@ -191,7 +193,7 @@ impl Retries {
         let cancel = self.cancel.clone();
         let backoff = ExponentialBuilder::new()
             .with_min_delay(FIRST_WAIT)
-            .with_max_delay(self.timeout / 3)
+            .with_max_delay(LONGEST_WAIT.min(self.timeout / 3))
             .with_max_times(self.most_tries as usize - 1)
             .with_jitter();
         let unless_cancelled = || {
