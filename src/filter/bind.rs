@@ -42,7 +42,7 @@ struct Binder<'a> {
     rules: &'a SqlRules,
 }
 
-type Bound<T> = Result<T, FilterError>;
+type Binding<T> = Result<T, FilterError>;
 
 impl Binder<'_> {
     fn index_of(&self, name: &str) -> Option<usize> {
@@ -50,7 +50,7 @@ impl Binder<'_> {
         columns.position(|column| column.is_named(name, self.rules))
     }
 
-    fn predicate(&self, expression: &Expression, is_negated: bool) -> Bound<Predicate> {
+    fn predicate(&self, expression: &Expression, is_negated: bool) -> Binding<Predicate> {
         let (parts, is_and) = match expression {
             Expression::Not(inner) => return self.predicate(inner, !is_negated),
             Expression::And(parts) => (parts, true),
@@ -58,7 +58,7 @@ impl Binder<'_> {
             _ => return self.leaf(expression, is_negated),
         };
         let parts = parts.iter().map(|part| self.predicate(part, is_negated));
-        let parts = parts.collect::<Bound<_>>()?;
+        let parts = parts.collect::<Binding<Vec<_>>>()?;
         // A NOT above turns AND into OR, and OR into AND.
         if is_and == is_negated {
             Ok(Predicate::any(parts))
@@ -67,7 +67,7 @@ impl Binder<'_> {
         }
     }
 
-    fn leaf(&self, expression: &Expression, is_negated: bool) -> Bound<Predicate> {
+    fn leaf(&self, expression: &Expression, is_negated: bool) -> Binding<Predicate> {
         let mut names = vec![];
         expression.push_columns(&mut names);
         let columns: Vec<usize> = names
@@ -102,7 +102,7 @@ impl Binder<'_> {
         expression: &Expression,
         is_negated: bool,
         columns: &[usize],
-    ) -> Bound<Predicate> {
+    ) -> Binding<Predicate> {
         let (subject, check) = match expression {
             Expression::Compare(left, comparison, right) => {
                 let comparison = if is_negated {
@@ -132,12 +132,12 @@ impl Binder<'_> {
                     );
                     return Err(FilterError::SparkFails(reason));
                 }
-                let wanted = Term::Constant(Value::Boolean(!is_negated));
+                let wanted = Value::Boolean(!is_negated);
                 (subject.term, Check::Compare(Comparison::Equal, wanted))
             }
         };
         let is_never_true = match &check {
-            Check::Compare(_, other) => matches!(other, Term::Constant(Value::Null)),
+            Check::Compare(_, other) => other.is_null(),
             Check::In(values) => values.is_empty(),
             _ => false,
         };
@@ -161,7 +161,7 @@ impl Binder<'_> {
         left: Typed,
         comparison: Comparison,
         right: Typed,
-    ) -> Bound<(Term, Check)> {
+    ) -> Binding<(Term, Check)> {
         let common = coerce::for_comparison(left.data_type, right.data_type, self.rules)?;
         let (subject, comparison, other) = if matches!(left.term, Term::Constant(_)) {
             (right, comparison.mirrored(), left)
@@ -179,7 +179,7 @@ impl Binder<'_> {
         {
             return Ok((subject, Check::In(vec![])));
         }
-        Ok((subject, Check::Compare(comparison, other)))
+        Ok((subject, Check::comparison(comparison, other)))
     }
 
     fn membership(
@@ -187,10 +187,10 @@ impl Binder<'_> {
         subject: &Expression,
         list: &[Expression],
         is_negated: bool,
-    ) -> Bound<(Term, Check)> {
+    ) -> Binding<(Term, Check)> {
         let subject = self.term(subject)?;
         let list = list.iter().map(|member| self.term(member));
-        let list = list.collect::<Bound<Vec<_>>>()?;
+        let list = list.collect::<Binding<Vec<_>>>()?;
         let mut common = subject.data_type;
         for member in &list {
             common = coerce::for_list(common, member.data_type, self.rules)?;
@@ -224,7 +224,7 @@ impl Binder<'_> {
         subject: &Expression,
         pattern: &Expression,
         is_negated: bool,
-    ) -> Bound<(Term, Check)> {
+    ) -> Binding<(Term, Check)> {
         let subject = self.cast(self.term(subject)?, DataType::String)?;
         let Term::Constant(Value::String(text)) =
             self.cast(self.term(pattern)?, DataType::String)?
@@ -241,7 +241,7 @@ impl Binder<'_> {
                 } else {
                     Comparison::Equal
                 };
-                Check::Compare(comparison, Term::Constant(Value::String(text.to_owned())))
+                Check::Compare(comparison, Value::String(text.to_owned()))
             }
             None if is_negated => Check::NotLike(pattern),
             None => Check::Like(pattern),
@@ -249,7 +249,7 @@ impl Binder<'_> {
         Ok((subject, check))
     }
 
-    fn term(&self, expression: &Expression) -> Bound<Typed> {
+    fn term(&self, expression: &Expression) -> Binding<Typed> {
         let (term, data_type) = match expression {
             Expression::Column(name) => {
                 let index = self
@@ -275,7 +275,7 @@ impl Binder<'_> {
         Ok(Typed { term, data_type })
     }
 
-    fn call(&self, name: &str, arguments: &[Expression]) -> Bound<Typed> {
+    fn call(&self, name: &str, arguments: &[Expression]) -> Binding<Typed> {
         if let [only] = arguments
             && let Some(cast_type) = cast_by_alias(name)
         {
@@ -284,7 +284,7 @@ impl Binder<'_> {
         let unsupported = || FilterError::Unsupported(name.to_owned());
         let function = Function::named(name).ok_or_else(unsupported)?;
         let given = arguments.iter().map(|argument| self.term(argument));
-        let given = given.collect::<Bound<Vec<_>>>()?;
+        let given = given.collect::<Binding<Vec<_>>>()?;
         let types: Vec<DataType> = given.iter().map(|argument| argument.data_type).collect();
         let signature = function.signature(&types).ok_or_else(unsupported)?;
         let mut terms = vec![];
@@ -307,7 +307,7 @@ impl Binder<'_> {
     }
 
     /// A cast to a type that loses nothing. Between kinds of exact numbers, and from float to double, none is needed.
-    fn widen(&self, typed: Typed, to: DataType) -> Bound<Term> {
+    fn widen(&self, typed: Typed, to: DataType) -> Binding<Term> {
         let is_exact = typed.data_type.is_exact_number() && to.is_exact_number();
         if is_exact || (typed.data_type, to) == (DataType::Float, DataType::Double) {
             return Ok(typed.term);
@@ -315,7 +315,7 @@ impl Binder<'_> {
         self.cast(typed, to)
     }
 
-    fn cast(&self, typed: Typed, to: DataType) -> Bound<Term> {
+    fn cast(&self, typed: Typed, to: DataType) -> Binding<Term> {
         if typed.data_type == to {
             return Ok(typed.term);
         }

@@ -13,6 +13,12 @@ pub struct LikePattern {
     rest: String,
 }
 
+impl PartialEq for LikePattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.regex.as_str() == other.regex.as_str()
+    }
+}
+
 impl LikePattern {
     pub(super) fn new(pattern: &str) -> Result<Self, FilterError> {
         let mut expression = String::from("(?s)^");
@@ -51,17 +57,17 @@ impl LikePattern {
         })
     }
 
-    pub fn matches(&self, text: &str) -> bool {
+    pub(super) fn matches(&self, text: &str) -> bool {
         self.regex.is_match(text)
     }
 
     /// `abc` for `abc%`, which Spark turns into `startsWith`. Mirrors `LikeSimplification`, as does the next.
-    pub fn as_prefix(&self) -> Option<&str> {
+    pub(super) fn as_prefix(&self) -> Option<&str> {
         (self.rest == "%" && !self.plain_start.is_empty()).then_some(&self.plain_start)
     }
 
     /// `abc` for `abc%xyz` with no escape in it, which Spark turns into `startsWith`, `endsWith` and a length.
-    pub fn as_start_before_suffix(&self) -> Option<&str> {
+    pub(super) fn as_start_before_suffix(&self) -> Option<&str> {
         let suffix = self.rest.strip_prefix('%')?;
         let is_plain = |text: &str| !text.is_empty() && !text.contains(['%', '_']);
         let has_backslash = self.plain_start.contains('\\') || suffix.contains(r"\\");

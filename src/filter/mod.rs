@@ -1,37 +1,40 @@
-//! A `where` clause in Spark SQL: its syntax, its casts and its null logic.
+//! A `where` clause in Spark SQL: its syntax, its casts, its null logic, and what Spark's optimiser makes of it.
 //!
-//! A [`Clause`] is parsed once. Bound to the types of some columns, it becomes a [`Predicate`], which can be tested on
-//! a folder's values or held against a file's statistics.
+//! A [`Clause`] is an [`Expression`] with its text. Bound to the types of some columns, it becomes a [`Predicate`],
+//! which the `optimiser` simplifies. That is tested on a folder's [`Value`]s, or held against any other [`Bounds`].
 
 mod bind;
+pub mod bounds;
 mod calendar;
 mod cast;
 mod clause;
 mod coerce;
-mod constants;
 mod error;
 mod expression;
 mod function;
 mod infer;
 mod like;
 mod numbers;
+mod optimiser;
 mod parser;
 mod predicate;
 mod tokens;
 mod value;
+mod value_array;
 mod zone;
 
 pub use bind::{Column, bind};
+pub use bounds::Bounds;
 pub use calendar::Civil;
 pub use cast::{SqlRules, cast};
 pub use clause::Clause;
-pub use coerce::widens_exactly;
-pub use constants::Propagation;
 pub use error::FilterError;
-pub use expression::Comparison;
+pub use expression::{Comparison, Expression};
 pub use function::Function;
 pub use infer::{infer_column, unescape_path_name};
-pub use like::LikePattern;
-pub use predicate::{Check, Opaque, Predicate, Term, Test};
-pub use value::{DataType, Decimal, Value};
+pub use numbers::{floating_text, parse_floating};
+pub use optimiser::{Optimised, OptimiserRules, Propagation, TableColumn, optimise};
+pub use predicate::{Check, Predicate, Term};
+pub use value::{DataType, Decimal, Value, ValueRef, sorted_distinct};
+pub use value_array::ValueArray;
 pub use zone::parse_time_zone;

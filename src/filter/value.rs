@@ -119,6 +119,9 @@ impl Decimal {
     }
 
     fn compare(self, other: Self) -> Ordering {
+        if self.scale == other.scale {
+            return self.digits.cmp(&other.digits);
+        }
         // The parts are compared apart, since a common scale could overflow.
         let scale = self.scale.max(other.scale);
         let fraction = |number: Self| {
@@ -142,8 +145,10 @@ impl fmt::Display for Decimal {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
+/// A constant of a clause, a partition's value, or a bound in a file's statistics.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Value<Text = String> {
+    #[default]
     Null,
     Boolean(bool),
     /// An integer of any width, or a decimal.
@@ -156,15 +161,41 @@ pub enum Value {
     Timestamp(i64),
     /// Microseconds since midnight.
     Time(i64),
-    String(String),
+    String(Text),
 }
 
-impl Value {
+/// A value that borrows its text, so that testing a million files allocates nothing.
+pub type ValueRef<'a> = Value<&'a str>;
+
+impl<Text> Value<Text> {
     pub fn integer(number: i64) -> Self {
-        Self::Exact(Decimal {
-            digits: number.into(),
-            scale: 0,
-        })
+        Self::wide_integer(number.into())
+    }
+
+    pub fn wide_integer(digits: i128) -> Self {
+        Self::Exact(Decimal { digits, scale: 0 })
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn is_nan(&self) -> bool {
+        matches!(self, Self::Double(number) if number.is_nan())
+    }
+
+    /// The same value, with any text held in another way.
+    pub fn map_text<'a, Other>(&'a self, map: impl FnOnce(&'a Text) -> Other) -> Value<Other> {
+        match self {
+            Self::Null => Value::Null,
+            Self::Boolean(is_true) => Value::Boolean(*is_true),
+            Self::Exact(number) => Value::Exact(*number),
+            Self::Double(number) => Value::Double(*number),
+            Self::Date(days) => Value::Date(*days),
+            Self::Timestamp(time) => Value::Timestamp(*time),
+            Self::Time(time) => Value::Time(*time),
+            Self::String(text) => Value::String(map(text)),
+        }
     }
 
     pub fn as_integer(&self) -> Option<i64> {
@@ -173,7 +204,19 @@ impl Value {
             _ => None,
         }
     }
+}
 
+impl<Text: AsRef<str>> Value<Text> {
+    pub fn borrowed(&self) -> ValueRef<'_> {
+        self.map_text(AsRef::as_ref)
+    }
+
+    pub fn owned(&self) -> Value {
+        self.map_text(|text| text.as_ref().to_owned())
+    }
+}
+
+impl<Text: Ord> Value<Text> {
     /// `None` if either is null, or if they are of different kinds.
     pub fn compare(&self, other: &Self) -> Option<Ordering> {
         Some(match (self, other) {
@@ -189,6 +232,28 @@ impl Value {
             _ => return None,
         })
     }
+
+    /// As `compare`, but -0.0 is below 0.0, as it is to Java's `Double.compare`.
+    pub fn compare_as_java(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Double(a), Self::Double(b)) if !a.is_nan() && !b.is_nan() => {
+                Some(a.total_cmp(b))
+            }
+            _ => self.compare(other),
+        }
+    }
+
+    /// Unlike `=`, it holds between two nulls, and not between -0.0 and 0.0.
+    pub fn is_identical_to(&self, other: &Self) -> bool {
+        (self.is_null() && other.is_null()) || self.compare_as_java(other) == Some(Ordering::Equal)
+    }
+}
+
+/// In rising order, and each once.
+pub fn sorted_distinct(mut values: Vec<Value>) -> Vec<Value> {
+    values.sort_by(|one, other| one.compare_as_java(other).unwrap_or(Ordering::Equal));
+    values.dedup();
+    values
 }
 
 #[cfg(test)]

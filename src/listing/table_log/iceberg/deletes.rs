@@ -5,7 +5,6 @@ use std::collections::HashMap;
 
 use super::details::IcebergDetails;
 use super::manifest::{ColumnRange, DeleteFile, DeleteKind, Entry, PartitionKey, Share};
-use super::values::Datum;
 
 /// The sum of some delete files.
 #[derive(Clone, Copy, Default)]
@@ -140,7 +139,7 @@ struct EqualityDelete<'a> {
     sequence_number: i64,
     file: &'a DeleteFile,
     /// One for each key column.
-    keys: Vec<KeyRange<'a>>,
+    keys: Vec<ColumnRange<'a>>,
 }
 
 impl<'a> EqualityDelete<'a> {
@@ -149,63 +148,39 @@ impl<'a> EqualityDelete<'a> {
         Self {
             sequence_number: entry.sequence_number(),
             file,
-            keys: columns.map(|&id| KeyRange::of(entry, id)).collect(),
+            keys: columns.map(|&id| entry.range(id)).collect(),
         }
     }
 }
 
 /// `equalities` are newest first.
 fn add_equalities(equalities: &[EqualityDelete], data: Entry, deletes: &mut Deletes) {
-    // A table's deletes mostly share their key, so the data's ranges are parsed once for a run of them.
+    // A table's deletes mostly share their key, so the data's ranges are looked up once for a run of them.
     let runs = equalities.chunk_by(|one, other| one.file.key_columns == other.file.key_columns);
     let is_newer = |delete: &&EqualityDelete| delete.sequence_number > data.sequence_number();
     for run in runs.take_while(|run| is_newer(&&run[0])) {
         let columns = run[0].file.key_columns.iter();
-        let ranges: Vec<KeyRange> = columns.map(|&id| KeyRange::of(data, id)).collect();
+        let ranges: Vec<ColumnRange> = columns.map(|&id| data.range(id)).collect();
         for delete in run.iter().take_while(is_newer) {
             let mut pairs = ranges.iter().zip(&delete.keys);
-            if pairs.all(|(range, key)| range.can_meet(key)) {
+            if pairs.all(|(range, key)| can_share_a_value(range, key)) {
                 deletes.add(Deletes::of(delete.file));
             }
         }
     }
 }
 
-struct KeyRange<'a> {
-    nulls: Share,
-    lower: Option<Datum<'a>>,
-    upper: Option<Datum<'a>>,
-}
-
-impl<'a> KeyRange<'a> {
-    fn of(entry: Entry<'a>, column_id: i64) -> Self {
-        let ColumnRange {
-            nulls,
-            lower,
-            upper,
-            ..
-        } = entry.range(column_id);
-        let parse = |text| entry.manifest.statistics[&column_id].kind.parse(text);
-        Self {
-            nulls,
-            lower: lower.and_then(parse),
-            upper: upper.and_then(parse),
-        }
+/// Mirrors `DeleteFileIndex.canContainEqDeletesForFile`.
+fn can_share_a_value(one: &ColumnRange, other: &ColumnRange) -> bool {
+    match (one.nulls, other.nulls) {
+        (Share::All, Share::None) | (Share::None, Share::All) => return false,
+        (Share::None, _) | (_, Share::None) => {}
+        _ => return true,
     }
-
-    /// Mirrors `DeleteFileIndex.canContainEqDeletesForFile`.
-    fn can_meet(&self, other: &KeyRange) -> bool {
-        match (self.nulls, other.nulls) {
-            (Share::All, Share::None) | (Share::None, Share::All) => return false,
-            (Share::None, _) | (_, Share::None) => {}
-            _ => return true,
-        }
-        let (Some(lower), Some(upper), Some(other_lower), Some(other_upper)) =
-            (self.lower, self.upper, other.lower, other.upper)
-        else {
-            return true;
-        };
-        lower.compare(other_upper) != Some(Ordering::Greater)
-            && other_lower.compare(upper) != Some(Ordering::Greater)
-    }
+    let orderings = [
+        one.lower.compare_as_java(&other.upper),
+        other.lower.compare_as_java(&one.upper),
+    ];
+    // Iceberg needs all four bounds to rule anything out.
+    orderings.contains(&None) || !orderings.contains(&Some(Ordering::Greater))
 }

@@ -1,9 +1,10 @@
 //! The live entries of one manifest, column by column. A list that is too short says nothing of the later entries.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::values::{ValueKind, Values};
+use crate::filter::{Value, ValueArray, ValueRef};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Manifest {
@@ -15,7 +16,7 @@ pub struct Manifest {
     /// One for each entry. A delete file applies only to data that is no newer by this number.
     pub sequence_numbers: Vec<i64>,
     /// One for each field of the spec.
-    pub partition_values: Vec<Values>,
+    pub partition_values: Vec<ValueArray>,
     /// By column id.
     pub statistics: BTreeMap<i64, ColumnStatistics>,
     /// One for each entry of a manifest of deletes.
@@ -26,8 +27,8 @@ pub struct Manifest {
 pub struct PartitionRange {
     pub has_null: bool,
     pub has_nan: Option<bool>,
-    pub lower: Option<String>,
-    pub upper: Option<String>,
+    pub lower: Value,
+    pub upper: Value,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,8 +36,18 @@ pub struct ColumnStatistics {
     pub kind: ValueKind,
     pub nulls: Vec<Share>,
     pub nans: Vec<Share>,
-    pub lower: Values,
-    pub upper: Values,
+    pub lower: ValueArray,
+    pub upper: ValueArray,
+}
+
+/// How Iceberg holds the values of a type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueKind {
+    /// Also a boolean as 0 or 1, a date in days, a timestamp in microseconds, and a decimal without its point.
+    Integer,
+    Float,
+    /// Also bytes, in hexadecimal.
+    Text,
 }
 
 /// How many of a file's values are null, or NaN. No rule needs the number itself.
@@ -49,13 +60,13 @@ pub enum Share {
     All,
 }
 
-/// What is known of one column in one file.
+/// What is known of one column in one file. A bound is null where there is none.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct ColumnRange<'a> {
     pub nulls: Share,
     pub nans: Share,
-    pub lower: Option<&'a str>,
-    pub upper: Option<&'a str>,
+    pub lower: ValueRef<'a>,
+    pub upper: ValueRef<'a>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,10 +96,10 @@ pub struct Entry<'a> {
 }
 
 /// Equal for the files of one partition of one spec.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 pub(super) struct PartitionKey<'a> {
     spec_id: i64,
-    values: Vec<Option<&'a str>>,
+    values: Vec<ValueRef<'a>>,
 }
 
 impl Manifest {
@@ -106,8 +117,9 @@ impl<'a> Entry<'a> {
     }
 
     /// By the field's place in the spec.
-    pub fn partition_value(self, field: usize) -> Option<&'a str> {
-        self.manifest.partition_values.get(field)?.get(self.index)
+    pub fn partition_value(self, field: usize) -> ValueRef<'a> {
+        let values = self.manifest.partition_values.get(field);
+        values.map_or(Value::Null, |values| values.get(self.index))
     }
 
     pub fn range(self, column_id: i64) -> ColumnRange<'a> {
@@ -131,5 +143,35 @@ impl<'a> PartitionKey<'a> {
         let fields = entry.manifest.partition_values.iter();
         self.values
             .extend(fields.map(|values| values.get(entry.index)));
+    }
+}
+
+impl PartialEq for PartitionKey<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let mut pairs = self.values.iter().zip(&other.values);
+        self.spec_id == other.spec_id
+            && self.values.len() == other.values.len()
+            && pairs.all(|(own, other)| own.is_identical_to(other))
+    }
+}
+
+impl Eq for PartitionKey<'_> {}
+
+impl Hash for PartitionKey<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.spec_id.hash(state);
+        for value in &self.values {
+            match value {
+                Value::Exact(number) => number.digits.hash(state),
+                Value::Double(number) => number.to_bits().hash(state),
+                Value::String(text) => text.hash(state),
+                // No `ValueKind` is held as one of the last four.
+                Value::Null
+                | Value::Boolean(_)
+                | Value::Date(_)
+                | Value::Timestamp(_)
+                | Value::Time(_) => {}
+            }
+        }
     }
 }

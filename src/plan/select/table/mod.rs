@@ -2,7 +2,6 @@
 
 mod delta;
 mod iceberg;
-mod optimiser;
 mod selection;
 
 pub use selection::{Selection, TableRules};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::filter::{Clause, SqlRules};
+use crate::filter::{Clause, OptimiserRules, SqlRules};
 use crate::listing::table_log::TableFileId;
 use crate::plan::failure::NoPlan;
 use crate::plan::filter_effect::FilterEffect;
@@ -31,6 +31,15 @@ impl TableRules {
             snapshot_partitions: settings.number(Key::DeltaSnapshotPartitions)?,
             skips_by_delta_statistics: settings.is_on(Key::DeltaSkipping)?,
         })
+    }
+
+    pub fn for_optimiser(&self) -> OptimiserRules<'_> {
+        OptimiserRules {
+            sql: &self.sql,
+            propagates_to_all_comparisons: self.version.behaviour().propagates_to_all_comparisons,
+            unwraps_casts_to_date: self.version >= SparkVersion::V3_5,
+            unwraps_casts_to_timestamp: self.version >= SparkVersion::V4_0,
+        }
     }
 }
 

@@ -4,15 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 
-use super::actions::{
-    Actions, Add, Change, DeletionVector, Metadata, Remove, Sidecar, Statistics, damaged,
-};
+use super::actions::{Actions, Add, Change, DeletionVector, Metadata, Remove, Sidecar, damaged};
 use super::json_statistics::Wanted;
 use super::parquet_column::{Cell, Column};
 use super::parquet_file::ParquetFile;
-use super::parsed_statistics::{ParsedStatistics, Role};
+use super::parsed_statistics::{self, Role};
 use super::protocol::Protocol;
 use crate::cancel::Cancel;
 use crate::listing::table_log::delta::PartitionValues;
@@ -190,12 +187,12 @@ fn take_changes(
 ) -> Result<Vec<Change>> {
     let field = |path| Field::among(columns, path);
     let json = field("add.stats");
-    let parsed = ParsedStatistics::among(columns, wanted);
-    let statistics_of = |row| match json.text(row) {
-        Ok(Some(text)) => wanted.pick_from(text),
-        _ => parsed.of_row(row),
+    let statistics = if json.is_all_null() {
+        parsed_statistics::read(columns, rows, wanted)
+    } else {
+        let texts = (0..rows).map(|row| json.text(row).unwrap_or_default());
+        wanted.read(&texts.collect::<Vec<_>>())
     };
-    let statistics: Vec<Statistics> = (0..rows).into_par_iter().map(statistics_of).collect();
 
     let path = field("add.path");
     let values = field("add.partitionValues");

@@ -1,12 +1,15 @@
 //! Delta's part of an export. These records are the stored format: the model may change, and they may not.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::listing::table_log::delta::{ColumnStatistics, DeltaColumn, DeltaDetails, DeltaFile};
+use super::json_statistics::FILES_IN_BATCH;
+use crate::filter::{DataType, Value};
+use crate::listing::table_log::delta::{
+    DeltaColumn, DeltaDetails, DeltaFile, FileStatistics, Statistic, StatisticsBatch, bound_text,
+};
 use crate::source::table::export::{Record, Records};
 
 #[derive(Serialize, Deserialize)]
@@ -32,13 +35,40 @@ impl<'a> DetailsRecord<'a> {
     }
 
     pub fn into_model(self) -> DeltaDetails {
-        DeltaDetails {
+        let mut details = DeltaDetails {
             columns: self.columns.into_models(),
             partition_columns: self.partition_columns,
             statistics_columns: self.statistics_columns,
             partitions: self.partitions,
             has_deletion_vectors: self.has_deletion_vectors,
             files: self.files.into_models(),
+        };
+        type_statistics(&mut details);
+        details
+    }
+}
+
+/// Bounds are stored as text, and only the schema says of which type they are.
+fn type_statistics(details: &mut DeltaDetails) {
+    let columns = details.statistics_columns.iter();
+    let columns = columns.filter_map(|&column| details.columns.get(column));
+    let types: Arc<[DataType]> = columns.map(DeltaColumn::data_type).collect();
+    for files in details.files.chunks_mut(FILES_IN_BATCH) {
+        let mut batch = StatisticsBatch::new(types.clone(), files.len());
+        for (index, file) in files.iter().enumerate() {
+            for place in 0..file.statistics.types().len().min(types.len()) {
+                for statistic in Statistic::ALL {
+                    batch.set(
+                        index,
+                        place,
+                        statistic,
+                        file.statistics.get(place, statistic),
+                    );
+                }
+            }
+        }
+        for (file, statistics) in files.iter_mut().zip(batch.finish()) {
+            file.statistics = statistics;
         }
     }
 }
@@ -93,30 +123,19 @@ impl Record for FileRecord {
     type Model = DeltaFile;
 
     fn of(file: &DeltaFile) -> Self {
-        let record = |column: ColumnStatistics| StatisticsRecord {
-            min: column.min.map(Cow::into_owned),
-            max: column.max.map(Cow::into_owned),
-            nulls: column.nulls,
-        };
         Self {
             logged_path: file.logged_path.clone(),
             partition: file.partition,
-            statistics: file.statistics.columns().map(record).collect(),
+            statistics: StatisticsRecord::of_each_column(&file.statistics),
             statistics_are_parsed: file.statistics_are_parsed,
         }
     }
 
     fn into_model(self) -> DeltaFile {
-        let model = |record: StatisticsRecord| ColumnStatistics {
-            min: record.min.map(Cow::Owned),
-            max: record.max.map(Cow::Owned),
-            nulls: record.nulls,
-        };
-        let columns: Vec<ColumnStatistics> = self.statistics.into_iter().map(model).collect();
         DeltaFile {
             logged_path: self.logged_path,
             partition: self.partition,
-            statistics: columns.into(),
+            statistics: StatisticsRecord::untyped(&self.statistics),
             statistics_are_parsed: self.statistics_are_parsed,
         }
     }
@@ -131,4 +150,35 @@ struct StatisticsRecord {
     max: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     nulls: Option<u64>,
+}
+
+impl StatisticsRecord {
+    fn of_each_column(statistics: &FileStatistics) -> Vec<Self> {
+        if statistics.is_empty() {
+            return vec![];
+        }
+        let record = |(place, &data_type)| {
+            let column = statistics.column(place);
+            Self {
+                min: bound_text(column.min, data_type),
+                max: bound_text(column.max, data_type),
+                nulls: column.nulls,
+            }
+        };
+        statistics.types().iter().enumerate().map(record).collect()
+    }
+
+    /// As a batch of one file, whose columns are all strings.
+    fn untyped(records: &[Self]) -> FileStatistics {
+        let mut batch = StatisticsBatch::new(vec![DataType::String; records.len()].into(), 1);
+        for (place, record) in records.iter().enumerate() {
+            let min = record.min.as_deref().map(Value::String);
+            let max = record.max.as_deref().map(Value::String);
+            let nulls = record.nulls.map(|nulls| Value::wide_integer(nulls.into()));
+            for (statistic, value) in Statistic::ALL.into_iter().zip([min, max, nulls]) {
+                batch.set(0, place, statistic, value.unwrap_or_default());
+            }
+        }
+        batch.finish().next().unwrap_or_default()
+    }
 }

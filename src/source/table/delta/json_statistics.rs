@@ -3,153 +3,163 @@
 //! It is scanned in place and not parsed: this is most of the time that a large table takes, and a decimal must keep
 //! all its digits.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::actions::Statistics;
 use super::schema::Schema;
-use crate::listing::table_log::delta::{FileStatistics, JsonStatistics, json_text};
+use crate::filter::{DataType, Value};
+use crate::listing::table_log::delta::{Statistic, StatisticsBatch};
 
 const MAX_DEPTH: usize = 128;
+/// Few enough to share the work among threads, and to free the statistics of files that are removed.
+pub const FILES_IN_BATCH: usize = 1024;
 
-/// The wanted columns, as a tree of their physical names.
-#[derive(Default)]
+/// The columns whose statistics are read.
 pub struct Wanted {
-    /// A column's place among a file's statistics.
+    root: Node,
+    /// By their places among a file's statistics.
+    types: Arc<[DataType]>,
+}
+
+/// In a tree of the columns' physical names.
+#[derive(Default)]
+struct Node {
     place: Option<usize>,
     fields: BTreeMap<String, Self>,
-    /// At the root, how many columns there are.
-    count: usize,
-    bounds: Bounds,
 }
 
-/// Which JSON Spark takes for a column's bounds. Any other counts as missing. Mirrors `JacksonParser.makeConverter`.
-#[derive(Clone, Copy, Default)]
-enum Bounds {
-    Integers,
-    Floats,
-    #[default]
-    Any,
-}
-
-impl Bounds {
-    fn of_type(name: &str) -> Self {
-        match name {
-            "byte" | "short" | "integer" | "long" => Self::Integers,
-            "float" | "double" => Self::Floats,
-            _ => Self::Any,
-        }
-    }
-
-    fn take(self, json: &str) -> bool {
-        match self {
-            Self::Integers => json
-                .bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'-'),
-            // Only NaN and the infinities are strings.
-            Self::Floats => !json.starts_with('"') || !json.contains(|c: char| c.is_ascii_digit()),
-            Self::Any => true,
-        }
-    }
-}
-
-/// Which of a column's statistics a part of the log holds.
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Min,
-    Max,
-    Nulls,
-}
-
-impl Kind {
-    pub fn named(name: &str) -> Option<Self> {
-        match name {
-            "minValues" => Some(Self::Min),
-            "maxValues" => Some(Self::Max),
-            "nullCount" => Some(Self::Nulls),
-            _ => None,
-        }
-    }
-
-    pub fn set<'a>(
-        self,
-        column: &mut JsonStatistics<'a>,
-        value: impl Into<std::borrow::Cow<'a, str>>,
-    ) {
-        match self {
-            Self::Min => column.min = value.into(),
-            Self::Max => column.max = value.into(),
-            Self::Nulls => column.nulls = value.into(),
-        }
-    }
+/// One value of a wanted column, as JSON.
+struct Found<'a> {
+    place: usize,
+    statistic: Statistic,
+    json: &'a str,
 }
 
 impl Wanted {
     pub fn of(schema: &Schema) -> Self {
-        let columns = schema
-            .statistics_columns
-            .iter()
-            .map(|&index| &schema.columns[index]);
-        Self::new(columns.map(|column| (&column.physical_path[..], &*column.type_name)))
+        Self::new(&schema.statistics_paths_and_types())
     }
 
     /// From each column's physical path and type.
-    fn new<'a>(columns: impl IntoIterator<Item = (&'a [String], &'a str)>) -> Self {
-        let mut root = Self::default();
-        for (place, (path, type_name)) in columns.into_iter().enumerate() {
-            root.count += 1;
+    fn new(columns: &[(&[String], DataType)]) -> Self {
+        let mut root = Node::default();
+        for (place, (path, _)) in columns.iter().enumerate() {
             let mut node = &mut root;
-            for name in path {
+            for name in *path {
                 node = node.fields.entry(name.clone()).or_default();
             }
             node.place = Some(place);
-            node.bounds = Bounds::of_type(type_name);
         }
-        root
+        let types = columns.iter().map(|&(_, data_type)| data_type).collect();
+        Self { root, types }
     }
 
     pub fn place_of(&self, path: &[String]) -> Option<usize> {
         path.iter()
-            .try_fold(self, |node, name| node.fields.get(name))?
+            .try_fold(&self.root, |node, name| node.fields.get(name))?
             .place
     }
 
-    pub fn blank<'a>(&self) -> Vec<JsonStatistics<'a>> {
-        vec![JsonStatistics::default(); self.count]
+    pub fn new_batch(&self, files: usize) -> StatisticsBatch {
+        StatisticsBatch::new(self.types.clone(), files)
     }
 
-    /// What is not JSON counts as no statistics, as in Spark's `from_json`.
-    pub fn pick_from(&self, json: &str) -> Statistics {
-        self.scan(json).unwrap_or_default()
+    /// From each file's `stats`. What is not JSON counts as no statistics, as in Spark's `from_json`.
+    pub fn read(&self, texts: &[Option<&str>]) -> Vec<Statistics> {
+        let batches = texts.par_chunks(FILES_IN_BATCH);
+        batches
+            .flat_map_iter(|texts| self.read_batch(texts))
+            .collect()
     }
 
-    fn scan(&self, json: &str) -> Option<Statistics> {
+    fn read_batch(&self, texts: &[Option<&str>]) -> Vec<Statistics> {
+        let mut batch = self.new_batch(texts.len());
+        let mut row_counts = vec![None; texts.len()];
+        let mut found = vec![];
+        for (file, text) in texts.iter().enumerate() {
+            found.clear();
+            let mut rows = None;
+            if text
+                .and_then(|text| self.scan(text, &mut rows, &mut found))
+                .is_none()
+            {
+                continue;
+            }
+            row_counts[file] = rows;
+            for value in &found {
+                if is_taken(value, self.types[value.place]) {
+                    let text = json_text(value.json);
+                    let text = text.as_deref().map_or(Value::Null, Value::String);
+                    batch.set(file, value.place, value.statistic, text);
+                }
+            }
+        }
+        let statistics = |(rows, columns)| Statistics {
+            rows,
+            columns,
+            are_parsed: false,
+        };
+        row_counts
+            .into_iter()
+            .zip(batch.finish())
+            .map(statistics)
+            .collect()
+    }
+
+    /// `None` if it is not JSON.
+    fn scan<'a>(
+        &self,
+        json: &'a str,
+        rows: &mut Option<u64>,
+        found: &mut Vec<Found<'a>>,
+    ) -> Option<()> {
         let mut scanner = Scanner { rest: json };
-        let mut rows = None;
-        let mut columns = self.blank();
         scanner.take('{')?;
         while scanner.take('}').is_none() {
             let key = scanner.key()?;
-            if let Some(kind) = Kind::named(key) {
-                scanner.columns(Some(self), kind, &mut columns, 0)?;
+            if let Some(statistic) = Statistic::named(key) {
+                scanner.columns(Some((&self.root, statistic)), found, 0)?;
             } else if key == "numRecords" {
-                rows = scanner
-                    .scalar()?
-                    .parse::<i64>()
-                    .ok()
-                    .and_then(|rows| rows.try_into().ok());
-                if self.count == 0 {
+                let count = scanner.scalar()?.parse::<i64>().ok();
+                *rows = count.and_then(|count| count.try_into().ok());
+                if self.types.is_empty() {
                     break;
                 }
             } else {
-                scanner.columns(None, Kind::Nulls, &mut columns, 0)?;
+                scanner.columns(None, found, 0)?;
             }
             scanner.take(',');
         }
-        Some(Statistics {
-            rows,
-            columns: FileStatistics::new(&columns),
-            are_parsed: false,
-        })
+        Some(())
+    }
+}
+
+/// Whether Spark takes such JSON for the column. Any other counts as missing. Mirrors `JacksonParser.makeConverter`.
+fn is_taken(found: &Found, data_type: DataType) -> bool {
+    let json = found.json;
+    match (found.statistic, data_type) {
+        (Statistic::Nulls, _) | (_, DataType::Integer { .. }) => json
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'-'),
+        // Only NaN and the infinities are strings.
+        (_, DataType::Float | DataType::Double) => {
+            !json.starts_with('"') || !json.contains(|c: char| c.is_ascii_digit())
+        }
+        _ => true,
+    }
+}
+
+/// The text of a JSON string or number. A number stays text, since a decimal can have more digits than a double.
+fn json_text(value: &str) -> Option<Cow<'_, str>> {
+    match value.strip_prefix('"') {
+        Some(_) if value.contains('\\') => serde_json::from_str(value).ok().map(Cow::Owned),
+        Some(rest) => rest.strip_suffix('"').map(Cow::Borrowed),
+        None if value == "null" => None,
+        None => Some(value.into()),
     }
 }
 
@@ -203,9 +213,8 @@ impl<'a> Scanner<'a> {
     /// Passes one value, and notes what is wanted of it.
     fn columns(
         &mut self,
-        wanted: Option<&Wanted>,
-        kind: Kind,
-        found: &mut [JsonStatistics<'a>],
+        wanted: Option<(&Node, Statistic)>,
+        found: &mut Vec<Found<'a>>,
         depth: usize,
     ) -> Option<()> {
         if depth > MAX_DEPTH {
@@ -214,22 +223,26 @@ impl<'a> Scanner<'a> {
         if self.take('{').is_some() {
             while self.take('}').is_none() {
                 let name = json_text(self.quoted_key()?)?;
-                let field = wanted.and_then(|wanted| wanted.fields.get(&*name));
-                self.columns(field, kind, found, depth + 1)?;
+                let field = wanted
+                    .and_then(|(node, statistic)| Some((node.fields.get(&*name)?, statistic)));
+                self.columns(field, found, depth + 1)?;
                 self.take(',');
             }
         } else if self.take('[').is_some() {
             while self.take(']').is_none() {
-                self.columns(None, kind, found, depth + 1)?;
+                self.columns(None, found, depth + 1)?;
                 self.take(',');
             }
         } else {
-            let value = self.scalar()?;
-            if let Some(wanted) = wanted
-                && let Some(place) = wanted.place
-                && wanted.bounds.take(value)
+            let json = self.scalar()?;
+            if let Some((node, statistic)) = wanted
+                && let Some(place) = node.place
             {
-                kind.set(&mut found[place], value);
+                found.push(Found {
+                    place,
+                    statistic,
+                    json,
+                });
             }
         }
         Some(())
@@ -239,25 +252,32 @@ impl<'a> Scanner<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::filter::Decimal;
 
     #[test]
     fn values_keep_their_digits_and_lose_their_escapes() {
         let price = ["price".to_owned()];
         let nested = ["point".to_owned(), "é\"".to_owned()];
-        let wanted = Wanted::new([(&price[..], "decimal(22,2)"), (&nested[..], "string")]);
+        let wanted = Wanted::new(&[(&price, DataType::Decimal), (&nested, DataType::String)]);
         let json = r#"{ "other": [1, {"price": 7}], "minValues": {"price": 12345678901234567890.12,
             "point": {"\u00e9\"": "a\t\"}"}}, "nullCount": {"price": 3}, "numRecords": 9 }"#;
-        let picked = wanted.pick_from(json);
+        let picked = wanted.read(&[Some(json)]).remove(0);
         assert_eq!(picked.rows, Some(9));
         assert_eq!(
-            picked.columns.column(0).min.unwrap(),
-            "12345678901234567890.12"
+            picked.columns.column(0).min,
+            Value::Exact(Decimal {
+                digits: 1_234_567_890_123_456_789_012,
+                scale: 2
+            })
         );
-        assert_eq!(picked.columns.column(0).max, None);
+        assert_eq!(picked.columns.column(0).max, Value::Null);
         assert_eq!(picked.columns.column(0).nulls, Some(3));
-        assert_eq!(picked.columns.column(1).min.unwrap(), "a\t\"}");
+        assert_eq!(picked.columns.column(1).min, Value::String("a\t\"}"));
         for (end, _) in json.char_indices() {
-            assert!(wanted.pick_from(&json[..end]).columns.is_empty(), "{end}");
+            assert!(
+                wanted.read(&[Some(&json[..end])])[0].columns.is_empty(),
+                "{end}"
+            );
         }
     }
 }

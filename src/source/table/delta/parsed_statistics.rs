@@ -1,19 +1,20 @@
-//! The statistics that a checkpoint holds in typed columns, `add.stats_parsed`, spelled as they would be in JSON.
+//! The statistics that a checkpoint holds in typed columns, `add.stats_parsed`.
 
-use jiff::tz::TimeZone;
+use std::borrow::Cow;
+
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::schema::types::ColumnDescriptor;
 
 use super::actions::Statistics;
-use super::json_statistics::{Kind, Wanted};
+use super::json_statistics::Wanted;
 use super::parquet_column::{Cell, Column};
-use crate::filter::Civil;
-use crate::listing::table_log::delta::FileStatistics;
+use crate::filter::{Decimal, Value};
+use crate::listing::table_log::delta::Statistic;
 
 #[derive(Clone, Copy)]
 pub enum Role {
     Rows,
-    Statistic { kind: Kind, place: usize },
+    Statistic { statistic: Statistic, place: usize },
 }
 
 impl Role {
@@ -29,73 +30,61 @@ impl Role {
             return Some(Self::Rows);
         }
         Some(Self::Statistic {
-            kind: Kind::named(kind)?,
+            statistic: Statistic::named(kind)?,
             place: wanted.place_of(column)?,
         })
     }
 }
 
-pub struct ParsedStatistics<'a> {
-    columns: Vec<(Role, &'a Column)>,
-    wanted: &'a Wanted,
-}
-
-impl<'a> ParsedStatistics<'a> {
-    pub fn among(columns: &'a [Column], wanted: &'a Wanted) -> Self {
-        let with_role = |column: &'a Column| {
-            Some((Role::of(column.descriptor.path().parts(), wanted)?, column))
-        };
-        Self {
-            columns: columns.iter().filter_map(with_role).collect(),
-            wanted,
-        }
-    }
-
-    pub fn of_row(&self, row: usize) -> Statistics {
-        let mut rows = None;
-        let mut found = self.wanted.blank();
-        for &(role, column) in &self.columns {
-            let cell = column.cell(row);
-            match role {
-                Role::Rows => rows = cell.count(),
-                Role::Statistic { kind, place } => {
-                    kind.set(
-                        &mut found[place],
-                        as_json(cell, &column.descriptor).unwrap_or_default(),
-                    );
+/// For each of so many files.
+pub fn read(columns: &[Column], files: usize, wanted: &Wanted) -> Vec<Statistics> {
+    let mut batch = wanted.new_batch(files);
+    let mut row_counts = None;
+    for column in columns {
+        match Role::of(column.descriptor.path().parts(), wanted) {
+            Some(Role::Rows) => row_counts = Some(column),
+            Some(Role::Statistic { statistic, place }) => {
+                for file in 0..files {
+                    if let Some(value) = value_of(column.cell(file), &column.descriptor) {
+                        batch.set(file, place, statistic, value.borrowed());
+                    }
                 }
             }
-        }
-        Statistics {
-            rows,
-            columns: FileStatistics::new(&found),
-            are_parsed: rows.is_some(),
+            None => {}
         }
     }
+    let statistics = |(file, columns)| {
+        let rows = row_counts.and_then(|counts| counts.cell(file).count());
+        Statistics {
+            rows,
+            columns,
+            are_parsed: rows.is_some(),
+        }
+    };
+    batch.finish().enumerate().map(statistics).collect()
 }
 
-fn as_json(cell: &Cell, column: &ColumnDescriptor) -> Option<String> {
+fn value_of<'a>(cell: &'a Cell, column: &ColumnDescriptor) -> Option<Value<Cow<'a, str>>> {
     let is_decimal = column.converted_type() == ConvertedType::DECIMAL;
-    let decimal = |digits: i128| format!("{digits}e-{}", column.type_scale());
+    let decimal = |digits: i128| {
+        let scale = column.type_scale().try_into().ok()?;
+        Some(Value::Exact(Decimal { digits, scale }))
+    };
     Some(match cell {
         Cell::Null => return None,
-        Cell::Float(number) => number.to_string(),
-        Cell::Double(number) => number.to_string(),
-        Cell::Bytes(bytes) if is_decimal => decimal(big_endian(bytes.data())?),
-        Cell::Bytes(bytes) => serde_json::Value::from(bytes.as_utf8().ok()?).to_string(),
-        Cell::Integer(digits) if is_decimal => decimal((*digits).into()),
+        // Delta turns these into JSON, so a column that is now a double gets a float's shortest digits.
+        Cell::Float(number) => Value::String(number.to_string().into()),
+        Cell::Double(number) => Value::Double(*number),
+        Cell::Bytes(bytes) if is_decimal => decimal(big_endian(bytes.data())?)?,
+        Cell::Bytes(bytes) => Value::String(bytes.as_utf8().ok()?.into()),
+        Cell::Integer(digits) if is_decimal => decimal((*digits).into())?,
         Cell::Integer(days) if column.converted_type() == ConvertedType::DATE => {
-            let date = Civil::of_day((*days).try_into().ok()?);
-            format!("\"{}\"", date.date_text())
+            Value::Date((*days).try_into().ok()?)
         }
         Cell::Integer(number) => match ticks_in_a_millisecond(column) {
-            // Delta too turns them into JSON, which keeps only milliseconds.
-            Some(ticks) => {
-                let microseconds = number.div_euclid(ticks).checked_mul(1_000)?;
-                let civil = Civil::of_instant(microseconds, &TimeZone::UTC);
-                format!("\"{}\"", civil.format("-%m-%dT%T%.fZ"))
-            }
-            None => number.to_string(),
+            // That JSON keeps only milliseconds.
+            Some(ticks) => Value::Timestamp(number.div_euclid(ticks).checked_mul(1_000)?),
+            None => Value::integer(*number),
         },
     })
 }

@@ -114,7 +114,7 @@ impl Replay<'_> {
         if let Some(metadata) = newest_metadata(all()) {
             let schema =
                 Schema::new(&metadata, self.request).with_context(|| self.cannot_plan())?;
-            if schema.statistics_paths() != state.schema.statistics_paths() {
+            if schema.statistics_paths_and_types() != state.schema.statistics_paths_and_types() {
                 return Ok(None);
             }
             state.metadata = metadata;
@@ -300,14 +300,16 @@ fn newest_metadata<'a>(files: impl Iterator<Item = &'a Actions>) -> Option<Metad
 }
 
 fn pick_statistics(changes: &mut [Change], wanted: &Wanted) {
-    changes
-        .par_iter_mut()
-        .with_min_len(1024)
-        .for_each(|change| {
-            if let Change::Add(add) = change
-                && let Some(json) = add.stats.take()
-            {
-                add.statistics = wanted.pick_from(&json);
-            }
-        });
+    let mut adds = vec![];
+    for change in changes {
+        if let Change::Add(add) = change {
+            adds.push(add);
+        }
+    }
+    let texts: Vec<Option<&str>> = adds.iter().map(|add| add.stats.as_deref()).collect();
+    let statistics = wanted.read(&texts);
+    for (add, statistics) in adds.into_iter().zip(statistics) {
+        add.stats = None;
+        add.statistics = statistics;
+    }
 }

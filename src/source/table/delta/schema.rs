@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::actions::Metadata;
+use crate::filter::DataType;
 use crate::listing::table_log::delta::DeltaColumn;
 use crate::source::table::log_reader::TableRequest;
 
@@ -71,11 +72,14 @@ impl Schema {
         })
     }
 
-    /// The physical paths of the columns whose statistics are read.
-    pub fn statistics_paths(&self) -> Vec<&[String]> {
-        let indexes = self.statistics_columns.iter();
-        indexes
-            .map(|&index| &self.columns[index].physical_path[..])
+    /// The physical path and the type of each column whose statistics are read.
+    pub fn statistics_paths_and_types(&self) -> Vec<(&[String], DataType)> {
+        let columns = self
+            .statistics_columns
+            .iter()
+            .map(|&index| &self.columns[index]);
+        columns
+            .map(|column| (&column.physical_path[..], column.data_type()))
             .collect()
     }
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::stored_value::Encoding;
+use crate::filter::{Value, ValueArray, ValueRef};
 use crate::listing::table_log::iceberg::{
     ColumnStatistics, DeleteFile, DeleteKind, IcebergColumn, IcebergDetails, Manifest,
-    PartitionField, PartitionRange, Share, ValueKind, Values,
+    PartitionField, PartitionRange, Share, ValueKind,
 };
 use crate::source::table::export::{Record, Records};
 
@@ -34,15 +36,74 @@ impl<'a> DetailsRecord<'a> {
 
     pub fn into_model(self) -> IcebergDetails {
         let specs = self.specs.into_iter();
-        IcebergDetails {
+        let mut details = IcebergDetails {
             columns: self.columns.into_models(),
             specs: specs
                 .map(|(id, fields)| (id, fields.into_models()))
                 .collect(),
             data_manifests: self.data_manifests.into_models(),
             delete_manifests: self.delete_manifests.into_models(),
+        };
+        let manifests = details.data_manifests.iter_mut();
+        for manifest in manifests.chain(&mut details.delete_manifests) {
+            if let Some(spec) = details.specs.get(&manifest.spec_id)
+                && let Some(manifest) = Arc::get_mut(manifest)
+            {
+                type_partitions(manifest, spec, &details.columns);
+            }
+        }
+        details
+    }
+}
+
+/// Partition values are stored as text, and only the spec and the schema say of which kind they are.
+fn type_partitions(manifest: &mut Manifest, spec: &[PartitionField], columns: &[IcebergColumn]) {
+    for (place, field) in spec.iter().enumerate() {
+        let column = columns
+            .iter()
+            .find(|column| field.column_id == Some(column.id));
+        let type_name = column.map_or("", |column| &column.type_name);
+        let kind = Encoding::of_type(type_name).after(&field.transform).kind();
+        if let Some(values) = manifest.partition_values.get_mut(place) {
+            *values = all_typed(values, kind);
+        }
+        if let Some(range) = manifest.partition_ranges.get_mut(place) {
+            range.lower = typed(range.lower.borrowed(), kind).owned();
+            range.upper = typed(range.upper.borrowed(), kind).owned();
         }
     }
+}
+
+fn all_typed(texts: &ValueArray, kind: ValueKind) -> ValueArray {
+    texts.values().map(|text| typed(text, kind)).collect()
+}
+
+/// Text that is not of that kind stays text.
+fn typed(stored: ValueRef, kind: ValueKind) -> ValueRef {
+    match (stored, kind) {
+        (Value::String(text), ValueKind::Integer) => {
+            text.parse().map_or(stored, Value::wide_integer)
+        }
+        (Value::String(text), ValueKind::Float) => text.parse().map_or(stored, Value::Double),
+        _ => stored,
+    }
+}
+
+fn text_of(value: ValueRef) -> Option<String> {
+    match value {
+        Value::Exact(number) => Some(number.to_string()),
+        // This form has an exponent where the digits would be many.
+        Value::Double(number) => Some(format!("{number:?}")),
+        Value::String(text) => Some(text.to_owned()),
+        // No `ValueKind` is held as one of the last four.
+        Value::Null | Value::Boolean(_) | Value::Date(_) | Value::Timestamp(_) | Value::Time(_) => {
+            None
+        }
+    }
+}
+
+fn untyped(text: Option<String>) -> Value {
+    text.map_or(Value::Null, Value::String)
 }
 
 fn records<R: Record>(models: &[R::Model]) -> Vec<R> {
@@ -169,8 +230,8 @@ impl Record for RangeRecord {
         Self {
             has_null: range.has_null,
             has_nan: range.has_nan,
-            lower: range.lower.clone(),
-            upper: range.upper.clone(),
+            lower: text_of(range.lower.borrowed()),
+            upper: text_of(range.upper.borrowed()),
         }
     }
 
@@ -178,8 +239,8 @@ impl Record for RangeRecord {
         PartitionRange {
             has_null: self.has_null,
             has_nan: self.has_nan,
-            lower: self.lower,
-            upper: self.upper,
+            lower: untyped(self.lower),
+            upper: untyped(self.upper),
         }
     }
 }
@@ -207,12 +268,13 @@ impl Record for StatisticsRecord {
     }
 
     fn into_model(self) -> ColumnStatistics {
+        let kind = self.kind.into_model();
         ColumnStatistics {
-            kind: self.kind.into_model(),
+            kind,
             nulls: models(self.nulls),
             nans: models(self.nans),
-            lower: self.lower.into_model(),
-            upper: self.upper.into_model(),
+            lower: all_typed(&self.lower.into_model(), kind),
+            upper: all_typed(&self.upper.into_model(), kind),
         }
     }
 }
@@ -222,20 +284,14 @@ impl Record for StatisticsRecord {
 struct ValuesRecord(Vec<Option<String>>);
 
 impl Record for ValuesRecord {
-    type Model = Values;
+    type Model = ValueArray;
 
-    fn of(values: &Values) -> Self {
-        Self(values.iter().map(|text| text.map(str::to_owned)).collect())
+    fn of(array: &ValueArray) -> Self {
+        Self(array.values().map(text_of).collect())
     }
 
-    fn into_model(self) -> Values {
-        let mut values = Values::default();
-        for (entry, text) in self.0.into_iter().enumerate() {
-            if let Some(text) = text {
-                values.set(entry, text);
-            }
-        }
-        values
+    fn into_model(self) -> ValueArray {
+        self.0.into_iter().map(untyped).collect()
     }
 }
 

@@ -13,10 +13,9 @@ use super::manifest_list::{ListedManifest, StoredRange};
 use super::metadata::StoredField;
 use super::statistics::{Statistics, WantedColumn};
 use super::stored_value::Encoding;
+use crate::filter::{Value, ValueArray};
 use crate::listing::table_log::TableFile;
-use crate::listing::table_log::iceberg::{
-    DeleteFile, DeleteKind, Manifest, PartitionRange, Values,
-};
+use crate::listing::table_log::iceberg::{DeleteFile, DeleteKind, Manifest, PartitionRange};
 use crate::listing::{Location, MAX_ENTRIES};
 use crate::text::grouped;
 
@@ -66,7 +65,7 @@ impl ManifestReader<'_> {
             wanted.push(DELETED_PATH_COLUMN);
         }
         let mut gathered = Gathered::default();
-        gathered.manifest.partition_values = vec![Values::default(); spec.len()];
+        gathered.manifest.partition_values = vec![ValueArray::default(); spec.len()];
         let id_by_name = |parent, name: &str| id_by_name(parent, name, spec);
         each_record(bytes, &id_by_name, |decoder, schema| {
             let entry = RawEntry::read(decoder, schema, &wanted)?;
@@ -121,9 +120,7 @@ impl ManifestReader<'_> {
         manifest.sequence_numbers.push(sequence_number);
         for (field, values) in spec.iter().zip(&mut manifest.partition_values) {
             let stored = entry.partition_value(field.id);
-            if let Some(value) = field.encoding.decode_scalar(stored)? {
-                values.set(index, value);
-            }
+            values.set(index, field.encoding.decode_scalar(stored)?.borrowed());
         }
         for (&column, &metrics) in self.columns.iter().zip(&entry.metrics) {
             gathered.statistics.add(index, column, metrics)?;
@@ -200,11 +197,16 @@ fn unsigned(number: Option<i64>, what: &str) -> Result<u64> {
 }
 
 fn partition_range(stored: &StoredRange, encoding: Encoding) -> Result<PartitionRange> {
-    let text = |bytes: &[u8]| encoding.decode(bytes).map(|value| value.to_string());
+    let bound = |bytes: Option<&[u8]>| -> Result<Value> {
+        match bytes {
+            Some(bytes) => Ok(encoding.decode(bytes)?.owned()),
+            None => Ok(Value::Null),
+        }
+    };
     Ok(PartitionRange {
         has_null: stored.has_null,
         has_nan: stored.has_nan,
-        lower: stored.lower.as_deref().map(text).transpose()?,
-        upper: stored.upper.as_deref().map(text).transpose()?,
+        lower: bound(stored.lower.as_deref())?,
+        upper: bound(stored.upper.as_deref())?,
     })
 }

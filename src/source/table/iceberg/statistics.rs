@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::entry::Metrics;
 use super::stored_value::Encoding;
-use crate::listing::table_log::iceberg::{ColumnStatistics, IcebergColumn, Share, Values};
+use crate::filter::ValueArray;
+use crate::listing::table_log::iceberg::{ColumnStatistics, IcebergColumn, Share};
 
 /// One manifest's files times the columns that have statistics in it.
 const MAX_CELLS: usize = 50_000_000;
@@ -45,8 +46,8 @@ impl Statistics {
             kind: column.encoding.kind(),
             nulls: vec![],
             nans: vec![],
-            lower: Values::default(),
-            upper: Values::default(),
+            lower: ValueArray::default(),
+            upper: ValueArray::default(),
         });
         let nulls = if column.is_required {
             Some(0)
@@ -56,10 +57,14 @@ impl Statistics {
         set_share(&mut statistics.nulls, entry, nulls, metrics.values);
         set_share(&mut statistics.nans, entry, metrics.nans, metrics.values);
         if let Some(bytes) = metrics.lower {
-            statistics.lower.set(entry, column.encoding.decode(bytes)?);
+            statistics
+                .lower
+                .set(entry, column.encoding.decode(bytes)?.borrowed());
         }
         if let Some(bytes) = metrics.upper {
-            statistics.upper.set(entry, column.encoding.decode(bytes)?);
+            statistics
+                .upper
+                .set(entry, column.encoding.decode(bytes)?.borrowed());
         }
         Ok(())
     }

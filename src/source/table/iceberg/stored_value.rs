@@ -1,12 +1,14 @@
-//! Turns a bound or a partition value, as Iceberg stores it, into the text that a snapshot keeps.
+//! Turns a bound or a partition value, as Iceberg stores it, into a value.
 //!
 //! Mirrors `Conversions.fromByteBuffer`.
 
-use std::fmt;
+use std::borrow::Cow;
+use std::fmt::Write;
 
 use anyhow::{Context, Result};
 
 use super::avro::Scalar;
+use crate::filter::Value;
 use crate::listing::table_log::iceberg::ValueKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,13 +20,6 @@ pub enum Encoding {
     Float,
     Text,
     Bytes,
-}
-
-pub enum StoredValue<'a> {
-    Integer(i128),
-    Float(f64),
-    Text(&'a str),
-    Bytes(&'a [u8]),
 }
 
 impl Encoding {
@@ -56,34 +51,36 @@ impl Encoding {
         }
     }
 
-    pub fn decode(self, bytes: &[u8]) -> Result<StoredValue<'_>> {
+    pub fn decode(self, bytes: &[u8]) -> Result<Value<Cow<'_, str>>> {
         let value = match self {
-            Self::Integer => signed(bytes.iter().rev()),
-            Self::Decimal => signed(bytes.iter()),
+            Self::Integer => signed(bytes.iter().rev()).map(Value::wide_integer),
+            Self::Decimal => signed(bytes.iter()).map(Value::wide_integer),
             Self::Float => match bytes.try_into() {
                 Ok(four) => Some(f32::from_le_bytes(four).into()),
                 Err(_) => bytes.try_into().ok().map(f64::from_le_bytes),
             }
-            .map(StoredValue::Float),
-            Self::Text => str::from_utf8(bytes).ok().map(StoredValue::Text),
-            Self::Bytes => Some(StoredValue::Bytes(bytes)),
+            .map(Value::Double),
+            Self::Text => str::from_utf8(bytes)
+                .ok()
+                .map(|text| Value::String(text.into())),
+            Self::Bytes => Some(Value::String(hexadecimal(bytes).into())),
         };
         value.context("it has a value that does not fit its column's type")
     }
 
     /// A partition value is in Avro's own encoding.
-    pub fn decode_scalar(self, scalar: Scalar<'_>) -> Result<Option<StoredValue<'_>>> {
+    pub fn decode_scalar(self, scalar: Scalar<'_>) -> Result<Value<Cow<'_, str>>> {
         Ok(match scalar {
-            Scalar::Null => None,
-            Scalar::Integer(number) => Some(StoredValue::Integer(number.into())),
-            Scalar::Float(number) => Some(StoredValue::Float(number)),
-            Scalar::Bytes(bytes) => Some(self.decode(bytes)?),
+            Scalar::Null => Value::Null,
+            Scalar::Integer(number) => Value::integer(number),
+            Scalar::Float(number) => Value::Double(number),
+            Scalar::Bytes(bytes) => self.decode(bytes)?,
         })
     }
 }
 
 /// Two's complement, from the highest byte down.
-fn signed<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> Option<StoredValue<'static>> {
+fn signed<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> Option<i128> {
     let mut number = i128::from(bytes.next()?.cast_signed());
     for &byte in bytes {
         if !(i128::MIN >> 8..=i128::MAX >> 8).contains(&number) {
@@ -91,22 +88,13 @@ fn signed<'a>(mut bytes: impl Iterator<Item = &'a u8>) -> Option<StoredValue<'st
         }
         number = number << 8 | i128::from(byte);
     }
-    Some(StoredValue::Integer(number))
+    Some(number)
 }
 
-impl fmt::Display for StoredValue<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Integer(number) => number.fmt(formatter),
-            // This form has an exponent where the digits would be many.
-            Self::Float(number) => write!(formatter, "{number:?}"),
-            Self::Text(text) => formatter.write_str(text),
-            Self::Bytes(bytes) => {
-                for byte in *bytes {
-                    write!(formatter, "{byte:02x}")?;
-                }
-                Ok(())
-            }
-        }
+fn hexadecimal(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(2 * bytes.len());
+    for byte in bytes {
+        write!(text, "{byte:02x}").expect("a string takes any text");
     }
+    text
 }

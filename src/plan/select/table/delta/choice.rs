@@ -4,18 +4,17 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::literal::data_type;
 use super::order::in_order;
 use super::pruning::prune;
-use super::skipping::{FileFacts, StatisticsTest};
-use crate::filter::{Clause, Column, FilterError};
+use super::skipping::{FileBounds, StatisticsColumns, usable_part};
+use crate::filter::bounds::Match;
+use crate::filter::{
+    Check, Clause, Column, FilterError, Optimised, Predicate, TableColumn, optimise,
+};
 use crate::listing::table_log::delta::{DeltaColumn, DeltaDetails, FileStatistics};
 use crate::listing::table_log::{TableFileId, TableSnapshot};
 use crate::plan::failure::NoPlan;
 use crate::plan::filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
-use crate::plan::select::table::optimiser::{
-    Condition, Optimised, Requirement, TableColumn, optimise,
-};
 use crate::plan::select::table::selection::{Selection, TableRules};
 use crate::plan::table_inputs::ScannedFile;
 
@@ -27,39 +26,33 @@ pub fn select(
     let mut selection = Selection::default();
     let mut kept: Vec<TableFileId> = snapshot.files.indices().collect();
     if let Some(clause) = &rules.clause {
-        let scan = Scan {
+        let chooser = Chooser {
             snapshot,
             details,
             rules,
+            statistics_columns: StatisticsColumns::new(details, &rules.sql),
             no_statistics: FileStatistics::default(),
         };
-        kept = scan.filter(clause, kept, &mut selection)?;
+        kept = chooser.filter(clause, kept, &mut selection)?;
     }
     let read = in_order(&kept, details, rules);
     selection.read = read.into_iter().map(ScannedFile::plain).collect();
     Ok(selection)
 }
 
-struct Scan<'a> {
+struct Chooser<'a> {
     snapshot: &'a TableSnapshot,
     details: &'a DeltaDetails,
     rules: &'a TableRules,
+    statistics_columns: StatisticsColumns<'a>,
     no_statistics: FileStatistics,
 }
 
 /// The usable parts that the outermost `AND` joins.
 struct DataFilter {
-    parts: Vec<StatisticsTest>,
+    parts: Vec<Predicate>,
     /// The columns of the clause's own parts, without the tests for null that Spark adds.
     tested: BTreeSet<usize>,
-}
-
-/// What statistics say of one file.
-#[derive(Clone, Copy)]
-enum Verdict {
-    CanMatch,
-    RuledOut,
-    LacksStatistics,
 }
 
 /// The files that pruning left, by their verdicts.
@@ -71,7 +64,7 @@ struct Judged {
     lacking: Vec<TableFileId>,
 }
 
-impl Scan<'_> {
+impl Chooser<'_> {
     /// Gives the files that are kept, and notes the rest.
     fn filter(
         &self,
@@ -81,9 +74,9 @@ impl Scan<'_> {
     ) -> Result<Vec<TableFileId>, FilterError> {
         let details = self.details;
         let table_columns: Vec<TableColumn> = details.columns.iter().map(table_column).collect();
-        let optimised = optimise(clause, &table_columns, self.rules)?;
+        let optimised = optimise(clause, &table_columns, &self.rules.for_optimiser())?;
         let columns: Vec<Column> = table_columns.iter().map(TableColumn::for_binding).collect();
-        let pruning = prune(clause, &optimised.condition, &columns, details, self.rules)?;
+        let pruning = prune(clause, &optimised.predicate, &columns, details, self.rules)?;
         let left: Vec<TableFileId>;
         (left, selection.pruned) = files
             .into_iter()
@@ -96,7 +89,7 @@ impl Scan<'_> {
             partition_columns: partition_columns
                 .map(|&column| columns[column].clone())
                 .collect(),
-            keeps_no_row: optimised.condition == Condition::Constant(false),
+            keeps_no_row: optimised.predicate == Predicate::Constant(false),
             ..FilterEffect::default()
         };
         if !details.partition_columns.is_empty() {
@@ -133,46 +126,67 @@ impl Scan<'_> {
         if !self.rules.skips_by_delta_statistics {
             return Ok(filter);
         }
-        for conjunct in optimised.condition.conjuncts() {
-            if let Some(test) = StatisticsTest::of(conjunct, self.details)? {
-                filter
-                    .tested
-                    .extend(test.leaves().iter().map(|(subject, _)| subject.column));
-                filter.parts.push(test);
+        for conjunct in optimised.predicate.conjuncts() {
+            if let Some(part) = usable_part(conjunct, self.details)? {
+                filter.tested.extend(part.columns());
+                filter.parts.push(part);
             }
         }
         for &column in &optimised.never_null {
-            let is_not_null = Condition::Test(column, Requirement::IsNotNull);
+            let is_not_null = Predicate::OnColumn(column, Check::IsNotNull);
             filter
                 .parts
-                .extend(StatisticsTest::of(&is_not_null, self.details)?);
+                .extend(usable_part(&is_not_null, self.details)?);
         }
         Ok(filter)
     }
 
-    fn facts(&self, id: TableFileId) -> FileFacts<'_> {
+    fn bounds(&self, id: TableFileId, column: usize) -> FileBounds<'_> {
         let file = &self.details.files[id.index()];
         let is_unread = file.statistics_are_parsed
             && !self.rules.version.behaviour().delta_reads_parsed_statistics;
-        FileFacts {
-            rows: self.snapshot.files[id].rows,
-            statistics: if is_unread {
-                &self.no_statistics
+        let statistics = if is_unread {
+            &self.no_statistics
+        } else {
+            &file.statistics
+        };
+        let rows = self.snapshot.files[id].rows;
+        self.statistics_columns.bounds(column, statistics, rows)
+    }
+
+    fn lacks_statistics(&self, id: TableFileId, checks: &[(usize, &Check)]) -> bool {
+        checks
+            .iter()
+            .any(|&(column, check)| check.judge(&self.bounds(id, column)) == Match::LacksStatistics)
+    }
+
+    fn can_match(&self, id: TableFileId, parts: &[&Predicate]) -> bool {
+        let mut parts = parts.iter();
+        parts.all(|part| part.can_match(|column| self.bounds(id, column)))
+    }
+
+    /// A file that lacks a statistic for one check is kept, whatever the others say.
+    fn verdicts(&self, parts: &[&Predicate], files: &[TableFileId]) -> Vec<Match> {
+        let checks: Vec<_> = parts.iter().flat_map(|part| part.column_checks()).collect();
+        let verdict = |&id: &TableFileId| {
+            if self.lacks_statistics(id, &checks) {
+                Match::LacksStatistics
             } else {
-                &file.statistics
-            },
-        }
+                Match::of(self.can_match(id, parts))
+            }
+        };
+        files.par_iter().map(verdict).collect()
     }
 
     fn judge(&self, filter: &DataFilter, files: &[TableFileId]) -> Judged {
-        let verdicts = files.par_iter().map(|&id| self.verdict(filter, id));
-        let verdicts: Vec<Verdict> = verdicts.collect();
+        let parts: Vec<&Predicate> = filter.parts.iter().collect();
+        let verdicts = self.verdicts(&parts, files);
         let mut judged = Judged::default();
         for (&id, verdict) in files.iter().zip(verdicts) {
             match verdict {
-                Verdict::CanMatch => judged.kept.push(id),
-                Verdict::RuledOut => judged.skipped.push(id),
-                Verdict::LacksStatistics => {
+                Match::Possible => judged.kept.push(id),
+                Match::RuledOut => judged.skipped.push(id),
+                Match::LacksStatistics => {
                     judged.kept.push(id);
                     judged.lacking.push(id);
                 }
@@ -181,51 +195,22 @@ impl Scan<'_> {
         judged
     }
 
-    /// A file that lacks a statistic for one part is kept, whatever the others say.
-    fn verdict(&self, filter: &DataFilter, id: TableFileId) -> Verdict {
-        let mut verdict = Verdict::CanMatch;
-        for part in &filter.parts {
-            match part.can_pass(self.facts(id), &self.rules.sql) {
-                Some(true) => {}
-                Some(false) => verdict = Verdict::RuledOut,
-                None => return Verdict::LacksStatistics,
-            }
-        }
-        verdict
-    }
-
     fn skipping_by(&self, filter: &DataFilter, column: usize, judged: &Judged) -> ColumnSkipping {
-        let rules = &self.rules.sql;
-        let names_it = |part: &&StatisticsTest| {
-            part.leaves()
-                .iter()
-                .any(|(subject, _)| subject.column == column)
-        };
-        let parts: Vec<&StatisticsTest> = filter.parts.iter().filter(names_it).collect();
-        let mut checks: Vec<_> = parts.iter().flat_map(|part| part.leaves()).collect();
-        checks.retain(|(subject, _)| subject.column == column);
-        let any_part_gives = |id: TableFileId, answer: Option<bool>| {
-            let mut answers = parts
-                .iter()
-                .map(|part| part.can_pass(self.facts(id), rules));
-            answers.any(|given| given == answer)
-        };
-        let lacks_its_statistics = |id: TableFileId| {
-            checks
-                .iter()
-                .any(|(subject, check)| check.can_pass(*subject, self.facts(id), rules).is_none())
-        };
-        let is_kept_for_another_column = |&id: &TableFileId| {
-            !lacks_its_statistics(id)
-                && (any_part_gives(id, Some(false)) || any_part_gives(id, None))
-        };
+        let names_it = |part: &&Predicate| part.columns().contains(&column);
+        let parts: Vec<&Predicate> = filter.parts.iter().filter(names_it).collect();
+        let mut checks: Vec<_> = parts.iter().flat_map(|part| part.column_checks()).collect();
+        checks.retain(|&(checked, _)| checked == column);
 
         let skipped = judged.skipped.par_iter();
-        let files = skipped
-            .filter(|&&id| any_part_gives(id, Some(false)))
-            .count() as u64;
-        let lacking = judged.lacking.par_iter();
-        let mut without_statistics = lacking.filter(|&&id| lacks_its_statistics(id)).count() as u64;
+        let files = skipped.filter(|&&id| !self.can_match(id, &parts)).count() as u64;
+        let lacking = judged.lacking.par_iter().copied();
+        let (lacking_its_own, lacking_others): (Vec<_>, Vec<_>) =
+            lacking.partition(|&id| self.lacks_statistics(id, &checks));
+        let mut without_statistics = lacking_its_own.len() as u64;
+        let keeps_files_for_another_column = || {
+            let verdicts = self.verdicts(&parts, &lacking_others);
+            verdicts.iter().any(|&verdict| verdict != Match::Possible)
+        };
         let column_in_log = &self.details.columns[column];
         let outcome = if files > 0 {
             SkippingOutcome::Skipped { files }
@@ -234,7 +219,7 @@ impl Scan<'_> {
             SkippingOutcome::NoStatistics
         } else if !filter.tested.contains(&column) {
             SkippingOutcome::NotUsable
-        } else if judged.lacking.iter().any(is_kept_for_another_column) {
+        } else if keeps_files_for_another_column() {
             SkippingOutcome::OtherColumnLacksStatistics
         } else {
             SkippingOutcome::of_failed_test(without_statistics, judged.kept.len())
@@ -250,7 +235,7 @@ impl Scan<'_> {
 fn table_column(column: &DeltaColumn) -> TableColumn {
     TableColumn {
         name: column.name.clone(),
-        data_type: data_type(column),
+        data_type: column.data_type(),
         type_name: column.type_name.clone(),
         is_required: false,
     }

@@ -7,13 +7,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::literal::{data_type, value_of};
 use crate::filter::{
-    self, Civil, Clause, Column, Comparison, DataType, FilterError, Function, Predicate, SqlRules,
-    Term, Value,
+    self, Check, Civil, Clause, Column, Comparison, DataType, FilterError, Function, Predicate,
+    SqlRules, Term, Value,
 };
 use crate::listing::table_log::delta::DeltaDetails;
-use crate::plan::select::table::optimiser::Requirement;
 
 static DATE_FORMAT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"^\s*(?i:date_format)\s*\([^,()]+,\s*['"](?<format>[^'"]*)['"]\s*\)\s*$"#;
@@ -79,18 +77,11 @@ pub struct Deriver<'a> {
 
 impl Deriver<'_> {
     /// For a test that the outermost `AND` joins.
-    pub fn derive(
-        &self,
-        source: usize,
-        requirement: &Requirement,
-    ) -> Result<Vec<DerivedTest>, FilterError> {
-        let compared = match requirement {
-            Requirement::IsNull => None,
-            Requirement::Compare(comparison, literal) if *comparison != Comparison::NotEqual => {
-                Some((
-                    *comparison,
-                    value_of(literal, &self.details.columns[source]),
-                ))
+    pub fn derive(&self, source: usize, check: &Check) -> Result<Vec<DerivedTest>, FilterError> {
+        let compared = match check {
+            Check::IsNull => None,
+            Check::Compare(comparison, value) if *comparison != Comparison::NotEqual => {
+                Some((*comparison, value))
             }
             _ => return Ok(vec![]),
         };
@@ -175,7 +166,7 @@ impl Deriver<'_> {
                 term.evaluate(&row, self.rules)
             }
             Generation::Formatted(format) => {
-                let source_type = data_type(&self.details.columns[source]);
+                let source_type = self.columns[source].data_type;
                 if let Value::Timestamp(time) =
                     filter::cast(value, source_type, DataType::Timestamp, self.rules)?
                 {

@@ -4,7 +4,6 @@
 
 mod choice;
 mod generated;
-mod literal;
 mod order;
 mod pruning;
 mod skipping;

@@ -3,10 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::generated::{DerivedTest, Deriver};
-use super::literal::{parse, value_of};
-use crate::filter::{self, Clause, Column, FilterError, Predicate, Value};
-use crate::listing::table_log::delta::{DeltaColumn, DeltaDetails};
-use crate::plan::select::table::optimiser::{Condition, Literal, Requirement};
+use crate::filter::{self, Clause, Column, DataType, FilterError, Predicate, SqlRules, Value};
+use crate::listing::table_log::delta::{DeltaDetails, typed_bound};
 use crate::plan::select::table::selection::TableRules;
 
 pub struct Pruning {
@@ -16,27 +14,31 @@ pub struct Pruning {
     pub by_generated: BTreeSet<usize>,
 }
 
-/// `condition` is the clause as Spark's optimiser leaves it. That can prune more than the clause itself, which alone
+/// `optimised` is the clause as Spark's optimiser leaves it. That can prune more than the clause itself, which alone
 /// has the functions of partition columns.
 pub fn prune(
     clause: &Clause,
-    condition: &Condition,
+    optimised: &Predicate,
     columns: &[Column],
     details: &DeltaDetails,
     rules: &TableRules,
 ) -> Result<Pruning, FilterError> {
-    let is_partition = |column: usize| details.partition_columns.contains(&column);
-    let on_partitions = within(&filter::bind(clause, columns, &rules.sql)?, &is_partition);
-    let derived = derived_tests(condition, columns, details, rules)?;
-    let mut needed: BTreeSet<usize> = on_partitions.columns().into_iter().collect();
-    needed.extend(derived.iter().flat_map(DerivedTest::columns));
-    for leaf in condition.leaves() {
-        if let Condition::Test(column, _) = *leaf
-            && is_partition(column)
-        {
-            needed.insert(column);
+    // Mirrors `extractPredicatesWithinOutputSet`: a test that names another column is taken to pass.
+    let on_partitions = |leaf: &Predicate| {
+        let is_partition = |column| details.partition_columns.contains(&column);
+        if leaf.columns().into_iter().all(is_partition) {
+            leaf.clone()
+        } else {
+            Predicate::Constant(true)
         }
-    }
+    };
+    let as_written =
+        filter::bind(clause, columns, &rules.sql)?.with_leaves_replaced(&on_partitions);
+    let as_optimised = optimised.with_leaves_replaced(&on_partitions);
+    let derived = derived_tests(optimised, columns, details, rules)?;
+    let mut needed: BTreeSet<usize> = as_written.columns().into_iter().collect();
+    needed.extend(as_optimised.columns());
+    needed.extend(derived.iter().flat_map(DerivedTest::columns));
 
     let mut pruning = Pruning {
         is_read: vec![],
@@ -47,13 +49,10 @@ pub fn prune(
         for &column in &needed {
             let name = details.columns[column].physical_path.first();
             let text = name.and_then(|name| values.get(name)?.as_deref());
-            row[column] = parse(text, columns[column].data_type, &rules.sql);
+            row[column] = partition_value(text, columns[column].data_type, &rules.sql);
         }
-        let can_pass = |column: usize, requirement: &Requirement| {
-            !is_partition(column) || meets(&row[column], requirement, &details.columns[column])
-        };
-        let mut is_read =
-            condition.can_hold(&can_pass) && on_partitions.passes(&row, &rules.sql)?;
+        let mut is_read = as_optimised.can_match(|column| row[column].borrowed())
+            && as_written.passes(&row, &rules.sql)?;
         if is_read && let Some(test) = derived.iter().find(|test| !test.passes(&row)) {
             pruning.by_generated.insert(test.source);
             is_read = false;
@@ -64,7 +63,7 @@ pub fn prune(
 }
 
 fn derived_tests(
-    condition: &Condition,
+    optimised: &Predicate,
     columns: &[Column],
     details: &DeltaDetails,
     rules: &TableRules,
@@ -75,49 +74,23 @@ fn derived_tests(
         rules: &rules.sql,
     };
     let mut tests = vec![];
-    for conjunct in condition.conjuncts() {
+    for conjunct in optimised.conjuncts() {
         // The rule that skips by statistics is the one that derives them.
         if rules.skips_by_delta_statistics
-            && let Condition::Test(source, requirement) = conjunct
+            && let Predicate::OnColumn(source, check) = conjunct
         {
-            tests.extend(deriver.derive(*source, requirement)?);
+            tests.extend(deriver.derive(*source, check)?);
         }
     }
     Ok(tests)
 }
 
-/// A test that names another column is taken to pass. Mirrors `extractPredicatesWithinOutputSet`.
-fn within(predicate: &Predicate, is_known: &dyn Fn(usize) -> bool) -> Predicate {
-    let of_each = |parts: &[Predicate]| parts.iter().map(|part| within(part, is_known)).collect();
-    match predicate {
-        Predicate::All(parts) => Predicate::all(of_each(parts)),
-        Predicate::Any(parts) => Predicate::any(of_each(parts)),
-        _ if predicate.columns().into_iter().all(is_known) => predicate.clone(),
-        _ => Predicate::Constant(true),
+/// What cannot be read is null.
+fn partition_value(text: Option<&str>, data_type: DataType, rules: &SqlRules) -> Value {
+    let value = text.map_or(Value::Null, |text| typed_bound(text, data_type).owned());
+    // A type that is not modelled keeps its text, so that it is not taken for null.
+    if !matches!(value, Value::String(_)) || data_type == DataType::Other {
+        return value;
     }
-}
-
-fn meets(value: &Value, requirement: &Requirement, column: &DeltaColumn) -> bool {
-    let against = |literal: &Literal| value.compare(&value_of(literal, column));
-    let is_in = |list: &[Literal]| {
-        list.iter()
-            .filter_map(against)
-            .any(std::cmp::Ordering::is_eq)
-    };
-    let starts_with =
-        |prefix: &str| matches!(value, Value::String(text) if text.starts_with(prefix));
-    if *value == Value::Null {
-        return *requirement == Requirement::IsNull;
-    }
-    match requirement {
-        Requirement::IsNull => false,
-        Requirement::IsNotNull => true,
-        Requirement::Compare(comparison, literal) => {
-            against(literal).is_some_and(|ordering| comparison.holds(ordering))
-        }
-        Requirement::In(list) => is_in(list),
-        Requirement::NotIn(list) => !is_in(list),
-        Requirement::StartsWith(prefix) => starts_with(prefix),
-        Requirement::NotStartsWith(prefix) => !starts_with(prefix),
-    }
+    filter::cast(&value, DataType::String, data_type, rules).unwrap_or_default()
 }

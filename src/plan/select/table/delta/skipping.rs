@@ -2,177 +2,153 @@
 //!
 //! Mirrors `DataFiltersBuilder.constructDataFilters` and `DataSkippingReader.verifyStatsForFilter`.
 
-use std::cmp::Ordering;
+use std::borrow::Cow;
 
-use super::literal::{data_type, parse, value_of};
-use crate::filter::{Comparison, DataType, FilterError, SqlRules, Value};
-use crate::listing::table_log::delta::{DeltaDetails, FileStatistics};
-use crate::plan::select::table::optimiser::{Condition, Requirement};
+use crate::filter::bounds::{Bound, Match, overlaps};
+use crate::filter::{
+    self, Bounds, Check, DataType, FilterError, Predicate, SqlRules, Value, ValueRef,
+};
+use crate::listing::table_log::delta::{DeltaColumn, DeltaDetails, FileStatistics};
 
 /// Delta cuts a timestamp's maximum down to this many microseconds, and so adds as many back.
 const MILLISECOND: i64 = 1_000;
 
-/// A test of a file's statistics.
-pub enum StatisticsTest {
-    All(Vec<Self>),
-    Any(Vec<Self>),
-    One(Subject, Check),
-}
-
-#[derive(Clone, Copy)]
-pub struct Subject {
-    pub column: usize,
-    /// Of its statistics, among a file's.
-    place: usize,
-    data_type: DataType,
-}
-
-pub enum Check {
-    HasNull,
-    HasValue,
-    Min(Comparison, Value),
-    Max(Comparison, Value),
-    /// The prefix lies between the bounds, once they are cut to its length.
-    CanStartWith(String),
-}
-
-/// What a test is held against.
-#[derive(Clone, Copy)]
-pub struct FileFacts<'a> {
-    pub rows: Option<u64>,
-    pub statistics: &'a FileStatistics,
-}
-
-impl StatisticsTest {
-    /// `None` where Delta cannot use the condition.
-    pub fn of(condition: &Condition, details: &DeltaDetails) -> Result<Option<Self>, FilterError> {
-        let usable = |parts: &[Condition]| -> Result<Vec<Self>, FilterError> {
-            let tests = parts
-                .iter()
-                .filter_map(|part| Self::of(part, details).transpose());
-            tests.collect()
-        };
-        Ok(match condition {
-            Condition::All(parts) => Some(usable(parts)?)
-                .filter(|tests| !tests.is_empty())
-                .map(Self::All),
-            Condition::Any(parts) => Some(usable(parts)?)
-                .filter(|tests| tests.len() == parts.len())
-                .map(Self::Any),
-            Condition::Test(column, requirement) if details.columns[*column].is_indexed => {
-                Self::of_column(*column, requirement, details)?
-            }
-            _ => None,
-        })
-    }
-
-    fn of_column(
-        index: usize,
-        requirement: &Requirement,
-        details: &DeltaDetails,
-    ) -> Result<Option<Self>, FilterError> {
-        use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+/// The part of a predicate that Delta holds against statistics. `None` if there is no such part.
+pub fn usable_part(
+    predicate: &Predicate,
+    details: &DeltaDetails,
+) -> Result<Option<Predicate>, FilterError> {
+    for (index, _) in predicate.column_checks() {
         let column = &details.columns[index];
-        let place = details
-            .statistics_columns
-            .iter()
-            .position(|&kept| kept == index);
-        let place = place.ok_or_else(|| {
-            FilterError::Unsupported(format!("{}, whose statistics were not read", column.name))
-        })?;
-        let data_type = data_type(column);
-        let subject = Subject {
-            column: index,
-            place,
-            data_type,
-        };
-        let one = |check| Self::One(subject, check);
-        let min = |comparison, literal| one(Check::Min(comparison, value_of(literal, column)));
-        let max = |comparison, literal| one(Check::Max(comparison, value_of(literal, column)));
-        let overlap = |least, greatest| {
-            Self::All(vec![min(LessOrEqual, greatest), max(GreaterOrEqual, least)])
-        };
-        let has_bounds =
-            data_type.is_number() || data_type.has_date() || data_type == DataType::String;
-        Ok(match requirement {
-            _ if matches!(&*column.type_name, "array" | "map") => None,
-            Requirement::IsNull => Some(one(Check::HasNull)),
-            Requirement::IsNotNull => Some(one(Check::HasValue)),
-            _ if !has_bounds => None,
-            Requirement::Compare(Equal, literal) => Some(overlap(literal, literal)),
-            Requirement::Compare(NotEqual, literal) => {
-                Some(Self::Any(vec![min(Less, literal), max(Greater, literal)]))
-            }
-            Requirement::Compare(comparison @ (Less | LessOrEqual), literal) => {
-                Some(min(*comparison, literal))
-            }
-            Requirement::Compare(comparison, literal) => Some(max(*comparison, literal)),
-            Requirement::In(list) => list
-                .first()
-                .zip(list.last())
-                .map(|(least, greatest)| overlap(least, greatest)),
-            Requirement::StartsWith(prefix) => Some(one(Check::CanStartWith(prefix.clone()))),
-            Requirement::NotIn(_) | Requirement::NotStartsWith(_) => None,
-        })
-    }
-
-    pub fn leaves(&self) -> Vec<(Subject, &Check)> {
-        match self {
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::leaves).collect(),
-            Self::One(subject, check) => vec![(*subject, check)],
+        if column.is_indexed && !details.statistics_columns.contains(&index) {
+            let what = format!("{}, whose statistics were not read", column.name);
+            return Err(FilterError::Unsupported(what));
         }
     }
-
-    /// Whether a row of the file can pass. `None` if the file lacks a statistic that any part needs.
-    pub fn can_pass(&self, file: FileFacts, rules: &SqlRules) -> Option<bool> {
-        let (parts, decisive) = match self {
-            Self::One(subject, check) => return check.can_pass(*subject, file, rules),
-            Self::All(parts) => (parts, false),
-            Self::Any(parts) => (parts, true),
-        };
-        let mut outcome = !decisive;
-        for part in parts {
-            if part.can_pass(file, rules)? == decisive {
-                outcome = decisive;
-            }
+    let usable = predicate.with_leaves_replaced(&|leaf| match leaf {
+        Predicate::OnColumn(column, check) if is_usable(check, &details.columns[*column]) => {
+            leaf.clone()
         }
-        Some(outcome)
+        _ => Predicate::Constant(true),
+    });
+    Ok(Some(usable).filter(|usable| *usable != Predicate::Constant(true)))
+}
+
+fn is_usable(check: &Check, column: &DeltaColumn) -> bool {
+    if !column.is_indexed || matches!(&*column.type_name, "array" | "map") {
+        return false;
+    }
+    let data_type = column.data_type();
+    match check {
+        Check::IsNull | Check::IsNotNull => true,
+        Check::Compare(..) | Check::In(_) | Check::StartsWith(_) => {
+            data_type.is_number() || data_type.has_date() || data_type == DataType::String
+        }
+        Check::NotIn(_)
+        | Check::NotStartsWith(_)
+        | Check::CompareWith(..)
+        | Check::Like(_)
+        | Check::NotLike(_) => false,
     }
 }
 
-impl Check {
-    pub fn can_pass(&self, subject: Subject, file: FileFacts, rules: &SqlRules) -> Option<bool> {
-        let statistics = file.statistics.column(subject.place);
-        let nulls = statistics.nulls?;
-        if matches!(self, Self::HasNull) {
-            return Some(nulls > 0);
+/// Finds each column's bounds among a file's statistics.
+pub struct StatisticsColumns<'a> {
+    /// For each column of the table, its place among the statistics.
+    places: Vec<Option<usize>>,
+    types: Vec<DataType>,
+    rules: &'a SqlRules,
+}
+
+impl<'a> StatisticsColumns<'a> {
+    pub fn new(details: &DeltaDetails, rules: &'a SqlRules) -> Self {
+        let mut places = vec![None; details.columns.len()];
+        for (place, &column) in details.statistics_columns.iter().enumerate() {
+            places[column] = Some(place);
         }
-        let rows = file.rows?;
-        let min = || parse(statistics.min.as_deref(), subject.data_type, rules);
-        let max = || match parse(statistics.max.as_deref(), subject.data_type, rules) {
+        Self {
+            places,
+            types: details.columns.iter().map(DeltaColumn::data_type).collect(),
+            rules,
+        }
+    }
+
+    pub fn bounds<'f>(
+        &self,
+        column: usize,
+        statistics: &'f FileStatistics,
+        rows: Option<u64>,
+    ) -> FileBounds<'f> {
+        let logged = self.places[column].map(|place| statistics.column(place));
+        let logged = logged.unwrap_or_default();
+        FileBounds {
+            min: self.typed(logged.min, column),
+            max: self.typed(logged.max, column),
+            nulls: logged.nulls,
+            rows,
+        }
+    }
+
+    /// A bound that only the session can read, such as a timestamp with no offset, is still text.
+    fn typed<'f>(&self, bound: ValueRef<'f>, column: usize) -> Value<Cow<'f, str>> {
+        let data_type = self.types[column];
+        if matches!(bound, Value::String(_)) && data_type != DataType::String {
+            let cast = filter::cast(&bound.owned(), DataType::String, data_type, self.rules);
+            return cast
+                .unwrap_or_default()
+                .map_text(|text| text.clone().into());
+        }
+        bound.map_text(|&text| text.into())
+    }
+}
+
+/// What the log says of one column in one file.
+pub struct FileBounds<'a> {
+    min: Value<Cow<'a, str>>,
+    max: Value<Cow<'a, str>>,
+    nulls: Option<u64>,
+    rows: Option<u64>,
+}
+
+impl FileBounds<'_> {
+    /// Delta trusts no bound without both counts.
+    fn bound<'a>(&self, value: ValueRef<'a>) -> Bound<'a> {
+        match (self.nulls.zip(self.rows), value) {
+            // A column that is all null needs no bounds.
+            (Some((nulls, rows)), Value::Null) if nulls == rows => Bound::Absent(Match::RuledOut),
+            (None, _) | (_, Value::Null) => Bound::Absent(Match::LacksStatistics),
+            (Some(_), value) => Bound::At(value),
+        }
+    }
+}
+
+impl Bounds for FileBounds<'_> {
+    fn has_null(&self) -> Match {
+        let has_null = self.nulls.map(|nulls| nulls > 0);
+        has_null.map_or(Match::LacksStatistics, Match::of)
+    }
+
+    fn has_value(&self) -> Match {
+        let has_value = self.nulls.zip(self.rows).map(|(nulls, rows)| nulls < rows);
+        has_value.map_or(Match::LacksStatistics, Match::of)
+    }
+
+    fn lower(&self) -> Bound<'_> {
+        self.bound(self.min.borrowed())
+    }
+
+    fn upper(&self) -> Bound<'_> {
+        self.bound(match self.max.borrowed() {
             Value::Timestamp(time) => Value::Timestamp(time.saturating_add(MILLISECOND)),
             other => other,
-        };
-        let by_bounds = match self {
-            Self::HasNull | Self::HasValue => return Some(nulls < rows),
-            Self::Min(comparison, value) => min()
-                .compare(value)
-                .map(|ordering| comparison.holds(ordering)),
-            Self::Max(comparison, value) => max()
-                .compare(value)
-                .map(|ordering| comparison.holds(ordering)),
-            Self::CanStartWith(prefix) => {
-                let start = |bound: &str| -> Ordering {
-                    bound
-                        .chars()
-                        .take(prefix.chars().count())
-                        .cmp(prefix.chars())
-                };
-                let bounds = statistics.min.as_deref().zip(statistics.max.as_deref());
-                bounds.map(|(min, max)| start(min).is_le() && start(max).is_ge())
-            }
-        };
-        // A column that is all null needs no bounds.
-        by_bounds.or((nulls == rows).then_some(false))
+        })
+    }
+
+    /// Delta tests the list as one range, from its least value to its greatest.
+    fn has_one_of(&self, values: &[Value]) -> Match {
+        let ends = values.first().zip(values.last());
+        ends.map_or(Match::RuledOut, |(least, greatest)| {
+            overlaps(self, least, greatest)
+        })
     }
 }

@@ -3,11 +3,11 @@
 use super::effect::effect_of;
 use super::file_filter::FileFilter;
 use super::pushdown::push_down;
+use crate::filter::Predicate;
 use crate::listing::table_log::iceberg::{DeleteIndex, IcebergDetails, Manifest};
 use crate::listing::table_log::{TableFileId, TableSnapshot};
 use crate::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::plan::jvm::{hash_set_order, string_hash};
-use crate::plan::select::table::optimiser::Condition;
 use crate::plan::select::table::selection::{Selection, TableRules};
 use crate::plan::table_inputs::ScannedFile;
 
@@ -20,11 +20,11 @@ pub fn select(
     let clause = rules.clause.as_deref();
     let pushed = clause.map(|clause| push_down(clause, &details.columns, rules));
     let pushed = pushed.transpose()?;
-    let no_condition = Condition::Constant(true);
-    let condition = pushed
+    let no_clause = Predicate::Constant(true);
+    let predicate = pushed
         .as_ref()
-        .map_or(&no_condition, |pushed| &pushed.condition);
-    let filter = FileFilter::new(condition, details);
+        .map_or(&no_clause, |pushed| &pushed.predicate);
+    let filter = FileFilter::new(predicate, details);
 
     let mut selection = Selection::default();
     let mut deletes = delete_index(details, &filter);

@@ -2,14 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::column_type::table_column;
 use super::file_filter::FileFilter;
-use super::pushdown::Pushed;
+use super::pushdown::{Pushed, table_column};
+use crate::filter::{Check, Predicate};
 use crate::listing::table_log::iceberg::{
     Entry, IcebergColumn, IcebergDetails, PartitionField, Share,
 };
 use crate::plan::filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
-use crate::plan::select::table::optimiser::{Condition, Requirement};
 use crate::plan::select::table::selection::Selection;
 
 pub fn effect_of(
@@ -38,7 +37,7 @@ pub fn effect_of(
         partition_columns: partition_columns
             .map(|column| table_column(column).for_binding())
             .collect(),
-        keeps_no_row: pushed.condition == Condition::Constant(false),
+        keeps_no_row: pushed.predicate == Predicate::Constant(false),
         ..FilterEffect::default()
     };
     let entries: Vec<Entry> = details.data_entries().collect();
@@ -103,11 +102,9 @@ struct Judge<'a> {
 impl Judge<'_> {
     /// `index` is the column's place among the table's.
     fn skipping_by(&self, index: usize, column: &IcebergColumn) -> ColumnSkipping {
-        let is_on_column =
-            |leaf: &&Condition| matches!(leaf, Condition::Test(subject, _) if *subject == index);
-        let conjuncts = self.pushed.condition.conjuncts().iter();
-        let naming = conjuncts.filter(|conjunct| conjunct.leaves().iter().any(is_on_column));
-        let naming = Condition::all(naming.cloned());
+        let conjuncts = self.pushed.predicate.conjuncts().iter();
+        let naming = conjuncts.filter(|conjunct| conjunct.columns().contains(&index));
+        let naming = Predicate::all(naming.cloned());
         let skipped = self
             .selection
             .skipped
@@ -118,12 +115,8 @@ impl Judge<'_> {
         let is_tested = self.pushed.tested_columns.contains(&index);
         let mut without_statistics = 0;
         if is_tested {
-            let mut tests = naming.leaves().into_iter().filter(is_on_column);
-            let needs_bounds = tests.any(|test| {
-                !matches!(
-                    test,
-                    Condition::Test(_, Requirement::IsNull | Requirement::IsNotNull)
-                )
+            let needs_bounds = naming.column_checks().into_iter().any(|(checked, check)| {
+                checked == index && !matches!(check, Check::IsNull | Check::IsNotNull)
             });
             without_statistics = self.read_without_statistics(column.id, needs_bounds);
         }
@@ -147,7 +140,7 @@ impl Judge<'_> {
         let lacking = ranges.filter(|range| {
             if needs_bounds {
                 // A column that is all null has no bounds.
-                range.lower.is_none() && range.nulls != Share::All
+                range.lower.is_null() && range.nulls != Share::All
             } else {
                 range.nulls == Share::Unknown
             }

@@ -1,35 +1,34 @@
-//! What a condition on columns asks of the partition values that are made of them.
+//! What a predicate on columns asks of the partition values that are made of them.
 //!
 //! Mirrors `Projections.inclusive`, each transform's `project`, and `ProjectionUtil`.
 
 use std::num::NonZeroU32;
 
-use crate::filter::{Civil, Comparison};
+use crate::filter::{Check, Civil, Comparison, Decimal, Predicate, Value, sorted_distinct};
 use crate::listing::table_log::iceberg::{IcebergColumn, PartitionField};
 use crate::plan::jvm::murmur3;
-use crate::plan::select::table::optimiser::{Condition, Literal, Requirement, distinct};
 
 const MICROSECONDS_IN_AN_HOUR: i128 = 3_600_000_000;
 const MICROSECONDS_IN_A_DAY: i128 = 24 * MICROSECONDS_IN_AN_HOUR;
 
 /// The subjects of the result are places in `spec`.
 pub fn project(
-    condition: &Condition,
+    predicate: &Predicate,
     spec: &[PartitionField],
     columns: &[IcebergColumn],
-) -> Condition {
-    condition.with_tests_replaced(&|column, requirement| {
+) -> Predicate {
+    predicate.with_column_checks_replaced(|column, check| {
         let column = &columns[column];
         let mut parts = vec![];
         for (place, field) in spec.iter().enumerate() {
             if field.column_id == Some(column.id)
                 && let Some(transform) = Transform::parse(&field.transform)
-                && let Some(projected) = transform.project(requirement, column)
+                && let Some(projected) = transform.project(check, column)
             {
-                parts.push(Condition::Test(place, projected));
+                parts.push(Predicate::OnColumn(place, projected));
             }
         }
-        Condition::all(parts)
+        Predicate::all(parts)
     })
 }
 
@@ -62,90 +61,86 @@ impl Transform {
     }
 
     /// `None` where a partition of any value can hold a match.
-    fn project(self, requirement: &Requirement, column: &IcebergColumn) -> Option<Requirement> {
+    fn project(self, check: &Check, column: &IcebergColumn) -> Option<Check> {
         use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
-        match (self, requirement) {
-            (Self::Identity, _) | (_, Requirement::IsNull | Requirement::IsNotNull) => {
-                Some(requirement.clone())
-            }
-            (_, Requirement::Compare(Equal, value)) => {
-                self.one_of(std::slice::from_ref(value), column)
-            }
-            (_, Requirement::In(values)) => self.one_of(values, column),
-            (Self::Bucket(_), _) | (_, Requirement::Compare(NotEqual, _)) => None,
-            (_, Requirement::Compare(comparison, value)) => {
+        match (self, check) {
+            (Self::Identity, _) | (_, Check::IsNull | Check::IsNotNull) => Some(check.clone()),
+            (_, Check::Compare(Equal, value)) => self.one_of(std::slice::from_ref(value), column),
+            (_, Check::In(values)) => self.one_of(values, column),
+            (Self::Bucket(_), _) | (_, Check::Compare(NotEqual, _)) => None,
+            (_, Check::Compare(comparison, value)) => {
                 let bound = match (comparison, value) {
-                    (Less, Literal::Integer(number)) => Literal::Integer(number - 1),
-                    (Greater, Literal::Integer(number)) => Literal::Integer(number + 1),
+                    (Less, Value::Exact(number)) => Value::wide_integer(number.digits - 1),
+                    (Greater, Value::Exact(number)) => Value::wide_integer(number.digits + 1),
                     _ => value.clone(),
                 };
                 let bound = self.apply(&bound, column)?;
                 Some(if matches!(comparison, Less | LessOrEqual) {
-                    Requirement::Compare(
+                    Check::Compare(
                         LessOrEqual,
-                        self.once_written_as(&bound, column).unwrap_or(bound),
+                        self.as_old_writers_rounded(&bound, column).unwrap_or(bound),
                     )
                 } else {
-                    Requirement::Compare(GreaterOrEqual, bound)
+                    Check::Compare(GreaterOrEqual, bound)
                 })
             }
-            (Self::Truncate(width), Requirement::StartsWith(prefix)) => {
-                Some(Requirement::StartsWith(truncated(prefix, width)))
+            (Self::Truncate(width), Check::StartsWith(prefix)) => {
+                Some(Check::StartsWith(truncated(prefix, width)))
             }
-            (Self::Truncate(width), Requirement::NotStartsWith(prefix)) => {
+            (Self::Truncate(width), Check::NotStartsWith(prefix)) => {
                 let fits = prefix.encode_utf16().count() <= width.get() as usize;
-                fits.then(|| requirement.clone())
+                fits.then(|| check.clone())
             }
             _ => None,
         }
     }
 
-    fn one_of(self, values: &[Literal], column: &IcebergColumn) -> Option<Requirement> {
+    fn one_of(self, values: &[Value], column: &IcebergColumn) -> Option<Check> {
         let mut partitions = vec![];
         for value in values {
             let partition = self.apply(value, column)?;
-            partitions.extend(self.once_written_as(&partition, column));
+            partitions.extend(self.as_old_writers_rounded(&partition, column));
             partitions.push(partition);
         }
-        Some(Requirement::In(distinct(partitions)))
+        Some(Check::In(sorted_distinct(partitions)))
     }
 
     /// Iceberg 0.10 rounded times before 1970 upwards, so readers also look in the next partition.
     ///
     /// Mirrors `ProjectionUtil.fixInclusiveTimeProjection`.
-    fn once_written_as(self, partition: &Literal, column: &IcebergColumn) -> Option<Literal> {
+    fn as_old_writers_rounded(self, partition: &Value, column: &IcebergColumn) -> Option<Value> {
         let rounds_time = match self {
             Self::Year | Self::Month | Self::Hour => true,
             Self::Day => column.type_name != "date",
             _ => false,
         };
         match partition {
-            Literal::Integer(number) if rounds_time && *number < 0 => {
-                Some(Literal::Integer(number + 1))
+            Value::Exact(number) if rounds_time && number.digits < 0 => {
+                Some(Value::wide_integer(number.digits + 1))
             }
             _ => None,
         }
     }
 
-    fn apply(self, value: &Literal, column: &IcebergColumn) -> Option<Literal> {
+    fn apply(self, value: &Value, column: &IcebergColumn) -> Option<Value> {
         let partition = match (self, value) {
             (Self::Bucket(count), _) => {
                 let hash = murmur3::hash(&hashed_bytes(value, column)?);
                 ((hash & i32::MAX.cast_unsigned()) % count).into()
             }
-            (Self::Truncate(width), Literal::Text(text)) => {
-                return Some(Literal::Text(truncated(text, width)));
+            (Self::Truncate(width), Value::String(text)) => {
+                return Some(Value::String(truncated(text, width)));
             }
-            (Self::Truncate(width), Literal::Integer(number)) => {
-                number - number.rem_euclid(width.get().into())
+            (Self::Truncate(width), Value::Exact(number)) => {
+                number.digits - number.digits.rem_euclid(width.get().into())
             }
-            (_, Literal::Integer(days)) if column.type_name == "date" => {
-                self.since_1970(days.checked_mul(MICROSECONDS_IN_A_DAY)?)?
+            (_, Value::Exact(days)) if column.type_name == "date" => {
+                self.since_1970(days.digits.checked_mul(MICROSECONDS_IN_A_DAY)?)?
             }
-            (_, Literal::Integer(microseconds)) => self.since_1970(*microseconds)?,
+            (_, Value::Exact(microseconds)) => self.since_1970(microseconds.digits)?,
             _ => return None,
         };
-        Some(Literal::Integer(partition))
+        Some(Value::wide_integer(partition))
     }
 
     /// Whole hours, days, months or years, in UTC.
@@ -170,15 +165,15 @@ fn truncated(text: &str, width: NonZeroU32) -> String {
 }
 
 /// Mirrors `BucketUtil.hash`.
-fn hashed_bytes(value: &Literal, column: &IcebergColumn) -> Option<Vec<u8>> {
+fn hashed_bytes(value: &Value, column: &IcebergColumn) -> Option<Vec<u8>> {
     match value {
-        Literal::Text(text) => Some(text.as_bytes().to_vec()),
-        Literal::Integer(digits) if column.type_name.starts_with("decimal") => {
+        Value::String(text) => Some(text.as_bytes().to_vec()),
+        Value::Exact(Decimal { digits, .. }) if column.type_name.starts_with("decimal") => {
             // As few bytes as keep the sign.
             let repeated_sign_bits = digits.leading_zeros().max(digits.leading_ones()) - 1;
             Some(digits.to_be_bytes()[repeated_sign_bits as usize / 8..].to_vec())
         }
-        Literal::Integer(number) => Some((*number as i64).to_le_bytes().to_vec()),
-        Literal::Float(_) => None,
+        Value::Exact(number) => Some((number.digits as i64).to_le_bytes().to_vec()),
+        _ => None,
     }
 }

@@ -2,24 +2,35 @@
 //!
 //! Mirrors `OptimizeIn`, `LikeSimplification`, `UnwrapCastInBinaryComparison` and `SparkV2Filters.convert`.
 
-use super::condition::{Condition, Literal, Requirement, Unusable, distinct};
-use super::narrowing::{Narrowed, narrow};
-use super::table_column::TableColumn;
-use crate::filter::{
-    self, Check, Comparison, DataType, FilterError, Function, LikePattern, Predicate, Term, Test,
-    Value,
-};
-use crate::plan::select::table::selection::TableRules;
-use crate::settings::SparkVersion;
+use super::narrowing::{Narrowed, TableColumn, narrow};
+use crate::filter::cast::{SqlRules, cast};
+use crate::filter::coerce::widens_exactly;
+use crate::filter::error::FilterError;
+use crate::filter::expression::Comparison;
+use crate::filter::function::Function;
+use crate::filter::like::LikePattern;
+use crate::filter::predicate::{Check, Predicate, Term, Test};
+use crate::filter::value::{DataType, Value, sorted_distinct};
+
+/// What differs between sessions, and between Spark's releases.
+pub struct OptimiserRules<'a> {
+    pub sql: &'a SqlRules,
+    /// Beside `a = 1` every other comparison of `a` is worked out, and not just equations.
+    pub propagates_to_all_comparisons: bool,
+    /// A comparison of a column that is cast to a date becomes one of the column itself.
+    pub unwraps_casts_to_date: bool,
+    /// The same for a cast to either kind of timestamp.
+    pub unwraps_casts_to_timestamp: bool,
+}
 
 pub struct Converter<'a> {
     pub columns: &'a [TableColumn],
-    pub rules: &'a TableRules,
+    pub rules: &'a OptimiserRules<'a>,
 }
 
 impl Converter<'_> {
-    pub fn convert(&self, predicate: &Predicate) -> Result<Condition, FilterError> {
-        let each = |parts: &[Predicate]| -> Result<Vec<Condition>, FilterError> {
+    pub fn convert(&self, predicate: &Predicate) -> Result<Predicate, FilterError> {
+        let each = |parts: &[Predicate]| -> Result<Vec<Predicate>, FilterError> {
             let mut converted = vec![];
             for (place, part) in parts.iter().enumerate() {
                 if !guards_null_safe_equality(part, parts.get(place + 1)) {
@@ -29,20 +40,20 @@ impl Converter<'_> {
             Ok(converted)
         };
         match predicate {
-            Predicate::Constant(value) => Ok(Condition::Constant(*value)),
-            Predicate::All(parts) => Ok(Condition::all(each(parts)?)),
+            Predicate::Constant(_) | Predicate::OnColumn(..) => Ok(predicate.clone()),
+            Predicate::All(parts) => Ok(Predicate::all(each(parts)?)),
             Predicate::Any(parts) if parts.iter().any(tests_cast_for_not_null) => {
                 let what = "IS NOT NULL of a cast inside an OR";
                 Err(FilterError::Unsupported(what.to_owned()))
             }
-            Predicate::Any(parts) => Ok(Condition::any(each(parts)?)),
+            Predicate::Any(parts) => Ok(Predicate::any(each(parts)?)),
             Predicate::Opaque(opaque) => {
                 let what = opaque.unsupported.clone().unwrap_or_default();
                 Err(FilterError::Unsupported(what))
             }
             Predicate::Test(test) => {
                 self.refuse_what_is_not_modelled(test)?;
-                Ok(self.usable(test).unwrap_or_else(|| unusable(test)))
+                Ok(self.usable(test).unwrap_or_else(|| predicate.clone()))
             }
         }
     }
@@ -57,11 +68,10 @@ impl Converter<'_> {
             let what = "a cast of a table's column to DECIMAL";
             return Err(FilterError::Unsupported(what.to_owned()));
         }
-        let is_nan = |value: &Value| matches!(value, Value::Double(number) if number.is_nan());
         let has_nan = match &test.check {
             Check::IsNull | Check::IsNotNull => return Ok(()),
-            Check::Compare(_, Term::Constant(value)) => is_nan(value),
-            Check::In(values) | Check::NotIn(values) => values.iter().any(is_nan),
+            Check::Compare(_, value) => value.is_nan(),
+            Check::In(values) | Check::NotIn(values) => values.iter().any(Value::is_nan),
             _ => false,
         };
         if has_nan {
@@ -76,40 +86,44 @@ impl Converter<'_> {
         Ok(())
     }
 
-    fn usable(&self, test: &Test) -> Option<Condition> {
+    fn usable(&self, test: &Test) -> Option<Predicate> {
         match (&test.subject, &test.check) {
             (subject, check) if test.is_of_null_safe_equality => self.null_safe(subject, check),
-            (subject, Check::Compare(comparison, Term::Constant(value))) => {
+            (subject, Check::Compare(comparison, value)) => {
                 self.comparison(subject, *comparison, value)
             }
             (subject, Check::In(values)) => self.membership(subject, values, false),
             (subject, Check::NotIn(values)) => self.membership(subject, values, true),
             (&Term::Column(column), Check::IsNull) => {
-                Some(Condition::Test(column, Requirement::IsNull))
+                Some(Predicate::OnColumn(column, Check::IsNull))
             }
             (&Term::Column(column), Check::IsNotNull) => {
-                Some(Condition::Test(column, Requirement::IsNotNull))
+                Some(Predicate::OnColumn(column, Check::IsNotNull))
             }
             (&Term::Column(column), Check::Like(pattern)) => {
                 let starts = |prefix: &str| {
-                    Condition::Test(column, Requirement::StartsWith(prefix.to_owned()))
+                    Predicate::OnColumn(column, Check::StartsWith(prefix.to_owned()))
                 };
                 // `a%z` becomes tests of the start, the end and the length.
-                let both_ends =
-                    || Some([starts(pattern.as_start_before_suffix()?), unusable(test)]);
+                let both_ends = || {
+                    Some([
+                        starts(pattern.as_start_before_suffix()?),
+                        Predicate::Test(test.clone()),
+                    ])
+                };
                 let by_prefix = plain_prefix(pattern).map(starts);
-                by_prefix.or_else(|| both_ends().map(Condition::all))
+                by_prefix.or_else(|| both_ends().map(Predicate::all))
             }
             (&Term::Column(column), Check::NotLike(pattern)) => {
                 let prefix = plain_prefix(pattern)?.to_owned();
-                Some(Condition::Test(column, Requirement::NotStartsWith(prefix)))
+                Some(Predicate::OnColumn(column, Check::NotStartsWith(prefix)))
             }
             _ => None,
         }
     }
 
     /// For one of the tests that stand for a `<=>`, which Spark simplifies less than `=`.
-    fn null_safe(&self, subject: &Term, check: &Check) -> Option<Condition> {
+    fn null_safe(&self, subject: &Term, check: &Check) -> Option<Predicate> {
         let column = match subject {
             Term::Cast {
                 inner,
@@ -119,14 +133,12 @@ impl Converter<'_> {
             _ => widened_column(subject)?,
         };
         match check {
-            Check::IsNull => Some(Condition::Test(column, Requirement::IsNull)),
-            Check::IsNotNull => Some(Condition::Test(column, Requirement::IsNotNull)),
-            Check::Compare(comparison, Term::Constant(value @ Value::Boolean(_))) => {
+            Check::IsNull => Some(Predicate::OnColumn(column, Check::IsNull)),
+            Check::IsNotNull => Some(Predicate::OnColumn(column, Check::IsNotNull)),
+            Check::Compare(comparison, value @ Value::Boolean(_)) => {
                 Some(narrow(value, &self.columns[column])?.compared(column, *comparison))
             }
-            Check::Compare(comparison, Term::Constant(value)) => {
-                self.comparison(subject, *comparison, value)
-            }
+            Check::Compare(comparison, value) => self.comparison(subject, *comparison, value),
             _ => None,
         }
     }
@@ -136,7 +148,7 @@ impl Converter<'_> {
         subject: &Term,
         comparison: Comparison,
         value: &Value,
-    ) -> Option<Condition> {
+    ) -> Option<Predicate> {
         if let Term::Cast { inner, from, to } = subject
             && let Term::Column(column) = **inner
             && from.has_date()
@@ -166,27 +178,23 @@ impl Converter<'_> {
         to: DataType,
         comparison: Comparison,
         value: &Value,
-    ) -> Option<Condition> {
-        let cast = |value: &Value, from, to| filter::cast(value, from, to, &self.rules.sql).ok();
+    ) -> Option<Predicate> {
+        let cast = |value: &Value, from, to| cast(value, from, to, self.rules.sql).ok();
         let compare = |comparison, value: &Value| {
             self.comparison(&Term::Column(column), comparison, &cast(value, to, from)?)
         };
-        let first_to_unwrap = if to == DataType::Date {
-            SparkVersion::V3_5
+        let is_unwrapped = if to == DataType::Date {
+            self.rules.unwraps_casts_to_date
         } else {
-            SparkVersion::V4_0
+            self.rules.unwraps_casts_to_timestamp
         };
-        if self.rules.version < first_to_unwrap {
+        if !is_unwrapped {
             return None;
         }
         if from == DataType::Date {
             let date = cast(value, to, from)?;
             let is_midnight = cast(&date, from, to)? == *value;
-            let Value::Date(days) = date else {
-                return None;
-            };
-            let narrowed = Narrowed::at(Literal::Integer(days.into()), is_midnight);
-            return Some(narrowed.compared(column, comparison));
+            return Some(Narrowed::at(date, is_midnight).compared(column, comparison));
         }
         let &Value::Date(days) = value else {
             return compare(comparison, value);
@@ -199,12 +207,12 @@ impl Converter<'_> {
             Comparison::LessOrEqual => before(next_day),
             Comparison::Greater => since(next_day),
             Comparison::GreaterOrEqual => since(value),
-            Comparison::Equal => Some(Condition::all([since(value)?, before(next_day)?])),
-            Comparison::NotEqual => Some(Condition::any([before(value)?, since(next_day)?])),
+            Comparison::Equal => Some(Predicate::all([since(value)?, before(next_day)?])),
+            Comparison::NotEqual => Some(Predicate::any([before(value)?, since(next_day)?])),
         }
     }
 
-    fn membership(&self, subject: &Term, values: &[Value], is_negated: bool) -> Option<Condition> {
+    fn membership(&self, subject: &Term, values: &[Value], is_negated: bool) -> Option<Predicate> {
         let first = values.first()?;
         let is_first = |value: &Value| value.compare(first).is_some_and(std::cmp::Ordering::is_eq);
         let fits_no_row = |column: usize| narrow(first, &self.columns[column]).is_none();
@@ -217,25 +225,25 @@ impl Converter<'_> {
             return self.comparison(subject, comparison, first);
         }
         let column = widened_column(subject)?;
-        let mut literals = vec![];
+        let mut members = vec![];
         for value in values {
-            if let Some(Narrowed::Exactly(literal)) = narrow(value, &self.columns[column]) {
-                literals.push(literal);
+            if let Some(Narrowed::Exactly(member)) = narrow(value, &self.columns[column]) {
+                members.push(member);
             }
         }
-        let mut literals = distinct(literals);
-        let is_not_null = Condition::Test(column, Requirement::IsNotNull);
-        Some(match (literals.len(), is_negated) {
-            (0, false) => Condition::Constant(false),
+        let mut members = sorted_distinct(members);
+        let is_not_null = Predicate::OnColumn(column, Check::IsNotNull);
+        Some(match (members.len(), is_negated) {
+            (0, false) => Predicate::Constant(false),
             (0, true) => is_not_null,
-            (1, false) => Narrowed::Exactly(literals.remove(0)).compared(column, Comparison::Equal),
+            (1, false) => Narrowed::Exactly(members.remove(0)).compared(column, Comparison::Equal),
             (1, true) => {
-                Narrowed::Exactly(literals.remove(0)).compared(column, Comparison::NotEqual)
+                Narrowed::Exactly(members.remove(0)).compared(column, Comparison::NotEqual)
             }
-            (_, false) => Condition::Test(column, Requirement::In(literals)),
-            (_, true) => Condition::all([
+            (_, false) => Predicate::OnColumn(column, Check::In(members)),
+            (_, true) => Predicate::all([
                 is_not_null,
-                Condition::Test(column, Requirement::NotIn(literals)),
+                Predicate::OnColumn(column, Check::NotIn(members)),
             ]),
         })
     }
@@ -259,16 +267,17 @@ fn guards_null_safe_equality(part: &Predicate, next: Option<&Predicate>) -> bool
         && next.is_of_null_safe_equality
         && guard.columns == next.columns
         && matches!(guard.check, Check::IsNotNull)
-        && matches!(next.check, Check::Compare(Comparison::Equal, _))
+        && matches!(
+            next.check,
+            Check::Compare(Comparison::Equal, _) | Check::CompareWith(Comparison::Equal, _)
+        )
 }
 
 /// The column, if the term is one with no cast around it that can lose anything.
 fn widened_column(term: &Term) -> Option<usize> {
     match term {
         Term::Column(column) => Some(*column),
-        Term::Cast { inner, from, to } if filter::widens_exactly(*from, *to) => {
-            widened_column(inner)
-        }
+        Term::Cast { inner, from, to } if widens_exactly(*from, *to) => widened_column(inner),
         _ => None,
     }
 }
@@ -277,46 +286,4 @@ fn widened_column(term: &Term) -> Option<usize> {
 fn plain_prefix(pattern: &LikePattern) -> Option<&str> {
     let prefix = pattern.as_prefix()?;
     (!prefix.contains(['%', '_', '\\'])).then_some(prefix)
-}
-
-fn unusable(test: &Test) -> Condition {
-    let mut never_null = vec![];
-    match &test.check {
-        Check::IsNull => {}
-        // `NOT LIKE 'a%z'` becomes an `OR` of three tests.
-        Check::NotLike(pattern) if pattern.as_start_before_suffix().is_some() => {}
-        Check::Compare(..) if test.is_of_null_safe_equality => {}
-        // A list of one value is a comparison.
-        Check::In(values) | Check::NotIn(values)
-            if values.iter().any(|value| *value != values[0]) => {}
-        Check::Compare(_, other) => {
-            push_never_null(&test.subject, &mut never_null);
-            push_never_null(other, &mut never_null);
-        }
-        _ => push_never_null(&test.subject, &mut never_null),
-    }
-    Condition::Unusable(Unusable {
-        identity: format!("{test:?}"),
-        columns: test.columns.clone(),
-        never_null,
-        is_comparison: matches!(test.check, Check::Compare(..)),
-    })
-}
-
-/// Mirrors `ConstraintHelper.scanNullIntolerantAttribute`.
-fn push_never_null(term: &Term, columns: &mut Vec<usize>) {
-    match term {
-        Term::Column(column) => columns.push(*column),
-        Term::Cast { inner, .. } => push_never_null(inner, columns),
-        Term::Constant(_)
-        | Term::Call {
-            function: Function::Concat,
-            ..
-        } => {}
-        Term::Call { arguments, .. } => {
-            for argument in arguments {
-                push_never_null(argument, columns);
-            }
-        }
-    }
 }

@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::condition::{Condition, Literal, Requirement};
-use super::conversion::Converter;
-use super::table_column::TableColumn;
-use crate::filter::{self, Check, Clause, Column, Comparison, FilterError, Predicate, Term};
-use crate::plan::select::table::selection::TableRules;
+use super::conversion::{Converter, OptimiserRules};
+use super::narrowing::TableColumn;
+use crate::filter::bind::{Column, bind};
+use crate::filter::clause::Clause;
+use crate::filter::error::FilterError;
+use crate::filter::expression::Comparison;
+use crate::filter::function::Function;
+use crate::filter::predicate::{Check, Predicate, Term, Test};
+use crate::filter::value::Value;
 
 pub struct Optimised {
-    /// It still has its unusable parts.
-    pub condition: Condition,
+    /// Each test that a table can use is a [`Predicate::OnColumn`]. Spark keeps the others to itself.
+    pub predicate: Predicate,
     /// The columns for which Spark adds `IS NOT NULL`.
     pub never_null: Vec<usize>,
     /// The columns that the clause names, in its order.
@@ -20,35 +24,34 @@ pub struct Optimised {
 pub fn optimise(
     clause: &Clause,
     columns: &[TableColumn],
-    rules: &TableRules,
+    rules: &OptimiserRules,
 ) -> Result<Optimised, FilterError> {
     let spark_columns: Vec<Column> = columns.iter().map(TableColumn::for_binding).collect();
     let mut named_columns = vec![];
     for name in clause.columns() {
         let mut known = spark_columns.iter();
-        let column = known.position(|column| column.is_named(name, &rules.sql));
+        let column = known.position(|column| column.is_named(name, rules.sql));
         let column = column.ok_or_else(|| unknown_column(name, columns))?;
         if !named_columns.contains(&column) {
             named_columns.push(column);
         }
     }
-    let predicate = filter::bind(clause, &spark_columns, &rules.sql)?;
-    refuse_equal_columns(&predicate)?;
-    let converted = Converter { columns, rules }.convert(&predicate)?;
+    let bound = bind(clause, &spark_columns, rules.sql)?;
+    refuse_equal_columns(&bound)?;
+    let converted = Converter { columns, rules }.convert(&bound)?;
     // Mirrors `NullPropagation`.
-    let without_required =
-        converted.with_tests_replaced(&|column, requirement| match requirement {
-            Requirement::IsNull if columns[column].is_required => Condition::Constant(false),
-            Requirement::IsNotNull if columns[column].is_required => Condition::Constant(true),
-            _ => Condition::Test(column, requirement.clone()),
-        });
-    let condition = simplify(&without_required, columns, rules)?;
-    let inferred = condition.conjuncts().iter().flat_map(never_null);
+    let without_required = converted.with_column_checks_replaced(|column, check| match check {
+        Check::IsNull if columns[column].is_required => Predicate::Constant(false),
+        Check::IsNotNull if columns[column].is_required => Predicate::Constant(true),
+        _ => Predicate::OnColumn(column, check.clone()),
+    });
+    let predicate = simplify(&without_required, columns, rules)?;
+    let inferred = predicate.conjuncts().iter().flat_map(never_null);
     Ok(Optimised {
         never_null: inferred
             .filter(|&column| !columns[column].is_required)
             .collect(),
-        condition,
+        predicate,
         named_columns,
     })
 }
@@ -88,7 +91,7 @@ fn unknown_column(name: &str, columns: &[TableColumn]) -> FilterError {
 fn refuse_equal_columns(predicate: &Predicate) -> Result<(), FilterError> {
     let is_equation = |part: &Predicate| {
         matches!(part, Predicate::Test(test)
-            if matches!(&test.check, Check::Compare(Comparison::Equal, other) if !matches!(other, Term::Constant(_))))
+            if matches!(test.check, Check::CompareWith(Comparison::Equal, _)))
     };
     let conjuncts = predicate.conjuncts();
     if conjuncts.len() > 1 && conjuncts.iter().any(is_equation) {
@@ -99,29 +102,67 @@ fn refuse_equal_columns(predicate: &Predicate) -> Result<(), FilterError> {
 }
 
 /// Mirrors `ConstraintHelper.constructIsNotNullConstraints`.
-fn never_null(conjunct: &Condition) -> Vec<usize> {
+fn never_null(conjunct: &Predicate) -> Vec<usize> {
     match conjunct {
-        Condition::Test(
+        Predicate::OnColumn(
             column,
-            Requirement::Compare(..) | Requirement::StartsWith(_) | Requirement::NotStartsWith(_),
+            Check::Compare(..) | Check::StartsWith(_) | Check::NotStartsWith(_),
         ) => vec![*column],
-        Condition::Unusable(test) => test.never_null.clone(),
+        Predicate::Test(test) => never_null_in(test),
         _ => vec![],
     }
 }
 
+/// The columns in which a null keeps the test from passing, as far as Spark can tell.
+fn never_null_in(test: &Test) -> Vec<usize> {
+    let mut columns = vec![];
+    match &test.check {
+        Check::IsNull => {}
+        // `NOT LIKE 'a%z'` becomes an `OR` of three tests.
+        Check::NotLike(pattern) if pattern.as_start_before_suffix().is_some() => {}
+        Check::Compare(..) | Check::CompareWith(..) if test.is_of_null_safe_equality => {}
+        // Only a list of one value, which is a comparison, counts.
+        Check::In(values) | Check::NotIn(values)
+            if values.iter().any(|value| *value != values[0]) => {}
+        Check::CompareWith(_, other) => {
+            push_never_null(&test.subject, &mut columns);
+            push_never_null(other, &mut columns);
+        }
+        _ => push_never_null(&test.subject, &mut columns),
+    }
+    columns
+}
+
+/// Mirrors `ConstraintHelper.scanNullIntolerantAttribute`.
+fn push_never_null(term: &Term, columns: &mut Vec<usize>) {
+    match term {
+        Term::Column(column) => columns.push(*column),
+        Term::Cast { inner, .. } => push_never_null(inner, columns),
+        Term::Constant(_)
+        | Term::Call {
+            function: Function::Concat,
+            ..
+        } => {}
+        Term::Call { arguments, .. } => {
+            for argument in arguments {
+                push_never_null(argument, columns);
+            }
+        }
+    }
+}
+
 fn simplify(
-    condition: &Condition,
+    predicate: &Predicate,
     columns: &[TableColumn],
-    rules: &TableRules,
-) -> Result<Condition, FilterError> {
-    let (Condition::All(parts) | Condition::Any(parts)) = condition else {
-        return Ok(condition.clone());
+    rules: &OptimiserRules,
+) -> Result<Predicate, FilterError> {
+    let (Predicate::All(parts) | Predicate::Any(parts)) = predicate else {
+        return Ok(predicate.clone());
     };
     let parts = parts.iter().map(|part| simplify(part, columns, rules));
     let parts = parts.collect::<Result<Vec<_>, _>>()?;
-    if matches!(condition, Condition::All(_)) {
-        propagate_constants(&Condition::all(parts), columns, rules)
+    if matches!(predicate, Predicate::All(_)) {
+        propagate_constants(&Predicate::all(parts), columns, rules)
     } else {
         Ok(with_common_part_lifted(&parts))
     }
@@ -129,19 +170,19 @@ fn simplify(
 
 /// Beside `a = 1`, other comparisons of `a` are worked out. Mirrors `ConstantPropagation`.
 fn propagate_constants(
-    conjunction: &Condition,
+    conjunction: &Predicate,
     columns: &[TableColumn],
-    rules: &TableRules,
-) -> Result<Condition, FilterError> {
-    let mut fixed: HashMap<usize, &Literal> = HashMap::new();
+    rules: &OptimiserRules,
+) -> Result<Predicate, FilterError> {
+    let mut fixed: HashMap<usize, &Value> = HashMap::new();
     for conjunct in conjunction.conjuncts() {
-        if let Condition::Test(column, Requirement::Compare(Comparison::Equal, value)) = conjunct {
+        if let Predicate::OnColumn(column, Check::Compare(Comparison::Equal, value)) = conjunct {
             fixed.insert(*column, value);
         }
     }
     for leaf in conjunction.leaves() {
-        if let Condition::Unusable(test) = leaf
-            && test.is_comparison
+        if let Predicate::Test(test) = leaf
+            && matches!(test.check, Check::Compare(..) | Check::CompareWith(..))
             && let Some(&column) = test
                 .columns
                 .iter()
@@ -152,28 +193,28 @@ fn propagate_constants(
             return Err(FilterError::Unsupported(what));
         }
     }
-    let reaches_all = rules.version.behaviour().propagates_to_all_comparisons;
-    Ok(conjunction.with_tests_replaced(&|column, requirement| {
-        let test = Condition::Test(column, requirement.clone());
+    let reaches_all = rules.propagates_to_all_comparisons;
+    Ok(conjunction.with_column_checks_replaced(|column, check| {
+        let test = Predicate::OnColumn(column, check.clone());
         let is_reached = |comparison| match comparison {
             _ if reaches_all => true,
             Comparison::Equal => !conjunction.conjuncts().contains(&test),
             other => other == Comparison::NotEqual,
         };
-        if let Requirement::Compare(comparison, other) = requirement
+        if let Check::Compare(comparison, other) = check
             && let Some(&value) = fixed.get(&column)
             && is_reached(*comparison)
             && (*comparison != Comparison::Equal || other != value)
-            && let Some(ordering) = value.datum().compare(other.datum())
+            && let Some(ordering) = value.compare_as_java(other)
         {
-            return Condition::Constant(comparison.holds(ordering));
+            return Predicate::Constant(comparison.holds(ordering));
         }
         test
     }))
 }
 
 /// `(a AND b) OR (a AND c)` becomes `a AND (b OR c)`. Mirrors `BooleanSimplification`.
-fn with_common_part_lifted(branches: &[Condition]) -> Condition {
+fn with_common_part_lifted(branches: &[Predicate]) -> Predicate {
     let mut common = branches[0].conjuncts().to_vec();
     for branch in &branches[1..] {
         common.retain(|part| branch.conjuncts().contains(part));
@@ -183,8 +224,8 @@ fn with_common_part_lifted(branches: &[Condition]) -> Condition {
             .conjuncts()
             .iter()
             .filter(|part| !common.contains(part));
-        Condition::all(rest.cloned())
+        Predicate::all(rest.cloned())
     });
-    let rest = Condition::any(rests);
-    Condition::all(common.into_iter().chain([rest]))
+    let rest = Predicate::any(rests);
+    Predicate::all(common.into_iter().chain([rest]))
 }

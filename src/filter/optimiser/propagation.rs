@@ -3,13 +3,13 @@
 //! In `s = 'x' AND (s = 'y' OR k = 1)` Spark puts `'x'` for the second `s`, and then prunes by `k = 1`. Only a test that
 //! comes out false changes what is pruned. The type of a data column is not known, so each that it can have is tried.
 
-use super::bind::{Column, bind};
-use super::cast::{SqlRules, cast};
-use super::clause::Clause;
-use super::error::FilterError;
-use super::expression::{Comparison, Expression};
-use super::predicate::Predicate;
-use super::value::{DataType, Value};
+use crate::filter::bind::{Column, bind};
+use crate::filter::cast::{SqlRules, cast};
+use crate::filter::clause::Clause;
+use crate::filter::error::FilterError;
+use crate::filter::expression::{Comparison, Expression};
+use crate::filter::predicate::Predicate;
+use crate::filter::value::{DataType, Value};
 
 /// One for each way in which Spark reads a string that is compared with a column.
 const TYPES_OF_TEXT: [DataType; 5] = [
