@@ -1,7 +1,6 @@
 //! Gives a clause's columns their types, adds the casts that Spark's analyser adds, and works out the constants.
 
 use super::cast::{SqlRules, parse_constant};
-use super::clause::Clause;
 use super::coerce;
 use super::error::FilterError;
 use super::expression::{Comparison, Expression};
@@ -25,11 +24,11 @@ impl Column {
 
 /// A test of a column that is not among `columns`, or one that cannot be evaluated, becomes [`Predicate::Opaque`].
 pub fn bind(
-    clause: &Clause,
+    expression: &Expression,
     columns: &[Column],
     rules: &SqlRules,
 ) -> Result<Predicate, FilterError> {
-    Binder { columns, rules }.predicate(&clause.expression, false)
+    Binder { columns, rules }.predicate(expression, false)
 }
 
 struct Typed {
@@ -253,7 +252,7 @@ impl Binder<'_> {
         let (term, data_type) = match expression {
             Expression::Column(name) => {
                 let index = self
-                    .index_of(name)
+                    .index_of(&name.dotted)
                     .expect("only tests of known columns are bound");
                 (Term::Column(index), self.columns[index].data_type)
             }

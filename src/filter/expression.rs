@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::value::{DataType, Value};
+use super::numbers::parse_floating;
+use super::value::{DataType, Decimal, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
@@ -15,6 +16,17 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::NotEqual => "<>",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+        }
+    }
+
     /// Whether it holds between two values that compare so.
     pub fn holds(self, ordering: Ordering) -> bool {
         match self {
@@ -50,10 +62,25 @@ impl Comparison {
     }
 }
 
+/// A column, or a field in it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnName {
+    /// The column's own name, which can hold a dot, and then those of the fields.
+    pub(super) parts: Vec<String>,
+    /// As a table's schema has it here.
+    pub(super) dotted: String,
+}
+
+impl ColumnName {
+    pub fn new(parts: Vec<String>) -> Self {
+        let dotted = parts.join(".");
+        Self { parts, dotted }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
-    /// A field of a struct is joined to it by a dot.
-    Column(String),
+    Column(ColumnName),
     Literal(Value, DataType),
     /// `DATE '2026-01-01'`. Its value can depend on the session's time zone.
     TypedText(String, DataType),
@@ -72,6 +99,81 @@ pub enum Expression {
 }
 
 impl Expression {
+    pub fn string(text: impl Into<String>) -> Self {
+        Self::Literal(Value::String(text.into()), DataType::String)
+    }
+
+    /// A number's type goes by its last letters, or else by its form. Mirrors `AstBuilder.visitIntegerLiteral` and its kin.
+    pub fn number(text: &str) -> Result<Self, String> {
+        let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        let data_type = match text[digits.len()..].to_ascii_uppercase().as_str() {
+            "Y" => DataType::Integer { bits: 8 },
+            "S" => DataType::Integer { bits: 16 },
+            "L" => DataType::BIGINT,
+            "F" => DataType::Float,
+            "D" => DataType::Double,
+            "" if digits.contains(['e', 'E']) => DataType::Double,
+            "" if digits.parse::<i32>().is_ok() => DataType::INT,
+            "" if digits.parse::<i64>().is_ok() => DataType::BIGINT,
+            "" | "BD" => DataType::Decimal,
+            _ => DataType::Other,
+        };
+        let value = match data_type {
+            DataType::Float | DataType::Double => {
+                parse_floating(digits, data_type).map(Value::Double)
+            }
+            DataType::Other => None,
+            _ => Decimal::parse(digits).map(Value::Exact),
+        };
+        match value {
+            Some(value) => Ok(Self::Literal(value, data_type)),
+            None => Err(format!("{text} is not a number; put a string in quotes")),
+        }
+    }
+
+    /// `sizes` are what stands in brackets after the type's name.
+    pub fn cast(value: Self, type_name: &str, sizes: Vec<Self>) -> Self {
+        match DataType::named(type_name) {
+            // A cast to a decimal rounds, by a precision and a scale that the types here do not hold.
+            DataType::Decimal => {
+                let arguments = std::iter::once(value).chain(sizes).collect();
+                Self::Call("cast to decimal".to_owned(), arguments)
+            }
+            DataType::Other => Self::Call(format!("cast to {type_name}"), vec![value]),
+            data_type => Self::Cast(Box::new(value), data_type),
+        }
+    }
+
+    /// Whether it is true or false by its very form, as a comparison is.
+    pub fn is_condition(&self) -> bool {
+        match self {
+            Self::Column(_)
+            | Self::Literal(..)
+            | Self::TypedText(..)
+            | Self::Cast(..)
+            | Self::Call(..) => false,
+            Self::Not(_)
+            | Self::And(_)
+            | Self::Or(_)
+            | Self::Compare(..)
+            | Self::SameAs(..)
+            | Self::In(..)
+            | Self::IsNull(_)
+            | Self::Like(..) => true,
+        }
+    }
+
+    /// Whether it is `… IS NOT NULL`.
+    pub fn is_not_null_test(&self) -> bool {
+        matches!(self, Self::Not(inner) if matches!(**inner, Self::IsNull(_)))
+    }
+
+    /// Whether it has a `TIMESTAMP '…'`.
+    pub fn has_timestamp(&self) -> bool {
+        matches!(self, Self::TypedText(_, DataType::Timestamp))
+            || self.children().into_iter().any(Self::has_timestamp)
+    }
+
     /// Whether an `OR` or an `IN` lets a row pass in several ways.
     pub fn has_alternatives(&self) -> bool {
         match self {
@@ -84,26 +186,23 @@ impl Expression {
 
     /// Appends the names of the columns in it, in order, as often as they come.
     pub fn push_columns<'a>(&'a self, columns: &mut Vec<&'a str>) {
+        if let Self::Column(name) = self {
+            columns.push(&name.dotted);
+        }
+        for child in self.children() {
+            child.push_columns(columns);
+        }
+    }
+
+    fn children(&self) -> Vec<&Self> {
         match self {
-            Self::Column(name) => columns.push(name),
-            Self::Literal(..) | Self::TypedText(..) => {}
-            Self::Cast(inner, _) | Self::Not(inner) | Self::IsNull(inner) => {
-                inner.push_columns(columns);
-            }
+            Self::Column(_) | Self::Literal(..) | Self::TypedText(..) => vec![],
+            Self::Cast(inner, _) | Self::Not(inner) | Self::IsNull(inner) => vec![inner],
             Self::Compare(left, _, right) | Self::SameAs(left, right) | Self::Like(left, right) => {
-                left.push_columns(columns);
-                right.push_columns(columns);
+                vec![left, right]
             }
-            Self::In(subject, list) => {
-                for part in std::iter::once(&**subject).chain(list) {
-                    part.push_columns(columns);
-                }
-            }
-            Self::Call(_, parts) | Self::And(parts) | Self::Or(parts) => {
-                for part in parts {
-                    part.push_columns(columns);
-                }
-            }
+            Self::In(subject, list) => std::iter::once(&**subject).chain(list).collect(),
+            Self::Call(_, parts) | Self::And(parts) | Self::Or(parts) => parts.iter().collect(),
         }
     }
 }

@@ -1,11 +1,11 @@
 //! Reads a clause by the part of Spark's `SqlBaseParser` that starts at `booleanExpression`.
 //!
-//! Each method reads one level of precedence, from `OR` down to a single value.
+//! Each method reads one level of precedence, from `OR` down to a single value. Only `Clause::parse` calls it, and no
+//! other file knows of tokens or of the grammar.
 
-use super::expression::{Comparison, Expression};
-use super::numbers::parse_floating;
+use super::expression::{ColumnName, Comparison, Expression};
 use super::tokens::{self, Token};
-use super::value::{DataType, Decimal, Value};
+use super::value::{DataType, Value};
 
 /// Keeps a hostile clause from exhausting the stack, here and wherever the tree is walked.
 const MAX_DEPTH: usize = 100;
@@ -209,8 +209,10 @@ impl Parser {
             .unread
             .pop_if(|token| matches!(token, Token::Number(_)))
         {
-            Some(digits) if is_negative => return number(&format!("-{}", digits.describe())),
-            Some(digits) => number(&digits.describe())?,
+            Some(digits) if is_negative => {
+                return Expression::number(&format!("-{}", digits.describe()));
+            }
+            Some(digits) => Expression::number(&digits.describe())?,
             None => self.value()?,
         };
         loop {
@@ -238,9 +240,7 @@ impl Parser {
                 self.require(")")?;
                 Ok(inner)
             }
-            Some(Token::Text(text)) => {
-                Ok(Expression::Literal(Value::String(text), DataType::String))
-            }
+            Some(Token::Text(text)) => Ok(Expression::string(text)),
             Some(Token::QuotedName(name)) => self.column(name),
             Some(Token::Word(word)) if !RESERVED.contains(&word.to_lowercase().as_str()) => {
                 self.after_word(word)
@@ -275,17 +275,16 @@ impl Parser {
         })
     }
 
-    fn column(&mut self, mut name: String) -> Parsed {
+    fn column(&mut self, name: String) -> Parsed {
+        let mut parts = vec![name];
         while self.take(".") {
             let wanted = self.expected("a field's name");
             match self.unread.pop() {
-                Some(Token::Word(field) | Token::QuotedName(field)) => {
-                    name = format!("{name}.{field}");
-                }
+                Some(Token::Word(field) | Token::QuotedName(field)) => parts.push(field),
                 _ => return Err(wanted),
             }
         }
-        Ok(Expression::Column(name))
+        Ok(Expression::Column(ColumnName::new(parts)))
     }
 
     /// What follows a function's opening parenthesis.
@@ -312,17 +311,8 @@ impl Parser {
         let Some(Token::Word(name)) = self.unread.pop() else {
             return Err(wanted);
         };
-        let data_type = DataType::named(&name);
         let sizes = if self.take("(") { self.list()? } else { vec![] };
-        // A cast to a decimal rounds, by a precision and a scale that the types here do not hold.
-        if data_type == DataType::Decimal {
-            let arguments = std::iter::once(value).chain(sizes).collect();
-            return Ok(Expression::Call("cast to decimal".to_owned(), arguments));
-        }
-        if data_type == DataType::Other {
-            return Ok(Expression::Call(format!("cast to {name}"), vec![value]));
-        }
-        Ok(Expression::Cast(Box::new(value), data_type))
+        Ok(Expression::cast(value, &name, sizes))
     }
 
     /// Values between commas, and the closing parenthesis.
@@ -354,30 +344,4 @@ fn compare(left: Expression, comparison: Comparison, right: Expression) -> Expre
 
 fn boolean(is_true: bool) -> Expression {
     Expression::Literal(Value::Boolean(is_true), DataType::Boolean)
-}
-
-/// A number's type goes by its last letters, or else by its form. Mirrors `AstBuilder.visitIntegerLiteral` and its kin.
-fn number(text: &str) -> Parsed {
-    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let data_type = match text[digits.len()..].to_ascii_uppercase().as_str() {
-        "Y" => DataType::Integer { bits: 8 },
-        "S" => DataType::Integer { bits: 16 },
-        "L" => DataType::BIGINT,
-        "F" => DataType::Float,
-        "D" => DataType::Double,
-        "" if digits.contains(['e', 'E']) => DataType::Double,
-        "" if digits.parse::<i32>().is_ok() => DataType::INT,
-        "" if digits.parse::<i64>().is_ok() => DataType::BIGINT,
-        "" | "BD" => DataType::Decimal,
-        _ => DataType::Other,
-    };
-    let value = match data_type {
-        DataType::Float | DataType::Double => parse_floating(digits, data_type).map(Value::Double),
-        DataType::Other => None,
-        _ => Decimal::parse(digits).map(Value::Exact),
-    };
-    match value {
-        Some(value) => Ok(Expression::Literal(value, data_type)),
-        None => Err(format!("{text} is not a number; put a string in quotes")),
-    }
 }

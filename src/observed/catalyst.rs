@@ -1,4 +1,4 @@
-//! Turns Catalyst's text of a condition, as `Expression.toString` writes it, into Spark SQL.
+//! Reads Catalyst's text of a condition, as its `Expression.toString` writes it.
 //!
 //! That text has brackets around every operation, `#` and a number after every column, and no quotes. The optimizer
 //! has folded the constants, so whatever holds no column is one value.
@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::filter::DataType;
+use crate::filter::{ColumnName, Comparison, DataType, Expression};
 
 /// Longer conditions, and deeper ones, are not read.
 const MAX_LENGTH: usize = 50_000;
@@ -34,6 +34,8 @@ const GAPS: [&str; 4] = ["...", "(redacted)", "ubquery", "dynamicpruning"];
 static COLUMN_ID: LazyLock<Regex> = LazyLock::new(|| Regex::new("#[0-9]").expect("it is valid"));
 static COLUMN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^([^#()`]+)#[0-9]+L?((?:\.\w+)*)$").expect("it is valid"));
+static TYPE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(\w+)(?:\(([0-9]+)(?:,([0-9]+))?\))?$").expect("it is valid"));
 
 /// The conditions of a list in square brackets. One that is cut short stays whole, and so cannot be read.
 pub fn conditions_in(list: &str) -> Vec<&str> {
@@ -67,34 +69,42 @@ pub fn type_in(schema: &str, column: &str) -> Option<DataType> {
     Some(DataType::named(rest.split([',', '>', '<']).next()?))
 }
 
-pub fn to_sql(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<String> {
+/// Whether a condition is `… IS NOT NULL`, also where its subject cannot be read.
+pub fn is_not_null_test(condition: &str) -> bool {
+    condition.starts_with("isnotnull(")
+}
+
+pub fn read(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<Expression> {
     if condition.len() > MAX_LENGTH || GAPS.iter().any(|gap| condition.contains(gap)) {
         return None;
     }
-    Translator { type_of, depth: 0 }.expression(condition)
+    ConditionReader { type_of, depth: 0 }.expression(condition)
 }
 
 #[derive(Clone, Copy)]
-struct Translator<'a> {
+struct ConditionReader<'a> {
     type_of: &'a dyn Fn(&str) -> Option<DataType>,
     depth: usize,
 }
 
-impl Translator<'_> {
+impl ConditionReader<'_> {
     /// `text` holds a column.
-    fn expression(mut self, text: &str) -> Option<String> {
+    fn expression(mut self, text: &str) -> Option<Expression> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
             return None;
         }
         if let Some(inner) = text.strip_prefix("NOT ") {
-            return Some(format!("NOT ({})", self.expression(inner)?));
+            return Some(Expression::Not(self.expression(inner)?.into()));
         }
         if let Some(test) = outside_brackets(text, &[" IN ", " INSET ", " LIKE "])?.first() {
             return self.test(&text[..test.at], test.word, &text[test.end()..]);
         }
         if let Some(column) = COLUMN.captures(text) {
-            return Some(format!("{}{}", quoted_name(&column[1]), &column[2]));
+            let fields = column[2].split('.').skip(1);
+            let parts = std::iter::once(&column[1]).chain(fields);
+            let name = ColumnName::new(parts.map(str::to_owned).collect());
+            return Some(Expression::Column(name));
         }
         match text.strip_suffix(')')?.split_once('(')? {
             ("", inner) => self.operation(inner),
@@ -103,37 +113,55 @@ impl Translator<'_> {
     }
 
     /// Only one of the operators outside brackets is real. Any other is part of a string.
-    fn operation(self, text: &str) -> Option<String> {
+    fn operation(self, text: &str) -> Option<Expression> {
         let operators = outside_brackets(text, &[&LOGIC[..], &COMPARISONS, &ARITHMETIC].concat())?;
         let first_column = COLUMN_ID.find(text)?.start();
         let after_column = operators.iter().find(|found| found.at > first_column);
         let operator = after_column.or(operators.last())?;
         let left = &text[..operator.at];
         let right = &text[operator.end()..];
-        let word = operator.word;
-        if LOGIC.contains(&word) {
-            let left = self.expression(left)?;
-            return Some(format!("({left}{word}{})", self.expression(right)?));
+        let conditions = || Some(vec![self.expression(left)?, self.expression(right)?]);
+        let compare = |comparison| {
+            let (left, right) = self.sides(left, right)?;
+            Some(Expression::Compare(left.into(), comparison, right.into()))
+        };
+        match operator.word.trim() {
+            "AND" => conditions().map(Expression::And),
+            "OR" => conditions().map(Expression::Or),
+            "=" => compare(Comparison::Equal),
+            "<" => compare(Comparison::Less),
+            "<=" => compare(Comparison::LessOrEqual),
+            ">" => compare(Comparison::Greater),
+            ">=" => compare(Comparison::GreaterOrEqual),
+            "<=>" => {
+                let (left, right) = self.sides(left, right)?;
+                Some(Expression::SameAs(left.into(), right.into()))
+            }
+            arithmetic => {
+                let arguments = vec![self.argument(left)?, self.argument(right)?];
+                Some(Expression::Call(arithmetic.to_owned(), arguments))
+            }
         }
-        if ARITHMETIC.contains(&word) {
-            let left = self.argument(left)?;
-            return Some(format!("({left}{word}{})", self.argument(right)?));
-        }
+    }
+
+    /// Those of a comparison.
+    fn sides(self, left: &str, right: &str) -> Option<(Expression, Expression)> {
+        let subject = |text| self.expression(text).filter(|side| !side.is_condition());
         match (has_column(left), has_column(right)) {
-            (true, false) => Some(self.expression(left)? + word + &self.value(right, left)),
-            (false, true) => Some(self.value(left, right) + word + &self.expression(right)?),
+            (true, false) => Some((subject(left)?, self.value(right, left)?)),
+            (false, true) => Some((self.value(left, right)?, subject(right)?)),
             // A string such as `item#2` looks like a column.
             _ => None,
         }
     }
 
-    fn test(self, subject: &str, word: &str, rest: &str) -> Option<String> {
-        let sql = self.expression(subject)?;
+    fn test(self, subject: &str, word: &str, rest: &str) -> Option<Expression> {
+        let tested = Box::new(self.expression(subject)?);
         if has_column(rest) {
             return None;
         }
         let values: Vec<&str> = match word {
-            " LIKE " => return Some(format!("{sql} LIKE {}", quoted(rest))),
+            " LIKE " => return Some(Expression::Like(tested, Expression::string(rest).into())),
             " IN " => rest
                 .strip_prefix('(')?
                 .strip_suffix(')')?
@@ -148,11 +176,11 @@ impl Translator<'_> {
         {
             return None;
         }
-        let values: Vec<String> = values.iter().map(|own| self.value(own, subject)).collect();
-        Some(format!("{sql} IN ({})", values.join(", ")))
+        let list = values.iter().map(|value| self.value(value, subject));
+        Some(Expression::In(tested, list.collect::<Option<_>>()?))
     }
 
-    fn call(self, name: &str, arguments: &str) -> Option<String> {
+    fn call(self, name: &str, arguments: &str) -> Option<Expression> {
         let like = |before: &str, after: &str| {
             let comma = *outside_brackets(arguments, &[", "])?.first()?;
             let part = &arguments[comma.end()..];
@@ -166,16 +194,14 @@ impl Translator<'_> {
                 &format!("{before}{escaped}{after}"),
             )
         };
+        let is_null = || Some(Expression::IsNull(self.expression(arguments)?.into()));
         match name {
-            "isnull" => Some(format!("{} IS NULL", self.expression(arguments)?)),
-            "isnotnull" => Some(format!("{} IS NOT NULL", self.expression(arguments)?)),
+            "isnull" => is_null(),
+            "isnotnull" => Some(Expression::Not(is_null()?.into())),
             "StartsWith" => like("", "%"),
             "EndsWith" => like("%", ""),
             "Contains" => like("%", "%"),
-            "cast" | "ansi_cast" => {
-                let (value, data_type) = arguments.rsplit_once(" as ")?;
-                Some(format!("CAST({} AS {data_type})", self.expression(value)?))
-            }
+            "cast" | "ansi_cast" => self.cast(arguments),
             _ if FUNCTIONS.contains(&name) => {
                 let mut parts = vec![];
                 let mut start = 0;
@@ -184,64 +210,59 @@ impl Translator<'_> {
                     start = comma.end();
                 }
                 parts.push(self.argument(&arguments[start..])?);
-                Some(format!("{name}({})", parts.join(", ")))
+                Some(Expression::Call(name.to_owned(), parts))
             }
             _ => None,
         }
     }
 
-    fn argument(self, text: &str) -> Option<String> {
+    /// From `price#3 as decimal(10,2)`.
+    fn cast(self, arguments: &str) -> Option<Expression> {
+        let (value, data_type) = arguments.rsplit_once(" as ")?;
+        let data_type = TYPE.captures(data_type)?;
+        let sizes = data_type.iter().skip(2).flatten();
+        let sizes = sizes.map(|size| Expression::number(size.as_str()).ok());
+        let sizes = sizes.collect::<Option<_>>()?;
+        Some(Expression::cast(
+            self.expression(value)?,
+            &data_type[1],
+            sizes,
+        ))
+    }
+
+    fn argument(self, text: &str) -> Option<Expression> {
         if has_column(text) {
             self.expression(text)
         } else if text
             .parse::<i64>()
             .is_ok_and(|number| number.to_string() == text)
         {
-            Some(text.to_owned())
+            Expression::number(text).ok()
         } else {
-            Some(quoted(text))
+            Some(Expression::string(text))
         }
     }
 
     /// A value has the type of what it is compared with. Where that is unknown it is a string, which Spark then casts.
-    fn value(self, text: &str, compared_with: &str) -> String {
+    fn value(self, text: &str, compared_with: &str) -> Option<Expression> {
         let column = COLUMN.captures(compared_with);
         let data_type = column.and_then(|column| (self.type_of)(&column[1]));
         let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+        let number = |suffix| Expression::number(&format!("{text}{suffix}")).ok();
         match data_type {
-            Some(DataType::Integer { .. } | DataType::Decimal) if is_number => text.to_owned(),
-            Some(DataType::Float) if is_number => format!("{text}F"),
-            Some(DataType::Double) if is_number => format!("{text}D"),
+            Some(DataType::Integer { .. } | DataType::Decimal) if is_number => number(""),
+            Some(DataType::Float) if is_number => number("F"),
+            Some(DataType::Double) if is_number => number("D"),
             Some(data_type) if data_type.has_date() => {
-                format!("{} {}", data_type.name(), quoted(text))
+                Some(Expression::TypedText(text.to_owned(), data_type))
             }
-            _ => quoted(text),
+            _ => Some(Expression::string(text)),
         }
     }
 }
 
 fn has_column(text: &str) -> bool {
     COLUMN_ID.is_match(text)
-}
-
-fn quoted(text: &str) -> String {
-    format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
-}
-
-fn quoted_name(name: &str) -> String {
-    const KEYWORDS: &str = "and or not in is like between where case select exists interval extract null true false \
-                            current_date current_timestamp current_user";
-    let is_word = name.starts_with(char::is_alphabetic)
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
-    if is_word
-        && !KEYWORDS
-            .split(' ')
-            .any(|word| word.eq_ignore_ascii_case(name))
-    {
-        name.to_owned()
-    } else {
-        format!("`{name}`")
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -277,13 +298,19 @@ fn outside_brackets(text: &str, words: &[&'static str]) -> Option<Vec<Found>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::filter::Clause;
 
     const SCHEMA: &str = "struct<id:bigint,name:string,born:date>";
 
     fn read(list: &str) -> Vec<Option<String>> {
         let type_of = |column: &str| type_in(SCHEMA, column);
         let conditions = conditions_in(list).into_iter();
-        conditions.map(|text| to_sql(text, &type_of)).collect()
+        let sql_of = |logged| {
+            let clause = Clause::of_expression(super::read(logged, &type_of)?);
+            assert_eq!(Clause::parse(clause.text()).as_ref(), Ok(&clause));
+            Some(clause.text().to_owned())
+        };
+        conditions.map(sql_of).collect()
     }
 
     #[test]
@@ -306,6 +333,11 @@ mod tests {
             ),
             ("id#1L INSET 1, 2, 3", "id IN (1, 2, 3)"),
             ("StartsWith(name#2, a_b)", r"name LIKE 'a\\_b%'"),
+            ("isnull(a.b#7.c)", "`a.b`.c IS NULL"),
+            (
+                "(cast(id#1L as decimal(21,1)) > 0.5)",
+                "CAST(id AS decimal(21,1)) > '0.5'",
+            ),
             ("((id#1L % 2) = 0)", "(id % 2) = '0'"),
             (
                 "(cast(my day#6 as date) = 2026-01-02)",

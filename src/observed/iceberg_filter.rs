@@ -1,13 +1,13 @@
-//! Turns Iceberg's text of a condition, as `Spark3Util.describe` writes it, into Spark SQL.
+//! Reads Iceberg's text of a condition, as `Spark3Util.describe` writes it.
 //!
-//! That text is nearly SQL already. It gives a date in days and a timestamp in microseconds, and escapes no string.
+//! That text is SQL, except that it gives a date in days and a timestamp in microseconds, and escapes no string.
 
 use std::sync::LazyLock;
 
 use jiff::tz::TimeZone;
 use regex::Regex;
 
-use crate::filter::{Civil, DataType};
+use crate::filter::{Civil, Clause, DataType};
 use crate::listing::table_log::{TableDetails, TableSnapshot};
 
 /// A string, which is passed over, or a column with the numbers that it is compared with.
@@ -62,7 +62,7 @@ pub fn split(conditions: &str) -> Vec<&str> {
     parts
 }
 
-pub fn to_sql(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<String> {
+pub fn read(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<Clause> {
     if condition.contains('\\') || condition.contains("...") {
         return None;
     }
@@ -76,15 +76,17 @@ pub fn to_sql(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Op
             continue;
         };
         let values = numbers.as_str().split(", ");
-        let values: Option<Vec<String>> = values.map(|number| moment(number, data_type)).collect();
+        let values: Option<Vec<String>> = values
+            .map(|number| time_literal(number, data_type))
+            .collect();
         sql += &condition[copied..numbers.start()];
         sql += &values?.join(", ");
         copied = numbers.end();
     }
-    Some(sql + &condition[copied..])
+    Clause::parse(&(sql + &condition[copied..])).ok()
 }
 
-fn moment(number: &str, data_type: DataType) -> Option<String> {
+fn time_literal(number: &str, data_type: DataType) -> Option<String> {
     let in_utc = || Some(Civil::of_instant(number.parse().ok()?, &TimeZone::UTC).timestamp_text());
     let text = match data_type {
         DataType::Date => Civil::of_day(number.parse().ok()?).date_text(),
@@ -107,7 +109,8 @@ mod tests {
         };
         let logged = "day IN (0, 2932896), (at < 1500000 OR id = 31), name = 'day = 3, x'";
         let parts = split(logged).into_iter();
-        let sql: Vec<String> = parts.filter_map(|part| to_sql(part, &type_of)).collect();
+        let clauses: Vec<Clause> = parts.filter_map(|part| read(part, &type_of)).collect();
+        let sql: Vec<&str> = clauses.iter().map(Clause::text).collect();
         assert_eq!(
             sql,
             [

@@ -28,8 +28,8 @@ pub enum LoggedFilter {
 /// The conditions that all hold.
 #[derive(Default)]
 pub struct ReadFilter {
-    /// Those that could be read, in Spark SQL.
-    conditions: Vec<String>,
+    /// Those that could be read.
+    conditions: Vec<Clause>,
     /// The others, as the log spells them.
     pub unread: Vec<String>,
     /// Whether one of the others can rule out files, so that the clause may keep too many.
@@ -69,10 +69,10 @@ impl LoggedFilter {
             Self::None => true,
             Self::Catalyst { on_data, .. } => catalyst::conditions_in(on_data)
                 .into_iter()
-                .all(|logged| logged.starts_with("isnotnull(")),
+                .all(catalyst::is_not_null_test),
             Self::Iceberg { conditions, .. } => iceberg_filter::split(conditions)
                 .into_iter()
-                .all(|logged| logged.ends_with(" IS NOT NULL")),
+                .all(|logged| Clause::parse(logged).is_ok_and(|test| is_not_null_test(&test))),
         }
     }
 
@@ -90,7 +90,8 @@ impl LoggedFilter {
                 let type_of = |column: &str| catalyst::type_in(schema, column);
                 for (list, rules_out_files) in [(on_partitions, true), (on_data, *skips_files)] {
                     for logged in catalyst::conditions_in(list) {
-                        filter.add(logged, catalyst::to_sql(logged, &type_of), rules_out_files);
+                        let condition = catalyst::read(logged, &type_of).map(Clause::of_expression);
+                        filter.add(logged, condition, rules_out_files);
                     }
                 }
             }
@@ -99,7 +100,7 @@ impl LoggedFilter {
                 has_runtime_filter,
             } => {
                 for logged in iceberg_filter::split(conditions) {
-                    filter.add(logged, iceberg_filter::to_sql(logged, table_type_of), true);
+                    filter.add(logged, iceberg_filter::read(logged, table_type_of), true);
                 }
                 if *has_runtime_filter {
                     filter.add("the values of a join", None, true);
@@ -111,32 +112,36 @@ impl LoggedFilter {
 }
 
 impl ReadFilter {
-    fn add(&mut self, logged: &str, sql: Option<String>, rules_out_files: bool) {
-        match sql {
-            Some(sql) if Clause::parse(&sql).is_ok() => self.conditions.push(sql),
-            _ => {
-                self.unread.push(logged.to_owned());
-                self.may_keep_too_many_files |= rules_out_files;
-            }
+    fn add(&mut self, logged: &str, condition: Option<Clause>, rules_out_files: bool) {
+        if let Some(condition) = condition {
+            self.conditions.push(condition);
+        } else {
+            self.unread.push(logged.to_owned());
+            self.may_keep_too_many_files |= rules_out_files;
         }
     }
 
     /// Of the conditions that could be read. An error means that together they are too long.
     pub fn clause(&self) -> Result<Option<Clause>, String> {
-        if self.conditions.is_empty() {
-            return Ok(None);
-        }
-        Clause::parse(&self.conditions.join(" AND ")).map(Some)
+        Clause::all(&self.conditions)
+    }
+
+    pub fn has_timestamp(&self) -> bool {
+        let mut conditions = self.conditions.iter();
+        conditions.any(|condition| condition.expression().has_timestamp())
     }
 
     /// For people. The tests for null, which Spark adds by itself, are left out beside any other.
     pub fn text(&self) -> Option<String> {
-        let mut shown: Vec<&str> = self.conditions.iter().map(String::as_str).collect();
+        let has_others = !self.unread.is_empty() || !self.conditions.iter().all(is_not_null_test);
+        let is_shown = |condition: &&Clause| !(has_others && is_not_null_test(condition));
+        let conditions = self.conditions.iter().filter(is_shown);
+        let mut shown: Vec<&str> = conditions.map(Clause::text).collect();
         shown.extend(self.unread.iter().map(String::as_str));
-        let is_added = |condition: &&str| condition.ends_with(" IS NOT NULL");
-        if !shown.iter().all(is_added) {
-            shown.retain(|condition| !is_added(condition));
-        }
         (!shown.is_empty()).then(|| shown.join(" AND "))
     }
+}
+
+fn is_not_null_test(condition: &Clause) -> bool {
+    condition.expression().is_not_null_test()
 }

@@ -69,16 +69,12 @@ impl Setup {
         let clause = filter.clause();
         self.filter = filter.text();
         self.may_keep_too_many_files = filter.may_keep_too_many_files || clause.is_err();
-        self.unread_conditions = filter.unread;
+        self.unread_conditions.clone_from(&filter.unread);
         self.settings.clause = clause.unwrap_or_default().map(Arc::new);
 
         // The plan shows a timestamp in the session's time zone, which by default is the driver's.
-        let has_timestamp = self
-            .filter
-            .as_ref()
-            .is_some_and(|text| text.contains("TIMESTAMP '"));
         if let (true, None, Some(zone)) = (
-            has_timestamp,
+            filter.has_timestamp(),
             self.settings.text(Key::TimeZone),
             &scan.conf.driver_time_zone,
         ) {

@@ -5,7 +5,6 @@
 
 use crate::filter::bind::{Column, bind};
 use crate::filter::cast::{SqlRules, cast};
-use crate::filter::clause::Clause;
 use crate::filter::error::FilterError;
 use crate::filter::expression::{Comparison, Expression};
 use crate::filter::predicate::Predicate;
@@ -45,9 +44,8 @@ struct Context<'a> {
 }
 
 impl Propagation<'_> {
-    pub fn apply(&self, clause: &Clause) -> Result<Clause, FilterError> {
-        let expression = self.simplified(&clause.expression, &Context::default())?;
-        Ok(Clause::of_expression(expression))
+    pub fn apply(&self, expression: &Expression) -> Result<Expression, FilterError> {
+        self.simplified(expression, &Context::default())
     }
 
     fn simplified<'a>(
@@ -177,10 +175,9 @@ impl Propagation<'_> {
         if is_negated {
             test = Expression::Not(Box::new(test));
         }
-        let clause = Clause::of_expression(test);
         let passes = |(value, data_type)| {
             let name = fixed.column.to_owned();
-            match bind(&clause, &[Column { name, data_type }], self.rules).ok()? {
+            match bind(&test, &[Column { name, data_type }], self.rules).ok()? {
                 Predicate::Opaque(_) => None,
                 predicate => predicate.passes(&[value], self.rules).ok(),
             }
@@ -253,6 +250,7 @@ impl<'a> Equality<'a> {
         else {
             return None;
         };
+        let column = &column.dotted;
         match value {
             Expression::Literal(Value::Null, _) => None,
             Expression::Literal(..) | Expression::TypedText(..) => Some(Self { column, value }),

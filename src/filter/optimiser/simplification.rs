@@ -36,7 +36,7 @@ pub fn optimise(
             named_columns.push(column);
         }
     }
-    let bound = bind(clause, &spark_columns, rules.sql)?;
+    let bound = bind(clause.expression(), &spark_columns, rules.sql)?;
     refuse_equal_columns(&bound)?;
     let converted = Converter { columns, rules }.convert(&bound)?;
     // Mirrors `NullPropagation`.

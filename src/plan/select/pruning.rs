@@ -36,7 +36,8 @@ pub fn prune(
         rules,
         reaches_all_comparisons: row_filter.propagates_to_all_comparisons,
     };
-    let predicate = filter::bind(&propagation.apply(&row_filter.clause)?, &columns, rules)?;
+    let simplified = propagation.apply(row_filter.clause.expression())?;
+    let predicate = filter::bind(&simplified, &columns, rules)?;
     let on_keys = predicate.on_known_columns()?;
     let passes = rows.iter().map(|row| on_keys.passes(row, rules));
     let is_read = passes.collect::<Result<Vec<bool>, _>>()?;

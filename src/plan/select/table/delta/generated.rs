@@ -137,7 +137,7 @@ impl Deriver<'_> {
                 _ => None,
             });
         }
-        match filter::bind(&clause, self.columns, self.rules) {
+        match filter::bind(clause.expression(), self.columns, self.rules) {
             Ok(Predicate::Test(is_null)) => Ok(Generation::of(is_null.subject, source_type)),
             // Of the other functions, Delta knows `trunc` and `date_trunc`, and `date_format` however it is spelled.
             _ if ["trunc", "date_format", "extract", "date_part"]

@@ -32,8 +32,8 @@ pub fn prune(
             Predicate::Constant(true)
         }
     };
-    let as_written =
-        filter::bind(clause, columns, &rules.sql)?.with_leaves_replaced(&on_partitions);
+    let as_written = filter::bind(clause.expression(), columns, &rules.sql)?
+        .with_leaves_replaced(&on_partitions);
     let as_optimised = optimised.with_leaves_replaced(&on_partitions);
     let derived = derived_tests(optimised, columns, details, rules)?;
     let mut needed: BTreeSet<usize> = as_written.columns().into_iter().collect();

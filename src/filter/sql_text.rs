@@ -1,0 +1,100 @@
+//! Writes an expression as Spark SQL, for a clause that nobody typed.
+
+use super::expression::{ColumnName, Expression};
+use super::numbers::floating_text;
+use super::value::{DataType, Value};
+
+const KEYWORDS: &str = "and or not in is like between where case select exists interval extract null true false \
+                        current_date current_timestamp current_user";
+
+pub fn sql_text(expression: &Expression) -> String {
+    match expression {
+        Expression::Column(name) => column(name),
+        Expression::Literal(value, data_type) => literal(value, *data_type),
+        Expression::TypedText(text, data_type) => format!("{} {}", data_type.name(), quoted(text)),
+        Expression::Cast(inner, to) => {
+            format!("CAST({} AS {})", sql_text(inner), to.name().to_lowercase())
+        }
+        Expression::Call(name, arguments) => call(name, arguments),
+        Expression::Not(inner) => match &**inner {
+            Expression::IsNull(subject) => format!("{} IS NOT NULL", operand(subject)),
+            inner => format!("NOT ({})", sql_text(inner)),
+        },
+        Expression::And(parts) => format!("({})", joined(parts, " AND ")),
+        Expression::Or(parts) => format!("({})", joined(parts, " OR ")),
+        Expression::Compare(left, comparison, right) => infix(left, comparison.symbol(), right),
+        Expression::SameAs(left, right) => infix(left, "<=>", right),
+        Expression::Like(subject, pattern) => infix(subject, "LIKE", pattern),
+        Expression::In(subject, list) => {
+            format!("{} IN ({})", operand(subject), joined(list, ", "))
+        }
+        Expression::IsNull(subject) => format!("{} IS NULL", operand(subject)),
+    }
+}
+
+fn operand(expression: &Expression) -> String {
+    if expression.is_condition() {
+        format!("({})", sql_text(expression))
+    } else {
+        sql_text(expression)
+    }
+}
+
+fn infix(left: &Expression, operator: &str, right: &Expression) -> String {
+    format!("{} {operator} {}", operand(left), operand(right))
+}
+
+fn joined(parts: &[Expression], separator: &str) -> String {
+    let texts: Vec<String> = parts.iter().map(sql_text).collect();
+    texts.join(separator)
+}
+
+fn call(name: &str, arguments: &[Expression]) -> String {
+    match (name.strip_prefix("cast to "), arguments) {
+        (Some(type_name), [value]) => format!("CAST({} AS {type_name})", sql_text(value)),
+        (Some(type_name), [value, sizes @ ..]) => {
+            let sizes = joined(sizes, ",");
+            format!("CAST({} AS {type_name}({sizes}))", sql_text(value))
+        }
+        (_, [left, right]) if !name.starts_with(char::is_alphabetic) => {
+            format!("({})", infix(left, name, right))
+        }
+        _ => format!("{name}({})", joined(arguments, ", ")),
+    }
+}
+
+fn literal(value: &Value, data_type: DataType) -> String {
+    match value {
+        Value::Boolean(is_true) => is_true.to_string(),
+        Value::Exact(number) => number.to_string(),
+        Value::Double(number) if data_type == DataType::Float => {
+            floating_text(*number, data_type) + "F"
+        }
+        Value::Double(number) => floating_text(*number, data_type) + "D",
+        Value::String(text) => quoted(text),
+        Value::Null => "NULL".to_owned(),
+        Value::Date(days) => format!("date_from_unix_date({days})"),
+        Value::Timestamp(time) => format!("timestamp_micros({time})"),
+        Value::Time(time) => format!("time_from_micros({time})"),
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("'{}'", text.replace('\\', r"\\").replace('\'', r"\'"))
+}
+
+fn column(name: &ColumnName) -> String {
+    let parts: Vec<String> = name.parts.iter().map(|part| identifier(part)).collect();
+    parts.join(".")
+}
+
+fn identifier(name: &str) -> String {
+    let is_word = name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let mut keywords = KEYWORDS.split(' ');
+    if is_word && !keywords.any(|keyword| keyword.eq_ignore_ascii_case(name)) {
+        name.to_owned()
+    } else {
+        format!("`{}`", name.replace('`', "``"))
+    }
+}
