@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::plan_report::PlanReport;
 use crate::text::printable;
 
-/// Apart from the rows, so that a plan with no partitions has it too.
+/// Written separately, so that a plan with no partitions still has a header.
 const HEADER: [&str; 9] = [
     "api",
     "partition",

@@ -38,7 +38,7 @@ pub(super) fn heading(
     Ok(())
 }
 
-/// Requests cost money, and load a NameNode.
+/// The count is shown because requests cost money, and load a NameNode.
 pub(super) fn write_requests(out: &mut impl Write, requests: Option<u64>) -> Result<()> {
     match requests {
         Some(requests) => line(

@@ -44,7 +44,7 @@ pub struct SmallFileReport {
 }
 
 impl PlanReport<'_> {
-    /// Whether a reader's partitions have a place for their rows, known or not.
+    /// Whether a reader's rows are to be shown, even if only as unknown.
     pub(super) fn asks_for_rows(&self, reader: Reader) -> bool {
         self.effort >= Effort::needed_for(reader)
     }

@@ -93,7 +93,7 @@ fn add_folders(analysis: &Analysis, page: &mut Page) {
     let mut labels = HashSet::new();
     for count in analysis.counts.with_small_files.iter().take(WORST_FOLDERS) {
         let folder = label("folder", &count.short_path(&analysis.tree));
-        // A name can spell out another's escape, and Prometheus refuses a series that comes twice.
+        // Two names can be the same once escaped, and Prometheus refuses a series that comes twice.
         if labels.insert(folder.clone()) {
             let help = "Small files directly in each of the ten worst folders.";
             page.add("folder_small_files", help, &[folder], count.small.files);

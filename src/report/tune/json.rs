@@ -5,7 +5,7 @@ use std::io::{Result, Write};
 
 use serde::Serialize;
 
-use super::contents::{TuneOutcome, TuneReport};
+use super::tune_report::{TuneOutcome, TuneReport};
 use crate::explain::Provenance;
 use crate::report::json_line::write_line;
 use crate::report::json_parts::{BriefJson, FindingJson, QualifierJson, SizesJson};

@@ -1,7 +1,7 @@
 //! What `splitscope tune` prints.
 
-mod contents;
 mod json;
 mod text;
+mod tune_report;
 
-pub use contents::{TuneOutcome, TuneReport};
+pub use tune_report::{TuneOutcome, TuneReport};

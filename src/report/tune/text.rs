@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use super::contents::{TuneOutcome, TuneReport};
+use super::tune_report::{TuneOutcome, TuneReport};
 use crate::explain;
 use crate::findings::{Finding, FindingKind};
 use crate::report::lines::{heading, line, write_requests, write_table};

@@ -61,12 +61,12 @@ impl KeyRange {
         }
     }
 
-    /// Whether a key or a subfolder from one of its pages is its own to give.
+    /// Whether a listed key or subfolder lies within this range.
     pub fn holds(&self, key: &str) -> bool {
         key.starts_with(&self.query.prefix) && *key > *self.query.after && *key >= *self.from
     }
 
-    /// Whether the page takes up where the range had got to, in the order of bytes.
+    /// Whether the page follows on from the last one, in the order of bytes.
     pub fn goes_on_in_order(&self, page: &Page) -> bool {
         page.is_in_order_from(self.reached.as_str().max(&self.query.after))
     }

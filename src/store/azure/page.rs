@@ -16,7 +16,7 @@ pub const ARCHIVED: Obstacle = Obstacle::Archived("Archive tier");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Document {
+struct BlobList {
     blobs: Blobs,
     #[serde(default)]
     next_marker: String,
@@ -95,7 +95,7 @@ pub fn query(query: &PageQuery) -> String {
 }
 
 pub fn parse(response: &Response) -> io::Result<Page> {
-    let document: Document = parse_xml(response)?;
+    let document: BlobList = parse_xml(response)?;
     let mut page = Page::default();
     if !document.next_marker.is_empty() {
         page.next_token = Some(document.next_marker);

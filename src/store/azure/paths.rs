@@ -12,7 +12,7 @@ use crate::store::keys::{ListedKey, Page, PageQuery};
 use crate::store::objects::error_code;
 
 #[derive(Deserialize)]
-struct Document {
+struct PathList {
     paths: Vec<Path>,
 }
 
@@ -56,7 +56,7 @@ pub fn is_of_missing_folder(response: &Response, query: &PageQuery) -> bool {
 }
 
 pub fn parse(response: &Response, query: &PageQuery) -> io::Result<Page> {
-    let document: Document = response.json()?;
+    let document: PathList = response.json()?;
     let token = response.header("x-ms-continuation");
     let mut page = Page {
         next_token: token.filter(|token| !token.is_empty()).map(Into::into),

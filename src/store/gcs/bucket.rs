@@ -21,18 +21,18 @@ const FIELDS: &str = "kind,nextPageToken,prefixes,items(name,size,updated,conten
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Document {
+struct ObjectList {
     /// It must be there, so that some other server's page is not taken for an empty bucket.
     #[serde(rename = "kind")]
     _kind: String,
     next_page_token: Option<String>,
-    items: Option<Vec<Object>>,
+    items: Option<Vec<GcsObject>>,
     prefixes: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Object {
+struct GcsObject {
     name: String,
     size: String,
     #[serde(default)]
@@ -135,7 +135,7 @@ impl KeyPages for Bucket {
             ("startOffset", &query.after),
         ]);
         let response = self.send(&Request::get(format!("{}?{query}", self.url)))?;
-        let document: Document = response.json()?;
+        let document: ObjectList = response.json()?;
         let mut keys = vec![];
         for object in document.items.unwrap_or_default() {
             let size = object.size.parse();

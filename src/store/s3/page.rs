@@ -14,20 +14,20 @@ use crate::store::objects::parse_xml;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Document {
+struct ListBucketResult {
     /// It has no default, so that some other server's page is not taken for an empty bucket.
     is_truncated: bool,
     next_continuation_token: Option<String>,
     encoding_type: Option<String>,
     #[serde(default)]
-    contents: Vec<Object>,
+    contents: Vec<S3Object>,
     #[serde(default)]
     common_prefixes: Vec<CommonPrefix>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Object {
+struct S3Object {
     key: String,
     size: u64,
     #[serde(default)]
@@ -50,7 +50,7 @@ struct CommonPrefix {
 }
 
 pub fn parse(response: &Response, listed_archives: ListedArchives) -> io::Result<Page> {
-    let document: Document = parse_xml(response)?;
+    let document: ListBucketResult = parse_xml(response)?;
     let is_escaped = document.encoding_type.as_deref() == Some("url");
     let decode = |key: String| {
         if !is_escaped || !key.contains(['%', '+']) {
