@@ -59,11 +59,11 @@ fn delay_in(retry_after: &str) -> Option<Duration> {
 
 /// A try that failed in a way that can pass.
 pub struct Setback<T> {
-    pub trouble: Trouble,
+    trouble: Trouble,
     /// Shown while waiting.
-    pub reason: String,
+    reason: String,
     /// What the caller gets if there is no further try.
-    pub outcome: io::Result<T>,
+    outcome: Box<io::Result<T>>,
 }
 
 impl<T> Setback<T> {
@@ -71,7 +71,7 @@ impl<T> Setback<T> {
         Self {
             trouble,
             reason: error.to_string(),
-            outcome: Err(error),
+            outcome: Box::new(Err(error)),
         }
     }
 }
@@ -181,7 +181,7 @@ impl Retries {
             Err(Setback {
                 trouble,
                 reason,
-                outcome: Ok(response),
+                outcome: Box::new(Ok(response)),
             })
         })
     }
@@ -220,7 +220,7 @@ impl Retries {
                 };
                 outcome
             }
-            Err(setback) => setback.outcome,
+            Err(setback) => *setback.outcome,
         }
     }
 
