@@ -69,3 +69,12 @@ pub fn skipped(fate: FileFate, name: &str) -> &'static str {
         FileFate::DoubleSlash => "skipped: // in the key",
     }
 }
+
+/// `node1, node2 +3`.
+pub fn hosts(names: &[&str], most: usize) -> String {
+    match names.len() {
+        0 => "none".to_owned(),
+        count if count <= most => names.join(", "),
+        count => format!("{} +{}", names[..most].join(", "), count - most),
+    }
+}

@@ -8,7 +8,7 @@ use super::finding::{Finding, FindingKind, Severity};
 use super::notable_files::ReadFiles;
 use crate::contents::FileRows;
 use crate::listing::{FileTotals, InputTree};
-use crate::plan::{InputId, KeptWhole, LimitedBy, Plan, Stats};
+use crate::plan::{CombineLimit, InputId, KeptWhole, LimitedBy, Plan, ShareLimit, Stats, Trace};
 use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 use crate::text::{MIB, size};
 
@@ -53,7 +53,7 @@ fn stragglers(
     files: &ReadFiles,
     tasks: u64,
 ) -> Option<Finding> {
-    let limit = plan.formula.size_limit()?;
+    let limit = plan.size_limit()?;
     let median = LazyCell::new(|| Stats::of(plan.sizes()).median);
     let mut stragglers = FileSet::default();
     let mut cause = None;
@@ -133,17 +133,19 @@ fn single_partition(counted_plan: CountedPlan, tasks: u64) -> Option<Finding> {
         return None;
     }
     let mut severity = Severity::Warning;
-    let remedy = match plan.limited_by {
-        LimitedBy::NoMaximum => {
+    let combine_limit = match &plan.trace {
+        Trace::Combine(combine) => combine.limited_by.of_rule(),
+        Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) => None,
+    };
+    let remedy = match combine_limit {
+        Some(CombineLimit::NoMaximum) => {
             severity = Severity::Info;
             "Set split.maxsize for more partitions."
         }
-        LimitedBy::WholeFiles => {
+        _ if plan.limited_by() == LimitedBy::WholeFiles => {
             "No setting splits that file for this reader, so repartition after reading."
         }
-        LimitedBy::OpenCost | LimitedBy::SharePerCore | LimitedBy::MaxPartitionBytes
-            if plan.reader.rule() == Rule::Combine(MaxSizeFrom::SharePerCore) =>
-        {
+        Some(CombineLimit::Share(ShareLimit::Term(_))) => {
             "Lower spark.files.openCostInBytes, which inflates the partition size, or spark.files.maxPartitionBytes."
         }
         _ if may_be_one_group(counted_plan) => "Repartition after reading.",

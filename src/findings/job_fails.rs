@@ -6,7 +6,7 @@ use super::misread::{reads_text, unpacks_long_suffixes};
 use super::notable_files::{ReadFiles, is_empty_stream};
 use crate::contents::ignores_corrupt_files;
 use crate::listing::{FileSystem, InputTree};
-use crate::plan::{Decision, KeptWhole, Plan};
+use crate::plan::{KeptWhole, Outcome, Plan};
 use crate::settings::{Key, Reader, Settings, SparkVersion};
 use crate::text::signed_size;
 
@@ -179,8 +179,8 @@ impl Job<'_> {
     fn empty_streams_that_are_opened(&self) -> FileSet {
         let plan = self.plan;
         let all = &self.files.empty_streams;
-        let mut steps = plan.steps().iter();
-        if all.is_empty() || !steps.any(|step| matches!(step.decision, Decision::Dropped(_))) {
+        let mut steps = plan.steps();
+        if all.is_empty() || !steps.any(|step| matches!(step.decision, Outcome::Dropped(_))) {
             return all.clone();
         }
         let mut opened = FileSet::default();

@@ -52,7 +52,7 @@ fn split_without_rows(
     let why = match counted_plan.rows {
         Err(RowsUnknown::NotYet) => return None,
         Err(unknown) => unknown.to_string(),
-        Ok(_) if footers?.largest_uncounted > plan.formula.size_limit()? => {
+        Ok(_) if footers?.largest_uncounted > plan.size_limit()? => {
             "splitscope could not read the footer of a file that is split".to_owned()
         }
         Ok(_) => return None,
@@ -204,7 +204,7 @@ fn groups_too_large(tree: &InputTree, plan: &Plan, footers: &NotableFooters) -> 
     let format = GroupedFormat::of(plan.reader)?;
     let setting = plan.reader.spec().group_size?;
     let (write_option, rewrite) = (setting.key, setting.how_to_rewrite);
-    let limit = plan.formula.size_limit()?;
+    let limit = plan.size_limit()?;
     let wanted_length = limit.max(SMALLEST_ADVISED_GROUP);
     let largest = footers.heavy_groups.first()?;
     let mut files = FileSet::default();

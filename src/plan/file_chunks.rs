@@ -2,9 +2,9 @@
 
 use index_vec::{IndexVec, index_vec};
 
+use super::allocation::Allocation;
 use super::chunk::{Chunk, ChunkKind, PartId};
 use super::input_files::{InputFiles, InputId};
-use super::trace::Trace;
 
 /// Stands for the partition of a chunk that was dropped. An `Option` would double the size of the index.
 const NO_PARTITION: u32 = u32::MAX;
@@ -15,13 +15,13 @@ pub struct PartitionIndex {
 }
 
 impl PartitionIndex {
-    pub fn new(inputs: &InputFiles, trace: &Trace) -> Self {
+    pub fn new(inputs: &InputFiles, allocation: &Allocation) -> Self {
         let mut index = Self {
             of_whole_file: index_vec![NO_PARTITION; inputs.files.len()],
-            of_part: index_vec![NO_PARTITION; trace.parts.len()],
+            of_part: index_vec![NO_PARTITION; allocation.parts.len()],
         };
-        for partition in 0..trace.partition_count() {
-            for chunk in trace.partitions.get(partition) {
+        for partition in 0..allocation.partition_count() {
+            for chunk in allocation.partitions.get(partition) {
                 match chunk.kind() {
                     ChunkKind::WholeFile(input) => index.of_whole_file[input] = partition as u32,
                     ChunkKind::Part(part) => index.of_part[part] = partition as u32,
@@ -34,10 +34,10 @@ impl PartitionIndex {
     pub fn file_chunks<'a>(
         &'a self,
         inputs: &InputFiles,
-        trace: &'a Trace,
+        allocation: &'a Allocation,
         input: InputId,
     ) -> FileChunks<'a> {
-        let parts = &trace.parts.raw;
+        let parts = &allocation.parts.raw;
         let start = parts.partition_point(|part| part.input < input);
         let end = parts.partition_point(|part| part.input <= input);
         let partitions = if start == end {

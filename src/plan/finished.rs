@@ -2,20 +2,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use index_vec::IndexVec;
-
+use super::allocation::Allocation;
 use super::chunk::{Chunk, ChunkRef};
 use super::cutting::{Cutting, KeptWhole};
 use super::file_chunks::{FileChunks, PartitionIndex};
-use super::formula::Formula;
-use super::iceberg::row_group_offsets;
 use super::input_files::{InputFiles, InputId};
-use super::limited_by::LimitedBy;
 use super::placement::Placement;
-use super::split_hosts::{self, HostChoice};
-use super::step::{BinId, Decision, Place, SliceId, Step};
-use super::steps::Steps;
-use super::trace::{Bin, Slice, Trace};
+use super::rules::bins::row_group_offsets;
+use super::rules::combine::Place;
+use super::rules::cut::hosts::{self, HostChoice};
+use super::rules::{LimitedBy, Trace};
+use super::steps::{Decision, Outcome, Step};
 use crate::listing::EntryId;
 use crate::settings::Reader;
 
@@ -24,41 +21,52 @@ pub struct Plan {
     pub reader: Reader,
     pub inputs: Arc<InputFiles>,
     pub placement: Placement,
-    pub formula: Formula,
-    pub limited_by: LimitedBy,
+    pub trace: Trace,
     pub(super) cutting: Cutting,
-    pub(super) trace: Trace,
+    pub(super) allocation: Allocation,
     pub(super) index: OnceLock<PartitionIndex>,
 }
 
 impl Plan {
     pub fn partition_count(&self) -> usize {
-        self.trace.partition_count()
+        self.allocation.partition_count()
     }
 
     /// The bytes in each partition.
     pub fn sizes(&self) -> &[u64] {
-        &self.trace.partitions.sizes
+        &self.allocation.partitions.sizes
+    }
+
+    pub fn limited_by(&self) -> LimitedBy {
+        self.trace.limited_by()
+    }
+
+    /// The size that partitions are cut or filled to, if there is one.
+    pub fn size_limit(&self) -> Option<u64> {
+        self.trace.size_limit()
     }
 
     pub fn chunk_count(&self) -> usize {
-        self.trace.partitions.chunks.len()
+        self.allocation.partitions.chunks.len()
     }
 
     /// How many things the rule dealt with, as a measure of the time that a similar plan takes.
     pub fn effort(&self) -> usize {
-        let taken = self.inputs.files.len().max(self.trace.slices.len());
-        taken.max(self.chunk_count())
+        let slices = match &self.trace {
+            Trace::Bins(bins) => bins.slices.len(),
+            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => 0,
+        };
+        self.inputs.files.len().max(self.chunk_count()).max(slices)
     }
 
     pub fn chunks(&self, partition: usize) -> impl ExactSizeIterator<Item = Chunk> {
-        self.resolve(self.trace.partitions.get(partition))
+        self.resolve(self.allocation.partitions.get(partition))
     }
 
     fn resolve(&self, chunks: &[ChunkRef]) -> impl ExactSizeIterator<Item = Chunk> {
         chunks
             .iter()
-            .map(|chunk| chunk.resolve(&self.trace.parts, &self.inputs))
+            .map(|chunk| chunk.resolve(&self.allocation.parts, &self.inputs))
     }
 
     pub fn file(&self, chunk: Chunk) -> EntryId {
@@ -66,60 +74,35 @@ impl Plan {
     }
 
     pub fn cuts_any_file(&self) -> bool {
-        match self.formula {
-            Formula::Bins(_) => self.chunk_count() > self.inputs.files.len(),
-            _ => !self.trace.parts.is_empty(),
+        match self.trace {
+            Trace::Bins(_) => self.chunk_count() > self.inputs.files.len(),
+            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => !self.allocation.parts.is_empty(),
         }
     }
 
     /// Whether Parquet or ORC files are cut with no regard to their row groups, so that sizes say little of the work.
     pub fn cuts_across_row_groups(&self) -> bool {
-        if let Formula::Bins(bins) = &self.formula {
-            return self.cuts_any_file() && bins.totals.row_groups < bins.totals.count;
-        }
-        self.reader.records().are_columnar() && self.cuts_any_file()
+        let ignores_row_groups = match &self.trace {
+            Trace::Bins(bins) => !bins.formula.packs_only_row_groups(),
+            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => {
+                self.reader.records().are_columnar()
+            }
+        };
+        ignores_row_groups && self.cuts_any_file()
     }
 
     /// Whether a chunk has all the rows of its file. Iceberg's starts at the first row group, and not at byte 0.
     pub fn is_whole_file(&self, chunk: Chunk) -> bool {
         let size = self.inputs.sizes[chunk.input];
-        match (&self.formula, &self.inputs.table) {
-            (Formula::Bins(_), Some(table)) => {
+        match (&self.trace, &self.inputs.table) {
+            (Trace::Bins(_), Some(table)) => {
                 let offsets = row_group_offsets(table.file(chunk.input));
                 chunk.length == size - offsets.map_or(0, |offsets| offsets[0])
             }
-            _ => chunk.length == size,
-        }
-    }
-
-    /// Empty unless the reader is Iceberg's.
-    pub fn slices(&self) -> &IndexVec<SliceId, Slice> {
-        &self.trace.slices
-    }
-
-    /// A slice as a range of its file.
-    pub fn slice_range(&self, id: SliceId) -> Chunk {
-        let slice = self.trace.slices[id];
-        Chunk {
-            offset: slice.offset,
-            length: slice.length,
-            ..slice.chunk.resolve(&self.trace.parts, &self.inputs)
-        }
-    }
-
-    /// The room that a slice takes up in its bin.
-    pub fn slice_weight(&self, id: SliceId) -> u64 {
-        let range = self.slice_range(id);
-        match (&self.formula, &self.inputs.table) {
-            (Formula::Bins(bins), Some(table)) => {
-                bins.weight(range.length, table.files[range.input])
+            (Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) | Trace::Bins(_), _) => {
+                chunk.length == size
             }
-            _ => range.length,
         }
-    }
-
-    pub fn bins(&self) -> &IndexVec<BinId, Bin> {
-        &self.trace.bins
     }
 
     /// Why a file is not cut however large it is. `None` if it may be.
@@ -132,53 +115,75 @@ impl Plan {
         self.cutting.all_kept_whole
     }
 
+    /// Whether a `where` clause ruled out any file.
+    pub fn is_pruned(&self) -> bool {
+        let effect = self.inputs.filter_effect.as_ref();
+        effect.is_some_and(|effect| match &effect.skipping {
+            Some(skipping) => skipping.pruned.files + skipping.skipped.files > 0,
+            None => effect.keeps_no_row || effect.folders_read < effect.folders,
+        })
+    }
+
     /// Whether a `where` clause goes on to drop rows inside the tasks.
     pub fn filters_rows(&self) -> bool {
         let effect = self.inputs.filter_effect.as_ref();
         effect.is_some_and(|effect| !effect.data_columns.is_empty())
     }
 
-    /// Whether `combineText` halved the rest of one of this file's blocks.
-    pub fn was_halved(&self, input: InputId) -> bool {
-        self.trace.halved.binary_search(&input).is_ok()
+    pub fn step_count(&self) -> usize {
+        self.trace.outcomes().count()
     }
 
-    pub fn steps(&self) -> &Steps {
-        &self.trace.steps
+    /// For an index that is known to be below [`Self::step_count`].
+    pub fn step(&self, index: usize) -> Step {
+        self.trace
+            .outcomes()
+            .step(index)
+            .expect("the plan has such a step")
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        (0..self.step_count()).map(|index| self.step(index))
     }
 
     /// The index of the step that made a partition.
     pub fn step_of(&self, partition: usize) -> usize {
-        self.steps().index_of(partition)
+        self.trace.outcomes().index_of(partition)
     }
 
     /// The chunks that a step dealt with.
-    pub fn step_chunks(&self, step: Step) -> impl ExactSizeIterator<Item = Chunk> {
-        self.resolve(self.trace.chunks_of(step))
+    pub fn step_chunks(&self, step: Step<impl Decision>) -> impl ExactSizeIterator<Item = Chunk> {
+        self.resolve(self.allocation.chunks_of(step))
     }
 
-    pub fn step_bytes(&self, step: Step) -> u64 {
-        self.trace.bytes_of(step)
+    pub fn step_bytes(&self, step: Step<impl Decision>) -> u64 {
+        self.allocation.bytes_of(step)
+    }
+
+    /// The node, the rack or the leftovers that made a partition, for a rule that goes by those.
+    pub fn place_of(&self, partition: usize) -> Option<Place> {
+        match &self.trace {
+            Trace::Combine(combine) => combine.place_of(partition),
+            Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) => None,
+        }
     }
 
     /// The hosts that Spark prefers for a partition. DataFrame readers choose theirs later, when scheduling.
     pub fn hosts(&self, partition: usize) -> Vec<&str> {
-        let topology = self.placement.topology();
-        let rack_hosts = &self.trace.rack_hosts;
-        let hosts = match self.steps().at(self.step_of(partition)).decision {
-            Decision::Cut(_) => {
+        let name = |host| self.placement.topology().host(host);
+        match &self.trace {
+            Trace::Cut(_) => {
                 let shares = self.host_choice(partition).hosts.into_iter();
-                return shares.map(|share| topology.host(share.host)).collect();
+                shares.map(|share| name(share.host)).collect()
             }
-            Decision::Closed(Place::Node(host), _) => vec![host],
-            Decision::Closed(Place::Rack(rack), _) => rack_hosts.in_racks(partition, &[rack]),
-            Decision::Closed(Place::Leftovers, _) => rack_hosts.of_leftovers(partition),
-            _ => vec![],
-        };
-        let mut names: Vec<&str> = hosts.into_iter().map(|host| topology.host(host)).collect();
-        // Ids follow the order of a listing's lines, which an export does not keep.
-        names.sort_unstable_by_key(|name| (name.len(), *name));
-        names
+            Trace::Combine(combine) => {
+                let mut names: Vec<&str> = combine.hosts(partition).into_iter().map(name).collect();
+                // Ids follow the order of a listing's lines, which an export does not keep.
+                names.sort_unstable_by_key(|name| (name.len(), *name));
+                names
+            }
+            Trace::Pack(_) | Trace::Bins(_) => vec![],
+        }
     }
 
     /// How a `textFile` partition came by its hosts. It is worked out on request, since no other decision rests on it.
@@ -187,7 +192,7 @@ impl Plan {
             return HostChoice::default();
         };
         let blocks = self.placement.blocks(self.file(split));
-        split_hosts::choose(self.placement.topology(), &blocks, split)
+        hosts::choose(self.placement.topology(), &blocks, split)
     }
 
     /// Builds now what the look-ups below would build on first use, so that the screen's thread need not.
@@ -198,25 +203,25 @@ impl Plan {
 
     fn index(&self) -> &PartitionIndex {
         self.index
-            .get_or_init(|| PartitionIndex::new(&self.inputs, &self.trace))
+            .get_or_init(|| PartitionIndex::new(&self.inputs, &self.allocation))
     }
 
     pub fn file_chunks(&self, input: InputId) -> FileChunks<'_> {
-        self.index().file_chunks(&self.inputs, &self.trace, input)
+        self.index()
+            .file_chunks(&self.inputs, &self.allocation, input)
     }
 
     /// Whether a step dealt with a file.
-    pub fn step_touches(&self, step: Step, file: EntryId) -> bool {
+    pub fn step_touches(&self, step: Step<impl Decision>, file: EntryId) -> bool {
         let mut readings = self.inputs.inputs_of(file);
         readings.any(|input| self.step_has_input(step, input))
     }
 
     /// Either the step or the file can have a million chunks, so this looks through whichever has fewer.
-    fn step_has_input(&self, step: Step, input: InputId) -> bool {
-        let chunks = self.trace.chunks_of(step);
-        let input_of = |chunk: &ChunkRef| chunk.resolve(&self.trace.parts, &self.inputs).input;
-        if matches!(step.decision, Decision::TooLittle(..)) {
-            // What a node or a rack gathers is in file order.
+    fn step_has_input(&self, step: Step<impl Decision>, input: InputId) -> bool {
+        let chunks = self.allocation.chunks_of(step);
+        let input_of = |chunk: &ChunkRef| chunk.resolve(&self.allocation.parts, &self.inputs).input;
+        if let Outcome::SetAside(_) = step.decision.outcome() {
             return chunks.binary_search_by_key(&input, input_of).is_ok();
         }
         let own = self.file_chunks(input);

@@ -5,19 +5,17 @@ use std::sync::{Arc, OnceLock};
 use super::cutting::Cutting;
 use super::failure::NoPlan;
 use super::finished::Plan;
-use super::formula::Formula;
 use super::imagined::{self, ImaginedFile};
 use super::input_files::{InputFiles, InputId};
-use super::limited_by::LimitedBy;
 use super::placement::{Placement, Simulation};
-use super::rule_input::RuleInput;
+use super::rules::{RuleInput, Trace, bins};
 use super::select::{self, ListingRules};
-use super::{combine, dataframe, iceberg, support, text_file};
+use super::support;
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
 use crate::listing::{EntryId, InputTree};
 use crate::memo::Memo;
-use crate::settings::{Key, Reader, Rule, Settings};
+use crate::settings::{Key, Reader, Settings};
 
 pub struct Planner {
     pub tree: Arc<InputTree>,
@@ -47,8 +45,8 @@ impl Planner {
 
     /// Whether Spark lists a plan's files on several threads, so that another order of them could give another count.
     pub fn order_can_vary(&self, plan: &Plan, settings: &Settings) -> bool {
-        if let (Formula::Bins(formula), Some(table)) = (&plan.formula, &plan.inputs.table) {
-            return iceberg::order_can_change_count(table, formula);
+        if let (Trace::Bins(trace), Some(table)) = (&plan.trace, &plan.inputs.table) {
+            return bins::order_can_change_count(table, &trace.formula);
         }
         plan.reader.rule().goes_by_replicas()
             && settings
@@ -66,7 +64,7 @@ impl Planner {
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
         let inputs = match &plan.inputs.table {
-            Some(table) => iceberg::in_other_interleaving(&plan.inputs, table, seed),
+            Some(table) => bins::in_other_interleaving(&plan.inputs, table, seed),
             None => select::in_thread_order(&self.tree.listing, &plan.inputs, seed),
         };
         let placement = plan.placement.clone();
@@ -157,24 +155,14 @@ impl Planner {
             cutting,
             cancel,
         };
-        let (formula, trace) = if reader == Reader::TextFile {
-            text_file::plan(&rule)?
-        } else if reader.rule().goes_by_replicas() {
-            combine::plan(&rule)?
-        } else if let (Rule::Bins, Some(table)) = (reader.rule(), &inputs.table) {
-            iceberg::plan(&rule, table)?
-        } else {
-            dataframe::plan(&rule)?
-        };
-        let limited_by = LimitedBy::of(&rule, &formula, &trace);
+        let (trace, allocation) = Trace::record(&rule)?;
         Ok(Plan {
             reader,
             inputs,
             placement,
-            formula,
-            limited_by,
-            cutting,
             trace,
+            cutting,
+            allocation,
             index: OnceLock::new(),
         })
     }

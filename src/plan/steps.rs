@@ -2,17 +2,67 @@
 
 use std::ops::Range;
 
-use super::step::Step;
+use index_vec::define_index_type;
+
+define_index_type! {
+    /// The chunks of a step that made no partition.
+    pub struct SetAsideId = u32;
+}
+
+/// What a step did with its chunks. It is all that code for any rule needs to know of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    Partition,
+    /// They are in no partition yet. The list is in file order.
+    SetAside(SetAsideId),
+    /// They would make a partition of no bytes, which `ignoreEmptySplits` removes.
+    Dropped(SetAsideId),
+    NoChunks,
+}
+
+/// What a rule decided in one step, and why. Each rule has its own type for it.
+pub trait Decision: Copy + PartialEq {
+    fn outcome(self) -> Outcome;
+}
+
+impl Decision for Outcome {
+    fn outcome(self) -> Outcome {
+        self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Step<D = Outcome> {
+    /// How many partitions the earlier steps made.
+    pub made_before: u32,
+    pub decision: D,
+}
+
+impl<D: Decision> Step<D> {
+    /// The partition that it made, if it made one.
+    #[inline]
+    pub fn partition(self) -> Option<usize> {
+        (self.decision.outcome() == Outcome::Partition).then_some(self.made_before as usize)
+    }
+}
+
+/// The steps of any rule, each with only its outcome.
+pub trait Outcomes {
+    fn count(&self) -> usize;
+    fn step(&self, index: usize) -> Option<Step>;
+    /// The index of the step that made a partition.
+    fn index_of(&self, partition: usize) -> usize;
+}
 
 /// Steps in a row with one decision.
-struct Run {
-    first: Step,
+struct Run<D> {
+    first: Step<D>,
     /// The index of the step after the last.
     end: u32,
 }
 
-impl Run {
-    fn step(&self, place_in_run: usize) -> Step {
+impl<D: Decision> Run<D> {
+    fn step(&self, place_in_run: usize) -> Step<D> {
         Step {
             made_before: self.first.made_before + place_in_run as u32,
             decision: self.first.decision,
@@ -20,14 +70,17 @@ impl Run {
     }
 }
 
-#[derive(Default)]
-pub struct Steps {
-    runs: Vec<Run>,
+pub struct Steps<D> {
+    runs: Vec<Run<D>>,
 }
 
-impl Steps {
+impl<D: Decision> Steps<D> {
+    pub(super) fn new() -> Self {
+        Self { runs: vec![] }
+    }
+
     #[inline]
-    pub(super) fn push(&mut self, step: Step) {
+    pub(super) fn push(&mut self, step: Step<D>) {
         let end = self.len() as u32 + 1;
         match self.runs.last_mut() {
             // Only steps that make a partition are joined, so that each in a run has one more before it.
@@ -46,21 +99,21 @@ impl Steps {
         self.runs.is_empty()
     }
 
-    pub fn get(&self, index: usize) -> Option<Step> {
+    pub fn get(&self, index: usize) -> Option<Step<D>> {
         let run = self.run_with(index);
         Some(self.runs.get(run)?.step(index - self.start_of(run)))
     }
 
     /// For an index that is known to be below [`Self::len`].
-    pub fn at(&self, index: usize) -> Step {
+    pub fn at(&self, index: usize) -> Step<D> {
         self.get(index).expect("the plan has such a step")
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Step> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Step<D>> {
         self.within(0..self.len())
     }
 
-    pub fn within(&self, indexes: Range<usize>) -> impl DoubleEndedIterator<Item = Step> {
+    pub fn within(&self, indexes: Range<usize>) -> impl DoubleEndedIterator<Item = Step<D>> {
         let last_run = self.run_with(indexes.end);
         let runs = self.run_with(indexes.start)..self.runs.len().min(last_run + 1);
         runs.flat_map(move |number| {
@@ -69,13 +122,6 @@ impl Steps {
             let own = indexes.start.max(start)..indexes.end.min(run.end as usize);
             own.map(move |index| run.step(index - start))
         })
-    }
-
-    /// The index of the step that made a partition.
-    pub fn index_of(&self, partition: usize) -> usize {
-        let has_begun = |run: &Run| run.first.made_before as usize <= partition;
-        let run = self.runs.partition_point(has_begun) - 1;
-        self.start_of(run) + partition - self.runs[run].first.made_before as usize
     }
 
     fn run_with(&self, index: usize) -> usize {
@@ -91,19 +137,54 @@ impl Steps {
     }
 }
 
+impl<D: Decision> Outcomes for Steps<D> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn step(&self, index: usize) -> Option<Step> {
+        let step = self.get(index)?;
+        Some(Step {
+            made_before: step.made_before,
+            decision: step.decision.outcome(),
+        })
+    }
+
+    fn index_of(&self, partition: usize) -> usize {
+        let has_begun = |run: &Run<D>| run.first.made_before as usize <= partition;
+        let run = self.runs.partition_point(has_begun) - 1;
+        self.start_of(run) + partition - self.runs[run].first.made_before as usize
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::plan::step::{CutRule, Decision};
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    enum Toy {
+        Cut,
+        Rest,
+        Pool,
+    }
+
+    impl Decision for Toy {
+        fn outcome(self) -> Outcome {
+            match self {
+                Self::Cut | Self::Rest => Outcome::Partition,
+                Self::Pool => Outcome::NoChunks,
+            }
+        }
+    }
 
     #[test]
     fn steps_come_back_as_they_went_in() {
-        let cut = Decision::Cut(CutRule::Cut);
-        let rest = Decision::Cut(CutRule::Rest);
-        let pool = Decision::Pool(0);
+        let cut = Toy::Cut;
+        let rest = Toy::Rest;
+        let pool = Toy::Pool;
         let decisions = [pool, pool, cut, cut, cut, rest, pool, rest, rest];
         let made_before = [0, 0, 0, 1, 2, 3, 4, 4, 5];
-        let mut steps = Steps::default();
+        let mut steps = Steps::new();
         let mut expected = vec![];
         for (decision, made_before) in decisions.into_iter().zip(made_before) {
             let step = Step {
@@ -118,7 +199,7 @@ mod tests {
         for start in 0..=expected.len() {
             assert_eq!(steps.get(start), expected.get(start).copied());
             for end in start..=expected.len() {
-                let within: Vec<Step> = steps.within(start..end).collect();
+                let within: Vec<Step<Toy>> = steps.within(start..end).collect();
                 assert_eq!(within, expected[start..end]);
             }
         }

@@ -1,15 +1,7 @@
 //! A place in a plan's steps.
 
 use crate::listing::EntryId;
-use crate::plan::{Chunk, Decision, Formula, Place, Plan, SliceId, Step};
-
-/// One of the three passes of a combining reader.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pass {
-    Nodes,
-    Racks,
-    Leftovers,
-}
+use crate::plan::{Chunk, Decision, Plan, Step, Steps};
 
 /// The plan after some of its steps. At 0 none has been taken.
 #[derive(Clone, Copy)]
@@ -21,7 +13,7 @@ pub struct Position<'a> {
 impl<'a> Position<'a> {
     /// A position past the last step is the last.
     pub fn new(plan: &'a Plan, at: usize) -> Self {
-        let at = at.min(plan.steps().len());
+        let at = at.min(plan.step_count());
         Self { plan, at }
     }
 
@@ -35,12 +27,17 @@ impl<'a> Position<'a> {
     }
 
     pub fn last(self) -> usize {
-        self.plan.steps().len()
+        self.plan.step_count()
     }
 
     /// The step that was just taken.
     pub fn step(self) -> Option<Step> {
-        self.plan.steps().get(self.at.checked_sub(1)?)
+        Some(self.plan.step(self.at.checked_sub(1)?))
+    }
+
+    /// The same with its decision, from the steps of the plan's rule.
+    pub fn step_in<D: Decision>(self, steps: &Steps<D>) -> Option<Step<D>> {
+        steps.get(self.at.checked_sub(1)?)
     }
 
     /// The partition that this step made.
@@ -50,15 +47,10 @@ impl<'a> Position<'a> {
 
     /// How many partitions there are so far.
     pub fn made(self) -> usize {
-        match self.plan.steps().get(self.at) {
-            Some(next) => next.made_before as usize,
-            None => self.plan.partition_count(),
+        if self.at == self.last() {
+            return self.plan.partition_count();
         }
-    }
-
-    /// The first of Iceberg's slices that is in no bin yet. Each of its steps takes a slice or makes a partition.
-    pub fn next_slice(self) -> SliceId {
-        SliceId::new(self.at - self.made())
+        self.plan.step(self.at).made_before as usize
     }
 
     /// The first chunk that this step dealt with.
@@ -74,37 +66,5 @@ impl<'a> Position<'a> {
     pub fn touches(self, file: EntryId) -> bool {
         self.step()
             .is_some_and(|step| self.plan.step_touches(step, file))
-    }
-
-    /// The node, the rack or the leftovers that this step visited.
-    pub fn place(self) -> Option<Place> {
-        place_of(self.step()?)
-    }
-
-    /// `None` unless the reader combines files.
-    pub fn pass(self) -> Option<Pass> {
-        if !matches!(self.plan.formula, Formula::Combine(_)) {
-            return None;
-        }
-        let is_drop = |step: Step| matches!(step.decision, Decision::Dropped(_));
-        Some(match self.place() {
-            Some(Place::Rack(_)) => Pass::Racks,
-            Some(Place::Leftovers) => Pass::Leftovers,
-            // Empty files lie on no node, so they end among the leftovers.
-            None if self.step().is_some_and(is_drop) => Pass::Leftovers,
-            Some(Place::Node(_)) | None => Pass::Nodes,
-        })
-    }
-}
-
-pub fn place_of(step: Step) -> Option<Place> {
-    match step.decision {
-        Decision::Closed(place, _) | Decision::TooLittle(place, ..) => Some(place),
-        Decision::Cut(_)
-        | Decision::Packed
-        | Decision::Dropped(_)
-        | Decision::Pool(_)
-        | Decision::Binned(_)
-        | Decision::BinClosed(..) => None,
     }
 }

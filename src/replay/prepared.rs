@@ -1,31 +1,49 @@
 //! What is worked out once for a plan, so that no position costs a pass over all its files.
 
-use super::gathering::Gathering;
-use super::moment::Moment;
-use super::open_bins::BinHistory;
+use std::sync::Arc;
+
+use super::bins::BinHistory;
+use super::combine::{Gathering, Moment};
 use super::position::Position;
 use crate::cancel::Cancel;
-use crate::plan::{Formula, Plan};
+use crate::plan::{CutTrace, PackTrace, Plan, Trace};
 
 /// A running total is kept for every so many partitions.
 const TOTAL_SPACING: usize = 1024;
 
-pub struct Replay {
-    gathering: Option<Gathering>,
+/// What each rule keeps.
+enum Prepared {
+    Cut(Arc<CutTrace>),
+    Combine(Gathering),
+    Pack(Arc<PackTrace>),
+    Bins(BinHistory),
+}
+
+/// What the picture and the caption of one position are made from.
+pub enum RuleState<'a> {
+    Cut(&'a CutTrace),
+    Combine(Box<Moment<'a>>),
+    Pack(&'a PackTrace),
+    Bins(&'a BinHistory),
+}
+
+pub struct Stepping {
+    rule: Prepared,
     /// The bytes before each [`TOTAL_SPACING`]th partition.
     running_totals: Vec<u64>,
     total: u64,
-    pub bins: BinHistory,
     pub largest_file: u64,
     pub largest_partition: u64,
 }
 
-impl Replay {
+impl Stepping {
     /// Takes about as long as the plan did. `None` if it was cancelled.
     pub fn prepare(plan: &Plan, cancel: &Cancel) -> Option<Self> {
-        let gathering = match plan.formula {
-            Formula::Combine(_) => Some(Gathering::new(plan, cancel)?),
-            Formula::Cut(_) | Formula::Pack(_) | Formula::Bins(_) => None,
+        let rule = match &plan.trace {
+            Trace::Cut(trace) => Prepared::Cut(trace.clone()),
+            Trace::Combine(trace) => Prepared::Combine(Gathering::new(plan, trace, cancel)?),
+            Trace::Pack(trace) => Prepared::Pack(trace.clone()),
+            Trace::Bins(trace) => Prepared::Bins(BinHistory::new(plan, trace)),
         };
         let mut running_totals = vec![0];
         let mut total = 0;
@@ -34,18 +52,23 @@ impl Replay {
             running_totals.push(total);
         }
         Some(Self {
-            gathering,
+            rule,
             running_totals,
             total,
-            bins: BinHistory::new(plan),
             largest_file: plan.inputs.sizes.iter().copied().max().unwrap_or(0),
             largest_partition: plan.sizes().iter().copied().max().unwrap_or(0),
         })
     }
 
-    /// `None` unless the reader combines files.
-    pub fn moment<'a>(&'a self, position: Position<'a>) -> Option<Moment<'a>> {
-        Some(Moment::new(self.gathering.as_ref()?, position))
+    pub fn state<'a>(&'a self, position: Position<'a>) -> RuleState<'a> {
+        match &self.rule {
+            Prepared::Cut(trace) => RuleState::Cut(trace),
+            Prepared::Combine(gathering) => {
+                RuleState::Combine(Box::new(Moment::new(gathering, position)))
+            }
+            Prepared::Pack(trace) => RuleState::Pack(trace),
+            Prepared::Bins(history) => RuleState::Bins(history),
+        }
     }
 
     /// The bytes that are in no partition yet.

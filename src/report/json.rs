@@ -166,7 +166,7 @@ fn plan_json<'a>(report: &'a PlanReport, result: &'a ReaderResult) -> impl Seria
         && report.details.log
     {
         let describe = move |step| explain::step(tree, settings, plan, step);
-        log = Some(Streamed(move || plan.steps().iter().map(describe)));
+        log = Some(Streamed(move || (0..plan.step_count()).map(describe)));
     }
     let partitions = Streamed(move || {
         summary

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::explain::source_word;
-use crate::plan::{Formula, Plan};
+use crate::plan::{Plan, Trace};
 
 #[derive(Serialize)]
 pub(super) struct PackingJson {
@@ -27,9 +27,10 @@ struct SettingJson {
 impl PackingJson {
     /// `None` unless the reader is Iceberg's.
     pub fn of(plan: &Plan) -> Option<Self> {
-        let Formula::Bins(bins) = &plan.formula else {
+        let Trace::Bins(trace) = &plan.trace else {
             return None;
         };
+        let bins = &trace.formula;
         let mut settings = BTreeMap::new();
         for (key, term) in bins.terms() {
             let setting = SettingJson {

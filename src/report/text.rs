@@ -148,7 +148,7 @@ fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Writ
     }
     if report.details.log {
         writeln!(out, "\n  Allocation")?;
-        for step in plan.steps().iter() {
+        for step in 0..plan.step_count() {
             line(out, 2, &explain::step(tree, settings, plan, step))?;
         }
     }

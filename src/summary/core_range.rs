@@ -6,7 +6,7 @@
 
 use crate::cancel::Cancel;
 use crate::explain::Provenance;
-use crate::plan::{BinFormula, Formula, NoPlan, Plan, Planner, SharePerCore};
+use crate::plan::{BinsFormula, NoPlan, Plan, Planner, SharePerCore, Trace};
 use crate::settings::{Key, Settings};
 
 /// The chunks that the plans of one direction may have together.
@@ -74,7 +74,7 @@ enum CoreEffect<'a> {
     },
     /// As the number of tasks that Iceberg's adaptive size aims for.
     AdaptiveSize {
-        bins: &'a BinFormula,
+        bins: &'a BinsFormula,
         fewest_tasks: i64,
     },
 }
@@ -95,11 +95,12 @@ impl<'a> CoreEffect<'a> {
         if plan.reader.rule().takes_cores_as_min_partitions() {
             return (!is_given(Key::MinPartitions)).then_some(Self::MinPartitions);
         }
-        if let Formula::Bins(bins) = &plan.formula {
+        if let Trace::Bins(trace) = &plan.trace {
+            let bins = &trace.formula;
             let fewest_tasks = settings.shuffle_partitions().ok()?;
             return Some(Self::AdaptiveSize { bins, fewest_tasks });
         }
-        let share = plan.formula.share_per_core()?;
+        let share = plan.trace.share_per_core()?;
         let mut fewest_tasks = 1;
         if plan.reader.uses(Key::MinPartitions) {
             fewest_tasks = settings.get(Key::MinPartitions).unwrap_or(1);

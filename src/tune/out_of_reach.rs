@@ -5,14 +5,14 @@ use std::cmp::{Ordering, Reverse};
 use crate::contents::GroupedFormat;
 use crate::explain::{KEEP_BUCKETS, reads_buckets, why_kept_whole};
 use crate::listing::InputTree;
-use crate::plan::{InputId, KeptWhole, LimitedBy, Plan, Stats};
+use crate::plan::{BinsLimit, InputId, KeptWhole, LimitedBy, Plan, Stats, Trace};
 use crate::text::{counted, listed, size};
 
 const MOST_NAMED: usize = 3;
 
 /// `plan` is the nearest that was found, and `side` says whether it has too few partitions or too many.
 pub fn explain(tree: &InputTree, plan: &Plan, side: Ordering, wanted: u64) -> String {
-    if plan.limited_by == LimitedBy::NoData {
+    if plan.limited_by() == LimitedBy::NoData {
         return "No data is read, so no setting changes the count.".to_owned();
     }
     let repartition = repartition(wanted);
@@ -87,7 +87,7 @@ fn why_not_more(plan: &Plan, side: Ordering, wanted: u64) -> Option<String> {
     let reader = plan.reader.name();
     let files = counted(files_with_data(plan), "file");
     let has_too_few_files =
-        plan.limited_by == LimitedBy::WholeFiles || wanted > files_with_data(plan);
+        plan.limited_by() == LimitedBy::WholeFiles || wanted > files_with_data(plan);
     match plan.all_kept_whole() {
         Some(_) if !has_too_few_files => None,
         Some(KeptWhole::ByOption(key)) => Some(format!(
@@ -101,11 +101,11 @@ fn why_not_more(plan: &Plan, side: Ordering, wanted: u64) -> Option<String> {
         Some(_) => Some(format!(
             "{reader} never splits a file, and it reads {files}. For text, textFile and read.text do."
         )),
-        None if plan.limited_by == LimitedBy::RowGroups => Some(format!(
+        None if has_a_bin_for_each_row_group(plan) => Some(format!(
             "Iceberg never splits a row group, and the files hold {}. Rewrite them with smaller ones.",
             counted(plan.partition_count() as u64, "row group")
         )),
-        None if plan.limited_by == LimitedBy::OneByte => {
+        None if plan.limited_by() == LimitedBy::OneByte => {
             Some("Each partition is already as small as it can be. Read more data.".to_owned())
         }
         None => compressed_files(plan, wanted),
@@ -178,4 +178,8 @@ impl LastingSkew {
             self.why_whole
         )
     }
+}
+
+fn has_a_bin_for_each_row_group(plan: &Plan) -> bool {
+    matches!(&plan.trace, Trace::Bins(bins) if bins.limited_by == LimitedBy::Rule(BinsLimit::RowGroups))
 }

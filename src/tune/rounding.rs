@@ -5,7 +5,7 @@ use super::goal::Goal;
 use super::score::Score;
 use super::scorer::{Candidate, Scorer};
 use super::tuner::Change;
-use crate::plan::Formula;
+use crate::plan::Trace;
 use crate::settings::{Key, Unit};
 
 pub fn simplify(scorer: &mut Scorer, found: Candidate) -> Vec<Change> {
@@ -97,8 +97,8 @@ impl Rounding<'_, '_> {
 
     /// Then any smaller size gives the same plan, and a size of one byte is no advice to put in a table.
     fn gives_each_row_group_a_bin(&self, score: &Score) -> bool {
-        let formula = self.scorer.tuner.now.map(|plan| &plan.formula);
-        matches!(formula, Ok(Formula::Bins(bins)) if bins.totals.most == score.stats.count as u64)
+        let trace = self.scorer.tuner.now.map(|plan| &plan.trace);
+        matches!(trace, Ok(Trace::Bins(bins)) if bins.formula.totals.most == score.stats.count as u64)
     }
 
     fn try_value(&mut self, key: Key, value: i64) -> Option<Score> {

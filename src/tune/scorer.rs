@@ -95,9 +95,9 @@ impl<'a> Scorer<'a> {
     /// Than the plan now, or than Spark's default if there is none.
     fn has_smaller_chunks(&self, plan: &Plan) -> bool {
         let limit_now = match self.tuner.now {
-            Ok(now) => now.formula.size_limit(),
+            Ok(now) => now.size_limit(),
             Err(_) => Key::SqlMaxBytes.spec().default.map(|bytes| bytes as u64),
         };
-        plan.formula.size_limit() < limit_now
+        plan.size_limit() < limit_now
     }
 }

@@ -11,7 +11,7 @@ use super::routes::{self, MOST_MIN_PARTITIONS, Route};
 use super::score::Score;
 use super::scorer::{Candidate, Scorer};
 use super::tuner::WORK_LIMIT;
-use crate::plan::Formula;
+use crate::plan::Trace;
 use crate::settings::{Key, Rule, Unit};
 
 /// What a step of trying values costs, counted in chunks, even if all of them were tried before.
@@ -177,8 +177,8 @@ fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {
     }
     // From this size up, everything fits in one partition.
     let mut everything = total_bytes;
-    if let Ok(Formula::Bins(bins)) = tuner.now.map(|plan| &plan.formula) {
-        everything = bins.totals.weight;
+    if let Ok(Trace::Bins(bins)) = tuner.now.map(|plan| &plan.trace) {
+        everything = bins.formula.totals.weight;
     } else if tuner.reader.is_dataframe() {
         let open_cost = tuner.current(Key::SqlOpenCost).unwrap_or(0).max(0) as u64;
         let files = tuner.planner.tree.leaves.len() as u64;

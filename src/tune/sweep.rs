@@ -155,7 +155,7 @@ fn counts(key: Key, current: Option<i64>, plan: Option<&Plan>) -> Vec<i64> {
 fn sizes(current: Option<i64>, plan: Option<&Plan>) -> Vec<i64> {
     let middle = match (current, plan) {
         (Some(size @ 1..), _) => size as u64,
-        (_, Some(plan)) => plan.formula.size_limit().unwrap_or(plan.inputs.bytes / 4),
+        (_, Some(plan)) => plan.size_limit().unwrap_or(plan.inputs.bytes / 4),
         (_, None) => MIB,
     };
     let middle_power = middle.max(1).ilog2();

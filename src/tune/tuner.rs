@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::balance::UnknownRows;
 use crate::cancel::Cancel;
 use crate::contents::{Contents, GroupedFormat, PlanRows, RowCounter, RowIndex, RowsUnknown};
-use crate::plan::{Formula, NoPlan, Plan, Planner};
+use crate::plan::{NoPlan, Plan, Planner, Trace};
 use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
@@ -109,8 +109,8 @@ impl<'a> Tuner<'a> {
     /// The value in force, given or not.
     pub(super) fn current(&self, key: Key) -> Option<i64> {
         if let Ok(plan) = self.now
-            && let Formula::Bins(bins) = &plan.formula
-            && let Some(term) = bins.in_force(key)
+            && let Trace::Bins(bins) = &plan.trace
+            && let Some(term) = bins.formula.in_force(key)
         {
             return Some(term.value);
         }

@@ -9,8 +9,8 @@ use crate::project_file;
 
 /// A module imports only from those after it. `docs/architecture.md` has the same list.
 const LAYERS: &[&str] = &[
-    "cli", "tui", "report", "summary", "tune", "findings", "monitor", "observed", "replay",
-    "explain", "contents", "source", "store", "plan", "settings", "listing", "filter", "cluster",
+    "cli", "tui", "report", "summary", "tune", "findings", "monitor", "observed", "explain",
+    "replay", "contents", "source", "store", "plan", "settings", "listing", "filter", "cluster",
 ];
 
 /// A module's path from the crate's root, such as `["plan", "trace"]`.

@@ -23,9 +23,9 @@ mod properties;
 mod records;
 #[cfg(feature = "network")]
 mod remote;
-mod replay;
 mod reports;
 mod screens;
+mod stepping;
 #[cfg(feature = "network")]
 mod stores;
 #[path = "../support/mod.rs"]

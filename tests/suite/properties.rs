@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use splitscope::explain;
 use splitscope::listing::{EntryId, EntryKind};
-use splitscope::plan::{FileFate, LimitedBy, Plan, Planner, Step};
+use splitscope::plan::{FileFate, LimitedBy, PackLimit, Plan, Planner, Step, Trace};
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
 use splitscope::summary::readers_in;
 
@@ -87,9 +87,9 @@ fn check_each_byte_is_read_once(planner: &Planner, plan: &Plan) {
 }
 
 fn check_steps_agree_with_partitions(planner: &Planner, plan: &Plan) {
-    let made: Vec<usize> = plan.steps().iter().filter_map(Step::partition).collect();
+    let made: Vec<usize> = plan.steps().filter_map(Step::partition).collect();
     assert!(made.into_iter().eq(0..plan.partition_count()));
-    for step in plan.steps().iter() {
+    for step in plan.steps() {
         for &file in planner.tree.leaves.iter() {
             let has_chunk = plan.step_chunks(step).any(|chunk| plan.file(chunk) == file);
             assert_eq!(plan.step_touches(step, file), has_chunk);
@@ -112,7 +112,7 @@ fn check_named_setting_works(planner: &Planner, settings: &Settings, now: &Plan)
         "{sentence}"
     );
 
-    let promises_fewer = now.limited_by == LimitedBy::LargeChunks;
+    let promises_fewer = matches!(&now.trace, Trace::Pack(pack) if pack.limited_by == LimitedBy::Rule(PackLimit::LargeChunks));
     let is_a_count = matches!(
         key,
         Key::MinPartitions | Key::SqlMinPartitions | Key::SqlMaxPartitions

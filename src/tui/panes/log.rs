@@ -55,7 +55,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 
     let table = WindowedTable {
         columns: &COLUMNS,
-        row_count: plan.steps().len(),
+        row_count: plan.step_count(),
         cursor,
         has_focus: props.has_focus,
         theme: props.theme,
@@ -65,10 +65,10 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 
 /// The selected line again, if its row is too narrow for it.
 fn selected_in_full(props: &Props, area: Rect) -> Vec<Line<'static>> {
-    let Some(step) = props.position.step() else {
+    let Some(index) = props.position.at().checked_sub(1) else {
         return vec![];
     };
-    let text = explain::step(props.tree, props.settings, props.position.plan, step);
+    let text = explain::step(props.tree, props.settings, props.position.plan, index);
     if text.width() <= usize::from(area.width.saturating_sub(TABLE_MARGINS)) {
         return vec![];
     }
@@ -77,7 +77,7 @@ fn selected_in_full(props: &Props, area: Rect) -> Vec<Line<'static>> {
 
 fn row(props: &Props, index: usize) -> ListRow {
     let plan = props.position.plan;
-    let step = plan.steps().at(index);
+    let step = plan.step(index);
     let mark = if index + 1 == props.position.at() {
         RowMark::Selected
     } else if props.file.is_some_and(|file| plan.step_touches(step, file)) {
@@ -89,6 +89,6 @@ fn row(props: &Props, index: usize) -> ListRow {
         Some(partition) => props.theme.partition(partition),
         None => props.theme.faint(),
     };
-    let text = explain::step(props.tree, props.settings, plan, step);
+    let text = explain::step(props.tree, props.settings, plan, index);
     ListRow::new(mark, vec![Content::Text(text, style)])
 }

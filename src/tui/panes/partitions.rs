@@ -9,7 +9,7 @@ use crate::contents::{FirstAndLast, PlanRows, RowsUnknown};
 use crate::explain::{self, Evenness};
 use crate::listing::{EntryId, InputTree};
 use crate::plan::Plan;
-use crate::replay::{Position, place_name};
+use crate::replay::Position;
 use crate::summary::PlanSummary;
 use crate::text::{counted, fit, fit_words, grouped, size};
 use crate::tui::cursor::Cursor;
@@ -262,10 +262,10 @@ fn contents(props: &Props, width: u16) -> Vec<Line<'static>> {
 
 fn origin(plan: &Plan, partition: usize) -> String {
     let step = Position::of_partition(plan, partition);
-    match step.place() {
+    match plan.place_of(partition) {
         Some(place) => format!(
             "P{partition}, from {} at step {}",
-            place_name(plan, place),
+            explain::place_name(plan, place),
             grouped(step.at() as u64)
         ),
         None => format!("P{partition}"),

@@ -131,12 +131,12 @@ pub fn allocation(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
             theme,
         };
         panes::log::draw(frame, inside, &props, &mut explorer.cursors.log_rows);
-    } else if let Some(replay) = scene.pictures.replay.get() {
+    } else if let Some(stepping) = scene.pictures.stepping.get() {
         let props = panes::allocation::Props {
             tree: scene.tree(),
             settings: &scene.choices.settings,
             plan: &summary.plan,
-            replay,
+            stepping,
             at: steps_taken,
             theme,
         };
@@ -239,7 +239,7 @@ fn summary_or_why_none<'a>(
 ) -> Option<&'a PlanSummary> {
     let area = padded(area);
     match &result.result {
-        Ok(summary) if summary.plan.steps().is_empty() => {
+        Ok(summary) if summary.plan.step_count() == 0 => {
             put_wrapped(frame, area, &summary.why, Style::new());
         }
         Ok(summary) => return Some(summary),

@@ -48,7 +48,7 @@ impl Cursors {
 
     pub fn move_in_picture(&mut self, scene: &Scene, motion: Motion) {
         let Some(plan) = scene.plan() else { return };
-        let positions = plan.steps().len() + 1;
+        let positions = plan.step_count() + 1;
         self.is_stepping = true;
         self.steps_taken = motion.destination(self.steps_taken, positions, STEPS_IN_A_PAGE);
         self.follow_step(scene, plan);
@@ -59,7 +59,7 @@ impl Cursors {
         let Some(plan) = scene.plan() else { return };
         let is_before_first_row = self.steps_taken == 0;
         if !(is_before_first_row && matches!(motion, Motion::Lines(_))) {
-            self.log_rows.go(motion, plan.steps().len());
+            self.log_rows.go(motion, plan.step_count());
         }
         self.move_in_picture(scene, Motion::To(self.log_rows.at + 1));
     }
@@ -103,7 +103,7 @@ impl Cursors {
             self.partition = None;
             return;
         };
-        self.steps_taken = self.steps_taken.min(plan.steps().len());
+        self.steps_taken = self.steps_taken.min(plan.step_count());
         let is_same_reader = old.choices.reader == new.choices.reader;
         let keeps_step = if self.follow_steps(focus) {
             // When files come and go, a step's number says less than its file does.

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::cancel::Cancel;
-use crate::replay::{Replay, Schedule};
+use crate::replay::{Schedule, Stepping};
 use crate::summary::PlanSummary;
 
 /// Up to this many chunks, the pictures are prepared with the plan, so that no frame lacks them.
@@ -12,7 +12,7 @@ const FEW_CHUNKS: usize = 20_000;
 /// Those of a large plan cost time and memory, so each is prepared only once it is in view.
 #[derive(Default)]
 pub struct Pictures {
-    pub replay: OnceLock<Replay>,
+    pub stepping: OnceLock<Stepping>,
     pub schedule: OnceLock<Timeline>,
 }
 
@@ -45,7 +45,7 @@ fn rows_of_all_tasks(summary: &PlanSummary) -> Option<Vec<u64>> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PictureKind {
-    Replay,
+    Stepping,
     Schedule,
 }
 
@@ -53,7 +53,7 @@ impl Pictures {
     pub fn of(summary: &PlanSummary, cores: i64, cancel: &Cancel) -> Self {
         let pictures = Self::default();
         if summary.plan.chunk_count() <= FEW_CHUNKS {
-            pictures.prepare(PictureKind::Replay, summary, cores, cancel);
+            pictures.prepare(PictureKind::Stepping, summary, cores, cancel);
             pictures.prepare(PictureKind::Schedule, summary, cores, cancel);
         }
         pictures
@@ -61,7 +61,7 @@ impl Pictures {
 
     pub fn has(&self, kind: PictureKind) -> bool {
         match kind {
-            PictureKind::Replay => self.replay.get().is_some(),
+            PictureKind::Stepping => self.stepping.get().is_some(),
             PictureKind::Schedule => self.schedule.get().is_some(),
         }
     }
@@ -69,9 +69,9 @@ impl Pictures {
     /// Not for the screen's thread.
     pub fn prepare(&self, kind: PictureKind, summary: &PlanSummary, cores: i64, cancel: &Cancel) {
         match kind {
-            PictureKind::Replay => {
-                if let Some(replay) = Replay::prepare(&summary.plan, cancel) {
-                    self.replay.get_or_init(|| replay);
+            PictureKind::Stepping => {
+                if let Some(stepping) = Stepping::prepare(&summary.plan, cancel) {
+                    self.stepping.get_or_init(|| stepping);
                 }
             }
             PictureKind::Schedule => {

@@ -48,7 +48,7 @@ fn missing_picture(scene: &Scene, view: &View) -> Option<PictureKind> {
     let kind = if view.shows_timeline() || view.overlay == Some(Overlay::RealTasks) {
         PictureKind::Schedule
     } else if view.shows(Pane::Allocation) {
-        PictureKind::Replay
+        PictureKind::Stepping
     } else {
         return None;
     };

@@ -104,7 +104,7 @@ fn a_large_plans_picture_and_timeline_are_prepared_in_the_background() {
     let mut driver = Driver::on_files(&[("big", 30_000)]);
     driver.press("\r30000\r").sees("textFile 30000 partitions");
     let pictures = driver.explorer.scene.as_ref().unwrap().pictures.clone();
-    assert!(pictures.replay.get().is_none() && pictures.schedule.get().is_none());
+    assert!(pictures.stepping.get().is_none() && pictures.schedule.get().is_none());
     driver.press("3G").sees("P29999");
     driver.press("4z").sees("30,000 tasks on 2 cores");
 }

@@ -5,12 +5,11 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-use super::cluster::ClusterView;
+use super::combine::ClusterView;
 use super::props::{Picture, Props};
-use super::{bins, chart, open_bins, ruler};
-use crate::explain;
-use crate::plan::Formula;
-use crate::replay::{self, Moment, Narrator};
+use super::{bins, chart, cut, pack};
+use crate::explain::{self, Narrator};
+use crate::replay::RuleState;
 use crate::text::{counted, fit, size};
 use crate::tui::widgets::{put, wrapped};
 
@@ -32,15 +31,15 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
     if area.is_empty() {
         return;
     }
-    let moment = props.replay.moment(props.position());
+    let state = props.stepping.state(props.position());
     let text_width = area.width.min(WIDEST_TEXT);
     let caption_height = CAPTION_LENGTH
         .div_ceil(text_width)
         .max(4)
         .min(area.height.div_ceil(2));
-    let caption = caption(props, moment.as_ref(), text_width, caption_height);
+    let caption = caption(props, &state, text_width, caption_height);
     let mut page = Page { frame, rest: area };
-    if props.plan.steps().is_empty() {
+    if props.plan.step_count() == 0 {
         page.text(caption, caption_height);
         return;
     }
@@ -48,24 +47,27 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
     let gap = u16::from(area.height >= ROOMY);
     // The last row is for the partitions so far.
     let below_picture = gap + caption_height + 1;
-    let rule = wrapped(&replay::rule(props.plan), text_width, Style::new());
+    let rule = wrapped(
+        &explain::size_sentence(props.plan),
+        text_width,
+        Style::new(),
+    );
     let rule_height = rule.len() as u16 + gap;
     if area.height >= rule_height + ROWS_BEFORE_RULE + below_picture {
         page.text(rule, rule_height);
     }
     let room = usize::from(page.rest.height.saturating_sub(below_picture));
     let mut cluster = None;
-    let picture = match (props.plan.formula, &moment) {
-        (Formula::Cut(formula), _) => ruler::picture(props, &formula, area.width, room),
-        (Formula::Pack(formula), _) => bins::picture(props, &formula, area.width, room),
-        (Formula::Bins(formula), _) => open_bins::picture(props, &formula, area.width, room),
-        (Formula::Combine(limits), Some(moment)) => {
-            let view = cluster.insert(ClusterView::new(props, moment, &limits, area.width));
+    let picture = match &state {
+        RuleState::Cut(trace) => cut::picture(props, &trace.formula, area.width, room),
+        RuleState::Pack(trace) => pack::picture(props, &trace.formula, area.width, room),
+        RuleState::Bins(history) => bins::picture(props, history, area.width, room),
+        RuleState::Combine(moment) => {
+            let view = cluster.insert(ClusterView::new(props, moment, area.width));
             let spare = room.saturating_sub(view.rows_wanted());
             let for_partitions = spare.max(room / 5 * usize::from(gap));
             view.picture(room - for_partitions.min(props.plan.partition_count()))
         }
-        (Formula::Combine(_), None) => unreachable!("a combining reader has moments"),
     };
     page.picture(&picture, room, props);
     if page.rest.height > caption_height + 1 {
@@ -120,7 +122,7 @@ impl Page<'_, '_> {
 }
 
 /// Names as many files as leave room for the lesson. A lesson that does not fit whole is left out.
-fn caption(props: &Props, moment: Option<&Moment>, width: u16, height: u16) -> Vec<Line<'static>> {
+fn caption(props: &Props, state: &RuleState, width: u16, height: u16) -> Vec<Line<'static>> {
     let mut event = vec![];
     for most_names in (1..=MOST_NAMES).rev() {
         let narrator = Narrator {
@@ -129,7 +131,7 @@ fn caption(props: &Props, moment: Option<&Moment>, width: u16, height: u16) -> V
             position: props.position(),
             most_names,
         };
-        let caption = narrator.caption(moment);
+        let caption = narrator.caption(state);
         event = sentences(&caption.event, width, Style::new().bold());
         let lesson = sentences(&caption.lesson, width, Style::new());
         if event.len() + lesson.len() <= usize::from(height) {
@@ -163,7 +165,7 @@ fn tally(props: &Props, width: usize) -> Line<'static> {
     let to_go = if position.at() == position.last() {
         "done".to_owned()
     } else {
-        format!("{} to go", size(props.replay.bytes_to_go(position)))
+        format!("{} to go", size(props.stepping.bytes_to_go(position)))
     };
     let summary = format!("{}, {to_go}", counted(made as u64, "partition"));
     let mut line = Line::from(props.faint(summary));
@@ -182,8 +184,8 @@ fn steps_so_far(props: &Props, area: Rect) -> Vec<Line<'static>> {
     let at = props.position().at();
     let number_width = props.position().last().to_string().len();
     let line = |index: usize| {
-        let step = props.plan.steps().at(index);
-        let words = explain::step(props.tree, props.settings, props.plan, step);
+        let step = props.plan.step(index);
+        let words = explain::step(props.tree, props.settings, props.plan, index);
         let text = format!("step {:>number_width$}  {words}", index + 1);
         let style = match step.partition() {
             Some(partition) => props.theme.partition(partition),

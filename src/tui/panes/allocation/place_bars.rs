@@ -6,8 +6,9 @@ use ratatui::text::Span;
 use super::bar::{Fill, Scale, Stretch};
 use super::chart::{Body, Row};
 use super::props::Props;
-use crate::plan::{CombineFormula, Place};
-use crate::replay::{Moment, Pass, Portion, place_name};
+use crate::explain::place_name;
+use crate::plan::Place;
+use crate::replay::{Moment, Pass, Portion};
 use crate::text::size;
 
 /// A bar shows at most this many full partitions, so that one is still large enough to see.
@@ -21,11 +22,11 @@ pub struct PlaceBars<'a> {
 }
 
 impl<'a> PlaceBars<'a> {
-    pub fn new(props: &'a Props, moment: &'a Moment, limits: &CombineFormula) -> Self {
+    pub fn new(props: &'a Props, moment: &'a Moment) -> Self {
         Self {
             props,
             moment,
-            scale: scale(props, moment, limits),
+            scale: scale(props, moment),
         }
     }
 
@@ -34,7 +35,7 @@ impl<'a> PlaceBars<'a> {
     }
 
     pub fn place(&self, place: Place) -> Row {
-        let is_current = self.moment.position.place() == Some(place);
+        let is_current = self.moment.place() == Some(place);
         let portions = self.moment.portions(place).into_iter();
         let stretches = portions.map(|portion| self.stretch(portion, is_current));
         // A rack that has too little passes it on, and its row still says how much that was.
@@ -92,13 +93,14 @@ impl<'a> PlaceBars<'a> {
     }
 }
 
-fn scale(props: &Props, moment: &Moment, limits: &CombineFormula) -> Scale {
-    let limit = props.plan.formula.size_limit();
-    let held = moment.most_held().max(props.replay.largest_partition);
-    let minimum = match moment.position.pass() {
-        Some(Pass::Nodes) => limits.per_node.size,
-        Some(Pass::Racks) => limits.per_rack.size,
-        Some(Pass::Leftovers) | None => 0,
+fn scale(props: &Props, moment: &Moment) -> Scale {
+    let limit = props.plan.size_limit();
+    let held = moment.most_held().max(props.stepping.largest_partition);
+    let formula = &moment.trace.formula;
+    let minimum = match moment.pass() {
+        Pass::Nodes => formula.per_node.size,
+        Pass::Racks => formula.per_rack.size,
+        Pass::Leftovers => 0,
     };
     let minimum = minimum.max(0) as u64;
     let most = match limit {

@@ -7,7 +7,7 @@ use super::bar::{Fill, Stretch};
 use super::chart::{Margins, Row};
 use crate::listing::InputTree;
 use crate::plan::{Chunk, Plan};
-use crate::replay::{Position, Replay};
+use crate::replay::{Position, Stepping};
 use crate::settings::Settings;
 use crate::text::size;
 use crate::tui::theme::Theme;
@@ -17,7 +17,7 @@ pub struct Props<'a> {
     pub settings: &'a Settings,
     pub plan: &'a Plan,
     /// Prepared from `plan`.
-    pub replay: &'a Replay,
+    pub stepping: &'a Stepping,
     /// How many steps have been taken. At 0 the picture shows the rule.
     pub at: usize,
     pub theme: Theme,

@@ -10,9 +10,10 @@ use ratatui::layout::Size;
 use super::page::draw;
 use super::props::Props;
 use crate::cancel::Cancel;
+use crate::explain::place_name;
 use crate::listing::InputTree;
-use crate::plan::{Place, Plan, Planner};
-use crate::replay::{Position, Replay, place_name};
+use crate::plan::{Place, Plan, Planner, Trace};
+use crate::replay::Stepping;
 use crate::settings::{Key, Reader, Settings, SparkVersion};
 use crate::source::{HostNames, Progress, import, select_in};
 use crate::tui::theme::Theme;
@@ -25,7 +26,7 @@ struct Lesson {
     tree: Arc<InputTree>,
     settings: Settings,
     plan: Plan,
-    replay: Replay,
+    stepping: Stepping,
 }
 
 impl Lesson {
@@ -39,12 +40,12 @@ impl Lesson {
         let cancel = Cancel::default();
         let plan = Planner::new(tree.clone()).plan(reader, &settings, &cancel);
         let plan = plan.ok().unwrap();
-        let replay = Replay::prepare(&plan, &cancel).unwrap();
+        let stepping = Stepping::prepare(&plan, &cancel).unwrap();
         Self {
             tree,
             settings,
             plan,
-            replay,
+            stepping,
         }
     }
 
@@ -53,7 +54,7 @@ impl Lesson {
             tree: &self.tree,
             settings: &self.settings,
             plan: &self.plan,
-            replay: &self.replay,
+            stepping: &self.stepping,
             at,
             theme: Theme::NONE,
         };
@@ -153,9 +154,12 @@ fn among_a_thousand_nodes_the_current_place_stays_in_view() {
         (Key::MinPartitions, 400),
     ];
     let lesson = Lesson::new(listing.as_bytes(), Reader::WholeTextFiles, &values);
-    let last = lesson.plan.steps().len();
+    let Trace::Combine(trace) = &lesson.plan.trace else {
+        panic!("wholeTextFiles combines files");
+    };
+    let last = lesson.plan.step_count();
     for at in (1..last).step_by(41).chain(last - 10..=last) {
-        let place = Position::new(&lesson.plan, at).place().unwrap();
+        let place = trace.steps.at(at - 1).place().unwrap();
         lesson.row_with(at, &format!("▶{} ", place_name(&lesson.plan, place)));
         if matches!(place, Place::Node(_)) {
             lesson.row_with(at, "of 25 racks");
