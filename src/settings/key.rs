@@ -57,7 +57,7 @@ impl Key {
 
     /// Whether it is one of those from which the cores follow when `--cores` is not given.
     pub fn describes_cluster(self) -> bool {
-        (Self::Master..=Self::MaxExecutors).contains(&self)
+        self.spec().describes_cluster
     }
 
     pub fn from_conf(name: &str) -> Option<Self> {

@@ -50,6 +50,8 @@ pub struct Spec {
     /// Earlier releases ignore it.
     pub first_version: SparkVersion,
     pub support: Support,
+    /// The cores follow from such settings when `--cores` is not given.
+    pub(super) describes_cluster: bool,
     /// The property of an Iceberg table that counts where the setting is not given.
     pub table_property: Option<&'static str>,
 }
@@ -77,6 +79,7 @@ impl Spec {
             is_used_by: |_| true,
             first_version: SparkVersion::V3_3,
             support: Support::Modelled,
+            describes_cluster: false,
             table_property: None,
         }
     }

@@ -38,15 +38,11 @@ settings! {
     CompactSize => flag("--compact-size", Syntax::SparkSize).label("compact to").default(128 * MIB),
 
     // Where the cores come from.
-    Master => spark("spark.master", Syntax::Text).used_by(counts_cores),
+    Master => cluster("spark.master", Syntax::Text),
     ExecutorInstances => executors("spark.executor.instances").label("executor.instances"),
-    ExecutorCores => spark("spark.executor.cores", Syntax::PositiveInt)
-        .label("executor.cores")
-        .used_by(counts_cores),
-    CoresMax => spark("spark.cores.max", Syntax::PositiveInt).label("cores.max").used_by(counts_cores),
-    DynamicAllocation => spark("spark.dynamicAllocation.enabled", Syntax::Switch)
-        .label("dynamicAllocation")
-        .used_by(counts_cores),
+    ExecutorCores => cluster("spark.executor.cores", Syntax::PositiveInt).label("executor.cores"),
+    CoresMax => cluster("spark.cores.max", Syntax::PositiveInt).label("cores.max"),
+    DynamicAllocation => cluster("spark.dynamicAllocation.enabled", Syntax::Switch).label("dynamicAllocation"),
     MinExecutors => executors("spark.dynamicAllocation.minExecutors"),
     InitialExecutors => executors("spark.dynamicAllocation.initialExecutors"),
     MaxExecutors => executors("spark.dynamicAllocation.maxExecutors"),
@@ -276,10 +272,15 @@ fn delta(name: &'static str, syntax: Syntax) -> Spec {
     spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Delta))
 }
 
+fn cluster(name: &'static str, syntax: Syntax) -> Spec {
+    Spec {
+        describes_cluster: true,
+        ..spark(name, syntax).used_by(counts_cores)
+    }
+}
+
 fn executors(name: &'static str) -> Spec {
-    spark(name, Syntax::Int)
-        .range(0..=MAX_COUNT)
-        .used_by(counts_cores)
+    cluster(name, Syntax::Int).range(0..=MAX_COUNT)
 }
 
 fn block_size(name: &'static str, syntax: Syntax) -> Spec {
