@@ -14,7 +14,7 @@ pub enum Codec {
     Lz4,
     Deflate,
     Bzip2,
-    /// Only where `io.compression.codecs` names it, as on EMR. So is the next.
+    /// Only where `io.compression.codecs` names it, as on EMR. The same holds for the next.
     Lzop,
     Lzo,
 }

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::allocation::Allocation;
 use super::chunk::{Chunk, ChunkRef};
-use super::cutting::{Cutting, KeptWhole};
 use super::file_chunks::{FileChunks, PartitionIndex};
 use super::input_files::{InputFiles, InputId};
+use super::kept_whole::{Cutting, KeptWhole};
 use super::placement::Placement;
 use super::rules::bins::row_group_offsets;
 use super::rules::combine::Place;

@@ -4,9 +4,9 @@
 //! partitions, and a `Trace` of how it decided. Together they are the `Plan`.
 
 mod allocation;
+mod checks;
 mod chunk;
 mod codec;
-mod cutting;
 mod failure;
 mod file_chunks;
 mod filter_effect;
@@ -15,23 +15,23 @@ mod imagined;
 mod input_files;
 mod input_id;
 mod jvm;
+mod kept_whole;
 mod placement;
 mod planner;
 mod rules;
 mod select;
 mod stats;
 mod steps;
-mod support;
 mod table_inputs;
 
 pub use chunk::{Chunk, MAX_CHUNKS};
 pub use codec::Codec;
-pub use cutting::KeptWhole;
 pub use failure::{Failure, FailureKind, NoPlan};
 pub use filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
 pub use finished::Plan;
 pub use imagined::ImaginedFile;
 pub use input_files::{FileFate, InputFiles, InputId};
+pub use kept_whole::KeptWhole;
 pub use placement::Placement;
 pub use planner::Planner;
 pub use rules::bins::{

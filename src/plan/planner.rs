@@ -2,15 +2,15 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::cutting::Cutting;
+use super::checks;
 use super::failure::NoPlan;
 use super::finished::Plan;
 use super::imagined::{self, ImaginedFile};
 use super::input_files::{InputFiles, InputId};
+use super::kept_whole::Cutting;
 use super::placement::{Placement, Simulation};
 use super::rules::{RuleInput, Trace, bins};
 use super::select::{self, ListingRules};
-use super::support;
 use crate::cancel::Cancel;
 use crate::cluster::Cluster;
 use crate::listing::{EntryId, InputTree};
@@ -112,9 +112,9 @@ impl Planner {
         reader: Reader,
         settings: &Settings,
     ) -> Result<Arc<InputFiles>, NoPlan> {
-        support::check_takes_clause(reader, settings)?;
-        support::check_reader_fits(reader, &self.tree)?;
-        support::check_settings(reader, settings, &self.tree.listing)?;
+        checks::check_takes_clause(reader, settings)?;
+        checks::check_reader_fits(reader, &self.tree)?;
+        checks::check_settings(reader, settings, &self.tree.listing)?;
         let rules = ListingRules::new(reader, settings, &self.tree)?;
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);
         self.input_files.get(rules.clone(), pick)

@@ -4,7 +4,7 @@
 pub struct Stats {
     pub count: usize,
     pub min: u64,
-    /// Of an even count, the smaller of the middle two. Their mean would hold the skew of two partitions below 2.
+    /// Of an even count, the smaller of the middle two. With their mean, two partitions could never have a skew of 2.
     pub median: u64,
     pub max: u64,
     /// The largest partition over the median one, which counts as at least a byte. 1 where all are empty.
@@ -29,7 +29,7 @@ impl Stats {
         }
     }
 
-    /// The spread of tasks' rows. Empty tasks are told apart, and count towards the median only where they are most.
+    /// The spread of tasks' rows. Empty tasks count towards the median only where more than half are empty.
     pub fn of_rows(rows: &[u64]) -> Self {
         let all = Self::of(rows);
         if all.min > 0 {

@@ -16,7 +16,7 @@ pub struct Lane<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
     free_at: u64,
-    /// Among cores that are free at once, tasks of no weight go round.
+    /// Spreads tasks of no weight over the cores that are free at the same time.
     tasks_run: u32,
     core: u32,
 }

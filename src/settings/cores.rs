@@ -4,7 +4,7 @@
 //! `SchedulerBackendUtils.getInitialTargetExecutorNumber` and the standalone `Master` would grant.
 
 use super::given::{BadValue, Settings};
-use super::table::Key;
+use super::key_table::Key;
 
 /// However few executors have registered, Spark counts this many cores on a cluster.
 const FEWEST_ON_A_CLUSTER: i64 = 2;

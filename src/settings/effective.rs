@@ -1,9 +1,9 @@
 //! The values in force for some files, where a default depends on their file system.
 
 use super::given::{BadValue, Settings};
-use super::spec::HADOOP_PREFIX;
+use super::key_spec::HADOOP_PREFIX;
+use super::key_table::Key;
 use super::syntax::Unit;
-use super::table::Key;
 use crate::cluster::Cluster;
 use crate::listing::{BlockHosts, FileSystem, Listing, ListingFormat, Location, Order};
 use crate::text::MIB;
@@ -159,15 +159,8 @@ impl Effective<'_> {
         if self.listing.info.root.as_ref()?.host().is_some() {
             return None;
         }
-        let (start, end) = self
-            .file_system()
-            .block_size_key_for_host?
-            .split_once('*')?;
-        let names = self.settings.other_conf().keys();
-        names.map(String::as_str).find(|name| {
-            let bare = name.strip_prefix(HADOOP_PREFIX).unwrap_or_default();
-            bare.starts_with(start) && bare.ends_with(end)
-        })
+        let mut names = self.settings.other_conf().keys().map(String::as_str);
+        names.find(|name| sets_block_size_for_a_host(name, self.file_system()))
     }
 
     /// The block size of files for which the listing records none.
@@ -227,4 +220,18 @@ impl Effective<'_> {
             _ => settings.read(key).ok().flatten(),
         }
     }
+}
+
+/// Whether a `--conf` key is any file system's block size for one bucket.
+pub fn is_block_size_for_a_host(conf_name: &str) -> bool {
+    let mut file_systems = FileSystem::all().iter();
+    file_systems.any(|file_system| sets_block_size_for_a_host(conf_name, file_system))
+}
+
+fn sets_block_size_for_a_host(conf_name: &str, file_system: &FileSystem) -> bool {
+    let name = conf_name.strip_prefix(HADOOP_PREFIX).unwrap_or_default();
+    let pattern = file_system
+        .block_size_key_for_host
+        .and_then(|key| key.split_once('*'));
+    pattern.is_some_and(|(start, end)| name.starts_with(start) && name.ends_with(end))
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::spec::HADOOP_PREFIX;
+use super::key_spec::HADOOP_PREFIX;
+use super::key_table::Key;
 use super::syntax::{Syntax, Unit};
-use super::table::Key;
 use super::version::SparkVersion;
 use crate::filter::Clause;
 use crate::output::without_secrets;
@@ -290,7 +290,7 @@ impl Settings {
         !matches!(self.value_of(key, text), Value::Bad(_))
     }
 
-    /// These values are shown, and shortened to fit, so they keep no secret.
+    /// These values are shown, and may be shortened to fit, so any secret is taken out first.
     fn value_of(&self, key: Key, text: &str) -> Value {
         let text = &*without_secrets(text);
         if key.spec().unit == Unit::Text {
@@ -359,4 +359,24 @@ impl Settings {
     pub fn is_recursive_for_all(&self) -> bool {
         self.get(Key::Recursive) == Some(1) && self.get(Key::RecursiveLookup) == Some(1)
     }
+}
+
+/// A setting with its value as it can be given again.
+pub struct Spelled {
+    pub key: Key,
+    pub value: String,
+}
+
+/// Each setting of the table that was given and that this release has.
+pub fn spelled_settings(settings: &Settings) -> impl Iterator<Item = Spelled> {
+    settings.given_keys().filter_map(|key| {
+        let value = if let Some(number) = settings.get(key) {
+            key.spell(number)
+        } else if let Some(text) = settings.text(key) {
+            text.to_owned()
+        } else {
+            settings.bad_value(key)?.text.clone()
+        };
+        Some(Spelled { key, value })
+    })
 }

@@ -2,9 +2,9 @@
 
 use strum::VariantArray;
 
-use super::spec::{HADOOP_PREFIX, Home, Spec};
+use super::key_spec::{HADOOP_PREFIX, Home, KeySpec};
+use super::key_table::{Key, SPECS};
 use super::syntax::{Unit, parse_switch};
-use super::table::{Key, SPECS};
 use super::typed::{parse_count, parse_size};
 use crate::listing::FileSystem;
 use crate::text::signed_size;
@@ -25,7 +25,7 @@ impl Key {
         Self::TIME_TRAVEL.contains(&self) || self == Self::DeltaRetentionCheck
     }
 
-    pub fn spec(self) -> &'static Spec {
+    pub fn spec(self) -> &'static KeySpec {
         &SPECS[self as usize]
     }
 

@@ -1,8 +1,8 @@
 //! The settings that matter most to each reader.
 
+use super::key_table::Key;
 use super::reader::Reader;
 use super::reader_spec::{MaxSizeFrom, Rule};
-use super::table::Key;
 
 impl Reader {
     /// Whether Spark looks at the setting when it plans for this reader.

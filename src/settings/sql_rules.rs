@@ -3,7 +3,7 @@
 use jiff::tz::TimeZone;
 
 use super::given::{BadValue, Settings};
-use super::table::Key;
+use super::key_table::Key;
 use crate::filter::{SqlRules, parse_time_zone};
 
 impl Settings {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::given::{BadValue, Settings};
-use super::table::Key;
+use super::key_table::Key;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ValueSource {

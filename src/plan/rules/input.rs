@@ -3,9 +3,9 @@
 use crate::cancel::Cancel;
 use crate::listing::InputTree;
 use crate::plan::chunk::MAX_CHUNKS;
-use crate::plan::cutting::Cutting;
 use crate::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::plan::input_files::{InputFiles, InputId};
+use crate::plan::kept_whole::Cutting;
 use crate::plan::placement::{FileBlocks, Placement};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::grouped;

@@ -31,7 +31,7 @@ pub enum Support {
     Refused,
 }
 
-pub struct Spec {
+pub struct KeySpec {
     /// Its short name on the screen.
     pub label: &'static str,
     pub home: Home,
@@ -56,7 +56,7 @@ pub struct Spec {
     pub table_property: Option<&'static str>,
 }
 
-impl Spec {
+impl KeySpec {
     /// A modelled setting of every reader and release, labelled by the last word of its name.
     pub(super) fn new(home: Home, name: &'static str, syntax: Syntax) -> Self {
         let unit = syntax.unit();

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use strum::VariantArray;
 
+use super::key_spec::{Home, KeySpec, MAX_COUNT, MAX_SIZE};
 use super::reader::Reader;
 use super::reader_spec::{Call, MaxSizeFrom, Records, Rule};
-use super::spec::{Home, MAX_COUNT, MAX_SIZE, Spec};
 use super::syntax::Syntax;
 use super::version::SparkVersion;
 use crate::listing::TableFormat;
@@ -19,7 +19,7 @@ macro_rules! settings {
         pub enum Key { $($key),* }
 
         /// In the order of the keys.
-        pub(super) static SPECS: LazyLock<Vec<Spec>> = LazyLock::new(|| vec![$($spec),*]);
+        pub(super) static SPECS: LazyLock<Vec<KeySpec>> = LazyLock::new(|| vec![$($spec),*]);
     };
 }
 
@@ -228,62 +228,62 @@ settings! {
     HiddenNamesOption => option("ignoredPathSegmentRegex", Syntax::Text).since(SparkVersion::V4_3).refused(),
 }
 
-fn flag(name: &'static str, syntax: Syntax) -> Spec {
-    Spec::new(Home::Flag, name, syntax)
+fn flag(name: &'static str, syntax: Syntax) -> KeySpec {
+    KeySpec::new(Home::Flag, name, syntax)
 }
 
-fn spark(name: &'static str, syntax: Syntax) -> Spec {
-    Spec::new(Home::Spark, name, syntax)
+fn spark(name: &'static str, syntax: Syntax) -> KeySpec {
+    KeySpec::new(Home::Spark, name, syntax)
 }
 
-fn hadoop(name: &'static str, syntax: Syntax) -> Spec {
-    Spec::new(Home::Hadoop, name, syntax)
+fn hadoop(name: &'static str, syntax: Syntax) -> KeySpec {
+    KeySpec::new(Home::Hadoop, name, syntax)
 }
 
-fn sql(name: &'static str, syntax: Syntax) -> Spec {
+fn sql(name: &'static str, syntax: Syntax) -> KeySpec {
     spark(name, syntax).used_by(Reader::is_dataframe)
 }
 
-fn packing(name: &'static str, syntax: Syntax) -> Spec {
+fn packing(name: &'static str, syntax: Syntax) -> KeySpec {
     spark(name, syntax).used_by(|reader| reader.rule() == Rule::Pack)
 }
 
-fn listing(name: &'static str, syntax: Syntax) -> Spec {
+fn listing(name: &'static str, syntax: Syntax) -> KeySpec {
     spark(name, syntax).used_by(Reader::lists_folders)
 }
 
-fn option(name: &'static str, syntax: Syntax) -> Spec {
-    Spec::new(Home::ReadOption, name, syntax).used_by(Reader::lists_folders)
+fn option(name: &'static str, syntax: Syntax) -> KeySpec {
+    KeySpec::new(Home::ReadOption, name, syntax).used_by(Reader::lists_folders)
 }
 
-fn table_option(name: &'static str) -> Spec {
+fn table_option(name: &'static str) -> KeySpec {
     option(name, Syntax::Text).used_by(|reader| reader.table_format().is_some())
 }
 
-fn iceberg_option(name: &'static str, syntax: Syntax) -> Spec {
+fn iceberg_option(name: &'static str, syntax: Syntax) -> KeySpec {
     option(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Iceberg))
 }
 
-fn iceberg(name: &'static str, syntax: Syntax) -> Spec {
+fn iceberg(name: &'static str, syntax: Syntax) -> KeySpec {
     spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Iceberg))
 }
 
-fn delta(name: &'static str, syntax: Syntax) -> Spec {
+fn delta(name: &'static str, syntax: Syntax) -> KeySpec {
     spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Delta))
 }
 
-fn cluster(name: &'static str, syntax: Syntax) -> Spec {
-    Spec {
+fn cluster(name: &'static str, syntax: Syntax) -> KeySpec {
+    KeySpec {
         describes_cluster: true,
         ..spark(name, syntax).used_by(counts_cores)
     }
 }
 
-fn executors(name: &'static str) -> Spec {
+fn executors(name: &'static str) -> KeySpec {
     cluster(name, Syntax::Int).range(0..=MAX_COUNT)
 }
 
-fn block_size(name: &'static str, syntax: Syntax) -> Spec {
+fn block_size(name: &'static str, syntax: Syntax) -> KeySpec {
     hadoop(name, syntax).label(name).used_by(cuts_at_blocks)
 }
 
