@@ -17,7 +17,7 @@ pub struct Caption {
 }
 
 impl Caption {
-    pub(in crate::explain) fn new(event: impl Into<String>, lesson: impl Into<String>) -> Self {
+    pub(super) fn new(event: impl Into<String>, lesson: impl Into<String>) -> Self {
         Self {
             event: event.into(),
             lesson: lesson.into(),
@@ -35,7 +35,7 @@ pub struct Narrator<'a> {
 
 impl Narrator<'_> {
     /// What a plan gathers: files, unless it cuts some.
-    pub(in crate::explain) fn noun(&self) -> &'static str {
+    pub(super) fn noun(&self) -> &'static str {
         if self.position.plan.cuts_any_file() {
             "chunk"
         } else {
@@ -43,13 +43,13 @@ impl Narrator<'_> {
         }
     }
 
-    pub(in crate::explain) fn path(&self, chunk: Chunk) -> String {
+    pub(super) fn path(&self, chunk: Chunk) -> String {
         let path = self.tree.short_path(self.position.plan.file(chunk));
         fit_path(&path, LONGEST_PATH).trim_end().to_owned()
     }
 
     /// `a.log`, or `chunk 2 of a.log`.
-    pub(in crate::explain) fn name(&self, chunk: Chunk) -> String {
+    pub(super) fn name(&self, chunk: Chunk) -> String {
         let plan = self.position.plan;
         if plan.is_whole_file(chunk) {
             return self.path(chunk);
@@ -59,16 +59,12 @@ impl Narrator<'_> {
     }
 
     /// `a.log, b.log and 4 more files`.
-    pub(in crate::explain) fn chunks_of(&self, step: Step<impl Decision>) -> String {
+    pub(super) fn chunks_of(&self, step: Step<impl Decision>) -> String {
         let chunks = self.position.plan.step_chunks(step);
         self.list(chunks.map(|chunk| self.name(chunk)), self.noun())
     }
 
-    pub(in crate::explain) fn list(
-        &self,
-        names: impl ExactSizeIterator<Item = String>,
-        noun: &str,
-    ) -> String {
+    pub(super) fn list(&self, names: impl ExactSizeIterator<Item = String>, noun: &str) -> String {
         let count = names.len();
         let mut parts: Vec<String> = names.take(self.most_names.max(1)).collect();
         if count > parts.len() {
@@ -78,7 +74,7 @@ impl Narrator<'_> {
         listed(parts, 0)
     }
 
-    pub(in crate::explain) fn dropped(&self, step: Step<impl Decision>) -> Caption {
+    pub(super) fn dropped(&self, step: Step<impl Decision>) -> Caption {
         Caption::new(
             format!(
                 "The partition for {} would be empty, so Spark drops it.",

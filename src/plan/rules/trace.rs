@@ -24,7 +24,7 @@ pub enum Trace {
 
 impl Trace {
     /// Runs the reader's rule.
-    pub(in crate::plan) fn record(input: &RuleInput) -> Result<(Self, Allocation), NoPlan> {
+    pub(crate) fn record(input: &RuleInput) -> Result<(Self, Allocation), NoPlan> {
         fn with<T>(
             variant: fn(Arc<T>) -> Trace,
             (trace, allocation): (T, Allocation),
@@ -40,7 +40,7 @@ impl Trace {
         })
     }
 
-    pub(in crate::plan) fn outcomes(&self) -> &dyn Outcomes {
+    pub(crate) fn outcomes(&self) -> &dyn Outcomes {
         match self {
             Self::Cut(cut) => &cut.steps,
             Self::Combine(combine) => &combine.steps,
