@@ -14,7 +14,7 @@ use super::progress::resolve_with_progress;
 use super::repeated_settings::RepeatedSettings;
 use crate::output::is_stdout_terminal;
 use crate::settings::{Key, Reader};
-use crate::source::{Input, Source, SourceRequest, StatisticsWanted};
+use crate::source::{OpenInput, Source, SourceRequest, StatisticsWanted};
 use crate::summary::ReaderResult;
 use crate::text::shell_word;
 use crate::tui::{self, JobLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
@@ -63,7 +63,7 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
         let mut log = log.lock().expect("a panic ends the program");
         let Start { given, files, scan } = log.start(index)?;
         Ok(OpenedScan {
-            launch: launch(&own_args, given, Input::resolve)?,
+            launch: launch(&own_args, given, OpenInput::resolve)?,
             tree: files.tree,
             scan: scan.expect("it was started from a scan"),
         })
@@ -82,7 +82,7 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
 fn launch(
     args: &ExploreArgs,
     given: Given,
-    resolve: fn(&Input) -> Result<Source>,
+    resolve: fn(&OpenInput) -> Result<Source>,
 ) -> Result<Launch> {
     let question = &args.question;
     let input = given.input.open(&SourceRequest {

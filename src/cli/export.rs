@@ -8,21 +8,21 @@ use super::args::ExportArgs;
 use super::event_log::check_names_no_log;
 use super::progress::{load_with_progress, resolve_with_progress};
 use crate::settings::{Settings, SparkVersion};
-use crate::source::{SourceRequest, StatisticsWanted, export};
+use crate::source::{ReplicasWanted, SourceRequest, StatisticsWanted, export};
 
 pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
     check_names_no_log(&args.input, args.reader.is_some())?;
     args.check_has_no_clause()?;
     let mut settings = Settings::new(SparkVersion::default(), 1);
     args.conf.apply(&mut settings)?;
-    let input = args.input.open(&SourceRequest {
+    let request = SourceRequest {
         settings: &settings,
         readers: args.reader.as_slice(),
         statistics: StatisticsWanted::All,
-    })?;
-    let source = resolve_with_progress(&input)?;
+    };
     // Any reader may be planned on the export.
-    source.want_replicas();
+    let input = args.input.open_with(&request, ReplicasWanted::Always)?;
+    let source = resolve_with_progress(&input)?;
     export::write(&load_with_progress(&source)?, out)?;
     Ok(())
 }

@@ -3,11 +3,14 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueHint};
 
-use crate::settings::Reader;
-use crate::source::{HostNames, Input, ListingFile, Source, SourceRequest, StoreOptions};
+use crate::listing::InputTree;
+use crate::settings::{Reader, Settings};
+use crate::source::{
+    Input, ListingFile, OpenInput, ReplicasWanted, Source, SourceRequest, StoreOptions,
+};
 use crate::summary::ReaderChoice;
 
 #[derive(Args, Clone)]
@@ -49,6 +52,7 @@ impl StoreArgs {
             asks_instance: self.instance_credentials,
             is_anonymous: self.anonymous,
             uses_fsck: self.fsck,
+            replicas: ReplicasWanted::Always,
         }
     }
 
@@ -78,24 +82,33 @@ impl InputArgs {
         self.open(request)?.resolve()
     }
 
-    pub fn open(&self, request: &SourceRequest) -> Result<Input> {
-        let Some(file) = self.listing_file() else {
-            return self.folders(request);
+    pub fn open(&self, request: &SourceRequest) -> Result<OpenInput> {
+        self.open_with(request, ReplicasWanted::If(has_rdd_reader))
+    }
+
+    pub fn open_with(
+        &self,
+        request: &SourceRequest,
+        replicas: ReplicasWanted,
+    ) -> Result<OpenInput> {
+        let input = self.input();
+        check(&input)?;
+        let options = StoreOptions {
+            replicas,
+            ..self.stores.options()
         };
-        if matches!(file, ListingFile::StandardInput) && std::io::stdin().is_terminal() {
-            bail!(
-                "--listing - reads a pipe; to paste a listing, run cat | splitscope --listing - and end with Ctrl-D"
-            );
+        input.open(request, options)
+    }
+
+    fn input(&self) -> Input {
+        match self.listing_file() {
+            None => Input::Paths(self.paths.clone()),
+            Some(file) => Input::Listing {
+                file,
+                select: self.paths.clone(),
+                hosts: self.hosts.clone(),
+            },
         }
-        let host_names = match &self.hosts {
-            Some(path) => HostNames::read(path)?,
-            None => HostNames::default(),
-        };
-        Ok(Input::Files(Source::Listing {
-            file,
-            select: self.paths.clone(),
-            host_names,
-        }))
     }
 
     fn listing_file(&self) -> Option<ListingFile> {
@@ -110,45 +123,8 @@ impl InputArgs {
         }
     }
 
-    fn folders(&self, request: &SourceRequest) -> Result<Input> {
-        ensure!(
-            !self.paths.is_empty(),
-            "name a folder, or give --listing FILE or --demo"
-        );
-        ensure!(
-            !self.paths.iter().any(|path| path == "-"),
-            "to read a listing from standard input, write --listing -"
-        );
-        let input = Input::open(&self.paths, request, self.stores.options())?;
-        if let Source::Remote(remote) = input.files() {
-            let asked = request.readers.to_vec();
-            let settings = request.settings.clone();
-            remote.ask_for_replicas_if(move |tree| {
-                let readers = ReaderChoice::of(&asked, tree, &settings).readers;
-                readers.into_iter().any(Reader::is_rdd)
-            });
-        }
-        Ok(input)
-    }
-
-    /// `logs`, `demo`, or `logs in cluster.txt`.
     pub fn title(&self) -> String {
-        // A shell makes thousands of paths of an unquoted glob.
-        let paths = match &self.paths[..] {
-            [first, _, _, _, ..] => format!("{first} and {} more", self.paths.len() - 1),
-            few => few.join(" "),
-        };
-        let listing = match self.listing_file() {
-            None => return paths,
-            Some(ListingFile::Demo) => "demo".to_owned(),
-            Some(ListingFile::StandardInput) => "piped listing".to_owned(),
-            Some(ListingFile::Path(path)) => path.display().to_string(),
-        };
-        if self.paths.is_empty() {
-            listing
-        } else {
-            format!("{paths} in {listing}")
-        }
+        self.input().title()
     }
 
     /// The arguments that name this input again.
@@ -166,6 +142,32 @@ impl InputArgs {
         words.extend(self.stores.arguments());
         words
     }
+}
+
+fn check(input: &Input) -> Result<()> {
+    match input {
+        Input::Paths(paths) => {
+            ensure!(
+                !paths.is_empty(),
+                "name a folder, or give --listing FILE or --demo"
+            );
+            ensure!(
+                !paths.iter().any(|path| path == "-"),
+                "to read a listing from standard input, write --listing -"
+            );
+        }
+        Input::Listing { file, .. } => ensure!(
+            !matches!(file, ListingFile::StandardInput) || !std::io::stdin().is_terminal(),
+            "--listing - reads a pipe; to paste a listing, run cat | splitscope --listing - and end with Ctrl-D"
+        ),
+    }
+    Ok(())
+}
+
+/// Only an RDD reader's plan depends on where the blocks lie.
+fn has_rdd_reader(asked: &[Reader], tree: &InputTree, settings: &Settings) -> bool {
+    let readers = ReaderChoice::of(asked, tree, settings).readers;
+    readers.into_iter().any(Reader::is_rdd)
 }
 
 fn unlike_a_flag(path: impl AsRef<Path>) -> String {

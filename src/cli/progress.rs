@@ -6,11 +6,11 @@ use crate::contents::{Effort, GroupedFormat, RowCounter};
 use crate::listing::InputTree;
 use crate::output::with_status_line;
 use crate::settings::Reader;
-use crate::source::{Input, Progress, Source};
+use crate::source::{OpenInput, Progress, Source};
 use crate::text::{counted, size};
 
 /// Looking for a table is the first thing that asks a store.
-pub fn resolve_with_progress(input: &Input) -> Result<Source> {
+pub fn resolve_with_progress(input: &OpenInput) -> Result<Source> {
     if input.files().requests().is_none() {
         return input.resolve();
     }

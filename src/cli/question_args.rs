@@ -11,7 +11,7 @@ use super::setting_args::SettingArgs;
 use super::values::{count, positive_number};
 use crate::contents::Effort;
 use crate::settings::{Key, Reader, Settings};
-use crate::source::{Input, SourceRequest, StatisticsWanted};
+use crate::source::{OpenInput, SourceRequest, StatisticsWanted};
 use crate::summary::{Thresholds, readers_in};
 
 #[derive(Args, Clone)]
@@ -75,7 +75,7 @@ impl QuestionArgs {
         })
     }
 
-    pub fn open(&self, settings: &Settings) -> Result<Input> {
+    pub fn open(&self, settings: &Settings) -> Result<OpenInput> {
         check_names_no_log(&self.input, !self.api.is_empty())?;
         self.input.open(&SourceRequest {
             settings,

@@ -1,10 +1,12 @@
 //! What the user named, and the source that it is now. A path can become a table, or stop being one, at any time.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::load::Source;
+use super::import::HostNames;
+use super::load::{ListingFile, Source};
 use super::progress::Progress;
 use super::remote::{RemoteSource, StoreOptions};
 use super::table::{StatisticsWanted, TableSource};
@@ -14,14 +16,16 @@ use crate::listing::{InputTree, Location, TableFormat};
 use crate::settings::{Reader, Settings};
 use crate::store::Store;
 
-#[derive(Clone)]
+/// What the user named. Nothing has been opened yet.
 pub enum Input {
-    /// Read in one way whatever is there: a listing, several paths, or any path under a reader of folders.
-    Files(Source),
-    /// One path, which is a table for as long as it holds a log.
-    TableOrFiles {
-        search: Arc<TableSearch>,
-        files: Source,
+    /// Local paths or URLs, of files, folders, globs or a table.
+    Paths(Vec<String>),
+    Listing {
+        file: ListingFile,
+        /// Paths or globs inside the listing.
+        select: Vec<String>,
+        /// The file that gives host names for the listing's addresses.
+        hosts: Option<PathBuf>,
     },
 }
 
@@ -47,9 +51,64 @@ impl SourceRequest<'_> {
 }
 
 impl Input {
-    /// Local paths or URLs. Nothing at them is looked at yet.
-    pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
-        let files = match RemoteSource::open(paths, request.settings, options)? {
+    /// It sets up the way to the files, and does not look at them yet.
+    pub fn open(&self, request: &SourceRequest, options: StoreOptions) -> Result<OpenInput> {
+        match self {
+            Self::Paths(paths) => OpenInput::of_paths(paths, request, options),
+            Self::Listing {
+                file,
+                select,
+                hosts,
+            } => {
+                let host_names = hosts.as_deref().map(HostNames::read).transpose()?;
+                Ok(OpenInput::fixed(Source::Listing {
+                    file: file.clone(),
+                    select: select.clone(),
+                    host_names: host_names.unwrap_or_default(),
+                }))
+            }
+        }
+    }
+
+    /// `logs`, `demo`, or `logs in cluster.txt`.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Paths(paths) => title_of(paths),
+            Self::Listing { file, select, .. } if select.is_empty() => file.title(),
+            Self::Listing { file, select, .. } => {
+                format!("{} in {}", title_of(select), file.title())
+            }
+        }
+    }
+}
+
+fn title_of(paths: &[String]) -> String {
+    // A shell makes thousands of paths of an unquoted glob.
+    match paths {
+        [first, _, _, _, ..] => format!("{first} and {} more", paths.len() - 1),
+        few => few.join(" "),
+    }
+}
+
+/// An input that can be resolved to its source, at any time and as often as needed.
+#[derive(Clone)]
+pub struct OpenInput {
+    files: Source,
+    /// Given for one path, which is a table for as long as it holds a log.
+    table_search: Option<Arc<TableSearch>>,
+}
+
+impl OpenInput {
+    /// One that always resolves to this source.
+    pub fn fixed(source: Source) -> Self {
+        Self {
+            files: source,
+            table_search: None,
+        }
+    }
+
+    fn of_paths(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
+        let files = match RemoteSource::open(paths, request.settings, request.readers, options)? {
             Some(remote) => Source::Remote(Arc::new(remote)),
             None => Source::folders(paths)?,
         };
@@ -57,7 +116,7 @@ impl Input {
         let (Some(store), Some(root), false) =
             (files.store(), files.single_location(), formats.is_empty())
         else {
-            return Ok(Self::Files(files));
+            return Ok(Self::fixed(files));
         };
         let search = Arc::new(TableSearch {
             store,
@@ -66,23 +125,24 @@ impl Input {
             settings: request.settings.clone(),
             statistics: request.statistics,
         });
-        Ok(Self::TableOrFiles { search, files })
+        Ok(Self {
+            files,
+            table_search: Some(search),
+        })
     }
 
     /// The source while there is no table. A table is read through the same store.
     pub fn files(&self) -> &Source {
-        match self {
-            Self::Files(files) | Self::TableOrFiles { files, .. } => files,
-        }
+        &self.files
     }
 
     /// A table, if one is there now, and otherwise the files.
     pub fn resolve(&self) -> Result<Source> {
-        let table = match self {
-            Self::Files(_) => None,
-            Self::TableOrFiles { search, .. } => search.find(&search.formats)?,
+        let table = match &self.table_search {
+            None => None,
+            Some(search) => search.find(&search.formats)?,
         };
-        Ok(table.unwrap_or_else(|| self.files().clone()))
+        Ok(table.unwrap_or_else(|| self.files.clone()))
     }
 
     /// Follows `source`, which [`Self::resolve`] gave, and then each source that takes its place.
@@ -118,9 +178,9 @@ impl Input {
         }
     }
 
-    /// What a fresh start would read, if that is no longer `source`. The update tells whether it is worth asking.
+    /// The source that has taken the place of `source`, if any. The store is asked only where the update hints at one.
     fn successor_of(&self, source: &Source, update: &Update) -> Result<Option<Source>> {
-        let Self::TableOrFiles { search, .. } = self else {
+        let Some(search) = &self.table_search else {
             return Ok(None);
         };
         match (source.table_format(), &update.tree) {
@@ -139,12 +199,12 @@ impl Input {
 impl Source {
     /// What the paths are now, for a command that reads them once.
     pub fn open(paths: &[String], request: &SourceRequest, options: StoreOptions) -> Result<Self> {
-        Input::open(paths, request, options)?.resolve()
+        OpenInput::of_paths(paths, request, options)?.resolve()
     }
 }
 
 /// Where to look for a table, and how to read one.
-pub struct TableSearch {
+struct TableSearch {
     store: Arc<dyn Store>,
     root: Location,
     /// Of two logs in one folder, the one whose format comes first counts.

@@ -42,11 +42,19 @@ impl ListingFile {
         }
     }
 
+    pub(super) fn title(&self) -> String {
+        match self {
+            Self::Demo => "demo".to_owned(),
+            Self::StandardInput => "piped listing".to_owned(),
+            Self::Path(path) => path.display().to_string(),
+        }
+    }
+
     /// Only a regular file can be read a second time.
     fn path_to_follow(&self) -> Option<&Path> {
         match self {
-            Self::Path(path) if path.is_file() => Some(path),
-            _ => None,
+            Self::Path(path) => path.is_file().then_some(path.as_path()),
+            Self::StandardInput | Self::Demo => None,
         }
     }
 }
@@ -117,8 +125,9 @@ impl Source {
 
     /// See [`RemoteSource::want_replicas`]. Any other source has them already, or never.
     pub fn want_replicas(&self) {
-        if let Self::Remote(remote) = self {
-            remote.want_replicas();
+        match self {
+            Self::Remote(remote) => remote.want_replicas(),
+            Self::Folder(_) | Self::Table(_) | Self::Listing { .. } => {}
         }
     }
 

@@ -1,4 +1,6 @@
-//! Everything that reads from outside: folders and listings.
+//! Everything that reads from outside: folders, stores, tables' logs, listings, event logs and files of settings.
+//!
+//! An `Input` is what the user named. Once open, it resolves to a `Source`, which loads a tree or follows its changes.
 
 mod commit_log;
 mod decode;
@@ -18,10 +20,10 @@ mod table;
 mod watch;
 
 pub use import::{HostNames, select_in};
-pub use input::{Input, SourceRequest};
+pub use input::{Input, OpenInput, SourceRequest};
 pub use load::{ListingFile, Source};
 pub use progress::Progress;
-pub use remote::StoreOptions;
+pub use remote::{ReplicasWanted, StoreOptions};
 pub use scan::Rename;
 pub use table::StatisticsWanted;
 pub use watch::{Liveness, Pace, PollStatus, Update};

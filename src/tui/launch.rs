@@ -10,7 +10,7 @@ use crate::contents::Effort;
 use crate::listing::InputTree;
 use crate::observed::{CheckedScan, Job};
 use crate::settings::{Reader, Settings};
-use crate::source::{Input, Source};
+use crate::source::{OpenInput, Source};
 use crate::summary::{Analysis, Thresholds};
 
 /// What the explorer shows first.
@@ -24,7 +24,7 @@ pub enum Opening {
 
 pub struct Launch {
     pub title: String,
-    pub input: Input,
+    pub input: OpenInput,
     /// What the input is at the start.
     pub source: Source,
     pub settings: Settings,

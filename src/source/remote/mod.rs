@@ -13,4 +13,4 @@ mod remote_source;
 mod request;
 mod walk;
 
-pub use remote_source::{RemoteSource, StoreOptions};
+pub use remote_source::{RemoteSource, ReplicasWanted, StoreOptions};

@@ -1,8 +1,10 @@
 //! URLs on one store, and how to load their files once or keep up with them.
 
+use std::cell::Cell;
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::AtomicBool;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -11,17 +13,18 @@ use super::lister::Lister;
 use super::walk::Target;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, Location, PathSpec};
-use crate::settings::Settings;
+use crate::settings::{Reader, Settings};
 use crate::source::progress::Progress;
 use crate::source::watch::{Pace, PollCost, Poller, Update};
 use crate::store::{self, Access, Store};
 
-/// The flags that say how a store is reached.
+/// How a store is reached, and what it is asked for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct StoreOptions {
     pub asks_instance: bool,
     pub is_anonymous: bool,
     pub uses_fsck: bool,
+    pub replicas: ReplicasWanted,
 }
 
 impl StoreOptions {
@@ -34,16 +37,23 @@ impl StoreOptions {
     }
 }
 
-/// Says whether the readers that will be planned on a tree need to know where its blocks lie.
-type NeedsReplicas = dyn Fn(&InputTree) -> bool + Send + Sync;
+/// When to ask where the blocks lie, which costs a request for each file.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum ReplicasWanted {
+    #[default]
+    Always,
+    /// It is given the readers that were asked for. Where there are none, the files choose them.
+    If(fn(&[Reader], &InputTree, &Settings) -> bool),
+}
 
 pub struct RemoteSource {
     target: Target,
-    needs_replicas: OnceLock<Box<NeedsReplicas>>,
-    /// Once they are wanted they stay so, since each file's are asked for only once.
-    wants_replicas: AtomicBool,
-    /// Ends the wait for the next poll.
-    hurry: AtomicBool,
+    readers: Vec<Reader>,
+    settings: Settings,
+    replicas: ReplicasWanted,
+    /// Takes [`Self::want_replicas`] to the thread that follows the files.
+    wish_sender: SyncSender<()>,
+    wishes: Mutex<Receiver<()>>,
 }
 
 impl fmt::Debug for RemoteSource {
@@ -57,6 +67,7 @@ impl RemoteSource {
     pub fn open(
         paths: &[String],
         settings: &Settings,
+        readers: &[Reader],
         options: StoreOptions,
     ) -> Result<Option<Self>> {
         let locations: Vec<Location> = paths.iter().map(|path| Location::parse(path)).collect();
@@ -69,6 +80,7 @@ impl RemoteSource {
         };
         let spec = Arc::new(PathSpec::on_store(paths, &top)?);
         let store = store::connect(first, &options.access(settings))?;
+        let (wish_sender, wishes) = mpsc::sync_channel(1);
         Ok(Some(Self {
             target: Target {
                 store,
@@ -78,25 +90,28 @@ impl RemoteSource {
                 requests: Progress::default(),
                 has_odd_order: AtomicBool::new(false),
             },
-            needs_replicas: OnceLock::new(),
-            wants_replicas: AtomicBool::new(false),
-            hurry: AtomicBool::new(false),
+            readers: readers.to_vec(),
+            settings: settings.clone(),
+            replicas: options.replicas,
+            wish_sender,
+            wishes: Mutex::new(wishes),
         }))
-    }
-
-    /// Replicas cost a request for each file. Without this, they are always asked for.
-    pub fn ask_for_replicas_if(
-        &self,
-        is_needed: impl Fn(&InputTree) -> bool + Send + Sync + 'static,
-    ) {
-        self.needs_replicas.get_or_init(|| Box::new(is_needed));
     }
 
     /// For a reader that was chosen later. A follower gets them with its next update, which comes at once.
     pub fn want_replicas(&self) {
-        if self.has_replicas() && !self.wants_replicas.swap(true, Ordering::Relaxed) {
-            self.hurry.store(true, Ordering::Relaxed);
+        if self.has_replicas() {
+            // A full channel holds the same wish already.
+            let _ = self.wish_sender.try_send(());
         }
+    }
+
+    fn needs_replicas(&self, tree: &InputTree) -> bool {
+        self.has_replicas()
+            && match self.replicas {
+                ReplicasWanted::Always => true,
+                ReplicasWanted::If(is_needed) => is_needed(&self.readers, tree, &self.settings),
+            }
     }
 
     fn has_replicas(&self) -> bool {
@@ -121,7 +136,8 @@ impl RemoteSource {
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         let cancel = Cancel::default();
         let found = self.target.walk(progress, &cancel)?;
-        self.tree_of(found, &mut Lister::new(&self.target, &cancel))
+        let mut lister = Lister::new(&self.target, &cancel);
+        self.tree_of(found, &mut lister, &Cell::new(false))
     }
 
     pub fn follow(
@@ -131,11 +147,14 @@ impl RemoteSource {
         stop: &Cancel,
         deliver: impl FnMut(Update),
     ) {
+        let wishes = self.wishes.lock().expect("a panic ends the program");
+        let wants_replicas = Cell::new(false);
+        let take_new_wish = || wishes.try_recv().is_ok() && !wants_replicas.replace(true);
         let poller = Poller {
             store: &*self.target.store,
             cost: PollCost::WholeListing {
                 requests: &self.target.requests,
-                hurry: &self.hurry,
+                is_due_early: &take_new_wish,
             },
             pace,
             stop,
@@ -145,11 +164,11 @@ impl RemoteSource {
         let load = || {
             let found = self.target.walk(progress, stop)?;
             let fingerprint = found.fingerprint();
-            let wants_replicas = self.wants_replicas.load(Ordering::Relaxed);
-            if delivered == Some((fingerprint, wants_replicas)) {
+            take_new_wish();
+            if delivered == Some((fingerprint, wants_replicas.get())) {
                 return Ok(None);
             }
-            let tree = self.tree_of(found, &mut lister)?;
+            let tree = self.tree_of(found, &mut lister, &wants_replicas)?;
             // A log that could not be read is worth another try.
             let log = tree.listing.info.commit_log.as_deref();
             let is_whole = !log.is_some_and(Result::is_err);
@@ -159,20 +178,19 @@ impl RemoteSource {
         poller.run(load, deliver);
     }
 
-    fn tree_of(&self, mut found: Found, lister: &mut Lister) -> Result<InputTree> {
-        if !self.wants_replicas.load(Ordering::Relaxed) {
+    /// Once replicas are wanted they stay so, since each file's are asked for only once.
+    fn tree_of(
+        &self,
+        mut found: Found,
+        lister: &mut Lister,
+        wants_replicas: &Cell<bool>,
+    ) -> Result<InputTree> {
+        if !wants_replicas.get() {
             let tree = lister.tree_of(&found)?;
-            let is_needed = |needs_replicas: &NeedsReplicas| needs_replicas(&tree);
-            if !self.has_replicas()
-                || !self
-                    .needs_replicas
-                    .get()
-                    .map(Box::as_ref)
-                    .is_none_or(is_needed)
-            {
+            if !self.needs_replicas(&tree) {
                 return Ok(tree);
             }
-            self.wants_replicas.store(true, Ordering::Relaxed);
+            wants_replicas.set(true);
         }
         lister.locate(&mut found)?;
         lister.tree_of(&found)

@@ -1,7 +1,6 @@
 //! Keeps up with a source that gives no events, by looking again and again.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
@@ -29,8 +28,8 @@ pub enum PollCost<'a> {
     WholeListing {
         /// It rises with each request for that, and not with those for footers.
         requests: &'a Progress,
-        /// Ends one wait, which can be long.
-        hurry: &'a AtomicBool,
+        /// Whether to end the wait for the next look, which can be long.
+        is_due_early: &'a dyn Fn() -> bool,
     },
 }
 
@@ -114,8 +113,8 @@ impl Poller<'_> {
     fn wait(&self, interval: Duration) {
         let start = Instant::now();
         while !self.stop.is_requested() && start.elapsed() < interval {
-            if let PollCost::WholeListing { hurry, .. } = self.cost
-                && hurry.swap(false, Ordering::Relaxed)
+            if let PollCost::WholeListing { is_due_early, .. } = self.cost
+                && is_due_early()
             {
                 return;
             }

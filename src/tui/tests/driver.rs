@@ -12,7 +12,7 @@ use ratatui::backend::TestBackend;
 use crate::contents::Effort;
 use crate::listing::InputTree;
 use crate::settings::{Key, Reader, Settings, SparkVersion};
-use crate::source::{self, HostNames, Input, ListingFile, Liveness, Progress, Source, Update};
+use crate::source::{self, HostNames, ListingFile, Liveness, OpenInput, Progress, Source, Update};
 use crate::summary::Thresholds;
 use crate::tui::event::Event;
 use crate::tui::launch::{Launch, Opening};
@@ -37,7 +37,7 @@ pub fn launch() -> Launch {
     };
     Launch {
         title: "test".to_owned(),
-        input: Input::Files(source.clone()),
+        input: OpenInput::fixed(source.clone()),
         source,
         settings: Settings::new(SparkVersion::default(), 2),
         reader: None,
