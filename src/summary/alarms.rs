@@ -34,7 +34,7 @@ impl Alarms {
             }
             changes.push(check.clone());
         }
-        // The reader follows the files. The limits of one that they no longer choose would stay crossed for good.
+        // Without --api the reader can change with the files. The old reader's limits would then never be cleared.
         let is_planned = |old: &LimitCheck| checks.iter().any(|check| check.reader == old.reader);
         let dropped = self.exceeded.extract_if(.., |old| !is_planned(old));
         changes.extend(dropped.map(LimitCheck::without_its_reader));

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::analysis::Analysis;
 use super::qualifier::Qualifier;
-use super::reader_choice::readers_for;
+use super::reader_choice::{UsualFile, readers_for};
 use super::reader_result::{PlanSummary, ReaderResult};
-use super::usual_file::UsualFile;
 use crate::cancel::Cancel;
 use crate::contents::{FileFormat, PlanRows, RowCounter, RowsUnknown};
 use crate::findings::{CountedPlan, Finder, add_missing_column};

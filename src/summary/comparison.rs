@@ -6,10 +6,8 @@ use strum::VariantArray;
 
 use super::analysis::Analysis;
 use super::analyzer::Analyzer;
-use super::brief::ReaderBrief;
-use super::reader_choice::readers_for;
-use super::reader_result::ReaderResult;
-use super::usual_file::UsualFile;
+use super::reader_choice::{UsualFile, readers_for};
+use super::reader_result::{ReaderBrief, ReaderResult};
 use crate::cancel::Cancel;
 use crate::contents::FileFormat;
 use crate::explain::Evenness;

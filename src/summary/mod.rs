@@ -3,7 +3,6 @@
 mod alarms;
 mod analysis;
 mod analyzer;
-mod brief;
 mod compaction_code;
 mod comparison;
 mod core_range;
@@ -11,18 +10,14 @@ mod qualifier;
 mod reader_choice;
 mod reader_result;
 mod thresholds;
-mod trials;
-mod usual_file;
 
 pub use alarms::Alarms;
 pub use analysis::Analysis;
 pub use analyzer::Analyzer;
-pub use brief::ReaderBrief;
 pub use compaction_code::CompactionCode;
 pub use comparison::{Column, Comparison, ComparisonRow, OtherFormats, compare};
 pub use core_range::CoreRange;
-pub use qualifier::Qualifier;
+pub use qualifier::{Qualifier, Trials};
 pub use reader_choice::{ReaderChoice, readers_in};
-pub use reader_result::{PlanSummary, ReaderResult};
+pub use reader_result::{PlanSummary, ReaderBrief, ReaderResult};
 pub use thresholds::{Amount, LimitCheck, LimitState, Thresholds};
-pub use trials::Trials;

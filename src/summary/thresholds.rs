@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use super::brief::{PlanFigures, ReaderBrief};
 use super::qualifier::Qualifier;
+use super::reader_result::{PlanFigures, ReaderBrief};
 use crate::explain::Evenness;
 use crate::monitor::FolderCount;
 use crate::settings::Reader;
