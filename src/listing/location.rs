@@ -113,6 +113,11 @@ pub(super) fn normalize(path: &str) -> String {
     format!("/{}", kept.join("/"))
 }
 
+/// `folder` is absolute.
+pub fn child_path(folder: &str, name: &str) -> String {
+    [folder.trim_end_matches('/'), name].join("/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

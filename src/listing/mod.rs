@@ -29,7 +29,7 @@ pub use file_system::{BlockHosts, FileSystem};
 pub use glob::{GlobSet, NameGlob, escape_glob};
 pub use info::{CommitLog, CommittedFile, ListingFormat, ListingInfo, SavedPaths};
 pub use input_tree::InputTree;
-pub use location::Location;
+pub use location::{Location, child_path};
 pub use matching::{MatchError, OnNameClash};
 pub use names::NameTraits;
 pub use order::{Order, push_as_in_uri, sort_by_name};

@@ -144,7 +144,7 @@ impl Source {
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
         match self {
             Self::Folder(spec) => {
-                let tree = InputTree::new(scan::once(spec, progress)?, spec.clone());
+                let tree = InputTree::new(scan::walk_once(spec, progress)?, spec.clone());
                 Ok(first_bytes::sampled(tree, &LocalStore))
             }
             Self::Remote(remote) => remote.load(progress),

@@ -1,14 +1,12 @@
-//! Puts the entries that a scan finds into a listing, and gives each its time of arrival.
+//! Puts the entries that a walk finds into a listing, and gives each its time of arrival.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::batch::Found;
-use super::context::Scan;
-use super::examine::Examined;
+use super::batch::{Examined, Found};
 use super::renames::{self, Move, MoveFinder, Rename};
-use super::scanned::Scanned;
+use super::walk::{FolderWalk, Walked};
 use crate::listing::{
     Builder, EntryId, EntryKind, FolderId, Listing, ListingInfo, Metadata, WhyUnlisted,
     rewrite_files,
@@ -17,9 +15,9 @@ use crate::platform::FileMark;
 
 pub struct Assembler<'a> {
     builder: Builder,
-    /// Whether another scan will follow.
+    /// Whether another walk will follow.
     keeps_marks: bool,
-    earlier: Option<&'a Scanned>,
+    earlier: Option<&'a Walked>,
     moves: MoveFinder,
     /// In rising order, the files that were written over, and did not simply grow.
     rewritten: Vec<EntryId>,
@@ -50,15 +48,15 @@ pub struct Subfolder {
 }
 
 impl<'a> Assembler<'a> {
-    pub fn new(scan: &Scan<'a>) -> Self {
-        let earlier = scan.earlier.map(|earlier| earlier.scanned);
+    pub fn new(walk: &FolderWalk<'a>) -> Self {
+        let earlier = walk.earlier.map(|earlier| earlier.walked);
         let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
         if let Some(earlier) = earlier {
             builder.share_with(&earlier.listing);
         }
         Self {
             builder,
-            keeps_marks: scan.watch_folder.is_some(),
+            keeps_marks: walk.watch_folder.is_some(),
             earlier,
             moves: MoveFinder::new(earlier.map_or(0, |earlier| earlier.listing.entry_count())),
             rewritten: vec![],
@@ -102,7 +100,7 @@ impl<'a> Assembler<'a> {
     fn add_trusted(
         &mut self,
         parent: FolderId,
-        earlier: &Scanned,
+        earlier: &Walked,
         id: EntryId,
     ) -> Result<Option<Subfolder>> {
         let name = earlier.listing.name(id);
@@ -148,19 +146,19 @@ impl<'a> Assembler<'a> {
 
     /// What a file was, if it has been written over. One that grew is told from its earlier self by its size.
     fn before_rewrite(&self, examined: Examined, earlier: Option<EntryId>) -> Option<Metadata> {
-        let scanned = self.earlier?;
+        let walked = self.earlier?;
         let id = earlier?;
-        let before = scanned.listing.metadata(id);
+        let before = walked.listing.metadata(id);
         let is_rewritten = examined.kind == EntryKind::File
             && examined.size <= before.size
-            && examined.mark != scanned.listing.mark(id);
+            && examined.mark != walked.listing.mark(id);
         is_rewritten.then_some(before)
     }
 
     fn note_whether_it_stayed(&mut self, mark: FileMark, earlier: Option<EntryId>) {
-        let Some(scanned) = self.earlier else { return };
+        let Some(walked) = self.earlier else { return };
         match earlier {
-            Some(earlier) if scanned.listing.mark(earlier).number == mark.number => {
+            Some(earlier) if walked.listing.mark(earlier).number == mark.number => {
                 self.moves.note_stayed(earlier..earlier + 1);
             }
             _ => self.moves.note_came(self.builder.next_entry()),
@@ -168,23 +166,23 @@ impl<'a> Assembler<'a> {
     }
 
     fn metadata(&self, examined: Examined, earlier: Option<EntryId>) -> Metadata {
-        let at_first_scan = Metadata {
+        let at_first_walk = Metadata {
             kind: examined.kind,
             size: examined.size,
             arrived: examined.mark.modified.seconds,
             ..Metadata::default()
         };
-        let Some(scanned) = self.earlier else {
-            return at_first_scan;
+        let Some(walked) = self.earlier else {
+            return at_first_walk;
         };
         match earlier {
-            Some(id) => carry_times(scanned.listing.metadata(id), at_first_scan, self.now),
-            // Such a name is never looked for in the earlier listing, and would arrive with every scan.
-            None if examined.kind == EntryKind::NotUtf8 => at_first_scan,
+            Some(id) => carry_times(walked.listing.metadata(id), at_first_walk, self.now),
+            // Such a name is never looked for in the earlier listing, and would arrive with every walk.
+            None if examined.kind == EntryKind::NotUtf8 => at_first_walk,
             None => Metadata {
                 arrived: self.now,
                 changed: self.now,
-                ..at_first_scan
+                ..at_first_walk
             },
         }
     }

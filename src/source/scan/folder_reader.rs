@@ -1,4 +1,4 @@
-//! Reads one folder's entries, examining only those that the earlier listing cannot vouch for.
+//! Reads one folder's entries, examining only those that the earlier listing may have wrong.
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,13 +7,10 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard};
 
-use super::batch::Batch;
-use super::context::Scan;
+use super::batch::{Batch, examine_at_path, examine_in_folder, examine_unnameable};
 use super::earlier_names::{EarlierFolder, EarlierNames};
-use super::examine;
-use super::paths::join;
-use super::scanned::Anchors;
-use crate::listing::MAX_ENTRIES;
+use super::walk::{Anchors, FolderWalk};
+use crate::listing::{MAX_ENTRIES, child_path};
 use crate::platform::{self, OpenFolder};
 
 const BATCH_SIZE: usize = 2048;
@@ -26,7 +23,7 @@ thread_local! {
 }
 
 pub struct FolderReader<'a> {
-    scan: &'a Scan<'a>,
+    walk: &'a FolderWalk<'a>,
     path: &'a str,
     earlier: Option<EarlierFolder<'a>>,
     earlier_names: Option<EarlierNames<'a>>,
@@ -38,14 +35,14 @@ pub struct FolderReader<'a> {
 
 impl<'a> FolderReader<'a> {
     pub fn new(
-        scan: &'a Scan<'a>,
+        walk: &'a FolderWalk<'a>,
         path: &'a str,
         earlier: Option<EarlierFolder<'a>>,
         is_trusted: bool,
     ) -> Self {
-        let changes = scan.earlier.map(|earlier| earlier.changes);
+        let changes = walk.earlier.map(|earlier| earlier.changes);
         Self {
-            scan,
+            walk,
             path,
             earlier,
             earlier_names: earlier.map(EarlierNames::new),
@@ -69,10 +66,10 @@ impl<'a> FolderReader<'a> {
         names: impl Iterator<Item = &'n str>,
         anchors: &Mutex<Anchors>,
     ) -> io::Result<Vec<Batch>> {
-        let earlier_anchors = self.scan.earlier.map(|earlier| &earlier.scanned.anchors);
+        let earlier_anchors = self.walk.earlier.map(|earlier| &earlier.walked.anchors);
         let mut batch = Batch::default();
         for name in names {
-            let path = join(self.path, name);
+            let path = child_path(self.path, name);
             let stamp = platform::stamp(&path);
             let earlier_stamp = earlier_anchors.and_then(|anchors| *anchors.get(&path)?);
             let is_same = stamp.is_some() && stamp == earlier_stamp;
@@ -80,7 +77,7 @@ impl<'a> FolderReader<'a> {
             let mut anchors = anchors.lock().expect("nothing panics under this lock");
             anchors.insert(path, stamp);
         }
-        batch.examine(|name| examine::at_path(&join(self.path, name)))?;
+        batch.examine(|name| examine_at_path(&child_path(self.path, name)))?;
         Ok(vec![batch])
     }
 
@@ -91,13 +88,13 @@ impl<'a> FolderReader<'a> {
             batch.push_trusted(earlier.listing.folder(earlier.id).children.clone());
             return Ok(vec![batch]);
         }
-        let scan = self.scan;
+        let walk = self.walk;
         let folder = OpenFolder::open(self.path)?;
-        if let Some(watch) = scan.watch_folder {
+        if let Some(watch) = walk.watch_folder {
             watch(self.path, folder.identity()?);
         }
         let examiner = &Examiner {
-            scan,
+            walk,
             folder: &folder,
             done: Mutex::default(),
         };
@@ -118,7 +115,7 @@ impl<'a> FolderReader<'a> {
                 }
                 full_batches += 1;
                 // Past the limit, adding the batches to the listing raises the error.
-                if scan.cancel.is_requested() || full_batches * BATCH_SIZE > MAX_ENTRIES {
+                if walk.cancel.is_requested() || full_batches * BATCH_SIZE > MAX_ENTRIES {
                     return ControlFlow::Break(());
                 }
                 ControlFlow::Continue(())
@@ -137,7 +134,7 @@ impl<'a> FolderReader<'a> {
     fn push_listed(&mut self, batch: &mut Batch, folder: &OpenFolder, name: &OsStr) {
         match name.to_str() {
             Some(name) => self.push(batch, name, self.is_announced(name)),
-            None => batch.push_examined(&name.to_string_lossy(), examine::unnameable(folder, name)),
+            None => batch.push_examined(&name.to_string_lossy(), examine_unnameable(folder, name)),
         }
     }
 
@@ -152,7 +149,7 @@ impl<'a> FolderReader<'a> {
 
 /// Examines one folder's batches, on any thread and in any order.
 struct Examiner<'a> {
-    scan: &'a Scan<'a>,
+    walk: &'a FolderWalk<'a>,
     folder: &'a OpenFolder,
     /// By position in the folder.
     done: Mutex<BTreeMap<usize, io::Result<Batch>>>,
@@ -160,13 +157,13 @@ struct Examiner<'a> {
 
 impl Examiner<'_> {
     fn examine(&self, position: usize, mut batch: Batch) {
-        if self.scan.cancel.is_requested() {
+        if self.walk.cancel.is_requested() {
             return;
         }
-        let result = batch.examine(|name| examine::in_folder(self.folder, name));
-        self.scan.progress.add(batch.part_count() as u64);
-        if let Some(earlier) = self.scan.earlier {
-            batch = batch.without_unchanged(&earlier.scanned.listing);
+        let result = batch.examine(|name| examine_in_folder(self.folder, name));
+        self.walk.progress.add(batch.part_count() as u64);
+        if let Some(earlier) = self.walk.earlier {
+            batch = batch.without_unchanged(&earlier.walked.listing);
         }
         self.done().insert(position, result.map(|()| batch));
     }

@@ -1,6 +1,6 @@
-//! Tells a renamed file from a new one, by pairing what has gone since the earlier scan with what has come.
+//! Tells a renamed file from a new one, by pairing what has gone since the earlier walk with what has come.
 //!
-//! It rests on the two scans alone, so it works when polling, and on systems whose events do not pair the two names.
+//! It rests on the two walks alone, so it works when polling, and on systems whose events do not pair the two names.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;

@@ -5,7 +5,7 @@ use std::fs;
 use strum::VariantArray;
 
 use super::earlier_names::EarlierFolder;
-use super::paths::join;
+use crate::listing::child_path;
 use crate::listing::{Table, TableFormat};
 use crate::platform;
 
@@ -21,7 +21,7 @@ pub fn find(folder: &str, may_hold: impl Fn(&str) -> bool) -> Vec<Table> {
     tables
 }
 
-/// What [`find`] gave in the earlier scan.
+/// What [`find`] gave in the earlier walk.
 pub fn found_earlier(folder: &str, earlier: EarlierFolder) -> Vec<Table> {
     let tables = &earlier.listing.info.tables_above;
     let start = tables.partition_point(|table| table.root.as_str() < folder);
@@ -35,7 +35,7 @@ pub fn sort(tables: &mut [Table]) {
 }
 
 fn has_log(folder: &str, format: TableFormat) -> bool {
-    let log = platform::native_path(&join(folder, format.marker_folder()));
+    let log = platform::native_path(&child_path(folder, format.marker_folder()));
     if !log.is_dir() {
         return false;
     }

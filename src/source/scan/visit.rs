@@ -1,36 +1,93 @@
-//! Visits one folder, and then its subfolders in parallel.
+//! Runs a walk on a pool of threads. It visits one folder, and then its subfolders in parallel.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::assembler::{Assembler, Discovery, Subfolder};
-use super::batch::Batch;
-use super::context::{Earlier, Scan};
+use super::assembler::{Assembled, Assembler, Discovery, Subfolder};
+use super::batch::{Batch, means_gone};
 use super::earlier_names::EarlierFolder;
 use super::folder_reader::FolderReader;
-use super::paths::join;
 use super::reach::Reach;
-use super::scanned::Anchors;
-use super::{examine, tables_above};
-use crate::listing::{FolderId, TOP, Table, WhyUnlisted};
-use crate::platform::{self, Identity};
+use super::renames::Rename;
+use super::tables_above;
+use super::walk::{Anchors, Earlier, FolderWalk, Walked};
+use crate::cancel::Cancel;
+use crate::listing::{FolderId, Listing, PathSpec, TOP, Table, WhyUnlisted, child_path};
+use crate::platform::{self, Identity, allocator};
+use crate::source::commit_log;
+use crate::source::progress::Progress;
 
+/// More threads than this only contend in the kernel.
+const MAX_THREADS: usize = 8;
+/// A visit recurses once for each level of folders.
+const STACK_SIZE: usize = 64 << 20;
+/// Work on more than this leaves memory behind that is worth returning to the system.
+const MANY_ENTRIES: usize = 250_000;
 /// Links to folders that another link has reached already. A few dozen can multiply into billions of paths.
 const MAX_REPEATED_LINKS: usize = 10_000;
 
-pub struct Visited<'a> {
-    pub assembler: Assembler<'a>,
-    pub anchors: Anchors,
-    pub tables_above: Vec<Table>,
-    pub has_silent_links: bool,
+static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    ThreadPoolBuilder::new()
+        .num_threads(cores.clamp(2, MAX_THREADS))
+        .stack_size(STACK_SIZE)
+        .build()
+        .expect("the system can start threads")
+});
+
+pub struct WalkResult {
+    pub walked: Walked,
+    /// Since the earlier walk.
+    pub renames: Vec<Rename>,
 }
 
-/// What the threads of one scan share.
+pub fn run_walk(walk: &FolderWalk) -> Result<WalkResult> {
+    let visited = POOL.install(|| visit_from_top(walk))?;
+    ensure!(!walk.cancel.is_requested(), "the walk was cancelled");
+    let Assembled {
+        mut listing,
+        renames,
+        has_rewrites,
+    } = visited.assembler.finish()?;
+    if listing.entry_count() > MANY_ENTRIES {
+        allocator::release_unused();
+    }
+    listing.info.tables_above = visited.tables_above;
+    listing.info.commit_log = commit_log::read(&listing, walk.spec).map(Arc::new);
+    let walked = Walked {
+        listing: Arc::new(listing),
+        anchors: visited.anchors,
+        has_silent_links: visited.has_silent_links,
+        has_rewrites,
+    };
+    Ok(WalkResult { walked, renames })
+}
+
+pub fn walk_once(spec: &PathSpec, progress: &Progress) -> Result<Arc<Listing>> {
+    let walk = FolderWalk {
+        spec,
+        earlier: None,
+        watch_folder: None,
+        progress,
+        cancel: &Cancel::default(),
+    };
+    Ok(run_walk(&walk)?.walked.listing)
+}
+
+struct Visited<'a> {
+    assembler: Assembler<'a>,
+    anchors: Anchors,
+    tables_above: Vec<Table>,
+    has_silent_links: bool,
+}
+
+/// What the threads of one walk share.
 struct Shared<'a> {
-    scan: &'a Scan<'a>,
+    walk: &'a FolderWalk<'a>,
     /// Each folder joins it as soon as it is read, while other threads wait on the system.
     assembler: Mutex<Assembler<'a>>,
     anchors: Mutex<Anchors>,
@@ -45,9 +102,9 @@ struct FolderLinks {
     leads_to_any_file: bool,
 }
 
-struct Visit<'a, 'scan> {
-    shared: &'a Shared<'scan>,
-    parent: Option<&'a Visit<'a, 'scan>>,
+struct Visit<'a, 'walk> {
+    shared: &'a Shared<'walk>,
+    parent: Option<&'a Visit<'a, 'walk>>,
     folder: FolderId,
     path: String,
     reach: Reach<'a>,
@@ -56,15 +113,15 @@ struct Visit<'a, 'scan> {
     identity: OnceLock<Option<Identity>>,
 }
 
-pub fn from_top<'a>(scan: &'a Scan<'a>) -> Result<Visited<'a>> {
+fn visit_from_top<'a>(walk: &'a FolderWalk<'a>) -> Result<Visited<'a>> {
     let shared = Shared {
-        scan,
-        assembler: Mutex::new(Assembler::new(scan)),
+        walk,
+        assembler: Mutex::new(Assembler::new(walk)),
         anchors: Mutex::default(),
         tables_above: Mutex::default(),
         links: Mutex::default(),
     };
-    let discovery = match scan.earlier {
+    let discovery = match walk.earlier {
         Some(earlier) if !earlier.changes.everything => Discovery::Trusted,
         _ => Discovery::Examined,
     };
@@ -73,9 +130,9 @@ pub fn from_top<'a>(scan: &'a Scan<'a>) -> Result<Visited<'a>> {
         parent: None,
         folder: TOP,
         path: "/".to_owned(),
-        reach: Reach::of(scan.spec),
-        earlier: scan.earlier.map(|earlier| EarlierFolder {
-            listing: &earlier.scanned.listing,
+        reach: Reach::of(walk.spec),
+        earlier: walk.earlier.map(|earlier| EarlierFolder {
+            listing: &earlier.walked.listing,
             id: TOP,
         }),
         discovery,
@@ -85,11 +142,11 @@ pub fn from_top<'a>(scan: &'a Scan<'a>) -> Result<Visited<'a>> {
     let links = into_inner(shared.links);
     // What was trusted was not looked at, and may hold such links.
     let may_keep_links =
-        |earlier: Earlier| earlier.scanned.has_silent_links && !earlier.changes.everything;
+        |earlier: Earlier| earlier.walked.has_silent_links && !earlier.changes.everything;
     let mut visited = Visited {
         has_silent_links: links.leads_to_any_file
             || links.repeats > 0
-            || scan.earlier.is_some_and(may_keep_links),
+            || walk.earlier.is_some_and(may_keep_links),
         assembler: into_inner(shared.assembler),
         anchors: into_inner(shared.anchors),
         tables_above: into_inner(shared.tables_above),
@@ -98,12 +155,12 @@ pub fn from_top<'a>(scan: &'a Scan<'a>) -> Result<Visited<'a>> {
     Ok(visited)
 }
 
-impl<'scan> Visit<'_, 'scan> {
+impl<'walk> Visit<'_, 'walk> {
     fn run(&self) -> Result<()> {
-        let scan = self.shared.scan;
-        ensure!(!scan.cancel.is_requested(), "the scan was cancelled");
+        let walk = self.shared.walk;
+        ensure!(!walk.cancel.is_requested(), "the walk was cancelled");
         let is_trusted = self.discovery == Discovery::Trusted;
-        let mut reader = FolderReader::new(scan, &self.path, self.earlier, is_trusted);
+        let mut reader = FolderReader::new(walk, &self.path, self.earlier, is_trusted);
         let batches = match self.read(&mut reader) {
             Ok(batches) => batches,
             Err(why) => {
@@ -135,7 +192,7 @@ impl<'scan> Visit<'_, 'scan> {
         subfolders.try_for_each(|subfolder| self.below(&subfolder).run())
     }
 
-    fn below(&self, subfolder: &Subfolder) -> Visit<'_, 'scan> {
+    fn below(&self, subfolder: &Subfolder) -> Visit<'_, 'walk> {
         let earlier = self.earlier.and_then(|EarlierFolder { listing, .. }| {
             let id = listing.as_folder(subfolder.earlier?)?;
             Some(EarlierFolder { listing, id })
@@ -144,7 +201,7 @@ impl<'scan> Visit<'_, 'scan> {
             shared: self.shared,
             parent: Some(self),
             folder: subfolder.id,
-            path: join(&self.path, &subfolder.name),
+            path: child_path(&self.path, &subfolder.name),
             reach: self.reach.below(&subfolder.name),
             earlier,
             discovery: subfolder.discovery,
@@ -164,7 +221,7 @@ impl<'scan> Visit<'_, 'scan> {
         match batches {
             Ok(batches) => Ok(batches),
             // It has vanished since its parent was listed, and its files with it.
-            Err(error) if examine::means_gone(&error) => Ok(vec![]),
+            Err(error) if means_gone(&error) => Ok(vec![]),
             Err(error) => Err(WhyUnlisted::Unreadable(error.kind().to_string())),
         }
     }

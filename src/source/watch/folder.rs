@@ -1,4 +1,4 @@
-//! Decides when to scan a folder again: on events, when an anchor moves, and in sweeps.
+//! Decides when to walk a folder again: on events, when an anchor moves, and in sweeps.
 //!
 //! An *anchor* is a path that leads to the watched folders, and has no watch itself. A *sweep* examines everything,
 //! to find changes that came without an event.
@@ -6,15 +6,14 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::inbox::Inbox;
+use super::events::{Inbox, Watches};
 use super::update::{Liveness, Pace, Update};
-use super::watches::Watches;
 use crate::cancel::Cancel;
 use crate::listing::{InputTree, PathSpec, Table};
 use crate::platform;
 use crate::source::first_bytes;
 use crate::source::progress::Progress;
-use crate::source::scan::{self, Changes, Earlier, Rename, Scan, Scanned};
+use crate::source::scan::{self, Changes, Earlier, FolderWalk, Rename, Walked};
 use crate::store::LocalStore;
 
 /// Rough processor time to examine one path. Pacing by a count, not a clock, keeps a busy machine from slowing it.
@@ -27,7 +26,7 @@ const SHORTEST_SWEEP: Duration = Duration::from_secs(2);
 const SHORTEST_POLL: Duration = Duration::from_secs(1);
 const SHORTEST_ANCHOR_CHECK: Duration = Duration::from_millis(200);
 /// After a change that no event announced, this many sweeps come at the pace of polling.
-const SUSPICIOUS_SWEEPS: u32 = 30;
+const SWEEPS_AFTER_SILENT_CHANGE: u32 = 30;
 
 pub fn follow_folder(
     spec: &Arc<PathSpec>,
@@ -47,9 +46,9 @@ pub fn follow_folder(
         latest: Err(String::new()),
         last_sweep_ended: Instant::now(),
         last_sweep_took: Duration::ZERO,
-        suspicious_sweeps_left: 0,
+        quick_sweeps_left: 0,
     };
-    follower.scan(&Changes::sweep());
+    follower.walk(&Changes::sweep());
     let mut update = Update {
         tree: follower.tree(),
         liveness: follower.liveness(),
@@ -64,12 +63,12 @@ pub fn follow_folder(
         };
         let liveness = follower.liveness();
         update = match outcome {
-            ScanOutcome::Same => Update {
+            WalkOutcome::Same => Update {
                 tree,
                 liveness,
                 renames: vec![],
             },
-            ScanOutcome::Changed { renames } => Update {
+            WalkOutcome::Changed { renames } => Update {
                 tree: follower.tree(),
                 liveness,
                 renames,
@@ -79,7 +78,7 @@ pub fn follow_folder(
 }
 
 #[derive(PartialEq)]
-enum ScanOutcome {
+enum WalkOutcome {
     Same,
     Changed { renames: Vec<Rename> },
 }
@@ -91,11 +90,11 @@ struct Follower<'a> {
     stop: &'a Cancel,
     inbox: Arc<Inbox>,
     watches: Mutex<Watches>,
-    /// The latest scan, or why it failed.
-    latest: Result<Scanned, String>,
+    /// The latest walk, or why it failed.
+    latest: Result<Walked, String>,
     last_sweep_ended: Instant,
     last_sweep_took: Duration,
-    suspicious_sweeps_left: u32,
+    quick_sweeps_left: u32,
 }
 
 impl Follower<'_> {
@@ -112,37 +111,37 @@ impl Follower<'_> {
     fn liveness(&self) -> Liveness {
         match self.watches().why_polling {
             Some(why) => Liveness::Polling { why },
-            None if self.latest.as_ref().is_ok_and(|scan| scan.has_silent_links) => {
+            None if self.latest.as_ref().is_ok_and(|walk| walk.has_silent_links) => {
                 Liveness::Polling {
                     why: "the targets of links give no events",
                 }
             }
-            None if self.suspicious_sweeps_left > 0 => Liveness::Polling {
+            None if self.quick_sweeps_left > 0 => Liveness::Polling {
                 why: "changes came without events",
             },
             None => Liveness::Live,
         }
     }
 
-    /// Scans until the files or the liveness have changed, or a sweep has shown that they have not. `None` means stop.
-    fn wait_for_news(&mut self, liveness: Liveness) -> Option<ScanOutcome> {
+    /// Walks again until the files or the liveness have changed, or a sweep has shown that they have not. `None` means stop.
+    fn wait_for_news(&mut self, liveness: Liveness) -> Option<WalkOutcome> {
         loop {
             let changes = self.wait_for_changes()?;
             let expects_nothing = changes.is_sweep() && !self.has_anchor_moved();
             let tables_before = self.tables_above().to_vec();
-            let outcome = self.scan(&changes);
+            let outcome = self.walk(&changes);
             // No event is expected for a log above the watched folders.
             if expects_nothing && self.tables_above() == tables_before {
-                self.weigh_sweep(&outcome);
+                self.note_silent_changes(&outcome);
             }
-            if outcome != ScanOutcome::Same || changes.everything || self.liveness() != liveness {
+            if outcome != WalkOutcome::Same || changes.everything || self.liveness() != liveness {
                 return Some(outcome);
             }
         }
     }
 
     fn wait_for_changes(&self) -> Option<Changes> {
-        let anchors = self.latest.as_ref().map_or(0, |scan| scan.anchors.len());
+        let anchors = self.latest.as_ref().map_or(0, |walk| walk.anchors.len());
         let anchor_interval = SHORTEST_ANCHOR_CHECK.max(ENTRY_COST * anchors as u32 * IDLE_FACTOR);
         while !self.stop.is_requested() {
             let timeout = self.time_until_sweep().min(anchor_interval);
@@ -158,19 +157,19 @@ impl Follower<'_> {
         None
     }
 
-    fn scan(&mut self, changes: &Changes) -> ScanOutcome {
+    fn walk(&mut self, changes: &Changes) -> WalkOutcome {
         let start = Instant::now();
         self.prepare_watches(changes);
         let earlier = self.latest.as_ref().ok();
-        let result = scan::run(&Scan {
+        let result = scan::run_walk(&FolderWalk {
             spec: self.spec,
-            earlier: earlier.map(|scanned| Earlier { scanned, changes }),
+            earlier: earlier.map(|walked| Earlier { walked, changes }),
             watch_folder: Some(&|path, identity| self.watches().watch(path, identity)),
             progress: self.progress,
             cancel: self.stop,
         });
         let outcome = match result {
-            Ok(result) => self.keep_scan(result.scanned, result.renames),
+            Ok(result) => self.keep_walk(result.walked, result.renames),
             Err(error) => self.keep_error(format!("{error:#}")),
         };
         if changes.everything {
@@ -194,49 +193,49 @@ impl Follower<'_> {
         }
     }
 
-    fn keep_scan(&mut self, scanned: Scanned, renames: Vec<Rename>) -> ScanOutcome {
+    fn keep_walk(&mut self, walked: Walked, renames: Vec<Rename>) -> WalkOutcome {
         // The caller holds the earlier listing, so keeping an equal one would double the memory.
         if let Ok(earlier) = &mut self.latest
-            && !scanned.has_rewrites
-            && scanned.listing.same_files(&earlier.listing)
+            && !walked.has_rewrites
+            && walked.listing.same_files(&earlier.listing)
         {
-            earlier.anchors = scanned.anchors;
-            earlier.has_silent_links = scanned.has_silent_links;
-            return ScanOutcome::Same;
+            earlier.anchors = walked.anchors;
+            earlier.has_silent_links = walked.has_silent_links;
+            return WalkOutcome::Same;
         }
-        self.latest = Ok(scanned);
-        ScanOutcome::Changed { renames }
+        self.latest = Ok(walked);
+        WalkOutcome::Changed { renames }
     }
 
-    fn keep_error(&mut self, error: String) -> ScanOutcome {
+    fn keep_error(&mut self, error: String) -> WalkOutcome {
         if self.latest.as_ref().err() == Some(&error) {
-            return ScanOutcome::Same;
+            return WalkOutcome::Same;
         }
         self.latest = Err(error);
-        ScanOutcome::Changed { renames: vec![] }
+        WalkOutcome::Changed { renames: vec![] }
     }
 
-    fn weigh_sweep(&mut self, outcome: &ScanOutcome) {
+    fn note_silent_changes(&mut self, outcome: &WalkOutcome) {
         // The event of a change that the sweep found may still be on its way.
-        if *outcome != ScanOutcome::Same && !self.inbox.has_events_within(self.pace.quiet) {
-            self.suspicious_sweeps_left = SUSPICIOUS_SWEEPS;
+        if *outcome != WalkOutcome::Same && !self.inbox.has_events_within(self.pace.quiet) {
+            self.quick_sweeps_left = SWEEPS_AFTER_SILENT_CHANGE;
         } else {
-            self.suspicious_sweeps_left = self.suspicious_sweeps_left.saturating_sub(1);
+            self.quick_sweeps_left = self.quick_sweeps_left.saturating_sub(1);
         }
     }
 
     fn tables_above(&self) -> &[Table] {
         match &self.latest {
-            Ok(scanned) => &scanned.listing.info.tables_above,
+            Ok(walked) => &walked.listing.info.tables_above,
             Err(_) => &[],
         }
     }
 
     fn has_anchor_moved(&self) -> bool {
-        let Ok(scanned) = &self.latest else {
+        let Ok(walked) = &self.latest else {
             return false;
         };
-        let mut anchors = scanned.anchors.iter();
+        let mut anchors = walked.anchors.iter();
         anchors.any(|(path, stamp)| platform::stamp(path) != *stamp)
     }
 
@@ -250,7 +249,7 @@ impl Follower<'_> {
             return interval;
         }
         let cost = match &self.latest {
-            Ok(Scanned { listing, .. }) => {
+            Ok(Walked { listing, .. }) => {
                 ENTRY_COST * listing.entry_count() as u32
                     + FOLDER_COST * listing.folder_count() as u32
             }

@@ -1,13 +1,10 @@
-//! Keeps a tree equal to what a fresh scan would give.
+//! Keeps a tree equal to what a fresh walk would give.
 
+mod events;
 mod folder;
-mod inbox;
-mod listing_file;
 mod poll;
 mod update;
-mod watches;
 
 pub use folder::follow_folder;
-pub use listing_file::follow_listing;
-pub use poll::{PollCost, Poller};
+pub use poll::{PollCost, Poller, follow_listing};
 pub use update::{Liveness, Pace, PollStatus, Update};

@@ -1,5 +1,6 @@
 //! Keeps up with a source that gives no events, by looking again and again.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -8,6 +9,7 @@ use anyhow::Result;
 use super::update::{Liveness, Pace, PollStatus, Update};
 use crate::cancel::Cancel;
 use crate::listing::InputTree;
+use crate::platform;
 use crate::source::progress::Progress;
 use crate::store::Store;
 
@@ -18,6 +20,7 @@ const IDLE_FACTOR: u32 = 10;
 /// Requests cost money and load a NameNode, so each one adds this much to the wait.
 const WAIT_FOR_EACH_REQUEST: Duration = Duration::from_secs(1);
 const STOP_CHECK: Duration = Duration::from_millis(50);
+const LISTING_FILE_CHECK: Duration = Duration::from_millis(200);
 
 /// What one look costs.
 #[derive(Clone, Copy)]
@@ -126,4 +129,36 @@ impl Poller<'_> {
 fn interval_after(took: Duration, requests: u64) -> Duration {
     let requests = u32::try_from(requests).unwrap_or(u32::MAX);
     (took * IDLE_FACTOR).max(WAIT_FOR_EACH_REQUEST * requests)
+}
+
+/// Reads a listing file again when it has changed. Without a path there is nothing to follow, and the listing is read once.
+pub fn follow_listing(
+    path: Option<&Path>,
+    pace: Pace,
+    stop: &Cancel,
+    load: impl Fn() -> Result<InputTree>,
+    mut deliver: impl FnMut(Update),
+) {
+    let read = |liveness| Update {
+        tree: load().map(Arc::new).map_err(|error| format!("{error:#}")),
+        liveness,
+        renames: vec![],
+    };
+    let Some(path) = path else {
+        deliver(read(Liveness::Fixed));
+        return;
+    };
+    let mut when_read = platform::status(path).ok();
+    let mut at_last_check = when_read;
+    deliver(read(Liveness::Live));
+    while !stop.is_requested() {
+        std::thread::sleep(pace.poll.unwrap_or(LISTING_FILE_CHECK));
+        let status = platform::status(path).ok();
+        // A file that is still being written would read as cut off, so it must look the same twice.
+        if status != when_read && status == at_last_check {
+            when_read = status;
+            deliver(read(Liveness::Live));
+        }
+        at_last_check = status;
+    }
 }

@@ -1,12 +1,51 @@
-//! The names that events have pointed at since the last scan. Events only say where to look: the scan is the truth.
+//! What goes into a walk and what comes of it: the paths, the earlier walk, and the changes since.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
-use super::paths::join;
+use crate::cancel::Cancel;
+use crate::listing::{Listing, PathSpec, child_path};
+use crate::platform::{Identity, Stamp};
+use crate::source::progress::Progress;
 
 /// Past this many names, examining everything is cheaper than remembering them.
 const MAX_NAMES: usize = 50_000;
 
+/// Takes a folder's path and identity.
+type FolderObserver<'a> = dyn Fn(&str, Identity) + Sync + 'a;
+
+/// What a walk is asked to do.
+pub struct FolderWalk<'a> {
+    pub spec: &'a PathSpec,
+    pub earlier: Option<Earlier<'a>>,
+    /// Given if more walks will follow. It is called for each folder just before it is listed.
+    pub watch_folder: Option<&'a FolderObserver<'a>>,
+    pub progress: &'a Progress,
+    pub cancel: &'a Cancel,
+}
+
+#[derive(Clone, Copy)]
+pub struct Earlier<'a> {
+    pub walked: &'a Walked,
+    /// What has happened since.
+    pub changes: &'a Changes,
+}
+
+/// The paths that were looked up by name, and what was there. No watch covers them, since their folder is not listed.
+pub type Anchors = HashMap<String, Option<Stamp>>;
+
+/// What a walk gives, and the next one starts from.
+pub struct Walked {
+    pub listing: Arc<Listing>,
+    pub anchors: Anchors,
+    /// Since the walk before, a file was written over. Even at the same size, its rows may differ.
+    pub has_rewrites: bool,
+    /// Whether it met a link whose target no watch covers: one to a file, to nothing, or to a folder that another
+    /// link leads to.
+    pub has_silent_links: bool,
+}
+
+/// The names that events have pointed at since the last walk. Events only say where to look: the walk is the truth.
 #[derive(Debug, Default)]
 pub struct Changes {
     /// Nothing from the earlier listing can be trusted.
@@ -66,6 +105,6 @@ impl Changes {
 
     pub fn paths(&self) -> impl Iterator<Item = String> {
         let folders = self.names_by_folder.iter();
-        folders.flat_map(|(folder, names)| names.iter().map(|name| join(folder, name)))
+        folders.flat_map(|(folder, names)| names.iter().map(|name| child_path(folder, name)))
     }
 }

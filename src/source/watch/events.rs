@@ -1,13 +1,14 @@
-//! Keeps every listed folder watched: each by itself or, where the system watches whole trees, from the topmost.
+//! Asks the system for the events of local folders, and collects them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use notify::{Config, ErrorKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::inbox::Inbox;
 use super::update::Pace;
 use crate::platform::{self, Identity, native_path};
+use crate::source::scan::Changes;
 
 const AS_ASKED: &str = "as asked";
 const OUT_OF_WATCHES: &str = "out of watches";
@@ -19,6 +20,7 @@ struct WatchedFolder {
     is_listed: bool,
 }
 
+/// Keeps every listed folder watched: each by itself or, where the system watches whole trees, from the topmost.
 pub struct Watches<W = RecommendedWatcher> {
     watcher: Option<W>,
     mode: RecursiveMode,
@@ -33,7 +35,7 @@ impl Watches {
             return Self::polling(AS_ASKED);
         }
         let inbox = inbox.clone();
-        // The default mask reports opens, so each scan would set off the next.
+        // The default mask reports opens, so each walk would set off the next.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         match RecommendedWatcher::new(move |event| inbox.receive(event), config) {
             Ok(watcher) => Self::with(watcher, platform::WATCH_MODE),
@@ -133,6 +135,69 @@ impl<W: Watcher> Watches<W> {
         if was_watched && let Some(watcher) = &mut self.watcher {
             // The system has dropped the watch itself if the folder is gone.
             let _ = watcher.unwatch(&native_path(path));
+        }
+    }
+}
+
+#[derive(Default)]
+struct Pending {
+    changes: Changes,
+    last_event: Option<Instant>,
+}
+
+/// Collects the system's events until the next walk.
+#[derive(Default)]
+pub struct Inbox {
+    pending: Mutex<Pending>,
+    arrived: Condvar,
+}
+
+impl Inbox {
+    fn lock(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().expect("nothing panics under this lock")
+    }
+
+    /// This runs on notify's thread, which also sets watches up, so it must stay trivial.
+    pub fn receive(&self, event: notify::Result<notify::Event>) {
+        let mut pending = self.lock();
+        let was_empty = pending.changes.is_empty();
+        match event {
+            Ok(event) if !event.need_rescan() => {
+                for path in &event.paths {
+                    match platform::listing_path(&path.to_string_lossy()) {
+                        Ok(path) => pending.changes.add(&path),
+                        Err(_) => pending.changes.lose(),
+                    }
+                }
+            }
+            _ => pending.changes.lose(),
+        }
+        pending.last_event = Some(Instant::now());
+        if was_empty {
+            self.arrived.notify_one();
+        }
+    }
+
+    /// Whether an event is waiting, or comes in this time.
+    pub fn has_events_within(&self, timeout: Duration) -> bool {
+        let (pending, _) = self
+            .arrived
+            .wait_timeout_while(self.lock(), timeout, |pending| pending.changes.is_empty())
+            .expect("nothing panics under this lock");
+        !pending.changes.is_empty()
+    }
+
+    pub fn take_when_settled(&self, pace: Pace) -> Changes {
+        let start = Instant::now();
+        loop {
+            let mut pending = self.lock();
+            let quiet_for = pending.last_event.map_or(pace.quiet, |last| last.elapsed());
+            let until_settled = pace.quiet.saturating_sub(quiet_for);
+            if until_settled.is_zero() || start.elapsed() >= pace.patience {
+                return std::mem::take(&mut pending.changes);
+            }
+            drop(pending);
+            std::thread::sleep(until_settled);
         }
     }
 }
