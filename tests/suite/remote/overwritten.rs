@@ -22,11 +22,16 @@ fn check(source: &Source, write: impl Fn(Option<Vec<u8>>)) {
         (Reader::Parquet, Some(parquet(500)), "changed"),
         (Reader::Parquet, Some(vec![]), "changed"),
         (Reader::Parquet, None, "was deleted"),
-        (Reader::Text, Some(parquet(500)), "changed"),
+        (Reader::Text, Some(b"row\n".repeat(100)), "changed"),
         (Reader::Text, None, "was deleted"),
     ];
     for (reader, contents, expected) in cases {
-        write(Some(parquet(1_000)));
+        let as_listed = if reader == Reader::Parquet {
+            parquet(1_000)
+        } else {
+            b"row\n".repeat(250)
+        };
+        write(Some(as_listed));
         let tree = Arc::new(source.load(&Progress::default()).unwrap());
         write(contents);
         let analyzer = Analyzer::new(tree, RowCounter::new(source, Effort::Everything));
