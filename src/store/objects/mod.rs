@@ -2,7 +2,6 @@
 
 mod issuers;
 mod oauth;
-mod object;
 mod object_store;
 mod refusal;
 mod renewing;
