@@ -11,7 +11,7 @@ use crate::text::{counted, size};
 
 /// Looking for a table is the first thing that asks a store.
 pub fn resolve_with_progress(input: &OpenInput) -> Result<Source> {
-    if input.files().requests().is_none() {
+    if !input.files().is_remote() {
         return input.resolve();
     }
     while_showing(input.files(), || None, || input.resolve())
@@ -19,7 +19,7 @@ pub fn resolve_with_progress(input: &OpenInput) -> Result<Source> {
 
 pub fn load_with_progress(source: &Source) -> Result<InputTree> {
     let names = Progress::default();
-    if source.requests().is_none() {
+    if !source.is_remote() {
         return source.load(&names);
     }
     let status = {

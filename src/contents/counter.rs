@@ -249,7 +249,7 @@ impl LineCounter<'_> {
     /// `None` for a partition that has a compressed file.
     fn count_all(&self) -> Result<Vec<Option<RowCount>>, RowsUnknown> {
         let partitions = (0..self.plan.partition_count()).into_par_iter();
-        if self.store.requests().is_none() {
+        if !self.store.is_remote() {
             let counts = partitions.map_init(Vec::new, |buffer, partition| {
                 let chunks = self.plan.chunks(partition);
                 let rows = chunks.map(|chunk| self.count(chunk, WINDOW, buffer));

@@ -32,7 +32,7 @@ pub struct RowCounter {
 impl RowCounter {
     pub fn new(source: &Source, effort: Effort) -> Self {
         let contents = Contents::new(source.store());
-        if source.requests().is_some() && effort < Effort::Everything {
+        if source.is_remote() && effort < Effort::Everything {
             contents.footer_limit.turn_on();
         }
         Self {

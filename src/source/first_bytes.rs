@@ -15,9 +15,7 @@ const MOST_BYTES: u64 = 4 << 10;
 pub fn sampled(mut tree: InputTree, store: &dyn Store) -> InputTree {
     let files = spread_sample(&tree);
     let read = |&file: &EntryId| read_format(&tree, file, store);
-    let results: Vec<io::Result<FileFormat>> = if store.requests().is_none() {
-        files.iter().map(read).collect()
-    } else {
+    let results: Vec<io::Result<FileFormat>> = if store.is_remote() {
         std::thread::scope(|scope| {
             let reads = files.iter().map(|file| scope.spawn(move || read(file)));
             let reads: Vec<_> = reads.collect();
@@ -26,6 +24,8 @@ pub fn sampled(mut tree: InputTree, store: &dyn Store) -> InputTree {
                 .map(|read| read.join().expect("a read does not panic"))
                 .collect()
         })
+    } else {
+        files.iter().map(read).collect()
     };
     let mut formats = vec![];
     let mut last_error = None;

@@ -225,7 +225,7 @@ impl TableSearch {
             )?;
             Ok(table.map(|table| Source::Table(Arc::new(table))))
         };
-        if self.store.requests().is_none() || formats.len() < 2 {
+        if !self.store.is_remote() || formats.len() < 2 {
             return find(formats);
         }
         // Each answer of a store takes a while, so both formats are asked about at once.

@@ -131,6 +131,10 @@ impl Source {
         }
     }
 
+    pub fn is_remote(&self) -> bool {
+        self.store().is_some_and(|store| store.is_remote())
+    }
+
     /// How many were sent to a store so far.
     pub fn requests(&self) -> Option<u64> {
         self.store()?.requests()

@@ -65,6 +65,11 @@ pub trait Store: Send + Sync {
         None
     }
 
+    /// Whether each call waits for a server.
+    fn is_remote(&self) -> bool {
+        self.requests().is_some()
+    }
+
     /// An object store's own way to list.
     fn keys(&self) -> Option<&dyn KeyPages> {
         None

@@ -61,7 +61,7 @@ fn unpack(
     spare: &Receiver<Vec<u8>>,
 ) -> io::Result<()> {
     let stored = store.open(&file.path)?;
-    let is_remote = store.requests().is_some();
+    let is_remote = store.is_remote();
     let read_size = if is_remote { REMOTE_READ } else { BATCH };
     let bytes = BufReader::with_capacity(read_size, SequentialReader::new(&*stored, file.size));
     let mut text = codec::unpacked(bytes)?;

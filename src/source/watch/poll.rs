@@ -100,9 +100,10 @@ impl Poller<'_> {
     }
 
     fn shortest_interval(&self) -> Duration {
-        match self.store.requests() {
-            Some(_) => SHORTEST_ON_A_STORE,
-            None => SHORTEST_ON_THIS_MACHINE,
+        if self.store.is_remote() {
+            SHORTEST_ON_A_STORE
+        } else {
+            SHORTEST_ON_THIS_MACHINE
         }
     }
 

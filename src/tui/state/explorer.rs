@@ -338,7 +338,7 @@ impl Explorer {
     pub fn next_tick(&self) -> Duration {
         // The marks on new files go by whole seconds, so they can outlast their time a little.
         let has_marks = self.scene_shown_at.elapsed() <= NOTICE_TIME + 2 * CLOCK_TICK;
-        let shows_age = self.feed.source.requests().is_some();
+        let shows_age = self.feed.source.is_remote();
         let tick = if self.scene.is_none() || self.counting.is_running() {
             PROGRESS_TICK
         } else if has_marks
