@@ -4,7 +4,7 @@ use std::io;
 
 use super::key_range::KeyRange;
 use super::order_check::Probe;
-use crate::listing::Table;
+use crate::listing::{Table, child_path};
 use crate::store::{Page, PageQuery, Store, StoreEntry};
 
 pub enum Request {
@@ -86,8 +86,4 @@ fn has_log(store: &dyn Store, table: &Table) -> io::Result<bool> {
     }
     let entries = store.list(&log, "")?.into_iter();
     Ok(table.format.is_marker(entries.map(|entry| entry.name)))
-}
-
-pub fn child_path(folder: &str, name: &str) -> String {
-    format!("{}/{name}", folder.trim_end_matches('/'))
 }

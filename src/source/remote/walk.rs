@@ -12,11 +12,12 @@ use super::found::{Found, FoundFile};
 use super::in_flight::InFlight;
 use super::key_range::KeyRange;
 use super::order_check::OrderCheck;
-use super::request::{Answer, Request, child_path};
+use super::request::{Answer, Request};
 use crate::cancel::Cancel;
-use crate::listing::{Location, MAX_ENTRIES, PathSpec, Table, TableFormat, WhyUnlisted};
+use crate::listing::{
+    Location, MAX_ENTRIES, PathSpec, Reach, Table, TableFormat, WhyUnlisted, child_path,
+};
 use crate::source::progress::Progress;
-use crate::source::scan::Reach;
 use crate::store::{KeyPages, Page, Store, StoreEntry};
 use crate::text::grouped;
 

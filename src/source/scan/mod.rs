@@ -7,13 +7,11 @@ mod assembler;
 mod batch;
 mod earlier_names;
 mod folder_reader;
-mod reach;
 mod renames;
 mod tables_above;
 mod visit;
 mod walk;
 
-pub use reach::Reach;
 pub use renames::Rename;
 pub use visit::{run_walk, walk_once};
 pub use walk::{Changes, Earlier, FolderWalk, Walked};

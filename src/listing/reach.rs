@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::listing::{PathSpec, PathTrie, SegmentId};
+use super::path_spec::PathSpec;
+use super::path_trie::{PathTrie, SegmentId};
 
 pub struct Reach<'a> {
     trie: &'a PathTrie,
