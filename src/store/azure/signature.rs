@@ -22,7 +22,7 @@ pub enum Credential {
 
 pub struct Signer {
     account: String,
-    signer: RequestSigner,
+    library: RequestSigner,
     context: Context,
 }
 
@@ -30,7 +30,7 @@ impl Signer {
     pub fn new(account: &str) -> Self {
         Self {
             account: account.to_owned(),
-            signer: RequestSigner::new(),
+            library: RequestSigner::new(),
             context: signing_context(),
         }
     }
@@ -45,7 +45,7 @@ impl Signer {
         };
         let mut head = request.head()?;
         let signing = self
-            .signer
+            .library
             .sign_request(&self.context, &mut head, Some(&credential), None);
         block_on(signing).map_err(malformed)?;
         request.with_head(&head)

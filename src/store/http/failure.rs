@@ -93,13 +93,14 @@ impl fmt::Display for Failure {
             ),
             Self::LongerThan(bytes) => write!(f, "the response is larger than {bytes} bytes"),
             Self::Malformed(why) => f.write_str(why),
-            Self::Tls(rustls::Error::General(why)) => f.write_str(why),
+            Self::Tls(rustls::Error::General(why))
+            | Self::Connection(why)
+            | Self::ProxyRefuses(why) => f.write_str(why),
             Self::Tls(cause @ rustls::Error::InvalidCertificate(_)) => write!(
                 f,
                 "{cause}. Certificates are checked against the system's roots, or those in SSL_CERT_FILE"
             ),
             Self::Tls(cause) => write!(f, "{cause}. If the server has no TLS, write http://"),
-            Self::Connection(why) | Self::ProxyRefuses(why) => f.write_str(why),
         }
     }
 }

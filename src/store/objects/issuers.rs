@@ -65,9 +65,9 @@ impl Issuers {
             });
         self.run(async {
             // Only the error's own message is kept: its causes can quote a secret.
-            let provided = provider.provide_credential(&context).await;
-            let provided = provided.map_err(|error| anyhow!("{error}"))?;
-            provided.ok_or_else(|| anyhow!("something that it needs is missing or empty"))
+            let outcome = provider.provide_credential(&context).await;
+            let outcome = outcome.map_err(|error| anyhow!("{error}"))?;
+            outcome.ok_or_else(|| anyhow!("something that it needs is missing or empty"))
         })
     }
 

@@ -50,8 +50,8 @@ impl Sdk {
 
     pub fn ask(&self, provider: &impl ProvideCredentials) -> Result<Credentials> {
         self.issuers.run(async {
-            let provided = provider.provide_credentials().await;
-            provided.map_err(|error| anyhow!(causes(&error)))
+            let outcome = provider.provide_credentials().await;
+            outcome.map_err(|error| anyhow!(causes(&error)))
         })
     }
 

@@ -33,6 +33,7 @@ impl MockStore {
     pub fn s3() -> Self {
         let mut mock = Self::start("s3a://lake", s3::answer);
         mock.variables = vec![
+            ("AWS_EC2_METADATA_DISABLED", "true".into()),
             ("AWS_ENDPOINT_URL", mock.server.url()),
             ("AWS_ACCESS_KEY_ID", "invented".into()),
             ("AWS_SECRET_ACCESS_KEY", SECRET.into()),
