@@ -22,6 +22,7 @@ impl<'a> Reach<'a> {
         }
     }
 
+    #[must_use]
     pub fn below(&self, name: &str) -> Self {
         let mut segments = vec![];
         for &segment in &self.segments {

@@ -148,13 +148,13 @@ impl Propagation<'_> {
 
     /// Whether the fixed value passes the test, for each type that the column can have. `None` where that is unknown.
     fn outcomes(&self, test: &Expression, is_negated: bool, fixed: &Equality) -> Vec<Option<bool>> {
-        let read_as = |text: &str, to| {
-            let text = Value::String(text.to_owned());
-            let value = cast(&text, DataType::String, to, self.rules).ok();
+        let read_as = |written: &str, to| {
+            let written = Value::String(written.to_owned());
+            let value = cast(&written, DataType::String, to, self.rules).ok();
             value.filter(|value| *value != Value::Null)
         };
         let values: Vec<(Value, DataType)> = match fixed.value {
-            Expression::Literal(Value::String(text), _) => {
+            Expression::Literal(Value::String(written), _) => {
                 let other = match test {
                     Expression::Compare(left, _, right) => text_of(right).or(text_of(left)),
                     _ => None,
@@ -162,12 +162,12 @@ impl Propagation<'_> {
                 let types = TYPES_OF_TEXT.into_iter();
                 types
                     .filter(|&to| other.is_none_or(|other| read_as(other, to).is_some()))
-                    .filter_map(|to| Some((read_as(text, to)?, to)))
+                    .filter_map(|to| Some((read_as(written, to)?, to)))
                     .collect()
             }
             Expression::Literal(value, data_type) => vec![(value.clone(), *data_type)],
-            Expression::TypedText(text, to) => {
-                Vec::from_iter(read_as(text, *to).map(|value| (value, *to)))
+            Expression::TypedText(written, to) => {
+                Vec::from_iter(read_as(written, *to).map(|value| (value, *to)))
             }
             _ => vec![],
         };

@@ -51,7 +51,7 @@ impl Holdings {
             CombineDecision::Pool(_) => *self = Self::new(plan.placement.topology()),
             CombineDecision::Closed(Place::Leftovers, _) => self.leftovers += plan.step_bytes(step),
             CombineDecision::TooLittle(Place::Rack(_), ..) => {
-                self.leftovers -= plan.step_bytes(step)
+                self.leftovers -= plan.step_bytes(step);
             }
             CombineDecision::Closed(..)
             | CombineDecision::TooLittle(..)
