@@ -83,7 +83,13 @@ impl Term {
         match self {
             Self::Column(index) => Ok(row[*index].clone()),
             Self::Constant(value) => Ok(value.clone()),
-            Self::Cast { inner, from, to } => cast(&inner.evaluate(row, rules)?, *from, *to, rules),
+            Self::Cast { inner, from, to } => {
+                let value = inner.evaluate(row, rules)?;
+                if *to == DataType::BIGINT {
+                    inner.refuse_doubtful_overflow(&value)?;
+                }
+                cast(&value, *from, *to, rules)
+            }
             Self::Call {
                 function,
                 arguments,
@@ -93,6 +99,29 @@ impl Term {
                 function.call(&values.collect::<Result<Vec<_>, _>>()?, *result, rules)
             }
         }
+    }
+
+    /// Spark takes a cast from `DECIMAL(19,0)` to `BIGINT` to lose nothing (`Cast.canUpCast`), so its optimiser drops
+    /// the cast in some clauses, and there a value that is too large does not overflow.
+    fn refuse_doubtful_overflow(&self, value: &Value) -> Result<(), FilterError> {
+        const DIGITS: u32 = 19;
+        let can_have_that_type = match self {
+            Self::Column(_) => true,
+            Self::Call { arguments, .. } => {
+                arguments.get(1) == Some(&Self::Constant(Value::integer(DIGITS.into())))
+            }
+            Self::Constant(_) | Self::Cast { .. } => false,
+        };
+        if let Value::Exact(number) = value
+            && can_have_that_type
+            && number.scale == 0
+            && number.digits.unsigned_abs() < 10_u128.pow(DIGITS)
+            && value.as_integer().is_none()
+        {
+            let what = format!("a cast to BIGINT that the decimal {number} overflows");
+            return Err(FilterError::Unsupported(what));
+        }
+        Ok(())
     }
 }
 

@@ -122,6 +122,17 @@ impl Converter<'_> {
         }
     }
 
+    /// The column, if Spark takes away any cast around it.
+    fn bare_column(&self, subject: &Term) -> Option<usize> {
+        if let Term::Cast { inner, to, .. } = subject
+            && let (&Term::Column(column), &DataType::Integer { bits }) = (&**inner, to)
+            && self.columns[column].is_decimal_within(bits)
+        {
+            return Some(column);
+        }
+        widened_column(subject)
+    }
+
     /// For one of the tests that stand for a `<=>`, which Spark simplifies less than `=`.
     fn null_safe(&self, subject: &Term, check: &Check) -> Option<Predicate> {
         let column = match subject {
@@ -130,7 +141,7 @@ impl Converter<'_> {
                 from,
                 to: DataType::Timestamp | DataType::TimestampNtz,
             } if from.has_date() => widened_column(inner)?,
-            _ => widened_column(subject)?,
+            _ => self.bare_column(subject)?,
         };
         match check {
             Check::IsNull => Some(Predicate::OnColumn(column, Check::IsNull)),
@@ -156,7 +167,7 @@ impl Converter<'_> {
         {
             return self.across_time_types(column, *from, *to, comparison, value);
         }
-        let column = widened_column(subject)?;
+        let column = self.bare_column(subject)?;
         // Spark makes `NOT flag` of `flag = false`, and hands that down as "is not true".
         let (comparison, value) = match (comparison, value) {
             (Comparison::Equal, Value::Boolean(false)) => {
@@ -216,7 +227,7 @@ impl Converter<'_> {
         let first = values.first()?;
         let is_first = |value: &Value| value.compare(first).is_some_and(std::cmp::Ordering::is_eq);
         let fits_no_row = |column: usize| narrow(first, &self.columns[column]).is_none();
-        if values.iter().all(is_first) && !widened_column(subject).is_some_and(fits_no_row) {
+        if values.iter().all(is_first) && !self.bare_column(subject).is_some_and(fits_no_row) {
             let comparison = if is_negated {
                 Comparison::NotEqual
             } else {
@@ -224,7 +235,7 @@ impl Converter<'_> {
             };
             return self.comparison(subject, comparison, first);
         }
-        let column = widened_column(subject)?;
+        let column = self.bare_column(subject)?;
         let mut members = vec![];
         for value in values {
             if let Some(Narrowed::Exactly(member)) = narrow(value, &self.columns[column]) {

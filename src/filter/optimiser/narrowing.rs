@@ -25,6 +25,17 @@ impl TableColumn {
         }
     }
 
+    /// Whether it is a decimal that Spark takes to fit an integer of so many bits. Mirrors `DecimalType.isTighterThan`.
+    pub(super) fn is_decimal_within(&self, bits: u32) -> bool {
+        let most_digits = match bits {
+            8 => 2,
+            16 => 4,
+            32 => 9,
+            _ => 19,
+        };
+        matches!(self.precision_and_scale(), Some((precision, 0)) if precision <= most_digits)
+    }
+
     /// From a name such as `decimal(9, 2)`.
     fn precision_and_scale(&self) -> Option<(u32, u32)> {
         let arguments = self.type_name.strip_prefix("decimal(")?;

@@ -15,18 +15,31 @@ fn reads_only(name: &'static str) -> impl Fn(&Value) -> bool {
     }
 }
 
-/// A Delta table with a file for each moment, which is both its partition `p` and the only value of its column `c`.
-fn history(mut case: Case) -> Case {
-    let column =
-        |name| json!({"name": name, "type": "timestamp", "nullable": true, "metadata": {}});
-    let schema = json!({"type": "struct", "fields": [column("c"), column("p")]});
-    let mut actions = vec![
+/// The first actions of a Delta table with these columns.
+fn table_head(columns: &[(&str, &str)], partition_columns: &[&str]) -> Vec<Value> {
+    let field = |(name, data_type): &(&str, &str)| json!({"name": name, "type": data_type, "nullable": true, "metadata": {}});
+    let fields: Vec<Value> = columns.iter().map(field).collect();
+    let schema = json!({"type": "struct", "fields": fields});
+    vec![
         json!({"protocol": {"minReaderVersion": 1, "minWriterVersion": 2}}),
         json!({"metaData": {
             "id": "t", "format": {"provider": "parquet", "options": {}},
-            "schemaString": schema.to_string(), "partitionColumns": ["p"], "configuration": {},
+            "schemaString": schema.to_string(), "partitionColumns": partition_columns, "configuration": {},
         }}),
-    ];
+    ]
+}
+
+fn with_log(case: Case, actions: &[Value]) -> Case {
+    let lines: Vec<String> = actions.iter().map(Value::to_string).collect();
+    case.text(
+        "data/_delta_log/00000000000000000000.json",
+        &lines.join("\n"),
+    )
+}
+
+/// A Delta table with a file for each moment, which is both its partition `p` and the only value of its column `c`.
+fn history(mut case: Case) -> Case {
+    let mut actions = table_head(&[("c", "timestamp"), ("p", "timestamp")], &["p"]);
     for (path, day, time) in [
         ("first.parquet", "0001-01-01", "00:00:00"),
         ("recent.parquet", "2026-01-01", "00:00:00"),
@@ -42,11 +55,7 @@ fn history(mut case: Case) -> Case {
         }}));
         case = case.file(&format!("data/{path}"), 1000);
     }
-    let lines: Vec<String> = actions.iter().map(Value::to_string).collect();
-    case.text(
-        "data/_delta_log/00000000000000000000.json",
-        &lines.join("\n"),
-    )
+    with_log(case, &actions)
 }
 
 #[test]
@@ -98,4 +107,55 @@ fn zones_casts_and_functions_mean_what_they_do_in_spark() {
             "65",
         ),
     ]);
+}
+
+#[test]
+fn an_overflow_that_sparks_optimiser_may_drop_is_refused() {
+    let keys = |right, clause: &str| {
+        Case::new(
+            right,
+            format!(r#"{PLAN} --spark-version 3.5 --where "{clause}""#),
+        )
+        .file("data/k=9223372036854775808/large.csv", 10)
+        .file("data/k=5/small.csv", 10)
+    };
+    check(&[
+        keys(
+            "Spark drops this cast and reads nothing, though 2^63 would wrap round",
+            "CAST(k AS BIGINT) < 0",
+        )
+        .exits(&[2])
+        .says("a cast to BIGINT that the decimal 9223372036854775808 overflows"),
+        keys("A cast to INT wraps round (Spark)", "CAST(k AS INT) = 0")
+            .holds(reads_only("large.csv")),
+    ]);
+}
+
+#[test]
+fn statistics_skip_through_a_cast_of_a_decimal_to_a_wider_integer() {
+    let cases = [
+        ("decimal(9,0)", "CAST(c AS INT) = 5", 1),
+        ("decimal(9,0)", "CAST(c AS SMALLINT) = 5", 2),
+        ("decimal(9,2)", "CAST(c AS INT) = 5", 2),
+        ("decimal(19,0)", "CAST(c AS BIGINT) IN (5, 6)", 1),
+        ("decimal(19,0)", "CAST(c AS BIGINT) < 5.5", 1),
+        ("decimal(20,0)", "CAST(c AS BIGINT) = 5", 2),
+    ];
+    check(&cases.map(|(data_type, clause, files_read)| {
+        let command = format!(r#"{PLAN} --spark-version 3.5 --no-records --where "{clause}""#);
+        let mut case = Case::new("Each file that is read has a partition (Spark)", command);
+        let mut actions = table_head(&[("c", data_type)], &[]);
+        for value in [5, 70] {
+            let path = format!("{value}.parquet");
+            let bound = json!({"c": value});
+            let statistics = json!({
+                "numRecords": 1, "minValues": bound, "maxValues": bound, "nullCount": {"c": 0},
+            });
+            actions.push(json!({"add": {
+                "path": path, "size": 1000, "partitionValues": {}, "stats": statistics.to_string(),
+            }}));
+            case = case.file(&format!("data/{path}"), 1000);
+        }
+        with_log(case, &actions).partitions(files_read)
+    }));
 }
