@@ -177,7 +177,7 @@ impl Fitting<'_> {
 
     fn compare_rows(&self, setup: &Setup, plan: &Plan) -> Rows {
         let scan = self.scan;
-        // Their options, which are not logged, decide which lines are rows.
+        // These readers' options decide which lines are rows, and are not logged.
         let has_unknown_rows = matches!(plan.reader, Reader::Csv | Reader::Json | Reader::Xml);
         // Delta drops its deleted rows only after the scan.
         let table = plan.inputs.table.as_ref();
@@ -214,7 +214,7 @@ impl Fitting<'_> {
     }
 }
 
-/// That the job left minPartitions at its default is inferred too.
+/// The log never holds minPartitions, so even its default counts as inferred.
 fn with_default_named(mut check: Check, reader: Reader) -> Check {
     let settings = &check.setup.settings;
     if reader.uses(Key::MinPartitions)

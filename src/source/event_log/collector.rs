@@ -131,7 +131,7 @@ impl Collector {
     /// Its place among the log's executors.
     fn executor_named(&mut self, name: &str) -> u32 {
         let index = self.log.executors.get_index_of(name).unwrap_or_else(|| {
-            // What compaction has dropped had ended, and so is missing from no later count.
+            // Compaction drops only executors that had ended, so later counts of cores are still right.
             self.log.lacks_executors |= !self.is_in_compacted_file;
             self.log.executors.insert_full(name.to_owned(), 1).0
         });
@@ -261,7 +261,7 @@ impl Collector {
         Ok(())
     }
 
-    /// Every node of the plan has a metric of this name. Its id tells those of the scans.
+    /// Every node of the plan has a metric of this name, so a scan's is recognised by its id.
     fn rows_by_scan(&self, info: &[u8]) -> Result<Vec<ScanRows>> {
         let mut scans = vec![];
         let mut start = 0;

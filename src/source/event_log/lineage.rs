@@ -25,7 +25,7 @@ pub struct Rdd {
     id: u32,
     #[serde(rename = "Name")]
     name: String,
-    /// JSON again.
+    /// JSON inside a string.
     #[serde(rename = "Scope", default)]
     scope: String,
     #[serde(rename = "Parent IDs")]

@@ -1,6 +1,6 @@
 //! Reads a Spark event log as a stream, and keeps only what it says of file scans.
 //!
-//! `files` finds the log's files, `codec` unpacks them and `lines` splits them. `collector` gathers the events in a
+//! `files` finds the log's files, `codec` unpacks them and `lines` splits them. `collector` gathers the events in an
 //! [`EventLog`], which holds no setting but those that `conf` names.
 
 mod codec;
