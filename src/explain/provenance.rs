@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::net::IpAddr;
 
 use crate::listing::table_log::TableSnapshot;
-use crate::listing::{
-    BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo, TableFormat,
-};
+use crate::listing::{BlockHosts, FileSystem, InputTree, Listing, ListingFormat, ListingInfo};
 use crate::settings::{Cores, CoresSource, Key, SetBy, Settings};
+use crate::source::table::format_of;
 use crate::text::{counted, fit_path, printable, signed_size, size};
 
 /// In columns.
@@ -62,14 +61,10 @@ impl Provenance {
         let version = &snapshot.version;
         let format = snapshot.format();
         self.place = format!("{} table, {}", format.name(), self.place);
-        let noun = if format == TableFormat::Delta {
-            "version"
-        } else {
-            "snapshot"
-        };
+        let noun = format_of(format).version_noun();
         let mut state = version
             .id
-            .map_or("no snapshot yet".to_owned(), |id| format!("{noun} {id}"));
+            .map_or(format!("no {noun} yet"), |id| format!("{noun} {id}"));
         if let Some(time) = version.committed_at() {
             state = format!("{state} of {}", time.strftime("%F %T%.3f UTC"));
         }

@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, FindingKind, Severity};
 use super::tables::advice_for_table;
-use crate::listing::{EntryId, FileTotals, InputTree, TableFormat};
+use crate::listing::{EntryId, FileTotals, InputTree, TableKind};
 use crate::text::{counted, listed, size};
 
 const MOST_EXAMPLES: usize = 3;
@@ -16,7 +16,7 @@ pub(super) struct FileSet {
     pub is_estimated: bool,
     examples: Vec<EntryId>,
     /// The format of the first table that holds any of them.
-    table: Option<TableFormat>,
+    table: Option<TableKind>,
 }
 
 /// What a finding says of its files.

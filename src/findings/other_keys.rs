@@ -4,20 +4,13 @@ use super::finding::{Finding, FindingKind, Severity};
 use super::key_spelling::{nearest_conf_key, nearest_option};
 use crate::listing::Listing;
 use crate::settings::{Effective, HADOOP_PREFIX, Home, Key, Reader, Settings};
+use crate::source::table::{self, TableFormat};
 use crate::text::signed_size;
 
 /// A properties file can have thousands of lines with the same fault.
 const MOST_FINDINGS: usize = 10;
 /// Keys that name classes which can rewrite any DataFrame scan.
 const PLUG_IN_KEYS: [&str; 2] = ["spark.sql.extensions", "spark.plugins"];
-/// The plug-ins of table formats leave the plain readers alone.
-const TABLE_PACKAGES: [&str; 5] = [
-    "io.delta.",
-    "org.apache.iceberg.",
-    "org.apache.hudi.",
-    "org.apache.spark.sql.hudi.",
-    "org.apache.paimon.",
-];
 
 /// The findings that hold for every reader.
 pub(super) fn find(listing: &Listing, settings: &Settings) -> Vec<Finding> {
@@ -85,10 +78,8 @@ pub(super) fn plug_ins(reader: Reader, settings: &Settings) -> Vec<Finding> {
 }
 
 fn is_harmless_plug_in(class: &str) -> bool {
-    class.is_empty()
-        || TABLE_PACKAGES
-            .iter()
-            .any(|package| class.starts_with(package))
+    let mut packages = table::formats().flat_map(TableFormat::packages);
+    class.is_empty() || packages.any(|package| class.starts_with(package))
 }
 
 fn lost_to_byte_order_mark(settings: &Settings) -> Option<Finding> {

@@ -1,18 +1,17 @@
 //! Tables and streaming sinks, in which a log says which files are the data. A plain reader goes by the folder.
 
 use indexmap::IndexMap;
-use strum::VariantArray;
 
 use super::finding::{Finding, FindingKind, Severity};
 use crate::listing::names::COMMIT_LOG;
-use crate::listing::{FileTotals, FolderId, InputTree, TOP, TableFormat};
+use crate::listing::{FileTotals, FolderId, InputTree, TOP, TableKind};
 use crate::plan::{FailureKind, NoPlan};
 use crate::settings::{Key, Reader, Settings};
 use crate::text::counted;
 
 /// What stands in place of any remedy that would move, rename or remove a table's files, or bypass its log.
-pub(super) fn advice_for_table(format: TableFormat) -> String {
-    if format == TableFormat::StreamingSink {
+pub(super) fn advice_for_table(format: TableKind) -> String {
+    if format.is_stream_output() {
         return "Leave a streaming job's files and log as they are.".to_owned();
     }
     let name = format.name();
@@ -27,7 +26,7 @@ pub(super) fn log_warnings(tree: &InputTree) -> impl Iterator<Item = Finding> {
 
 /// A table in which the paths name something besides metadata.
 struct TableInPath {
-    format: TableFormat,
+    format: TableKind,
     /// Absolute.
     root: String,
     /// Those that the paths name.
@@ -37,7 +36,7 @@ struct TableInPath {
 pub(super) struct TablesInPath {
     tables: Vec<TableInPath>,
     /// The format of a table in which the paths name anything, if only its log.
-    any_format: Option<TableFormat>,
+    any_format: Option<TableKind>,
 }
 
 impl TablesInPath {
@@ -85,7 +84,7 @@ impl TablesInPath {
         if !reader.spec().is_planned {
             return findings;
         }
-        for &format in TableFormat::VARIANTS {
+        for format in TableKind::all() {
             let of_format = self.tables.iter().filter(|table| table.format == format);
             let mut read_as_files = vec![];
             for table in of_format {
@@ -137,7 +136,7 @@ fn is_read_by_its_log(
     reader: Reader,
     settings: &Settings,
 ) -> bool {
-    table.format == TableFormat::StreamingSink
+    table.format.is_stream_output()
         && reader.is_dataframe()
         && settings.get(Key::IgnoreStreamingLog) != Some(1)
         && tree.spec.single_plain_path() == Some(&table.root)
@@ -169,7 +168,7 @@ fn log_ignored(
         );
         hold = "each hold";
     }
-    let mut finding = if first.format == TableFormat::StreamingSink {
+    let mut finding = if first.format.is_stream_output() {
         let why = why_streaming_log_is_ignored(tree, reader, settings);
         let message = format!(
             "{names} {hold} a streaming job's output. Spark ignores its log in {COMMIT_LOG} {why}, \
@@ -177,20 +176,15 @@ fn log_ignored(
         );
         Finding::new(FindingKind::CommitLogIgnored, Severity::Warning, message)
     } else {
-        let format = first.format.name();
+        let a_table = first.format.a_table();
         let own_reader = Reader::of_table(first.format).filter(|own| own.spec().is_planned);
         let how_to_plan = own_reader.map_or(String::new(), |own| {
             format!(", which --api {} plans", own.name())
         });
-        let a = if first.format == TableFormat::Iceberg {
-            "an"
-        } else {
-            "a"
-        };
         let message = format!(
-            "{names} {hold} the files of {a} {format} table. A plain reader ignores the table's log, \
+            "{names} {hold} the files of {a_table}. A plain reader ignores the table's log, \
              and so cannot tell live files from replaced or uncommitted ones. Read it with spark.read.format(\"{}\"){how_to_plan}.",
-            format.to_lowercase()
+            first.format.id()
         );
         Finding::new(FindingKind::TableReadAsFiles, Severity::Warning, message)
     };

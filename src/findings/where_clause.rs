@@ -4,7 +4,8 @@ use super::finding::{Finding, FindingKind, Severity};
 use crate::explain::why_nothing_is_skipped;
 use crate::filter::Column;
 use crate::plan::{ColumnSkipping, FilterEffect, Plan, Skipping, SkippingOutcome};
-use crate::settings::{Key, Reader, Settings};
+use crate::settings::Settings;
+use crate::source::table::format_of;
 use crate::text::counted;
 use crate::text::listed;
 
@@ -52,48 +53,32 @@ fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Findin
 fn skips_nothing(settings: &Settings, plan: &Plan, column: &ColumnSkipping) -> Option<Finding> {
     let why = why_nothing_is_skipped(column, plan.inputs.files.len() as u64)?;
     let name = &column.column;
-    let is_delta = plan.reader == Reader::DELTA;
-    let has_alternatives = settings
-        .clause
-        .as_ref()
-        .is_some_and(|clause| clause.has_alternatives());
-    let remedy = match column.outcome {
-        _ if is_delta && settings.get(Key::DeltaSkipping) == Some(0) => {
-            format!("Turn {} on.", Key::DeltaSkipping.full_name())
-        }
-        SkippingOutcome::NoStatistics if is_delta => {
-            "Name it in the table's property delta.dataSkippingStatsColumns, and rewrite the files that lack them."
-                .to_owned()
-        }
-        SkippingOutcome::OtherColumnLacksStatistics => {
+    let format = format_of(plan.reader.table_format()?);
+    let remedy = format.skipping_remedy(column, settings);
+    let remedy = remedy.unwrap_or_else(|| general_remedy(settings, column));
+    let message = format!("--where skips no file by {name}, because {why}. {remedy}");
+    let kind = FindingKind::FilterSkipsNothing;
+    Some(Finding::new(kind, Severity::Info, message))
+}
+
+fn general_remedy(settings: &Settings, column: &ColumnSkipping) -> String {
+    let clause = settings.clause.as_ref();
+    let has_alternatives = clause.is_some_and(|clause| clause.has_alternatives());
+    match column.outcome {
+        SkippingOutcome::OtherColumnLacksStatistics | SkippingOutcome::NoStatistics => {
             "Rewrite those files with statistics, or take that column out of the filter.".to_owned()
-        }
-        SkippingOutcome::NoStatistics => format!(
-            "Set the table's property write.metadata.metrics.column.{name} to full, and rewrite the files that lack them."
-        ),
-        SkippingOutcome::RangesOverlap if has_alternatives && is_delta => {
-            "An OR keeps a file if any side can match, \
-             and Delta tests an IN as one range, from its least value to its greatest."
-                .to_owned()
         }
         SkippingOutcome::RangesOverlap if has_alternatives => {
             "An OR keeps a file if any side can match, and an IN if any value can.".to_owned()
         }
-        SkippingOutcome::NotUsable if has_alternatives && is_delta => {
-            "Compare the bare column with a plain value on each side of an OR, \
-             and join no partition column to it by OR."
-                .to_owned()
+        SkippingOutcome::RangesOverlap => format!(
+            "If few rows match, sorting or clustering the table by {} narrows the ranges.",
+            column.column
+        ),
+        SkippingOutcome::NotUsable | SkippingOutcome::Skipped { .. } => {
+            "Compare the bare column with a plain value, also on each side of an OR.".to_owned()
         }
-        SkippingOutcome::RangesOverlap => {
-            format!(
-                "If few rows match, sorting or clustering the table by {name} narrows the ranges."
-            )
-        }
-        _ => "Compare the bare column with a plain value, also on each side of an OR.".to_owned(),
-    };
-    let message = format!("--where skips no file by {name}, because {why}. {remedy}");
-    let kind = FindingKind::FilterSkipsNothing;
-    Some(Finding::new(kind, Severity::Info, message))
+    }
 }
 
 fn keeps_no_row(effect: &FilterEffect) -> Option<Finding> {

@@ -10,7 +10,7 @@ use super::file_system::{BlockHosts, FileSystem};
 use super::glob::{escape_glob, has_glob_syntax};
 use super::location::Location;
 use super::order::Order;
-use super::table_format::Table;
+use super::table_kind::TableRoot;
 use super::table_log::ListedTable;
 use super::totals::FileTotals;
 
@@ -51,7 +51,7 @@ pub struct ListingInfo {
     /// What the folder's `_spark_metadata` says, where it has one that could be opened.
     pub commit_log: Option<Arc<CommitLog>>,
     /// The tables whose logs lie above what was listed, and so are not in the listing.
-    pub tables_above: Vec<Table>,
+    pub tables_above: Vec<TableRoot>,
     /// Where the listing was made from a table's log, and so holds only its live files.
     pub table: Option<Arc<ListedTable>>,
     /// By absolute path, the files that their store lists as archived or gzip-encoded.

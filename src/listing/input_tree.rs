@@ -12,7 +12,7 @@ use super::names;
 use super::order::Order;
 use super::path_spec::{PathSpec, Pattern};
 use super::snapshot::Listing;
-use super::table_format::TableFormat;
+use super::table_kind::{LogUse, TableKind};
 use super::table_log::ListedTable;
 use super::tables::Tables;
 use super::totals::FileTotals;
@@ -159,14 +159,14 @@ impl InputTree {
     }
 
     /// The format of the log that the files were taken from, if they were.
-    pub fn logged_format(&self) -> Option<TableFormat> {
+    pub fn logged_format(&self) -> Option<TableKind> {
         Some(self.table.as_ref()?.snapshot.format())
     }
 
-    /// Hudi or Paimon, if the paths lead into such a table, or most of the data files lie in one.
-    pub fn unplanned_table(&self) -> Option<TableFormat> {
+    /// A format that is refused by name, if the paths lead into such a table, or most of the data files lie in one.
+    pub fn unplanned_table(&self) -> Option<TableKind> {
         let listing = &self.listing;
-        let is_meant = |&format: &TableFormat| {
+        let is_meant = |&format: &TableKind| {
             let is_in_table = |&id: &EntryId| {
                 let table = self.tables.table_of(listing, id);
                 table.is_some_and(|table| table.format == format)
@@ -175,7 +175,7 @@ impl InputTree {
             self.roots.iter().any(is_in_table)
                 || self.data_files().filter(is_in_table).count() as u64 > self.data.files / 2
         };
-        let formats = TableFormat::UNPLANNED.into_iter();
+        let formats = TableKind::used_as(LogUse::Refused);
         formats
             .filter(|&format| self.tables.has(format))
             .find(is_meant)

@@ -1,11 +1,10 @@
 //! Finds the tables in and above a listing, and tells their metadata from their data.
 
 use index_vec::{IndexVec, index_vec};
-use strum::VariantArray;
 
 use super::entry::{EntryId, FolderId, TOP};
 use super::snapshot::Listing;
-use super::table_format::{Table, TableFormat};
+use super::table_kind::{TableKind, TableRoot};
 
 #[derive(Clone, Copy, Default)]
 struct FolderRole {
@@ -15,7 +14,7 @@ struct FolderRole {
 }
 
 pub struct Tables {
-    all: Vec<Table>,
+    all: Vec<TableRoot>,
     /// Empty where there is no table.
     roles: IndexVec<FolderId, FolderRole>,
 }
@@ -37,30 +36,35 @@ impl Tables {
             }
         }
         tables.pass_roles_down(listing);
-        tables.add_hudi_partitions(listing);
+        for format in TableKind::all().filter(|format| format.0.marks_partitions) {
+            tables.add_marked_partitions(listing, format);
+        }
         if tables.all.is_empty() {
             tables.roles = IndexVec::new();
         }
         tables
     }
 
-    /// A folder can have two logs, as when Delta writes Iceberg's metadata too. Delta's is then the one that counts.
-    fn add(&mut self, listing: &Listing, root: FolderId, format: TableFormat) {
-        for name in format.metadata_folders() {
+    /// A folder can have two logs, as when Delta writes Iceberg's metadata too. Their rank says which counts.
+    fn add(&mut self, listing: &Listing, root: FolderId, format: TableKind) {
+        for name in [format.marker_folder()]
+            .iter()
+            .chain(format.0.metadata_folders)
+        {
             if let Some(folder) = listing.child_folder(root, name) {
                 self.roles[folder].is_metadata = true;
             }
         }
         if let Some(index) = self.roles[root].table {
             let known = &mut self.all[index as usize].format;
-            if (format as u8) < (*known as u8) {
+            if format.rank() < known.rank() {
                 *known = format;
             }
             return;
         }
         self.roles[root].table = Some(self.all.len() as u32);
         let root = listing.folder_path(root);
-        self.all.push(Table { format, root });
+        self.all.push(TableRoot { format, root });
     }
 
     fn pass_roles_down(&mut self, listing: &Listing) {
@@ -75,25 +79,25 @@ impl Tables {
         }
     }
 
-    /// Hudi marks each partition's folder, so a listing of partitions alone still shows the format.
-    fn add_hudi_partitions(&mut self, listing: &Listing) {
+    /// For a listing of partitions alone, which lacks the log.
+    fn add_marked_partitions(&mut self, listing: &Listing, format: TableKind) {
         let mut table = None;
         for id in listing.entry_ids() {
-            let is_marker = listing.traits(id).is_hidden()
-                && TableFormat::Hudi.is_metadata_file(listing.name(id));
+            let is_marker =
+                listing.traits(id).is_hidden() && (format.0.is_metadata_file)(listing.name(id));
             let folder = listing.parent(id);
             if !is_marker || self.roles[folder].table.is_some() {
                 continue;
             }
             if table.is_none() {
-                self.add(listing, folder, TableFormat::Hudi);
+                self.add(listing, folder, format);
                 table = self.roles[folder].table;
             }
             self.roles[folder].table = table;
         }
     }
 
-    pub fn has(&self, format: TableFormat) -> bool {
+    pub fn has(&self, format: TableKind) -> bool {
         self.all.iter().any(|table| table.format == format)
     }
 
@@ -102,7 +106,7 @@ impl Tables {
     }
 
     /// The table that an entry is, or lies in.
-    pub fn table_of(&self, listing: &Listing, id: EntryId) -> Option<&Table> {
+    pub fn table_of(&self, listing: &Listing, id: EntryId) -> Option<&TableRoot> {
         let index = self.role_of(listing, id)?.table?;
         Some(&self.all[index as usize])
     }
@@ -116,7 +120,7 @@ impl Tables {
             return false;
         };
         let format = self.all[index as usize].format;
-        role.is_metadata || format.is_metadata_file(listing.name(id))
+        role.is_metadata || (format.0.is_metadata_file)(listing.name(id))
     }
 
     fn role_of(&self, listing: &Listing, id: EntryId) -> Option<FolderRole> {
@@ -128,17 +132,15 @@ impl Tables {
 }
 
 /// The format whose log a folder is.
-fn format_logged_in(listing: &Listing, folder: FolderId) -> Option<TableFormat> {
+fn format_logged_in(listing: &Listing, folder: FolderId) -> Option<TableKind> {
     debug_assert_ne!(folder, TOP);
     let name = listing.folder_name(folder);
-    let format = TableFormat::VARIANTS
-        .iter()
-        .find(|format| format.marker_folder() == name)?;
+    let format = TableKind::all().find(|format| format.marker_folder() == name)?;
     let root = listing.parent_folder(folder);
-    format.has_log_in(listing, root).then_some(*format)
+    format.has_log_in(listing, root).then_some(format)
 }
 
-impl TableFormat {
+impl TableKind {
     /// Whether a listed folder is the root of a table of this format.
     pub fn has_log_in(self, listing: &Listing, root: FolderId) -> bool {
         let log = listing.child_folder(root, self.marker_folder());

@@ -13,7 +13,7 @@ use super::table_compaction;
 use super::table_rewrite::Rewrite;
 use crate::cancel::Cancel;
 use crate::listing::{
-    Builder, EntryId, FolderId, InputTree, ListingInfo, Location, Metadata, PathSpec, TableFormat,
+    Builder, EntryId, FolderId, InputTree, ListingInfo, Location, Metadata, PathSpec, TableKind,
     rewrite_files,
 };
 use crate::plan::Planner;
@@ -31,11 +31,7 @@ impl CompactionPreview {
         let target = settings.number(Key::CompactSize).unwrap_or(1).max(1) as u64;
         let small_size = settings.on(&tree.listing).small_size();
         if let Some(table) = &tree.table {
-            let rewrite = Rewrite {
-                format: table.snapshot.format(),
-                small_size,
-                target,
-            };
+            let rewrite = Rewrite::new(table.snapshot.format(), small_size, target)?;
             return table_compaction::preview(planner, reader, settings, rewrite, folders, cancel);
         }
         let mut is_visible = index_vec![false; tree.listing.entry_count()];
@@ -95,7 +91,7 @@ impl CompactionPreview {
     }
 }
 
-fn first_table(tree: &InputTree) -> Option<TableFormat> {
+fn first_table(tree: &InputTree) -> Option<TableKind> {
     if tree.tables.is_empty() {
         return None;
     }

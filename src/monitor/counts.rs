@@ -7,7 +7,7 @@ use index_vec::IndexVec;
 
 use super::unread::UnreadFolders;
 use crate::listing::table_log::{Commit, DeadFiles};
-use crate::listing::{FileTotals, FolderId, InputTree, TableFormat};
+use crate::listing::{FileTotals, FolderId, InputTree, TableKind};
 use crate::text::{GIB, KIB, MIB};
 
 /// A folder's growth is the files that came in this many seconds.
@@ -63,7 +63,7 @@ pub struct FileCounts {
     /// The files that a table has removed but not yet deleted, where that is known. No other count includes them.
     pub dead: Option<DeadFiles>,
     /// The format of a table whose dead files cannot be told from its live ones.
-    unplanned_table: Option<TableFormat>,
+    unplanned_table: Option<TableKind>,
 }
 
 impl FileCounts {

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::listing::{FolderId, TableFormat};
+use crate::listing::{FolderId, TableKind};
 use crate::settings::Reader;
+use crate::source::table::format_of;
 use crate::text::{grouped, printable, size};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +49,7 @@ pub struct CompactionPreview {
     /// For each folder that was asked about: the files directly in it, read alone.
     pub folders: HashMap<FolderId, BeforeAndAfter>,
     /// The format of a table that the files belong to. Nothing but its own command may compact them.
-    pub table: Option<TableFormat>,
+    pub table: Option<TableKind>,
     /// Whether small files' names tell buckets. Only files of one bucket are then merged.
     pub has_buckets: bool,
     /// The suffix of the files that are merged, where small files with another are left as they are.
@@ -66,7 +67,7 @@ pub enum ClauseInPreview {
 }
 
 impl CompactionPreview {
-    /// The total, what a `where` clause means for it, and [`Self::table_note`] if there is one.
+    /// The total, what a `where` clause means for it, and who may compact a table's files.
     pub fn summary(&self) -> String {
         let by_bucket = if self.has_buckets {
             ", bucket by bucket"
@@ -89,28 +90,9 @@ impl CompactionPreview {
             ClauseInPreview::InTotal => " with --where (the other figures include what it prunes)",
             ClauseInPreview::LeftOut => " without --where",
         };
-        match self.table_note() {
-            Some(note) => format!("{total}. {note}"),
+        match self.table {
+            Some(kind) => format!("{total}. {}", format_of(kind).compaction_note()),
             None => total,
         }
-    }
-
-    /// Who may compact the files, where they belong to a table.
-    fn table_note(&self) -> Option<&'static str> {
-        Some(match self.table? {
-            TableFormat::Delta => "Only Delta's own command, OPTIMIZE, may compact a Delta table.",
-            TableFormat::Iceberg => {
-                "Only Iceberg's own command, rewrite_data_files, may compact an Iceberg table."
-            }
-            TableFormat::Hudi => {
-                "Only Hudi's own commands, run_clustering and run_compaction, may compact a Hudi table."
-            }
-            TableFormat::Paimon => {
-                "Only Paimon's own command, sys.compact, may compact a Paimon table."
-            }
-            TableFormat::StreamingSink => {
-                "A streaming job's log names these files, so compact them only into another folder: in place, Spark would miss the new files and fail on the removed ones."
-            }
-        })
     }
 }

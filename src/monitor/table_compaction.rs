@@ -1,4 +1,4 @@
-//! Makes the compaction preview of a Delta or Iceberg table.
+//! Makes the compaction preview of a table whose log was read.
 
 use std::collections::HashMap;
 
@@ -75,7 +75,7 @@ pub(super) fn preview(
     }
     Ok(CompactionPreview {
         reader,
-        target: rewrite.target,
+        target: rewrite.sizes.target,
         total,
         folders,
         table: Some(rewrite.format),

@@ -6,9 +6,9 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::check::{Check, Verdict};
+use super::fit;
 use super::scan::Scan;
 use super::setup::Setup;
-use super::{fit, iceberg_filter};
 use crate::cancel::Cancel;
 use crate::contents::{Effort, RowCounter};
 use crate::filter::Clause;
@@ -16,6 +16,7 @@ use crate::listing::table_log::TableSnapshot;
 use crate::listing::{FileTotals, InputTree};
 use crate::plan::{FailureKind, NoPlan, Plan, Planner};
 use crate::settings::{Home, Key, Reader, Settings, Spelled, spelled_settings};
+use crate::source::table::{LoggedAs, format_of};
 use crate::source::{Progress, Source, SourceRequest, StatisticsWanted};
 use crate::text::{counted, exact_size};
 
@@ -177,9 +178,7 @@ impl Checker {
         let tree = self.load(&setup.paths, &[reader], &setup.settings)?.tree;
         let mut tries = vec![];
         if let Some(table) = &tree.table {
-            setup.read_filter(scan, &|column| {
-                iceberg_filter::type_in(&table.snapshot, column)
-            });
+            setup.read_filter(scan, Some(&table.snapshot));
             tries.extend(as_of(scan.started, &table.snapshot, &setup));
         }
         tries.push(setup.clone());
@@ -251,9 +250,16 @@ impl Checker {
                 format!("A part of the filter cannot be read, so its files are unknown: {unread}.");
             return Check::without_prediction(Verdict::NotCompared, reason, setup);
         }
-        if scan.is_under_limit && plan.reader == Reader::DELTA {
+        if scan.is_under_limit
+            && let Some(kind) = plan.reader.table_format()
+            && let Some(LoggedAs::FileScan {
+                stops_at_limit: true,
+                ..
+            }) = format_of(kind).logged_as()
+        {
+            let name = kind.name();
             let reason =
-                format!("{change} Under a limit, Delta reads only as many files as it needs.");
+                format!("{change} Under a limit, {name} reads only as many files as it needs.");
             return Check::without_prediction(Verdict::NotCompared, reason, setup);
         }
         Check {

@@ -168,7 +168,7 @@ impl Fitting<'_> {
             Some("The count depends on where the replicas lie, which is simulated.")
         } else if plan.reader.rule().goes_by_replicas() && !self.has_sparks_order {
             Some("The count depends on the order of the files, which a copy does not keep.")
-        } else if plan.reader == Reader::ICEBERG && self.scan.files.is_none() {
+        } else if self.scan.is_batch_scan() && self.scan.files.is_none() {
             Some("The log does not say which files the job read.")
         } else {
             None

@@ -1,11 +1,10 @@
 //! A scan's filter as the log spells it, and as a clause that splitscope can apply.
 
-use super::{catalyst, iceberg_filter};
-use crate::filter::{Clause, DataType};
+use super::catalyst;
+use crate::filter::Clause;
+use crate::listing::table_log::TableSnapshot;
 use crate::source::event_log::FileScan;
-
-/// Gives a column's type, where it is known.
-pub type TypeOf<'a> = &'a dyn Fn(&str) -> Option<DataType>;
+use crate::source::table::{BatchScanText, DescribedScan};
 
 pub enum LoggedFilter {
     None,
@@ -18,10 +17,11 @@ pub enum LoggedFilter {
         /// Whether statistics let a condition on the data rule out whole files.
         skips_files: bool,
     },
-    /// Conditions between commas, in Iceberg's text.
-    Iceberg {
-        conditions: String,
+    /// Conditions in a table format's own text.
+    BatchScan {
+        conditions: Vec<String>,
         has_runtime_filter: bool,
+        text: &'static dyn BatchScanText,
     },
 }
 
@@ -46,11 +46,15 @@ impl LoggedFilter {
         }
     }
 
-    pub(super) fn of_iceberg(description: &str) -> Self {
-        let conditions = iceberg_filter::conditions_in(description);
-        Self::Iceberg {
-            conditions: conditions.unwrap_or("...").to_owned(),
-            has_runtime_filter: !description.ends_with("RuntimeFilters: []"),
+    pub(super) fn of_batch_scan(scan: &DescribedScan, text: &'static dyn BatchScanText) -> Self {
+        Self::BatchScan {
+            conditions: scan
+                .conditions
+                .iter()
+                .map(|&logged| logged.to_owned())
+                .collect(),
+            has_runtime_filter: scan.has_runtime_filter,
+            text,
         }
     }
 
@@ -59,7 +63,7 @@ impl LoggedFilter {
         match self {
             Self::None => true,
             Self::Catalyst { on_data, .. } => on_data == "[]",
-            Self::Iceberg { conditions, .. } => conditions.is_empty(),
+            Self::BatchScan { conditions, .. } => conditions.is_empty(),
         }
     }
 
@@ -70,14 +74,14 @@ impl LoggedFilter {
             Self::Catalyst { on_data, .. } => catalyst::conditions_in(on_data)
                 .into_iter()
                 .all(catalyst::is_not_null_test),
-            Self::Iceberg { conditions, .. } => iceberg_filter::split(conditions)
-                .into_iter()
+            Self::BatchScan { conditions, .. } => conditions
+                .iter()
                 .all(|logged| Clause::parse(logged).is_ok_and(|test| is_not_null_test(&test))),
         }
     }
 
-    /// Iceberg writes a date as a number, so its conditions need the table's own types.
-    pub fn read(&self, table_type_of: TypeOf) -> ReadFilter {
+    /// A format may write a date as a number, so its conditions need the table's own types.
+    pub fn read(&self, table: Option<&TableSnapshot>) -> ReadFilter {
         let mut filter = ReadFilter::default();
         match self {
             Self::None => {}
@@ -95,12 +99,13 @@ impl LoggedFilter {
                     }
                 }
             }
-            Self::Iceberg {
+            Self::BatchScan {
                 conditions,
                 has_runtime_filter,
+                text,
             } => {
-                for logged in iceberg_filter::split(conditions) {
-                    filter.add(logged, iceberg_filter::read(logged, table_type_of), true);
+                for logged in conditions {
+                    filter.add(logged, text.read_condition(logged, table), true);
                 }
                 if *has_runtime_filter {
                     filter.add("the values of a join", None, true);

@@ -9,7 +9,6 @@ mod check;
 mod checker;
 mod fit;
 mod hints;
-mod iceberg_filter;
 mod logged_filter;
 mod paths;
 mod scan;

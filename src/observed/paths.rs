@@ -68,13 +68,8 @@ impl LoggedPaths {
         }
     }
 
-    /// Iceberg's scan names its table. That is a path only if the job loaded one, or in a Hadoop catalog.
-    pub(super) fn of_iceberg(description: &str, conf: &LoggedConf) -> Self {
-        let after_columns = description.split_once("] ").map_or("", |(_, rest)| rest);
-        let table = after_columns.trim_start_matches("IcebergScan(table=");
-        let ends = [" (branch=", " [filters=", ", schemaId=", ", branch="];
-        let end = ends.iter().filter_map(|end| table.find(end)).min();
-        let table = &table[..end.unwrap_or(0)];
+    /// A table's name gives a path only if the job loaded one, or in a Hadoop catalog.
+    pub(super) fn of_table(table: &str, conf: &LoggedConf) -> Self {
         let folder = if table.contains('/') {
             Some(table.to_owned())
         } else {

@@ -45,7 +45,7 @@ pub struct Scan {
     pub started: i64,
     /// What it read after pruning. The log has this only for a DataFrame.
     pub files: Option<FileTotals>,
-    /// Of an Iceberg table, where the plan has it.
+    /// The version of a table, where the plan has it.
     pub snapshot: Option<i64>,
     /// How many Spark made, whether or not each had a task of its own.
     pub partitions: usize,
@@ -72,6 +72,11 @@ impl Scan {
     /// hardly ever empties a task.
     pub fn shows_empty_tasks(&self) -> bool {
         !self.is_under_limit && self.filter.drops_only_nulls() && self.ran_whole()
+    }
+
+    /// Whether a table's own data source chose the files.
+    pub(super) fn is_batch_scan(&self) -> bool {
+        matches!(self.filter, LoggedFilter::BatchScan { .. })
     }
 
     pub fn ran_whole(&self) -> bool {

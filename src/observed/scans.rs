@@ -8,9 +8,10 @@ use super::logged_filter::LoggedFilter;
 use super::paths::LoggedPaths;
 use super::scan::{Job, Scan};
 use super::ties::{Tie, ties_in};
-use crate::listing::FileTotals;
+use crate::listing::{FileTotals, TableKind};
 use crate::settings::{Reader, SparkVersion};
 use crate::source::event_log::{EventLog, FileScan, ScanNode, Task};
+use crate::source::table::{LoggedAs, format_of, formats};
 
 /// The classes of `FileIndex` that list folders.
 const FOLDER_INDEXES: [&str; 3] = [
@@ -18,9 +19,6 @@ const FOLDER_INDEXES: [&str; 3] = [
     "CatalogFileIndex",
     "MetadataLogFileIndex",
 ];
-const DELTA_INDEXES: [&str; 2] = ["PreparedDeltaFileIndex", "TahoeLogFileIndex"];
-/// Through this, Delta reads its own log.
-const DELTA_LOG_INDEX: &str = "DeltaLogFileIndex";
 
 pub fn job_of(log: &EventLog) -> Job {
     let mut scans = vec![];
@@ -96,26 +94,31 @@ fn with_node(mut scan: Scan, node: &ScanNode) -> Option<Scan> {
     }
     if let Some(file_scan) = &node.file_scan {
         let index = file_scan.location.split(['(', '[']).next()?;
-        if index == DELTA_LOG_INDEX {
-            return None;
-        }
-        scan.format = if DELTA_INDEXES.contains(&index) {
-            "delta".to_owned()
-        } else {
-            format_name(&file_scan.format)
+        let table = match owner_of(index) {
+            IndexOwner::Table(kind) => Some(kind),
+            IndexOwner::TableLog => return None,
+            IndexOwner::Other => None,
+        };
+        scan.format = match table {
+            Some(kind) => kind.id().to_owned(),
+            None => format_name(&file_scan.format),
         };
         let bucketed = file_scan.bucketed.as_deref();
         scan.is_bucketed = file_scan.selected_buckets_count.is_some()
             || bucketed.is_some_and(|text| text != "false");
         scan.reader = reader_of(file_scan, index, &scan.format);
         scan.paths = LoggedPaths::of_location(&file_scan.location);
-        scan.filter = LoggedFilter::of_file_scan(file_scan, scan.reader == Ok(Reader::DELTA));
-    } else if node.is_iceberg {
-        "iceberg".clone_into(&mut scan.format);
-        scan.reader = Ok(Reader::ICEBERG);
-        scan.paths = LoggedPaths::of_iceberg(&node.description, &scan.conf);
-        scan.filter = LoggedFilter::of_iceberg(&node.description);
-        scan.snapshot = snapshot_in(&node.description);
+        let skips_files = table.is_some() && scan.reader.is_ok();
+        scan.filter = LoggedFilter::of_file_scan(file_scan, skips_files);
+    } else if let Some(kind) = node.table
+        && let Some(LoggedAs::BatchScan(text)) = format_of(kind).logged_as()
+    {
+        let described = text.parse(&node.description);
+        kind.id().clone_into(&mut scan.format);
+        scan.reader = reader_named(kind.id());
+        scan.paths = LoggedPaths::of_table(described.table, &scan.conf);
+        scan.filter = LoggedFilter::of_batch_scan(&described, text);
+        scan.snapshot = described.version;
     } else {
         let (_, location) = node.description.split_once("Location: ")?;
         scan.format = format_name(node.name.split(' ').nth(1).unwrap_or("files"));
@@ -128,9 +131,30 @@ fn with_node(mut scan: Scan, node: &ScanNode) -> Option<Scan> {
     Some(scan)
 }
 
-fn snapshot_in(description: &str) -> Option<i64> {
-    let (_, rest) = description.split_once(", snapshotId=")?;
-    rest.split(',').next()?.parse().ok()
+/// Whose class of `FileIndex` chose a scan's files.
+#[derive(PartialEq)]
+enum IndexOwner {
+    Table(TableKind),
+    /// A format that reads its own log.
+    TableLog,
+    Other,
+}
+
+fn owner_of(index: &str) -> IndexOwner {
+    for format in formats() {
+        if let Some(LoggedAs::FileScan {
+            indexes, log_index, ..
+        }) = format.logged_as()
+        {
+            if indexes.contains(&index) {
+                return IndexOwner::Table(format.kind());
+            }
+            if index == log_index {
+                return IndexOwner::TableLog;
+            }
+        }
+    }
+    IndexOwner::Other
 }
 
 /// A format with no name of its own is logged as its class, such as `…BinaryFileFormat@1f2e`.
@@ -147,11 +171,15 @@ fn reader_of(file_scan: &FileScan, index: &str, format: &str) -> Result<Reader, 
     if file_scan.selected_buckets_count.is_some() {
         return Err("The table was read by its buckets, with one task for each.".to_owned());
     }
-    if !FOLDER_INDEXES.contains(&index) && !DELTA_INDEXES.contains(&index) {
+    if !FOLDER_INDEXES.contains(&index) && owner_of(index) == IndexOwner::Other {
         return Err(format!(
             "The files were chosen by {index}, for which splitscope has no rule."
         ));
     }
+    reader_named(format)
+}
+
+fn reader_named(format: &str) -> Result<Reader, String> {
     Reader::named(&format!("read.{format}"))
         .ok_or_else(|| format!("splitscope has no rule for the format {format}."))
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::logged_filter::TypeOf;
 use super::scan::Scan;
 use crate::filter::Clause;
+use crate::listing::table_log::TableSnapshot;
 use crate::listing::{FileSystem, Location};
 use crate::settings::{Home, Key, SetBy, Settings, Spelled, spelled_settings};
 
@@ -50,7 +50,7 @@ impl Setup {
         if let Some(cores) = scan.cores {
             setup.set_cores(scan, cores);
         }
-        setup.read_filter(scan, &|_| None);
+        setup.read_filter(scan, None);
         setup
     }
 
@@ -64,8 +64,8 @@ impl Setup {
         self.settings.set_text(Key::Cores, &cores, SetBy::EventLog);
     }
 
-    pub(super) fn read_filter(&mut self, scan: &Scan, table_type_of: TypeOf) {
-        let filter = scan.filter.read(table_type_of);
+    pub(super) fn read_filter(&mut self, scan: &Scan, table: Option<&TableSnapshot>) {
+        let filter = scan.filter.read(table);
         let clause = filter.clause();
         self.filter = filter.text();
         self.may_keep_too_many_files = filter.may_keep_too_many_files || clause.is_err();

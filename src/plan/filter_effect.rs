@@ -53,7 +53,7 @@ pub enum SkippingOutcome {
 
 impl SkippingOutcome {
     /// The main cause for which a usable test ruled out none of the files.
-    pub(super) fn of_failed_test(files_without_statistics: u64, files_read: usize) -> Self {
+    pub fn of_failed_test(files_without_statistics: u64, files_read: usize) -> Self {
         if files_without_statistics > 0 && 2 * files_without_statistics >= files_read as u64 {
             Self::NoStatistics
         } else {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use index_vec::index_vec;
 
 use super::input_files::InputFiles;
+use super::table_details::PlainFiles;
 use super::table_inputs::{ScannedFile, TableInputs};
 use crate::listing::EntryId;
-use crate::listing::table_log::delta::DeltaDetails;
-use crate::listing::table_log::iceberg::IcebergDetails;
-use crate::listing::table_log::{TableDetails, TableFile, TableSnapshot};
+use crate::listing::table_log::{Details, TableFile, TableSnapshot};
 
 /// A data file with the deletes that weigh on it. The id in `scanned` is not looked at.
 #[derive(Clone)]
@@ -27,10 +26,7 @@ pub(super) fn inputs(table: &TableSnapshot, files: &[ImaginedFile]) -> InputFile
         history: vec![],
         dead: None,
         warnings: vec![],
-        details: match table.details {
-            TableDetails::Delta(_) => TableDetails::Delta(DeltaDetails::default()),
-            TableDetails::Iceberg(_) => TableDetails::Iceberg(IcebergDetails::default()),
-        },
+        details: Details::new(PlainFiles(table.format())),
     };
     let ids = snapshot.files.indices();
     let scanned = ids.zip(files).map(|(id, imagined)| ScannedFile {

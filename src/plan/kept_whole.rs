@@ -3,7 +3,6 @@
 use super::codec::Codec;
 use super::failure::NoPlan;
 use super::input_files::{InputFiles, InputId};
-use crate::listing::table_log::TableDetails;
 use crate::settings::{Key, Reader, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +51,7 @@ impl Cutting {
 /// Mirrors `DeltaParquetFileFormat.isSplitable`. `PreprocessTableWithDVs` looks at every file, whatever the clause.
 fn vectors_forbid_cutting(settings: &Settings, inputs: &InputFiles) -> Result<bool, NoPlan> {
     let details = inputs.table.as_ref().map(|table| &table.snapshot.details);
-    if !matches!(details, Some(TableDetails::Delta(delta)) if delta.has_deletion_vectors) {
+    if !details.is_some_and(|details| details.get().has_deletion_vectors()) {
         return Ok(false);
     }
     let has_row_index = settings.version.behaviour().delta_has_row_index;

@@ -9,7 +9,6 @@ use super::reader::Reader;
 use super::reader_spec::{Call, MaxSizeFrom, Records, Rule};
 use super::syntax::Syntax;
 use super::version::SparkVersion;
-use crate::listing::TableFormat;
 use crate::text::MIB;
 
 /// Declares each key together with its row.
@@ -261,15 +260,15 @@ fn table_option(name: &'static str) -> KeySpec {
 }
 
 fn iceberg_option(name: &'static str, syntax: Syntax) -> KeySpec {
-    option(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Iceberg))
+    option(name, syntax).used_by(|reader| reader.format() == Some("iceberg"))
 }
 
 fn iceberg(name: &'static str, syntax: Syntax) -> KeySpec {
-    spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Iceberg))
+    spark(name, syntax).used_by(|reader| reader.format() == Some("iceberg"))
 }
 
 fn delta(name: &'static str, syntax: Syntax) -> KeySpec {
-    spark(name, syntax).used_by(|reader| reader.table_format() == Some(TableFormat::Delta))
+    spark(name, syntax).used_by(|reader| reader.format() == Some("delta"))
 }
 
 fn cluster(name: &'static str, syntax: Syntax) -> KeySpec {

@@ -20,7 +20,7 @@ pub use effective::{DEFAULT_NODES, Effective, is_block_size_for_a_host};
 pub use given::{BadValue, SetBy, Settings, Spelled, spelled_settings};
 pub use key_spec::{HADOOP_PREFIX, Home, KeySpec, Support};
 pub use key_table::Key;
-pub use reader::Reader;
+pub use reader::{Reader, RegisteredReader};
 pub use reader_spec::{Call, MaxSizeFrom, ReaderSpec, Records, Rule};
 pub use syntax::Unit;
 pub use table_properties::{SourcedValue, ValueSource};

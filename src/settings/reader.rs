@@ -2,7 +2,7 @@
 
 use super::reader_spec::{Call, MaxSizeFrom, ReaderSpec, Records, Rule};
 use super::version::SparkVersion;
-use crate::listing::TableFormat;
+use crate::listing::TableKind;
 
 /// Declares each of Spark's own readers together with its row.
 macro_rules! readers {
@@ -48,6 +48,11 @@ readers! {
     BinaryFile => dataframe("read.binaryFile", Call::Load, Records::WholeBytes),
 }
 
+/// How a table format adds its row to [`Reader::all`].
+pub struct RegisteredReader(pub fn() -> Option<&'static ReaderSpec>);
+
+inventory::collect!(RegisteredReader);
+
 const COMBINE_CLASSES: [&str; 3] = [
     "org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat",
     "org.apache.hadoop.io.LongWritable",
@@ -69,48 +74,12 @@ const fn dataframe(name: &'static str, call: Call, records: Records) -> ReaderSp
 }
 
 impl Reader {
-    pub const DELTA: Self = Self::Table(
-        &ReaderSpec::of_table(
-            "read.delta",
-            TableFormat::Delta,
-            Rule::Pack,
-            Records::Parquet,
-        )
-        .group_size(
-            "parquet.block.size",
-            "rewrite the table's files with the Hadoop setting",
-        ),
-    );
-    pub const ICEBERG: Self = Self::Table(
-        &ReaderSpec::of_table(
-            "read.iceberg",
-            TableFormat::Iceberg,
-            Rule::Bins,
-            Records::Parquet,
-        )
-        .group_size(
-            "write.parquet.row-group-size-bytes",
-            "rewrite the table's files with its property",
-        ),
-    );
-    const OF_TABLES: &[Self] = &[
-        Self::DELTA,
-        Self::ICEBERG,
-        Self::Table(&ReaderSpec::of_unplanned_table(
-            "read.hudi",
-            TableFormat::Hudi,
-        )),
-        Self::Table(&ReaderSpec::of_unplanned_table(
-            "read.paimon",
-            TableFormat::Paimon,
-        )),
-    ];
-
     /// The readers for files whose names and folders point to no other.
     pub const HEADLINE: [Self; 2] = [Self::TextFile, Self::WholeTextFiles];
 
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::OF_FILES.iter().chain(Self::OF_TABLES).copied()
+        let of_tables = TableKind::all().filter_map(Self::of_table);
+        Self::OF_FILES.iter().copied().chain(of_tables)
     }
 
     /// By its name in any letter case, or as people say it: `csv`, `spark.read.csv`, `sc.textFile`.
@@ -131,8 +100,10 @@ impl Reader {
         starts.contains(&start.as_str()).then_some(reader)
     }
 
-    pub fn of_table(format: TableFormat) -> Option<Self> {
-        Self::all().find(|reader| reader.table_format() == Some(format))
+    pub fn of_table(format: TableKind) -> Option<Self> {
+        let rows = inventory::iter::<RegisteredReader>().filter_map(|row| row.0());
+        rows.map(Self::Table)
+            .find(|reader| reader.table_format() == Some(format))
     }
 
     pub fn name(self) -> &'static str {
@@ -147,7 +118,7 @@ impl Reader {
         self.spec().records
     }
 
-    pub fn table_format(self) -> Option<TableFormat> {
+    pub fn table_format(self) -> Option<TableKind> {
         self.spec().table_format
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::version::SparkVersion;
-use crate::listing::TableFormat;
+use crate::listing::TableKind;
 
 /// The algorithm that makes a reader's partitions.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,7 +116,7 @@ pub struct ReaderSpec {
     pub rule: Rule,
     pub records: Records,
     /// For a reader that takes its files from a table's log.
-    pub table_format: Option<TableFormat>,
+    pub table_format: Option<TableKind>,
     /// Earlier releases lack it.
     pub first_version: SparkVersion,
     pub group_size: Option<GroupSizeSetting>,
@@ -144,7 +144,7 @@ impl ReaderSpec {
 
     pub const fn of_table(
         name: &'static str,
-        format: TableFormat,
+        format: TableKind,
         rule: Rule,
         records: Records,
     ) -> Self {
@@ -155,7 +155,7 @@ impl ReaderSpec {
     }
 
     /// The reader of a table whose log splitscope does not read.
-    pub const fn of_unplanned_table(name: &'static str, format: TableFormat) -> Self {
+    pub const fn of_unplanned_table(name: &'static str, format: TableKind) -> Self {
         Self {
             is_planned: false,
             ..Self::of_table(name, format, Rule::Pack, Records::Unknown)

@@ -9,7 +9,7 @@ use super::json_format::{
     CommitLogRecord, FileRecord, MAX_VALUE_BYTES, OriginRecord, OtherKind, OtherRecord,
     SelectRecord, TableAboveRecord, VERSION, even_block_ends,
 };
-use super::table::export::SnapshotRecord;
+use super::table::export::record_of;
 use crate::cluster::NodeId;
 use crate::ids;
 use crate::listing::{EntryId, EntryKind, InputTree, Layout, Listing, Order};
@@ -27,11 +27,14 @@ pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
         listing.folder_path(tree.base)
     );
 
+    // A table that cannot be exported is refused before anything is written.
+    let table = tree.table.as_deref();
+    let record = table.map(|table| record_of(&table.snapshot)).transpose()?;
     let mut fields = FieldWriter::start(out)?;
     write_info(tree, &mut fields)?;
-    if let Some(table) = &tree.table {
+    if let Some((table, record)) = table.zip(record) {
         fields.field("table_options", &table.travel)?;
-        fields.long_field("table", &SnapshotRecord::of(&table.snapshot))?;
+        fields.long_field("table", &record)?;
         return fields.finish();
     }
     let Entries { files, others } = Entries::of(tree);

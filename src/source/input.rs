@@ -12,7 +12,7 @@ use super::remote::{RemoteSource, StoreOptions};
 use super::table::{StatisticsWanted, TableSource};
 use super::watch::{Pace, Update};
 use crate::cancel::Cancel;
-use crate::listing::{InputTree, Location, TableFormat};
+use crate::listing::{InputTree, Location, LogUse, TableKind};
 use crate::settings::{Reader, Settings};
 use crate::store::Store;
 
@@ -39,8 +39,8 @@ pub struct SourceRequest<'a> {
 
 impl SourceRequest<'_> {
     /// The formats whose log is read in place of the folder. Any other reader lists the folder, as it does in Spark.
-    fn table_formats(&self) -> Vec<TableFormat> {
-        let mut formats = TableFormat::PLANNED.to_vec();
+    fn table_formats(&self) -> Vec<TableKind> {
+        let mut formats = Vec::from_iter(TableKind::used_as(LogUse::Planned));
         match self.readers {
             [] => {}
             [only] => formats.retain(|&format| only.table_format() == Some(format)),
@@ -208,14 +208,14 @@ struct TableSearch {
     store: Arc<dyn Store>,
     root: Location,
     /// Of two logs in one folder, the one whose format comes first counts.
-    formats: Vec<TableFormat>,
+    formats: Vec<TableKind>,
     settings: Settings,
     statistics: StatisticsWanted,
 }
 
 impl TableSearch {
-    fn find(&self, formats: &[TableFormat]) -> Result<Option<Source>> {
-        let find = |formats: &[TableFormat]| {
+    fn find(&self, formats: &[TableKind]) -> Result<Option<Source>> {
+        let find = |formats: &[TableKind]| {
             let table = TableSource::find(
                 self.store.clone(),
                 self.root.clone(),
@@ -239,7 +239,7 @@ impl TableSearch {
         })
     }
 
-    fn formats_before(&self, format: TableFormat) -> &[TableFormat] {
+    fn formats_before(&self, format: TableKind) -> &[TableKind] {
         let place = self.formats.iter().position(|&known| known == format);
         &self.formats[..place.unwrap_or(0)]
     }

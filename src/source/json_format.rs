@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use strum::VariantArray;
 
 use crate::listing::{
-    CommitLog, EntryKind, ListingFormat, SavedPaths, Table, TableFormat, WhyUnlisted,
+    CommitLog, EntryKind, ListingFormat, SavedPaths, TableKind, TableRoot, WhyUnlisted,
 };
 
 /// Every later release must read every earlier version.
@@ -72,18 +71,17 @@ pub struct TableAboveRecord {
 }
 
 impl TableAboveRecord {
-    pub fn of(table: &Table) -> Self {
+    pub fn of(table: &TableRoot) -> Self {
         Self {
             format: table.format.id().to_owned(),
             root: table.root.clone(),
         }
     }
 
-    pub fn into_model(self) -> Result<Table> {
-        let mut formats = TableFormat::VARIANTS.iter();
-        let format = formats.find(|format| format.id() == self.format);
-        Ok(Table {
-            format: *format.with_context(|| format!("unknown table format \"{}\"", self.format))?,
+    pub fn into_model(self) -> Result<TableRoot> {
+        let format = TableKind::with_id(&self.format);
+        Ok(TableRoot {
+            format: format.with_context(|| format!("unknown table format \"{}\"", self.format))?,
             root: self.root,
         })
     }

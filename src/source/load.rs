@@ -15,7 +15,7 @@ use super::scan;
 use super::table::TableSource;
 use super::watch::{self, Pace, Update};
 use crate::cancel::Cancel;
-use crate::listing::{InputTree, Listing, Location, PathSpec, TableFormat};
+use crate::listing::{InputTree, Listing, Location, PathSpec, TableKind};
 use crate::platform;
 use crate::store::{LocalStore, Store};
 
@@ -74,7 +74,7 @@ pub enum Source {
 
 impl Source {
     /// The format of the log that it reads, if it reads one.
-    pub(super) fn table_format(&self) -> Option<TableFormat> {
+    pub(super) fn table_format(&self) -> Option<TableKind> {
         match self {
             Self::Table(table) => Some(table.format),
             Self::Folder(_) | Self::Remote(_) | Self::Listing { .. } => None,

@@ -16,7 +16,7 @@ pub mod properties;
 mod remote;
 mod scan;
 pub mod site_files;
-mod table;
+pub mod table;
 mod watch;
 
 pub use import::{HostNames, select_in};

@@ -2,10 +2,12 @@
 
 use crate::contents::FileFormat;
 use crate::explain::KEEP_BUCKETS;
-use crate::listing::{InputTree, TableFormat, names};
+use crate::listing::{InputTree, TableKind, names};
 use crate::monitor::{CompactionPreview, suffix_to_merge, visible_files};
 use crate::settings::{Key, Reader, Settings};
-use crate::tune::{spark_path_prefix, string_literal};
+use crate::source::table::{CompactionSizes, format_of};
+use crate::text::string_literal;
+use crate::tune::spark_path_prefix;
 
 /// `READ` and `WRITE` stand for the calls that suit the files' format.
 const COPY_FOLDERS: &str = r#"
@@ -59,14 +61,8 @@ impl CompactionCode {
             small: settings.on(&tree.listing).small_size(),
             target: preview.target,
         };
-        let is_logged = tree.table.is_some();
         let code = match preview.table {
-            Some(TableFormat::Delta) if is_logged => Ok(writer.optimize()),
-            Some(TableFormat::Iceberg) if is_logged => Ok(writer.rewrite_data_files()),
-            Some(TableFormat::Delta | TableFormat::Iceberg) => {
-                Err("For its code, give the table's own folder, and no --api.")
-            }
-            Some(_) => Err("There is no code here for these files."),
+            Some(kind) => writer.compact_table(kind),
             None if preview.has_buckets => Err(KEEP_BUCKETS),
             None => writer.copy_folders(),
         };
@@ -107,39 +103,17 @@ impl CodeWriter<'_> {
         spark_path_prefix(self.tree, self.settings) + &path
     }
 
-    fn optimize(&self) -> String {
-        let url = self.url();
-        let mut lines = vec![
-            format!(
-                "spark.conf.set(\"spark.databricks.delta.optimize.minFileSize\", {})",
-                self.small
-            ),
-            format!(
-                "spark.conf.set(\"spark.databricks.delta.optimize.maxFileSize\", {})",
-                self.target
-            ),
-        ];
-        // Spark would replace that part of the path by a setting's value.
-        if url.contains("${") {
-            lines.push("spark.conf.set(\"spark.sql.variable.substitute\", \"false\")".to_owned());
+    fn compact_table(&self, kind: TableKind) -> Result<String, &'static str> {
+        let compaction = format_of(kind).compaction();
+        let compaction = compaction.ok_or("There is no code here for these files.")?;
+        if self.tree.table.is_none() {
+            return Err("For its code, give the table's own folder, and no --api.");
         }
-        let statement = format!("OPTIMIZE delta.`{}`", url.replace('`', "``"));
-        lines.push(format!("spark.sql({})", string_literal(&statement)));
-        lines.join("\n") + "\n"
-    }
-
-    fn rewrite_data_files(&self) -> String {
-        // Iceberg wants the smallest size below the target. The other two keep large files, and merge even a pair.
-        let smallest = self.small.min(self.target - 1);
-        let target = self.target;
-        format!(
-            "# Put the names of your catalog and table for CATALOG and DB.TABLE.\n\
-             # Before Spark 4, CALL needs Iceberg's SQL extensions.\n\
-             spark.sql(\"\"\"CALL CATALOG.system.rewrite_data_files(table => 'DB.TABLE', options => map(\n    \
-             'target-file-size-bytes', '{target}', 'min-file-size-bytes', '{smallest}',\n    \
-             'max-file-size-bytes', '{}', 'min-input-files', '2'))\"\"\")\n",
-            1_u64 << 50
-        )
+        let sizes = CompactionSizes {
+            small: self.small,
+            target: self.target,
+        };
+        Ok(compaction.code(&self.url(), sizes))
     }
 
     fn copy_folders(&self) -> Result<String, &'static str> {

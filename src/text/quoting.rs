@@ -1,4 +1,4 @@
-//! Keeps a file's name mere text, in a terminal and in a shell command.
+//! Keeps a file's name mere text, in a terminal, in code and in a shell command.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -28,6 +28,21 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(escaped)
+}
+
+/// A string literal that Python and Scala read alike.
+pub fn string_literal(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        if matches!(c, '"' | '\\' | '\n' | '\r' | '\t') {
+            quoted.extend(c.escape_default());
+        } else if is_unprintable(c) {
+            let _ = write!(quoted, "\\u{:04x}", u32::from(c));
+        } else {
+            quoted.push(c);
+        }
+    }
+    quoted + "\""
 }
 
 /// One word of a shell command, on one line whatever it holds.

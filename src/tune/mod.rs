@@ -30,7 +30,7 @@ pub use figures::{Figure, Figures, side_by_side};
 pub use goal::Goal;
 pub use out_of_reach::LargeFile;
 pub use row_groups::LargeGroup;
-pub use snippet::{Language, literal as string_literal};
+pub use snippet::Language;
 pub use spark_call::SparkCall;
 pub use spark_options::{ReadOption, is_parsing_option};
 pub use spark_paths::prefix as spark_path_prefix;

@@ -1,12 +1,10 @@
 //! A call to Spark as code to paste.
 
-use std::fmt::Write;
-
 use strum::VariantArray;
 
 use super::spark_call::{ConfEntry, SparkCall, TABLE_NAME};
 use crate::settings::{Call, Home, Reader};
-use crate::text::{is_unprintable, shell_word};
+use crate::text::{shell_word, string_literal};
 
 #[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
 pub enum Language {
@@ -166,12 +164,12 @@ impl SparkCall {
 
     fn read_rdd(&self, language: Language) -> String {
         let mut method = self.reader.name();
-        let mut arguments = vec![literal(&self.paths.join(","))];
+        let mut arguments = vec![string_literal(&self.paths.join(","))];
         if let Call::HadoopFile(classes) = self.reader.spec().call {
             method = "newAPIHadoopFile";
             for class in classes {
                 arguments.push(match language {
-                    Language::PySpark => literal(class),
+                    Language::PySpark => string_literal(class),
                     _ => format!("classOf[{class}]"),
                 });
             }
@@ -189,7 +187,7 @@ impl SparkCall {
         // PySpark's text() would overwrite the wholetext option with its own default.
         let loses_options = self.reader == Reader::Text && is_python && !self.options.is_empty();
         let has_own_method = self.reader.spec().call == Call::ReadMethod && !loses_options;
-        let paths: Vec<String> = self.paths.iter().map(|path| literal(path)).collect();
+        let paths: Vec<String> = self.paths.iter().map(|path| string_literal(path)).collect();
         let mut arguments = paths.join(", ");
         // In PySpark only parquet() takes several arguments. The others would take the second for a schema or a format.
         if is_python && paths.len() > 1 && self.reader != Reader::Parquet {
@@ -202,10 +200,13 @@ impl SparkCall {
         let read = if has_own_method {
             format!("{reader}.{format}({arguments})")
         } else {
-            format!("{reader}.format({}).load({arguments})", literal(format))
+            format!(
+                "{reader}.format({}).load({arguments})",
+                string_literal(format)
+            )
         };
         match &self.filter {
-            Some(clause) => format!("{read}.where({})", literal(clause)),
+            Some(clause) => format!("{read}.where({})", string_literal(clause)),
             None => read,
         }
     }
@@ -219,20 +220,9 @@ fn is_for_one_job(entry: &ConfEntry) -> bool {
 
 /// `.method("name", "value")`.
 fn setter(method: &str, name: &str, value: &str) -> String {
-    format!(".{method}({}, {})", literal(name), literal(value))
-}
-
-/// A string literal that Python and Scala read alike.
-pub fn literal(text: &str) -> String {
-    let mut quoted = String::from('"');
-    for c in text.chars() {
-        if matches!(c, '"' | '\\' | '\n' | '\r' | '\t') {
-            quoted.extend(c.escape_default());
-        } else if is_unprintable(c) {
-            let _ = write!(quoted, "\\u{:04x}", u32::from(c));
-        } else {
-            quoted.push(c);
-        }
-    }
-    quoted + "\""
+    format!(
+        ".{method}({}, {})",
+        string_literal(name),
+        string_literal(value)
+    )
 }

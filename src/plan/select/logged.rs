@@ -1,15 +1,19 @@
 //! Takes a table's own choice of files as the reader's.
 
 use super::picker::Picker;
-use super::table::{self, TableRules};
 use crate::listing::FileTotals;
 use crate::listing::table_log::{ListedTable, TableFileId};
 use crate::plan::failure::NoPlan;
 use crate::plan::input_files::FileFate;
+use crate::plan::table_details::TableRules;
 use crate::plan::table_inputs::TableInputs;
 
 pub fn pick(picker: &mut Picker, table: &ListedTable, rules: &TableRules) -> Result<(), NoPlan> {
-    let selection = table::select(&table.snapshot, rules)?;
+    let selection = table
+        .snapshot
+        .details
+        .get()
+        .select(&table.snapshot, rules)?;
     for file in &selection.read {
         picker.read(table.entries[file.id]);
     }

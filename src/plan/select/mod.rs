@@ -7,7 +7,6 @@ mod picker;
 mod pruning;
 mod rdd;
 mod rules;
-mod table;
 mod thread_order;
 
 pub use rules::ListingRules;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::table::TableRules;
 use crate::filter::{Clause, SqlRules};
 use crate::listing::{InputTree, ListingFormat, Location, Order};
 use crate::plan::codec::InstalledCodecs;
 use crate::plan::failure::NoPlan;
+use crate::plan::table_details::TableRules;
 use crate::settings::{Key, Reader, Scala, Settings};
 
 #[derive(Clone, PartialEq)]

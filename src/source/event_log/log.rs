@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::conf::LoggedConf;
+use crate::listing::TableKind;
 
 #[derive(Default)]
 pub struct EventLog {
@@ -43,7 +44,8 @@ pub struct ScanNode {
     pub file_scan: Option<FileScan>,
     /// The line of a `BatchScan` in the plan.
     pub description: String,
-    pub is_iceberg: bool,
+    /// The format of the table, where the metrics of a `BatchScan` tell it.
+    pub table: Option<TableKind>,
     /// Whether the plan has a limit, which stops tasks before their last row.
     pub is_under_limit: bool,
     /// What was left to read after pruning.

@@ -11,13 +11,13 @@ use serde::Deserialize;
 
 use super::field::{Field, first_value};
 use super::log::{FileScan, Query, ScanNode};
+use crate::source::table::{self, BatchScanText, LoggedAs};
 
 static NODE_NAME: Field = Field::named("nodeName");
 
 pub const ROWS_METRIC: &str = "number of output rows";
-const ICEBERG_FILES_METRIC: &str = "number of result data files";
-const FILES_METRICS: [&str; 2] = ["number of files read", ICEBERG_FILES_METRIC];
-const BYTES_METRICS: [&str; 2] = ["size of files read", "total data file size (bytes)"];
+const FILES_METRIC: &str = "number of files read";
+const BYTES_METRIC: &str = "size of files read";
 /// A scan holds the plans of its subqueries, which are read again for their own scans. This bounds that work.
 const MOST_PASSES: usize = 20;
 
@@ -78,22 +78,26 @@ pub fn may_have_scans(plan: &[u8]) -> bool {
 }
 
 fn file_scan_of(json: NodeJson, query: &Arc<Query>) -> Option<FoundNode> {
-    let metric = |names: &[&str]| {
+    let metric = |name: &str| {
         let mut metrics = json.metrics.iter();
-        let found = metrics.find(|metric| names.contains(&metric.name.as_str()))?;
+        let found = metrics.find(|metric| metric.name == name)?;
         Some(found.accumulator_id)
     };
-    let is_iceberg = metric(&[ICEBERG_FILES_METRIC]).is_some();
+    let table_scan = table::formats().find_map(|format| match format.logged_as()? {
+        LoggedAs::BatchScan(text) => metric(text.files_metric()).map(|_| (format.kind(), text)),
+        LoggedAs::FileScan { .. } => None,
+    });
+    let (table, text) = table_scan.unzip();
     let is_batch_of_files =
         json.node_name.starts_with("BatchScan") && json.simple_string.contains("Location: ");
     let has_location = !json.metadata.location.is_empty();
-    if !(has_location || is_iceberg || is_batch_of_files) {
+    if !(has_location || table.is_some() || is_batch_of_files) {
         return None;
     }
     Some(FoundNode {
-        rows_metric: metric(&[ROWS_METRIC])?,
-        files_metric: metric(&FILES_METRICS),
-        bytes_metric: metric(&BYTES_METRICS),
+        rows_metric: metric(ROWS_METRIC)?,
+        files_metric: metric(text.map_or(FILES_METRIC, BatchScanText::files_metric)),
+        bytes_metric: metric(text.map_or(BYTES_METRIC, BatchScanText::bytes_metric)),
         node: ScanNode {
             query: query.clone(),
             name: json.node_name,
@@ -103,7 +107,7 @@ fn file_scan_of(json: NodeJson, query: &Arc<Query>) -> Option<FoundNode> {
             } else {
                 json.simple_string
             },
-            is_iceberg,
+            table,
             is_under_limit: false,
             files: None,
             bytes: None,

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::listing::{FileTotals, Obstacle, Table, WhyUnlisted};
+use crate::listing::{FileTotals, Obstacle, TableRoot, WhyUnlisted};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FoundFile {
@@ -33,7 +33,7 @@ pub struct Found {
     pub folders: Vec<FoundFolder>,
     /// Those that a path names and that lie in no other such folder. A store of keys may leave some out.
     pub named_folders: Vec<String>,
-    pub tables_above: Vec<Table>,
+    pub tables_above: Vec<TableRoot>,
     pub skipped_archives: FileTotals,
 }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use super::key_range::KeyRange;
 use super::order_check::Probe;
-use crate::listing::{Table, child_path};
+use crate::listing::{TableRoot, child_path};
 use crate::store::{Page, PageQuery, Store, StoreEntry};
 
 pub enum Request {
@@ -17,7 +17,7 @@ pub enum Request {
     /// Whether the store lists in the order that ranges of keys need.
     Probe(Probe),
     /// Whether there is such a table.
-    Table(Table),
+    Table(TableRoot),
 }
 
 pub enum Answer {
@@ -38,7 +38,7 @@ pub enum Answer {
         probe: Probe,
         page: io::Result<Page>,
     },
-    Table(Option<Table>),
+    Table(Option<TableRoot>),
 }
 
 impl Request {
@@ -75,7 +75,7 @@ fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<Page> {
         .page(query)
 }
 
-fn has_log(store: &dyn Store, table: &Table) -> io::Result<bool> {
+fn has_log(store: &dyn Store, table: &TableRoot) -> io::Result<bool> {
     let log = child_path(&table.root, table.format.marker_folder());
     if !store.has_folder(&log)? {
         return Ok(false);

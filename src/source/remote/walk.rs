@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Error, Result, anyhow, ensure};
-use strum::VariantArray;
 
 use super::found::{Found, FoundFile};
 use super::in_flight::InFlight;
@@ -15,7 +14,7 @@ use super::order_check::OrderCheck;
 use super::request::{Answer, Request};
 use crate::cancel::Cancel;
 use crate::listing::{
-    Location, MAX_ENTRIES, PathSpec, Reach, Table, TableFormat, WhyUnlisted, child_path,
+    Location, MAX_ENTRIES, PathSpec, Reach, TableKind, TableRoot, WhyUnlisted, child_path,
 };
 use crate::source::progress::Progress;
 use crate::store::{KeyPages, Page, Store, StoreEntry};
@@ -157,7 +156,7 @@ impl<'a> Walk<'a> {
         if has_folders && name.contains(':') {
             return;
         }
-        for &format in TableFormat::VARIANTS {
+        for format in TableKind::all() {
             if may_be_root_of(format, folder, name) {
                 self.ask_for_table(format, folder);
             }
@@ -172,9 +171,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn ask_for_table(&mut self, format: TableFormat, folder: &str) {
+    fn ask_for_table(&mut self, format: TableKind, folder: &str) {
         let root = folder.to_owned();
-        self.ask(Request::Table(Table { format, root }));
+        self.ask(Request::Table(TableRoot { format, root }));
     }
 
     fn receive(&mut self, answer: Answer) -> Result<()> {
@@ -248,7 +247,7 @@ impl<'a> Walk<'a> {
         if is_above_the_data && reach.is_whole {
             self.found.named_folders.push(path.clone());
         }
-        for &format in TableFormat::VARIANTS {
+        for format in TableKind::all() {
             if is_above_the_data && format.marker_folder() == name {
                 self.ask_for_table(format, if parent.is_empty() { "/" } else { parent });
             }
@@ -416,13 +415,6 @@ fn key_prefix(folder: &str) -> String {
 
 /// Whether a path that goes on from a folder by this name looks like one into a table's data. Each guess costs a
 /// request, so other folders above the paths are not searched for a log.
-fn may_be_root_of(format: TableFormat, folder: &str, next_name: &str) -> bool {
-    if folder.contains('=') {
-        return false;
-    }
-    match format {
-        TableFormat::Iceberg => next_name == "data" && folder != "/",
-        TableFormat::Paimon => next_name.contains('=') || next_name.starts_with("bucket-"),
-        _ => next_name.contains('='),
-    }
+fn may_be_root_of(format: TableKind, folder: &str, next_name: &str) -> bool {
+    !folder.contains('=') && (format.0.leads_into_data)(folder, next_name)
 }

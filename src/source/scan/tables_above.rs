@@ -2,27 +2,25 @@
 
 use std::fs;
 
-use strum::VariantArray;
-
 use super::earlier_names::EarlierFolder;
 use crate::listing::child_path;
-use crate::listing::{Table, TableFormat};
+use crate::listing::{TableKind, TableRoot};
 use crate::platform;
 
 /// The tables whose root is this folder. The system is asked only about subfolders that `may_hold` allows.
-pub fn find(folder: &str, may_hold: impl Fn(&str) -> bool) -> Vec<Table> {
+pub fn find(folder: &str, may_hold: impl Fn(&str) -> bool) -> Vec<TableRoot> {
     let mut tables = vec![];
-    for &format in TableFormat::VARIANTS {
+    for format in TableKind::all() {
         if may_hold(format.marker_folder()) && has_log(folder, format) {
             let root = folder.to_owned();
-            tables.push(Table { format, root });
+            tables.push(TableRoot { format, root });
         }
     }
     tables
 }
 
 /// What [`find`] gave in the earlier walk.
-pub fn found_earlier(folder: &str, earlier: EarlierFolder) -> Vec<Table> {
+pub fn found_earlier(folder: &str, earlier: EarlierFolder) -> Vec<TableRoot> {
     let tables = &earlier.listing.info.tables_above;
     let start = tables.partition_point(|table| table.root.as_str() < folder);
     let end = tables.partition_point(|table| table.root.as_str() <= folder);
@@ -30,11 +28,11 @@ pub fn found_earlier(folder: &str, earlier: EarlierFolder) -> Vec<Table> {
 }
 
 /// Into an order that does not depend on the threads' timing, and that [`found_earlier`] can search.
-pub fn sort(tables: &mut [Table]) {
+pub fn sort(tables: &mut [TableRoot]) {
     tables.sort_by(|one, other| one.root.cmp(&other.root));
 }
 
-fn has_log(folder: &str, format: TableFormat) -> bool {
+fn has_log(folder: &str, format: TableKind) -> bool {
     let log = platform::native_path(&child_path(folder, format.marker_folder()));
     if !log.is_dir() {
         return false;

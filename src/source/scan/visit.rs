@@ -15,7 +15,7 @@ use super::renames::Rename;
 use super::tables_above;
 use super::walk::{Anchors, Earlier, FolderWalk, Walked};
 use crate::cancel::Cancel;
-use crate::listing::{FolderId, Listing, PathSpec, Reach, TOP, Table, WhyUnlisted, child_path};
+use crate::listing::{FolderId, Listing, PathSpec, Reach, TOP, TableRoot, WhyUnlisted, child_path};
 use crate::platform::{self, Identity, allocator};
 use crate::source::commit_log;
 use crate::source::progress::Progress;
@@ -80,7 +80,7 @@ pub fn walk_once(spec: &PathSpec, progress: &Progress) -> Result<Arc<Listing>> {
 struct Visited<'a> {
     assembler: Assembler<'a>,
     anchors: Anchors,
-    tables_above: Vec<Table>,
+    tables_above: Vec<TableRoot>,
     has_silent_links: bool,
 }
 
@@ -90,7 +90,7 @@ struct Shared<'a> {
     /// Each folder joins it as soon as it is read, while other threads wait on the system.
     assembler: Mutex<Assembler<'a>>,
     anchors: Mutex<Anchors>,
-    tables_above: Mutex<Vec<Table>>,
+    tables_above: Mutex<Vec<TableRoot>>,
     links: Mutex<FolderLinks>,
 }
 
@@ -260,7 +260,7 @@ impl<'walk> Visit<'_, 'walk> {
     }
 
     /// The tables whose root is this folder, which lies above the matches.
-    fn tables(&self, unchanged: Option<EarlierFolder>, subfolders: &[Subfolder]) -> Vec<Table> {
+    fn tables(&self, unchanged: Option<EarlierFolder>, subfolders: &[Subfolder]) -> Vec<TableRoot> {
         // A folder that led to nothing was not searched.
         if let Some(earlier) = unchanged
             && earlier.listing.has_children(earlier.id)

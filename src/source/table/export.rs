@@ -1,64 +1,22 @@
 //! A table's snapshot as exports store it. These records are the stored format: the model may change, and they may not.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use anyhow::{Context, Result, ensure};
+use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{delta, iceberg};
-use crate::listing::FileTotals;
+use super::format::format_of;
+use super::record::{DetailsExport, Record, Records};
 use crate::listing::table_log::{
-    Commit, DeadFiles, DeletedRows, TableDetails, TableFile, TableSnapshot, TableVersion,
+    Commit, DeadFiles, DeletedRows, Details, TableFile, TableSnapshot, TableVersion,
 };
-
-/// The stored form of one part of the model.
-pub trait Record: Serialize + DeserializeOwned {
-    type Model: Clone;
-
-    fn of(model: &Self::Model) -> Self;
-    fn into_model(self) -> Self::Model;
-}
-
-/// A list that is converted an element at a time, so that a table's files are never held twice.
-pub struct Records<'a, R: Record>(Cow<'a, [R::Model]>);
-
-impl<'a, R: Record> Records<'a, R> {
-    pub fn of(models: &'a [R::Model]) -> Self {
-        Self(models.into())
-    }
-
-    pub fn into_models(self) -> Vec<R::Model> {
-        self.0.into_owned()
-    }
-}
-
-impl<R: Record> Serialize for Records<'_, R> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(R::of))
-    }
-}
-
-impl<'de, R: Record> Deserialize<'de> for Records<'_, R> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let elements = Vec::<Converted<R>>::deserialize(deserializer)?;
-        Ok(Self(
-            elements.into_iter().map(|element| element.0).collect(),
-        ))
-    }
-}
-
-struct Converted<R: Record>(R::Model);
-
-impl<'de, R: Record> Deserialize<'de> for Converted<R> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(R::deserialize(deserializer)?.into_model()))
-    }
-}
+use crate::listing::{FileTotals, TableKind};
 
 #[derive(Serialize, Deserialize)]
-pub struct SnapshotRecord<'a> {
+struct SnapshotRecord<'a, D> {
     version: VersionRecord,
     files: Records<'a, FileRecord>,
     properties: BTreeMap<String, String>,
@@ -66,49 +24,93 @@ pub struct SnapshotRecord<'a> {
     dead: Option<DeadRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
-    details: DetailsRecord<'a>,
+    /// An object with one field, which the format's id names.
+    details: D,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum DetailsRecord<'a> {
-    Delta(delta::DetailsRecord<'a>),
-    Iceberg(iceberg::DetailsRecord<'a>),
+fn export_of(kind: TableKind) -> Result<&'static dyn DetailsExport> {
+    let export = format_of(kind).export();
+    export.with_context(|| format!("splitscope cannot export {}", kind.a_table()))
 }
 
-impl<'a> SnapshotRecord<'a> {
-    pub fn of(snapshot: &'a TableSnapshot) -> Self {
-        Self {
-            version: VersionRecord::of(&snapshot.version),
-            files: Records::of(&snapshot.files.raw),
-            properties: snapshot.properties.clone(),
-            history: Records::of(&snapshot.history),
-            dead: snapshot.dead.as_ref().map(DeadRecord::of),
-            warnings: snapshot.warnings.clone(),
-            details: match &snapshot.details {
-                TableDetails::Delta(details) => {
-                    DetailsRecord::Delta(delta::DetailsRecord::of(details))
-                }
-                TableDetails::Iceberg(details) => {
-                    DetailsRecord::Iceberg(iceberg::DetailsRecord::of(details))
-                }
-            },
-        }
+pub fn record_of(snapshot: &TableSnapshot) -> Result<impl Serialize> {
+    let kind = snapshot.format();
+    let details = export_of(kind)?.store(&snapshot.details);
+    let details = details.context("the table's details are of another format")?;
+    Ok(SnapshotRecord {
+        version: VersionRecord::of(&snapshot.version),
+        files: Records::of(&snapshot.files.raw),
+        properties: snapshot.properties.clone(),
+        history: Records::of(&snapshot.history),
+        dead: snapshot.dead.as_ref().map(DeadRecord::of),
+        warnings: snapshot.warnings.clone(),
+        details: BTreeMap::from([(kind.id(), details)]),
+    })
+}
+
+/// What [`record_of`] stored, not yet checked.
+#[derive(Deserialize)]
+pub struct StoredSnapshot(SnapshotRecord<'static, RestoredDetails>);
+
+impl StoredSnapshot {
+    pub fn checked(self) -> Result<TableSnapshot> {
+        let Self(record) = self;
+        let snapshot = TableSnapshot {
+            version: record.version.into_model(),
+            files: record.files.into_models().into(),
+            properties: record.properties,
+            history: record.history.into_models(),
+            dead: record.dead.map(DeadRecord::into_model),
+            warnings: record.warnings,
+            details: record.details.0,
+        };
+        check(&snapshot)?;
+        Ok(snapshot)
+    }
+}
+
+pub(super) fn check(snapshot: &TableSnapshot) -> Result<()> {
+    for file in &snapshot.files {
+        ensure!(
+            file.path.starts_with('/') && !file.path.ends_with('/'),
+            "\"{}\" is not the absolute path of a file",
+            file.path
+        );
+    }
+    export_of(snapshot.format())?.check(&snapshot.details, snapshot.files.len())
+}
+
+struct RestoredDetails(Details);
+
+impl<'de> Deserialize<'de> for RestoredDetails {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(DetailsVisitor).map(Self)
+    }
+}
+
+struct DetailsVisitor;
+
+impl<'de> Visitor<'de> for DetailsVisitor {
+    type Value = Details;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("the details of a table format")
     }
 
-    pub fn into_model(self) -> TableSnapshot {
-        TableSnapshot {
-            version: self.version.into_model(),
-            files: self.files.into_models().into(),
-            properties: self.properties,
-            history: self.history.into_models(),
-            dead: self.dead.map(DeadRecord::into_model),
-            warnings: self.warnings,
-            details: match self.details {
-                DetailsRecord::Delta(record) => TableDetails::Delta(record.into_model()),
-                DetailsRecord::Iceberg(record) => TableDetails::Iceberg(record.into_model()),
-            },
-        }
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Details, A::Error> {
+        let id: String = map.next_key()?.unwrap_or_default();
+        let kind =
+            TableKind::with_id(&id).with_context(|| format!("unknown table format \"{id}\""));
+        map.next_value_seed(kind.and_then(export_of).map_err(de::Error::custom)?)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for &dyn DetailsExport {
+    type Value = Details;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Details, D::Error> {
+        let mut erased = <dyn erased_serde::Deserializer>::erase(deserializer);
+        self.restore(&mut erased).map_err(de::Error::custom)
     }
 }
 

@@ -19,6 +19,8 @@ pub struct TableRequest {
     /// Its options choose the version, and its clause names columns.
     pub settings: Settings,
     pub statistics: StatisticsWanted,
+    /// The absolute path of the file of the log that was named in place of the folder.
+    pub log_file: Option<String>,
 }
 
 /// Statistics are most of a log, so only those that can be asked about are kept.

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::folder::TableFolder;
+use super::format::format_of;
+use super::live_files;
 use super::log_reader::{LogReader, StatisticsWanted, TableRequest};
-use super::{delta, iceberg, live_files};
 use crate::cancel::Cancel;
 use crate::listing::table_log::TableSnapshot;
-use crate::listing::{InputTree, ListingInfo, Location, PathSpec, TableFormat};
+use crate::listing::{InputTree, ListingInfo, Location, PathSpec, TableKind};
 use crate::settings::{Key, Settings};
 use crate::source::progress::Progress;
 use crate::source::watch::{Pace, PollCost, Poller, Update};
@@ -19,9 +20,7 @@ use crate::store::Store;
 
 pub struct TableSource {
     folder: TableFolder,
-    pub format: TableFormat,
-    /// The Iceberg metadata file that was named in place of the folder.
-    metadata_file: Option<String>,
+    pub format: TableKind,
     request: TableRequest,
 }
 
@@ -41,28 +40,28 @@ impl TableSource {
     pub fn find(
         store: Arc<dyn Store>,
         mut root: Location,
-        formats: &[TableFormat],
+        formats: &[TableKind],
         settings: &Settings,
         statistics: StatisticsWanted,
     ) -> Result<Option<Self>> {
-        let mut metadata_file = None;
-        let (parent, name) = root.path.rsplit_once('/').unwrap_or_default();
-        if formats.contains(&TableFormat::Iceberg) && name.contains(".metadata.json") {
-            let table = parent.rsplit_once('/').unwrap_or_default().0.to_owned();
-            metadata_file = Some(std::mem::replace(&mut root.path, table));
-        }
+        let mut by_log_file = formats.iter().filter_map(|&kind| {
+            let folder = format_of(kind).folder_of_log_file(&root.path)?;
+            Some((kind, folder.to_owned()))
+        });
+        let (named_format, table_path) = by_log_file.next().unzip();
+        let log_file = table_path.map(|path| std::mem::replace(&mut root.path, path));
         let folder = TableFolder { store, root };
-        let format = match metadata_file {
-            Some(_) => Some(TableFormat::Iceberg),
-            None => format_of(&folder, formats)?,
+        let format = match named_format {
+            Some(format) => Some(format),
+            None => first_logged_in(&folder, formats)?,
         };
         Ok(format.map(|format| Self {
             folder,
             format,
-            metadata_file,
             request: TableRequest {
                 settings: settings.clone(),
                 statistics,
+                log_file,
             },
         }))
     }
@@ -72,13 +71,22 @@ impl TableSource {
     }
 
     fn reader(&self) -> Result<Box<dyn LogReader>> {
-        let folder = self.folder.clone();
-        let request = self.request.clone();
-        if self.format == TableFormat::Delta {
-            delta::open(folder, request)
-        } else {
-            iceberg::open(folder, self.metadata_file.clone(), request)
+        let format = format_of(self.format);
+        if let Some(option) = self.travel_options().keys().next() {
+            ensure!(
+                format.has_time_travel(),
+                "splitscope reads only the newest version of {}, so leave out {option}",
+                self.format.a_table()
+            );
         }
+        format.open(self.folder.clone(), self.request.clone())
+    }
+
+    /// Those that are given, by name.
+    fn travel_options(&self) -> BTreeMap<String, String> {
+        let settings = &self.request.settings;
+        let given = |key: Key| Some((key.full_name(), settings.text(key)?.to_owned()));
+        Key::TIME_TRAVEL.into_iter().filter_map(given).collect()
     }
 
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
@@ -126,13 +134,7 @@ impl TableSource {
             Some(_) => ListingInfo::on_store(root.clone()),
             None => ListingInfo::scanned(),
         };
-        let mut travel = BTreeMap::new();
-        for key in Key::TIME_TRAVEL {
-            if let Some(text) = self.request.settings.text(key) {
-                travel.insert(key.full_name(), text.to_owned());
-            }
-        }
-        let listing = live_files::of(snapshot, info, &root.path, travel)?;
+        let listing = live_files::of(snapshot, info, &root.path, self.travel_options())?;
         Ok(InputTree::new(
             Arc::new(listing),
             Arc::new(PathSpec::exact(&root.path)),
@@ -140,14 +142,13 @@ impl TableSource {
     }
 }
 
-fn format_of(folder: &TableFolder, formats: &[TableFormat]) -> Result<Option<TableFormat>> {
+fn first_logged_in(folder: &TableFolder, formats: &[TableKind]) -> Result<Option<TableKind>> {
     for &format in formats {
         let marker = format.marker_folder();
         if !folder.has_subfolder(marker)? {
             continue;
         }
-        // Only Iceberg's marker has so plain a name that its contents must tell.
-        if format == TableFormat::Delta {
+        if format.0.marker_file.is_none() {
             return Ok(Some(format));
         }
         let names = folder.list(marker, "")?.into_iter().map(|entry| entry.name);

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::events::{Inbox, Watches};
 use super::update::{Liveness, Pace, Update};
 use crate::cancel::Cancel;
-use crate::listing::{InputTree, PathSpec, Table};
+use crate::listing::{InputTree, PathSpec, TableRoot};
 use crate::platform;
 use crate::source::first_bytes;
 use crate::source::progress::Progress;
@@ -224,7 +224,7 @@ impl Follower<'_> {
         }
     }
 
-    fn tables_above(&self) -> &[Table] {
+    fn tables_above(&self) -> &[TableRoot] {
         match &self.latest {
             Ok(walked) => &walked.listing.info.tables_above,
             Err(_) => &[],

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use splitscope::listing::{Table, TableFormat};
+use splitscope::listing::{TableKind, TableRoot};
 use splitscope::source::{Liveness, Pace, Progress};
 
 use super::watchers::Follow;
@@ -10,25 +10,26 @@ use crate::support::Scratch;
 
 const DATA_FILE: &str = "data/t/day=1/hour=2/a.parquet";
 
-fn table_of_data_file(scratch: &Scratch, path: &str) -> Option<Table> {
+fn table_of_data_file(scratch: &Scratch, path: &str) -> Option<TableRoot> {
     let tree = scratch.source(path).load(&Progress::default()).unwrap();
     let file = tree.listing.find(scratch.path(DATA_FILE).to_str().unwrap());
     tree.tables.table_of(&tree.listing, file.unwrap()).cloned()
 }
 
-fn table(scratch: &Scratch, format: TableFormat) -> Table {
+fn table(scratch: &Scratch, format: &str) -> TableRoot {
+    let format = TableKind::with_id(format).unwrap();
     let root = scratch.path("data/t").display().to_string();
-    Table { format, root }
+    TableRoot { format, root }
 }
 
 #[test]
 fn from_a_glob_a_partition_or_one_file() {
     for (log, format) in [
-        ("_delta_log/00000000000000000000.json", TableFormat::Delta),
-        ("metadata/v1.metadata.json", TableFormat::Iceberg),
-        (".hoodie/hoodie.properties", TableFormat::Hudi),
-        ("schema/schema-0", TableFormat::Paimon),
-        ("_spark_metadata/0", TableFormat::StreamingSink),
+        ("_delta_log/00000000000000000000.json", "delta"),
+        ("metadata/v1.metadata.json", "iceberg"),
+        (".hoodie/hoodie.properties", "hudi"),
+        ("schema/schema-0", "paimon"),
+        ("_spark_metadata/0", "streaming-sink"),
     ] {
         let scratch = Scratch::new();
         scratch.file(DATA_FILE, 10);
@@ -75,6 +76,6 @@ fn a_watcher_finds_a_log_that_comes_later_and_does_not_start_polling() {
         scratch.file(new_file, 10);
         follow.catches_up(|update| assert_eq!(update.liveness, Liveness::Live));
         let tables = &follow.tree().listing.info.tables_above;
-        assert_eq!(tables, &[table(&scratch, TableFormat::Delta)]);
+        assert_eq!(tables, &[table(&scratch, "delta")]);
     }
 }

@@ -33,7 +33,7 @@ fn read(bytes: &[u8]) -> anyhow::Result<Job> {
             observed::hints(scan),
             scan.paths.title(),
         );
-        let _clause = scan.filter.read(&|_| None).clause();
+        let _clause = scan.filter.read(None).clause();
     }
     Ok(job)
 }

@@ -27,7 +27,7 @@ fn settings() -> Settings {
 fn load(scratch: &Scratch) -> anyhow::Result<InputTree> {
     let request = SourceRequest {
         settings: &settings(),
-        readers: &[Reader::ICEBERG],
+        readers: &[Reader::named("iceberg").unwrap()],
         statistics: StatisticsWanted::All,
     };
     let paths = [scratch.path("data").display().to_string()];
@@ -97,7 +97,7 @@ fn changed_bytes_cause_no_panic() {
         }
         if let Ok(tree) = with_contents(path, &bytes, || load(&scratch)) {
             let planner = Planner::new(Arc::new(tree));
-            if let Err(no_plan) = planner.plan(Reader::ICEBERG, &settings(), &Cancel::default()) {
+            if let Err(no_plan) = planner.plan(Reader::named("iceberg").unwrap(), &settings(), &Cancel::default()) {
                 prop_assert!(!no_plan.message().is_empty());
             }
         }

@@ -17,14 +17,13 @@ pub use interleaving::{in_other_interleaving, order_can_change_count};
 pub use slicing::row_group_offsets;
 pub use trace::{BinClosing, BinId, BinsDecision, BinsLimit, BinsTrace, SliceId};
 
-use crate::listing::TableFormat;
 use crate::plan::allocation::{Allocation, Recorder};
 use crate::plan::failure::NoPlan;
 use crate::plan::input_files::InputFiles;
 use crate::plan::rules::input::RuleInput;
 use crate::plan::rules::limited_by::{LimitedBy, PartitionCount};
 use crate::plan::table_inputs::TableInputs;
-use crate::settings::{Key, Settings, SourcedValue};
+use crate::settings::{Key, Reader, Settings, SourcedValue};
 
 /// Mirrors `SparkPartitioningAwareScan.taskGroups`.
 pub fn plan(rule: &RuleInput, table: &TableInputs) -> Result<(BinsTrace, Allocation), NoPlan> {
@@ -57,7 +56,8 @@ fn limited_by(formula: &BinsFormula, count: &PartitionCount) -> LimitedBy<BinsLi
 /// What a term of Iceberg's rule would be for these files, without planning them. `None` for any other setting.
 pub fn iceberg_term(inputs: &InputFiles, settings: &Settings, key: Key) -> Option<SourcedValue> {
     let table = inputs.table.as_ref()?;
-    if key.spec().table_property.is_none() || table.snapshot.format() != TableFormat::Iceberg {
+    if key.spec().table_property.is_none() || !Reader::of_table(table.snapshot.format())?.uses(key)
+    {
         return None;
     }
     let formula = sizing::formula(settings, table, inputs.bytes).ok()?;

@@ -7,8 +7,9 @@ use super::formula::BinsFormula;
 use super::{interleaving, packing, sizing, slicing};
 use crate::cancel::Cancel;
 use crate::listing::EntryId;
-use crate::listing::table_log::iceberg::IcebergDetails;
-use crate::listing::table_log::{TableDetails, TableFile, TableSnapshot, TableVersion};
+use crate::listing::TableKind;
+use crate::listing::table_log::{Details, TableFile, TableSnapshot, TableVersion};
+use crate::plan::PlainFiles;
 use crate::plan::failure::NoPlan;
 use crate::plan::input_files::InputFiles;
 use crate::plan::table_inputs::{ScannedFile, TableInputs};
@@ -37,7 +38,7 @@ fn table(files: Vec<TableFile>, properties: &[(&str, &str)]) -> TableInputs {
         history: vec![],
         dead: None,
         warnings: vec![],
-        details: TableDetails::Iceberg(IcebergDetails::default()),
+        details: Details::new(PlainFiles(TableKind::with_id("iceberg").unwrap())),
     };
     TableInputs {
         files: snapshot.files.indices().map(ScannedFile::plain).collect(),

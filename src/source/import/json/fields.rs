@@ -21,7 +21,7 @@ use crate::source::import::lines::Lines;
 use crate::source::json_format::{
     MAX_TABLE_BYTES, OriginRecord, OtherRecord, SelectRecord, TableAboveRecord, VERSION,
 };
-use crate::source::table::export::SnapshotRecord;
+use crate::source::table::export::StoredSnapshot;
 use crate::source::table::live_files;
 
 const ONE_TIME_FOR_EACH_FILE: &str = "\"modified\" must have one time for each file";
@@ -72,7 +72,7 @@ struct ListingFields<'a, 'b> {
     info: ListingInfo,
     files: Option<Files>,
     modified: Vec<u32>,
-    table: Option<SnapshotRecord<'static>>,
+    table: Option<StoredSnapshot>,
     travel: BTreeMap<String, String>,
 }
 
@@ -182,8 +182,8 @@ impl ListingFields<'_, '_> {
     }
 
     fn finish(mut self) -> Result<Listing> {
-        if let Some(table) = self.table.map(SnapshotRecord::into_model) {
-            table.check()?;
+        if let Some(table) = self.table {
+            let table = table.checked()?;
             let root = self.info.root.clone().unwrap_or_default().absolute_path();
             return live_files::of(table, self.info, &root, self.travel);
         }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use super::model::{FileStatistics, PartitionValues};
 use super::protocol::Protocol;
-use crate::listing::table_log::delta::{FileStatistics, PartitionValues};
 use crate::source::table::folder::TableFolder;
 
 pub const MAX_JSON_BYTES: u64 = 1 << 30;

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::actions::{Actions, Add, Change, DeletionVector, Metadata, Remove, Sidecar, damaged};
 use super::json_statistics::Wanted;
+use super::model::PartitionValues;
 use super::parquet_column::{Cell, Column};
 use super::parquet_file::ParquetFile;
 use super::parsed_statistics::{self, Role};
 use super::protocol::Protocol;
 use crate::cancel::Cancel;
-use crate::listing::table_log::delta::PartitionValues;
 use crate::source::table::folder::TableFolder;
 
 pub struct CheckpointFile {

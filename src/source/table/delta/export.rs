@@ -3,17 +3,43 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::json_statistics::FILES_IN_BATCH;
-use crate::filter::{DataType, Value};
-use crate::listing::table_log::delta::{
+use super::model::{
     DeltaColumn, DeltaDetails, DeltaFile, FileStatistics, Statistic, StatisticsBatch, bound_text,
 };
-use crate::source::table::export::{Record, Records};
+use crate::filter::{DataType, Value};
+use crate::listing::table_log::Details;
+use crate::source::table::record::{DetailsExport, Record, Records};
+
+pub struct DeltaExport;
+
+impl DetailsExport for DeltaExport {
+    fn store<'a>(&self, details: &'a Details) -> Option<Box<dyn erased_serde::Serialize + 'a>> {
+        Some(Box::new(DetailsRecord::of(details.of_type()?)))
+    }
+
+    fn restore(
+        &self,
+        stored: &mut dyn erased_serde::Deserializer,
+    ) -> Result<Details, erased_serde::Error> {
+        Ok(Details::new(
+            DetailsRecord::deserialize(stored)?.into_model(),
+        ))
+    }
+
+    fn check(&self, details: &Details, file_count: usize) -> Result<()> {
+        let details = details.of_type::<DeltaDetails>();
+        details
+            .context("the details are not Delta's")?
+            .check(file_count)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
-pub struct DetailsRecord<'a> {
+struct DetailsRecord<'a> {
     columns: Records<'a, ColumnRecord>,
     partition_columns: Vec<usize>,
     statistics_columns: Vec<usize>,
@@ -23,7 +49,7 @@ pub struct DetailsRecord<'a> {
 }
 
 impl<'a> DetailsRecord<'a> {
-    pub fn of(details: &'a DeltaDetails) -> Self {
+    fn of(details: &'a DeltaDetails) -> Self {
         Self {
             columns: Records::of(&details.columns),
             partition_columns: details.partition_columns.clone(),
@@ -34,7 +60,7 @@ impl<'a> DetailsRecord<'a> {
         }
     }
 
-    pub fn into_model(self) -> DeltaDetails {
+    fn into_model(self) -> DeltaDetails {
         let mut details = DeltaDetails {
             columns: self.columns.into_models(),
             partition_columns: self.partition_columns,

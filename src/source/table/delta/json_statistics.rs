@@ -10,9 +10,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::actions::Statistics;
+use super::model::{Statistic, StatisticsBatch};
 use super::schema::Schema;
 use crate::filter::{DataType, Value};
-use crate::listing::table_log::delta::{Statistic, StatisticsBatch};
 
 const MAX_DEPTH: usize = 128;
 /// Few enough to share the work among threads, and to free the statistics of files that are removed.

@@ -7,9 +7,9 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::actions::Statistics;
 use super::json_statistics::Wanted;
+use super::model::Statistic;
 use super::parquet_column::{Cell, Column};
 use crate::filter::{Decimal, Value};
-use crate::listing::table_log::delta::Statistic;
 
 #[derive(Clone, Copy)]
 pub enum Role {

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::actions::Metadata;
+use super::model::DeltaColumn;
 use crate::filter::DataType;
-use crate::listing::table_log::delta::DeltaColumn;
 use crate::source::table::log_reader::TableRequest;
 
 const MAX_SCHEMA_BYTES: usize = 16 << 20;

@@ -9,12 +9,12 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::actions::{Actions, Add, Change, CommitInfo, Metadata, Remove, Statistics};
 use super::log_files::Basis;
+use super::model::{DeltaDetails, DeltaFile, PartitionValues};
 use super::paths::{canonical, locate};
 use super::protocol::Protocol;
 use super::schema::Schema;
-use crate::listing::table_log::delta::{DeltaDetails, DeltaFile, PartitionValues};
 use crate::listing::table_log::{
-    Commit, DeadFiles, DeletedRows, TableDetails, TableFile, TableSnapshot, TableVersion,
+    Commit, DeadFiles, DeletedRows, Details, TableFile, TableSnapshot, TableVersion,
 };
 use crate::listing::{FileTotals, Location, MAX_ENTRIES};
 use crate::source::table::folder::TableFolder;
@@ -279,7 +279,7 @@ impl State {
             history: self.files.history.iter().cloned().collect(),
             dead: self.files.dead(),
             warnings: vec![],
-            details: TableDetails::Delta(details),
+            details: Details::new(details),
         })
     }
 

@@ -3,18 +3,44 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::stored_value::Encoding;
-use crate::filter::{Value, ValueArray, ValueRef};
-use crate::listing::table_log::iceberg::{
+use super::model::{
     ColumnStatistics, DeleteFile, DeleteKind, IcebergColumn, IcebergDetails, Manifest,
     PartitionField, PartitionRange, Share, ValueKind,
 };
-use crate::source::table::export::{Record, Records};
+use super::stored_value::Encoding;
+use crate::filter::{Value, ValueArray, ValueRef};
+use crate::listing::table_log::Details;
+use crate::source::table::record::{DetailsExport, Record, Records};
+
+pub struct IcebergExport;
+
+impl DetailsExport for IcebergExport {
+    fn store<'a>(&self, details: &'a Details) -> Option<Box<dyn erased_serde::Serialize + 'a>> {
+        Some(Box::new(DetailsRecord::of(details.of_type()?)))
+    }
+
+    fn restore(
+        &self,
+        stored: &mut dyn erased_serde::Deserializer,
+    ) -> Result<Details, erased_serde::Error> {
+        Ok(Details::new(
+            DetailsRecord::deserialize(stored)?.into_model(),
+        ))
+    }
+
+    fn check(&self, details: &Details, file_count: usize) -> Result<()> {
+        let details = details.of_type::<IcebergDetails>();
+        details
+            .context("the details are not Iceberg's")?
+            .check(file_count)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
-pub struct DetailsRecord<'a> {
+struct DetailsRecord<'a> {
     columns: Records<'a, ColumnRecord>,
     specs: BTreeMap<i64, Records<'a, FieldRecord>>,
     data_manifests: Records<'a, ManifestRecord>,
@@ -22,7 +48,7 @@ pub struct DetailsRecord<'a> {
 }
 
 impl<'a> DetailsRecord<'a> {
-    pub fn of(details: &'a IcebergDetails) -> Self {
+    fn of(details: &'a IcebergDetails) -> Self {
         let specs = details.specs.iter();
         Self {
             columns: Records::of(&details.columns),
@@ -34,7 +60,7 @@ impl<'a> DetailsRecord<'a> {
         }
     }
 
-    pub fn into_model(self) -> IcebergDetails {
+    fn into_model(self) -> IcebergDetails {
         let specs = self.specs.into_iter();
         let mut details = IcebergDetails {
             columns: self.columns.into_models(),

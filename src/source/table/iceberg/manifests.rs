@@ -11,11 +11,11 @@ use super::entry::{RawEntry, id_by_name};
 use super::locations::Locations;
 use super::manifest_list::{ListedManifest, StoredRange};
 use super::metadata::StoredField;
+use super::model::{DeleteFile, DeleteKind, Manifest, PartitionRange};
 use super::statistics::{Statistics, WantedColumn};
 use super::stored_value::Encoding;
 use crate::filter::{Value, ValueArray};
 use crate::listing::table_log::TableFile;
-use crate::listing::table_log::iceberg::{DeleteFile, DeleteKind, Manifest, PartitionRange};
 use crate::listing::{Location, MAX_ENTRIES};
 use crate::text::grouped;
 

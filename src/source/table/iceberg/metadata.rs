@@ -8,8 +8,8 @@ use flate2::bufread::MultiGzDecoder;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
+use super::model::{IcebergColumn, PartitionField};
 use super::stored_value::Encoding;
-use crate::listing::table_log::iceberg::{IcebergColumn, PartitionField};
 use crate::source::decode::utf8;
 
 /// Both as it is stored and once it is unpacked.

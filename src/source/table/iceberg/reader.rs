@@ -14,12 +14,12 @@ use super::locations::Locations;
 use super::manifest_list::{ListedManifest, manifests_of};
 use super::manifests::{ManifestReader, ReadManifest};
 use super::metadata::Snapshot;
+use super::model::{DeleteIndex, IcebergDetails};
 use super::statistics::WantedColumn;
 use super::travel::Travel;
 use crate::cancel::Cancel;
-use crate::listing::table_log::iceberg::{DeleteIndex, IcebergDetails};
 use crate::listing::table_log::{
-    DeletedRows, TableDetails, TableFile, TableFileId, TableSnapshot, TableVersion,
+    DeletedRows, Details, TableFile, TableFileId, TableSnapshot, TableVersion,
 };
 use crate::source::progress::Progress;
 use crate::source::table::folder::TableFolder;
@@ -28,16 +28,10 @@ use crate::text::{counted, grouped};
 
 type Files = IndexVec<TableFileId, TableFile>;
 
-/// `metadata_file` is the absolute path of the one that the user named, if they named one.
-pub fn open(
-    folder: TableFolder,
-    metadata_file: Option<String>,
-    request: TableRequest,
-) -> Result<Box<dyn LogReader>> {
+pub fn open(folder: TableFolder, request: TableRequest) -> Result<Box<dyn LogReader>> {
     Ok(Box::new(IcebergReader {
         travel: Travel::of(&request.settings)?,
         folder,
-        metadata_file,
         request,
         last_read: None,
         data: KeptManifests::default(),
@@ -47,7 +41,6 @@ pub fn open(
 
 struct IcebergReader {
     folder: TableFolder,
-    metadata_file: Option<String>,
     request: TableRequest,
     travel: Travel,
     last_read: Option<Candidates>,
@@ -57,7 +50,7 @@ struct IcebergReader {
 
 impl LogReader for IcebergReader {
     fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>> {
-        let candidates = match &self.metadata_file {
+        let candidates = match &self.request.log_file {
             Some(path) => Candidates::named(&self.folder, path)?,
             None => Candidates::find(&self.folder)?,
         };
@@ -95,7 +88,7 @@ impl LogReader for IcebergReader {
             history: history.commits,
             dead: history.dead,
             warnings,
-            details: TableDetails::Iceberg(details),
+            details: Details::new(details),
         }))
     }
 }

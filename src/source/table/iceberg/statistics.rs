@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 
 use super::entry::Metrics;
+use super::model::{ColumnStatistics, IcebergColumn, Share};
 use super::stored_value::Encoding;
 use crate::filter::ValueArray;
-use crate::listing::table_log::iceberg::{ColumnStatistics, IcebergColumn, Share};
 
 /// One manifest's files times the columns that have statistics in it.
 const MAX_CELLS: usize = 50_000_000;

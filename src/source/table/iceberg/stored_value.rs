@@ -8,8 +8,8 @@ use std::fmt::Write;
 use anyhow::{Context, Result};
 
 use super::avro::Scalar;
+use super::model::ValueKind;
 use crate::filter::Value;
-use crate::listing::table_log::iceberg::ValueKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Encoding {

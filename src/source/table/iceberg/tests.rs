@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use tempfile::TempDir;
 
+use super::model::IcebergDetails;
 use super::reader::open;
 use crate::cancel::Cancel;
 use crate::listing::Location;
-use crate::listing::table_log::{TableDetails, TableSnapshot};
+use crate::listing::table_log::TableSnapshot;
 use crate::settings::{Settings, SparkVersion};
 use crate::source::StatisticsWanted;
 use crate::source::progress::Progress;
@@ -59,8 +60,9 @@ impl Growing {
         let request = TableRequest {
             settings: Settings::new(SparkVersion::V4_1, 2),
             statistics,
+            log_file: None,
         };
-        open(folder, None, request).unwrap()
+        open(folder, request).unwrap()
     }
 }
 
@@ -91,9 +93,8 @@ fn a_manifest_is_read_once() {
     let expected = read(&mut table.reader(StatisticsWanted::All)).unwrap();
     fs::remove_file(table.path("v9.metadata.json")).unwrap();
     table.commit(6);
-    let TableDetails::Iceberg(details) = read(&mut reader).unwrap().unwrap().details else {
-        panic!("it is an Iceberg table");
-    };
+    let snapshot = read(&mut reader).unwrap().unwrap();
+    let details = snapshot.details.of_type::<IcebergDetails>().unwrap();
     for manifest in details
         .data_manifests
         .iter()

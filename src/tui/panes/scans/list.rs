@@ -83,7 +83,7 @@ fn details(props: &Props, scan: &Scan, width: u16) -> Vec<Line<'static>> {
     }
     lines.extend(wrapped(&scan.paths.title(), width, props.theme.accent()));
     lines.extend(wrapped(&observed::origin(scan), width, Style::new()));
-    if let Some(filter) = scan.filter.read(&|_| None).text() {
+    if let Some(filter) = scan.filter.read(None).text() {
         let filter = wrapped(&format!("where {filter}"), width, Style::new());
         lines.extend(filter.into_iter().take(2));
     }

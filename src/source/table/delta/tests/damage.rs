@@ -62,7 +62,7 @@ proptest! {
         }
         log.write(&name, bytes);
         match log.snapshot(&[]) {
-            Ok(snapshot) => prop_assert!(snapshot.check().is_ok()),
+            Ok(snapshot) => prop_assert!(crate::source::table::export::check(&snapshot).is_ok()),
             Err(error) => prop_assert!(format!("{error:#}").contains("table"), "{error:#}"),
         }
     }

@@ -7,7 +7,7 @@ use super::memory::{
 };
 use crate::listing::FileTotals;
 use crate::listing::table_log::DeadFiles;
-use crate::source::table::export::SnapshotRecord;
+use crate::source::table::export;
 
 #[test]
 fn only_new_commits_are_opened() {
@@ -108,7 +108,7 @@ fn statistics_that_become_usable_are_read() {
     read(&mut reader).unwrap();
     log.commit(1, &[metadata(&json!({}))]);
     let snapshot = read(&mut reader).unwrap().unwrap();
-    let snapshot = serde_json::to_value(SnapshotRecord::of(&snapshot)).unwrap();
+    let snapshot = serde_json::to_value(export::record_of(&snapshot).unwrap()).unwrap();
     let statistics = &snapshot["details"]["delta"]["files"][0]["statistics"];
     assert_eq!(*statistics, json!([{"min": "1", "max": "9", "nulls": 0}]));
 }

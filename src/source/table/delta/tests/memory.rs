@@ -99,6 +99,7 @@ impl Log {
             TableRequest {
                 settings,
                 statistics,
+                log_file: None,
             },
         )
     }

@@ -9,7 +9,7 @@ use parquet::schema::parser::parse_message_type;
 use serde_json::json;
 
 use super::memory::{Log, lines, metadata, protocol};
-use crate::listing::table_log::TableDetails;
+use crate::source::table::delta::model::DeltaDetails;
 
 const FILES: usize = 9_000;
 const SCHEMA: &str = "message checkpoint { optional group add {
@@ -71,9 +71,7 @@ fn each_row_keeps_its_own_values() {
             lines(&[protocol(), metadata(&json!({})), named]),
         );
         let snapshot = log.snapshot(&[]).unwrap();
-        let TableDetails::Delta(details) = &snapshot.details else {
-            panic!("it is a Delta table");
-        };
+        let details = snapshot.details.of_type::<DeltaDetails>().unwrap();
         assert_eq!(snapshot.files.len(), FILES);
         for (id, file) in snapshot.files.iter_enumerated() {
             assert_eq!(*file.path, format!("/table/{}", file.size));

@@ -5,11 +5,10 @@ use std::collections::HashSet;
 use super::file_filter::FileFilter;
 use super::pushdown::{Pushed, table_column};
 use crate::filter::{Check, Predicate};
-use crate::listing::table_log::iceberg::{
+use crate::plan::{ColumnSkipping, FilterEffect, Selection, Skipping, SkippingOutcome};
+use crate::source::table::iceberg::model::{
     Entry, IcebergColumn, IcebergDetails, PartitionField, Share,
 };
-use crate::plan::filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
-use crate::plan::select::table::selection::Selection;
 
 pub fn effect_of(
     pushed: &Pushed,

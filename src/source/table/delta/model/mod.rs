@@ -4,6 +4,4 @@ mod details;
 mod statistics;
 
 pub use details::{DeltaColumn, DeltaDetails, DeltaFile, PartitionValues};
-pub use statistics::{
-    ColumnStatistics, FileStatistics, Statistic, StatisticsBatch, bound_text, typed_bound,
-};
+pub use statistics::{FileStatistics, Statistic, StatisticsBatch, bound_text, typed_bound};

@@ -7,11 +7,11 @@ use std::cmp::Ordering;
 use indexmap::IndexMap;
 
 use crate::listing::table_log::TableFileId;
-use crate::listing::table_log::delta::{DeltaDetails, PartitionValues};
+use crate::plan::TableRules;
 use crate::plan::jvm::murmur3::{finalize, mix, mix_last};
 use crate::plan::jvm::{group_by_order, string_hash, trie_order};
-use crate::plan::select::table::selection::TableRules;
 use crate::settings::Scala;
+use crate::source::table::delta::model::{DeltaDetails, PartitionValues};
 
 const SHUFFLE_SEED: u32 = 42;
 const PRODUCT_SEED: u32 = 0xcafe_babe;

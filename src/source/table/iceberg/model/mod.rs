@@ -4,7 +4,7 @@ mod deletes;
 mod details;
 mod manifest;
 
-pub use deletes::{DeleteIndex, Deletes};
+pub use deletes::DeleteIndex;
 pub use details::{IcebergColumn, IcebergDetails, PartitionField};
 pub use manifest::{
     ColumnRange, ColumnStatistics, DeleteFile, DeleteKind, Entry, Manifest, PartitionRange, Share,

@@ -11,7 +11,7 @@ use crate::filter::{
     self, Check, Civil, Clause, Column, Comparison, DataType, FilterError, Function, Predicate,
     SqlRules, Term, Value,
 };
-use crate::listing::table_log::delta::DeltaDetails;
+use crate::source::table::delta::model::DeltaDetails;
 
 static DATE_FORMAT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"^\s*(?i:date_format)\s*\([^,()]+,\s*['"](?<format>[^'"]*)['"]\s*\)\s*$"#;

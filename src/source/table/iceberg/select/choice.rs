@@ -4,12 +4,10 @@ use super::effect::effect_of;
 use super::file_filter::FileFilter;
 use super::pushdown::push_down;
 use crate::filter::Predicate;
-use crate::listing::table_log::iceberg::{DeleteIndex, IcebergDetails, Manifest};
 use crate::listing::table_log::{TableFileId, TableSnapshot};
-use crate::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::plan::jvm::{hash_set_order, string_hash};
-use crate::plan::select::table::selection::{Selection, TableRules};
-use crate::plan::table_inputs::ScannedFile;
+use crate::plan::{Failure, FailureKind, NoPlan, ScannedFile, Selection, TableRules};
+use crate::source::table::iceberg::model::{DeleteIndex, IcebergDetails, Manifest};
 
 pub fn select(
     snapshot: &TableSnapshot,

@@ -8,7 +8,7 @@ use crate::filter::bounds::{Bound, Match, overlaps};
 use crate::filter::{
     self, Bounds, Check, DataType, FilterError, Predicate, SqlRules, Value, ValueRef,
 };
-use crate::listing::table_log::delta::{DeltaColumn, DeltaDetails, FileStatistics};
+use crate::source::table::delta::model::{DeltaColumn, DeltaDetails, FileStatistics};
 
 /// Delta cuts a timestamp's maximum down to this many microseconds, and so adds as many back.
 const MILLISECOND: i64 = 1_000;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::generated::{DerivedTest, Deriver};
 use crate::filter::{self, Clause, Column, DataType, FilterError, Predicate, SqlRules, Value};
-use crate::listing::table_log::delta::{DeltaDetails, typed_bound};
-use crate::plan::select::table::selection::TableRules;
+use crate::plan::TableRules;
+use crate::source::table::delta::model::{DeltaDetails, typed_bound};
 
 pub struct Pruning {
     /// For each of the table's partitions.

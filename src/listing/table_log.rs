@@ -1,16 +1,15 @@
-//! The part of a table's state that both formats have.
+//! What a table's log says at one version, in the terms that all formats share.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use index_vec::{IndexVec, define_index_type};
 
-use super::delta::DeltaDetails;
-use super::iceberg::IcebergDetails;
-use crate::listing::entry::EntryId;
-use crate::listing::table_format::TableFormat;
-use crate::listing::totals::FileTotals;
+use super::entry::EntryId;
+use super::table_kind::TableKind;
+use super::totals::FileTotals;
 
 define_index_type! {
     pub struct TableFileId = u32;
@@ -29,7 +28,7 @@ pub struct TableSnapshot {
     pub dead: Option<DeadFiles>,
     /// Sentences on what is doubtful in a log that Spark reads all the same.
     pub warnings: Vec<String>,
-    pub details: TableDetails,
+    pub details: Details,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,45 +120,24 @@ pub struct Commit {
     pub removed: FileTotals,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum TableDetails {
-    Delta(DeltaDetails),
-    Iceberg(IcebergDetails),
+/// What only its own format understands of a snapshot. A listing merely carries it: `plan::TableDetails` is the trait
+/// behind it, and [`Details::new`] stands beside that.
+#[derive(Debug)]
+pub struct Details {
+    pub(crate) format: TableKind,
+    pub(crate) boxed: Box<dyn Any + Send + Sync>,
+    pub(crate) equals: fn(&Self, &Self) -> bool,
+}
+
+impl PartialEq for Details {
+    fn eq(&self, other: &Self) -> bool {
+        (self.equals)(self, other)
+    }
 }
 
 impl TableSnapshot {
-    /// For one that an export gave.
-    pub fn check(&self) -> anyhow::Result<()> {
-        for file in &self.files {
-            anyhow::ensure!(
-                file.path.starts_with('/') && !file.path.ends_with('/'),
-                "\"{}\" is not the absolute path of a file",
-                file.path
-            );
-        }
-        match &self.details {
-            TableDetails::Delta(details) => details.check(self.files.len()),
-            TableDetails::Iceberg(details) => details.check(self.files.len()),
-        }
-    }
-
-    /// Equal for the files of one partition.
-    pub fn partition_numbers(&self) -> IndexVec<TableFileId, usize> {
-        match &self.details {
-            TableDetails::Delta(details) => self
-                .files
-                .indices()
-                .map(|file| details.partition_of(file))
-                .collect(),
-            TableDetails::Iceberg(details) => details.partition_numbers().into(),
-        }
-    }
-
-    pub fn format(&self) -> TableFormat {
-        match self.details {
-            TableDetails::Delta(_) => TableFormat::Delta,
-            TableDetails::Iceberg(_) => TableFormat::Iceberg,
-        }
+    pub fn format(&self) -> TableKind {
+        self.details.format
     }
 }
 

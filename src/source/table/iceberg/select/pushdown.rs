@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use crate::filter::{
     Check, Clause, DataType, FilterError, Optimised, Predicate, TableColumn, Value, optimise,
 };
-use crate::listing::table_log::iceberg::IcebergColumn;
-use crate::plan::select::table::selection::TableRules;
+use crate::plan::TableRules;
+use crate::source::table::iceberg::model::IcebergColumn;
 
 pub struct Pushed {
     /// Each of its tests is of a bare column, against values as Iceberg holds them.

@@ -11,12 +11,12 @@ use crate::filter::bounds::Match;
 use crate::filter::{
     Check, Clause, Column, FilterError, Optimised, Predicate, TableColumn, optimise,
 };
-use crate::listing::table_log::delta::{DeltaColumn, DeltaDetails, FileStatistics};
 use crate::listing::table_log::{TableFileId, TableSnapshot};
-use crate::plan::failure::NoPlan;
-use crate::plan::filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
-use crate::plan::select::table::selection::{Selection, TableRules};
-use crate::plan::table_inputs::ScannedFile;
+use crate::plan::{
+    ColumnSkipping, FilterEffect, NoPlan, ScannedFile, Selection, Skipping, SkippingOutcome,
+    TableRules,
+};
+use crate::source::table::delta::model::{DeltaColumn, DeltaDetails, FileStatistics};
 
 pub fn select(
     snapshot: &TableSnapshot,

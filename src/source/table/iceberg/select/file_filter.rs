@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::bounds::{PartitionValue, manifest_bounds};
 use super::transform::project;
 use crate::filter::Predicate;
-use crate::listing::table_log::iceberg::{Entry, IcebergColumn, IcebergDetails, Manifest};
+use crate::source::table::iceberg::model::{Entry, IcebergColumn, IcebergDetails, Manifest};
 
 pub struct FileFilter<'a> {
     predicate: &'a Predicate,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::filter::bounds::{Bound, Match, overlaps, starts_within};
 use crate::filter::{Bounds, Value, ValueRef};
-use crate::listing::table_log::iceberg::{ColumnRange, PartitionRange, Share};
+use crate::source::table::iceberg::model::{ColumnRange, PartitionRange, Share};
 
 /// A longer list is not held against bounds.
 const MAX_IN_LIST: usize = 200;

@@ -1,4 +1,4 @@
-//! Reads Iceberg's text of a condition, as `Spark3Util.describe` writes it.
+//! Iceberg's scan as an event log shows it. `Spark3Util.describe` writes its conditions.
 //!
 //! That text is SQL, except that it gives a date in days and a timestamp in microseconds, and escapes no string.
 
@@ -7,8 +7,10 @@ use std::sync::LazyLock;
 use jiff::tz::TimeZone;
 use regex::Regex;
 
+use super::model::IcebergDetails;
 use crate::filter::{Civil, Clause, DataType};
-use crate::listing::table_log::{TableDetails, TableSnapshot};
+use crate::listing::table_log::TableSnapshot;
+use crate::source::table::logged_scan::{BatchScanText, DescribedScan};
 
 /// A string, which is passed over, or a column with the numbers that it is compared with.
 static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
@@ -16,8 +18,46 @@ static NUMBERS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is valid")
 });
 
-/// From the scan's line in the plan.
-pub fn conditions_in(description: &str) -> Option<&str> {
+pub struct IcebergScan;
+
+impl BatchScanText for IcebergScan {
+    fn files_metric(&self) -> &'static str {
+        "number of result data files"
+    }
+
+    fn bytes_metric(&self) -> &'static str {
+        "total data file size (bytes)"
+    }
+
+    fn parse<'a>(&self, description: &'a str) -> DescribedScan<'a> {
+        DescribedScan {
+            table: table_in(description),
+            version: snapshot_in(description),
+            // Spark cuts a long line short, and marks that with these dots.
+            conditions: split(conditions_in(description).unwrap_or("...")),
+            has_runtime_filter: !description.ends_with("RuntimeFilters: []"),
+        }
+    }
+
+    fn read_condition(&self, condition: &str, table: Option<&TableSnapshot>) -> Option<Clause> {
+        read(condition, &|column| type_in(table?, column))
+    }
+}
+
+fn table_in(description: &str) -> &str {
+    let after_columns = description.split_once("] ").map_or("", |(_, rest)| rest);
+    let table = after_columns.trim_start_matches("IcebergScan(table=");
+    let ends = [" (branch=", " [filters=", ", schemaId=", ", branch="];
+    let end = ends.iter().filter_map(|end| table.find(end)).min();
+    &table[..end.unwrap_or(0)]
+}
+
+fn snapshot_in(description: &str) -> Option<i64> {
+    let (_, rest) = description.split_once(", snapshotId=")?;
+    rest.split(',').next()?.parse().ok()
+}
+
+fn conditions_in(description: &str) -> Option<&str> {
     let (_, rest) = description.split_once("filters=")?;
     let ends = [", groupedBy=", ", runtimeFilters=", "] RuntimeFilters"];
     let end = ends.iter().filter_map(|end| rest.rfind(end)).min()?;
@@ -25,10 +65,8 @@ pub fn conditions_in(description: &str) -> Option<&str> {
 }
 
 /// The type of a column that holds dates or timestamps.
-pub fn type_in(table: &TableSnapshot, column: &str) -> Option<DataType> {
-    let TableDetails::Iceberg(details) = &table.details else {
-        return None;
-    };
+fn type_in(table: &TableSnapshot, column: &str) -> Option<DataType> {
+    let details = table.details.of_type::<IcebergDetails>()?;
     let found = details.columns.iter().find(|own| own.name == column)?;
     match found.type_name.as_str() {
         "date" => Some(DataType::Date),
@@ -38,7 +76,7 @@ pub fn type_in(table: &TableSnapshot, column: &str) -> Option<DataType> {
     }
 }
 
-pub fn split(conditions: &str) -> Vec<&str> {
+fn split(conditions: &str) -> Vec<&str> {
     let mut parts = vec![];
     let mut start = 0;
     let mut depth = 0;
@@ -62,7 +100,7 @@ pub fn split(conditions: &str) -> Vec<&str> {
     parts
 }
 
-pub fn read(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<Clause> {
+fn read(condition: &str, type_of: &dyn Fn(&str) -> Option<DataType>) -> Option<Clause> {
     if condition.contains('\\') || condition.contains("...") {
         return None;
     }

@@ -5,8 +5,8 @@
 use std::num::NonZeroU32;
 
 use crate::filter::{Check, Civil, Comparison, Decimal, Predicate, Value, sorted_distinct};
-use crate::listing::table_log::iceberg::{IcebergColumn, PartitionField};
 use crate::plan::jvm::murmur3;
+use crate::source::table::iceberg::model::{IcebergColumn, PartitionField};
 
 const MICROSECONDS_IN_AN_HOUR: i128 = 3_600_000_000;
 const MICROSECONDS_IN_A_DAY: i128 = 24 * MICROSECONDS_IN_AN_HOUR;
