@@ -1,39 +1,97 @@
 //! The stripes and columns of an ORC file. Mirrors `ReaderImpl.extractFileTail`.
 //!
-//! A file ends with its footer, a postscript, and one byte for the postscript's length. Both are Protocol Buffers, and
-//! the numbers in the matches are the fields' ids in `orc_proto.proto`.
+//! A file ends with its footer, a postscript, and one byte for the postscript's length. Both are Protocol Buffers. The
+//! messages here have the names and tags of `orc_proto.proto`, and only the fields that are needed.
 
 use std::io::Read;
 
+use prost::{Enumeration, Message};
+
 use super::row_groups::{GroupsError, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, RowGroup};
 use super::schema::{Schema, SchemaNode};
-use crate::encoding::varint::take_unsigned;
 use crate::store::StoreFile;
 
 /// The postscript and its length take at most this many bytes.
 const LONGEST_END: u64 = 256;
 /// A compressed block's length has 23 bits, and a writer stores a block that would not shrink.
-const LARGEST_BLOCK: usize = 1 << 23;
+const LARGEST_BLOCK: u64 = 1 << 23;
 /// For a postscript that gives no size.
 const DEFAULT_BLOCK: u64 = 256 << 10;
+/// Decoded types take up to 40 times the room of their bytes. The footer of 100,000 columns is about 5 MiB.
+const LARGEST_FOOTER_FOR_SCHEMA: usize = 16 << 20;
 const MAGIC: &[u8] = b"ORC";
 const NOT_ORC: GroupsError = GroupsError::Damaged(
     "it does not end in an ORC footer, so it is cut short, still being written or not ORC",
 );
 
-#[derive(Clone, Copy)]
-enum Compression {
-    Zlib,
-    Snappy,
-    Lz4,
-    Zstd,
+#[derive(Message)]
+struct PostScript {
+    #[prost(uint64, tag = "1")]
+    footer_length: u64,
+    /// A number that is no known kind reads as no compression.
+    #[prost(enumeration = "CompressionKind", tag = "2")]
+    compression: i32,
+    /// The most that one compressed block unpacks to.
+    #[prost(uint64, optional, tag = "3")]
+    compression_block_size: Option<u64>,
 }
 
-struct Postscript {
+#[derive(Clone, Copy, Debug, Enumeration)]
+enum CompressionKind {
+    None = 0,
+    Zlib = 1,
+    Snappy = 2,
+    Lzo = 3,
+    Lz4 = 4,
+    Zstd = 5,
+    Brotli = 6,
+}
+
+/// The footer as a count of its stripes and types, which takes no memory however many it lists.
+#[derive(Message)]
+struct FooterCounts {
+    #[prost(message, repeated, tag = "3")]
+    stripes: Vec<()>,
+    #[prost(message, repeated, tag = "4")]
+    types: Vec<()>,
+}
+
+#[derive(Message)]
+struct FooterStripes {
+    #[prost(message, repeated, tag = "3")]
+    stripes: Vec<StripeInformation>,
+}
+
+#[derive(Message)]
+struct FooterTypes {
+    /// Each stands before its children.
+    #[prost(message, repeated, tag = "4")]
+    types: Vec<Type>,
+}
+
+#[derive(Message)]
+struct StripeInformation {
+    #[prost(uint64, tag = "1")]
+    offset: u64,
+    #[prost(uint64, tag = "2")]
+    index_length: u64,
+    #[prost(uint64, tag = "3")]
+    data_length: u64,
+    #[prost(uint64, tag = "4")]
     footer_length: u64,
-    compression: Option<Compression>,
-    /// The most that one compressed block unpacks to.
-    block_size: usize,
+    #[prost(uint64, tag = "5")]
+    number_of_rows: u64,
+}
+
+#[derive(Message)]
+struct Type {
+    #[prost(int32, tag = "1")]
+    kind: i32,
+    #[prost(uint32, repeated, tag = "2")]
+    subtypes: Vec<u32>,
+    /// Bytes, since Spark also reads a name that is not UTF-8.
+    #[prost(bytes = "vec", repeated, tag = "3")]
+    field_names: Vec<Vec<u8>>,
 }
 
 pub fn stripes(
@@ -42,18 +100,65 @@ pub fn stripes(
     first_read: u64,
 ) -> Result<Vec<RowGroup>, GroupsError> {
     let footer = fetch_footer(file, size, first_read)?;
-    let stripes = read_footer(&footer).ok_or(GroupsError::BAD_FOOTER)?;
-    if stripes.len() > MAX_GROUPS_IN_FOOTER {
-        return Err(GroupsError::TOO_MANY_GROUPS);
-    }
-    if stripes.iter().any(|stripe| stripe.start == 0) {
+    let counts: FooterCounts = decode_footer(&footer)?;
+    if counts.types.is_empty() {
         return Err(GroupsError::BAD_FOOTER);
     }
-    Ok(stripes)
+    if counts.stripes.len() > MAX_GROUPS_IN_FOOTER {
+        return Err(GroupsError::TOO_MANY_GROUPS);
+    }
+    let FooterStripes { stripes } = decode_footer(&footer)?;
+    let groups: Option<Vec<RowGroup>> = stripes.iter().map(row_group_of).collect();
+    groups.ok_or(GroupsError::BAD_FOOTER)
+}
+
+fn row_group_of(stripe: &StripeInformation) -> Option<RowGroup> {
+    let length = stripe.index_length.checked_add(stripe.data_length)?;
+    let length = length.checked_add(stripe.footer_length)?;
+    (stripe.offset > 0).then_some(RowGroup {
+        start: stripe.offset,
+        length,
+        rows: stripe.number_of_rows,
+    })
 }
 
 pub fn schema(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Schema, GroupsError> {
-    read_schema(&fetch_footer(file, size, first_read)?).ok_or(GroupsError::BAD_FOOTER)
+    let footer = fetch_footer(file, size, first_read)?;
+    if footer.len() > LARGEST_FOOTER_FOR_SCHEMA {
+        return Err(GroupsError::Hidden(
+            "its columns are in a footer of more than 16 MiB, which is the limit",
+        ));
+    }
+    let FooterTypes { types } = decode_footer(&footer)?;
+    schema_of(&types).ok_or(GroupsError::BAD_FOOTER)
+}
+
+/// A type has no name of its own: a struct holds those of its children.
+fn schema_of(types: &[Type]) -> Option<Schema> {
+    const STRUCT: i32 = 12;
+    let mut nodes = vec![];
+    let mut coming_names: Vec<&[u8]> = vec![];
+    for column_type in types {
+        let name = coming_names.pop().unwrap_or_default();
+        let children = column_type.subtypes.len();
+        if nodes.len() + coming_names.len() + children >= Schema::MOST_NODES {
+            return None;
+        }
+        nodes.push(SchemaNode {
+            name: String::from_utf8_lossy(name).into_owned(),
+            children,
+            is_struct: column_type.kind == STRUCT,
+        });
+        for child in (0..children).rev() {
+            let name = column_type.field_names.get(child);
+            coming_names.push(name.map_or(&[], Vec::as_slice));
+        }
+    }
+    Schema::of(&nodes)
+}
+
+fn decode_footer<T: Message + Default>(footer: &[u8]) -> Result<T, GroupsError> {
+    T::decode(footer).map_err(|_| GroupsError::BAD_FOOTER)
 }
 
 /// The footer, unpacked.
@@ -69,9 +174,12 @@ fn fetch_footer(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Vec<
     {
         return Err(NOT_ORC);
     }
-    let postscript = read_postscript(&postscript)?;
-
+    let postscript = PostScript::decode(&postscript[..]).map_err(|_| NOT_ORC)?;
     let footer_length = postscript.footer_length;
+    if footer_length == 0 {
+        return Err(NOT_ORC);
+    }
+
     let footer_end = size - 1 - postscript_length as u64;
     let footer_start = footer_end
         .checked_sub(footer_length)
@@ -83,48 +191,30 @@ fn fetch_footer(file: &dyn StoreFile, size: u64, first_read: u64) -> Result<Vec<
         tail = file.read_range(footer_start, footer_length)?;
     }
     let footer = &tail[tail.len() - footer_length as usize..];
-    match postscript.compression {
-        Some(compression) => unpack(footer, compression, postscript.block_size),
-        None => Ok(footer.to_vec()),
-    }
+    let unpack_block: UnpackBlock = match postscript.compression() {
+        CompressionKind::None => return Ok(footer.to_vec()),
+        CompressionKind::Zlib => unpack_zlib,
+        CompressionKind::Snappy => unpack_snappy,
+        CompressionKind::Lz4 => |block, most| lz4_flex::block::decompress(block, most).ok(),
+        CompressionKind::Zstd => |block, most| zstd::bulk::decompress(block, most).ok(),
+        CompressionKind::Lzo => {
+            return Err(GroupsError::Hidden("its footer is compressed with LZO"));
+        }
+        CompressionKind::Brotli => {
+            return Err(GroupsError::Hidden("its footer is compressed with Brotli"));
+        }
+    };
+    let block_size = postscript.compression_block_size.unwrap_or(DEFAULT_BLOCK);
+    unpack(footer, unpack_block, block_size.min(LARGEST_BLOCK) as usize)
 }
 
-fn read_postscript(bytes: &[u8]) -> Result<Postscript, GroupsError> {
-    let mut footer_length = 0;
-    let mut compression = 0;
-    let mut block_size = DEFAULT_BLOCK;
-    for field in fields(bytes).ok_or(NOT_ORC)? {
-        match field {
-            (1, FieldValue::Number(number)) => footer_length = number,
-            (2, FieldValue::Number(number)) => compression = number,
-            (3, FieldValue::Number(number)) => block_size = number,
-            _ => {}
-        }
-    }
-    if footer_length == 0 {
-        return Err(NOT_ORC);
-    }
-    let compression = match compression {
-        1 => Some(Compression::Zlib),
-        2 => Some(Compression::Snappy),
-        4 => Some(Compression::Lz4),
-        5 => Some(Compression::Zstd),
-        3 => return Err(GroupsError::Hidden("its footer is compressed with LZO")),
-        6 => return Err(GroupsError::Hidden("its footer is compressed with Brotli")),
-        // Protocol Buffers read a value that they do not know as the default, which is no compression.
-        _ => None,
-    };
-    Ok(Postscript {
-        footer_length,
-        compression,
-        block_size: block_size.min(LARGEST_BLOCK as u64) as usize,
-    })
-}
+/// Unpacks a block to at most so many bytes.
+type UnpackBlock = fn(&[u8], usize) -> Option<Vec<u8>>;
 
 /// Each block stands behind three bytes: twice its length, plus 1 if it is stored as it is.
 fn unpack(
     mut packed: &[u8],
-    compression: Compression,
+    unpack_block: UnpackBlock,
     block_size: usize,
 ) -> Result<Vec<u8>, GroupsError> {
     let mut plain = vec![];
@@ -142,7 +232,7 @@ fn unpack(
         if header % 2 == 1 {
             plain.extend_from_slice(block);
         } else {
-            let unpacked = unpack_block(block, compression, block_size);
+            let unpacked = unpack_block(block, block_size);
             plain.extend(unpacked.ok_or(GroupsError::BAD_FOOTER)?);
         }
         if plain.len() as u64 > MAX_FOOTER_BYTES {
@@ -152,119 +242,16 @@ fn unpack(
     Ok(plain)
 }
 
-fn unpack_block(block: &[u8], compression: Compression, block_size: usize) -> Option<Vec<u8>> {
-    match compression {
-        Compression::Zlib => {
-            let mut plain = vec![];
-            let mut decoder = flate2::bufread::DeflateDecoder::new(block).take(block_size as u64);
-            decoder.read_to_end(&mut plain).ok()?;
-            Some(plain)
-        }
-        Compression::Snappy if snap::raw::decompress_len(block).ok()? > block_size => None,
-        Compression::Snappy => snap::raw::Decoder::new().decompress_vec(block).ok(),
-        Compression::Lz4 => lz4_flex::block::decompress(block, block_size).ok(),
-        Compression::Zstd => zstd::bulk::decompress(block, block_size).ok(),
+fn unpack_zlib(block: &[u8], most: usize) -> Option<Vec<u8>> {
+    let mut plain = vec![];
+    let mut decoder = flate2::bufread::DeflateDecoder::new(block).take(most as u64);
+    decoder.read_to_end(&mut plain).ok()?;
+    Some(plain)
+}
+
+fn unpack_snappy(block: &[u8], most: usize) -> Option<Vec<u8>> {
+    if snap::raw::decompress_len(block).ok()? > most {
+        return None;
     }
-}
-
-/// It keeps at most one stripe more than the limit.
-fn read_footer(bytes: &[u8]) -> Option<Vec<RowGroup>> {
-    let mut stripes = vec![];
-    let mut has_schema = false;
-    for field in fields(bytes)? {
-        match field {
-            (3, FieldValue::Bytes(stripe)) if stripes.len() <= MAX_GROUPS_IN_FOOTER => {
-                stripes.push(read_stripe(stripe)?);
-            }
-            (4, _) => has_schema = true,
-            _ => {}
-        }
-    }
-    has_schema.then_some(stripes)
-}
-
-/// The types are listed with each before its children, and a struct holds the names of its own.
-fn read_schema(footer: &[u8]) -> Option<Schema> {
-    const STRUCT: u64 = 12;
-    let mut nodes = vec![];
-    let mut coming_names: Vec<String> = vec![];
-    for field in fields(footer)? {
-        let (4, FieldValue::Bytes(column_type)) = field else {
-            continue;
-        };
-        let mut node = SchemaNode {
-            name: coming_names.pop().unwrap_or_default(),
-            ..SchemaNode::default()
-        };
-        let mut names = vec![];
-        for field in fields(column_type)? {
-            match field {
-                (1, FieldValue::Number(kind)) => node.is_struct = kind == STRUCT,
-                (2, FieldValue::Number(_)) => node.children += 1,
-                // Packed numbers, each of which ends in a byte below 0x80.
-                (2, FieldValue::Bytes(ids)) => {
-                    node.children += ids.iter().filter(|byte| byte.is_ascii()).count();
-                }
-                (3, FieldValue::Bytes(name)) if names.len() < Schema::MOST_NODES => {
-                    names.push(String::from_utf8_lossy(name).into_owned());
-                }
-                _ => {}
-            }
-        }
-        if nodes.len() + coming_names.len() + node.children >= Schema::MOST_NODES {
-            return None;
-        }
-        names.resize(node.children, String::new());
-        coming_names.extend(names.into_iter().rev());
-        nodes.push(node);
-    }
-    Schema::of(&nodes)
-}
-
-fn read_stripe(bytes: &[u8]) -> Option<RowGroup> {
-    let mut stripe = RowGroup {
-        start: 0,
-        length: 0,
-        rows: 0,
-    };
-    for field in fields(bytes)? {
-        match field {
-            (1, FieldValue::Number(offset)) => stripe.start = offset,
-            // Its index, its data and its own footer.
-            (2..=4, FieldValue::Number(length)) => {
-                stripe.length = stripe.length.checked_add(length)?;
-            }
-            (5, FieldValue::Number(rows)) => stripe.rows = rows,
-            _ => {}
-        }
-    }
-    Some(stripe)
-}
-
-enum FieldValue<'a> {
-    Number(u64),
-    Bytes(&'a [u8]),
-}
-
-/// Each field of a message with its id, or `None` if the bytes are no message.
-fn fields(message: &[u8]) -> Option<impl Iterator<Item = (u64, FieldValue<'_>)>> {
-    let mut unchecked = message;
-    while !unchecked.is_empty() {
-        take_field(&mut unchecked)?;
-    }
-    let mut rest = message;
-    Some(std::iter::from_fn(move || take_field(&mut rest)))
-}
-
-fn take_field<'a>(bytes: &mut &'a [u8]) -> Option<(u64, FieldValue<'a>)> {
-    // A key is the field's id, and three bits for the way in which its value is written.
-    let key = take_unsigned(bytes)?;
-    let length = match key & 7 {
-        0 => return Some((key >> 3, FieldValue::Number(take_unsigned(bytes)?))),
-        1 => 8,
-        2 => usize::try_from(take_unsigned(bytes)?).ok()?,
-        5 => 4,
-        _ => return None,
-    };
-    Some((key >> 3, FieldValue::Bytes(bytes.split_off(..length)?)))
+    snap::raw::Decoder::new().decompress_vec(block).ok()
 }
