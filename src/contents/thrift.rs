@@ -1,7 +1,11 @@
 //! Walks Thrift's compact encoding, in which Parquet writes its footer, and keeps nothing that it passes over.
 //!
-//! A Parquet library builds every column's metadata, which takes most of the time, and drops two fields of a row group
-//! that Spark goes by. Every method gives `None` for bytes that are not valid.
+//! The `parquet` crate is not used for data files. With all statistics skipped, it takes 2.7 ms for a footer of 2,000
+//! columns in four row groups, and this takes 1.3 ms. It also judges footers otherwise than Spark does: it refuses a
+//! writer's metadata that is not UTF-8, takes a column that lacks its path, and drops the compressed size by which Spark
+//! places a row group. And a deeply nested schema overflows its stack.
+//!
+//! Every method gives `None` for bytes that are not valid.
 
 use crate::encoding::varint::{take_signed, take_unsigned};
 

@@ -121,7 +121,10 @@ fn parquet_may_start_with_anything_and_have_more_in_its_footer() {
     let padded = [&sound, &b"junk"[..]].concat();
     // The text `x` as the field 99, before the byte that ends the struct.
     let with_new_field = [&sound[..sound.len() - 1], b"\x08\xc6\x01\x01x\0"].concat();
-    for footer in [padded, with_new_field] {
+    // A list of one pair as the field 5. Its key is `k`, and its value a byte that is not UTF-8.
+    let pairs = b"\x19\x1c\x18\x01k\x18\x01\xff\0\0";
+    let with_binary_metadata = [&sound[..sound.len() - 1], pairs].concat();
+    for footer in [padded, with_new_field, with_binary_metadata] {
         assert_eq!(outcome(Parquet, parquet_with_footer(&footer)), READS);
     }
 }
