@@ -108,6 +108,7 @@ def write(folder: Path, count: int) -> None:
     snapshot = {"snapshot-id": 1, "sequence-number": 1, "timestamp-ms": 1, "summary": {"operation": "append"}}
     state = {
         "format-version": 2,
+        "table-uuid": "00000000-0000-0000-0000-000000000000",
         "location": str(final),
         "last-updated-ms": 1,
         "last-sequence-number": 1,
