@@ -1,6 +1,7 @@
 //! The rows that a table's log gives, so that only a file that is cut needs its footer.
 
 use index_vec::{IndexVec, index_vec};
+use rayon::prelude::*;
 
 use super::plan_rows::RowCount;
 use super::row_groups::{FileRows, GroupedFormat};
@@ -18,9 +19,12 @@ pub fn of_chunk(plan: &Plan, table: &TableInputs, chunk: Chunk) -> Option<u64> {
 /// Whether each file has a chunk whose rows the log does not give.
 pub fn need_footers(plan: &Plan, table: &TableInputs) -> IndexVec<InputId, bool> {
     let mut needs = index_vec![false; table.files.len()];
+    // In the plan's order each look at a file is a cache miss, and most logs give the rows of all.
+    let all_are_logged = table.snapshot.files.iter().all(|file| file.rows.is_some());
     for partition in 0..plan.partition_count() {
         for chunk in plan.chunks(partition) {
-            needs[chunk.input] |= of_chunk(plan, table, chunk).is_none();
+            needs[chunk.input] |= !plan.is_whole_file(chunk)
+                || (!all_are_logged && table.file(chunk.input).rows.is_none());
         }
     }
     needs
@@ -41,12 +45,11 @@ pub fn after_deletes(file: &TableFile, written: u64) -> RowCount {
 
 /// The rows of all files together. It can be exact where no single partition's are.
 pub fn total(table: &TableInputs) -> Option<RowCount> {
-    let mut total = RowCount::default();
-    for input in table.files.indices() {
-        let file = table.file(input);
-        total = total.plus(after_deletes(file, file.rows?));
-    }
-    Some(total)
+    let counts = table.files.raw.par_iter().map(|scanned| {
+        let file = &table.snapshot.files[scanned.id];
+        Some(after_deletes(file, file.rows?))
+    });
+    counts.try_reduce(RowCount::default, |one, other| Some(one.plus(other)))
 }
 
 /// The format in which to read a file's footer, or why its row groups stay unknown.

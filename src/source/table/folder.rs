@@ -28,7 +28,7 @@ pub struct LoggedPath {
 impl TableFolder {
     /// The absolute path of something below the root.
     pub fn path_of(&self, relative: &str) -> String {
-        format!("{}/{relative}", self.root.path.trim_end_matches('/'))
+        [self.root.path.trim_end_matches('/'), "/", relative].concat()
     }
 
     /// An absolute path as errors name it.

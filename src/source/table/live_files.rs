@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use index_vec::{IndexVec, index_vec};
+use rayon::prelude::*;
 
 use crate::listing::table_log::{ListedTable, TableFileId, TableSnapshot};
 use crate::listing::{Builder, EntryId, EntryKind, FolderId, Listing, ListingInfo, Metadata, TOP};
@@ -60,7 +61,7 @@ pub fn of(
         });
     }
     // So sorted, all that lies below one folder stands together.
-    paths.sort_unstable_by_key(|path| path.text);
+    paths.par_sort_unstable_by_key(|path| path.text);
 
     let mut placer = Placer {
         builder: Builder::new(info, Arc::default()),

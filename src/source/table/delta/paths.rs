@@ -10,6 +10,20 @@ use crate::source::table::folder::{LoggedPath, TableFolder};
 
 const MAX_PATH_BYTES: usize = 8 << 10;
 
+/// The bytes that a URI must escape. A chain of comparisons takes several times as long on random names.
+static IS_ILLEGAL: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte <= b'}' {
+        table[byte as usize] = matches!(
+            byte,
+            0..=b' ' | b'"' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'|' | b'}'
+        );
+        byte += 1;
+    }
+    table
+};
+
 /// The spelling by which a remove finds its add. `default_store` goes before an absolute path that has no scheme.
 ///
 /// Escapes stay as they are, and a relative path never equals an absolute one. Mirrors `DeltaLog.CanonicalPathFunction`.
@@ -18,15 +32,9 @@ pub fn canonical(path: &Arc<str>, default_store: &str) -> Result<Arc<str>> {
         path.len() <= MAX_PATH_BYTES,
         "a path is longer than 8 KiB, which is the limit"
     );
-    let is_illegal = |byte| {
-        matches!(
-            byte,
-            0..=b' ' | b'"' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'|' | b'}'
-        )
-    };
     let names_a_file = !matches!(path.rsplit('/').next(), Some("" | "." | ".."));
     ensure!(
-        names_a_file && !path.bytes().any(is_illegal),
+        names_a_file && !path.bytes().any(|byte| IS_ILLEGAL[usize::from(byte)]),
         "\"{path}\" is not the URI of a file"
     );
     if path.starts_with('/') {
@@ -59,7 +67,12 @@ fn normalized(path: &str) -> String {
 }
 
 pub fn locate(folder: &TableFolder, canonical_path: &str) -> LoggedPath {
-    let mut located = folder.locate(&percent_decode_str(canonical_path).decode_utf8_lossy());
+    // Few paths have escapes, and the decoder is slow to find that out.
+    let mut located = if canonical_path.contains('%') {
+        folder.locate(&percent_decode_str(canonical_path).decode_utf8_lossy())
+    } else {
+        folder.locate(canonical_path)
+    };
     if canonical_path.starts_with("../") {
         located.path = normalized(&located.path);
     }

@@ -14,7 +14,7 @@ use super::paths::{canonical, locate};
 use super::protocol::Protocol;
 use super::schema::Schema;
 use crate::listing::table_log::{
-    Commit, DeadFiles, DeletedRows, Details, TableFile, TableSnapshot, TableVersion,
+    Commit, DeadFiles, DeletedRows, Details, TableFile, TableFileId, TableSnapshot, TableVersion,
 };
 use crate::listing::{FileTotals, Location, MAX_ENTRIES};
 use crate::source::table::folder::TableFolder;
@@ -209,6 +209,14 @@ impl Files {
         self.removed.get(path)?.removed_at
     }
 
+    fn table_files(&self, folder: &TableFolder) -> Result<IndexVec<TableFileId, TableFile>> {
+        let mut files = IndexVec::with_capacity(self.live.len());
+        for (key, file) in &self.live {
+            files.push(table_file(folder, &key.path, file)?);
+        }
+        Ok(files)
+    }
+
     pub fn logs_vacuum_after(&self, version: i64) -> bool {
         let mut commits = self.history.iter();
         commits.any(|commit| commit.id > version && commit.operation == "VACUUM END")
@@ -242,19 +250,17 @@ impl State {
         let live = &self.files.live;
         let no_values = Arc::default();
         let mut partitions: IndexSet<&Arc<PartitionValues>> = IndexSet::new();
-        let mut files = IndexVec::with_capacity(live.len());
-        let mut delta_files = Vec::with_capacity(live.len());
-        for (key, file) in live {
-            files.push(table_file(folder, &key.path, file)?);
-            delta_files.push(DeltaFile {
-                logged_path: key.path.clone(),
-                partition: partitions
-                    .insert_full(file.partition.as_ref().unwrap_or(&no_values))
-                    .0,
-                statistics: file.statistics.columns.clone(),
-                statistics_are_parsed: file.statistics.are_parsed,
-            });
-        }
+        let delta_files = live.iter().map(|(key, file)| DeltaFile {
+            logged_path: key.path.clone(),
+            partition: partitions
+                .insert_full(file.partition.as_ref().unwrap_or(&no_values))
+                .0,
+            statistics: file.statistics.columns.clone(),
+            statistics_are_parsed: file.statistics.are_parsed,
+        });
+        let (files, delta_files) =
+            rayon::join(|| self.files.table_files(folder), || delta_files.collect());
+        let files = files?;
         let details = DeltaDetails {
             columns: self.schema.columns.clone(),
             partition_columns: self.schema.partition_columns.clone(),
