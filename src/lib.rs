@@ -11,7 +11,6 @@ pub mod cli;
 pub mod clock;
 pub mod cluster;
 pub mod contents;
-mod encoding;
 pub mod explain;
 pub mod filter;
 pub mod findings;

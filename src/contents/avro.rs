@@ -2,8 +2,10 @@
 
 use std::io::{self, BufReader, ErrorKind, Seek};
 
+use serde::de::IgnoredAny;
+
 use super::row_groups::{GroupsError, RowGroup};
-use crate::encoding::avro_container::{Header, MAGIC, MARKER_LENGTH, read_array};
+use crate::source::avro_container::{Header, MAGIC, MARKER_LENGTH, read_array};
 use crate::store::{SequentialReader, StoreFile};
 
 pub const DAMAGED_BLOCK: &str = "one of its blocks is damaged";
@@ -19,7 +21,7 @@ pub fn blocks(
     if size < MAGIC.len() as u64 || read_array(&mut input)? != MAGIC {
         return Err(GroupsError::Damaged("it does not start as an Avro file"));
     }
-    let header = Header::read(&mut input, &[]).map_err(|error| match error.kind() {
+    let header = Header::read(&mut input).map_err(|error| match error.kind() {
         ErrorKind::UnexpectedEof | ErrorKind::InvalidData => {
             GroupsError::Damaged("its header is damaged or cut short")
         }
@@ -35,7 +37,11 @@ pub fn blocks(
     })
 }
 
-fn read_blocks(input: &mut Input, header: &Header, size: u64) -> io::Result<Vec<RowGroup>> {
+fn read_blocks(
+    input: &mut Input,
+    header: &Header<IgnoredAny>,
+    size: u64,
+) -> io::Result<Vec<RowGroup>> {
     let mut blocks = vec![];
     let mut position = input.stream_position()?;
     while position < size {

@@ -7,8 +7,6 @@
 //!
 //! Every method gives `None` for bytes that are not valid.
 
-use crate::encoding::varint::{take_signed, take_unsigned};
-
 const MAX_DEPTH: u32 = 64;
 
 /// A type's code in the encoding.
@@ -82,12 +80,27 @@ impl<'a> Thrift<'a> {
         Some(())
     }
 
+    /// In zigzag form, where the lowest bit is the sign.
     pub fn integer(&mut self) -> Option<i64> {
-        take_signed(&mut self.bytes)
+        let number = self.unsigned()?;
+        Some((number >> 1) as i64 ^ -((number & 1) as i64))
+    }
+
+    /// Seven bits to a byte, the lowest first.
+    fn unsigned(&mut self) -> Option<u64> {
+        let mut number = 0;
+        for shift in (0..u64::BITS).step_by(7) {
+            let byte = self.byte()?;
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Some(number);
+            }
+        }
+        None
     }
 
     pub fn binary(&mut self) -> Option<&'a [u8]> {
-        let length = usize::try_from(take_unsigned(&mut self.bytes)?).ok()?;
+        let length = usize::try_from(self.unsigned()?).ok()?;
         self.bytes.split_off(..length)
     }
 
@@ -103,7 +116,7 @@ impl<'a> Thrift<'a> {
         let length = match type_code {
             TRUE | FALSE | BYTE => 1,
             DOUBLE => 8,
-            BINARY => take_unsigned(&mut self.bytes)?,
+            BINARY => self.unsigned()?,
             I16 | I32 | I64 => {
                 self.integer()?;
                 0
@@ -129,7 +142,7 @@ impl<'a> Thrift<'a> {
                 }
             }
             MAP => {
-                let count = take_unsigned(&mut self.bytes)?;
+                let count = self.unsigned()?;
                 let types = if count == 0 { 0 } else { self.byte()? };
                 for _ in 0..count {
                     self.skip_value(types >> 4)?;
@@ -146,7 +159,7 @@ impl<'a> Thrift<'a> {
     fn list_header(&mut self) -> Option<(u64, TypeCode)> {
         let header = self.byte()?;
         let count = match header >> 4 {
-            15 => take_unsigned(&mut self.bytes)?,
+            15 => self.unsigned()?,
             short_count => short_count.into(),
         };
         Some((count, header & 0xf))

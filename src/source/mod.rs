@@ -2,6 +2,7 @@
 //!
 //! An `Input` is what the user named. Once open, it resolves to a `Source`, which loads a tree or follows its changes.
 
+pub mod avro_container;
 mod commit_log;
 mod decode;
 pub mod event_log;

@@ -1,37 +1,68 @@
-//! Walks the records of an Avro file by its own schema. Values are borrowed, and what is not wanted is skipped.
+//! The records of a manifest or a manifest list, decoded by the Avro crate into structs that borrow from the block.
+//!
+//! Iceberg knows a field by its id, and the crate by its name. So each field of the file's schema is first given the
+//! name that its id stands for.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use flate2::bufread::DeflateDecoder;
+use serde::Deserialize;
+use serde_avro_fast::Schema;
+use serde_avro_fast::de::read::SliceRead;
+use serde_avro_fast::de::{DeserializerConfig, DeserializerState};
+use serde_avro_fast::schema::{RegularType, SchemaKey, SchemaMut};
+use serde_json::Value;
 
-use super::avro_schema::{Field, IdByName, Schema};
-use crate::encoding::avro_container::{Header, MAGIC, MARKER_LENGTH};
-use crate::encoding::varint::take_signed;
+use crate::source::avro_container::{Header, MAGIC, MARKER_LENGTH};
 
+const MAX_SCHEMA_BYTES: usize = 1 << 20;
+/// Each record takes a step for each type. A manifest has about a hundred.
+const MAX_TYPES: usize = 2000;
 /// For all of one file's blocks together, once they are unpacked.
 const MAX_UNPACKED_BYTES: usize = 1 << 30;
 const MAX_BLOCK_BYTES: usize = 128 << 20;
+/// Such as the split offsets of one file.
+const MAX_LIST_LENGTH: usize = 1_000_000;
 const DAMAGED: &str = "one of its records is damaged";
 
-/// Calls `read` once for each record, which it must read or skip to its end.
+/// Gives the name that an id stands for, from the name of the field around it. A field with none is skipped.
+pub type NameOfId<'a> = &'a dyn Fn(&str, i64) -> Option<&'a str>;
+
+#[derive(Deserialize)]
+struct Metadata {
+    #[serde(rename = "avro.schema")]
+    schema: Option<String>,
+    #[serde(rename = "avro.codec")]
+    codec: Option<String>,
+}
+
+/// What is left of one block.
+pub struct Records<'s, 'a>(DeserializerState<'s, SliceRead<'a>>);
+
+impl<'a> Records<'_, 'a> {
+    pub fn take<T: Deserialize<'a>>(&mut self) -> Result<T> {
+        T::deserialize(self.0.deserializer()).context(DAMAGED)
+    }
+}
+
+/// Calls `read` once for each record, which it must take.
 pub fn each_record(
     file: &[u8],
-    id_by_name: IdByName,
-    mut read: impl FnMut(&mut Decoder, &Schema) -> Result<()>,
+    name_of_id: NameOfId,
+    mut read: impl FnMut(&mut Records) -> Result<()>,
 ) -> Result<()> {
     let file = file.strip_prefix(&MAGIC);
     let file = file.context("it does not start as an Avro file")?;
     let mut input = Cursor::new(file);
-    let header = Header::read(&mut input, &["avro.schema", "avro.codec"])
+    let header = Header::<Metadata>::read(&mut input)
         .map_err(|_| anyhow!("its header is damaged or cut short"))?;
-    let entry = |name| header.metadata.get(name).map(Vec::as_slice);
-    let schema = Schema::parse(
-        entry("avro.schema").context("it has no schema")?,
-        id_by_name,
-    )?;
-    ensure!(!schema.is_empty(), "its records have no fields");
-    let codec = String::from_utf8_lossy(entry("avro.codec").unwrap_or(b"null"));
+    let Metadata { schema, codec } = &header.metadata;
+    let schema = parse_schema(schema.as_ref().context("it has no schema")?, name_of_id)?;
+    let codec = codec.as_deref().unwrap_or("null");
+    let mut config = DeserializerConfig::new(&schema);
+    config.max_seq_size = MAX_LIST_LENGTH;
 
     let mut unpacked = vec![];
     let mut total = 0;
@@ -41,7 +72,7 @@ pub fn each_record(
             .map_err(|_| anyhow!("one of its blocks is damaged or cut short"))?;
         let end = input.position() as usize - MARKER_LENGTH;
         unpack(
-            &codec,
+            codec,
             &file[end - block.length as usize..end],
             &mut unpacked,
         )?;
@@ -50,11 +81,12 @@ pub fn each_record(
             total <= MAX_UNPACKED_BYTES,
             "it unpacks to more than 1 GiB, which is the limit"
         );
-        let mut decoder = Decoder(&unpacked);
+        let state = DeserializerState::with_config(SliceRead::new(&unpacked), config.clone());
+        let mut records = Records(state);
         for _ in 0..block.records {
-            read(&mut decoder, &schema)?;
+            read(&mut records)?;
         }
-        ensure!(decoder.0.is_empty(), DAMAGED);
+        ensure!(records.0.into_reader().read(&mut [0])? == 0, DAMAGED);
     }
     Ok(())
 }
@@ -82,122 +114,120 @@ fn unpack(codec: &str, packed: &[u8], unpacked: &mut Vec<u8>) -> Result<()> {
     Ok(())
 }
 
-#[derive(Clone, Copy)]
-pub enum Scalar<'a> {
-    Null,
-    /// A boolean is 0 or 1.
-    Integer(i64),
-    Float(f64),
-    Bytes(&'a [u8]),
+/// Mirrors `NameMappingDatumReader.setSchema`: the file's own names count only if it has no ids at all.
+fn parse_schema(text: &str, name_of_id: NameOfId) -> Result<Schema> {
+    const DAMAGED_SCHEMA: &str = "its schema is damaged";
+    ensure!(
+        text.len() <= MAX_SCHEMA_BYTES,
+        "its schema is larger than 1 MiB, which is the limit"
+    );
+    let mut json: Value = serde_json::from_str(text).context(DAMAGED_SCHEMA)?;
+    let mut rewriter = Rewriter {
+        name_of_id: has_ids(&json).then_some(name_of_id),
+        type_names: HashSet::new(),
+    };
+    rewriter.rewrite(&mut json, "");
+    let schema: SchemaMut = json.to_string().parse().context(DAMAGED_SCHEMA)?;
+    ensure!(
+        takes_bytes(&schema, SchemaKey::root(), &mut 0)?,
+        "its records have no fields"
+    );
+    schema.freeze().context(DAMAGED_SCHEMA)
 }
 
-/// What is left of one block.
-pub struct Decoder<'a>(&'a [u8]);
+fn id_of(field: &Value) -> Option<i64> {
+    let id = field.get("field-id")?;
+    id.as_i64().or_else(|| id.as_str()?.parse().ok())
+}
 
-impl<'a> Decoder<'a> {
-    fn number(&mut self) -> Result<i64> {
-        take_signed(&mut self.0).context(DAMAGED)
+fn has_ids(json: &Value) -> bool {
+    match json {
+        Value::Array(items) => items.iter().any(has_ids),
+        Value::Object(members) => id_of(json).is_some() || members.values().any(has_ids),
+        _ => false,
     }
+}
 
-    fn take(&mut self, length: usize) -> Result<&'a [u8]> {
-        self.0.split_off(..length).context(DAMAGED)
-    }
+struct Rewriter<'a> {
+    /// `None` if the fields keep their names.
+    name_of_id: Option<NameOfId<'a>>,
+    type_names: HashSet<String>,
+}
 
-    /// For a union, the branch that this value takes.
-    fn branch<'s>(&mut self, schema: &'s Schema) -> Result<&'s Schema> {
-        match schema {
-            Schema::Union(branches) => branches.get(self.number()? as usize).context(DAMAGED),
-            _ => Ok(schema),
-        }
-    }
-
-    pub fn scalar(&mut self, schema: &Schema) -> Result<Scalar<'a>> {
-        Ok(match self.branch(schema)? {
-            Schema::Null => Scalar::Null,
-            Schema::Boolean => Scalar::Integer(self.take(1)?[0].into()),
-            Schema::Integer => Scalar::Integer(self.number()?),
-            Schema::Float => Scalar::Float(f32::from_le_bytes(self.take(4)?.try_into()?).into()),
-            Schema::Double => Scalar::Float(f64::from_le_bytes(self.take(8)?.try_into()?)),
-            Schema::Bytes => {
-                let length = self.number()?;
-                Scalar::Bytes(self.take(length as usize)?)
+impl Rewriter<'_> {
+    /// `parent` is the name of the field that has this type.
+    fn rewrite(&mut self, avro_type: &mut Value, parent: &str) {
+        if let Value::Array(branches) = avro_type {
+            for branch in branches {
+                self.rewrite(branch, parent);
             }
-            Schema::Fixed(length) => Scalar::Bytes(self.take(*length)?),
-            _ => bail!("it has a list or a record where a plain value should be"),
-        })
-    }
-
-    pub fn integer(&mut self, schema: &Schema) -> Result<Option<i64>> {
-        match self.scalar(schema)? {
-            Scalar::Null => Ok(None),
-            Scalar::Integer(number) => Ok(Some(number)),
-            _ => bail!("it has another type where a number should be"),
+            return;
         }
-    }
-
-    pub fn bytes(&mut self, schema: &Schema) -> Result<Option<&'a [u8]>> {
-        match self.scalar(schema)? {
-            Scalar::Null => Ok(None),
-            Scalar::Bytes(bytes) => Ok(Some(bytes)),
-            _ => bail!("it has another type where bytes should be"),
-        }
-    }
-
-    pub fn text(&mut self, schema: &Schema) -> Result<Option<&'a str>> {
-        let text = self.bytes(schema)?.map(str::from_utf8).transpose();
-        text.context("it has text that is not UTF-8")
-    }
-
-    /// The caller must read or skip each of them, in order.
-    pub fn fields<'s>(&mut self, schema: &'s Schema) -> Result<&'s [Field]> {
-        match self.branch(schema)? {
-            Schema::Null => Ok(&[]),
-            Schema::Record(fields) => Ok(fields),
-            _ => bail!("it has another type where a record should be"),
-        }
-    }
-
-    /// Null counts as an empty list.
-    pub fn each_item(
-        &mut self,
-        schema: &Schema,
-        mut read: impl FnMut(&mut Self, &Schema) -> Result<()>,
-    ) -> Result<()> {
-        let item = match self.branch(schema)? {
-            Schema::Null => return Ok(()),
-            Schema::Array(item) => item,
-            _ => bail!("it has another type where a list should be"),
+        let Value::Object(members) = avro_type else {
+            return;
         };
-        loop {
-            let count = self.number()?;
-            if count == 0 {
-                return Ok(());
+        // Values are wanted as they are stored. The crate's decimals have 28 digits, and Iceberg's 38.
+        members.remove("logicalType");
+        // PyIceberg defines a type again for each field that has it, which the crate refuses.
+        if let Some(Value::String(name)) = members.get_mut("name") {
+            while !self.type_names.insert(name.clone()) {
+                *name = format!("{name}_{}", self.type_names.len());
             }
-            // A run's count is negative if its size in bytes follows.
-            if count < 0 {
-                self.number()?;
-            }
-            for _ in 0..count.unsigned_abs() {
-                read(self, item)?;
+        }
+        for (key, member) in members {
+            match (key.as_str(), member) {
+                ("items" | "values", inner) => self.rewrite(inner, parent),
+                ("fields", Value::Array(fields)) => {
+                    for field in fields.iter_mut().filter(|field| field.is_object()) {
+                        self.rewrite_field(field, parent);
+                    }
+                }
+                _ => {}
             }
         }
     }
 
-    pub fn skip(&mut self, schema: &Schema) -> Result<()> {
-        match schema {
-            Schema::Integer => self.number().map(drop),
-            Schema::Union(_) => {
-                let branch = self.branch(schema)?;
-                self.skip(branch)
-            }
-            Schema::Array(_) => self.each_item(schema, Self::skip),
-            Schema::Record(fields) => {
-                for field in fields {
-                    self.skip(&field.schema)?;
-                }
-                Ok(())
-            }
-            _ => self.scalar(schema).map(drop),
+    fn rewrite_field(&mut self, field: &mut Value, parent: &str) {
+        if let Some(name_of_id) = self.name_of_id {
+            let name = id_of(field).and_then(|id| name_of_id(parent, id));
+            field["name"] = name.unwrap_or_default().into();
         }
+        let name = field["name"].as_str().unwrap_or_default().to_owned();
+        self.rewrite(&mut field["type"], &name);
     }
+}
+
+/// If a value can take no bytes, a short file can claim any number of them.
+///
+/// `types` counts a type each time that it is used, which also ends a type that holds itself.
+fn takes_bytes(schema: &SchemaMut, key: SchemaKey, types: &mut usize) -> Result<bool> {
+    *types += 1;
+    ensure!(
+        *types <= MAX_TYPES,
+        "its schema has more than 2,000 types, which is the limit"
+    );
+    let mut inner_takes_bytes = |key| takes_bytes(schema, key, types);
+    match &schema[key].type_ {
+        RegularType::Null => return Ok(false),
+        RegularType::Fixed(fixed) => return Ok(fixed.size > 0),
+        RegularType::Record(record) => {
+            let mut any_does = false;
+            for field in &record.fields {
+                any_does |= inner_takes_bytes(field.type_)?;
+            }
+            return Ok(any_does);
+        }
+        RegularType::Array(array) => ensure!(
+            inner_takes_bytes(array.items)?,
+            "its schema has an array of nothing"
+        ),
+        RegularType::Map(map) => _ = inner_takes_bytes(map.values)?,
+        RegularType::Union(union) => {
+            for &branch in &union.variants {
+                inner_takes_bytes(branch)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(true)
 }

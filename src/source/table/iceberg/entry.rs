@@ -1,82 +1,86 @@
-//! One record of a manifest. The ids of the fields are those of Iceberg's specification.
+//! One record of a manifest. The ids and names of the fields are those of Iceberg's specification.
 
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
 
-use super::avro::{Decoder, Scalar};
-use super::avro_schema::Schema;
+use serde::Deserialize;
+
 use super::metadata::StoredField;
+use super::stored_value::PartitionValue;
 
-const STATUS: i64 = 0;
-const SNAPSHOT_ID: i64 = 1;
-const FILE: i64 = 2;
-const SEQUENCE_NUMBER: i64 = 3;
-const PATH: i64 = 100;
-const FORMAT: i64 = 101;
-const PARTITION: i64 = 102;
-const ROWS: i64 = 103;
-const SIZE: i64 = 104;
-const VALUE_COUNTS: i64 = 109;
-const NULL_COUNTS: i64 = 110;
-const LOWER_BOUNDS: i64 = 125;
-const UPPER_BOUNDS: i64 = 128;
-const SPLIT_OFFSETS: i64 = 132;
-const CONTENT: i64 = 134;
-const KEY_COLUMNS: i64 = 135;
-const NAN_COUNTS: i64 = 137;
-const REFERENCED_FILE: i64 = 143;
-const VECTOR_SIZE: i64 = 145;
-
-/// For the split offsets or the key columns of one file.
-const MAX_LIST_LENGTH: usize = 1_000_000;
-
-/// For a manifest that has no ids.
-pub fn id_by_name(parent: Option<i64>, name: &str, spec: &[StoredField]) -> Option<i64> {
-    if parent == Some(PARTITION) {
-        return Some(spec.iter().find(|field| field.name == name)?.id);
+/// The maps of statistics are decoded only `with_statistics`, since they are most of a record.
+pub fn name_of_id<'a>(
+    parent: &str,
+    id: i64,
+    spec: &'a [StoredField],
+    with_statistics: bool,
+) -> Option<&'a str> {
+    if parent == "partition" {
+        return Some(&spec.iter().find(|field| field.id == id)?.name);
     }
-    Some(match name {
-        "status" => STATUS,
-        "snapshot_id" => SNAPSHOT_ID,
-        "data_file" => FILE,
-        "sequence_number" => SEQUENCE_NUMBER,
-        "file_path" => PATH,
-        "file_format" => FORMAT,
-        "partition" => PARTITION,
-        "record_count" => ROWS,
-        "file_size_in_bytes" => SIZE,
-        "value_counts" => VALUE_COUNTS,
-        "null_value_counts" => NULL_COUNTS,
-        "lower_bounds" => LOWER_BOUNDS,
-        "upper_bounds" => UPPER_BOUNDS,
-        "split_offsets" => SPLIT_OFFSETS,
-        "content" => CONTENT,
-        "equality_ids" => KEY_COLUMNS,
-        "nan_value_counts" => NAN_COUNTS,
-        "referenced_data_file" => REFERENCED_FILE,
-        "content_size_in_bytes" => VECTOR_SIZE,
+    Some(match id {
+        0 => "status",
+        1 => "snapshot_id",
+        2 => "data_file",
+        3 => "sequence_number",
+        100 => "file_path",
+        101 => "file_format",
+        102 => "partition",
+        103 => "record_count",
+        104 => "file_size_in_bytes",
+        132 => "split_offsets",
+        134 => "content",
+        135 => "equality_ids",
+        143 => "referenced_data_file",
+        145 => "content_size_in_bytes",
+        _ if !with_statistics => return None,
+        109 => "value_counts",
+        110 => "null_value_counts",
+        125 => "lower_bounds",
+        128 => "upper_bounds",
+        137 => "nan_value_counts",
+        119 | 121 | 126 | 129 | 138 => "key",
+        120 | 122 | 127 | 130 | 139 => "value",
         _ => return None,
     })
 }
 
-/// A field that the record lacks is `None` or empty.
-#[derive(Default)]
-pub struct RawEntry<'a> {
+#[derive(Deserialize)]
+pub struct Entry<'a> {
     pub status: Option<i64>,
     pub snapshot_id: Option<i64>,
     pub sequence_number: Option<i64>,
+    #[serde(borrow, default)]
+    pub data_file: ContentFile<'a>,
+}
+
+/// A data file or a delete file.
+#[derive(Default, Deserialize)]
+pub struct ContentFile<'a> {
     pub content: Option<i64>,
-    pub path: Option<&'a str>,
-    pub format: Option<&'a str>,
-    /// Each value with the id of its field.
-    partition: Vec<(Option<i64>, Scalar<'a>)>,
-    pub rows: Option<i64>,
-    pub size: Option<i64>,
-    pub split_offsets: Vec<i64>,
-    pub key_columns: Vec<i64>,
-    pub referenced_file: Option<&'a str>,
-    pub vector_size: Option<i64>,
-    /// One for each column whose statistics are wanted. It is empty if the file has none of them.
-    pub metrics: Vec<Metrics<'a>>,
+    pub file_path: Option<&'a str>,
+    pub file_format: Option<&'a str>,
+    #[serde(borrow)]
+    partition: Option<BTreeMap<String, PartitionValue<'a>>>,
+    pub record_count: Option<i64>,
+    pub file_size_in_bytes: Option<i64>,
+    pub split_offsets: Option<Vec<i64>>,
+    pub equality_ids: Option<Vec<i64>>,
+    pub referenced_data_file: Option<&'a str>,
+    pub content_size_in_bytes: Option<i64>,
+    value_counts: Option<Vec<OfColumn<i64>>>,
+    null_value_counts: Option<Vec<OfColumn<i64>>>,
+    nan_value_counts: Option<Vec<OfColumn<i64>>>,
+    #[serde(borrow)]
+    lower_bounds: Option<Vec<OfColumn<&'a [u8]>>>,
+    #[serde(borrow)]
+    upper_bounds: Option<Vec<OfColumn<&'a [u8]>>>,
+}
+
+#[derive(Deserialize)]
+struct OfColumn<T> {
+    /// The column's id.
+    key: i64,
+    value: Option<T>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -88,99 +92,41 @@ pub struct Metrics<'a> {
     pub upper: Option<&'a [u8]>,
 }
 
-impl<'a> RawEntry<'a> {
-    /// `wanted` has the ids of columns, in rising order.
-    pub fn read(decoder: &mut Decoder<'a>, schema: &Schema, wanted: &[i64]) -> Result<Self> {
-        let mut entry = Self::default();
-        for field in decoder.fields(schema)? {
-            let schema = &field.schema;
-            match field.id {
-                Some(STATUS) => entry.status = decoder.integer(schema)?,
-                Some(SNAPSHOT_ID) => entry.snapshot_id = decoder.integer(schema)?,
-                Some(SEQUENCE_NUMBER) => entry.sequence_number = decoder.integer(schema)?,
-                Some(FILE) => entry.read_file(decoder, schema, wanted)?,
-                _ => decoder.skip(schema)?,
-            }
-        }
-        Ok(entry)
-    }
-
+impl<'a> ContentFile<'a> {
     /// Null where the manifest lacks the field.
-    pub fn partition_value(&self, field_id: i64) -> Scalar<'a> {
-        let found = self.partition.iter().find(|(id, _)| *id == Some(field_id));
-        found.map_or(Scalar::Null, |&(_, value)| value)
+    pub fn partition_value(&self, field: &StoredField) -> PartitionValue<'a> {
+        let values = self.partition.as_ref();
+        let value = values.and_then(|values| values.get(&field.name));
+        value.copied().unwrap_or(PartitionValue::Null)
     }
 
-    fn read_file(
-        &mut self,
-        decoder: &mut Decoder<'a>,
-        schema: &Schema,
-        wanted: &[i64],
-    ) -> Result<()> {
-        for field in decoder.fields(schema)? {
-            let schema = &field.schema;
-            match field.id {
-                Some(CONTENT) => self.content = decoder.integer(schema)?,
-                Some(PATH) => self.path = decoder.text(schema)?,
-                Some(FORMAT) => self.format = decoder.text(schema)?,
-                Some(PARTITION) => {
-                    for field in decoder.fields(schema)? {
-                        self.partition
-                            .push((field.id, decoder.scalar(&field.schema)?));
-                    }
-                }
-                Some(ROWS) => self.rows = decoder.integer(schema)?,
-                Some(SIZE) => self.size = decoder.integer(schema)?,
-                Some(SPLIT_OFFSETS) => self.split_offsets = read_numbers(decoder, schema)?,
-                Some(KEY_COLUMNS) => self.key_columns = read_numbers(decoder, schema)?,
-                Some(REFERENCED_FILE) => self.referenced_file = decoder.text(schema)?,
-                Some(VECTOR_SIZE) => self.vector_size = decoder.integer(schema)?,
-                Some(
-                    id @ (VALUE_COUNTS | NULL_COUNTS | NAN_COUNTS | LOWER_BOUNDS | UPPER_BOUNDS),
-                ) => decoder.each_item(schema, |decoder, pair| {
-                    self.read_metric(decoder, pair, id, wanted)
-                })?,
-                _ => decoder.skip(schema)?,
-            }
+    /// One for each of the `wanted` ids of columns, which are in rising order.
+    pub fn metrics(&self, wanted: &[i64]) -> Vec<Metrics<'a>> {
+        let mut metrics = vec![Metrics::default(); wanted.len()];
+        for (place, count) in by_place(self.value_counts.as_deref(), wanted) {
+            metrics[place].values = count;
         }
-        Ok(())
-    }
-
-    fn read_metric(
-        &mut self,
-        decoder: &mut Decoder<'a>,
-        pair: &Schema,
-        field_id: i64,
-        wanted: &[i64],
-    ) -> Result<()> {
-        let [key, value] = decoder.fields(pair)? else {
-            bail!("its statistics are not pairs of a column and a value");
-        };
-        let column = decoder.integer(&key.schema)?;
-        let Some(place) = column.and_then(|id| wanted.binary_search(&id).ok()) else {
-            return decoder.skip(&value.schema);
-        };
-        self.metrics.resize(wanted.len(), Metrics::default());
-        let metrics = &mut self.metrics[place];
-        match field_id {
-            VALUE_COUNTS => metrics.values = decoder.integer(&value.schema)?,
-            NULL_COUNTS => metrics.nulls = decoder.integer(&value.schema)?,
-            NAN_COUNTS => metrics.nans = decoder.integer(&value.schema)?,
-            LOWER_BOUNDS => metrics.lower = decoder.bytes(&value.schema)?,
-            _ => metrics.upper = decoder.bytes(&value.schema)?,
+        for (place, count) in by_place(self.null_value_counts.as_deref(), wanted) {
+            metrics[place].nulls = count;
         }
-        Ok(())
+        for (place, count) in by_place(self.nan_value_counts.as_deref(), wanted) {
+            metrics[place].nans = count;
+        }
+        for (place, bound) in by_place(self.lower_bounds.as_deref(), wanted) {
+            metrics[place].lower = bound;
+        }
+        for (place, bound) in by_place(self.upper_bounds.as_deref(), wanted) {
+            metrics[place].upper = bound;
+        }
+        metrics
     }
 }
 
-fn read_numbers(decoder: &mut Decoder, schema: &Schema) -> Result<Vec<i64>> {
-    let mut numbers = vec![];
-    decoder.each_item(schema, |decoder, item| {
-        if numbers.len() == MAX_LIST_LENGTH {
-            bail!("one of its files has a list of more than 1,000,000 numbers, which is the limit");
-        }
-        numbers.extend(decoder.integer(item)?);
-        Ok(())
-    })?;
-    Ok(numbers)
+/// The values of the wanted columns, each with its column's place among them.
+fn by_place<T: Copy>(
+    map: Option<&[OfColumn<T>]>,
+    wanted: &[i64],
+) -> impl Iterator<Item = (usize, Option<T>)> {
+    let pairs = map.unwrap_or_default().iter();
+    pairs.filter_map(|pair| Some((wanted.binary_search(&pair.key).ok()?, pair.value)))
 }

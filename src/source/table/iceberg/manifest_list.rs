@@ -1,51 +1,59 @@
-//! The manifests of a snapshot. The ids of the fields are those of Iceberg's specification.
+//! The manifests of a snapshot. The ids and names of the fields are those of Iceberg's specification.
 
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
 
-use super::avro::{Decoder, each_record};
-use super::avro_schema::Schema;
+use super::avro::each_record;
 use super::locations::Locations;
 use super::metadata::Snapshot;
 
 const MAX_MANIFESTS: usize = 1_000_000;
 const MAX_PARTITION_FIELDS: usize = 1000;
 
-const PATH: i64 = 500;
-const LENGTH: i64 = 501;
-const SPEC_ID: i64 = 502;
-const SNAPSHOT_ID: i64 = 503;
-const ADDED_FILES: i64 = 504;
-const EXISTING_FILES: i64 = 505;
-const PARTITIONS: i64 = 507;
-const HAS_NULL: i64 = 509;
-const LOWER_BOUND: i64 = 510;
-const UPPER_BOUND: i64 = 511;
-const SEQUENCE_NUMBER: i64 = 515;
-const CONTENT: i64 = 517;
-const HAS_NAN: i64 = 518;
-const ENCRYPTION_KEY: i64 = 519;
-
-/// For a list that has no ids.
-fn id_by_name(_parent: Option<i64>, name: &str) -> Option<i64> {
-    Some(match name {
-        "manifest_path" => PATH,
-        "manifest_length" => LENGTH,
-        "partition_spec_id" => SPEC_ID,
-        "added_snapshot_id" => SNAPSHOT_ID,
-        "added_files_count" => ADDED_FILES,
-        "existing_files_count" => EXISTING_FILES,
-        "partitions" => PARTITIONS,
-        "contains_null" => HAS_NULL,
-        "lower_bound" => LOWER_BOUND,
-        "upper_bound" => UPPER_BOUND,
-        "sequence_number" => SEQUENCE_NUMBER,
-        "content" => CONTENT,
-        "contains_nan" => HAS_NAN,
-        "key_metadata" => ENCRYPTION_KEY,
+fn name_of_id(id: i64) -> Option<&'static str> {
+    Some(match id {
+        500 => "manifest_path",
+        501 => "manifest_length",
+        502 => "partition_spec_id",
+        503 => "added_snapshot_id",
+        504 => "added_files_count",
+        505 => "existing_files_count",
+        507 => "partitions",
+        509 => "contains_null",
+        510 => "lower_bound",
+        511 => "upper_bound",
+        515 => "sequence_number",
+        517 => "content",
+        518 => "contains_nan",
+        519 => "key_metadata",
         _ => return None,
     })
+}
+
+/// One record of the list.
+#[derive(Deserialize)]
+struct ManifestFile<'a> {
+    manifest_path: Option<String>,
+    manifest_length: Option<i64>,
+    partition_spec_id: Option<i64>,
+    added_snapshot_id: Option<i64>,
+    added_files_count: Option<i64>,
+    existing_files_count: Option<i64>,
+    sequence_number: Option<i64>,
+    content: Option<i64>,
+    #[serde(borrow)]
+    partitions: Option<Vec<FieldSummary<'a>>>,
+    key_metadata: Option<&'a [u8]>,
+}
+
+#[derive(Deserialize)]
+struct FieldSummary<'a> {
+    contains_null: Option<bool>,
+    contains_nan: Option<bool>,
+    lower_bound: Option<&'a [u8]>,
+    upper_bound: Option<&'a [u8]>,
 }
 
 #[derive(Default)]
@@ -61,7 +69,6 @@ pub struct ListedManifest {
     pub partitions: Vec<StoredRange>,
 }
 
-#[derive(Default)]
 pub struct StoredRange {
     pub has_null: bool,
     pub has_nan: Option<bool>,
@@ -94,8 +101,8 @@ fn all_listed(snapshot: &Snapshot, locations: &Locations) -> Result<Vec<ListedMa
     };
     locations.read(list, None, |bytes| {
         let mut manifests = vec![];
-        each_record(bytes, &id_by_name, |decoder, schema| {
-            manifests.extend(read_record(decoder, schema)?);
+        each_record(bytes, &|_, id| name_of_id(id), |records| {
+            manifests.extend(listed_manifest(records.take()?)?);
             ensure!(
                 manifests.len() <= MAX_MANIFESTS,
                 "it lists more than 1,000,000 manifests, which is the limit"
@@ -107,63 +114,39 @@ fn all_listed(snapshot: &Snapshot, locations: &Locations) -> Result<Vec<ListedMa
 }
 
 /// `None` for a manifest that only records what was deleted.
-fn read_record(decoder: &mut Decoder, schema: &Schema) -> Result<Option<ListedManifest>> {
-    let mut manifest = ListedManifest::default();
-    let mut path = None;
-    let mut spec_id = None;
-    let mut added = None;
-    let mut existing = None;
-    for field in decoder.fields(schema)? {
-        let schema = &field.schema;
-        match field.id {
-            Some(PATH) => path = decoder.text(schema)?,
-            Some(LENGTH) => manifest.length = decoder.integer(schema)?.map(i64::cast_unsigned),
-            Some(SPEC_ID) => spec_id = decoder.integer(schema)?,
-            Some(SNAPSHOT_ID) => manifest.snapshot_id = decoder.integer(schema)?,
-            Some(ADDED_FILES) => added = decoder.integer(schema)?,
-            Some(EXISTING_FILES) => existing = decoder.integer(schema)?,
-            Some(SEQUENCE_NUMBER) => {
-                manifest.sequence_number = decoder.integer(schema)?.unwrap_or(0);
-            }
-            Some(CONTENT) => manifest.holds_deletes = decoder.integer(schema)? == Some(1),
-            Some(PARTITIONS) => decoder.each_item(schema, |decoder, schema| {
-                manifest.partitions.push(read_range(decoder, schema)?);
-                ensure!(
-                    manifest.partitions.len() <= MAX_PARTITION_FIELDS,
-                    "it has more than 1,000 partition fields, which is the limit"
-                );
-                Ok(())
-            })?,
-            Some(ENCRYPTION_KEY) => ensure!(
-                decoder.bytes(schema)?.is_none(),
-                "its manifests are encrypted, which splitscope cannot read"
-            ),
-            _ => decoder.skip(schema)?,
-        }
-    }
-    let path = path.context("it has a manifest with no path")?;
-    path.clone_into(&mut manifest.path);
-    manifest.spec_id = spec_id.context("it has a manifest with no partition spec")?;
-    manifest.live_entries = added
-        .zip(existing)
-        .map(|(added, existing)| added.saturating_add(existing));
-    if manifest.live_entries == Some(0) {
-        return Ok(None);
-    }
-    Ok(Some(manifest))
+fn listed_manifest(record: ManifestFile) -> Result<Option<ListedManifest>> {
+    ensure!(
+        record.key_metadata.is_none(),
+        "its manifests are encrypted, which splitscope cannot read"
+    );
+    let summaries = record.partitions.unwrap_or_default();
+    ensure!(
+        summaries.len() <= MAX_PARTITION_FIELDS,
+        "it has more than 1,000 partition fields, which is the limit"
+    );
+    let counts = record.added_files_count.zip(record.existing_files_count);
+    let manifest = ListedManifest {
+        path: record
+            .manifest_path
+            .context("it has a manifest with no path")?,
+        length: record.manifest_length.map(i64::cast_unsigned),
+        spec_id: record
+            .partition_spec_id
+            .context("it has a manifest with no partition spec")?,
+        holds_deletes: record.content == Some(1),
+        sequence_number: record.sequence_number.unwrap_or(0),
+        snapshot_id: record.added_snapshot_id,
+        live_entries: counts.map(|(added, existing)| added.saturating_add(existing)),
+        partitions: summaries.iter().map(stored_range).collect(),
+    };
+    Ok((manifest.live_entries != Some(0)).then_some(manifest))
 }
 
-fn read_range(decoder: &mut Decoder, schema: &Schema) -> Result<StoredRange> {
-    let mut range = StoredRange::default();
-    for field in decoder.fields(schema)? {
-        let schema = &field.schema;
-        match field.id {
-            Some(HAS_NULL) => range.has_null = decoder.integer(schema)? == Some(1),
-            Some(HAS_NAN) => range.has_nan = decoder.integer(schema)?.map(|flag| flag == 1),
-            Some(LOWER_BOUND) => range.lower = decoder.bytes(schema)?.map(Vec::from),
-            Some(UPPER_BOUND) => range.upper = decoder.bytes(schema)?.map(Vec::from),
-            _ => decoder.skip(schema)?,
-        }
+fn stored_range(summary: &FieldSummary) -> StoredRange {
+    StoredRange {
+        has_null: summary.contains_null == Some(true),
+        has_nan: summary.contains_nan,
+        lower: summary.lower_bound.map(Vec::from),
+        upper: summary.upper_bound.map(Vec::from),
     }
-    Ok(range)
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::avro::each_record;
-use super::entry::{RawEntry, id_by_name};
+use super::entry::{ContentFile, Entry, Metrics, name_of_id};
 use super::locations::Locations;
 use super::manifest_list::{ListedManifest, StoredRange};
 use super::metadata::StoredField;
@@ -66,11 +66,11 @@ impl ManifestReader<'_> {
         }
         let mut gathered = Gathered::default();
         gathered.manifest.partition_values = vec![ValueArray::default(); spec.len()];
-        let id_by_name = |parent, name: &str| id_by_name(parent, name, spec);
-        each_record(bytes, &id_by_name, |decoder, schema| {
-            let entry = RawEntry::read(decoder, schema, &wanted)?;
+        let name_of_id = |parent: &str, id| name_of_id(parent, id, spec, !wanted.is_empty());
+        each_record(bytes, &name_of_id, |records| {
+            let entry: Entry = records.take()?;
             match entry.status {
-                Some(0 | 1) => self.add(&entry, listed, spec, &mut gathered),
+                Some(0 | 1) => self.add(&entry, listed, spec, &wanted, &mut gathered),
                 Some(2) => Ok(()),
                 _ => bail!("it has an entry that is neither existing, added nor deleted"),
             }
@@ -104,9 +104,10 @@ impl ManifestReader<'_> {
 
     fn add(
         &self,
-        entry: &RawEntry,
+        entry: &Entry,
         listed: &ListedManifest,
         spec: &[StoredField],
+        wanted: &[i64],
         gathered: &mut Gathered,
     ) -> Result<()> {
         ensure!(
@@ -119,22 +120,30 @@ impl ManifestReader<'_> {
         let sequence_number = entry.sequence_number.unwrap_or(listed.sequence_number);
         manifest.sequence_numbers.push(sequence_number);
         for (field, values) in spec.iter().zip(&mut manifest.partition_values) {
-            let stored = entry.partition_value(field.id);
-            values.set(index, field.encoding.decode_scalar(stored)?.borrowed());
+            let stored = entry.data_file.partition_value(field);
+            values.set(
+                index,
+                field.encoding.decode_partition_value(stored)?.borrowed(),
+            );
         }
-        for (&column, &metrics) in self.columns.iter().zip(&entry.metrics) {
+        let metrics = entry.data_file.metrics(wanted);
+        for (&column, &metrics) in self.columns.iter().zip(&metrics) {
             gathered.statistics.add(index, column, metrics)?;
         }
         if listed.holds_deletes {
-            manifest.delete_files.push(self.delete_file(entry)?);
+            let deleted_paths = metrics[self.columns.len()];
+            manifest
+                .delete_files
+                .push(self.delete_file(&entry.data_file, deleted_paths)?);
         } else {
             gathered.files.push(self.data_file(entry, listed)?);
         }
         Ok(())
     }
 
-    fn data_file(&self, entry: &RawEntry, listed: &ListedManifest) -> Result<TableFile> {
-        let logged = entry.path.context("it has a file with no path")?;
+    fn data_file(&self, entry: &Entry, listed: &ListedManifest) -> Result<TableFile> {
+        let file = &entry.data_file;
+        let logged = file.file_path.context("it has a file with no path")?;
         let located = self.locations.of_data_file(logged);
         ensure!(
             located.path.starts_with('/') && !located.path.ends_with('/'),
@@ -143,52 +152,51 @@ impl ManifestReader<'_> {
         );
         let snapshot_id = entry.snapshot_id.or(listed.snapshot_id);
         let time = snapshot_id.and_then(|id| self.commit_times.get(&id));
-        let offsets = entry.split_offsets.iter();
+        let offsets = file.split_offsets.iter().flatten();
         let offsets = offsets.map(|&offset| unsigned(Some(offset), "split offset"));
         Ok(TableFile {
             path: located.path.into(),
             other_store: located.other_store.map(Arc::from),
-            size: unsigned(entry.size, "size")?,
+            size: unsigned(file.file_size_in_bytes, "size")?,
             // An imported Avro file can have -1.
-            rows: entry.rows.and_then(|rows| rows.try_into().ok()),
+            rows: file.record_count.and_then(|rows| rows.try_into().ok()),
             added: time.map_or(0, |time| u32::try_from(time / 1000).unwrap_or(0)),
             split_offsets: offsets.collect::<Result<_>>()?,
             ..TableFile::default()
         })
     }
 
-    fn delete_file(&self, entry: &RawEntry) -> Result<DeleteFile> {
+    fn delete_file(&self, file: &ContentFile, deleted_paths: Metrics) -> Result<DeleteFile> {
         let is_puffin = |format: &str| format.eq_ignore_ascii_case("puffin");
-        let kind = match entry.content {
-            Some(1) if entry.format.is_some_and(is_puffin) => DeleteKind::Vector,
+        let kind = match file.content {
+            Some(1) if file.file_format.is_some_and(is_puffin) => DeleteKind::Vector,
             Some(1) => DeleteKind::Positions,
             Some(2) => DeleteKind::Equality,
             _ => bail!("it has a delete file of an unknown kind"),
         };
         // Mirrors `ScanTaskUtil.contentSizeInBytes`.
         let bytes = if kind == DeleteKind::Vector {
-            entry.vector_size
+            file.content_size_in_bytes
         } else {
-            entry.size
+            file.file_size_in_bytes
         };
-        let logged = entry.referenced_file.or(self.only_deleted_path(entry));
+        let logged = file.referenced_data_file.or(only_path(deleted_paths));
         Ok(DeleteFile {
             kind,
             bytes: unsigned(bytes, "size")?,
-            rows: unsigned(entry.rows, "count of rows")?,
+            rows: unsigned(file.record_count, "count of rows")?,
             data_file: logged.map(|path| self.locations.of_data_file(path).path.into()),
-            key_columns: entry.key_columns.clone(),
+            key_columns: file.equality_ids.clone().unwrap_or_default(),
         })
     }
+}
 
-    /// Mirrors `ContentFileUtil.referencedDataFile`.
-    fn only_deleted_path<'e>(&self, entry: &RawEntry<'e>) -> Option<&'e str> {
-        let paths = entry.metrics.get(self.columns.len())?;
-        if paths.lower != paths.upper {
-            return None;
-        }
-        str::from_utf8(paths.lower?).ok()
+/// Mirrors `ContentFileUtil.referencedDataFile`.
+fn only_path(paths: Metrics<'_>) -> Option<&str> {
+    if paths.lower != paths.upper {
+        return None;
     }
+    str::from_utf8(paths.lower?).ok()
 }
 
 fn unsigned(number: Option<i64>, what: &str) -> Result<u64> {

@@ -3,7 +3,6 @@
 //! A snapshot's `model` is what `select` chooses files from. `format` is all that the rest of splitscope sees.
 
 mod avro;
-mod avro_schema;
 mod compaction;
 mod current;
 mod entry;

@@ -3,11 +3,11 @@
 //! Mirrors `Conversions.fromByteBuffer`.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use anyhow::{Context, Result};
+use serde::de::{Deserialize, Deserializer, Visitor};
 
-use super::avro::Scalar;
 use super::model::ValueKind;
 use crate::filter::Value;
 
@@ -69,12 +69,12 @@ impl Encoding {
     }
 
     /// A partition value is in Avro's own encoding.
-    pub fn decode_scalar(self, scalar: Scalar<'_>) -> Result<Value<Cow<'_, str>>> {
-        Ok(match scalar {
-            Scalar::Null => Value::Null,
-            Scalar::Integer(number) => Value::integer(number),
-            Scalar::Float(number) => Value::Double(number),
-            Scalar::Bytes(bytes) => self.decode(bytes)?,
+    pub fn decode_partition_value(self, stored: PartitionValue<'_>) -> Result<Value<Cow<'_, str>>> {
+        Ok(match stored {
+            PartitionValue::Null => Value::Null,
+            PartitionValue::Integer(number) => Value::integer(number),
+            PartitionValue::Float(number) => Value::Double(number),
+            PartitionValue::Bytes(bytes) => self.decode(bytes)?,
         })
     }
 }
@@ -97,4 +97,55 @@ fn hexadecimal(bytes: &[u8]) -> String {
         write!(text, "{byte:02x}").expect("a string takes any text");
     }
     text
+}
+
+/// A field of a file's partition, of whatever Avro type the manifest gives it.
+#[derive(Clone, Copy)]
+pub enum PartitionValue<'a> {
+    Null,
+    /// A boolean is 0 or 1.
+    Integer(i64),
+    Float(f64),
+    Bytes(&'a [u8]),
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for PartitionValue<'a> {
+    fn deserialize<D: Deserializer<'de>>(avro: D) -> Result<Self, D::Error> {
+        avro.deserialize_any(PartitionValueVisitor)
+    }
+}
+
+/// An untagged enum would do the same, but words an error for each variant that it tries, for each file.
+struct PartitionValueVisitor;
+
+impl<'de> Visitor<'de> for PartitionValueVisitor {
+    type Value = PartitionValue<'de>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a partition value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(PartitionValue::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Self::Value, E> {
+        Ok(PartitionValue::Integer(value.into()))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Self::Value, E> {
+        Ok(PartitionValue::Integer(number))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+        Ok(PartitionValue::Float(number))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(PartitionValue::Bytes(text.as_bytes()))
+    }
+
+    fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
+        Ok(PartitionValue::Bytes(bytes))
+    }
 }
