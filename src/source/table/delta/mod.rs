@@ -7,6 +7,8 @@
 //! A snapshot's `model` is what `select` chooses files from. `format` is all that the rest of splitscope sees.
 
 mod actions;
+mod batch;
+mod checked_pages;
 mod checkpoint;
 mod compaction;
 mod export;
@@ -14,7 +16,6 @@ mod format;
 mod json_statistics;
 mod log_files;
 mod model;
-mod parquet_column;
 mod parquet_file;
 mod parsed_statistics;
 mod paths;

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
-use parquet::schema::types::ColumnDescriptor;
+use anyhow::Result;
+use arrow_array::cast::AsArray;
+use arrow_array::{Array, ArrowPrimitiveType, types};
+use arrow_schema::{DataType, TimeUnit};
 
 use super::actions::Statistics;
+use super::batch::Batch;
 use super::json_statistics::Wanted;
 use super::model::Statistic;
-use super::parquet_column::{Cell, Column};
 use crate::filter::{Decimal, Value};
 
 #[derive(Clone, Copy)]
@@ -36,79 +38,73 @@ impl Role {
     }
 }
 
-/// For each of so many files.
-pub fn read(columns: &[Column], files: usize, wanted: &Wanted) -> Vec<Statistics> {
-    let mut batch = wanted.new_batch(files);
-    let mut row_counts = None;
-    for column in columns {
-        match Role::of(column.descriptor.path().parts(), wanted) {
-            Some(Role::Rows) => row_counts = Some(column),
-            Some(Role::Statistic { statistic, place }) => {
-                for file in 0..files {
-                    if let Some(value) = value_of(column.cell(file), &column.descriptor) {
-                        batch.set(file, place, statistic, value.borrowed());
-                    }
-                }
+/// One for each row.
+pub fn read(batch: &Batch, wanted: &Wanted) -> Result<Vec<Statistics>> {
+    let mut typed = wanted.new_batch(batch.rows);
+    for (path, column) in &batch.columns {
+        let Some(Role::Statistic { statistic, place }) = Role::of(path, wanted) else {
+            continue;
+        };
+        for row in (0..batch.rows).filter(|&row| column.is_valid(row)) {
+            if let Some(value) = value_of(column, row) {
+                typed.set(row, place, statistic, value.borrowed());
             }
-            None => {}
         }
     }
-    let statistics = |(file, columns)| {
-        let rows = row_counts.and_then(|counts| counts.cell(file).count());
+    let row_counts = batch.integers("add.stats_parsed.numRecords")?;
+    let statistics = |(row, columns)| {
+        let rows = row_counts.count(row);
         Statistics {
             rows,
             columns,
             are_parsed: rows.is_some(),
         }
     };
-    batch.finish().enumerate().map(statistics).collect()
+    Ok(typed.finish().enumerate().map(statistics).collect())
 }
 
-fn value_of<'a>(cell: &'a Cell, column: &ColumnDescriptor) -> Option<Value<Cow<'a, str>>> {
-    let is_decimal = column.converted_type() == ConvertedType::DECIMAL;
-    let decimal = |digits: i128| {
-        let scale = column.type_scale().try_into().ok()?;
-        Some(Value::Exact(Decimal { digits, scale }))
-    };
-    Some(match cell {
-        Cell::Null => return None,
+/// `None` for a type whose bounds Delta does not use.
+fn value_of(column: &dyn Array, row: usize) -> Option<Value<Cow<'_, str>>> {
+    Some(match column.data_type() {
+        DataType::Int8 => Value::integer(at::<types::Int8Type>(column, row).into()),
+        DataType::Int16 => Value::integer(at::<types::Int16Type>(column, row).into()),
+        DataType::Int32 => Value::integer(at::<types::Int32Type>(column, row).into()),
+        DataType::Int64 => Value::integer(at::<types::Int64Type>(column, row)),
         // Delta turns these into JSON, so a column that is now a double gets a float's shortest digits.
-        Cell::Float(number) => Value::String(number.to_string().into()),
-        Cell::Double(number) => Value::Double(*number),
-        Cell::Bytes(bytes) if is_decimal => decimal(big_endian(bytes.data())?)?,
-        Cell::Bytes(bytes) => Value::String(bytes.as_utf8().ok()?.into()),
-        Cell::Integer(digits) if is_decimal => decimal((*digits).into())?,
-        Cell::Integer(days) if column.converted_type() == ConvertedType::DATE => {
-            Value::Date((*days).try_into().ok()?)
+        DataType::Float32 => {
+            Value::String(at::<types::Float32Type>(column, row).to_string().into())
         }
-        Cell::Integer(number) => match ticks_in_a_millisecond(column) {
+        DataType::Float64 => Value::Double(at::<types::Float64Type>(column, row)),
+        &DataType::Decimal128(_, scale) => Value::Exact(Decimal {
+            digits: at::<types::Decimal128Type>(column, row),
+            scale: scale.try_into().ok()?,
+        }),
+        DataType::Utf8View => Value::String(column.as_string_view().value(row).into()),
+        DataType::BinaryView => {
+            let bytes = column.as_binary_view().value(row);
+            Value::String(str::from_utf8(bytes).ok()?.into())
+        }
+        DataType::Date32 => Value::Date(at::<types::Date32Type>(column, row)),
+        &DataType::Timestamp(unit, _) => {
             // That JSON keeps only milliseconds.
-            Some(ticks) => Value::Timestamp(number.div_euclid(ticks).checked_mul(1_000)?),
-            None => Value::integer(*number),
-        },
+            let milliseconds = match unit {
+                TimeUnit::Second => {
+                    at::<types::TimestampSecondType>(column, row).checked_mul(1_000)?
+                }
+                TimeUnit::Millisecond => at::<types::TimestampMillisecondType>(column, row),
+                TimeUnit::Microsecond => {
+                    at::<types::TimestampMicrosecondType>(column, row).div_euclid(1_000)
+                }
+                TimeUnit::Nanosecond => {
+                    at::<types::TimestampNanosecondType>(column, row).div_euclid(1_000_000)
+                }
+            };
+            Value::Timestamp(milliseconds.checked_mul(1_000)?)
+        }
+        _ => return None,
     })
 }
 
-/// `None` unless the column holds timestamps.
-fn ticks_in_a_millisecond(column: &ColumnDescriptor) -> Option<i64> {
-    if let Some(LogicalType::Timestamp(timestamp)) = column.logical_type_ref() {
-        return Some(match timestamp.unit {
-            TimeUnit::MILLIS => 1,
-            TimeUnit::MICROS => 1_000,
-            TimeUnit::NANOS => 1_000_000,
-        });
-    }
-    match (column.converted_type(), column.physical_type()) {
-        (ConvertedType::TIMESTAMP_MILLIS, _) => Some(1),
-        (ConvertedType::TIMESTAMP_MICROS, _) | (_, Type::INT96) => Some(1_000),
-        _ => None,
-    }
-}
-
-fn big_endian(bytes: &[u8]) -> Option<i128> {
-    let sign = if *bytes.first()? < 0x80 { 0 } else { 0xff };
-    let mut wide = [sign; 16];
-    let start = wide.len().checked_sub(bytes.len())?;
-    wide[start..].copy_from_slice(bytes);
-    Some(i128::from_be_bytes(wide))
+fn at<T: ArrowPrimitiveType>(column: &dyn Array, row: usize) -> T::Native {
+    column.as_primitive::<T>().value(row)
 }

@@ -1,23 +1,18 @@
-//! One column of a Parquet row group, decoded a batch of rows at a time.
+//! The pages of one column of a Parquet row group, each checked before it is decoded.
 //!
-//! The `parquet` crate allocates whatever a page's header asks for, so each header is checked before it is obeyed.
+//! The `parquet` crate allocates whatever a page's header asks for, so a few damaged bytes could exhaust the memory.
 
 use std::io::{self, Read};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
 use bytes::{Buf, Bytes};
 use parquet::basic::Encoding;
-use parquet::column::page::{Page, PageMetadata, PageReader};
-use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
-use parquet::data_type::{ByteArray, DataType};
+use parquet::column::page::{Page, PageIterator, PageMetadata, PageReader};
 use parquet::errors::{ParquetError, Result as ParquetResult};
 use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescPtr;
-
-use crate::panics::contain;
 
 const MAX_PAGE_BYTES: u64 = 256 << 20;
 const MAX_VALUES_IN_PAGE: u32 = 1 << 25;
@@ -25,160 +20,39 @@ const MAX_VALUES_IN_PAGE: u32 = 1 << 25;
 const MAX_ENTRIES_IN_ROW: i64 = 64;
 const SPARE_ENTRIES: i64 = 1 << 20;
 
-pub enum Cell {
-    Null,
-    /// For an INT96, microseconds since 1970.
-    Integer(i64),
-    Float(f32),
-    Double(f64),
-    Bytes(ByteArray),
+/// `bytes` are those of the column's chunk.
+pub fn checked_pages(
+    chunk: &ColumnChunkMetaData,
+    bytes: Bytes,
+    rows: i64,
+) -> ParquetResult<Box<dyn PageIterator>> {
+    let source = Arc::new(ChunkBytes {
+        start: chunk.byte_range().0,
+        bytes,
+        largest_page: MAX_PAGE_BYTES.min(chunk.uncompressed_size() as u64),
+    });
+    let pages = CheckedPages {
+        pages: SerializedPageReader::new(source, chunk, rows as usize, None)?,
+        values_left: chunk
+            .num_values()
+            .min(rows * MAX_ENTRIES_IN_ROW + SPARE_ENTRIES),
+        descriptor: chunk.column_descr_ptr(),
+    };
+    Ok(Box::new(OneChunk(Some(pages))))
 }
 
-impl Cell {
-    pub fn integer(&self) -> Option<i64> {
-        match self {
-            Self::Integer(number) => Some(*number),
-            _ => None,
-        }
-    }
+/// The crate asks for a column's chunks in all row groups, and is given one row group at a time.
+struct OneChunk(Option<CheckedPages>);
 
-    pub fn count(&self) -> Option<u64> {
-        self.integer()?.try_into().ok()
-    }
+impl Iterator for OneChunk {
+    type Item = ParquetResult<Box<dyn PageReader>>;
 
-    pub fn text(&self) -> Result<Option<&str>> {
-        match self {
-            Self::Null => Ok(None),
-            Self::Bytes(bytes) => Ok(Some(str::from_utf8(bytes.data())?)),
-            _ => bail!("it has a number where text should be"),
-        }
-    }
-}
-
-pub struct Decoder {
-    descriptor: ColumnDescPtr,
-    reader: ColumnReader,
-}
-
-/// A batch of a column's rows.
-pub struct Column {
-    pub descriptor: ColumnDescPtr,
-    cells: Vec<Cell>,
-    /// Where each row's cells start. Empty if no row has any.
-    starts: Vec<usize>,
-}
-
-impl Decoder {
-    /// `bytes` are those of the column's chunk.
-    pub fn new(chunk: &ColumnChunkMetaData, bytes: Bytes, rows: usize) -> Result<Self> {
-        let source = Arc::new(ChunkBytes {
-            start: chunk.byte_range().0,
-            bytes,
-            largest_page: MAX_PAGE_BYTES.min(chunk.uncompressed_size() as u64),
-        });
-        let descriptor = chunk.column_descr_ptr();
-        let pages = CheckedPages {
-            pages: SerializedPageReader::new(source, chunk, rows, None)?,
-            values_left: chunk
-                .num_values()
-                .min(rows as i64 * MAX_ENTRIES_IN_ROW + SPARE_ENTRIES),
-            descriptor: descriptor.clone(),
-        };
-        Ok(Self {
-            reader: get_column_reader(descriptor.clone(), Box::new(pages)),
-            descriptor,
-        })
-    }
-
-    /// The next rows, of which there must be so many.
-    pub fn take(&mut self, rows: usize) -> Result<Column> {
-        let mut batch = Column {
-            descriptor: self.descriptor.clone(),
-            cells: vec![],
-            starts: vec![],
-        };
-        contain(|| match &mut self.reader {
-            ColumnReader::Int32ColumnReader(reader) => {
-                batch.fill(reader, rows, |number| Cell::Integer(number.into()))
-            }
-            ColumnReader::Int64ColumnReader(reader) => batch.fill(reader, rows, Cell::Integer),
-            ColumnReader::Int96ColumnReader(reader) => {
-                batch.fill(reader, rows, |time| Cell::Integer(time.to_micros()))
-            }
-            ColumnReader::FloatColumnReader(reader) => batch.fill(reader, rows, Cell::Float),
-            ColumnReader::DoubleColumnReader(reader) => batch.fill(reader, rows, Cell::Double),
-            ColumnReader::ByteArrayColumnReader(reader) => batch.fill(reader, rows, Cell::Bytes),
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-                batch.fill(reader, rows, |bytes| Cell::Bytes(bytes.into()))
-            }
-            // No action and no bound that is used is a boolean.
-            ColumnReader::BoolColumnReader(_) => Ok(()),
-        })?;
-        Ok(batch)
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(Ok(Box::new(self.0.take()?)))
     }
 }
 
-impl Column {
-    /// The entries of a list or map, in a row of the batch.
-    pub fn entries(&self, row: usize) -> &[Cell] {
-        let Self { cells, starts, .. } = self;
-        match starts.get(row) {
-            Some(&start) => &cells[start..starts.get(row + 1).copied().unwrap_or(cells.len())],
-            None => &[],
-        }
-    }
-
-    pub fn cell(&self, row: usize) -> &Cell {
-        self.entries(row).first().unwrap_or(&Cell::Null)
-    }
-
-    pub fn is_all_null(&self) -> bool {
-        self.cells.is_empty()
-    }
-
-    fn fill<T: DataType>(
-        &mut self,
-        reader: &mut ColumnReaderImpl<T>,
-        rows: usize,
-        cell_of: fn(T::T) -> Cell,
-    ) -> Result<()> {
-        let column = &self.descriptor;
-        let mut definitions = vec![];
-        let mut repetitions = vec![];
-        let mut values = vec![];
-        let (rows_read, _, levels) = reader.read_records(
-            rows,
-            Some(&mut definitions),
-            Some(&mut repetitions),
-            &mut values,
-        )?;
-        ensure!(
-            rows_read == rows,
-            "its column {} ends too soon",
-            column.path()
-        );
-        if values.is_empty() && column.max_rep_level() == 0 {
-            return Ok(());
-        }
-        let mut values = values.into_iter();
-        for level in 0..levels {
-            if repetitions
-                .get(level)
-                .is_none_or(|&repetition| repetition == 0)
-            {
-                self.starts.push(self.cells.len());
-            }
-            let definition = definitions.get(level).copied().unwrap_or(0);
-            if definition == column.max_def_level() {
-                self.cells
-                    .push(cell_of(values.next().context("a value is missing")?));
-            } else if definition >= column.repeated_ancestor_def_level() {
-                self.cells.push(Cell::Null);
-            }
-        }
-        Ok(())
-    }
-}
+impl PageIterator for OneChunk {}
 
 /// A column's chunk, addressed as in its file.
 struct ChunkBytes {
