@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use indexmap::IndexMap;
+use rayon::prelude::*;
 
 use crate::listing::table_log::TableFileId;
 use crate::plan::TableRules;
@@ -19,55 +19,71 @@ const PRODUCT_SEED: u32 = 0xcafe_babe;
 struct Shuffled<'a> {
     bucket: i64,
     path: &'a str,
+    is_ascii: bool,
     id: TableFileId,
 }
 
+impl Shuffled<'_> {
+    fn compare(&self, other: &Self) -> Ordering {
+        self.bucket.cmp(&other.bucket).then_with(|| {
+            if self.is_ascii && other.is_ascii {
+                self.path.cmp(other.path)
+            } else {
+                // Java compares UTF-16.
+                self.path.encode_utf16().cmp(other.path.encode_utf16())
+            }
+        })
+    }
+}
+
+/// Delta sorts all files and then groups them by partition. Sorting each group alone gives the same, and is faster.
 pub fn in_order(
     files: &[TableFileId],
     details: &DeltaDetails,
     rules: &TableRules,
 ) -> Vec<TableFileId> {
-    let mut shuffled = Vec::with_capacity(files.len());
-    let mut are_all_ascii = true;
+    let mut by_partition = vec![vec![]; details.partitions.len()];
     for &id in files {
-        let path = &*details.files[id.index()].logged_path;
-        let bucket = i64::from(shuffle_hash(path.as_bytes()).cast_signed())
-            .rem_euclid(rules.snapshot_partitions);
-        are_all_ascii &= path.is_ascii();
-        shuffled.push(Shuffled { bucket, path, id });
+        by_partition[details.partition_of(id)].push(id);
     }
-    // Java compares UTF-16.
-    let by_path = |one: &str, other: &str| -> Ordering {
-        if are_all_ascii {
-            one.cmp(other)
-        } else {
-            one.encode_utf16().cmp(other.encode_utf16())
-        }
-    };
-    shuffled.sort_unstable_by(|one, other| {
-        one.bucket
-            .cmp(&other.bucket)
-            .then_with(|| by_path(one.path, other.path))
-    });
+    by_partition.retain(|files| !files.is_empty());
+    let groups = by_partition.par_iter();
+    let groups = groups.map(|files| shuffled(files, details, rules));
+    let mut groups: Vec<Vec<Shuffled>> = groups.collect();
+    groups.sort_by(|one, other| one[0].compare(&other[0]));
 
-    let mut groups: IndexMap<usize, Vec<TableFileId>> = IndexMap::new();
-    for file in shuffled {
-        groups
-            .entry(details.partition_of(file.id))
-            .or_default()
-            .push(file.id);
-    }
-    let hash_of = |&partition: &usize| map_hash(&details.partitions[partition], rules.scala);
-    let hashes: Vec<u32> = groups.keys().map(hash_of).collect();
+    let values_of = |group: &[Shuffled]| &details.partitions[details.partition_of(group[0].id)];
+    let hashes = groups
+        .iter()
+        .map(|group| map_hash(values_of(group), rules.scala));
+    let hashes: Vec<u32> = hashes.collect();
     let order = match rules.scala {
         Scala::V2_12 => group_by_order(&hashes, rules.scala),
         Scala::V2_13 => trie_order(&hashes, rules.scala),
     };
-    order
-        .into_iter()
-        .flat_map(|group| &groups[group])
-        .copied()
-        .collect()
+    let files = order.into_iter().flat_map(|group| &groups[group]);
+    files.map(|file| file.id).collect()
+}
+
+/// In the order of their buckets, and within each by path.
+fn shuffled<'a>(
+    files: &[TableFileId],
+    details: &'a DeltaDetails,
+    rules: &TableRules,
+) -> Vec<Shuffled<'a>> {
+    let place = |&id: &TableFileId| {
+        let path = &*details.files[id.index()].logged_path;
+        let hash = shuffle_hash(path.as_bytes()).cast_signed();
+        Shuffled {
+            bucket: i64::from(hash).rem_euclid(rules.snapshot_partitions),
+            path,
+            is_ascii: path.is_ascii(),
+            id,
+        }
+    };
+    let mut files: Vec<Shuffled> = files.iter().map(place).collect();
+    files.par_sort_unstable_by(Shuffled::compare);
+    files
 }
 
 /// Mirrors `Murmur3_x86_32.hashUnsafeBytes`. Unlike the standard hash, it mixes each last byte as a signed word.
