@@ -19,15 +19,21 @@ pub fn of_chunk(plan: &Plan, table: &TableInputs, chunk: Chunk) -> Option<u64> {
 /// Whether each file has a chunk whose rows the log does not give.
 pub fn need_footers(plan: &Plan, table: &TableInputs) -> IndexVec<InputId, bool> {
     let mut needs = index_vec![false; table.files.len()];
-    // In the plan's order each look at a file is a cache miss, and most logs give the rows of all.
-    let all_are_logged = table.snapshot.files.iter().all(|file| file.rows.is_some());
-    for partition in 0..plan.partition_count() {
-        for chunk in plan.chunks(partition) {
-            needs[chunk.input] |= !plan.is_whole_file(chunk)
-                || (!all_are_logged && table.file(chunk.input).rows.is_none());
-        }
+    for chunk in chunks_without(plan, table) {
+        needs[chunk.input] = true;
     }
     needs
+}
+
+/// The chunks whose rows the log does not give.
+pub fn chunks_without(plan: &Plan, table: &TableInputs) -> impl Iterator<Item = Chunk> {
+    // In the plan's order each look at a file is a cache miss, and most logs give the rows of all.
+    let all_are_logged = table.snapshot.files.iter().all(|file| file.rows.is_some());
+    let is_logged = move |chunk: Chunk| {
+        plan.is_whole_file(chunk) && (all_are_logged || table.file(chunk.input).rows.is_some())
+    };
+    let chunks = (0..plan.partition_count()).flat_map(|partition| plan.chunks(partition));
+    chunks.filter(move |&chunk| !is_logged(chunk))
 }
 
 /// What is left of `written` of the file's rows. The log does not say in which chunk a deleted row lies.

@@ -1,6 +1,7 @@
 //! The row groups of the files that a reader reads. From it, the rows of any plan of those files follow with no reading.
 
 use index_vec::IndexVec;
+use rayon::prelude::*;
 
 use super::avro::DAMAGED_BLOCK;
 use super::footer_limit::BEYOND_THE_LIMIT;
@@ -111,10 +112,7 @@ impl RowIndex {
         if self.not_opened == 0 {
             return true;
         }
-        let mut chunks = (0..plan.partition_count()).flat_map(|partition| plan.chunks(partition));
-        chunks.all(|chunk| {
-            logged_rows::of_chunk(plan, table, chunk).is_some() || self.was_opened(chunk.input)
-        })
+        logged_rows::chunks_without(plan, table).all(|chunk| self.was_opened(chunk.input))
     }
 
     /// The groups that a chunk reads. `None` where its file's are unknown.
@@ -159,7 +157,8 @@ impl RowIndex {
             }
             Some(count)
         };
-        let counts = (0..plan.partition_count()).map(of_partition).collect();
+        let partitions = (0..plan.partition_count()).into_par_iter();
+        let counts = partitions.map(of_partition).collect();
         let mut rows = PlanRows::new(counts, plan.filters_rows());
         if rows.unknown == 0
             && let Some(total) = logged_rows::total(table)
