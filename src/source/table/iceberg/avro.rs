@@ -231,3 +231,46 @@ fn takes_bytes(schema: &SchemaMut, key: SchemaKey, types: &mut usize) -> Result<
     }
     Ok(true)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// A record of two fields, with the ids 1 and 2.
+    fn schema_of(first: &Value, second: &Value) -> Result<Schema> {
+        let field = |id: i64, avro_type| json!({"name": "x", "field-id": id, "type": avro_type});
+        let fields = [field(1, first), field(2, second)];
+        let record = json!({"type": "record", "name": "pair", "fields": fields});
+        parse_schema(&record.to_string(), &|_, id| (id == 2).then_some("second"))
+    }
+
+    #[test]
+    fn a_decimal_of_38_digits_comes_as_its_bytes_and_may_be_defined_twice() {
+        #[derive(Deserialize)]
+        struct Pair<'a> {
+            second: &'a [u8],
+        }
+        let decimal = json!({
+            "type": "fixed", "name": "decimal_38_0", "size": 16, "logicalType": "decimal", "precision": 38, "scale": 0,
+        });
+        let schema = schema_of(&decimal, &decimal).unwrap();
+        let largest = (10_i128.pow(38) - 1).to_be_bytes();
+        let record = [[0; 16], largest].concat();
+        let pair: Pair = serde_avro_fast::from_datum_slice(&record, &schema).unwrap();
+        assert_eq!(pair.second, largest);
+    }
+
+    #[test]
+    fn a_schema_that_lets_few_bytes_take_endless_steps_is_refused() {
+        for (first, reason) in [
+            (json!("null"), "no fields"),
+            (json!({"type": "array", "items": "null"}), "of nothing"),
+            (json!(["null", "pair"]), "more than 2,000 types"),
+        ] {
+            let error = schema_of(&first, &json!("null")).unwrap_err();
+            assert!(error.to_string().contains(reason), "{error}");
+        }
+    }
+}
