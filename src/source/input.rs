@@ -40,7 +40,7 @@ pub struct SourceRequest<'a> {
 impl SourceRequest<'_> {
     /// The formats whose log is read in place of the folder. Any other reader lists the folder, as it does in Spark.
     fn table_formats(&self) -> Vec<TableKind> {
-        let mut formats = Vec::from_iter(TableKind::used_as(LogUse::Planned));
+        let mut formats: Vec<TableKind> = TableKind::used_as(LogUse::Planned).collect();
         match self.readers {
             [] => {}
             [only] => formats.retain(|&format| only.table_format() == Some(format)),
