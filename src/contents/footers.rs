@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard};
 
+use foldhash::fast::FixedState;
 use index_vec::IndexVec;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -61,9 +62,12 @@ fn hash_of(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
+/// Its keys are hashes already, so a quick hasher does.
+type FootersByKey = HashMap<FileKey, KeptFooter, FixedState>;
+
 /// Every footer that has been read.
 #[derive(Default)]
-pub struct Footers(Mutex<HashMap<FileKey, KeptFooter>>);
+pub struct Footers(Mutex<FootersByKey>);
 
 /// The footer of each file of one plan.
 pub type InputFooters = IndexVec<InputId, KeptFooter>;
@@ -114,30 +118,8 @@ impl Footers {
     ) -> Option<InputFooters> {
         let keys = FileKeys::of(&request.tree.listing);
         self.forget_removed_files(request.tree, &keys);
-        let is_beyond = request.limit.files_beyond(inputs, &is_wanted);
-        let beyond_the_limit = KeptFooter::of(BEYOND_THE_LIMIT);
-
-        // After a file has arrived, this finds all the others with the lock taken once.
-        let all = (0..inputs.files.len()).into_par_iter().map(InputId::new);
-        let kept = self.lock();
-        let by_key = &*kept;
-        let look_up = |input| {
-            if !is_wanted(input) {
-                return KeptFooter::NotOpened;
-            }
-            let find = |format| by_key.get(&keys.key(inputs.files[input], format)).cloned();
-            if is_beyond.as_ref().is_some_and(|is_beyond| is_beyond[input]) {
-                // A file that was found damaged stays so when others push it past the limit.
-                return find(request.format).unwrap_or_else(|| beyond_the_limit.clone());
-            }
-            match format_of(request, inputs, input) {
-                Ok(format) => find(format).unwrap_or(KeptFooter::NotOpened),
-                Err(hidden) => KeptFooter::of(hidden),
-            }
-        };
         let pool = pool_of(request.store.map_or(1, Store::parallel_reads));
-        let mut footers: Vec<KeptFooter> = pool.install(|| all.map(look_up).collect());
-        drop(kept);
+        let mut footers = self.known(request, &keys, inputs, &is_wanted, &pool);
         let found = footers.iter().filter(|footer| footer.was_opened());
         request.progress.add(found.count() as u64);
 
@@ -152,6 +134,49 @@ impl Footers {
         let places = footers.par_iter_mut().enumerate();
         pool.install(|| places.try_for_each(read_if_missing))?;
         Some(footers.into())
+    }
+
+    /// What is known of each file with no reading. After a file has arrived, that is all the others.
+    fn known(
+        &self,
+        request: &FooterRequest,
+        keys: &FileKeys,
+        inputs: &InputFiles,
+        is_wanted: &(impl Fn(InputId) -> bool + Sync),
+        pool: &ThreadPool,
+    ) -> Vec<KeptFooter> {
+        let files_beyond = request.limit.files_beyond(inputs, is_wanted);
+        let is_beyond = |input: InputId| files_beyond.as_ref().is_some_and(|files| files[input]);
+        let beyond_the_limit = KeptFooter::of(BEYOND_THE_LIMIT);
+        let all = (0..inputs.files.len()).into_par_iter().map(InputId::new);
+
+        // Each look-up waits for memory. With the keys made first the waits overlap, which is several times as fast.
+        let key_of = |input| {
+            let format = match format_of(request, inputs, input) {
+                Ok(format) if !is_beyond(input) => format,
+                _ => request.format,
+            };
+            keys.key(inputs.files[input], format)
+        };
+        let input_keys: Vec<FileKey> = pool.install(|| all.clone().map(key_of).collect());
+
+        let kept = self.lock();
+        let by_key = &*kept;
+        let look_up = |(input, key)| {
+            if !is_wanted(input) {
+                return KeptFooter::NotOpened;
+            }
+            let found = by_key.get(&key).cloned();
+            if is_beyond(input) {
+                // A file that was found damaged stays so when others push it past the limit.
+                return found.unwrap_or_else(|| beyond_the_limit.clone());
+            }
+            match format_of(request, inputs, input) {
+                Ok(_) => found.unwrap_or(KeptFooter::NotOpened),
+                Err(hidden) => KeptFooter::of(hidden),
+            }
+        };
+        pool.install(|| all.zip(input_keys).map(look_up).collect())
     }
 
     /// `None` if it was cancelled.
@@ -196,7 +221,7 @@ impl Footers {
         kept.retain(|key, _| present.contains(key));
     }
 
-    fn lock(&self) -> MutexGuard<'_, HashMap<FileKey, KeptFooter>> {
+    fn lock(&self) -> MutexGuard<'_, FootersByKey> {
         self.0.lock().expect("nothing panics under this lock")
     }
 }
