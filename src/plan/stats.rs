@@ -19,7 +19,7 @@ impl Stats {
                 ..Self::default()
             };
         };
-        let median = *sizes.to_vec().select_nth_unstable((sizes.len() - 1) / 2).1;
+        let median = median_between(min, max, sizes);
         Self {
             count: sizes.len(),
             min,
@@ -52,6 +52,20 @@ impl Stats {
     }
 }
 
+/// The lowest value that half of the sizes do not exceed. A search needs no copy of a million sizes, as sorting would.
+fn median_between(mut low: u64, mut high: u64, sizes: &[u64]) -> u64 {
+    while low < high {
+        let middle = low.midpoint(high);
+        let not_above = sizes.iter().filter(|&&size| size <= middle).count();
+        if 2 * not_above >= sizes.len() {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    low
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -78,6 +92,19 @@ mod tests {
             }
         );
         assert_eq!(Stats::of(&[1; 5]).waves(2), 3);
+    }
+
+    #[test]
+    fn the_median_is_the_middle_of_the_sorted_sizes() {
+        let all = [7, u64::MAX, 0, 7, 1 << 40, 8, u64::MAX, u64::MAX - 1, 0, 6];
+        for start in 0..all.len() {
+            for end in start + 1..=all.len() {
+                let sizes = &all[start..end];
+                let mut sorted = sizes.to_vec();
+                sorted.sort_unstable();
+                assert_eq!(Stats::of(sizes).median, sorted[(sorted.len() - 1) / 2]);
+            }
+        }
     }
 
     #[test]

@@ -50,10 +50,15 @@ impl TaskRows {
     /// `None` unless every task's rows are known.
     pub fn of(rows: &PlanRows) -> Option<Self> {
         let all = rows.stats?;
-        let mut counts = row_counts(rows);
-        counts.retain(|&count| count > 0);
+        let stats = if rows.empty == 0 {
+            all
+        } else {
+            let mut counts = row_counts(rows);
+            counts.retain(|&count| count > 0);
+            Stats::of(&counts)
+        };
         Some(Self {
-            stats: Stats::of(&counts),
+            stats,
             empty: rows.empty,
             all,
             is_upper_bound: rows.is_upper_bound,
