@@ -12,7 +12,7 @@ use crate::findings::{CountedPlan, Finder, add_missing_column};
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
 use crate::monitor::FileCounts;
-use crate::plan::{FileFate, Plan, Planner, Stats};
+use crate::plan::{FileFate, NoPlan, Plan, Planner, Stats};
 use crate::settings::{Reader, Settings};
 use crate::{clock, explain};
 
@@ -102,6 +102,17 @@ impl Analyzer {
         self.file_counts.get(small_size, count)
     }
 
+    /// The plan alone, with no figures or findings.
+    pub fn plan(
+        &self,
+        reader: Reader,
+        settings: &Settings,
+        cancel: &Cancel,
+    ) -> Result<Plan, NoPlan> {
+        let plan = self.planner.plan(reader, settings, cancel);
+        plan.map_err(|no_plan| self.finder.with_safe_remedy(no_plan))
+    }
+
     pub fn result_of(&self, reader: Reader, settings: &Settings, cancel: &Cancel) -> ReaderResult {
         self.result_with(reader, settings, cancel, |plan| {
             self.counter.rows(self.tree(), settings, plan, cancel)
@@ -129,9 +140,7 @@ impl Analyzer {
         cancel: &Cancel,
         count_rows: impl FnOnce(&Plan) -> Result<PlanRows, RowsUnknown>,
     ) -> ReaderResult {
-        let plan = self.planner.plan(reader, settings, cancel);
-        let plan = plan.map_err(|no_plan| self.finder.with_safe_remedy(no_plan));
-        let result = plan.map(|plan| {
+        let result = self.plan(reader, settings, cancel).map(|plan| {
             let rows = count_rows(&plan);
             self.summarize(plan, rows, settings, cancel)
         });

@@ -6,6 +6,7 @@ use super::background::Background;
 use super::choices::{Choices, Reading};
 use super::job_queue::{JobQueue, Priority};
 use super::scene::Scene;
+use crate::cancel::Cancel;
 use crate::plan::{NoPlan, Stats};
 use crate::settings::Key;
 use crate::summary::PlanSummary;
@@ -161,7 +162,7 @@ impl Tuning {
             &mut self.sweep,
             scene,
             Task::new(choices, swept),
-            move |tuner| swept.run(tuner),
+            with_own_plan(scene, move |tuner| swept.run(tuner)),
         );
     }
 
@@ -190,7 +191,7 @@ impl Tuning {
                     &mut self.advice,
                     scene,
                     Task::new(choices, goal),
-                    move |tuner| Advice::find(tuner, goal),
+                    with_own_plan(scene, move |tuner| Advice::find(tuner, goal)),
                 );
             }
             _ => self.advice.stop(),
@@ -217,12 +218,11 @@ impl Tuning {
     pub fn advance_jumps(&mut self, scene: &Scene, choices: &mut Choices) -> Option<String> {
         while let Some(&jump) = self.waiting_jumps.front() {
             let Some(&found) = self.jump.latest_for(&Task::new(choices, jump)) else {
-                start(
-                    &mut self.jump,
-                    scene,
-                    Task::new(choices, jump),
-                    move |tuner| next_change(tuner, jump.key, jump.direction.is_up()),
-                );
+                let own = scene.clone();
+                let work = move |cancel: &Cancel| {
+                    next_change(&own.tuner(cancel), jump.key, jump.direction.is_up())
+                };
+                start(&mut self.jump, scene, Task::new(choices, jump), work);
                 return None;
             };
             self.jump.stop();
@@ -249,12 +249,26 @@ fn start<T: PartialEq, V: Send + 'static>(
     background: &mut Background<Task<T>, V>,
     scene: &Scene,
     task: Task<T>,
-    work: impl FnOnce(&Tuner) -> V + Send + 'static,
+    work: impl FnOnce(&Cancel) -> V + Send + 'static,
 ) {
     if scene.choices.reading() != task.reading {
         background.cancel();
         return;
     }
-    let own = scene.clone();
-    background.want(scene.revision, task, move |cancel| work(&own.tuner(cancel)));
+    background.want(scene.revision, task, work);
+}
+
+/// For a job that can outlast the scene. It plans the chosen reader again, and so keeps none of the scene's plans in
+/// memory.
+fn with_own_plan<V, W: FnOnce(&Tuner) -> V>(
+    scene: &Scene,
+    work: W,
+) -> impl FnOnce(&Cancel) -> V + use<V, W> {
+    let analyzer = scene.analyzer.clone();
+    let Reading { reader, settings } = scene.choices.reading();
+    move |cancel| {
+        let now = analyzer.plan(reader, &settings, cancel);
+        let tuner = Tuner::new(&analyzer.planner, reader, &settings, now.as_ref(), cancel);
+        work(&tuner.counting(&analyzer.counter, None))
+    }
 }
