@@ -20,11 +20,12 @@ pub fn measure() {
     in_each_pane("Parquet", &parquet, &[" size ", " rows ", " chunks "]);
 }
 
-/// `when_ready` is a line that shows that the first plan is complete.
+/// `when_ready` is a line that shows that the first plan is on screen. Its rows come later.
 fn in_each_pane(format: &str, folder: &Path, when_ready: &[&str]) {
     let mut arrivals = Arrivals::to(folder);
     let mut terminal = Terminal::explore(folder, ". --cores 2", 132, 40);
-    terminal.sees_line(when_ready).settled();
+    terminal.sees_line(when_ready);
+    terminal.misses("counting rows…").settled();
     for (state, keys, when_answered) in [
         ("idle", "1", "┏ 1 Files"),
         ("pane 5 at work", "5", "If compacted"),
