@@ -20,7 +20,7 @@ pub(super) fn find(
     findings.into_iter().flatten().collect()
 }
 
-/// It takes the place of the findings that take the name for a data column.
+/// Adds the finding on a column that the files lack, and removes those that assumed it to be a data column.
 pub fn add_missing_column(findings: &mut Vec<Finding>, tree: &InputTree, column: &MissingColumn) {
     findings.retain(|finding| {
         !matches!(

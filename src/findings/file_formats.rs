@@ -54,7 +54,7 @@ pub(super) fn format_of(reader: Reader) -> Option<NamedFormat> {
     }
 }
 
-/// A reader of text fails on no file, so its first is enough to tell whether the names are worth a pass.
+/// For a reader of text, which fails on no format, only the first file decides whether all names are checked.
 fn starts_with_a_binary_format(tree: &InputTree, plan: &Plan) -> bool {
     let first = plan.inputs.files.first();
     let format = first.and_then(|&id| NamedFormat::of_file(tree, id));

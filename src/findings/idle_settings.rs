@@ -196,7 +196,7 @@ fn why_master_ignores(settings: &Settings, key: Key) -> Option<&'static str> {
     if key == Key::Master {
         return None;
     }
-    // Without these two, the source of the cores shows which master's rule is in force.
+    // With these two settings cleared, the source of the cores tells which kind of master is in use.
     let mut fixed_cluster = settings.clone();
     fixed_cluster.set(Key::Cores, None);
     fixed_cluster.set(Key::DynamicAllocation, None);

@@ -12,10 +12,10 @@ use crate::plan::{CombineLimit, InputId, KeptWhole, LimitedBy, Plan, ShareLimit,
 use crate::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 use crate::text::{MIB, size};
 
-/// Below both, one task is as quick as several.
+/// With fewer files and fewer bytes than these, one task is as quick as several.
 const MANY_FILES: u64 = 20;
 const MANY_BYTES: u64 = 128 * MIB;
-/// A file is well above a size from this many times that size.
+/// A file counts as well above a size once it is this many times as large.
 pub(super) const WELL_ABOVE: f64 = 1.5;
 /// A file of this many median partitions holds the job up, even where few tasks are aimed for. Of two
 /// partitions, neither is the usual one.

@@ -94,7 +94,7 @@ fn nearest(typed: &str, is_candidate: impl Fn(Key) -> bool) -> Option<Key> {
     nearest
 }
 
-/// As `split.minsize` is the end of Hadoop's long name. Of several such keys, Spark SQL's is the likeliest.
+/// For a shortened name, such as `split.minsize` for Hadoop's long one. If several keys end so, Spark SQL's is taken.
 fn key_that_ends_with(typed: &str) -> Option<Key> {
     let ends_so = |known: &&Spelling| {
         let start = known.name.strip_suffix(typed);

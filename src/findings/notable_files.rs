@@ -1,5 +1,5 @@
-//! One pass over the files for all checks. It holds while the reader chooses the same files, so that a new
-//! minPartitions costs none.
+//! Collects what all checks need of the files, in one pass. The result is kept while the reader reads the same files,
+//! so a change of minPartitions needs no new pass.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -11,7 +11,7 @@ use crate::listing::{EntryId, EntryKind, FileFormat, FileTotals, InputTree, Obst
 use crate::plan::{Codec, FileFate, InputFiles, InputId};
 use crate::text::MIB;
 
-/// A smaller file is read in a moment, so it holds no job up.
+/// A smaller file is read too quickly to delay a job.
 pub(super) const LARGE_FILE: u64 = 32 * MIB;
 /// Hidden folders in which nobody keeps data.
 const TOOL_FOLDERS: [&str; 3] = [".git", ".ipynb_checkpoints", "_checkpoints"];
@@ -19,7 +19,7 @@ const TOOL_FOLDERS: [&str; 3] = [".git", ".ipynb_checkpoints", "_checkpoints"];
 pub(super) struct NotableFiles {
     pub skipped: SkippedFiles,
     pub read: ReadFiles,
-    /// It takes a look at every name, which most readers never ask for.
+    /// Made on first use, since it looks at every name and most readers do not need it.
     by_format: OnceLock<FilesByFormat>,
 }
 
@@ -32,7 +32,7 @@ impl NotableFiles {
         }
     }
 
-    /// `inputs` are those that it was made among.
+    /// `inputs` must be the files that `self` was made from.
     pub fn by_format(&self, tree: &InputTree, inputs: &InputFiles) -> &FilesByFormat {
         self.by_format.get_or_init(|| {
             let mut by_format = FilesByFormat::new();
@@ -96,7 +96,7 @@ impl NamedFormat {
     }
 }
 
-/// These are strays, which say nothing about the reader to choose. So [`FileFormat`] has no format for them.
+/// Such files often lie beside data of any format. They do not tell which reader to choose, so [`FileFormat`] omits them.
 fn has_text_suffix(tree: &InputTree, file: EntryId) -> bool {
     matches!(names::suffix(tree.listing.name(file)), "md" | "avsc" | "gz")
 }

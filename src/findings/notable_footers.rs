@@ -1,4 +1,4 @@
-//! One pass over the footers for all checks. It holds while the reader chooses the same files.
+//! Collects what all checks need of the footers, in one pass. The result is kept while the reader reads the same files.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -16,7 +16,7 @@ const MOST_NAMED_TASKS: usize = 3;
 const ONE_IN: u64 = 4;
 /// A task is far above the others from this many times the median.
 const MANY_MEDIANS: f64 = 3.0;
-/// A task with fewer rows is over in a moment.
+/// A task with fewer rows ends too soon to delay a job.
 const FEWEST_ROWS_TO_LAG: u64 = 100_000;
 /// Smaller row groups cost more in footers and compression than they gain.
 const SMALLEST_ADVISED_GROUP: u64 = MIB;

@@ -10,7 +10,8 @@ use crate::plan::Planner;
 use crate::settings::{Reader, Settings};
 
 const MOST_SAMPLES: usize = 600;
-/// Each sample of the past plans the listing again, so a large one gets fewer: about this many entries in all.
+/// Each sample of the past costs a plan. A large listing gets fewer samples, so that about this many entries are
+/// planned in all.
 const ENTRIES_TO_PLAN: usize = 6_000_000;
 const FEWEST_STEPS: usize = 2;
 const MOST_STEPS: usize = 48;
@@ -140,7 +141,7 @@ fn past_of_table(commits: &[Commit], mut files: u64) -> Vec<Sample> {
     samples
 }
 
-/// Even steps through each span, in order of time, without those since which no file had come.
+/// Evenly spaced moments in each span, oldest first. A moment is left out if no file came since the one before.
 fn moments_to_sample(tree: &InputTree, until: u32) -> Vec<u32> {
     let listing = &tree.listing;
     let files = tree.data_files();

@@ -13,7 +13,7 @@ use crate::listing::{
 /// The files as they would be. New files take the names of the first old ones, so a glob or a codec still applies.
 pub(super) struct RewrittenFiles {
     is_merged: IndexVec<EntryId, bool>,
-    /// By the old file whose name each takes.
+    /// Each new file takes the name of an old one, whose id is its key here.
     new_files: HashMap<EntryId, Metadata>,
     pub blocks: Arc<BlockMap>,
     /// Whether a small file's name tells a bucket.
@@ -68,7 +68,7 @@ impl RewrittenFiles {
         }
     }
 
-    /// What has this entry's name afterwards. `None` for a file that was merged into others.
+    /// The file that has this entry's name after the rewrite. `None` for a file that was merged into others.
     pub fn in_place_of(&self, listing: &Listing, id: EntryId) -> Option<Metadata> {
         if self.is_merged[id] {
             self.new_files.get(&id).copied()
@@ -102,7 +102,7 @@ fn small_files(tree: &InputTree, small_size: u64) -> impl Iterator<Item = EntryI
     visible_files(tree).filter(move |&id| tree.listing.size(id) < small_size)
 }
 
-/// That of most small files. The code that compacts reads one format, so it copies the other files as they are.
+/// The commonest suffix among the small files. The compaction code reads one format, and copies other files unchanged.
 pub fn suffix_to_merge(tree: &InputTree, small_size: u64) -> &str {
     let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
     for file in small_files(tree, small_size) {

@@ -17,9 +17,9 @@ impl UnreadFolders {
             .collect();
         let is_asked_for = |folder| listing.ancestors(folder).any(|own| roots.contains(&own));
         let is_unread = |&folder: &FolderId| match listing.folder(folder).why_unlisted {
-            // The files behind a cycle are counted where it starts.
+            // A link that leads back up hides no files: they are counted in the folder that it points to.
             None | Some(WhyUnlisted::LinkCycle) => false,
-            // A scan tries no folder but those that could hold a match.
+            // A local walk opens only folders that could hold a match, so this one matters.
             Some(WhyUnlisted::Unreadable(_)) if listing.info.is_scanned() => true,
             Some(_) => is_asked_for(folder),
         };

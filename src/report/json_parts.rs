@@ -1,4 +1,4 @@
-//! The objects that several JSON documents share. They are the promise to scripts, and so are kept apart from the
+//! The objects that several JSON documents share. Scripts rely on their fields, so they are kept apart from the
 //! internal types.
 
 use serde::Serialize;

@@ -66,7 +66,7 @@ fn is_shown(report: &PlanReport, result: &ReaderResult) -> bool {
     has_details && comparison.row_of(result.reader).is_some()
 }
 
-/// Rows that cost a reading of every file are shown in full.
+/// Where every file was read to count its rows, each partition is listed without being asked for.
 fn lists_partitions(report: &PlanReport, result: &ReaderResult) -> bool {
     let has_rows = result.summary().is_some_and(|summary| summary.rows.is_ok());
     report.details.partitions || (has_rows && report.effort == Effort::Everything)

@@ -10,7 +10,7 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// For a value, the next is the higher one.
+    /// Whether a step in this direction raises a value.
     pub fn is_up(self) -> bool {
         self == Self::Next
     }

@@ -30,7 +30,7 @@ fn run(mut session: Session, mut terminal: Terminal, events: &Receiver<Event>) -
     loop {
         let mut waiting = vec![];
         if let Some(opened) = session.take_opened_scan() {
-            // Any files that are waiting are those of the scan before.
+            // Updates of files that are still queued belong to the previous scan, and are dropped.
             waiting.extend(
                 events
                     .try_iter()

@@ -23,7 +23,7 @@ pub struct Session {
     /// `None` until a scan is opened.
     pub explorer: Option<Explorer>,
     picker: Option<Picker>,
-    /// Ends the thread that follows the explorer's files. Updates are sent under its lock, so none follows that end.
+    /// Ends the thread that follows the explorer's files. Updates are sent under this lock, so none comes later.
     following: Arc<Mutex<Cancel>>,
 }
 

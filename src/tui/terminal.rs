@@ -32,7 +32,7 @@ const PANIC_STATUS: i32 = 101;
 const UNUSABLE: &str = "cannot use the terminal; try `splitscope plan`";
 
 pub struct Terminal {
-    /// Its own drop prints on failure, which panics once the terminal has hung up.
+    /// Never dropped: ratatui's `drop` prints on failure, and printing panics once the terminal has hung up.
     screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<Stdout>>>,
     uses_mouse: bool,
 }
@@ -102,7 +102,7 @@ impl Drop for Terminal {
     }
 }
 
-/// Cell for cell, so that nothing moves.
+/// Overwrites each cell of a secret, so that the layout stays the same.
 fn cover_secrets(screen: &mut Buffer) {
     let as_byte = |cell: &Cell| match cell.symbol().chars().next() {
         Some(c) if c.is_ascii() => c as u8,
@@ -149,7 +149,7 @@ fn end_on_any_panic() {
         if crate::panics::is_panic_contained() {
             return;
         }
-        // Held to the end, or the screen thread would draw another frame over the report.
+        // The lock is held until the exit, or the screen's thread would draw over the panic's report.
         let _screen = stdout().lock();
         restore();
         report(panic);

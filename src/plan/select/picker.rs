@@ -1,4 +1,4 @@
-//! A choice of files in the making, with what both families of readers need to make one.
+//! Records which files a reader reads or skips. The RDD readers and the DataFrame readers share it.
 
 use std::sync::Arc;
 

@@ -21,7 +21,7 @@ pub fn has_several_listings(listing: &Listing, inputs: &InputFiles) -> bool {
 /// The same files, as they would come if the tasks finished in an order that the seed picks. Only a rule may use the
 /// result, since it does not say what became of the skipped files.
 pub fn in_thread_order(listing: &Listing, inputs: &InputFiles, seed: u64) -> InputFiles {
-    // A task goes by its first file's place, since a listing's ids differ from one scan to the next.
+    // A task is identified by its first file's position, since entry ids differ from one listing to the next.
     let mut task_of_folder = HashMap::new();
     let mut finish_times: IndexVec<InputId, u64> = IndexVec::with_capacity(inputs.files.len());
     for (input, &file) in inputs.files.iter_enumerated() {

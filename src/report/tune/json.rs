@@ -87,7 +87,7 @@ impl<'a> GroupJson<'a> {
 struct TasksJson {
     with_records: usize,
     empty: usize,
-    /// Of the tasks that have any.
+    /// Among the tasks that have rows.
     records: SizesJson,
     upper_bound: bool,
 }

@@ -37,7 +37,7 @@ impl TuneReport<'_> {
     fn findings_to_show(&self) -> Vec<&Finding> {
         let mut shown: Vec<&Finding> = self.after.findings.iter().collect();
         shown.retain(|finding| finding.matters_to_tuning());
-        // The advice has named these files, with a size of row group that fits the target and not just the chunks.
+        // The advice already names these files, and its size of row group also fits the target.
         if let TuneOutcome::Advice(advice) = self.outcome
             && advice.large_groups.is_some()
         {

@@ -89,7 +89,7 @@ fn add_blocks(draft: &mut Draft, size: u64, blocks: &[Block]) -> Result<()> {
     Ok(())
 }
 
-/// The one that most files have, and of two such the larger.
+/// The commonest block size. In a tie, the larger wins.
 fn usual_block_size(files: &[FoundFile]) -> Option<u64> {
     let mut counts: HashMap<u64, usize> = HashMap::new();
     for size in files.iter().filter_map(|file| file.block_size) {

@@ -69,7 +69,7 @@ impl<'a, T: Send + 'static> InFlight<'a, T> {
             let sender = self.sender.clone();
             let answer = move || {
                 let job = std::panic::AssertUnwindSafe(job);
-                // Nobody listens after an error or a cancellation.
+                // Sending fails once the receiver has left, after an error or a cancellation.
                 let _ = sender.send(std::panic::catch_unwind(job));
             };
             std::thread::Builder::new()

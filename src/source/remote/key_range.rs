@@ -92,7 +92,7 @@ impl KeyRange {
             self.divide_at(sample.last, at, most_new, &mut ranges);
         }
         if let Some((at, character)) = self.last_shared_character(sample) {
-            // A digit is likely to count on. A letter may be part of a fixed word, so one request finds out first.
+            // A digit is probably part of a counter. A letter may be part of a fixed word, so it gets only one new range.
             let mut room = most_new - ranges.len();
             if !character.is_ascii_digit() {
                 room = room.min(1);
@@ -135,7 +135,7 @@ impl KeyRange {
             .expect("a letter is not the last character");
         let mut later = Self::of(self.query.prefix.clone(), self.query.by_folder);
         later.from = format!("{stem}{next}");
-        // Never before `last`, or the listing could go round for ever.
+        // The range must not start before `last`, or the same keys could be listed for ever.
         later.query.after = format!("{stem}{highest}{LATE_CHARACTER}").max(last.to_owned());
         ranges.push(later);
         self.query.prefix = format!("{stem}{own}");

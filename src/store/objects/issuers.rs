@@ -17,7 +17,7 @@ use crate::store::http::{Client, Request, Response, block_on};
 #[derive(Clone)]
 pub struct Issuers {
     client: Arc<Client>,
-    /// Of the last request. The libraries drop its cause, or quote all of the answer, secrets included.
+    /// Why the last request failed. The libraries' own errors drop the cause, or quote the answer with its secrets.
     failure: Arc<Mutex<Option<String>>>,
     /// A URL that a library cannot be told to change, and the one that the user gave for it.
     moved: Option<(&'static str, String)>,
@@ -93,7 +93,7 @@ impl Issuers {
     }
 }
 
-/// With it, reqsign can compute but reach nothing.
+/// A context in which reqsign can sign, but has no access to the network, files or variables.
 pub fn signing_context() -> Context {
     Context::new().with_crypto(RustCryptoProvider::new())
 }

@@ -58,7 +58,7 @@ impl ObjectStore {
     fn entry_by_headers(&self, key: &str) -> io::Result<Option<StoreEntry>> {
         let response = match self.service.headers(key) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            // What has no first byte may be one of Azure's folders.
+            // An empty object may be one of Azure's folders, which this answer does not tell.
             Err(error) if error.kind() == ErrorKind::UnexpectedEof => return Ok(None),
             response => response?,
         };
@@ -102,7 +102,7 @@ impl ObjectStore {
         }
     }
 
-    /// The page, or else the first of the whole folder, if the store turns out not to start after a key as asked.
+    /// The page that was asked for. If the store cannot start after a key, it is the folder's first page instead.
     fn page_or_start_again(&self, query: &mut PageQuery) -> io::Result<Page> {
         let page = self.page(query);
         let is_obeyed = match &page {
@@ -234,7 +234,7 @@ impl Store for ObjectStore {
         )))
     }
 
-    /// Every read shows it, so no request is spent on asking.
+    /// The answer to every read shows whether the object has changed, so no separate request is needed.
     fn change_since_listing(&self, _: &str, _: u64, _: Option<u32>) -> Option<Obstacle> {
         None
     }
@@ -299,7 +299,7 @@ pub struct ObjectFile {
     key: String,
     /// `None` if it did not come from a listing.
     listed_size: Option<u64>,
-    /// The first that an answer gave.
+    /// From the first answer that had one.
     entity_tag: OnceLock<String>,
 }
 

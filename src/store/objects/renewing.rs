@@ -10,7 +10,7 @@ use crate::store::http::Response;
 
 /// A credential is renewed this long before it ends, or else halfway through its life.
 const MARGIN: SignedDuration = SignedDuration::from_mins(5);
-/// So that the requests which wait for a renewal do not each repeat its failure.
+/// A failed renewal is not tried again for this long, or every waiting request would repeat it.
 const PAUSE_AFTER_FAILURE: SignedDuration = SignedDuration::from_secs(2);
 
 pub struct Expiring<T> {

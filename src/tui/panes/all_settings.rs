@@ -81,7 +81,7 @@ fn row(props: &Props, key: Key) -> ListRow {
     ListRow::new(RowMark::selected_if(key == props.selected), cells.into())
 }
 
-/// A listing's own nodes and racks are in the header, and must not be taken for these.
+/// These settings describe the simulated cluster. A listing's real nodes and racks are in the header.
 fn is_about_simulation(key: Key) -> bool {
     matches!(key, Key::Nodes | Key::Racks | Key::Replication | Key::Seed)
 }

@@ -28,7 +28,7 @@ pub const HELP: &[&str] = &[
 ];
 
 const BLOCKS_LABEL: &str = "blocks";
-/// More than any block has replicas to name in its stretch of the row.
+/// No block's part of the row has room to name more hosts than this.
 const MOST_HOSTS: usize = 9;
 
 pub struct Props<'a> {

@@ -172,7 +172,7 @@ fn destination(props: &Props, id: EntryId) -> Content {
     let Some(plan) = props.plan else {
         return faint("no plan");
     };
-    // The header has the clause, and the room is better spent on the folder's name.
+    // One word is enough, since the header shows the clause. That leaves room for the folder's name.
     if plan.inputs.fate(id) == FileFate::Pruned {
         return faint("pruned");
     }
@@ -210,7 +210,7 @@ fn partitions_text(plan: &Plan, input: InputId, made: usize) -> Option<String> {
     let file = plan.file_chunks(input);
     let chunk_count = file.chunks().len();
     if !plan.reader.rule().joins_files() {
-        // The chunks of a file are partitions in a row.
+        // A file's chunks are consecutive partitions.
         let first = file.partition(0)?;
         return match made.saturating_sub(first).min(chunk_count) {
             0 => None,

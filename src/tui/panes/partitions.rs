@@ -28,7 +28,7 @@ pub const HELP: &[&str] = &[
      leaves cores idle. z lays the tasks on the cores to show that.",
 ];
 
-/// It stands in place of the bar.
+/// Shown in place of a partition's bar until the steps reach it.
 const NOT_MADE: &str = "not made yet";
 /// The heads and two partitions.
 const LEAST_TABLE_ROWS: u16 = 3;
@@ -177,7 +177,7 @@ fn rows_text(props: &Props, partition: usize) -> String {
     }
 }
 
-/// Rows are a task's work, so they are the bars where all are known. Sizes stand in only where they say as much.
+/// The bar shows rows where all are known. Otherwise it shows the size, if that is a fair measure of the work.
 fn bar(props: &Props, partition: usize) -> Content {
     let style = props.theme.partition(partition);
     let count = props.rows().and_then(|rows| rows.by_partition[partition]);

@@ -53,7 +53,7 @@ pub struct Props<'a> {
     pub unit: Unit,
     /// Whether a where clause drops some of the rows inside the tasks.
     pub is_upper_bound: bool,
-    /// The picture gives them no time.
+    /// Tasks with no rows, which are drawn with no length.
     pub empty_tasks: usize,
     /// The task whose core is marked and kept in view.
     pub selected: Option<usize>,

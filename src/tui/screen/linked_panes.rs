@@ -165,7 +165,7 @@ pub fn partitions(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene:
     };
     let selected = explorer.cursors.partition;
     let counting = &explorer.counting;
-    // Equal sizes would draw equal tasks, which they need not be. The table's summary says so.
+    // Where sizes do not tell the work, a timeline would wrongly show equal tasks. The summary explains that instead.
     let has_timeline = explorer.view.shows_timeline() && summary.evenness() != Evenness::Unknown;
     let props = panes::partitions::Props {
         tree: scene.tree(),

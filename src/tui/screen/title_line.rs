@@ -12,7 +12,7 @@ use crate::tui::state::Feed;
 use crate::tui::theme::Theme;
 
 const PROGRAM: &str = " splitscope";
-/// The program's name stays only if this much of the input's does.
+/// The program's name is dropped if it would leave fewer columns than this for the input's name.
 const LEAST_TITLE_WIDTH: usize = 16;
 /// Before the title, before the overview, and on both sides of the status.
 const BLANKS: usize = 5;

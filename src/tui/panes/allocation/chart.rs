@@ -108,7 +108,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
         names(row, margins, style, theme).render(left, buffer);
         let figures = Line::from(Span::styled(&row.figure, style));
         figures.right_aligned().render(figure, buffer);
-        // Clipping a number would leave another number.
+        // A note that is too long is visibly shortened, since a clipped number would read as a different one.
         let words = fit(&format!("  {}", row.note.content), note.width.into());
         Span::styled(words, row.note.style).render(note, buffer);
         match &row.body {
@@ -129,7 +129,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
 }
 
 fn names(row: &Row, margins: Margins, style: Style, theme: Theme) -> Line<'static> {
-    // A row in no group has that column for its name too.
+    // The name of a row with no group also fills the group's column.
     let group = if row.group.is_empty() {
         0
     } else {

@@ -296,7 +296,7 @@ fn margins(props: &Props, moment: &Moment, width: u16) -> Margins {
         }
     }
     let most = usize::from(width / 6).max(5);
-    // Where no rack is known, the nodes are drawn in none.
+    // If no rack is known, the column for racks is left out.
     if moment.racks().iter().all(|rack| rack.id == RackId::DEFAULT) {
         return Margins {
             group: 0,

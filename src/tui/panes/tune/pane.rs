@@ -87,7 +87,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 
 fn words(props: &Props, width: u16) -> Vec<Line<'static>> {
     let mut lines = advice_lines(props, width);
-    // Advice says this among its own notes.
+    // With a goal, the advice already has this note.
     if props.goal.is_none()
         && let Some(unknown) = props.sweep.and_then(|sweep| sweep.unknown_rows.as_ref())
     {
