@@ -8,7 +8,7 @@ use super::args::ExportArgs;
 use super::event_log::check_names_no_log;
 use super::progress::{load_with_progress, resolve_with_progress};
 use crate::settings::{Settings, SparkVersion};
-use crate::source::{ReplicasWanted, SourceRequest, StatisticsWanted, export};
+use crate::source::{ReplicasWanted, SourceRequest, StatisticsWanted, StoreOptions, export};
 
 pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
     check_names_no_log(&args.input, args.reader.is_some())?;
@@ -21,7 +21,11 @@ pub fn run(args: &ExportArgs, out: &mut impl Write) -> Result<()> {
         statistics: StatisticsWanted::All,
     };
     // Any reader may be planned on the export.
-    let input = args.input.open_with(&request, ReplicasWanted::Always)?;
+    let options = StoreOptions {
+        replicas: ReplicasWanted::Always,
+        ..args.input.stores.options()
+    };
+    let input = args.input.open_with(&request, options)?;
     let source = resolve_with_progress(&input)?;
     export::write(&load_with_progress(&source)?, out)?;
     Ok(())

@@ -52,7 +52,7 @@ impl StoreArgs {
             asks_instance: self.instance_credentials,
             is_anonymous: self.anonymous,
             uses_fsck: self.fsck,
-            replicas: ReplicasWanted::Always,
+            replicas: ReplicasWanted::If(has_rdd_reader),
         }
     }
 
@@ -83,20 +83,12 @@ impl InputArgs {
     }
 
     pub fn open(&self, request: &SourceRequest) -> Result<OpenInput> {
-        self.open_with(request, ReplicasWanted::If(has_rdd_reader))
+        self.open_with(request, self.stores.options())
     }
 
-    pub fn open_with(
-        &self,
-        request: &SourceRequest,
-        replicas: ReplicasWanted,
-    ) -> Result<OpenInput> {
+    pub fn open_with(&self, request: &SourceRequest, options: StoreOptions) -> Result<OpenInput> {
         let input = self.input();
         check(&input)?;
-        let options = StoreOptions {
-            replicas,
-            ..self.stores.options()
-        };
         input.open(request, options)
     }
 
