@@ -19,7 +19,7 @@ use super::panes::scans::list;
 use super::widgets::{Border, put, split_bottom};
 use crate::text::counted;
 
-pub struct Picker {
+pub struct ScanPicker {
     launch: JobLaunch,
     wake: Sender<Event>,
     pub is_shown: bool,
@@ -30,7 +30,7 @@ pub struct Picker {
     failure: Option<String>,
 }
 
-impl Picker {
+impl ScanPicker {
     pub fn new(launch: JobLaunch, wake: &Sender<Event>) -> Self {
         let first = launch.first;
         let mut picker = Self {

@@ -10,7 +10,7 @@ use super::action::Action;
 use super::actions::{self, LoopCommand};
 use super::event::Event;
 use super::launch::{JobLaunch, Launch, OpenedScan};
-use super::picker::Picker;
+use super::picker::ScanPicker;
 use super::screen;
 use super::state::Explorer;
 use crate::cancel::Cancel;
@@ -22,7 +22,7 @@ pub struct Session {
     events: Sender<Event>,
     /// `None` until a scan is opened.
     pub explorer: Option<Explorer>,
-    picker: Option<Picker>,
+    picker: Option<ScanPicker>,
     /// Ends the thread that follows the explorer's files. Updates are sent under this lock, so none comes later.
     following: Arc<Mutex<Cancel>>,
 }
@@ -32,7 +32,7 @@ impl Session {
         Self {
             events: events.clone(),
             explorer: None,
-            picker: job.map(|job| Picker::new(job, events)),
+            picker: job.map(|job| ScanPicker::new(job, events)),
             following: Arc::default(),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::batch::{Examined, Found};
+use super::batch::{Examined, FoundEntries};
 use super::renames::{self, Move, MoveFinder, Rename};
 use super::walk::{FolderWalk, Walked};
 use crate::listing::{
@@ -72,11 +72,11 @@ impl<'a> Assembler<'a> {
     pub fn add(
         &mut self,
         parent: FolderId,
-        found: Found,
+        found: FoundEntries,
         subfolders: &mut Vec<Subfolder>,
     ) -> Result<()> {
         match found {
-            Found::Trusted(mut run) => {
+            FoundEntries::Trusted(mut run) => {
                 let earlier = self.earlier.expect("only an earlier entry can be trusted");
                 self.moves.note_stayed(run.clone());
                 while !run.is_empty() {
@@ -88,7 +88,7 @@ impl<'a> Assembler<'a> {
                     }
                 }
             }
-            Found::Examined {
+            FoundEntries::Examined {
                 name,
                 examined,
                 earlier,

@@ -11,7 +11,7 @@ use crate::listing::{EntryId, EntryKind, Listing};
 use crate::platform::{self, FileKind, FileMark, FileStatus, OpenFolder};
 
 /// One entry of a folder, or several in a row.
-pub enum Found<'a> {
+pub enum FoundEntries<'a> {
     /// They are as the earlier listing has them.
     Trusted(Range<EntryId>),
     Examined {
@@ -139,15 +139,18 @@ impl Batch {
     }
 
     /// Visits the entries that still exist.
-    pub fn try_for_each<E>(&self, mut visit: impl FnMut(Found) -> Result<(), E>) -> Result<(), E> {
+    pub fn try_for_each<E>(
+        &self,
+        mut visit: impl FnMut(FoundEntries) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut names = self.names.as_str();
         for part in &self.parts {
             match part {
-                Part::Trusted(run) => visit(Found::Trusted(run.clone()))?,
+                Part::Trusted(run) => visit(FoundEntries::Trusted(run.clone()))?,
                 Part::Named(entry) => {
                     let name = take_name(&mut names, entry);
                     if let State::Present(examined) = entry.state {
-                        visit(Found::Examined {
+                        visit(FoundEntries::Examined {
                             name,
                             examined,
                             earlier: entry.earlier,

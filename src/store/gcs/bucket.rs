@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::credentials::Finder;
+use super::credentials::CredentialSearch;
 use super::payer::Payer;
 use crate::listing::Obstacle;
 use crate::settings::Settings;
 use crate::store::access::Access;
 use crate::store::given::{cannot_follow, endpoint_url, hadoop_key, variable};
-use crate::store::http::{Client, Proxy, Request, Response, Route, escape, query_string};
+use crate::store::http::{Client, NetworkRoute, Proxy, Request, Response, escape, query_string};
 use crate::store::keys::{KeyPages, ListedKey, Page, PageQuery};
 use crate::store::objects::{Issuers, Renewing, Service, refusal};
 
@@ -71,7 +71,7 @@ impl Bucket {
         let path = path.as_deref().unwrap_or("storage/v1").trim_matches('/');
         let client = Client::by_route(&access, route(settings)?)?;
         let issuers = Issuers::new(&client);
-        let finder = Finder { access, issuers };
+        let finder = CredentialSearch { access, issuers };
         Ok(Self {
             client,
             url: format!("{endpoint}/{path}/b/{name}/o"),
@@ -107,12 +107,12 @@ impl Bucket {
     }
 }
 
-fn route(settings: &Settings) -> io::Result<Route> {
+fn route(settings: &Settings) -> io::Result<NetworkRoute> {
     let key = |name: &str| hadoop_key(settings, &format!("fs.gs.proxy.{name}"));
     let proxy = key("address").map(|address| {
         Proxy::parse(&address, "fs.gs.proxy.address")?.with_login("fs.gs.proxy", key)
     });
-    Ok(Route {
+    Ok(NetworkRoute {
         proxy: proxy.transpose()?,
         certificates: variable("CLOUDSDK_CORE_CUSTOM_CA_CERTS_FILE").map(Into::into),
     })

@@ -30,12 +30,12 @@ const NOT_FOLLOWED: [&str; 2] = [
 const NOT_FOLLOWED_WITHOUT_TYPE: [&str; 2] =
     ["access.token.provider.impl", "service.account.keyfile"];
 
-pub struct Finder {
+pub struct CredentialSearch {
     pub access: Access,
     pub issuers: Issuers,
 }
 
-impl Finder {
+impl CredentialSearch {
     /// `None` where requests go without one.
     pub fn find(&self) -> Result<Expiring<Option<String>>> {
         let kind = self.key("type").map(|kind| kind.to_ascii_uppercase());

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::echo::hide_echoes;
 use super::message::{Request, Response};
 use super::metadata::is_for_metadata;
-use super::network::{Network, Route, Transport, timeout};
+use super::network::{Network, NetworkRoute, Transport, timeout};
 use super::retry::Retries;
 use crate::store::access::Access;
 
@@ -21,10 +21,10 @@ pub struct Client {
 impl Client {
     /// With the proxy and the certificates that the environment names.
     pub fn new(access: &Access) -> io::Result<Self> {
-        Self::by_route(access, Route::default())
+        Self::by_route(access, NetworkRoute::default())
     }
 
-    pub fn by_route(access: &Access, route: Route) -> io::Result<Self> {
+    pub fn by_route(access: &Access, route: NetworkRoute) -> io::Result<Self> {
         Self::over(access, Arc::new(Network::new(route)?))
     }
 

@@ -17,7 +17,7 @@ pub use client::Client;
 pub use message::{
     CHECK_CREDENTIALS, Request, Response, escape, escape_path, malformed, query_string,
 };
-pub use network::{Route, block_on};
+pub use network::{NetworkRoute, block_on};
 pub use proxy::Proxy;
 #[cfg(test)]
 pub use recorder::Recorder;

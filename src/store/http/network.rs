@@ -41,7 +41,7 @@ pub fn block_on<T>(future: impl Future<Output = T>) -> T {
 
 /// What a store's own settings say about the way to it.
 #[derive(Default)]
-pub struct Route {
+pub struct NetworkRoute {
     /// It outranks the variables.
     pub proxy: Option<Proxy>,
     /// A file of certificates to trust beside the system's.
@@ -62,7 +62,7 @@ pub struct Network {
 }
 
 impl Network {
-    pub fn new(route: Route) -> io::Result<Self> {
+    pub fn new(route: NetworkRoute) -> io::Result<Self> {
         let timeout = timeout()?;
         let tls = tls::config(route.certificates).map_err(io::Error::other)?;
         let builder = || {

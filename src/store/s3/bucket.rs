@@ -10,7 +10,7 @@ use http::Method;
 
 use super::address::Address;
 use super::archive::{self, ListedArchives};
-use super::credentials::Finder;
+use super::credentials::CredentialSearch;
 use super::options::Options;
 use super::page;
 use super::sdk::Sdk;
@@ -37,7 +37,7 @@ impl Bucket {
         let profiles = options.profiles()?;
         let address = Address::find(&options, &profiles)?;
         let client = Client::by_route(access, options.route(&profiles)?)?;
-        let finder = Finder {
+        let finder = CredentialSearch {
             options: options.clone(),
             sdk: Sdk {
                 issuers: Issuers::new(&client),

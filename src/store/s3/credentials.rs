@@ -37,12 +37,12 @@ const PROFILE_WAYS: [&str; 7] = [
     "sso_start_url",
 ];
 
-pub struct Finder {
+pub struct CredentialSearch {
     pub options: Options,
     pub sdk: Sdk,
 }
 
-impl Finder {
+impl CredentialSearch {
     /// `None` where requests go unsigned.
     pub fn find(&self) -> Result<Expiring<Option<Credentials>>> {
         if self.options.access.is_anonymous {

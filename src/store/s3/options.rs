@@ -5,7 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::profiles::Profiles;
 use crate::store::access::Access;
 use crate::store::given::{cannot_follow, class_name, hadoop_key, is_true};
-use crate::store::http::{Proxy, Route};
+use crate::store::http::{NetworkRoute, Proxy};
 
 /// These pick an identity or an endpoint in ways that need the JVM. Each comes with its value that picks nothing.
 const NOT_FOLLOWED: [(&str, &str); 7] = [
@@ -55,9 +55,9 @@ impl Options {
         )
     }
 
-    pub fn route(&self, profiles: &Profiles) -> Result<Route> {
+    pub fn route(&self, profiles: &Profiles) -> Result<NetworkRoute> {
         let bundle = profiles.setting("AWS_CA_BUNDLE", "ca_bundle");
-        Ok(Route {
+        Ok(NetworkRoute {
             proxy: self.proxy()?,
             certificates: bundle.map(Into::into),
         })

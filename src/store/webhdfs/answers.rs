@@ -75,7 +75,7 @@ impl FileStatus {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub struct Batch {
+pub struct ListingPage {
     pub directory_listing: DirectoryListing,
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::answers::{self, Batch, LocatedBlock, Locations, OneStatus};
+use super::answers::{self, ListingPage, LocatedBlock, Locations, OneStatus};
 use super::data_nodes::{DataNodes, WebHdfsFile};
 use super::name_node::NameNode;
 use crate::listing::{Location, MAX_ENTRIES};
@@ -44,7 +44,7 @@ impl Store for WebHdfs {
             // Hadoop's manual spells it `startAfter`, which a NameNode can ignore.
             let parameters = [("op", "LISTSTATUS_BATCH"), ("startafter", &start_after)];
             let response = self.name_node.ask(folder, &parameters)?;
-            let page = answers::parse::<Batch>(&response)?.directory_listing;
+            let page = answers::parse::<ListingPage>(&response)?.directory_listing;
             for status in page.partial_listing.file_statuses.file_status {
                 // A file is listed as itself.
                 if status.path_suffix.is_empty() {

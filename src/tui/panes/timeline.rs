@@ -25,12 +25,12 @@ pub const HELP: &[&str] = &[
 const ROWS_OF_TEXT: u64 = 4;
 
 #[derive(Clone, Copy)]
-pub enum Unit {
+pub enum WorkUnit {
     Bytes,
     Rows,
 }
 
-impl Unit {
+impl WorkUnit {
     fn show(self, weight: u64) -> String {
         match self {
             Self::Bytes => size(weight),
@@ -50,7 +50,7 @@ pub struct Props<'a> {
     /// Made from `weights`.
     pub schedule: &'a Schedule,
     pub weights: &'a [u64],
-    pub unit: Unit,
+    pub unit: WorkUnit,
     /// Whether a where clause drops some of the rows inside the tasks.
     pub is_upper_bound: bool,
     /// Tasks with no rows, which are drawn with no length.
@@ -72,8 +72,8 @@ impl<'a> Props<'a> {
             schedule,
             weights: rows.unwrap_or(summary.plan.sizes()),
             unit: match rows {
-                Some(_) => Unit::Rows,
-                None => Unit::Bytes,
+                Some(_) => WorkUnit::Rows,
+                None => WorkUnit::Bytes,
             },
             is_upper_bound: summary.plan.filters_rows(),
             empty_tasks: summary.rows.as_ref().map_or(0, |rows| rows.empty),
@@ -134,9 +134,9 @@ fn heading(props: &Props) -> String {
         counted(cores, "core"),
         counted(tasks.div_ceil(cores), "wave"),
         match props.unit {
-            Unit::Bytes => "sizes",
-            Unit::Rows if props.is_upper_bound => "rows before the filter",
-            Unit::Rows => "rows",
+            WorkUnit::Bytes => "sizes",
+            WorkUnit::Rows if props.is_upper_bound => "rows before the filter",
+            WorkUnit::Rows => "rows",
         }
     )
 }
