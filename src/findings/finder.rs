@@ -9,8 +9,8 @@ use super::notable_footers::NotableFooters;
 use super::paths::{self, PathRules};
 use super::tables::{self, TablesInPath};
 use super::{
-    columns, empty_files, file_formats, footer_faults, idle_settings, imbalance, job_fails,
-    left_out, misread, obstacles, other_keys, row_spread, small_files, where_clause,
+    columns, file_formats, footer_faults, idle_settings, imbalance, job_fails, left_out, misread,
+    obstacles, other_keys, row_spread, small_files, where_clause,
 };
 use crate::listing::{FileTotals, InputTree};
 use crate::memo::Memo;
@@ -106,7 +106,7 @@ impl Finder {
             &files.read,
             footers.as_deref(),
         ));
-        findings.extend(empty_files::find(
+        findings.extend(footer_faults::empty_parquet_files(
             tree,
             settings,
             plan.reader,

@@ -164,7 +164,7 @@ impl Finding {
         }
     }
 
-    /// Whoever is tuning needs no word of markers, nor to be sent to tuning.
+    /// `tune` leaves out routine findings, and those whose remedy is to run `tune`.
     pub fn matters_to_tuning(&self) -> bool {
         !matches!(
             self.kind,

@@ -64,7 +64,7 @@ pub(super) fn nearest_conf_key(name: &str) -> Option<Key> {
 
 pub(super) fn nearest_option(name: &str) -> Option<Key> {
     let typed = name.to_lowercase();
-    // As delta-rs and SQL say it. Left unsaid, the newest version would pass for the one that was meant.
+    // These are delta-rs's and SQL's names. Spark ignores them and reads the newest version, so they need a warning.
     let time_travel = Key::TIME_TRAVEL
         .into_iter()
         .find(|key| key.spec().name.to_lowercase() == format!("{typed}asof"));

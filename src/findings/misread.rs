@@ -63,7 +63,7 @@ fn read_twice(tree: &InputTree, files: &FileSet) -> Option<Finding> {
 fn table_metadata(tree: &InputTree, plan: &Plan, files: &ReadFiles) -> Option<Finding> {
     let metadata = &files.table_metadata;
     let read_once = plan.inputs.files.len() as u64 - files.read_again.totals.files;
-    // Whoever reads nothing else means to look at the metadata.
+    // A read of nothing but metadata is taken to be on purpose.
     if metadata.totals.files == read_once {
         return None;
     }

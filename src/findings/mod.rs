@@ -5,7 +5,6 @@
 
 mod columns;
 mod counted_plan;
-mod empty_files;
 mod file_formats;
 mod file_set;
 mod finder;

@@ -7,7 +7,7 @@ use crate::plan::Plan;
 use crate::settings::Settings;
 use crate::text::{counted, grouped, size};
 
-/// Fewer are opened in a moment.
+/// Fewer files take too little time to open to be worth a finding.
 const MANY_FILES: u64 = 100;
 
 pub(super) fn find(tree: &InputTree, settings: &Settings, plan: &Plan) -> Option<Finding> {

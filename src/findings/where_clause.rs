@@ -10,7 +10,7 @@ use crate::text::counted;
 use crate::text::listed;
 
 const MOST_NAMES: usize = 5;
-/// Any two shorter names are nearly alike.
+/// Shorter names are not checked for typing errors, since any two of them are nearly alike.
 const SHORTEST_TO_MISSPELL: usize = 3;
 /// From this length, a key is recognised through two typing errors.
 const LONG_NAME: usize = 8;
