@@ -38,7 +38,7 @@ struct Request {
     paths: Vec<String>,
     readers: Vec<Reader>,
     clause: Option<Arc<Clause>>,
-    options: Vec<String>,
+    options: Vec<(Key, String)>,
 }
 
 pub struct Checker {
@@ -142,9 +142,7 @@ impl Checker {
             },
             readers: readers.to_vec(),
             clause: settings.clause.clone(),
-            options: options
-                .map(|Spelled { key, value }| format!("{key:?}={value}"))
-                .collect(),
+            options: options.map(|Spelled { key, value }| (key, value)).collect(),
         };
         if let Some((last, files)) = &self.last {
             let is_the_same = match files.source {

@@ -95,6 +95,8 @@ struct CodeWriter<'a> {
 struct Calls {
     read: String,
     write: String,
+    /// Whether values are parsed as CSV, which gives the same rows only with the right options.
+    parses_csv: bool,
 }
 
 impl CodeWriter<'_> {
@@ -122,9 +124,13 @@ impl CodeWriter<'_> {
             return Err("For code that does this, name one folder, with no glob.");
         }
         let suffix = suffix_to_merge(self.tree, self.small);
-        let Calls { read, write } = self.calls(suffix)?;
+        let Calls {
+            read,
+            write,
+            parses_csv,
+        } = self.calls(suffix)?;
         let mut caution = "";
-        if read.starts_with("format(\"csv\")") {
+        if parses_csv {
             caution = "# CSV is parsed and written again, so the options must be your job's: header, sep, quote, escape, multiLine.\n";
         }
         // Hive gives its files no suffix, and the same names with buckets or without.
@@ -175,6 +181,7 @@ impl CodeWriter<'_> {
             return Ok(Calls {
                 read: format!("format(\"{format}\").option(\"mergeSchema\", True)"),
                 write: format!("format(\"{format}\")"),
+                parses_csv: false,
             });
         }
         let is_on = |key| self.settings.get(key) == Some(1);
@@ -239,6 +246,7 @@ impl CodeWriter<'_> {
             write: format!(
                 "format(\"csv\").options({shared}, ignoreLeadingWhiteSpace=False, ignoreTrailingWhiteSpace=False)"
             ),
+            parses_csv: true,
         }
     }
 }
@@ -249,6 +257,7 @@ impl Calls {
         Self {
             read: "format(\"text\")".to_owned(),
             write: "format(\"text\")".to_owned(),
+            parses_csv: false,
         }
     }
 }
