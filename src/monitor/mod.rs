@@ -10,7 +10,6 @@ mod preview;
 mod rewrite;
 mod table_compaction;
 mod table_rewrite;
-mod unread;
 
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar};
 pub use history::{Sample, Samples, Span, past};

@@ -5,10 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
-use super::json_packing::PackingJson;
 use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
-use super::json_table::TableJson;
+use super::json_table::{PackingJson, TableJson};
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::StartJson;
 use crate::contents::RowCount;

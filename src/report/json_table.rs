@@ -1,10 +1,13 @@
-//! A table's state, and what a clause did to its files, as the JSON documents have them.
+//! A table in the JSON documents: its state, what a clause did to its files, and the settings of Iceberg's rule.
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::json_parts::TotalsJson;
+use crate::explain::source_word;
 use crate::listing::table_log::{DeadFiles, TableSnapshot};
-use crate::plan::{Skipping, SkippingOutcome};
+use crate::plan::{Plan, Skipping, SkippingOutcome, Trace};
 
 #[derive(Serialize)]
 pub(super) struct TableJson {
@@ -85,5 +88,45 @@ impl SkippingJson {
             skipped: TotalsJson::of(skipping.skipped),
             skipping: columns,
         }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct PackingJson {
+    /// What a bin has room for.
+    split_size: u64,
+    /// Whether the adaptive size replaced the target.
+    adapted: bool,
+    /// By the name of the table's property.
+    settings: BTreeMap<&'static str, SettingJson>,
+}
+
+#[derive(Serialize)]
+struct SettingJson {
+    /// As Iceberg takes it.
+    value: String,
+    set_by: &'static str,
+}
+
+impl PackingJson {
+    /// `None` unless the reader is Iceberg's.
+    pub fn of(plan: &Plan) -> Option<Self> {
+        let Trace::Bins(trace) = &plan.trace else {
+            return None;
+        };
+        let bins = &trace.formula;
+        let mut settings = BTreeMap::new();
+        for (key, term) in bins.terms() {
+            let setting = SettingJson {
+                value: key.spell(term.value),
+                set_by: source_word(term.source),
+            };
+            settings.insert(key.spec().table_property?, setting);
+        }
+        Some(Self {
+            split_size: bins.split_size(),
+            adapted: bins.is_adapted(),
+            settings,
+        })
     }
 }

@@ -4,7 +4,6 @@ pub mod csv;
 mod findings;
 pub mod json;
 mod json_line;
-mod json_packing;
 mod json_parts;
 mod json_rows;
 mod json_table;

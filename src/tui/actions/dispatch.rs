@@ -3,7 +3,7 @@
 use crossterm::event::{Event as TerminalEvent, KeyEvent, KeyEventKind, KeyModifiers};
 
 use super::perform::{LoopCommand, perform};
-use super::{mouse, typing};
+use super::{moving, typing};
 use crate::platform::Signal;
 use crate::source::Update;
 use crate::tui::action::Action;
@@ -23,7 +23,7 @@ pub fn handle(explorer: &mut Explorer, event: Event) -> Option<LoopCommand> {
             None
         }
         Event::Input(TerminalEvent::Mouse(event)) => {
-            mouse::handle(explorer, event);
+            moving::handle(explorer, event);
             None
         }
         Event::Input(_) | Event::WorkEnded => None,

@@ -1,7 +1,6 @@
 //! What each event does to the state.
 
 mod dispatch;
-mod mouse;
 mod moving;
 mod perform;
 mod typing;
