@@ -6,7 +6,7 @@ use crate::listing::{EntryId, FileTotals, InputTree, TableKind};
 use crate::text::{counted, listed, size};
 
 const MOST_EXAMPLES: usize = 3;
-/// Spark's own file names are so long that one is enough.
+/// The room for file names in a finding. The names that Spark writes are so long that only one fits.
 const MOST_BYTES_OF_NAMES: usize = 120;
 
 #[derive(Clone, Default)]

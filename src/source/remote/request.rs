@@ -16,7 +16,7 @@ pub enum Request {
     Page { folder: String, range: KeyRange },
     /// Whether the store lists in the order that ranges of keys need.
     Probe(Probe),
-    /// Whether there is such a table.
+    /// Whether this table's log exists.
     Table(TableRoot),
 }
 

@@ -270,7 +270,7 @@ impl<'a> Walk<'a> {
             Err(error) => {
                 return match error.kind() {
                     ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(()),
-                    // As on this machine, it stops only a reader that goes in.
+                    // As on this machine, an unreadable subfolder fails only a reader that enters it.
                     ErrorKind::PermissionDenied if self.lies_below_a_listed_folder(&folder) => {
                         let why = WhyUnlisted::Unreadable(error.to_string());
                         self.found.add_folder(folder, Some(why));
@@ -312,7 +312,7 @@ impl<'a> Walk<'a> {
             "cannot list {}, at {range}: the store gives the same page again",
             self.target.url(folder)
         );
-        // Such a store can be listed in parallel only by its folders.
+        // A store that cannot start after a key can be listed in parallel only folder by folder.
         let is_large_tree = token.is_some()
             && range.query.token.is_none()
             && !range.query.by_folder
