@@ -32,7 +32,7 @@ impl Provenance {
         };
         if let Some(table) = &tree.table {
             provenance.add_table(&table.snapshot);
-        } else if !listing.info.is_scanned() {
+        } else if !listing.info.origin.is_this_machine() {
             provenance.add_root(&listing.info);
             provenance.assumed.extend_from_slice(&listing.info.assumed);
             provenance.add_unknown_scheme(listing, settings);
@@ -78,12 +78,12 @@ impl Provenance {
         } else {
             "sizes"
         };
-        let root = info.root.clone().unwrap_or_default().to_string();
+        let root = info.root_or_empty().to_string();
         let root = fit_path(&root, LONGEST_ROOT);
         let root = root.trim_end();
         if root.is_empty() {
             self.known.push(sizes.to_owned());
-        } else if info.guessed_root().is_some() {
+        } else if info.origin.guessed_root().is_some() {
             self.known.push(sizes.to_owned());
             self.assumed
                 .push(format!("{root}/ was listed (else give PATH)"));
@@ -160,7 +160,7 @@ impl Provenance {
         if !listing.blocks.topology.listed_nodes().is_empty() {
             self.known.push("replicas".to_owned());
         }
-        if listing.info.format == ListingFormat::Fsck {
+        if listing.info.origin.format() == ListingFormat::Fsck {
             self.add_gaps_in_fsck(listing);
         }
     }
@@ -209,7 +209,7 @@ impl Provenance {
 
 /// On a live cluster, whose real nodes a simulated number of them would misstate.
 fn has_unasked_replicas(listing: &Listing, settings: &Settings) -> bool {
-    listing.info.is_from_url
+    listing.info.origin.store_root().is_some()
         && settings.get(Key::Nodes).is_none()
         && settings.on(listing).cluster().is_some()
 }

@@ -135,7 +135,7 @@ fn list_as_one_path(path: &str) -> Finding {
 /// An object store can hold both `w` and `w/a`. Given `w`, the RDD readers take the file.
 fn files_that_hide_folders(tree: &InputTree) -> Option<Finding> {
     let listing = &tree.listing;
-    if listing.info.is_scanned() {
+    if listing.info.origin.is_this_machine() {
         return None;
     }
     let matched = LazyCell::new(|| matched_entries(tree, PathRules::Rdd));

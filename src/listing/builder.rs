@@ -388,7 +388,7 @@ mod tests {
     use super::*;
 
     fn listing_of(numbers: impl Iterator<Item = u64>, earlier: Option<&Listing>) -> Listing {
-        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        let mut builder = Builder::new(ListingInfo::default(), Arc::default());
         if let Some(earlier) = earlier {
             builder.share_with(earlier);
         }
@@ -427,7 +427,7 @@ mod tests {
     #[test]
     fn reusing_pages_gives_the_listing_that_pushing_gives() {
         let earlier = listing_of(0..5_000, None);
-        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        let mut builder = Builder::new(ListingInfo::default(), Arc::default());
         let folder = builder.push_path("/data").unwrap();
         let all = &earlier.folder(folder).children;
         let removed = all.start + 777;
@@ -464,7 +464,7 @@ mod tests {
 
     #[test]
     fn the_longest_names_get_pages_of_their_own() {
-        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        let mut builder = Builder::new(ListingInfo::default(), Arc::default());
         let names = ["a".repeat(65_535), "b".to_owned(), "c".repeat(65_535)];
         for name in &names {
             builder.push(TOP, name, Metadata::default()).unwrap();

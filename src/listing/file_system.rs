@@ -96,6 +96,11 @@ impl FileSystem {
     pub fn all() -> &'static [Self] {
         &FILE_SYSTEMS
     }
+
+    /// Whether paths are only keys, so that one can be both a file and a folder.
+    pub fn is_object_store(&self) -> bool {
+        self.block_hosts != BlockHosts::Replicas && self.order != Order::AsListed
+    }
 }
 
 static FILE_SYSTEMS: [FileSystem; 9] = [

@@ -1,45 +1,20 @@
-//! What is known of a listing as a whole: where it came from, and which file system it shows.
+//! What is known of a listing as a whole, besides its entries.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
 use super::entry::Obstacle;
-use super::file_system::{BlockHosts, FileSystem};
-use super::glob::{escape_glob, has_glob_syntax};
+use super::file_system::FileSystem;
+use super::glob::escape_glob;
 use super::location::Location;
-use super::order::Order;
+use super::origin::{ListingFormat, Origin};
 use super::table_kind::TableRoot;
 use super::table_log::ListedTable;
 use super::totals::FileTotals;
 
-/// The tool that made a listing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum ListingFormat {
-    /// Written by hand or by a script.
-    #[default]
-    Described,
-    /// A scan of a folder on some machine, in that system's order.
-    Local,
-    Fsck,
-    HdfsLs,
-    /// `aws s3 ls` or `aws s3api`.
-    S3,
-    /// `gsutil` or `gcloud storage`.
-    Gsutil,
-    /// `az storage`.
-    Azure,
-    Dbutils,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ListingInfo {
-    pub format: ListingFormat,
-    /// The listed folder as the listing spells it. A scanned folder has none.
-    pub root: Option<Location>,
-    /// Whether the root is a URL that was given as PATH, and was read from its store.
-    pub is_from_url: bool,
+    pub origin: Origin,
     /// The paths or globs that an exported listing was made for, if not its whole root.
     pub select: Option<SavedPaths>,
     /// Where the listing states or shows one.
@@ -90,50 +65,24 @@ pub struct CommittedFile {
 }
 
 impl ListingInfo {
-    pub fn scanned() -> Self {
+    pub fn new(origin: Origin) -> Self {
         Self {
-            format: ListingFormat::Local,
+            origin,
             ..Self::default()
         }
     }
 
-    /// For what is read from the store that `root` names.
-    pub fn on_store(root: Location) -> Self {
-        let mut info = Self {
-            format: ListingFormat::HdfsLs,
-            root: Some(root),
-            is_from_url: true,
-            ..Self::default()
-        };
-        if info.is_object_store() {
-            info.format = ListingFormat::S3;
-        }
-        info
+    pub fn imported(format: ListingFormat, root: Location) -> Self {
+        Self::new(Origin::Imported { format, root })
     }
 
-    /// Whether the files are on this machine.
-    pub fn is_scanned(&self) -> bool {
-        self.root.is_none()
+    /// The listed folder, or an empty path where there is none.
+    pub fn root_or_empty(&self) -> Location {
+        self.origin.root().cloned().unwrap_or_default()
     }
 
-    /// Whether splitscope looked at the files itself, here or on a store, and so can open them and see them change.
-    pub fn is_first_hand(&self) -> bool {
-        self.is_scanned() || self.is_from_url
-    }
-
-    /// The one that the root's scheme names, or else the one that the listing's tool is for.
     pub fn file_system(&self) -> &'static FileSystem {
-        let scheme = self.root.as_ref().and_then(|root| root.scheme.as_deref());
-        match (scheme, self.format) {
-            (Some(scheme), _) => FileSystem::of_scheme(scheme),
-            (None, ListingFormat::Described) => &FileSystem::DESCRIBED,
-            (None, ListingFormat::Local) => &FileSystem::LOCAL,
-            (None, ListingFormat::Fsck | ListingFormat::HdfsLs) => &FileSystem::HDFS,
-            (None, ListingFormat::S3) => &FileSystem::S3A,
-            (None, ListingFormat::Gsutil) => FileSystem::of_scheme("gs"),
-            (None, ListingFormat::Azure) => FileSystem::of_scheme("abfss"),
-            (None, ListingFormat::Dbutils) => &FileSystem::UNKNOWN,
-        }
+        self.origin.file_system()
     }
 
     /// The listing's own, or its file system's default.
@@ -143,73 +92,18 @@ impl ListingInfo {
 
     /// Whether the entries stand in the order in which Spark gets them, which no rule could give back.
     pub fn has_own_order(&self) -> bool {
-        self.format != ListingFormat::Described && *self.file_system() == FileSystem::LOCAL
+        self.origin.format() != ListingFormat::Described && *self.file_system() == FileSystem::LOCAL
     }
 
-    /// Whether paths are only keys, so that one can be both a file and a folder.
     pub fn is_object_store(&self) -> bool {
-        let file_system = self.file_system();
-        file_system.block_hosts != BlockHosts::Replicas && file_system.order != Order::AsListed
+        self.file_system().is_object_store()
     }
 
-    /// `aws` and `az` do not say what they listed, so the root is the deepest folder that holds every key.
-    pub fn guessed_root(&self) -> Option<&str> {
-        let root = self.root.as_ref()?;
-        let has_bare_keys = matches!(self.format, ListingFormat::S3 | ListingFormat::Azure);
-        let is_guess = has_bare_keys && root.scheme.is_none() && !root.path.is_empty();
-        is_guess.then_some(&root.path)
-    }
-
-    /// The names of a path up to its first wildcard, with no slash before them.
-    pub fn start_without_wildcards(path: &Location) -> String {
-        let absolute = path.absolute_path();
-        let names = absolute.split('/').skip(1);
-        let plain_names: Vec<&str> = names.take_while(|name| !has_glob_syntax(name)).collect();
-        plain_names.join("/")
-    }
-
-    /// Takes a folder above a guessed root for the listed one, if the path starts there.
-    pub fn widen_root_to(&mut self, path: &Location) {
-        let Some(root) = self.guessed_root() else {
-            return;
-        };
-        let folder = Self::start_without_wildcards(path);
-        let is_whole_bucket = folder.is_empty() && path.scheme.is_some();
-        if is_whole_bucket || root.starts_with(&format!("{folder}/")) {
-            self.root = Some(Location {
-                path: folder,
-                ..Location::default()
-            });
+    /// Whether splitscope looked at the files itself, and so can open them and see them change.
+    pub fn is_first_hand(&self) -> bool {
+        match self.origin {
+            Origin::ThisMachine | Origin::Store { .. } => true,
+            Origin::Imported { .. } => false,
         }
-    }
-
-    /// Gives a root that has no scheme the scheme and the bucket or server that a path names.
-    pub fn take_store_from(&mut self, path: &Location) -> Result<()> {
-        let (Some(root), Some(scheme)) = (&self.root, &path.scheme) else {
-            return Ok(());
-        };
-        if root.scheme.is_some() {
-            return Ok(());
-        }
-        let named = FileSystem::of_scheme(scheme);
-        let can_be_there = match self.format {
-            ListingFormat::Described | ListingFormat::HdfsLs | ListingFormat::Dbutils => true,
-            ListingFormat::Gsutil => named == self.file_system(),
-            ListingFormat::Azure => named.block_hosts == BlockHosts::LocalhostForEachBlock,
-            ListingFormat::Local => *named == FileSystem::LOCAL,
-            ListingFormat::Fsck => named.block_hosts == BlockHosts::Replicas,
-            // Other stores speak the S3 protocol too.
-            ListingFormat::S3 => *named != FileSystem::LOCAL && *named != FileSystem::HDFS,
-        };
-        ensure!(
-            can_be_there,
-            "{path} is outside the listing, whose file system is {}",
-            self.file_system().name
-        );
-        self.root = Some(Location {
-            path: root.absolute_path(),
-            ..path.clone()
-        });
-        Ok(())
     }
 }

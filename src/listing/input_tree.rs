@@ -10,6 +10,7 @@ use super::file_format::{FileFormat, FormatSample};
 use super::matching::{MatchError, Matches, OnNameClash};
 use super::names;
 use super::order::Order;
+use super::origin::Origin;
 use super::path_spec::{PathSpec, Pattern};
 use super::snapshot::Listing;
 use super::table_kind::{LogUse, TableKind};
@@ -213,11 +214,10 @@ impl InputTree {
 
     /// The path that programs are given: absolute on this machine, a URL on a store, and as a listing spells it.
     pub fn full_path(&self, id: EntryId) -> String {
-        let info = &self.listing.info;
-        match &info.root {
-            None => self.listing.absolute_path(id),
-            Some(root) if info.is_from_url => root.prefix() + &self.listing.absolute_path(id),
-            Some(_) => self.short_path(id),
+        match &self.listing.info.origin {
+            Origin::ThisMachine => self.listing.absolute_path(id),
+            Origin::Store { root } => root.prefix() + &self.listing.absolute_path(id),
+            Origin::Imported { .. } => self.short_path(id),
         }
     }
 
@@ -228,7 +228,7 @@ impl InputTree {
 }
 
 fn base_folder(listing: &Listing, spec: &PathSpec, matches: &Matches) -> Option<FolderId> {
-    match &listing.info.root {
+    match listing.info.origin.root() {
         Some(root) => listing.find_folder(&root.absolute_path()),
         None => plain_start(listing, spec, matches),
     }

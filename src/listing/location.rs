@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::glob::has_glob_syntax;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Location {
     /// In lower case.
@@ -57,6 +59,14 @@ impl Location {
             .filter(|name| !matches!(*name, "." | ".."))
             .collect();
         format!("/{}", names.join("/"))
+    }
+
+    /// The names of the path up to its first wildcard, with no slash before them.
+    pub fn start_without_wildcards(&self) -> String {
+        let absolute = self.absolute_path();
+        let names = absolute.split('/').skip(1);
+        let plain_names: Vec<&str> = names.take_while(|name| !has_glob_syntax(name)).collect();
+        plain_names.join("/")
     }
 }
 

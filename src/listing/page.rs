@@ -64,7 +64,7 @@ pub(super) struct Page {
     pub records: Arc<[Record]>,
     /// One for each record, or none if none has any.
     pub extras: Arc<[Extra]>,
-    /// One for each record, or none if no scan will follow.
+    /// One for each record, or none if no walk will follow.
     pub marks: Arc<[FileMark]>,
 }
 

@@ -96,7 +96,7 @@ impl Listing {
         page.name(page.record(id))
     }
 
-    /// By which the next scan knows an entry after a rename. It is all zeros if no scan will follow.
+    /// By which the next walk knows an entry after a rename. It is all zeros if no walk will follow.
     pub fn mark(&self, id: EntryId) -> FileMark {
         let page = self.page(id);
         let mark = page.marks.get(id.index() - page.ids.start.index());
@@ -299,7 +299,7 @@ impl Listing {
         self.absolute_path(self.folder(id).entry)
     }
 
-    /// Whether two scans give the same plans. Times are not compared, nor ids, which depend on the threads' timing.
+    /// Whether two walks give the same plans. Times are not compared, nor ids, which depend on the threads' timing.
     pub fn same_files(&self, other: &Self) -> bool {
         if self.entry_count() != other.entry_count() || self.info != other.info {
             return false;

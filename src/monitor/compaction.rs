@@ -13,8 +13,7 @@ use super::table_compaction;
 use super::table_rewrite::Rewrite;
 use crate::cancel::Cancel;
 use crate::listing::{
-    Builder, EntryId, FolderId, InputTree, ListingInfo, Location, Metadata, PathSpec, TableKind,
-    rewrite_files,
+    Builder, EntryId, FolderId, InputTree, Location, Metadata, PathSpec, TableKind, rewrite_files,
 };
 use crate::plan::Planner;
 use crate::settings::{Key, Reader, Settings};
@@ -148,13 +147,11 @@ impl Trial<'_> {
         // The same root keeps each file's simulated replicas.
         let root = Location {
             path: listing.folder_path(self.tree.base),
-            ..listing.info.root.clone().unwrap_or_default()
+            ..listing.info.root_or_empty()
         };
-        let info = ListingInfo {
-            root: Some(root),
-            commit_log: None,
-            ..listing.info.clone()
-        };
+        let mut info = listing.info.clone();
+        info.origin.set_root(root);
+        info.commit_log = None;
         let path = listing.folder_path(folder);
         let mut builder = Builder::new(info, self.rewritten.blocks.clone());
         let new_folder = builder.push_path(&path)?;

@@ -238,7 +238,7 @@ impl UnreadFolders {
             // A link that leads back up hides no files: they are counted in the folder that it points to.
             None | Some(WhyUnlisted::LinkCycle) => false,
             // A local walk opens only folders that could hold a match, so this one matters.
-            Some(WhyUnlisted::Unreadable(_)) if listing.info.is_scanned() => true,
+            Some(WhyUnlisted::Unreadable(_)) if listing.info.origin.is_this_machine() => true,
             Some(_) => is_asked_for(folder),
         };
         Self(listing.folder_ids().filter(is_unread).collect())

@@ -81,8 +81,8 @@ impl Effective<'_> {
 
     /// `fs.defaultFS`, where it says what `hdfs dfs -ls` listed: a path with no scheme.
     fn default_file_system(&self) -> Option<Location> {
-        let info = &self.listing.info;
-        if info.format != ListingFormat::HdfsLs || info.root.as_ref()?.scheme.is_some() {
+        let (format, _) = self.listing.info.origin.without_scheme()?;
+        if format != ListingFormat::HdfsLs {
             return None;
         }
         Some(Location::parse(self.settings.text(Key::DefaultFileSystem)?))
@@ -90,7 +90,7 @@ impl Effective<'_> {
 
     /// The scheme by which Spark reaches the files, where that is known.
     pub fn scheme(&self) -> Option<String> {
-        match (&self.listing.info.root, self.default_file_system()) {
+        match (self.listing.info.origin.root(), self.default_file_system()) {
             (None, _) => Some("file".to_owned()),
             (Some(_), Some(default)) => default.scheme,
             (Some(root), None) => root.scheme.clone(),
@@ -142,7 +142,7 @@ impl Effective<'_> {
 
     /// The `--conf` name of that key for this listing's bucket alone, if it was given.
     pub fn block_size_conf_for_host(&self) -> Option<String> {
-        let host = self.listing.info.root.as_ref()?.host()?;
+        let host = self.listing.info.origin.root()?.host()?;
         let name = self
             .file_system()
             .block_size_key_for_host?
@@ -156,7 +156,7 @@ impl Effective<'_> {
 
     /// A block size that was given for some bucket, where the listing does not say which it shows.
     pub fn block_size_conf_for_unknown_host(&self) -> Option<&str> {
-        if self.listing.info.root.as_ref()?.host().is_some() {
+        if self.listing.info.origin.root()?.host().is_some() {
             return None;
         }
         let mut names = self.settings.other_conf().keys().map(String::as_str);
@@ -188,7 +188,7 @@ impl Effective<'_> {
 
     fn default_block_size(&self) -> i64 {
         let info = &self.listing.info;
-        let size = if self.is_moved_to_hdfs() && info.format != ListingFormat::Described {
+        let size = if self.is_moved_to_hdfs() && info.origin.format() != ListingFormat::Described {
             FileSystem::HDFS.block_size
         } else {
             info.block_size.unwrap_or(self.own_file_system().block_size)

@@ -81,8 +81,8 @@ impl Entries {
 fn write_info(tree: &InputTree, fields: &mut FieldWriter<impl Write>) -> Result<()> {
     let info = &tree.listing.info;
     let base = tree.listing.folder_path(tree.base);
-    fields.field("origin", &OriginRecord::from(info.format))?;
-    match &info.root {
+    fields.field("origin", &OriginRecord::from(info.origin.format()))?;
+    match info.origin.root() {
         Some(root) => fields.field("root", &root.to_string())?,
         None => fields.field("root", &base)?,
     }

@@ -139,11 +139,8 @@ impl<'a> Picker<'a> {
 
     /// On a store, with its scheme and bucket.
     pub fn shown(&self, pattern: &Pattern) -> String {
-        let info = &self.tree.listing.info;
-        match &info.root {
-            Some(root) if info.is_from_url && pattern.text.starts_with('/') => {
-                root.prefix() + &pattern.text
-            }
+        match self.tree.listing.info.origin.store_root() {
+            Some(root) if pattern.text.starts_with('/') => root.prefix() + &pattern.text,
             _ => pattern.text.clone(),
         }
     }

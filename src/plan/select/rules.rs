@@ -98,12 +98,12 @@ impl DataFrameOptions {
         };
         let mut scheme = settings.on(&tree.listing).scheme();
         // An export of a local folder has a bare path for its root, which Hadoop qualifies.
-        if scheme.is_none() && tree.listing.info.format == ListingFormat::Local {
+        if scheme.is_none() && tree.listing.info.origin.format() == ListingFormat::Local {
             scheme = Some("file".to_owned());
         }
         let server = Location {
             scheme,
-            ..tree.listing.info.root.clone().unwrap_or_default()
+            ..tree.listing.info.root_or_empty()
         };
         Ok(Self {
             name_filter: settings.text(Key::PathGlobFilter).map(str::to_owned),

@@ -245,7 +245,7 @@ impl<'a> Draft<'a> {
     /// The listing of what lies below the folder `top`, which stands at the root that `info` names.
     pub fn finish(mut self, top: &str, info: ListingInfo) -> Result<Listing> {
         let top = self.find_or_add_folder(top)?;
-        let root = info.root.clone().unwrap_or_default().absolute_path();
+        let root = info.root_or_empty().absolute_path();
         ensure!(
             root.matches('/').count() < MAX_DEPTH,
             "the root has more than {MAX_DEPTH} levels, which is the limit"

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::listing::{
-    Builder, InputTree, Listing, ListingFormat, ListingInfo, Location, PathSpec, TOP,
-};
+use crate::listing::{Builder, InputTree, Listing, ListingFormat, Location, PathSpec, TOP};
 
 /// With no path, it selects what the listing was made for.
 pub fn select_in(mut listing: Listing, paths: &[String]) -> Result<InputTree> {
@@ -16,14 +14,14 @@ pub fn select_in(mut listing: Listing, paths: &[String]) -> Result<InputTree> {
         listing = move_to_named_folder(listing, &locations)?;
     } else {
         for location in &locations {
-            listing.info.widen_root_to(location);
+            listing.info.origin.widen_root_to(location);
         }
     }
     for location in &locations {
-        listing.info.take_store_from(location)?;
+        listing.info.origin.take_store_from(location)?;
     }
 
-    let root = listing.info.root.clone().unwrap_or_default();
+    let root = listing.info.root_or_empty();
     let spec = match (paths, &listing.info.select) {
         ([], Some(saved)) => PathSpec::from_saved(saved)?,
         ([], None) => PathSpec::exact(&root.absolute_path()),
@@ -47,10 +45,12 @@ fn locations_in(argument: &str) -> Vec<Location> {
 
 /// `aws s3 ls` without `--recursive` prints only the last name of each key, and `hdfs dfs -ls` with no path does too.
 fn shows_one_unnamed_folder(listing: &Listing) -> bool {
-    let info = &listing.info;
+    let Some((format, root)) = listing.info.origin.without_scheme() else {
+        return false;
+    };
     let mut subfolders = listing.folder_ids().skip(1);
-    matches!(info.format, ListingFormat::S3 | ListingFormat::HdfsLs)
-        && info.root == Some(Location::default())
+    matches!(format, ListingFormat::S3 | ListingFormat::HdfsLs)
+        && *root == Location::default()
         && subfolders.all(|folder| listing.folder(folder).why_unlisted.is_some())
 }
 
@@ -67,7 +67,7 @@ fn move_to_named_folder(listing: Listing, locations: &[Location]) -> Result<List
     );
 
     let mut info = listing.info.clone();
-    info.root = Some(Location {
+    info.origin.set_root(Location {
         path: folder.clone(),
         ..Location::default()
     });
@@ -84,7 +84,7 @@ fn move_to_named_folder(listing: Listing, locations: &[Location]) -> Result<List
 
 /// The URL up to its first wildcard, or the folder above that if it ends in one of the listed names.
 fn listed_folder(url: &Location, is_entry: impl Fn(&str) -> bool) -> String {
-    let start = ListingInfo::start_without_wildcards(url);
+    let start = url.start_without_wildcards();
     let (parent, name) = start.rsplit_once('/').unwrap_or(("", &start));
     if is_entry(name) {
         format!("/{parent}")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::found::{Found, FoundFile};
-use crate::listing::{Layout, Listing, ListingInfo, Location, Metadata};
+use crate::listing::{Layout, Listing, ListingInfo, Location, Metadata, Origin};
 use crate::source::import::{Draft, HostNames};
 use crate::source::progress::Progress;
 use crate::store::Block;
@@ -16,7 +16,7 @@ pub type KnownBlocks = HashMap<FoundFile, Vec<Block>>;
 
 /// The listing's root is the top of the store. `blocks` is `None` where no reader wants them.
 pub fn listing(found: &Found, blocks: Option<&KnownBlocks>, top: &Location) -> Result<Listing> {
-    let mut info = ListingInfo::on_store(top.clone());
+    let mut info = ListingInfo::new(Origin::at(top));
     info.block_size = usual_block_size(&found.files);
     info.tables_above.clone_from(&found.tables_above);
     let obstacle_of =

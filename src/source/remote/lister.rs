@@ -106,10 +106,11 @@ impl<'a> Lister<'a> {
         } = self.target;
         let blocks = self.blocks.as_ref().filter(|_| !self.hides_blocks);
         let mut listing = assemble::listing(found, blocks, top)?;
-        listing.info.root = Some(Location {
+        let root = Location {
             path: listing.folder_path(InputTree::start_of_paths(&listing, spec)),
             ..top.clone()
-        });
+        };
+        listing.info.origin.set_root(root);
         listing.info.commit_log = commit_log::read_from(&**store, &listing, spec).map(Arc::new);
         let tree = InputTree::new(Arc::new(listing), spec.clone());
         Ok(first_bytes::sampled(tree, &**store))

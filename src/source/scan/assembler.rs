@@ -50,7 +50,7 @@ pub struct Subfolder {
 impl<'a> Assembler<'a> {
     pub fn new(walk: &FolderWalk<'a>) -> Self {
         let earlier = walk.earlier.map(|earlier| earlier.walked);
-        let mut builder = Builder::new(ListingInfo::scanned(), Arc::default());
+        let mut builder = Builder::new(ListingInfo::default(), Arc::default());
         if let Some(earlier) = earlier {
             builder.share_with(&earlier.listing);
         }

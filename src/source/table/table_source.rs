@@ -12,7 +12,7 @@ use super::live_files;
 use super::log_reader::{LogReader, StatisticsWanted, TableRequest};
 use crate::cancel::Cancel;
 use crate::listing::table_log::TableSnapshot;
-use crate::listing::{InputTree, ListingInfo, Location, PathSpec, TableKind};
+use crate::listing::{InputTree, ListingInfo, Location, Origin, PathSpec, TableKind};
 use crate::settings::{Key, Settings};
 use crate::source::progress::Progress;
 use crate::source::watch::{Pace, PollCost, Poller, Update};
@@ -130,10 +130,7 @@ impl TableSource {
 
     fn tree_of(&self, snapshot: TableSnapshot) -> Result<InputTree> {
         let root = &self.folder.root;
-        let info = match root.scheme {
-            Some(_) => ListingInfo::on_store(root.clone()),
-            None => ListingInfo::scanned(),
-        };
+        let info = ListingInfo::new(Origin::at(root));
         let listing = live_files::of(snapshot, info, &root.path, self.travel_options())?;
         Ok(InputTree::new(
             Arc::new(listing),

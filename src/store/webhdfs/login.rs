@@ -7,7 +7,7 @@ use reqwest::Url;
 
 use super::addresses::{WEBHDFS, server_of};
 use super::tokens;
-use crate::listing::{ListingInfo, Location};
+use crate::listing::Location;
 use crate::settings::Settings;
 use crate::store::given::{endpoint_url, first_variable, hadoop_key, is_true, variable};
 use crate::store::http::Request;
@@ -144,7 +144,7 @@ pub fn how_to_log_in_to_knox() -> String {
 
 /// Ends a sentence that says who wants Kerberos.
 pub fn instead_of_kerberos(location: &Location) -> String {
-    let mut path = format!("/{}", ListingInfo::start_without_wildcards(location));
+    let mut path = format!("/{}", location.start_without_wildcards());
     if location.scheme.as_deref() == Some("hdfs") {
         path.insert_str(0, &location.prefix());
     }

@@ -136,7 +136,7 @@ impl Feed {
     pub fn listing(&self) -> Arc<Listing> {
         match &self.analyzer {
             Some(analyzer) => analyzer.tree().listing.clone(),
-            None => Arc::new(Builder::new(ListingInfo::scanned(), Arc::default()).finish()),
+            None => Arc::new(Builder::new(ListingInfo::default(), Arc::default()).finish()),
         }
     }
 

@@ -87,11 +87,7 @@ impl Objects {
                 ..Location::default()
             },
         };
-        let info = ListingInfo {
-            format: self.format,
-            root: Some(root),
-            ..ListingInfo::default()
-        };
+        let info = ListingInfo::imported(self.format, root);
         draft.finish(folder, info)
     }
 }

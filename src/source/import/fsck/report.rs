@@ -75,11 +75,9 @@ impl TextFormat for Report {
 
         let root = self.root.path();
         let mut info = ListingInfo {
-            format: ListingFormat::Fsck,
-            root: Some(Location::parse(root)),
             block_size: self.commonest_block_size(),
             assumed: self.assumptions(),
-            ..ListingInfo::default()
+            ..ListingInfo::imported(ListingFormat::Fsck, Location::parse(root))
         };
         if !self.asked_paths.is_empty() && !self.asked_paths.contains(root) {
             info.select = Some(SavedPaths::exactly(self.asked_paths.iter().cloned()));

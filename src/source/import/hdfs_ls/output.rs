@@ -53,11 +53,7 @@ impl TextFormat for HdfsLs {
 
     fn finish(self: Box<Self>, draft: Draft) -> Result<Listing> {
         self.check_announced_entries_came()?;
-        let info = ListingInfo {
-            format: ListingFormat::HdfsLs,
-            root: Some(Location::parse(self.root.path())),
-            ..ListingInfo::default()
-        };
+        let info = ListingInfo::imported(ListingFormat::HdfsLs, Location::parse(self.root.path()));
         let mut listing = draft.finish(self.root.path(), info)?;
         self.arguments.describe_in(&mut listing);
         Ok(listing)

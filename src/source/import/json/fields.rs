@@ -14,7 +14,9 @@ use serde::de::{
 use super::bounded::{Allowance, BoundedReader, EachElement};
 use super::entries::{self, Files};
 use super::version_1;
-use crate::listing::{CommitLog, CommittedFile, Listing, ListingInfo, Location, SavedPaths};
+use crate::listing::{
+    CommitLog, CommittedFile, Listing, ListingFormat, ListingInfo, Location, Origin, SavedPaths,
+};
 use crate::source::import::draft::Draft;
 use crate::source::import::harmless;
 use crate::source::import::lines::Lines;
@@ -37,10 +39,7 @@ pub fn read(reader: impl Read, mut draft: Draft) -> Result<Listing> {
         draft,
         allowance: &allowance,
         version: VERSION,
-        info: ListingInfo {
-            root: Some(Location::default()),
-            ..ListingInfo::default()
-        },
+        info: ListingInfo::imported(ListingFormat::Described, Location::default()),
         files: None,
         modified: vec![],
         table: None,
@@ -103,8 +102,16 @@ impl ListingFields<'_, '_> {
                 self.version = map.next_value()?;
                 check_version(self.version).map_err(de::Error::custom)?;
             }
-            "origin" => info.format = map.next_value::<OriginRecord>()?.into(),
-            "root" => info.root = Some(Location::parse(&map.next_value::<String>()?)),
+            "origin" => {
+                info.origin = Origin::Imported {
+                    format: map.next_value::<OriginRecord>()?.into(),
+                    root: info.root_or_empty(),
+                };
+            }
+            "root" => {
+                let root: String = map.next_value()?;
+                info.origin.set_root(Location::parse(&root));
+            }
             "select" => {
                 let record: Option<SelectRecord> = map.next_value()?;
                 info.select = record.map(SavedPaths::from);
@@ -184,7 +191,7 @@ impl ListingFields<'_, '_> {
     fn finish(mut self) -> Result<Listing> {
         if let Some(table) = self.table {
             let table = table.checked()?;
-            let root = self.info.root.clone().unwrap_or_default().absolute_path();
+            let root = self.info.root_or_empty().absolute_path();
             return live_files::of(table, self.info, &root, self.travel);
         }
         let mut files = self

@@ -9,7 +9,7 @@ use crate::text::MIB;
 
 /// The blocks must have their lengths.
 pub fn migrate(info: &mut ListingInfo, files: &mut [PendingLayout], blocks: &BlockMap) {
-    let default = match info.format {
+    let default = match info.origin.format() {
         // Whoever described the files may have meant the size.
         ListingFormat::Described
         | ListingFormat::Gsutil
