@@ -1,64 +1,120 @@
 //! What a `where` clause did to a plan.
 
 use crate::listing::FileTotals;
-use crate::plan::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
+use crate::plan::{ColumnSkipping, FilterEffect, Plan, Skipping, SkippingOutcome};
 use crate::text::{counted, grouped, size};
 
-/// Whole sentences. `pruned` is the files in the folders that the clause rules out.
-pub fn filter_effect(effect: &FilterEffect, pruned: FileTotals, files_read: u64) -> Vec<String> {
-    if let Some(skipping) = &effect.skipping
-        && !effect.keeps_no_row
-    {
-        return effect_on_table(effect, skipping, files_read);
-    }
-    let mut sentences = vec![what_was_pruned(effect, pruned)];
-    if !effect.partition_columns.is_empty() {
-        let mut keys = vec![];
-        for column in &effect.partition_columns {
-            keys.push(format!(
-                "{} ({})",
-                column.name,
-                column.data_type.name().to_lowercase()
-            ));
-        }
-        sentences.push(format!(
-            "Folder keys, as Spark types them: {}.",
-            keys.join(", ")
-        ));
-    }
-    if !effect.data_columns.is_empty() && !effect.keeps_no_row {
-        sentences.push(format!(
-            "Taken as data columns, which the tasks test row by row: {}.",
-            effect.data_columns.join(", ")
-        ));
-    }
-    sentences
+pub struct FilterOutcome<'a> {
+    effect: &'a FilterEffect,
+    files_read: u64,
+    kind: Kind<'a>,
 }
 
-fn what_was_pruned(effect: &FilterEffect, pruned: FileTotals) -> String {
-    if effect.keeps_no_row {
-        return "No row can pass the filter, so Spark reads nothing.".to_owned();
+enum Kind<'a> {
+    KeepsNoRow,
+    NoKeyFolders,
+    OnFolders,
+    OnTable(&'a Skipping),
+}
+
+impl<'a> FilterOutcome<'a> {
+    /// `None` without a clause.
+    pub fn of(plan: &'a Plan) -> Option<Self> {
+        let effect = plan.inputs.filter_effect.as_ref()?;
+        let kind = if effect.keeps_no_row {
+            Kind::KeepsNoRow
+        } else if let Some(skipping) = &effect.skipping {
+            Kind::OnTable(skipping)
+        } else if effect.partition_columns.is_empty() {
+            Kind::NoKeyFolders
+        } else {
+            Kind::OnFolders
+        };
+        Some(Self {
+            effect,
+            files_read: plan.inputs.files.len() as u64,
+            kind,
+        })
     }
-    if effect.partition_columns.is_empty() {
-        return "The filter prunes nothing, since Spark sees no key=value folders.".to_owned();
+
+    /// `reads 1 of 8 folders`.
+    pub fn short(&self) -> String {
+        match self.kind {
+            Kind::KeepsNoRow => "no row can pass".to_owned(),
+            Kind::NoKeyFolders => "no key=value folders to prune".to_owned(),
+            Kind::OnFolders => format!("reads {}", self.folders_kept()),
+            Kind::OnTable(skipping) => {
+                let mut parts = vec![format!("reads {}", files_kept(skipping, self.files_read))];
+                if skipping.pruned.files > 0 {
+                    parts.push(format!("{} pruned", grouped(skipping.pruned.files)));
+                }
+                if skipping.skipped.files > 0 {
+                    parts.push(format!("{} skipped", grouped(skipping.skipped.files)));
+                }
+                parts.join(", ")
+            }
+        }
     }
-    let kept = format!(
-        "The filter keeps {} of {}",
-        grouped(effect.folders_read as u64),
-        counted(effect.folders as u64, "folder")
-    );
-    if effect.folders_read == effect.folders {
-        return format!("{kept}, and prunes nothing.");
+
+    /// Whole sentences. `pruned` is the files in the folders that the clause rules out.
+    pub fn full(&self, pruned: FileTotals) -> Vec<String> {
+        let effect = self.effect;
+        let mut sentences = vec![match self.kind {
+            Kind::KeepsNoRow => "No row can pass the filter, so Spark reads nothing.".to_owned(),
+            Kind::NoKeyFolders => {
+                "The filter prunes nothing, since Spark sees no key=value folders.".to_owned()
+            }
+            Kind::OnFolders => {
+                let pruned = if effect.folders_read == effect.folders {
+                    "nothing".to_owned()
+                } else {
+                    files_and_size(pruned)
+                };
+                format!(
+                    "The filter keeps {}, and prunes {pruned}.",
+                    self.folders_kept()
+                )
+            }
+            Kind::OnTable(skipping) => return effect_on_table(effect, skipping, self.files_read),
+        }];
+        if !effect.partition_columns.is_empty() {
+            let mut keys = vec![];
+            for column in &effect.partition_columns {
+                keys.push(format!(
+                    "{} ({})",
+                    column.name,
+                    column.data_type.name().to_lowercase()
+                ));
+            }
+            sentences.push(format!(
+                "Folder keys, as Spark types them: {}.",
+                keys.join(", ")
+            ));
+        }
+        if !effect.data_columns.is_empty() && !effect.keeps_no_row {
+            sentences.push(format!(
+                "Taken as data columns, which the tasks test row by row: {}.",
+                effect.data_columns.join(", ")
+            ));
+        }
+        sentences
     }
-    format!("{kept}, and prunes {}.", files_and_size(pruned))
+
+    fn folders_kept(&self) -> String {
+        let all = counted(self.effect.folders as u64, "folder");
+        format!("{} of {all}", grouped(self.effect.folders_read as u64))
+    }
+}
+
+fn files_kept(skipping: &Skipping, files_read: u64) -> String {
+    let all = files_read + skipping.pruned.files + skipping.skipped.files;
+    format!("{} of {}", grouped(files_read), counted(all, "file"))
 }
 
 fn effect_on_table(effect: &FilterEffect, skipping: &Skipping, files_read: u64) -> Vec<String> {
-    let all = files_read + skipping.pruned.files + skipping.skipped.files;
     let mut sentences = vec![format!(
-        "The filter keeps {} of {}.",
-        grouped(files_read),
-        counted(all, "file")
+        "The filter keeps {}.",
+        files_kept(skipping, files_read)
     )];
     if skipping.pruned.files > 0 {
         sentences.push(format!(

@@ -16,7 +16,7 @@ pub use count::{
     why_not_smaller_chunks, why_this_count,
 };
 pub use figures::{skew, small_share, waves};
-pub use filter::{filter_effect, why_nothing_is_skipped};
+pub use filter::{FilterOutcome, why_nothing_is_skipped};
 pub use labels::{chunk, folder_state, hosts, short_name, skipped, why_kept_whole};
 pub use no_effect::{cannot_change, no_effect, powerless};
 pub use provenance::Provenance;

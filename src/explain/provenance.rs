@@ -17,12 +17,19 @@ pub struct Provenance {
     pub place: String,
     pub known: Vec<String>,
     pub is_of_table: bool,
-    /// The cores come last.
     pub assumed: Vec<String>,
 }
 
 impl Provenance {
     pub fn of(tree: &InputTree, settings: &Settings) -> Self {
+        let mut provenance = Self::without_cores(tree, settings);
+        let cores = Self::assumed_cores(&tree.listing, settings);
+        provenance.assumed.extend(cores.map(cores_and_their_source));
+        provenance
+    }
+
+    /// For an answer that the cores cannot change.
+    pub fn without_cores(tree: &InputTree, settings: &Settings) -> Self {
         let listing = &tree.listing;
         let mut provenance = Self {
             place: place(listing, settings),
@@ -40,9 +47,6 @@ impl Provenance {
         }
         provenance.add_replicas(listing, settings);
         provenance.add_machine_settings(listing, settings);
-        if let Some(cores) = Self::assumed_cores(listing, settings) {
-            provenance.assumed.push(cores_and_their_source(cores));
-        }
         provenance
     }
 

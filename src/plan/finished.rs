@@ -51,7 +51,7 @@ impl Plan {
     }
 
     /// How many things the rule dealt with, as a measure of the time that a similar plan takes.
-    pub fn effort(&self) -> usize {
+    pub fn planning_cost(&self) -> usize {
         let slices = match &self.trace {
             Trace::Bins(bins) => bins.slices.len(),
             Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => 0,

@@ -191,5 +191,5 @@ impl Walk<'_> {
 }
 
 fn cost_of(plan: &Plan) -> usize {
-    COST_OF_ANY_PLAN + plan.effort()
+    COST_OF_ANY_PLAN + plan.planning_cost()
 }

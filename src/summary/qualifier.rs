@@ -171,7 +171,7 @@ impl Trials {
         if !planner.order_can_vary(plan, settings) {
             return None;
         }
-        Self::run(plan, plan.effort(), |trial| {
+        Self::run(plan, plan.planning_cost(), |trial| {
             planner.plan_in_other_order(plan, settings, trial, cancel)
         })
     }

@@ -58,12 +58,8 @@ impl PlanSummary {
 
     /// What the `where` clause did, in sentences. Empty without a clause.
     pub fn filter_notes(&self) -> Vec<String> {
-        match &self.plan.inputs.filter_effect {
-            Some(effect) => {
-                explain::filter_effect(effect, self.pruned, self.plan.inputs.files.len() as u64)
-            }
-            None => vec![],
-        }
+        let outcome = explain::FilterOutcome::of(&self.plan);
+        outcome.map_or(vec![], |outcome| outcome.full(self.pruned))
     }
 
     /// `None` unless the count is known, and is one number.

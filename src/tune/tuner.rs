@@ -140,7 +140,7 @@ impl<'a> Tuner<'a> {
         }
         let settings = Change::apply_all(&changes, self.settings);
         let plan = self.planner.plan(self.reader, &settings, self.cancel)?;
-        let chunks = plan.effort() as u64;
+        let chunks = plan.planning_cost() as u64;
         // combineText works out anew, for each maximum, which nodes hold its chunks.
         let weight = if self.reader.rule() == Rule::Combine(MaxSizeFrom::SplitMax) {
             4

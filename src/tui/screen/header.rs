@@ -8,11 +8,10 @@ use unicode_width::UnicodeWidthStr;
 
 use super::flow::{Flow, Phrase};
 use super::title_line;
-use crate::explain::{Provenance, source_word};
-use crate::plan::{FilterEffect, Plan, Skipping};
+use crate::explain::{FilterOutcome, Provenance, source_word};
 use crate::settings::{Key, Reader, SparkVersion};
 use crate::summary::ReaderResult;
-use crate::text::{counted, fit, fit_words, grouped, printable};
+use crate::text::{fit, fit_words, grouped, printable};
 use crate::tui::layout::Pane;
 use crate::tui::state::{Clickable, Explorer, FormerCount, Scene, table_term, value_text};
 use crate::tui::theme::Theme;
@@ -68,8 +67,8 @@ fn clause_line(explorer: &Explorer, scene: &Scene, width: usize) -> Option<Line<
         .as_ref()
         .and_then(|scan| scan.check.setup.short_text_of(clause));
     let clause = printable(as_logged.unwrap_or(clause.text()));
-    let effect = match scene.plan().and_then(clause_effect) {
-        Some(effect) => format!("  {effect}"),
+    let effect = match scene.plan().and_then(FilterOutcome::of) {
+        Some(outcome) => format!("  {}", outcome.short()),
         None if scene.choices.reader.is_rdd() => "  not for RDD readers".to_owned(),
         None => String::new(),
     };
@@ -81,53 +80,14 @@ fn clause_line(explorer: &Explorer, scene: &Scene, width: usize) -> Option<Line<
     ]))
 }
 
-fn clause_effect(plan: &Plan) -> Option<String> {
-    let effect = plan.inputs.filter_effect.as_ref()?;
-    Some(match &effect.skipping {
-        Some(skipping) if !effect.keeps_no_row => {
-            effect_on_table(skipping, plan.inputs.files.len() as u64)
-        }
-        _ => effect_on_folders(effect),
-    })
-}
-
-fn effect_on_table(skipping: &Skipping, read: u64) -> String {
-    let pruned = skipping.pruned.files;
-    let skipped = skipping.skipped.files;
-    let all = counted(read + pruned + skipped, "file");
-    let mut parts = vec![format!("reads {} of {all}", grouped(read))];
-    if pruned > 0 {
-        parts.push(format!("{} pruned", grouped(pruned)));
-    }
-    if skipped > 0 {
-        parts.push(format!("{} skipped", grouped(skipped)));
-    }
-    parts.join(", ")
-}
-
-fn effect_on_folders(effect: &FilterEffect) -> String {
-    if effect.keeps_no_row {
-        return "no row can pass".to_owned();
-    }
-    if effect.partition_columns.is_empty() {
-        return "no key=value folders to prune".to_owned();
-    }
-    format!(
-        "reads {} of {}",
-        grouped(effect.folders_read as u64),
-        counted(effect.folders as u64, "folder")
-    )
-}
-
 /// Assumed cores are left out where they cannot change the answer.
 fn provenance(scene: &Scene) -> Provenance {
     let settings = &scene.choices.settings;
-    let mut provenance = Provenance::of(scene.tree(), settings);
-    let assumes_cores = Provenance::assumed_cores(&scene.tree().listing, settings).is_some();
-    if assumes_cores && scene.is_unaffected_by(Key::Cores) {
-        provenance.assumed.pop();
+    if scene.is_unaffected_by(Key::Cores) {
+        Provenance::without_cores(scene.tree(), settings)
+    } else {
+        Provenance::of(scene.tree(), settings)
     }
-    provenance
 }
 
 fn provenance_lines(mut provenance: Provenance, size: Size, theme: Theme) -> Vec<Line<'static>> {
