@@ -13,7 +13,7 @@ use super::question_args::{QuestionArgs, RowArgs};
 use super::reader_names::one_reader;
 use super::setting_args::{ConfArgs, SettingArgs};
 use super::values::{address, seconds, seconds_or_never, setting, trimmed_enum};
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::settings::{Key, Reader};
 use crate::tune::Goal;
 
@@ -138,8 +138,8 @@ pub struct ExploreArgs {
 }
 
 impl ExploreArgs {
-    pub fn effort(&self) -> Effort {
-        self.rows.effort()
+    pub fn count_mode(&self) -> CountMode {
+        self.rows.count_mode()
     }
 
     /// What is printed in place of the explorer where there is no terminal.

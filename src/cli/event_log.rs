@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 
 use super::input_args::InputArgs;
 use super::progress::{load_with_progress, resolve_with_progress};
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::listing::Location;
 use crate::observed::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan};
 use crate::platform;
@@ -37,7 +37,7 @@ pub struct Given {
     pub has_spark_version: bool,
     /// Empty where the log or the files are to choose.
     pub readers: Vec<Reader>,
-    pub effort: Effort,
+    pub count_mode: CountMode,
 }
 
 /// What a command works on: the flags, completed by the scan if there is one.
@@ -71,7 +71,7 @@ impl EventLogArgs {
         Ok(Some(OpenLog {
             title: log.clone(),
             job: Arc::new(job),
-            checker: Checker::new(open, &given.settings, given.effort, has_given_files),
+            checker: Checker::new(open, &given.settings, given.count_mode, has_given_files),
             given: given.clone(),
         }))
     }

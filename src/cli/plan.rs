@@ -10,7 +10,7 @@ use super::exit::{Exit, complain, unless_closed_pipe};
 use super::progress::while_counting;
 use crate::cancel::Cancel;
 use crate::clock;
-use crate::contents::{Effort, FileRows, RowCounter, RowsUnknown};
+use crate::contents::{CountMode, FileRows, RowCounter, RowsUnknown};
 use crate::monitor::CompactionPreview;
 use crate::observed::Files;
 use crate::output::is_stdout_terminal;
@@ -28,18 +28,20 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         !args.summary || args.format != PlanFormat::Csv,
         "CSV holds only the partitions, so --summary would leave nothing"
     );
-    let Start { given, files, scan } = args.event_log.start(question.given(args.rows.effort())?)?;
+    let Start { given, files, scan } = args
+        .event_log
+        .start(question.given(args.rows.count_mode())?)?;
     let Files { source, tree } = files;
     let settings = given.settings;
     let choice = ReaderChoice::of(&given.readers, &tree, &settings);
-    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.effort()));
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.count_mode()));
     let plans = while_counting(&source, &analyzer.counter, &choice.readers, || {
         Plans::make(args, &analyzer, &choice.readers, &settings)
     });
     let analysis = &plans.analysis;
     let briefs = plans.briefs();
 
-    if args.rows.effort() == Effort::Everything {
+    if args.rows.count_mode() == CountMode::Everything {
         check_all_was_read(analysis)?;
     }
 
@@ -57,7 +59,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         analysis,
         comparison: plans.comparison.as_ref(),
         limits: &question.thresholds().check_briefs(&briefs, analysis, now),
-        effort: args.rows.effort(),
+        count_mode: args.rows.count_mode(),
         small_files,
         details: details(args),
     };
@@ -125,7 +127,7 @@ impl Plans {
         }
         let details = details(args);
         let prints_partitions = args.format != PlanFormat::Text
-            || args.rows.effort() == Effort::Everything
+            || args.rows.count_mode() == CountMode::Everything
             || details.partitions
             || details.log;
         if !prints_partitions {

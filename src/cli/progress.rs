@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::contents::{Effort, GroupedFormat, RowCounter};
+use crate::contents::{CountMode, GroupedFormat, RowCounter};
 use crate::listing::InputTree;
 use crate::output::with_status_line;
 use crate::settings::Reader;
@@ -42,11 +42,11 @@ pub fn while_counting<T>(
     work: impl FnOnce() -> T,
 ) -> T {
     let progress = counter.progress.clone();
-    let effort = counter.effort;
+    let count_mode = counter.count_mode;
     let readers = readers.to_vec();
     let status = move || {
         let done = progress.get();
-        (done > 0).then(|| describe(done, effort, &readers))
+        (done > 0).then(|| describe(done, count_mode, &readers))
     };
     while_showing(source, status, work)
 }
@@ -65,9 +65,9 @@ fn while_showing<T>(
 }
 
 /// Row groups are counted file by file and lines byte by byte, so a mix of both has no figure.
-fn describe(done: u64, effort: Effort, readers: &[Reader]) -> String {
+fn describe(done: u64, count_mode: CountMode, readers: &[Reader]) -> String {
     let has_groups = |&reader: &Reader| GroupedFormat::of(reader).is_some();
-    if effort == Effort::Footers {
+    if count_mode == CountMode::Footers {
         format!(
             "Reading footers: {} (--no-records skips them)",
             counted(done, "file")
@@ -87,11 +87,11 @@ mod tests {
 
     #[test]
     fn progress_is_in_the_unit_that_the_readers_count_in() {
-        let everything = |readers| describe(2048, Effort::Everything, readers);
+        let everything = |readers| describe(2048, CountMode::Everything, readers);
         assert_eq!(everything(&[Reader::Avro]), "Counting rows: 2,048 files");
         assert_eq!(everything(&[Reader::Csv]), "Counting rows: 2 KiB read");
         assert_eq!(everything(&[Reader::Csv, Reader::Orc]), "Counting rows");
-        let footers = describe(2048, Effort::Footers, &[Reader::Csv, Reader::Orc]);
+        let footers = describe(2048, CountMode::Footers, &[Reader::Csv, Reader::Orc]);
         assert!(footers.starts_with("Reading footers: 2,048 files"));
     }
 }

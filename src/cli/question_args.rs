@@ -9,7 +9,7 @@ use super::input_args::InputArgs;
 use super::reader_names::{ReaderName, ReaderNames, several_readers};
 use super::setting_args::SettingArgs;
 use super::values::{count, positive_number};
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::settings::{Key, Reader, Settings};
 use crate::source::{OpenInput, SourceRequest, StatisticsWanted};
 use crate::summary::{Thresholds, readers_in};
@@ -65,13 +65,13 @@ impl QuestionArgs {
         Ok(settings)
     }
 
-    pub fn given(&self, effort: Effort) -> Result<Given> {
+    pub fn given(&self, count_mode: CountMode) -> Result<Given> {
         Ok(Given {
             input: self.input.clone(),
             settings: self.settings()?,
             has_spark_version: self.settings.spark_version.is_some(),
             readers: self.asked_readers(),
-            effort,
+            count_mode,
         })
     }
 
@@ -127,13 +127,13 @@ pub struct RowArgs {
 }
 
 impl RowArgs {
-    pub fn effort(self) -> Effort {
+    pub fn count_mode(self) -> CountMode {
         if self.records {
-            Effort::Everything
+            CountMode::Everything
         } else if self.no_records {
-            Effort::Nothing
+            CountMode::Nothing
         } else {
-            Effort::Footers
+            CountMode::Footers
         }
     }
 }

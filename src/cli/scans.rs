@@ -22,7 +22,7 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     let options = args.stores.options();
     let job = Arc::new(event_log::read_job(&args.log, &given, options)?);
     let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));
-    let mut checker = Checker::new(open, &given, args.rows.effort(), false);
+    let mut checker = Checker::new(open, &given, args.rows.count_mode(), false);
 
     checker.list = load_with_progress;
 

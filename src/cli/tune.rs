@@ -22,7 +22,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         settings: args.settings.settings()?,
         has_spark_version: args.settings.spark_version.is_some(),
         readers: Vec::from_iter(args.reader),
-        effort: args.rows.effort(),
+        count_mode: args.rows.count_mode(),
     })?;
     let Files { source, tree } = files;
     let settings = given.settings;
@@ -31,7 +31,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     }
     let choice = ReaderChoice::of(&given.readers, &tree, &settings);
     let reader = choice.readers[0];
-    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.effort()));
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.count_mode()));
     let cancel = &Cancel::default();
 
     let now = analyzer.result_of(reader, &settings, cancel);

@@ -39,7 +39,7 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let mut watcher = Watcher {
         args,
         settings,
-        counter: RowCounter::new(&source, args.rows.effort()),
+        counter: RowCounter::new(&source, args.rows.count_mode()),
         retry: Retry::default(),
         server,
         latest: None,

@@ -24,7 +24,7 @@ use crate::store::Store;
 
 /// How much may be read in order to count rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub enum Effort {
+pub enum CountMode {
     /// `--no-records`.
     Nothing,
     /// The footers of Parquet and ORC files.
@@ -34,7 +34,7 @@ pub enum Effort {
     Everything,
 }
 
-impl Effort {
+impl CountMode {
     /// The least that gives a reader's rows.
     pub fn needed_for(reader: Reader) -> Self {
         if reader.records().are_columnar() {
@@ -92,8 +92,12 @@ impl Contents {
     }
 
     /// Says, with no reading, whether [`Self::rows`] has anything to try.
-    pub fn check_can_count(&self, reader: Reader, effort: Effort) -> Result<(), RowsUnknown> {
-        if effort < Effort::needed_for(reader) {
+    pub fn check_can_count(
+        &self,
+        reader: Reader,
+        count_mode: CountMode,
+    ) -> Result<(), RowsUnknown> {
+        if count_mode < CountMode::needed_for(reader) {
             return Err(RowsUnknown::NotAskedFor);
         }
         self.check_has_contents(reader)

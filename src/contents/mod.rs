@@ -26,7 +26,7 @@ mod schema;
 mod skipping;
 mod thrift;
 
-pub use counter::{Contents, Effort};
+pub use counter::{Contents, CountMode};
 pub use file_format::FileFormat;
 pub use footer_limit::BEYOND_THE_LIMIT;
 pub use footers::read_file_rows;

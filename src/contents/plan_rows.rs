@@ -81,7 +81,7 @@ fn spread_of(rows: &[u64]) -> Stats {
 /// Why a plan has no rows at all.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RowsUnknown {
-    /// They would be counted with more effort than was allowed.
+    /// They would be counted only under another `CountMode`.
     NotAskedFor,
     /// The explorer shows the plan first, and is still counting.
     NotYet,

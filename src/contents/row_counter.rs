@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::counter::{Contents, Effort, known_index};
+use super::counter::{Contents, CountMode, known_index};
 use super::missing_column::{ColumnSearch, MissingColumn, Schemas};
 use super::plan_rows::{PlanRows, RowsUnknown};
 use crate::cancel::Cancel;
@@ -23,22 +23,22 @@ struct CountedAhead {
 pub struct RowCounter {
     pub contents: Arc<Contents>,
     schemas: Option<Arc<Schemas>>,
-    pub effort: Effort,
+    pub count_mode: CountMode,
     pub progress: Progress,
     /// `Some` for a counter that never waits for a file.
     ahead: Option<Arc<Mutex<Option<CountedAhead>>>>,
 }
 
 impl RowCounter {
-    pub fn new(source: &Source, effort: Effort) -> Self {
+    pub fn new(source: &Source, count_mode: CountMode) -> Self {
         let contents = Contents::new(source.store());
-        if source.is_remote() && effort < Effort::Everything {
+        if source.is_remote() && count_mode < CountMode::Everything {
             contents.footer_limit.turn_on();
         }
         Self {
             contents: Arc::new(contents),
             schemas: source.store().map(Schemas::on).map(Arc::new),
-            effort,
+            count_mode,
             ahead: None,
             progress: Progress::default(),
         }
@@ -49,7 +49,7 @@ impl RowCounter {
         Self {
             contents: Arc::new(Contents::new(None)),
             schemas: None,
-            effort: Effort::Nothing,
+            count_mode: CountMode::Nothing,
             ahead: None,
             progress: Progress::default(),
         }
@@ -91,10 +91,13 @@ impl RowCounter {
         }
     }
 
-    /// Reads the footers that a plan's rows need, if the effort allows it, so that [`Self::rows`] has them.
+    /// Reads the footers that a plan's rows need, if the mode counts them, so that [`Self::rows`] has them.
     pub fn read_footers(&self, tree: &InputTree, plan: &Plan, cancel: &Cancel) {
         let contents = &self.contents;
-        if contents.check_can_count(plan.reader, self.effort).is_ok() {
+        if contents
+            .check_can_count(plan.reader, self.count_mode)
+            .is_ok()
+        {
             // Without an index the rows stay unknown, and `count_ahead` finds out why.
             drop(contents.index(tree, plan, &Progress::default(), cancel));
         }
@@ -126,7 +129,8 @@ impl RowCounter {
         plan: &Plan,
         cancel: &Cancel,
     ) -> Result<PlanRows, RowsUnknown> {
-        self.contents.check_can_count(plan.reader, self.effort)?;
+        self.contents
+            .check_can_count(plan.reader, self.count_mode)?;
         if let Some(index) = known_index(plan) {
             return Ok(index.rows_under(plan, settings));
         }

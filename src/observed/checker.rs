@@ -10,7 +10,7 @@ use super::fit;
 use super::scan::Scan;
 use super::setup::Setup;
 use crate::cancel::Cancel;
-use crate::contents::{Effort, RowCounter};
+use crate::contents::{CountMode, RowCounter};
 use crate::filter::Clause;
 use crate::listing::table_log::TableSnapshot;
 use crate::listing::{FileTotals, InputTree};
@@ -45,7 +45,7 @@ pub struct Checker {
     open: OpenFiles,
     /// Says how stores are reached, and holds nothing that changes a plan.
     base: Settings,
-    effort: Effort,
+    count_mode: CountMode,
     /// Whether [`Self::open`] gives the user's files, whatever the paths.
     has_given_files: bool,
     pub statistics: StatisticsWanted,
@@ -64,7 +64,12 @@ struct Trial {
 }
 
 impl Checker {
-    pub fn new(open: OpenFiles, given: &Settings, effort: Effort, has_given_files: bool) -> Self {
+    pub fn new(
+        open: OpenFiles,
+        given: &Settings,
+        count_mode: CountMode,
+        has_given_files: bool,
+    ) -> Self {
         // A verdict is on the job as it ran, whatever the user goes on to change.
         let mut base = given.clone();
         for key in given
@@ -78,7 +83,7 @@ impl Checker {
             open,
             base,
             statistics: StatisticsWanted::ForTheClause,
-            effort,
+            count_mode,
             has_given_files,
             list: |source| source.load(&Progress::default()),
             last: None,
@@ -236,7 +241,7 @@ impl Checker {
             let fitting = fit::Fitting {
                 scan,
                 planner: &trial.planner,
-                counter: &RowCounter::new(&trial.files.source, self.effort),
+                counter: &RowCounter::new(&trial.files.source, self.count_mode),
                 has_sparks_order: !self.has_given_files && scan.paths.unnamed == 0,
             };
             return fitting.check(&trial.setup, &plan);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::monitor::{CompactionPreview, FileCounts};
 use crate::observed::CheckedScan;
 use crate::settings::Reader;
@@ -21,7 +21,7 @@ pub struct PlanReport<'a> {
     /// With `--api all`.
     pub comparison: Option<&'a Comparison>,
     pub limits: &'a [LimitCheck],
-    pub effort: Effort,
+    pub count_mode: CountMode,
     pub small_files: Option<SmallFileReport>,
     pub details: Details,
 }
@@ -46,7 +46,7 @@ pub struct SmallFileReport {
 impl PlanReport<'_> {
     /// Whether a reader's rows are to be shown, even if only as unknown.
     pub(super) fn asks_for_rows(&self, reader: Reader) -> bool {
-        self.effort >= Effort::needed_for(reader)
+        self.count_mode >= CountMode::needed_for(reader)
     }
 
     /// Why rows are unknown, where they were asked for or where the skew needs them.
@@ -54,7 +54,7 @@ impl PlanReport<'_> {
         if let Some(note) = summary.unknown_evenness_note() {
             return Some(note);
         }
-        let is_missed = self.effort == Effort::Everything || summary.rows.is_ok();
+        let is_missed = self.count_mode == CountMode::Everything || summary.rows.is_ok();
         if !is_missed {
             return None;
         }

@@ -8,7 +8,7 @@ use super::findings::write_findings;
 use super::lines::{heading, line, write_requests, write_table};
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::write_start;
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::explain;
 use crate::summary::{
     Analysis, Column, CompactionCode, Comparison, ComparisonRow, PlanSummary, ReaderResult,
@@ -69,7 +69,7 @@ fn is_shown(report: &PlanReport, result: &ReaderResult) -> bool {
 /// Where every file was read to count its rows, each partition is listed without being asked for.
 fn lists_partitions(report: &PlanReport, result: &ReaderResult) -> bool {
     let has_rows = result.summary().is_some_and(|summary| summary.rows.is_ok());
-    report.details.partitions || (has_rows && report.effort == Effort::Everything)
+    report.details.partitions || (has_rows && report.count_mode == CountMode::Everything)
 }
 
 fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::theme::Theme;
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::listing::InputTree;
 use crate::observed::{CheckedScan, Job};
 use crate::settings::{Reader, Settings};
@@ -33,7 +33,7 @@ pub struct Launch {
     pub opening: Opening,
     pub thresholds: Thresholds,
     /// How much may be read to count rows, until a key changes it.
-    pub effort: Effort,
+    pub count_mode: CountMode,
     pub poll: Option<Duration>,
     pub theme: Theme,
     pub uses_mouse: bool,

@@ -67,7 +67,7 @@ impl<'a> Tuner<'a> {
     /// The explorer's counter never waits for a file. Tuning must, so it asks the contents themselves.
     fn contents(&self) -> Result<&Contents, RowsUnknown> {
         let contents = &self.counter.contents;
-        contents.check_can_count(self.reader, self.counter.effort)?;
+        contents.check_can_count(self.reader, self.counter.count_mode)?;
         Ok(contents)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use splitscope::cancel::Cancel;
-use splitscope::contents::{Effort, RowCount, RowCounter};
+use splitscope::contents::{CountMode, RowCount, RowCounter};
 use splitscope::plan::Planner;
 use splitscope::settings::{Key, Reader, Settings, SparkVersion};
 use splitscope::source::Progress;
@@ -127,7 +127,7 @@ proptest! {
         let planner = Planner::new(Arc::new(source.load(&Progress::default()).unwrap()));
         let settings = Settings::new(SparkVersion::V4_3, 2).with(Key::MinPartitions, min_partitions);
         let plan = plan(&planner, Reader::TextFile, &settings).unwrap();
-        let counter = RowCounter::new(&source, Effort::Everything);
+        let counter = RowCounter::new(&source, CountMode::Everything);
         let rows = counter.rows(&planner.tree, &settings, &plan, &Cancel::default()).unwrap();
         for (partition, count) in rows.by_partition.into_iter().enumerate() {
             let split = plan.chunks(partition).next().unwrap();

@@ -5,7 +5,7 @@ use std::time::Instant;
 use strum::VariantArray;
 
 use super::moving::go;
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::filter::Clause;
 use crate::settings::{DEFAULT_NODES, Key, Reader, SetBy, Settings, Unit};
 use crate::text::size;
@@ -225,23 +225,23 @@ fn toggle_counting(explorer: &mut Explorer) {
     explorer.view.focus_on(Pane::Partitions);
     let reader = explorer.choices.reader;
     let counter = explorer.feed.counter();
-    let needed = Effort::needed_for(reader);
+    let needed = CountMode::needed_for(reader);
     if let Err(why) = counter.contents.check_can_count(reader, needed) {
         explorer.view.say(format!("Rows are unknown: {why}."));
         return;
     }
     let limit = &counter.contents.footer_limit;
-    let effort = if counter.effort < needed {
+    let count_mode = if counter.count_mode < needed {
         needed
     } else if reader.records().are_columnar() && limit.holds_back() {
         limit.lift();
-        counter.effort
-    } else if needed == Effort::Everything {
-        Effort::Footers
+        counter.count_mode
+    } else if needed == CountMode::Everything {
+        CountMode::Footers
     } else {
-        Effort::Nothing
+        CountMode::Nothing
     };
-    explorer.feed.set_effort(effort);
+    explorer.feed.set_count_mode(count_mode);
 }
 
 fn pin_or_unpin(explorer: &mut Explorer) {

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::tui::layout::Pane;
 use crate::tui::state::{Explorer, Overlay};
 
@@ -107,8 +107,8 @@ fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
     let mut hints = vec![hint("z", zoom)];
     let reader = explorer.choices.reader;
     let counter = explorer.feed.counter();
-    let can_count = |effort| counter.contents.check_can_count(reader, effort).is_ok();
-    if can_count(Effort::Everything) && !can_count(counter.effort) {
+    let can_count = |count_mode| counter.contents.check_can_count(reader, count_mode).is_ok();
+    if can_count(CountMode::Everything) && !can_count(counter.count_mode) {
         hints.push(hint("L", "count rows"));
     } else if reader.records().are_columnar() && counter.contents.footer_limit.holds_back() {
         hints.push(hint("L", "fetch all footers"));

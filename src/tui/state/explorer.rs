@@ -19,7 +19,7 @@ use super::small_files::SmallFiles;
 use super::tuning::Tuning;
 use super::view::{NOTICE_TIME, Overlay, View};
 use crate::cancel::Cancel;
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::listing::EntryId;
 use crate::observed::CheckedScan;
 use crate::settings::{Key, Reader, Settings};
@@ -69,7 +69,7 @@ impl Explorer {
     pub fn new(launch: &Launch, wake: &Sender<Event>) -> Self {
         let focus = match launch.opening {
             Opening::Comparison => Pane::Readers,
-            _ if launch.effort == Effort::Everything => Pane::Partitions,
+            _ if launch.count_mode == CountMode::Everything => Pane::Partitions,
             Opening::Lesson => Pane::Allocation,
             Opening::Files => Pane::Files,
         };
@@ -82,7 +82,7 @@ impl Explorer {
             thresholds: launch.thresholds,
             opening: launch.opening,
             launch_reader: launch.reader,
-            feed: Feed::new(launch.input.files().clone(), launch.effort),
+            feed: Feed::new(launch.input.files().clone(), launch.count_mode),
             choices: Choices {
                 reader,
                 reader_follows_files: launch.reader.is_none(),

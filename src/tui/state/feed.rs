@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::contents::{Effort, Retry, RowCounter};
+use crate::contents::{CountMode, Retry, RowCounter};
 use crate::listing::{Builder, InputTree, Listing, ListingInfo};
 use crate::source::{Liveness, Progress, Source, Update};
 use crate::summary::Analyzer;
@@ -43,9 +43,9 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn new(source: Source, effort: Effort) -> Self {
+    pub fn new(source: Source, count_mode: CountMode) -> Self {
         Self {
-            counter: RowCounter::new(&source, effort),
+            counter: RowCounter::new(&source, count_mode),
             retry: Retry::default(),
             source,
             progress: Progress::default(),
@@ -63,8 +63,8 @@ impl Feed {
         &self.counter
     }
 
-    pub fn set_effort(&mut self, effort: Effort) {
-        self.counter.effort = effort;
+    pub fn set_count_mode(&mut self, count_mode: CountMode) {
+        self.counter.count_mode = count_mode;
         self.count_again();
     }
 

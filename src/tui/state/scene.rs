@@ -162,7 +162,7 @@ impl Scene {
         reader == Reader::TextFile
             && counter
                 .contents
-                .check_can_count(reader, counter.effort)
+                .check_can_count(reader, counter.count_mode)
                 .is_ok()
     }
 

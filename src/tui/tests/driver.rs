@@ -9,7 +9,7 @@ use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 
-use crate::contents::Effort;
+use crate::contents::CountMode;
 use crate::listing::InputTree;
 use crate::settings::{Key, Reader, Settings, SparkVersion};
 use crate::source::{self, HostNames, ListingFile, Liveness, OpenInput, Progress, Source, Update};
@@ -43,7 +43,7 @@ pub fn launch() -> Launch {
         reader: None,
         opening: Opening::Files,
         thresholds: Thresholds::default(),
-        effort: Effort::Footers,
+        count_mode: CountMode::Footers,
         poll: None,
         theme: Theme::AUTO,
         uses_mouse: true,

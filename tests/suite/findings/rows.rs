@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use splitscope::cancel::Cancel;
-use splitscope::contents::{Effort, RowCounter};
+use splitscope::contents::{CountMode, RowCounter};
 use splitscope::findings::{FindingKind, Severity};
 use splitscope::settings::{Reader, Settings, SparkVersion};
 use splitscope::source::Progress;
@@ -199,7 +199,7 @@ fn a_file_that_has_gone_is_no_damaged_one() {
     let tree = Arc::new(source.load(&Progress::default()).unwrap());
     scratch.remove("data/a.parquet");
     let settings = Settings::new(SparkVersion::V4_3, 2);
-    let analyzer = Analyzer::new(tree, RowCounter::new(&source, Effort::Footers));
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, CountMode::Footers));
     let result = analyzer.result_of(Reader::Parquet, &settings, &Cancel::default());
     let [finding] = &result.findings[..] else {
         panic!("{:#?}", result.findings);

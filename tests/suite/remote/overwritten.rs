@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use splitscope::cancel::Cancel;
-use splitscope::contents::{Effort, RowCounter};
+use splitscope::contents::{CountMode, RowCounter};
 use splitscope::findings::{FindingKind, Severity};
 use splitscope::listing::Obstacle;
 use splitscope::settings::{Reader, SetBy, Settings, SparkVersion};
@@ -34,7 +34,7 @@ fn check(source: &Source, write: impl Fn(Option<Vec<u8>>)) {
         write(Some(as_listed));
         let tree = Arc::new(source.load(&Progress::default()).unwrap());
         write(contents);
-        let analyzer = Analyzer::new(tree, RowCounter::new(source, Effort::Everything));
+        let analyzer = Analyzer::new(tree, RowCounter::new(source, CountMode::Everything));
         let settings = Settings::new(SparkVersion::V4_3, 2);
         let findings = analyzer
             .result_of(reader, &settings, &Cancel::default())
