@@ -6,6 +6,7 @@ use serde_json::json;
 use super::samples::{
     LONG_NAME, job, scan_of, scans, set_time, short_log, stored, unpacked, write_log,
 };
+use crate::hdfs::mock::MockHdfs;
 use crate::support::Scratch;
 
 #[test]
@@ -199,4 +200,23 @@ fn the_test_for_null_that_spark_adds_to_an_equality_changes_no_plan() {
     let scan = &scans(&scratch)["scans"][0];
     assert_eq!(scan["filter"], "value = 'north'");
     assert_eq!(scan["verdict"], "same", "{scan}");
+}
+
+#[test]
+fn a_dataframe_scan_on_hdfs_is_checked_without_asking_for_replicas() {
+    let hdfs = MockHdfs::new();
+    hdfs.put("/data/a.csv", "1,2\n");
+    let location = Regex::new(r"file:/data/[^\]]*").unwrap();
+    let log = short_log();
+    let scratch = Scratch::new();
+    scratch.write(
+        "log",
+        &*location.replace_all(&log, "hdfs://127.0.0.1:1/data"),
+    );
+    let address = format!("spark.hadoop.dfs.namenode.http-address={}", hdfs.address());
+
+    scratch
+        .run(&format!("scans log --all --conf {address}"))
+        .prints("Now there are 1 file");
+    assert_eq!(hdfs.count_of("GET_BLOCK_LOCATIONS"), 0);
 }
