@@ -23,7 +23,7 @@ pub fn handle(explorer: &mut Explorer, event: Event) -> Option<LoopCommand> {
             None
         }
         Event::Input(TerminalEvent::Mouse(event)) => {
-            moving::handle(explorer, event);
+            moving::handle_mouse(explorer, event);
             None
         }
         Event::Input(_) | Event::WorkEnded => None,

@@ -60,7 +60,7 @@ fn go_in_readers(explorer: &mut Explorer, motion: Motion) {
     }
 }
 
-pub fn handle(explorer: &mut Explorer, event: MouseEvent) {
+pub fn handle_mouse(explorer: &mut Explorer, event: MouseEvent) {
     let position = Position::new(event.column, event.row);
     match event.kind {
         MouseEventKind::ScrollUp => turn_wheel(explorer, position, Motion::Lines(-1)),
