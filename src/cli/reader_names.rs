@@ -56,7 +56,7 @@ fn reader_named(name: &str) -> Result<Reader, String> {
 fn usual_names() -> Vec<&'static str> {
     Reader::all()
         .filter(|reader| reader.spec().is_planned)
-        .map(|reader| reader.name())
+        .map(Reader::name)
         .collect()
 }
 

@@ -233,7 +233,7 @@ impl Watcher<'_> {
             return Ok(());
         }
         let counts = &analysis.counts;
-        let live = LiveStatus {
+        let status = LiveStatus {
             is_heartbeat: !self.has_news,
             events: &std::mem::take(&mut self.events),
             limits,
@@ -242,7 +242,7 @@ impl Watcher<'_> {
                 .then(|| counts.arrivals_per_minute(now)),
             last_good_scan: self.last_good_scan,
         };
-        line.write(&live, self.args.format == Format::Json, out)?;
+        line.write(&status, self.args.format == Format::Json, out)?;
         self.has_news = false;
         self.printed = Some(Printed {
             at: Instant::now(),

@@ -67,7 +67,7 @@ impl Bound<'_> {
 
     fn judge_text(self, test: impl FnOnce(&str) -> bool) -> Match {
         self.judge(|bound| match bound {
-            Value::String(text) => Some(test(text)),
+            Value::String(string) => Some(test(string)),
             _ => None,
         })
     }

@@ -175,7 +175,7 @@ impl Scene {
     }
 
     pub fn step_count(&self) -> usize {
-        self.plan().map_or(0, |plan| plan.step_count())
+        self.plan().map_or(0, Plan::step_count)
     }
 
     /// It starts from the plan on screen, since a second one of a million files would take time and room.
