@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 use regex::Regex;
 
 /// Some are not what they seem: `BST` is Bangladesh's, and `EST` has no summer time.
@@ -90,7 +90,8 @@ fn region(id: &str) -> Option<TimeZone> {
         };
         return TimeZone::posix(&format!("{name}{summer}")).ok();
     }
-    let zone = TimeZone::get(id).ok()?;
+    // Java brings its own zones too, and a slim system lacks some, such as `US/Pacific`.
+    let zone = TimeZoneDatabase::bundled().get(id).ok()?;
     // Letter case matters to Java, and not to `jiff`.
     (zone.iana_name() == Some(id) && !NOT_IN_JAVA.contains(&id)).then_some(zone)
 }
