@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    splitscope::cli::main()
+    splitscope::ui::cli::main()
 }

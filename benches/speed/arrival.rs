@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use splitscope::text::grouped;
+use splitscope::support::text::grouped;
 
 use crate::fixtures::{self, Arrivals};
 use crate::measure::{du, paired, seconds};

@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::listing::InputTree;
-use splitscope::plan::{FailureKind, NoPlan, Plan, Planner};
-use splitscope::settings::{Key, Reader, Settings, SparkVersion, Support, Unit};
-use splitscope::source::{HostNames, Progress, import, select_in};
+use splitscope::input::listings::import;
+use splitscope::input::{HostNames, Progress, select_in};
+use splitscope::spark::files::InputTree;
+use splitscope::spark::plan::{FailureKind, NoPlan, Plan, Planner};
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion, Support, Unit};
+use splitscope::support::cancel::Cancel;
 use strum::VariantArray;
 
 const BLOCK: u64 = 1000;

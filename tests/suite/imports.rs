@@ -9,8 +9,25 @@ use crate::project_file;
 
 /// A module imports only from those after it. `docs/architecture.md` has the same list.
 const LAYERS: &[&str] = &[
-    "cli", "tui", "report", "summary", "tune", "findings", "monitor", "observed", "explain",
-    "replay", "contents", "source", "store", "plan", "settings", "listing", "filter", "cluster",
+    "ui/cli",
+    "ui/tui",
+    "ui/report",
+    "answer/analysis",
+    "answer/tune",
+    "answer/findings",
+    "answer/small_files",
+    "answer/job",
+    "answer/explanation",
+    "answer/stepping",
+    "input/rows",
+    "input",
+    "input/stores",
+    "spark/plan",
+    "spark/settings",
+    "spark/files",
+    "spark/sql",
+    "spark/cluster",
+    "support",
 ];
 
 /// A module's path from the crate's root, such as `["plan", "trace"]`.
@@ -154,19 +171,20 @@ fn split_off_uses(code: &str) -> (Vec<String>, String) {
 
 #[test]
 fn imports_point_down_the_layers() {
+    // A folder that is not listed has the rank of the one above it.
     let rank = |module: &Module| {
-        LAYERS
-            .iter()
-            .position(|layer| Some(*layer) == module.first().map(String::as_str))
+        let mut folders = (1..=module.len()).rev().map(|end| module[..end].join("/"));
+        folders.find_map(|folder| LAYERS.iter().position(|layer| *layer == folder))
     };
     let sources = Sources::of_the_crate();
     let mut checked = 0;
     for (from, targets) in sources.imports() {
         for to in targets {
-            // What is in no layer is a small helper, which lies below them all.
-            let from_rank = rank(from).unwrap_or(LAYERS.len());
-            let to_rank = rank(&to).unwrap_or(LAYERS.len());
-            assert!(from_rank <= to_rank, "{from:?} imports {to:?}");
+            let from_rank = rank(from).unwrap_or_else(|| panic!("{from:?} is in no layer"));
+            assert!(
+                rank(&to).is_none_or(|to_rank| from_rank <= to_rank),
+                "{from:?} imports {to:?}"
+            );
             checked += 1;
         }
     }

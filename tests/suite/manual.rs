@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 use strum::VariantArray;
 
-use splitscope::settings::{Home, Key};
+use splitscope::spark::settings::{Home, Key};
 
 use crate::project_file;
 use crate::support::{BINARY, Run, Scratch};
@@ -81,7 +81,7 @@ fn the_key_table_is_the_key_map() {
         .skip(1)
         .take_while(|line| line.starts_with('|'))
         .collect();
-    let expected: Vec<String> = splitscope::tui::key_table()
+    let expected: Vec<String> = splitscope::ui::tui::key_table()
         .map(|(keys, help)| format!("| `{}` | {help} |", keys.replace(' ', "` `")))
         .collect();
     assert_eq!(rows, expected);
@@ -107,7 +107,10 @@ fn every_flag_and_setting_is_in_the_manual() {
         .filter(|key| key.spec().home != Home::Flag)
     {
         assert!(
-            manual.contains(&format!("`{}`", splitscope::explain::short_name(*key))),
+            manual.contains(&format!(
+                "`{}`",
+                splitscope::answer::explanation::short_name(*key)
+            )),
             "{key:?}"
         );
     }

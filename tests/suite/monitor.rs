@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::json;
-use splitscope::cancel::Cancel;
-use splitscope::listing::InputTree;
-use splitscope::monitor::{ArrivalTimes, FileCounts, past};
-use splitscope::plan::Planner;
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::source::{Progress, Source};
+use splitscope::answer::small_files::{ArrivalTimes, FileCounts, past};
+use splitscope::input::{Progress, Source};
+use splitscope::spark::files::InputTree;
+use splitscope::spark::plan::Planner;
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use crate::support::{MIB, Scratch, counts, items};
 

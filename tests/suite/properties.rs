@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use splitscope::explain;
-use splitscope::listing::{EntryId, EntryKind};
-use splitscope::plan::{FileFate, LimitedBy, PackLimit, Plan, Planner, Step, Trace};
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::summary::readers_in;
+use splitscope::answer::analysis::readers_in;
+use splitscope::answer::explanation;
+use splitscope::spark::files::{EntryId, EntryKind};
+use splitscope::spark::plan::{FileFate, LimitedBy, PackLimit, Plan, Planner, Step, Trace};
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
 
 use crate::generate::{self, NamedPartition, named_partitions, number_keys, plan, planner, seeded};
 use crate::support::items;
@@ -99,8 +99,8 @@ fn check_steps_agree_with_partitions(planner: &Planner, plan: &Plan) {
 
 /// Follows the sentence's advice, with ever bolder values, until it comes true.
 fn check_named_setting_works(planner: &Planner, settings: &Settings, now: &Plan) {
-    let sentence = explain::what_to_change(now, settings);
-    let Some(key) = explain::setting_to_change(now) else {
+    let sentence = explanation::what_to_change(now, settings);
+    let Some(key) = explanation::setting_to_change(now) else {
         return;
     };
     assert!(
@@ -108,7 +108,7 @@ fn check_named_setting_works(planner: &Planner, settings: &Settings, now: &Plan)
         "{sentence}"
     );
     assert!(
-        !explain::cannot_change(&planner.tree, settings, now, key),
+        !explanation::cannot_change(&planner.tree, settings, now, key),
         "{sentence}"
     );
 
@@ -152,7 +152,7 @@ fn check_marked_settings_change_nothing(
     values: &[i64],
 ) {
     for (key, &value) in number_keys().into_iter().zip(values) {
-        if !explain::cannot_change(&planner.tree, settings, now, key) {
+        if !explanation::cannot_change(&planner.tree, settings, now, key) {
             continue;
         }
         let changed = plan(planner, now.reader, &settings.with(key, value));

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::contents::{CountMode, RowCount, RowCounter};
-use splitscope::plan::Planner;
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::source::Progress;
+use splitscope::input::Progress;
+use splitscope::input::rows::{CountMode, RowCount, RowCounter};
+use splitscope::spark::plan::Planner;
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use crate::generate::{plan, seeded};
 use crate::support::{Scratch, items};

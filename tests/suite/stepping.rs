@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::cluster::RackId;
-use splitscope::explain::Narrator;
-use splitscope::plan::{Chunk, CombineDecision, CombineStep, Place, Plan, Trace};
-use splitscope::replay::{Moment, Position, RuleState, Schedule, Stepping};
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::answer::explanation::Narrator;
+use splitscope::answer::stepping::{Moment, Position, RuleState, Schedule, Stepping};
+use splitscope::spark::cluster::RackId;
+use splitscope::spark::plan::{Chunk, CombineDecision, CombineStep, Place, Plan, Trace};
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use crate::generate::{self, plan, planner, seeded};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
-use splitscope::source::Source;
+use splitscope::input::Source;
 use tempfile::TempDir;
 
 use super::process::{BINARY, Run, words};

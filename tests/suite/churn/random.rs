@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use splitscope::source::{Liveness, Pace};
+use splitscope::input::{Liveness, Pace};
 
 use super::watchers::Follow;
 use crate::generate::seeded;

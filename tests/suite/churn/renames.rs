@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, UNIX_EPOCH};
 
-use splitscope::source::Pace;
+use splitscope::input::Pace;
 
 use super::watchers::Follow;
 use crate::support::Scratch;

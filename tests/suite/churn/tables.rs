@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use splitscope::listing::{TableKind, TableRoot};
-use splitscope::source::{Liveness, Pace, Progress};
+use splitscope::input::{Liveness, Pace, Progress};
+use splitscope::spark::files::{TableKind, TableRoot};
 
 use super::watchers::Follow;
 use crate::support::Scratch;

@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use splitscope::cancel::Cancel;
-use splitscope::listing::InputTree;
-use splitscope::source::{Pace, Progress, Source, Update};
+use splitscope::input::{Pace, Progress, Source, Update};
+use splitscope::spark::files::InputTree;
+use splitscope::support::cancel::Cancel;
 
 use crate::support::{Scratch, counts};
 

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use splitscope::observed::{self, Job};
-use splitscope::source::event_log;
-use splitscope::store::LocalStore;
+use splitscope::answer::job::{self, Job};
+use splitscope::input::event_log;
+use splitscope::input::stores::LocalStore;
 
 use super::samples::{short_log, stored};
 use crate::support::Scratch;
@@ -26,13 +26,9 @@ fn read(bytes: &[u8]) -> anyhow::Result<Job> {
     let scratch = Scratch::new();
     scratch.write("log", bytes);
     let log = event_log::read(&LocalStore, scratch.path("log").to_str().unwrap())?;
-    let job = observed::job_of(&log);
+    let job = job::job_of(&log);
     for scan in &job.scans {
-        let _words = (
-            observed::figures(scan),
-            observed::hints(scan),
-            scan.paths.title(),
-        );
+        let _words = (job::figures(scan), job::hints(scan), scan.paths.title());
         let _clause = scan.filter.read(None).clause();
     }
     Ok(job)

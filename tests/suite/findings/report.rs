@@ -1,7 +1,7 @@
 //! What holds for findings as a whole.
 
 use serde_json::json;
-use splitscope::findings::FindingKind;
+use splitscope::answer::findings::FindingKind;
 use strum::VariantArray;
 
 use super::asking::findings;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use splitscope::cancel::Cancel;
-use splitscope::contents::{CountMode, RowCounter};
-use splitscope::findings::{FindingKind, Severity};
-use splitscope::settings::{Reader, Settings, SparkVersion};
-use splitscope::source::Progress;
-use splitscope::summary::Analyzer;
+use splitscope::answer::analysis::Analyzer;
+use splitscope::answer::findings::{FindingKind, Severity};
+use splitscope::input::Progress;
+use splitscope::input::rows::{CountMode, RowCounter};
+use splitscope::spark::settings::{Reader, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use super::asking::{findings, with_listing};
 use crate::support::columnar::{Group, group, write_encrypted_parquet, write_parquet};

@@ -4,9 +4,9 @@ use std::io;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use splitscope::contents::GroupedFormat::{self, Avro, Orc, Parquet};
-use splitscope::contents::{FileRows, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, read_file_rows};
-use splitscope::store::StoreFile;
+use splitscope::input::rows::GroupedFormat::{self, Avro, Orc, Parquet};
+use splitscope::input::rows::{FileRows, MAX_FOOTER_BYTES, MAX_GROUPS_IN_FOOTER, read_file_rows};
+use splitscope::input::stores::StoreFile;
 
 use super::samples::{Codec, avro, orc, orc_tail, parquet};
 use crate::generate::seeded;

@@ -2,8 +2,8 @@
 //!
 //! Each outcome was seen on Spark 3.5.10 and 4.3.0, with the same change made to a file that pyarrow wrote.
 
-use splitscope::contents::FileRows;
-use splitscope::contents::GroupedFormat::{self, Orc, Parquet};
+use splitscope::input::rows::FileRows;
+use splitscope::input::rows::GroupedFormat::{self, Orc, Parquet};
 
 use super::damage::{GROUPS, read};
 use super::samples::{Codec, bytes_field, number_field, orc_body_and_footer, orc_tail};

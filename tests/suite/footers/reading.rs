@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, UNIX_EPOCH};
 
-use splitscope::cancel::Cancel;
-use splitscope::contents::{Contents, RowGroup};
-use splitscope::listing::InputTree;
-use splitscope::plan::Planner;
-use splitscope::settings::{Reader, SetBy, Settings, SparkVersion};
-use splitscope::source::{Pace, Progress};
-use splitscope::store::{LocalStore, Store, StoreEntry, StoreFile};
+use splitscope::input::rows::{Contents, RowGroup};
+use splitscope::input::stores::{LocalStore, Store, StoreEntry, StoreFile};
+use splitscope::input::{Pace, Progress};
+use splitscope::spark::files::InputTree;
+use splitscope::spark::plan::Planner;
+use splitscope::spark::settings::{Reader, SetBy, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use super::samples::{Codec, avro, orc, parquet};
 use crate::generate::plan;

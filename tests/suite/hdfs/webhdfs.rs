@@ -1,9 +1,9 @@
 //! Plans of files on a stand-in for HDFS. Every URL names a server on loopback.
 
 use serde_json::{Value, json};
-use splitscope::listing::Location;
-use splitscope::settings::{Settings, SparkVersion};
-use splitscope::store::{Access, connect};
+use splitscope::input::stores::{Access, connect};
+use splitscope::spark::files::Location;
+use splitscope::spark::settings::{Settings, SparkVersion};
 
 use super::mock::{MockHdfs, OWNER, exception};
 use super::site_files::site_file;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use splitscope::cancel::Cancel;
-use splitscope::filter::Clause;
-use splitscope::listing::InputTree;
-use splitscope::plan::Planner;
-use splitscope::settings::{Reader, Settings, SparkVersion};
-use splitscope::source::{Progress, Source, SourceRequest, StatisticsWanted, StoreOptions};
+use splitscope::input::{Progress, Source, SourceRequest, StatisticsWanted, StoreOptions};
+use splitscope::spark::files::InputTree;
+use splitscope::spark::plan::Planner;
+use splitscope::spark::settings::{Reader, Settings, SparkVersion};
+use splitscope::spark::sql::Clause;
+use splitscope::support::cancel::Cancel;
 
 use super::tables::{copy_of, metadata_files};
 use crate::generate::seeded;

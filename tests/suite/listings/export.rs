@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use splitscope::listing::InputTree;
-use splitscope::plan::Planner;
-use splitscope::settings::{Reader, Settings};
-use splitscope::source::{Progress, export};
+use splitscope::input::Progress;
+use splitscope::input::listings::export;
+use splitscope::spark::files::InputTree;
+use splitscope::spark::plan::Planner;
+use splitscope::spark::settings::{Reader, Settings};
 
 use super::inputs::{files_in, ls, piped, s3_ls, sample};
 use crate::generate::{self, partitions_or_failure, seeded, tree};

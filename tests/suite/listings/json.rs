@@ -3,7 +3,8 @@
 use std::io::{self, Cursor, Read};
 
 use serde_json::json;
-use splitscope::source::{HostNames, Progress, import};
+use splitscope::input::listings::import;
+use splitscope::input::{HostNames, Progress};
 
 use super::inputs::{of_each_chunk, piped, plan};
 

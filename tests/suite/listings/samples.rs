@@ -8,9 +8,9 @@ use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::plan::Planner;
-use splitscope::settings::{Key, Reader, SetBy, Settings, SparkVersion};
+use splitscope::spark::plan::Planner;
+use splitscope::spark::settings::{Key, Reader, SetBy, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use super::inputs::{files_in, partitions, piped, sample};
 use crate::generate::{seeded, tree};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use splitscope::source::Progress;
+use splitscope::input::Progress;
 
 use super::{SHORT_TIMEOUT, command, lake, plan, source};
 use crate::support::cloud::{Fault, MockStore};

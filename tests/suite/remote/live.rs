@@ -3,8 +3,8 @@
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use splitscope::cancel::Cancel;
-use splitscope::source::{Liveness, Pace, PollStatus, Progress, Update};
+use splitscope::input::{Liveness, Pace, PollStatus, Progress, Update};
+use splitscope::support::cancel::Cancel;
 
 use super::{SHORT_TIMEOUT, explore, lake, source};
 use crate::support::cloud::{Fault, MockStore};

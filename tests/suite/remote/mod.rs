@@ -14,7 +14,7 @@ mod rows;
 use std::process::Command;
 
 use serde_json::Value;
-use splitscope::source::{Source, SourceRequest, StatisticsWanted, StoreOptions};
+use splitscope::input::{Source, SourceRequest, StatisticsWanted, StoreOptions};
 
 use crate::support::cloud::MockStore;
 use crate::support::columnar::{group, write_parquet};

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use splitscope::cancel::Cancel;
-use splitscope::contents::{CountMode, RowCounter};
-use splitscope::findings::{FindingKind, Severity};
-use splitscope::listing::Obstacle;
-use splitscope::settings::{Reader, SetBy, Settings, SparkVersion};
-use splitscope::source::{Progress, Source, SourceRequest, StatisticsWanted, StoreOptions};
-use splitscope::summary::Analyzer;
+use splitscope::answer::analysis::Analyzer;
+use splitscope::answer::findings::{FindingKind, Severity};
+use splitscope::input::rows::{CountMode, RowCounter};
+use splitscope::input::{Progress, Source, SourceRequest, StatisticsWanted, StoreOptions};
+use splitscope::spark::files::Obstacle;
+use splitscope::spark::settings::{Reader, SetBy, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use super::{parquet, source};
 use crate::hdfs::mock::MockHdfs;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::contents::RowCounter;
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::source::{Progress, Source};
-use splitscope::summary::{Analyzer, CoreRange, Qualifier};
+use splitscope::answer::analysis::{Analyzer, CoreRange, Qualifier};
+use splitscope::input::rows::RowCounter;
+use splitscope::input::{Progress, Source};
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use crate::support::{MIB, Scratch, counts};
 

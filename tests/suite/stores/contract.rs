@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 
 use serde::Deserialize;
-use splitscope::listing::Location;
-use splitscope::settings::{SetBy, Settings, SparkVersion};
-use splitscope::store::{Access, KeyPages, LocalStore, PageQuery, Store, connect};
+use splitscope::input::stores::{Access, KeyPages, LocalStore, PageQuery, Store, connect};
+use splitscope::spark::files::Location;
+use splitscope::spark::settings::{SetBy, Settings, SparkVersion};
 
 use crate::support::Scratch;
 use crate::support::cloud::MockStore;

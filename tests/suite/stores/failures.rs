@@ -2,8 +2,8 @@
 
 use std::io::ErrorKind;
 
-use splitscope::listing::Location;
-use splitscope::store::{Access, connect};
+use splitscope::input::stores::{Access, connect};
+use splitscope::spark::files::Location;
 
 use super::session::Session;
 use crate::support::cloud::{Fault, MockStore, Reply};

@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::plan::Stats;
-use splitscope::settings::{Key, Settings};
-use splitscope::tune::{Advice, Change, Goal, Tuner};
+use splitscope::answer::tune::{Advice, Change, Goal, Tuner};
+use splitscope::spark::plan::Stats;
+use splitscope::spark::settings::{Key, Settings};
+use splitscope::support::cancel::Cancel;
 
 use crate::generate::{self, plan, planner, seeded};
 use crate::support::{MIB, Scratch, counts};

@@ -1,9 +1,9 @@
 //! The sentences on why a count is what it is. `properties` holds the settings that they name to their word.
 
 use serde_json::json;
-use splitscope::explain;
-use splitscope::plan::InputId;
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::answer::explanation;
+use splitscope::spark::plan::InputId;
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
 
 use crate::generate::{plan, planner};
 use crate::support::{MIB, Scratch};
@@ -43,7 +43,7 @@ fn a_note_says_halved_only_where_something_was() {
     let settings = Settings::new(SparkVersion::default(), 2).with(Key::SplitMax, 100);
     let plan = plan(&planner, Reader::CombineText, &settings).unwrap();
     for (input, is_halved) in [(0, false), (1, false), (2, true)] {
-        let note = explain::cut_note(&plan, InputId::new(input));
+        let note = explanation::cut_note(&plan, InputId::new(input));
         assert_eq!(note.contains("halved"), is_halved, "{note}");
     }
 }
@@ -64,10 +64,10 @@ fn partitions_of_empty_files_do_not_hide_that_a_setting_gives_more() {
     let shared = plan_with(4);
     assert_eq!(shared.sizes(), [910, 500, 0]);
     assert_eq!(
-        explain::setting_to_change(&shared),
+        explanation::setting_to_change(&shared),
         Some(Key::MinPartitions)
     );
     let apart = plan_with(141);
     assert_eq!(apart.sizes(), [10, 900, 500, 0]);
-    assert_eq!(explain::setting_to_change(&apart), None);
+    assert_eq!(explanation::setting_to_change(&apart), None);
 }

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use splitscope::tune::Goal;
+use splitscope::answer::tune::Goal;
 
 use crate::generate::seeded;
 use crate::support::columnar::{Group, group, write_encrypted_parquet, write_parquet};

@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
-use splitscope::cancel::Cancel;
-use splitscope::settings::{Key, Reader, Settings, SparkVersion};
-use splitscope::tune::{Tuner, next_change};
+use splitscope::answer::tune::{Tuner, next_change};
+use splitscope::spark::settings::{Key, Reader, Settings, SparkVersion};
+use splitscope::support::cancel::Cancel;
 
 use crate::generate::{self, plan, planner, seeded};
 use crate::support::{Scratch, items};

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, RwLock};
 
-use splitscope::listing::Location;
-use splitscope::settings::{SetBy, Settings, SparkVersion};
-use splitscope::store::{Access, Store, connect};
+use splitscope::input::stores::{Access, Store, connect};
+use splitscope::spark::files::Location;
+use splitscope::spark::settings::{SetBy, Settings, SparkVersion};
 
 use super::bucket::{Bucket, Object, Storage};
 use super::odd_order::OddOrder;

@@ -1,0 +1,221 @@
+//! What to tell Spark so that it makes a plan: only what the reader uses, and only what differs from the defaults.
+
+use strum::VariantArray;
+
+use super::spark_options::{ReadOption, ReadOptions};
+use super::spark_paths;
+use super::table_properties::{self, TableProperty};
+use crate::answer::explanation::cannot_change;
+use crate::spark::files::InputTree;
+use crate::spark::files::table_log::ListedTable;
+use crate::spark::plan::Plan;
+use crate::spark::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
+use crate::support::text::{counted, signed_size};
+
+/// Stands for the name of a table in its catalog, which its files do not give.
+pub(super) const TABLE_NAME: &str = "CATALOG.DB.TABLE";
+
+pub struct ConfEntry {
+    pub key: Key,
+    /// As `--conf` takes it: the key's full name, or its form for one bucket.
+    pub name: String,
+    pub value: String,
+}
+
+pub struct SparkCall {
+    pub reader: Reader,
+    pub paths: Vec<String>,
+    pub min_partitions: Option<i64>,
+    pub conf: Vec<ConfEntry>,
+    pub options: Vec<ReadOption>,
+    /// What an Iceberg table can be given in place of the options and of its `--conf` keys.
+    pub table_properties: Vec<TableProperty>,
+    /// The `where` clause of a DataFrame read.
+    pub filter: Option<String>,
+    /// What no line of code can set, and what the user must fill in.
+    pub comments: Vec<String>,
+}
+
+impl SparkCall {
+    pub fn of(tree: &InputTree, settings: &Settings, plan: &Plan) -> Self {
+        let reader = plan.reader;
+        let ReadOptions { options, comments } = ReadOptions::of(tree, settings, reader);
+        let mut call = Self {
+            reader,
+            paths: spark_paths::of(tree, settings, plan),
+            min_partitions: None,
+            conf: vec![],
+            options,
+            table_properties: table_properties::of(reader, settings),
+            filter: None,
+            comments,
+        };
+        if reader.is_dataframe()
+            && let Some(clause) = &settings.clause
+        {
+            call.filter = Some(clause.text().to_owned());
+        }
+        if reader.uses(Key::MinPartitions) {
+            call.min_partitions = settings.get(Key::MinPartitions);
+        }
+        call.add_given_conf(settings);
+        if reader.uses(Key::BlockSize) {
+            call.add_block_size(tree, settings);
+        }
+        if !cannot_change(tree, settings, plan, Key::Parallelism) {
+            call.add_stand_in_for_cores(settings);
+        }
+        if reader.rule().goes_by_replicas() && plan.placement.cluster().is_some() {
+            call.comment("Assumes the simulated cluster; real replicas can give another count.");
+        }
+        if reader == Reader::CombineText && !settings.pools.is_empty() {
+            call.comment(
+                "Assumes pools, which only a subclass of CombineTextInputFormat can create.",
+            );
+        }
+        if reader == Reader::Avro {
+            call.comment("Needs the spark-avro package.");
+        }
+        if let Some(table) = &tree.table {
+            call.name_table(table, &spark_paths::prefix(tree, settings));
+        }
+        call
+    }
+
+    /// A table's path is no glob, so nothing in it is escaped.
+    fn name_table(&mut self, table: &ListedTable, prefix: &str) {
+        let format = table.snapshot.format().name();
+        self.comment(&format!("Needs a session that is set up for {format}."));
+        if table.snapshot.version.guess.is_some() {
+            self.paths = vec![TABLE_NAME.to_owned()];
+            self.comment(&format!("Replace {TABLE_NAME} with the table's name."));
+        } else {
+            self.paths = vec![format!("{prefix}{}", table.root)];
+        }
+    }
+
+    fn add_given_conf(&mut self, settings: &Settings) {
+        for &key in Key::VARIANTS {
+            // The paths, the block size and the cores each have a step of their own.
+            let has_own_step = matches!(key, Key::DefaultFileSystem | Key::Parallelism)
+                || key.is_store_block_size()
+                || key.describes_cluster();
+            let needs_no_saying = settings.is_from_site_file(key) && !settings.overrides_file(key);
+            if has_own_step
+                || needs_no_saying
+                || !key.is_conf()
+                || !self.reader.uses(key)
+                || !settings.release_has(key)
+            {
+                continue;
+            }
+            if let Some(text) = settings.text(key) {
+                self.set(key, key.full_name(), text.to_owned());
+            } else if let Some(value) = number_to_state(settings, key) {
+                self.set_number(key, value);
+            }
+        }
+    }
+
+    fn add_block_size(&mut self, tree: &InputTree, settings: &Settings) {
+        let effective = settings.on(&tree.listing);
+        let size = effective.block_size();
+        let is_given_by_flag = settings.get(Key::BlockSize).is_some();
+        match effective.block_size_key() {
+            Some(key) if size <= effective.file_system().largest_block_size => {
+                if let Some(name) = effective.block_size_conf_for_host() {
+                    self.set(key, name, key.spell(size));
+                } else if is_given_by_flag
+                    || settings.get(key).is_some()
+                    || settings.overrides_file(key)
+                {
+                    self.set_number(key, size);
+                }
+            }
+            _ if is_given_by_flag => {
+                let size = signed_size(size);
+                self.comment(&format!("Assumes files written with {size} blocks."));
+            }
+            _ => {}
+        }
+    }
+
+    /// `spark.default.parallelism` also sizes every RDD shuffle, so an argument or a narrower key is used if one will do.
+    fn add_stand_in_for_cores(&mut self, settings: &Settings) {
+        let Ok(parallelism) = settings.parallelism() else {
+            return;
+        };
+        let is_given =
+            settings.get(Key::Parallelism).is_some() || settings.overrides_file(Key::Parallelism);
+        let cores = counted(parallelism.max(0) as u64, "core");
+        let is_this_machine = !is_given && parallelism == settings.machine_cores;
+        match self.reader.rule() {
+            Rule::Cut | Rule::Combine(MaxSizeFrom::MinPartitions) => {
+                // minPartitions defaults to 2 on any larger cluster.
+                if parallelism < 2 {
+                    self.min_partitions = Some(parallelism);
+                }
+            }
+            Rule::Combine(MaxSizeFrom::SplitMax) => {}
+            Rule::Bins => {
+                // The adaptive size takes the larger of the two.
+                let shuffle_partitions = settings.shuffle_partitions().unwrap_or(1);
+                if is_given || parallelism > shuffle_partitions {
+                    self.set_number(Key::Parallelism, parallelism);
+                } else {
+                    self.assume_at_most(shuffle_partitions);
+                }
+            }
+            Rule::Pack | Rule::Combine(MaxSizeFrom::SharePerCore) if is_this_machine => {
+                self.comment(&format!("Assumes {cores}, as on this machine."));
+            }
+            Rule::Pack => self.set_number(Key::SqlMinPartitions, parallelism),
+            Rule::Combine(MaxSizeFrom::SharePerCore) => {
+                // binaryFiles takes the larger of its argument and the parallelism, so the argument can only raise it.
+                let tasks = parallelism.max(self.min_partitions.unwrap_or(0));
+                if is_given || tasks < settings.machine_cores {
+                    self.set_number(Key::Parallelism, parallelism);
+                } else {
+                    self.min_partitions = Some(tasks);
+                    self.assume_at_most(tasks);
+                }
+            }
+        }
+    }
+
+    fn assume_at_most(&mut self, cores: i64) {
+        let cores = counted(cores as u64, "core");
+        self.comment(&format!("Assumes at most {cores}."));
+    }
+
+    fn set_number(&mut self, key: Key, value: i64) {
+        self.set(key, key.full_name(), key.spell(value));
+    }
+
+    fn set(&mut self, key: Key, name: String, value: String) {
+        self.conf.retain(|entry| entry.key != key);
+        self.conf.push(ConfEntry { key, name, value });
+    }
+
+    fn comment(&mut self, text: &str) {
+        self.comments.push(text.to_owned());
+    }
+}
+
+/// Spark's default needs saying only where it must override a table's property or the user's properties file.
+fn number_to_state(settings: &Settings, key: Key) -> Option<i64> {
+    let spec = key.spec();
+    let given = settings.get(key);
+    if spec.table_property.is_some() {
+        return given;
+    }
+    if !settings.overrides_file(key) {
+        return given.filter(|&value| Some(value) != spec.default);
+    }
+    let unset = match key {
+        Key::SqlMinPartitions => settings.min_partition_num().ok(),
+        Key::LeafParallelism => settings.parallelism().ok(),
+        _ => spec.default.or(spec.neutral_value),
+    };
+    given.or(unset)
+}

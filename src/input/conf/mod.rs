@@ -1,0 +1,4 @@
+//! Files of settings: Spark's `spark-defaults.conf`, and Hadoop's site files.
+
+pub mod properties;
+pub mod site_files;

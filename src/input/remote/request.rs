@@ -1,0 +1,89 @@
+//! The questions that a walk puts to a store, and their answers.
+
+use std::io;
+
+use super::key_range::KeyRange;
+use super::order_check::Probe;
+use crate::input::stores::{Page, PageQuery, Store, StoreEntry};
+use crate::spark::files::{TableRoot, child_path};
+
+pub enum Request {
+    /// What lies at a path.
+    Entry(String),
+    /// What lies in a folder, on a store that has folders.
+    Children(String),
+    /// The next page of keys below a folder.
+    Page { folder: String, range: KeyRange },
+    /// Whether the store lists in the order that ranges of keys need.
+    Probe(Probe),
+    /// Whether this table's log exists.
+    Table(TableRoot),
+}
+
+pub enum Answer {
+    Entry {
+        path: String,
+        entry: io::Result<Option<StoreEntry>>,
+    },
+    Children {
+        folder: String,
+        entries: io::Result<Vec<StoreEntry>>,
+    },
+    Page {
+        folder: String,
+        range: KeyRange,
+        page: io::Result<Page>,
+    },
+    Probe {
+        probe: Probe,
+        page: io::Result<Page>,
+    },
+    Table(Option<TableRoot>),
+}
+
+impl Request {
+    pub fn send(self, store: &dyn Store) -> Answer {
+        match self {
+            Self::Entry(path) => Answer::Entry {
+                entry: store.entry_before_listing(&path),
+                path,
+            },
+            Self::Children(folder) => Answer::Children {
+                entries: store.list(&folder, ""),
+                folder,
+            },
+            Self::Page { folder, range } => Answer::Page {
+                page: page_of(store, &range.query),
+                folder,
+                range,
+            },
+            Self::Probe(probe) => Answer::Probe {
+                page: page_of(store, &probe.query),
+                probe,
+            },
+            // It lies outside the paths, where the user may well have no right to look.
+            Self::Table(table) => {
+                Answer::Table(has_log(store, &table).unwrap_or(false).then_some(table))
+            }
+        }
+    }
+}
+
+fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<Page> {
+    let keys = store.keys();
+    keys.expect("only a store of keys is asked for pages")
+        .page(query)
+}
+
+fn has_log(store: &dyn Store, table: &TableRoot) -> io::Result<bool> {
+    let log = child_path(&table.root, table.format.marker_folder());
+    if !store.has_folder(&log)? {
+        return Ok(false);
+    }
+    let needs_no_names = table.format.is_marker(std::iter::empty::<&str>());
+    if needs_no_names {
+        return Ok(true);
+    }
+    let entries = store.list(&log, "")?.into_iter();
+    Ok(table.format.is_marker(entries.map(|entry| entry.name)))
+}

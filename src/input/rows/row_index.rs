@@ -1,0 +1,203 @@
+//! The row groups of the files that a reader reads. From it, the rows of any plan of those files follow with no reading.
+
+use index_vec::IndexVec;
+use rayon::prelude::*;
+
+use super::avro::DAMAGED_BLOCK;
+use super::footer_limit::BEYOND_THE_LIMIT;
+use super::footers::InputFooters;
+use super::logged_rows;
+use super::plan_rows::{PlanRows, RowCount};
+use super::row_groups::{FileRows, GroupedFormat, RowGroups, total_rows};
+use super::skipping::{avro_goes_by_suffix, ignores_corrupt_files};
+use crate::spark::files::Listing;
+use crate::spark::plan::{Chunk, InputFiles, InputId, Plan, TableInputs};
+use crate::spark::settings::Settings;
+use crate::support::memo::Derived;
+
+/// In place of a number of rows that is unknown, or too large for 32 bits.
+const SEE_FOOTER: u32 = u32::MAX;
+
+pub struct RowIndex {
+    pub format: GroupedFormat,
+    files: InputFooters,
+    /// Most files stay whole, and a pass over a million of them should not unpack a footer for each.
+    rows_of_whole_files: IndexVec<InputId, u32>,
+    /// In rising order, the files whose groups were looked for, and are unknown.
+    pub without_groups: Vec<InputId>,
+    /// How many of those gave an error that may pass.
+    pub unreadable: usize,
+    /// How many of those were not fetched from their store.
+    pub beyond_limit: usize,
+    /// How many files of a table were not opened, since its log gave their rows.
+    pub not_opened: usize,
+    /// In rising order. Empty for the other formats.
+    without_avro_suffix: Vec<InputId>,
+    /// What the findings make of these footers.
+    pub derived: Derived,
+}
+
+/// The files from which a reader's settings make it take no rows.
+#[derive(Clone, Copy)]
+struct Skipped {
+    damaged: bool,
+    without_avro_suffix: bool,
+}
+
+impl RowIndex {
+    pub(super) fn new(
+        format: GroupedFormat,
+        listing: &Listing,
+        inputs: &InputFiles,
+        files: InputFooters,
+    ) -> Self {
+        let mut index = Self {
+            format,
+            files,
+            rows_of_whole_files: IndexVec::with_capacity(inputs.files.len()),
+            without_groups: vec![],
+            unreadable: 0,
+            beyond_limit: 0,
+            not_opened: 0,
+            without_avro_suffix: vec![],
+            derived: Derived::default(),
+        };
+        for (input, length) in inputs.sized() {
+            let rows = index.rows_in(Chunk {
+                input,
+                offset: 0,
+                length,
+            });
+            if rows.is_none() {
+                index.note_unknown(input);
+            }
+            let rows = rows.and_then(|rows| u32::try_from(rows).ok());
+            index.rows_of_whole_files.push(rows.unwrap_or(SEE_FOOTER));
+            if format == GroupedFormat::Avro
+                && listing
+                    .name(inputs.files[input])
+                    .strip_suffix(".avro")
+                    .is_none()
+            {
+                index.without_avro_suffix.push(input);
+            }
+        }
+        index
+    }
+
+    fn note_unknown(&mut self, input: InputId) {
+        let rows = self.file(input);
+        if rows == FileRows::NotOpened {
+            self.not_opened += 1;
+            return;
+        }
+        self.without_groups.push(input);
+        self.unreadable += usize::from(matches!(rows, FileRows::Unreadable(_)));
+        self.beyond_limit += usize::from(rows == BEYOND_THE_LIMIT);
+    }
+
+    pub fn file(&self, input: InputId) -> FileRows {
+        self.files[input].rows()
+    }
+
+    pub fn was_opened(&self, input: InputId) -> bool {
+        self.files[input].was_opened()
+    }
+
+    /// Whether it holds every footer that the plan's rows need. `plan` reads the files that it was made for.
+    pub(super) fn serves(&self, plan: &Plan) -> bool {
+        let Some(table) = &plan.inputs.table else {
+            return true;
+        };
+        if self.not_opened == 0 {
+            return true;
+        }
+        logged_rows::chunks_without(plan, table).all(|chunk| self.was_opened(chunk.input))
+    }
+
+    /// The groups that a chunk reads. `None` where its file's are unknown.
+    pub fn groups_in(&self, chunk: Chunk) -> Option<RowGroups> {
+        Some(self.format.groups_in(self.groups_of(chunk.input)?, chunk))
+    }
+
+    pub fn groups_of(&self, input: InputId) -> Option<RowGroups> {
+        match self.file(input) {
+            FileRows::Groups(groups) => Some(groups),
+            _ => None,
+        }
+    }
+
+    pub fn rows_in(&self, chunk: Chunk) -> Option<u64> {
+        self.groups_in(chunk).map(|groups| total_rows(&groups))
+    }
+
+    /// `plan` must read the files that this index was made for, as every plan does that differs only in sizes and
+    /// counts.
+    pub fn rows_under(&self, plan: &Plan, settings: &Settings) -> PlanRows {
+        if let Some(table) = &plan.inputs.table {
+            return self.rows_of_table(plan, table);
+        }
+        let skipped = Skipped {
+            damaged: ignores_corrupt_files(plan.reader, settings),
+            without_avro_suffix: avro_goes_by_suffix(settings),
+        };
+        let partitions = 0..plan.partition_count();
+        let counts = partitions.map(|partition| self.rows_of_partition(plan, partition, skipped));
+        PlanRows::new(counts.collect(), plan.filters_rows())
+    }
+
+    fn rows_of_table(&self, plan: &Plan, table: &TableInputs) -> PlanRows {
+        let of_partition = |partition| {
+            let mut count = RowCount::default();
+            for chunk in plan.chunks(partition) {
+                let file = table.file(chunk.input);
+                let written =
+                    logged_rows::of_chunk(plan, table, chunk).or_else(|| self.rows_in(chunk));
+                count = count.plus(logged_rows::after_deletes(file, written?));
+            }
+            Some(count)
+        };
+        let partitions = (0..plan.partition_count()).into_par_iter();
+        let counts = partitions.map(of_partition).collect();
+        let mut rows = PlanRows::new(counts, plan.filters_rows());
+        if rows.unknown == 0
+            && let Some(total) = logged_rows::total(table)
+        {
+            rows.total = total;
+        }
+        rows
+    }
+
+    fn rows_of_partition(
+        &self,
+        plan: &Plan,
+        partition: usize,
+        skipped: Skipped,
+    ) -> Option<RowCount> {
+        let mut count = RowCount::default();
+        for chunk in plan.chunks(partition) {
+            if skipped.without_avro_suffix
+                && self.without_avro_suffix.binary_search(&chunk.input).is_ok()
+            {
+                continue;
+            }
+            let in_file = self.rows_of_whole_files[chunk.input];
+            let is_whole = chunk.length == plan.inputs.sizes[chunk.input];
+            let rows = if is_whole && in_file != SEE_FOOTER {
+                Some(in_file.into())
+            } else {
+                self.rows_in(chunk)
+            };
+            if rows.is_none() && skipped.damaged && self.fails_before_any_row(chunk.input) {
+                continue;
+            }
+            count = count.plus(RowCount::exactly(rows?));
+        }
+        Some(count)
+    }
+
+    /// An Avro file with a damaged block still gives the rows of other blocks.
+    fn fails_before_any_row(&self, input: InputId) -> bool {
+        matches!(self.file(input), FileRows::Damaged(reason) if reason != DAMAGED_BLOCK)
+    }
+}

@@ -1,0 +1,283 @@
+//! Picks the wanted values out of a file's `stats`, which is JSON.
+//!
+//! It is scanned in place and not parsed: this is most of the time that a large table takes, and a decimal must keep
+//! all its digits.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::actions::Statistics;
+use super::model::{Statistic, StatisticsBatch};
+use super::schema::Schema;
+use crate::spark::sql::{DataType, Value};
+
+const MAX_DEPTH: usize = 128;
+/// Few enough to share the work among threads, and to free the statistics of files that are removed.
+pub const FILES_IN_BATCH: usize = 1024;
+
+/// The columns whose statistics are read.
+pub struct Wanted {
+    root: Node,
+    /// By their places among a file's statistics.
+    types: Arc<[DataType]>,
+}
+
+/// In a tree of the columns' physical names.
+#[derive(Default)]
+struct Node {
+    place: Option<usize>,
+    fields: BTreeMap<String, Self>,
+}
+
+/// One value of a wanted column, as JSON.
+struct Found<'a> {
+    place: usize,
+    statistic: Statistic,
+    json: &'a str,
+}
+
+impl Wanted {
+    pub fn of(schema: &Schema) -> Self {
+        Self::new(&schema.statistics_paths_and_types())
+    }
+
+    /// From each column's physical path and type.
+    fn new(columns: &[(&[String], DataType)]) -> Self {
+        let mut root = Node::default();
+        for (place, (path, _)) in columns.iter().enumerate() {
+            let mut node = &mut root;
+            for name in *path {
+                node = node.fields.entry(name.clone()).or_default();
+            }
+            node.place = Some(place);
+        }
+        let types = columns.iter().map(|&(_, data_type)| data_type).collect();
+        Self { root, types }
+    }
+
+    pub fn place_of(&self, path: &[String]) -> Option<usize> {
+        path.iter()
+            .try_fold(&self.root, |node, name| node.fields.get(name))?
+            .place
+    }
+
+    pub fn new_batch(&self, files: usize) -> StatisticsBatch {
+        StatisticsBatch::new(self.types.clone(), files)
+    }
+
+    /// From each file's `stats`. What is not JSON counts as no statistics, as in Spark's `from_json`.
+    pub fn read(&self, texts: &[Option<&str>]) -> Vec<Statistics> {
+        let batches = texts.par_chunks(FILES_IN_BATCH);
+        batches
+            .flat_map_iter(|texts| self.read_batch(texts))
+            .collect()
+    }
+
+    fn read_batch(&self, texts: &[Option<&str>]) -> Vec<Statistics> {
+        let mut batch = self.new_batch(texts.len());
+        let mut row_counts = vec![None; texts.len()];
+        let mut found = vec![];
+        for (file, text) in texts.iter().enumerate() {
+            found.clear();
+            let mut rows = None;
+            if text
+                .and_then(|text| self.scan(text, &mut rows, &mut found))
+                .is_none()
+            {
+                continue;
+            }
+            row_counts[file] = rows;
+            for value in &found {
+                if is_taken(value, self.types[value.place]) {
+                    let text = json_text(value.json);
+                    let text = text.as_deref().map_or(Value::Null, Value::String);
+                    batch.set(file, value.place, value.statistic, text);
+                }
+            }
+        }
+        let statistics = |(rows, columns)| Statistics {
+            rows,
+            columns,
+            are_parsed: false,
+        };
+        row_counts
+            .into_iter()
+            .zip(batch.finish())
+            .map(statistics)
+            .collect()
+    }
+
+    /// `None` if it is not JSON.
+    fn scan<'a>(
+        &self,
+        json: &'a str,
+        rows: &mut Option<u64>,
+        found: &mut Vec<Found<'a>>,
+    ) -> Option<()> {
+        let mut scanner = Scanner { rest: json };
+        scanner.take('{')?;
+        while scanner.take('}').is_none() {
+            let key = scanner.key()?;
+            if let Some(statistic) = Statistic::named(key) {
+                scanner.columns(Some((&self.root, statistic)), found, 0)?;
+            } else if key == "numRecords" {
+                let count = scanner.scalar()?.parse::<i64>().ok();
+                *rows = count.and_then(|count| count.try_into().ok());
+                if self.types.is_empty() {
+                    break;
+                }
+            } else {
+                scanner.columns(None, found, 0)?;
+            }
+            scanner.take(',');
+        }
+        Some(())
+    }
+}
+
+/// Whether Spark takes such JSON for the column. Any other counts as missing. Mirrors `JacksonParser.makeConverter`.
+fn is_taken(found: &Found, data_type: DataType) -> bool {
+    let json = found.json;
+    match (found.statistic, data_type) {
+        (Statistic::Nulls, _) | (_, DataType::Integer { .. }) => json
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'-'),
+        // Only NaN and the infinities are strings.
+        (_, DataType::Float | DataType::Double) => {
+            !json.starts_with('"') || !json.contains(|c: char| c.is_ascii_digit())
+        }
+        _ => true,
+    }
+}
+
+/// The text of a JSON string or number. A number stays text, since a decimal can have more digits than a double.
+fn json_text(value: &str) -> Option<Cow<'_, str>> {
+    match value.strip_prefix('"') {
+        Some(_) if value.contains('\\') => serde_json::from_str(value).ok().map(Cow::Owned),
+        Some(rest) => rest.strip_suffix('"').map(Cow::Borrowed),
+        None if value == "null" => None,
+        None => Some(value.into()),
+    }
+}
+
+struct Scanner<'a> {
+    rest: &'a str,
+}
+
+impl<'a> Scanner<'a> {
+    fn take(&mut self, mark: char) -> Option<()> {
+        self.rest = self.rest.trim_ascii_start().strip_prefix(mark)?;
+        Some(())
+    }
+
+    /// A string with its quotes, a number or a word.
+    fn scalar(&mut self) -> Option<&'a str> {
+        let text = self.rest.trim_ascii_start();
+        let bytes = text.as_bytes();
+        let mut end = 1;
+        if *bytes.first()? == b'"' {
+            loop {
+                match *bytes.get(end)? {
+                    b'"' => break,
+                    b'\\' if *bytes.get(end + 1)? >= b' ' => end += 2,
+                    ..b' ' => return None,
+                    _ => end += 1,
+                }
+            }
+            end += 1;
+        } else {
+            end = bytes
+                .iter()
+                .position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))?;
+        }
+        let (value, rest) = text.split_at_checked(end)?;
+        self.rest = rest;
+        (!value.is_empty()).then_some(value)
+    }
+
+    /// Without its quotes.
+    fn key(&mut self) -> Option<&'a str> {
+        let key = self.quoted_key()?;
+        key.strip_prefix('"')?.strip_suffix('"')
+    }
+
+    fn quoted_key(&mut self) -> Option<&'a str> {
+        let key = self.scalar()?;
+        self.take(':')?;
+        Some(key)
+    }
+
+    /// Passes one value, and notes what is wanted of it.
+    fn columns(
+        &mut self,
+        wanted: Option<(&Node, Statistic)>,
+        found: &mut Vec<Found<'a>>,
+        depth: usize,
+    ) -> Option<()> {
+        if depth > MAX_DEPTH {
+            return None;
+        }
+        if self.take('{').is_some() {
+            while self.take('}').is_none() {
+                let name = json_text(self.quoted_key()?)?;
+                let field = wanted
+                    .and_then(|(node, statistic)| Some((node.fields.get(&*name)?, statistic)));
+                self.columns(field, found, depth + 1)?;
+                self.take(',');
+            }
+        } else if self.take('[').is_some() {
+            while self.take(']').is_none() {
+                self.columns(None, found, depth + 1)?;
+                self.take(',');
+            }
+        } else {
+            let json = self.scalar()?;
+            if let Some((node, statistic)) = wanted
+                && let Some(place) = node.place
+            {
+                found.push(Found {
+                    place,
+                    statistic,
+                    json,
+                });
+            }
+        }
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::spark::sql::Decimal;
+
+    #[test]
+    fn values_keep_their_digits_and_lose_their_escapes() {
+        let price = ["price".to_owned()];
+        let nested = ["point".to_owned(), "é\"".to_owned()];
+        let wanted = Wanted::new(&[(&price, DataType::Decimal), (&nested, DataType::String)]);
+        let json = r#"{ "other": [1, {"price": 7}], "minValues": {"price": 12345678901234567890.12,
+            "point": {"\u00e9\"": "a\t\"}"}}, "nullCount": {"price": 3}, "numRecords": 9 }"#;
+        let picked = wanted.read(&[Some(json)]).remove(0);
+        assert_eq!(picked.rows, Some(9));
+        assert_eq!(
+            picked.columns.column(0).min,
+            Value::Exact(Decimal {
+                digits: 1_234_567_890_123_456_789_012,
+                scale: 2
+            })
+        );
+        assert_eq!(picked.columns.column(0).max, Value::Null);
+        assert_eq!(picked.columns.column(0).nulls, Some(3));
+        assert_eq!(picked.columns.column(1).min, Value::String("a\t\"}"));
+        for (end, _) in json.char_indices() {
+            assert!(
+                wanted.read(&[Some(&json[..end])])[0].columns.is_empty(),
+                "{end}"
+            );
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What `rewrite_data_files` does to small files, and the code that runs it.
+
+use crate::input::tables::compaction::{Compaction, CompactionSizes, first_fit};
+use crate::spark::plan::ImaginedFile;
+use crate::support::text::MIB;
+
+const DELETED_SHARE_THRESHOLD: f64 = 0.3;
+const LOOKBACK: usize = 10;
+const SPLIT_OVERHEAD: u64 = 5 << 10;
+const ROW_GROUP_SIZE: u64 = 128 * MIB;
+/// Where a Parquet file's first row group starts.
+const FIRST_ROW_GROUP: u64 = 4;
+
+pub struct RewriteDataFiles;
+
+impl Compaction for RewriteDataFiles {
+    fn rewrites_for_deletes(&self, deleted_share: f64) -> bool {
+        deleted_share >= DELETED_SHARE_THRESHOLD
+    }
+
+    /// Mirrors `SizeBasedFileRewritePlanner.expectedOutputFiles` and `inputSplitSize`.
+    fn groups<'a>(
+        &self,
+        files: Vec<&'a ImaginedFile>,
+        sizes: CompactionSizes,
+    ) -> Vec<Vec<&'a ImaginedFile>> {
+        let bytes: u64 = files.iter().map(|old| old.file.size).sum();
+        let full_files = bytes / sizes.target;
+        let spreads_the_rest = full_files > 0
+            && bytes % sizes.target <= sizes.small
+            && ((bytes / full_files) as f64) < 1.1 * sizes.target as f64;
+        let count = if spreads_the_rest {
+            full_files
+        } else {
+            bytes.div_ceil(sizes.target).max(1)
+        };
+        let limit = sizes.target.max(bytes / count + SPLIT_OVERHEAD);
+        first_fit(files, limit, LOOKBACK)
+    }
+
+    fn split_offsets(&self, file_size: u64) -> Box<[u64]> {
+        (FIRST_ROW_GROUP..file_size)
+            .step_by(ROW_GROUP_SIZE as usize)
+            .collect()
+    }
+
+    fn code(&self, _url: &str, sizes: CompactionSizes) -> String {
+        // Iceberg wants the smallest size below the target. The other two keep large files, and merge even a pair.
+        let smallest = sizes.small.min(sizes.target - 1);
+        let target = sizes.target;
+        format!(
+            "# Put the names of your catalog and table for CATALOG and DB.TABLE.\n\
+             # Before Spark 4, CALL needs Iceberg's SQL extensions.\n\
+             spark.sql(\"\"\"CALL CATALOG.system.rewrite_data_files(table => 'DB.TABLE', options => map(\n    \
+             'target-file-size-bytes', '{target}', 'min-file-size-bytes', '{smallest}',\n    \
+             'max-file-size-bytes', '{}', 'min-input-files', '2'))\"\"\")\n",
+            1_u64 << 50
+        )
+    }
+}

@@ -1,0 +1,115 @@
+//! Iceberg as a table format: how it is recognised, read and spoken of.
+
+use anyhow::Result;
+
+use super::compaction::RewriteDataFiles;
+use super::export::IcebergExport;
+use super::logged_scan::IcebergScan;
+use super::model::IcebergDetails;
+use super::reader;
+use super::select::select;
+use crate::input::tables::compaction::Compaction;
+use crate::input::tables::folder::TableFolder;
+use crate::input::tables::format::{TableFormat, register};
+use crate::input::tables::log_reader::{LogReader, TableRequest};
+use crate::input::tables::logged_scan::LoggedAs;
+use crate::input::tables::record::DetailsExport;
+use crate::spark::files::table_log::TableSnapshot;
+use crate::spark::files::{TableKind, TableSpec};
+use crate::spark::plan::{
+    ColumnSkipping, NoPlan, Selection, SkippingOutcome, TableDetails, TableRules,
+};
+use crate::spark::settings::{ReaderSpec, Records, Rule, Settings};
+
+const KIND: TableKind = TableKind(&TableSpec {
+    marker_file: Some(is_metadata),
+    leads_into_data: |folder, name| name == "data" && folder != "/",
+    ..TableSpec::new("iceberg", "Iceberg", "metadata")
+});
+
+const READER: ReaderSpec = ReaderSpec::of_table("read.iceberg", KIND, Rule::Bins, Records::Parquet)
+    .group_size(
+        "write.parquet.row-group-size-bytes",
+        "rewrite the table's files with its property",
+    );
+
+fn is_metadata(name: &str) -> bool {
+    let is_table_state = name.ends_with(".metadata.json") || name.ends_with(".metadata.json.gz");
+    let starts_with_version = name
+        .trim_start_matches('v')
+        .starts_with(|c: char| c.is_ascii_digit());
+    (is_table_state && starts_with_version) || name == "version-hint.text"
+}
+
+struct Iceberg;
+
+register!(Iceberg);
+
+impl TableFormat for Iceberg {
+    fn kind(&self) -> TableKind {
+        KIND
+    }
+
+    fn reader(&self) -> Option<&'static ReaderSpec> {
+        Some(&READER)
+    }
+
+    fn open(&self, folder: TableFolder, request: TableRequest) -> Result<Box<dyn LogReader>> {
+        reader::open(folder, request)
+    }
+
+    fn folder_of_log_file<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let (parent, name) = path.rsplit_once('/')?;
+        let (table, _) = parent.rsplit_once('/').unwrap_or_default();
+        name.contains(".metadata.json").then_some(table)
+    }
+
+    fn has_time_travel(&self) -> bool {
+        true
+    }
+
+    fn version_noun(&self) -> &'static str {
+        "snapshot"
+    }
+
+    fn packages(&self) -> &'static [&'static str] {
+        &["org.apache.iceberg."]
+    }
+
+    fn skipping_remedy(&self, column: &ColumnSkipping, _settings: &Settings) -> Option<String> {
+        let name = &column.column;
+        matches!(column.outcome, SkippingOutcome::NoStatistics).then(|| format!(
+            "Set the table's property write.metadata.metrics.column.{name} to full, and rewrite the files that lack them."
+        ))
+    }
+
+    fn compaction_note(&self) -> String {
+        "Only Iceberg's own command, rewrite_data_files, may compact an Iceberg table.".to_owned()
+    }
+
+    fn compaction(&self) -> Option<&'static dyn Compaction> {
+        Some(&RewriteDataFiles)
+    }
+
+    fn export(&self) -> Option<&'static dyn DetailsExport> {
+        Some(&IcebergExport)
+    }
+
+    fn logged_as(&self) -> Option<LoggedAs> {
+        Some(LoggedAs::BatchScan(&IcebergScan))
+    }
+}
+
+impl TableDetails for IcebergDetails {
+    fn kind(&self) -> TableKind {
+        KIND
+    }
+
+    fn select(&self, snapshot: &TableSnapshot, rules: &TableRules) -> Result<Selection, NoPlan> {
+        select(snapshot, self, rules)
+    }
+
+    fn partitions_of_files(&self, _snapshot: &TableSnapshot) -> Vec<usize> {
+        self.partition_numbers()
+    }
+}

@@ -1,0 +1,88 @@
+//! The part of a clause that Spark hands to Iceberg.
+
+use std::collections::BTreeSet;
+
+use crate::input::tables::iceberg::model::IcebergColumn;
+use crate::spark::plan::TableRules;
+use crate::spark::sql::{
+    Check, Clause, DataType, FilterError, Optimised, Predicate, TableColumn, Value, optimise,
+};
+
+pub struct Pushed {
+    /// Each of its tests is of a bare column, against values as Iceberg holds them.
+    pub predicate: Predicate,
+    /// The columns that its tests name, other than the tests for null that Spark adds.
+    pub tested_columns: BTreeSet<usize>,
+    /// The columns that the clause names, in its order.
+    pub named_columns: Vec<usize>,
+}
+
+/// Each part of the outermost `AND` goes whole or not at all. Mirrors `SparkScanBuilder.pushPredicates`.
+pub fn push_down(
+    clause: &Clause,
+    columns: &[IcebergColumn],
+    rules: &TableRules,
+) -> Result<Pushed, FilterError> {
+    let columns: Vec<TableColumn> = columns.iter().map(table_column).collect();
+    let Optimised {
+        predicate,
+        never_null,
+        named_columns,
+    } = optimise(clause, &columns, &rules.for_optimiser())?;
+    let mut parts = vec![];
+    for column in never_null {
+        parts.push(Predicate::OnColumn(column, Check::IsNotNull));
+    }
+    let mut tested_columns = BTreeSet::new();
+    for conjunct in predicate.conjuncts() {
+        let mut leaves = conjunct.leaves().into_iter();
+        if leaves.all(|leaf| !matches!(leaf, Predicate::Test(_))) {
+            tested_columns.extend(conjunct.columns());
+            parts.push(conjunct.with_column_checks_replaced(|column, check| {
+                Predicate::OnColumn(column, with_internal_values(check))
+            }));
+        }
+    }
+    Ok(Pushed {
+        predicate: Predicate::all(parts),
+        tested_columns,
+        named_columns,
+    })
+}
+
+fn with_internal_values(check: &Check) -> Check {
+    match check {
+        Check::Compare(comparison, value) => Check::Compare(*comparison, internal(value)),
+        Check::In(values) => Check::In(values.iter().map(internal).collect()),
+        Check::NotIn(values) => Check::NotIn(values.iter().map(internal).collect()),
+        other => other.clone(),
+    }
+}
+
+/// Iceberg holds a boolean, a date and a time as an integer, and a decimal without its point.
+fn internal(value: &Value) -> Value {
+    match *value {
+        Value::Boolean(is_true) => Value::integer(is_true.into()),
+        Value::Date(days) => Value::integer(days.into()),
+        Value::Timestamp(time) | Value::Time(time) => Value::integer(time),
+        Value::Exact(number) => Value::wide_integer(number.digits),
+        Value::Null | Value::Double(_) | Value::String(_) => value.clone(),
+    }
+}
+
+/// With its type as Spark sees it. Mirrors `TypeToSparkType`.
+pub fn table_column(column: &IcebergColumn) -> TableColumn {
+    let data_type = match column.type_name.as_str() {
+        "timestamptz" => DataType::Timestamp,
+        "timestamp" => DataType::TimestampNtz,
+        "uuid" => DataType::String,
+        "unknown" => DataType::Null,
+        name => DataType::named(name),
+    };
+    TableColumn {
+        name: column.name.clone(),
+        data_type,
+        type_name: column.type_name.clone(),
+        is_required: column.is_required,
+    }
+}

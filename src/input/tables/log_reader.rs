@@ -1,0 +1,44 @@
+//! What the reader of each format's log is asked, and what it must do.
+
+use anyhow::Result;
+
+use crate::input::progress::Progress;
+use crate::spark::files::table_log::TableSnapshot;
+use crate::spark::settings::Settings;
+use crate::support::cancel::Cancel;
+
+pub trait LogReader: Send {
+    /// The table as it is now, or `None` if it is as at the last call that succeeded. It reads only what is new.
+    ///
+    /// A commit that is half written, or a file that goes while it is read, gives an earlier whole state or an error.
+    fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>>;
+}
+
+#[derive(Clone, Debug)]
+pub struct TableRequest {
+    /// Its options choose the version, and its clause names columns.
+    pub settings: Settings,
+    pub statistics: StatisticsWanted,
+    /// The absolute path of the file of the log that was named in place of the folder.
+    pub log_file: Option<String>,
+}
+
+/// Statistics are most of a log, so only those that can be asked about are kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StatisticsWanted {
+    ForTheClause,
+    /// The explorer and an export can be given any clause later.
+    All,
+}
+
+impl TableRequest {
+    /// A field of a struct is joined to it by a dot.
+    pub fn wants_statistics_of(&self, column: &str) -> bool {
+        if self.statistics == StatisticsWanted::All {
+            return true;
+        }
+        let clause = self.settings.clause.as_ref();
+        let mut named = clause.into_iter().flat_map(|clause| clause.columns());
+        named.any(|name| name.to_lowercase() == column.to_lowercase())
+    }
+}

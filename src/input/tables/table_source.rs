@@ -1,0 +1,157 @@
+//! Tells whether a path is a table, and loads it once or keeps up with its commits.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::folder::TableFolder;
+use super::format::format_of;
+use super::live_files;
+use super::log_reader::{LogReader, StatisticsWanted, TableRequest};
+use crate::input::progress::Progress;
+use crate::input::stores::Store;
+use crate::input::watch::{Pace, PollCost, Poller, Update};
+use crate::spark::files::table_log::TableSnapshot;
+use crate::spark::files::{InputTree, ListingInfo, Location, Origin, PathSpec, TableKind};
+use crate::spark::settings::{Key, Settings};
+use crate::support::cancel::Cancel;
+
+pub struct TableSource {
+    folder: TableFolder,
+    pub format: TableKind,
+    request: TableRequest,
+}
+
+impl fmt::Debug for TableSource {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            formatter,
+            "{} table {}",
+            self.format.name(),
+            self.folder.root
+        )
+    }
+}
+
+impl TableSource {
+    /// The table at a location whose path is absolute, if it is one of these formats.
+    pub fn find(
+        store: Arc<dyn Store>,
+        mut root: Location,
+        formats: &[TableKind],
+        settings: &Settings,
+        statistics: StatisticsWanted,
+    ) -> Result<Option<Self>> {
+        let mut by_log_file = formats.iter().filter_map(|&kind| {
+            let folder = format_of(kind).folder_of_log_file(&root.path)?;
+            Some((kind, folder.to_owned()))
+        });
+        let (named_format, table_path) = by_log_file.next().unzip();
+        let log_file = table_path.map(|path| std::mem::replace(&mut root.path, path));
+        let folder = TableFolder { store, root };
+        let format = match named_format {
+            Some(format) => Some(format),
+            None => first_logged_in(&folder, formats)?,
+        };
+        Ok(format.map(|format| Self {
+            folder,
+            format,
+            request: TableRequest {
+                settings: settings.clone(),
+                statistics,
+                log_file,
+            },
+        }))
+    }
+
+    pub fn store(&self) -> Arc<dyn Store> {
+        self.folder.store.clone()
+    }
+
+    fn reader(&self) -> Result<Box<dyn LogReader>> {
+        let format = format_of(self.format);
+        if let Some(option) = self.travel_options().keys().next() {
+            ensure!(
+                format.has_time_travel(),
+                "splitscope reads only the newest version of {}, so leave out {option}",
+                self.format.a_table()
+            );
+        }
+        format.open(self.folder.clone(), self.request.clone())
+    }
+
+    /// Those that are given, by name.
+    fn travel_options(&self) -> BTreeMap<String, String> {
+        let settings = &self.request.settings;
+        let given = |key: Key| Some((key.full_name(), settings.text(key)?.to_owned()));
+        Key::TIME_TRAVEL.into_iter().filter_map(given).collect()
+    }
+
+    pub fn load(&self, progress: &Progress) -> Result<InputTree> {
+        let snapshot = self.reader()?.read(progress, &Cancel::default())?;
+        let snapshot = snapshot.context("the table's log is empty")?;
+        self.tree_of(snapshot)
+    }
+
+    /// Polls the log, and reads only what is new in it.
+    pub fn follow(
+        &self,
+        pace: Pace,
+        progress: &Progress,
+        stop: &Cancel,
+        deliver: impl FnMut(Update),
+    ) {
+        let poller = Poller {
+            store: &*self.folder.store,
+            cost: PollCost::OnlyNews,
+            pace,
+            stop,
+        };
+        let mut kept_reader = None;
+        let load = || {
+            let reader = match &mut kept_reader {
+                Some(reader) => reader,
+                None => kept_reader.insert(self.reader()?),
+            };
+            let Some(snapshot) = reader.read(progress, stop)? else {
+                return Ok(None);
+            };
+            let tree = self.tree_of(snapshot);
+            // The reader would take this state for delivered, and report no change from it.
+            if tree.is_err() {
+                kept_reader = None;
+            }
+            tree.map(Some)
+        };
+        poller.run(load, deliver);
+    }
+
+    fn tree_of(&self, snapshot: TableSnapshot) -> Result<InputTree> {
+        let root = &self.folder.root;
+        let info = ListingInfo::new(Origin::at(root));
+        let listing = live_files::of(snapshot, info, &root.path, self.travel_options())?;
+        Ok(InputTree::new(
+            Arc::new(listing),
+            Arc::new(PathSpec::exact(&root.path)),
+        ))
+    }
+}
+
+fn first_logged_in(folder: &TableFolder, formats: &[TableKind]) -> Result<Option<TableKind>> {
+    for &format in formats {
+        let marker = format.marker_folder();
+        if !folder.has_subfolder(marker)? {
+            continue;
+        }
+        if format.0.marker_file.is_none() {
+            return Ok(Some(format));
+        }
+        let names = folder.list(marker, "")?.into_iter().map(|entry| entry.name);
+        if format.is_marker(names) {
+            return Ok(Some(format));
+        }
+    }
+    Ok(None)
+}

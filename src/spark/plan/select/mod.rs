@@ -1,0 +1,35 @@
+//! Which files a reader reads, in which order, and why it skips the others.
+
+mod dataframe;
+mod key_folders;
+mod logged;
+mod picker;
+mod pruning;
+mod rdd;
+mod rules;
+mod thread_order;
+
+pub use rules::ListingRules;
+pub use thread_order::{has_several_listings, in_thread_order};
+
+use super::failure::NoPlan;
+use super::input_files::InputFiles;
+use crate::spark::files::InputTree;
+use picker::Picker;
+use rules::Family;
+
+pub fn pick(tree: &InputTree, rules: &ListingRules) -> Result<InputFiles, NoPlan> {
+    let mut picker = Picker::new(tree, rules);
+    match &rules.family {
+        Family::Table(table_rules) => {
+            let table = tree
+                .table
+                .as_ref()
+                .expect("the reader was checked against the tree");
+            logged::pick(&mut picker, table, table_rules)?;
+        }
+        Family::Rdd { ignores_missing } => rdd::pick(&mut picker, *ignores_missing)?,
+        Family::DataFrame(options) => dataframe::pick(&mut picker, options)?,
+    }
+    picker.finish()
+}

@@ -1,0 +1,68 @@
+//! Leaves out the `key=value` folders that cannot pass a `where` clause.
+//!
+//! Mirrors `FileSourceStrategy.apply` and `PartitioningAwareFileIndex.prunePartitions`.
+
+use super::key_folders::KeyFolder;
+use super::rules::RowFilter;
+use crate::spark::plan::failure::NoPlan;
+use crate::spark::plan::filter_effect::FilterEffect;
+use crate::spark::sql::{self, Column, DataType, Propagation, Value};
+
+/// Whether each folder is read, and what the clause did. With no folder given, it says which columns prune nothing.
+pub fn prune(
+    folders: &[KeyFolder],
+    row_filter: &RowFilter,
+) -> Result<(Vec<bool>, FilterEffect), NoPlan> {
+    let rules = &row_filter.rules;
+    let mut columns = vec![];
+    let mut rows: Vec<Vec<Value>> = vec![vec![]; folders.len()];
+    let first_keys = folders.first().map_or(&[][..], |folder| &folder.keys);
+    for (index, key) in first_keys.iter().enumerate() {
+        let texts: Vec<&str> = folders
+            .iter()
+            .map(|folder| folder.keys[index].value)
+            .collect();
+        let infers = |data_type| infers(row_filter, data_type);
+        let (data_type, values) = sql::infer_column(&texts, infers, rules);
+        let name = key.name.clone();
+        columns.push(Column { name, data_type });
+        for (row, value) in rows.iter_mut().zip(values) {
+            row.push(value);
+        }
+    }
+
+    let propagation = Propagation {
+        keys: &columns,
+        rules,
+        reaches_all_comparisons: row_filter.propagates_to_all_comparisons,
+    };
+    let simplified = propagation.apply(row_filter.clause.expression())?;
+    let predicate = sql::bind(&simplified, &columns, rules)?;
+    let on_keys = predicate.on_known_columns()?;
+    let passes = rows.iter().map(|row| on_keys.passes(row, rules));
+    let is_read = passes.collect::<Result<Vec<bool>, _>>()?;
+
+    let is_key = |name: &&str| columns.iter().any(|column| column.is_named(name, rules));
+    let named = row_filter.clause.columns().into_iter();
+    let effect = FilterEffect {
+        data_columns: named
+            .filter(|name| !is_key(name))
+            .map(str::to_owned)
+            .collect(),
+        keeps_no_row: matches!(predicate, sql::Predicate::Constant(false)),
+        partition_columns: columns,
+        folders: folders.len(),
+        skipping: None,
+        folders_read: is_read.iter().filter(|&&is_read| is_read).count(),
+    };
+    Ok((is_read, effect))
+}
+
+fn infers(row_filter: &RowFilter, data_type: DataType) -> bool {
+    let is_switched_on = match data_type {
+        DataType::Time => row_filter.infers_times,
+        DataType::Timestamp => !row_filter.prefers_timestamp_ntz,
+        _ => true,
+    };
+    row_filter.infers_types && is_switched_on
+}

@@ -1,0 +1,172 @@
+//! `splitscope PATH`.
+
+use std::env;
+use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+
+use super::args::{ExploreArgs, ThemeName, check_is_no_command};
+use super::event_log::{self, Given, OpenLog, Start};
+use super::exit::Exit;
+use super::plan;
+use super::progress::resolve_with_progress;
+use super::repeated_settings::RepeatedSettings;
+use crate::answer::analysis::ReaderResult;
+use crate::input::{OpenInput, Source, SourceRequest, StatisticsWanted};
+use crate::spark::settings::{Key, Reader};
+use crate::support::output::is_stdout_terminal;
+use crate::support::text::shell_word;
+use crate::ui::tui::{self, JobLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
+
+/// With these, the demo's files go through all three of Hadoop's passes.
+const LESSON_READER: Reader = Reader::WholeTextFiles;
+const LESSON_MIN_PARTITIONS: i64 = 4;
+
+pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
+    check_is_no_command(&args.question.input)?;
+    let is_dumb = env::var_os("TERM").is_some_and(|term| term == "dumb");
+    if is_dumb || !is_stdout_terminal() {
+        return plan::run(&args.as_plan(), out);
+    }
+    let given = args.question.given(args.count_mode())?;
+    let answer = if let Some(log) = args.event_log.open(&given)? {
+        tui::explore_job(job_launch(args, log)?)?
+    } else {
+        tui::explore(launch(args, given, resolve_with_progress)?)?
+    };
+    let written = match &answer.explored {
+        Some(explored) => write_last_answer(args, explored, out),
+        None => Ok(()),
+    };
+    // After a hang-up there is no terminal to write to, and that is no error.
+    if let Some(signal) = answer.signal {
+        return Ok(Exit::Signal(signal));
+    }
+    written?;
+    Ok(Exit::Fine)
+}
+
+/// A scan whose files lie on a store opens only once it is chosen.
+fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
+    let first = match args.event_log.scan {
+        Some(number) => Some(event_log::index_of(&log.job, number)?),
+        None if log.checker.would_go_remote(&log.job.scans[0]) => None,
+        None => Some(0),
+    };
+    log.checker.statistics = StatisticsWanted::All;
+    let title = log.title.clone();
+    let job = log.job.clone();
+    let log = Mutex::new(log);
+    let own_args = args.clone();
+    let open = move |index| {
+        let mut log = log.lock().expect("a panic ends the program");
+        let Start { given, files, scan } = log.start(index)?;
+        Ok(OpenedScan {
+            launch: launch(&own_args, given, OpenInput::resolve)?,
+            tree: files.tree,
+            scan: scan.expect("it was started from a scan"),
+        })
+    };
+    Ok(JobLaunch {
+        title,
+        job,
+        first,
+        open: Arc::new(open),
+        theme: theme(args.theme),
+        uses_mouse: !args.no_mouse,
+    })
+}
+
+/// `resolve` may show a progress line only while the screen is not yet drawn.
+fn launch(
+    args: &ExploreArgs,
+    given: Given,
+    resolve: fn(&OpenInput) -> Result<Source>,
+) -> Result<Launch> {
+    let question = &args.question;
+    let input = given.input.open(&SourceRequest {
+        settings: &given.settings,
+        readers: &given.readers,
+        statistics: StatisticsWanted::All,
+    })?;
+    let mut launch = Launch {
+        title: given.input.title(),
+        source: resolve(&input)?,
+        input,
+        settings: given.settings,
+        reader: None,
+        opening: Opening::Files,
+        thresholds: question.thresholds(),
+        count_mode: args.count_mode(),
+        poll: args.poll,
+        theme: theme(args.theme),
+        uses_mouse: !args.no_mouse,
+    };
+    if question.compares_all() {
+        launch.opening = Opening::Comparison;
+        return Ok(launch);
+    }
+    launch.reader = given.readers.first().copied();
+    if question.input.demo {
+        open_on_lesson(&mut launch);
+    }
+    Ok(launch)
+}
+
+/// What the user gave stands.
+fn open_on_lesson(launch: &mut Launch) {
+    launch.opening = Opening::Lesson;
+    let reader = *launch.reader.get_or_insert(LESSON_READER);
+    if reader == LESSON_READER && launch.settings.get(Key::MinPartitions).is_none() {
+        launch
+            .settings
+            .set_from_flag(Key::MinPartitions, LESSON_MIN_PARTITIONS);
+    }
+}
+
+fn theme(name: ThemeName) -> Theme {
+    if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {
+        return Theme::NONE;
+    }
+    match name {
+        ThemeName::Auto => Theme::AUTO,
+        ThemeName::Dark => Theme::DARK,
+        ThemeName::Light => Theme::LIGHT,
+        ThemeName::None => Theme::NONE,
+    }
+}
+
+/// The headline, and the command that gives it again.
+fn write_last_answer(
+    args: &ExploreArgs,
+    answer: &LastAnswer,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if let Some(analysis) = &answer.analysis {
+        let results = answer
+            .readers
+            .iter()
+            .filter_map(|&reader| analysis.result_of(reader));
+        let mut parts: Vec<String> = results.map(ReaderResult::qualified_headline).collect();
+        if analysis.is_simulated() {
+            parts.push("simulated cluster".to_owned());
+        }
+        writeln!(out, "{}", parts.join(" · "))?;
+    }
+    let paths = answer.scan.as_ref().map(|scan| &scan.check.setup.paths[..]);
+    let mut words = event_log::at(&args.question.input, paths.unwrap_or_default()).arguments();
+    let repeated = RepeatedSettings::of(&answer.settings, answer.scan.is_some());
+    if let Some(note) = repeated.note() {
+        writeln!(out, "{note}")?;
+    }
+    words.extend(repeated.words);
+    words.extend(args.question.thresholds().arguments());
+    if !answer.has_default_readers {
+        let names: Vec<&str> = answer.readers.iter().map(|reader| reader.name()).collect();
+        words.extend(["--api".to_owned(), names.join(",")]);
+    }
+    let quoted: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+    writeln!(out, "splitscope plan {}", quoted.join(" "))?;
+    out.flush()
+}

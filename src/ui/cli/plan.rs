@@ -1,0 +1,293 @@
+//! `splitscope plan`.
+
+use std::io::Write;
+
+use anyhow::{Result, bail, ensure};
+
+use super::args::{PlanArgs, PlanFormat, Show};
+use super::event_log::Start;
+use super::exit::{Exit, complain, unless_closed_pipe};
+use super::progress::while_counting;
+use crate::answer::analysis::{
+    Analysis, Analyzer, CompactionCode, Comparison, OtherFormats, Qualifier, ReaderBrief,
+    ReaderChoice, compare,
+};
+use crate::answer::job::Files;
+use crate::answer::small_files::CompactionPreview;
+use crate::input::rows::{CountMode, FileRows, RowCounter, RowsUnknown};
+use crate::spark::settings::{Reader, Settings};
+use crate::support::cancel::Cancel;
+use crate::support::clock;
+use crate::support::output::is_stdout_terminal;
+use crate::ui::report::prometheus::{self, Metrics};
+use crate::ui::report::{self, Details, PlanReport, SmallFileReport};
+
+pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
+    let question = &args.question;
+    ensure!(
+        !args.summary || args.format != PlanFormat::Csv,
+        "CSV holds only the partitions, so --summary would leave nothing"
+    );
+    let Start { given, files, scan } = args
+        .event_log
+        .start(question.given(args.rows.count_mode())?)?;
+    let Files { source, tree } = files;
+    let settings = given.settings;
+    let choice = ReaderChoice::of(&given.readers, &tree, &settings);
+    let analyzer = Analyzer::new(tree, RowCounter::new(&source, args.rows.count_mode()));
+    let plans = while_counting(&source, &analyzer.counter, &choice.readers, || {
+        Plans::make(args, &analyzer, &choice.readers, &settings)
+    });
+    let analysis = &plans.analysis;
+    let briefs = plans.briefs();
+
+    if args.rows.count_mode() == CountMode::Everything {
+        check_all_was_read(analysis)?;
+    }
+
+    let mut small_files = None;
+    if args.show.contains(&Show::SmallFiles) {
+        let reader = first_that_applies(&choice.readers, &settings);
+        small_files = Some(survey_small_files(&analyzer, analysis, reader)?);
+    }
+    let now = clock::now();
+    let report = PlanReport {
+        title: &given.input.title(),
+        scan: scan.as_deref(),
+        requests: source.requests(),
+        choice: &choice,
+        analysis,
+        comparison: plans.comparison.as_ref(),
+        limits: &question.thresholds().check_briefs(&briefs, analysis, now),
+        count_mode: args.rows.count_mode(),
+        small_files,
+        details: details(args),
+    };
+    let written = match args.format {
+        PlanFormat::Text => report::text::write(&report, out),
+        PlanFormat::Json => report::json::write(&report, out),
+        PlanFormat::Csv => report::csv::write(&report, is_stdout_terminal(), out),
+        PlanFormat::Prometheus => prometheus::write(&metrics_of(&report, now), out),
+    };
+    unless_closed_pipe(written.and_then(|()| out.flush()))?;
+
+    if args.format == PlanFormat::Csv {
+        say_what_csv_cannot(&report);
+    }
+    let problems = problems(&report, &briefs);
+    // A person at a terminal has just read these in the text; a log or a pipe has not.
+    if args.format != PlanFormat::Text || !is_stdout_terminal() {
+        for problem in &problems {
+            complain(&problem.message);
+        }
+    }
+    // The process ends next, which frees a large plan faster than dropping it.
+    std::mem::forget(plans);
+    std::mem::forget(analyzer);
+    let worst = problems.iter().map(|problem| problem.exit).max();
+    Ok(worst.unwrap_or(Exit::Fine))
+}
+
+fn metrics_of<'a>(report: &PlanReport<'a>, now: u32) -> Metrics<'a> {
+    let is_complete = report.analysis.counts.unread_folders == 0;
+    Metrics {
+        title: report.title,
+        analysis: report.analysis,
+        limits: report.limits,
+        is_stale: false,
+        last_good_scan: is_complete.then_some(now),
+        now,
+    }
+}
+
+fn details(args: &PlanArgs) -> Details {
+    let chunks = args.show.contains(&Show::Chunks);
+    Details {
+        is_summary: args.summary,
+        partitions: chunks || args.show.contains(&Show::Partitions),
+        chunks,
+        log: args.show.contains(&Show::Log),
+    }
+}
+
+struct Plans {
+    analysis: Analysis,
+    /// With `--api all`.
+    comparison: Option<Comparison>,
+}
+
+impl Plans {
+    fn make(args: &PlanArgs, analyzer: &Analyzer, readers: &[Reader], settings: &Settings) -> Self {
+        let cancel = &Cancel::default();
+        if !args.question.compares_all() {
+            return Self {
+                analysis: analyzer.analyze(readers, settings, cancel),
+                comparison: None,
+            };
+        }
+        let details = details(args);
+        let prints_partitions = args.format != PlanFormat::Text
+            || args.rows.count_mode() == CountMode::Everything
+            || details.partitions
+            || details.log;
+        if !prints_partitions {
+            return Self {
+                analysis: analyzer.analyze(&[], settings, cancel),
+                comparison: Some(compare(analyzer, settings, OtherFormats::Plan, cancel)),
+            };
+        }
+        let mut analysis = analyzer.analyze_all(settings, cancel);
+        let comparison = Some(Comparison::of(&mut analysis));
+        Self {
+            analysis,
+            comparison,
+        }
+    }
+
+    fn briefs(&self) -> Vec<ReaderBrief> {
+        match &self.comparison {
+            Some(comparison) => comparison.briefs.clone(),
+            None => self
+                .analysis
+                .results()
+                .iter()
+                .map(ReaderBrief::of)
+                .collect(),
+        }
+    }
+}
+
+/// Whoever asks for every row to be counted gets an error for a file that cannot be read.
+fn check_all_was_read(analysis: &Analysis) -> Result<()> {
+    for result in analysis.results() {
+        let Some(summary) = result.summary() else {
+            continue;
+        };
+        if let Err(RowsUnknown::Unreadable(error)) = &summary.rows {
+            bail!("{error}");
+        }
+        let Some(index) = &summary.row_index else {
+            continue;
+        };
+        for &input in &index.without_groups {
+            if let FileRows::Unreadable(error) = index.file(input) {
+                let path = analysis.tree.full_path(summary.plan.inputs.files[input]);
+                bail!("cannot read {path}: {error}");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Under `--api all` with a `where` clause, the RDD readers come first and have no plan.
+fn first_that_applies(readers: &[Reader], settings: &Settings) -> Reader {
+    let applies = |reader: &Reader| settings.clause.is_none() || reader.is_dataframe();
+    readers.iter().copied().find(applies).unwrap_or(readers[0])
+}
+
+fn survey_small_files(
+    analyzer: &Analyzer,
+    analysis: &Analysis,
+    reader: Reader,
+) -> Result<SmallFileReport> {
+    let counts = analysis.counts.clone();
+    let compaction = CompactionPreview::of(
+        &analyzer.planner,
+        reader,
+        &analysis.settings,
+        counts.ranked_folders(),
+        &Cancel::default(),
+    )?;
+    let code = CompactionCode::of(&analysis.tree, &analysis.settings, &compaction);
+    Ok(SmallFileReport {
+        counts,
+        compaction,
+        code,
+    })
+}
+
+/// A table of partitions has no place for what they rest on, so that goes to standard error.
+fn say_what_csv_cannot(report: &PlanReport) {
+    if let Some(scan) = report.scan {
+        complain(&scan.check.sentences().join(" "));
+    }
+    if let Some(note) = report.choice.note() {
+        complain(&note);
+    }
+    let assumptions = report.analysis.assumptions();
+    if !assumptions.is_empty() {
+        complain(&format!("assumed: {}", assumptions.join(", ")));
+    }
+    for result in report.analysis.results() {
+        let Some(summary) = result.summary() else {
+            continue;
+        };
+        let mut notes: Vec<String> = summary.qualifiers.iter().map(Qualifier::full).collect();
+        notes.extend(summary.filter_notes());
+        if summary.rows.as_ref().is_ok_and(|rows| rows.is_upper_bound) {
+            notes.push(
+                "The records are counted before the filter, so each is an upper bound.".to_owned(),
+            );
+        }
+        notes.extend(report.unknown_rows_note(summary));
+        for note in notes {
+            complain(&format!("{}: {note}", result.headline()));
+        }
+    }
+}
+
+/// A reason not to exit with 0.
+struct Problem {
+    exit: Exit,
+    message: String,
+}
+
+fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Vec<Problem> {
+    // Under `all`, some readers are always for another format, and nobody means to run those.
+    let unfit = report.comparison.map_or(&[][..], |all| &all.unfit);
+    let without_filter = report.comparison.map_or(&[][..], |all| &all.without_filter);
+    let mut problems = vec![];
+    for brief in briefs {
+        if without_filter.contains(&brief.reader) {
+            continue;
+        }
+        if let Err(no_plan) = &brief.figures {
+            problems.push(Problem {
+                exit: Exit::of(no_plan),
+                message: no_plan.sentence(brief.reader),
+            });
+        } else if let Some(finding) = brief.job_failure()
+            && !unfit.contains(&brief.reader)
+        {
+            let reader = brief.reader.name();
+            problems.push(Problem {
+                exit: Exit::SparkFails,
+                message: format!(
+                    "{reader} has a plan, but the job fails: {}",
+                    finding.message
+                ),
+            });
+        }
+    }
+    let exceeded = report.limits.iter().filter(|check| check.is_exceeded());
+    for check in exceeded {
+        problems.push(Problem {
+            exit: Exit::LimitExceeded,
+            message: check.message(),
+        });
+    }
+    // A limit that cannot be checked must not pass, but what is known for sure decides the status.
+    let exit = if problems.is_empty() {
+        Exit::WrongCall
+    } else {
+        Exit::Fine
+    };
+    for check in report.limits {
+        let is_unfit = check.reader.is_some_and(|reader| unfit.contains(&reader));
+        if check.is_notable() && check.is_unknown() && !is_unfit {
+            let message = check.message();
+            problems.push(Problem { exit, message });
+        }
+    }
+    problems
+}

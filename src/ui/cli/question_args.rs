@@ -1,0 +1,139 @@
+//! What `plan`, `watch` and the explorer are all asked: which readers, on which files, under which settings and
+//! limits, and how much may be read to count rows.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::event_log::{Given, check_names_no_log};
+use super::input_args::InputArgs;
+use super::reader_names::{ReaderName, ReaderNames, several_readers};
+use super::setting_args::SettingArgs;
+use super::values::{count, positive_number};
+use crate::answer::analysis::{Thresholds, readers_in};
+use crate::input::rows::CountMode;
+use crate::input::{OpenInput, SourceRequest, StatisticsWanted};
+use crate::spark::settings::{Key, Reader, Settings};
+
+#[derive(Args, Clone)]
+pub struct QuestionArgs {
+    /// The readers to plan, such as textFile, read.parquet or all [default: by the files]
+    #[arg(long, value_parser = several_readers())]
+    api: Vec<ReaderNames>,
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    settings: SettingArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Small files and limits")]
+struct LimitArgs {
+    /// A file below this size is small [default: a quarter of the block size]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| Key::SmallSize.parse(text))]
+    small_size: Option<i64>,
+    /// The file size in the compaction preview [default: 128MiB]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| Key::CompactSize.parse(text))]
+    compact_size: Option<i64>,
+    /// Limit on the partitions of a plan; above a limit, plan exits 3
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_partitions: Option<u64>,
+    /// Limit on the number of small files
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_small_files: Option<u64>,
+    /// Limit on the small files directly in any one folder
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_folder_small_files: Option<u64>,
+    /// Limit on the files that came in the last minute
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_arrivals: Option<u64>,
+    /// Limit on the largest partition divided by the median one, in rows where they are known
+    #[arg(long, value_name = "RATIO", value_parser = positive_number)]
+    max_skew: Option<f64>,
+}
+
+impl QuestionArgs {
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.settings.settings()?;
+        if let Some(size) = self.limits.small_size {
+            settings.set_from_flag(Key::SmallSize, size);
+        }
+        if let Some(size) = self.limits.compact_size {
+            settings.set_from_flag(Key::CompactSize, size);
+        }
+        Ok(settings)
+    }
+
+    pub fn given(&self, count_mode: CountMode) -> Result<Given> {
+        Ok(Given {
+            input: self.input.clone(),
+            settings: self.settings()?,
+            has_spark_version: self.settings.spark_version.is_some(),
+            readers: self.asked_readers(),
+            count_mode,
+        })
+    }
+
+    pub fn open(&self, settings: &Settings) -> Result<OpenInput> {
+        check_names_no_log(&self.input, !self.api.is_empty())?;
+        self.input.open(&SourceRequest {
+            settings,
+            readers: &self.asked_readers(),
+            statistics: StatisticsWanted::ForTheClause,
+        })
+    }
+
+    /// Each once, in the order given. Empty without `--api`.
+    pub fn asked_readers(&self) -> Vec<Reader> {
+        if self.compares_all() {
+            return readers_in(self.settings.spark_version.unwrap_or_default()).collect();
+        }
+        let mut readers = vec![];
+        for name in self.api.iter().flat_map(|names| &names.0) {
+            if let ReaderName::One(reader) = *name
+                && !readers.contains(&reader)
+            {
+                readers.push(reader);
+            }
+        }
+        readers
+    }
+
+    pub fn compares_all(&self) -> bool {
+        let mut lists = self.api.iter();
+        lists.any(|names| names.0.contains(&ReaderName::All))
+    }
+
+    pub fn thresholds(&self) -> Thresholds {
+        Thresholds {
+            max_partitions: self.limits.max_partitions,
+            max_small_files: self.limits.max_small_files,
+            max_folder_small_files: self.limits.max_folder_small_files,
+            max_arrivals: self.limits.max_arrivals,
+            max_skew: self.limits.max_skew,
+        }
+    }
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct RowArgs {
+    /// Count the rows of text, CSV, JSON and Avro files too, which reads them whole; on a store, fetch every footer
+    #[arg(long, overrides_with = "no_records")]
+    records: bool,
+    /// Count no rows, not even from Parquet and ORC footers
+    #[arg(long, overrides_with = "records")]
+    no_records: bool,
+}
+
+impl RowArgs {
+    pub fn count_mode(self) -> CountMode {
+        if self.records {
+            CountMode::Everything
+        } else if self.no_records {
+            CountMode::Nothing
+        } else {
+            CountMode::Footers
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! `splitscope scans`.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::args::{Format, ScansArgs};
+use super::event_log;
+use super::progress::load_with_progress;
+use crate::answer::job::{CheckedScan, Checker, OpenFiles};
+use crate::input::Source;
+use crate::spark::settings::{Settings, SparkVersion};
+use crate::ui::report::scans::ScansReport;
+
+/// As text, a streaming job's thousands of scans would bury the slow ones.
+const SHOWN_SCANS: usize = 10;
+
+pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
+    let mut given = Settings::new(SparkVersion::default(), 1);
+    args.conf.apply_beside_event_log(&mut given)?;
+    let options = args.stores.options();
+    let job = Arc::new(event_log::read_job(&args.log, &given, options)?);
+    let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));
+    let mut checker = Checker::new(open, &given, args.rows.count_mode(), false);
+
+    checker.list = load_with_progress;
+
+    let mut indexes: Vec<usize> = match args.scan {
+        Some(number) => vec![event_log::index_of(&job, number)?],
+        None if args.all || args.format == Format::Json => (0..job.scans.len()).collect(),
+        None => (0..job.scans.len().min(SHOWN_SCANS)).collect(),
+    };
+    // Scans of the same files follow each other, so that those are listed once.
+    indexes.sort_by_key(|&index| &job.scans[index].paths.named);
+    let mut scans = vec![];
+    for index in indexes {
+        let scan = &job.scans[index];
+        let check = if checker.would_go_remote(scan) && !args.all && args.scan.is_none() {
+            let number = scan.number;
+            let reason = format!(
+                "Its store was not contacted. --scan {number} or --all lists the files there."
+            );
+            checker.skip(scan, &reason)
+        } else {
+            checker.check(scan)
+        };
+        let job = job.clone();
+        scans.push(CheckedScan { job, index, check });
+    }
+    scans.sort_by_key(|checked| checked.index);
+
+    let report = ScansReport {
+        title: &args.log,
+        job: &job,
+        scans: &scans,
+    };
+    match args.format {
+        Format::Text => report.write_text(out)?,
+        Format::Json => report.write_json(out)?,
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! `tune` for people.
+
+use std::io::{Result, Write};
+
+use super::tune_report::{TuneOutcome, TuneReport};
+use crate::answer::explanation;
+use crate::answer::findings::{Finding, FindingKind};
+use crate::answer::tune::{Advice, Figure, Figures, Point, Sweep, side_by_side};
+use crate::ui::report::lines::{heading, line, write_requests, write_table};
+use crate::ui::report::scans::write_start;
+
+impl TuneReport<'_> {
+    pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
+        if let Some(scan) = self.scan {
+            write_start(scan, self.settings, out)?;
+        }
+        heading(out, self.title, self.tree, self.settings)?;
+        write_requests(out, self.requests)?;
+        if let Some(note) = self.choice.note() {
+            line(out, 0, &note)?;
+        }
+        writeln!(out)?;
+        self.write_plan_now(out)?;
+        writeln!(out)?;
+        match self.outcome {
+            TuneOutcome::Advice(advice) => self.write_advice(out, advice)?,
+            TuneOutcome::Sweep(sweep) => write_sweep(out, sweep)?,
+        }
+        write_findings(out, &self.findings_to_show())?;
+        for language in self.call.languages() {
+            let snippet = self.call.snippet(language);
+            writeln!(out, "\n# {}\n{snippet}", language.name())?;
+        }
+        Ok(())
+    }
+
+    fn findings_to_show(&self) -> Vec<&Finding> {
+        let mut shown: Vec<&Finding> = self.after.findings.iter().collect();
+        shown.retain(|finding| finding.matters_to_tuning());
+        // The advice already names these files, and its size of row group also fits the target.
+        if let TuneOutcome::Advice(advice) = self.outcome
+            && advice.large_groups.is_some()
+        {
+            shown.retain(|finding| finding.kind != FindingKind::RowGroupTooLarge);
+        }
+        shown
+    }
+
+    fn write_plan_now(&self, out: &mut impl Write) -> Result<()> {
+        line(out, 0, &self.now.qualified_headline())?;
+        match &self.now.result {
+            Ok(summary) => line(out, 2, &summary.what_to_change)?,
+            Err(no_plan) => line(out, 2, no_plan.message())?,
+        }
+        if let Some(text) = explanation::no_effect(&self.keys_with_no_effect()) {
+            line(out, 2, &text)?;
+        }
+        Ok(())
+    }
+
+    fn write_advice(&self, out: &mut impl Write, advice: &Advice) -> Result<()> {
+        line(out, 0, &advice.sentence())?;
+        for qualifier in self.after.qualifiers() {
+            line(out, 2, &qualifier.full())?;
+        }
+        for note in advice.notes() {
+            line(out, 2, &note)?;
+        }
+        let cores = self.settings.cores();
+        let now = Figures {
+            stats: self.now.summary().map(|summary| summary.stats),
+            balance: self.balance_now(),
+            cores,
+        };
+        let advised = Figures {
+            stats: Some(advice.stats),
+            balance: advice.balance,
+            cores,
+        };
+        write_table(out, 2, &side_by_side("now", &now, "advised", &advised))
+    }
+}
+
+fn write_findings(out: &mut impl Write, findings: &[&Finding]) -> Result<()> {
+    if !findings.is_empty() {
+        writeln!(out, "\nFindings")?;
+    }
+    for finding in findings {
+        let severity = finding.severity.name();
+        line(out, 2, &format!("{severity}: {}", finding.message))?;
+    }
+    Ok(())
+}
+
+/// Values that give the same result share a row, so that the flat stretches show.
+fn write_sweep(out: &mut impl Write, sweep: &Sweep) -> Result<()> {
+    let columns: &[Figure] = if sweep.has_rows() {
+        &[
+            Figure::Partitions,
+            Figure::TasksWithRows,
+            Figure::EmptyTasks,
+            Figure::MostRows,
+            Figure::Skew,
+        ]
+    } else {
+        &[Figure::Partitions, Figure::Largest, Figure::Skew]
+    };
+    let mut headings = vec![sweep.key.label().to_owned()];
+    for column in columns {
+        headings.push(column.label(sweep.has_rows()).to_owned());
+    }
+    headings.push(String::new());
+
+    let mut rows = vec![headings];
+    for points in sweep.points.chunk_by(Point::has_same_result) {
+        rows.push(sweep_row(sweep, points, columns));
+    }
+    write_table(out, 0, &rows)?;
+    if let Some(unknown) = &sweep.unknown_rows {
+        line(out, 0, &unknown.sentence())?;
+    }
+    Ok(())
+}
+
+fn sweep_row(sweep: &Sweep, points: &[Point], columns: &[Figure]) -> Vec<String> {
+    let mut values = sweep.key.show(points[0].value);
+    if let [_, .., last] = points {
+        values = format!("{values} – {}", sweep.key.show(last.value));
+    }
+    let is_current = points
+        .iter()
+        .any(|point| Some(point.value) == sweep.current);
+    let mark = if is_current { "← now" } else { "" };
+    let figures = Figures {
+        stats: points[0].stats,
+        balance: points[0].balance,
+        // A sweep shows no waves.
+        cores: 1,
+    };
+    let mut row = vec![values];
+    row.extend(columns.iter().map(|&column| figures.show(column)));
+    row.push(mark.to_owned());
+    row
+}

@@ -1,0 +1,149 @@
+//! Picking one of a job's scans, which then opens in an explorer of its own.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use anyhow::Result;
+use crossterm::event::{Event as TerminalEvent, KeyEventKind, MouseButton, MouseEventKind};
+use ratatui::Frame;
+use ratatui::layout::Position;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::action::Action;
+use super::cursor::{Cursor, Motion};
+use super::event::Event;
+use super::keys::action_for;
+use super::launch::{JobLaunch, OpenedScan};
+use super::panes::scans::list;
+use super::widgets::{Border, put, split_bottom};
+use crate::support::text::counted;
+
+pub struct ScanPicker {
+    launch: JobLaunch,
+    wake: Sender<Event>,
+    pub is_shown: bool,
+    cursor: Cursor,
+    /// The scan that is being opened off the screen's thread.
+    opening: Option<Receiver<Result<OpenedScan>>>,
+    /// Why the selected scan could not be opened.
+    failure: Option<String>,
+}
+
+impl ScanPicker {
+    pub fn new(launch: JobLaunch, wake: &Sender<Event>) -> Self {
+        let first = launch.first;
+        let mut picker = Self {
+            launch,
+            wake: wake.clone(),
+            is_shown: true,
+            cursor: Cursor::default(),
+            opening: None,
+            failure: None,
+        };
+        if let Some(index) = first {
+            picker.go(Motion::To(index));
+            picker.open_selected();
+        }
+        picker
+    }
+
+    fn open_selected(&mut self) {
+        let (sender, result) = mpsc::channel();
+        let open = Arc::clone(&self.launch.open);
+        let index = self.cursor.at;
+        let wake = self.wake.clone();
+        std::thread::spawn(move || {
+            // Sending fails only if the scan is no longer wanted.
+            let _ = sender.send(open(index));
+            let _ = wake.send(Event::WorkEnded);
+        });
+        self.opening = Some(result);
+        self.failure = None;
+    }
+
+    /// The scan that has just been opened, which then takes the screen.
+    pub fn collect(&mut self) -> Option<OpenedScan> {
+        let result = self.opening.as_ref()?.try_recv().ok()?;
+        self.opening = None;
+        self.is_shown = result.is_err();
+        self.failure = result.as_ref().err().map(|error| format!("{error:#}"));
+        result.ok()
+    }
+
+    fn go(&mut self, motion: Motion) {
+        self.cursor.go(motion, self.launch.job.scans.len());
+        self.opening = None;
+        self.failure = None;
+    }
+
+    /// It gives back an action that means the same on every screen. `can_close` is whether an explorer lies behind.
+    pub fn handle(&mut self, input: &TerminalEvent, can_close: bool) -> Option<Action> {
+        match input {
+            TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => match action_for(*key)?
+            {
+                Action::Move(motion) => self.go(motion),
+                Action::Enter if self.opening.is_none() => self.open_selected(),
+                Action::Back | Action::PickScan if can_close => {
+                    self.opening = None;
+                    self.is_shown = false;
+                }
+                action @ (Action::Quit | Action::Suspend | Action::Repaint) => return Some(action),
+                _ => {}
+            },
+            TerminalEvent::Mouse(mouse) => match mouse.kind {
+                MouseEventKind::ScrollUp => self.go(Motion::Lines(-1)),
+                MouseEventKind::ScrollDown => self.go(Motion::Lines(1)),
+                MouseEventKind::Down(MouseButton::Left) => {
+                    let row = self.cursor.row_at(Position::new(mouse.column, mouse.row))?;
+                    self.go(Motion::To(row));
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        None
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, can_close: bool) {
+        let JobLaunch { job, theme, .. } = &self.launch;
+        let [body, footer] = split_bottom(frame.area(), 1, 0);
+        let mut details = vec![format!("Spark {}", job.spark_version)];
+        if !job.is_finished {
+            details.insert(0, "in progress".to_owned());
+        }
+        let border = Border {
+            title: format!(
+                "{} in {}",
+                counted(job.scans.len() as u64, "scan"),
+                self.launch.title
+            ),
+            details,
+            has_focus: true,
+            theme: *theme,
+        };
+        let inside = border.draw(frame, body);
+        let status = match (&self.opening, &self.failure) {
+            (Some(_), _) => Some(("Listing its files…".to_owned(), theme.warning())),
+            (None, failure) => failure.clone().map(|failure| (failure, theme.error())),
+        };
+        let props = list::Props {
+            job,
+            status,
+            theme: *theme,
+        };
+        list::draw(frame, inside, &props, &mut self.cursor);
+
+        let mut hints = vec![("↑/↓", "scan"), ("Enter", "list its files, and explore it")];
+        if can_close {
+            hints.push(("Esc", "back"));
+        }
+        hints.push(("q", "quit"));
+        let mut line = Line::default();
+        for (keys, meaning) in hints {
+            line.push_span(Span::styled(format!(" {keys}"), Style::new().bold()));
+            line.push_span(Span::styled(format!(" {meaning} "), theme.faint()));
+        }
+        put(frame, footer, vec![line]);
+    }
+}

@@ -1,0 +1,159 @@
+//! The last line: the keys that are of most use now.
+
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use unicode_width::UnicodeWidthStr;
+
+use crate::input::rows::CountMode;
+use crate::ui::tui::layout::Pane;
+use crate::ui::tui::state::{Explorer, Overlay};
+
+#[derive(Clone, Copy)]
+struct Hint {
+    keys: &'static str,
+    meaning: &'static str,
+}
+
+const fn hint(keys: &'static str, meaning: &'static str) -> Hint {
+    Hint { keys, meaning }
+}
+
+impl Hint {
+    fn width(self) -> usize {
+        self.keys.width() + self.meaning.width() + 3
+    }
+}
+
+const ADJUST: Hint = hint("+/-", "adjust");
+const ADVICE: Hint = hint("a", "advice");
+const READER: Hint = hint("r", "reader");
+const SCROLL: Hint = hint("↑/↓", "scroll");
+const CLOSE: Hint = hint("Esc", "close");
+const FOR_EVERY_PANE: [Hint; 7] = [
+    ADJUST,
+    hint("←/→", "setting"),
+    hint("o", "all settings"),
+    READER,
+    hint("Tab", "pane"),
+    hint("z", "zoom"),
+    hint("Space", "freeze"),
+];
+const ALWAYS: [Hint; 2] = [hint("?", "help"), hint("q", "quit")];
+
+pub fn line(explorer: &Explorer, width: usize) -> Line<'static> {
+    let mut room = width.saturating_sub(ALWAYS.map(Hint::width).iter().sum());
+    let mut shown: Vec<Hint> = vec![];
+    for hint in wanted(explorer) {
+        let is_repeat = shown.iter().any(|known| known.keys == hint.keys);
+        if hint.width() <= room && !is_repeat {
+            room -= hint.width();
+            shown.push(hint);
+        }
+    }
+    let mut line = Line::default();
+    for hint in shown.into_iter().chain(ALWAYS) {
+        line.push_span(Span::styled(format!(" {}", hint.keys), Style::new().bold()));
+        line.push_span(Span::styled(
+            format!(" {} ", hint.meaning),
+            explorer.theme.faint(),
+        ));
+    }
+    line
+}
+
+/// The most useful first.
+fn wanted(explorer: &Explorer) -> Vec<Hint> {
+    match explorer.view.overlay {
+        Some(Overlay::Help | Overlay::CompactionCode) => vec![SCROLL, CLOSE],
+        Some(Overlay::Snippet(_)) => vec![hint("y", "next language"), SCROLL, CLOSE],
+        Some(Overlay::RealTasks) => {
+            vec![
+                ADJUST,
+                hint("←/→", "setting"),
+                hint("E", "other scan"),
+                CLOSE,
+                hint("o", "all settings"),
+            ]
+        }
+        Some(Overlay::AllSettings) => {
+            vec![
+                hint("↑/↓", "select"),
+                ADJUST,
+                hint("Enter", "type"),
+                CLOSE,
+                hint("x", "reset"),
+            ]
+        }
+        None => {
+            let mut hints = [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat();
+            if explorer.scan.is_some() {
+                hints.insert(0, hint("e", "real tasks"));
+            }
+            // A table has only one reader.
+            if explorer.feed.listing().info.table.is_some() {
+                hints.retain(|hint| hint.meaning != READER.meaning);
+            }
+            hints
+        }
+    }
+}
+
+fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
+    let zoom = if explorer.view.is_zoomed {
+        "back"
+    } else {
+        "zoom, with timeline"
+    };
+    let mut hints = vec![hint("z", zoom)];
+    let reader = explorer.choices.reader;
+    let counter = explorer.feed.counter();
+    let can_count = |count_mode| counter.contents.check_can_count(reader, count_mode).is_ok();
+    if can_count(CountMode::Everything) && !can_count(counter.count_mode) {
+        hints.push(hint("L", "count rows"));
+    } else if reader.records().are_columnar() && counter.contents.footer_limit.holds_back() {
+        hints.push(hint("L", "fetch all footers"));
+    }
+    hints.push(ADVICE);
+    hints
+}
+
+fn for_pane(explorer: &Explorer) -> Vec<Hint> {
+    let view = &explorer.view;
+    let step = hint("↑/↓", "step");
+    let play = hint(
+        "P",
+        if explorer.playback.is_some() {
+            "pause"
+        } else {
+            "play"
+        },
+    );
+    let scene = explorer.scene.as_ref();
+    match view.focus {
+        Pane::Files if scene.is_some_and(|scene| explorer.cursors.is_on_fold(scene)) => {
+            vec![hint("Enter", "open or fold")]
+        }
+        Pane::Files if explorer.choices.reader.is_dataframe() => {
+            vec![hint("W", "where"), hint("/", "filter"), hint("s", "sort")]
+        }
+        Pane::Files => vec![hint("/", "filter"), hint("s", "sort")],
+        Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
+        Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
+        Pane::Allocation => vec![step, hint("End", "last"), play, READER, hint("v", "log")],
+        Pane::Partitions => for_partitions(explorer),
+        Pane::SmallFiles => vec![
+            hint("y", "code"),
+            hint("s", "rank"),
+            hint("</>", "small limit"),
+            hint("w", "time"),
+        ],
+        Pane::Findings => vec![SCROLL],
+        Pane::Readers => vec![hint("↑/↓", "reader")],
+        Pane::Tune => vec![
+            ADVICE,
+            hint("[/]", "jump"),
+            hint("p", "pin"),
+            hint("y", "code"),
+        ],
+    }
+}
