@@ -31,8 +31,8 @@ pub fn compare(
     settings: &Settings,
     other_formats: OtherFormats,
     cancel: &Cancel,
-) -> Comparison {
-    let mut comparison = Comparison::new(analyzer.tree(), settings);
+) -> ReaderComparison {
+    let mut comparison = ReaderComparison::new(analyzer.tree(), settings);
     let format = comparison.format;
     for reader in readers_for(analyzer.tree(), settings.version) {
         if cancel.is_requested() {
@@ -47,7 +47,7 @@ pub fn compare(
     comparison
 }
 
-pub struct Comparison {
+pub struct ReaderComparison {
     /// One for each different plan or failure.
     pub rows: Vec<ComparisonRow>,
     /// The readers that cannot read these files, and so are in no row.
@@ -64,7 +64,7 @@ pub struct Comparison {
     is_of_table: bool,
 }
 
-impl Comparison {
+impl ReaderComparison {
     /// Of plans that are made already. It lowers their findings as [`compare`] does.
     pub fn of(analysis: &mut Analysis) -> Self {
         let mut comparison = Self::new(&analysis.tree, &analysis.settings);
@@ -194,37 +194,39 @@ impl ComparisonRow {
     }
 
     /// `None` where there is no plan.
-    pub fn cell(&self, column: Column) -> Option<String> {
+    pub fn cell(&self, column: ReaderColumn) -> Option<String> {
         let figures = self.brief.figures.as_ref().ok()?;
         let stats = &figures.stats;
         let left_out = figures.left_out;
         Some(match column {
-            Column::Partitions if self.brief.job_failure().is_some() => {
+            ReaderColumn::Partitions if self.brief.job_failure().is_some() => {
                 format!("! {}", grouped(stats.count as u64))
             }
-            Column::Partitions => grouped(stats.count as u64),
-            Column::Files => grouped(figures.read.files),
-            Column::Bytes => size(figures.read.bytes),
-            Column::LeftOut if left_out.files == 0 => "0".to_owned(),
-            Column::LeftOut => format!("{} ({})", grouped(left_out.files), size(left_out.bytes)),
-            Column::Largest => size(stats.max),
-            Column::Skew => figures.evenness.cell(),
-            Column::Waves => grouped(stats.waves(self.cores)),
+            ReaderColumn::Partitions => grouped(stats.count as u64),
+            ReaderColumn::Files => grouped(figures.read.files),
+            ReaderColumn::Bytes => size(figures.read.bytes),
+            ReaderColumn::LeftOut if left_out.files == 0 => "0".to_owned(),
+            ReaderColumn::LeftOut => {
+                format!("{} ({})", grouped(left_out.files), size(left_out.bytes))
+            }
+            ReaderColumn::Largest => size(stats.max),
+            ReaderColumn::Skew => figures.evenness.cell(),
+            ReaderColumn::Waves => grouped(stats.waves(self.cores)),
         })
     }
 
     fn says_the_same(&self, other: &Self) -> bool {
-        let has_same_cell = |&column: &Column| self.cell(column) == other.cell(column);
+        let has_same_cell = |&column: &ReaderColumn| self.cell(column) == other.cell(column);
         self.partitions_hash == other.partitions_hash
             && self.brief.figures.as_ref().err() == other.brief.figures.as_ref().err()
             && self.brief.qualifiers() == other.brief.qualifiers()
-            && Column::VARIANTS.iter().all(has_same_cell)
+            && ReaderColumn::VARIANTS.iter().all(has_same_cell)
     }
 }
 
 /// The figures that follow the readers' names.
 #[derive(Clone, Copy, Debug, PartialEq, VariantArray)]
-pub enum Column {
+pub enum ReaderColumn {
     Partitions,
     Files,
     Bytes,
@@ -234,7 +236,7 @@ pub enum Column {
     Waves,
 }
 
-impl Column {
+impl ReaderColumn {
     pub fn heading(self) -> &'static str {
         match self {
             Self::Partitions => "partitions",

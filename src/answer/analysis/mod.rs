@@ -14,7 +14,7 @@ mod thresholds;
 pub use alarms::Alarms;
 pub use analyzer::Analyzer;
 pub use compaction_code::CompactionCode;
-pub use comparison::{Column, Comparison, ComparisonRow, OtherFormats, compare};
+pub use comparison::{ComparisonRow, OtherFormats, ReaderColumn, ReaderComparison, compare};
 pub use core_range::CoreRange;
 pub use qualifier::{Qualifier, Trials};
 pub use reader_choice::{ReaderChoice, readers_in};

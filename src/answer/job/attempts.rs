@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::spark::plan::Stats;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum AttemptOutcome {
     /// The first attempt at its partition that succeeded. Only these count in the figures.
     Done,
     /// It read its partition again, as after the sampling for a sort.
@@ -27,7 +27,7 @@ pub struct Attempt {
     pub end: u64,
     pub rows: u64,
     pub bytes: u64,
-    pub outcome: Outcome,
+    pub outcome: AttemptOutcome,
 }
 
 impl Attempt {
@@ -60,7 +60,7 @@ pub struct Attempts {
 }
 
 impl Attempts {
-    /// Every attempt that succeeded comes as [`Outcome::Done`].
+    /// Every attempt that succeeded comes as [`AttemptOutcome::Done`].
     pub(super) fn new(mut all: Vec<Attempt>, executors: &IndexMap<String, u32>) -> Self {
         all.sort_by_key(|attempt| attempt.start);
         let mut figures = Self::default();
@@ -69,7 +69,7 @@ impl Attempts {
         let mut rows = vec![];
         for attempt in &mut all {
             figures.time = figures.time.max(attempt.end);
-            if attempt.outcome == Outcome::Failed {
+            if attempt.outcome == AttemptOutcome::Failed {
                 figures.failed += 1;
             } else if done.insert(attempt.partition) {
                 figures.empty += usize::from(attempt.rows == 0);
@@ -78,7 +78,7 @@ impl Attempts {
                 times.push(attempt.time());
                 rows.push(attempt.rows);
             } else {
-                attempt.outcome = Outcome::Repeated;
+                attempt.outcome = AttemptOutcome::Repeated;
             }
         }
         Self {
@@ -96,7 +96,7 @@ impl Attempts {
 
     pub fn done(&self) -> impl Iterator<Item = &Attempt> {
         let all = self.all.iter();
-        all.filter(|attempt| attempt.outcome == Outcome::Done)
+        all.filter(|attempt| attempt.outcome == AttemptOutcome::Done)
     }
 }
 

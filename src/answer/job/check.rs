@@ -37,7 +37,7 @@ impl Verdict {
     }
 }
 
-pub struct Check {
+pub struct ScanCheck {
     pub verdict: Verdict,
     /// Whole sentences.
     pub reason: String,
@@ -54,7 +54,7 @@ pub struct Check {
 pub struct CheckedScan {
     pub job: Arc<Job>,
     pub index: usize,
-    pub check: Check,
+    pub check: ScanCheck,
 }
 
 impl CheckedScan {
@@ -70,7 +70,7 @@ impl CheckedScan {
     }
 }
 
-impl Check {
+impl ScanCheck {
     pub(super) fn without_prediction(verdict: Verdict, reason: String, setup: Setup) -> Self {
         Self {
             verdict,

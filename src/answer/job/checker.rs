@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use jiff::Timestamp;
 
-use super::check::{Check, Verdict};
+use super::check::{ScanCheck, Verdict};
 use super::fit;
 use super::scan::Scan;
 use super::setup::Setup;
@@ -91,9 +91,9 @@ impl Checker {
     }
 
     /// The log's side alone, for a scan whose files may not be listed. `reason` says why.
-    pub fn skip(&self, scan: &Scan, reason: &str) -> Check {
+    pub fn skip(&self, scan: &Scan, reason: &str) -> ScanCheck {
         let setup = Setup::of(scan, &self.base);
-        Check::without_prediction(Verdict::Unreachable, reason.to_owned(), setup)
+        ScanCheck::without_prediction(Verdict::Unreachable, reason.to_owned(), setup)
     }
 
     /// Whether [`Self::check`] would contact a host that only the log names.
@@ -101,12 +101,12 @@ impl Checker {
         !self.has_given_files && scan.paths.are_remote()
     }
 
-    pub fn check(&mut self, scan: &Scan) -> Check {
+    pub fn check(&mut self, scan: &Scan) -> ScanCheck {
         let setup = Setup::of(scan, &self.base);
         let reader = match (&scan.reader, &scan.version) {
             (Ok(reader), Ok(_)) => *reader,
             (Err(why), _) | (_, Err(why)) => {
-                return Check::without_prediction(Verdict::NotCompared, why.clone(), setup);
+                return ScanCheck::without_prediction(Verdict::NotCompared, why.clone(), setup);
             }
         };
         if self.has_given_files || !setup.paths.is_empty() {
@@ -114,7 +114,7 @@ impl Checker {
                 Ok(trial) => self.judge(scan, trial),
                 Err(error) => {
                     let reason = format!("The files cannot be listed: {error:#}.");
-                    Check::without_prediction(Verdict::Unreachable, reason, setup)
+                    ScanCheck::without_prediction(Verdict::Unreachable, reason, setup)
                 }
             };
         }
@@ -128,7 +128,7 @@ impl Checker {
                 return self.judge(scan, trial);
             }
         }
-        Check::without_prediction(Verdict::Unreachable, scan.paths.why_incomplete(), setup)
+        ScanCheck::without_prediction(Verdict::Unreachable, scan.paths.why_incomplete(), setup)
     }
 
     pub fn load(
@@ -217,7 +217,7 @@ impl Checker {
         })
     }
 
-    fn judge(&self, scan: &Scan, trial: Trial) -> Check {
+    fn judge(&self, scan: &Scan, trial: Trial) -> ScanCheck {
         let plan = match trial.plan {
             Ok(plan) => plan,
             Err(no_plan) => {
@@ -226,15 +226,15 @@ impl Checker {
                     _ => Verdict::NotCompared,
                 };
                 let reason = format!("There is no prediction: {}", no_plan.cause_and_remedy());
-                return Check::without_prediction(verdict, reason, trial.setup);
+                return ScanCheck::without_prediction(verdict, reason, trial.setup);
             }
         };
         let change = change_in(scan, &plan, &trial.files.tree, self.has_given_files);
         if scan.cores.is_none() {
             let reason = Scan::UNKNOWN_CORES.to_owned();
-            return Check {
+            return ScanCheck {
                 has_same_files: change.is_none(),
-                ..Check::without_prediction(Verdict::NotCompared, reason, trial.setup)
+                ..ScanCheck::without_prediction(Verdict::NotCompared, reason, trial.setup)
             };
         }
         let Some(change) = change else {
@@ -251,7 +251,7 @@ impl Checker {
             let unread = setup.unread_conditions.join(" AND ");
             let reason =
                 format!("A part of the filter cannot be read, so its files are unknown: {unread}.");
-            return Check::without_prediction(Verdict::NotCompared, reason, setup);
+            return ScanCheck::without_prediction(Verdict::NotCompared, reason, setup);
         }
         if scan.is_under_limit
             && let Some(kind) = plan.reader.table_format()
@@ -263,11 +263,11 @@ impl Checker {
             let name = kind.name();
             let reason =
                 format!("{change} Under a limit, {name} reads only as many files as it needs.");
-            return Check::without_prediction(Verdict::NotCompared, reason, setup);
+            return ScanCheck::without_prediction(Verdict::NotCompared, reason, setup);
         }
-        Check {
+        ScanCheck {
             partition_count: Some(plan.partition_count()),
-            ..Check::without_prediction(Verdict::FilesChanged, change, setup)
+            ..ScanCheck::without_prediction(Verdict::FilesChanged, change, setup)
         }
     }
 }

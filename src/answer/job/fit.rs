@@ -1,6 +1,6 @@
 //! Holds a scan's tasks against the plan of the same files, and infers the settings that a log leaves out.
 
-use super::check::{Check, Verdict};
+use super::check::{ScanCheck, Verdict};
 use super::scan::Scan;
 use super::setup::Setup;
 use crate::input::rows::{RowCount, RowCounter};
@@ -29,7 +29,7 @@ enum Rows {
 
 impl Fitting<'_> {
     /// `plan` is that of `setup`.
-    pub fn check(&self, setup: &Setup, plan: &Plan) -> Check {
+    pub fn check(&self, setup: &Setup, plan: &Plan) -> ScanCheck {
         let reader = plan.reader;
         let mut best = self.judged(setup.clone(), plan);
         if best.verdict == Verdict::Same && (best.rows_compared || reader.is_dataframe()) {
@@ -111,7 +111,7 @@ impl Fitting<'_> {
         enough
     }
 
-    fn judged(&self, setup: Setup, plan: &Plan) -> Check {
+    fn judged(&self, setup: Setup, plan: &Plan) -> ScanCheck {
         let scan = self.scan;
         let count = plan.partition_count();
         let made = counted(scan.partitions as u64, "partition");
@@ -148,7 +148,7 @@ impl Fitting<'_> {
                 None => (Verdict::Differs, difference),
             }
         };
-        Check {
+        ScanCheck {
             verdict,
             reason,
             setup,
@@ -215,7 +215,7 @@ impl Fitting<'_> {
 }
 
 /// The log never holds minPartitions, so even its default counts as inferred.
-fn with_default_named(mut check: Check, reader: Reader) -> Check {
+fn with_default_named(mut check: ScanCheck, reader: Reader) -> ScanCheck {
     let settings = &check.setup.settings;
     if reader.uses(Key::MinPartitions)
         && settings.get(Key::MinPartitions).is_none()

@@ -17,8 +17,8 @@ mod setup;
 mod ties;
 mod words;
 
-pub use attempts::{Attempts, Lane, Outcome};
-pub use check::{Check, CheckedScan, Verdict};
+pub use attempts::{AttemptOutcome, Attempts, Lane};
+pub use check::{CheckedScan, ScanCheck, Verdict};
 pub use checker::{Checker, Files, OpenFiles};
 pub use hints::hints;
 pub use scan::{Job, Scan};

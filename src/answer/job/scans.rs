@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::attempts::{Attempt, Attempts, Outcome};
+use super::attempts::{Attempt, AttemptOutcome, Attempts};
 use super::logged_filter::LoggedFilter;
 use super::paths::LoggedPaths;
 use super::scan::{Job, Scan};
@@ -200,9 +200,9 @@ fn attempts_of(log: &EventLog, tie: &Tie) -> Attempts {
             clock = clock.max(end);
             let outcome = if task.succeeded {
                 read.insert(partition(task));
-                Outcome::Done
+                AttemptOutcome::Done
             } else {
-                Outcome::Failed
+                AttemptOutcome::Failed
             };
             attempts.push(Attempt {
                 partition: partition(task),

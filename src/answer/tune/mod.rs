@@ -21,7 +21,6 @@ mod spark_call;
 mod spark_options;
 mod spark_paths;
 mod sweep;
-mod table_properties;
 mod tuner;
 
 pub use advice::Advice;

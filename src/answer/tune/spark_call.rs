@@ -4,7 +4,6 @@ use strum::VariantArray;
 
 use super::spark_options::{ReadOption, ReadOptions};
 use super::spark_paths;
-use super::table_properties::{self, TableProperty};
 use crate::answer::explanation::cannot_change;
 use crate::spark::files::InputTree;
 use crate::spark::files::table_log::ListedTable;
@@ -46,7 +45,7 @@ impl SparkCall {
             min_partitions: None,
             conf: vec![],
             options,
-            table_properties: table_properties::of(reader, settings),
+            table_properties: table_properties(reader, settings),
             filter: None,
             comments,
         };
@@ -218,4 +217,35 @@ fn number_to_state(settings: &Settings, key: Key) -> Option<i64> {
         _ => spec.default.or(spec.neutral_value),
     };
     given.or(unset)
+}
+
+/// It makes an Iceberg table plan, for every reader, as it does under some settings.
+pub struct TableProperty {
+    pub name: &'static str,
+    pub value: String,
+}
+
+/// One for each given setting that a property can stand in for.
+fn table_properties(reader: Reader, settings: &Settings) -> Vec<TableProperty> {
+    let given = |key: Key| {
+        settings
+            .get(key)
+            .or_else(|| settings.get(key.session_key()?))
+    };
+    let mut properties = vec![];
+    for &key in Key::VARIANTS {
+        // The option split-size turns the adaptive size off, and the property for the target does not.
+        let value = if key == Key::IcebergAdaptive && given(Key::IcebergSplitSize).is_some() {
+            Some(0)
+        } else {
+            given(key)
+        };
+        if let (Some(name), Some(value)) = (key.spec().table_property, value)
+            && reader.uses(key)
+        {
+            let value = key.spell(value);
+            properties.push(TableProperty { name, value });
+        }
+    }
+    properties
 }

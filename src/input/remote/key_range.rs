@@ -7,7 +7,7 @@
 
 use std::fmt;
 
-use crate::input::stores::{Page, PageQuery};
+use crate::input::stores::{KeyPage, PageQuery};
 
 /// It sorts after nearly every character, and every store takes it in a request.
 pub const LATE_CHARACTER: char = '\u{fffd}';
@@ -41,7 +41,7 @@ struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     /// `None` for a page that is empty.
-    fn of(page: &'a Page) -> Option<Self> {
+    fn of(page: &'a KeyPage) -> Option<Self> {
         Some(Self {
             first: page.names().min()?,
             last: page.names().max()?,
@@ -67,12 +67,12 @@ impl KeyRange {
     }
 
     /// Whether the page follows on from the last one, in the order of bytes.
-    pub fn goes_on_in_order(&self, page: &Page) -> bool {
+    pub fn goes_on_in_order(&self, page: &KeyPage) -> bool {
         page.is_in_order_from(self.reached.as_str().max(&self.query.after))
     }
 
     /// What is left after a page, as one range and at most `most_new` more.
-    pub fn rest_after(mut self, page: &Page, token: String, most_new: usize) -> Vec<Self> {
+    pub fn rest_after(mut self, page: &KeyPage, token: String, most_new: usize) -> Vec<Self> {
         let mut ranges = vec![];
         if let Some(sample) = Sample::of(page) {
             ranges = self.divide(sample, most_new);

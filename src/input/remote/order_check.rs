@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use super::found::Found;
 use super::key_range::LATE_CHARACTER;
-use crate::input::stores::{Page, PageQuery};
+use crate::input::stores::{KeyPage, PageQuery};
 
 /// One request that tests the order.
 pub struct Probe {
@@ -54,7 +54,7 @@ impl OrderCheck {
     }
 
     /// Whether the answer to a probe is as the order of bytes has it, as far as can be told yet.
-    pub fn accepts(&mut self, probe: &Probe, page: &Page) -> bool {
+    pub fn accepts(&mut self, probe: &Probe, page: &KeyPage) -> bool {
         if !page.is_in_order_from(&probe.query.after) {
             return false;
         }

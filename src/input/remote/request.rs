@@ -4,16 +4,16 @@ use std::io;
 
 use super::key_range::KeyRange;
 use super::order_check::Probe;
-use crate::input::stores::{Page, PageQuery, Store, StoreEntry};
+use crate::input::stores::{KeyPage, PageQuery, Store, StoreEntry};
 use crate::spark::files::{TableRoot, child_path};
 
-pub enum Request {
+pub enum Question {
     /// What lies at a path.
     Entry(String),
     /// What lies in a folder, on a store that has folders.
     Children(String),
     /// The next page of keys below a folder.
-    Page { folder: String, range: KeyRange },
+    KeyPage { folder: String, range: KeyRange },
     /// Whether the store lists in the order that ranges of keys need.
     Probe(Probe),
     /// Whether this table's log exists.
@@ -29,19 +29,19 @@ pub enum Answer {
         folder: String,
         entries: io::Result<Vec<StoreEntry>>,
     },
-    Page {
+    KeyPage {
         folder: String,
         range: KeyRange,
-        page: io::Result<Page>,
+        page: io::Result<KeyPage>,
     },
     Probe {
         probe: Probe,
-        page: io::Result<Page>,
+        page: io::Result<KeyPage>,
     },
     Table(Option<TableRoot>),
 }
 
-impl Request {
+impl Question {
     pub fn send(self, store: &dyn Store) -> Answer {
         match self {
             Self::Entry(path) => Answer::Entry {
@@ -52,7 +52,7 @@ impl Request {
                 entries: store.list(&folder, ""),
                 folder,
             },
-            Self::Page { folder, range } => Answer::Page {
+            Self::KeyPage { folder, range } => Answer::KeyPage {
                 page: page_of(store, &range.query),
                 folder,
                 range,
@@ -69,7 +69,7 @@ impl Request {
     }
 }
 
-fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<Page> {
+fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<KeyPage> {
     let keys = store.keys();
     keys.expect("only a store of keys is asked for pages")
         .page(query)

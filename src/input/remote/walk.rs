@@ -11,9 +11,9 @@ use super::found::{Found, FoundFile};
 use super::in_flight::InFlight;
 use super::key_range::KeyRange;
 use super::order_check::OrderCheck;
-use super::request::{Answer, Request};
+use super::request::{Answer, Question};
 use crate::input::progress::Progress;
-use crate::input::stores::{KeyPages, Page, Store, StoreEntry};
+use crate::input::stores::{KeyPage, KeyPages, Store, StoreEntry};
 use crate::spark::files::{
     Location, MAX_ENTRIES, PathSpec, Reach, TableKind, TableRoot, WhyUnlisted, child_path,
 };
@@ -118,7 +118,7 @@ impl<'a> Walk<'a> {
         self.ranges_added > 0 && self.has_odd_order()
     }
 
-    fn ask(&mut self, request: Request) {
+    fn ask(&mut self, request: Question) {
         self.target.requests.add(1);
         let store = self.target.store.clone();
         self.in_flight.add(move || request.send(&*store));
@@ -126,7 +126,7 @@ impl<'a> Walk<'a> {
 
     fn ask_for_page(&mut self, folder: &str, range: KeyRange) {
         let folder = folder.to_owned();
-        self.ask(Request::Page { folder, range });
+        self.ask(Question::KeyPage { folder, range });
     }
 
     fn reach_of(&self, folder: &str) -> Reach<'a> {
@@ -146,7 +146,7 @@ impl<'a> Walk<'a> {
             let range = KeyRange::of(key_prefix(folder), !reach.is_whole);
             self.ask_for_page(folder, range);
         } else {
-            self.ask(Request::Children(folder.to_owned()));
+            self.ask(Question::Children(folder.to_owned()));
         }
     }
 
@@ -163,7 +163,7 @@ impl<'a> Walk<'a> {
         }
         let path = child_path(folder, name);
         if reach.is_whole {
-            self.ask(Request::Entry(path.clone()));
+            self.ask(Question::Entry(path.clone()));
         }
         // A key can be a file and a folder at once, so keys below it are asked for either way.
         if !reach.is_whole || !has_folders {
@@ -173,7 +173,7 @@ impl<'a> Walk<'a> {
 
     fn ask_for_table(&mut self, format: TableKind, folder: &str) {
         let root = folder.to_owned();
-        self.ask(Request::Table(TableRoot { format, root }));
+        self.ask(Question::Table(TableRoot { format, root }));
     }
 
     fn receive(&mut self, answer: Answer) -> Result<()> {
@@ -188,7 +188,7 @@ impl<'a> Walk<'a> {
                 }
             }
             Answer::Children { folder, entries } => self.receive_children(folder, entries)?,
-            Answer::Page {
+            Answer::KeyPage {
                 folder,
                 range,
                 page,
@@ -304,7 +304,7 @@ impl<'a> Walk<'a> {
         anyhow!("cannot list {url}, at {range}: {error}")
     }
 
-    fn receive_page(&mut self, folder: &str, range: KeyRange, mut page: Page) -> Result<()> {
+    fn receive_page(&mut self, folder: &str, range: KeyRange, mut page: KeyPage) -> Result<()> {
         let can_start_after = self.keys().is_some_and(KeyPages::can_start_after);
         let token = page.next_token.take();
         ensure!(
@@ -341,7 +341,7 @@ impl<'a> Walk<'a> {
                 self.ranges_added += ranges.len() - 1;
                 let last = page.names().max().unwrap_or_default();
                 for probe in self.order_check.probes_at(&query, last) {
-                    self.ask(Request::Probe(probe));
+                    self.ask(Question::Probe(probe));
                 }
             }
             for range in ranges {
@@ -358,7 +358,7 @@ impl<'a> Walk<'a> {
         unspent.min(self.in_flight.room().saturating_sub(1))
     }
 
-    fn add_keys(&mut self, page: Page, by_folder: bool) {
+    fn add_keys(&mut self, page: KeyPage, by_folder: bool) {
         self.progress.add(page.keys.len() as u64);
         for listed in page.keys {
             let path = format!("/{}", listed.key);

@@ -7,7 +7,7 @@ use crate::spark::files::Obstacle;
 
 pub trait KeyPages: Send + Sync {
     /// One request, with its retries. Keys come as the store holds them, markers and `//` included, in its order.
-    fn page(&self, query: &PageQuery) -> io::Result<Page>;
+    fn page(&self, query: &PageQuery) -> io::Result<KeyPage>;
 
     /// Whether the protocol has [`PageQuery::after`]. A server may still ignore it, or refuse it with
     /// `ErrorKind::InvalidInput`.
@@ -27,7 +27,7 @@ pub struct PageQuery {
 }
 
 #[derive(Debug, Default)]
-pub struct Page {
+pub struct KeyPage {
     pub keys: Vec<ListedKey>,
     /// Each ends in a slash.
     pub prefixes: Vec<String>,
@@ -35,7 +35,7 @@ pub struct Page {
     pub next_token: Option<String>,
 }
 
-impl Page {
+impl KeyPage {
     /// Its keys, and then its prefixes.
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         let keys = self.keys.iter().map(|listed| listed.key.as_str());

@@ -25,6 +25,6 @@ mod webhdfs;
 pub use access::Access;
 pub use connect::connect;
 pub use interface::{Block, Replica, Store, StoreEntry, StoreFile};
-pub use keys::{KeyPages, Page, PageQuery};
+pub use keys::{KeyPage, KeyPages, PageQuery};
 pub use local::LocalStore;
 pub use sequential::SequentialReader;

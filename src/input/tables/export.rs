@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::format::format_of;
-use super::record::{DetailsExport, Record, Records};
+use super::record::{DetailsExport, StoredForm, StoredList};
 use crate::spark::files::table_log::{
     Commit, DeadFiles, DeletedRows, Details, TableFile, TableSnapshot, TableVersion,
 };
@@ -18,9 +18,9 @@ use crate::spark::files::{FileTotals, TableKind};
 #[derive(Serialize, Deserialize)]
 struct SnapshotRecord<'a, D> {
     version: VersionRecord,
-    files: Records<'a, FileRecord>,
+    files: StoredList<'a, FileRecord>,
     properties: BTreeMap<String, String>,
-    history: Records<'a, CommitRecord>,
+    history: StoredList<'a, CommitRecord>,
     dead: Option<DeadRecord>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
@@ -39,9 +39,9 @@ pub fn record_of(snapshot: &TableSnapshot) -> Result<impl Serialize> {
     let details = details.context("the table's details are of another format")?;
     Ok(SnapshotRecord {
         version: VersionRecord::of(&snapshot.version),
-        files: Records::of(&snapshot.files.raw),
+        files: StoredList::of(&snapshot.files.raw),
         properties: snapshot.properties.clone(),
-        history: Records::of(&snapshot.history),
+        history: StoredList::of(&snapshot.history),
         dead: snapshot.dead.as_ref().map(DeadRecord::of),
         warnings: snapshot.warnings.clone(),
         details: BTreeMap::from([(kind.id(), details)]),
@@ -121,7 +121,7 @@ struct VersionRecord {
     guess: Option<String>,
 }
 
-impl Record for VersionRecord {
+impl StoredForm for VersionRecord {
     type Model = TableVersion;
 
     fn of(version: &TableVersion) -> Self {
@@ -155,7 +155,7 @@ struct FileRecord {
     split_offsets: Box<[u64]>,
 }
 
-impl Record for FileRecord {
+impl StoredForm for FileRecord {
     type Model = TableFile;
 
     fn of(file: &TableFile) -> Self {
@@ -192,7 +192,7 @@ struct DeletedRecord {
     most: u64,
 }
 
-impl Record for DeletedRecord {
+impl StoredForm for DeletedRecord {
     type Model = DeletedRows;
 
     fn of(rows: &DeletedRows) -> Self {
@@ -219,7 +219,7 @@ struct CommitRecord {
     removed: TotalsRecord,
 }
 
-impl Record for CommitRecord {
+impl StoredForm for CommitRecord {
     type Model = Commit;
 
     fn of(commit: &Commit) -> Self {
@@ -249,7 +249,7 @@ struct TotalsRecord {
     bytes: u64,
 }
 
-impl Record for TotalsRecord {
+impl StoredForm for TotalsRecord {
     type Model = FileTotals;
 
     fn of(totals: &FileTotals) -> Self {
@@ -275,7 +275,7 @@ struct DeadRecord {
     at_least: bool,
 }
 
-impl Record for DeadRecord {
+impl StoredForm for DeadRecord {
     type Model = DeadFiles;
 
     fn of(dead: &DeadFiles) -> Self {

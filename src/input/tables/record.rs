@@ -22,7 +22,7 @@ pub trait DetailsExport: Sync {
 }
 
 /// The stored form of one part of the model.
-pub trait Record: Serialize + DeserializeOwned {
+pub trait StoredForm: Serialize + DeserializeOwned {
     type Model: Clone;
 
     fn of(model: &Self::Model) -> Self;
@@ -30,9 +30,9 @@ pub trait Record: Serialize + DeserializeOwned {
 }
 
 /// A list that is converted an element at a time, so that a table's files are never held twice.
-pub struct Records<'a, R: Record>(Cow<'a, [R::Model]>);
+pub struct StoredList<'a, R: StoredForm>(Cow<'a, [R::Model]>);
 
-impl<'a, R: Record> Records<'a, R> {
+impl<'a, R: StoredForm> StoredList<'a, R> {
     pub fn of(models: &'a [R::Model]) -> Self {
         Self(models.into())
     }
@@ -42,13 +42,13 @@ impl<'a, R: Record> Records<'a, R> {
     }
 }
 
-impl<R: Record> Serialize for Records<'_, R> {
+impl<R: StoredForm> Serialize for StoredList<'_, R> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.iter().map(R::of))
     }
 }
 
-impl<'de, R: Record> Deserialize<'de> for Records<'_, R> {
+impl<'de, R: StoredForm> Deserialize<'de> for StoredList<'_, R> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let elements = Vec::<Converted<R>>::deserialize(deserializer)?;
         Ok(Self(
@@ -57,9 +57,9 @@ impl<'de, R: Record> Deserialize<'de> for Records<'_, R> {
     }
 }
 
-struct Converted<R: Record>(R::Model);
+struct Converted<R: StoredForm>(R::Model);
 
-impl<'de, R: Record> Deserialize<'de> for Converted<R> {
+impl<'de, R: StoredForm> Deserialize<'de> for Converted<R> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Ok(Self(R::deserialize(deserializer)?.into_model()))
     }

@@ -34,7 +34,7 @@ pub use expression::{ColumnName, Comparison, Expression};
 pub use function::Function;
 pub use infer::{infer_column, unescape_path_name};
 pub use numbers::{floating_text, parse_floating};
-pub use optimiser::{Optimised, OptimiserRules, Propagation, TableColumn, optimise};
+pub use optimiser::{Optimised, OptimiserRules, Propagation, TypedColumn, optimise};
 pub use predicate::{Check, Predicate, Term};
 pub use value::{DataType, Decimal, Value, ValueRef, sorted_distinct};
 pub use value_array::ValueArray;

@@ -104,7 +104,7 @@ fn launch(
         uses_mouse: !args.no_mouse,
     };
     if question.compares_all() {
-        launch.opening = Opening::Comparison;
+        launch.opening = Opening::ReaderComparison;
         return Ok(launch);
     }
     launch.reader = given.readers.first().copied();

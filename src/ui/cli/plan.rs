@@ -9,8 +9,8 @@ use super::event_log::Start;
 use super::exit::{Exit, complain, unless_closed_pipe};
 use super::progress::while_counting;
 use crate::answer::analysis::{
-    Analysis, Analyzer, CompactionCode, Comparison, OtherFormats, Qualifier, ReaderBrief,
-    ReaderChoice, compare,
+    Analysis, Analyzer, CompactionCode, OtherFormats, Qualifier, ReaderBrief, ReaderChoice,
+    ReaderComparison, compare,
 };
 use crate::answer::job::Files;
 use crate::answer::small_files::CompactionPreview;
@@ -20,7 +20,7 @@ use crate::support::cancel::Cancel;
 use crate::support::clock;
 use crate::support::output::is_stdout_terminal;
 use crate::ui::report::prometheus::{self, Metrics};
-use crate::ui::report::{self, Details, PlanReport, SmallFileReport};
+use crate::ui::report::{self, PlanReport, ReportDetail, SmallFileReport};
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let question = &args.question;
@@ -100,9 +100,9 @@ fn metrics_of<'a>(report: &PlanReport<'a>, now: u32) -> Metrics<'a> {
     }
 }
 
-fn details(args: &PlanArgs) -> Details {
+fn details(args: &PlanArgs) -> ReportDetail {
     let chunks = args.show.contains(&Show::Chunks);
-    Details {
+    ReportDetail {
         is_summary: args.summary,
         partitions: chunks || args.show.contains(&Show::Partitions),
         chunks,
@@ -113,7 +113,7 @@ fn details(args: &PlanArgs) -> Details {
 struct Plans {
     analysis: Analysis,
     /// With `--api all`.
-    comparison: Option<Comparison>,
+    comparison: Option<ReaderComparison>,
 }
 
 impl Plans {
@@ -137,7 +137,7 @@ impl Plans {
             };
         }
         let mut analysis = analyzer.analyze_all(settings, cancel);
-        let comparison = Some(Comparison::of(&mut analysis));
+        let comparison = Some(ReaderComparison::of(&mut analysis));
         Self {
             analysis,
             comparison,

@@ -15,4 +15,4 @@ pub mod text;
 pub mod tune;
 pub mod watch;
 
-pub use plan_report::{Details, PlanReport, SmallFileReport};
+pub use plan_report::{PlanReport, ReportDetail, SmallFileReport};

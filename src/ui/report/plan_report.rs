@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::answer::analysis::{
-    Analysis, CompactionCode, Comparison, LimitCheck, PlanSummary, ReaderChoice,
+    Analysis, CompactionCode, LimitCheck, PlanSummary, ReaderChoice, ReaderComparison,
 };
 use crate::answer::job::CheckedScan;
 use crate::answer::small_files::{CompactionPreview, FileCounts};
@@ -21,17 +21,17 @@ pub struct PlanReport<'a> {
     /// It has no results where the comparison is all that is printed.
     pub analysis: &'a Analysis,
     /// With `--api all`.
-    pub comparison: Option<&'a Comparison>,
+    pub comparison: Option<&'a ReaderComparison>,
     pub limits: &'a [LimitCheck],
     pub count_mode: CountMode,
     pub small_files: Option<SmallFileReport>,
-    pub details: Details,
+    pub details: ReportDetail,
 }
 
 /// What is printed of each plan besides its summary.
 #[derive(Clone, Copy)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a flag of its own")]
-pub struct Details {
+pub struct ReportDetail {
     /// JSON has the partitions unless this is set.
     pub is_summary: bool,
     pub partitions: bool,

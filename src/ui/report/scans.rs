@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::json_line::write_line;
 use super::json_parts::TotalsJson;
 use super::lines::line;
-use crate::answer::job::{self, Check, CheckedScan, Job, Scan};
+use crate::answer::job::{self, CheckedScan, Job, Scan, ScanCheck};
 use crate::spark::settings::{Settings, Spelled, spelled_settings};
 use crate::support::text::{counted, grouped};
 
@@ -159,7 +159,7 @@ impl ScansReport<'_> {
     }
 }
 
-fn write_scan(scan: &Scan, check: &Check, out: &mut impl Write) -> Result<()> {
+fn write_scan(scan: &Scan, check: &ScanCheck, out: &mut impl Write) -> Result<()> {
     line(
         out,
         0,

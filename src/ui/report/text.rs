@@ -9,7 +9,8 @@ use super::lines::{heading, line, write_requests, write_table};
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::write_start;
 use crate::answer::analysis::{
-    Analysis, Column, CompactionCode, Comparison, ComparisonRow, PlanSummary, ReaderResult,
+    Analysis, CompactionCode, ComparisonRow, PlanSummary, ReaderColumn, ReaderComparison,
+    ReaderResult,
 };
 use crate::answer::explanation;
 use crate::input::rows::CountMode;
@@ -72,9 +73,9 @@ fn lists_partitions(report: &PlanReport, result: &ReaderResult) -> bool {
     report.details.partitions || (has_rows && report.count_mode == CountMode::Everything)
 }
 
-fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()> {
+fn write_comparison(comparison: &ReaderComparison, out: &mut impl Write) -> Result<()> {
     let mut headings = vec!["reader".to_owned()];
-    for column in Column::VARIANTS {
+    for column in ReaderColumn::VARIANTS {
         headings.push(column.heading().to_owned());
     }
     let mut cells = vec![headings];
@@ -117,7 +118,7 @@ fn write_comparison(comparison: &Comparison, out: &mut impl Write) -> Result<()>
 /// Where there is no plan, the reason runs on in place of the figures.
 fn comparison_cells(row: &ComparisonRow) -> Vec<String> {
     let mut cells = vec![row.brief.reader.name().to_owned()];
-    for &column in Column::VARIANTS {
+    for &column in ReaderColumn::VARIANTS {
         cells.extend(row.cell(column));
     }
     if let Err(no_plan) = &row.brief.figures {

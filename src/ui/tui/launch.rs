@@ -19,7 +19,7 @@ pub enum Opening {
     Files,
     /// The allocation before its first step, where the picture says how to read it.
     Lesson,
-    Comparison,
+    ReaderComparison,
 }
 
 pub struct Launch {

@@ -11,7 +11,7 @@ use super::signature::{Credential, Signer};
 use super::{credentials, page, paths};
 use crate::input::stores::access::Access;
 use crate::input::stores::http::{Client, Request, Response, escape_path};
-use crate::input::stores::keys::{KeyPages, ListedKey, Page, PageQuery};
+use crate::input::stores::keys::{KeyPage, KeyPages, ListedKey, PageQuery};
 use crate::input::stores::objects::{Issuers, Renewing, Service, error_code, refusal};
 use crate::spark::files::Location;
 
@@ -60,19 +60,19 @@ impl Container {
         self.send(&Request::get(format!("{}?{query}", self.url)))
     }
 
-    fn page_of_paths(&self, query: &PageQuery) -> io::Result<Page> {
+    fn page_of_paths(&self, query: &PageQuery) -> io::Result<KeyPage> {
         let response = self.list(&paths::query(query))?;
         if paths::is_of_missing_folder(&response, query) {
-            return Ok(Page::default());
+            return Ok(KeyPage::default());
         }
         paths::parse(&unless_refused(response)?, query)
     }
 
-    fn page_of_blobs(&self, query: &PageQuery) -> io::Result<Page> {
+    fn page_of_blobs(&self, query: &PageQuery) -> io::Result<KeyPage> {
         let response = self.list(&page::query(query))?;
         // With a hierarchical namespace, a prefix that runs through a file is an error. Azure does not say which.
         if matches!(response.status, 400 | 404 | 409) && self.runs_through_a_file(&query.prefix) {
-            return Ok(Page::default());
+            return Ok(KeyPage::default());
         }
         page::parse(&unless_refused(response)?)
     }
@@ -111,7 +111,7 @@ fn unless_refused(response: Response) -> io::Result<Response> {
 }
 
 impl KeyPages for Container {
-    fn page(&self, query: &PageQuery) -> io::Result<Page> {
+    fn page(&self, query: &PageQuery) -> io::Result<KeyPage> {
         match self.api {
             Api::Blob => self.page_of_blobs(query),
             Api::DataLake => self.page_of_paths(query),

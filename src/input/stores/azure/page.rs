@@ -8,7 +8,7 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 
 use crate::input::stores::http::{Response, query_string};
-use crate::input::stores::keys::{ListedKey, Page, PageQuery};
+use crate::input::stores::keys::{KeyPage, ListedKey, PageQuery};
 use crate::input::stores::objects::parse_xml;
 use crate::spark::files::Obstacle;
 
@@ -94,9 +94,9 @@ pub fn query(query: &PageQuery) -> String {
     ])
 }
 
-pub fn parse(response: &Response) -> io::Result<Page> {
+pub fn parse(response: &Response) -> io::Result<KeyPage> {
     let document: BlobList = parse_xml(response)?;
-    let mut page = Page::default();
+    let mut page = KeyPage::default();
     if !document.next_marker.is_empty() {
         page.next_token = Some(document.next_marker);
     }

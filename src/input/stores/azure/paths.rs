@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::input::stores::http::{Response, query_string};
-use crate::input::stores::keys::{ListedKey, Page, PageQuery};
+use crate::input::stores::keys::{KeyPage, ListedKey, PageQuery};
 use crate::input::stores::objects::error_code;
 
 #[derive(Deserialize)]
@@ -55,12 +55,12 @@ pub fn is_of_missing_folder(response: &Response, query: &PageQuery) -> bool {
     query.token.is_none() && response.status == 404 && error_code(response) == "PathNotFound"
 }
 
-pub fn parse(response: &Response, query: &PageQuery) -> io::Result<Page> {
+pub fn parse(response: &Response, query: &PageQuery) -> io::Result<KeyPage> {
     let document: PathList = response.json()?;
     let token = response.header("x-ms-continuation");
-    let mut page = Page {
+    let mut page = KeyPage {
         next_token: token.filter(|token| !token.is_empty()).map(Into::into),
-        ..Page::default()
+        ..KeyPage::default()
     };
     for path in document.paths {
         let is_folder = path.is_directory == true || path.is_directory == "true";

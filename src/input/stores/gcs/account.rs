@@ -104,11 +104,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::input::stores::http::Recorder;
+    use crate::input::stores::http::RequestRecorder;
 
     #[test]
     fn no_account_leads_to_a_metadata_address_without_the_flag() {
-        let (recorder, client) = Recorder::with_client(false);
+        let (recorder, client) = RequestRecorder::with_client(false);
         let issuers = Issuers::new(&client);
         let account = json!({
             "type": "external_account", "audience": "pool", "subject_token_type": "jwt",
@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn another_account_is_asked_for_by_its_email() {
-        let (recorder, client) = Recorder::with_client(false);
+        let (recorder, client) = RequestRecorder::with_client(false);
         let own = Expiring::lasting("own".to_owned());
         let email = "reader@invented.iam.gserviceaccount.com";
         assert!(impersonate(&Issuers::new(&client), own, email).is_err());

@@ -1,19 +1,19 @@
-//! Lists and reads one bucket.
+//! Lists and reads one bucket, and decides which project pays for that.
 
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::credentials::CredentialSearch;
-use super::payer::Payer;
 use crate::input::stores::access::Access;
 use crate::input::stores::given::{cannot_follow, endpoint_url, hadoop_key, variable};
 use crate::input::stores::http::{
     Client, NetworkRoute, Proxy, Request, Response, escape, query_string,
 };
-use crate::input::stores::keys::{KeyPages, ListedKey, Page, PageQuery};
+use crate::input::stores::keys::{KeyPage, KeyPages, ListedKey, PageQuery};
 use crate::input::stores::objects::{Issuers, Renewing, Service, refusal};
 use crate::spark::files::Obstacle;
 use crate::spark::settings::Settings;
@@ -128,7 +128,7 @@ fn obstacle_of(content_encoding: Option<&str>) -> Option<Obstacle> {
 }
 
 impl KeyPages for Bucket {
-    fn page(&self, query: &PageQuery) -> io::Result<Page> {
+    fn page(&self, query: &PageQuery) -> io::Result<KeyPage> {
         let query = query_string(&[
             ("delimiter", if query.by_folder { "/" } else { "" }),
             ("fields", FIELDS),
@@ -149,7 +149,7 @@ impl KeyPages for Bucket {
                 ..ListedKey::default()
             });
         }
-        Ok(Page {
+        Ok(KeyPage {
             keys,
             prefixes: document.prefixes.unwrap_or_default(),
             next_token: document.next_page_token.filter(|token| !token.is_empty()),
@@ -176,5 +176,53 @@ impl Service for Bucket {
 
     fn requests(&self) -> u64 {
         self.client.requests()
+    }
+}
+
+/// Mirrors the connector's `RequesterPaysOptions`.
+#[derive(Default)]
+pub struct Payer {
+    /// `None` where no project of the user's may be billed.
+    project: Option<String>,
+    is_billed: AtomicBool,
+}
+
+impl Payer {
+    pub fn new(bucket: &str, settings: &Settings) -> Result<Self> {
+        let key = |name: &str| hadoop_key(settings, &format!("fs.gs.requester.pays.{name}"));
+        let buckets = key("buckets").unwrap_or_default();
+        let is_named = buckets.split(',').any(|named| named.trim() == bucket);
+        let mode = key("mode").map(|mode| mode.to_ascii_uppercase());
+        let is_billed = match mode.as_deref().unwrap_or("DISABLED") {
+            "ENABLED" => true,
+            "CUSTOM" if is_named => true,
+            "AUTO" => false,
+            "CUSTOM" | "DISABLED" => return Ok(Self::default()),
+            _ => bail!("fs.gs.requester.pays.mode must be ENABLED, DISABLED, AUTO or CUSTOM"),
+        };
+        let project = key("project.id").or_else(|| hadoop_key(settings, "fs.gs.project.id"));
+        let project = project.context(
+            "fs.gs.requester.pays.mode needs a project, in fs.gs.requester.pays.project.id or fs.gs.project.id",
+        )?;
+        Ok(Self {
+            project: Some(project),
+            is_billed: is_billed.into(),
+        })
+    }
+
+    pub fn billed_project(&self) -> Option<&str> {
+        let is_billed = self.is_billed.load(Ordering::Relaxed);
+        self.project.as_deref().filter(|_| is_billed)
+    }
+
+    /// In the mode `AUTO`, billing starts when the bucket asks for it.
+    pub fn starts_on(&self, response: &Response) -> bool {
+        let starts = self.project.is_some()
+            && response.status == 400
+            && String::from_utf8_lossy(&response.body)
+                .to_lowercase()
+                .contains("requester pays");
+        self.is_billed.fetch_or(starts, Ordering::Relaxed);
+        starts
     }
 }

@@ -3,6 +3,5 @@
 mod account;
 mod bucket;
 mod credentials;
-mod payer;
 
 pub use bucket::Bucket;

@@ -10,7 +10,7 @@ use super::message::Request;
 
 pub const TIMEOUT_VARIABLE: &str = "SPLITSCOPE_TIMEOUT";
 
-pub enum Failure {
+pub enum RequestFailure {
     Silent(Duration),
     /// The body was still coming at the deadline.
     TooSlow {
@@ -25,7 +25,7 @@ pub enum Failure {
     ProxyRefuses(String),
 }
 
-impl Failure {
+impl RequestFailure {
     /// Whether another try can end otherwise.
     pub fn can_pass(&self) -> bool {
         matches!(
@@ -48,7 +48,7 @@ impl Failure {
     }
 }
 
-impl From<reqwest::Error> for Failure {
+impl From<reqwest::Error> for RequestFailure {
     /// Only the last cause is shown. Those before it say little, and can repeat the whole URL.
     fn from(error: reqwest::Error) -> Self {
         let error = error.without_url();
@@ -78,7 +78,7 @@ fn cause_of<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'st
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for RequestFailure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Silent(time) => write!(

@@ -20,5 +20,5 @@ pub use message::{
 pub use network::{NetworkRoute, block_on};
 pub use proxy::Proxy;
 #[cfg(test)]
-pub use recorder::Recorder;
-pub use retry::{Attempt, Retries, Setback, Trouble};
+pub use recorder::RequestRecorder;
+pub use retry::{Retries, Setback, Trouble, TryOutcome};

@@ -10,7 +10,7 @@ use reqwest::{Url, redirect, retry};
 use tokio::runtime::{self, Runtime};
 use tokio::time::{Instant, timeout_at};
 
-use super::failure::{Failure, TIMEOUT_VARIABLE};
+use super::failure::{RequestFailure, TIMEOUT_VARIABLE};
 use super::message::{MALFORMED, Request, Response};
 use super::metadata::is_for_metadata;
 use super::proxy::Proxy;
@@ -50,7 +50,7 @@ pub struct NetworkRoute {
 
 /// Lets a test put a recorder in the place of the network.
 pub trait Transport: Send + Sync {
-    fn exchange(&self, request: &Request) -> Result<Response, Failure>;
+    fn exchange(&self, request: &Request) -> Result<Response, RequestFailure>;
 }
 
 pub struct Network {
@@ -87,7 +87,7 @@ impl Network {
         })
     }
 
-    async fn fetch(&self, request: &Request) -> Result<Response, Failure> {
+    async fn fetch(&self, request: &Request) -> Result<Response, RequestFailure> {
         let client = if is_for_metadata(request) {
             &self.direct
         } else {
@@ -96,7 +96,7 @@ impl Network {
         let silence = self.timeout.max(request.patience);
         let start = Instant::now();
         let head = timeout_at(start + silence, client.execute(for_reqwest(request)?)).await;
-        let mut response = head.map_err(|_| Failure::Silent(silence))??;
+        let mut response = head.map_err(|_| RequestFailure::Silent(silence))??;
 
         let announced = response.content_length().unwrap_or(0);
         let mut body = Vec::with_capacity(announced.min(request.longest_body) as usize);
@@ -108,11 +108,13 @@ impl Network {
                 Ok(Ok(Some(chunk))) => body.extend_from_slice(&chunk),
                 Ok(Ok(None)) => break,
                 Ok(Err(error)) => return Err(error.into()),
-                Err(_) if end_of_silence < start + time => return Err(Failure::Silent(silence)),
-                Err(_) => return Err(Failure::TooSlow { bytes, time }),
+                Err(_) if end_of_silence < start + time => {
+                    return Err(RequestFailure::Silent(silence));
+                }
+                Err(_) => return Err(RequestFailure::TooSlow { bytes, time }),
             }
             if body.len() as u64 > request.longest_body {
-                return Err(Failure::LongerThan(request.longest_body));
+                return Err(RequestFailure::LongerThan(request.longest_body));
             }
         }
         Ok(Response {
@@ -125,17 +127,19 @@ impl Network {
 }
 
 impl Transport for Network {
-    fn exchange(&self, request: &Request) -> Result<Response, Failure> {
+    fn exchange(&self, request: &Request) -> Result<Response, RequestFailure> {
         block_on(self.fetch(request))
     }
 }
 
-fn for_reqwest(request: &Request) -> Result<reqwest::Request, Failure> {
-    let head = request.head().map_err(|_| Failure::Malformed(MALFORMED))?;
-    let url = Url::parse(&request.url).map_err(|_| Failure::Malformed(MALFORMED))?;
+fn for_reqwest(request: &Request) -> Result<reqwest::Request, RequestFailure> {
+    let head = request
+        .head()
+        .map_err(|_| RequestFailure::Malformed(MALFORMED))?;
+    let url = Url::parse(&request.url).map_err(|_| RequestFailure::Malformed(MALFORMED))?;
     // `Url` resolves such names, and so would ask for another file.
     if url.path().len() < head.uri.path().len() {
-        return Err(Failure::Malformed(
+        return Err(RequestFailure::Malformed(
             "a path with . or .. for a name cannot be asked for",
         ));
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::client::Client;
-use super::failure::Failure;
+use super::failure::RequestFailure;
 use super::message::{Request, Response};
 use super::network::Transport;
 use crate::input::stores::access::Access;
@@ -11,9 +11,9 @@ use crate::spark::settings::{Settings, SparkVersion};
 
 /// It answers 404 to everything.
 #[derive(Default)]
-pub struct Recorder(Mutex<Vec<String>>);
+pub struct RequestRecorder(Mutex<Vec<String>>);
 
-impl Recorder {
+impl RequestRecorder {
     pub fn with_client(asks_instance: bool) -> (Arc<Self>, Client) {
         let mut access = Access::new(&Settings::new(SparkVersion::default(), 1));
         access.asks_instance = asks_instance;
@@ -27,8 +27,8 @@ impl Recorder {
     }
 }
 
-impl Transport for Recorder {
-    fn exchange(&self, request: &Request) -> Result<Response, Failure> {
+impl Transport for RequestRecorder {
+    fn exchange(&self, request: &Request) -> Result<Response, RequestFailure> {
         self.0.lock().unwrap().push(request.url.clone());
         Ok(Response {
             status: 404,
@@ -53,7 +53,7 @@ fn a_metadata_address_is_asked_only_with_the_flag() {
     let mut requests = Vec::from(hosts.map(|host| Request::get(format!("http://{host}/"))));
     requests.push(Request::get("http://127.0.0.1/moved").header("metadata-flavor", "Google"));
 
-    let (recorder, client) = Recorder::with_client(false);
+    let (recorder, client) = RequestRecorder::with_client(false);
     for request in &requests {
         for client in [&client, &client.for_credentials()] {
             let error = client.send(request).err().unwrap().to_string();
@@ -63,7 +63,7 @@ fn a_metadata_address_is_asked_only_with_the_flag() {
     client.send(&Request::get("http://127.0.0.1/")).unwrap();
     assert_eq!(recorder.urls(), ["http://127.0.0.1/"]);
 
-    let (recorder, client) = Recorder::with_client(true);
+    let (recorder, client) = RequestRecorder::with_client(true);
     for request in &requests {
         client.send(request).unwrap();
     }

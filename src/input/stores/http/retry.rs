@@ -9,7 +9,7 @@ use backon::{BlockingRetryable, ExponentialBuilder};
 use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimeParser;
 
-use super::failure::Failure;
+use super::failure::RequestFailure;
 use super::message::{Request, Response};
 use super::throttle::{CANCEL_CHECK, Throttle};
 use crate::input::stores::access::Access;
@@ -77,7 +77,7 @@ impl<T> Setback<T> {
 }
 
 /// One try, whose outcome is final unless it is a setback.
-pub type Attempt<T> = Result<io::Result<T>, Setback<T>>;
+pub type TryOutcome<T> = Result<io::Result<T>, Setback<T>>;
 
 /// Setbacks in a row, with no answer between them.
 #[derive(Clone, Copy)]
@@ -147,7 +147,7 @@ impl Retries {
     pub(super) fn run(
         &self,
         request: &Request,
-        exchange: impl Fn() -> Result<Response, Failure>,
+        exchange: impl Fn() -> Result<Response, RequestFailure>,
     ) -> io::Result<Response> {
         let mut tries = 0;
         self.keep_trying(|| {
@@ -187,7 +187,7 @@ impl Retries {
     }
 
     /// Calls `attempt` until its outcome is final, patience runs out, or the work is cancelled.
-    pub fn keep_trying<T>(&self, mut attempt: impl FnMut() -> Attempt<T>) -> io::Result<T> {
+    pub fn keep_trying<T>(&self, mut attempt: impl FnMut() -> TryOutcome<T>) -> io::Result<T> {
         let own_streak = Cell::new(None);
         let mut shown_wait = None;
         let cancel = self.cancel.clone();

@@ -10,7 +10,7 @@ use jiff::fmt::rfc2822::DateTimeParser;
 use crate::input::stores::access::Access;
 use crate::input::stores::http::Response;
 use crate::input::stores::interface::{Store, StoreEntry, StoreFile};
-use crate::input::stores::keys::{KeyPages, ListedKey, Page, PageQuery};
+use crate::input::stores::keys::{KeyPage, KeyPages, ListedKey, PageQuery};
 use crate::input::stores::waits::Waits;
 use crate::spark::files::Obstacle;
 
@@ -83,13 +83,13 @@ impl ObjectStore {
 
     /// A store may send pages with nothing in them before one that has something. In order, the key that equals the
     /// prefix is on that page. Out of order it can be on any, so they are all joined.
-    fn first_page(&self, prefix: String) -> io::Result<Page> {
+    fn first_page(&self, prefix: String) -> io::Result<KeyPage> {
         let mut query = PageQuery {
             prefix,
             by_folder: true,
             ..PageQuery::default()
         };
-        let mut joined = Page::default();
+        let mut joined = KeyPage::default();
         loop {
             let page = self.page(&query)?;
             joined.keys.extend(page.keys);
@@ -103,7 +103,7 @@ impl ObjectStore {
     }
 
     /// The page that was asked for. If the store cannot start after a key, it is the folder's first page instead.
-    fn page_or_start_again(&self, query: &mut PageQuery) -> io::Result<Page> {
+    fn page_or_start_again(&self, query: &mut PageQuery) -> io::Result<KeyPage> {
         let page = self.page(query);
         let is_obeyed = match &page {
             Ok(page) => page.is_in_order_from(&query.after),
@@ -118,7 +118,7 @@ impl ObjectStore {
 }
 
 impl KeyPages for ObjectStore {
-    fn page(&self, query: &PageQuery) -> io::Result<Page> {
+    fn page(&self, query: &PageQuery) -> io::Result<KeyPage> {
         let mut page = self
             .service
             .page(query)
@@ -272,7 +272,7 @@ fn last_name(key: &str) -> String {
     key.rsplit('/').next().unwrap_or_default().to_owned()
 }
 
-fn is_empty(page: &Page) -> bool {
+fn is_empty(page: &KeyPage) -> bool {
     page.keys.is_empty() && page.prefixes.is_empty()
 }
 

@@ -18,7 +18,7 @@ use super::signature::{Scope, sign};
 use crate::input::stores::access::Access;
 use crate::input::stores::given::is_true;
 use crate::input::stores::http::{Client, Request, Response, escape_path, query_string};
-use crate::input::stores::keys::{KeyPages, Page, PageQuery};
+use crate::input::stores::keys::{KeyPage, KeyPages, PageQuery};
 use crate::input::stores::objects::{Issuers, Renewing, Service, element, error_code, refusal};
 
 pub struct Bucket {
@@ -114,7 +114,7 @@ fn have_keys_ended(response: &Response) -> bool {
 }
 
 impl KeyPages for Bucket {
-    fn page(&self, query: &PageQuery) -> io::Result<Page> {
+    fn page(&self, query: &PageQuery) -> io::Result<KeyPage> {
         let query = query_string(&[
             ("continuation-token", query.token.as_deref().unwrap_or("")),
             ("delimiter", if query.by_folder { "/" } else { "" }),

@@ -14,9 +14,8 @@ use aws_credential_types::provider::{ProvideCredentials, future};
 use super::options::Options;
 use super::profiles::CONTAINER_VARIABLES;
 use super::sdk::Sdk;
-use super::ways::{self, Way};
 use crate::input::stores::given::{
-    cannot_follow, endpoint_url, first_variable, key_store_note, variable,
+    cannot_follow, class_name, endpoint_url, first_variable, key_store_note, variable,
 };
 use crate::input::stores::http::block_on;
 use crate::input::stores::objects::Expiring;
@@ -60,7 +59,7 @@ impl CredentialSearch {
 
     /// `list` is the key that names the providers.
     fn of_list(&self, list: &str) -> Result<Option<Credentials>> {
-        let ways = ways::of_list(self.options.key(list).as_deref());
+        let ways = of_list(self.options.key(list).as_deref());
         for way in &ways {
             let keys = match way {
                 Way::Anonymous => return Ok(None),
@@ -84,7 +83,7 @@ impl CredentialSearch {
             }
         }
         let note = key_store_note(&self.options.access.settings);
-        ensure!(ways != ways::ALL, "{NONE_FOUND}{note}");
+        ensure!(ways != ALL, "{NONE_FOUND}{note}");
         let or_flag = if ways.contains(&Way::Instance) {
             ", or --instance-credentials on a machine in AWS"
         } else {
@@ -229,4 +228,74 @@ impl ProvideCredentials for NotAllowed {
         );
         future::ProvideCredentials::ready(Err(CredentialsError::invalid_configuration(why)))
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Way {
+    Anonymous,
+    /// `fs.s3a.access.key` and its kin.
+    Settings,
+    /// The same, but only with a session token.
+    SessionOfSettings,
+    Variables,
+    WebIdentity,
+    Profile,
+    /// The container, or else the machine.
+    Instance,
+    AssumedRole,
+    /// A class that only the JVM can run.
+    Unknown(String),
+}
+
+/// Where no list is given.
+pub const ALL: [Way; 5] = [
+    Way::Settings,
+    Way::Variables,
+    Way::WebIdentity,
+    Way::Profile,
+    Way::Instance,
+];
+
+/// The list in Hadoop's `core-default.xml`. It is nobody's choice, and so does not rule out a profile.
+const HADOOPS_DEFAULT: [Way; 4] = [
+    Way::SessionOfSettings,
+    Way::Settings,
+    Way::Variables,
+    Way::Instance,
+];
+
+pub fn of_list(classes: Option<&str>) -> Vec<Way> {
+    let classes = classes.unwrap_or_default().split(',').map(str::trim);
+    let classes = classes.filter(|class| !class.is_empty());
+    let ways: Vec<Way> = classes.flat_map(of_class).collect();
+    if ways.is_empty() || ways == HADOOPS_DEFAULT {
+        return ALL.into();
+    }
+    ways
+}
+
+/// S3A's own classes, and those of both versions of AWS's SDK for Java.
+fn of_class(class: &str) -> Vec<Way> {
+    vec![match class_name(class) {
+        "AnonymousAWSCredentialsProvider" | "AnonymousCredentialsProvider" => Way::Anonymous,
+        "SimpleAWSCredentialsProvider" => Way::Settings,
+        "TemporaryAWSCredentialsProvider" => Way::SessionOfSettings,
+        "EnvironmentVariableCredentialsProvider" => Way::Variables,
+        "WebIdentityTokenCredentialsProvider" | "WebIdentityTokenFileCredentialsProvider" => {
+            Way::WebIdentity
+        }
+        "ProfileAWSCredentialsProvider" | "ProfileCredentialsProvider" => Way::Profile,
+        "ContainerCredentialsProvider"
+        | "EC2ContainerCredentialsProviderWrapper"
+        | "IAMInstanceCredentialsProvider"
+        | "InstanceProfileCredentialsProvider" => Way::Instance,
+        "AssumedRoleCredentialProvider" => Way::AssumedRole,
+        "DefaultAWSCredentialsProviderChain" | "DefaultCredentialsProvider" => {
+            return ALL
+                .into_iter()
+                .filter(|way| *way != Way::Settings)
+                .collect();
+        }
+        _ => Way::Unknown(class.to_owned()),
+    }]
 }

@@ -9,6 +9,5 @@ mod page;
 mod profiles;
 mod sdk;
 mod signature;
-mod ways;
 
 pub use bucket::Bucket;

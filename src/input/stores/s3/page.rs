@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::archive::{ListedArchives, archive_class};
 use crate::input::stores::http::Response;
-use crate::input::stores::keys::{ListedKey, Page};
+use crate::input::stores::keys::{KeyPage, ListedKey};
 use crate::input::stores::objects::parse_xml;
 use crate::spark::files::Obstacle;
 
@@ -49,7 +49,7 @@ struct CommonPrefix {
     prefix: String,
 }
 
-pub fn parse(response: &Response, listed_archives: ListedArchives) -> io::Result<Page> {
+pub fn parse(response: &Response, listed_archives: ListedArchives) -> io::Result<KeyPage> {
     let document: ListBucketResult = parse_xml(response)?;
     let is_escaped = document.encoding_type.as_deref() == Some("url");
     let decode = |key: String| {
@@ -59,7 +59,7 @@ pub fn parse(response: &Response, listed_archives: ListedArchives) -> io::Result
         let with_spaces = key.replace('+', " ");
         percent_decode_str(&with_spaces).decode_utf8_lossy().into()
     };
-    let mut page = Page::default();
+    let mut page = KeyPage::default();
     if document.is_truncated {
         let token = document.next_continuation_token;
         page.next_token = token.filter(|token| !token.is_empty());

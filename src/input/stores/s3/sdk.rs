@@ -97,11 +97,11 @@ mod tests {
     use aws_config::imds;
 
     use super::*;
-    use crate::input::stores::http::Recorder;
+    use crate::input::stores::http::RequestRecorder;
 
     /// The default chains, for the region as for credentials, reach the machine through this client of aws-config's.
     fn ask_the_machine(asks_instance: bool) -> (String, usize) {
-        let (recorder, client) = Recorder::with_client(asks_instance);
+        let (recorder, client) = RequestRecorder::with_client(asks_instance);
         let sdk = Sdk {
             issuers: Issuers::new(&client),
             region: "us-east-1".into(),

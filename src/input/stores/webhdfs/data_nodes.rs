@@ -12,7 +12,7 @@ use super::login::Login;
 use super::name_node::NameNode;
 use crate::input::stores::access::Access;
 use crate::input::stores::http::{
-    Attempt, Client, Request, Response, Retries, Setback, Trouble, escape_path,
+    Client, Request, Response, Retries, Setback, Trouble, TryOutcome, escape_path,
 };
 use crate::input::stores::interface::StoreFile;
 
@@ -50,7 +50,7 @@ impl DataNodes {
     }
 
     /// Mirrors `WebHdfsFileSystem.ReadRunner`.
-    fn try_read(&self, path: &str, offset: u64, length: u64) -> Attempt<Response> {
+    fn try_read(&self, path: &str, offset: u64, length: u64) -> TryOutcome<Response> {
         let answer = match self.open(path, offset, length) {
             Ok(answer) if !has_the_bytes(&answer) => answer,
             outcome => return Ok(outcome),

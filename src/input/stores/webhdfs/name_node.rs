@@ -11,7 +11,7 @@ use super::answers::{self, ErrorAnswer, RemoteException};
 use super::login::{self, Login};
 use crate::input::stores::access::Access;
 use crate::input::stores::http::{
-    Attempt, Client, Request, Response, Retries, Setback, Trouble, escape_path, query_string,
+    Client, Request, Response, Retries, Setback, Trouble, TryOutcome, escape_path, query_string,
 };
 use crate::spark::files::Location;
 
@@ -86,7 +86,7 @@ impl NameNode {
     }
 
     /// Asks each NameNode once, until one answers as the active one.
-    fn try_each(&self, request_to: impl Fn(&str) -> Request) -> Attempt<Response> {
+    fn try_each(&self, request_to: impl Fn(&str) -> Request) -> TryOutcome<Response> {
         let first = self.active.load(Ordering::Relaxed);
         let mut trouble = Trouble::Down;
         let mut problems = vec![];

@@ -10,7 +10,7 @@ use super::json_statistics::FILES_IN_BATCH;
 use super::model::{
     DeltaColumn, DeltaDetails, DeltaFile, FileStatistics, Statistic, StatisticsBatch, bound_text,
 };
-use crate::input::tables::record::{DetailsExport, Record, Records};
+use crate::input::tables::record::{DetailsExport, StoredForm, StoredList};
 use crate::spark::files::table_log::Details;
 use crate::spark::sql::{DataType, Value};
 
@@ -40,23 +40,23 @@ impl DetailsExport for DeltaExport {
 
 #[derive(Serialize, Deserialize)]
 struct DetailsRecord<'a> {
-    columns: Records<'a, ColumnRecord>,
+    columns: StoredList<'a, ColumnRecord>,
     partition_columns: Vec<usize>,
     statistics_columns: Vec<usize>,
     partitions: Vec<Arc<BTreeMap<String, Option<String>>>>,
     has_deletion_vectors: bool,
-    files: Records<'a, FileRecord>,
+    files: StoredList<'a, FileRecord>,
 }
 
 impl<'a> DetailsRecord<'a> {
     fn of(details: &'a DeltaDetails) -> Self {
         Self {
-            columns: Records::of(&details.columns),
+            columns: StoredList::of(&details.columns),
             partition_columns: details.partition_columns.clone(),
             statistics_columns: details.statistics_columns.clone(),
             partitions: details.partitions.clone(),
             has_deletion_vectors: details.has_deletion_vectors,
-            files: Records::of(&details.files),
+            files: StoredList::of(&details.files),
         }
     }
 
@@ -110,7 +110,7 @@ struct ColumnRecord {
     generated_as: Option<String>,
 }
 
-impl Record for ColumnRecord {
+impl StoredForm for ColumnRecord {
     type Model = DeltaColumn;
 
     fn of(column: &DeltaColumn) -> Self {
@@ -145,7 +145,7 @@ struct FileRecord {
     statistics_are_parsed: bool,
 }
 
-impl Record for FileRecord {
+impl StoredForm for FileRecord {
     type Model = DeltaFile;
 
     fn of(file: &DeltaFile) -> Self {

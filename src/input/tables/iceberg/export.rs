@@ -11,7 +11,7 @@ use super::model::{
     PartitionField, PartitionRange, Share, ValueKind,
 };
 use super::stored_value::Encoding;
-use crate::input::tables::record::{DetailsExport, Record, Records};
+use crate::input::tables::record::{DetailsExport, StoredForm, StoredList};
 use crate::spark::files::table_log::Details;
 use crate::spark::sql::{Value, ValueArray, ValueRef};
 
@@ -41,22 +41,22 @@ impl DetailsExport for IcebergExport {
 
 #[derive(Serialize, Deserialize)]
 struct DetailsRecord<'a> {
-    columns: Records<'a, ColumnRecord>,
-    specs: BTreeMap<i64, Records<'a, FieldRecord>>,
-    data_manifests: Records<'a, ManifestRecord>,
-    delete_manifests: Records<'a, ManifestRecord>,
+    columns: StoredList<'a, ColumnRecord>,
+    specs: BTreeMap<i64, StoredList<'a, FieldRecord>>,
+    data_manifests: StoredList<'a, ManifestRecord>,
+    delete_manifests: StoredList<'a, ManifestRecord>,
 }
 
 impl<'a> DetailsRecord<'a> {
     fn of(details: &'a IcebergDetails) -> Self {
         let specs = details.specs.iter();
         Self {
-            columns: Records::of(&details.columns),
+            columns: StoredList::of(&details.columns),
             specs: specs
-                .map(|(&id, fields)| (id, Records::of(fields)))
+                .map(|(&id, fields)| (id, StoredList::of(fields)))
                 .collect(),
-            data_manifests: Records::of(&details.data_manifests),
-            delete_manifests: Records::of(&details.delete_manifests),
+            data_manifests: StoredList::of(&details.data_manifests),
+            delete_manifests: StoredList::of(&details.delete_manifests),
         }
     }
 
@@ -132,11 +132,11 @@ fn untyped(text: Option<String>) -> Value {
     text.map_or(Value::Null, Value::String)
 }
 
-fn records<R: Record>(models: &[R::Model]) -> Vec<R> {
+fn records<R: StoredForm>(models: &[R::Model]) -> Vec<R> {
     models.iter().map(R::of).collect()
 }
 
-fn models<R: Record>(records: Vec<R>) -> Vec<R::Model> {
+fn models<R: StoredForm>(records: Vec<R>) -> Vec<R::Model> {
     records.into_iter().map(R::into_model).collect()
 }
 
@@ -149,7 +149,7 @@ struct ColumnRecord {
     is_required: bool,
 }
 
-impl Record for ColumnRecord {
+impl StoredForm for ColumnRecord {
     type Model = IcebergColumn;
 
     fn of(column: &IcebergColumn) -> Self {
@@ -177,7 +177,7 @@ struct FieldRecord {
     transform: String,
 }
 
-impl Record for FieldRecord {
+impl StoredForm for FieldRecord {
     type Model = PartitionField;
 
     fn of(field: &PartitionField) -> Self {
@@ -207,7 +207,7 @@ struct ManifestRecord {
     delete_files: Vec<DeleteFileRecord>,
 }
 
-impl Record for ManifestRecord {
+impl StoredForm for ManifestRecord {
     type Model = Arc<Manifest>;
 
     fn of(manifest: &Arc<Manifest>) -> Self {
@@ -249,7 +249,7 @@ struct RangeRecord {
     upper: Option<String>,
 }
 
-impl Record for RangeRecord {
+impl StoredForm for RangeRecord {
     type Model = PartitionRange;
 
     fn of(range: &PartitionRange) -> Self {
@@ -280,7 +280,7 @@ struct StatisticsRecord {
     upper: ValuesRecord,
 }
 
-impl Record for StatisticsRecord {
+impl StoredForm for StatisticsRecord {
     type Model = ColumnStatistics;
 
     fn of(column: &ColumnStatistics) -> Self {
@@ -309,7 +309,7 @@ impl Record for StatisticsRecord {
 #[derive(Serialize, Deserialize)]
 struct ValuesRecord(Vec<Option<String>>);
 
-impl Record for ValuesRecord {
+impl StoredForm for ValuesRecord {
     type Model = ValueArray;
 
     fn of(array: &ValueArray) -> Self {
@@ -329,7 +329,7 @@ enum KindRecord {
     Text,
 }
 
-impl Record for KindRecord {
+impl StoredForm for KindRecord {
     type Model = ValueKind;
 
     fn of(kind: &ValueKind) -> Self {
@@ -358,7 +358,7 @@ enum ShareRecord {
     All,
 }
 
-impl Record for ShareRecord {
+impl StoredForm for ShareRecord {
     type Model = Share;
 
     fn of(share: &Share) -> Self {
@@ -389,7 +389,7 @@ struct DeleteFileRecord {
     key_columns: Vec<i64>,
 }
 
-impl Record for DeleteFileRecord {
+impl StoredForm for DeleteFileRecord {
     type Model = DeleteFile;
 
     fn of(file: &DeleteFile) -> Self {
@@ -421,7 +421,7 @@ enum DeleteKindRecord {
     Equality,
 }
 
-impl Record for DeleteKindRecord {
+impl StoredForm for DeleteKindRecord {
     type Model = DeleteKind;
 
     fn of(kind: &DeleteKind) -> Self {

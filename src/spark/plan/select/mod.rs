@@ -7,10 +7,9 @@ mod picker;
 mod pruning;
 mod rdd;
 mod rules;
-mod thread_order;
 
+pub use rdd::{has_several_listings, in_thread_order};
 pub use rules::ListingRules;
-pub use thread_order::{has_several_listings, in_thread_order};
 
 use super::failure::NoPlan;
 use super::input_files::InputFiles;

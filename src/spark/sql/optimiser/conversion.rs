@@ -2,7 +2,7 @@
 //!
 //! Mirrors `OptimizeIn`, `LikeSimplification`, `UnwrapCastInBinaryComparison` and `SparkV2Filters.convert`.
 
-use super::narrowing::{Narrowed, TableColumn, narrow};
+use super::narrowing::{Narrowed, TypedColumn, narrow};
 use crate::spark::sql::cast::{SqlRules, cast};
 use crate::spark::sql::coerce::widens_exactly;
 use crate::spark::sql::error::FilterError;
@@ -24,7 +24,7 @@ pub struct OptimiserRules<'a> {
 }
 
 pub struct Converter<'a> {
-    pub columns: &'a [TableColumn],
+    pub columns: &'a [TypedColumn],
     pub rules: &'a OptimiserRules<'a>,
 }
 

@@ -9,6 +9,6 @@ mod propagation;
 mod simplification;
 
 pub use conversion::OptimiserRules;
-pub use narrowing::TableColumn;
+pub use narrowing::TypedColumn;
 pub use propagation::Propagation;
 pub use simplification::{Optimised, optimise};

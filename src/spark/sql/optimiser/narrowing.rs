@@ -8,7 +8,7 @@ use crate::spark::sql::predicate::{Check, Predicate};
 use crate::spark::sql::value::{DataType, Decimal, Value};
 
 /// A column of a table, with all that the optimiser goes by.
-pub struct TableColumn {
+pub struct TypedColumn {
     /// A field of a struct is joined to it by a dot.
     pub name: String,
     pub data_type: DataType,
@@ -17,7 +17,7 @@ pub struct TableColumn {
     pub is_required: bool,
 }
 
-impl TableColumn {
+impl TypedColumn {
     pub fn for_binding(&self) -> Column {
         Column {
             name: self.name.clone(),
@@ -55,7 +55,7 @@ pub enum Narrowed {
 }
 
 /// `None` where Spark leaves the cast on the column.
-pub fn narrow(value: &Value, column: &TableColumn) -> Option<Narrowed> {
+pub fn narrow(value: &Value, column: &TypedColumn) -> Option<Narrowed> {
     Some(match (value, column.data_type) {
         (Value::Exact(number), DataType::Integer { bits }) => {
             let (floor, is_exact) = floor_at_scale(*number, 0)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::conversion::{Converter, OptimiserRules};
-use super::narrowing::TableColumn;
+use super::narrowing::TypedColumn;
 use crate::spark::sql::bind::{Column, bind};
 use crate::spark::sql::clause::Clause;
 use crate::spark::sql::error::FilterError;
@@ -23,10 +23,10 @@ pub struct Optimised {
 
 pub fn optimise(
     clause: &Clause,
-    columns: &[TableColumn],
+    columns: &[TypedColumn],
     rules: &OptimiserRules,
 ) -> Result<Optimised, FilterError> {
-    let spark_columns: Vec<Column> = columns.iter().map(TableColumn::for_binding).collect();
+    let spark_columns: Vec<Column> = columns.iter().map(TypedColumn::for_binding).collect();
     let mut named_columns = vec![];
     for name in clause.columns() {
         let mut known = spark_columns.iter();
@@ -56,7 +56,7 @@ pub fn optimise(
     })
 }
 
-fn unknown_column(name: &str, columns: &[TableColumn]) -> FilterError {
+fn unknown_column(name: &str, columns: &[TypedColumn]) -> FilterError {
     const METADATA_COLUMNS: [&str; 8] = [
         "_metadata",
         "_file",
@@ -76,7 +76,7 @@ fn unknown_column(name: &str, columns: &[TableColumn]) -> FilterError {
         return FilterError::Unsupported(format!("the metadata column {name}"));
     }
     let is_collection =
-        |column: &&TableColumn| matches!(&*column.type_name, "list" | "array" | "map" | "variant");
+        |column: &&TypedColumn| matches!(&*column.type_name, "list" | "array" | "map" | "variant");
     if columns
         .iter()
         .filter(is_collection)
@@ -153,7 +153,7 @@ fn push_never_null(term: &Term, columns: &mut Vec<usize>) {
 
 fn simplify(
     predicate: &Predicate,
-    columns: &[TableColumn],
+    columns: &[TypedColumn],
     rules: &OptimiserRules,
 ) -> Result<Predicate, FilterError> {
     let (Predicate::All(parts) | Predicate::Any(parts)) = predicate else {
@@ -171,7 +171,7 @@ fn simplify(
 /// Beside `a = 1`, other comparisons of `a` are worked out. Mirrors `ConstantPropagation`.
 fn propagate_constants(
     conjunction: &Predicate,
-    columns: &[TableColumn],
+    columns: &[TypedColumn],
     rules: &OptimiserRules,
 ) -> Result<Predicate, FilterError> {
     let mut fixed: HashMap<usize, &Value> = HashMap::new();

@@ -11,7 +11,7 @@ use crate::spark::plan::{FileFate, InputId, KeptWhole, Plan};
 use crate::spark::settings::Reader;
 use crate::support::text::{grouped, size};
 use crate::ui::tui::cursor::Cursor;
-use crate::ui::tui::state::{FileRow, FileRows, NOTICE_TIME};
+use crate::ui::tui::state::{FileList, FileRow, NOTICE_TIME};
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{
     Content, ListRow, RowMark, TableColumn, WindowedTable, padded, put_wrapped,
@@ -34,7 +34,7 @@ const NAMED_PARTITIONS: usize = 3;
 
 pub struct Props<'a> {
     pub tree: &'a InputTree,
-    pub rows: &'a FileRows,
+    pub rows: &'a FileList,
     pub plan: Option<&'a Plan>,
     /// How many of the folded files the plan reads.
     pub folded_files_read: usize,
@@ -49,7 +49,7 @@ pub struct Props<'a> {
     pub theme: Theme,
 }
 
-pub fn subject(tree: &InputTree, rows: &FileRows) -> String {
+pub fn subject(tree: &InputTree, rows: &FileList) -> String {
     let order = rows.options.sort.label();
     let filter = &rows.options.filter;
     if filter.is_empty() {

@@ -6,7 +6,7 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 use strum::VariantArray;
 
-use crate::answer::analysis::{Column, Comparison, ComparisonRow, ReaderBrief};
+use crate::answer::analysis::{ComparisonRow, ReaderBrief, ReaderColumn, ReaderComparison};
 use crate::spark::settings::Reader;
 use crate::ui::tui::cursor::Cursor;
 use crate::ui::tui::theme::Theme;
@@ -25,7 +25,7 @@ pub const HELP: &[&str] = &[
 const LONGEST_LABEL: usize = 26;
 
 pub struct Props<'a> {
-    pub comparison: &'a Comparison,
+    pub comparison: &'a ReaderComparison,
     pub chosen: Reader,
     /// The comparison leaves out a reader that is for another format.
     pub chosen_brief: ReaderBrief,
@@ -38,7 +38,11 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     let selected = props.comparison.row_of(props.chosen);
     cursor.at = selected.unwrap_or(0);
     let mut columns = vec![TableColumn::text("reader")];
-    columns.extend(Column::VARIANTS.iter().map(|&column| table_column(column)));
+    columns.extend(
+        ReaderColumn::VARIANTS
+            .iter()
+            .map(|&column| table_column(column)),
+    );
     let table = WindowedTable {
         columns: &columns,
         row_count: rows.len(),
@@ -56,16 +60,16 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
 }
 
 /// In a narrow window whole columns go, so that no figure and no reader's name is shortened.
-fn table_column(column: Column) -> TableColumn {
+fn table_column(column: ReaderColumn) -> TableColumn {
     let number = TableColumn::number(column.heading());
     match column {
-        Column::Partitions => number,
-        Column::Bytes => number.optional(1),
-        Column::Files => number.optional(2),
-        Column::Waves => number.optional(3),
-        Column::Largest => number.optional(4),
-        Column::Skew => number.optional(5),
-        Column::LeftOut => number.optional(6),
+        ReaderColumn::Partitions => number,
+        ReaderColumn::Bytes => number.optional(1),
+        ReaderColumn::Files => number.optional(2),
+        ReaderColumn::Waves => number.optional(3),
+        ReaderColumn::Largest => number.optional(4),
+        ReaderColumn::Skew => number.optional(5),
+        ReaderColumn::LeftOut => number.optional(6),
     }
 }
 
@@ -93,9 +97,9 @@ fn label(row: &ComparisonRow, chosen: Reader) -> String {
 fn cells(props: &Props, row: &ComparisonRow) -> Vec<Content> {
     let theme = props.theme;
     let mut cells = vec![Content::plain(label(row, props.chosen))];
-    for &column in Column::VARIANTS {
+    for &column in ReaderColumn::VARIANTS {
         cells.push(match &row.brief.figures {
-            Err(no_plan) if column == Column::Partitions => {
+            Err(no_plan) if column == ReaderColumn::Partitions => {
                 Content::Text(no_plan.verb().to_owned(), theme.error())
             }
             _ => Content::plain(row.cell(column).unwrap_or_default()),

@@ -11,7 +11,7 @@ use crate::answer::explanation;
 use crate::answer::small_files::{Sample, SizeBar};
 use crate::support::text::{fit, grouped, time_ago};
 use crate::ui::tui::cursor::Cursor;
-use crate::ui::tui::state::{FolderRow, HistoryPoints, SmallFileReport};
+use crate::ui::tui::state::{FolderRow, HistoryPoints, SmallFileView};
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{
     ChartMark, Content, LineChart, ListRow, RowMark, TableColumn, WindowedTable, bar, padded, put,
@@ -46,7 +46,7 @@ const ROOMY_ROWS: u16 = 18;
 pub struct Props<'a> {
     pub analysis: &'a Analysis,
     /// `None` while the files are being counted.
-    pub report: Option<&'a SmallFileReport>,
+    pub report: Option<&'a SmallFileView>,
     /// `None` where the files have no times.
     pub history: Option<HistoryPoints>,
     pub ranks_by_growth: bool,

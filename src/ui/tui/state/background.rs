@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{self, Receiver};
 
-use super::job_queue::{Job, JobQueue, Priority, Work};
+use super::job_queue::{JobQueue, Priority, QueuedWork, Work};
 use crate::support::cancel::Cancel;
 
 /// All that a result depends on.
@@ -16,7 +16,7 @@ struct Basis<P> {
 /// A job that waits or runs.
 struct Pending<P, V> {
     basis: Basis<P>,
-    job: Job,
+    job: QueuedWork,
     cancel: Cancel,
     result: Receiver<V>,
 }

@@ -19,7 +19,7 @@ use super::small_files::SmallFiles;
 use super::tuning::Tuning;
 use super::view::{NOTICE_TIME, Overlay, View};
 use crate::answer::analysis::{
-    Analyzer, Comparison, OtherFormats, ReaderResult, Thresholds, compare,
+    Analyzer, OtherFormats, ReaderComparison, ReaderResult, Thresholds, compare,
 };
 use crate::answer::job::CheckedScan;
 use crate::input::rows::CountMode;
@@ -59,7 +59,7 @@ pub struct Explorer {
     /// `Some` while pane 3 plays.
     pub playback: Option<Playback>,
     picturing: Picturing,
-    pub comparing: Background<Settings, Comparison>,
+    pub comparing: Background<Settings, ReaderComparison>,
     pub small_files: SmallFiles,
     pub history: History,
     pub tuning: Tuning,
@@ -70,7 +70,7 @@ impl Explorer {
     /// Background work sends to `wake` when it ends.
     pub fn new(launch: &Launch, wake: &Sender<Event>) -> Self {
         let focus = match launch.opening {
-            Opening::Comparison => Pane::Readers,
+            Opening::ReaderComparison => Pane::Readers,
             _ if launch.count_mode == CountMode::Everything => Pane::Partitions,
             Opening::Lesson => Pane::Allocation,
             Opening::Files => Pane::Files,

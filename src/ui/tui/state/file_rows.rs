@@ -22,14 +22,14 @@ pub struct Folded {
 }
 
 /// First the entries, then the fold if there is one, and then its files if it is open.
-pub struct FileRows {
+pub struct FileList {
     order: Order,
     pub options: ListOptions,
     entries: Arc<Vec<EntryId>>,
     pub folded: Folded,
 }
 
-impl FileRows {
+impl FileList {
     /// `order` is the one in which Spark gets a folder's entries.
     pub fn new(tree: &InputTree, order: Order, options: ListOptions) -> Self {
         let mut entries = sorted_and_filtered(tree, order, &options);

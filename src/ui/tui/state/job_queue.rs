@@ -18,9 +18,9 @@ pub type Work = Box<dyn FnOnce() + Send>;
 
 /// It holds its work until a thread starts that.
 #[derive(Clone)]
-pub struct Job(Arc<Mutex<Option<Work>>>);
+pub struct QueuedWork(Arc<Mutex<Option<Work>>>);
 
-impl Job {
+impl QueuedWork {
     fn waiting_work(&self) -> MutexGuard<'_, Option<Work>> {
         self.0.lock().expect("nothing panics under this lock")
     }
@@ -49,13 +49,13 @@ impl Job {
 #[derive(Clone)]
 pub struct JobQueue {
     wake: Sender<Event>,
-    low_priority: Sender<Job>,
+    low_priority: Sender<QueuedWork>,
 }
 
 impl JobQueue {
     /// Each job sends to `wake` when it ends.
     pub fn new(wake: &Sender<Event>) -> Self {
-        let (low_priority, waiting) = mpsc::channel::<Job>();
+        let (low_priority, waiting) = mpsc::channel::<QueuedWork>();
         let own_wake = wake.clone();
         std::thread::spawn(move || {
             for job in waiting {
@@ -68,8 +68,8 @@ impl JobQueue {
         }
     }
 
-    pub fn push(&self, priority: Priority, work: Work) -> Job {
-        let job = Job(Arc::new(Mutex::new(Some(work))));
+    pub fn push(&self, priority: Priority, work: Work) -> QueuedWork {
+        let job = QueuedWork(Arc::new(Mutex::new(Some(work))));
         let queued = job.clone();
         match priority {
             Priority::High => {

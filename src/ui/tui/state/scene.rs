@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::choices::Choices;
-use super::file_rows::FileRows;
+use super::file_rows::FileList;
 use super::pictures::Pictures;
 use crate::answer::analysis::{Analysis, Analyzer, ReaderChoice, ReaderResult};
 use crate::answer::explanation::cannot_change;
@@ -35,7 +35,7 @@ pub struct Scene {
     /// Where the blocks lie. It is known even where there is no plan.
     pub placement: Placement,
     pub pictures: Arc<Pictures>,
-    pub rows: Arc<FileRows>,
+    pub rows: Arc<FileList>,
     /// How many of the folded files the chosen reader takes for data.
     pub folded_files_read: usize,
 }
@@ -82,7 +82,7 @@ impl Scene {
         let order = settings.on(&tree.listing).order();
         let rows = match earlier {
             Some(earlier) if earlier.rows.is_for(order, &choices.list) => earlier.rows.clone(),
-            _ => Arc::new(FileRows::new(tree, order, choices.list.clone())),
+            _ => Arc::new(FileList::new(tree, order, choices.list.clone())),
         };
         let mut scene = Self {
             revision,

@@ -20,7 +20,7 @@ pub struct FolderRow {
     pub if_compacted: Option<BeforeAndAfter>,
 }
 
-pub struct SmallFileReport {
+pub struct SmallFileView {
     pub counts: FileCounts,
     pub by_small_files: Vec<FolderRow>,
     pub by_growth: Vec<FolderRow>,
@@ -37,7 +37,7 @@ struct Recount {
 }
 
 pub struct SmallFiles {
-    report: Background<Recount, SmallFileReport>,
+    report: Background<Recount, SmallFileView>,
     pub ranks_by_growth: bool,
 }
 
@@ -72,12 +72,12 @@ impl SmallFiles {
         self.report.want(scene.revision, recount, work);
     }
 
-    pub fn report(&self) -> Option<&SmallFileReport> {
+    pub fn report(&self) -> Option<&SmallFileView> {
         self.report.latest()
     }
 }
 
-fn make_report(planner: &Planner, reading: &Reading, now: u32, cancel: &Cancel) -> SmallFileReport {
+fn make_report(planner: &Planner, reading: &Reading, now: u32, cancel: &Cancel) -> SmallFileView {
     let tree = &planner.tree;
     let Reading { reader, settings } = reading;
     let counts = FileCounts::of(tree, settings.on(&tree.listing).small_size(), now);
@@ -91,7 +91,7 @@ fn make_report(planner: &Planner, reading: &Reading, now: u32, cancel: &Cancel) 
             Err(_) => None,
         },
     };
-    SmallFileReport {
+    SmallFileView {
         by_small_files: counts.by_small_files.iter().map(row).collect(),
         by_growth: counts.by_growth.iter().map(row).collect(),
         code: match &preview {

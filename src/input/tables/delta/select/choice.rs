@@ -15,7 +15,7 @@ use crate::spark::plan::{
 };
 use crate::spark::sql::bounds::Match;
 use crate::spark::sql::{
-    Check, Clause, Column, FilterError, Optimised, Predicate, TableColumn, optimise,
+    Check, Clause, Column, FilterError, Optimised, Predicate, TypedColumn, optimise,
 };
 
 pub fn select(
@@ -73,9 +73,9 @@ impl Chooser<'_> {
         selection: &mut Selection,
     ) -> Result<Vec<TableFileId>, FilterError> {
         let details = self.details;
-        let table_columns: Vec<TableColumn> = details.columns.iter().map(table_column).collect();
+        let table_columns: Vec<TypedColumn> = details.columns.iter().map(table_column).collect();
         let optimised = optimise(clause, &table_columns, &self.rules.for_optimiser())?;
-        let columns: Vec<Column> = table_columns.iter().map(TableColumn::for_binding).collect();
+        let columns: Vec<Column> = table_columns.iter().map(TypedColumn::for_binding).collect();
         let pruning = prune(clause, &optimised.predicate, &columns, details, self.rules)?;
         let left: Vec<TableFileId>;
         (left, selection.pruned) = files
@@ -232,8 +232,8 @@ impl Chooser<'_> {
     }
 }
 
-fn table_column(column: &DeltaColumn) -> TableColumn {
-    TableColumn {
+fn table_column(column: &DeltaColumn) -> TypedColumn {
+    TypedColumn {
         name: column.name.clone(),
         data_type: column.data_type(),
         type_name: column.type_name.clone(),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::input::tables::iceberg::model::IcebergColumn;
 use crate::spark::plan::TableRules;
 use crate::spark::sql::{
-    Check, Clause, DataType, FilterError, Optimised, Predicate, TableColumn, Value, optimise,
+    Check, Clause, DataType, FilterError, Optimised, Predicate, TypedColumn, Value, optimise,
 };
 
 pub struct Pushed {
@@ -23,7 +23,7 @@ pub fn push_down(
     columns: &[IcebergColumn],
     rules: &TableRules,
 ) -> Result<Pushed, FilterError> {
-    let columns: Vec<TableColumn> = columns.iter().map(table_column).collect();
+    let columns: Vec<TypedColumn> = columns.iter().map(table_column).collect();
     let Optimised {
         predicate,
         never_null,
@@ -71,7 +71,7 @@ fn internal(value: &Value) -> Value {
 }
 
 /// With its type as Spark sees it. Mirrors `TypeToSparkType`.
-pub fn table_column(column: &IcebergColumn) -> TableColumn {
+pub fn table_column(column: &IcebergColumn) -> TypedColumn {
     let data_type = match column.type_name.as_str() {
         "timestamptz" => DataType::Timestamp,
         "timestamp" => DataType::TimestampNtz,
@@ -79,7 +79,7 @@ pub fn table_column(column: &IcebergColumn) -> TableColumn {
         "unknown" => DataType::Null,
         name => DataType::named(name),
     };
-    TableColumn {
+    TypedColumn {
         name: column.name.clone(),
         data_type,
         type_name: column.type_name.clone(),

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use index_vec::IndexVec;
 
-use super::trace::Draft;
+use super::trace::DraftTrace;
 use crate::spark::plan::chunk::{Chunk, ChunkRef, PartId, check_chunk_count};
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::input_files::InputId;
@@ -27,7 +27,7 @@ impl PartsByFile {
     }
 }
 
-pub fn cut(rule: &RuleInput, max_size: i64, draft: &mut Draft) -> Result<PartsByFile, NoPlan> {
+pub fn cut(rule: &RuleInput, max_size: i64, draft: &mut DraftTrace) -> Result<PartsByFile, NoPlan> {
     rule.check_block_count()?;
     if max_size < 0 && rule.can_cut_any_file() {
         let message = "with a negative maximum, Hadoop cuts until it runs out of memory";

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use by_place::ChunksByPlace;
 use rack_hosts::RackHosts;
-use trace::Draft;
+use trace::DraftTrace;
 pub use trace::{
     Closing, CombineDecision, CombineFormula, CombineLimit, CombineStep, CombineTrace, MaxSize,
     Minimum, Place, Shortfall,
@@ -29,7 +29,7 @@ use crate::support::memo::Memo;
 
 pub fn plan(rule: &RuleInput, maximum: MaxSizeFrom) -> Result<(CombineTrace, Allocation), NoPlan> {
     let formula = sizing::formula(rule, maximum)?;
-    let mut draft = Draft {
+    let mut draft = DraftTrace {
         recorder: Recorder::new(),
         rack_hosts: RackHosts::default(),
         halved: vec![],
@@ -57,7 +57,7 @@ pub fn plan(rule: &RuleInput, maximum: MaxSizeFrom) -> Result<(CombineTrace, All
 fn cut_and_combine(
     rule: &RuleInput,
     formula: &CombineFormula,
-    draft: &mut Draft,
+    draft: &mut DraftTrace,
 ) -> Result<(), NoPlan> {
     let parts_by_file = cut_blocks::cut(rule, formula.max_size, draft)?;
     let has_pools = !rule.settings.pools.is_empty();

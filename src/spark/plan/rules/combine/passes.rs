@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use index_vec::{IndexVec, index_vec};
 
 use super::by_place::{ChunkNumber, ChunksByPlace, HeldChunks, replicas_of};
-use super::trace::{Closing, CombineDecision, CombineFormula, Draft, Place, Shortfall};
+use super::trace::{Closing, CombineDecision, CombineFormula, DraftTrace, Place, Shortfall};
 use crate::spark::cluster::RackId;
 use crate::spark::plan::failure::NoPlan;
 use crate::spark::plan::rules::input::RuleInput;
@@ -16,7 +16,7 @@ pub fn run(
     rule: &RuleInput,
     by_place: &ChunksByPlace,
     formula: &CombineFormula,
-    draft: &mut Draft,
+    draft: &mut DraftTrace,
 ) -> Result<(), NoPlan> {
     let lengths = by_place.lengths();
     let next_partition = draft.recorder.allocation.partition_count();
@@ -60,7 +60,7 @@ struct Passes<'a> {
     by_place: &'a ChunksByPlace,
     lengths: &'a [u64],
     formula: &'a CombineFormula,
-    draft: &'a mut Draft,
+    draft: &'a mut DraftTrace,
     is_free: IndexVec<ChunkNumber, bool>,
     /// What the place that is being visited has taken.
     gathered: Vec<ChunkNumber>,

@@ -38,7 +38,7 @@ impl CombineTrace {
 }
 
 /// A trace while the rule is at work.
-pub(super) struct Draft {
+pub(super) struct DraftTrace {
     pub recorder: Recorder<CombineDecision>,
     pub rack_hosts: RackHosts,
     pub halved: Vec<InputId>,

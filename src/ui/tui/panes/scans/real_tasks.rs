@@ -4,7 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 
-use crate::answer::job::{self, Attempts, Lane, Outcome, Scan, duration};
+use crate::answer::job::{self, AttemptOutcome, Attempts, Lane, Scan, duration};
 use crate::support::text::{counted, printable};
 use crate::ui::tui::panes::allocation::bar::{Fill, Scale, Stretch};
 use crate::ui::tui::panes::allocation::chart::{self, Body, Margins, Row};
@@ -126,7 +126,7 @@ impl Bars<'_> {
                 continue;
             }
             let stretch = match attempt.outcome {
-                Outcome::Failed => Stretch::new(length, Fill::Crossed, theme.error()),
+                AttemptOutcome::Failed => Stretch::new(length, Fill::Crossed, theme.error()),
                 _ => Stretch::new(
                     length,
                     Fill::Solid,

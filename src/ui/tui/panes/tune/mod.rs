@@ -2,6 +2,5 @@
 
 mod charts;
 mod pane;
-mod pinned;
 
 pub use pane::{HELP, Props, draw};

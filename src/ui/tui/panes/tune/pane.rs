@@ -4,16 +4,18 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::Line;
+use strum::VariantArray;
 
-use super::{charts, pinned};
+use super::charts;
 use crate::answer::analysis::ReaderResult;
 use crate::answer::explanation;
-use crate::answer::tune::{Advice, Goal, Sweep};
-use crate::spark::files::InputTree;
+use crate::answer::tune::{Advice, Balance, Figures, Goal, Sweep, side_by_side};
+use crate::spark::files::{InputTree, Listing};
 use crate::spark::plan::NoPlan;
 use crate::spark::settings::{Key, Settings};
+use crate::support::text::aligned_columns;
 use crate::ui::tui::cursor::Cursor;
-use crate::ui::tui::state::Pinned;
+use crate::ui::tui::state::{Pinned, value_text};
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{LineChart, put, put_wrapped, scrolled, split_bottom, wrapped};
 
@@ -47,7 +49,7 @@ pub struct Props<'a> {
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     let figures = match props.pinned {
-        Some(pin) => pinned::figures(pin, props.result, props.settings),
+        Some(pin) => figures(pin, props.result, props.settings),
         None => vec![],
     };
     let figures_width = figures.iter().map(Line::width).max().unwrap_or(0) as u16;
@@ -101,7 +103,7 @@ fn words(props: &Props, width: u16) -> Vec<Line<'static>> {
         }
     }
     if let Some(pin) = props.pinned
-        && let Some(text) = pinned::changes(pin, props.result, props.settings, &props.tree.listing)
+        && let Some(text) = changes(pin, props.result, props.settings, &props.tree.listing)
     {
         lines.extend(wrapped(&text, width, Style::new()));
     }
@@ -141,4 +143,50 @@ fn advice_lines(props: &Props, width: u16) -> Vec<Line<'static>> {
             lines
         }
     }
+}
+
+pub fn figures(pinned: &Pinned, result: &ReaderResult, settings: &Settings) -> Vec<Line<'static>> {
+    let then = Figures {
+        balance: pinned.balance,
+        stats: Some(pinned.stats),
+        cores: pinned.reading.settings.cores(),
+    };
+    let now = Figures {
+        balance: result.summary().map_or(Balance::Bytes, |summary| {
+            Balance::of(&summary.plan, summary.rows.as_ref().ok())
+        }),
+        stats: result.summary().map(|summary| summary.stats),
+        cores: settings.cores(),
+    };
+    let rows = side_by_side("pinned", &then, "now", &now);
+    aligned_columns(&rows).into_iter().map(Line::raw).collect()
+}
+
+/// What was changed since the pin, if anything.
+pub fn changes(
+    pinned: &Pinned,
+    result: &ReaderResult,
+    settings: &Settings,
+    listing: &Listing,
+) -> Option<String> {
+    let then = &pinned.reading;
+    let reader = result.reader;
+    let plan = result.summary().map(|summary| &summary.plan);
+    let mut changes = vec![];
+    if then.reader != reader {
+        changes.push(format!("{} → {}", then.reader.name(), reader.name()));
+    }
+    for &key in Key::VARIANTS {
+        let is_changed = then.settings.get(key) != settings.get(key)
+            || then.settings.text(key) != settings.text(key);
+        if is_changed && reader.uses(key) {
+            let before = value_text(&then.settings, listing, plan, key);
+            let after = value_text(settings, listing, plan, key);
+            changes.push(format!("{} {before} → {after}", key.label()));
+        }
+    }
+    if changes.is_empty() {
+        return None;
+    }
+    Some(format!("Since the pin: {}.", changes.join(", ")))
 }
