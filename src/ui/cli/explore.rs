@@ -11,7 +11,7 @@ use super::event_log::{self, Given, OpenLog, Start};
 use super::exit::Exit;
 use super::plan;
 use super::progress::resolve_with_progress;
-use super::repeated_settings::RepeatedSettings;
+use super::repeated_settings::{RepeatedSettings, note_on_variables};
 use crate::answer::analysis::ReaderResult;
 use crate::input::{OpenInput, Source, SourceRequest, StatisticsWanted};
 use crate::spark::settings::{Key, Reader};
@@ -158,6 +158,10 @@ fn write_last_answer(
     let mut words = event_log::at(&args.question.input, paths.unwrap_or_default()).arguments();
     let repeated = RepeatedSettings::of(&answer.settings, answer.scan.is_some());
     if let Some(note) = repeated.note() {
+        writeln!(out, "{note}")?;
+    }
+    let names_url = words.iter().any(|word| word.contains("://"));
+    if names_url && let Some(note) = note_on_variables() {
         writeln!(out, "{note}")?;
     }
     words.extend(repeated.words);

@@ -68,6 +68,22 @@ const HARMLESS_KEYS: &[&str] = &[
     "textinputformat.record.delimiter",
 ];
 
+/// These pick a store's server, or name a file that can. A command that is pasted into another shell lacks them.
+const SERVER_VARIABLES: [&str; 12] = [
+    "AWS_CONFIG_FILE",
+    "AWS_DEFAULT_PROFILE",
+    "AWS_ENDPOINT_URL",
+    "AWS_ENDPOINT_URL_S3",
+    "AWS_PROFILE",
+    "AZURE_STORAGE_CONNECTION_STRING",
+    "AZURE_STORAGE_ENDPOINT",
+    "AZURE_STORAGE_SERVICE_ENDPOINT",
+    "HADOOP_CONF_DIR",
+    "KNOX_WEBHDFS_URL",
+    "SPARK_CONF_DIR",
+    "STORAGE_EMULATOR_HOST",
+];
+
 static HARMLESS: LazyLock<NameGlob> = LazyLock::new(|| {
     NameGlob::new(&format!("{{{}}}", HARMLESS_KEYS.join(","))).expect("the globs are valid")
 });
@@ -173,6 +189,22 @@ impl RepeatedSettings {
             self.words.extend([flag.to_owned(), value.to_owned()]);
         }
     }
+}
+
+/// A comment for a shell, for a command that names a URL. It gives no value, since some hold secrets.
+pub fn note_on_variables() -> Option<String> {
+    let is_set = |name: &&str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let names: Vec<String> = SERVER_VARIABLES
+        .into_iter()
+        .filter(is_set)
+        .map(str::to_owned)
+        .collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "# Variables that it needs to reach the same server: {}",
+            listed(names, 0)
+        )
+    })
 }
 
 fn is_harmless(name: &str, value: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Secrets in URLs and in mistyped settings, all invented.
 
-use crate::support::Scratch;
 use crate::support::terminal::Terminal;
+use crate::support::{BINARY, Scratch};
 
 const SECRET: &str = "hunter2";
 const KEY: &str = "spark.hadoop.fs.s3a.secret.key";
@@ -147,4 +147,22 @@ fn the_command_printed_on_quitting_keeps_the_endpoint_and_names_what_it_lacks() 
     terminal.sees(&format!("splitscope plan data {kept}"));
     terminal.sees("# Settings left out").sees_line(&left_out);
     assert!(!terminal.output().contains(SECRET));
+}
+
+#[test]
+fn the_command_printed_on_quitting_names_the_variable_that_gave_the_endpoint() {
+    let scratch = with_listing();
+    let endpoint = "AWS_ENDPOINT_URL=http://127.0.0.1:9";
+    let words = [
+        "env",
+        endpoint,
+        BINARY,
+        "s3a://lake/logs",
+        "--listing",
+        "listing",
+    ];
+    let words = words.map(str::to_owned).to_vec();
+    let mut terminal = Terminal::start(&scratch.path(""), words, 200, 50);
+    assert_eq!(terminal.sees("a.csv").press("q").status(), 0);
+    terminal.sees_line(&["# Variables that it needs", "AWS_ENDPOINT_URL"]);
 }
