@@ -30,7 +30,7 @@ struct SnapshotRecord<'a, D> {
 
 fn export_of(kind: TableKind) -> Result<&'static dyn DetailsExport> {
     let export = format_of(kind).export();
-    export.with_context(|| format!("splitscope cannot export {}", kind.a_table()))
+    export.with_context(|| format!("splitscope cannot export {}; --api read.parquet exports its folder, dead files included", kind.a_table()))
 }
 
 pub fn record_of(snapshot: &TableSnapshot) -> Result<impl Serialize> {

@@ -36,7 +36,7 @@ impl TableFolder {
         format!("{}{path}", self.root.prefix())
     }
 
-    /// Those entries of a subfolder whose names sort after `after`. A missing folder has none.
+    /// Those entries of a subfolder of the root whose names sort after `after`; `""` gives all. A missing folder has none.
     pub fn list(&self, subfolder: &str, after: &str) -> Result<Vec<StoreEntry>> {
         let path = self.path_of(subfolder);
         match self.store.list(&path, after) {
@@ -61,14 +61,14 @@ impl TableFolder {
         }
     }
 
-    /// `None` if there is no such file.
+    /// By its absolute path, as from [`Self::path_of`]. `None` if there is no such file.
     pub fn file(&self, path: &str) -> Result<Option<StoreEntry>> {
         let entry = self.store.entry(path);
         let entry = entry.with_context(|| format!("cannot read {}", self.shown(path)))?;
         Ok(entry.filter(|entry| !entry.is_folder))
     }
 
-    /// A whole file of a known length, which may be no more than `limit`.
+    /// A whole file, by its absolute path and its known length, which may be no more than `limit`.
     pub fn read(&self, path: &str, length: u64, limit: u64) -> Result<Vec<u8>> {
         ensure!(
             length <= limit,

@@ -11,6 +11,8 @@ pub trait LogReader: Send {
     /// The table as it is now, or `None` if it is as at the last call that succeeded. It reads only what is new.
     ///
     /// A commit that is half written, or a file that goes while it is read, gives an earlier whole state or an error.
+    /// The first call gives a snapshot or an error. Between the files of a long log, add the entries that were read to
+    /// `progress`, and stop if `cancel` is requested.
     fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>>;
 }
 

@@ -15,6 +15,7 @@ define_index_type! {
     pub struct TableFileId = u32;
 }
 
+/// What a log says at one version. A format that knows only its files leaves the other lists empty.
 #[derive(Debug, PartialEq)]
 pub struct TableSnapshot {
     pub version: TableVersion,
@@ -65,7 +66,7 @@ impl fmt::Display for DeadFiles {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TableVersion {
-    /// Delta's version, or Iceberg's snapshot id. A new Iceberg table has none.
+    /// The format's own number for it, such as Iceberg's snapshot id. A table with no commit has none.
     pub id: Option<i64>,
     /// Milliseconds since 1970.
     pub committed: Option<i64>,
@@ -110,7 +111,7 @@ impl DeletedRows {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Commit {
-    /// Delta's version, or Iceberg's snapshot id.
+    /// The number of the version that it made.
     pub id: i64,
     /// Milliseconds since 1970.
     pub time: i64,

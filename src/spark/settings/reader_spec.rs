@@ -142,6 +142,8 @@ impl ReaderSpec {
         }
     }
 
+    /// The row of a table format's reader. Its name is `read.` and the format's id. Most formats leave the splitting to
+    /// Spark's Parquet reader, which is `Rule::Pack` with `Records::Parquet`.
     pub const fn of_table(
         name: &'static str,
         format: TableKind,
