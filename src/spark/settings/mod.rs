@@ -7,6 +7,7 @@ mod key;
 mod key_spec;
 mod key_table;
 mod reader;
+mod reader_keys;
 mod reader_spec;
 mod sql_rules;
 mod syntax;
