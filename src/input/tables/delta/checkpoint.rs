@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use foldhash::fast::RandomState;
 
 use super::actions::{Actions, Add, Change, DeletionVector, Metadata, Remove, Sidecar, damaged};
 use super::batch::{Batch, Maps};
@@ -188,7 +189,7 @@ fn take_changes(
 /// Lets the files of one partition share their values, with no allocation for each.
 #[derive(Default)]
 struct Partitions {
-    known: HashMap<Vec<u8>, Arc<PartitionValues>>,
+    known: HashMap<Vec<u8>, Arc<PartitionValues>, RandomState>,
     key: Vec<u8>,
 }
 

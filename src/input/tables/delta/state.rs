@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use foldhash::fast::RandomState;
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 
@@ -38,7 +39,7 @@ pub struct State {
 pub struct Files {
     /// What Delta puts before an absolute path that has no scheme.
     default_store: String,
-    live: IndexMap<FileKey, LiveFile>,
+    live: IndexMap<FileKey, LiveFile, RandomState>,
     /// By logged path.
     removed: HashMap<Arc<str>, Tombstone>,
     /// A checkpoint drops old tombstones though their files remain.
@@ -77,7 +78,7 @@ impl Files {
             } else {
                 "file://".to_owned()
             },
-            live: IndexMap::new(),
+            live: IndexMap::default(),
             removed: HashMap::new(),
             has_every_commit,
             history: VecDeque::new(),
@@ -249,7 +250,7 @@ impl State {
     pub fn snapshot(&self, folder: &TableFolder, is_newest: bool) -> Result<TableSnapshot> {
         let live = &self.files.live;
         let no_values = Arc::default();
-        let mut partitions: IndexSet<&Arc<PartitionValues>> = IndexSet::new();
+        let mut partitions: IndexSet<&Arc<PartitionValues>, RandomState> = IndexSet::default();
         let delta_files = live.iter().map(|(key, file)| DeltaFile {
             logged_path: key.path.clone(),
             partition: partitions

@@ -178,7 +178,7 @@ impl Scene {
         self.plan().map_or(0, Plan::step_count)
     }
 
-    /// It starts from the plan on screen, since a second one of a million files would take time and room.
+    /// For a jump, which a key waits for. It starts from the plan on screen, to save planning that again.
     pub fn tuner<'a>(&'a self, cancel: &'a Cancel) -> Tuner<'a> {
         let summary = self.result().result.as_ref();
         let now = summary.map(|summary| &summary.plan);
