@@ -22,7 +22,7 @@ use crate::input::stores::objects::Expiring;
 
 const NONE_FOUND: &str = "no credentials for S3 were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, name a \
     profile in AWS_PROFILE, or give spark.hadoop.fs.s3a.access.key and secret.key in the settings. Add \
-    --instance-credentials on a machine in AWS, or --anonymous for a public bucket";
+    --instance-credentials on a machine in AWS, or --anonymous for a public bucket. Keys in a URL are never used";
 
 const PROVIDERS: &str = "aws.credentials.provider";
 const PROVIDERS_FOR_ROLE: &str = "assumed.role.credentials.provider";
