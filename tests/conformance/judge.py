@@ -48,7 +48,8 @@ def all_chunks(partitions: list[Partition]) -> list[Chunk]:
 
 
 def _command(binary: str, case: Case, listing: Path | None) -> list[str]:
-    words = [binary, "plan", "--format", "json", "--cores", "2", "--api", case["api"], "--spark-version", case["spark"]]
+    words = [binary, "plan", "--format", "json", "--cores", "2", "--spark-version", case["spark"]]
+    words += ["--table", case["table"], "--master", "local[2]"] if "table" in case else ["--api", case["api"]]
     paths = case.get("path", [])
     words += [paths] if isinstance(paths, str) else paths
     if listing:
@@ -60,7 +61,9 @@ def _command(binary: str, case: Case, listing: Path | None) -> list[str]:
         words += ["--where", case["where"]]
     if "min_partitions" in case:
         words.append(f"--min-partitions={case['min_partitions']}")
-    words += [f"--conf={key}={value}" for key, value in case.get("conf", {}).items()]
+    if "write" in case:
+        words += ["--partition-by", ",".join(case["write"]["partition_by"])]
+    words += [f"--conf={key}={value}" for key, value in (case.get("session", {}) | case.get("conf", {})).items()]
     words += [f"--option={key}={value}" for key, value in case.get("options", {}).items()]
     return words + [f"--pool={pool}" for pool in case.get("pools", [])]
 
@@ -102,9 +105,19 @@ def _wrong_records(ours: list[Partition], theirs: list[Partition]) -> str | None
     return None
 
 
+def _wrong_write(expected: Case, plan: Case) -> str | None:
+    if "files_written" in expected and plan["write"]["files"] != expected["files_written"]:
+        return f"the write makes {plan['write']['files']} files; in Spark {expected['files_written']}"
+    return None
+
+
+def _lengths(partition: Partition) -> list[int]:
+    return [chunk.length for chunk in chunks(partition)]
+
+
 def _knows_url(case: Case) -> bool:
     """Whether splitscope is given the URL that Spark was given, whose hash orders `key=value` folders."""
-    return "where" in case or "recorded_root" in case or case["name"].startswith("columnar")
+    return any(key in case for key in ("where", "write", "recorded_root")) or case["name"].startswith("columnar")
 
 
 def _wrong_partition(case: Case, ours: list[Partition], theirs: list[Partition]) -> str | None:
@@ -115,9 +128,13 @@ def _wrong_partition(case: Case, ours: list[Partition], theirs: list[Partition])
     folders = {posixpath.dirname(chunk.path) for chunk in all_chunks(theirs)}
     may_swap = api.startswith("read.") and not api.endswith(("delta", "iceberg")) and len(folders) > 1
     may_swap = may_swap and not _knows_url(case)
+    if "table" in case:
+        # Hive's reader takes a table's folders in an order that changes from run to run.
+        ours = sorted(ours, key=_lengths)
+        theirs = sorted(theirs, key=_lengths)
+        may_swap = True
     for index, (our, their) in enumerate(zip(ours, theirs, strict=True)):
-        same_lengths = [chunk.length for chunk in chunks(our)] == [chunk.length for chunk in chunks(their)]
-        if chunks(our) != chunks(their) and not (may_swap and same_lengths):
+        if chunks(our) != chunks(their) and not (may_swap and _lengths(our) == _lengths(their)):
             return f"partition {index} holds {chunks(our)[:4]}; in Spark {chunks(their)[:4]}"
         if their.get("hosts", ONE_ADDRESS) != ONE_ADDRESS and sorted(our["hosts"]) != their["hosts"]:
             return f"partition {index} is on {our['hosts']}; in Spark {their['hosts']}"
@@ -145,7 +162,7 @@ def _difference(case: Case, words: list[str], root: Path | None, in_order: bool)
         found = _wrong_partition(case, ours, theirs)
     if not found and "--records" in words:
         found = _wrong_records(ours, theirs)
-    return found
+    return found or _wrong_write(expected, plan)
 
 
 def _check(case: Case, words: list[str], root: Path | None = None, in_order: bool = True) -> str | None:
