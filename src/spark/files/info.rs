@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::catalog_table::CatalogTable;
 use super::entry::Obstacle;
 use super::file_system::FileSystem;
 use super::glob::escape_glob;
@@ -29,6 +30,10 @@ pub struct ListingInfo {
     pub tables_above: Vec<TableRoot>,
     /// Where the listing was made from a table's log, and so holds only its live files.
     pub table: Option<Arc<ListedTable>>,
+    /// Where the listing holds the folders of a table that was asked for by name, and that has no log.
+    pub catalog_table: Option<Arc<CatalogTable>>,
+    /// The parts of the name by which [`Self::table`] was asked for, unquoted.
+    pub table_name: Option<Vec<String>>,
     /// By absolute path, the files that their store lists as archived or gzip-encoded.
     pub obstacles: Arc<HashMap<String, Obstacle>>,
     /// The files that `fs.s3a.glacier.read.restored.objects` keeps out of the listing.

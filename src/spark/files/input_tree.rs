@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
 
+use super::catalog_table::CatalogTable;
 use super::entry::{EntryId, EntryKind, FolderId, TOP};
 use super::file_format::{FileFormat, FormatSample};
 use super::matching::{MatchError, Matches, OnNameClash};
@@ -157,6 +158,11 @@ impl InputTree {
 
     pub fn format_of(&self, file: EntryId) -> FileFormat {
         self.format_sample.format_of(&self.listing, file)
+    }
+
+    /// The table that was asked for by name, unless it has a log.
+    pub fn catalog_table(&self) -> Option<&Arc<CatalogTable>> {
+        self.listing.info.catalog_table.as_ref()
     }
 
     /// The format of the log that the files were taken from, if they were.

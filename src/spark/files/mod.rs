@@ -2,6 +2,7 @@
 
 mod blocks;
 mod builder;
+pub mod catalog_table;
 mod entry;
 mod file_format;
 mod file_system;
