@@ -98,7 +98,7 @@ impl Setup {
         let is_flagged = |key| {
             matches!(
                 given.set_by(key),
-                Some(SetBy::Conf | SetBy::ReadOption | SetBy::Flag)
+                Some(SetBy::Submit | SetBy::Conf | SetBy::ReadOption | SetBy::Flag)
             )
         };
         let flagged: Vec<Key> = given.given_keys().filter(|&key| is_flagged(key)).collect();

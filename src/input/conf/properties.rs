@@ -1,5 +1,6 @@
 //! `spark-defaults.conf` or a `--properties-file`, as `spark-submit` reads it. Mirrors `Utils.getPropertiesFromFile`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -14,11 +15,15 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 const STORE_KEY_STARTS: [&str; 3] = ["fs.", "dfs.", "google.cloud."];
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
+    settings.properties_file = Some(path.into());
+    apply_as(path, SetBy::PropertiesFile, settings)
+}
+
+pub fn apply_as(path: &Path, set_by: SetBy, settings: &mut Settings) -> Result<()> {
     check_is_no_event_log(path, "a properties file")?;
     let name = || format!("the properties file {}", path.display());
     let bytes = decode::read_small_file(path).with_context(name)?;
-    settings.properties_file = Some(path.into());
-    apply_bytes(&bytes, SetBy::PropertiesFile, settings).with_context(name)
+    apply_bytes(&bytes, set_by, settings).with_context(name)
 }
 
 pub fn apply_spark_defaults(settings: &mut Settings) -> Result<()> {
@@ -53,8 +58,13 @@ fn is_store_key(conf_name: &str) -> bool {
 /// This machine's file, if it has one. Mirrors `Utils.getDefaultPropertiesFile`, after `load-spark-env.sh`, to which an
 /// empty variable is unset.
 pub fn spark_defaults() -> Option<PathBuf> {
-    let folder = |variable| {
-        let value = std::env::var_os(variable).filter(|value| !value.is_empty());
+    spark_defaults_by(|name| std::env::var_os(name))
+}
+
+/// The same in another environment.
+pub fn spark_defaults_by(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
+    let folder = |name| {
+        let value = variable(name).filter(|value| !value.is_empty());
         value.map(PathBuf::from)
     };
     let conf = folder("SPARK_CONF_DIR").or_else(|| Some(folder("SPARK_HOME")?.join("conf")))?;

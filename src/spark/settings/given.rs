@@ -23,6 +23,8 @@ pub enum SetBy {
     EventLog,
     /// An event log does not hold it, but with it the plan fits the job.
     Inferred,
+    /// A pasted `spark-submit` command.
+    Submit,
     Conf,
     ReadOption,
     /// A flag of its own, such as `--executor-cores`.
@@ -43,6 +45,7 @@ impl SetBy {
             Self::PropertiesFile => "properties file",
             Self::EventLog => "event log",
             Self::Inferred => "inferred",
+            Self::Submit => "--submit",
             Self::Conf => "--conf",
             Self::ReadOption => "--option",
             Self::Flag => "a flag",

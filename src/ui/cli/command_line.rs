@@ -8,6 +8,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use super::submit;
 use crate::support::output::{REDACTED, is_secret_name, without_secrets};
 
 /// Their values are needed whole, for a store's credentials.
@@ -26,7 +27,7 @@ pub fn checked(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
             Some((flag, value)) => (flag, Some(value)),
             None => (word.as_str(), None),
         };
-        if flag != CLAUSE_FLAG && !SETTING_FLAGS.contains(&flag) {
+        if ![CLAUSE_FLAG, submit::FLAG].contains(&flag) && !SETTING_FLAGS.contains(&flag) {
             let kept = without_secrets(word);
             if kept != *word && !Path::new(word).exists() {
                 ensure!(
@@ -42,9 +43,11 @@ pub fn checked(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
             "{flag} and its value are quoted as one word; quote only the value"
         );
         let value = value.or_else(|| Some(rest.next()?.1));
-        if let Some(setting) = value.filter(|_| flag != CLAUSE_FLAG) {
+        let next = rest.peek().map(|(_, next)| next.as_str());
+        if let Some(line) = value.filter(|_| flag == submit::FLAG) {
+            check_is_whole_command(line, next, has_listing)?;
+        } else if let Some(setting) = value.filter(|_| flag != CLAUSE_FLAG) {
             let (key, value) = key_and_value(flag, setting)?;
-            let next = rest.peek().map(|(_, next)| next);
             ensure!(
                 !next.is_some_and(|next| is_stray(next, key, value, has_listing)),
                 "the word after {flag} {key} names no file, and is not shown since it may be a secret. \
@@ -55,7 +58,21 @@ pub fn checked(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
     Ok(words)
 }
 
-fn key_and_value<'a>(flag: &str, setting: &'a str) -> Result<(&'a str, &'a str)> {
+/// Quotes inside the command can end those around it, and the shell then cuts it into several words.
+fn check_is_whole_command(line: &str, next: Option<&str>, has_listing: bool) -> Result<()> {
+    let is_its_rest = |word: &str| {
+        let first = word.split_whitespace().next().unwrap_or(word);
+        !Path::new(word).exists() && is_stray(first, "secret", line, has_listing)
+    };
+    ensure!(
+        line.contains(char::is_whitespace) && !next.is_some_and(is_its_rest),
+        "--submit takes a whole command as one word, and the word after it is not shown since it may be a secret. \
+         Put the command in quotes of a kind that it does not use, or write --submit \"$(cat FILE)\""
+    );
+    Ok(())
+}
+
+pub fn key_and_value<'a>(flag: &str, setting: &'a str) -> Result<(&'a str, &'a str)> {
     // The first `=` can be the padding of a secret that stands alone, or after a space or a colon.
     if let Some((key, value)) = setting.split_once('=')
         && is_key(key.trim())

@@ -9,7 +9,7 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::args::EXAMPLES;
 use super::exit::Exit;
 
-const USUAL_ARGUMENTS: [&str; 12] = [
+const USUAL_ARGUMENTS: [&str; 13] = [
     "paths",
     "api",
     "min_partitions",
@@ -17,6 +17,7 @@ const USUAL_ARGUMENTS: [&str; 12] = [
     "num_executors",
     "executor_cores",
     "conf",
+    "submit",
     "clauses",
     "listing",
     "event_log",

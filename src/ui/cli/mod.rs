@@ -16,6 +16,7 @@ mod reader_names;
 mod repeated_settings;
 mod scans;
 mod setting_args;
+mod submit;
 mod tune;
 mod values;
 mod watch;

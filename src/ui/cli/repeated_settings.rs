@@ -114,6 +114,8 @@ impl RepeatedSettings {
         }
         let needs_saying = |set_by: SetBy| match set_by {
             SetBy::SiteFile(_) => false,
+            // `--submit` can read both files, where `--properties-file` replaces the defaults.
+            SetBy::SparkDefaults if file.is_some() => true,
             _ => !(rereads_file && set_by.is_properties_file()),
         };
         repeated.add_known_keys(settings, needs_saying);

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
+use super::submit::{self, Submission};
 use crate::input::conf::properties;
 use crate::input::conf::site_files;
 use crate::spark::files::NameGlob;
@@ -183,6 +184,7 @@ impl SettingArgs {
         for flag in KEY_FLAGS {
             flag.apply(&self.key_flags.0, &mut settings);
         }
+        self.conf.submission()?.check_is_expanded(&settings)?;
         if self.recursive {
             settings.set_recursive(true, SetBy::Flag);
         }
@@ -239,30 +241,54 @@ pub struct ConfArgs {
     )]
     #[arg(long, value_name = "FILE")]
     properties_file: Option<PathBuf>,
+    /// A whole spark-submit command, as pasted; it is not run, and other flags take precedence
+    // It is parsed later, since clap's errors would quote it.
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
+    submit: Option<String>,
 }
 
 impl ConfArgs {
-    /// Mirrors `SparkSubmitArguments.mergeDefaultSparkProperties`: `--properties-file` is read in place of
-    /// `spark-defaults.conf`, and `--conf` overrides either. All override Hadoop's site files.
     pub fn apply(&self, settings: &mut Settings) -> Result<()> {
-        if self.properties_file.is_none() {
-            properties::apply_spark_defaults(settings)?;
-        }
-        self.apply_flags_and_site_files(settings)
+        self.apply_over(properties::apply_spark_defaults, settings)
     }
 
     /// An event log holds the defaults that shaped the job's plans, but no endpoint or credential is taken from it.
     pub fn apply_beside_event_log(&self, settings: &mut Settings) -> Result<()> {
-        if self.properties_file.is_none() {
-            properties::apply_store_defaults(settings)?;
-        }
-        self.apply_flags_and_site_files(settings)
+        self.apply_over(properties::apply_store_defaults, settings)
     }
 
-    fn apply_flags_and_site_files(&self, settings: &mut Settings) -> Result<()> {
-        if let Some(path) = &self.properties_file {
-            properties::apply(path, settings)?;
+    /// Empty without `--submit`.
+    fn submission(&self) -> Result<Submission> {
+        let parsed = self.submit.as_deref().map(Submission::parse).transpose();
+        Ok(parsed.context(submit::FLAG)?.unwrap_or_default())
+    }
+
+    /// Mirrors `SparkSubmitArguments.mergeDefaultSparkProperties`: `--properties-file` is read in place of
+    /// `spark-defaults.conf`, and `--conf` overrides either. All override Hadoop's site files. Our own
+    /// `--properties-file` stands in for the files that `--submit` names, which are often on another machine.
+    fn apply_over(
+        &self,
+        apply_defaults: fn(&mut Settings) -> Result<()>,
+        settings: &mut Settings,
+    ) -> Result<()> {
+        let submission = self.submission()?;
+        submission.check_names_no_other_site_files()?;
+        submission.apply_fallbacks(settings);
+        let has_file = self.properties_file.is_some() || submission.properties_file.is_some();
+        if !has_file || submission.loads_spark_defaults {
+            match submission.spark_defaults() {
+                Some(path) if has_file => {
+                    properties::apply_as(&path, SetBy::SparkDefaults, settings)?
+                }
+                Some(path) => properties::apply(&path, settings)?,
+                None => apply_defaults(settings)?,
+            }
         }
+        match &self.properties_file {
+            Some(path) => properties::apply(path, settings)?,
+            None => submission.apply_files(settings)?,
+        }
+        submission.apply_flags(settings);
         for Assignment { name, value } in &self.conf {
             settings.set_conf(name, value, SetBy::Conf);
         }

@@ -18,6 +18,7 @@ mod secrets;
 mod settings;
 mod spark_defaults;
 mod stores;
+mod submit;
 mod tables;
 mod typing;
 mod values;
