@@ -5,6 +5,7 @@ mod cores;
 mod filters;
 mod first_bytes;
 mod formats;
+mod preparation;
 mod readers;
 mod rows;
 mod text;

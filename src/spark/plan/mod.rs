@@ -47,6 +47,7 @@ pub use rules::cut::hosts::HostShare;
 pub use rules::cut::{CutDecision, CutFormula, CutLimit, CutTrace};
 pub use rules::pack::{PackFormula, PackLimit, PackTrace};
 pub use rules::{LimitedBy, ShareLimit, SharePerCore, ShareTerm, Trace};
+pub use select::{FolderListing, Inference, Preparation, listing_tasks};
 pub use stats::Stats;
 pub use steps::{Decision, Outcome, Step, Steps};
 pub use table_details::{PlainFiles, Selection, TableDetails, TableRules};

@@ -129,6 +129,13 @@ settings! {
         .default(1),
     FlatListingSchemes => listing("spark.sql.sources.useListFilesFileSystemList", Syntax::Text)
         .since(SparkVersion::V4_0),
+    ListingThreshold => listing("spark.sql.sources.parallelPartitionDiscovery.threshold", Syntax::Int)
+        .label("discovery.threshold")
+        .default(32)
+        .range(0..=MAX_COUNT),
+    ListingParallelism => listing("spark.sql.sources.parallelPartitionDiscovery.parallelism", Syntax::Int)
+        .label("discovery.parallelism")
+        .default(10_000),
     IgnoreStreamingLog => listing("spark.sql.streaming.fileStreamSink.ignoreMetadata", Syntax::Switch),
     V1Sources => listing("spark.sql.sources.useV1SourceList", Syntax::Text),
     BinaryFileMaxLength => spark("spark.sql.sources.binaryFile.maxLength", Syntax::Int)

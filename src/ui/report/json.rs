@@ -8,6 +8,7 @@ use super::json_line::{Streamed, write_line};
 use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::{PackingJson, TableJson};
+use super::json_time::BeforeScanJson;
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::StartJson;
 use crate::answer::analysis::{LimitCheck, PlanSummary, ReaderResult};
@@ -69,6 +70,8 @@ struct SummaryJson<'a> {
     filter: Option<FilterJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     packing: Option<PackingJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preparation: Option<BeforeScanJson>,
     formula: Vec<String>,
     why: &'a str,
     #[serde(rename = "binds")]
@@ -197,6 +200,7 @@ impl<'a> SummaryJson<'a> {
                 .then(|| RecordsJson::of(summary)),
             filter: FilterJson::of(summary),
             packing: PackingJson::of(plan),
+            preparation: report.before_scan(summary).as_ref().map(BeforeScanJson::of),
             formula: explanation::formula(plan),
             why: &summary.why,
             what_to_change: &summary.what_to_change,

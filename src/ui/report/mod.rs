@@ -7,6 +7,7 @@ mod json_line;
 mod json_parts;
 mod json_rows;
 mod json_table;
+mod json_time;
 mod lines;
 mod plan_report;
 pub mod prometheus;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::answer::analysis::{
     Analysis, CompactionCode, LimitCheck, PlanSummary, ReaderChoice, ReaderComparison,
 };
+use crate::answer::explanation::BeforeScan;
 use crate::answer::job::CheckedScan;
 use crate::answer::small_files::{CompactionPreview, FileCounts};
 use crate::input::rows::CountMode;
@@ -49,6 +50,11 @@ impl PlanReport<'_> {
     /// Whether a reader's rows are to be shown, even if only as unknown.
     pub(super) fn asks_for_rows(&self, reader: Reader) -> bool {
         self.count_mode >= CountMode::needed_for(reader)
+    }
+
+    pub(super) fn before_scan(&self, summary: &PlanSummary) -> Option<BeforeScan> {
+        let Analysis { tree, settings, .. } = self.analysis;
+        BeforeScan::of(tree, &summary.plan, settings, summary.pruned)
     }
 
     /// Why rows are unknown, where they were asked for or where the skew needs them.

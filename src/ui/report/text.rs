@@ -12,7 +12,7 @@ use crate::answer::analysis::{
     Analysis, CompactionCode, ComparisonRow, PlanSummary, ReaderColumn, ReaderComparison,
     ReaderResult,
 };
-use crate::answer::explanation;
+use crate::answer::explanation::{self, BeforeScan};
 use crate::input::rows::CountMode;
 use crate::support::text::{aligned_columns, counted, grouped, size};
 
@@ -176,6 +176,13 @@ fn write_summary(report: &PlanReport, summary: &PlanSummary, out: &mut impl Writ
     }
     for qualifier in &summary.qualifiers {
         line(out, 2, &qualifier.full())?;
+    }
+    for sentence in report
+        .before_scan(summary)
+        .iter()
+        .flat_map(BeforeScan::sentences)
+    {
+        line(out, 2, &sentence)?;
     }
     Ok(())
 }

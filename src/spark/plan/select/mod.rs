@@ -4,10 +4,12 @@ mod dataframe;
 mod key_folders;
 mod logged;
 mod picker;
+mod preparation;
 mod pruning;
 mod rdd;
 mod rules;
 
+pub use preparation::{FolderListing, Inference, Preparation, listing_tasks};
 pub use rdd::{has_several_listings, in_thread_order};
 pub use rules::ListingRules;
 
