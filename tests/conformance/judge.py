@@ -106,9 +106,11 @@ def _wrong_records(ours: list[Partition], theirs: list[Partition]) -> str | None
 
 
 def _wrong_write(expected: Case, plan: Case) -> str | None:
-    if "files_written" in expected and plan["write"]["files"] != expected["files_written"]:
-        return f"the write makes {plan['write']['files']} files; in Spark {expected['files_written']}"
-    return None
+    if "files_written" not in expected:
+        return None
+    ours = [plan["write"]["files"], plan["write"]["repartitioned"]["files"]]
+    theirs = [expected["files_written"], expected["files_repartitioned"]]
+    return None if ours == theirs else f"the write makes {ours} files, without and with repartition; in Spark {theirs}"
 
 
 def _lengths(partition: Partition) -> list[int]:
