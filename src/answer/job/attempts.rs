@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use indexmap::IndexMap;
 
+use crate::input::event_log::TaskCosts;
 use crate::spark::plan::Stats;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +28,7 @@ pub struct Attempt {
     pub end: u64,
     pub rows: u64,
     pub bytes: u64,
+    pub costs: TaskCosts,
     pub outcome: AttemptOutcome,
 }
 
@@ -50,6 +52,8 @@ pub struct Attempts {
     pub lanes: Vec<Lane>,
     /// From the first start to the last end, in milliseconds.
     pub time: u64,
+    /// The sum of all their times.
+    pub task_time: u64,
     pub failed: usize,
     /// The tasks that got no row.
     pub empty: usize,
@@ -69,6 +73,7 @@ impl Attempts {
         let mut rows = vec![];
         for attempt in &mut all {
             figures.time = figures.time.max(attempt.end);
+            figures.task_time = figures.task_time.saturating_add(attempt.time());
             if attempt.outcome == AttemptOutcome::Failed {
                 figures.failed += 1;
             } else if done.insert(attempt.partition) {

@@ -1,20 +1,17 @@
 //! One scan of files, as the event log tells it.
 
+use std::sync::Arc;
+
 use super::attempts::Attempts;
 use super::logged_filter::LoggedFilter;
+use super::names::{short_name, split_at_keys};
 use super::paths::LoggedPaths;
+use super::pruning::{JoinPruning, Pruning};
+use super::task_time::part_of;
+pub use super::whole_job::Job;
 use crate::input::event_log::LoggedConf;
 use crate::spark::files::FileTotals;
 use crate::spark::settings::{Reader, SparkVersion};
-
-pub struct Job {
-    /// As the log spells it.
-    pub spark_version: String,
-    /// Whether the log holds the application's end.
-    pub is_finished: bool,
-    /// The slowest first.
-    pub scans: Vec<Scan>,
-}
 
 #[expect(
     clippy::struct_excessive_bools,
@@ -26,7 +23,13 @@ pub struct Scan {
     /// The id of its SQL query, as Spark's UI shows it.
     pub query: Option<i64>,
     pub stages: Vec<u32>,
-    /// `parquet`, `delta` or `textFile`.
+    /// That of its job.
+    pub description: Option<Arc<str>>,
+    /// As the plan names it, such as `spark_catalog.sales.orders`.
+    pub table: Option<String>,
+    /// The start of a path that the log has cut short.
+    pub(super) cut_path: Option<String>,
+    /// `parquet`, `delta`, `hive` or `textFile`.
     pub format: String,
     /// The error is a sentence that says why splitscope has no rule for this scan.
     pub reader: Result<Reader, String>,
@@ -34,7 +37,8 @@ pub struct Scan {
     pub version: Result<SparkVersion, String>,
     pub paths: LoggedPaths,
     pub filter: LoggedFilter,
-    pub conf: LoggedConf,
+    pub pruning: Pruning,
+    pub conf: Arc<LoggedConf>,
     /// Those alive when it was planned. `None` where the log has lost executors.
     pub cores: Option<u32>,
     /// Those alive when its query started, a moment before.
@@ -50,6 +54,12 @@ pub struct Scan {
     /// How many Spark made, whether or not each had a task of its own.
     pub partitions: usize,
     pub attempts: Attempts,
+    /// The milliseconds that its tasks spent in the scan itself, where the log has them.
+    pub own_task_time: Option<u64>,
+    /// Whether its tasks also read another scan, as in a join of buckets.
+    pub shares_stage: bool,
+    /// Whether its tasks also wrote files.
+    pub also_writes: bool,
     /// Whether each task read one partition. After `coalesce` they read several.
     pub is_one_to_one: bool,
     pub is_under_limit: bool,
@@ -62,6 +72,46 @@ impl Scan {
     /// A sentence for a scan without [`Self::cores`].
     pub const UNKNOWN_CORES: &str =
         "The cores are unknown: the log is compacted or has lost events, and can lack executors.";
+
+    /// For a Hive table that is read by its own input format.
+    pub const HIVE: &str = "hive";
+
+    /// The table's name, or else where its files lie.
+    pub fn title(&self) -> String {
+        let paths = &self.paths;
+        if let Some(table) = &self.table {
+            return short_name(table).to_owned();
+        }
+        match paths.named.first() {
+            Some(first) if paths.named.len() + paths.unnamed > 1 && first != self.root() => {
+                self.root().to_owned()
+            }
+            None if paths.name.is_none() => {
+                (self.cut_path.clone()).unwrap_or_else(|| format!("{} files", self.format))
+            }
+            _ => paths.title(),
+        }
+    }
+
+    /// The folder above the `key=value` folders of its first path. Empty if it has no path.
+    pub(super) fn root(&self) -> &str {
+        let first = self.paths.named.first();
+        first.map_or("", |first| split_at_keys(first).0)
+    }
+
+    pub fn is_pruned_by_join(&self) -> bool {
+        self.pruning.by_join == JoinPruning::Applied
+    }
+
+    /// Its stages' time, in the proportion that its tasks spent in the scan itself.
+    pub fn own_time(&self) -> Option<u64> {
+        let attempts = &self.attempts;
+        Some(part_of(
+            attempts.time,
+            self.own_task_time?,
+            attempts.task_time,
+        ))
+    }
 
     /// Whether every task read its partition to the end.
     pub fn reads_every_row(&self) -> bool {

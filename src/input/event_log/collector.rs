@@ -1,19 +1,22 @@
 //! Takes a log's events one by one, as `JsonProtocol` writes them. Most are passed over by their name alone.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use memchr::memmem::Finder;
 
+use super::conf::LoggedConf;
 use super::field::Field;
-use super::lineage::{self, Rdd};
-use super::log::{EventLog, Query, ScanRows, Stage, Task};
-use super::plan_nodes::{self, ROWS_METRIC};
+use super::log::{EventLog, Query};
+use super::plan_nodes::{self, DriverMetric};
+use super::stage_event::{STAGE, label, stage_of};
+use super::task_event::{TaskEvent, TaskMetric};
 use crate::spark::settings::HADOOP_PREFIX;
 
 static EVENT: Field = Field::named("Event");
 static SPARK_VERSION: Field = Field::named("Spark Version");
+static APPLICATION: Field = Field::named("App Name");
+static TIMESTAMP: Field = Field::named("Timestamp");
 static ROLLOVER: Field = Field::named("Rollover Number");
 static SPARK_PROPERTIES: Field = Field::named("Spark Properties");
 static HADOOP_PROPERTIES: Field = Field::named("Hadoop Properties");
@@ -21,37 +24,21 @@ static TIME_ZONE: Field = Field::named("user.timezone");
 static EXECUTOR: Field = Field::named("Executor ID");
 static TOTAL_CORES: Field = Field::named("Total Cores");
 static QUERY: Field = Field::named("executionId");
+static OUTER_QUERY: Field = Field::named("rootExecutionId");
+static QUERY_DESCRIPTION: Field = Field::named("description");
 static QUERY_TIME: Field = Field::named("time");
 static QUERY_CONF: Field = Field::named("modifiedConfigs");
-static PLAN: Field = Field::named("sparkPlanInfo");
 static DRIVER_METRICS: Field = Field::named("accumUpdates");
-static STAGE: Field = Field::named("Stage ID");
-static STAGE_QUERY: Field = Field::named("spark.sql.execution.id");
-static SUBMITTED: Field = Field::named("Submission Time");
-static RDDS: Field = Field::named("RDD Info");
-static REASON: Field = Field::named("Reason");
-static TASK_INFO: Field = Field::named("Task Info");
-static PARTITION: Field = Field::named("Partition ID");
-static INDEX: Field = Field::named("Index");
-static LAUNCHED: Field = Field::named("Launch Time");
-static FINISHED: Field = Field::named("Finish Time");
-static METRIC_ID: Field = Field::named("ID");
-static METRIC_UPDATE: Field = Field::named("Update");
-static INPUT_METRICS: Field = Field::named("Input Metrics");
-static BYTES: Field = Field::named("Bytes Read");
-static ROWS: Field = Field::named("Records Read");
-static ROWS_METRIC_NAME: LazyLock<Finder> = LazyLock::new(|| Finder::new(ROWS_METRIC));
-
-/// The year 9999. Sums of times below this cannot overflow.
-const LATEST_TIME: i64 = 253_402_300_799_000;
 
 type Properties = BTreeMap<String, Option<String>>;
 
-/// A figure that the driver reports, with the key of its scan.
-#[derive(Clone, Copy)]
-enum DriverMetric {
-    Files(i64),
-    Bytes(i64),
+struct RunningQuery {
+    query: Arc<Query>,
+    /// The query that started it, as a command starts its write.
+    outer: Option<i64>,
+    description: Option<Arc<str>>,
+    /// Where its latest stage is in the log's stages.
+    last_stage: Option<usize>,
 }
 
 #[derive(Default)]
@@ -64,8 +51,11 @@ pub struct Collector {
     pub is_in_compacted_file: bool,
     /// How many parts of a Databricks log have begun.
     parts: u64,
-    running_queries: HashMap<i64, Arc<Query>>,
+    running_queries: HashMap<i64, RunningQuery>,
+    /// The latest query's own settings, and all of them. A stream's thousands of queries share these.
+    session: Option<(Properties, Arc<LoggedConf>)>,
     driver_metrics: HashMap<i64, DriverMetric>,
+    task_metrics: HashMap<i64, TaskMetric>,
     /// Where the latest attempt at each stage is in the log's stages.
     stages: HashMap<u32, usize>,
 }
@@ -89,12 +79,17 @@ impl Collector {
             "StageSubmitted" => self.take_stage(line)?,
             "SQLExecutionStart" => self.take_query(line)?,
             "SQLAdaptiveExecutionUpdate" => self.take_plan(line)?,
-            "SQLExecutionEnd" => drop(self.running_queries.remove(&QUERY.required(line)?)),
+            "SQLExecutionEnd" => self.end_query(QUERY.required(line)?),
             "DriverAccumUpdates" => self.take_driver_metrics(line)?,
             "EnvironmentUpdate" => self.take_environment(line)?,
             "ExecutorAdded" => self.set_cores(line, TOTAL_CORES.required(line)?)?,
             "ExecutorRemoved" => self.set_cores(line, 0)?,
-            "ApplicationEnd" => self.log.is_finished = true,
+            "ApplicationStart" => {
+                let name = APPLICATION.optional::<String>(line)?;
+                self.log.name = name.as_deref().and_then(label);
+                self.log.started = TIMESTAMP.moment(line).ok();
+            }
+            "ApplicationEnd" => self.log.ended = Some(TIMESTAMP.moment(line).unwrap_or(0)),
             _ => {}
         }
         Ok(())
@@ -105,7 +100,11 @@ impl Collector {
             !self.log.spark_version.is_empty(),
             "it holds no event; either it is not a Spark event log, or the job has written nothing yet"
         );
+        for id in Vec::from_iter(self.running_queries.keys().copied()) {
+            self.end_query(id);
+        }
         for stage in &mut self.log.stages {
+            stage.tasks.shrink_to_fit();
             stage.tasks.sort_by_key(|task| task.partition);
         }
         Ok(self.log)
@@ -139,11 +138,13 @@ impl Collector {
     }
 
     fn take_environment(&mut self, line: &[u8]) -> Result<()> {
-        self.log.conf.driver_time_zone = TIME_ZONE.optional(line)?;
+        self.session = None;
+        let conf = Arc::make_mut(&mut self.log.conf);
+        conf.driver_time_zone = TIME_ZONE.optional(line)?;
         for (field, prefix) in [(&SPARK_PROPERTIES, ""), (&HADOOP_PROPERTIES, HADOOP_PREFIX)] {
             for (name, value) in field.optional::<Properties>(line)?.unwrap_or_default() {
                 let name = format!("{prefix}{name}");
-                self.log.conf.offer(&name, &value.unwrap_or_default());
+                conf.offer(&name, &value.unwrap_or_default());
             }
         }
         Ok(())
@@ -157,81 +158,130 @@ impl Collector {
         }
         let before = self.alive.insert(executor, cores).unwrap_or(0);
         self.cores = self.cores.saturating_sub(before).saturating_add(cores);
+        self.log.most_cores = self.log.most_cores.max(self.cores);
         Ok(())
     }
 
     fn take_query(&mut self, line: &[u8]) -> Result<()> {
-        if !plan_nodes::may_have_scans(line) {
-            return Ok(());
-        }
-        let mut conf = self.log.conf.clone();
-        for (name, value) in QUERY_CONF.optional::<Properties>(line)?.unwrap_or_default() {
-            conf.offer(&name, &value.unwrap_or_default());
-        }
+        let id = QUERY.required(line)?;
         let query = Query {
-            id: QUERY.required(line)?,
-            started: time(&QUERY_TIME, line)?,
-            conf,
+            id,
+            started: QUERY_TIME.moment(line)?,
+            conf: self.conf_with(QUERY_CONF.optional(line)?.unwrap_or_default()),
             cores: self.known_cores(),
         };
-        self.running_queries.insert(query.id, Arc::new(query));
+        let description = QUERY_DESCRIPTION.optional::<Option<String>>(line)?;
+        let outer = OUTER_QUERY.optional::<Option<i64>>(line)?.flatten();
+        let running = RunningQuery {
+            query: Arc::new(query),
+            outer: outer.filter(|&outer| outer != id),
+            description: description.flatten().as_deref().and_then(label),
+            last_stage: None,
+        };
+        self.running_queries.insert(id, running);
         self.take_plan(line)
+    }
+
+    fn conf_with(&mut self, modified: Properties) -> Arc<LoggedConf> {
+        if let Some((same, conf)) = &self.session
+            && *same == modified
+        {
+            return conf.clone();
+        }
+        let mut conf = LoggedConf::clone(&self.log.conf);
+        for (name, value) in &modified {
+            conf.offer(name, value.as_deref().unwrap_or_default());
+        }
+        self.session.insert((modified, Arc::new(conf))).1.clone()
     }
 
     /// Adaptive execution plans again the scans that have not started, and those get new metrics.
     fn take_plan(&mut self, line: &[u8]) -> Result<()> {
-        let Some(query) = self.running_queries.get(&QUERY.required(line)?) else {
+        let id = QUERY.required(line)?;
+        let Some(running) = self.running_queries.get(&id) else {
             return Ok(());
         };
-        for found in plan_nodes::scans_in(PLAN.after(line).unwrap_or_default(), query)? {
-            let key = found.rows_metric;
+        let found = plan_nodes::nodes_in(line, &running.query)?;
+        for (key, node) in found.scans {
             // The scan behind a cached DataFrame is in the plan of each query that uses it, and runs in the first.
-            if self.log.nodes.contains_key(&key) {
-                continue;
-            }
-            self.log.nodes.insert(key, found.node);
-            if let Some(id) = found.files_metric {
-                self.driver_metrics.insert(id, DriverMetric::Files(key));
-            }
-            if let Some(id) = found.bytes_metric {
-                self.driver_metrics.insert(id, DriverMetric::Bytes(key));
-            }
+            self.log.nodes.entry(key).or_insert(node);
         }
+        if let Some(target) = found.write {
+            self.log.writes.entry(id).or_default().target = target;
+        }
+        self.driver_metrics.extend(found.driver_metrics);
+        self.task_metrics.extend(found.task_metrics);
         Ok(())
+    }
+
+    fn end_query(&mut self, id: i64) {
+        let Some(ended) = self.running_queries.remove(&id) else {
+            return;
+        };
+        let outer = ended.outer.and_then(|outer| self.log.writes.get(&outer));
+        if let Some(outer) = outer.map(|write| write.target.clone()) {
+            let write = self.log.writes.entry(id).or_default();
+            write.target.complete_from(&outer);
+        }
     }
 
     fn take_driver_metrics(&mut self, line: &[u8]) -> Result<()> {
-        for (id, value) in DRIVER_METRICS.required::<Vec<(i64, i64)>>(line)? {
-            let value = u64::try_from(value).ok();
-            match self.driver_metrics.get(&id) {
+        let updates: Vec<(i64, i64)> = DRIVER_METRICS.required(line)?;
+        let cores = self.known_cores();
+        let EventLog { nodes, writes, .. } = &mut self.log;
+        for (id, value) in &updates {
+            let figure = match self.driver_metrics.get(id) {
                 Some(DriverMetric::Files(key)) => {
-                    self.log.nodes[key].files = value;
-                    self.log.nodes[key].cores = self.known_cores();
+                    nodes[key].cores = cores;
+                    &mut nodes[key].files
                 }
-                Some(DriverMetric::Bytes(key)) => self.log.nodes[key].bytes = value,
-                None => {}
-            }
+                Some(DriverMetric::Bytes(key)) => &mut nodes[key].bytes,
+                Some(DriverMetric::Folders(key)) => &mut nodes[key].folders,
+                Some(DriverMetric::FilesBeforeJoin(key)) => &mut nodes[key].files_before_join,
+                Some(&DriverMetric::FilesWritten(id)) => &mut writes.entry(id).or_default().files,
+                Some(&DriverMetric::BytesWritten(id)) => &mut writes.entry(id).or_default().bytes,
+                Some(&DriverMetric::FoldersWritten(id)) => {
+                    &mut writes.entry(id).or_default().folders
+                }
+                None => continue,
+            };
+            *figure = u64::try_from(*value).ok();
+        }
+        if let Some(query) = QUERY.optional(line)? {
+            self.take_unplanned_write(query, updates);
         }
         Ok(())
     }
 
-    fn take_stage(&mut self, line: &[u8]) -> Result<()> {
-        let rdds: Vec<Rdd> = RDDS.required(line)?;
-        let inputs = lineage::inputs_of(&rdds);
-        if inputs.is_empty() {
-            return Ok(());
-        }
-        let query = STAGE_QUERY.optional::<&str>(line)?;
-        let stage = Stage {
-            id: STAGE.required(line)?,
-            query: query.and_then(|id| id.parse().ok()),
-            submitted: time(&SUBMITTED, line).unwrap_or(0),
-            cores: self.known_cores(),
-            inputs,
-            uses_cache: rdds.iter().any(Rdd::is_cached),
-            tasks: vec![],
+    /// Delta and streams report a write under metrics that no plan names. `BasicWriteJobStatsTracker` numbers them in
+    /// this order, and the tasks' own bytes and rows prove that they are the ones.
+    fn take_unplanned_write(&mut self, query: i64, mut updates: Vec<(i64, i64)>) {
+        let running = self.running_queries.get(&query);
+        let Some(stage) = running.and_then(|running| running.last_stage) else {
+            return;
         };
-        self.stages.insert(stage.id, self.log.stages.len());
+        let totals = self.log.stages[stage].totals;
+        updates.sort_unstable();
+        let figures = Vec::from_iter(updates.iter().map(|&(_, value)| value.try_into().ok()));
+        if let [files, bytes, rows, folders, ..] = figures[..]
+            && totals.bytes_written > 0
+            && (bytes, rows) == (Some(totals.bytes_written), Some(totals.rows_written))
+        {
+            let write = self.log.writes.entry(query).or_default();
+            write.files = write.files.or(files);
+            write.folders = write.folders.or(folders);
+        }
+    }
+
+    fn take_stage(&mut self, line: &[u8]) -> Result<()> {
+        let mut stage = stage_of(line, self.known_cores())?;
+        let index = self.log.stages.len();
+        if let Some(running) = stage.query.and_then(|id| self.running_queries.get_mut(&id)) {
+            running.last_stage = Some(index);
+            // A broadcast's stage has a description and a call site of Spark's own.
+            stage.description.clone_from(&running.description);
+        }
+        self.stages.insert(stage.id, index);
         self.log.stages.push(stage);
         Ok(())
     }
@@ -240,49 +290,13 @@ impl Collector {
         let Some(&stage) = self.stages.get(&STAGE.required(line)?) else {
             return Ok(());
         };
-        let info = TASK_INFO.after(line).context("it has no \"Task Info\"")?;
-        let input = INPUT_METRICS.after(line).unwrap_or_default();
-        let executor: &str = EXECUTOR.required(info)?;
-        let partition = PARTITION.optional::<i32>(info)?;
-        let task = Task {
-            partition: match partition.map(u32::try_from) {
-                Some(Ok(partition)) => partition,
-                _ => INDEX.required(info)?,
-            },
-            executor: self.executor_named(executor),
-            launched: time(&LAUNCHED, info)?,
-            finished: time(&FINISHED, info)?,
-            succeeded: REASON.required::<&str>(line)? == "Success",
-            bytes: BYTES.optional(input)?.unwrap_or(0),
-            rows: ROWS.optional(input)?.unwrap_or(0),
-            scans: self.rows_by_scan(info)?.into(),
-        };
-        self.log.stages[stage].tasks.push(task);
+        let event = TaskEvent::of(line)?;
+        event.add_to(&mut self.log.stages[stage].totals)?;
+        if !self.log.stages[stage].inputs.is_empty() {
+            let executor = self.executor_named(event.executor()?);
+            let task = event.task(executor, &self.task_metrics)?;
+            self.log.stages[stage].tasks.push(task);
+        }
         Ok(())
     }
-
-    /// Every node of the plan has a metric of this name, so a scan's is recognised by its id.
-    fn rows_by_scan(&self, info: &[u8]) -> Result<Vec<ScanRows>> {
-        let mut scans = vec![];
-        let mut start = 0;
-        for at in ROWS_METRIC_NAME.find_iter(info) {
-            let opening = memchr::memrchr(b'{', &info[start..at]);
-            let metric = opening.map(|opening| start + opening);
-            start = at;
-            let Some(metric) = metric else { continue };
-            let Some(node) = METRIC_ID.optional(&info[metric..at])? else {
-                continue;
-            };
-            if self.log.nodes.contains_key(&node) {
-                let rows = METRIC_UPDATE.required::<&str>(&info[at..])?.parse().ok();
-                let rows = rows.context("its count of rows is damaged")?;
-                scans.push(ScanRows { node, rows });
-            }
-        }
-        Ok(scans)
-    }
-}
-
-fn time(field: &Field, json: &[u8]) -> Result<i64> {
-    Ok(field.required::<i64>(json)?.clamp(0, LATEST_TIME))
 }

@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 use memchr::memmem::Finder;
 use serde::Deserialize;
 
+/// The year 9999. Sums of times below this cannot overflow.
+const LATEST_MOMENT: i64 = 253_402_300_799_000;
+
 pub struct Field {
     name: &'static str,
     finder: OnceLock<Finder<'static>>,
@@ -42,6 +45,16 @@ impl Field {
     pub fn required<'a, T: Deserialize<'a>>(&self, json: &'a [u8]) -> Result<T> {
         let value = self.optional(json)?;
         value.with_context(|| format!("it has no \"{}\"", self.name))
+    }
+
+    /// In milliseconds since 1970.
+    pub fn moment(&self, json: &[u8]) -> Result<i64> {
+        Ok(self.required::<i64>(json)?.clamp(0, LATEST_MOMENT))
+    }
+
+    /// 0 where it is missing, or negative for want of a measurement.
+    pub fn count(&self, json: &[u8]) -> Result<u64> {
+        Ok(self.optional::<i64>(json)?.unwrap_or(0).max(0) as u64)
     }
 }
 

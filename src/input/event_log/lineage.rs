@@ -7,17 +7,34 @@ use serde::Deserialize;
 
 use super::log::StageInput;
 
-/// The RDDs behind a DataFrame's scan, in the two versions of the data source API.
-const SCAN_RDDS: [&str; 2] = ["FileScanRDD", "DataSourceRDD"];
+/// The name of each class of RDD that reads files holds one of these, in Spark, Photon, RAPIDS and Hudi.
+const FILE_RDDS: [&str; 5] = [
+    "FileScanRDD",
+    "HadoopRDD",
+    "BinaryFileRDD",
+    "ReliableCheckpointRDD",
+    "Hoodie",
+];
+/// These count as input bytes that come from no file, or have no input at all.
+const OTHER_RDDS: [&str; 4] = [
+    "ParallelCollectionRDD",
+    "LocalCheckpointRDD",
+    "BlockRDD",
+    "JDBCRDD",
+];
 /// The methods of `SparkContext` that read files.
-const RDD_READERS: [&str; 6] = [
+const RDD_READERS: [&str; 8] = [
     "textFile",
     "wholeTextFiles",
     "binaryFiles",
+    "binaryRecords",
     "sequenceFile",
+    "objectFile",
     "hadoopFile",
     "newAPIHadoopFile",
 ];
+/// How the readers of CSV and JSON name the RDD from which they infer a schema under `multiLine`.
+const NAMED_FOR_PATHS: [&str; 2] = ["CSVFile: ", "JsonFile: "];
 
 #[derive(Deserialize)]
 pub struct Rdd {
@@ -53,6 +70,20 @@ impl Rdd {
     pub fn is_cached(&self) -> bool {
         self.storage.uses_disk || self.storage.uses_memory
     }
+
+    pub fn is_parallelized(&self) -> bool {
+        self.name == "ParallelCollectionRDD"
+    }
+
+    fn scope_name(&self) -> String {
+        let scope: Scope = serde_json::from_str(&self.scope).unwrap_or_default();
+        scope.name
+    }
+
+    /// Whether it is the union of a `HadoopRDD` for each partition of one table.
+    fn is_hive_table(&self) -> bool {
+        self.name == "UnionRDD" && self.scope_name().starts_with("Scan hive")
+    }
 }
 
 struct Visit<'a> {
@@ -78,8 +109,9 @@ pub fn inputs_of(rdds: &[Rdd]) -> Vec<StageInput> {
         if !seen.insert(visit.rdd.id) {
             continue;
         }
-        if visit.rdd.parents.is_empty() {
+        if visit.rdd.parents.is_empty() || visit.rdd.is_hive_table() {
             inputs.extend(input_of(&visit));
+            continue;
         }
         // A union's partitions are those of its parents, end to end.
         let is_union = visit.rdd.name == "UnionRDD" && visit.is_one_to_one;
@@ -107,21 +139,33 @@ pub fn inputs_of(rdds: &[Rdd]) -> Vec<StageInput> {
 
 fn input_of(visit: &Visit) -> Option<StageInput> {
     let rdd = visit.rdd;
-    let scope: Scope = serde_json::from_str(&rdd.scope).unwrap_or_default();
-    let path = if SCAN_RDDS.contains(&rdd.name.as_str()) {
-        None
-    } else if scope.name == "wholeTextFiles" {
+    let is_among = |classes: &[&str]| classes.iter().any(|class| rdd.name.contains(class));
+    let scope = rdd.scope_name();
+    let path = if scope == "wholeTextFiles" {
         // It names only the RDD that it returns.
-        Some(visit.child.name.clone())
-    } else if RDD_READERS.contains(&scope.name.as_str()) {
-        Some(rdd.name.clone())
-    } else {
+        Some(visit.child.name.as_str())
+    } else if RDD_READERS.contains(&scope.as_str()) {
+        Some(rdd.name.as_str())
+    } else if is_among(&OTHER_RDDS) {
         return None;
+    } else {
+        let mut prefixes = NAMED_FOR_PATHS.iter();
+        prefixes.find_map(|prefix| rdd.name.strip_prefix(prefix))
     };
+    // A stream's `MicroBatchScan` has the same class of RDD, and mostly reads Kafka.
+    let is_batch_scan = rdd.name.ends_with("DataSourceRDD") && !scope.contains("Micro");
     Some(StageInput {
         rdd: rdd.id,
-        scope: scope.name,
-        path,
+        is_known_reader: path.is_some()
+            || is_batch_scan
+            || is_among(&FILE_RDDS)
+            || rdd.is_hive_table(),
+        scope: if scope.is_empty() {
+            rdd.name.clone()
+        } else {
+            scope
+        },
+        path: path.map(str::to_owned),
         partitions: rdd.partitions,
         read_by: visit.read_by.clone(),
         is_one_to_one: visit.is_one_to_one,

@@ -1,4 +1,4 @@
-//! Reads a Spark event log as a stream, and keeps only what it says of file scans.
+//! Reads a Spark event log as a stream, and keeps only what it says of reads, listings and writes.
 //!
 //! `files` finds the log's files, `codec` unpacks them and `lines` splits them. `collector` gathers the events in an
 //! [`EventLog`], which holds no setting but those that `conf` names.
@@ -13,7 +13,13 @@ mod lines;
 mod log;
 mod plan_nodes;
 mod read;
+mod stage_event;
+mod task_event;
+mod write_node;
 
 pub use conf::LoggedConf;
-pub use log::{EventLog, FileScan, ScanNode, Stage, StageInput, Task};
+pub use log::{
+    EventLog, FileScan, ScanNode, Stage, StageInput, StageKind, StageTotals, Task, TaskCosts,
+    WriteNode, WriteTarget,
+};
 pub use read::{check_is_no_event_log, read};
