@@ -7,15 +7,17 @@ use std::sync::Arc;
 use anyhow::Result;
 use index_vec::{IndexVec, index_vec};
 
+use super::diagnosis::compaction_sizes;
 use super::preview::{BeforeAndAfter, ClauseInPreview, CompactionPreview, FilesAndPartitions};
 use super::rewrite::{RewrittenFiles, visible_files};
 use super::table_compaction;
 use super::table_rewrite::Rewrite;
+use crate::input::tables::CompactionSizes;
 use crate::spark::files::{
     Builder, EntryId, FolderId, InputTree, Location, Metadata, PathSpec, TableKind, rewrite_files,
 };
 use crate::spark::plan::Planner;
-use crate::spark::settings::{Key, Reader, Settings};
+use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 
 impl CompactionPreview {
@@ -27,8 +29,10 @@ impl CompactionPreview {
         cancel: &Cancel,
     ) -> Result<Self> {
         let tree = &planner.tree;
-        let target = settings.number(Key::CompactSize).unwrap_or(1).max(1) as u64;
-        let small_size = settings.on(&tree.listing).small_size();
+        let CompactionSizes {
+            small: small_size,
+            target,
+        } = compaction_sizes(tree, settings);
         if let Some(table) = &tree.table {
             let rewrite = Rewrite::new(table.snapshot.format(), small_size, target)?;
             return table_compaction::preview(planner, reader, settings, rewrite, folders, cancel);

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use index_vec::IndexVec;
 
 use crate::spark::files::table_log::{Commit, DeadFiles};
-use crate::spark::files::{FileTotals, FolderId, InputTree, TableKind, WhyUnlisted};
+use crate::spark::files::{EntryId, FileTotals, FolderId, InputTree, TableKind, WhyUnlisted};
 use crate::support::text::{GIB, KIB, MIB, counted};
 
 /// A folder's growth is the files that came in this many seconds.
@@ -67,6 +67,16 @@ pub struct FileCounts {
 
 impl FileCounts {
     pub fn of(tree: &InputTree, small_size: u64, now: u32) -> Self {
+        Self::of_files(tree, tree.data_files(), small_size, now)
+    }
+
+    /// Of only these data files.
+    pub fn of_files(
+        tree: &InputTree,
+        files: impl Iterator<Item = EntryId>,
+        small_size: u64,
+        now: u32,
+    ) -> Self {
         let listing = &tree.listing;
         let snapshot = tree.table.as_ref().map(|table| &table.snapshot);
         let commits = snapshot.map_or(&[][..], |snapshot| &snapshot.history);
@@ -81,7 +91,7 @@ impl FileCounts {
         };
         let mut folders: IndexVec<FolderId, FolderCount> =
             listing.folder_ids().map(FolderCount::empty).collect();
-        for id in tree.data_files() {
+        for id in files {
             let file = listing.metadata(id);
             counts.add_size(file.size);
             if commits.is_empty() {
@@ -98,7 +108,7 @@ impl FileCounts {
             }
         }
         for commit in commits {
-            if commit.added.files > 0 && !COMPACTIONS.contains(&commit.operation.as_str()) {
+            if adds_files(commit) {
                 counts.add_arrivals(second_of(commit), commit.added.files, now);
             }
         }
@@ -197,6 +207,11 @@ impl FolderCount {
     pub fn short_path(&self, tree: &InputTree) -> String {
         tree.short_path(tree.listing.folder(self.folder).entry)
     }
+}
+
+/// Whether it added files, other than by compacting.
+pub(super) fn adds_files(commit: &Commit) -> bool {
+    commit.added.files > 0 && !COMPACTIONS.contains(&commit.operation.as_str())
 }
 
 /// In seconds since 1970, and 0 where the log's time is none that a listing can hold.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use index_vec::{IndexVec, index_vec};
 
 use crate::answer::explanation::bucket_in;
+use crate::input::tables::CompactionSizes;
 use crate::spark::files::{
     BlockId, BlockMap, EntryId, FolderId, InputTree, Layout, LayoutId, Listing, Metadata, names,
 };
@@ -40,8 +41,8 @@ impl RewrittenFiles {
         let groups = grouped(listing, small_files(tree, small_size).filter(has_suffix));
         let leaves_others = !small_files(tree, small_size).all(|id| has_suffix(&id));
         for old_files in groups.values() {
-            let mut bytes_left: u64 = old_files.iter().map(|&id| listing.size(id)).sum();
-            let new_count = bytes_left.div_ceil(target).max(1) as usize;
+            let mut bytes_left = bytes_of(listing, old_files);
+            let new_count = files_for(bytes_left, target);
             if new_count >= old_files.len() {
                 continue;
             }
@@ -78,6 +79,34 @@ impl RewrittenFiles {
     }
 }
 
+/// How many fewer these files would be after the rewrite.
+pub(super) fn files_saved(listing: &Listing, files: &[EntryId], sizes: CompactionSizes) -> u64 {
+    let small_files = || {
+        files
+            .iter()
+            .copied()
+            .filter(|&id| listing.size(id) < sizes.small)
+    };
+    let suffix = commonest_suffix(listing, small_files());
+    let has_suffix = |&id: &EntryId| names::suffix(listing.name(id)) == suffix;
+    let saved_in = |old_files: &Vec<EntryId>| {
+        let new_count = files_for(bytes_of(listing, old_files), sizes.target);
+        old_files.len().saturating_sub(new_count) as u64
+    };
+    grouped(listing, small_files().filter(has_suffix))
+        .values()
+        .map(saved_in)
+        .sum()
+}
+
+fn bytes_of(listing: &Listing, files: &[EntryId]) -> u64 {
+    files.iter().map(|&id| listing.size(id)).sum()
+}
+
+fn files_for(bytes: u64, target: u64) -> usize {
+    bytes.div_ceil(target).max(1) as usize
+}
+
 /// The data files that a compacted copy holds: those with no name that Spark skips on the way to them.
 pub fn visible_files(tree: &InputTree) -> impl Iterator<Item = EntryId> {
     let listing = &tree.listing;
@@ -104,9 +133,13 @@ fn small_files(tree: &InputTree, small_size: u64) -> impl Iterator<Item = EntryI
 
 /// The commonest suffix among the small files. The compaction code reads one format, and copies other files unchanged.
 pub fn suffix_to_merge(tree: &InputTree, small_size: u64) -> &str {
+    commonest_suffix(&tree.listing, small_files(tree, small_size))
+}
+
+fn commonest_suffix(listing: &Listing, files: impl Iterator<Item = EntryId>) -> &str {
     let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-    for file in small_files(tree, small_size) {
-        let suffix = names::suffix(tree.listing.name(file));
+    for file in files {
+        let suffix = names::suffix(listing.name(file));
         *counts.entry(suffix).or_default() += 1;
     }
     let commonest = counts.into_iter().max_by_key(|&(_, count)| count);

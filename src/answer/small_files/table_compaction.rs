@@ -45,7 +45,7 @@ pub(super) fn preview(
         partitions: planner.count_with_table_files(&plan, &without_clause, files, cancel),
     };
     let before = table_rewrite::files_of(table);
-    let after = rewrite.apply(table, &before);
+    let after = rewrite.apply(&table.snapshot, &before);
     let total = BeforeAndAfter {
         before: FilesAndPartitions {
             files: before.len() as u64,

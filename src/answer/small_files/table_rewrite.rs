@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::input::tables::{Compaction, CompactionSizes, format_of};
 use crate::spark::files::TableKind;
-use crate::spark::files::table_log::TableFile;
+use crate::spark::files::table_log::{TableFile, TableSnapshot};
 use crate::spark::plan::{ImaginedFile, ScannedFile, TableInputs};
 
 #[derive(Clone, Copy)]
@@ -40,12 +40,8 @@ impl Rewrite {
     }
 
     /// The files afterwards. A new one has the id of the first that went into it.
-    pub fn apply(self, table: &TableInputs, files: &[ImaginedFile]) -> Vec<ImaginedFile> {
-        let partition_of = table
-            .snapshot
-            .details
-            .get()
-            .partitions_of_files(&table.snapshot);
+    pub fn apply(self, snapshot: &TableSnapshot, files: &[ImaginedFile]) -> Vec<ImaginedFile> {
+        let partition_of = snapshot.details.get().partitions_of_files(snapshot);
         let mut after = vec![];
         let mut by_partition: BTreeMap<usize, Vec<&ImaginedFile>> = BTreeMap::new();
         for old in files {
@@ -90,7 +86,7 @@ impl Rewrite {
     }
 }
 
-fn deleted_share(file: &TableFile) -> f64 {
+pub(super) fn deleted_share(file: &TableFile) -> f64 {
     match file.rows {
         Some(rows) if rows > 0 => (file.deleted.least as f64 / rows as f64).min(1.0),
         _ => 0.0,

@@ -2,7 +2,7 @@
 
 use crate::spark::plan::ImaginedFile;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CompactionSizes {
     /// Files below this size are rewritten.
     pub small: u64,
@@ -10,7 +10,26 @@ pub struct CompactionSizes {
     pub target: u64,
 }
 
+/// Which partitions the command rewrites when it is given no options.
+pub struct CompactionDefaults {
+    pub command: &'static str,
+    /// It considers the files below this size.
+    pub below: u64,
+    /// A partition needs so many of them, or else more bytes in them than `or_bytes`.
+    pub fewest_files: u64,
+    pub or_bytes: Option<u64>,
+    /// The option that lowers `fewest_files`.
+    pub option: Option<&'static str>,
+}
+
 pub trait Compaction: Sync {
+    fn defaults(&self) -> CompactionDefaults;
+
+    /// How to send each partition's rows to one task, where `repartition` by the folders' keys is not the way.
+    fn remedy_for_many_tasks(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Whether a file with this share of deleted rows is rewritten whatever its size.
     fn rewrites_for_deletes(&self, deleted_share: f64) -> bool;
 

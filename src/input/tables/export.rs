@@ -239,6 +239,7 @@ impl StoredForm for CommitRecord {
             operation: self.operation,
             added: self.added.into_model(),
             removed: self.removed.into_model(),
+            ..Commit::default()
         }
     }
 }

@@ -117,6 +117,11 @@ pub struct Commit {
     pub time: i64,
     /// Such as `WRITE` or `append`.
     pub operation: String,
+    /// Such as `Spark 3.5.1`.
+    pub engine: Option<String>,
+    /// The name or id of the job that made it.
+    pub job: Option<String>,
+    pub is_streaming: bool,
     pub added: FileTotals,
     pub removed: FileTotals,
 }

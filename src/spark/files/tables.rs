@@ -97,6 +97,10 @@ impl Tables {
         }
     }
 
+    pub fn all(&self) -> &[TableRoot] {
+        &self.all
+    }
+
     pub fn has(&self, format: TableKind) -> bool {
         self.all.iter().any(|table| table.format == format)
     }

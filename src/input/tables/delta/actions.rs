@@ -119,6 +119,9 @@ pub struct Sidecar {
 #[serde(from = "Value")]
 pub struct CommitInfo {
     pub operation: String,
+    pub engine: Option<String>,
+    /// Databricks logs its name.
+    pub job: Option<String>,
     pub timestamp: Option<i64>,
     pub in_commit_timestamp: Option<i64>,
     /// For how many milliseconds a `VACUUM` that starts here leaves removed files.
@@ -133,12 +136,24 @@ impl From<Value> for CommitInfo {
         };
         Self {
             operation: info["operation"].as_str().unwrap_or_default().to_owned(),
+            engine: info["engineInfo"].as_str().map(engine_name),
+            job: info["job"]["jobName"].as_str().map(str::to_owned),
             timestamp: info["timestamp"].as_i64(),
             in_commit_timestamp: info["inCommitTimestamp"].as_i64(),
             retention: parameter("specifiedRetentionMillis")
                 .or(parameter("defaultRetentionMillis")),
         }
     }
+}
+
+/// `Apache-Spark/3.5.1 Delta-Lake/3.2.0` is `Spark 3.5.1`.
+fn engine_name(engine_info: &str) -> String {
+    let (engine, _) = engine_info
+        .split_once(" Delta-")
+        .unwrap_or((engine_info, ""));
+    engine
+        .trim_start_matches("Apache-")
+        .replace(['/', ':'], " ")
 }
 
 /// Where Spark expects a string, it takes any JSON as its text. Where it expects a number, it takes only a number.

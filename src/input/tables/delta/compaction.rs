@@ -1,14 +1,26 @@
 //! What `OPTIMIZE` does to small files, and the code that runs it.
 
-use crate::input::tables::compaction::{Compaction, CompactionSizes, first_fit};
+use crate::input::tables::compaction::{
+    Compaction, CompactionDefaults, CompactionSizes, first_fit,
+};
 use crate::spark::plan::ImaginedFile;
-use crate::support::text::string_literal;
+use crate::support::text::{GIB, string_literal};
 
 const MAX_DELETED_SHARE: f64 = 0.05;
 
 pub struct Optimize;
 
 impl Compaction for Optimize {
+    fn defaults(&self) -> CompactionDefaults {
+        CompactionDefaults {
+            command: "OPTIMIZE",
+            below: GIB,
+            fewest_files: 2,
+            or_bytes: None,
+            option: None,
+        }
+    }
+
     fn rewrites_for_deletes(&self, deleted_share: f64) -> bool {
         deleted_share > MAX_DELETED_SHARE
     }

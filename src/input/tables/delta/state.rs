@@ -115,6 +115,9 @@ impl Files {
                 .or(info.timestamp)
                 .unwrap_or(written),
             operation: info.operation.clone(),
+            engine: info.engine.clone(),
+            job: info.job.clone(),
+            is_streaming: info.operation == "STREAMING UPDATE",
             ..Commit::default()
         };
         for change in actions.changes {

@@ -1,10 +1,13 @@
 //! What `rewrite_data_files` does to small files, and the code that runs it.
 
-use crate::input::tables::compaction::{Compaction, CompactionSizes, first_fit};
+use crate::input::tables::compaction::{
+    Compaction, CompactionDefaults, CompactionSizes, first_fit,
+};
 use crate::spark::plan::ImaginedFile;
 use crate::support::text::MIB;
 
 const DELETED_SHARE_THRESHOLD: f64 = 0.3;
+const DEFAULT_TARGET: u64 = 512 * MIB;
 const LOOKBACK: usize = 10;
 const SPLIT_OVERHEAD: u64 = 5 << 10;
 const ROW_GROUP_SIZE: u64 = 128 * MIB;
@@ -14,6 +17,22 @@ const FIRST_ROW_GROUP: u64 = 4;
 pub struct RewriteDataFiles;
 
 impl Compaction for RewriteDataFiles {
+    /// Mirrors `BinPackRewriteFilePlanner.filterFileGroups`.
+    fn defaults(&self) -> CompactionDefaults {
+        CompactionDefaults {
+            command: "rewrite_data_files",
+            below: DEFAULT_TARGET / 4 * 3,
+            fewest_files: 5,
+            or_bytes: Some(DEFAULT_TARGET),
+            option: Some("min-input-files"),
+        }
+    }
+
+    /// Its folders are named after transforms, which are no columns.
+    fn remedy_for_many_tasks(&self) -> Option<&'static str> {
+        Some("Set the table's property write.distribution-mode to hash")
+    }
+
     fn rewrites_for_deletes(&self, deleted_share: f64) -> bool {
         deleted_share >= DELETED_SHARE_THRESHOLD
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::metadata::{Metadata, Snapshot};
+use super::metadata::{Metadata, Snapshot, Summary};
 use crate::spark::files::FileTotals;
 use crate::spark::files::table_log::{Commit, DeadFiles};
 
@@ -57,6 +57,15 @@ fn commit_of(snapshot: &Snapshot) -> Commit {
         id: snapshot.id,
         time: snapshot.timestamp_ms,
         operation: summary.operation.clone().unwrap_or_default(),
+        engine: engine_of(summary),
+        job: [
+            &summary.app_name,
+            &summary.spark_application,
+            &summary.flink_job,
+        ]
+        .into_iter()
+        .find_map(Option::clone),
+        is_streaming: summary.spark_stream.is_some(),
         added: totals(
             summary.added_data_files.as_deref(),
             summary.added_files_size.as_deref(),
@@ -66,6 +75,24 @@ fn commit_of(snapshot: &Snapshot) -> Commit {
             summary.removed_files_size.as_deref(),
         ),
     }
+}
+
+/// Older releases log no engine, and show it only by the keys that they add.
+fn engine_of(summary: &Summary) -> Option<String> {
+    let name = match summary.engine_name.as_deref() {
+        Some("spark") => "Spark",
+        Some("flink") => "Flink",
+        Some("trino") => "Trino",
+        Some(other) => other,
+        None if summary.spark_application.is_some() => "Spark",
+        None if summary.flink_job.is_some() => "Flink",
+        None if summary.trino_query.is_some() => "Trino",
+        None => return None,
+    };
+    Some(match &summary.engine_version {
+        Some(version) => format!("{name} {version}"),
+        None => name.to_owned(),
+    })
 }
 
 /// A summary's bytes include those of delete files, so they count only beside data files.

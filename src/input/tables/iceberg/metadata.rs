@@ -132,6 +132,17 @@ pub struct Snapshot {
 #[serde(rename_all = "kebab-case")]
 pub struct Summary {
     pub operation: Option<String>,
+    pub engine_name: Option<String>,
+    pub engine_version: Option<String>,
+    pub app_name: Option<String>,
+    #[serde(rename = "spark.app.id")]
+    pub spark_application: Option<String>,
+    #[serde(rename = "spark.sql.streaming.queryId")]
+    pub spark_stream: Option<String>,
+    #[serde(rename = "flink.job-id")]
+    pub flink_job: Option<String>,
+    #[serde(rename = "trino_query_id")]
+    pub trino_query: Option<String>,
     pub added_data_files: Option<String>,
     pub added_files_size: Option<String>,
     pub deleted_data_files: Option<String>,

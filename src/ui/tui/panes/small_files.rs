@@ -128,6 +128,9 @@ fn overview(props: &Props, width: u16) -> Vec<Line<'static>> {
         lines.push(Line::styled("Counting…", props.theme.faint()));
         return lines;
     };
+    for paragraph in report.diagnosis.paragraphs() {
+        lines.extend(wrapped(&paragraph, width, props.theme.warning()));
+    }
     let arrivals = if analysis.counts.knows_arrivals() {
         let rate = analysis.counts.arrivals_per_minute(props.now);
         format!("{} per minute", grouped(rate))

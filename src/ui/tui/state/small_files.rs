@@ -5,7 +5,9 @@ use super::choices::Reading;
 use super::job_queue::{JobQueue, Priority};
 use super::scene::Scene;
 use crate::answer::analysis::CompactionCode;
-use crate::answer::small_files::{BeforeAndAfter, CompactionPreview, FileCounts, FolderCount};
+use crate::answer::small_files::{
+    BeforeAndAfter, CompactionPreview, Diagnosis, FileCounts, FolderCount,
+};
 use crate::spark::plan::Planner;
 use crate::support::cancel::Cancel;
 use crate::support::clock;
@@ -22,6 +24,7 @@ pub struct FolderRow {
 
 pub struct SmallFileView {
     pub counts: FileCounts,
+    pub diagnosis: Diagnosis,
     pub by_small_files: Vec<FolderRow>,
     pub by_growth: Vec<FolderRow>,
     /// What compacting would gain, or why that is not known.
@@ -102,6 +105,7 @@ fn make_report(planner: &Planner, reading: &Reading, now: u32, cancel: &Cancel) 
             Ok(preview) => preview.summary(),
             Err(error) => error.to_string(),
         },
+        diagnosis: Diagnosis::of(tree, settings),
         counts,
     }
 }
