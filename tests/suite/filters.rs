@@ -59,9 +59,48 @@ fn a_clause_is_read_as_people_type_it() {
         (r"city = 'O\'Neil'", &[10]),
         (r"city = '\117slo'", &[7]),
         ("hour = 7 -- morning", &[7]),
-        ("hour = 7 /* x */", &[7]),
+        ("hour = 7 /* x /* y */ */", &[7]),
+        (r"city = 'O' 'slo' OR city = r'a\'", &[7]),
+        (r"city = '\u004fslo'", &[7]),
+        ("hour = 7L OR hour = 9bd OR hour = 1e1", &[7, 9, 10]),
+        ("hour !> 9", &[7, 9]),
+        ("!hour = 7", &[9, 10, 23]),
+        ("hour::string = '7'", &[7]),
+        ("hour || 2 * 3 = 76", &[7]),
+        ("city LIKE ANY ('Os%', 'a%')", &[7, 23]),
+        ("city NOT LIKE ALL ('Os%', 'a%')", &[9, 10]),
+        ("city NOT LIKE SOME ('O%', '%l')", &[7, 9, 23]),
+        ("city LIKE 'a//_' ESCAPE '/'", &[23]),
+        ("substring(city FROM 2 FOR 1) = 's'", &[7]),
+        ("IDENTIFIER('hour') = 7 AS early", &[7]),
     ] {
         assert_eq!(hours_read("4.3", clause), hours, "{clause}");
+    }
+}
+
+#[test]
+fn any_test_of_data_columns_is_read_and_prunes_nothing() {
+    for test in [
+        "floor = 1 AND interval > 2 AND end < date AND trim = case AND 1st = text",
+        "ts > now() - INTERVAL 1 DAY -2 HOURS + INTERVAL '1 week' - INTERVAL -'1-2' YEAR TO MONTH",
+        "timestampadd(HOUR, 1, ts) > TIMESTAMP_NTZ '2026-01-01 00:00:00'",
+        "exists(tags, hour -> hour = 1) AND NOT exists(tags, x -> x IS NULL)",
+        "aggregate(sizes, 0, (sum, x) -> sum + x) > 3",
+        "items[0].price * tax['eu'] > 5 AND from_json(s, 'a INT').a = 1",
+        "CAST(s AS ARRAY<STRUCT<a: INT, b: MAP<STRING, ARRAY<INT>>>>) IS NULL",
+        "try_cast(s AS INTERVAL DAY TO SECOND) IS NULL AND s::decimal(9, 2) > 1",
+        "CASE s WHEN 'a' THEN 1 ELSE 2 END = v DIV 2",
+        "(v & 1 | ~w ^ 2) >>> 1 = v << 2",
+        "trim(LEADING '0' FROM s) = trim(BOTH FROM t) || overlay(s PLACING 'x' FROM 1)",
+        "position('a' IN s) = extract(DOW FROM ts) + ceil(v, 1) + floor(v)",
+        "s NOT RLIKE '^a' AND t REGEXP 'b' AND s ILIKE ALL ('a%', '%b')",
+        "(v, w) IN ((1, 2), (3, 4)) AND struct(v AS a) = named_struct('a', 1)",
+        "s COLLATE UTF8_LCASE = 'a' AND payload:a.b[0]::int = 1 AND bytes = X'1F'",
+        "v IN (SELECT id FROM other WHERE day > '2026') AND w > (SELECT max(id) FROM other)",
+        "db.my_function(s, size => 3) AND array_contains(array(1, 2), v)",
+    ] {
+        let clause = format!("hour = 7 AND {test}");
+        assert_eq!(hours_read("4.3", &clause), [7], "{test}");
     }
 }
 
@@ -101,7 +140,7 @@ fn what_cannot_be_evaluated_is_refused_by_name() {
         // These are names of types, and no casts.
         ("long(hour) = 7", "long"),
         ("to_char(hour) = '7'", "to_char"),
-        ("CASE WHEN hour = 7 THEN true END", "CASE"),
+        ("hour IN (SELECT id FROM hours)", "a subquery"),
         ("city = Oslo", "a string needs quotes"),
         ("value IN ('a', city)", "data column value"),
         ("value = 1 AND value = 2", "can contradict"),
@@ -147,11 +186,14 @@ fn a_second_test_of_a_data_column_prunes_only_where_spark_works_it_out() {
 #[test]
 fn a_clause_past_a_limit_is_refused() {
     for level in ["(", "NOT ", "lower(", "1 + "] {
-        assert_stops(&level.repeat(5_000), 2, "more than 100 levels");
+        assert_stops(&(level.repeat(5_000) + "1"), 2, "more than 100 levels");
     }
-    assert_stops(&"hour = 7 OR ".repeat(9_000), 2, "100,000 bytes");
-    let doubling = "(".repeat(60) + "hour" + &" BETWEEN 1 AND 2)".repeat(60);
-    assert_stops(&doubling, 2, "BETWEEN of a BETWEEN");
+    for operator in [" + 1", " DIV 1", "[0]", " IS NULL", "::int"] {
+        let chain = format!("hour{}", operator.repeat(15_000));
+        assert_stops(&chain, 2, "more than 100 levels");
+    }
+    let doubling = "(".repeat(40) + "hour" + &" BETWEEN 1 AND 2)".repeat(40);
+    assert_stops(&doubling, 2, "1,000,000 parts");
 }
 
 #[test]

@@ -265,6 +265,10 @@ impl Binder<'_> {
             }
             Expression::Cast(inner, to) => (self.cast(self.term(inner)?, *to)?, *to),
             Expression::Call(name, arguments) => return self.call(name, arguments),
+            Expression::Opaque { what, .. } => return Err(FilterError::Unsupported(what.clone())),
+            Expression::Subquery { .. } => {
+                return Err(FilterError::Unsupported("a subquery".to_owned()));
+            }
             _ => {
                 return Err(FilterError::Unsupported(
                     "a condition that is used as a value".to_owned(),

@@ -1,24 +1,30 @@
 //! A `where` clause that has been read.
 
+use super::error::ClauseError;
 use super::expression::Expression;
-use super::parser;
 use super::sql_text::sql_text;
+use super::syntax::{self, DoubledQuote};
 
-const MAX_LENGTH: usize = 100_000;
+const MAX_LENGTH: usize = 1_000_000;
 
 #[derive(Debug, PartialEq)]
 pub struct Clause {
     text: String,
     expression: Expression,
+    /// Where a string has `''`, what the clause means to the releases that drop it.
+    without_doubled_quotes: Option<Expression>,
 }
 
 impl Clause {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        check_length(text)?;
-        let text = without_keyword(text.trim());
+    pub fn parse(text: &str) -> Result<Self, ClauseError> {
+        check_length(text).map_err(ClauseError::new)?;
+        let may_double_a_quote = text.contains("''") || text.contains("\"\"");
         Ok(Self {
-            text: text.to_owned(),
-            expression: parser::parse(text)?,
+            text: without_keyword(text.trim()).to_owned(),
+            expression: syntax::parse(text, DoubledQuote::IsOneQuote)?,
+            without_doubled_quotes: may_double_a_quote
+                .then(|| syntax::parse(text, DoubledQuote::IsNothing))
+                .transpose()?,
         })
     }
 
@@ -26,6 +32,7 @@ impl Clause {
         Self {
             text: sql_text(&expression),
             expression,
+            without_doubled_quotes: None,
         }
     }
 
@@ -39,11 +46,23 @@ impl Clause {
             [only] => only.expression.clone(),
             _ => Expression::And(clauses.iter().map(Self::expression).cloned().collect()),
         };
-        Ok(Some(Self { text, expression }))
+        Ok(Some(Self {
+            text,
+            expression,
+            without_doubled_quotes: None,
+        }))
     }
 
     pub fn expression(&self) -> &Expression {
         &self.expression
+    }
+
+    /// As a release reads it to which `''` in a string means this.
+    pub fn expression_where(&self, doubled_quote: DoubledQuote) -> &Expression {
+        match (doubled_quote, &self.without_doubled_quotes) {
+            (DoubledQuote::IsNothing, Some(expression)) => expression,
+            _ => &self.expression,
+        }
     }
 
     /// As it was given, less any leading `WHERE`, which Spark's `where()` does not take.
@@ -66,7 +85,7 @@ impl Clause {
 
 fn check_length(text: &str) -> Result<(), String> {
     if text.len() > MAX_LENGTH {
-        return Err("it is longer than 100,000 bytes, which is the limit".to_owned());
+        return Err("it is longer than 1,000,000 bytes, which is the limit".to_owned());
     }
     Ok(())
 }

@@ -76,6 +76,11 @@ impl ColumnName {
         let dotted = parts.join(".");
         Self { parts, dotted }
     }
+
+    #[must_use]
+    pub(super) fn with_field(&self, field: &str) -> Self {
+        Self::new([&self.parts[..], &[field.to_owned()]].concat())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,7 +90,11 @@ pub enum Expression {
     /// `DATE '2026-01-01'`. Its value can depend on the session's time zone.
     TypedText(String, DataType),
     Cast(Box<Self>, DataType),
-    /// A function, or an operator by its symbol or keyword, in lower case.
+    /// A function, or an operator by its symbol or keyword, in lower case. These stand for other syntax:
+    ///
+    /// - `when(condition, value, …, otherwise)` for `CASE`
+    /// - `interval('1', 'day', …)`, `interval('1-2', 'year to month')` and `interval('1 day')` for `INTERVAL`
+    /// - `struct(…)` for a tuple, `[]` for a subscript, and `try_cast` around a cast
     Call(String, Vec<Self>),
     Not(Box<Self>),
     And(Vec<Self>),
@@ -96,9 +105,44 @@ pub enum Expression {
     In(Box<Self>, Vec<Self>),
     IsNull(Box<Self>),
     Like(Box<Self>, Box<Self>),
+    /// What is never evaluated, such as a lambda function. It is named as it would be in "cannot evaluate …".
+    Opaque {
+        what: String,
+        parts: Vec<Self>,
+    },
+    Subquery {
+        /// It follows `IN` or `EXISTS`, of which Spark makes a join.
+        is_join: bool,
+        /// The columns that it sets equal to another. They may be those of its own tables.
+        equated: Vec<ColumnName>,
+    },
 }
 
 impl Expression {
+    pub fn boolean(is_true: bool) -> Self {
+        Self::Literal(Value::Boolean(is_true), DataType::Boolean)
+    }
+
+    pub fn opaque(what: &str) -> Self {
+        Self::Opaque {
+            what: what.to_owned(),
+            parts: vec![],
+        }
+    }
+
+    #[must_use]
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    /// If it is a plain string.
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Literal(Value::String(text), _) => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn string(text: impl Into<String>) -> Self {
         Self::Literal(Value::String(text.into()), DataType::String)
     }
@@ -151,7 +195,9 @@ impl Expression {
             | Self::Literal(..)
             | Self::TypedText(..)
             | Self::Cast(..)
-            | Self::Call(..) => false,
+            | Self::Call(..)
+            | Self::Opaque { .. }
+            | Self::Subquery { .. } => false,
             Self::Not(_)
             | Self::And(_)
             | Self::Or(_)
@@ -194,15 +240,20 @@ impl Expression {
         }
     }
 
-    fn children(&self) -> Vec<&Self> {
+    pub(super) fn children(&self) -> Vec<&Self> {
         match self {
-            Self::Column(_) | Self::Literal(..) | Self::TypedText(..) => vec![],
+            Self::Column(_) | Self::Literal(..) | Self::TypedText(..) | Self::Subquery { .. } => {
+                vec![]
+            }
             Self::Cast(inner, _) | Self::Not(inner) | Self::IsNull(inner) => vec![inner],
             Self::Compare(left, _, right) | Self::SameAs(left, right) | Self::Like(left, right) => {
                 vec![left, right]
             }
             Self::In(subject, list) => std::iter::once(&**subject).chain(list).collect(),
-            Self::Call(_, parts) | Self::And(parts) | Self::Or(parts) => parts.iter().collect(),
+            Self::Call(_, parts)
+            | Self::And(parts)
+            | Self::Or(parts)
+            | Self::Opaque { parts, .. } => parts.iter().collect(),
         }
     }
 }

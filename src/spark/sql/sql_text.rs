@@ -29,6 +29,8 @@ pub fn sql_text(expression: &Expression) -> String {
             format!("{} IN ({})", operand(subject), joined(list, ", "))
         }
         Expression::IsNull(subject) => format!("{} IS NULL", operand(subject)),
+        Expression::Opaque { .. } => "…".to_owned(),
+        Expression::Subquery { .. } => "(SELECT …)".to_owned(),
     }
 }
 
@@ -49,7 +51,41 @@ fn joined(parts: &[Expression], separator: &str) -> String {
     texts.join(separator)
 }
 
+/// The calls that stand for other syntax.
+fn special_form(name: &str, arguments: &[Expression]) -> Option<String> {
+    Some(match (name, arguments) {
+        ("when", [branches @ .., otherwise]) => {
+            let mut words = vec!["CASE".to_owned()];
+            for (part, keyword) in branches.iter().zip(["WHEN", "THEN"].iter().cycle()) {
+                words.push(format!("{keyword} {}", sql_text(part)));
+            }
+            format!("{} ELSE {} END", words.join(" "), sql_text(otherwise))
+        }
+        ("interval", _) => {
+            let mut words = vec!["INTERVAL".to_owned()];
+            for amount_and_unit in arguments.chunks(2) {
+                words.push(sql_text(&amount_and_unit[0]));
+                let unit = amount_and_unit.get(1).and_then(Expression::as_text);
+                words.extend(unit.map(str::to_uppercase));
+            }
+            words.join(" ")
+        }
+        ("timestampadd" | "timestampdiff", [unit, rest @ ..]) => {
+            format!("{name}({}, {})", unit.as_text()?, joined(rest, ", "))
+        }
+        ("extract", [field, source]) => {
+            format!("extract({} FROM {})", field.as_text()?, sql_text(source))
+        }
+        ("try_cast", [cast]) => format!("TRY_{}", sql_text(cast)),
+        ("[]", [value, index]) => format!("{}[{}]", operand(value), sql_text(index)),
+        _ => return None,
+    })
+}
+
 fn call(name: &str, arguments: &[Expression]) -> String {
+    if let Some(text) = special_form(name, arguments) {
+        return text;
+    }
     match (name.strip_prefix("cast to "), arguments) {
         (Some(type_name), [value]) => format!("CAST({} AS {type_name})", sql_text(value)),
         (Some(type_name), [value, sizes @ ..]) => {
