@@ -6,6 +6,7 @@ use super::qualifier::Qualifier;
 use super::reader_choice::{UsualFile, readers_for};
 use super::reader_result::{PlanSummary, ReaderResult};
 use super::results::Analysis;
+use super::write_forecast::{WriteForecast, WrittenPlan};
 use crate::answer::explanation;
 use crate::answer::findings::{CountedPlan, Finder, add_missing_column};
 use crate::answer::small_files::FileCounts;
@@ -141,7 +142,7 @@ impl Analyzer {
         cancel: &Cancel,
         count_rows: impl FnOnce(&Plan) -> Result<PlanRows, RowsUnknown>,
     ) -> ReaderResult {
-        let result = self.plan(reader, settings, cancel).map(|plan| {
+        let result = self.plan(reader, settings, cancel).and_then(|plan| {
             let rows = count_rows(&plan);
             self.summarize(plan, rows, settings, cancel)
         });
@@ -173,7 +174,7 @@ impl Analyzer {
         rows: Result<PlanRows, RowsUnknown>,
         settings: &Settings,
         cancel: &Cancel,
-    ) -> PlanSummary {
+    ) -> Result<PlanSummary, NoPlan> {
         let mut row_index = None;
         if rows.is_ok() {
             // Counting has left it with the plan's files.
@@ -184,7 +185,16 @@ impl Analyzer {
         }
         let what_to_change = explanation::why_not_smaller_chunks(&plan, rows.as_ref().ok())
             .unwrap_or_else(|| explanation::what_to_change(&plan, settings));
-        PlanSummary {
+        let written = WrittenPlan {
+            tree: self.tree(),
+            settings,
+            plan: &plan,
+            rows: rows.as_ref(),
+            row_index: row_index.as_deref(),
+        };
+        let forecast = |keys| WriteForecast::of(&written, keys).map(Box::new);
+        Ok(PlanSummary {
+            write: settings.partition_by.as_ref().map(forecast).transpose()?,
             row_index,
             rows,
             stats: Stats::of(plan.sizes()),
@@ -194,7 +204,7 @@ impl Analyzer {
             why: explanation::why_this_count(&plan, settings),
             what_to_change,
             plan,
-        }
+        })
     }
 }
 

@@ -10,6 +10,7 @@ mod reader_choice;
 mod reader_result;
 mod results;
 mod thresholds;
+mod write_forecast;
 
 pub use alarms::Alarms;
 pub use analyzer::Analyzer;
@@ -21,3 +22,4 @@ pub use reader_choice::{ReaderChoice, readers_in};
 pub use reader_result::{PlanSummary, ReaderBrief, ReaderResult};
 pub use results::Analysis;
 pub use thresholds::{Amount, LimitCheck, LimitState, Thresholds};
+pub use write_forecast::{OutputFiles, WriteForecast};

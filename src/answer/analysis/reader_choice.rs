@@ -22,6 +22,8 @@ enum Reason {
     KeyFolders,
     /// Only a DataFrame has columns to filter by.
     Clause,
+    /// Nor has any other columns to partition by.
+    Write,
     /// Neither the names nor the folders point to a DataFrame reader.
     PlainFiles(FileFormat),
 }
@@ -49,6 +51,8 @@ impl ReaderChoice {
             Reason::KeyFolders
         } else if settings.clause.is_some() {
             Reason::Clause
+        } else if settings.partition_by.is_some() {
+            Reason::Write
         } else {
             Reason::PlainFiles(usual.format)
         };
@@ -94,6 +98,7 @@ impl ReaderChoice {
             Reason::Format(format) => format!("{} files", format.name()),
             Reason::KeyFolders => "key=value folders".to_owned(),
             Reason::Clause => "filter".to_owned(),
+            Reason::Write => "write".to_owned(),
         };
         let reader = self.readers[0].name();
         Some(format!(

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::qualifier::Qualifier;
+use super::write_forecast::WriteForecast;
 use crate::answer::explanation::{self, Evenness};
 use crate::answer::findings::{Finding, Severity};
 use crate::input::rows::{PlanRows, RowIndex, RowsUnknown};
@@ -27,6 +28,8 @@ pub struct PlanSummary {
     pub why: String,
     /// What to change for another count.
     pub what_to_change: String,
+    /// With `--partition-by`.
+    pub write: Option<Box<WriteForecast>>,
 }
 
 impl PlanSummary {

@@ -129,10 +129,8 @@ impl Contents {
         let counts = match plan.all_kept_whole() {
             Some(KeptWhole::ByReader | KeptWhole::ByOption(Key::WholeText)) => {
                 let one_for_each_file =
-                    |partition| RowCount::exactly(plan.chunks(partition).len() as u64);
-                partitions
-                    .map(|partition| Some(one_for_each_file(partition)))
-                    .collect()
+                    |partition| vec![Some(RowCount::exactly(1)); plan.chunks(partition).len()];
+                partitions.map(one_for_each_file).collect()
             }
             Some(KeptWhole::ByOption(key)) => {
                 return Err(RowsUnknown::OtherRecords(key.spec().name));
@@ -149,7 +147,7 @@ impl Contents {
                 lines.count_all()?
             }
         };
-        Ok(PlanRows::new(counts, plan.filters_rows()))
+        Ok(PlanRows::of_chunks(counts, plan.filters_rows()))
     }
 
     /// The row groups that a plan's rows need. It reads only the footers that it has not seen.
@@ -250,14 +248,15 @@ struct LineCounter<'a> {
 }
 
 impl LineCounter<'_> {
-    /// `None` for a partition that has a compressed file.
-    fn count_all(&self) -> Result<Vec<Option<RowCount>>, RowsUnknown> {
+    /// For each chunk of each partition. `None` for that of a compressed file.
+    fn count_all(&self) -> Result<Vec<Vec<Option<RowCount>>>, RowsUnknown> {
         let partitions = (0..self.plan.partition_count()).into_par_iter();
         if !self.store.is_remote() {
             let counts = partitions.map_init(Vec::new, |buffer, partition| {
                 let chunks = self.plan.chunks(partition);
-                let rows = chunks.map(|chunk| self.count(chunk, WINDOW, buffer));
-                Ok(rows.sum::<Result<Option<u64>, _>>()?.map(RowCount::exactly))
+                chunks
+                    .map(|chunk| self.count(chunk, WINDOW, buffer))
+                    .collect()
             });
             return counts.collect();
         }
@@ -266,7 +265,7 @@ impl LineCounter<'_> {
             let chunks: Vec<Chunk> = self.plan.chunks(partition).collect();
             let chunks = chunks.into_par_iter();
             let rows = chunks.map(|chunk| self.count(chunk, WINDOW_ON_A_STORE, &mut vec![]));
-            Ok(rows.sum::<Result<Option<u64>, _>>()?.map(RowCount::exactly))
+            rows.collect()
         });
         pool_of(self.store.parallel_reads()).install(|| counts.collect())
     }
@@ -276,19 +275,19 @@ impl LineCounter<'_> {
         chunk: Chunk,
         window: u64,
         buffer: &mut Vec<u8>,
-    ) -> Result<Option<u64>, RowsUnknown> {
+    ) -> Result<Option<RowCount>, RowsUnknown> {
         if is_compressed(self.tree, self.plan, chunk) {
             return Ok(None);
         }
         // An empty file is not opened, since it may be a pipe.
         if chunk.length == 0 {
-            return Ok(Some(0));
+            return Ok(Some(RowCount::default()));
         }
         let counted = with_open(self.store, self.tree, self.plan, chunk, window, |open| {
             open.count_rows(self.format, buffer, self.progress, self.cancel)
         })?;
         let rows = counted.ok_or(RowsUnknown::OtherRecords("a line that holds a JSON array"))?;
-        Ok(Some(rows))
+        Ok(Some(RowCount::exactly(rows)))
     }
 }
 

@@ -24,6 +24,11 @@ impl RowCount {
         (self.least == self.most).then_some(self.most)
     }
 
+    /// `None` if any is unknown.
+    pub fn sum(mut counts: impl Iterator<Item = Option<Self>>) -> Option<Self> {
+        counts.try_fold(Self::default(), |sum, count| Some(sum.plus(count?)))
+    }
+
     #[must_use]
     pub fn plus(self, other: Self) -> Self {
         Self {
@@ -37,6 +42,8 @@ impl RowCount {
 pub struct PlanRows {
     /// `None` where a chunk's rows are unknown, as in a compressed text file or behind an encrypted footer.
     pub by_partition: Vec<Option<RowCount>>,
+    /// The same for each chunk of each partition. Empty where a `RowIndex` gives those.
+    pub by_chunk: Vec<Vec<Option<RowCount>>>,
     /// The sum of those that are known.
     pub total: RowCount,
     /// How many partitions are known to get no row.
@@ -49,6 +56,14 @@ pub struct PlanRows {
 }
 
 impl PlanRows {
+    pub(super) fn of_chunks(by_chunk: Vec<Vec<Option<RowCount>>>, is_upper_bound: bool) -> Self {
+        let sums = by_chunk
+            .iter()
+            .map(|counts| RowCount::sum(counts.iter().copied()));
+        let rows = Self::new(sums.collect(), is_upper_bound);
+        Self { by_chunk, ..rows }
+    }
+
     pub(super) fn new(by_partition: Vec<Option<RowCount>>, is_upper_bound: bool) -> Self {
         let mut total = RowCount::default();
         let mut known = Vec::with_capacity(by_partition.len());
@@ -60,6 +75,7 @@ impl PlanRows {
         let empty = known.iter().filter(|&&rows| rows == 0).count();
         Self {
             by_partition,
+            by_chunk: vec![],
             total,
             empty,
             unknown,

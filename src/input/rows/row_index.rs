@@ -134,31 +134,13 @@ impl RowIndex {
     /// `plan` must read the files that this index was made for, as every plan does that differs only in sizes and
     /// counts.
     pub fn rows_under(&self, plan: &Plan, settings: &Settings) -> PlanRows {
-        if let Some(table) = &plan.inputs.table {
-            return self.rows_of_table(plan, table);
-        }
-        let skipped = Skipped {
-            damaged: ignores_corrupt_files(plan.reader, settings),
-            without_avro_suffix: avro_goes_by_suffix(settings),
-        };
+        let count = self.chunk_counter(plan, settings);
+        let of_partition = |partition| RowCount::sum(plan.chunks(partition).map(&count));
         let partitions = 0..plan.partition_count();
-        let counts = partitions.map(|partition| self.rows_of_partition(plan, partition, skipped));
-        PlanRows::new(counts.collect(), plan.filters_rows())
-    }
-
-    fn rows_of_table(&self, plan: &Plan, table: &TableInputs) -> PlanRows {
-        let of_partition = |partition| {
-            let mut count = RowCount::default();
-            for chunk in plan.chunks(partition) {
-                let file = table.file(chunk.input);
-                let written =
-                    logged_rows::of_chunk(plan, table, chunk).or_else(|| self.rows_in(chunk));
-                count = count.plus(logged_rows::after_deletes(file, written?));
-            }
-            Some(count)
+        let Some(table) = &plan.inputs.table else {
+            return PlanRows::new(partitions.map(of_partition).collect(), plan.filters_rows());
         };
-        let partitions = (0..plan.partition_count()).into_par_iter();
-        let counts = partitions.map(of_partition).collect();
+        let counts = partitions.into_par_iter().map(of_partition).collect();
         let mut rows = PlanRows::new(counts, plan.filters_rows());
         if rows.unknown == 0
             && let Some(total) = logged_rows::total(table)
@@ -168,32 +150,46 @@ impl RowIndex {
         rows
     }
 
-    fn rows_of_partition(
+    /// Gives the rows that the reader takes from any of the plan's chunks, where they are known.
+    pub fn chunk_counter(
         &self,
         plan: &Plan,
-        partition: usize,
-        skipped: Skipped,
-    ) -> Option<RowCount> {
-        let mut count = RowCount::default();
-        for chunk in plan.chunks(partition) {
-            if skipped.without_avro_suffix
-                && self.without_avro_suffix.binary_search(&chunk.input).is_ok()
-            {
-                continue;
-            }
-            let in_file = self.rows_of_whole_files[chunk.input];
-            let is_whole = chunk.length == plan.inputs.sizes[chunk.input];
-            let rows = if is_whole && in_file != SEE_FOOTER {
-                Some(in_file.into())
-            } else {
-                self.rows_in(chunk)
-            };
-            if rows.is_none() && skipped.damaged && self.fails_before_any_row(chunk.input) {
-                continue;
-            }
-            count = count.plus(RowCount::exactly(rows?));
+        settings: &Settings,
+    ) -> impl Fn(Chunk) -> Option<RowCount> {
+        let skipped = Skipped {
+            damaged: ignores_corrupt_files(plan.reader, settings),
+            without_avro_suffix: avro_goes_by_suffix(settings),
+        };
+        move |chunk| match &plan.inputs.table {
+            Some(table) => self.rows_of_table_chunk(plan, table, chunk),
+            None => self
+                .rows_of_plain_chunk(plan, chunk, skipped)
+                .map(RowCount::exactly),
         }
-        Some(count)
+    }
+
+    fn rows_of_table_chunk(
+        &self,
+        plan: &Plan,
+        table: &TableInputs,
+        chunk: Chunk,
+    ) -> Option<RowCount> {
+        let written = logged_rows::of_chunk(plan, table, chunk).or_else(|| self.rows_in(chunk))?;
+        Some(logged_rows::after_deletes(table.file(chunk.input), written))
+    }
+
+    fn rows_of_plain_chunk(&self, plan: &Plan, chunk: Chunk, skipped: Skipped) -> Option<u64> {
+        if skipped.without_avro_suffix
+            && self.without_avro_suffix.binary_search(&chunk.input).is_ok()
+        {
+            return Some(0);
+        }
+        let in_file = self.rows_of_whole_files[chunk.input];
+        if chunk.length == plan.inputs.sizes[chunk.input] && in_file != SEE_FOOTER {
+            return Some(in_file.into());
+        }
+        let is_skipped = || skipped.damaged && self.fails_before_any_row(chunk.input);
+        self.rows_in(chunk).or_else(|| is_skipped().then_some(0))
     }
 
     /// An Avro file with a damaged block still gives the rows of other blocks.

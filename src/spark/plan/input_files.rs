@@ -9,7 +9,7 @@ use super::codec::Codec;
 use super::filter_effect::FilterEffect;
 pub use super::input_id::InputId;
 use super::table_inputs::TableInputs;
-use crate::spark::files::EntryId;
+use crate::spark::files::{EntryId, FolderId};
 use crate::support::memo::Derived;
 
 /// Enough for the most files that a plan can have.
@@ -43,6 +43,15 @@ pub enum FileFate {
     DoubleSlash,
 }
 
+/// What partition discovery found.
+#[derive(Default)]
+pub struct FolderKeys {
+    /// Outermost first.
+    pub names: Vec<String>,
+    /// Each that holds files and has these keys in its path, also if it is pruned.
+    pub folders: Vec<FolderId>,
+}
+
 #[derive(Default)]
 pub struct InputFiles {
     pub files: IndexVec<InputId, EntryId>,
@@ -54,6 +63,7 @@ pub struct InputFiles {
     pub filter_effect: Option<FilterEffect>,
     /// For `read.delta` and `read.iceberg`.
     pub table: Option<TableInputs>,
+    pub(super) folder_keys: FolderKeys,
     /// The subfolders that an RDD reader met and did not enter.
     pub subfolders: Vec<EntryId>,
     /// In rising order, the files that an RDD reader's path or glob matched, and that it did not find in a folder.

@@ -16,6 +16,7 @@ mod input_files;
 mod input_id;
 pub(crate) mod jvm;
 mod kept_whole;
+mod key_groups;
 mod placement;
 mod planner;
 mod rules;
@@ -33,6 +34,7 @@ pub use finished::Plan;
 pub use imagined::ImaginedFile;
 pub use input_files::{FileFate, InputFiles, InputId};
 pub use kept_whole::KeptWhole;
+pub use key_groups::KeyGroups;
 pub use placement::Placement;
 pub use planner::Planner;
 pub use rules::bins::{

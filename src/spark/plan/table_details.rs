@@ -11,7 +11,7 @@ use super::table_inputs::ScannedFile;
 use crate::spark::files::TableKind;
 use crate::spark::files::table_log::{Details, TableFileId, TableSnapshot};
 use crate::spark::settings::{Key, Scala, Settings, SparkVersion};
-use crate::spark::sql::{Clause, OptimiserRules, SqlRules};
+use crate::spark::sql::{Clause, OptimiserRules, SqlRules, ValueRef};
 
 /// A format's own part of a snapshot, such as its partition values and statistics. It is pure: no I/O, no clock.
 pub trait TableDetails: Any + Send + Sync {
@@ -22,6 +22,16 @@ pub trait TableDetails: Any + Send + Sync {
 
     /// A number for each of the snapshot's files, which those of one partition share.
     fn partitions_of_files(&self, snapshot: &TableSnapshot) -> Vec<usize>;
+
+    /// The value of a column in each of the snapshot's files, where the file's partition gives it. `is_column` tells
+    /// the column's name. The list may end early.
+    fn partition_values(
+        &self,
+        _is_column: &dyn Fn(&str) -> bool,
+        _rules: &SqlRules,
+    ) -> Vec<Option<ValueRef<'_>>> {
+        vec![]
+    }
 
     /// Whether a file has a deletion vector that can keep Spark's own Parquet reader from cutting any file.
     fn has_deletion_vectors(&self) -> bool {

@@ -10,6 +10,7 @@ use super::key_spec::HADOOP_PREFIX;
 use super::key_table::Key;
 use super::syntax::{Syntax, Unit};
 use super::version::SparkVersion;
+use super::write_keys::WriteKeys;
 use crate::spark::sql::Clause;
 use crate::support::output::without_secrets;
 
@@ -108,6 +109,8 @@ pub struct Settings {
     pub pools: Arc<[String]>,
     /// The `where` clause of a DataFrame reader.
     pub clause: Option<Arc<Clause>>,
+    /// The keys of a write to forecast.
+    pub partition_by: Option<Arc<WriteKeys>>,
     /// They describe a job in an event log, which may have had its schema from a catalog or from its code.
     pub is_of_logged_job: bool,
     /// What `--properties-file` names.
@@ -129,10 +132,16 @@ impl Settings {
             machine_cores,
             pools: Arc::default(),
             clause: None,
+            partition_by: None,
             is_of_logged_job: false,
             properties_file: None,
             key_lost_to_byte_order_mark: None,
         }
+    }
+
+    /// Whether the question names columns, which only a DataFrame has.
+    pub fn names_columns(&self) -> bool {
+        self.clause.is_some() || self.partition_by.is_some()
     }
 
     /// Whether the chosen release of Spark has the key at all.

@@ -153,6 +153,9 @@ settings! {
         .since(SparkVersion::V4_3)
         .refused(),
 
+    // It changes no plan, only the forecast of a write.
+    MaxRecordsPerFile => sql("spark.sql.files.maxRecordsPerFile", Syntax::Long).neutral(0).range(0..=MAX_SIZE),
+
     // Tables.
     VersionAsOf => table_option("versionAsOf"),
     TimestampAsOf => table_option("timestampAsOf"),

@@ -14,6 +14,7 @@ mod syntax;
 mod table_properties;
 mod typed;
 mod version;
+mod write_keys;
 
 pub use cores::{Cores, CoresSource};
 pub use effective::{DEFAULT_NODES, Effective, is_block_size_for_a_host};
@@ -26,3 +27,4 @@ pub use syntax::Unit;
 pub use table_properties::{SourcedValue, ValueSource};
 pub use typed::{parse_count, parse_size};
 pub use version::{Scala, SparkVersion};
+pub use write_keys::{WriteKey, WriteKeys};

@@ -17,6 +17,8 @@ pub enum Syntax {
     /// Java's `Integer.parseInt`.
     Int,
     PositiveInt,
+    /// A count that can pass 32 bits.
+    Long,
     /// Iceberg trims no spaces.
     ExactInt,
     /// A number of bytes. Java's `Long.parseLong`.
@@ -43,7 +45,7 @@ pub enum Syntax {
 impl Syntax {
     pub fn unit(self) -> Unit {
         match self {
-            Self::Int | Self::PositiveInt | Self::ExactInt => Unit::Count,
+            Self::Int | Self::PositiveInt | Self::Long | Self::ExactInt => Unit::Count,
             Self::SparkSize
             | Self::ExactBytes
             | Self::HadoopBytes
@@ -59,7 +61,7 @@ impl Syntax {
     /// What it takes, to follow "Give it".
     pub fn expected(self) -> &'static str {
         match self {
-            Self::Int | Self::ExactInt => "a whole number",
+            Self::Int | Self::Long | Self::ExactInt => "a whole number",
             Self::PositiveInt => "a whole number above 0",
             Self::SparkSize => "a whole number with an optional unit, such as 64m",
             Self::Switch | Self::ExactSwitch | Self::HadoopSwitch | Self::JavaSwitch => {
@@ -79,6 +81,7 @@ impl Syntax {
         match self {
             Self::Int => int(),
             Self::PositiveInt => int().filter(|&count| count > 0),
+            Self::Long => trimmed.parse().ok(),
             Self::ExactInt => text.parse::<i32>().ok().map(i64::from),
             Self::ExactBytes => text.parse().ok(),
             Self::JavaSwitch => Some(text.eq_ignore_ascii_case("true").into()),

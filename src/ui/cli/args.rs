@@ -9,7 +9,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
 use super::event_log::{EventLogArgs, scan_number};
 use super::exit::Exit;
 use super::input_args::{InputArgs, StoreArgs};
-use super::question_args::{QuestionArgs, RowArgs};
+use super::question_args::{QuestionArgs, RowArgs, WriteArgs};
 use super::reader_names::one_reader;
 use super::setting_args::{ConfArgs, SettingArgs};
 use super::values::{address, seconds, seconds_or_never, setting, trimmed_enum};
@@ -131,6 +131,8 @@ pub struct ExploreArgs {
     /// Leave the mouse to the terminal, for selecting text
     #[arg(long)]
     pub no_mouse: bool,
+    #[command(flatten)]
+    pub write: WriteArgs,
     #[command(flatten)]
     pub question: QuestionArgs,
     #[command(flatten)]

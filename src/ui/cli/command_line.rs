@@ -8,13 +8,14 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::submit;
 use crate::support::output::{REDACTED, is_secret_name, without_secrets};
 
 /// Their values are needed whole, for a store's credentials.
 const SETTING_FLAGS: [&str; 2] = ["--conf", "--option"];
 /// A URL in a clause is a value to compare with.
 const CLAUSE_FLAG: &str = "--where";
+/// Its value is needed whole too, and is never shown.
+pub const SUBMIT_FLAG: &str = "--submit";
 
 pub fn checked(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
     let texts: Vec<String> = (words.iter())
@@ -27,7 +28,7 @@ pub fn checked(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
             Some((flag, value)) => (flag, Some(value)),
             None => (word.as_str(), None),
         };
-        if ![CLAUSE_FLAG, submit::FLAG].contains(&flag) && !SETTING_FLAGS.contains(&flag) {
+        if ![CLAUSE_FLAG, SUBMIT_FLAG].contains(&flag) && !SETTING_FLAGS.contains(&flag) {
             let kept = without_secrets(word);
             if kept != *word && !Path::new(word).exists() {
                 ensure!(
@@ -44,7 +45,7 @@ pub fn checked(mut words: Vec<OsString>) -> Result<Vec<OsString>> {
         );
         let value = value.or_else(|| Some(rest.next()?.1));
         let next = rest.peek().map(|(_, next)| next.as_str());
-        if let Some(line) = value.filter(|_| flag == submit::FLAG) {
+        if let Some(line) = value.filter(|_| flag == SUBMIT_FLAG) {
             check_is_whole_command(line, next, has_listing)?;
         } else if let Some(setting) = value.filter(|_| flag != CLAUSE_FLAG) {
             let (key, value) = key_and_value(flag, setting)?;

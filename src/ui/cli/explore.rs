@@ -29,7 +29,7 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     if is_dumb || !is_stdout_terminal() {
         return plan::run(&args.as_plan(), out);
     }
-    let given = args.question.given(args.count_mode())?;
+    let given = args.write.added_to(args.question.given(args.count_mode())?);
     let answer = if let Some(log) = args.event_log.open(&given)? {
         tui::explore_job(job_launch(args, log)?)?
     } else {

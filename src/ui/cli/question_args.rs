@@ -1,6 +1,8 @@
 //! What `plan`, `watch` and the explorer are all asked: which readers, on which files, under which settings and
 //! limits, and how much may be read to count rows.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use clap::Args;
 
@@ -12,7 +14,7 @@ use super::values::{count, positive_number};
 use crate::answer::analysis::{Thresholds, readers_in};
 use crate::input::rows::CountMode;
 use crate::input::{OpenInput, SourceRequest, StatisticsWanted};
-use crate::spark::settings::{Key, Reader, Settings};
+use crate::spark::settings::{Key, Reader, Settings, WriteKeys};
 
 #[derive(Args, Clone)]
 pub struct QuestionArgs {
@@ -113,6 +115,20 @@ impl QuestionArgs {
             max_arrivals: self.limits.max_arrivals,
             max_skew: self.limits.max_skew,
         }
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct WriteArgs {
+    /// Forecast the files that writing the input with partitionBy would make, as in day or day,shop:240 for 240 shops
+    #[arg(long, value_name = "KEYS", value_parser = |text: &str| WriteKeys::parse(text).map(Arc::new))]
+    pub partition_by: Option<Arc<WriteKeys>>,
+}
+
+impl WriteArgs {
+    pub fn added_to(&self, mut given: Given) -> Given {
+        given.settings.partition_by.clone_from(&self.partition_by);
+        given
     }
 }
 

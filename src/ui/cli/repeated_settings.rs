@@ -135,6 +135,9 @@ impl RepeatedSettings {
         if let Some(clause) = &settings.clause {
             repeated.push("--where", clause.text());
         }
+        if let Some(keys) = &settings.partition_by {
+            repeated.push("--partition-by", &keys.to_string());
+        }
         if settings.version != SparkVersion::default() {
             repeated.push("--spark-version", settings.version.name());
         }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use super::submit::{self, Submission};
+use super::command_line::SUBMIT_FLAG;
+use super::submit::Submission;
 use crate::input::conf::properties;
 use crate::input::conf::site_files;
 use crate::spark::files::NameGlob;
@@ -260,7 +261,7 @@ impl ConfArgs {
     /// Empty without `--submit`.
     fn submission(&self) -> Result<Submission> {
         let parsed = self.submit.as_deref().map(Submission::parse).transpose();
-        Ok(parsed.context(submit::FLAG)?.unwrap_or_default())
+        Ok(parsed.context(SUBMIT_FLAG)?.unwrap_or_default())
     }
 
     /// Mirrors `SparkSubmitArguments.mergeDefaultSparkProperties`: `--properties-file` is read in place of

@@ -9,6 +9,7 @@ use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson, SizesJ
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::{PackingJson, TableJson};
 use super::json_time::BeforeScanJson;
+use super::json_write::WriteJson;
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::StartJson;
 use crate::answer::analysis::{LimitCheck, PlanSummary, ReaderResult};
@@ -70,6 +71,8 @@ struct SummaryJson<'a> {
     filter: Option<FilterJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     packing: Option<PackingJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    write: Option<WriteJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     preparation: Option<BeforeScanJson>,
     formula: Vec<String>,
@@ -200,6 +203,7 @@ impl<'a> SummaryJson<'a> {
                 .then(|| RecordsJson::of(summary)),
             filter: FilterJson::of(summary),
             packing: PackingJson::of(plan),
+            write: summary.write.as_deref().map(WriteJson::of),
             preparation: report.before_scan(summary).as_ref().map(BeforeScanJson::of),
             formula: explanation::formula(plan),
             why: &summary.why,

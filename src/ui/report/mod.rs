@@ -8,6 +8,7 @@ mod json_parts;
 mod json_rows;
 mod json_table;
 mod json_time;
+mod json_write;
 mod lines;
 mod plan_report;
 pub mod prometheus;

@@ -10,7 +10,7 @@ use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::write_start;
 use crate::answer::analysis::{
     Analysis, CompactionCode, ComparisonRow, PlanSummary, ReaderColumn, ReaderComparison,
-    ReaderResult,
+    ReaderResult, WriteForecast,
 };
 use crate::answer::explanation::{self, BeforeScan};
 use crate::input::rows::CountMode;
@@ -143,6 +143,9 @@ fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Writ
         }
     };
     write_summary(report, summary, out)?;
+    if let Some(forecast) = &summary.write {
+        write_forecast(forecast, out)?;
+    }
     let plan = &summary.plan;
     if lists_partitions(report, result) {
         write_partitions(report, summary, out)?;
@@ -198,6 +201,20 @@ fn write_rows(report: &PlanReport, summary: &PlanSummary, out: &mut impl Write) 
     }
     if let Some(note) = report.unknown_rows_note(summary) {
         line(out, 2, &note)?;
+    }
+    Ok(())
+}
+
+fn write_forecast(forecast: &WriteForecast, out: &mut impl Write) -> Result<()> {
+    writeln!(out)?;
+    line(out, 2, &forecast.title())?;
+    for outcome in forecast.outcomes() {
+        line(out, 4, &outcome)?;
+    }
+    line(out, 2, &forecast.why())?;
+    line(out, 4, &forecast.code())?;
+    for sentence in forecast.assumptions() {
+        line(out, 2, &sentence)?;
     }
     Ok(())
 }

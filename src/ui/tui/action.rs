@@ -51,6 +51,7 @@ pub enum Action {
     NextTimeSpan,
     CountRows,
     EditClause,
+    ForecastWrite,
     AskForGoal,
     ApplyAdvice,
     Pin,

@@ -118,6 +118,11 @@ pub static KEY_GROUPS: &[KeyGroup] = &[
         &[on(Char('W'), Action::EditClause)],
     ),
     group(
+        "b",
+        "Forecast the files that write.partitionBy would make",
+        &[on(Char('b'), Action::ForecastWrite)],
+    ),
+    group(
         "Tab Shift-Tab",
         "Next or previous pane",
         &[

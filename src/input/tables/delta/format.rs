@@ -6,7 +6,7 @@ use super::compaction::Optimize;
 use super::export::DeltaExport;
 use super::model::DeltaDetails;
 use super::reader::DeltaReader;
-use super::select::select;
+use super::select::{partition_value, select};
 use crate::input::tables::compaction::Compaction;
 use crate::input::tables::folder::TableFolder;
 use crate::input::tables::format::{TableFormat, register};
@@ -19,6 +19,7 @@ use crate::spark::plan::{
     ColumnSkipping, NoPlan, Selection, SkippingOutcome, TableDetails, TableRules,
 };
 use crate::spark::settings::{Key, ReaderSpec, Records, Rule, Settings};
+use crate::spark::sql::{SqlRules, ValueRef};
 
 const KIND: TableKind = TableKind(&TableSpec {
     metadata_folders: &["_change_data", "_symlink_format_manifest"],
@@ -117,6 +118,31 @@ impl TableDetails for DeltaDetails {
             .files
             .indices()
             .map(|file| self.partition_of(file))
+            .collect()
+    }
+
+    fn partition_values(
+        &self,
+        is_column: &dyn Fn(&str) -> bool,
+        rules: &SqlRules,
+    ) -> Vec<Option<ValueRef<'_>>> {
+        let mut columns = self
+            .partition_columns
+            .iter()
+            .map(|&index| &self.columns[index]);
+        let Some(column) = columns.find(|column| is_column(&column.name)) else {
+            return vec![];
+        };
+        let mut by_partition = vec![];
+        for values in &self.partitions {
+            let text = column.text_in(values);
+            // Writers spell one time or number in several ways.
+            let value = partition_value(text, column.data_type(), rules);
+            by_partition.push(value.map_text(|_| text.unwrap_or_default()));
+        }
+        let files = self.files.iter();
+        files
+            .map(|file| Some(by_partition[file.partition]))
             .collect()
     }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::compaction::RewriteDataFiles;
 use super::export::IcebergExport;
 use super::logged_scan::IcebergScan;
-use super::model::IcebergDetails;
+use super::model::{Entry, IcebergDetails, PartitionField};
 use super::reader;
 use super::select::select;
 use crate::input::tables::compaction::Compaction;
@@ -20,6 +20,7 @@ use crate::spark::plan::{
     ColumnSkipping, NoPlan, Selection, SkippingOutcome, TableDetails, TableRules,
 };
 use crate::spark::settings::{ReaderSpec, Records, Rule, Settings};
+use crate::spark::sql::{SqlRules, ValueRef};
 
 const KIND: TableKind = TableKind(&TableSpec {
     marker_file: Some(is_metadata),
@@ -111,5 +112,28 @@ impl TableDetails for IcebergDetails {
 
     fn partitions_of_files(&self, _snapshot: &TableSnapshot) -> Vec<usize> {
         self.partition_numbers()
+    }
+
+    /// Only the identity transform gives a column's own value, and a table's older specs may lack it.
+    fn partition_values(
+        &self,
+        is_column: &dyn Fn(&str) -> bool,
+        _rules: &SqlRules,
+    ) -> Vec<Option<ValueRef<'_>>> {
+        let Some(column) = self.columns.iter().find(|column| is_column(&column.name)) else {
+            return vec![];
+        };
+        let is_its_value = |field: &PartitionField| {
+            field.column_id == Some(column.id) && field.transform == "identity"
+        };
+        let place_in_spec = |entry: Entry| {
+            self.specs[&entry.manifest.spec_id]
+                .iter()
+                .position(is_its_value)
+        };
+        let entries = self.data_entries();
+        entries
+            .map(|entry| Some(entry.partition_value(place_in_spec(entry)?)))
+            .collect()
     }
 }

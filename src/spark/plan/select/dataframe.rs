@@ -15,7 +15,7 @@ use crate::spark::files::{
     CommitLog, EntryId, EntryKind, FolderId, Listing, NameGlob, OnNameClash, WhyUnlisted,
 };
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
-use crate::spark::plan::input_files::FileFate;
+use crate::spark::plan::input_files::{FileFate, FolderKeys};
 
 pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPlan> {
     let listing = &picker.tree.listing;
@@ -53,7 +53,11 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
     if !picker.rules.is_recursive {
         key_folders = key_folders::discover(picker.tree, &roots, &files, options)?;
     }
-    if !key_folders.is_empty() {
+    if let Some(first) = key_folders.first() {
+        picker.note_folder_keys(FolderKeys {
+            names: first.keys.iter().map(|key| key.name.clone()).collect(),
+            folders: key_folders.iter().map(|folder| folder.id).collect(),
+        });
         for &id in &files {
             picker.skip(id, FileFate::BesideKeys);
         }

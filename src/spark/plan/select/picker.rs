@@ -11,7 +11,7 @@ use crate::spark::files::{
 use crate::spark::plan::chunk::MAX_CHUNKS;
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan, check_listed};
 use crate::spark::plan::filter_effect::FilterEffect;
-use crate::spark::plan::input_files::{FileFate, InputFiles};
+use crate::spark::plan::input_files::{FileFate, FolderKeys, InputFiles};
 use crate::spark::plan::table_inputs::TableInputs;
 use crate::support::text::{grouped, shell_word};
 
@@ -61,6 +61,10 @@ impl<'a> Picker<'a> {
 
     pub fn note_filter_effect(&mut self, effect: FilterEffect) {
         self.picked.filter_effect = Some(effect);
+    }
+
+    pub fn note_folder_keys(&mut self, keys: FolderKeys) {
+        self.picked.folder_keys = keys;
     }
 
     pub fn note_table(&mut self, table: TableInputs) {

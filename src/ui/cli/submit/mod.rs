@@ -8,14 +8,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::command_line::SUBMIT_FLAG;
 use crate::input::conf::properties;
 use crate::spark::settings::{Key, SetBy, Settings, is_block_size_for_a_host};
 use crate::support::output::is_secret_name;
 pub use parse::Submission;
 use parse::{DEPLOY_MODE_KEY, JAVA_OPTIONS_KEY};
 use words::{expansion_in, whole_expansion};
-
-pub const FLAG: &str = "--submit";
 
 /// A key as `--conf` names it, and its value.
 type Entry = (String, String);
@@ -92,7 +91,7 @@ impl Submission {
         };
         ensure!(
             !named.is_dir() || env::var_os("HADOOP_CONF_DIR").is_some_and(|own| named == own),
-            "{FLAG}: the site files in its HADOOP_CONF_DIR bear on the plan. Set that variable before splitscope too"
+            "{SUBMIT_FLAG}: the site files in its HADOOP_CONF_DIR bear on the plan. Set that variable before splitscope too"
         );
         Ok(())
     }
@@ -149,7 +148,7 @@ fn check_has_no_expansion(name: &str, value: &str, settings: &Settings) -> Resul
         && Key::from_conf(name).is_some_and(Key::describes_cluster);
     match unknown_part(name, value) {
         Some(expansion) if bears_on_plan(name) && !is_for_stated_cores => bail!(
-            "{FLAG}: {name} depends on {expansion}, and nothing is expanded. Write its value, or add --conf {name}=VALUE"
+            "{SUBMIT_FLAG}: {name} depends on {expansion}, and nothing is expanded. Write its value, or add --conf {name}=VALUE"
         ),
         _ => Ok(()),
     }
@@ -165,7 +164,7 @@ fn file_here(file: &str) -> Result<&Path> {
     let path = Some(Path::new(file)).filter(|path| path.exists());
     path.with_context(|| {
         format!(
-            "{FLAG}: {}. Give a copy as --properties-file, or an empty file to go without",
+            "{SUBMIT_FLAG}: {}. Give a copy as --properties-file, or an empty file to go without",
             why_not()
         )
     })

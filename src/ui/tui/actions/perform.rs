@@ -91,6 +91,11 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
             let text = choices.settings.clause.as_deref().map_or("", Clause::text);
             view.prompt = Some(Prompt::new(PromptFor::Clause, text));
         }
+        Action::ForecastWrite => {
+            let keys = choices.settings.partition_by.as_ref();
+            let text = keys.map(ToString::to_string).unwrap_or_default();
+            view.prompt = Some(Prompt::new(PromptFor::WriteKeys, &text));
+        }
         Action::AskForGoal => view.prompt = Some(Prompt::new(PromptFor::Goal, "")),
         Action::ApplyAdvice if explorer.tuning.goal.is_none() => {
             view.say("There is no advice yet: press a to ask for it.");

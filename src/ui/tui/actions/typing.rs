@@ -1,14 +1,14 @@
-//! Typing a value, a filter, a where clause or a goal.
+//! Typing a value, a filter, a where clause, a write's keys or a goal.
 
 use std::sync::Arc;
 
 use crossterm::event::{KeyCode, KeyEvent};
 
 use crate::answer::tune::Goal;
-use crate::spark::settings::{Key, SetBy, Settings, Unit};
+use crate::spark::settings::{Key, SetBy, Settings, Unit, WriteKeys};
 use crate::spark::sql::Clause;
 use crate::ui::tui::layout::Pane;
-use crate::ui::tui::state::{Explorer, PromptFor};
+use crate::ui::tui::state::{Explorer, Overlay, PromptFor};
 
 pub fn press(explorer: &mut Explorer, key: KeyEvent) {
     let Some(prompt) = &mut explorer.view.prompt else {
@@ -53,6 +53,7 @@ fn submit(explorer: &mut Explorer) {
         PromptFor::Filter => Ok(()),
         PromptFor::Value(key) => set_value(&mut explorer.choices.settings, key, answer),
         PromptFor::Clause => set_clause(&mut explorer.choices.settings, answer),
+        PromptFor::WriteKeys => set_write_keys(explorer, answer),
         PromptFor::Goal => set_goal(explorer, answer),
     };
     if let Err(error) = taken {
@@ -81,6 +82,19 @@ fn set_clause(settings: &mut Settings, answer: &str) -> Result<(), String> {
     }
     let clause = Clause::parse(answer).map_err(|why| format!("Cannot read the clause: {why}."))?;
     settings.clause = Some(Arc::new(clause));
+    Ok(())
+}
+
+/// An empty answer drops the forecast.
+fn set_write_keys(explorer: &mut Explorer, answer: &str) -> Result<(), String> {
+    if answer.is_empty() {
+        explorer.choices.settings.partition_by = None;
+        explorer.view.overlay = None;
+        return Ok(());
+    }
+    let keys = WriteKeys::parse(answer).map_err(|why| format!("Cannot read the keys: {why}."))?;
+    explorer.choices.settings.partition_by = Some(Arc::new(keys));
+    explorer.view.open(Overlay::WriteForecast);
     Ok(())
 }
 

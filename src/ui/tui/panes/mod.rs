@@ -18,3 +18,4 @@ pub mod small_files;
 pub mod snippet;
 pub mod timeline;
 pub mod tune;
+pub mod write_forecast;

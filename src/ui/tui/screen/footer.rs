@@ -180,6 +180,9 @@ fn prompt_notice(prompt: &Prompt, theme: Theme) -> Notice {
         PromptFor::Clause => {
             "Spark SQL, such as day >= '2026-01-01'. Empty clears it, Esc cancels.".to_owned()
         }
+        PromptFor::WriteKeys => {
+            "Such as day, or day,shop:240 for 240 shops. Empty clears it.".to_owned()
+        }
         PromptFor::Value(key) => {
             let form = match key.spec().unit {
                 Unit::Count => "a number",
@@ -198,6 +201,7 @@ fn prompt_label(prompt: &Prompt) -> String {
         PromptFor::Value(key) => key.label(),
         PromptFor::Filter => "filter",
         PromptFor::Clause => "where",
+        PromptFor::WriteKeys => "partitionBy",
         PromptFor::Goal => "goal",
     };
     format!(" {name}: ")

@@ -75,6 +75,7 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
                 hint("o", "all settings"),
             ]
         }
+        Some(Overlay::WriteForecast) => vec![hint("b", "other keys"), ADJUST, CLOSE, SCROLL],
         Some(Overlay::AllSettings) => {
             vec![
                 hint("↑/↓", "select"),

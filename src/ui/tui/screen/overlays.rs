@@ -3,11 +3,12 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use crate::answer::analysis::{PlanSummary, WriteForecast};
 use crate::answer::job;
 use crate::ui::tui::layout::Pane;
 use crate::ui::tui::panes::{
     all_settings, allocation, chunks, files, findings, help, log, partitions, readers, scans,
-    small_files, snippet, timeline, tune,
+    small_files, snippet, timeline, tune, write_forecast,
 };
 use crate::ui::tui::state::{Explorer, Overlay, Scene};
 use crate::ui::tui::theme::Theme;
@@ -69,6 +70,12 @@ pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Ove
             };
             scans::beside::draw(frame, padded(inside), &props);
         }
+        Overlay::WriteForecast => {
+            let forecast = forecast_in(scene);
+            let props = write_forecast::Props { forecast, theme };
+            let cursor = &mut explorer.view.scrolls.overlay;
+            write_forecast::draw(frame, padded(inside), &props, cursor);
+        }
         Overlay::Snippet(copied) => {
             let call = scene.and_then(Scene::spark_call);
             let props = snippet::Props {
@@ -86,18 +93,28 @@ pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Ove
     }
 }
 
+fn planning() -> String {
+    "Planning…".to_owned()
+}
+
+/// The error is what to show in its place.
+fn summary_in(scene: Option<&Scene>) -> Result<&PlanSummary, String> {
+    let result = scene.ok_or_else(planning)?.result();
+    let summary = result.result.as_ref();
+    summary.map_err(|no_plan| no_plan.sentence(result.reader))
+}
+
+fn forecast_in(scene: Option<&Scene>) -> Result<&WriteForecast, String> {
+    summary_in(scene)?.write.as_deref().ok_or_else(planning)
+}
+
 fn predicted_tasks(scene: Option<&Scene>, theme: Theme) -> Result<timeline::Props<'_>, String> {
-    let planning = || "Planning…".to_owned();
+    let summary = summary_in(scene)?;
     let scene = scene.ok_or_else(planning)?;
-    let result = scene.result();
-    let summary = result
-        .result
-        .as_ref()
-        .map_err(|no_plan| no_plan.sentence(result.reader))?;
     if let Some(note) = summary.unknown_evenness_note() {
         return Err(format!(
             "With these settings: {}. {note}",
-            result.headline()
+            scene.result().headline()
         ));
     }
     let tasks = scene.pictures.schedule.get().ok_or_else(planning)?;
@@ -118,6 +135,7 @@ fn title(explorer: &Explorer, overlay: Overlay) -> String {
             let release = explorer.choices.settings.version.name();
             format!("All settings: {reader} in Spark {release}")
         }
+        Overlay::WriteForecast => "Files that a write would make".to_owned(),
         Overlay::CompactionCode => "Code that compacts".to_owned(),
         Overlay::RealTasks => {
             let scan = explorer.scan.as_ref().map(|checked| checked.scan());

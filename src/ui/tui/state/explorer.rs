@@ -77,6 +77,10 @@ impl Explorer {
         };
         let reader = launch.reader.unwrap_or(Reader::TextFile);
         let queue = &JobQueue::new(wake);
+        let mut view = View::new(focus, reader.formula_keys()[0]);
+        if launch.settings.partition_by.is_some() {
+            view.open(Overlay::WriteForecast);
+        }
         Self {
             title: launch.title.clone(),
             scan: None,
@@ -95,7 +99,7 @@ impl Explorer {
             scene: None,
             scene_shown_at: Instant::now(),
             cursors: Cursors::default(),
-            view: View::new(focus, reader.formula_keys()[0]),
+            view,
             playback: None,
             picturing: Picturing::new(queue),
             comparing: Background::new(queue, Priority::Low),

@@ -1,4 +1,4 @@
-//! The line in which the user types a value, a filter, a where clause or a goal.
+//! The line in which the user types a value, a filter, a where clause, a write's keys or a goal.
 
 use crossterm::event::{Event, KeyEvent};
 use tui_input::backend::crossterm::to_input_request;
@@ -14,6 +14,7 @@ pub enum PromptFor {
     Value(Key),
     Filter,
     Clause,
+    WriteKeys,
     Goal,
 }
 

@@ -52,7 +52,9 @@ impl Scene {
     ) -> Self {
         let tree = analyzer.tree();
         let default_readers = match earlier {
-            Some(earlier) if earlier.choices.settings.clause == choices.settings.clause => {
+            Some(earlier)
+                if earlier.choices.settings.names_columns() == choices.settings.names_columns() =>
+            {
                 earlier.default_readers.clone()
             }
             _ => ReaderChoice::of(&[], tree, &choices.settings).readers,

@@ -22,6 +22,7 @@ pub enum Overlay {
     /// The tasks of an event log's scan, beside the predicted ones.
     RealTasks,
     CompactionCode,
+    WriteForecast,
 }
 
 #[derive(Clone, Copy)]

@@ -56,6 +56,11 @@ impl DeltaColumn {
     pub fn data_type(&self) -> DataType {
         DataType::named(&self.type_name)
     }
+
+    /// A partition column's value, as the log spells it.
+    pub fn text_in<'a>(&self, values: &'a PartitionValues) -> Option<&'a str> {
+        values.get(self.physical_path.first()?)?.as_deref()
+    }
 }
 
 impl DeltaDetails {

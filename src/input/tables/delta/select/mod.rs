@@ -9,3 +9,4 @@ mod pruning;
 mod skipping;
 
 pub use choice::select;
+pub use pruning::partition_value;

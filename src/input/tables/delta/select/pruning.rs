@@ -47,8 +47,7 @@ pub fn prune(
     let mut row = vec![Value::Null; columns.len()];
     for values in &details.partitions {
         for &column in &needed {
-            let name = details.columns[column].physical_path.first();
-            let text = name.and_then(|name| values.get(name)?.as_deref());
+            let text = details.columns[column].text_in(values);
             row[column] = partition_value(text, columns[column].data_type, &rules.sql);
         }
         let mut is_read = as_optimised.can_match(|column| row[column].borrowed())
@@ -86,7 +85,7 @@ fn derived_tests(
 }
 
 /// What cannot be read is null.
-fn partition_value(text: Option<&str>, data_type: DataType, rules: &SqlRules) -> Value {
+pub fn partition_value(text: Option<&str>, data_type: DataType, rules: &SqlRules) -> Value {
     let value = text.map_or(Value::Null, |text| typed_bound(text, data_type).owned());
     // A type that is not modelled keeps its text, so that it is not taken for null.
     if !matches!(value, Value::String(_)) || data_type == DataType::Other {
