@@ -33,6 +33,7 @@ mod support;
 mod tables_in_common;
 mod terminal_care;
 mod tuning;
+mod writes;
 
 fn project_file(path: &str) -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

@@ -175,7 +175,7 @@ fn a_table_s_partitions_give_the_values() {
     for (table, key) in [("delta/partitioned", "city"), ("iceberg/pyiceberg", "city")] {
         let path = project_file("tests/tables").join(table);
         let report = scratch.plan(&format!(
-            "'{}' --cores 3 --partition-by {key}",
+            "'{}' --conf spark.default.parallelism=3 --partition-by {key}",
             path.display()
         ));
         let plan = &report["plans"][0];
@@ -188,9 +188,10 @@ fn a_table_s_partitions_give_the_values() {
         }
         let values: BTreeSet<&str> = pairs.iter().map(|&(_, value)| value).collect();
         assert!(pairs.len() > values.len(), "{table}");
-        assert_eq!(plan["write"]["files"], pairs.len(), "{table}");
+        // The samples lack their data, so the rows of a file that is cut are unknown.
+        assert_eq!(plan["write"]["most_files"], pairs.len(), "{table}");
         assert_eq!(
-            plan["write"]["repartitioned"]["files"],
+            plan["write"]["repartitioned"]["most_files"],
             values.len(),
             "{table}"
         );

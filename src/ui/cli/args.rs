@@ -150,6 +150,7 @@ impl ExploreArgs {
             format: PlanFormat::Text,
             show: vec![],
             summary: false,
+            write: self.write.clone(),
             rows: self.rows,
             question: self.question.clone(),
             event_log: self.event_log.clone(),
@@ -168,6 +169,8 @@ pub struct PlanArgs {
     /// Leave the partitions out of the JSON
     #[arg(long)]
     pub summary: bool,
+    #[command(flatten)]
+    pub write: WriteArgs,
     #[command(flatten)]
     pub rows: RowArgs,
     #[command(flatten)]

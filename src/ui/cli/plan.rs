@@ -28,9 +28,15 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         !args.summary || args.format != PlanFormat::Csv,
         "CSV holds only the partitions, so --summary would leave nothing"
     );
+    let has_room_for_write = args.format == PlanFormat::Json
+        || (args.format == PlanFormat::Text && !question.compares_all());
+    ensure!(
+        args.write.partition_by.is_none() || has_room_for_write,
+        "the forecast of --partition-by is printed only as JSON, or as text without --api all"
+    );
     let Start { given, files, scan } = args
         .event_log
-        .start(question.given(args.rows.count_mode())?)?;
+        .start(args.write.added_to(question.given(args.rows.count_mode())?))?;
     let Files { source, tree } = files;
     let settings = given.settings;
     let choice = ReaderChoice::of(&given.readers, &tree, &settings);

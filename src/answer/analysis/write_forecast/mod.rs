@@ -32,6 +32,7 @@ pub struct WriteForecast {
     tasks: usize,
     rows_per_file: Option<u64>,
     why_rows_are_unknown: Option<String>,
+    is_text: bool,
     filters_rows: bool,
     /// Iceberg's files come from several manifests, which it reads at once.
     has_varying_order: bool,
@@ -84,6 +85,7 @@ impl WriteForecast {
             tasks: plan.partition_count(),
             rows_per_file,
             why_rows_are_unknown: why_rows_are_unknown(written.rows, written.row_index),
+            is_text: written.is_text(),
             filters_rows: plan.filters_rows(),
             has_varying_order: scanned
                 .windows(2)
@@ -99,6 +101,10 @@ impl WriteForecast {
 }
 
 impl WrittenPlan<'_> {
+    fn is_text(&self) -> bool {
+        !self.plan.reader.records().are_in_groups()
+    }
+
     /// What each task holds of each group, with that group.
     fn batches_by_task(&self, group_of: &IndexVec<InputId, usize>) -> Vec<(usize, Batch)> {
         let rows_in_files = self.rows_in_files();
@@ -144,8 +150,8 @@ impl WrittenPlan<'_> {
 
     fn batch_of(&self, chunk: Chunk, rows: Option<RowCount>, rows_in_file: u64) -> Batch {
         let Some(rows) = rows else {
-            let is_text = !self.plan.reader.records().are_in_groups();
-            let has_a_line = is_text && (chunk.offset == 0 || chunk.length >= LONGER_THAN_A_LINE);
+            let has_a_line =
+                self.is_text() && (chunk.offset == 0 || chunk.length >= LONGER_THAN_A_LINE);
             return Batch::of_unknown_rows(
                 chunk.length,
                 has_a_line || self.plan.is_whole_file(chunk),

@@ -74,8 +74,13 @@ impl WriteForecast {
             sentences.push(self.unknown_keys_note());
         }
         if let Some(why) = &self.why_rows_are_unknown {
+            let of_text = if self.is_text {
+                ", and so is every MiB of it"
+            } else {
+                ""
+            };
             sentences.push(format!(
-                "Rows are unknown: {why}. Every file is taken to have a row, and so is every MiB of text."
+                "Rows are unknown: {why}. Every file is taken to have a row{of_text}."
             ));
         }
         if self.filters_rows {
@@ -124,7 +129,7 @@ impl WriteForecast {
             None => format!("{count}, with {} in all", size(files.bytes)),
             Some(sizes) if files.most != Some(files.least) => {
                 format!(
-                    "{count}; at the upper end, half are below about {}",
+                    "{count}; at the upper end, the median is about {}",
                     size(sizes.median)
                 )
             }
