@@ -1,8 +1,9 @@
-//! What is out there, and the only code that reads it: folders, stores, tables' logs, listings, event logs and settings.
+//! What is out there, and the only code that reads it: folders, stores, tables' logs, catalogs, listings, event logs and settings.
 //!
 //! An `Input` is what the user named. Once open, it resolves to a `Source`, which loads a tree or follows its changes.
 
 pub mod avro_container;
+pub mod catalogs;
 mod commit_log;
 pub mod conf;
 mod decode;

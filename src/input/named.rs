@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::catalogs::NamedTable;
 use super::listings::import::HostNames;
 use super::progress::Progress;
 use super::remote::{RemoteSource, StoreOptions};
@@ -20,6 +21,8 @@ use crate::support::cancel::Cancel;
 pub enum Input {
     /// Local paths or URLs, of files, folders, globs or a table.
     Paths(Vec<String>),
+    /// A table's name in a catalog.
+    Table(String),
     Listing {
         file: ListingFile,
         /// Paths or globs inside the listing.
@@ -51,10 +54,19 @@ impl SourceRequest<'_> {
 }
 
 impl Input {
-    /// It sets up the way to the files, and does not look at them yet.
+    /// It sets up the way to the files, which for a name means asking its catalog. It does not look at them yet.
     pub fn open(&self, request: &SourceRequest, options: StoreOptions) -> Result<OpenInput> {
         match self {
             Self::Paths(paths) => OpenInput::of_paths(paths, request, options),
+            Self::Table(name) => {
+                let SourceRequest {
+                    settings,
+                    readers,
+                    statistics,
+                } = *request;
+                let table = NamedTable::open(name, settings, readers, statistics, options)?;
+                Ok(OpenInput::fixed(Source::Named(Arc::new(table))))
+            }
             Self::Listing {
                 file,
                 select,
@@ -74,6 +86,7 @@ impl Input {
     pub fn title(&self) -> String {
         match self {
             Self::Paths(paths) => title_of(paths),
+            Self::Table(name) => name.clone(),
             Self::Listing { file, select, .. } if select.is_empty() => file.title(),
             Self::Listing { file, select, .. } => {
                 format!("{} in {}", title_of(select), file.title())

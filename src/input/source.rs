@@ -1,4 +1,4 @@
-//! Where the files come from, a folder, a store, a table or a listing, and how to load them once or keep up with them.
+//! Where the files come from, a folder, a store, a table, a catalog or a listing, and how to load them once or keep up with them.
 
 use std::fs::File;
 use std::io;
@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::catalogs::NamedTable;
 use super::first_bytes;
 use super::listings::import::{self, HostNames, select_in};
 use super::local;
@@ -64,6 +65,7 @@ pub enum Source {
     Folder(Arc<PathSpec>),
     Remote(Arc<RemoteSource>),
     Table(Arc<TableSource>),
+    Named(Arc<NamedTable>),
     Listing {
         file: ListingFile,
         /// Paths or globs inside the listing.
@@ -77,7 +79,7 @@ impl Source {
     pub(super) fn table_format(&self) -> Option<TableKind> {
         match self {
             Self::Table(table) => Some(table.format),
-            Self::Folder(_) | Self::Remote(_) | Self::Listing { .. } => None,
+            Self::Folder(_) | Self::Remote(_) | Self::Named(_) | Self::Listing { .. } => None,
         }
     }
 
@@ -92,7 +94,7 @@ impl Source {
                 _ => None,
             },
             Self::Remote(remote) => remote.single_location(),
-            Self::Table(_) | Self::Listing { .. } => None,
+            Self::Table(_) | Self::Named(_) | Self::Listing { .. } => None,
         }
     }
 
@@ -119,6 +121,7 @@ impl Source {
             Self::Folder(_) => Some(Arc::new(LocalStore)),
             Self::Remote(remote) => Some(remote.store()),
             Self::Table(table) => Some(table.store()),
+            Self::Named(table) => Some(table.store()),
             Self::Listing { .. } => None,
         }
     }
@@ -127,7 +130,7 @@ impl Source {
     pub fn want_replicas(&self) {
         match self {
             Self::Remote(remote) => remote.want_replicas(),
-            Self::Folder(_) | Self::Table(_) | Self::Listing { .. } => {}
+            Self::Folder(_) | Self::Table(_) | Self::Named(_) | Self::Listing { .. } => {}
         }
     }
 
@@ -135,14 +138,20 @@ impl Source {
         self.store().is_some_and(|store| store.is_remote())
     }
 
-    /// How many were sent to a store so far.
+    /// How many were sent to a store or a catalog so far.
     pub fn requests(&self) -> Option<u64> {
-        self.store()?.requests()
+        match self {
+            Self::Named(table) => Some(table.requests()),
+            _ => self.store()?.requests(),
+        }
     }
 
     /// A sentence on why requests to a store are being tried again, while they are.
     pub fn waiting(&self) -> Option<String> {
-        self.store()?.waiting()
+        match self {
+            Self::Named(table) => table.waiting(),
+            _ => self.store()?.waiting(),
+        }
     }
 
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
@@ -153,6 +162,7 @@ impl Source {
             }
             Self::Remote(remote) => remote.load(progress),
             Self::Table(table) => table.load(progress),
+            Self::Named(table) => table.load(progress),
             Self::Listing {
                 file,
                 select,
@@ -173,6 +183,7 @@ impl Source {
             Self::Folder(spec) => watch::follow_folder(spec, pace, progress, stop, deliver),
             Self::Remote(remote) => remote.follow(pace, progress, stop, deliver),
             Self::Table(table) => table.follow(pace, progress, stop, deliver),
+            Self::Named(table) => table.follow(pace, progress, stop, deliver),
             Self::Listing { file, .. } => {
                 let load = || self.load(progress);
                 watch::follow_listing(file.path_to_follow(), pace, stop, load, deliver);

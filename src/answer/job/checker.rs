@@ -156,7 +156,7 @@ impl Checker {
                     last.paths == request.paths
                         && readers.iter().all(|reader| reader.table_format().is_none())
                 }
-                Source::Remote(_) | Source::Table(_) => *last == request,
+                Source::Remote(_) | Source::Table(_) | Source::Named(_) => *last == request,
             };
             if is_the_same {
                 return Ok(files.clone());

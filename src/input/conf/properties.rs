@@ -13,6 +13,15 @@ use crate::spark::settings::{HADOOP_PREFIX, SetBy, Settings};
 const BYTE_ORDER_MARK: char = '\u{feff}';
 /// Without the prefix of Hadoop's keys.
 const STORE_KEY_STARTS: [&str; 3] = ["fs.", "dfs.", "google.cloud."];
+const CATALOG_KEY_STARTS: [&str; 7] = [
+    "aws.",
+    "hive.imetastoreclient.",
+    "hive.metastore.",
+    "spark.databricks.hive.metastore.",
+    "spark.hive.metastore.",
+    "spark.sql.catalog.",
+    "spark.sql.defaultCatalog",
+];
 
 pub fn apply(path: &Path, settings: &mut Settings) -> Result<()> {
     settings.properties_file = Some(path.into());
@@ -35,12 +44,14 @@ pub fn apply_spark_defaults(settings: &mut Settings) -> Result<()> {
     apply_bytes(&bytes, SetBy::SparkDefaults, settings).with_context(name)
 }
 
-/// Takes from `spark-defaults.conf` only the keys that say how a store is reached.
+/// Takes from `spark-defaults.conf` only the keys that say how a store or a catalog is reached.
 pub fn apply_store_defaults(settings: &mut Settings) -> Result<()> {
     let mut defaults = settings.clone();
     apply_spark_defaults(&mut defaults)?;
     for (name, value) in defaults.other_conf() {
-        if defaults.other_set_by(name) == Some(SetBy::SparkDefaults) && is_store_key(name) {
+        if defaults.other_set_by(name) == Some(SetBy::SparkDefaults)
+            && (is_store_key(name) || is_catalog_key(name))
+        {
             settings.set_conf(name, value, SetBy::SparkDefaults);
         }
     }
@@ -55,9 +66,20 @@ fn is_store_key(conf_name: &str) -> bool {
         && !name.contains("block.size")
 }
 
-/// This machine's file, if it has one. Mirrors `Utils.getDefaultPropertiesFile`, after `load-spark-env.sh`, to which an
-/// empty variable is unset.
+fn is_catalog_key(conf_name: &str) -> bool {
+    let name = conf_name.strip_prefix(HADOOP_PREFIX).unwrap_or(conf_name);
+    CATALOG_KEY_STARTS
+        .iter()
+        .any(|start| name.starts_with(start))
+}
+
+/// This machine's file, if it has one. Mirrors `Utils.getDefaultPropertiesFile`.
 pub fn spark_defaults() -> Option<PathBuf> {
+    Some(spark_conf_folder()?.join("spark-defaults.conf")).filter(|path| path.is_file())
+}
+
+/// Mirrors `load-spark-env.sh`, to which an empty variable is unset.
+pub fn spark_conf_folder() -> Option<PathBuf> {
     spark_defaults_by(|name| std::env::var_os(name))
 }
 
@@ -67,8 +89,7 @@ pub fn spark_defaults_by(variable: impl Fn(&str) -> Option<OsString>) -> Option<
         let value = variable(name).filter(|value| !value.is_empty());
         value.map(PathBuf::from)
     };
-    let conf = folder("SPARK_CONF_DIR").or_else(|| Some(folder("SPARK_HOME")?.join("conf")))?;
-    Some(conf.join("spark-defaults.conf")).filter(|path| path.is_file())
+    folder("SPARK_CONF_DIR").or_else(|| Some(folder("SPARK_HOME")?.join("conf")))
 }
 
 fn apply_bytes(bytes: &[u8], set_by: SetBy, settings: &mut Settings) -> Result<()> {

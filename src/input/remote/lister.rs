@@ -1,4 +1,4 @@
-//! Makes a tree of each look at a store, and remembers the blocks of the files that stay the same.
+//! Makes a listing of each look at a store, and remembers the blocks of the files that stay the same.
 
 use std::collections::HashMap;
 use std::io::ErrorKind;
@@ -10,9 +10,9 @@ use super::assemble::{self, KnownBlocks};
 use super::found::Found;
 use super::in_flight::InFlight;
 use super::walk::Target;
+use crate::input::commit_log;
 use crate::input::listings::import::fsck_blocks;
-use crate::input::{commit_log, first_bytes};
-use crate::spark::files::{InputTree, Location};
+use crate::spark::files::{InputTree, Listing, Location};
 use crate::support::cancel::Cancel;
 
 pub struct Lister<'a> {
@@ -100,7 +100,7 @@ impl<'a> Lister<'a> {
         Ok(known)
     }
 
-    pub fn tree_of(&self, found: &Found) -> Result<InputTree> {
+    pub fn listing_of(&self, found: &Found) -> Result<Listing> {
         let Target {
             store, top, spec, ..
         } = self.target;
@@ -112,7 +112,6 @@ impl<'a> Lister<'a> {
         };
         listing.info.origin.set_root(root);
         listing.info.commit_log = commit_log::read_from(&**store, &listing, spec).map(Arc::new);
-        let tree = InputTree::new(Arc::new(listing), spec.clone());
-        Ok(first_bytes::sampled(tree, &**store))
+        Ok(listing)
     }
 }

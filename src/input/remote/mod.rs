@@ -13,4 +13,5 @@ mod remote_source;
 mod request;
 mod walk;
 
+pub use in_flight::InFlight;
 pub use remote_source::{RemoteSource, ReplicasWanted, StoreOptions};

@@ -11,10 +11,11 @@ use anyhow::Result;
 use super::found::Found;
 use super::lister::Lister;
 use super::walk::Target;
+use crate::input::first_bytes;
 use crate::input::progress::Progress;
 use crate::input::stores::{self, Access, Store};
 use crate::input::watch::{Pace, PollCost, Poller, Update};
-use crate::spark::files::{InputTree, Location, PathSpec};
+use crate::spark::files::{InputTree, Listing, Location, PathSpec};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 
@@ -74,18 +75,31 @@ impl RemoteSource {
         let Some(first) = locations.iter().find(|location| is_remote(location)) else {
             return Ok(None);
         };
-        let top = Location {
-            path: "/".to_owned(),
-            ..first.clone()
-        };
-        let spec = Arc::new(PathSpec::on_store(paths, &top)?);
+        let spec = PathSpec::on_store(paths, first)?;
         let store = stores::connect(first, &options.access(settings))?;
+        Ok(Some(Self::new(
+            store, first, spec, settings, readers, options,
+        )))
+    }
+
+    /// `on_store` is any location on that store.
+    pub fn new(
+        store: Arc<dyn Store>,
+        on_store: &Location,
+        spec: PathSpec,
+        settings: &Settings,
+        readers: &[Reader],
+        options: StoreOptions,
+    ) -> Self {
         let (wish_sender, wishes) = mpsc::sync_channel(1);
-        Ok(Some(Self {
+        Self {
             target: Target {
                 store,
-                top,
-                spec,
+                top: Location {
+                    path: "/".to_owned(),
+                    ..on_store.clone()
+                },
+                spec: Arc::new(spec),
                 uses_fsck: options.uses_fsck,
                 requests: Progress::default(),
                 has_odd_order: AtomicBool::new(false),
@@ -95,7 +109,7 @@ impl RemoteSource {
             replicas: options.replicas,
             wish_sender,
             wishes: Mutex::new(wishes),
-        }))
+        }
     }
 
     /// For a reader that was chosen later. A follower gets them with its next update, which comes at once.
@@ -137,7 +151,37 @@ impl RemoteSource {
         let cancel = Cancel::default();
         let found = self.target.walk(progress, &cancel)?;
         let mut lister = Lister::new(&self.target, &cancel);
-        self.tree_of(found, &mut lister, &Cell::new(false))
+        self.tree_of(found, &mut lister, &Cell::new(false), &|listing| {
+            self.select(listing)
+        })
+    }
+
+    /// One look, for a caller that makes the tree itself. `None` if the files still have the `known` fingerprint.
+    pub fn changes(
+        &self,
+        known: &mut Option<u64>,
+        progress: &Progress,
+        cancel: &Cancel,
+        select: &dyn Fn(Listing) -> InputTree,
+    ) -> Result<Option<InputTree>> {
+        let found = self.target.walk(progress, cancel)?;
+        let fingerprint = found.fingerprint();
+        if *known == Some(fingerprint) {
+            return Ok(None);
+        }
+        let mut lister = Lister::new(&self.target, cancel);
+        let tree = self.tree_of(found, &mut lister, &Cell::new(false), select)?;
+        *known = Some(fingerprint);
+        Ok(Some(tree))
+    }
+
+    /// How many requests its walks have made.
+    pub fn listing_requests(&self) -> u64 {
+        self.target.requests.get()
+    }
+
+    fn select(&self, listing: Listing) -> InputTree {
+        InputTree::new(Arc::new(listing), self.target.spec.clone())
     }
 
     pub fn follow(
@@ -151,7 +195,7 @@ impl RemoteSource {
         let wants_replicas = Cell::new(false);
         let take_new_wish = || wishes.try_recv().is_ok() && !wants_replicas.replace(true);
         let poller = Poller {
-            store: &*self.target.store,
+            requests_sent: &|| self.target.store.requests(),
             cost: PollCost::WholeListing {
                 requests: &self.target.requests,
                 is_due_early: &take_new_wish,
@@ -168,7 +212,9 @@ impl RemoteSource {
             if delivered == Some((fingerprint, wants_replicas.get())) {
                 return Ok(None);
             }
-            let tree = self.tree_of(found, &mut lister, &wants_replicas)?;
+            let tree = self.tree_of(found, &mut lister, &wants_replicas, &|listing| {
+                self.select(listing)
+            })?;
             // A log that could not be read is worth another try.
             let log = tree.listing.info.commit_log.as_deref();
             let is_whole = !log.is_some_and(Result::is_err);
@@ -184,16 +230,18 @@ impl RemoteSource {
         mut found: Found,
         lister: &mut Lister,
         wants_replicas: &Cell<bool>,
+        select: &dyn Fn(Listing) -> InputTree,
     ) -> Result<InputTree> {
+        let sampled = |listing| first_bytes::sampled(select(listing), &*self.target.store);
         if !wants_replicas.get() {
-            let tree = lister.tree_of(&found)?;
+            let tree = sampled(lister.listing_of(&found)?);
             if !self.needs_replicas(&tree) {
                 return Ok(tree);
             }
             wants_replicas.set(true);
         }
         lister.locate(&mut found)?;
-        lister.tree_of(&found)
+        Ok(sampled(lister.listing_of(&found)?))
     }
 }
 

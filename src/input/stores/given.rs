@@ -25,12 +25,18 @@ pub fn variables() -> HashMap<String, String> {
 }
 
 /// `name` is as Hadoop knows it, such as `fs.s3a.endpoint`.
-///
-/// Mirrors `Configuration.substituteVars` for a value that is wholly `${env.NAME}`, which keeps a secret out of a file.
 pub fn hadoop_key(settings: &Settings, name: &str) -> Option<String> {
     let name = format!("{HADOOP_PREFIX}{name}");
-    let value = trimmed(settings.other_conf().get(&name)?)?;
-    let reference = value.strip_prefix("${env.");
+    with_variable(settings.other_conf().get(&name)?)
+}
+
+/// Mirrors `Configuration.substituteVars` for a value that is wholly `${env.NAME}`, which keeps a secret out of a file.
+/// Spark spells it `${env:NAME}`.
+pub fn with_variable(value: &str) -> Option<String> {
+    let value = trimmed(value)?;
+    let reference = value
+        .strip_prefix("${env.")
+        .or_else(|| value.strip_prefix("${env:"));
     match reference.and_then(|rest| rest.strip_suffix('}')) {
         Some(name) => variable(name),
         None => Some(value),

@@ -6,8 +6,7 @@ mod azure;
 mod connect;
 #[cfg(feature = "network")]
 mod gcs;
-#[cfg(feature = "network")]
-mod given;
+pub mod given;
 #[cfg(feature = "network")]
 pub mod http;
 mod interface;
@@ -27,4 +26,8 @@ pub use connect::connect;
 pub use interface::{Block, Replica, Store, StoreEntry, StoreFile};
 pub use keys::{KeyPage, KeyPages, PageQuery};
 pub use local::LocalStore;
+#[cfg(feature = "network")]
+pub use objects::{Expiring, Renewing, ask_for_token, is_refused_as, post_form, refusal};
+#[cfg(feature = "network")]
+pub use s3::AwsService;
 pub use sequential::SequentialReader;

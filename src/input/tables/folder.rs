@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::input::stores::{Store, StoreEntry};
-use crate::spark::files::{FileSystem, Location};
+use crate::spark::files::Location;
 use crate::support::text::size;
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ impl TableFolder {
     /// Takes a URL, an absolute path or one below the root, with any escapes already undone.
     pub fn locate(&self, logged: &str) -> LoggedPath {
         let location = Location::parse(logged);
-        let is_here = location.scheme.is_none() || self.is_in_this_store(&location);
+        let is_here = location.scheme.is_none() || location.is_on_store_of(&self.root);
         let other_store = (!is_here).then(|| location.prefix());
         let path = if location.scheme.is_some() || location.path.starts_with('/') {
             location.path
@@ -104,18 +104,6 @@ impl TableFolder {
             );
         }
         Ok(path)
-    }
-
-    fn is_in_this_store(&self, location: &Location) -> bool {
-        let file_system = |location: &Location| {
-            FileSystem::of_scheme(location.scheme.as_deref().unwrap_or("file"))
-        };
-        let is_s3 =
-            |location: &Location| matches!(location.scheme.as_deref(), Some("s3" | "s3a" | "s3n"));
-        let is_same_kind = file_system(location) == file_system(&self.root)
-            || (is_s3(location) && is_s3(&self.root));
-        let is_same_host = location.host().is_none() || location.authority == self.root.authority;
-        is_same_kind && is_same_host
     }
 }
 

@@ -14,6 +14,9 @@ pub trait LogReader: Send {
     /// The first call gives a snapshot or an error. Between the files of a long log, add the entries that were read to
     /// `progress`, and stop if `cancel` is requested.
     fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>>;
+
+    /// Replaces [`TableRequest::log_file`], for a format whose catalog says which file is current.
+    fn move_to(&mut self, _log_file: &str) {}
 }
 
 #[derive(Clone, Debug)]

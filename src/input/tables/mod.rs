@@ -21,6 +21,6 @@ mod table_source;
 
 pub use compaction::{Compaction, CompactionSizes};
 pub use format::{TableFormat, format_of, formats};
-pub use log_reader::StatisticsWanted;
+pub use log_reader::{StatisticsWanted, TableRequest};
 pub use logged_scan::{BatchScanText, DescribedScan, LoggedAs};
-pub use table_source::TableSource;
+pub use table_source::{KeptReader, TableSource};

@@ -22,7 +22,13 @@ pub struct TableSource {
     folder: TableFolder,
     pub format: TableKind,
     request: TableRequest,
+    /// Its name in a catalog, if it was asked for by that.
+    name: Option<Vec<String>>,
 }
+
+/// The reader of an earlier look at a table, with which the next reads only what is new.
+#[derive(Default)]
+pub struct KeptReader(Option<Box<dyn LogReader>>);
 
 impl fmt::Debug for TableSource {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -63,7 +69,24 @@ impl TableSource {
                 statistics,
                 log_file,
             },
+            name: None,
         }))
+    }
+
+    /// The table that a catalog has under a name.
+    pub fn named(
+        name: Vec<String>,
+        store: Arc<dyn Store>,
+        root: Location,
+        format: TableKind,
+        request: TableRequest,
+    ) -> Self {
+        Self {
+            folder: TableFolder { store, root },
+            format,
+            request,
+            name: Some(name),
+        }
     }
 
     pub fn store(&self) -> Arc<dyn Store> {
@@ -104,33 +127,44 @@ impl TableSource {
         deliver: impl FnMut(Update),
     ) {
         let poller = Poller {
-            store: &*self.folder.store,
+            requests_sent: &|| self.folder.store.requests(),
             cost: PollCost::OnlyNews,
             pace,
             stop,
         };
-        let mut kept_reader = None;
-        let load = || {
-            let reader = match &mut kept_reader {
-                Some(reader) => reader,
-                None => kept_reader.insert(self.reader()?),
-            };
-            let Some(snapshot) = reader.read(progress, stop)? else {
-                return Ok(None);
-            };
-            let tree = self.tree_of(snapshot);
-            // The reader would take this state for delivered, and report no change from it.
-            if tree.is_err() {
-                kept_reader = None;
-            }
-            tree.map(Some)
+        let mut kept = KeptReader::default();
+        poller.run(|| self.changes(&mut kept, progress, stop), deliver);
+    }
+
+    /// `None` if the table is as the kept reader last saw it.
+    pub fn changes(
+        &self,
+        KeptReader(kept): &mut KeptReader,
+        progress: &Progress,
+        cancel: &Cancel,
+    ) -> Result<Option<InputTree>> {
+        let reader = match kept {
+            Some(reader) => reader,
+            None => kept.insert(self.reader()?),
         };
-        poller.run(load, deliver);
+        if let Some(log_file) = &self.request.log_file {
+            reader.move_to(log_file);
+        }
+        let Some(snapshot) = reader.read(progress, cancel)? else {
+            return Ok(None);
+        };
+        let tree = self.tree_of(snapshot);
+        // The reader would take this state for delivered, and report no change from it.
+        if tree.is_err() {
+            *kept = None;
+        }
+        tree.map(Some)
     }
 
     fn tree_of(&self, snapshot: TableSnapshot) -> Result<InputTree> {
         let root = &self.folder.root;
-        let info = ListingInfo::new(Origin::at(root));
+        let mut info = ListingInfo::new(Origin::at(root));
+        info.table_name.clone_from(&self.name);
         let listing = live_files::of(snapshot, info, &root.path, self.travel_options())?;
         Ok(InputTree::new(
             Arc::new(listing),

@@ -8,7 +8,6 @@ use anyhow::Result;
 
 use super::update::{Liveness, Pace, PollStatus, Update};
 use crate::input::progress::Progress;
-use crate::input::stores::Store;
 use crate::spark::files::InputTree;
 use crate::support::cancel::Cancel;
 use crate::support::platform;
@@ -37,7 +36,8 @@ pub enum PollCost<'a> {
 }
 
 pub struct Poller<'a> {
-    pub store: &'a dyn Store,
+    /// How many requests were sent so far. `None` where no server is asked.
+    pub requests_sent: &'a dyn Fn() -> Option<u64>,
     pub cost: PollCost<'a>,
     pub pace: Pace,
     pub stop: &'a Cancel,
@@ -83,7 +83,7 @@ impl Poller<'_> {
             };
             let status = PollStatus {
                 last_good,
-                requests: self.store.requests(),
+                requests: (self.requests_sent)(),
                 interval: self.pace.poll.unwrap_or(interval),
             };
             let is_due = last_delivery.is_none_or(|time| time.elapsed() >= SHORTEST_ON_A_STORE);
@@ -100,7 +100,7 @@ impl Poller<'_> {
     }
 
     fn shortest_interval(&self) -> Duration {
-        if self.store.is_remote() {
+        if (self.requests_sent)().is_some() {
             SHORTEST_ON_A_STORE
         } else {
             SHORTEST_ON_THIS_MACHINE

@@ -8,6 +8,7 @@ use index_vec::{IndexVec, index_vec};
 use super::catalog_table::CatalogTable;
 use super::entry::{EntryId, EntryKind, FolderId, TOP};
 use super::file_format::{FileFormat, FormatSample};
+use super::location::Location;
 use super::matching::{MatchError, Matches, OnNameClash};
 use super::names;
 use super::order::Order;
@@ -85,6 +86,32 @@ impl InputTree {
         }
         tree.data = data;
         tree
+    }
+
+    /// The folders of the listing's catalog table. Paths are shown from the table's folder, or from the one that
+    /// holds its partitions too.
+    pub fn of_catalog_table(mut listing: Listing) -> Self {
+        let table = listing.info.catalog_table.clone().unwrap_or_default();
+        let paths = || {
+            table
+                .folders()
+                .into_iter()
+                .map(|folder| folder.path.as_str())
+        };
+        let spec = PathSpec::exactly(paths());
+        let found = paths()
+            .chain([&*table.location.path])
+            .filter_map(|path| listing.find(path));
+        let base = listing.common_folder(found.map(|id| listing.nearest_folder(id)));
+        let base = base.unwrap_or(TOP);
+        if let Some(root) = listing.info.origin.root().cloned() {
+            let path = listing.folder_path(base);
+            listing.info.origin.set_root(Location { path, ..root });
+        }
+        Self {
+            base,
+            ..Self::new(Arc::new(listing), Arc::new(spec))
+        }
     }
 
     /// What one of the paths matches, in Hadoop's order, or the error that Hadoop raises.

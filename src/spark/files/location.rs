@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::file_system::FileSystem;
 use super::glob::has_glob_syntax;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,6 +52,17 @@ impl Location {
         let authority = self.authority.as_deref()?;
         let host = authority.rsplit('@').next()?;
         (!host.is_empty()).then_some(host)
+    }
+
+    /// Without a scheme it is on this machine, and without a host on any server of its kind.
+    pub fn is_on_store_of(&self, other: &Self) -> bool {
+        let file_system =
+            |location: &Self| FileSystem::of_scheme(location.scheme.as_deref().unwrap_or("file"));
+        let is_s3 =
+            |location: &Self| matches!(location.scheme.as_deref(), Some("s3" | "s3a" | "s3n"));
+        let is_same_kind = file_system(self) == file_system(other) || (is_s3(self) && is_s3(other));
+        let is_same_host = self.host().is_none() || self.authority == other.authority;
+        is_same_kind && is_same_host
     }
 
     /// Where it stands in a listing: below `/`, even if the path is relative.

@@ -137,21 +137,27 @@ impl PathSpec {
 
     /// Exactly this absolute path, for every reader.
     pub fn exact(path: &str) -> Self {
+        Self::exactly([path])
+    }
+
+    /// Exactly these absolute paths, of which there can be none.
+    pub fn exactly<'a>(paths: impl IntoIterator<Item = &'a str>) -> Self {
         let mut trie = TrieBuilder::new();
-        let literal = Pattern::plain(normalize(path), &mut trie);
-        let dataframe = Pattern {
-            text: escape_glob(&literal.text),
-            ..literal.clone()
-        };
-        let rdd = Pattern {
-            is_globbed: true,
-            ..dataframe.clone()
+        let plain = |path| Pattern::plain(normalize(path), &mut trie);
+        let literal: Vec<Pattern> = paths.into_iter().map(plain).collect();
+        let escaped = |is_globbed| {
+            let escape = |literal: &Pattern| Pattern {
+                text: escape_glob(&literal.text),
+                ends: literal.ends.clone(),
+                is_globbed,
+            };
+            literal.iter().map(escape).collect()
         };
         Self {
-            rdd: vec![rdd],
-            dataframe: vec![dataframe],
-            working_folder: literal.text.clone(),
-            literal: vec![literal],
+            rdd: escaped(true),
+            dataframe: escaped(false),
+            working_folder: literal.first().map_or("/", |first| &first.text).to_owned(),
+            literal,
             trie: trie.finish().expect("a plain path has no glob to fail"),
         }
     }

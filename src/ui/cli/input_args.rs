@@ -19,6 +19,9 @@ pub struct InputArgs {
     /// Folders, files, globs or comma lists, as Spark takes them: local, or URLs on S3, GCS, Azure or HDFS. With --listing, parts of the listing
     #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
     pub paths: Vec<String>,
+    /// A table's name, such as sales.orders, in the catalog that the Spark settings name: a Hive metastore, Glue or one of Iceberg's
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["paths", "listing", "demo"])]
+    pub table: Option<String>,
     /// Read the output of hdfs fsck, hdfs dfs -ls, aws, gsutil, gcloud, az, dbutils.fs.ls or splitscope export; - is standard input
     #[arg(long, value_name = "FILE")]
     pub listing: Option<PathBuf>,
@@ -72,9 +75,9 @@ impl StoreArgs {
 }
 
 impl InputArgs {
-    /// Whether a path, a listing or the demo is given.
+    /// Whether a path, a table, a listing or the demo is given.
     pub fn names_files(&self) -> bool {
-        !self.paths.is_empty() || self.listing_file().is_some()
+        !self.paths.is_empty() || self.table.is_some() || self.listing_file().is_some()
     }
 
     /// What the input is now, for a command that reads it once.
@@ -93,6 +96,9 @@ impl InputArgs {
     }
 
     fn input(&self) -> Input {
+        if let Some(name) = &self.table {
+            return Input::Table(name.clone());
+        }
         match self.listing_file() {
             None => Input::Paths(self.paths.clone()),
             Some(file) => Input::Listing {
@@ -122,6 +128,9 @@ impl InputArgs {
     /// The arguments that name this input again.
     pub fn arguments(&self) -> Vec<String> {
         let mut words: Vec<String> = self.paths.iter().map(unlike_a_flag).collect();
+        if let Some(name) = &self.table {
+            words.extend(["--table".to_owned(), name.clone()]);
+        }
         if let Some(path) = &self.listing {
             words.extend(["--listing".to_owned(), unlike_a_flag(path)]);
         }
@@ -148,6 +157,7 @@ fn check(input: &Input) -> Result<()> {
                 "to read a listing from standard input, write --listing -"
             );
         }
+        Input::Table(_) => {}
         Input::Listing { file, .. } => ensure!(
             !matches!(file, ListingFile::StandardInput) || !std::io::stdin().is_terminal(),
             "--listing - reads a pipe; to paste a listing, run cat | splitscope --listing - and end with Ctrl-D"

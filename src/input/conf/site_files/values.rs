@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use regex::Regex;
 
 use super::xml;
+use crate::input::conf::properties::spark_conf_folder;
 use crate::spark::settings::{HADOOP_PREFIX, Key, Settings, spelled_settings};
 
 const CORE_SITE: &str = "core-site.xml";
@@ -26,9 +27,7 @@ const LONGEST_RESULT: usize = 64 << 10;
 /// Call it once the `spark.hadoop.` keys are set. They override the files, even a `final` value, and a variable in a
 /// file can name them.
 pub fn apply(settings: &mut Settings) -> Result<()> {
-    let Some(class_path) = std::env::var_os("HADOOP_CONF_DIR") else {
-        return Ok(());
-    };
+    let class_path = std::env::var_os("HADOOP_CONF_DIR").unwrap_or_default();
     let mut folders: Vec<PathBuf> = std::env::split_paths(&class_path).collect();
     folders.retain(|folder| folder.is_dir());
     let layers = Layers::read(&folders)?;
@@ -83,7 +82,10 @@ impl Layers {
             layers.add(file, folders)?;
         }
         layers.final_names.clear();
-        layers.add(HIVE_SITE, folders)?;
+        // Spark's own folder comes first on its class path, and is where this file is usually put.
+        let mut with_sparks: Vec<PathBuf> = spark_conf_folder().into_iter().collect();
+        with_sparks.extend_from_slice(folders);
+        layers.add(HIVE_SITE, &with_sparks)?;
         Ok(layers)
     }
 
@@ -91,8 +93,15 @@ impl Layers {
         let Some(path) = xml::find(file, folders) else {
             return Ok(());
         };
+        let is_sparks = file == HIVE_SITE
+            && spark_conf_folder().is_some_and(|folder| path == folder.join(file));
+        let variable = if is_sparks {
+            "SPARK_CONF_DIR or SPARK_HOME"
+        } else {
+            "HADOOP_CONF_DIR"
+        };
         let properties = xml::read(&path, folders)
-            .with_context(|| format!("the site file {} (from HADOOP_CONF_DIR)", path.display()))?;
+            .with_context(|| format!("the site file {} (from {variable})", path.display()))?;
         for property in properties {
             let name = current_name(property.name.trim());
             // An empty value is no value, and leaves the earlier one.

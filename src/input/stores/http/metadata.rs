@@ -45,7 +45,7 @@ pub fn is_for_metadata(request: &Request) -> bool {
     HEADERS.iter().any(has_header) || request.url.parse().is_ok_and(is_at_address)
 }
 
-fn is_metadata_host(host: &str) -> bool {
+pub fn is_metadata_host(host: &str) -> bool {
     let address = host.trim_matches(['[', ']']).parse();
     match address.map(|address: IpAddr| address.to_canonical()) {
         Ok(IpAddr::V4(address)) => address.is_link_local() || ADDRESSES.contains(&address),

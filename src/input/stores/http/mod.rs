@@ -10,6 +10,7 @@ mod proxy;
 #[cfg(test)]
 mod recorder;
 mod retry;
+mod socket;
 mod throttle;
 mod tls;
 
@@ -22,3 +23,4 @@ pub use proxy::Proxy;
 #[cfg(test)]
 pub use recorder::RequestRecorder;
 pub use retry::{Retries, Setback, Trouble, TryOutcome};
+pub use socket::Socket;

@@ -101,7 +101,7 @@ impl Network {
         let announced = response.content_length().unwrap_or(0);
         let mut body = Vec::with_capacity(announced.min(request.longest_body) as usize);
         loop {
-            let time = silence.mul_f64(2.0 + body.len() as f64 / BYTES_PER_TIMEOUT);
+            let time = time_for(body.len(), silence);
             let end_of_silence = Instant::now() + silence;
             let bytes = body.len();
             match timeout_at(end_of_silence.min(start + time), response.chunk()).await {
@@ -130,6 +130,11 @@ impl Transport for Network {
     fn exchange(&self, request: &Request) -> Result<Response, RequestFailure> {
         block_on(self.fetch(request))
     }
+}
+
+/// How long an answer may take, once so many of its bytes have come.
+pub fn time_for(bytes: usize, silence: Duration) -> Duration {
+    silence.mul_f64(2.0 + bytes as f64 / BYTES_PER_TIMEOUT)
 }
 
 fn for_reqwest(request: &Request) -> Result<reqwest::Request, RequestFailure> {

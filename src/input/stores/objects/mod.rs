@@ -10,6 +10,6 @@ mod xml;
 pub use issuers::{Issuers, from_reqsign, signing_context};
 pub use oauth::{ask_for_token, post_form, read_secret_file};
 pub use object_store::{ObjectStore, Service};
-pub use refusal::{error_code, refusal};
+pub use refusal::{error_code, is_refused_as, refusal};
 pub use renewing::{Expiring, Renewing};
 pub use xml::{element, parse_xml};

@@ -20,20 +20,32 @@ const OF_BAD_CREDENTIALS: [&str; 8] = [
 ];
 const LONGEST_MESSAGE: usize = 400;
 
-/// Where JSON has it: in GCS, in Google's other services, in Azure, and in OAuth.
-const CODE_IN_JSON: [&str; 4] = [
+/// Where JSON has it: in GCS, in Google's other services, in Azure, in Iceberg's catalogs, in OAuth, and in Glue.
+const CODE_IN_JSON: [&str; 6] = [
     "/error/errors/0/reason",
     "/error/status",
     "/error/code",
+    "/error/type",
     "/error",
+    "/__type",
 ];
-const MESSAGE_IN_JSON: [&str; 3] = ["/error/message", "/error_description", "/message"];
+const MESSAGE_IN_JSON: [&str; 4] = [
+    "/error/message",
+    "/error_description",
+    "/message",
+    "/Message",
+];
 
 /// Such as `AccessDenied`, or else empty.
 pub fn error_code(response: &Response) -> String {
     let code = field(response, "Code", &CODE_IN_JSON);
     let code = code.or_else(|| response.header("x-ms-error-code").map(str::to_owned));
     code.unwrap_or_default()
+}
+
+/// AWS can put a namespace before a code.
+pub fn is_refused_as(response: &Response, code: &str) -> bool {
+    !response.is_success() && error_code(response).rsplit('#').next() == Some(code)
 }
 
 /// The error for a status that is not success.

@@ -159,13 +159,13 @@ fn partition(region: &str) -> Option<(&'static str, &'static str)> {
 }
 
 /// How the region's hosts end.
-fn after_service(region: &str) -> String {
+pub fn after_service(region: &str) -> String {
     let (_, domain) = partition(region).unwrap_or_default();
     format!(".{region}.{domain}")
 }
 
 /// A region becomes part of a host's name, and one can come from a server.
-fn is_region(text: &str) -> bool {
+pub fn is_region(text: &str) -> bool {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | '_');
     !text.is_empty() && text.chars().all(is_allowed)
 }

@@ -1,5 +1,7 @@
 //! Finds the keys for a bucket. The first way that is set up is the only one tried, so its failure is what the user sees.
 
+use std::fmt;
+
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use aws_config::Region;
 use aws_config::ecs::EcsCredentialsProvider;
@@ -38,6 +40,16 @@ const PROFILE_WAYS: [&str; 7] = [
     "sso_start_url",
 ];
 
+/// With what more there is to say.
+#[derive(Debug)]
+struct NoneFound(&'static str);
+
+impl fmt::Display for NoneFound {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{NONE_FOUND}{}", self.0)
+    }
+}
+
 pub struct CredentialSearch {
     pub options: Options,
     pub sdk: Sdk,
@@ -49,6 +61,21 @@ impl CredentialSearch {
         if self.options.access.is_anonymous {
             return Ok(Expiring::lasting(None));
         }
+        self.find_by_list()
+    }
+
+    /// For another service, to which Hadoop's keys and public buckets mean nothing.
+    pub fn find_for(&self, service: &str) -> Result<Expiring<Option<Credentials>>> {
+        self.find_by_list().map_err(|error| match error.downcast_ref() {
+            Some(NoneFound(_)) => anyhow!(
+                "no credentials for {service} were found. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, name a \
+                 profile in AWS_PROFILE, or add --instance-credentials on a machine in AWS"
+            ),
+            _ => error,
+        })
+    }
+
+    fn find_by_list(&self) -> Result<Expiring<Option<Credentials>>> {
         let keys = self.of_list(PROVIDERS)?;
         let ends = keys.as_ref().and_then(Credentials::expiry);
         Ok(Expiring {
@@ -83,7 +110,7 @@ impl CredentialSearch {
             }
         }
         let note = key_store_note(&self.options.access.settings);
-        ensure!(ways != ALL, "{NONE_FOUND}{note}");
+        ensure!(ways != ALL, NoneFound(note));
         let or_flag = if ways.contains(&Way::Instance) {
             ", or --instance-credentials on a machine in AWS"
         } else {

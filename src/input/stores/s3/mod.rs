@@ -2,6 +2,7 @@
 
 mod address;
 mod archive;
+mod aws_service;
 mod bucket;
 mod credentials;
 mod options;
@@ -10,4 +11,5 @@ mod profiles;
 mod sdk;
 mod signature;
 
+pub use aws_service::AwsService;
 pub use bucket::Bucket;

@@ -71,11 +71,20 @@ impl Profiles {
 
     /// A setting as AWS's tools look it up for S3: by its variable, and else by its key in the profile.
     pub fn setting(&self, variable: &str, key: &str) -> Option<String> {
+        self.setting_for("S3", variable, key)
+    }
+
+    /// The endpoint that is set for another service, such as `glue`.
+    pub fn endpoint_of(&self, service: &str) -> Option<String> {
+        self.setting_for(service, "AWS_ENDPOINT_URL", "endpoint_url")
+    }
+
+    fn setting_for(&self, service: &str, variable: &str, key: &str) -> Option<String> {
         let environment = Env::from(variables());
         let setting = EnvConfigValue::new()
             .env(variable)
             .profile(key)
-            .service_id("S3");
+            .service_id(service);
         let (value, _) = setting.load(&environment, Some(&self.parsed))?;
         Some(value.into_owned())
     }

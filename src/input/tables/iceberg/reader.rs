@@ -49,6 +49,10 @@ struct IcebergReader {
 }
 
 impl LogReader for IcebergReader {
+    fn move_to(&mut self, log_file: &str) {
+        self.request.log_file = Some(log_file.to_owned());
+    }
+
     fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>> {
         let candidates = match &self.request.log_file {
             Some(path) => Candidates::named(&self.folder, path)?,

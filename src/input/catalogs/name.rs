@@ -1,0 +1,87 @@
+//! A table's name as Spark takes it: parts between dots, in backticks where they need them.
+
+use anyhow::{Result, anyhow};
+use sqlparser::dialect::DatabricksDialect;
+use sqlparser::parser::Parser;
+use sqlparser::tokenizer::Token;
+
+/// Never empty, and no part is.
+pub fn parts_of(name: &str) -> Result<Vec<String>> {
+    let wrong = || {
+        anyhow!(
+            "\"{name}\" is not a name like sales.orders. Put a part with other characters in backticks"
+        )
+    };
+    // To a parser of SQL, `sales.2026_orders` holds a number.
+    let parts = if name.split('.').all(is_plain) {
+        name.split('.').map(str::to_owned).collect()
+    } else {
+        quoted_parts(name).ok_or_else(wrong)?
+    };
+    if parts.iter().any(String::is_empty) {
+        return Err(wrong());
+    }
+    Ok(parts)
+}
+
+fn quoted_parts(name: &str) -> Option<Vec<String>> {
+    let mut parser = Parser::new(&DatabricksDialect).try_with_sql(name).ok()?;
+    let parts = parser.parse_multipart_identifier().ok()?;
+    let is_whole = parser.peek_token().token == Token::EOF;
+    is_whole.then(|| parts.into_iter().map(|part| part.value).collect())
+}
+
+/// What [`parts_of`] takes apart again.
+pub fn joined(parts: &[String]) -> String {
+    let spell = |part: &String| {
+        if is_plain(part) {
+            part.clone()
+        } else {
+            format!("`{}`", part.replace('`', "``"))
+        }
+    };
+    parts.iter().map(spell).collect::<Vec<_>>().join(".")
+}
+
+/// Whether a path could have been meant as `database.table` or `catalog.database.table`.
+pub fn looks_like_a_name(path: &str) -> bool {
+    const FILE_SUFFIXES: [&str; 14] = [
+        "avro", "bz2", "csv", "gz", "json", "jsonl", "log", "orc", "parquet", "seq", "tsv", "txt",
+        "xml", "zst",
+    ];
+    let suffix = path.rsplit_once('.').map(|(_, last)| last);
+    path.split('.').all(is_plain) && suffix.is_some_and(|last| !FILE_SUFFIXES.contains(&last))
+}
+
+fn is_plain(part: &str) -> bool {
+    !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_taken_apart_and_spelled_again() {
+        for (name, parts) in [
+            ("orders", &["orders"][..]),
+            ("sales.2026_orders", &["sales", "2026_orders"]),
+            ("prod.`a.b`.`it``s`", &["prod", "a.b", "it`s"]),
+        ] {
+            let parsed = parts_of(name).unwrap();
+            assert_eq!(parsed, parts);
+            assert_eq!(joined(&parsed), name);
+        }
+        for wrong in ["", "sales.", "a..b", "a-b.c", "`a", "a.``", "s3://lake/t"] {
+            assert!(parts_of(wrong).is_err(), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_file_is_not_taken_for_a_table() {
+        assert!(looks_like_a_name("sales.orders"));
+        for path in ["orders", "orders.csv", "./sales.orders", "data/a.b"] {
+            assert!(!looks_like_a_name(path), "{path}");
+        }
+    }
+}
