@@ -152,10 +152,10 @@ impl Footers {
 
         // Each look-up waits for memory. With the keys made first the waits overlap, which is several times as fast.
         let key_of = |input| {
-            let format = match format_of(request, inputs, input) {
-                Ok(format) if !is_beyond(input) => format,
-                _ => request.format,
-            };
+            let mut format = request.format;
+            if is_wanted(input) && !is_beyond(input) {
+                format = format_of(request, inputs, input).unwrap_or(format);
+            }
             keys.key(inputs.files[input], format)
         };
         let input_keys: Vec<FileKey> = pool.install(|| all.clone().map(key_of).collect());

@@ -4,9 +4,10 @@
 //! all its digits.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use rayon::prelude::*;
 
 use super::actions::Statistics;
@@ -29,7 +30,7 @@ pub struct Wanted {
 #[derive(Default)]
 struct Node {
     place: Option<usize>,
-    fields: BTreeMap<String, Self>,
+    fields: HashMap<String, Self, RandomState>,
 }
 
 /// One value of a wanted column, as JSON.
@@ -155,8 +156,10 @@ fn is_taken(found: &Found, data_type: DataType) -> bool {
 
 /// The text of a JSON string or number. A number stays text, since a decimal can have more digits than a double.
 fn json_text(value: &str) -> Option<Cow<'_, str>> {
+    // These are short, and a search costs more to set up than a look at each byte.
+    let has_escapes = || value.bytes().any(|byte| byte == b'\\');
     match value.strip_prefix('"') {
-        Some(_) if value.contains('\\') => serde_json::from_str(value).ok().map(Cow::Owned),
+        Some(_) if has_escapes() => serde_json::from_str(value).ok().map(Cow::Owned),
         Some(rest) => rest.strip_suffix('"').map(Cow::Borrowed),
         None if value == "null" => None,
         None => Some(value.into()),
