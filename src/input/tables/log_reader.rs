@@ -1,6 +1,6 @@
 //! What the reader of each format's log is asked, and what it must do.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::input::progress::Progress;
 use crate::spark::files::table_log::TableSnapshot;
@@ -14,6 +14,12 @@ pub trait LogReader: Send {
     /// The first call gives a snapshot or an error. Between the files of a long log, add the entries that were read to
     /// `progress`, and stop if `cancel` is requested.
     fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>>;
+
+    /// The version that these settings choose, as a past job read it. It reuses what earlier calls read, and is cheapest
+    /// for versions in rising order. A format with time travel needs this.
+    fn read_past(&mut self, _settings: &Settings, _progress: &Progress) -> Result<TableSnapshot> {
+        bail!("splitscope reads only the newest version of this table")
+    }
 
     /// Replaces [`TableRequest::log_file`], for a format whose catalog says which file is current.
     fn move_to(&mut self, _log_file: &str) {}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, ensure};
 
@@ -24,6 +24,10 @@ pub struct TableSource {
     request: TableRequest,
     /// Its name in a catalog, if it was asked for by that.
     name: Option<Vec<String>>,
+    /// Whether it came from [`Self::at_past_version`].
+    is_past: bool,
+    /// Shared by all the past versions of one source. It is opened for the first.
+    past_reader: Arc<Mutex<KeptReader>>,
 }
 
 /// The reader of an earlier look at a table, with which the next reads only what is new.
@@ -70,7 +74,28 @@ impl TableSource {
                 log_file,
             },
             name: None,
+            is_past: false,
+            past_reader: Arc::default(),
         }))
+    }
+
+    /// The same table at the version that a logged job's settings choose.
+    #[must_use]
+    pub fn at_past_version(&self, settings: &Settings) -> Self {
+        let mut request = self.request.clone();
+        request.settings = settings.clone();
+        request
+            .settings
+            .clause
+            .clone_from(&self.request.settings.clause);
+        Self {
+            folder: self.folder.clone(),
+            format: self.format,
+            request,
+            name: self.name.clone(),
+            is_past: true,
+            past_reader: self.past_reader.clone(),
+        }
     }
 
     /// The table that a catalog has under a name.
@@ -86,6 +111,8 @@ impl TableSource {
             format,
             request,
             name: Some(name),
+            is_past: false,
+            past_reader: Arc::default(),
         }
     }
 
@@ -113,6 +140,14 @@ impl TableSource {
     }
 
     pub fn load(&self, progress: &Progress) -> Result<InputTree> {
+        if self.is_past {
+            let mut kept = self.past_reader.lock().expect("a panic ends the program");
+            let reader = match &mut kept.0 {
+                Some(reader) => reader,
+                none => none.insert(self.reader()?),
+            };
+            return self.tree_of(reader.read_past(&self.request.settings, progress)?);
+        }
         let snapshot = self.reader()?.read(progress, &Cancel::default())?;
         let snapshot = snapshot.context("the table's log is empty")?;
         self.tree_of(snapshot)

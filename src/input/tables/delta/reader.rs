@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use super::actions::Metadata;
 use super::log_files::{Checkpoint, LogFiles, is_json, log_path};
 use super::replay::Replay;
 use super::state::State;
@@ -12,6 +13,7 @@ use crate::input::progress::Progress;
 use crate::input::tables::folder::TableFolder;
 use crate::input::tables::log_reader::{LogReader, TableRequest};
 use crate::spark::files::table_log::TableSnapshot;
+use crate::spark::settings::Settings;
 use crate::support::cancel::Cancel;
 
 const MAX_HINT_BYTES: u64 = 16 << 20;
@@ -23,6 +25,16 @@ pub struct DeltaReader {
     request: TableRequest,
     travel: Travel,
     state: Option<State>,
+    past: Option<PastVersions>,
+}
+
+/// What is kept between the reads of a past job's versions.
+struct PastVersions {
+    hint: Option<i64>,
+    log: LogFiles,
+    /// Once a version has been chosen by its time.
+    newest_metadata: Option<Metadata>,
+    last_state: Option<State>,
 }
 
 /// `_last_checkpoint`, which is written once its checkpoint is whole.
@@ -38,6 +50,7 @@ impl DeltaReader {
             folder,
             request,
             state: None,
+            past: None,
         })
     }
 }
@@ -82,6 +95,63 @@ impl LogReader for DeltaReader {
         self.state = Some(state);
         Ok(Some(snapshot))
     }
+
+    fn read_past(&mut self, settings: &Settings, progress: &Progress) -> Result<TableSnapshot> {
+        let past = match &mut self.past {
+            Some(past) => past,
+            None => self.past.insert(PastVersions {
+                hint: hinted_version(&self.folder),
+                log: LogFiles::list(&self.folder, 0)?,
+                newest_metadata: None,
+                last_state: None,
+            }),
+        };
+        let replay = Replay {
+            folder: &self.folder,
+            request: &self.request,
+            progress,
+            cancel: &Cancel::default(),
+        };
+        let version = past.version(&replay, Travel::of(settings)?)?;
+        past.state_at(&replay, version)?
+            .snapshot(&self.folder, false)
+    }
+}
+
+impl PastVersions {
+    fn version(&mut self, replay: &Replay, travel: Travel) -> Result<i64> {
+        let log = &self.log;
+        let newest = newest_in(log, replay.folder)?;
+        match travel {
+            Travel::Newest => Ok(newest),
+            Travel::Version(version) => check_version(log, version, newest).map(|()| version),
+            Travel::Time(time) => {
+                let metadata = match &mut self.newest_metadata {
+                    Some(metadata) => metadata,
+                    none => none.insert(read_version(replay, log, self.hint, newest)?.metadata),
+                };
+                version_at(replay.folder, log, metadata, time)
+            }
+        }
+    }
+
+    fn state_at(&mut self, replay: &Replay, version: i64) -> Result<&State> {
+        let earlier = self
+            .last_state
+            .take()
+            .filter(|state| state.version <= version);
+        let advanced = earlier.and_then(|state| replay.advance(state, &self.log, version).ok()?);
+        let state = match advanced {
+            Some(state) => state,
+            None => read_version(replay, &self.log, self.hint, version)?,
+        };
+        Ok(self.last_state.insert(state))
+    }
+}
+
+fn newest_in(log: &LogFiles, folder: &TableFolder) -> Result<i64> {
+    let lacking = || format!("{} has no commit", folder.shown(&log_path(folder, "")));
+    log.newest().with_context(lacking)
 }
 
 fn read_afresh(replay: &Replay, travel: Travel) -> Result<State> {
@@ -106,9 +176,7 @@ fn hinted_version(folder: &TableFolder) -> Option<i64> {
 fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -> Result<State> {
     let folder = replay.folder;
     let log = LogFiles::list(folder, first)?;
-    let newest = log
-        .newest()
-        .with_context(|| format!("{} has no commit", folder.shown(&log_path(folder, ""))))?;
+    let newest = newest_in(&log, folder)?;
     let read_newest = || read_version(replay, &log, hint, newest);
     let mut newest_state = None;
     let version = match travel {

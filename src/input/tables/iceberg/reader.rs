@@ -1,6 +1,7 @@
 //! Puts a table's snapshot together, and keeps its manifests so that the next commit costs only its new ones.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use anyhow::{Context, Result, ensure};
@@ -23,6 +24,7 @@ use crate::input::tables::log_reader::{LogReader, TableRequest};
 use crate::spark::files::table_log::{
     DeletedRows, Details, TableFile, TableFileId, TableSnapshot, TableVersion,
 };
+use crate::spark::settings::Settings;
 use crate::support::cancel::Cancel;
 use crate::support::text::{counted, grouped};
 
@@ -34,6 +36,7 @@ pub fn open(folder: TableFolder, request: TableRequest) -> Result<Box<dyn LogRea
         folder,
         request,
         last_read: None,
+        for_past_reads: None,
         data: KeptManifests::default(),
         deletes: KeptManifests::default(),
     }))
@@ -44,6 +47,7 @@ struct IcebergReader {
     request: TableRequest,
     travel: Travel,
     last_read: Option<Candidates>,
+    for_past_reads: Option<Arc<Current>>,
     data: KeptManifests,
     deletes: KeptManifests,
 }
@@ -54,14 +58,40 @@ impl LogReader for IcebergReader {
     }
 
     fn read(&mut self, progress: &Progress, cancel: &Cancel) -> Result<Option<TableSnapshot>> {
-        let candidates = match &self.request.log_file {
-            Some(path) => Candidates::named(&self.folder, path)?,
-            None => Candidates::find(&self.folder)?,
-        };
+        let candidates = self.candidates()?;
         if self.last_read.as_ref() == Some(&candidates) {
             return Ok(None);
         }
-        let current = candidates.read(&self.folder)?;
+        let snapshot = self.snapshot(&candidates.read(&self.folder)?, progress, cancel)?;
+        self.last_read = Some(candidates);
+        Ok(Some(snapshot))
+    }
+
+    fn read_past(&mut self, settings: &Settings, progress: &Progress) -> Result<TableSnapshot> {
+        self.travel = Travel::of(settings)?;
+        let current = match self.for_past_reads.clone() {
+            Some(current) => current,
+            None => Arc::new(self.candidates()?.read(&self.folder)?),
+        };
+        self.for_past_reads = Some(current.clone());
+        self.snapshot(&current, progress, &Cancel::default())
+    }
+}
+
+impl IcebergReader {
+    fn candidates(&self) -> Result<Candidates> {
+        match &self.request.log_file {
+            Some(path) => Candidates::named(&self.folder, path),
+            None => Candidates::find(&self.folder),
+        }
+    }
+
+    fn snapshot(
+        &mut self,
+        current: &Current,
+        progress: &Progress,
+        cancel: &Cancel,
+    ) -> Result<TableSnapshot> {
         let metadata = &current.metadata;
         let in_file = || format!("cannot read {}", self.folder.shown(&current.path));
         let chosen = self.travel.choose(metadata).with_context(in_file)?;
@@ -73,15 +103,14 @@ impl LogReader for IcebergReader {
         let mut files = Files::new();
         let mut warnings = vec![];
         if let Some(snapshot) = chosen.snapshot {
-            files = self.read_files(&current, snapshot, &mut details, progress, cancel)?;
+            files = self.read_files(current, snapshot, &mut details, progress, cancel)?;
             warnings = missing_files(snapshot, &details);
         }
         // A manifest that was kept can name a spec that this metadata lacks.
         details.check(files.len())?;
         note_deleted_rows(&details, &mut files);
         let history = History::of(chosen.snapshot, metadata);
-        self.last_read = Some(candidates);
-        Ok(Some(TableSnapshot {
+        Ok(TableSnapshot {
             version: TableVersion {
                 id: chosen.snapshot.map(|snapshot| snapshot.id),
                 committed: chosen.snapshot.map(|snapshot| snapshot.timestamp_ms),
@@ -93,11 +122,9 @@ impl LogReader for IcebergReader {
             dead: history.dead,
             warnings,
             details: Details::new(details),
-        }))
+        })
     }
-}
 
-impl IcebergReader {
     /// Also gives `details` its manifests.
     fn read_files(
         &mut self,
