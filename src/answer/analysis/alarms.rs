@@ -78,7 +78,7 @@ impl Alarms {
             .collect();
         for path in no_longer_above {
             let left = small_files.get(&path).copied().unwrap_or(0);
-            let check = check_folder(analysis, limit, Some(path.clone()), left);
+            let check = check_folder(analysis, limit, path.clone(), left);
             if check.state == LimitState::Within {
                 changes.push(check);
             } else {

@@ -21,5 +21,5 @@ pub use qualifier::{Qualifier, Trials};
 pub use reader_choice::{ReaderChoice, readers_in};
 pub use reader_result::{PlanSummary, ReaderBrief, ReaderResult};
 pub use results::Analysis;
-pub use thresholds::{Amount, LimitCheck, LimitState, Thresholds};
+pub use thresholds::{Amount, FileFigures, LimitCheck, LimitState, Thresholds};
 pub use write_forecast::{OutputFiles, WriteForecast};

@@ -28,6 +28,16 @@ pub struct Thresholds {
     pub max_skew: Option<f64>,
 }
 
+/// What the limits on files are held against.
+pub struct FileFigures<'a> {
+    pub small_files: u64,
+    /// The full paths of the folders to check, each with its small files.
+    pub folders: Vec<(String, u64)>,
+    /// In the last minute. `None` where the files have no times.
+    pub arrivals: Option<u64>,
+    pub why_too_low: Option<&'a str>,
+}
+
 /// A threshold, or the value that is held against it. Only two of one kind are ever compared.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
 #[serde(untagged)]
@@ -61,6 +71,8 @@ pub struct LimitCheck {
     pub reader: Option<Reader>,
     /// The full path, for the limit on one folder.
     pub folder: Option<String>,
+    /// The path of a lake's dataset, for a limit on that alone.
+    pub dataset: Option<String>,
     pub threshold: Amount,
     /// `None` where the figure is unknown.
     pub value: Option<Amount>,
@@ -81,6 +93,7 @@ impl LimitCheck {
             flag,
             reader: None,
             folder: None,
+            dataset: None,
             threshold,
             value,
             state,
@@ -92,6 +105,16 @@ impl LimitCheck {
     fn of_count(flag: &'static str, threshold: u64, value: u64, fact: String) -> Self {
         let value = Some(Amount::Count(value));
         Self::new(flag, Amount::Count(threshold), value, fact)
+    }
+
+    /// `folder` is `None` where there is none with small files.
+    fn of_folder(threshold: u64, folder: Option<String>, small_files: u64) -> Self {
+        let mut fact = counted(small_files, "small file");
+        if let Some(path) = &folder {
+            fact = format!("{fact} in {path}");
+        }
+        let check = Self::of_count(MAX_FOLDER_SMALL_FILES, threshold, small_files, fact);
+        Self { folder, ..check }
     }
 
     /// A count that may be too low can still exceed a limit, but cannot meet one.
@@ -113,7 +136,7 @@ impl LimitCheck {
     }
 
     /// The same limit, which cannot be checked now, where it was exceeded at the last check.
-    pub(super) fn keep_exceeded(&mut self) {
+    pub fn keep_exceeded(&mut self) {
         self.state = LimitState::Exceeded;
         self.fact = format!("it was at the last check, and now {}", self.fact);
     }
@@ -131,6 +154,38 @@ impl LimitCheck {
             fact: format!("{name} no longer suits the files"),
             ..self
         }
+    }
+
+    /// The same limit once its folder is no longer among the worst, or its dataset has gone.
+    #[must_use]
+    pub fn without_its_subject(self) -> Self {
+        let subject = self.folder.as_deref().unwrap_or("it");
+        Self {
+            value: None,
+            state: LimitState::Within,
+            fact: format!("{subject} is no longer above it, or has gone"),
+            ..self
+        }
+    }
+
+    /// The same check, of one dataset among many. `problem` says why its figures may be old or too low.
+    #[must_use]
+    pub fn of_dataset(self, path: &str, problem: Option<&str>) -> Self {
+        let check = Self {
+            dataset: Some(path.to_owned()),
+            // No report of the dataset says why it has no plan.
+            lacks_plan: false,
+            ..self
+        };
+        check.unless_too_low(problem)
+    }
+
+    #[must_use]
+    pub fn of_all_datasets(mut self) -> Self {
+        if !self.is_unknown() {
+            self.fact += " in all the datasets together (with --datasets, only each one counts)";
+        }
+        self
     }
 
     pub(super) fn is_for_a_folder(&self) -> bool {
@@ -156,27 +211,41 @@ impl LimitCheck {
             LimitState::Exceeded => "is exceeded",
             LimitState::Unknown => "cannot be checked",
         };
-        format!("{} {} {verdict}: {}", self.flag, self.threshold, self.fact)
+        let place = self.dataset.as_ref().filter(|_| self.folder.is_none());
+        let place = place.map(|path| format!(" for {path}")).unwrap_or_default();
+        format!(
+            "{} {} {verdict}{place}: {}",
+            self.flag, self.threshold, self.fact
+        )
     }
 }
 
 impl Thresholds {
-    /// The flags that give these limits.
-    pub fn arguments(&self) -> Vec<String> {
+    fn given(&self) -> impl Iterator<Item = (&'static str, Amount)> {
         let count = |limit: Option<u64>| limit.map(Amount::Count);
-        let mut words = vec![];
-        for (flag, limit) in [
+        let limits = [
             (MAX_PARTITIONS, count(self.max_partitions)),
             (MAX_SMALL_FILES, count(self.max_small_files)),
             (MAX_FOLDER_SMALL_FILES, count(self.max_folder_small_files)),
             (MAX_ARRIVALS, count(self.max_arrivals)),
             (MAX_SKEW, self.max_skew.map(Amount::Ratio)),
-        ] {
-            if let Some(limit) = limit {
-                words.extend([flag.to_owned(), limit.to_string()]);
-            }
-        }
-        words
+        ];
+        limits
+            .into_iter()
+            .filter_map(|(flag, limit)| Some((flag, limit?)))
+    }
+
+    /// The flags that give these limits.
+    pub fn arguments(&self) -> Vec<String> {
+        self.given()
+            .flat_map(|(flag, limit)| [flag.to_owned(), limit.to_string()])
+            .collect()
+    }
+
+    /// Each limit, for files of which nothing is known.
+    pub fn unchecked(&self, why: &str) -> Vec<LimitCheck> {
+        let unknown = |(flag, limit)| LimitCheck::new(flag, limit, None, why.to_owned());
+        self.given().map(unknown).collect()
     }
 
     /// Only the plans of `readers` count.
@@ -196,33 +265,67 @@ impl Thresholds {
         analysis: &Analysis,
         now: u32,
     ) -> Vec<LimitCheck> {
+        let counts = &analysis.counts;
+        let worst = counts.by_small_files.first();
+        let mut checks = self.check_plans(briefs);
+        checks.extend(
+            self.check_files(&FileFigures {
+                small_files: counts.small.files,
+                folders: Vec::from_iter(
+                    worst.map(|count| (count.full_path(&analysis.tree), count.small.files)),
+                ),
+                arrivals: counts
+                    .knows_arrivals()
+                    .then(|| counts.arrivals_per_minute(now)),
+                why_too_low: counts.why_too_low.as_deref(),
+            }),
+        );
+        checks
+    }
+
+    pub fn check_plans(&self, briefs: &[ReaderBrief]) -> Vec<LimitCheck> {
         let mut checks = vec![];
         for brief in briefs {
             self.check_plan(brief, &mut checks);
         }
-        let counts = &analysis.counts;
-        let why_too_low = counts.why_too_low.as_deref();
+        checks
+    }
+
+    pub fn check_files(&self, figures: &FileFigures) -> Vec<LimitCheck> {
+        let mut checks = vec![];
         if let Some(limit) = self.max_small_files {
-            let fact = counted(counts.small.files, "small file");
-            let check = LimitCheck::of_count(MAX_SMALL_FILES, limit, counts.small.files, fact);
-            checks.push(check.unless_too_low(why_too_low));
+            let fact = counted(figures.small_files, "small file");
+            checks.push(LimitCheck::of_count(
+                MAX_SMALL_FILES,
+                limit,
+                figures.small_files,
+                fact,
+            ));
         }
         if let Some(limit) = self.max_folder_small_files {
-            checks.push(match counts.by_small_files.first() {
-                Some(worst) => check_counted_folder(analysis, limit, worst),
-                None => check_folder(analysis, limit, None, 0),
-            });
+            for (path, small_files) in &figures.folders {
+                checks.push(LimitCheck::of_folder(
+                    limit,
+                    Some(path.clone()),
+                    *small_files,
+                ));
+            }
+            if figures.folders.is_empty() {
+                checks.push(LimitCheck::of_folder(limit, None, 0));
+            }
         }
         if let Some(limit) = self.max_arrivals {
-            let arrivals = counts.arrivals_per_minute(now);
+            let arrivals = figures.arrivals.unwrap_or(0);
             let fact = format!("{} came in the last minute", counted(arrivals, "file"));
-            let mut check = LimitCheck::of_count(MAX_ARRIVALS, limit, arrivals, fact);
-            if !counts.knows_arrivals() {
-                check = check.unless_too_low(Some("the listing has no times"));
-            }
-            checks.push(check.unless_too_low(why_too_low));
+            let check = LimitCheck::of_count(MAX_ARRIVALS, limit, arrivals, fact);
+            let why_unknown = figures
+                .arrivals
+                .is_none()
+                .then_some("the listing has no times");
+            checks.push(check.unless_too_low(why_unknown));
         }
-        checks
+        let doubted = |check: LimitCheck| check.unless_too_low(figures.why_too_low);
+        checks.into_iter().map(doubted).collect()
     }
 
     /// The limit on one folder, for each folder that exceeds it.
@@ -265,22 +368,17 @@ impl Thresholds {
 
 fn check_counted_folder(analysis: &Analysis, limit: u64, count: &FolderCount) -> LimitCheck {
     let path = count.full_path(&analysis.tree);
-    check_folder(analysis, limit, Some(path), count.small.files)
+    check_folder(analysis, limit, path, count.small.files)
 }
 
-/// `folder` is `None` where there is none with files.
 pub(super) fn check_folder(
     analysis: &Analysis,
     limit: u64,
-    folder: Option<String>,
+    path: String,
     small_files: u64,
 ) -> LimitCheck {
-    let mut fact = counted(small_files, "small file");
-    if let Some(path) = &folder {
-        fact = format!("{fact} in {path}");
-    }
-    let check = LimitCheck::of_count(MAX_FOLDER_SMALL_FILES, limit, small_files, fact);
-    LimitCheck { folder, ..check }.unless_too_low(analysis.counts.why_too_low.as_deref())
+    let check = LimitCheck::of_folder(limit, Some(path), small_files);
+    check.unless_too_low(analysis.counts.why_too_low.as_deref())
 }
 
 struct Measured {

@@ -16,7 +16,8 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn of(tree: &InputTree, settings: &Settings) -> Self {
-        Self::of_files(tree, &live_files(tree), compaction_sizes(tree, settings))
+        let files = live_files(tree).unwrap_or_default();
+        Self::of_files(tree, &files, compaction_sizes(tree, settings))
     }
 
     /// `files` are the tree's live files.

@@ -20,6 +20,7 @@ mod submit;
 mod tune;
 mod values;
 mod watch;
+mod watch_output;
 
 use std::io::Write;
 use std::process::ExitCode;

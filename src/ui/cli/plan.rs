@@ -13,13 +13,13 @@ use crate::answer::analysis::{
     ReaderComparison, compare,
 };
 use crate::answer::job::Files;
-use crate::answer::small_files::CompactionPreview;
+use crate::answer::small_files::{CompactionPreview, Diagnosis};
 use crate::input::rows::{CountMode, FileRows, RowCounter, RowsUnknown};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 use crate::support::clock;
 use crate::support::output::is_stdout_terminal;
-use crate::ui::report::prometheus::{self, Metrics};
+use crate::ui::report::prometheus::{self, Metrics, ScanState};
 use crate::ui::report::{self, PlanReport, ReportDetail, SmallFileReport};
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
@@ -100,8 +100,10 @@ fn metrics_of<'a>(report: &PlanReport<'a>, now: u32) -> Metrics<'a> {
         title: report.title,
         analysis: report.analysis,
         limits: report.limits,
-        is_stale: false,
-        last_good_scan: is_complete.then_some(now),
+        scan: ScanState {
+            is_stale: false,
+            last_good: is_complete.then_some(now),
+        },
         now,
     }
 }
@@ -207,6 +209,7 @@ fn survey_small_files(
     let code = CompactionCode::of(&analysis.tree, &analysis.settings, &compaction);
     Ok(SmallFileReport {
         counts,
+        diagnosis: Diagnosis::of(&analysis.tree, &analysis.settings),
         compaction,
         code,
     })

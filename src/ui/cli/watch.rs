@@ -7,50 +7,35 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, bail};
 
-use super::args::{Format, WatchArgs};
+use super::args::WatchArgs;
 use super::exit::complain;
-use super::metrics_server::MetricsServer;
 use super::progress::resolve_with_progress;
-use crate::answer::analysis::{Alarms, Analysis, Analyzer, LimitCheck, ReaderChoice};
+use super::watch_output::WatchOutput;
+use crate::answer::analysis::{Alarms, Analysis, Analyzer, ReaderChoice};
 use crate::input::rows::{Retry, RowCounter};
 use crate::input::{Liveness, Pace, Progress, Update};
 use crate::spark::files::InputTree;
 use crate::spark::settings::Settings;
 use crate::support::cancel::Cancel;
 use crate::support::clock;
-use crate::support::platform;
-use crate::ui::report::prometheus::{self, Metrics};
+use crate::ui::report::prometheus::{self, Metrics, ScanState};
 use crate::ui::report::watch::{LiveStatus, WatchLine, Watched};
-
-/// Arrivals age while nothing changes, so the limits and the metrics are renewed this often.
-const TICK: Duration = Duration::from_secs(1);
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let settings = args.question.settings()?;
     let input = args.question.open(&settings)?;
     let source = resolve_with_progress(&input)?;
-    let server = args
-        .listen
-        .as_deref()
-        .map(MetricsServer::start)
-        .transpose()?;
-    if let Some(MetricsServer { address, .. }) = &server {
-        complain(&format!("metrics are at http://{address}/metrics"));
-    }
     let mut watcher = Watcher {
         args,
         settings,
         counter: RowCounter::new(&source, args.rows.count_mode()),
         retry: Retry::default(),
-        server,
+        output: WatchOutput::start(args)?,
         latest: None,
         polling: None,
         error: None,
         last_good_scan: None,
         alarms: Alarms::new(args.question.thresholds()),
-        events: vec![],
-        printed: None,
-        has_news: false,
     };
     // A log wants fewer lines than a screen wants frames.
     let pace = Pace {
@@ -58,8 +43,6 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
         patience: Duration::from_secs(1),
         poll: args.poll,
     };
-    // The next write would show that the reader has gone, but the next change may never come.
-    platform::on_output_closed(|| std::process::exit(0));
     // With no room in the channel, the source waits for the plan, and listings cannot pile up.
     let (sender, updates) = mpsc::sync_channel(0);
     let follower = std::thread::spawn(move || {
@@ -74,7 +57,7 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
         );
     });
     loop {
-        match updates.recv_timeout(watcher.time_to_wait()) {
+        match updates.recv_timeout(watcher.output.time_to_wait()) {
             Ok(update) => watcher.receive(update)?,
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
@@ -86,8 +69,8 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
         std::panic::resume_unwind(panic);
     }
     // The input cannot change, but its metrics are still wanted.
-    while watcher.server.is_some() {
-        std::thread::sleep(watcher.time_to_wait());
+    while watcher.output.serves_metrics() {
+        std::thread::sleep(watcher.output.time_to_wait());
         watcher.report(out)?;
     }
     Ok(())
@@ -99,7 +82,7 @@ struct Watcher<'a> {
     /// It outlasts each look at the files, so that a new file costs one footer.
     counter: RowCounter,
     retry: Retry,
-    server: Option<MetricsServer>,
+    output: WatchOutput<'a>,
     /// Of the last files that could be read.
     latest: Option<Planned>,
     polling: Option<&'static str>,
@@ -107,11 +90,6 @@ struct Watcher<'a> {
     error: Option<String>,
     last_good_scan: Option<SystemTime>,
     alarms: Alarms,
-    /// The limits that were crossed or cleared since the last line.
-    events: Vec<LimitCheck>,
-    printed: Option<Printed>,
-    /// Whether a line is due as soon as `--every` allows.
-    has_news: bool,
 }
 
 struct Planned {
@@ -119,12 +97,6 @@ struct Planned {
     analysis: Analysis,
     /// Of the input alone, so that a change beside what a glob matches gives no new line.
     fingerprint: u64,
-}
-
-struct Printed {
-    at: Instant,
-    fingerprint: u64,
-    line: WatchLine,
 }
 
 impl Watcher<'_> {
@@ -170,7 +142,9 @@ impl Watcher<'_> {
         } else {
             analyzer.analyze(&choice.readers, &self.settings, cancel)
         };
-        self.events.extend(self.alarms.update_folders(&analysis));
+        self.output
+            .events
+            .extend(self.alarms.update_folders(&analysis));
         Planned {
             choice,
             fingerprint: analysis.tree.fingerprint(),
@@ -204,22 +178,21 @@ impl Watcher<'_> {
         let limits = &mut question.thresholds().check(analysis, &choice.readers, now);
         // Figures that are stale say nothing new of any limit.
         if self.error.is_none() {
-            self.events.extend(self.alarms.update(limits));
+            self.output.events.extend(self.alarms.update(limits));
         }
         self.alarms.keep_raised(limits);
-        if let Some(server) = &self.server {
-            let metrics = Metrics {
-                title: &question.input.title(),
-                analysis,
-                limits,
+        let metrics = Metrics {
+            title: &question.input.title(),
+            analysis,
+            limits,
+            scan: ScanState {
                 is_stale: self.error.is_some(),
-                last_good_scan: self.last_good_scan.map(clock::seconds_of),
-                now,
-            };
-            let mut page = vec![];
-            prometheus::write(&metrics, &mut page)?;
-            server.publish(page);
-        }
+                last_good: self.last_good_scan.map(clock::seconds_of),
+            },
+            now,
+        };
+        self.output
+            .publish(|page| prometheus::write(&metrics, page))?;
 
         let line = WatchLine::new(&Watched {
             analysis,
@@ -227,48 +200,16 @@ impl Watcher<'_> {
             polling: self.polling,
             error: self.error.as_deref(),
         });
-        let is_printed =
-            |printed: &Printed| printed.fingerprint == planned.fingerprint && printed.line == line;
-        self.has_news = !self.events.is_empty() || !self.printed.as_ref().is_some_and(is_printed);
-        if self.time_to_next_line() != Some(Duration::ZERO) {
-            return Ok(());
-        }
         let counts = &analysis.counts;
         let status = LiveStatus {
-            is_heartbeat: !self.has_news,
-            events: &std::mem::take(&mut self.events),
             limits,
             arrivals_per_minute: counts
                 .knows_arrivals()
                 .then(|| counts.arrivals_per_minute(now)),
             last_good_scan: self.last_good_scan,
+            ..LiveStatus::default()
         };
-        line.write(&status, self.args.format == Format::Json, out)?;
-        self.has_news = false;
-        self.printed = Some(Printed {
-            at: Instant::now(),
-            fingerprint: planned.fingerprint,
-            line,
-        });
-        Ok(())
-    }
-
-    /// `None` if only a change will bring one.
-    fn time_to_next_line(&self) -> Option<Duration> {
-        let Some(printed) = &self.printed else {
-            return self.has_news.then_some(Duration::ZERO);
-        };
-        let mut pause = self.args.every.unwrap_or_default();
-        if !self.has_news {
-            if self.args.heartbeat.is_zero() {
-                return None;
-            }
-            pause = pause.max(self.args.heartbeat);
-        }
-        Some(pause.saturating_sub(printed.at.elapsed()))
-    }
-
-    fn time_to_wait(&self) -> Duration {
-        self.time_to_next_line().map_or(TICK, |time| time.min(TICK))
+        self.output
+            .print_if_due(planned.fingerprint, line, &status, out)
     }
 }

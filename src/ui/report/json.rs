@@ -5,18 +5,17 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::json_line::{Streamed, write_line};
+use super::json_monitor::MonitorJson;
 use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::{PackingJson, TableJson};
 use super::json_time::BeforeScanJson;
 use super::json_write::WriteJson;
-use super::plan_report::{PlanReport, SmallFileReport};
+use super::plan_report::PlanReport;
 use super::scans::StartJson;
 use crate::answer::analysis::{LimitCheck, PlanSummary, ReaderResult};
 use crate::answer::explanation;
-use crate::answer::small_files::BeforeAndAfter;
 use crate::input::rows::RowCount;
-use crate::spark::files::InputTree;
 use crate::spark::sql::Clause;
 
 #[derive(Serialize)]
@@ -231,83 +230,4 @@ fn partitions_json<'a>(
         hosts: plan.hosts(partition),
         records: counts_records.then(|| PartitionRecordsJson::of(summary, partition)),
     })
-}
-
-#[derive(Serialize)]
-struct MonitorJson {
-    histogram: Vec<BarJson>,
-    compact_size: u64,
-    compaction: CompactionJson,
-    compaction_code: Option<String>,
-    folders: Vec<FolderJson>,
-}
-
-#[derive(Serialize)]
-struct BarJson {
-    /// `None` for the last bar.
-    below: Option<u64>,
-    files: u64,
-}
-
-#[derive(Serialize)]
-struct FolderJson {
-    path: String,
-    small_files: u64,
-    growth: u64,
-    compaction: Option<CompactionJson>,
-}
-
-#[derive(Serialize)]
-struct CompactionJson {
-    files: u64,
-    files_after: u64,
-    partitions: Option<usize>,
-    partitions_after: Option<usize>,
-}
-
-impl MonitorJson {
-    fn of(tree: &InputTree, small_files: &SmallFileReport) -> Self {
-        let SmallFileReport {
-            counts,
-            compaction,
-            code,
-        } = small_files;
-        let mut histogram = vec![];
-        for bar in &counts.histogram {
-            histogram.push(BarJson {
-                below: bar.below,
-                files: bar.files,
-            });
-        }
-        let mut folders = vec![];
-        for count in &counts.by_small_files {
-            folders.push(FolderJson {
-                path: tree.full_path(tree.listing.folder(count.folder).entry),
-                small_files: count.small.files,
-                growth: count.growth,
-                compaction: compaction
-                    .folders
-                    .get(&count.folder)
-                    .map(CompactionJson::of),
-            });
-        }
-        Self {
-            histogram,
-            compact_size: compaction.target,
-            compaction: CompactionJson::of(&compaction.total),
-            compaction_code: code.code().map(str::to_owned),
-            folders,
-        }
-    }
-}
-
-impl CompactionJson {
-    fn of(change: &BeforeAndAfter) -> Self {
-        Self {
-            files: change.before.files,
-            files_after: change.after.files,
-            partitions: change.before.partitions,
-            partitions_after: change.after.partitions,
-        }
-    }
 }

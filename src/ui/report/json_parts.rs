@@ -114,6 +114,8 @@ impl FindingJson {
 pub(super) struct LimitJson {
     limit: &'static str,
     api: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dataset: Option<String>,
     message: String,
 }
 
@@ -122,6 +124,7 @@ impl LimitJson {
         let json_of = |check: &LimitCheck| Self {
             limit: check.flag,
             api: check.reader.map(Reader::name),
+            dataset: check.dataset.clone(),
             message: check.message(),
         };
         let wanted = limits.iter().filter(|check| is_wanted(check));

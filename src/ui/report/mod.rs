@@ -4,6 +4,7 @@ pub mod csv;
 mod findings;
 pub mod json;
 mod json_line;
+mod json_monitor;
 mod json_parts;
 mod json_rows;
 mod json_table;

@@ -7,7 +7,7 @@ use crate::answer::analysis::{
 };
 use crate::answer::explanation::BeforeScan;
 use crate::answer::job::CheckedScan;
-use crate::answer::small_files::{CompactionPreview, FileCounts};
+use crate::answer::small_files::{CompactionPreview, Diagnosis, FileCounts};
 use crate::input::rows::CountMode;
 use crate::spark::settings::Reader;
 
@@ -42,6 +42,7 @@ pub struct ReportDetail {
 
 pub struct SmallFileReport {
     pub counts: Arc<FileCounts>,
+    pub diagnosis: Diagnosis,
     pub compaction: CompactionPreview,
     pub code: CompactionCode,
 }

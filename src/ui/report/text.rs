@@ -269,6 +269,7 @@ fn write_small_files(
 ) -> Result<()> {
     let SmallFileReport {
         counts,
+        diagnosis,
         compaction,
         code,
     } = small_files;
@@ -281,6 +282,9 @@ fn write_small_files(
     line(out, 2, &share)?;
     for note in counts.left_out_notes() {
         line(out, 2, &note)?;
+    }
+    for paragraph in diagnosis.paragraphs() {
+        line(out, 2, &paragraph)?;
     }
 
     let mut histogram = vec![];

@@ -40,6 +40,7 @@ pub struct WatchLine {
 }
 
 /// The part of a line that the passing of time changes too.
+#[derive(Default)]
 pub struct LiveStatus<'a> {
     pub is_heartbeat: bool,
     /// The limits that were crossed or cleared since the line before.
