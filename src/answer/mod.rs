@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod explanation;
 pub mod findings;
 pub mod job;
+pub mod lake;
 pub mod small_files;
 pub mod stepping;
 pub mod tune;

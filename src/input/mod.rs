@@ -9,6 +9,7 @@ pub mod conf;
 mod decode;
 pub mod event_log;
 mod first_bytes;
+pub mod lake;
 pub mod listings;
 mod local;
 mod named;

@@ -125,11 +125,15 @@ impl OpenInput {
             Some(remote) => Source::Remote(Arc::new(remote)),
             None => Source::folders(paths)?,
         };
+        Ok(Self::of_files(files, request))
+    }
+
+    pub(super) fn of_files(files: Source, request: &SourceRequest) -> Self {
         let formats = request.table_formats();
         let (Some(store), Some(root), false) =
             (files.store(), files.single_location(), formats.is_empty())
         else {
-            return Ok(Self::fixed(files));
+            return Self::fixed(files);
         };
         let search = Arc::new(TableSearch {
             store,
@@ -138,10 +142,10 @@ impl OpenInput {
             settings: request.settings.clone(),
             statistics: request.statistics,
         });
-        Ok(Self {
+        Self {
             files,
             table_search: Some(search),
-        })
+        }
     }
 
     /// The source while there is no table. A table is read through the same store.

@@ -12,6 +12,7 @@ const LAYERS: &[&str] = &[
     "ui/cli",
     "ui/tui",
     "ui/report",
+    "answer/lake",
     "answer/analysis",
     "answer/tune",
     "answer/findings",

@@ -12,6 +12,14 @@ pub trait Store: Send + Sync {
     /// exist gives `ErrorKind::NotFound` or, on a store that knows only keys, nothing.
     fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>>;
 
+    /// The first names in a folder, for one request however many it has.
+    fn glance(&self, folder: &str) -> io::Result<Glance> {
+        Ok(Glance {
+            entries: self.list(folder, "")?,
+            is_whole: true,
+        })
+    }
+
     /// The file or folder at a path. Where a key is both, the file.
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>>;
 
@@ -84,6 +92,13 @@ pub trait Store: Send + Sync {
     fn fsck_page(&self, _folder: &str) -> io::Result<Option<FsckPage>> {
         Ok(None)
     }
+}
+
+pub struct Glance {
+    /// Only their names and kinds are sure to be given.
+    pub entries: Vec<StoreEntry>,
+    /// Whether the folder has no others.
+    pub is_whole: bool,
 }
 
 pub struct FsckPage {

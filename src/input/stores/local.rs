@@ -4,8 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::time::UNIX_EPOCH;
 
-use super::interface::{Store, StoreEntry, StoreFile};
+use super::interface::{Glance, Store, StoreEntry, StoreFile};
 use crate::support::platform;
+
+/// As many as a store gives on one page.
+const NAMES_IN_A_GLANCE: usize = 1000;
 
 pub struct LocalStore;
 
@@ -21,6 +24,24 @@ impl Store for LocalStore {
             }
         }
         Ok(entries)
+    }
+
+    fn glance(&self, folder: &str) -> io::Result<Glance> {
+        let mut children = fs::read_dir(platform::native_path(folder))?;
+        let mut entries = vec![];
+        for child in children.by_ref().take(NAMES_IN_A_GLANCE) {
+            let child = child?;
+            let kind = child.file_type()?;
+            if let Ok(name) = child.file_name().into_string() {
+                entries.push(StoreEntry {
+                    name,
+                    is_folder: kind.is_dir() || (kind.is_symlink() && child.path().is_dir()),
+                    ..StoreEntry::default()
+                });
+            }
+        }
+        let is_whole = children.next().is_none();
+        Ok(Glance { entries, is_whole })
     }
 
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {

@@ -23,7 +23,7 @@ mod webhdfs;
 
 pub use access::Access;
 pub use connect::connect;
-pub use interface::{Block, Replica, Store, StoreEntry, StoreFile};
+pub use interface::{Block, Glance, Replica, Store, StoreEntry, StoreFile};
 pub use keys::{KeyPage, KeyPages, PageQuery};
 pub use local::LocalStore;
 #[cfg(feature = "network")]

@@ -65,18 +65,29 @@ impl TableSource {
             Some(format) => Some(format),
             None => first_logged_in(&folder, formats)?,
         };
-        Ok(format.map(|format| Self {
-            folder,
+        let request = TableRequest {
+            settings: settings.clone(),
+            statistics,
+            log_file,
+        };
+        Ok(format.map(|format| Self::new(folder.store, folder.root, format, request)))
+    }
+
+    /// A table whose format is known.
+    pub fn new(
+        store: Arc<dyn Store>,
+        root: Location,
+        format: TableKind,
+        request: TableRequest,
+    ) -> Self {
+        Self {
+            folder: TableFolder { store, root },
             format,
-            request: TableRequest {
-                settings: settings.clone(),
-                statistics,
-                log_file,
-            },
+            request,
             name: None,
             is_past: false,
             past_reader: Arc::default(),
-        }))
+        }
     }
 
     /// The same table at the version that a logged job's settings choose.
@@ -107,12 +118,8 @@ impl TableSource {
         request: TableRequest,
     ) -> Self {
         Self {
-            folder: TableFolder { store, root },
-            format,
-            request,
             name: Some(name),
-            is_past: false,
-            past_reader: Arc::default(),
+            ..Self::new(store, root, format, request)
         }
     }
 

@@ -6,5 +6,5 @@ mod poll;
 mod update;
 
 pub use folder::follow_folder;
-pub use poll::{PollCost, Poller, follow_listing};
+pub use poll::{PollCost, Poller, follow_listing, interval_after};
 pub use update::{Liveness, Pace, PollStatus, Update};

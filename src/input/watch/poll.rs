@@ -127,7 +127,8 @@ impl Poller<'_> {
     }
 }
 
-fn interval_after(took: Duration, requests: u64) -> Duration {
+/// How long to wait after a look that took so long, and so many requests.
+pub fn interval_after(took: Duration, requests: u64) -> Duration {
     let requests = u32::try_from(requests).unwrap_or(u32::MAX);
     (took * IDLE_FACTOR).max(WAIT_FOR_EACH_REQUEST * requests)
 }

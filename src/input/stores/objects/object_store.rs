@@ -9,7 +9,7 @@ use jiff::fmt::rfc2822::DateTimeParser;
 
 use crate::input::stores::access::Access;
 use crate::input::stores::http::Response;
-use crate::input::stores::interface::{Store, StoreEntry, StoreFile};
+use crate::input::stores::interface::{Glance, Store, StoreEntry, StoreFile};
 use crate::input::stores::keys::{KeyPage, KeyPages, ListedKey, PageQuery};
 use crate::input::stores::waits::Waits;
 use crate::spark::files::Obstacle;
@@ -142,8 +142,8 @@ impl KeyPages for ObjectStore {
     }
 }
 
-impl Store for ObjectStore {
-    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+impl ObjectStore {
+    fn list_pages(&self, folder: &str, after: &str, only_the_first: bool) -> io::Result<Glance> {
         let mut query = PageQuery {
             by_folder: true,
             ..PageQuery::default()
@@ -176,11 +176,22 @@ impl Store for ObjectStore {
                 }
             }
             query.token = page.next_token;
-            if query.token.is_none() {
+            let is_whole = query.token.is_none();
+            if is_whole || only_the_first {
                 entries.extend(folders.into_iter().map(folder_entry));
-                return Ok(entries);
+                return Ok(Glance { entries, is_whole });
             }
         }
+    }
+}
+
+impl Store for ObjectStore {
+    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+        Ok(self.list_pages(folder, after, false)?.entries)
+    }
+
+    fn glance(&self, folder: &str) -> io::Result<Glance> {
+        self.list_pages(folder, "", true)
     }
 
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {

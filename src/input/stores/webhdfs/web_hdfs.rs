@@ -11,7 +11,7 @@ use super::data_nodes::{DataNodes, WebHdfsFile};
 use super::name_node::NameNode;
 use crate::input::stores::access::Access;
 use crate::input::stores::http::Request;
-use crate::input::stores::interface::{Block, FsckPage, Store, StoreEntry, StoreFile};
+use crate::input::stores::interface::{Block, FsckPage, Glance, Store, StoreEntry, StoreFile};
 use crate::input::stores::waits::Waits;
 use crate::spark::files::{Location, MAX_ENTRIES};
 
@@ -34,10 +34,8 @@ impl WebHdfs {
             waits: access.waits.clone(),
         })
     }
-}
 
-impl Store for WebHdfs {
-    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+    fn list_pages(&self, folder: &str, after: &str, only_the_first: bool) -> io::Result<Glance> {
         let mut entries = vec![];
         let mut start_after = after.to_owned();
         loop {
@@ -52,8 +50,9 @@ impl Store for WebHdfs {
                 }
                 entries.push(status.into_entry()?);
             }
-            if page.remaining_entries == 0 {
-                return Ok(entries);
+            let is_whole = page.remaining_entries == 0;
+            if is_whole || only_the_first {
+                return Ok(Glance { entries, is_whole });
             }
             match entries.last() {
                 Some(last) if last.name != start_after && entries.len() <= MAX_ENTRIES => {
@@ -62,6 +61,16 @@ impl Store for WebHdfs {
                 _ => return Err(response.unreadable("its pages do not come to an end")),
             }
         }
+    }
+}
+
+impl Store for WebHdfs {
+    fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
+        Ok(self.list_pages(folder, after, false)?.entries)
+    }
+
+    fn glance(&self, folder: &str) -> io::Result<Glance> {
+        self.list_pages(folder, "", true)
     }
 
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
