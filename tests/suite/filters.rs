@@ -132,11 +132,9 @@ fn a_cast_that_fails_is_an_error_in_spark_4_and_null_in_spark_3() {
 #[test]
 fn what_cannot_be_evaluated_is_refused_by_name() {
     for (clause, cause) in [
-        ("dayofweek(day) = 1", "dayofweek"),
-        ("hour = 7 OR city RLIKE '^O'", "rlike"),
-        ("day > current_date", "current_date"),
-        ("day = 'yesterday'", "'yesterday' as a DATE"),
-        ("day < TIMESTAMP '10:00:00'", "'10:00:00' as a TIMESTAMP"),
+        ("hour = 7 OR md5(city) = 'a'", "md5 (list the keys"),
+        ("dayofweak(day) = 1", "did you mean dayofweek?"),
+        ("date_format(day, 'z') = 'UTC'", "in the pattern 'z'"),
         // These are names of types, and no casts.
         ("long(hour) = 7", "long"),
         ("to_char(hour) = '7'", "to_char"),

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 
 use super::key_spec::HADOOP_PREFIX;
 use super::key_table::Key;
+use super::moment::Moment;
 use super::syntax::{Syntax, Unit};
 use super::version::SparkVersion;
 use super::write_keys::WriteKeys;
@@ -109,6 +110,8 @@ pub struct Settings {
     pub pools: Arc<[String]>,
     /// The `where` clause of a DataFrame reader.
     pub clause: Option<Arc<Clause>>,
+    /// When the job runs, which a clause can ask.
+    pub now: Moment,
     /// The keys of a write to forecast.
     pub partition_by: Option<Arc<WriteKeys>>,
     /// They describe a job in an event log, which may have had its schema from a catalog or from its code.
@@ -132,6 +135,7 @@ impl Settings {
             machine_cores,
             pools: Arc::default(),
             clause: None,
+            now: Moment::Present(0),
             partition_by: None,
             is_of_logged_job: false,
             properties_file: None,

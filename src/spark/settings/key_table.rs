@@ -123,6 +123,7 @@ settings! {
     CaseSensitive => sql("spark.sql.caseSensitive", Syntax::Switch),
     Ansi => sql("spark.sql.ansi.enabled", Syntax::Switch).label("ansi"),
     TimeZone => sql("spark.sql.session.timeZone", Syntax::Text),
+    TimeParser => sql("spark.sql.legacy.timeParserPolicy", Syntax::Text),
     TimestampType => listing("spark.sql.timestampType", Syntax::Text).since(SparkVersion::V3_4),
     InferKeyTypes => listing("spark.sql.sources.partitionColumnTypeInference.enabled", Syntax::Switch)
         .label("partitionColumnTypeInference")

@@ -4,7 +4,7 @@ use jiff::tz::TimeZone;
 
 use super::given::{BadValue, Settings};
 use super::key_table::Key;
-use crate::spark::sql::{SqlRules, parse_time_zone};
+use crate::spark::sql::{DataType, SqlRules, TimeParser, parse_time_zone};
 
 impl Settings {
     pub fn sql_rules(&self) -> Result<SqlRules, BadValue> {
@@ -12,10 +12,37 @@ impl Settings {
             Some(_) => self.is_on(Key::Ansi)?,
             None => self.version.behaviour().is_ansi,
         };
+        let time_zone = self.time_zone()?;
+        let timestamp_type = self.text(Key::TimestampType).unwrap_or_default();
+        let prefers_ntz = timestamp_type.trim().eq_ignore_ascii_case("TIMESTAMP_NTZ");
         Ok(SqlRules {
             is_ansi,
             is_case_sensitive: self.is_on(Key::CaseSensitive)?,
-            time_zone: self.time_zone()?,
+            now: self.now.instant(&time_zone),
+            time_zone,
+            release: self.version.release(),
+            time_parser: self.time_parser()?,
+            timestamp_type: if prefers_ntz {
+                DataType::TimestampNtz
+            } else {
+                DataType::Timestamp
+            },
+        })
+    }
+
+    fn time_parser(&self) -> Result<TimeParser, BadValue> {
+        let Some(name) = self.text(Key::TimeParser) else {
+            let fails = self.version.behaviour().fails_on_legacy_dates;
+            return Ok(if fails {
+                TimeParser::Exception
+            } else {
+                TimeParser::Corrected
+            });
+        };
+        name.trim().parse().map_err(|_| BadValue {
+            key: Key::TimeParser,
+            text: name.to_owned(),
+            expected: "EXCEPTION, CORRECTED or LEGACY",
         })
     }
 

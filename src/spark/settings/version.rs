@@ -2,6 +2,8 @@
 
 use strum::VariantArray;
 
+use crate::spark::sql::Release;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum SparkVersion {
     V3_3,
@@ -30,6 +32,8 @@ pub struct Behaviour {
     pub takes_binary_units: bool,
     /// The default of `spark.sql.ansi.enabled`.
     pub is_ansi: bool,
+    /// By default the query fails on a date that only Spark 2 can read by its pattern.
+    pub fails_on_legacy_dates: bool,
     /// Beside `a = 1` the optimiser works out every other comparison of `a`, and not just equations (SPARK-42500).
     pub propagates_to_all_comparisons: bool,
     /// A folder such as `at=10%3A30%3A00` gives a column of the type TIME.
@@ -56,6 +60,7 @@ const SPARK_3_3: Behaviour = Behaviour {
     unpacks_long_suffixes: false,
     takes_binary_units: false,
     is_ansi: false,
+    fails_on_legacy_dates: true,
     propagates_to_all_comparisons: false,
     infers_times: false,
     infers_schema_from_empty_files: true,
@@ -76,6 +81,7 @@ const SPARK_4_0: Behaviour = Behaviour {
     name: "4.0",
     codec_suffix_in_any_case: true,
     is_ansi: true,
+    fails_on_legacy_dates: false,
     propagates_to_all_comparisons: true,
     delta_reads_parsed_statistics: true,
     scala: Scala::V2_13,
@@ -113,6 +119,14 @@ impl SparkVersion {
 
     pub fn name(self) -> &'static str {
         self.behaviour().name
+    }
+
+    pub fn release(self) -> Release {
+        let digit = |place: usize| self.name().as_bytes()[place] - b'0';
+        Release {
+            major: digit(0),
+            minor: digit(2),
+        }
     }
 
     /// Takes `3.5`, and whatever a patch or a vendor adds to it: `3.5.10`, `3.5.1-amzn-0`, `3.3.2.3.3.7190.0-91`.

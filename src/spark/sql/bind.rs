@@ -1,13 +1,14 @@
-//! Gives a clause's columns their types, adds the casts that Spark's analyser adds, and works out the constants.
+//! Turns a clause into tests of typed values, with every `NOT` pushed down to them.
 
-use super::cast::{SqlRules, parse_constant};
+use super::cast::SqlRules;
 use super::coerce;
 use super::error::FilterError;
 use super::expression::{Comparison, Expression};
-use super::function::{Function, cast_by_alias};
 use super::like::LikePattern;
-use super::predicate::{Check, Opaque, Predicate, Term, Test};
-use super::value::{DataType, Value};
+use super::predicate::{Check, Opaque, Predicate, Test};
+use super::term::Term;
+use super::typing::{Typed, Typer, is_tuple};
+use super::value::{DataType, Value, sorted_distinct};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
@@ -28,27 +29,18 @@ pub fn bind(
     columns: &[Column],
     rules: &SqlRules,
 ) -> Result<Predicate, FilterError> {
-    Binder { columns, rules }.predicate(expression, false)
-}
-
-struct Typed {
-    term: Term,
-    data_type: DataType,
+    let typer = Typer { columns, rules };
+    Binder { typer, rules }.predicate(expression, false)
 }
 
 struct Binder<'a> {
-    columns: &'a [Column],
+    typer: Typer<'a>,
     rules: &'a SqlRules,
 }
 
 type Binding<T> = Result<T, FilterError>;
 
 impl Binder<'_> {
-    fn index_of(&self, name: &str) -> Option<usize> {
-        let mut columns = self.columns.iter();
-        columns.position(|column| column.is_named(name, self.rules))
-    }
-
     fn predicate(&self, expression: &Expression, is_negated: bool) -> Binding<Predicate> {
         let (parts, is_and) = match expression {
             Expression::Not(inner) => return self.predicate(inner, !is_negated),
@@ -71,7 +63,7 @@ impl Binder<'_> {
         expression.push_columns(&mut names);
         let columns: Vec<usize> = names
             .iter()
-            .filter_map(|name| self.index_of(name))
+            .filter_map(|name| self.typer.index_of(name))
             .collect();
         if compares_with_null(expression) {
             return Ok(Predicate::Constant(false));
@@ -83,7 +75,9 @@ impl Binder<'_> {
                 result => return result,
             }
         } else if !columns.is_empty()
-            && let Some(name) = names.iter().find(|name| self.index_of(name).is_none())
+            && let Some(name) = names
+                .iter()
+                .find(|name| self.typer.index_of(name).is_none())
         {
             // Spark infers further filters from such a test, and those prune.
             unsupported = Some(format!(
@@ -109,21 +103,25 @@ impl Binder<'_> {
                 } else {
                     *comparison
                 };
-                self.comparison(self.term(left)?, comparison, self.term(right)?)?
+                self.comparison(self.typer.term(left)?, comparison, self.typer.term(right)?)?
             }
             Expression::SameAs(left, right) => {
                 let mut parts = self.predicate(&null_safe_equality(left, right), is_negated)?;
                 parts.mark_as_null_safe_equality();
                 return Ok(parts);
             }
-            Expression::In(subject, list) => self.membership(subject, list, is_negated)?,
-            Expression::IsNull(subject) if is_negated => {
-                (self.term(subject)?.term, Check::IsNotNull)
+            Expression::In(subject, list) if !is_tuple(subject) && !names_a_column(list) => {
+                self.membership(subject, list, is_negated)?
             }
-            Expression::IsNull(subject) => (self.term(subject)?.term, Check::IsNull),
-            Expression::Like(subject, pattern) => self.likeness(subject, pattern, is_negated)?,
+            Expression::IsNull(subject) if is_negated => {
+                (self.typer.term(subject)?.term, Check::IsNotNull)
+            }
+            Expression::IsNull(subject) => (self.typer.term(subject)?.term, Check::IsNull),
+            Expression::Like(subject, pattern) if !names_a_column([&**pattern]) => {
+                self.likeness(subject, pattern, is_negated)?
+            }
             _ => {
-                let subject = self.term(expression)?;
+                let subject = self.typer.term(expression)?;
                 if !matches!(subject.data_type, DataType::Boolean | DataType::Null) {
                     let reason = format!(
                         "it has {} where a condition should be",
@@ -169,8 +167,8 @@ impl Binder<'_> {
         };
         let own_type = subject.data_type;
         let can_fail = matches!(subject.term, Term::Cast { .. } | Term::Call { .. });
-        let subject = self.widen(subject, common)?;
-        let other = self.widen(other, common)?;
+        let subject = self.typer.widen(subject, common)?;
+        let other = self.typer.widen(other, common)?;
         // Spark drops such a test, so a value that overflows in it does not fail the query.
         if can_fail
             && let Term::Constant(constant) = &other
@@ -187,8 +185,8 @@ impl Binder<'_> {
         list: &[Expression],
         is_negated: bool,
     ) -> Binding<(Term, Check)> {
-        let subject = self.term(subject)?;
-        let list = list.iter().map(|member| self.term(member));
+        let subject = self.typer.term(subject)?;
+        let list = list.iter().map(|member| self.typer.term(member));
         let list = list.collect::<Binding<Vec<_>>>()?;
         let mut common = subject.data_type;
         for member in &list {
@@ -197,25 +195,21 @@ impl Binder<'_> {
         let mut values = vec![];
         let mut has_null = false;
         for member in list {
-            match self.widen(member, common)? {
+            match self.typer.widen(member, common)? {
                 Term::Constant(Value::Null) => has_null = true,
                 Term::Constant(value) => values.push(value),
-                _ => {
-                    return Err(FilterError::Unsupported(
-                        "a column in the list of an IN".to_owned(),
-                    ));
-                }
+                _ => return Err(FilterError::Unsupported("an array in an IN".to_owned())),
             }
         }
         let check = if !is_negated {
-            Check::In(values)
+            Check::In(sorted_distinct(values))
         } else if has_null {
             // Nothing is known to differ from null, so NOT IN is never true.
             Check::In(vec![])
         } else {
-            Check::NotIn(values)
+            Check::NotIn(sorted_distinct(values))
         };
-        Ok((self.widen(subject, common)?, check))
+        Ok((self.typer.widen(subject, common)?, check))
     }
 
     fn likeness(
@@ -224,9 +218,12 @@ impl Binder<'_> {
         pattern: &Expression,
         is_negated: bool,
     ) -> Binding<(Term, Check)> {
-        let subject = self.cast(self.term(subject)?, DataType::String)?;
-        let Term::Constant(Value::String(text)) =
-            self.cast(self.term(pattern)?, DataType::String)?
+        let subject = self
+            .typer
+            .widen(self.typer.term(subject)?, DataType::String)?;
+        let Term::Constant(Value::String(text)) = self
+            .typer
+            .widen(self.typer.term(pattern)?, DataType::String)?
         else {
             return Err(FilterError::Unsupported(
                 "a LIKE whose pattern is not a string".to_owned(),
@@ -247,92 +244,14 @@ impl Binder<'_> {
         };
         Ok((subject, check))
     }
+}
 
-    fn term(&self, expression: &Expression) -> Binding<Typed> {
-        let (term, data_type) = match expression {
-            Expression::Column(name) => {
-                let index = self
-                    .index_of(&name.dotted)
-                    .expect("only tests of known columns are bound");
-                (Term::Column(index), self.columns[index].data_type)
-            }
-            Expression::Literal(value, data_type) => (Term::Constant(value.clone()), *data_type),
-            Expression::TypedText(text, data_type) => {
-                let value = parse_constant(text, *data_type, self.rules)?.ok_or_else(|| {
-                    FilterError::SparkFails(format!("'{text}' is not a {}", data_type.name()))
-                })?;
-                (Term::Constant(value), *data_type)
-            }
-            Expression::Cast(inner, to) => (self.cast(self.term(inner)?, *to)?, *to),
-            Expression::Call(name, arguments) => return self.call(name, arguments),
-            Expression::Opaque { what, .. } => return Err(FilterError::Unsupported(what.clone())),
-            Expression::Subquery { .. } => {
-                return Err(FilterError::Unsupported("a subquery".to_owned()));
-            }
-            _ => {
-                return Err(FilterError::Unsupported(
-                    "a condition that is used as a value".to_owned(),
-                ));
-            }
-        };
-        Ok(Typed { term, data_type })
+fn names_a_column<'a>(values: impl IntoIterator<Item = &'a Expression>) -> bool {
+    let mut names = vec![];
+    for value in values {
+        value.push_columns(&mut names);
     }
-
-    fn call(&self, name: &str, arguments: &[Expression]) -> Binding<Typed> {
-        if let [only] = arguments
-            && let Some(cast_type) = cast_by_alias(name)
-        {
-            return self.term(&Expression::Cast(Box::new(only.clone()), cast_type));
-        }
-        let unsupported = || FilterError::Unsupported(name.to_owned());
-        let function = Function::named(name).ok_or_else(unsupported)?;
-        let given = arguments.iter().map(|argument| self.term(argument));
-        let given = given.collect::<Binding<Vec<_>>>()?;
-        let types: Vec<DataType> = given.iter().map(|argument| argument.data_type).collect();
-        let signature = function.signature(&types).ok_or_else(unsupported)?;
-        let mut terms = vec![];
-        for (argument, wanted) in given.into_iter().zip(signature.arguments) {
-            terms.push(self.widen(argument, wanted)?);
-        }
-        let is_constant = terms.iter().all(|term| matches!(term, Term::Constant(_)));
-        let mut term = Term::Call {
-            function,
-            arguments: terms,
-            result: signature.result,
-        };
-        if is_constant {
-            term = Term::Constant(term.evaluate(&[], self.rules)?);
-        }
-        Ok(Typed {
-            term,
-            data_type: signature.result,
-        })
-    }
-
-    /// A cast to a type that loses nothing. Between kinds of exact numbers, and from float to double, none is needed.
-    fn widen(&self, typed: Typed, to: DataType) -> Binding<Term> {
-        let is_exact = typed.data_type.is_exact_number() && to.is_exact_number();
-        if is_exact || (typed.data_type, to) == (DataType::Float, DataType::Double) {
-            return Ok(typed.term);
-        }
-        self.cast(typed, to)
-    }
-
-    fn cast(&self, typed: Typed, to: DataType) -> Binding<Term> {
-        if typed.data_type == to {
-            return Ok(typed.term);
-        }
-        let is_constant = matches!(typed.term, Term::Constant(_));
-        let cast = Term::Cast {
-            inner: Box::new(typed.term),
-            from: typed.data_type,
-            to,
-        };
-        if is_constant {
-            return Ok(Term::Constant(cast.evaluate(&[], self.rules)?));
-        }
-        Ok(cast)
-    }
+    !names.is_empty()
 }
 
 /// Such a test is null whatever the other side is, so Spark drops it without looking at the column.

@@ -3,17 +3,43 @@
 //! `jiff` has the years -9999 to 9999, and its instants end on 9999-12-30, a day before the usual `valid_to`. But the
 //! calendar repeats every 400 years, weekdays included, so a far date is held as a nearer one and a number of cycles.
 
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{Date, DateTime, Time, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 const EPOCH: Date = Date::constant(1970, 1, 1);
 const SECONDS_IN_A_DAY: i64 = 86_400;
+pub const MICROSECONDS_IN_A_SECOND: i64 = 1_000_000;
+pub const MICROSECONDS_IN_A_DAY: i64 = SECONDS_IN_A_DAY * MICROSECONDS_IN_A_SECOND;
 const YEARS_IN_A_CYCLE: i64 = 400;
 const DAYS_IN_A_CYCLE: i64 = 146_097;
-const MICROSECONDS_IN_A_CYCLE: i64 = DAYS_IN_A_CYCLE * SECONDS_IN_A_DAY * 1_000_000;
+const MICROSECONDS_IN_A_CYCLE: i64 = DAYS_IN_A_CYCLE * MICROSECONDS_IN_A_DAY;
 /// A date is moved to about this many cycles from now. That is past every zone's history, so its offset stays.
 const NEAR_CYCLES: i64 = 10;
+
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+pub const WEEKDAYS: [&str; 7] = [
+    "Monday",
+    "Tuesday",
+    "Wednesday",
+    "Thursday",
+    "Friday",
+    "Saturday",
+    "Sunday",
+];
 
 /// A date and the time on the clock, with no zone.
 #[derive(Clone, Copy, Debug)]
@@ -43,8 +69,7 @@ impl Civil {
 
     /// What a clock in the zone shows, so many microseconds after 1970 began.
     pub fn of_instant(microseconds: i64, zone: &TimeZone) -> Self {
-        let (microseconds, cycles) = brought_near(microseconds, MICROSECONDS_IN_A_CYCLE);
-        let instant = Timestamp::from_microsecond(microseconds).expect("it was brought near");
+        let (instant, cycles) = near_instant(microseconds);
         Self {
             near: zone.to_datetime(instant),
             cycles,
@@ -64,6 +89,52 @@ impl Civil {
         (i128::from(near) + distance).try_into().ok()
     }
 
+    /// As [`Self::to_instant`], but a time that comes twice keeps the offset of another instant if it can, as it does
+    /// in Java's `ZonedDateTime`.
+    pub fn to_instant_near(self, zone: &TimeZone, other: i64) -> Option<i64> {
+        let offset = offset_at(other, zone);
+        let with_that_offset = self.to_instant(&TimeZone::UTC)?.checked_sub(offset)?;
+        if offset_at(with_that_offset, zone) == offset {
+            return Some(with_that_offset);
+        }
+        self.to_instant(zone)
+    }
+
+    /// `None` too for a time that the zone skips, or has twice.
+    pub fn to_only_instant(self, zone: &TimeZone) -> Option<i64> {
+        let is_ambiguous = zone.to_ambiguous_timestamp(self.near).is_ambiguous();
+        self.to_instant(zone).filter(|_| !is_ambiguous)
+    }
+
+    /// The same day at another time.
+    #[must_use]
+    pub fn at(self, time: Time) -> Self {
+        let near = self.near.date().to_datetime(time);
+        Self { near, ..self }
+    }
+
+    #[must_use]
+    pub fn at_microsecond(self, of_day: i64) -> Self {
+        self.at(Time::midnight().wrapping_add(SignedDuration::from_micros(of_day)))
+    }
+
+    pub fn plus_days(self, days: i64) -> Option<Self> {
+        let day = i64::from(self.to_day()?).checked_add(days)?;
+        Some(Self::of_day(day.try_into().ok()?).at(self.time()))
+    }
+
+    /// A day that the new month lacks becomes its last.
+    pub fn plus_months(self, months: i64) -> Option<Self> {
+        let months = self.months_since_year_0().checked_add(months)?;
+        let year = months.div_euclid(12).try_into().ok()?;
+        let first = Self::new(year, months.rem_euclid(12) as i8 + 1, 1, self.time())?;
+        first.plus_days((self.day().min(first.days_in_month()) - 1).into())
+    }
+
+    pub fn months_since_year_0(self) -> i64 {
+        self.year() * 12 + i64::from(self.month() - 1)
+    }
+
     pub fn year(self) -> i64 {
         i64::from(self.near.year()) + self.cycles * YEARS_IN_A_CYCLE
     }
@@ -76,13 +147,43 @@ impl Civil {
         self.near.day()
     }
 
-    pub fn hour(self) -> i8 {
-        self.near.hour()
+    pub fn day_of_year(self) -> i16 {
+        self.near.day_of_year()
+    }
+
+    pub fn days_in_month(self) -> i8 {
+        self.near.days_in_month()
+    }
+
+    pub fn weekday(self) -> Weekday {
+        self.near.weekday()
+    }
+
+    /// The year to which its week belongs, and the week.
+    pub fn iso_week(self) -> (i64, i8) {
+        let date = self.near.iso_week_date();
+        (
+            i64::from(date.year()) + self.cycles * YEARS_IN_A_CYCLE,
+            date.week(),
+        )
+    }
+
+    pub fn time(self) -> Time {
+        self.near.time()
+    }
+
+    pub fn microsecond_of_day(self) -> i64 {
+        self.time().duration_since(Time::midnight()).as_micros() as i64
+    }
+
+    /// By a format that has no year.
+    pub fn strftime(self, format: &str) -> String {
+        self.near.strftime(format).to_string()
     }
 
     /// The year as Java prints it, and then the rest by a format of `strftime`.
     pub fn format(self, after_year: &str) -> String {
-        let rest = self.near.strftime(after_year);
+        let rest = self.strftime(after_year);
         match self.year() {
             year @ 0..=9999 => format!("{year:04}{rest}"),
             year => format!("{year:+05}{rest}"),
@@ -96,6 +197,17 @@ impl Civil {
     pub fn timestamp_text(self) -> String {
         self.format("-%m-%d %T%.f")
     }
+}
+
+/// How far the zone's clocks are ahead of UTC at an instant, in microseconds.
+pub fn offset_at(microseconds: i64, zone: &TimeZone) -> i64 {
+    i64::from(zone.to_offset(near_instant(microseconds).0).seconds()) * MICROSECONDS_IN_A_SECOND
+}
+
+fn near_instant(microseconds: i64) -> (Timestamp, i64) {
+    let (microseconds, cycles) = brought_near(microseconds, MICROSECONDS_IN_A_CYCLE);
+    let instant = Timestamp::from_microsecond(microseconds).expect("it was brought near");
+    (instant, cycles)
 }
 
 /// What remains of a number when whole cycles are taken off it until it is near, and how many those are.

@@ -1,6 +1,7 @@
 //! Turns a value into another type. Mirrors Spark's `Cast`, and `SparkDateTimeUtils.stringToDate` and
 //! `stringToTimestamp`.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use jiff::SignedDuration;
@@ -8,10 +9,11 @@ use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use regex::{Captures, Regex};
 
-use super::calendar::Civil;
+use super::calendar::{Civil, MICROSECONDS_IN_A_DAY, MICROSECONDS_IN_A_SECOND};
 use super::error::FilterError;
 use super::numbers;
-use super::value::{DataType, Decimal, Value};
+use super::time_pattern::TimeParser;
+use super::value::{DataType, Decimal, DecimalSize, IntervalKind, Value};
 use super::zone::parse_time_zone;
 
 /// A year with an optional month and day. Anything may follow the day, after a space or a `T`.
@@ -24,11 +26,23 @@ static TIME_TEXT: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"^(?<hour>[0-9]{1,2})(?::(?<minute>[0-9]{1,2})(?::(?<second>[0-9]{1,2})(?:\.(?<fraction>[0-9]*))?\s*(?<zone>.+)?)?)?$";
     Regex::new(pattern).expect("the pattern is valid")
 });
-/// A time of day alone, or a word to which Spark gives a meaning of its own. Mirrors `extractSpecialValue`.
-static SPECIAL_TIME: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^\s*(?:T?[0-9]{1,2}:[0-9]|(?i:epoch|now|today|yesterday|tomorrow)\b)";
-    Regex::new(pattern).expect("the pattern is valid")
-});
+
+/// A release of Spark, as far as it decides which functions there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Release {
+    pub major: u8,
+    pub minor: u8,
+}
+
+impl Release {
+    pub const OLDEST: Self = Self { major: 3, minor: 3 };
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{}.{}", self.major, self.minor)
+    }
+}
 
 /// The session's settings that change what a clause means.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,9 +51,36 @@ pub struct SqlRules {
     pub is_ansi: bool,
     pub is_case_sensitive: bool,
     pub time_zone: TimeZone,
+    /// The moment at which the job runs, in microseconds since 1970.
+    pub now: i64,
+    pub release: Release,
+    pub time_parser: TimeParser,
+    /// `spark.sql.timestampType`: what `to_timestamp` and its kin give.
+    pub timestamp_type: DataType,
 }
 
 impl SqlRules {
+    pub(super) fn with_ansi(&self, is_ansi: bool) -> Self {
+        Self {
+            is_ansi,
+            ..self.clone()
+        }
+    }
+
+    /// Spark 4's defaults, at the start of 1970.
+    #[cfg(test)]
+    pub fn in_zone(time_zone: TimeZone) -> Self {
+        Self {
+            is_ansi: true,
+            is_case_sensitive: false,
+            time_zone,
+            now: 0,
+            release: Release { major: 4, minor: 0 },
+            time_parser: TimeParser::Corrected,
+            timestamp_type: DataType::Timestamp,
+        }
+    }
+
     /// The outcome of a cast or a division that has no result.
     pub(super) fn null_or_failure(
         &self,
@@ -53,13 +94,44 @@ impl SqlRules {
     }
 
     /// The zone in which a timestamp of this type is read and shown.
-    fn zone_of(&self, data_type: DataType) -> TimeZone {
+    pub(super) fn zone_of(&self, data_type: DataType) -> TimeZone {
         if data_type == DataType::TimestampNtz {
             TimeZone::UTC
         } else {
             self.time_zone.clone()
         }
     }
+}
+
+/// Whether Spark has such a cast, whatever the value. Mirrors `Cast.canCast` and `canAnsiCast`.
+pub(super) fn check_cast(
+    from: DataType,
+    to: DataType,
+    rules: &SqlRules,
+) -> Result<(), FilterError> {
+    use DataType::{
+        Boolean, Date, Integer, Interval, Null, Other, String, Time, Timestamp, TimestampNtz,
+    };
+    let is_allowed = match (from, to) {
+        (Null, _)
+        | (Interval(IntervalKind::Days), Integer { .. } | Interval(IntervalKind::DayTime)) => true,
+        (Other | Interval(_), _) | (_, Other | Interval(_)) => return Err(unsupported(from, to)),
+        _ if from == to || from == String || to == String => true,
+        (Time, _) | (_, Time) => return Err(unsupported(from, to)),
+        _ if from.has_date() && to.has_date() => true,
+        (TimestampNtz, _) | (_, TimestampNtz | Date) => false,
+        (Date, _) | (Timestamp, Boolean) | (Boolean, Timestamp) => !rules.is_ansi,
+        _ => true,
+    };
+    if is_allowed {
+        return Ok(());
+    }
+    let reason = format!("it casts {} to {}", from.name(), to.name());
+    Err(FilterError::SparkFails(reason))
+}
+
+fn unsupported(from: DataType, to: DataType) -> FilterError {
+    FilterError::Unsupported(format!("a cast from {} to {}", from.name(), to.name()))
 }
 
 /// `from` is the value's own type. What cannot be cast becomes null, or in ANSI mode an error.
@@ -72,12 +144,16 @@ pub fn cast(
     if *value == Value::Null || from == to {
         return Ok(value.clone());
     }
-    let unsupported = || {
-        let what = format!("a cast from {} to {}", from.name(), to.name());
-        FilterError::Unsupported(what)
-    };
+    let unsupported = || unsupported(from, to);
     let result = match (value, to) {
-        (Value::String(text), _) => parse_constant(text, to, rules)?,
+        (Value::String(text), _) => from_text(text, to, rules),
+        (Value::Exact(length), _) if matches!(from, DataType::Interval(_)) => match to {
+            DataType::Integer { bits } => {
+                let days = length.digits / i128::from(MICROSECONDS_IN_A_DAY);
+                Some(numbers::wrapped_integer(days, bits, true).ok_or_else(unsupported)?)
+            }
+            _ => Some(value.clone()),
+        },
         (_, DataType::String) => to_text(value, from, rules).map(Value::String),
         (Value::Exact(number), DataType::Integer { bits }) => {
             numbers::wrapped_integer(number.whole_part(), bits, rules.is_ansi)
@@ -93,6 +169,29 @@ pub fn cast(
             from_text(&number.to_string(), to, rules)
         }
         (Value::Double(number), DataType::Float) => Some(Value::Double((*number as f32).into())),
+        (Value::Exact(number), DataType::Boolean) => Some(Value::Boolean(number.digits != 0)),
+        (Value::Double(number), DataType::Boolean) => Some(Value::Boolean(*number != 0.0)),
+        (Value::Boolean(is_true), _) if to.is_number() => {
+            return cast(&Value::integer((*is_true).into()), DataType::INT, to, rules);
+        }
+        // Only outside ANSI mode is there such a cast.
+        (Value::Date(_), _) if !to.has_date() => Some(Value::Null),
+        (Value::Timestamp(instant), DataType::Integer { bits }) => {
+            let seconds = instant.div_euclid(MICROSECONDS_IN_A_SECOND);
+            let seconds = numbers::wrapped_integer(seconds.into(), bits, true);
+            // Releases differ on what becomes of one that does not fit.
+            Some(seconds.ok_or_else(unsupported)?)
+        }
+        (Value::Timestamp(instant), DataType::Double) => Some(Value::Double(*instant as f64 / 1e6)),
+        (Value::Exact(seconds), DataType::Timestamp) => {
+            let instant = seconds
+                .with_scale(6)
+                .and_then(|number| number.digits.try_into().ok());
+            Some(Value::Timestamp(instant.ok_or_else(unsupported)?))
+        }
+        (Value::Double(seconds), DataType::Timestamp) if seconds.abs() < 1e12 => {
+            Some(Value::Timestamp((seconds * 1e6) as i64))
+        }
         _ if from.has_date() && to.has_date() => {
             let civil = to_civil(value, from, rules).ok_or_else(unsupported)?;
             // A date that is too far for a timestamp is never null, but Spark's optimiser can take the cast away.
@@ -106,8 +205,7 @@ pub fn cast(
 /// The value is a number or a string. A float has been widened to a double, whose digits Spark goes by.
 pub(super) fn cast_to_decimal(
     value: &Value,
-    precision: u32,
-    scale: u32,
+    DecimalSize { precision, scale }: DecimalSize,
     rules: &SqlRules,
 ) -> Result<Value, FilterError> {
     if matches!(value, Value::Double(number) if !number.is_finite()) {
@@ -126,18 +224,31 @@ fn failed(value: &Value, from: DataType, to: &str, rules: &SqlRules) -> Result<V
     rules.null_or_failure(|| format!("'{}' cannot be cast to {to}", text()))
 }
 
-/// As [`from_text`], but it refuses `'today'` and its kin, which Spark reads and splitscope does not.
-pub(super) fn parse_constant(
-    text: &str,
-    to: DataType,
-    rules: &SqlRules,
-) -> Result<Option<Value>, FilterError> {
-    let value = from_text(text, to, rules);
-    if value.is_none() && to.has_date() && SPECIAL_TIME.is_match(text) {
-        let what = format!("'{text}' as a {} (write out the date)", to.name());
-        return Err(FilterError::Unsupported(what));
+/// As [`from_text`], with the words that Spark reads only in a constant.
+pub(super) fn parse_constant(text: &str, to: DataType, rules: &SqlRules) -> Option<Value> {
+    special_time(text, to, rules).or_else(|| from_text(text, to, rules))
+}
+
+/// `'today'` and its kin. A zone may follow, and is ignored. Mirrors `convertSpecialDate` and `convertSpecialTimestamp`.
+pub(super) fn special_time(text: &str, to: DataType, rules: &SqlRules) -> Option<Value> {
+    let text = Some(trimmed(text)).filter(|_| to.has_date())?;
+    let zone = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let word = text[..text.len() - zone.len()].to_ascii_lowercase();
+    if !zone.is_empty()
+        && (word == "now" || word.is_empty() || parse_time_zone(zone.trim_start()).is_none())
+    {
+        return None;
     }
-    Ok(value)
+    let days_ahead = match &*word {
+        "epoch" => return from_civil(Civil::of_day(0), to, &TimeZone::UTC),
+        "now" => return cast(&Value::Timestamp(rules.now), DataType::Timestamp, to, rules).ok(),
+        "yesterday" => -1,
+        "today" => 0,
+        "tomorrow" => 1,
+        _ => return None,
+    };
+    let today = Civil::of_instant(rules.now, &rules.time_zone).at(Time::midnight());
+    from_civil(today.plus_days(days_ahead)?, to, &rules.zone_of(to))
 }
 
 fn trimmed(text: &str) -> &str {
@@ -158,13 +269,15 @@ pub(super) fn from_text(text: &str, to: DataType, rules: &SqlRules) -> Option<Va
             let midnight = on_date(&DATE_TEXT.captures(trimmed)?, Time::midnight())?;
             midnight.to_day().map(Value::Date)
         }
-        DataType::Timestamp | DataType::TimestampNtz => parse_timestamp(trimmed, to, rules),
+        DataType::Timestamp | DataType::TimestampNtz => {
+            parse_timestamp(trimmed, to, rules.zone_of(to), rules.now)
+        }
         DataType::Time => {
             let time = parse_time(&TIME_TEXT.captures(trimmed)?)?;
             let since_midnight = time.duration_since(Time::midnight());
             Some(Value::Time(since_midnight.as_micros() as i64))
         }
-        DataType::Null | DataType::Other => None,
+        DataType::Null | DataType::Interval(_) | DataType::Other => None,
     }
 }
 
@@ -203,12 +316,32 @@ fn parse_time(parts: &Captures) -> Option<Time> {
     .ok()
 }
 
-fn parse_timestamp(text: &str, to: DataType, rules: &SqlRules) -> Option<Value> {
-    let date_parts = DATE_TEXT.captures(text)?;
+/// A timestamp that has a day, and a year of four digits. In microseconds since 1970.
+pub fn parse_moment(text: &str, session_zone: &TimeZone) -> Option<i64> {
+    let parts = DATE_TEXT.captures(text)?;
+    if parts["year"].len() != 4 || parts.name("day").is_none() {
+        return None;
+    }
+    match parse_timestamp(text, DataType::Timestamp, session_zone.clone(), 0)? {
+        Value::Timestamp(instant) => Some(instant),
+        _ => None,
+    }
+}
+
+/// A time of day alone is on the day that it is `now`.
+fn parse_timestamp(text: &str, to: DataType, mut zone: TimeZone, now: i64) -> Option<Value> {
+    let date_parts = DATE_TEXT.captures(text);
+    let time_text = match &date_parts {
+        Some(parts) => parts.name("rest").map(|rest| rest.as_str()),
+        None if to == DataType::TimestampNtz => return None,
+        None => Some(
+            text.strip_prefix('T')
+                .or(text.contains(':').then_some(text))?,
+        ),
+    };
     let mut time = Time::midnight();
-    let mut zone = rules.zone_of(to);
-    if let Some(rest) = date_parts.name("rest") {
-        let time_parts = TIME_TEXT.captures(rest.as_str())?;
+    if let Some(time_text) = time_text {
+        let time_parts = TIME_TEXT.captures(time_text)?;
         time = parse_time(&time_parts)?;
         if let Some(id) = time_parts.name("zone") {
             // A timestamp with no zone ignores it, but it must still be one.
@@ -218,11 +351,15 @@ fn parse_timestamp(text: &str, to: DataType, rules: &SqlRules) -> Option<Value> 
             }
         }
     }
-    from_civil(on_date(&date_parts, time)?, to, &zone)
+    let civil = match date_parts {
+        Some(parts) => on_date(&parts, time)?,
+        None => Civil::of_instant(now, &zone).at(time),
+    };
+    from_civil(civil, to, &zone)
 }
 
 /// The date and the time on the clock, for a value of a type that has a date.
-pub(super) fn to_civil(value: &Value, data_type: DataType, rules: &SqlRules) -> Option<Civil> {
+fn to_civil(value: &Value, data_type: DataType, rules: &SqlRules) -> Option<Civil> {
     match *value {
         Value::Date(days) => Some(Civil::of_day(days)),
         Value::Timestamp(instant) => Some(Civil::of_instant(instant, &rules.zone_of(data_type))),

@@ -1,11 +1,11 @@
-//! The type in which Spark compares two values of different types.
+//! The type in which Spark compares, adds or chooses between values of different types.
 //!
 //! Mirrors `TypeCoercion` and `AnsiTypeCoercion`: their `PromoteStrings`, `InConversion` and `findWiderTypeForTwo`.
 
 use super::cast::{SqlRules, cast};
 use super::error::FilterError;
 use super::expression::Comparison;
-use super::value::{DataType, Value};
+use super::value::{DataType, IntervalKind, Value};
 
 /// For `=`, `<` and the like.
 pub fn for_comparison(
@@ -31,6 +31,58 @@ pub fn for_list(one: DataType, other: DataType, rules: &SqlRules) -> Result<Data
         return Ok(DataType::String);
     }
     for_comparison(one, other, rules)
+}
+
+/// For the branches of a `CASE` and the like. Mirrors `findWiderCommonType`.
+pub fn for_branches(types: &[DataType], rules: &SqlRules) -> Result<DataType, FilterError> {
+    let has_string = types.contains(&DataType::String);
+    if types.contains(&DataType::Boolean) && !(has_string && rules.is_ansi) {
+        return for_sorting(types, rules);
+    }
+    let first = if has_string && !rules.is_ansi {
+        DataType::String
+    } else {
+        DataType::Null
+    };
+    types
+        .iter()
+        .try_fold(first, |common, &next| for_list(common, next, rules))
+}
+
+/// For `greatest` and `least`. Mirrors `findWiderTypeWithoutStringPromotion`.
+pub fn for_sorting(types: &[DataType], rules: &SqlRules) -> Result<DataType, FilterError> {
+    types.iter().try_fold(DataType::Null, |common, &next| {
+        let mixes = |lone| common != next && [common, next].contains(&lone);
+        if (mixes(DataType::String) || mixes(DataType::Boolean)) && !mixes(DataType::Null) {
+            return Err(FilterError::SparkFails(format!(
+                "it mixes {} with {}",
+                common.name(),
+                next.name()
+            )));
+        }
+        without_strings(common, next, rules)
+    })
+}
+
+/// For `+` and the like, between numbers, strings and nulls.
+pub fn for_arithmetic(
+    one: DataType,
+    other: DataType,
+    rules: &SqlRules,
+) -> Result<DataType, FilterError> {
+    let common = match other_than_string(one, other) {
+        Some(_) if !rules.is_ansi => DataType::Double,
+        Some(DataType::Null | DataType::String) => {
+            let what = "arithmetic on strings alone (cast one to a number)";
+            return Err(FilterError::Unsupported(what.to_owned()));
+        }
+        _ => for_comparison(one, other, rules)?,
+    };
+    Ok(if common == DataType::Null {
+        DataType::Double
+    } else {
+        common
+    })
 }
 
 /// Whether every value of one number type is also one of the other. Mirrors `UnwrapCastInBinaryComparison.canUnwrapCast`.
@@ -91,11 +143,16 @@ fn without_strings(
         .iter()
         .any(|side| matches!(side, DataType::Integer { .. }));
     Ok(match (one, other) {
-        _ if has(DataType::Other) => {
+        _ if has(DataType::Other) || has(DataType::Interval(IntervalKind::Calendar)) => {
             return Err(FilterError::Unsupported(format!("a comparison of {both}")));
         }
         (DataType::Null, known) | (known, DataType::Null) => known,
         _ if one == other => one,
+        _ if has(DataType::Interval(IntervalKind::Days))
+            && has(DataType::Interval(IntervalKind::DayTime)) =>
+        {
+            DataType::Interval(IntervalKind::DayTime)
+        }
         (DataType::Integer { bits: left }, DataType::Integer { bits: right }) => {
             DataType::Integer {
                 bits: left.max(right),

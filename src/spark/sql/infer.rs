@@ -139,11 +139,7 @@ mod tests {
     /// The expected types are what Spark 4.3 infers.
     #[test]
     fn a_column_takes_the_widest_type_of_its_values() {
-        let rules = SqlRules {
-            is_ansi: true,
-            is_case_sensitive: false,
-            time_zone: jiff::tz::TimeZone::UTC,
-        };
+        let rules = SqlRules::in_zone(jiff::tz::TimeZone::UTC);
         for (texts, expected) in [
             (&["01", "+5", NULL_NAME][..], "INT"),
             (&["1", "3000000000"], "BIGINT"),

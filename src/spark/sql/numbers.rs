@@ -1,8 +1,44 @@
-//! Casts to Spark's number types, and numbers as Java prints them.
+//! Casts to Spark's number types, rounding, and numbers as Java prints them.
 //!
 //! A cast gives `None` where the value does not fit: in ANSI mode that is an error, and otherwise null.
 
 use super::value::{DataType, Decimal, Value};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rounding {
+    /// A half goes away from zero.
+    HalfUp,
+    HalfEven,
+    Floor,
+    Ceiling,
+}
+
+/// The divisor is not 0.
+pub fn rounded_quotient(dividend: i128, divisor: i128, rounding: Rounding) -> i128 {
+    let (quotient, remainder) = (dividend / divisor, (dividend % divisor).abs());
+    let sign = dividend.signum() * divisor.signum();
+    let to_next = divisor.abs() - remainder;
+    let goes_away_from_zero = match rounding {
+        Rounding::HalfUp => remainder >= to_next,
+        Rounding::HalfEven => remainder > to_next || (remainder == to_next && quotient % 2 != 0),
+        Rounding::Floor => remainder > 0 && sign < 0,
+        Rounding::Ceiling => remainder > 0 && sign > 0,
+    };
+    quotient + sign * i128::from(goes_away_from_zero)
+}
+
+/// With at most so many digits after the point. Below 0, that many before the point are zeros.
+pub fn rounded(number: Decimal, places: i64, rounding: Rounding) -> Option<Decimal> {
+    let Ok(dropped) = u32::try_from(i64::from(number.scale) - places) else {
+        return Some(number);
+    };
+    let kept = rounded_quotient(number.digits, 10_i128.checked_pow(dropped)?, rounding);
+    let zeros = dropped.saturating_sub(number.scale);
+    Some(Decimal {
+        digits: kept.checked_mul(10_i128.pow(zeros))?,
+        scale: places.max(0) as u32,
+    })
+}
 
 /// Outside ANSI mode the high bits are dropped, as in Java.
 pub fn wrapped_integer(number: i128, bits: u32, is_ansi: bool) -> Option<Value> {

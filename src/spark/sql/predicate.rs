@@ -5,12 +5,12 @@
 use std::convert::Infallible;
 
 use super::bounds::{Bounds, Match, compares};
-use super::cast::{SqlRules, cast};
+use super::cast::SqlRules;
 use super::error::FilterError;
 use super::expression::Comparison;
-use super::function::Function;
 use super::like::LikePattern;
-use super::value::{DataType, Value};
+pub use super::term::Term;
+use super::value::Value;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Predicate {
@@ -58,71 +58,6 @@ pub enum Check {
     NotStartsWith(String),
     Like(LikePattern),
     NotLike(LikePattern),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    /// By its index. Where a number is only widened for a comparison, no cast stands around it.
-    Column(usize),
-    Constant(Value),
-    Cast {
-        inner: Box<Self>,
-        from: DataType,
-        to: DataType,
-    },
-    Call {
-        function: Function,
-        arguments: Vec<Self>,
-        result: DataType,
-    },
-}
-
-impl Term {
-    /// `row` has a value for each column.
-    pub fn evaluate(&self, row: &[Value], rules: &SqlRules) -> Result<Value, FilterError> {
-        match self {
-            Self::Column(index) => Ok(row[*index].clone()),
-            Self::Constant(value) => Ok(value.clone()),
-            Self::Cast { inner, from, to } => {
-                let value = inner.evaluate(row, rules)?;
-                if *to == DataType::BIGINT {
-                    inner.refuse_doubtful_overflow(&value)?;
-                }
-                cast(&value, *from, *to, rules)
-            }
-            Self::Call {
-                function,
-                arguments,
-                result,
-            } => {
-                let values = arguments.iter().map(|term| term.evaluate(row, rules));
-                function.call(&values.collect::<Result<Vec<_>, _>>()?, *result, rules)
-            }
-        }
-    }
-
-    /// Spark takes a cast from `DECIMAL(19,0)` to `BIGINT` to lose nothing (`Cast.canUpCast`), so its optimiser drops
-    /// the cast in some clauses, and there a value that is too large does not overflow.
-    fn refuse_doubtful_overflow(&self, value: &Value) -> Result<(), FilterError> {
-        const DIGITS: u32 = 19;
-        let can_have_that_type = match self {
-            Self::Column(_) => true,
-            Self::Call { arguments, .. } => {
-                arguments.get(1) == Some(&Self::Constant(Value::integer(DIGITS.into())))
-            }
-            Self::Constant(_) | Self::Cast { .. } => false,
-        };
-        if let Value::Exact(number) = value
-            && can_have_that_type
-            && number.scale == 0
-            && number.digits.unsigned_abs() < 10_u128.pow(DIGITS)
-            && value.as_integer().is_none()
-        {
-            let what = format!("a cast to BIGINT that the decimal {number} overflows");
-            return Err(FilterError::Unsupported(what));
-        }
-        Ok(())
-    }
 }
 
 impl Check {

@@ -21,8 +21,22 @@ pub enum DataType {
     TimestampNtz,
     Time,
     String,
+    /// Its values are [`Value::Exact`].
+    Interval(IntervalKind),
     /// Binary, a struct, an array or the like, which can only be tested for null.
     Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IntervalKind {
+    /// Years and months. Its value counts months.
+    Months,
+    /// Whole days, which leave a date a date. Its value counts microseconds.
+    Days,
+    /// Days to seconds. Its value counts microseconds.
+    DayTime,
+    /// What `make_interval` gives. Its value holds months, days and microseconds side by side.
+    Calendar,
 }
 
 impl DataType {
@@ -67,11 +81,14 @@ impl DataType {
             Self::TimestampNtz => "TIMESTAMP_NTZ",
             Self::Time => "TIME",
             Self::String => "STRING",
+            Self::Interval(IntervalKind::Months) => "INTERVAL YEAR TO MONTH",
+            Self::Interval(IntervalKind::Days) => "INTERVAL DAY",
+            Self::Interval(IntervalKind::DayTime) => "INTERVAL DAY TO SECOND",
+            Self::Interval(IntervalKind::Calendar) => "INTERVAL",
             Self::Other => "a complex or binary type",
         }
     }
 
-    /// Whether its values are [`Value::Exact`].
     pub fn is_exact_number(self) -> bool {
         matches!(self, Self::Integer { .. } | Self::Decimal)
     }
@@ -82,6 +99,40 @@ impl DataType {
 
     pub fn has_date(self) -> bool {
         matches!(self, Self::Date | Self::Timestamp | Self::TimestampNtz)
+    }
+}
+
+/// What the type `DECIMAL(precision, scale)` has in brackets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DecimalSize {
+    pub precision: u32,
+    pub scale: u32,
+}
+
+impl DecimalSize {
+    /// `None` if Spark has no such type.
+    pub fn new(precision: u32, scale: u32) -> Option<Self> {
+        (scale <= precision && precision <= Decimal::MAX_PRECISION)
+            .then_some(Self { precision, scale })
+    }
+
+    /// Mirrors `DecimalType.forType`.
+    pub fn of_integer(bits: u32) -> Self {
+        let precision = match bits {
+            8 => 3,
+            16 => 5,
+            32 => 10,
+            _ => 20,
+        };
+        Self {
+            precision,
+            scale: 0,
+        }
+    }
+
+    /// The digits before the point.
+    pub fn whole_digits(self) -> u32 {
+        self.precision - self.scale
     }
 }
 
@@ -111,6 +162,26 @@ impl Decimal {
         let scale = u32::try_from(scale.max(0)).ok()?;
         let fits = digits.unsigned_abs() < 10_u128.pow(Self::MAX_PRECISION);
         (fits && scale <= Self::MAX_PRECISION).then_some(Self { digits, scale })
+    }
+
+    pub fn whole(digits: i128) -> Self {
+        Self { digits, scale: 0 }
+    }
+
+    /// The least that holds it.
+    pub fn size(self) -> DecimalSize {
+        let digits = self.digits.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
+        DecimalSize {
+            precision: digits.max(self.scale),
+            scale: self.scale,
+        }
+    }
+
+    /// The same number with zeros added. `None` if it has more digits after the point, or they do not fit.
+    pub fn with_scale(self, scale: u32) -> Option<Self> {
+        let factor = 10_i128.checked_pow(scale.checked_sub(self.scale)?)?;
+        let digits = self.digits.checked_mul(factor)?;
+        Some(Self { digits, scale })
     }
 
     /// Rounded towards zero.
@@ -173,7 +244,7 @@ impl<Text> Value<Text> {
     }
 
     pub fn wide_integer(digits: i128) -> Self {
-        Self::Exact(Decimal { digits, scale: 0 })
+        Self::Exact(Decimal::whole(digits))
     }
 
     pub fn is_null(&self) -> bool {

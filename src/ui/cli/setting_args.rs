@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use jiff::Timestamp;
 
 use super::command_line::SUBMIT_FLAG;
 use super::submit::Submission;
 use crate::input::conf::properties;
 use crate::input::conf::site_files;
 use crate::spark::files::NameGlob;
-use crate::spark::settings::{Key, SetBy, Settings, SparkVersion, Unit};
+use crate::spark::settings::{Key, Moment, SetBy, Settings, SparkVersion, Unit};
 use crate::spark::sql::Clause;
 
 const MAX_POOLS: usize = 1_000;
@@ -165,6 +166,9 @@ pub struct SettingArgs {
     /// A filter in Spark SQL, which prunes key=value folders and a table's files; several are joined by AND
     #[arg(long = "where", value_name = "CLAUSE", allow_hyphen_values = true)]
     clauses: Vec<String>,
+    /// When the job runs, for current_date() and its kin: 2026-12-26 or '2026-12-26 03:00' [default: the present]
+    #[arg(long, value_name = "TIME", value_parser = Moment::parse)]
+    now: Option<Moment>,
 
     /// Keep the files with such a name apart under combineText; repeatable
     #[arg(long, value_name = "GLOB")]
@@ -192,6 +196,8 @@ impl SettingArgs {
         self.check_pools()?;
         settings.pools = self.pool.clone().into();
         settings.clause = self.clause()?.map(Arc::new);
+        let present = || Moment::at(Timestamp::now());
+        settings.now = self.now.clone().unwrap_or_else(present);
         Ok(settings)
     }
 

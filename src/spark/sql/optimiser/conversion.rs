@@ -7,7 +7,6 @@ use crate::spark::sql::cast::{SqlRules, cast};
 use crate::spark::sql::coerce::widens_exactly;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::Comparison;
-use crate::spark::sql::function::Function;
 use crate::spark::sql::like::LikePattern;
 use crate::spark::sql::predicate::{Check, Predicate, Term, Test};
 use crate::spark::sql::value::{DataType, Value, sorted_distinct};
@@ -60,12 +59,17 @@ impl Converter<'_> {
 
     fn refuse_what_is_not_modelled(&self, test: &Test) -> Result<(), FilterError> {
         // Spark takes away such a cast if it loses nothing, and then skips files by the column.
-        if let Term::Call {
-            function: Function::CastToDecimal,
-            ..
-        } = test.subject
+        if let Term::Call { function, .. } = test.subject
+            && function.name() == "cast to decimal"
         {
             let what = "a cast of a table's column to DECIMAL";
+            return Err(FilterError::Unsupported(what.to_owned()));
+        }
+        // Spark's optimiser takes some of these apart into plain tests, by which a table then skips files.
+        if let Term::Call { function, .. } = test.subject
+            && function.is_conditional()
+        {
+            let what = "CASE, if or their kin on a table's column (write it with AND and OR)";
             return Err(FilterError::Unsupported(what.to_owned()));
         }
         let has_nan = match &test.check {

@@ -8,7 +8,6 @@ use crate::spark::sql::bind::{Column, bind};
 use crate::spark::sql::clause::Clause;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::Comparison;
-use crate::spark::sql::function::Function;
 use crate::spark::sql::predicate::{Check, Predicate, Term, Test};
 use crate::spark::sql::value::Value;
 
@@ -138,16 +137,16 @@ fn push_never_null(term: &Term, columns: &mut Vec<usize>) {
     match term {
         Term::Column(column) => columns.push(*column),
         Term::Cast { inner, .. } => push_never_null(inner, columns),
-        Term::Constant(_)
-        | Term::Call {
-            function: Function::Concat,
+        Term::Call {
+            function,
+            arguments,
             ..
-        } => {}
-        Term::Call { arguments, .. } => {
+        } if function.is_strict() && function.name() != "concat" => {
             for argument in arguments {
                 push_never_null(argument, columns);
             }
         }
+        _ => {}
     }
 }
 

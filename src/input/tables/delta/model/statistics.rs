@@ -182,6 +182,7 @@ pub fn typed_bound(text: &str, data_type: DataType) -> ValueRef<'_> {
         | DataType::Boolean
         | DataType::Time
         | DataType::String
+        | DataType::Interval(_)
         | DataType::Other => None,
     };
     let value = value.filter(|&value| has_type(value, data_type));
@@ -228,11 +229,7 @@ mod tests {
 
     #[test]
     fn a_bound_is_read_as_a_cast_reads_it_and_written_back_as_it_was() {
-        let rules = SqlRules {
-            is_ansi: true,
-            is_case_sensitive: false,
-            time_zone: TimeZone::fixed(jiff::tz::offset(5)),
-        };
+        let rules = SqlRules::in_zone(TimeZone::fixed(jiff::tz::offset(5)));
         for (type_name, text) in [
             ("byte", "-128"),
             ("long", "9223372036854775807"),

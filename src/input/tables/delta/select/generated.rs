@@ -9,8 +9,8 @@ use regex::Regex;
 
 use crate::input::tables::delta::model::DeltaDetails;
 use crate::spark::sql::{
-    self, Check, Civil, Clause, Column, Comparison, DataType, FilterError, Function, Predicate,
-    SqlRules, Term, Value,
+    self, Check, Civil, Clause, Column, Comparison, DataType, FilterError, Predicate, SqlRules,
+    Term, Value,
 };
 
 static DATE_FORMAT: LazyLock<Regex> = LazyLock::new(|| {
@@ -61,7 +61,7 @@ enum Generation {
     /// `date_format`, with the format of what follows the year.
     Formatted(&'static str),
     /// The year, the month, the day or the hour.
-    DatePart(Function, Term),
+    DatePart(&'static str, Term),
 }
 
 struct Generated {
@@ -138,7 +138,6 @@ impl Deriver<'_> {
             });
         }
         match sql::bind(clause.expression(), self.columns, self.rules) {
-            Ok(Predicate::Test(is_null)) => Ok(Generation::of(is_null.subject, source_type)),
             // Of the other functions, Delta knows `trunc` and `date_trunc`, and `date_format` however it is spelled.
             _ if ["trunc", "date_format", "extract", "date_part"]
                 .iter()
@@ -146,6 +145,7 @@ impl Deriver<'_> {
             {
                 Err(unsupported())
             }
+            Ok(Predicate::Test(is_null)) => Ok(Generation::of(is_null.subject, source_type)),
             _ => Ok(None),
         }
     }
@@ -194,16 +194,14 @@ impl Generation {
             }
             return is_date_of_source(&term).then_some(Self::Rising(term));
         };
-        match (*function, &arguments[..]) {
-            (Function::Year | Function::Hour, [only]) if is_source(only) => {
-                Some(Self::DatePart(*function, term))
+        match (function.name(), &arguments[..]) {
+            ("year" | "hour", [only]) if is_source(only) => {
+                Some(Self::DatePart(function.name(), term))
             }
-            (Function::Year | Function::Month | Function::Day, [only])
-                if is_date_of_source(only) =>
-            {
-                Some(Self::DatePart(*function, term))
+            ("year" | "month" | "day", [only]) if is_date_of_source(only) => {
+                Some(Self::DatePart(function.name(), term))
             }
-            (Function::Substring, [Term::Column(_), Term::Constant(start), Term::Constant(_)])
+            ("substring", [Term::Column(_), Term::Constant(start), Term::Constant(_)])
                 if source_type == DataType::String =>
             {
                 if matches!(start.as_integer(), Some(0 | 1)) {
@@ -235,7 +233,7 @@ fn keys(generated: &[Generated]) -> Vec<Vec<&Generated>> {
             keys.push(vec![column]);
         }
     }
-    let parts = [Function::Year, Function::Month, Function::Day, Function::Hour].map(|wanted| {
+    let parts = ["year", "month", "day", "hour"].map(|wanted| {
         let mut columns = generated.iter();
         columns.find(|column| matches!(column.generation, Generation::DatePart(function, _) if function == wanted))
     });
