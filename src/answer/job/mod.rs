@@ -1,12 +1,14 @@
-//! A job's file scans as they happened, and how our prediction compares with each.
+//! A job's reads, listings and writes as they happened, and how our prediction compares with each scan.
 //!
 //! `ties` finds which stages ran which scan of a plan, and `scans` makes a [`Scan`] of each. A [`Checker`] then finds
-//! the scan's files, plans them, and gives a [`Verdict`].
+//! the scan's files, plans them, and gives a [`Verdict`]. `steps` ranks the scans with the `preparation` and the `writes`,
+//! and `hints` say why each took its time.
 
 mod attempts;
 mod catalyst;
 mod check;
 mod checker;
+mod comparison;
 mod fit;
 mod hints;
 mod logged_filter;
@@ -17,18 +19,22 @@ mod pruning;
 mod scan;
 mod scans;
 mod setup;
+mod steps;
 mod task_time;
 mod ties;
 mod whole_job;
 mod words;
+mod write_hints;
 mod writes;
 
 pub use attempts::{AttemptOutcome, Attempts, Lane};
 pub use check::{CheckedScan, ScanCheck, Verdict};
 pub use checker::{Checker, Files, OpenFiles};
-pub use hints::hints;
+pub use comparison::{Change, changes};
+pub use hints::{Hint, hints};
 pub use preparation::{Preparation, PreparationKind, PreparingStage};
 pub use scan::Scan;
+pub use steps::{Figures, Step, StepKind, WorthChanging, most_worth_changing, steps_of, with_job};
 pub use task_time::TaskTime;
 pub use whole_job::{Job, job_of};
 pub use words::{duration, figures, origin, skew};

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::hints::Hint;
 use super::names::{shown_path, split_at_keys};
 use super::pruning::JoinPruning;
 use super::scan::Scan;
 use crate::input::event_log::{EventLog, StageKind, StageTotals};
+use crate::support::text::{counted, grouped, size};
 
 #[derive(Clone, Copy, Eq, Hash, PartialEq)]
 pub enum PreparationKind {
@@ -52,8 +54,69 @@ pub struct PreparingStage {
 }
 
 impl Preparation {
-    pub fn folders(&self) -> Option<u64> {
-        self.folders.map(|(count, _)| count)
+    /// `listing /data/clicks`.
+    pub fn title(&self) -> String {
+        match (self.kind, &self.path) {
+            (PreparationKind::Listing, path) => {
+                format!("listing {}", path.as_deref().unwrap_or("files"))
+            }
+            (PreparationKind::Inference, Some(path)) => format!("inferring the schema of {path}"),
+            (PreparationKind::Inference, None) => "inferring a schema".to_owned(),
+            (PreparationKind::TableLog, path) => {
+                format!(
+                    "reading the log of {}",
+                    path.as_deref().unwrap_or("a table")
+                )
+            }
+        }
+    }
+
+    pub fn hint(&self) -> Option<Hint> {
+        match self.kind {
+            PreparationKind::Listing => Some(self.listing_hint()),
+            PreparationKind::Inference => Some(self.inference_hint()),
+            PreparationKind::TableLog => None,
+        }
+    }
+
+    fn listing_hint(&self) -> Hint {
+        if let (Some((listed, _)), Some(read)) = (self.folders, self.folders_read)
+            && read <= listed / 2
+        {
+            let (listed, read) = (grouped(listed), grouped(read));
+            let text = format!(
+                "Spark lists all {listed} folders before the filter keeps {read}. Read only those, with the option \
+                 basePath, or read through a catalog, which prunes first."
+            );
+            let summary = format!("lists all {listed} folders, and the filter keeps {read}");
+            return Hint::new("lists_unread_folders", summary, text);
+        }
+        let paths = counted(self.sum(|stage| stage.paths.unwrap_or(0)), "path");
+        let text = format!(
+            "Spark listed {paths} before it could plan a scan. Fewer folders would spare that, \
+             and so would a table format, which keeps its own list."
+        );
+        Hint::new("lists_many_paths", format!("lists {paths}"), text)
+    }
+
+    fn inference_hint(&self) -> Hint {
+        let bytes = self.sum(|stage| stage.totals.bytes_read);
+        if bytes == 0 {
+            let text =
+                "Spark read footers to find a schema. Give it with .schema(…) to spare that.";
+            return Hint {
+                // One footer is quickly read, so that task's time is its executor's start.
+                is_worth_changing: self.sum(|stage| stage.tasks.into()) > 1,
+                ..Hint::new("no_schema", "reads footers", text.to_owned())
+            };
+        }
+        let bytes = size(bytes);
+        let text = format!("Spark read {bytes} only to find a schema. Give it with .schema(…).");
+        Hint::new(
+            "no_schema",
+            format!("reads {bytes} for want of a schema"),
+            text,
+        )
     }
 
     pub fn sum(&self, figure: impl Fn(&PreparingStage) -> u64) -> u64 {

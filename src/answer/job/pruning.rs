@@ -10,19 +10,14 @@ use crate::input::event_log::ScanNode;
 const BY_JOIN: &str = "dynamicpruningexpression(";
 /// What is left of that where Spark gave it up.
 const GIVEN_UP: &str = "dynamicpruningexpression(true)";
-/// These can be tested against statistics, or Spark adds them by itself.
-const HARMLESS_FUNCTIONS: [&str; 6] = [
-    "isnotnull",
-    "isnull",
-    "StartsWith",
-    "size",
-    "xxhash64",
-    "dynamicpruningexpression",
-];
+/// Spark adds conditions with these by itself: for joins, for their Bloom filters, and for `explode`.
+const SPARKS_OWN: [&str; 4] = ["isnotnull", "xxhash64", "size", "dynamicpruningexpression"];
+/// These are written as functions, and compare their column as it is.
+const COMPARISONS: [&str; 4] = ["isnull", "StartsWith", "EndsWith", "Contains"];
 
-/// A column, with the function around it and whether that is only tested for null.
+/// A column, after the functions that open just before it.
 static COLUMN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(isnotnull\()?(?:(\w+)\()?(\w+)#[0-9]+").expect("it is valid"));
+    LazyLock::new(|| Regex::new(r"((?:\w+\()*)(\w+)#[0-9]+").expect("it is valid"));
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum JoinPruning {
@@ -55,11 +50,11 @@ impl Pruning {
     /// `on_partitions` is the list of conditions on the keys.
     pub(super) fn of(node: &ScanNode, on_partitions: &str) -> Self {
         let joined = [on_partitions, &node.description];
-        let count = |sign| joined.iter().map(|text| text.matches(sign).count()).sum();
+        let count = |sign| -> usize { joined.iter().map(|text| text.matches(sign).count()).sum() };
         let by_join = match (count(BY_JOIN), count(GIVEN_UP)) {
             (0, _) => JoinPruning::None,
             (planned, given_up) if planned > given_up => JoinPruning::Applied,
-            (1_usize.., _) => JoinPruning::GivenUp,
+            _ => JoinPruning::GivenUp,
         };
         let is_own = |condition: &&str| {
             !catalyst::is_not_null_test(condition) && !condition.starts_with(BY_JOIN)
@@ -73,13 +68,18 @@ impl Pruning {
             ..Self::default()
         };
         for found in COLUMN.captures_iter(node.filter_above.as_deref().unwrap_or_default()) {
-            let function = found.get(2).map(|name| name.as_str());
-            let column = found[3].to_owned();
-            let is_harmless = function.is_some_and(|name| HARMLESS_FUNCTIONS.contains(&name));
+            let functions = Vec::from_iter(found[1].split_terminator('('));
+            let column = found[2].to_owned();
+            let is_sparks_own = functions
+                .first()
+                .is_some_and(|outer| SPARKS_OWN.contains(outer));
             // Spark numbers its subqueries as it does columns.
-            if found.get(1).is_some() || is_harmless || column.ends_with("ubquery") {
+            if is_sparks_own || column.ends_with("ubquery") {
                 continue;
             }
+            let function = functions
+                .into_iter()
+                .find(|name| !COMPARISONS.contains(name));
             if let (None, Some(function)) = (&pruning.function, function) {
                 pruning.function = Some((function.to_owned(), column.clone()));
             }
@@ -104,7 +104,7 @@ fn keys_of(node: &ScanNode) -> Vec<String> {
         let list = rest.split(']').next().unwrap_or_default();
         let is_whole = !list.contains("...");
         let columns = COLUMN.captures_iter(if is_whole { list } else { "" });
-        Vec::from_iter(columns.map(|found| found[3].to_owned()))
+        Vec::from_iter(columns.map(|found| found[2].to_owned()))
     };
     let Some(file_scan) = &node.file_scan else {
         return columns_after("Partition Cols: [");

@@ -56,6 +56,8 @@ pub struct Scan {
     pub attempts: Attempts,
     /// The milliseconds that its tasks spent in the scan itself, where the log has them.
     pub own_task_time: Option<u64>,
+    /// How many of the job's scans read to the end the same count and bytes of the same table or folder, with this one.
+    pub(super) like_scans: u64,
     /// Whether its tasks also read another scan, as in a join of buckets.
     pub shares_stage: bool,
     /// Whether its tasks also wrote files.
@@ -99,6 +101,14 @@ impl Scan {
         first.map_or("", |first| split_at_keys(first).0)
     }
 
+    /// The table or the folder, whichever part of it the scan read.
+    pub(super) fn subject(&self) -> String {
+        match (&self.table, self.root()) {
+            (Some(_), _) | (None, "") => self.title(),
+            (None, root) => root.to_owned(),
+        }
+    }
+
     pub fn is_pruned_by_join(&self) -> bool {
         self.pruning.by_join == JoinPruning::Applied
     }
@@ -127,6 +137,15 @@ impl Scan {
     /// Whether a table's own data source chose the files.
     pub(super) fn is_batch_scan(&self) -> bool {
         matches!(self.filter, LoggedFilter::BatchScan { .. })
+    }
+
+    /// Whether a table's statistics can rule out whole files.
+    pub(super) fn skips_files(&self) -> bool {
+        match self.filter {
+            LoggedFilter::Catalyst { skips_files, .. } => skips_files,
+            LoggedFilter::BatchScan { .. } => true,
+            LoggedFilter::None => false,
+        }
     }
 
     pub fn ran_whole(&self) -> bool {

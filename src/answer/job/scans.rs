@@ -1,7 +1,7 @@
 //! Makes a [`Scan`] of each RDD that read files.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::attempts::{Attempt, AttemptOutcome, Attempts};
 use super::logged_filter::LoggedFilter;
@@ -63,6 +63,7 @@ pub fn reads_of(log: &EventLog, is_writing: &[bool]) -> Reads {
             scans.push(scan);
         }
     }
+    count_like_scans(&mut scans);
     scans.sort_by_key(|scan| Reverse(scan.attempts.time));
     for (index, scan) in scans.iter_mut().enumerate() {
         scan.number = index + 1;
@@ -75,6 +76,22 @@ pub fn reads_of(log: &EventLog, is_writing: &[bool]) -> Reads {
         scans,
         preparing,
         readings,
+    }
+}
+
+fn count_like_scans(scans: &mut [Scan]) {
+    let mut groups: HashMap<_, Vec<&mut Scan>> = HashMap::new();
+    for scan in scans {
+        if let (Some(read), true) = (scan.files, scan.ran_whole()) {
+            let key = (scan.subject(), scan.paths.title(), read.files, read.bytes);
+            groups.entry(key).or_default().push(scan);
+        }
+    }
+    for group in groups.into_values() {
+        let count = group.len() as u64;
+        for scan in group {
+            scan.like_scans = count;
+        }
     }
 }
 
@@ -123,6 +140,7 @@ fn scan_of_rdd(log: &EventLog, tie: &Tie, readings: &mut [Reading]) -> Scan {
         attempts,
         own_task_time,
         shares_stage: run.others().any(|other| other.is_known_reader),
+        like_scans: 1,
         also_writes: false,
         is_one_to_one: tie.runs.iter().all(|run| run.input.is_one_to_one),
         // `take` and `first` leave no sign in the log.
@@ -278,7 +296,8 @@ fn format_name(logged: &str) -> String {
     if name == "BinaryFileFormat" {
         return "binaryFile".to_owned();
     }
-    name.trim_end_matches("FileFormat").to_lowercase()
+    let name = name.trim_end_matches("FileFormat").to_lowercase();
+    name.trim_start_matches("gpu").to_owned()
 }
 
 fn reader_of(file_scan: &FileScan, index: &str, format: &str) -> Result<Reader, String> {

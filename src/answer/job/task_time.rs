@@ -1,6 +1,5 @@
 //! Divides the time of all a job's tasks by what they did.
 
-use super::preparation::{PreparationKind, PreparingReads};
 use crate::input::event_log::{EventLog, StageKind};
 
 /// In milliseconds, summed over tasks.
@@ -26,10 +25,10 @@ pub struct Reading {
 }
 
 impl TaskTime {
-    /// The two lists have an entry for each stage.
+    /// All three go by a stage's place in the log.
     pub(super) fn of(
         log: &EventLog,
-        preparing: &PreparingReads,
+        reads_table_log: impl Fn(usize) -> bool,
         is_writing: &[bool],
         readings: &[Reading],
     ) -> Self {
@@ -37,8 +36,8 @@ impl TaskTime {
         let add = |sum: &mut u64, time: u64| *sum = sum.saturating_add(time);
         for (index, stage) in log.stages.iter().enumerate() {
             let whole = stage.totals.task_time;
-            match (&stage.kind, preparing.get(&index)) {
-                (StageKind::Listing { .. }, _) | (_, Some((PreparationKind::TableLog, _))) => {
+            match (&stage.kind, reads_table_log(index)) {
+                (StageKind::Listing { .. }, _) | (_, true) => {
                     add(&mut sums.listing, whole);
                 }
                 (StageKind::Inference, _) => add(&mut sums.reading, whole),

@@ -1,6 +1,7 @@
-//! A scan's figures as the reports and the explorer word them.
+//! A job's figures as the reports and the explorer word them.
 
 use super::scan::Scan;
+use super::task_time::part_of;
 use crate::support::text::{counted, grouped};
 
 /// `850 ms`, `3.2 s`, `4 min 10 s` or `2 h 5 min`.
@@ -14,6 +15,24 @@ pub fn duration(milliseconds: u64) -> String {
     }
 }
 
+/// `58%`. A part that is there at all is at least `<1%`.
+pub fn percent(part: u64, whole: u64) -> String {
+    match part_of(100, part, whole) {
+        0 if part > 0 => "<1%".to_owned(),
+        share => format!("{share}%"),
+    }
+}
+
+/// `query 13`, `stage 37 and 2 more`.
+pub(super) fn ids(query: Option<i64>, stages: &[u32]) -> Vec<String> {
+    let mut parts = Vec::from_iter(query.map(|id| format!("query {id}")));
+    parts.push(match stages {
+        [first, _, ..] => format!("stage {first} and {} more", stages.len() - 1),
+        _ => format!("stage {}", stages[0]),
+    });
+    parts
+}
+
 /// The slowest task's time over the median one's.
 pub fn skew(scan: &Scan) -> String {
     format!("{:.1}×", scan.attempts.times.skew)
@@ -22,12 +41,13 @@ pub fn skew(scan: &Scan) -> String {
 /// `parquet · query 13 · stage 37`.
 pub fn origin(scan: &Scan) -> String {
     let mut parts = vec![scan.format.clone()];
-    parts.extend(scan.query.map(|id| format!("query {id}")));
-    parts.push(match scan.stages[..] {
-        [first, _, ..] => format!("stage {first} and {} more", scan.stages.len() - 1),
-        _ => format!("stage {}", scan.stages[0]),
-    });
+    parts.extend(ids(scan.query, &scan.stages));
     parts.extend(scan.files.map(|files| files.to_string()));
+    let pruning = &scan.pruning;
+    parts.extend(pruning.folders.map(|read| match pruning.all_folders {
+        Some(all) if all > read => format!("{} of {}", grouped(read), counted(all, "folder")),
+        _ => counted(read, "folder"),
+    }));
     parts.join(" · ")
 }
 
@@ -51,6 +71,10 @@ pub fn figures(scan: &Scan) -> String {
         format!("time skew {}", skew(scan)),
         counted(attempts.total_rows, "row"),
     ];
+    if let Some(own) = scan.own_task_time {
+        let share = percent(own, attempts.task_time);
+        parts.insert(1, format!("{share} of it in the scan itself"));
+    }
     if attempts.failed > 0 {
         parts.push(counted(attempts.failed as u64, "failed attempt"));
     }

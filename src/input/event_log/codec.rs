@@ -4,13 +4,13 @@
 
 use std::io::{self, BufRead, Cursor, ErrorKind, Read};
 
+use super::zipped::ZIP_MAGIC;
 use crate::input::decode;
 
 const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 const LZ4_MAGIC: &[u8] = b"LZ4Block";
 const SNAPPY_MAGIC: &[u8] = b"\x82SNAPPY\0";
 const LZF_MAGIC: &[u8] = b"ZV";
-const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// The most that lz4-java allows. Spark's blocks hold 32 KiB.
 const MAX_BLOCK: usize = 32 << 20;
 
@@ -26,7 +26,7 @@ pub fn unpacked<'a>(mut bytes: impl BufRead + 'a) -> io::Result<Box<dyn Read + '
         return Ok(Box::new(zstd::Decoder::with_buffer(bytes)?));
     } else if start.starts_with(ZIP_MAGIC) {
         return Err(io::Error::other(
-            "it is a zip file, as the History Server gives; unzip it, and name what it holds",
+            "it is a zip file inside a folder or another zip; name it alone",
         ));
     } else {
         return Ok(Box::new(decode::utf8(decode::gunzipped(bytes)?)));

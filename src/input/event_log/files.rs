@@ -1,10 +1,15 @@
-//! The files of a log: one, or those of a rolling folder. Mirrors `EventLogFileReader`.
+//! The files of a log: one, or those of a rolling folder, either of which can lie in a zip. Mirrors `EventLogFileReader`.
+
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::zipped;
 use crate::input::stores::{Store, StoreEntry};
 
 pub const ROLLING_PREFIX: &str = "eventlog_v2_";
+/// An empty file in a rolling folder.
+const STATUS_PREFIX: &str = "appstatus_";
 const COMPACTED_SUFFIX: &str = ".compact";
 /// Databricks writes to this file, and renames it `eventlog-DATE--HOUR` when it starts the next.
 const DATABRICKS_NAME: &str = "eventlog";
@@ -12,11 +17,14 @@ const DATABRICKS_NAME: &str = "eventlog";
 pub struct LogFile {
     pub path: String,
     pub size: u64,
+    /// If that file is a zip, the name in it.
+    pub member: Option<String>,
 }
 
 impl LogFile {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        let path = self.member.as_deref().unwrap_or(&self.path);
+        path.rsplit('/').next().unwrap_or_default()
     }
 
     pub fn is_compacted(&self) -> bool {
@@ -29,22 +37,26 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
     let entry = store
         .entry(path)?
         .context("there is no such file or folder")?;
+    let file = |member| LogFile {
+        path: path.to_owned(),
+        size: entry.size,
+        member,
+    };
     if !entry.is_folder {
-        let path = path.to_owned();
-        let size = entry.size;
-        return Ok(vec![LogFile { path, size }]);
+        return match zipped::members(store, path, entry.size)? {
+            Some(members) => in_zip(members.into_iter().map(Some).map(file).collect()),
+            None => Ok(vec![file(None)]),
+        };
     }
     let entries = store.list(path, "")?;
     let in_folder = |entry: &StoreEntry| LogFile {
         path: format!("{}/{}", path.trim_end_matches('/'), entry.name),
         size: entry.size,
+        member: None,
     };
-    let parts = databricks_parts(&entries);
-    if !parts.is_empty() {
-        return Ok(parts.into_iter().map(in_folder).collect());
-    }
-    let mut rolled: Vec<RolledFile> = entries.iter().filter_map(RolledFile::of).collect();
-    if rolled.is_empty() {
+    let files = entries.iter().filter(|entry| !entry.is_folder);
+    let parts = parts_among(files.map(in_folder).collect())?;
+    if parts.is_empty() {
         let visible = entries.iter().filter(|entry| !entry.name.starts_with('.'));
         match visible.max_by_key(|entry| entry.modified) {
             Some(newest) => bail!(
@@ -54,52 +66,67 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
             None => bail!("this folder is empty"),
         }
     }
-    rolled.sort_by_key(|file| (file.number, file.is_compacted));
+    Ok(parts)
+}
+
+/// The History Server's zip has a file or a folder for each attempt of the application.
+fn in_zip(mut files: Vec<LogFile>) -> Result<Vec<LogFile>> {
+    files.retain(|file| !file.name().starts_with('.'));
+    let logs = BTreeSet::from_iter(files.iter().filter_map(|file| {
+        let member = file.member.as_deref()?;
+        let folder = member.rsplit_once('/').map_or(".", |(folder, _)| folder);
+        let name = file.name();
+        let is_part = is_databricks_part(name) || rolled_number(name).is_some();
+        (!name.starts_with(STATUS_PREFIX)).then_some(if is_part { folder } else { member })
+    }));
+    let first = logs.first().context("this zip file holds no log")?;
+    ensure!(
+        logs.len() == 1,
+        "this zip file holds {} logs, such as {first}; unzip it and name one, or download one attempt",
+        logs.len()
+    );
+    if files.len() == 1 {
+        return Ok(files);
+    }
+    parts_among(files)
+}
+
+/// Those that are parts of a rolled log, the oldest first.
+fn parts_among(mut files: Vec<LogFile>) -> Result<Vec<LogFile>> {
+    if files.iter().any(|file| is_databricks_part(file.name())) {
+        files.retain(|file| is_databricks_part(file.name()));
+        files.sort_by_cached_key(|file| (file.name() == DATABRICKS_NAME, file.name().to_owned()));
+        return Ok(files);
+    }
+    let numbered = |file: LogFile| Some((rolled_number(file.name())?, file));
+    let mut rolled = Vec::from_iter(files.into_iter().filter_map(numbered));
+    rolled.sort_by_key(|(number, file)| (*number, file.is_compacted()));
     // Compaction leaves one file in place of all up to its number.
-    let first = rolled.iter().rposition(|file| file.is_compacted);
-    let rolled = &rolled[first.unwrap_or(0)..];
-    for pair in rolled.windows(2) {
-        let number = pair[0].number;
+    let first = rolled.iter().rposition(|(_, file)| file.is_compacted());
+    rolled.drain(..first.unwrap_or(0));
+    for ((number, file), (next_number, next)) in rolled.iter().zip(rolled.iter().skip(1)) {
         ensure!(
-            pair[1].number != number,
+            next_number != number,
             "{} and {} have the same number; keep one of them",
-            pair[0].entry.name,
-            pair[1].entry.name
+            file.name(),
+            next.name()
         );
         ensure!(
-            pair[1].number == number + 1,
+            *next_number == number + 1,
             "its file number {} is missing",
             number + 1
         );
     }
-    Ok(rolled.iter().map(|file| in_folder(file.entry)).collect())
+    Ok(rolled.into_iter().map(|(_, file)| file).collect())
 }
 
-/// The oldest first.
-fn databricks_parts(entries: &[StoreEntry]) -> Vec<&StoreEntry> {
-    let is_part = |entry: &&StoreEntry| {
-        let rest = entry.name.strip_prefix(DATABRICKS_NAME);
-        !entry.is_folder && rest.is_some_and(|rest| rest.is_empty() || rest.contains("--"))
-    };
-    let mut parts: Vec<&StoreEntry> = entries.iter().filter(is_part).collect();
-    parts.sort_by_key(|part| (part.name == DATABRICKS_NAME, &part.name));
-    parts
+fn is_databricks_part(name: &str) -> bool {
+    let rest = name.strip_prefix(DATABRICKS_NAME);
+    rest.is_some_and(|rest| rest.is_empty() || rest.contains("--"))
 }
 
-/// `events_12_APP.zstd`, or `events_12_APP.zstd.compact`.
-struct RolledFile<'a> {
-    number: u64,
-    is_compacted: bool,
-    entry: &'a StoreEntry,
-}
-
-impl<'a> RolledFile<'a> {
-    fn of(entry: &'a StoreEntry) -> Option<Self> {
-        let (number, rest) = entry.name.strip_prefix("events_")?.split_once('_')?;
-        Some(Self {
-            number: number.parse::<u32>().ok()?.into(),
-            is_compacted: rest.ends_with(COMPACTED_SUFFIX),
-            entry,
-        })
-    }
+/// Of `events_12_APP.zstd`, or `events_12_APP.zstd.compact`.
+fn rolled_number(name: &str) -> Option<u64> {
+    let (number, _) = name.strip_prefix("events_")?.split_once('_')?;
+    Some(number.parse::<u32>().ok()?.into())
 }

@@ -1,13 +1,13 @@
 //! The lines of one file of a log. Another thread fetches and unpacks it meanwhile.
 
-use std::io::{self, BufReader, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 
-use super::codec;
 use super::files::LogFile;
+use super::{codec, zipped};
 use crate::input::stores::{SequentialReader, Store};
 
 /// The longest event that is read. Those with the plan of a large query take a few MiB.
@@ -64,6 +64,19 @@ fn unpack(
     let is_remote = store.is_remote();
     let read_size = if is_remote { REMOTE_READ } else { BATCH };
     let bytes = BufReader::with_capacity(read_size, SequentialReader::new(&*stored, file.size));
+    match &file.member {
+        Some(name) => zipped::with_member(bytes, name, |member| {
+            send_text(BufReader::with_capacity(BATCH, member), filled, spare)
+        }),
+        None => send_text(bytes, filled, spare),
+    }
+}
+
+fn send_text(
+    bytes: impl BufRead,
+    filled: &SyncSender<Vec<u8>>,
+    spare: &Receiver<Vec<u8>>,
+) -> io::Result<()> {
     let mut text = codec::unpacked(bytes)?;
     loop {
         let mut batch = spare.try_recv().unwrap_or_default();

@@ -16,6 +16,7 @@ mod read;
 mod stage_event;
 mod task_event;
 mod write_node;
+mod zipped;
 
 pub use conf::LoggedConf;
 pub use log::{

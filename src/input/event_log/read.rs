@@ -16,14 +16,14 @@ use crate::support::text::shell_word;
 
 const FIRST_BYTES: &[u8] = br#"{"Event":"SparkListenerLogStart""#;
 
-/// `path` is absolute in the store, and names a file or a rolling folder.
+/// `path` is absolute in the store, and names a file, a rolling folder or a zip of either.
 pub fn read(store: &dyn Store, path: &str) -> Result<EventLog> {
     let files = files::find(store, path)?;
     let mut collector = Collector::default();
     for (index, file) in files.iter().enumerate() {
         collector.is_in_compacted_file = file.is_compacted();
         let mut ending = lines::for_each(store, file, &mut |line| collector.take(line));
-        if file.path != path {
+        if file.path != path || file.member.is_some() {
             ending = ending.with_context(|| file.name().to_owned());
         }
         ensure!(

@@ -100,10 +100,11 @@ pub enum Command {
   splitscope tune ./data --api read.parquet --size 256MiB
   splitscope tune ./data --api wholeTextFiles")]
     Tune(TuneArgs),
-    /// List the file scans in a job's event log, each beside its prediction
+    /// Tell what a job read, listed and wrote, and what is worth changing
     #[command(after_help = "Examples:
   splitscope scans ./application_1767225600000_0042
   splitscope scans s3a://logs/eventlog_v2_spark-4f2a --all --format json
+  splitscope scans ./after.zip --against ./before.zip
   splitscope tune --event-log ./application_1767225600000_0042 --scan 2")]
     Scans(ScansArgs),
     /// Write a folder, a table or a listing as a JSON listing, to standard output
@@ -234,18 +235,21 @@ pub struct TuneArgs {
 
 #[derive(Args)]
 pub struct ScansArgs {
-    /// Spark's event log: a file or a rolling folder, here or on a store
+    /// Spark's event log: a file, a rolling folder or the History Server's zip, here or on a store
     #[arg(value_hint = ValueHint::AnyPath)]
     pub log: String,
     /// Only this scan, whose files are then listed even on a store
     #[arg(long, value_name = "N", value_parser = scan_number)]
     pub scan: Option<usize>,
-    /// Every scan, with the files listed on whichever stores the log names
+    /// Every step, with the scans' files listed on whichever stores the log names
     #[arg(long, conflicts_with = "scan")]
     pub all: bool,
+    /// Show what has changed since the run with this log; no file is listed
+    #[arg(long, value_name = "OLD", value_hint = ValueHint::AnyPath, conflicts_with = "scan")]
+    pub against: Option<String>,
     /// The form of the output
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    pub format: Format,
+    pub format: ScansFormat,
     #[command(flatten)]
     pub rows: RowArgs,
     #[command(flatten)]
@@ -282,6 +286,13 @@ impl ExportArgs {
 pub enum Format {
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ScansFormat {
+    Text,
+    Json,
+    Csv,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

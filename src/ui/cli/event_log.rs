@@ -62,7 +62,7 @@ impl EventLogArgs {
         };
         let job = read_job(log, &given.settings, given.input.stores.options())?;
         ensure!(
-            !job.scans.is_empty(),
+            !(job.scans.is_empty() && job.preparation.is_empty() && job.writes.is_empty()),
             "the event log {log} holds no scan of files"
         );
         let input = given.input.clone();

@@ -47,13 +47,11 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-/// A scan whose files lie on a store opens only once it is chosen.
+/// It opens on the whole job, unless `--scan` names a scan.
 fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
-    let first = match args.event_log.scan {
-        Some(number) => Some(event_log::index_of(&log.job, number)?),
-        None if log.checker.would_go_remote(&log.job.scans[0]) => None,
-        None => Some(0),
-    };
+    let first = args.event_log.scan;
+    let first = first.map(|number| event_log::index_of(&log.job, number));
+    let first = first.transpose()?;
     log.checker.statistics = StatisticsWanted::All;
     let title = log.title.clone();
     let job = log.job.clone();

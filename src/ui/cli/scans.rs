@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::args::{Format, ScansArgs};
+use super::args::{ScansArgs, ScansFormat};
 use super::event_log;
 use super::progress::load_with_progress;
-use crate::answer::job::{CheckedScan, Checker, OpenFiles};
+use crate::answer::job::{self, CheckedScan, Checker, Job, OpenFiles};
 use crate::input::Source;
 use crate::spark::settings::{Settings, SparkVersion};
-use crate::ui::report::scans::ScansReport;
+use crate::support::output::is_stdout_terminal;
+use crate::ui::report::scans::{ComparisonReport, Extent, ScansReport};
 
 /// As text, a streaming job's thousands of scans would bury the slow ones.
 const SHOWN_SCANS: usize = 10;
@@ -21,6 +22,10 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     args.conf.apply_beside_event_log(&mut given)?;
     let options = args.stores.options();
     let job = Arc::new(event_log::read_job(&args.log, &given, options)?);
+    if let Some(old_log) = &args.against {
+        let old = event_log::read_job(old_log, &given, options)?;
+        return write_changes(args, old_log, [&old, &job], out);
+    }
     let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));
     let mut checker = Checker::new(open, &given, args.rows.count_mode(), false);
 
@@ -28,7 +33,7 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
 
     let mut indexes: Vec<usize> = match args.scan {
         Some(number) => vec![event_log::index_of(&job, number)?],
-        None if args.all || args.format == Format::Json => (0..job.scans.len()).collect(),
+        None if args.all || args.format != ScansFormat::Text => (0..job.scans.len()).collect(),
         None => (0..job.scans.len().min(SHOWN_SCANS)).collect(),
     };
     // Scans of the same files follow each other, so that those are listed once.
@@ -53,11 +58,40 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     let report = ScansReport {
         title: &args.log,
         job: &job,
+        steps: &job::steps_of(&job),
         scans: &scans,
+        extent: match args.scan {
+            Some(_) => Extent::Scans,
+            None if args.all => Extent::All,
+            None => Extent::Slowest,
+        },
     };
     match args.format {
-        Format::Text => report.write_text(out)?,
-        Format::Json => report.write_json(out)?,
+        ScansFormat::Text => report.write_text(out)?,
+        ScansFormat::Json => report.write_json(out)?,
+        ScansFormat::Csv => report.write_csv(is_stdout_terminal(), out)?,
+    }
+    Ok(())
+}
+
+/// The two logs say it all, so no file is listed.
+fn write_changes(
+    args: &ScansArgs,
+    old_log: &str,
+    jobs: [&Job; 2],
+    out: &mut impl Write,
+) -> Result<()> {
+    let [old, new] = jobs.map(job::steps_of);
+    let report = ComparisonReport {
+        titles: [old_log, &args.log],
+        jobs,
+        changes: &job::changes(&old, &new),
+        shows_all: args.all,
+    };
+    match args.format {
+        ScansFormat::Text => report.write_text(out)?,
+        ScansFormat::Json => report.write_json(out)?,
+        ScansFormat::Csv => report.write_csv(is_stdout_terminal(), out)?,
     }
     Ok(())
 }

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::plan_report::PlanReport;
 use crate::support::text::printable;
 
-/// Written separately, so that a plan with no partitions still has a header.
 const HEADER: [&str; 9] = [
     "api",
     "partition",
@@ -36,10 +35,7 @@ struct CsvRow<'a> {
 pub fn write(report: &PlanReport, is_terminal: bool, out: &mut impl Write) -> io::Result<()> {
     let tree = &report.analysis.tree;
     let rows_per_partition = if report.details.chunks { usize::MAX } else { 1 };
-    let mut writer = csv::WriterBuilder::new()
-        .has_headers(false)
-        .from_writer(out);
-    writer.write_record(HEADER).map_err(into_io_error)?;
+    let mut writer = writer_with(&HEADER, out)?;
     for result in report.analysis.results() {
         let Some(summary) = result.summary() else {
             continue;
@@ -68,8 +64,17 @@ pub fn write(report: &PlanReport, is_terminal: bool, out: &mut impl Write) -> io
     writer.flush()
 }
 
+/// The header is written here, so that a table with no rows still has one.
+pub(super) fn writer_with<W: Write>(header: &[&str], out: W) -> io::Result<csv::Writer<W>> {
+    let mut writer = csv::WriterBuilder::new()
+        .has_headers(false)
+        .from_writer(out);
+    writer.write_record(header).map_err(into_io_error)?;
+    Ok(writer)
+}
+
 /// A spreadsheet runs a cell that starts like a formula, so such a cell gets `prefix` in front.
-fn safe_cell(mut text: String, prefix: &str, is_terminal: bool) -> String {
+pub(super) fn safe_cell(mut text: String, prefix: &str, is_terminal: bool) -> String {
     if is_terminal {
         text = printable(&text).into_owned();
     }
@@ -80,7 +85,7 @@ fn safe_cell(mut text: String, prefix: &str, is_terminal: bool) -> String {
 }
 
 /// The library's own conversion hides the error's kind, by which a closed pipe is known.
-fn into_io_error(error: csv::Error) -> io::Error {
+pub(super) fn into_io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => io::Error::other(format!("{other:?}")),

@@ -42,7 +42,7 @@ pub struct Launch {
 /// The scans of a job's event log.
 pub struct JobLaunch {
     pub title: String,
-    /// It has at least one scan.
+    /// It has at least one step.
     pub job: Arc<Job>,
     /// The index of the scan to open at once.
     pub first: Option<usize>,

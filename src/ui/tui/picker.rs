@@ -1,4 +1,4 @@
-//! Picking one of a job's scans, which then opens in an explorer of its own.
+//! The view of a whole job. A scan that is picked there opens in an explorer of its own.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -17,10 +17,11 @@ use super::keys::action_for;
 use super::launch::{JobLaunch, OpenedScan};
 use super::panes::scans::list;
 use super::widgets::{Border, put, split_bottom};
-use crate::support::text::counted;
+use crate::answer::job::{self, Step, StepKind};
 
 pub struct ScanPicker {
     launch: JobLaunch,
+    steps: Vec<Step>,
     wake: Sender<Event>,
     pub is_shown: bool,
     cursor: Cursor,
@@ -32,9 +33,12 @@ pub struct ScanPicker {
 
 impl ScanPicker {
     pub fn new(launch: JobLaunch, wake: &Sender<Event>) -> Self {
-        let first = launch.first;
+        let steps = job::steps_of(&launch.job);
+        let first = launch.first.map(StepKind::Scan);
+        let first = steps.iter().position(|step| Some(step.kind) == first);
         let mut picker = Self {
             launch,
+            steps,
             wake: wake.clone(),
             is_shown: true,
             cursor: Cursor::default(),
@@ -48,10 +52,19 @@ impl ScanPicker {
         picker
     }
 
+    fn selected_scan(&self) -> Option<usize> {
+        match self.steps[self.cursor.at].kind {
+            StepKind::Scan(index) => Some(index),
+            StepKind::Preparation(_) | StepKind::Write(_) => None,
+        }
+    }
+
     fn open_selected(&mut self) {
+        let Some(index) = self.selected_scan() else {
+            return;
+        };
         let (sender, result) = mpsc::channel();
         let open = Arc::clone(&self.launch.open);
-        let index = self.cursor.at;
         let wake = self.wake.clone();
         std::thread::spawn(move || {
             // Sending fails only if the scan is no longer wanted.
@@ -72,7 +85,7 @@ impl ScanPicker {
     }
 
     fn go(&mut self, motion: Motion) {
-        self.cursor.go(motion, self.launch.job.scans.len());
+        self.cursor.go(motion, self.steps.len());
         self.opening = None;
         self.failure = None;
     }
@@ -108,16 +121,12 @@ impl ScanPicker {
     pub fn draw(&mut self, frame: &mut Frame, can_close: bool) {
         let JobLaunch { job, theme, .. } = &self.launch;
         let [body, footer] = split_bottom(frame.area(), 1, 0);
-        let mut details = vec![format!("Spark {}", job.spark_version)];
+        let mut details = job.facts();
         if !job.is_finished {
             details.insert(0, "in progress".to_owned());
         }
         let border = Border {
-            title: format!(
-                "{} in {}",
-                counted(job.scans.len() as u64, "scan"),
-                self.launch.title
-            ),
+            title: job.name.as_deref().unwrap_or(&self.launch.title).to_owned(),
             details,
             has_focus: true,
             theme: *theme,
@@ -129,12 +138,16 @@ impl ScanPicker {
         };
         let props = list::Props {
             job,
+            steps: &self.steps,
             status,
             theme: *theme,
         };
         list::draw(frame, inside, &props, &mut self.cursor);
 
-        let mut hints = vec![("↑/↓", "scan"), ("Enter", "list its files, and explore it")];
+        let mut hints = vec![("↑/↓", "step")];
+        if self.selected_scan().is_some() {
+            hints.push(("Enter", "list its files, and explore it"));
+        }
         if can_close {
             hints.push(("Esc", "back"));
         }

@@ -31,6 +31,8 @@ fn read(bytes: &[u8]) -> anyhow::Result<Job> {
         let _words = (job::figures(scan), job::hints(scan), scan.paths.title());
         let _clause = scan.filter.read(None).clause();
     }
+    let steps = job::steps_of(&job);
+    let _words = (job.shares(), job::most_worth_changing(&steps).len());
     Ok(job)
 }
 

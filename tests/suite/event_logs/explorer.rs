@@ -29,22 +29,18 @@ fn the_header_leaves_out_the_tests_for_null_that_spark_added() {
 #[test]
 fn another_scan_can_be_picked_and_one_out_of_reach_says_why() {
     let scratch = job("4.3");
-    let number = |name| {
-        flags_for(&scratch, name)
-            .rsplit(' ')
-            .next()
-            .unwrap()
-            .parse::<usize>()
-            .unwrap()
+    let steps = scratch.run("scans log --format csv").stdout;
+    let keys_to = |name| {
+        let row = steps.lines().skip(1).position(|row| row.contains(name));
+        format!("g{}\r", "j".repeat(row.unwrap()))
     };
-    let to_union = format!("g{}\r", "j".repeat(number("/union-a") - 1));
-    let to_filter = format!("g{}\r", "j".repeat(number("/unreadable-filter") - 1));
+    let (to_union, to_filter) = (keys_to("/union-a"), keys_to("/unreadable-filter"));
     let mut terminal =
         Terminal::explore(&scratch.path(""), &flags_for(&scratch, "/retry"), 160, 40);
     terminal
         .sees("As it ran: 7 tasks")
         .press("E")
-        .sees("22 scans in log");
+        .sees("Task time");
     terminal
         .press(&to_filter)
         .sees("cannot be planned from the log alone");

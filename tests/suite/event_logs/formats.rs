@@ -76,7 +76,7 @@ fn what_is_no_log_is_refused_by_its_cause() {
     scratch.file("long", 65 << 20);
     for (log, cause) in [
         ("notes", "line 1: it is not one of Spark's events"),
-        ("logs.zip", "unzip it"),
+        ("logs.zip", "this zip file is damaged"),
         ("empty", "it holds no event"),
         ("logs", "such as the newest, app-1"),
         ("long", "longer than 64 MiB, which is the limit"),

@@ -51,6 +51,8 @@ fn secrets_reach_no_output() {
     }
     let mut terminal = Terminal::explore(&scratch.path(""), "--event-log log", 120, 60);
     terminal
+        .sees("Task time")
+        .press("\r")
         .sees("With these settings")
         .press("o")
         .sees("event log")

@@ -110,7 +110,7 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
         Action::PickScan => return Some(LoopCommand::PickScan),
         Action::Freeze => explorer.feed.set_frozen(!explorer.feed.is_frozen),
         Action::Help => view.toggle(Overlay::Help),
-        Action::Back => go_back(explorer),
+        Action::Back => return go_back(explorer),
         Action::Repaint => return Some(LoopCommand::Repaint),
         Action::Suspend => return Some(LoopCommand::RequestSuspend),
         Action::Quit => return Some(LoopCommand::Quit { signal: None }),
@@ -278,7 +278,7 @@ fn show_next_snippet(explorer: &mut Explorer) {
 }
 
 /// Undoes one thing at a time, the topmost first.
-fn go_back(explorer: &mut Explorer) {
+fn go_back(explorer: &mut Explorer) -> Option<LoopCommand> {
     let view = &mut explorer.view;
     let filter = &mut explorer.choices.list.filter;
     if view.overlay.is_some() {
@@ -289,7 +289,10 @@ fn go_back(explorer: &mut Explorer) {
         view.focus_on(view.home);
     } else if !filter.is_empty() {
         filter.clear();
-    } else {
+    } else if view.is_zoomed {
         view.is_zoomed = false;
+    } else if explorer.scan.is_some() {
+        return Some(LoopCommand::PickScan);
     }
+    None
 }

@@ -1,4 +1,4 @@
-//! The screen on which a scan is picked. All that it shows is from the log, so it needs no file.
+//! A job's reads, listings and writes, the slowest first. All that it shows is from the log, so it needs no file.
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -6,8 +6,8 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 use super::real_tasks;
-use crate::answer::job::{self, Job, Scan};
-use crate::support::text::grouped;
+use crate::answer::job::{self, Job, Step, StepKind};
+use crate::support::text::{grouped, size};
 use crate::ui::tui::cursor::Cursor;
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{
@@ -15,80 +15,117 @@ use crate::ui::tui::widgets::{
 };
 
 const COLUMNS: [TableColumn; 7] = [
-    TableColumn::number("scan"),
     TableColumn::number("time"),
-    TableColumn::number("tasks"),
-    TableColumn::number("empty").optional(1),
-    TableColumn::number("skew").optional(2),
-    TableColumn::text("format").optional(3),
-    TableColumn::path("path").shrinking_to(20),
+    TableColumn::text("step"),
+    TableColumn::path("what").shrinking_to(18),
+    TableColumn::number("tasks").optional(3),
+    TableColumn::number("files").optional(1),
+    TableColumn::number("size").optional(2),
+    TableColumn::text("why").shrinking_to(26),
 ];
-/// The table's heads and three scans.
+/// The table's heads and three steps.
 const LEAST_TABLE_ROWS: usize = 4;
 /// A heading, two cores and the axis.
 const LEAST_TIMELINE_ROWS: usize = 5;
 
 pub struct Props<'a> {
     pub job: &'a Job,
+    /// Never empty.
+    pub steps: &'a [Step],
     /// What became of opening the selected scan, and its style.
     pub status: Option<(String, Style)>,
     pub theme: Theme,
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
-    let scans = &props.job.scans;
+    let width = padded(area).width;
+    let shares = wrapped(&props.job.shares(), width, Style::new().bold());
+    let [top, area] = split_top(area, shares.len());
+    put(frame, padded(top), shares);
+
+    // Its height does not follow the selection, so that the rows stay where they are.
+    let steps = props.steps;
     let selected = cursor.at;
-    let scan = &scans[selected];
-    let details = details(props, scan, padded(area).width);
-    let height = usize::from(area.height);
-    let left = height.saturating_sub(details.len() + LEAST_TIMELINE_ROWS);
-    let table_rows = (scans.len() + 1).min(left.min(height / 2).max(LEAST_TABLE_ROWS));
-    let [list, rest] = split_top(area, table_rows);
+    let half = usize::from(area.height) / 2;
+    let [list, rest] = split_top(area, (steps.len() + 1).min(half.max(LEAST_TABLE_ROWS)));
     let table = WindowedTable {
         columns: &COLUMNS,
-        row_count: scans.len(),
+        row_count: steps.len(),
         cursor,
         has_focus: true,
         theme: props.theme,
     };
     table.draw(frame, list, |index| {
-        ListRow::new(
-            RowMark::selected_if(index == selected),
-            cells(&scans[index]),
-        )
+        let mark = RowMark::selected_if(index == selected);
+        ListRow::new(mark, cells(props, &steps[index]))
     });
-    let [text, below] = split_top(padded(rest), details.len());
-    put(frame, text, details);
-    real_tasks::draw(frame, below, scan, props.theme);
+
+    let step = &steps[selected];
+    let mut details = details(props, step, width);
+    if let StepKind::Scan(index) = step.kind {
+        let scan = &props.job.scans[index];
+        let [_, below] = split_top(padded(rest), details.len());
+        if usize::from(below.height) >= LEAST_TIMELINE_ROWS {
+            real_tasks::draw(frame, below, scan, props.theme);
+        } else {
+            details.extend(wrapped(&job::figures(scan), width, Style::new()));
+        }
+    }
+    put(frame, padded(rest), details);
 }
 
-fn cells(scan: &Scan) -> Vec<Content> {
-    let attempts = &scan.attempts;
+fn cells(props: &Props, step: &Step) -> Vec<Content> {
+    let figures = step.figures;
+    let kind = match step.kind {
+        StepKind::Scan(index) => format!("scan {}", props.job.scans[index].number),
+        _ => step.kind_name.replace('_', " "),
+    };
+    let what = match (step.subject.as_str(), &step.description) {
+        ("", Some(description)) => format!("in \"{description}\""),
+        (subject, _) => subject.to_owned(),
+    };
     let texts = [
-        scan.number.to_string(),
-        job::duration(attempts.time),
-        grouped(attempts.tasks_run() as u64),
-        grouped(attempts.empty as u64),
-        job::skew(scan),
-        scan.format.clone(),
-        scan.paths.title(),
+        job::duration(figures.time),
+        kind,
+        what,
+        grouped(figures.tasks),
+        figures.files.map(grouped).unwrap_or_default(),
+        figures.bytes.map(size).unwrap_or_default(),
     ];
-    texts.map(Content::plain).into()
+    let mut cells = Vec::from(texts.map(Content::plain));
+    cells.push(match step.hints.first() {
+        Some(hint) => Content::Text(hint.summary.clone(), style_of(hint, props.theme)),
+        None => Content::plain(""),
+    });
+    cells
 }
 
-fn details(props: &Props, scan: &Scan, width: u16) -> Vec<Line<'static>> {
+fn style_of(hint: &job::Hint, theme: Theme) -> Style {
+    if hint.is_worth_changing {
+        theme.warning()
+    } else {
+        Style::new()
+    }
+}
+
+fn details(props: &Props, step: &Step, width: u16) -> Vec<Line<'static>> {
     let mut lines = vec![Line::default()];
     if let Some((status, style)) = &props.status {
         lines.extend(wrapped(status, width, *style));
     }
-    lines.extend(wrapped(&scan.paths.title(), width, props.theme.accent()));
-    lines.extend(wrapped(&job::origin(scan), width, Style::new()));
-    if let Some(filter) = scan.filter.read(None).text() {
+    lines.extend(wrapped(&step.heading(), width, props.theme.accent()));
+    lines.extend(wrapped(&step.origin(props.job), width, Style::new()));
+    if let StepKind::Scan(index) = step.kind
+        && let Some(filter) = props.job.scans[index].filter.read(None).text()
+    {
         let filter = wrapped(&format!("where {filter}"), width, Style::new());
         lines.extend(filter.into_iter().take(2));
     }
-    for hint in job::hints(scan) {
-        lines.extend(wrapped(&hint, width, props.theme.warning()));
+    for hint in &step.hints {
+        lines.extend(wrapped(&hint.text, width, style_of(hint, props.theme)));
+        if let Some(mend) = &hint.mend {
+            lines.extend(wrapped(mend, width, props.theme.good()));
+        }
     }
     lines
 }

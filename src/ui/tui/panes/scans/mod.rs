@@ -1,4 +1,4 @@
-//! A job's scans: the list to pick from, and the real tasks beside the predicted ones.
+//! A job: the list of its steps, and a scan's real tasks beside the predicted ones.
 
 pub mod beside;
 pub mod list;
