@@ -27,5 +27,4 @@ mod rest;
 mod thrift_client;
 
 pub use choice::{is_named_in, tables_in};
-pub use name::looks_like_a_name;
 pub use named_table::NamedTable;

@@ -43,16 +43,6 @@ pub fn joined(parts: &[String]) -> String {
     parts.iter().map(spell).collect::<Vec<_>>().join(".")
 }
 
-/// Whether a path could have been meant as `database.table` or `catalog.database.table`.
-pub fn looks_like_a_name(path: &str) -> bool {
-    const FILE_SUFFIXES: [&str; 14] = [
-        "avro", "bz2", "csv", "gz", "json", "jsonl", "log", "orc", "parquet", "seq", "tsv", "txt",
-        "xml", "zst",
-    ];
-    let suffix = path.rsplit_once('.').map(|(_, last)| last);
-    path.split('.').all(is_plain) && suffix.is_some_and(|last| !FILE_SUFFIXES.contains(&last))
-}
-
 fn is_plain(part: &str) -> bool {
     !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
@@ -74,14 +64,6 @@ mod tests {
         }
         for wrong in ["", "sales.", "a..b", "a-b.c", "`a", "a.``", "s3://lake/t"] {
             assert!(parts_of(wrong).is_err(), "{wrong}");
-        }
-    }
-
-    #[test]
-    fn a_file_is_not_taken_for_a_table() {
-        assert!(looks_like_a_name("sales.orders"));
-        for path in ["orders", "orders.csv", "./sales.orders", "data/a.b"] {
-            assert!(!looks_like_a_name(path), "{path}");
         }
     }
 }

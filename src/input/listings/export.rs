@@ -5,21 +5,27 @@ use std::io::Write;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::catalog_record::{CatalogTableRecord, PartitionRecord};
 use super::format::{
     CommitLogRecord, FileRecord, MAX_VALUE_BYTES, OriginRecord, OtherKind, OtherRecord,
-    SelectRecord, TableAboveRecord, VERSION, even_block_ends,
+    SelectRecord, TableAboveRecord, VERSION, VERSION_WITHOUT_CATALOG, even_block_ends,
 };
 use crate::input::tables::export::record_of;
 use crate::spark::cluster::NodeId;
+use crate::spark::files::catalog_table::CatalogTable;
 use crate::spark::files::{EntryId, EntryKind, InputTree, Layout, Listing, Order};
 use crate::support::ids;
 
 pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
     let listing = &*tree.listing;
+    let catalog_table = tree.catalog_table();
     ensure!(
-        !tree.roots().is_empty(),
-        "the input path does not exist or matches nothing: {}",
-        tree.spec.literal[0].text
+        !tree.roots().is_empty() || catalog_table.is_some(),
+        "the input path does not exist or matches nothing: {}{}",
+        tree.spec.literal[0].text,
+        tree.spec
+            .table_name_hint()
+            .map_or_else(String::new, |hint| format!(". {hint}"))
     );
     ensure!(
         listing.folder(tree.base).why_unlisted.is_none(),
@@ -30,8 +36,16 @@ pub fn write(tree: &InputTree, out: &mut impl Write) -> Result<()> {
     // A table that cannot be exported is refused before anything is written.
     let table = tree.table.as_deref();
     let record = table.map(|table| record_of(&table.snapshot)).transpose()?;
-    let mut fields = FieldWriter::start(out)?;
+    let name = catalog_table.map(|table| &table.name);
+    let name = name.or(listing.info.table_name.as_ref());
+    let mut fields = FieldWriter::start(out, name.map_or(VERSION_WITHOUT_CATALOG, |_| VERSION))?;
     write_info(tree, &mut fields)?;
+    if let Some(name) = name {
+        fields.field("table_name", name)?;
+    }
+    if let Some(table) = catalog_table {
+        write_catalog_table(table, &mut fields)?;
+    }
     if let Some((table, record)) = table.zip(record) {
         fields.field("table_options", &table.travel)?;
         fields.long_field("table", &record)?;
@@ -86,7 +100,7 @@ fn write_info(tree: &InputTree, fields: &mut FieldWriter<impl Write>) -> Result<
         Some(root) => fields.field("root", &root.to_string())?,
         None => fields.field("root", &base)?,
     }
-    if !tree.spec.is_exactly(&base) {
+    if !tree.spec.is_exactly(&base) && tree.catalog_table().is_none() {
         fields.field("select", &SelectRecord::from(tree.spec.to_saved()))?;
     }
     if let Some(block_size) = info.block_size {
@@ -111,6 +125,19 @@ fn write_info(tree: &InputTree, fields: &mut FieldWriter<impl Write>) -> Result<
         let nodes = (1..topology.node_count()).map(NodeId::new);
         let paths: Vec<&str> = nodes.map(|node| topology.node_path(node)).collect();
         fields.field("nodes", &paths)?;
+    }
+    Ok(())
+}
+
+fn write_catalog_table(table: &CatalogTable, fields: &mut FieldWriter<impl Write>) -> Result<()> {
+    fields.field("catalog_table", &CatalogTableRecord::of(table))?;
+    let Some(tracked) = table.tracked_partitions() else {
+        return Ok(());
+    };
+    let record = |partition| PartitionRecord::of(partition, table);
+    fields.array("partitions", tracked.list.iter().map(record))?;
+    if let Some(folders) = &tracked.forgotten_folders {
+        fields.array("forgotten_folders", folders.iter().map(ToString::to_string))?;
     }
     Ok(())
 }
@@ -175,8 +202,8 @@ struct FieldWriter<W> {
 }
 
 impl<W: Write> FieldWriter<W> {
-    fn start(mut out: W) -> Result<Self> {
-        write!(out, "{{\n  \"version\": {VERSION}")?;
+    fn start(mut out: W, version: u32) -> Result<Self> {
+        write!(out, "{{\n  \"version\": {version}")?;
         Ok(Self { out, value: vec![] })
     }
 

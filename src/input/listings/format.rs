@@ -11,7 +11,10 @@ use crate::spark::files::{
 };
 
 /// Every later release must read every earlier version.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
+
+/// Only a table by name needs a later one, so every other export opens in earlier releases too.
+pub const VERSION_WITHOUT_CATALOG: u32 = 3;
 
 /// The most text that one file's record, or any field but the long arrays, may take.
 pub const MAX_VALUE_BYTES: usize = 8 << 20;

@@ -9,6 +9,11 @@ use super::location::{Location, names_in, normalize};
 use super::path_trie::{PathTrie, SegmentId, TrieBuilder};
 
 const MAX_BRACE_PATHS: usize = 1_000;
+/// A name that ends so is more likely a file's than a table's.
+const FILE_SUFFIXES: [&str; 14] = [
+    "avro", "bz2", "csv", "gz", "json", "jsonl", "log", "orc", "parquet", "seq", "tsv", "txt",
+    "xml", "zst",
+];
 
 /// One absolute path or glob.
 #[derive(Clone, Debug)]
@@ -230,6 +235,20 @@ impl PathSpec {
             ([pattern], [literal]) if !pattern.is_globbed => Some(&literal.text),
             _ => None,
         }
+    }
+
+    /// For a path that does not exist: a sentence on `--table`, if it could be meant as `database.table`.
+    pub fn table_name_hint(&self) -> Option<String> {
+        let below = self
+            .single_plain_path()?
+            .strip_prefix(&self.working_folder)?;
+        let name = below.strip_prefix('/').unwrap_or(below);
+        let is_plain = |part: &str| {
+            !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let (_, last) = name.rsplit_once('.')?;
+        let is_name = name.split('.').all(is_plain) && !FILE_SUFFIXES.contains(&last);
+        is_name.then(|| format!("For a table of that name, write --table {name}"))
     }
 
     /// Whether a pattern can match more than one path.

@@ -38,6 +38,18 @@ const HARMLESS_KEYS: &[&str] = &[
     "fs.s3a*.proxy.host",
     "fs.s3a*.proxy.port",
     "fs.s3a*.proxy.ssl.enabled",
+    // These pick a catalog.
+    "*hive.metastore.client.factory.class",
+    "*hive.metastore.glue.catalogid",
+    "*hive.metastore.uris",
+    "aws.glue.endpoint",
+    "aws.region",
+    "spark.sql.catalog.*.{catalog-impl,client.region,default-namespace,defaultDatabase,io-impl,prefix,type,warehouse}",
+    "spark.sql.catalog.*.{glue.endpoint,glue.id,oauth2-server-uri,s3.endpoint,s3.path-style-access,scope,uri}",
+    "spark.sql.catalog.*.rest.{sigv4-enabled,signing-name,signing-region}",
+    "spark.sql.catalogImplementation",
+    "spark.sql.defaultCatalog",
+    "spark.sql.hive.manageFilesourcePartitions",
     // These pick an identity.
     "*.auth.client.id",
     "*.auth.impersonation.service.account",
@@ -69,10 +81,11 @@ const HARMLESS_KEYS: &[&str] = &[
 ];
 
 /// These pick a store's server, or name a file that can. A command that is pasted into another shell lacks them.
-const SERVER_VARIABLES: [&str; 12] = [
+const SERVER_VARIABLES: [&str; 13] = [
     "AWS_CONFIG_FILE",
     "AWS_DEFAULT_PROFILE",
     "AWS_ENDPOINT_URL",
+    "AWS_ENDPOINT_URL_GLUE",
     "AWS_ENDPOINT_URL_S3",
     "AWS_PROFILE",
     "AZURE_STORAGE_CONNECTION_STRING",
@@ -224,5 +237,7 @@ fn is_harmless(name: &str, value: &str) -> bool {
         || (value.contains('@') && value.contains(':'))
         || value.contains('?');
     let name = name.strip_prefix(HADOOP_PREFIX).unwrap_or(name);
-    !is_misused && HARMLESS.matches(name)
+    let catalog = name.strip_prefix("spark.sql.catalog.");
+    let is_class_of_catalog = catalog.is_some_and(|catalog| !catalog.contains('.'));
+    !is_misused && (is_class_of_catalog || HARMLESS.matches(name))
 }

@@ -9,6 +9,11 @@ use crate::spark::files::{Builder, InputTree, Listing, ListingFormat, Location, 
 
 /// With no path, it selects what the listing was made for.
 pub fn select_in(mut listing: Listing, paths: &[String]) -> Result<InputTree> {
+    if paths.is_empty() && listing.info.catalog_table.is_some() {
+        return Ok(InputTree::of_catalog_table(listing));
+    }
+    // Paths name files, and Spark asks no catalog about those.
+    listing.info.catalog_table = None;
     let locations: Vec<Location> = paths.iter().flat_map(|path| locations_in(path)).collect();
     if shows_one_unnamed_folder(&listing) {
         listing = move_to_named_folder(listing, &locations)?;

@@ -14,6 +14,7 @@ use serde::de::{
 use super::bounded::{Allowance, BoundedReader, EachElement};
 use super::entries::{self, Files};
 use super::version_1;
+use crate::input::listings::catalog_record::CatalogFields;
 use crate::input::listings::format::{
     MAX_TABLE_BYTES, OriginRecord, OtherRecord, SelectRecord, TableAboveRecord, VERSION,
 };
@@ -44,6 +45,7 @@ pub fn read(reader: impl Read, mut draft: Draft) -> Result<Listing> {
         modified: vec![],
         table: None,
         travel: BTreeMap::new(),
+        catalog: CatalogFields::default(),
     };
     serde_json::Deserializer::from_reader(&mut reader)
         .deserialize_map(&mut fields)
@@ -73,6 +75,7 @@ struct ListingFields<'a, 'b> {
     modified: Vec<u32>,
     table: Option<StoredSnapshot>,
     travel: BTreeMap<String, String>,
+    catalog: CatalogFields,
 }
 
 impl<'de> Visitor<'de> for &mut ListingFields<'_, '_> {
@@ -135,6 +138,17 @@ impl ListingFields<'_, '_> {
                 self.allowance.renew();
             }
             "table_options" if self.version >= 3 => self.travel = map.next_value()?,
+            "table_name" if self.version >= 4 => self.catalog.name = map.next_value()?,
+            "catalog_table" if self.version >= 4 => {
+                self.allowance.renew();
+                self.catalog.table = map.next_value()?;
+            }
+            "partitions" if self.catalog.table.is_some() => {
+                self.catalog.partitions = Some(self.read_array(map)?);
+            }
+            "forgotten_folders" if self.catalog.table.is_some() => {
+                self.catalog.forgotten_folders = Some(self.read_array(map)?);
+            }
             "nodes" => self.read_nodes(map)?,
             "files" => self.read_files(map)?,
             "others" => self.read_others(map)?,
@@ -145,6 +159,20 @@ impl ListingFields<'_, '_> {
             }
         }
         Ok(())
+    }
+
+    fn read_array<'de, A: MapAccess<'de>, T: Deserialize<'de>>(
+        &self,
+        map: &mut A,
+    ) -> Result<Vec<T>, A::Error> {
+        let mut elements = vec![];
+        self.allowance.grant(MAX_TABLE_BYTES);
+        map.next_value_seed(EachElement::new(|element| {
+            elements.push(element);
+            Ok(())
+        }))?;
+        self.allowance.renew();
+        Ok(elements)
     }
 
     fn read_nodes<'de, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<(), A::Error> {
@@ -191,9 +219,11 @@ impl ListingFields<'_, '_> {
     fn finish(mut self) -> Result<Listing> {
         if let Some(table) = self.table {
             let table = table.checked()?;
+            self.info.table_name = self.catalog.name;
             let root = self.info.root_or_empty().absolute_path();
             return live_files::of(table, self.info, &root, self.travel);
         }
+        self.info.catalog_table = self.catalog.into_table()?.map(Arc::new);
         let mut files = self
             .files
             .context("this JSON is not a listing: it has no \"files\"")?;
