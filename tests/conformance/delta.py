@@ -34,7 +34,7 @@ VARIANTS = {
 }
 
 
-def _history(rng: Random, table: str, shape: Case) -> list[str]:
+def history_of(rng: Random, table: str, shape: Case) -> list[str]:
     said = [created("delta", table, shape, {}), f"INSERT INTO {table} {selected_rows(rng, 0, ROWS)}"]
     source = table.removesuffix("`") + "-source`"
     own_steps = {"optimize": f"OPTIMIZE {table}", "clone": f"CREATE TABLE {table} SHALLOW CLONE {source}"}
@@ -45,7 +45,7 @@ def _history(rng: Random, table: str, shape: Case) -> list[str]:
     return said
 
 
-def _question(rng: Random) -> Case:
+def question(rng: Random) -> Case:
     conf = {"spark.default.parallelism": rng.choice([2, 16])}
     if rng.random() < 0.8:
         conf |= {
@@ -56,10 +56,10 @@ def _question(rng: Random) -> Case:
 
 
 def _written_by_spark(rng: Random, table: Case, label: str) -> Iterator[Case]:
-    history = _history(rng, f"delta.`{table['path']}`", SHAPES[label])
+    history = history_of(rng, f"delta.`{table['path']}`", SHAPES[label])
     table = table | {"sql": ["SET spark.databricks.delta.checkpoint.partSize=3", *history]}
     # Which chunk of a file holds its deleted rows, only the vector itself says.
-    return questions(rng, table, _question, counts_rows=label != "vectors")
+    return questions(rng, table, question, counts_rows=label != "vectors")
 
 
 def delta_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
@@ -94,4 +94,4 @@ def _cases(seed: int, count: int, root: Path) -> Iterator[Case]:
             yield from delta_rs.at_times(table, has_own_times=label == "own-times")
         else:
             delta_rs.write_history(rng, table["path"], has_checkpoint=label.endswith("checkpoint"))
-            yield from questions(rng, table | {"sql": []}, _question, counts_rows=True)
+            yield from questions(rng, table | {"sql": []}, question, counts_rows=True)

@@ -58,7 +58,7 @@ def _own_step(rng: Random, table: str, step: str) -> str | Case:
     }[step]
 
 
-def _history(rng: Random, table: str, shape: Case) -> list[str | Case]:
+def history_of(rng: Random, table: str, shape: Case) -> list[str | Case]:
     rows = shape.get("rows", ROWS)
     properties: Case = {"write.parquet.row-group-size-bytes": rng.choice([8_000, 30_000, 1 << 27])}
     if rng.random() < 0.5:
@@ -76,7 +76,7 @@ def _history(rng: Random, table: str, shape: Case) -> list[str | Case]:
     return said
 
 
-def _question(rng: Random) -> Case:
+def question(rng: Random) -> Case:
     chances = {
         "split-size": rng.randint(5_000, 300_000),
         "file-open-cost": rng.choice([0, 3_000, 20_000]),
@@ -108,7 +108,7 @@ def iceberg_tables(seed: int, count: int, root: Path) -> Iterator[Case]:
             yield from typed_questions(rng, table, setup + typed_history(name, label))
         elif label in PYICEBERG_SHAPES:
             table |= {"path": written_by_pyiceberg(folder, label), "sql": []}
-            yield from questions(rng, table, _question, True)
+            yield from questions(rng, table, question, True)
         else:
-            table["sql"] = [*setup, *_history(rng, name, SHAPES[label])]
-            yield from questions(rng, table, _question, label not in UNCOUNTED)
+            table["sql"] = [*setup, *history_of(rng, name, SHAPES[label])]
+            yield from questions(rng, table, question, label not in UNCOUNTED)

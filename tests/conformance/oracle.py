@@ -21,6 +21,8 @@ def _connectors(cases: list[Case]) -> list[str]:
     needed = [name for name in ("avro", "delta", "iceberg") if f"read.{name}" in apis]
     if any("s3a://" in str(case.get("path")) for case in cases):
         needed.append("s3a")
+    if any(str(case.get("table")).startswith("in_glue.") for case in cases):
+        needed.append("glue")
     return needed
 
 

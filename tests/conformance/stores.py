@@ -57,6 +57,16 @@ def minio_program() -> str:
     return minio
 
 
+def name_invented_aws(url: str) -> None:
+    os.environ.update(
+        AWS_ENDPOINT_URL=url,
+        AWS_ACCESS_KEY_ID="invented",
+        AWS_SECRET_ACCESS_KEY="invented-secret",
+        AWS_REGION="us-east-1",
+        AWS_EC2_METADATA_DISABLED="true",
+    )
+
+
 @contextmanager
 def s3_server(root: Path) -> Iterator[Any]:
     """A client of MinIO. The environment names it, with invented keys, to every program started from here."""
@@ -65,13 +75,7 @@ def s3_server(root: Path) -> Iterator[Any]:
     minio = minio_program()
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
-    os.environ.update(
-        AWS_ENDPOINT_URL=f"http://{address}",
-        AWS_ACCESS_KEY_ID="invented",
-        AWS_SECRET_ACCESS_KEY="invented-secret",
-        AWS_REGION="us-east-1",
-        AWS_EC2_METADATA_DISABLED="true",
-    )
+    name_invented_aws(f"http://{address}")
     settings = {
         "MINIO_ROOT_USER": "invented",
         "MINIO_ROOT_PASSWORD": "invented-secret",
