@@ -1,8 +1,9 @@
 //! Measures the real binary, as ratios to a peer in the same run. `docs/performance.md` has the method.
 //!
-//! `cargo bench` runs everything but the comparison with Spark; `cargo bench -- NAME…` runs the named parts.
+//! `cargo bench` runs everything but the comparisons with Spark; `cargo bench -- NAME…` runs the named parts.
 
 mod arrival;
+mod catalog;
 mod delta;
 mod event_log;
 mod fixtures;
@@ -11,19 +12,19 @@ mod measure;
 mod memory;
 mod python;
 mod rows;
+mod spark;
 mod steps;
 mod stores;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use fixtures::{flat, tree};
-use measure::{cpu_seconds, du, median, paired, peak_megabytes, run, seconds, splitscope};
+use measure::{cpu_seconds, du, paired, peak_megabytes, run, seconds, splitscope};
 use strum::{EnumString, VariantArray};
 use support::terminal::Terminal;
 
@@ -50,6 +51,7 @@ enum Part {
     Stores,
     Idle,
     Spark,
+    Catalog,
 }
 
 fn main() {
@@ -60,7 +62,7 @@ fn main() {
     let mut parts: Vec<Part> = names.map(|name| name.parse().expect(&name)).collect();
     if parts.is_empty() {
         parts = Part::VARIANTS.to_vec();
-        parts.retain(|&part| part != Part::Spark);
+        parts.retain(|&part| !matches!(part, Part::Spark | Part::Catalog));
     }
     for part in parts {
         match part {
@@ -79,7 +81,8 @@ fn main() {
             Part::Stores => stores::measure(),
             Part::Listing => listing(),
             Part::Idle => idle(),
-            Part::Spark => spark(),
+            Part::Spark => spark::measure(),
+            Part::Catalog => catalog::measure(),
         }
     }
 }
@@ -219,39 +222,4 @@ fn idle() {
         "idle, 100,000 files: {:.2}% of a core",
         100.0 * (cpu_seconds(terminal.process()) - before) / start.elapsed().as_secs_f64()
     );
-}
-
-fn spark() {
-    let folder = flat(100_000);
-    let kit = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/ask-spark");
-    let mut spark = Command::new(kit)
-        .env("FULL_SPEED", "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut answers = serde_json::Deserializer::from_reader(spark.stdout.take().unwrap())
-        .into_iter::<serde_json::Value>();
-    let mut questions = spark.stdin.take().unwrap();
-    let mut ask = || {
-        let question = serde_json::json!({ "api": "read.text", "path": folder, "timing": true });
-        writeln!(questions, "{question}").unwrap();
-        let answer = answers.next().unwrap().unwrap();
-        let took = answer["seconds"].as_f64().unwrap();
-        // Its compiler and collector go on working for a moment, which would be charged to the next run.
-        std::thread::sleep(Duration::from_secs(1));
-        took
-    };
-    println!(
-        "Spark's first plans took {:.1} s each",
-        median((0..3).map(|_| ask()).collect())
-    );
-    paired(
-        "warm Spark planning read.text, 100,000 files",
-        "splitscope",
-        ask,
-        || run(&mut splitscope("plan --api read.text", &folder)),
-    );
-    drop(questions);
-    spark.wait().unwrap();
 }

@@ -138,12 +138,9 @@ impl Source {
         self.store().is_some_and(|store| store.is_remote())
     }
 
-    /// How many were sent to a store or a catalog so far.
+    /// How many were sent to a store so far.
     pub fn requests(&self) -> Option<u64> {
-        match self {
-            Self::Named(table) => Some(table.requests()),
-            _ => self.store()?.requests(),
-        }
+        self.store()?.requests()
     }
 
     /// A sentence on why requests to a store are being tried again, while they are.

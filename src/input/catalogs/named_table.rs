@@ -118,7 +118,7 @@ impl NamedTable {
     }
 
     /// To the catalog and to the store.
-    pub fn requests(&self) -> u64 {
+    fn requests(&self) -> u64 {
         self.catalog.requests() + self.store().requests().unwrap_or(0)
     }
 
