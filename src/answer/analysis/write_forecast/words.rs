@@ -75,7 +75,7 @@ impl WriteForecast {
         }
         if let Some(why) = &self.why_rows_are_unknown {
             let of_text = if self.is_text {
-                ", and so is every MiB of it"
+                ", and so is every MiB of text"
             } else {
                 ""
             };

@@ -137,7 +137,7 @@ impl Submission {
             match flag {
                 Flag::Sets(key) => set_by_flags.extend([(key.full_name(), value()?.to_owned())]),
                 Flag::SetsOther(key) => {
-                    set_by_flags.extend([(key.to_owned(), value()?.to_owned())])
+                    set_by_flags.extend([(key.to_owned(), value()?.to_owned())]);
                 }
                 Flag::Conf => self.conf.extend([conf_entry(value()?)?]),
                 // spark-sql sets these once the session runs, when only the keys of SQL still count.
