@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, MutexGuard};
 
 use foldhash::fast::FixedState;
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use strum::VariantArray;
@@ -116,6 +116,10 @@ impl Footers {
         inputs: &InputFiles,
         is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Option<InputFooters> {
+        // A table's log often gives every row.
+        if !inputs.files.indices().any(&is_wanted) {
+            return Some(index_vec![KeptFooter::NotOpened; inputs.files.len()]);
+        }
         let keys = FileKeys::of(&request.tree.listing);
         self.forget_removed_files(request.tree, &keys);
         let pool = pool_of(request.store.map_or(1, Store::parallel_reads));

@@ -1,46 +1,63 @@
 //! Makes a listing of a table's live files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
+use foldhash::fast::RandomState;
 use index_vec::{IndexVec, index_vec};
 use rayon::prelude::*;
 
 use crate::spark::files::table_log::{ListedTable, TableFileId, TableSnapshot};
-use crate::spark::files::{
-    Builder, EntryId, EntryKind, FolderId, Listing, ListingInfo, Metadata, TOP,
-};
+use crate::spark::files::{Builder, EntryId, EntryKind, Listing, ListingInfo, Metadata, TOP};
 
-/// An absolute path, without its first slash.
-struct LivePath<'a> {
-    text: &'a str,
-    /// `None` for the table's own folder, which is listed even when no file is in it.
-    file: Option<TableFileId>,
+/// The files by folder. One sort of all their paths would take twice as long, most of it in waiting for memory.
+struct Tree<'a> {
+    /// The first is the top.
+    folders: Vec<Folder<'a>>,
+    /// A folder's place, by its parent's place and its name.
+    places: HashMap<(usize, &'a str), usize, RandomState>,
 }
 
-/// A folder whose entries are still to be placed.
-struct OpenFolder<'a> {
-    id: FolderId,
-    /// How many bytes of each path lead to it.
-    prefix_length: usize,
-    paths: &'a [LivePath<'a>],
+#[derive(Default)]
+struct Folder<'a> {
+    subfolders: Vec<(&'a str, usize)>,
+    files: Vec<(&'a str, TableFileId)>,
 }
 
-impl<'a> OpenFolder<'a> {
-    /// The next entry's name, with a slash after it if it is a folder's, and the paths at or below that entry.
-    fn take_entry(&mut self) -> Option<(&'a str, &'a [LivePath<'a>])> {
-        let first = self.paths.first()?.text;
-        let rest = &first[self.prefix_length..];
-        let name = rest.split_inclusive('/').next().unwrap_or_default();
-        let count = if name.ends_with('/') {
-            let is_below = |path: &LivePath| path.text[self.prefix_length..].starts_with(name);
-            self.paths.partition_point(is_below)
-        } else {
-            let is_same = |path: &&LivePath| path.text == first;
-            self.paths.iter().take_while(is_same).count()
+impl<'a> Tree<'a> {
+    /// The table's own folder is there even when no file is in it.
+    fn of(snapshot: &'a TableSnapshot, root: &'a str) -> Self {
+        let mut tree = Self {
+            folders: vec![Folder::default()],
+            places: HashMap::default(),
         };
-        Some((name, self.paths.split_off(..count)?))
+        let mut last_path = root.trim_end_matches('/');
+        let mut last_place = tree.place_of(last_path);
+        for (id, file) in snapshot.files.iter_enumerated() {
+            let slash = memchr::memrchr(b'/', file.path.as_bytes());
+            let path = &file.path[..slash.unwrap_or(0)];
+            let name = &file.path[slash.map_or(0, |slash| slash + 1)..];
+            if path != last_path {
+                last_path = path;
+                last_place = tree.place_of(path);
+            }
+            tree.folders[last_place].files.push((name, id));
+        }
+        tree
+    }
+
+    /// Adds the folders of the path that are new.
+    fn place_of(&mut self, path: &'a str) -> usize {
+        let names = path.split('/').skip_while(|name| name.is_empty());
+        names.fold(0, |parent, name| {
+            *self.places.entry((parent, name)).or_insert_with(|| {
+                let place = self.folders.len();
+                self.folders.push(Folder::default());
+                self.folders[parent].subfolders.push((name, place));
+                place
+            })
+        })
     }
 }
 
@@ -51,43 +68,9 @@ pub fn of(
     root: &str,
     travel: BTreeMap<String, String>,
 ) -> Result<Listing> {
-    let root_folder = format!("{root}/");
-    let mut paths = vec![LivePath {
-        text: root_folder.trim_start_matches('/'),
-        file: None,
-    }];
-    for (id, file) in snapshot.files.iter_enumerated() {
-        paths.push(LivePath {
-            text: file.path.trim_start_matches('/'),
-            file: Some(id),
-        });
-    }
-    // So sorted, all that lies below one folder stands together.
-    paths.par_sort_unstable_by_key(|path| path.text);
-
-    let mut placer = Placer {
-        builder: Builder::new(info, Arc::default()),
-        entries: index_vec![EntryId::new(0); snapshot.files.len()],
-        snapshot: &snapshot,
-    };
-    let mut folders = vec![OpenFolder {
-        id: TOP,
-        prefix_length: 0,
-        paths: &paths,
-    }];
-    while let Some(mut folder) = folders.pop() {
-        while let Some((name, paths)) = folder.take_entry() {
-            if let Some(id) = placer.place(folder.id, name, paths)? {
-                folders.push(OpenFolder {
-                    id,
-                    prefix_length: folder.prefix_length + name.len(),
-                    paths,
-                });
-            }
-        }
-    }
-    let entries = placer.entries;
-    let mut listing = placer.builder.finish();
+    let mut builder = Builder::new(info, Arc::default());
+    let entries = add_entries(&mut builder, &snapshot, root)?;
+    let mut listing = builder.finish();
     listing.info.table = Some(Arc::new(ListedTable {
         snapshot: Arc::new(snapshot),
         root: root.to_owned(),
@@ -97,41 +80,39 @@ pub fn of(
     Ok(listing)
 }
 
-struct Placer<'a> {
-    builder: Builder,
-    entries: IndexVec<TableFileId, EntryId>,
-    snapshot: &'a TableSnapshot,
-}
-
-impl Placer<'_> {
-    /// Adds one entry, and returns its id if it is a folder.
-    fn place(
-        &mut self,
-        parent: FolderId,
-        name: &str,
-        paths: &[LivePath],
-    ) -> Result<Option<FolderId>> {
-        if let Some(name) = name.strip_suffix('/') {
-            let folder = Metadata {
+/// Returns each file's entry. A log can name one path several times, and those files share an entry.
+fn add_entries(
+    builder: &mut Builder,
+    snapshot: &TableSnapshot,
+    root: &str,
+) -> Result<IndexVec<TableFileId, EntryId>> {
+    let mut tree = Tree::of(snapshot, root);
+    let mut entries = index_vec![EntryId::new(0); snapshot.files.len()];
+    let mut unfilled = vec![(TOP, 0)];
+    while let Some((parent, place)) = unfilled.pop() {
+        let mut folder = std::mem::take(&mut tree.folders[place]);
+        folder.subfolders.par_sort_unstable();
+        for (name, place) in folder.subfolders {
+            let metadata = Metadata {
                 kind: EntryKind::Folder,
                 ..Metadata::default()
             };
-            return self.builder.push(parent, name, folder);
+            let id = builder.push(parent, name, metadata)?;
+            unfilled.extend(id.map(|id| (id, place)));
         }
-        let entry = self.builder.next_entry();
-        let mut metadata = None;
-        for id in paths.iter().filter_map(|path| path.file) {
-            let file = &self.snapshot.files[id];
-            self.entries[id] = entry;
-            metadata = Some(Metadata {
-                size: file.size,
-                arrived: file.added,
+        folder.files.par_sort_unstable();
+        for namesakes in folder.files.chunk_by(|one, other| one.0 == other.0) {
+            for &(_, id) in namesakes {
+                entries[id] = builder.next_entry();
+            }
+            let (name, id) = namesakes[0];
+            let metadata = Metadata {
+                size: snapshot.files[id].size,
+                arrived: snapshot.files[id].added,
                 ..Metadata::default()
-            });
+            };
+            builder.push(parent, name, metadata)?;
         }
-        if let Some(metadata) = metadata {
-            self.builder.push(parent, name, metadata)?;
-        }
-        Ok(None)
     }
+    Ok(entries)
 }

@@ -155,7 +155,10 @@ impl TableSource {
             };
             return self.tree_of(reader.read_past(&self.request.settings, progress)?);
         }
-        let snapshot = self.reader()?.read(progress, &Cancel::default())?;
+        let mut reader = self.reader()?;
+        let snapshot = reader.read(progress, &Cancel::default())?;
+        // Freeing a large table's state takes as long as listing its files, so it happens beside that.
+        rayon::spawn(move || drop(reader));
         let snapshot = snapshot.context("the table's log is empty")?;
         self.tree_of(snapshot)
     }

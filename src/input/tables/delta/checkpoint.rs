@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
 
 use anyhow::{Context, Result, ensure};
 use foldhash::fast::RandomState;
@@ -15,6 +16,8 @@ use super::parsed_statistics::{self, Role};
 use super::protocol::Protocol;
 use crate::input::tables::folder::TableFolder;
 use crate::support::cancel::Cancel;
+
+const BATCHES_AHEAD: usize = 4;
 
 pub struct CheckpointFile {
     file: ParquetFile,
@@ -76,9 +79,16 @@ impl CheckpointFile {
             _ => false,
         };
         let mut partitions = Partitions::default();
-        let read = self.file.for_each_batch(is_wanted, |batch| {
-            ensure!(!cancel.is_requested(), "reading was cancelled");
-            apply(take_changes(batch, wanted, &mut partitions)?)
+        // Another thread applies the changes, so that this one can decode the next.
+        let read = std::thread::scope(|scope| {
+            let (sender, batches) = sync_channel(BATCHES_AHEAD);
+            let applier = scope.spawn(move || batches.into_iter().try_for_each(apply));
+            let decoded = self.file.for_each_batch(is_wanted, move |batch| {
+                ensure!(!cancel.is_requested(), "reading was cancelled");
+                Ok(sender.send(take_changes(batch, wanted, &mut partitions)?)?)
+            });
+            let applied = applier.join().expect("applying does not panic");
+            applied.and(decoded)
         });
         read.with_context(|| self.damaged.clone())
     }

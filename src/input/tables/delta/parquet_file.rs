@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::mpsc::{SyncSender, sync_channel};
 
 use anyhow::{Context, Result, ensure};
 use arrow_schema::{DataType, FieldRef, Fields, TimeUnit};
@@ -27,7 +26,6 @@ const MAX_FOOTER_BYTES: u64 = 64 << 20;
 const MAX_FETCHED_BYTES: u64 = 2 << 30;
 const MAX_ROWS: i64 = 40_000_000;
 const ROWS_IN_BATCH: usize = 4096;
-const BATCHES_AHEAD: usize = 2;
 /// A footer's length, and `PAR1`.
 const TRAILER_BYTES: u64 = 8;
 /// More than most footers take.
@@ -135,7 +133,7 @@ impl ParquetFile {
         columns.any(|column| column.path().parts() == path)
     }
 
-    /// Gives `take` the wanted columns of each batch of rows in turn. The next batches are decoded meanwhile.
+    /// Gives `take` the wanted columns of each batch of rows in turn.
     pub fn for_each_batch(
         &self,
         is_wanted: impl Fn(&[String]) -> bool,
@@ -149,18 +147,13 @@ impl ParquetFile {
         }
         let levels = contain(|| self.arrow_levels(&wanted))?;
         for group in self.metadata.row_groups() {
-            let reader = contain(|| self.reader(group, &wanted, &levels))?;
+            let mut reader = contain(|| self.reader(group, &wanted, &levels))?;
             let mut rows = 0;
-            std::thread::scope(|scope| {
-                let (sender, batches) = sync_channel(BATCHES_AHEAD);
-                scope.spawn(move || decode(reader, &sender));
-                batches.into_iter().try_for_each(|batch| {
-                    let batch = batch?;
-                    rows += batch.rows as i64;
-                    ensure!(rows <= group.num_rows(), COUNTS_DISAGREE);
-                    take(&batch)
-                })
-            })?;
+            while let Some(batch) = contain(|| Ok(reader.next().transpose()?))? {
+                rows += batch.num_rows() as i64;
+                ensure!(rows <= group.num_rows(), COUNTS_DISAGREE);
+                take(&Batch::new(&batch.into()))?;
+            }
             ensure!(rows == group.num_rows(), COUNTS_DISAGREE);
         }
         Ok(())
@@ -204,17 +197,6 @@ impl ParquetFile {
             None,
         );
         Ok(reader?)
-    }
-}
-
-/// It ends after an error, or when nobody takes the batches any more.
-fn decode(mut reader: ParquetRecordBatchReader, batches: &SyncSender<Result<Batch>>) {
-    while let Some(batch) = contain(|| Ok(reader.next().transpose()?)).transpose() {
-        let is_last = batch.is_err();
-        let batch = batch.map(|batch| Batch::new(&batch.into()));
-        if batches.send(batch).is_err() || is_last {
-            return;
-        }
     }
 }
 

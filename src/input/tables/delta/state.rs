@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use foldhash::fast::RandomState;
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
 
 use super::actions::{Actions, Add, Change, CommitInfo, Metadata, Remove, Statistics};
 use super::log_files::Basis;
@@ -214,11 +215,12 @@ impl Files {
     }
 
     fn table_files(&self, folder: &TableFolder) -> Result<IndexVec<TableFileId, TableFile>> {
-        let mut files = IndexVec::with_capacity(self.live.len());
-        for (key, file) in &self.live {
-            files.push(table_file(folder, &key.path, file)?);
-        }
-        Ok(files)
+        let live: Vec<_> = self.live.iter().collect();
+        let located = live.par_iter();
+        let located = located.map(|(key, file)| table_file(folder, &key.path, file));
+        // Only a collection of a known length is filled in place.
+        let files: Vec<Result<TableFile>> = located.collect();
+        files.into_iter().collect()
     }
 
     pub fn logs_vacuum_after(&self, version: i64) -> bool {
