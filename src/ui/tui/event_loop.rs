@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::actions::LoopCommand;
 use super::event::Event;
+use super::lake::LakeLaunch;
 use super::launch::{Exited, JobLaunch, Launch};
 use super::session::Session;
 use super::state::Explorer;
@@ -26,6 +27,12 @@ pub fn explore_job(job: JobLaunch) -> Result<Exited> {
     run(Session::new(Some(job), &sender), terminal, &events)
 }
 
+pub fn explore_lake(lake: LakeLaunch) -> Result<Exited> {
+    let (sender, events) = mpsc::channel();
+    let terminal = Terminal::open(lake.uses_mouse, &sender)?;
+    run(Session::of_lake(lake, &sender), terminal, &events)
+}
+
 fn run(mut session: Session, mut terminal: Terminal, events: &Receiver<Event>) -> Result<Exited> {
     loop {
         let mut waiting = vec![];
@@ -38,6 +45,7 @@ fn run(mut session: Session, mut terminal: Terminal, events: &Receiver<Event>) -
             );
             session.explore_scan(opened);
         }
+        session.advance_lake()?;
         if let Some(explorer) = &mut session.explorer {
             explorer.advance();
             if let Some(snippet) = explorer.take_snippet_to_copy() {
@@ -54,7 +62,7 @@ fn run(mut session: Session, mut terminal: Terminal, events: &Receiver<Event>) -
         // Everything that is waiting is handled before the next frame, so a held key never builds a backlog.
         for event in waiting.into_iter().chain(events.try_iter()) {
             match session.handle(event) {
-                None | Some(LoopCommand::PickScan) => {}
+                None | Some(LoopCommand::PickScan | LoopCommand::LeaveDataset) => {}
                 Some(LoopCommand::RequestSuspend) => platform::request_suspend()?,
                 Some(LoopCommand::Suspend) => terminal.suspend()?,
                 Some(LoopCommand::Repaint) => terminal.enter()?,
@@ -62,7 +70,11 @@ fn run(mut session: Session, mut terminal: Terminal, events: &Receiver<Event>) -
                 Some(LoopCommand::Quit { signal }) => {
                     drop(terminal);
                     let explored = session.explorer.map(Explorer::finish);
-                    return Ok(Exited { explored, signal });
+                    return Ok(Exited {
+                        explored,
+                        dataset: session.dataset,
+                        signal,
+                    });
                 }
             }
         }

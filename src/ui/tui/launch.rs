@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::theme::Theme;
 use crate::answer::analysis::{Analysis, Thresholds};
 use crate::answer::job::{CheckedScan, Job};
+use crate::input::lake::Place;
 use crate::input::rows::CountMode;
 use crate::input::{OpenInput, Source};
 use crate::spark::files::InputTree;
@@ -61,6 +62,8 @@ pub struct OpenedScan {
 pub struct Exited {
     /// `None` if no scan was opened.
     pub explored: Option<LastAnswer>,
+    /// The dataset of a lake that was explored.
+    pub dataset: Option<Place>,
     pub signal: Option<u8>,
 }
 

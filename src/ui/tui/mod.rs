@@ -9,6 +9,7 @@ mod cursor;
 mod event;
 mod event_loop;
 mod keys;
+mod lake;
 mod launch;
 mod layout;
 mod panes;
@@ -22,7 +23,8 @@ mod tests;
 mod theme;
 mod widgets;
 
-pub use event_loop::{explore, explore_job};
+pub use event_loop::{explore, explore_job, explore_lake};
 pub use keys::key_table;
+pub use lake::LakeLaunch;
 pub use launch::{JobLaunch, LastAnswer, Launch, OpenedScan, Opening};
 pub use theme::Theme;

@@ -7,8 +7,6 @@ use anyhow::Result;
 use crossterm::event::{Event as TerminalEvent, KeyEventKind, MouseButton, MouseEventKind};
 use ratatui::Frame;
 use ratatui::layout::Position;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
 
 use super::action::Action;
 use super::cursor::{Cursor, Motion};
@@ -16,6 +14,7 @@ use super::event::Event;
 use super::keys::action_for;
 use super::launch::{JobLaunch, OpenedScan};
 use super::panes::scans::list;
+use super::screen::hint_line;
 use super::widgets::{Border, put, split_bottom};
 use crate::answer::job::{self, Step, StepKind};
 
@@ -152,11 +151,6 @@ impl ScanPicker {
             hints.push(("Esc", "back"));
         }
         hints.push(("q", "quit"));
-        let mut line = Line::default();
-        for (keys, meaning) in hints {
-            line.push_span(Span::styled(format!(" {keys}"), Style::new().bold()));
-            line.push_span(Span::styled(format!(" {meaning} "), theme.faint()));
-        }
-        put(frame, footer, vec![line]);
+        put(frame, footer, vec![hint_line(hints, *theme)]);
     }
 }

@@ -27,6 +27,7 @@ pub enum LoopCommand {
     Suspend,
     Repaint,
     PickScan,
+    LeaveDataset,
     Fail(String),
     Quit {
         signal: Option<u8>,
@@ -293,6 +294,8 @@ fn go_back(explorer: &mut Explorer) -> Option<LoopCommand> {
         view.is_zoomed = false;
     } else if explorer.scan.is_some() {
         return Some(LoopCommand::PickScan);
+    } else if explorer.is_in_lake {
+        return Some(LoopCommand::LeaveDataset);
     }
     None
 }

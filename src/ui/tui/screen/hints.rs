@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::input::rows::CountMode;
 use crate::ui::tui::layout::Pane;
 use crate::ui::tui::state::{Explorer, Overlay};
+use crate::ui::tui::theme::Theme;
 
 #[derive(Clone, Copy)]
 struct Hint {
@@ -50,13 +51,19 @@ pub fn line(explorer: &Explorer, width: usize) -> Line<'static> {
             shown.push(hint);
         }
     }
+    let hints = shown.into_iter().chain(ALWAYS);
+    hint_line(hints.map(|hint| (hint.keys, hint.meaning)), explorer.theme)
+}
+
+/// Each hint is some keys, and what they do.
+pub fn hint_line<'a>(
+    hints: impl IntoIterator<Item = (&'a str, &'a str)>,
+    theme: Theme,
+) -> Line<'static> {
     let mut line = Line::default();
-    for hint in shown.into_iter().chain(ALWAYS) {
-        line.push_span(Span::styled(format!(" {}", hint.keys), Style::new().bold()));
-        line.push_span(Span::styled(
-            format!(" {} ", hint.meaning),
-            explorer.theme.faint(),
-        ));
+    for (keys, meaning) in hints {
+        line.push_span(Span::styled(format!(" {keys}"), Style::new().bold()));
+        line.push_span(Span::styled(format!(" {meaning} "), theme.faint()));
     }
     line
 }
@@ -89,6 +96,9 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
             let mut hints = [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat();
             if explorer.scan.is_some() {
                 hints.insert(0, hint("e", "real tasks"));
+            }
+            if explorer.is_in_lake {
+                hints.insert(0, hint("Esc", "back"));
             }
             // A table has only one reader.
             if explorer.feed.listing().info.table.is_some() {

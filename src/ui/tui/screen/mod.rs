@@ -8,6 +8,7 @@ mod hints;
 mod linked_panes;
 mod other_panes;
 mod overlays;
-mod title_line;
+pub mod title_line;
 
 pub use frame::draw;
+pub use hints::hint_line;

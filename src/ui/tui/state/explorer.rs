@@ -43,6 +43,8 @@ pub struct Explorer {
     pub title: String,
     /// The scan of an event log that it started from.
     pub scan: Option<Arc<CheckedScan>>,
+    /// Whether it was opened from a lake's list, to which Esc goes back.
+    pub is_in_lake: bool,
     pub theme: Theme,
     pub thresholds: Thresholds,
     opening: Opening,
@@ -84,6 +86,7 @@ impl Explorer {
         Self {
             title: launch.title.clone(),
             scan: None,
+            is_in_lake: false,
             theme: launch.theme,
             thresholds: launch.thresholds,
             opening: launch.opening,
