@@ -2,6 +2,8 @@
 //!
 //! The expected folders are those that Spark 4.3.0 reads.
 
+use serde_json::json;
+
 use crate::support::{Run, Scratch, items};
 
 const FOLDERS: [&str; 4] = [
@@ -179,6 +181,66 @@ fn a_second_test_of_a_data_column_prunes_only_where_spark_works_it_out() {
         assert_eq!(hours_read("3.5", clause), in_spark_3, "{clause}");
         assert_eq!(hours_read("4.3", clause), in_spark_4, "{clause}");
     }
+}
+
+#[test]
+fn a_clause_that_cannot_be_read_gives_one_error_that_points_at_the_place() {
+    for (clause, message, line, column) in [
+        (
+            "hour = = 7",
+            "expected a column or a value, and found =",
+            1,
+            8,
+        ),
+        (
+            "WHERE hour IN (7, 9",
+            "expected ), and the clause ends",
+            1,
+            20,
+        ),
+        (
+            "hour = 7\n  AND city = 'Oslo",
+            "a quote is not closed",
+            2,
+            14,
+        ),
+        (
+            "city = 'é' hour = 7",
+            "expected AND, OR or the end, and found hour",
+            1,
+            12,
+        ),
+        (
+            "CASE WHEN hour = 7 true END",
+            "expected THEN, and found true",
+            1,
+            20,
+        ),
+        (
+            "day = :day",
+            "this stands for a value that the job fills in; write that value",
+            1,
+            7,
+        ),
+    ] {
+        let run = plan("4.3", clause);
+        let error =
+            json!({"kind": "bad_clause", "message": message, "line": line, "column": column});
+        assert_eq!(run.json(), json!({"where": clause, "error": error}));
+        assert_eq!((run.status, run.stderr.matches(message).count()), (2, 1));
+    }
+    let stderr = plan("4.3", "hour = = 7").stderr;
+    assert!(
+        stderr.ends_with("(column 8)\n  hour = = 7\n         ^\n"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn a_comment_at_the_end_of_one_clause_does_not_hide_the_next() {
+    let scratch = Scratch::with(&[("data/k=1/a.csv", 9), ("data/k=2/a.csv", 9)]);
+    let report = scratch.plan("data --where 'k > 0 -- all' --where 'k < 2'");
+    assert_eq!(report["plans"][0]["filter"]["folders_read"], 1);
 }
 
 #[test]

@@ -29,7 +29,8 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
 
 use crate::support::output;
-use args::{Cli, Command};
+use crate::ui::report::BadClause;
+use args::{Cli, Command, Format, PlanFormat};
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
@@ -39,6 +40,10 @@ pub fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => Exit::Fine,
         Err(error) => {
             complain(&format!("{error:#}"));
+            let pointer = error.downcast_ref().and_then(BadClause::pointer);
+            for line in pointer.into_iter().flatten() {
+                let _ = writeln!(output::stderr(), "{line}");
+            }
             Exit::WrongCall
         }
     };
@@ -49,6 +54,13 @@ fn parse_and_run() -> Result<Exit> {
     let words = command_line::checked(std::env::args_os().collect())?;
     let matches = help::with_usual_flags(Cli::command()).try_get_matches_from(words);
     match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) if wants_json(&cli) => run(cli).inspect_err(|error| {
+            if let Some(bad_clause) = error.downcast_ref::<BadClause>() {
+                let out = &mut output::stdout();
+                // The same error goes to standard error next.
+                let _ = bad_clause.write_json(out).and_then(|()| out.flush());
+            }
+        }),
         Ok(cli) => run(cli),
         Err(error) if error.use_stderr() => {
             write!(output::stderr(), "{}", error.render())?;
@@ -56,6 +68,15 @@ fn parse_and_run() -> Result<Exit> {
         }
         #[expect(clippy::disallowed_methods, reason = "help quotes no argument")]
         Err(help) => help.exit(),
+    }
+}
+
+fn wants_json(cli: &Cli) -> bool {
+    match &cli.command {
+        Some(Command::Plan(args)) => args.format == PlanFormat::Json,
+        Some(Command::Tune(args)) => args.format == Format::Json,
+        Some(Command::Watch(args)) => args.format == Format::Json,
+        _ => false,
     }
 }
 

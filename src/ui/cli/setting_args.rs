@@ -14,6 +14,7 @@ use crate::input::conf::site_files;
 use crate::spark::files::NameGlob;
 use crate::spark::settings::{Key, Moment, SetBy, Settings, SparkVersion, Unit};
 use crate::spark::sql::Clause;
+use crate::ui::report::BadClause;
 
 const MAX_POOLS: usize = 1_000;
 const SPARK: &str = "Spark settings";
@@ -208,7 +209,13 @@ impl SettingArgs {
 
     /// Several clauses must all hold, as with several calls of `where`.
     fn clause(&self) -> Result<Option<Clause>> {
-        let parse = |text: &str| Clause::parse(text).map_err(|error| anyhow!("--where: {error}"));
+        let parse = |text: &str| -> Result<Clause> {
+            let bad_clause = |error| BadClause {
+                text: text.to_owned(),
+                error,
+            };
+            Ok(Clause::parse(text).map_err(bad_clause)?)
+        };
         match &self.clauses[..] {
             [] => Ok(None),
             [only] => parse(only).map(Some),
@@ -216,7 +223,9 @@ impl SettingArgs {
                 let mut operands = vec![];
                 for text in several {
                     // Each must be a clause alone, or the brackets could pair up across them.
-                    operands.push(format!("({})", parse(text)?.text()));
+                    let clause = parse(text)?;
+                    let end_of_comment = if text.contains("--") { "\n" } else { "" };
+                    operands.push(format!("({}{end_of_comment})", clause.text()));
                 }
                 parse(&operands.join(" AND ")).map(Some)
             }

@@ -1,5 +1,6 @@
 //! The answer without a screen: text for people, JSON and CSV for programs.
 
+mod bad_clause;
 pub mod csv;
 mod findings;
 pub mod json;
@@ -18,4 +19,5 @@ pub mod text;
 pub mod tune;
 pub mod watch;
 
+pub use bad_clause::BadClause;
 pub use plan_report::{PlanReport, ReportDetail, SmallFileReport};
