@@ -11,6 +11,7 @@ mod findings;
 mod footers;
 mod generate;
 mod hdfs;
+mod hive;
 mod iceberg;
 mod imports;
 mod journeys;

@@ -30,8 +30,8 @@ pub struct Analyzer {
 impl Analyzer {
     pub fn new(tree: Arc<InputTree>, counter: RowCounter) -> Self {
         Self {
+            planner: Planner::new(tree.clone()).with_stripes(counter.contents.clone()),
             counter,
-            planner: Planner::new(tree.clone()),
             finder: Finder::new(tree),
             file_counts: Memo::default(),
         }
@@ -48,7 +48,7 @@ impl Analyzer {
     /// Plans every reader that the release has, and keeps every plan.
     pub fn analyze_all(&self, settings: &Settings, cancel: &Cancel) -> Analysis {
         let format = UsualFile::of(self.tree()).format;
-        let readers = readers_for(self.tree(), settings.version);
+        let readers = readers_for(self.tree(), settings);
         self.gather(&readers, settings, |reader| {
             self.compared_result_of(reader, format, settings, cancel)
         })
@@ -155,6 +155,7 @@ impl Analyzer {
         let tree = self.tree();
         if let Ok(summary) = &result
             && summary.row_index.is_some()
+            && tree.catalog_table().is_none()
             && let Some(column) = self
                 .counter
                 .missing_column(tree, settings, &summary.plan, cancel)

@@ -34,7 +34,7 @@ pub fn compare(
 ) -> ReaderComparison {
     let mut comparison = ReaderComparison::new(analyzer.tree(), settings);
     let format = comparison.format;
-    for reader in readers_for(analyzer.tree(), settings.version) {
+    for reader in readers_for(analyzer.tree(), settings) {
         if cancel.is_requested() {
             break;
         }

@@ -37,7 +37,7 @@ impl ReaderChoice {
                 why_unread: None,
             };
         }
-        if let Some(reader) = reader_of_table(tree) {
+        if let Some(reader) = reader_of_table(tree, settings) {
             return Self {
                 readers: vec![reader],
                 reason: Reason::Table,
@@ -107,9 +107,12 @@ impl ReaderChoice {
     }
 }
 
-/// A table whose log was read has its own reader. So has one that splitscope cannot plan, since a plain reader's count
+/// A table of a catalog, or one whose log was read, has its own reader. So has one that splitscope cannot plan, since a plain reader's count
 /// would pass for the table's.
-fn reader_of_table(tree: &InputTree) -> Option<Reader> {
+fn reader_of_table(tree: &InputTree, settings: &Settings) -> Option<Reader> {
+    if let Some(table) = tree.catalog_table() {
+        return Some(Reader::of_catalog_table(table, settings));
+    }
     let format = tree.logged_format().or_else(|| tree.unplanned_table())?;
     Reader::of_table(format)
 }
@@ -120,11 +123,14 @@ pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
     readers.filter(move |reader| reader.spec().first_version <= version)
 }
 
-/// The readers that can be planned from a tree. One that was made from a table's log serves only that table's.
-pub fn readers_for(tree: &InputTree, version: SparkVersion) -> Vec<Reader> {
+/// The readers that can be planned from a tree. One that was made from a table's log or catalog serves only that table's.
+pub fn readers_for(tree: &InputTree, settings: &Settings) -> Vec<Reader> {
+    if let Some(table) = tree.catalog_table() {
+        return vec![Reader::of_catalog_table(table, settings)];
+    }
     match tree.logged_format() {
         Some(format) => Vec::from_iter(Reader::of_table(format)),
-        None => readers_in(version).collect(),
+        None => readers_in(settings.version).collect(),
     }
 }
 

@@ -4,15 +4,16 @@ use super::labels::why_kept_whole;
 use super::rules::{FileCut, words_for};
 use crate::input::rows::PlanRows;
 use crate::spark::files::InputTree;
-use crate::spark::plan::{InputId, KeptWhole, LimitedBy, Plan};
+use crate::spark::plan::{InputId, KeptWhole, LimitedBy, Plan, Trace};
 use crate::spark::settings::{Key, Settings};
 
 /// In a sentence or two.
 pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
-    if plan.inputs.files.is_empty() && plan.is_pruned() {
+    let has_nothing = plan.inputs.files.is_empty() && plan.partition_count() == 0;
+    if has_nothing && plan.is_pruned() {
         return "The filter leaves no file, so there is no partition.".to_owned();
     }
-    if plan.inputs.files.is_empty() {
+    if has_nothing {
         return "No file is read, so there is no partition.".to_owned();
     }
     if plan.partition_count() == 0 && plan.limited_by() == LimitedBy::NoData {
@@ -22,7 +23,7 @@ pub fn why_this_count(plan: &Plan, settings: &Settings) -> String {
     let reason = words.reason(plan);
     let count = plan.partition_count();
     let mut sentences = vec![match words.min_partitions() {
-        None if plan.is_pruned() => format!(
+        None if plan.is_pruned() && !matches!(plan.trace, Trace::Buckets(_)) => format!(
             "Got {count}: {reason}. Spark prunes first, so only the files that are left count."
         ),
         None => format!("Got {count}: {reason}."),

@@ -32,6 +32,7 @@ pub fn why_kept_whole(reader: Reader, cause: KeptWhole) -> String {
         KeptWhole::ByReader => format!("{} keeps files whole", reader.name()),
         KeptWhole::ByOption(key) => format!("the option {} keeps files whole", key.spec().name),
         KeptWhole::ByDeletionVectors => "deletion vectors keep files whole".to_owned(),
+        KeptWhole::ByBucketedScan => "a bucketed scan keeps files whole".to_owned(),
         KeptWhole::ByCodec(codec) => format!("{} cannot be split", codec.name()),
     }
 }
@@ -63,6 +64,7 @@ pub fn skipped(fate: FileFate, name: &str) -> &'static str {
         FileFate::Pruned => "pruned by --where",
         FileFate::SkippedByStatistics => "skipped by statistics",
         FileFate::Uncommitted => "skipped: not committed",
+        FileFate::NoSuchBucket => "skipped: no such bucket",
         FileFate::BrokenLink => "skipped: broken link",
         FileFate::NotUtf8 => "skipped: not UTF-8",
         FileFate::OldMarker => "skipped: folder marker",

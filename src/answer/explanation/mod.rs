@@ -19,7 +19,7 @@ pub use count::{
 pub use figures::{skew, small_share, waves};
 pub use filter::{FilterOutcome, why_nothing_is_skipped};
 pub use labels::{chunk, folder_state, hosts, short_name, skipped, why_kept_whole};
-pub use no_effect::{cannot_change, no_effect, powerless};
+pub use no_effect::{cannot_change, no_effect, powerless, table_goes_by};
 pub use preparation::BeforeScan;
 pub use provenance::Provenance;
 pub use rows::{Evenness, row_count, row_spread, row_totals, size_spread, why_rows_are_unknown};

@@ -3,8 +3,9 @@
 use super::labels::short_name;
 use super::rules::words_for;
 use crate::spark::files::InputTree;
+use crate::spark::files::catalog_table::CatalogTable;
 use crate::spark::plan::Plan;
-use crate::spark::settings::{Key, Settings};
+use crate::spark::settings::{Conversion, Key, Settings};
 
 /// The terms of the reader's own formula that cannot change the result from here.
 pub fn powerless(tree: &InputTree, settings: &Settings, plan: &Plan) -> Vec<Key> {
@@ -48,7 +49,12 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
             !tree.has_subfolders && !has_glob
         }
         // DataFrame readers pack by size, wherever the blocks lie.
-        Key::Nodes => reader.is_dataframe(),
+        Key::Nodes => !reader.has_input_format(),
+        Key::ConvertParquet | Key::ConvertOrc | Key::Bucketing | Key::AutoBucketedScan => !tree
+            .catalog_table()
+            .is_some_and(|table| table_goes_by(table, key)),
+        Key::SqlIgnoreMissingFiles => !reader.is_hive(),
+        Key::Master if reader.is_hive() => false,
         Key::Racks | Key::Replication | Key::Seed => {
             !reader.rule().goes_by_replicas() || plan.placement.cluster().is_none()
         }
@@ -67,5 +73,15 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
         }
         Key::BlockSize if settings.on(&tree.listing).has_fixed_blocks() => true,
         _ => words_for(plan).is_overruled(plan, settings, key),
+    }
+}
+
+/// For a key that chooses a table's reader or its kind of scan.
+pub fn table_goes_by(table: &CatalogTable, key: Key) -> bool {
+    match key {
+        Key::Bucketing | Key::AutoBucketedScan => {
+            table.provider.is_some() && table.buckets.is_some()
+        }
+        _ => Conversion::of(table).is_some_and(|conversion| conversion.key == key),
     }
 }

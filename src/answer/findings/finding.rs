@@ -63,6 +63,7 @@ pub enum FindingKind {
     HiddenFile,
     HiddenFolder,
     NameNotUtf8,
+    NoSuchBucket,
     OpenFilesNotListed,
     RoutineFiles,
     SubfolderLeftOut,

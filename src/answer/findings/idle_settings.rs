@@ -136,7 +136,7 @@ impl GivenSettings<'_> {
         let reader = self.reader;
         let instead = match key {
             Key::Cores | Key::Parallelism | Key::BlockSize | Key::Codecs => return None,
-            Key::IgnoreMissingFiles if reader.is_rdd() => return None,
+            Key::IgnoreMissingFiles | Key::SqlIgnoreMissingFiles if reader.is_rdd() => return None,
             Key::Recursive | Key::RecursiveLookup if reader.table_format().is_some() => {
                 if key == Key::Recursive && self.settings.is_recursive_for_all() {
                     return None;

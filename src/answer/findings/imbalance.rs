@@ -73,7 +73,7 @@ fn stragglers(
         }
     }
     let (because, remedy) = match cause? {
-        KeptWhole::ByReader => return None,
+        KeptWhole::ByReader | KeptWhole::ByBucketedScan => return None,
         KeptWhole::ByOption(key) => (
             format!("the option {} keeps files whole", key.full_name()),
             "Turn it off if the records allow that, or write smaller files.",
@@ -103,7 +103,7 @@ fn stragglers(
 /// Whether the plan keeps a file whole for a reason that the user could remove.
 fn could_be_split(tree: &InputTree, settings: &Settings, plan: &Plan, input: InputId) -> bool {
     match plan.kept_whole(input) {
-        None | Some(KeptWhole::ByReader) => false,
+        None | Some(KeptWhole::ByReader | KeptWhole::ByBucketedScan) => false,
         // The XML reader's default is no fault of files that were never meant for that reader.
         Some(KeptWhole::ByOption(Key::MultiLine)) if settings.set_by(Key::MultiLine).is_none() => {
             tree.listing.name(plan.inputs.files[input]).contains(".xml")
@@ -137,7 +137,9 @@ fn single_partition(counted_plan: CountedPlan, tasks: u64) -> Option<Finding> {
     let mut severity = Severity::Warning;
     let combine_limit = match &plan.trace {
         Trace::Combine(combine) => combine.limited_by.of_rule(),
-        Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) => None,
+        Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) | Trace::Hive(_) | Trace::Buckets(_) => {
+            None
+        }
     };
     let remedy = match combine_limit {
         Some(CombineLimit::NoMaximum) => {

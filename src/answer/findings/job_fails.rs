@@ -80,15 +80,10 @@ impl Job<'_> {
 
     /// Hadoop's `Path` drops the second slash, and so names a key that does not exist.
     fn double_slash(&self) -> Option<Finding> {
-        let conf = self
-            .settings
-            .other_conf()
-            .get("spark.sql.files.ignoreMissingFiles");
-        let given = self
-            .settings
-            .other_option("ignoreMissingFiles")
-            .or(conf.map(String::as_str));
-        let is_ignored = given.is_some_and(|value| value.trim().eq_ignore_ascii_case("true"));
+        let is_ignored = match self.settings.other_option("ignoreMissingFiles") {
+            Some(value) => value.trim().eq_ignore_ascii_case("true"),
+            None => self.settings.get(Key::SqlIgnoreMissingFiles) == Some(1),
+        };
         let (severity, outcome) = if is_ignored {
             (Severity::Warning, "will lose rows under ignoreMissingFiles")
         } else {

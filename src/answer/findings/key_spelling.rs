@@ -12,7 +12,7 @@ const MOST_TYPOS: usize = 3;
 
 /// Real keys of Spark and Hadoop that are spelled almost as one of ours.
 const LOOK_ALIKES: [&str; 2] = [
-    "spark.sql.files.ignoreMissingFiles",
+    "spark.sql.files.ignoreCorruptFiles",
     "spark.files.ignoreCorruptFiles",
 ];
 

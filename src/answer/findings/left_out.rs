@@ -62,6 +62,12 @@ fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'s
             what_happens: "will not be read, because Spark reads only what the streaming job has committed in _spark_metadata.",
             remedy: "",
         },
+        FileFate::NoSuchBucket => Wording {
+            kind: FindingKind::NoSuchBucket,
+            severity: if_data_is_lost,
+            what_happens: "will not be read by a bucketed scan, because the table has no bucket of that number.",
+            remedy: "Copy the rows into a new table, with a plain scan.",
+        },
         FileFate::BrokenLink => Wording {
             kind: FindingKind::BrokenLink,
             severity: Severity::Warning,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bins::BinHistory;
 use super::combine::{Gathering, Moment};
 use super::position::Position;
-use crate::spark::plan::{CutTrace, PackTrace, Plan, Trace};
+use crate::spark::plan::{CutTrace, HiveTrace, PackTrace, Plan, Trace};
 use crate::support::cancel::Cancel;
 
 /// A running total is kept for every so many partitions.
@@ -17,6 +17,8 @@ enum Prepared {
     Combine(Gathering),
     Pack(Arc<PackTrace>),
     Bins(BinHistory),
+    Hive(Arc<HiveTrace>),
+    Buckets,
 }
 
 /// What the picture and the caption of one position are made from.
@@ -25,6 +27,8 @@ pub enum RuleState<'a> {
     Combine(Box<Moment<'a>>),
     Pack(&'a PackTrace),
     Bins(&'a BinHistory),
+    Hive(&'a HiveTrace),
+    Buckets,
 }
 
 pub struct Stepping {
@@ -44,6 +48,8 @@ impl Stepping {
             Trace::Combine(trace) => Prepared::Combine(Gathering::new(plan, trace, cancel)?),
             Trace::Pack(trace) => Prepared::Pack(trace.clone()),
             Trace::Bins(trace) => Prepared::Bins(BinHistory::new(plan, trace)),
+            Trace::Hive(trace) => Prepared::Hive(trace.clone()),
+            Trace::Buckets(_) => Prepared::Buckets,
         };
         let mut running_totals = vec![0];
         let mut total = 0;
@@ -68,6 +74,8 @@ impl Stepping {
             }
             Prepared::Pack(trace) => RuleState::Pack(trace),
             Prepared::Bins(history) => RuleState::Bins(history),
+            Prepared::Hive(trace) => RuleState::Hive(trace),
+            Prepared::Buckets => RuleState::Buckets,
         }
     }
 

@@ -74,7 +74,7 @@ pub(super) fn known_index(plan: &Plan) -> Option<Arc<RowIndex>> {
 pub struct Contents {
     /// `None` where the files came as a listing.
     store: Option<Arc<dyn Store>>,
-    footers: Footers,
+    pub(super) footers: Footers,
     pub footer_limit: FooterLimit,
 }
 
@@ -87,7 +87,7 @@ impl Contents {
         }
     }
 
-    fn store(&self) -> Result<&dyn Store, RowsUnknown> {
+    pub(super) fn store(&self) -> Result<&dyn Store, RowsUnknown> {
         self.store.as_deref().ok_or(RowsUnknown::OnlyListed)
     }
 
@@ -135,12 +135,15 @@ impl Contents {
             Some(KeptWhole::ByOption(key)) => {
                 return Err(RowsUnknown::OtherRecords(key.spec().name));
             }
-            Some(KeptWhole::ByCodec(_) | KeptWhole::ByDeletionVectors) | None => {
+            Some(
+                KeptWhole::ByCodec(_) | KeptWhole::ByDeletionVectors | KeptWhole::ByBucketedScan,
+            )
+            | None => {
                 let lines = LineCounter {
                     store: self.store()?,
                     tree,
                     plan,
-                    format: LineFormat::of(plan.reader, settings)?,
+                    format: LineFormat::of(plan.reader, tree, settings)?,
                     progress,
                     cancel,
                 };

@@ -13,7 +13,7 @@ impl FileFormat {
             Self::Csv => Reader::Csv,
             Self::Json => Reader::Json,
             Self::Xml => Reader::Xml,
-            // `sc.sequenceFile` and Hive's own reader are not modelled, and no other reader knows their records.
+            // `sc.sequenceFile` is not modelled, Hive's reader needs a table's name, and no other reader knows their records.
             Self::Sequence | Self::RcFile => Reader::BinaryFile,
             Self::Text | Self::Unknown => Reader::Text,
         }
@@ -22,7 +22,7 @@ impl FileFormat {
     /// Whether to count a reader's rows when nobody named it. Files of no known format are not tried as each
     /// binary format in turn.
     pub fn is_worth_opening_for(self, reader: Reader) -> bool {
-        if GroupedFormat::of(reader).is_some() {
+        if GroupedFormat::of(reader).is_some() && !reader.is_hive() {
             return reader == self.dataframe_reader();
         }
         self.suits(reader)
@@ -33,6 +33,7 @@ impl FileFormat {
         if self == Self::Unknown
             || reader == self.dataframe_reader()
             || reader.table_format().is_some()
+            || reader.is_hive()
         {
             return true;
         }

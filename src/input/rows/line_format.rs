@@ -1,6 +1,7 @@
 //! Which lines of a text file are rows to a reader.
 
 use super::plan_rows::RowsUnknown;
+use crate::spark::files::InputTree;
 use crate::spark::settings::{Reader, Records, Settings};
 
 /// With any of these, a row is no longer a line that ends in LF, CR or CRLF.
@@ -12,6 +13,11 @@ const OTHER_LINES_BY_OPTION: [&str; 3] = [
     "lineSep",
     "textinputformat.record.delimiter",
     "mapreduce.input.linerecordreader.line.maxlength",
+];
+const OTHER_LINES_BY_PROPERTY: [&str; 3] = [
+    "skip.header.line.count",
+    "skip.footer.line.count",
+    "textinputformat.record.delimiter",
 ];
 
 #[derive(Clone, Copy, Default)]
@@ -35,7 +41,16 @@ impl LineFormat {
     }
 
     /// Mirrors `CSVExprUtils.filterCommentAndEmpty` and `extractHeader`, and `JacksonParser.parse` on a blank line.
-    pub fn of(reader: Reader, settings: &Settings) -> Result<Self, RowsUnknown> {
+    pub fn of(reader: Reader, tree: &InputTree, settings: &Settings) -> Result<Self, RowsUnknown> {
+        if let Some(table) = tree.catalog_table().filter(|_| reader.is_hive()) {
+            let has = |name: &&str| {
+                table.properties.contains_key(*name) || table.storage.options.contains_key(*name)
+            };
+            if let Some(name) = OTHER_LINES_BY_PROPERTY.into_iter().find(has) {
+                return Err(RowsUnknown::OtherRecords(name));
+            }
+        }
+        let settings = &settings.for_tree(tree);
         check_lines_end_as_usual(reader, settings)?;
         match reader.records() {
             Records::Lines => Ok(Self::default()),
@@ -83,7 +98,7 @@ fn check_lines_end_as_usual(reader: Reader, settings: &Settings) -> Result<(), R
             return Err(RowsUnknown::OtherRecords(name));
         }
     }
-    if reader.is_rdd() {
+    if reader.has_input_format() {
         return Ok(());
     }
     for name in OTHER_LINES_BY_OPTION {

@@ -24,6 +24,7 @@ mod row_groups;
 mod row_index;
 mod schema;
 mod skipping;
+mod stripes;
 mod thrift;
 
 pub use counter::{Contents, CountMode};

@@ -7,7 +7,9 @@ use crate::spark::settings::{Reader, Settings};
 /// Mirrors `FileSourceOptions.ignoreCorruptFiles` and `HadoopRDD.ignoreCorruptFiles`.
 pub fn ignores_corrupt_files(reader: Reader, settings: &Settings) -> bool {
     let conf = |name: &str| settings.other_conf().get(name).map(String::as_str);
-    let given = if reader.is_dataframe() {
+    let given = if reader.is_hive() && settings.version.behaviour().hive_takes_sql_switches {
+        conf("spark.sql.files.ignoreCorruptFiles")
+    } else if !reader.has_input_format() {
         let option = settings.other_option("ignoreCorruptFiles");
         option.or(conf("spark.sql.files.ignoreCorruptFiles"))
     } else {

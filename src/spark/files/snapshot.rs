@@ -261,14 +261,18 @@ impl Listing {
         names_in(path).try_fold(TOP, |folder, name| self.child_folder(folder, name))
     }
 
+    /// [`Self::find_folder`] for many look-ups.
+    pub fn look_up_folder(&self, path: &str) -> Option<FolderId> {
+        names_in(path).try_fold(TOP, |folder, name| {
+            let mut named = self.children_named(folder, name).into_iter();
+            named.find_map(|id| self.as_folder(id))
+        })
+    }
+
     /// The file at a path. Like [`Self::children_named`], it is made for many look-ups.
     pub fn find_file(&self, path: &str) -> Option<EntryId> {
         let (folder_path, name) = path.rsplit_once('/')?;
-        let mut folder = TOP;
-        for name in names_in(folder_path) {
-            let mut named = self.children_named(folder, name).into_iter();
-            folder = named.find_map(|id| self.as_folder(id))?;
-        }
+        let folder = self.look_up_folder(folder_path)?;
         let mut named = self.children_named(folder, name).into_iter();
         named.find(|&id| self.kind(id) == EntryKind::File)
     }

@@ -2,6 +2,7 @@
 
 use super::codec;
 use super::failure::{Failure, FailureKind, NoPlan};
+use super::select;
 use crate::spark::files::table_log::ListedTable;
 use crate::spark::files::{FileSystem, InputTree, Listing, names};
 use crate::spark::settings::{HADOOP_PREFIX, Key, Reader, Settings, Support};
@@ -25,14 +26,17 @@ pub fn check_settings(
     if reader.uses(Key::Codecs) {
         codec::check_classes_are_known(settings)?;
     }
-    check_uses_v1_source(reader, settings)?;
+    // A catalog's table is read by the first implementation, whatever the list says.
+    if listing.info.catalog_table.is_none() {
+        check_uses_v1_source(reader, settings)?;
+    }
     check_file_system_is_usual(settings, listing)?;
     // A file system reads its block size when it is opened, so a bad one fails every reader.
     settings.on(listing).checked_block_size()?;
     if reader.uses(Key::BlockSize) && settings.get(Key::BlockSize).is_none() {
         check_bucket_is_known(settings, listing)?;
     }
-    if reader.is_rdd() {
+    if reader.has_input_format() {
         settings.read(Key::IgnoreEmptySplits)?;
         settings.read(Key::ListingThreads)?;
     }
@@ -53,7 +57,14 @@ pub fn check_takes_clause(reader: Reader, settings: &Settings) -> Result<(), NoP
 }
 
 /// A table's reader needs its log, and any other reader needs the folder's own listing.
-pub fn check_reader_fits(reader: Reader, tree: &InputTree) -> Result<(), NoPlan> {
+pub fn check_reader_fits(
+    reader: Reader,
+    tree: &InputTree,
+    settings: &Settings,
+) -> Result<(), NoPlan> {
+    if let Some(table) = tree.catalog_table() {
+        return select::check_is_planned(reader, table, settings);
+    }
     if reader.table_format() == tree.logged_format() {
         return tree
             .table

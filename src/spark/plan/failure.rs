@@ -44,6 +44,13 @@ pub enum FailureKind {
     NotATable,
     /// Spark raises an error on the `where` clause.
     BadFilter,
+    /// A partition's value in a catalog does not fit the type of its key.
+    BadPartitionValue,
+    InvalidBucketFile,
+    /// Hive's reader cannot read an ORC file's footer.
+    DamagedFooter,
+    /// The job gives an option that the table has with another value.
+    ConflictingOptions,
     // The rest are splitscope's own refusals.
     TooLarge,
     LinkCycle,

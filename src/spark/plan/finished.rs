@@ -11,6 +11,7 @@ use super::placement::Placement;
 use super::rules::bins::row_group_offsets;
 use super::rules::combine::Place;
 use super::rules::cut::hosts::{self, HostChoice};
+use super::rules::hive::{FolderSplits, SplitMethod, orc};
 use super::rules::{LimitedBy, Trace};
 use super::steps::{Decision, Outcome, Step};
 use crate::spark::files::EntryId;
@@ -54,7 +55,8 @@ impl Plan {
     pub fn planning_cost(&self) -> usize {
         let slices = match &self.trace {
             Trace::Bins(bins) => bins.slices.len(),
-            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => 0,
+            Trace::Buckets(_) => self.partition_count(),
+            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) | Trace::Hive(_) => 0,
         };
         self.inputs.files.len().max(self.chunk_count()).max(slices)
     }
@@ -76,7 +78,14 @@ impl Plan {
     pub fn cuts_any_file(&self) -> bool {
         match self.trace {
             Trace::Bins(_) => self.chunk_count() > self.inputs.files.len(),
-            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => !self.allocation.parts.is_empty(),
+            // The one split of an ORC file starts at its first stripe, and so is a part too.
+            Trace::Hive(_) => {
+                let mut neighbours = self.allocation.parts.raw.windows(2);
+                neighbours.any(|pair| pair[0].input == pair[1].input)
+            }
+            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) | Trace::Buckets(_) => {
+                !self.allocation.parts.is_empty()
+            }
         }
     }
 
@@ -84,7 +93,12 @@ impl Plan {
     pub fn cuts_across_row_groups(&self) -> bool {
         let ignores_row_groups = match &self.trace {
             Trace::Bins(bins) => !bins.formula.packs_only_row_groups(),
-            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) => {
+            Trace::Hive(hive) => {
+                let by_stripes =
+                    |folder: &FolderSplits| matches!(folder.method, SplitMethod::Stripes(_));
+                self.reader.records().are_columnar() && !hive.folders.iter().all(by_stripes)
+            }
+            Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) | Trace::Buckets(_) => {
                 self.reader.records().are_columnar()
             }
         };
@@ -99,9 +113,8 @@ impl Plan {
                 let offsets = row_group_offsets(table.file(chunk.input));
                 chunk.length == size - offsets.map_or(0, |offsets| offsets[0])
             }
-            (Trace::Cut(_) | Trace::Combine(_) | Trace::Pack(_) | Trace::Bins(_), _) => {
-                chunk.length == size
-            }
+            (Trace::Hive(_), _) => self.file_chunks(chunk.input).chunks().len() == 1,
+            _ => chunk.length == size,
         }
     }
 
@@ -164,7 +177,11 @@ impl Plan {
     pub fn place_of(&self, partition: usize) -> Option<Place> {
         match &self.trace {
             Trace::Combine(combine) => combine.place_of(partition),
-            Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) => None,
+            Trace::Cut(_)
+            | Trace::Pack(_)
+            | Trace::Bins(_)
+            | Trace::Hive(_)
+            | Trace::Buckets(_) => None,
         }
     }
 
@@ -172,7 +189,7 @@ impl Plan {
     pub fn hosts(&self, partition: usize) -> Vec<&str> {
         let name = |host| self.placement.topology().host(host);
         match &self.trace {
-            Trace::Cut(_) => {
+            Trace::Cut(_) | Trace::Hive(_) => {
                 let shares = self.host_choice(partition).hosts.into_iter();
                 shares.map(|share| name(share.host)).collect()
             }
@@ -182,7 +199,7 @@ impl Plan {
                 names.sort_unstable_by_key(|name| (name.len(), *name));
                 names
             }
-            Trace::Pack(_) | Trace::Bins(_) => vec![],
+            Trace::Pack(_) | Trace::Bins(_) | Trace::Buckets(_) => vec![],
         }
     }
 
@@ -192,6 +209,11 @@ impl Plan {
             return HostChoice::default();
         };
         let blocks = self.placement.blocks(self.file(split));
+        if let Trace::Hive(hive) = &self.trace
+            && hive.folder_of(split.input).method.formula().is_none()
+        {
+            return orc::hosts(self.placement.topology(), &blocks, split);
+        }
         hosts::choose(self.placement.topology(), &blocks, split)
     }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use index_vec::IndexVec;
 
+use super::catalog_inputs::{BucketChoice, CatalogInputs};
 use super::codec::Codec;
 use super::filter_effect::FilterEffect;
 pub use super::input_id::InputId;
@@ -31,12 +32,14 @@ pub enum FileFate {
     Empty,
     /// By the option `pathGlobFilter`.
     Filtered,
-    /// The `where` clause rules out its `key=value` folder, or its partition of a table.
+    /// The `where` clause rules out its `key=value` folder, or its partition or bucket of a table.
     Pruned,
     /// A table's statistics show that none of its rows passes the `where` clause.
     SkippedByStatistics,
     /// The log of the streaming job does not name it.
     Uncommitted,
+    /// Its name tells a bucket that its table does not have.
+    NoSuchBucket,
     BrokenLink,
     NotUtf8,
     OldMarker,
@@ -64,6 +67,8 @@ pub struct InputFiles {
     /// For `read.delta` and `read.iceberg`.
     pub table: Option<TableInputs>,
     pub(super) folder_keys: FolderKeys,
+    /// For a table in a catalog that has no log.
+    pub catalog: Option<CatalogInputs>,
     /// The subfolders that an RDD reader met and did not enter.
     pub subfolders: Vec<EntryId>,
     /// In rising order, the files that an RDD reader's path or glob matched, and that it did not find in a folder.
@@ -81,6 +86,11 @@ impl InputFiles {
         self.fates[id]
     }
 
+    /// Where Spark goes by a table's buckets.
+    pub fn buckets(&self) -> Option<&BucketChoice> {
+        self.catalog.as_ref()?.buckets.as_ref()
+    }
+
     /// Each id with its file's size.
     pub fn sized(&self) -> impl Iterator<Item = (InputId, u64)> {
         self.sizes.iter_enumerated().map(|(id, &size)| (id, size))
@@ -93,6 +103,7 @@ impl InputFiles {
             sizes: Arc::new(order.iter().map(|&input| self.sizes[input]).collect()),
             codecs: order.iter().map(|&input| self.codecs[input]).collect(),
             bytes: order.iter().map(|&input| self.sizes[input]).sum(),
+            catalog: self.catalog.as_ref().map(|catalog| catalog.subset(order)),
             subfolders: self.subfolders.clone(),
             ..Self::default()
         }

@@ -13,6 +13,7 @@ pub enum KeptWhole {
     ByCodec(Codec),
     /// Some file of the Delta table has a deletion vector, and Delta cannot tell at which row a chunk starts.
     ByDeletionVectors,
+    ByBucketedScan,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +27,11 @@ impl Cutting {
     pub fn of(reader: Reader, settings: &Settings, inputs: &InputFiles) -> Result<Self, NoPlan> {
         let all_kept_whole = if reader.records().are_whole_files() {
             Some(KeptWhole::ByReader)
+        } else if inputs
+            .buckets()
+            .is_some_and(|buckets| buckets.is_bucketed_scan)
+        {
+            Some(KeptWhole::ByBucketedScan)
         } else if vectors_forbid_cutting(settings, inputs)? {
             Some(KeptWhole::ByDeletionVectors)
         } else {

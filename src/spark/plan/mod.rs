@@ -4,6 +4,7 @@
 //! partitions, and a `Trace` of how it decided. Together they are the `Plan`.
 
 mod allocation;
+mod catalog_inputs;
 mod checks;
 mod chunk;
 mod codec;
@@ -23,9 +24,11 @@ mod rules;
 mod select;
 mod stats;
 mod steps;
+mod stripe_source;
 mod table_details;
 mod table_inputs;
 
+pub use catalog_inputs::{BucketChoice, CatalogInputs, bucket_of_file};
 pub use chunk::{Chunk, MAX_CHUNKS};
 pub use codec::Codec;
 pub use failure::{Failure, FailureKind, NoPlan};
@@ -41,16 +44,20 @@ pub use rules::bins::{
     AdaptiveSize, BinClosing, BinId, BinsDecision, BinsFormula, BinsLimit, BinsTrace,
     LEAST_ADAPTIVE_SIZE, SliceId, iceberg_term, row_group_offsets,
 };
+pub use rules::buckets::BucketsTrace;
 pub use rules::combine::{
     Closing, CombineDecision, CombineFormula, CombineLimit, CombineStep, CombineTrace, MaxSize,
     Minimum, Place, Shortfall,
 };
 pub use rules::cut::hosts::HostShare;
 pub use rules::cut::{CutDecision, CutFormula, CutLimit, CutTrace};
+pub use rules::hive::{FolderSplits, HiveDecision, HiveTrace, OrcSplit, SplitMethod, StripeSizes};
 pub use rules::pack::{PackFormula, PackLimit, PackTrace};
 pub use rules::{LimitedBy, ShareLimit, SharePerCore, ShareTerm, Trace};
 pub use select::{FolderListing, Inference, Preparation, listing_tasks};
+pub use select::{partitions_kept, why_table_is_refused};
 pub use stats::Stats;
 pub use steps::{Decision, Outcome, Step, Steps};
+pub use stripe_source::{FileStripes, StripeRequest, StripeSource};
 pub use table_details::{PlainFiles, Selection, TableDetails, TableRules};
 pub use table_inputs::{ScannedFile, TableInputs};

@@ -11,6 +11,7 @@ use super::kept_whole::Cutting;
 use super::placement::{Placement, Simulation};
 use super::rules::{RuleInput, Trace, bins};
 use super::select::{self, ListingRules};
+use super::stripe_source::{NoFooters, StripeSource};
 use crate::spark::cluster::Cluster;
 use crate::spark::files::{EntryId, InputTree};
 use crate::spark::settings::{Key, Reader, Settings};
@@ -21,6 +22,7 @@ pub struct Planner {
     pub tree: Arc<InputTree>,
     input_files: Memo<ListingRules, Result<Arc<InputFiles>, NoPlan>>,
     simulations: Memo<Cluster, Arc<Simulation>>,
+    stripes: Arc<dyn StripeSource>,
 }
 
 impl Planner {
@@ -29,7 +31,14 @@ impl Planner {
             tree,
             input_files: Memo::default(),
             simulations: Memo::default(),
+            stripes: Arc::new(NoFooters),
         }
+    }
+
+    /// Without this, Hive's reader has no plan where it splits ORC files by their stripes.
+    #[must_use]
+    pub fn with_stripes(self, stripes: Arc<dyn StripeSource>) -> Self {
+        Self { stripes, ..self }
     }
 
     pub fn plan(
@@ -113,7 +122,8 @@ impl Planner {
         settings: &Settings,
     ) -> Result<Arc<InputFiles>, NoPlan> {
         checks::check_takes_clause(reader, settings)?;
-        checks::check_reader_fits(reader, &self.tree)?;
+        checks::check_reader_fits(reader, &self.tree, settings)?;
+        let settings = &settings.for_tree(&self.tree);
         checks::check_settings(reader, settings, &self.tree.listing)?;
         let rules = ListingRules::new(reader, settings, &self.tree)?;
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);
@@ -145,6 +155,7 @@ impl Planner {
         placement: Placement,
         cancel: &Cancel,
     ) -> Result<Plan, NoPlan> {
+        let settings = &settings.for_tree(&self.tree);
         let cutting = Cutting::of(reader, settings, &inputs)?;
         let rule = RuleInput {
             tree: &self.tree,
@@ -153,6 +164,7 @@ impl Planner {
             inputs: &inputs,
             placement: &placement,
             cutting,
+            stripes: &*self.stripes,
             cancel,
         };
         let (trace, allocation) = Trace::record(&rule)?;

@@ -109,9 +109,6 @@ impl Settings {
             count: self.machine_cores,
             source: CoresSource::ThisMachine,
         };
-        let has_executor_settings = self.get(Key::ExecutorInstances).is_some()
-            || self.get(Key::ExecutorCores).is_some()
-            || self.get(Key::DynamicAllocation) == Some(1);
         Ok(match self.master()? {
             Some(Master::Local {
                 threads: Some(count),
@@ -122,9 +119,23 @@ impl Settings {
             Some(Master::Standalone) => self.standalone_cores(),
             Some(Master::YarnOrKubernetes) => self.executor_cores(),
             // Most people give the master to spark-submit, and not in their settings.
-            None if has_executor_settings => self.executor_cores(),
+            None if self.has_executor_settings() => self.executor_cores(),
             Some(Master::Local { threads: None }) | None => this_machine,
         })
+    }
+
+    fn has_executor_settings(&self) -> bool {
+        self.get(Key::ExecutorInstances).is_some()
+            || self.get(Key::ExecutorCores).is_some()
+            || self.get(Key::DynamicAllocation) == Some(1)
+    }
+
+    /// `None` where nothing says. Mirrors `Utils.isLocalMaster`, to which `local-cluster` is a cluster.
+    pub fn is_master_local(&self) -> Option<bool> {
+        match self.text(Key::Master).map(str::trim) {
+            Some(master) => Some(master == "local" || master.starts_with("local[")),
+            None => self.has_executor_settings().then_some(false),
+        }
     }
 
     fn master(&self) -> Result<Option<Master>, BadValue> {

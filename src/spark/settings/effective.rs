@@ -130,6 +130,12 @@ impl Effective<'_> {
         self.keeps_recorded_blocks() && self.listing.files_without_blocks() == 0
     }
 
+    /// Where no setting says, only files on one machine's disk are taken to be read without a cluster.
+    pub fn has_local_master(&self) -> bool {
+        let given = self.settings.is_master_local();
+        given.unwrap_or(*self.file_system() == FileSystem::LOCAL)
+    }
+
     /// The order in which Spark gets a folder's entries.
     pub fn order(&self) -> Order {
         self.file_system().order

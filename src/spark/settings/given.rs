@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::key_spec::HADOOP_PREFIX;
+use super::key_spec::{HADOOP_PREFIX, Home};
 use super::key_table::Key;
 use super::moment::Moment;
 use super::syntax::{Syntax, Unit};
@@ -294,6 +294,12 @@ impl Settings {
             options.retain(|known, _| !known.eq_ignore_ascii_case(name));
             options.insert(name.to_owned(), text.to_owned());
         }
+    }
+
+    pub(super) fn clear_options(&mut self) {
+        self.given
+            .retain(|key, _| key.spec().home != Home::ReadOption);
+        self.other_options = Arc::default();
     }
 
     /// Reads the text as Spark would.

@@ -63,6 +63,8 @@ impl Key {
     pub fn from_conf(name: &str) -> Option<Self> {
         match name.strip_prefix(HADOOP_PREFIX) {
             Some(name) => Self::from_hadoop(name),
+            // Spark also passes on `spark.hive.NAME` as `hive.NAME`.
+            None if name.starts_with("spark.hive.") => Self::from_hadoop(&name["spark.".len()..]),
             None => Self::find(Home::Spark, |own| own == name),
         }
     }

@@ -65,7 +65,7 @@ settings! {
         .label("split.maxsize")
         .aliases(&["mapred.max.split.size"])
         .neutral(0)
-        .used_by(goes_by_split_max),
+        .used_by(|reader| goes_by_split_max(reader) || can_read_hive_orc(reader)),
     MinPerNode => hadoop("mapreduce.input.fileinputformat.split.minsize.per.node", Syntax::HadoopBytes)
         .label("minsize.per.node")
         .aliases(&["mapred.min.split.size.per.node"])
@@ -78,7 +78,7 @@ settings! {
         .used_by(|reader| reader.rule().goes_by_replicas()),
     Recursive => hadoop("mapreduce.input.fileinputformat.input.dir.recursive", Syntax::HadoopSwitch)
         .aliases(&["mapred.input.dir.recursive"])
-        .used_by(Reader::is_rdd),
+        .used_by(Reader::has_input_format),
     IgnoreSubfolders =>
         hadoop("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", Syntax::HadoopSwitch)
             .label("ignore.subdirs")
@@ -157,7 +157,29 @@ settings! {
     // It changes no plan, only the forecast of a write.
     MaxRecordsPerFile => sql("spark.sql.files.maxRecordsPerFile", Syntax::Long).neutral(0).range(0..=MAX_SIZE),
 
-    // Tables.
+    // Tables in a catalog.
+    ConvertParquet => spark("spark.sql.hive.convertMetastoreParquet", Syntax::Switch)
+        .default(1)
+        .used_by(|reader| matches!(reader, Reader::Parquet | Reader::HiveParquet | Reader::Catalog)),
+    ConvertOrc => spark("spark.sql.hive.convertMetastoreOrc", Syntax::Switch)
+        .default(1)
+        .used_by(|reader| matches!(reader, Reader::Orc | Reader::HiveOrc | Reader::Catalog)),
+    Bucketing => listing("spark.sql.sources.bucketing.enabled", Syntax::Switch).label("bucketing").default(1),
+    AutoBucketedScan => listing("spark.sql.sources.bucketing.autoBucketedScan.enabled", Syntax::Switch)
+        .label("autoBucketedScan")
+        .default(1),
+    JobMaps => hadoop("mapreduce.job.maps", Syntax::Int)
+        .label("job.maps")
+        .aliases(&["mapred.map.tasks"])
+        .default(2)
+        .used_by(Reader::is_hive),
+    OrcSplitStrategy => hadoop("hive.exec.orc.split.strategy", Syntax::Text)
+        .label("orc.split.strategy")
+        .used_by(can_read_hive_orc),
+    SqlIgnoreMissingFiles => sql("spark.sql.files.ignoreMissingFiles", Syntax::Switch).label("sql ignoreMissingFiles"),
+    VerifyPartitionPath => spark("spark.sql.hive.verifyPartitionPath", Syntax::Switch).used_by(Reader::is_hive),
+
+    // Tables with a log.
     VersionAsOf => table_option("versionAsOf"),
     TimestampAsOf => table_option("timestampAsOf"),
     Branch => iceberg_option("branch", Syntax::Text),
@@ -299,6 +321,10 @@ fn block_size(name: &'static str, syntax: Syntax) -> KeySpec {
 
 fn goes_by_split_max(reader: Reader) -> bool {
     reader.rule() == Rule::Combine(MaxSizeFrom::SplitMax)
+}
+
+fn can_read_hive_orc(reader: Reader) -> bool {
+    matches!(reader, Reader::HiveOrc | Reader::Catalog)
 }
 
 fn counts_cores(reader: Reader) -> bool {

@@ -1,5 +1,6 @@
 //! Everything besides the files that a plan depends on.
 
+mod catalog_reader;
 mod cores;
 mod effective;
 mod given;
@@ -17,6 +18,7 @@ mod typed;
 mod version;
 mod write_keys;
 
+pub use catalog_reader::Conversion;
 pub use cores::{Cores, CoresSource};
 pub use effective::{DEFAULT_NODES, Effective, is_block_size_for_a_host};
 pub use given::{BadValue, SetBy, Settings, Spelled, spelled_settings};

@@ -6,10 +6,11 @@ use crate::spark::files::TableKind;
 
 /// Declares each of Spark's own readers together with its row.
 macro_rules! readers {
-    ($($reader:ident => $spec:expr,)*) => {
+    (of_files { $($reader:ident => $spec:expr,)* } of_hive { $($hive:ident => $hive_spec:expr,)* }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Reader {
             $($reader,)*
+            $($hive,)*
             /// A table format's reader, which brings its own row.
             Table(&'static ReaderSpec),
         }
@@ -21,6 +22,7 @@ macro_rules! readers {
             pub const fn spec(self) -> &'static ReaderSpec {
                 match self {
                     $(Self::$reader => &const { $spec },)*
+                    $(Self::$hive => &const { $hive_spec },)*
                     Self::Table(spec) => spec,
                 }
             }
@@ -29,23 +31,35 @@ macro_rules! readers {
 }
 
 readers! {
-    TextFile => ReaderSpec::new("textFile", Call::ContextMethod, Rule::Cut, Records::Lines),
-    WholeTextFiles => combining("wholeTextFiles", Call::ContextMethod, MaxSizeFrom::MinPartitions, Records::WholeText),
-    BinaryFiles => combining("binaryFiles", Call::ContextMethod, MaxSizeFrom::SharePerCore, Records::WholeBytes),
-    CombineText => combining("combineText", Call::HadoopFile(&COMBINE_CLASSES), MaxSizeFrom::SplitMax, Records::Lines),
+    of_files {
+        TextFile => ReaderSpec::new("textFile", Call::ContextMethod, Rule::Cut, Records::Lines),
+        WholeTextFiles => combining("wholeTextFiles", Call::ContextMethod, MaxSizeFrom::MinPartitions, Records::WholeText),
+        BinaryFiles => combining("binaryFiles", Call::ContextMethod, MaxSizeFrom::SharePerCore, Records::WholeBytes),
+        CombineText => combining("combineText", Call::HadoopFile(&COMBINE_CLASSES), MaxSizeFrom::SplitMax, Records::Lines),
 
-    Text => dataframe("read.text", Call::ReadMethod, Records::Lines).with_v2_source(),
-    Csv => dataframe("read.csv", Call::ReadMethod, Records::Csv).with_v2_source(),
-    Json => dataframe("read.json", Call::ReadMethod, Records::Json).with_v2_source(),
-    Parquet => dataframe("read.parquet", Call::ReadMethod, Records::Parquet)
-        .with_v2_source()
-        .group_size("parquet.block.size", WRITE_ANEW),
-    Orc => dataframe("read.orc", Call::ReadMethod, Records::Orc)
-        .with_v2_source()
-        .group_size("orc.stripe.size", WRITE_ANEW),
-    Avro => dataframe("read.avro", Call::Load, Records::Avro).with_v2_source(),
-    Xml => dataframe("read.xml", Call::ReadMethod, Records::Xml).since(SparkVersion::V4_0),
-    BinaryFile => dataframe("read.binaryFile", Call::Load, Records::WholeBytes),
+        Text => dataframe("read.text", Call::ReadMethod, Records::Lines).with_v2_source(),
+        Csv => dataframe("read.csv", Call::ReadMethod, Records::Csv).with_v2_source(),
+        Json => dataframe("read.json", Call::ReadMethod, Records::Json).with_v2_source(),
+        Parquet => dataframe("read.parquet", Call::ReadMethod, Records::Parquet)
+            .with_v2_source()
+            .group_size("parquet.block.size", WRITE_ANEW),
+        Orc => dataframe("read.orc", Call::ReadMethod, Records::Orc)
+            .with_v2_source()
+            .group_size("orc.stripe.size", WRITE_ANEW),
+        Avro => dataframe("read.avro", Call::Load, Records::Avro).with_v2_source(),
+        Xml => dataframe("read.xml", Call::ReadMethod, Records::Xml).since(SparkVersion::V4_0),
+        BinaryFile => dataframe("read.binaryFile", Call::Load, Records::WholeBytes),
+    }
+    // A catalog's table chooses among these, so `--api` does not offer them.
+    of_hive {
+        HiveText => hive("hive.text", Records::Lines),
+        HiveSequence => hive("hive.sequenceFile", Records::Unknown),
+        HiveAvro => hive("hive.avro", Records::Avro),
+        HiveParquet => hive("hive.parquet", Records::Parquet),
+        HiveOrc => hive("hive.orc", Records::Orc),
+        // For a table whose partitions differ in format, and for one that is refused.
+        Catalog => hive("table", Records::Unknown),
+    }
 }
 
 /// How a table format adds its row to [`Reader::all`].
@@ -71,6 +85,10 @@ const fn combining(
 
 const fn dataframe(name: &'static str, call: Call, records: Records) -> ReaderSpec {
     ReaderSpec::new(name, call, Rule::Pack, records)
+}
+
+const fn hive(name: &'static str, records: Records) -> ReaderSpec {
+    ReaderSpec::new(name, Call::HiveTable, Rule::Cut, records)
 }
 
 impl Reader {
@@ -122,7 +140,7 @@ impl Reader {
         self.spec().table_format
     }
 
-    /// What `spark.read.format` takes. `None` for an RDD reader.
+    /// What `spark.read.format` takes. `None` for an RDD reader, and for Hive's.
     pub fn format(self) -> Option<&'static str> {
         self.name().strip_prefix("read.")
     }
@@ -130,7 +148,7 @@ impl Reader {
     pub fn is_rdd(self) -> bool {
         match self.spec().call {
             Call::ContextMethod | Call::HadoopFile(_) => true,
-            Call::ReadMethod | Call::Load => false,
+            Call::ReadMethod | Call::Load | Call::HiveTable => false,
         }
     }
 
@@ -138,9 +156,18 @@ impl Reader {
         !self.is_rdd()
     }
 
-    /// Whether it is a DataFrame reader that finds its files by listing folders.
+    pub fn is_hive(self) -> bool {
+        self.spec().call == Call::HiveTable
+    }
+
+    /// Whether one of Hadoop's input formats lists and splits its files.
+    pub fn has_input_format(self) -> bool {
+        self.is_rdd() || self.is_hive()
+    }
+
+    /// Whether it is one of Spark SQL's own readers, and finds its files by listing folders.
     pub fn lists_folders(self) -> bool {
-        self.is_dataframe() && self.table_format().is_none()
+        !self.has_input_format() && self.table_format().is_none()
     }
 }
 

@@ -11,10 +11,10 @@ impl Reader {
     }
 
     pub fn recursion_key(self) -> Key {
-        if self.is_dataframe() {
-            Key::RecursiveLookup
-        } else {
+        if self.has_input_format() {
             Key::Recursive
+        } else {
+            Key::RecursiveLookup
         }
     }
 
@@ -28,6 +28,10 @@ impl Reader {
     /// The terms of this reader's formula, the most useful first.
     pub fn formula_keys(self) -> &'static [Key] {
         match self.rule() {
+            Rule::Cut if self == Self::HiveOrc => {
+                &[Key::SplitMax, Key::BlockSize, Key::SplitMin, Key::JobMaps]
+            }
+            Rule::Cut if self.is_hive() => &[Key::JobMaps, Key::BlockSize, Key::SplitMin],
             Rule::Cut => &[Key::MinPartitions, Key::BlockSize, Key::SplitMin],
             Rule::Combine(MaxSizeFrom::MinPartitions) => {
                 &[Key::MinPartitions, Key::MinPerNode, Key::MinPerRack]

@@ -68,7 +68,7 @@ pub enum Records {
     Parquet,
     Orc,
     Avro,
-    /// splitscope does not model the reader.
+    /// splitscope cannot tell its records apart.
     Unknown,
 }
 
@@ -98,6 +98,8 @@ pub enum Call {
     ReadMethod,
     /// `spark.read.format("FORMAT").load(…)`.
     Load,
+    /// `spark.table(…)`, where that leads to Hive's reader.
+    HiveTable,
 }
 
 /// What sets the size of row groups or stripes when a reader's files are written.

@@ -44,6 +44,9 @@ pub struct Behaviour {
     pub delta_has_row_index: bool,
     /// Its newest Delta skips by a checkpoint's `stats_parsed` where that has no `stats`.
     pub delta_reads_parsed_statistics: bool,
+    /// Hive's reader goes by `spark.sql.files.ignoreMissingFiles` and its kin, and no longer by `spark.files.*` and
+    /// `verifyPartitionPath`.
+    pub hive_takes_sql_switches: bool,
     pub scala: Scala,
 }
 
@@ -66,6 +69,7 @@ const SPARK_3_3: Behaviour = Behaviour {
     infers_schema_from_empty_files: true,
     delta_has_row_index: false,
     delta_reads_parsed_statistics: false,
+    hive_takes_sql_switches: false,
     scala: Scala::V2_12,
 };
 const SPARK_3_4: Behaviour = Behaviour {
@@ -84,6 +88,7 @@ const SPARK_4_0: Behaviour = Behaviour {
     fails_on_legacy_dates: false,
     propagates_to_all_comparisons: true,
     delta_reads_parsed_statistics: true,
+    hive_takes_sql_switches: true,
     scala: Scala::V2_13,
     ..SPARK_3_5
 };

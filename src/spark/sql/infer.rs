@@ -3,12 +3,26 @@
 //! Mirrors `PartitioningUtils.inferPartitionColumnValue`, `findWiderTypeForPartitionColumn` and
 //! `castPartValueToDesiredType`.
 
-use super::cast::{SqlRules, from_text};
+use super::bind::Column;
+use super::cast::{SqlRules, cast, from_text};
+use super::error::FilterError;
 use super::numbers::parse_floating;
 use super::value::{DataType, Decimal, Value};
 
 /// How Spark spells null in a folder's name.
 const NULL_NAME: &str = "__HIVE_DEFAULT_PARTITION__";
+
+impl Column {
+    /// A partition's value, where a catalog gives the type of its key. Mirrors `CatalogTablePartition.toRow`.
+    pub fn partition_value(&self, text: &str, rules: &SqlRules) -> Result<Value, FilterError> {
+        let value = Value::String(text.to_owned());
+        match self.data_type {
+            _ if text == NULL_NAME => Ok(Value::Null),
+            DataType::Other => Ok(value),
+            data_type => cast(&value, DataType::String, data_type, rules),
+        }
+    }
+}
 
 /// The column's type and values, from what follows the `=` in each folder. `infers` says which types Spark tries.
 pub fn infer_column(

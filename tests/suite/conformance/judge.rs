@@ -24,15 +24,20 @@ static CAUSES: LazyLock<Vec<(Regex, Value)>> = LazyLock::new(|| {
         .collect()
 });
 
-pub fn same_cause(plan: &Plan, status: i32, spark_error: &str) -> Result<()> {
+pub fn kinds_of_error(spark_error: &str) -> Result<&'static [Value]> {
     let (_, kinds) = CAUSES
         .iter()
         .find(|(pattern, _)| pattern.is_match(spark_error))
         .with_context(|| format!("causes.json does not know Spark's error: {spark_error}"))?;
+    Ok(items(kinds))
+}
+
+pub fn same_cause(plan: &Plan, status: i32, spark_error: &str) -> Result<()> {
+    let kinds = kinds_of_error(spark_error)?;
     let ours = plan.error.as_ref().unwrap_or(&Value::Null);
     ensure!(
-        status == 1 && items(kinds).contains(&ours["kind"]),
-        "Spark fails with {kinds} ({spark_error}); we exit {status} with {ours}"
+        status == 1 && kinds.contains(&ours["kind"]),
+        "Spark fails with {kinds:?} ({spark_error}); we exit {status} with {ours}"
     );
     Ok(())
 }

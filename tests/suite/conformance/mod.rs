@@ -6,6 +6,7 @@ mod answers;
 mod judge;
 mod replay;
 
+pub use judge::kinds_of_error;
 use replay::replay;
 
 #[test]

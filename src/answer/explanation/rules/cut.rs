@@ -6,14 +6,14 @@ use super::narrator::{Caption, Narrator};
 use super::words::{FileCut, RuleWords, dropped, first_chunk, raise, total_over, what_to_change};
 use crate::spark::files::InputTree;
 use crate::spark::plan::{
-    Chunk, CutDecision, CutFormula, CutLimit, CutTrace, HostShare, InputId, KeptWhole, LimitedBy,
-    Plan,
+    Chunk, CutDecision, CutFormula, CutLimit, CutTrace, Decision, HostShare, InputId, KeptWhole,
+    LimitedBy, Plan, Step,
 };
 use crate::spark::settings::{Key, Settings};
 use crate::support::text::{counted, exact_size, grouped, signed_size, size};
 
 /// With a partition for each of so many files, most users want fewer.
-const MANY_PARTITIONS: usize = 100;
+pub(super) const MANY_PARTITIONS: usize = 100;
 
 impl RuleWords for CutTrace {
     fn formula_lines(&self, plan: &Plan) -> Vec<String> {
@@ -34,14 +34,7 @@ impl RuleWords for CutTrace {
     }
 
     fn formula_result(&self, _plan: &Plan) -> String {
-        let cut = &self.formula;
-        format!(
-            "splitSize = max({}, min(goal {}, block {})) = {}",
-            signed_size(cut.min_size),
-            signed_size(cut.goal),
-            signed_size(cut.block_size),
-            size(cut.largest_split())
-        )
+        formula_result(&self.formula)
     }
 
     fn size_sentence(&self, plan: &Plan) -> String {
@@ -157,11 +150,7 @@ impl RuleWords for CutTrace {
     }
 
     fn cut_note(&self, plan: &Plan, file: &FileCut) -> String {
-        let ratio = slop_ratio(file.bytes, split_size_of(plan, &self.formula, file.input));
-        if file.chunks == 1 {
-            return format!("{ratio} ≤ 1.1, so not split");
-        }
-        format!("{ratio} > 1.1, so {}", file.chunks_and_last())
+        cut_note(plan, &self.formula, file)
     }
 
     fn log_line(
@@ -171,27 +160,63 @@ impl RuleWords for CutTrace {
         plan: &Plan,
         index: usize,
     ) -> String {
-        let step = self.steps.at(index);
-        let chunk = first_chunk(plan, step);
-        let left = plan.inputs.sizes[chunk.input] - chunk.offset;
-        let ratio = || slop_ratio(left, split_size_of(plan, &self.formula, chunk.input));
-        let reason = match step.decision {
-            CutDecision::Cut => format!("{} > 1.1, so one chunk", ratio()),
-            CutDecision::Rest if chunk.offset == 0 => {
-                format!("{} ≤ 1.1, so the whole file", ratio())
-            }
-            CutDecision::Rest => format!("{} ≤ 1.1, so the rest", ratio()),
-            CutDecision::KeptWhole => format!("{}, cannot be split", size(left)),
-            CutDecision::Empty => "empty".to_owned(),
-            CutDecision::Dropped(_) => return dropped(tree, plan, step),
-        };
-        let partition = step.made_before as usize;
-        format!(
-            "P{partition} ← {}  {reason}  on {}",
-            tree.short_path(plan.file(chunk)),
-            chosen_hosts(plan, partition)
-        )
+        log_line(tree, plan, self.steps.at(index), &self.formula)
     }
+}
+
+pub(super) fn formula_result(cut: &CutFormula) -> String {
+    format!(
+        "splitSize = max({}, min(goal {}, block {})) = {}",
+        signed_size(cut.min_size),
+        signed_size(cut.goal),
+        signed_size(cut.block_size),
+        size(cut.largest_split())
+    )
+}
+
+pub(super) fn cut_note(plan: &Plan, formula: &CutFormula, file: &FileCut) -> String {
+    let ratio = slop_ratio(file.bytes, split_size_of(plan, formula, file.input));
+    if file.chunks == 1 {
+        return format!("{ratio} ≤ 1.1, so not split");
+    }
+    format!("{ratio} > 1.1, so {}", file.chunks_and_last())
+}
+
+pub(super) fn log_line(
+    tree: &InputTree,
+    plan: &Plan,
+    step: Step<CutDecision>,
+    formula: &CutFormula,
+) -> String {
+    let chunk = first_chunk(plan, step);
+    let left = plan.inputs.sizes[chunk.input] - chunk.offset;
+    let ratio = || slop_ratio(left, split_size_of(plan, formula, chunk.input));
+    let reason = match step.decision {
+        CutDecision::Cut => format!("{} > 1.1, so one chunk", ratio()),
+        CutDecision::Rest if chunk.offset == 0 => {
+            format!("{} ≤ 1.1, so the whole file", ratio())
+        }
+        CutDecision::Rest => format!("{} ≤ 1.1, so the rest", ratio()),
+        CutDecision::KeptWhole => format!("{}, cannot be split", size(left)),
+        CutDecision::Empty => "empty".to_owned(),
+        CutDecision::Dropped(_) => return dropped(tree, plan, step),
+    };
+    made_line(tree, plan, step, &reason)
+}
+
+/// The log's line for a step that made a partition of one chunk.
+pub(super) fn made_line(
+    tree: &InputTree,
+    plan: &Plan,
+    step: Step<impl Decision>,
+    reason: &str,
+) -> String {
+    let partition = step.made_before as usize;
+    format!(
+        "P{partition} ← {}  {reason}  on {}",
+        tree.short_path(plan.file(first_chunk(plan, step))),
+        chosen_hosts(plan, partition)
+    )
 }
 
 fn split_size_of(plan: &Plan, formula: &CutFormula, input: InputId) -> u64 {
@@ -235,18 +260,26 @@ fn chosen_hosts(plan: &Plan, partition: usize) -> String {
 }
 
 pub fn caption(narrator: &Narrator, trace: &CutTrace) -> Caption {
-    let position = narrator.position;
-    let (Some(step), Some(chunk)) = (position.step_in(&trace.steps), position.chunk()) else {
+    let Some(step) = narrator.position.step_in(&trace.steps) else {
         return Caption::new(
             "textFile lays a ruler along each file and marks off one chunk after another. Each chunk is a partition.",
             "It never joins files, so even the smallest has a partition of its own. The last chunk of a file may be up \
              to 1.1 times the size, which spares a tiny partition.",
         );
     };
-    let plan = position.plan;
+    step_caption(narrator, step, &trace.formula)
+}
+
+pub(super) fn step_caption(
+    narrator: &Narrator,
+    step: Step<CutDecision>,
+    formula: &CutFormula,
+) -> Caption {
+    let plan = narrator.position.plan;
+    let chunk = first_chunk(plan, step);
     let path = narrator.path(chunk);
     let partition = step.made_before;
-    let split_size = split_size_of(plan, &trace.formula, chunk.input);
+    let split_size = split_size_of(plan, formula, chunk.input);
     let left = plan.inputs.sizes[chunk.input] - chunk.offset;
     let measured = if chunk.offset == 0 {
         format!("{path} is {}", measure(left, split_size))
@@ -263,7 +296,7 @@ pub fn caption(narrator: &Narrator, trace: &CutTrace) -> Caption {
         ),
         CutDecision::Rest => Caption::new(
             format!("{measured}. That is not more than 1.1, so all of it becomes P{partition}."),
-            lesson_of_rest(chunk, split_size),
+            lesson_of_rest(plan, chunk, split_size),
         ),
         CutDecision::KeptWhole => Caption::new(
             format!(
@@ -292,14 +325,15 @@ fn measure(left: u64, split_size: u64) -> String {
     }
 }
 
-fn lesson_of_rest(chunk: Chunk, split_size: u64) -> String {
+fn lesson_of_rest(plan: &Plan, chunk: Chunk, split_size: u64) -> String {
     if chunk.length > split_size {
         format!(
             "Why past the size? Hadoop allows a tenth more, rather than make a partition of just {}.",
             size(chunk.length - split_size)
         )
     } else if chunk.offset == 0 {
-        "textFile never joins files, so a small file is a small partition.".to_owned()
+        let reader = plan.reader.name();
+        format!("{reader} never joins files, so a small file is a small partition.")
     } else {
         "The end of a file is never joined to the next file.".to_owned()
     }

@@ -2,7 +2,7 @@
 
 use super::narrator::{Caption, Narrator};
 use super::words::RuleWords;
-use super::{bins, combine, cut, pack};
+use super::{bins, buckets, combine, cut, hive, pack};
 use crate::answer::stepping::RuleState;
 use crate::spark::plan::{Plan, Trace};
 
@@ -12,6 +12,8 @@ pub fn words_for(plan: &Plan) -> &dyn RuleWords {
         Trace::Combine(trace) => trace.as_ref(),
         Trace::Pack(trace) => trace.as_ref(),
         Trace::Bins(trace) => trace.as_ref(),
+        Trace::Hive(trace) => trace.as_ref(),
+        Trace::Buckets(trace) => trace.as_ref(),
     }
 }
 
@@ -26,6 +28,8 @@ impl Narrator<'_> {
             RuleState::Combine(moment) => combine::caption(self, moment),
             RuleState::Pack(trace) => pack::caption(self, &trace.formula),
             RuleState::Bins(history) => bins::caption(self, &history.trace),
+            RuleState::Hive(trace) => hive::caption(self, trace),
+            RuleState::Buckets => buckets::caption(self),
         }
     }
 }

@@ -2,8 +2,10 @@
 //! finds a plan's, and `narrator` and `share` have what several need.
 
 mod bins;
+mod buckets;
 mod combine;
 mod cut;
+mod hive;
 mod lookup;
 mod narrator;
 mod pack;

@@ -6,6 +6,7 @@ use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::input_files::{InputFiles, InputId};
 use crate::spark::plan::kept_whole::Cutting;
 use crate::spark::plan::placement::{FileBlocks, Placement};
+use crate::spark::plan::stripe_source::StripeSource;
 use crate::spark::settings::{Key, Reader, Settings};
 use crate::support::cancel::Cancel;
 use crate::support::text::grouped;
@@ -17,6 +18,7 @@ pub struct RuleInput<'a> {
     pub inputs: &'a InputFiles,
     pub placement: &'a Placement,
     pub cutting: Cutting,
+    pub stripes: &'a dyn StripeSource,
     pub cancel: &'a Cancel,
 }
 

@@ -3,8 +3,10 @@
 //! A rule works from a `RuleInput`. `share` is the formula that two of them have in common.
 
 pub mod bins;
+pub mod buckets;
 pub mod combine;
 pub mod cut;
+pub mod hive;
 mod input;
 mod limited_by;
 pub mod pack;

@@ -2,6 +2,7 @@
 
 use super::input::RuleInput;
 use super::limited_by::PartitionCount;
+use crate::spark::files::FileTotals;
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::settings::Key;
 
@@ -43,7 +44,11 @@ impl SharePerCore {
         tasks: i64,
     ) -> Result<Self, NoPlan> {
         let max_bytes = rule.settings.number(max_bytes_key)?;
-        let total = rule.bytes_with_cost(cost_key, rule.inputs.files.len())?;
+        // Spark works the size out before it drops the files of other buckets.
+        let dropped = rule.inputs.buckets().map(|buckets| buckets.dropped);
+        let FileTotals { files, bytes } = dropped.unwrap_or_default();
+        let total = rule.bytes_with_cost(cost_key, rule.inputs.files.len() + files as usize)?;
+        let total = total.saturating_add_unsigned(bytes);
         if tasks == 0 {
             let message = "/ by zero: the parallelism is 0";
             let remedy = "Raise spark.default.parallelism.";

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::bins::{self, BinsTrace};
+use super::buckets::{self, BucketsTrace};
 use super::combine::{self, CombineTrace};
 use super::cut::{self, CutTrace};
+use super::hive::{self, HiveTrace};
 use super::input::RuleInput;
 use super::limited_by::LimitedBy;
 use super::pack::{self, PackTrace};
@@ -20,6 +22,8 @@ pub enum Trace {
     Combine(Arc<CombineTrace>),
     Pack(Arc<PackTrace>),
     Bins(Arc<BinsTrace>),
+    Hive(Arc<HiveTrace>),
+    Buckets(Arc<BucketsTrace>),
 }
 
 impl Trace {
@@ -30,6 +34,16 @@ impl Trace {
             (trace, allocation): (T, Allocation),
         ) -> (Trace, Allocation) {
             (variant(Arc::new(trace)), allocation)
+        }
+        if let Some(catalog) = &input.inputs.catalog {
+            if input.reader.is_hive() {
+                return Ok(with(Self::Hive, hive::plan(input, &catalog.hive_folders)?));
+            }
+            if let Some(choice) = &catalog.buckets
+                && choice.is_bucketed_scan
+            {
+                return Ok(with(Self::Buckets, buckets::plan(input, choice.count)?));
+            }
         }
         Ok(match (input.reader.rule(), &input.inputs.table) {
             (Rule::Cut, _) => with(Self::Cut, cut::plan(input)?),
@@ -46,6 +60,8 @@ impl Trace {
             Self::Combine(combine) => &combine.steps,
             Self::Pack(pack) => &pack.steps,
             Self::Bins(bins) => &bins.steps,
+            Self::Hive(hive) => &hive.steps,
+            Self::Buckets(buckets) => &buckets.steps,
         }
     }
 
@@ -55,6 +71,8 @@ impl Trace {
             Self::Combine(combine) => combine.limited_by.for_any_rule(),
             Self::Pack(pack) => pack.limited_by.for_any_rule(),
             Self::Bins(bins) => bins.limited_by.for_any_rule(),
+            Self::Hive(hive) => hive.limited_by,
+            Self::Buckets(buckets) => buckets.limited_by,
         }
     }
 
@@ -66,6 +84,8 @@ impl Trace {
             Self::Combine(combine) => positive(combine.formula.max_size),
             Self::Pack(pack) => positive(pack.formula.packing_size()),
             Self::Bins(bins) => Some(bins.formula.split_size()),
+            Self::Hive(hive) => hive.size_limit(),
+            Self::Buckets(_) => None,
         }
     }
 
@@ -74,7 +94,7 @@ impl Trace {
         match self {
             Self::Pack(pack) => Some(pack.formula.share),
             Self::Combine(combine) => combine.formula.share(),
-            Self::Cut(_) | Self::Bins(_) => None,
+            Self::Cut(_) | Self::Bins(_) | Self::Hive(_) | Self::Buckets(_) => None,
         }
     }
 }

@@ -141,7 +141,7 @@ fn roots(picker: &mut Picker) -> Result<Vec<EntryId>, NoPlan> {
 }
 
 /// Why Spark neither reads this file nor enters this folder. Mirrors `HadoopFSUtils.shouldFilterOutPathName`.
-fn exclusion(listing: &Listing, id: EntryId) -> Option<FileFate> {
+pub(super) fn exclusion(listing: &Listing, id: EntryId) -> Option<FileFate> {
     let traits = listing.traits(id);
     if listing.kind(id) == EntryKind::DoubleSlash {
         let mut names = listing.name(id).split('/');

@@ -8,11 +8,13 @@ use super::rules::ListingRules;
 use crate::spark::files::{
     EntryId, EntryKind, FolderId, InputTree, MatchError, OnNameClash, Pattern, escape_glob,
 };
+use crate::spark::plan::catalog_inputs::CatalogInputs;
 use crate::spark::plan::chunk::MAX_CHUNKS;
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan, check_listed};
 use crate::spark::plan::filter_effect::FilterEffect;
-use crate::spark::plan::input_files::{FileFate, FolderKeys, InputFiles};
+use crate::spark::plan::input_files::{FileFate, FolderKeys, InputFiles, InputId};
 use crate::spark::plan::table_inputs::TableInputs;
+use crate::spark::settings::Reader;
 use crate::support::text::{grouped, shell_word};
 
 pub struct Picker<'a> {
@@ -69,6 +71,28 @@ impl<'a> Picker<'a> {
 
     pub fn note_table(&mut self, table: TableInputs) {
         self.picked.table = Some(table);
+    }
+
+    pub fn note_catalog(&mut self, catalog: CatalogInputs) {
+        self.picked.catalog = Some(catalog);
+    }
+
+    /// The id that the next file to be read gets.
+    pub fn next_input(&self) -> InputId {
+        self.picked.files.next_idx()
+    }
+
+    pub fn filter_effect(&self) -> Option<&FilterEffect> {
+        self.picked.filter_effect.as_ref()
+    }
+
+    /// Skips, after all, each file for which `why` has a reason.
+    pub fn take_back(&mut self, mut why: impl FnMut(EntryId) -> Option<FileFate>) {
+        let InputFiles { files, fates, .. } = &mut self.picked;
+        files.retain(|&id| {
+            fates[id] = why(id).unwrap_or(FileFate::Read);
+            fates[id] == FileFate::Read
+        });
     }
 
     pub fn drop_everything(&mut self) {
@@ -190,6 +214,12 @@ impl<'a> Picker<'a> {
             }
         };
         picked.codecs = picked.files.iter().map(codec_of).collect();
+        // Of Hive's input formats, only that of text goes by a file's suffix.
+        for folder in picked.catalog.iter().flat_map(|all| &all.hive_folders) {
+            if folder.reader != Reader::HiveText {
+                picked.codecs[folder.files.clone()].raw.fill(None);
+            }
+        }
         picked.sizes = Arc::new(picked.files.iter().map(|&id| listing.size(id)).collect());
         // The listing's own total fits, but a file can be read many times.
         let bytes: u128 = picked.sizes.iter().map(|&size| u128::from(size)).sum();

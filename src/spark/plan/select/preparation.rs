@@ -36,7 +36,7 @@ pub enum Inference {
 impl Preparation {
     /// `None` for a reader that finds its files in another way.
     pub fn of(tree: &InputTree, plan: &Plan, settings: &Settings) -> Option<Self> {
-        if !plan.reader.lists_folders() {
+        if !plan.reader.lists_folders() || tree.catalog_table().is_some() {
             return None;
         }
         let rules = ListingRules::new(plan.reader, settings, tree).ok()?;

@@ -4,9 +4,9 @@
 
 use super::key_folders::KeyFolder;
 use super::rules::RowFilter;
-use crate::spark::plan::failure::NoPlan;
+use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::filter_effect::FilterEffect;
-use crate::spark::sql::{self, Column, DataType, Propagation, Value};
+use crate::spark::sql::{self, Column, DataType, Propagation, SqlRules, Value};
 
 /// Whether each folder is read, and what the clause did. With no folder given, it says which columns prune nothing.
 pub fn prune(
@@ -23,14 +23,48 @@ pub fn prune(
             .map(|folder| folder.keys[index].value)
             .collect();
         let infers = |data_type| infers(row_filter, data_type);
-        let (data_type, values) = sql::infer_column(&texts, infers, rules);
+        let mut typed_keys = row_filter.typed_keys.iter();
+        let (data_type, values) = match typed_keys.find(|one| one.is_named(&key.name, rules)) {
+            Some(typed) => {
+                let value_of =
+                    |text: &&str| key_value(&sql::unescape_path_name(text), typed, rules);
+                let values = texts.iter().map(value_of);
+                (typed.data_type, values.collect::<Result<_, _>>()?)
+            }
+            None => sql::infer_column(&texts, infers, rules),
+        };
         let name = key.name.clone();
         columns.push(Column { name, data_type });
         for (row, value) in rows.iter_mut().zip(values) {
             row.push(value);
         }
     }
+    prune_rows(columns, &rows, row_filter)
+}
 
+pub fn key_value(text: &str, key: &Column, rules: &SqlRules) -> Result<Value, NoPlan> {
+    key.partition_value(text, rules).map_err(|_| {
+        let type_name = key.data_type.name();
+        let message = format!(
+            "the partition value {text} is no {type_name}, as {} is",
+            key.name
+        );
+        Failure::new(
+            FailureKind::BadPartitionValue,
+            message,
+            "Drop that partition.",
+        )
+        .in_spark()
+    })
+}
+
+/// The same for folders whose keys have these values.
+pub fn prune_rows(
+    columns: Vec<Column>,
+    rows: &[Vec<Value>],
+    row_filter: &RowFilter,
+) -> Result<(Vec<bool>, FilterEffect), NoPlan> {
+    let rules = &row_filter.rules;
     let propagation = Propagation {
         keys: &columns,
         rules,
@@ -51,7 +85,7 @@ pub fn prune(
             .collect(),
         keeps_no_row: matches!(predicate, sql::Predicate::Constant(false)),
         partition_columns: columns,
-        folders: folders.len(),
+        folders: rows.len(),
         skipping: None,
         folders_read: is_read.iter().filter(|&&is_read| is_read).count(),
     };

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use crate::spark::files::catalog_table::{CatalogColumn, CatalogTable};
 use crate::spark::files::{InputTree, ListingFormat, Location, Order};
 use crate::spark::plan::codec::InstalledCodecs;
 use crate::spark::plan::failure::NoPlan;
 use crate::spark::plan::table_details::TableRules;
 use crate::spark::settings::{Key, Reader, Scala, Settings};
-use crate::spark::sql::{Clause, SqlRules};
+use crate::spark::sql::{Clause, Column, DataType, SqlRules};
 
 #[derive(Clone, PartialEq)]
 pub struct ListingRules {
@@ -22,6 +23,26 @@ pub enum Family {
     Rdd { ignores_missing: bool },
     DataFrame(Box<DataFrameOptions>),
     Table(TableRules),
+    Catalog(Box<CatalogRules>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct CatalogRules {
+    pub options: DataFrameOptions,
+    pub for_clause: TableRules,
+    /// `None` for one of Spark's own readers.
+    pub hive: Option<HiveRules>,
+    /// Spark does not go by the buckets of a Hive table, since Hive hashes in another way.
+    pub uses_buckets: bool,
+    pub scans_by_bucket: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct HiveRules {
+    pub sql: SqlRules,
+    pub ignores_missing: bool,
+    pub ignores_subfolders: bool,
+    pub verifies_partition_paths: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -53,6 +74,8 @@ pub struct DataFrameOptions {
 pub struct RowFilter {
     pub clause: Arc<Clause>,
     pub rules: SqlRules,
+    /// The keys whose types a catalog gives, so that they are not inferred.
+    pub typed_keys: Vec<Column>,
     /// Otherwise every key is a string.
     pub infers_types: bool,
     pub infers_times: bool,
@@ -63,20 +86,21 @@ pub struct RowFilter {
 impl ListingRules {
     pub fn new(reader: Reader, settings: &Settings, tree: &InputTree) -> Result<Self, NoPlan> {
         let mut order = settings.on(&tree.listing).order();
-        let family = if reader.table_format().is_some() {
+        let family = if let Some(table) = tree.catalog_table() {
+            Family::Catalog(Box::new(CatalogRules::new(reader, settings, tree, table)?))
+        } else if reader.table_format().is_some() {
             Family::Table(TableRules::new(settings)?)
         } else if reader.is_dataframe() {
-            let options = DataFrameOptions::new(settings, tree)?;
-            if options.lists_flat && order == Order::KeysInPages {
-                order = Order::Keys;
-            }
-            Family::DataFrame(Box::new(options))
+            Family::DataFrame(Box::new(DataFrameOptions::new(settings, tree)?))
         } else {
             let is_on = settings.is_on(Key::IgnoreMissingFiles)?;
             Family::Rdd {
                 ignores_missing: is_on && reader.uses(Key::IgnoreMissingFiles),
             }
         };
+        if family.lists_flat() && order == Order::KeysInPages {
+            order = Order::Keys;
+        }
         Ok(Self {
             order,
             is_recursive: settings.is_on(reader.recursion_key())?,
@@ -86,8 +110,62 @@ impl ListingRules {
     }
 
     pub(super) fn lists_flat(&self) -> bool {
-        matches!(&self.family, Family::DataFrame(options) if options.lists_flat)
+        self.family.lists_flat()
     }
+}
+
+impl Family {
+    fn lists_flat(&self) -> bool {
+        match self {
+            Self::DataFrame(options) => options.lists_flat,
+            Self::Catalog(rules) => rules.hive.is_none() && rules.options.lists_flat,
+            Self::Rdd { .. } | Self::Table(_) => false,
+        }
+    }
+}
+
+impl CatalogRules {
+    fn new(
+        reader: Reader,
+        settings: &Settings,
+        tree: &InputTree,
+        table: &CatalogTable,
+    ) -> Result<Self, NoPlan> {
+        let hive = reader.is_hive().then(|| HiveRules::new(settings));
+        Ok(Self {
+            options: DataFrameOptions::new(settings, tree)?,
+            for_clause: TableRules::new(settings)?,
+            hive: hive.transpose()?,
+            uses_buckets: table.provider.is_some() && settings.is_on(Key::Bucketing)?,
+            scans_by_bucket: !settings.is_on(Key::AutoBucketedScan)?,
+        })
+    }
+}
+
+impl HiveRules {
+    fn new(settings: &Settings) -> Result<Self, NoPlan> {
+        let takes_sql_switches = settings.version.behaviour().hive_takes_sql_switches;
+        let missing_files_key = if takes_sql_switches {
+            Key::SqlIgnoreMissingFiles
+        } else {
+            Key::IgnoreMissingFiles
+        };
+        Ok(Self {
+            sql: settings.sql_rules()?,
+            ignores_missing: settings.is_on(missing_files_key)?,
+            ignores_subfolders: settings.is_on(Key::IgnoreSubfolders)?,
+            verifies_partition_paths: !takes_sql_switches
+                && settings.is_on(Key::VerifyPartitionPath)?,
+        })
+    }
+}
+
+pub fn typed_columns(columns: &[CatalogColumn]) -> Vec<Column> {
+    let typed = |key: &CatalogColumn| Column {
+        name: key.name.clone(),
+        data_type: DataType::named(&key.type_name),
+    };
+    columns.iter().map(typed).collect()
 }
 
 impl DataFrameOptions {
@@ -114,7 +192,7 @@ impl DataFrameOptions {
             lists_flat: tree.roots().len() == 1 && takes_flat_listing(settings, &server),
             server,
             scala: settings.version.behaviour().scala,
-            row_filter: RowFilter::new(settings)?,
+            row_filter: RowFilter::new(settings, tree.catalog_table().map(Arc::as_ref))?,
         })
     }
 }
@@ -128,7 +206,10 @@ fn takes_flat_listing(settings: &Settings, server: &Location) -> bool {
 }
 
 impl RowFilter {
-    fn new(settings: &Settings) -> Result<Option<Self>, NoPlan> {
+    pub(super) fn new(
+        settings: &Settings,
+        table: Option<&CatalogTable>,
+    ) -> Result<Option<Self>, NoPlan> {
         let Some(clause) = settings.clause.clone() else {
             return Ok(None);
         };
@@ -136,6 +217,7 @@ impl RowFilter {
         Ok(Some(Self {
             clause,
             rules: settings.sql_rules()?,
+            typed_keys: typed_columns(table.map_or(&[], |table| &table.keys)),
             infers_types: settings.is_on(Key::InferKeyTypes)?,
             infers_times: settings.version.behaviour().infers_times,
             propagates_to_all_comparisons: settings

@@ -37,7 +37,7 @@ impl TypedColumn {
     }
 
     /// From a name such as `decimal(9, 2)`.
-    fn precision_and_scale(&self) -> Option<(u32, u32)> {
+    pub fn precision_and_scale(&self) -> Option<(u32, u32)> {
         let arguments = self.type_name.strip_prefix("decimal(")?;
         let (precision, scale) = arguments.strip_suffix(')')?.split_once(',')?;
         let precision: u32 = precision.trim().parse().ok()?;

@@ -198,7 +198,7 @@ fn destination(props: &Props, id: EntryId) -> Content {
 fn not_yet_text(reader: Reader) -> &'static str {
     if reader.rule().goes_by_replicas() {
         "still free"
-    } else if reader.is_dataframe() {
+    } else if reader.rule().joins_files() {
         "not packed yet"
     } else {
         "not split yet"

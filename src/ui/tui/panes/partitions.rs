@@ -145,10 +145,10 @@ fn row(props: &Props, partition: usize) -> ListRow {
     let style = props.theme.partition(partition);
     let bytes = plan.sizes()[partition];
     // The DataFrame readers choose their hosts later, when scheduling.
-    let hosts = if plan.reader.is_dataframe() {
-        String::new()
-    } else {
+    let hosts = if plan.reader.has_input_format() {
         explanation::hosts(&plan.hosts(partition), 1)
+    } else {
+        String::new()
     };
     let first_file = step.file().map(|file| props.tree.short_path(file));
     let cells = vec![

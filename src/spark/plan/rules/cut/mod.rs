@@ -5,14 +5,18 @@ mod trace;
 
 pub use trace::{CutDecision, CutFormula, CutLimit, CutTrace};
 
+use std::convert::identity;
+use std::ops::Range;
+
 use crate::spark::plan::allocation::{Allocation, Recorder};
 use crate::spark::plan::chunk::{Chunk, ChunkRef, check_chunk_count};
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::input_files::InputId;
 use crate::spark::plan::rules::input::RuleInput;
 use crate::spark::plan::rules::limited_by::PartitionCount;
-
+use crate::spark::plan::steps::Decision;
 use crate::spark::settings::Key;
+use crate::support::ids;
 
 /// A file's last split may be this much longer than the others, which spares a tiny one.
 const SLOP: f64 = 1.1;
@@ -23,21 +27,49 @@ pub fn plan(rule: &RuleInput) -> Result<(CutTrace, Allocation), NoPlan> {
     let count = check_split_count(rule, &formula)?;
     rule.check_block_count()?;
 
-    // Mirrors the filter on empty splits in `HadoopRDD.getPartitions`.
-    let drops_empty_splits = rule.settings.is_on(Key::IgnoreEmptySplits)?;
     let mut recorder = Recorder::new();
     recorder.allocation.reserve_chunks(count);
     recorder.allocation.reserve_partitions(count);
-    for (input, size) in rule.inputs.sized() {
+    cut_files(rule, &formula, every_file(rule), &mut recorder, identity)?;
+    let Recorder { allocation, steps } = recorder;
+    check_hosts_can_be_chosen(rule, &allocation)?;
+    let count = PartitionCount::new(rule, &allocation);
+    let limited_by = count.limited_by(|| limit(&formula, &allocation, &count));
+    Ok((
+        CutTrace {
+            formula,
+            limited_by,
+            steps,
+        },
+        allocation,
+    ))
+}
+
+fn every_file(rule: &RuleInput) -> Range<InputId> {
+    InputId::new(0)..rule.inputs.files.next_idx()
+}
+
+/// `decision` gives each step the type of the rule that records it.
+pub(super) fn cut_files<D: Decision>(
+    rule: &RuleInput,
+    formula: &CutFormula,
+    files: Range<InputId>,
+    recorder: &mut Recorder<D>,
+    decision: impl Fn(CutDecision) -> D,
+) -> Result<(), NoPlan> {
+    // Mirrors the filter on empty splits in `HadoopRDD.getPartitions`.
+    let drops_empty_splits = rule.settings.is_on(Key::IgnoreEmptySplits)?;
+    for input in ids::each(files) {
+        let size = rule.inputs.sizes[input];
         if size == 0 && drops_empty_splits {
             recorder.set_aside(
-                CutDecision::Dropped,
+                |list| decision(CutDecision::Dropped(list)),
                 std::iter::once(ChunkRef::whole_file(input)),
                 0,
             );
             continue;
         }
-        let split_size = split_size_of(rule, &formula, input);
+        let split_size = split_size_of(rule, formula, input);
         let mut make_split = |reason, offset, length| {
             let chunk = Chunk {
                 input,
@@ -45,7 +77,7 @@ pub fn plan(rule: &RuleInput) -> Result<(CutTrace, Allocation), NoPlan> {
                 length,
             };
             let chunk = ChunkRef::store(chunk, size, &mut recorder.allocation.parts);
-            recorder.make_partition(reason, std::iter::once(chunk), length);
+            recorder.make_partition(decision(reason), std::iter::once(chunk), length);
         };
         let mut offset = 0;
         while is_cut_again(size - offset, split_size) {
@@ -62,20 +94,7 @@ pub fn plan(rule: &RuleInput) -> Result<(CutTrace, Allocation), NoPlan> {
         };
         make_split(reason, offset, size - offset);
     }
-    let Recorder { allocation, steps } = recorder;
-    if rule.placement.has_recorded_blocks() {
-        check_hosts_can_be_chosen(rule, &allocation)?;
-    }
-    let count = PartitionCount::new(rule, &allocation);
-    let limited_by = count.limited_by(|| limit(&formula, &allocation, &count));
-    Ok((
-        CutTrace {
-            formula,
-            limited_by,
-            steps,
-        },
-        allocation,
-    ))
+    Ok(())
 }
 
 fn limit(cut: &CutFormula, allocation: &Allocation, count: &PartitionCount) -> CutLimit {
@@ -125,10 +144,20 @@ fn formula(rule: &RuleInput) -> Result<CutFormula, NoPlan> {
         );
         return Err(failure.mended_by(Key::MinPartitions).in_spark());
     }
+    formula_for(rule, every_file(rule), rule.inputs.bytes, min_partitions)
+}
+
+/// `bytes` is the total of `files`.
+pub(super) fn formula_for(
+    rule: &RuleInput,
+    files: Range<InputId>,
+    bytes: u64,
+    min_partitions: i64,
+) -> Result<CutFormula, NoPlan> {
     let mut smallest_block = None;
     let mut largest_block = None;
     if rule.placement.has_recorded_blocks() {
-        for (input, _) in rule.inputs.sized().filter(|&(_, size)| size > 0) {
+        for input in ids::each(files).filter(|&input| rule.inputs.sizes[input] > 0) {
             let block_size = rule.placement.block_size_of(rule.inputs.files[input]);
             smallest_block = Some(block_size.min(smallest_block.unwrap_or(block_size)));
             largest_block = largest_block.max(Some(block_size));
@@ -136,7 +165,7 @@ fn formula(rule: &RuleInput) -> Result<CutFormula, NoPlan> {
     }
     Ok(CutFormula {
         min_partitions,
-        goal: rule.inputs.bytes as i64 / min_partitions.max(1),
+        goal: bytes as i64 / min_partitions.max(1),
         min_size: rule.settings.number(Key::SplitMin)?.max(1),
         block_size: largest_block.unwrap_or(rule.placement.block_size),
         smallest_block: smallest_block.unwrap_or(rule.placement.block_size),
@@ -159,10 +188,7 @@ fn is_cut_again(remaining: u64, split_size: u64) -> bool {
 }
 
 fn check_split_count(rule: &RuleInput, formula: &CutFormula) -> Result<usize, NoPlan> {
-    let mut count = 0;
-    for (input, size) in rule.inputs.sized() {
-        count += split_count(size, split_size_of(rule, formula, input));
-    }
+    let count = split_count_of(rule, formula, every_file(rule));
     let key = if formula.goal < formula.block_size {
         Key::MinPartitions
     } else {
@@ -171,6 +197,16 @@ fn check_split_count(rule: &RuleInput, formula: &CutFormula) -> Result<usize, No
     let remedy = "Lower --min-partitions, or raise --block-size or split.minsize.";
     check_chunk_count(count, remedy, key)?;
     Ok(count as usize)
+}
+
+pub(super) fn split_count_of(rule: &RuleInput, formula: &CutFormula, files: Range<InputId>) -> u64 {
+    let of_file = |input| {
+        split_count(
+            rule.inputs.sizes[input],
+            split_size_of(rule, formula, input),
+        )
+    };
+    ids::each(files).map(of_file).sum()
 }
 
 fn split_count(size: u64, split_size: u64) -> u64 {
@@ -183,7 +219,13 @@ fn split_count(size: u64, split_size: u64) -> u64 {
     certain + 1 + u64::from(is_cut_again(rest, split_size))
 }
 
-fn check_hosts_can_be_chosen(rule: &RuleInput, allocation: &Allocation) -> Result<(), NoPlan> {
+pub(super) fn check_hosts_can_be_chosen(
+    rule: &RuleInput,
+    allocation: &Allocation,
+) -> Result<(), NoPlan> {
+    if !rule.placement.has_recorded_blocks() {
+        return Ok(());
+    }
     for split in &allocation.partitions.chunks {
         let split = split.resolve(&allocation.parts, rule.inputs);
         if !hosts::runs_into_missing_block(&rule.blocks(split.input), split) {

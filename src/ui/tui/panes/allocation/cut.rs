@@ -1,4 +1,4 @@
-//! The picture of `textFile`: a ruler laid along each file, and a close look at what is left of the current one.
+//! The picture of `textFile` and Hive's reader: a ruler laid along each file, and a close look at what is left of the current one.
 
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -7,7 +7,7 @@ use super::bar::{Fill, Scale, Stretch};
 use super::chart::{AxisLabel, Body, Margins, Row, spaced, window};
 use super::props::{Picture, Props};
 use crate::answer::stepping::Position;
-use crate::spark::plan::{Chunk, CutFormula, InputId};
+use crate::spark::plan::{Chunk, CutFormula, InputId, Trace};
 use crate::support::text::{counted, size};
 
 pub const HELP: &[&str] = &[
@@ -17,12 +17,22 @@ pub const HELP: &[&str] = &[
      off. Otherwise all of it is one partition.",
 ];
 
+pub const HIVE_HELP: &[&str] = &[
+    "Hive's reader splits each file alone, by a size that each folder has for itself. █ is a partition, [═] is still \
+     to do, and : marks the size of a chunk.",
+    "The close-up shows what was left of the current file, against the 1.1 chunks at ┆. ORC files have no such \
+     ruler: they are split between stripes, or at blocks.",
+];
+
+/// `None` for a file that is not split by a size.
+type FormulaOf<'a> = &'a dyn Fn(InputId) -> Option<CutFormula>;
+
 /// Marks of the ruler that are closer than this many columns would hide the bar.
 const CLOSEST_TICKS: u64 = 4;
 /// The close look has an empty row, an axis and a bar.
 const CLOSE_LOOK_ROWS: usize = 3;
 
-pub fn picture(props: &Props, formula: &CutFormula, width: u16, room: usize) -> Picture {
+pub fn picture(props: &Props, formula_of: FormulaOf, width: u16, room: usize) -> Picture {
     let margins = Margins {
         group: 0,
         name: (width / 4).min(30),
@@ -30,7 +40,7 @@ pub fn picture(props: &Props, formula: &CutFormula, width: u16, room: usize) -> 
     };
     let ruler = Ruler {
         props,
-        formula,
+        formula_of,
         bar_width: margins.bar_width(width),
     };
     let count = props.plan.inputs.files.len();
@@ -43,7 +53,8 @@ pub fn picture(props: &Props, formula: &CutFormula, width: u16, room: usize) -> 
         for_files,
     );
 
-    let mut rows = vec![ruler.heading(shown.len(), count)];
+    let in_focus = current.map_or(InputId::new(0), |chunk| chunk.input);
+    let mut rows = vec![ruler.heading(in_focus, shown.len(), count)];
     let files = shown.map(|index| ruler.file(InputId::new(index), current));
     rows.extend(spaced(files.collect(), for_files));
     if has_close_look {
@@ -57,25 +68,31 @@ pub fn picture(props: &Props, formula: &CutFormula, width: u16, room: usize) -> 
 
 struct Ruler<'a> {
     props: &'a Props<'a>,
-    formula: &'a CutFormula,
+    formula_of: FormulaOf<'a>,
     bar_width: u16,
 }
 
 impl Ruler<'_> {
-    fn split_size(&self, input: InputId) -> u64 {
+    fn split_size(&self, input: InputId) -> Option<u64> {
         let plan = self.props.plan;
         let block_size = plan.placement.block_size_of(plan.inputs.files[input]);
-        self.formula.split_size(block_size)
+        Some((self.formula_of)(input)?.split_size(block_size))
     }
 
     /// The largest file fills the width, unless it is less than a chunk.
-    fn scale(&self, split_size: u64) -> Scale {
-        let smallest = self.formula.smallest_split();
+    fn scale(&self, split_size: Option<u64>) -> Scale {
+        let plan = self.props.plan;
+        let smallest = match &plan.trace {
+            Trace::Cut(trace) => trace.formula.smallest_split(),
+            // Each folder has its own size, and all files share one scale.
+            _ => 1,
+        };
         let most = self
             .props
             .stepping
             .largest_file
             .max(smallest.saturating_add(smallest / 4));
+        let split_size = split_size.unwrap_or(u64::MAX);
         let count = (most - 1) / split_size;
         let is_legible = count.saturating_mul(CLOSEST_TICKS) <= u64::from(self.bar_width);
         let count = if is_legible { count } else { 0 };
@@ -86,8 +103,9 @@ impl Ruler<'_> {
         }
     }
 
-    fn heading(&self, shown: usize, count: usize) -> Row {
-        let scale = self.scale(self.formula.largest_split());
+    fn heading(&self, in_focus: InputId, shown: usize, count: usize) -> Row {
+        let formula = (self.formula_of)(in_focus);
+        let scale = self.scale(formula.map(|formula| formula.largest_split()));
         let label = |&at: &u64| AxisLabel {
             at,
             mark: ":",
@@ -174,10 +192,11 @@ impl Ruler<'_> {
     /// What was left of the current file, against the 1.1 chunks that decide.
     fn close_look(&self, current: Option<Chunk>) -> [Row; 2] {
         let plan = self.props.plan;
-        let Some(chunk) = current.filter(|chunk| plan.kept_whole(chunk.input).is_none()) else {
+        let chunk = current.filter(|chunk| plan.kept_whole(chunk.input).is_none());
+        let split_size = chunk.and_then(|chunk| self.split_size(chunk.input));
+        let (Some(chunk), Some(split_size)) = (chunk, split_size) else {
             return [Row::default(), Row::default()];
         };
-        let split_size = self.split_size(chunk.input);
         let slop = split_size.saturating_add(split_size / 10);
         let left = plan.inputs.sizes[chunk.input] - chunk.offset;
         let scale = Scale {

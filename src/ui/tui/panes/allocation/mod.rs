@@ -29,7 +29,7 @@ pub fn title(plan: &Plan, at: usize) -> Vec<String> {
     }];
     match &plan.trace {
         Trace::Combine(trace) => parts.push(combine::passes(Pass::at(position, trace)).to_owned()),
-        Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) => {}
+        Trace::Cut(_) | Trace::Pack(_) | Trace::Bins(_) | Trace::Hive(_) | Trace::Buckets(_) => {}
     }
     parts
 }
@@ -41,5 +41,7 @@ pub fn help(plan: &Plan) -> &'static [&'static str] {
         Trace::Combine(_) => combine::HELP,
         Trace::Pack(_) => pack::HELP,
         Trace::Bins(_) => bins::HELP,
+        Trace::Hive(_) => cut::HIVE_HELP,
+        Trace::Buckets(_) => pack::BUCKETS_HELP,
     }
 }

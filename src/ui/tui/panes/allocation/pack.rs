@@ -5,7 +5,7 @@ use ratatui::style::Style;
 use super::bar::{Fill, Scale, Stretch};
 use super::chart::{AxisLabel, Body, Margins, Row, spaced};
 use super::props::{Picture, Props};
-use crate::spark::plan::{Chunk, PackFormula};
+use crate::spark::plan::Chunk;
 use crate::support::text::{counted, size};
 
 pub const HELP: &[&str] = &[
@@ -14,10 +14,13 @@ pub const HELP: &[&str] = &[
      chunk would pass ┆.",
 ];
 
+pub const BUCKETS_HELP: &[&str] =
+    &["A bucketed scan makes one partition of each bucket's files. █ is data, and [═] is waiting."];
+
 /// Room for `P19999999`.
 const NAME_WIDTH: u16 = 9;
 
-pub fn picture(props: &Props, formula: &PackFormula, width: u16, room: usize) -> Picture {
+pub fn picture(props: &Props, open_cost: i64, width: u16, room: usize) -> Picture {
     let margins = Margins {
         group: 0,
         name: NAME_WIDTH,
@@ -25,7 +28,7 @@ pub fn picture(props: &Props, formula: &PackFormula, width: u16, room: usize) ->
     };
     let bins = Bins {
         props,
-        open_cost: formula.share.open_cost.max(0) as u64,
+        open_cost: open_cost.max(0) as u64,
         scale: scale(props),
         bar_width: margins.bar_width(width),
     };
@@ -92,7 +95,10 @@ impl Bins<'_> {
         let mut stretches = props.contents(partition, self.bar_width);
         let open_cost = self.open_cost.saturating_mul(count);
         stretches.push(Stretch::new(open_cost, Fill::Hatched, style).named("open cost", ""));
-        if is_current && let Some(next) = self.chunks_to_come().next() {
+        if is_current
+            && self.scale.limit.is_some()
+            && let Some(next) = self.chunks_to_come().next()
+        {
             let stretch = Stretch::new(next.length, Fill::Hollow, props.theme.faint());
             stretches.push(stretch.named("no room", "for the next"));
         }

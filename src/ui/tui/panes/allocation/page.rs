@@ -59,8 +59,15 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
     let room = usize::from(page.rest.height.saturating_sub(below_picture));
     let mut cluster = None;
     let picture = match &state {
-        RuleState::Cut(trace) => cut::picture(props, &trace.formula, area.width, room),
-        RuleState::Pack(trace) => pack::picture(props, &trace.formula, area.width, room),
+        RuleState::Cut(trace) => cut::picture(props, &|_| Some(trace.formula), area.width, room),
+        RuleState::Hive(trace) => {
+            let formula_of = |input| trace.folder_of(input).method.formula();
+            cut::picture(props, &formula_of, area.width, room)
+        }
+        RuleState::Buckets => pack::picture(props, 0, area.width, room),
+        RuleState::Pack(trace) => {
+            pack::picture(props, trace.formula.share.open_cost, area.width, room)
+        }
         RuleState::Bins(history) => bins::picture(props, history, area.width, room),
         RuleState::Combine(moment) => {
             let view = cluster.insert(ClusterView::new(props, moment, area.width));

@@ -1,0 +1,73 @@
+//! The files of a table in a catalog, whose partitions say which folders are read.
+
+mod buckets;
+mod hive;
+mod partitions;
+mod refusals;
+
+pub use partitions::partitions_kept;
+pub use refusals::{check_is_planned, why_table_is_refused};
+
+use super::dataframe;
+use super::picker::Picker;
+use super::rules::CatalogRules;
+use crate::spark::files::catalog_table::CatalogTable;
+use crate::spark::files::{FolderId, Location};
+use crate::spark::plan::catalog_inputs::CatalogInputs;
+use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::spark::plan::input_files::FileFate;
+
+pub fn pick(picker: &mut Picker, table: &CatalogTable, rules: &CatalogRules) -> Result<(), NoPlan> {
+    let mut inputs = CatalogInputs::default();
+    if let Some(hive_rules) = &rules.hive {
+        let folders = partitions::folders_to_read(picker, table, rules)?;
+        hive::pick(picker, table, hive_rules, &folders, &mut inputs)?;
+    } else if table.tracked_partitions().is_some() {
+        for folder in partitions::folders_to_read(picker, table, rules)? {
+            match folder.id {
+                Some(id) => pick_in(picker, id)?,
+                None => inputs.gone_folders.push(folder.location.clone()),
+            }
+        }
+    } else if partitions::find(picker, &table.location).is_some() {
+        dataframe::pick(picker, &rules.options)?;
+        partitions::check_columns_exist(picker, table, rules)?;
+    } else if table.provider.is_some() {
+        inputs.gone_folders.push(table.location.clone());
+    } else {
+        return Err(folder_is_gone(
+            &table.location,
+            "Restore it, or drop the table.",
+        ));
+    }
+    if rules.uses_buckets {
+        inputs.buckets = buckets::choose(picker, table, rules)?;
+    }
+    picker.note_catalog(inputs);
+    picker.check_count()
+}
+
+/// Spark's own readers take the files that lie directly in a partition's folder, and no option changes that.
+///
+/// Mirrors `CatalogFileIndex.filterPartitions` and `PartitioningAwareFileIndex.listFiles`.
+fn pick_in(picker: &mut Picker, folder: FolderId) -> Result<(), NoPlan> {
+    let listing = &picker.tree.listing;
+    picker.walk(folder, |picker, id| {
+        if let Some(why) = dataframe::exclusion(listing, id) {
+            picker.skip(id, why);
+        } else if listing.as_folder(id).is_some() {
+            picker.skip(id, FileFate::InSubfolder);
+        } else if listing.size(id) == 0 {
+            picker.skip(id, FileFate::Empty);
+        } else {
+            picker.read(id);
+        }
+        false
+    })
+}
+
+fn folder_is_gone(location: &Location, remedy: &str) -> NoPlan {
+    let message = format!("the catalog names a folder that does not exist: {location}");
+    let failure = Failure::new(FailureKind::PathNotFound, message, remedy);
+    failure.at(location.to_string()).in_spark()
+}

@@ -1,0 +1,4 @@
+//! Tables in a catalog: what Spark makes of them, and what is said of them. No server is needed.
+
+mod described;
+mod recorded;
