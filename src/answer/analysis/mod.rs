@@ -9,6 +9,7 @@ mod qualifier;
 mod reader_choice;
 mod reader_result;
 mod results;
+mod stage_time;
 mod thresholds;
 mod write_forecast;
 
@@ -21,5 +22,6 @@ pub use qualifier::{Qualifier, Trials};
 pub use reader_choice::{ReaderChoice, readers_in};
 pub use reader_result::{PlanSummary, ReaderBrief, ReaderResult};
 pub use results::Analysis;
+pub use stage_time::StageTime;
 pub use thresholds::{Amount, FileFigures, LimitCheck, LimitState, Thresholds};
 pub use write_forecast::{OutputFiles, WriteForecast};

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::scan::{Job, Scan};
+use super::scan::Scan;
 use super::setup::Setup;
+use super::timing::Timing;
+use super::whole_job::Job;
 use crate::spark::settings::Reader;
 use crate::support::text::counted;
 
@@ -48,6 +50,8 @@ pub struct ScanCheck {
     pub has_same_files: bool,
     /// Whether each task's rows were held against the prediction.
     pub rows_compared: bool,
+    /// The error is a clause that says why the run allows no estimate of time.
+    pub timing: Result<Timing, &'static str>,
 }
 
 /// The scan that a command starts from.
@@ -79,6 +83,7 @@ impl ScanCheck {
             partition_count: None,
             has_same_files: false,
             rows_compared: false,
+            timing: Err("its tasks were not looked at"),
         }
     }
 

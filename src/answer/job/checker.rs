@@ -7,59 +7,34 @@ use jiff::Timestamp;
 
 use super::check::{ScanCheck, Verdict};
 use super::fit;
+use super::opened_files::{Loaded, OpenFiles, OpenedFiles};
 use super::scan::Scan;
 use super::setup::Setup;
-use crate::input::rows::{CountMode, RowCounter};
+use super::timing::{JobFiles, Timing};
+use crate::input::rows::CountMode;
 use crate::input::tables::{LoggedAs, format_of};
-use crate::input::{Progress, Source, SourceRequest, StatisticsWanted};
 use crate::spark::files::table_log::TableSnapshot;
-use crate::spark::files::{FileTotals, InputTree};
-use crate::spark::plan::{FailureKind, NoPlan, Plan, Planner};
-use crate::spark::settings::{Home, Key, Reader, Settings, Spelled, spelled_settings};
-use crate::spark::sql::Clause;
+use crate::spark::files::{EntryId, FileTotals, InputTree, Listing};
+use crate::spark::plan::{FailureKind, NoPlan, Plan};
+use crate::spark::settings::{Key, Reader, Settings};
 use crate::support::cancel::Cancel;
 use crate::support::text::{counted, exact_size};
 
 /// A task that reads lines goes on past its chunk's end, by a buffer or a compressed block.
 const MOST_OVERREAD: u64 = 2 << 20;
-
-/// Opens the files at some paths, or those that the user gave in their place.
-pub type OpenFiles = Box<dyn Fn(&[String], &SourceRequest) -> Result<Source> + Send>;
-
-#[derive(Clone)]
-pub struct Files {
-    pub source: Source,
-    pub tree: Arc<InputTree>,
-}
-
-/// All that the listing of a store or a table can depend on.
-#[derive(PartialEq)]
-struct Request {
-    paths: Vec<String>,
-    readers: Vec<Reader>,
-    clause: Option<Arc<Clause>>,
-    options: Vec<(Key, String)>,
-}
+const PRUNED_BY_JOIN: &str =
+    "A join chose its files while the query ran, and the log does not say which.";
 
 pub struct Checker {
-    open: OpenFiles,
+    pub opened: OpenedFiles,
     /// Says how stores are reached, and holds nothing that changes a plan.
     base: Settings,
-    count_mode: CountMode,
-    /// Whether [`Self::open`] gives the user's files, whatever the paths.
-    has_given_files: bool,
-    pub statistics: StatisticsWanted,
-    /// Lists the files of a source.
-    pub list: fn(&Source) -> Result<InputTree>,
-    /// A job often scans the same files again, and a piped listing can be read only once.
-    last: Option<(Request, Files)>,
 }
 
 /// The plan of one try at finding the files.
 struct Trial {
     setup: Setup,
-    files: Files,
-    planner: Planner,
+    loaded: Arc<Loaded>,
     plan: Result<Plan, NoPlan>,
 }
 
@@ -80,25 +55,26 @@ impl Checker {
         }
         base.clause = None;
         Self {
-            open,
+            opened: OpenedFiles::new(open, count_mode, has_given_files),
             base,
-            statistics: StatisticsWanted::ForTheClause,
-            count_mode,
-            has_given_files,
-            list: |source| source.load(&Progress::default()),
-            last: None,
         }
+    }
+
+    /// Scans that are checked in the order of these keys read each folder and each table's log once.
+    pub fn order_of(scan: &Scan) -> impl Ord + use<> {
+        (scan.paths.root(), scan.paths.named.clone(), scan.started)
     }
 
     /// The log's side alone, for a scan whose files may not be listed. `reason` says why.
     pub fn skip(&self, scan: &Scan, reason: &str) -> ScanCheck {
         let setup = Setup::of(scan, &self.base);
-        ScanCheck::without_prediction(Verdict::Unreachable, reason.to_owned(), setup)
+        let check = ScanCheck::without_prediction(Verdict::Unreachable, reason.to_owned(), setup);
+        allowing_for_join(scan, check)
     }
 
     /// Whether [`Self::check`] would contact a host that only the log names.
     pub fn would_go_remote(&self, scan: &Scan) -> bool {
-        !self.has_given_files && scan.paths.are_remote()
+        !self.opened.are_given && scan.paths.are_remote()
     }
 
     pub fn check(&mut self, scan: &Scan) -> ScanCheck {
@@ -109,76 +85,86 @@ impl Checker {
                 return ScanCheck::without_prediction(Verdict::NotCompared, why.clone(), setup);
             }
         };
-        if self.has_given_files || !setup.paths.is_empty() {
-            return match self.find_files(scan, reader, setup.clone()) {
-                Ok(trial) => self.judge(scan, trial),
-                Err(error) => {
-                    let reason = format!("The files cannot be listed: {error:#}.");
-                    ScanCheck::without_prediction(Verdict::Unreachable, reason, setup)
-                }
+        let check = match self.locate(scan, reader, &setup) {
+            Ok(trial) => self.judge(scan, trial),
+            Err(reason) => ScanCheck::without_prediction(Verdict::Unreachable, reason, setup),
+        };
+        allowing_for_join(scan, check)
+    }
+
+    /// [`Self::check`], with the [`ScanCheck::timing`] that estimates start from.
+    pub fn check_and_time(&mut self, scan: &Scan) -> ScanCheck {
+        let mut check = self.check(scan);
+        check.timing = self.timing(scan, &check);
+        check
+    }
+
+    fn timing(&mut self, scan: &Scan, check: &ScanCheck) -> Result<Timing, &'static str> {
+        let Ok(reader) = scan.reader else {
+            return Err("splitscope has no rule for the job's own reader");
+        };
+        let settings = &check.setup.settings;
+        let planned_cores = scan.cores.map(|_| settings.cores());
+        // Only the plan that the job had says which task read which chunk.
+        if check.verdict == Verdict::Same
+            && let Ok(Trial {
+                loaded,
+                plan: Ok(plan),
+                ..
+            }) = self.try_out(reader, check.setup.clone())
+            && !loaded.planner.order_can_vary(&plan, settings)
+        {
+            let tree = &loaded.files.tree;
+            let index = loaded.counter.row_groups(tree, &plan, &Cancel::default());
+            let job_files = JobFiles {
+                tree,
+                plan: &plan,
+                index: index.as_deref(),
             };
+            return Timing::of(scan, reader, planned_cores, Some(job_files));
         }
+        if scan.is_batch_scan() && scan.is_pruned_by_join() {
+            return Err("the log does not say how much a join left it to read");
+        }
+        Timing::of(scan, reader, planned_cores, None)
+    }
+
+    /// The files at the paths that the log names, or else at those that it hints at. The error is a sentence.
+    fn locate(&mut self, scan: &Scan, reader: Reader, setup: &Setup) -> Result<Trial, String> {
+        let are_given = self.opened.are_given;
+        let mut named = Err(scan.paths.why_incomplete());
+        if are_given || !setup.paths.is_empty() {
+            let found = self.find_files(scan, reader, setup.clone());
+            named = found.map_err(|error| format!("The files cannot be listed: {error:#}."));
+            if are_given || !named.as_ref().is_ok_and(Trial::lacks_a_path) {
+                return named;
+            }
+        }
+        let mut changed = None;
         for path in scan.paths.guesses() {
+            // With a name or keys, the job read a table, and did not pick these folders itself.
+            let is_table = (scan.table.is_some() || scan.filter.has_partition_filter())
+                && scan.paths.root().as_ref() == Some(&path);
             let mut guess = setup.clone();
             guess.inferred.push(format!("the path {path}"));
             guess.paths = vec![path];
-            if let Ok(trial) = self.find_files(scan, reader, guess)
-                && trial.has_files_of(scan)
-            {
-                return self.judge(scan, trial);
-            }
-        }
-        ScanCheck::without_prediction(Verdict::Unreachable, scan.paths.why_incomplete(), setup)
-    }
-
-    pub fn load(
-        &mut self,
-        paths: &[String],
-        readers: &[Reader],
-        settings: &Settings,
-    ) -> Result<Files> {
-        let options =
-            spelled_settings(settings).filter(|own| own.key.spec().home == Home::ReadOption);
-        let request = Request {
-            paths: if self.has_given_files {
-                vec![]
-            } else {
-                paths.to_vec()
-            },
-            readers: readers.to_vec(),
-            clause: settings.clause.clone(),
-            options: options.map(|Spelled { key, value }| (key, value)).collect(),
-        };
-        if let Some((last, files)) = &self.last {
-            let is_the_same = match files.source {
-                Source::Listing { .. } => true,
-                Source::Folder(_) => {
-                    last.paths == request.paths
-                        && readers.iter().all(|reader| reader.table_format().is_none())
-                }
-                Source::Remote(_) | Source::Table(_) | Source::Named(_) => *last == request,
+            let Ok(trial) = self.find_files(scan, reader, guess) else {
+                continue;
             };
-            if is_the_same {
-                return Ok(files.clone());
+            if trial.has_files_of(scan) {
+                return Ok(trial);
+            }
+            if trial.plan.is_ok() && (is_table || trial.may_have_had_files_of(scan)) {
+                changed.get_or_insert(trial);
             }
         }
-        let source = (self.open)(
-            paths,
-            &SourceRequest {
-                settings,
-                readers,
-                statistics: self.statistics,
-            },
-        )?;
-        let tree = Arc::new((self.list)(&source)?);
-        let files = Files { source, tree };
-        self.last = Some((request, files.clone()));
-        Ok(files)
+        changed.map_or(named, Ok)
     }
 
     /// The first try that gives the files of the log, or else the likeliest.
     fn find_files(&mut self, scan: &Scan, reader: Reader, mut setup: Setup) -> Result<Trial> {
-        let tree = self.load(&setup.paths, &[reader], &setup.settings)?.tree;
+        let loaded = self.opened.load(&setup.paths, &[reader], &setup.settings)?;
+        let tree = &loaded.files.tree;
         let mut tries = vec![];
         if let Some(table) = &tree.table {
             setup.read_filter(scan, Some(&table.snapshot));
@@ -207,12 +193,12 @@ impl Checker {
     }
 
     fn try_out(&mut self, reader: Reader, setup: Setup) -> Result<Trial> {
-        let files = self.load(&setup.paths, &[reader], &setup.settings)?;
-        let planner = Planner::new(files.tree.clone());
+        let loaded = self.opened.load(&setup.paths, &[reader], &setup.settings)?;
         Ok(Trial {
-            plan: planner.plan(reader, &setup.settings, &Cancel::default()),
-            planner,
-            files,
+            plan: loaded
+                .planner
+                .plan(reader, &setup.settings, &Cancel::default()),
+            loaded,
             setup,
         })
     }
@@ -229,7 +215,7 @@ impl Checker {
                 return ScanCheck::without_prediction(verdict, reason, trial.setup);
             }
         };
-        let change = change_in(scan, &plan, &trial.files.tree, self.has_given_files);
+        let change = change_in(scan, &plan, &trial.loaded.files.tree, self.opened.are_given);
         if scan.cores.is_none() {
             let reason = Scan::UNKNOWN_CORES.to_owned();
             return ScanCheck {
@@ -240,9 +226,9 @@ impl Checker {
         let Some(change) = change else {
             let fitting = fit::Fitting {
                 scan,
-                planner: &trial.planner,
-                counter: &RowCounter::new(&trial.files.source, self.count_mode),
-                has_sparks_order: !self.has_given_files && scan.paths.unnamed == 0,
+                planner: &trial.loaded.planner,
+                counter: &trial.loaded.counter,
+                has_sparks_order: !self.opened.are_given && scan.paths.unnamed == 0,
             };
             return fitting.check(&trial.setup, &plan);
         };
@@ -277,6 +263,45 @@ impl Trial {
         let plan = self.plan.as_ref();
         plan.is_ok_and(|plan| scan.files.is_none_or(|files| files == totals_of(plan)))
     }
+
+    /// Whether the files that are older than the job are no more than it read. If they are more, it did not read these.
+    fn may_have_had_files_of(&self, scan: &Scan) -> bool {
+        let (Ok(plan), Some(then)) = (&self.plan, scan.files) else {
+            return false;
+        };
+        let listing = &self.loaded.files.tree.listing;
+        let mut older = FileTotals::default();
+        for &file in &plan.inputs.files {
+            if !is_newer(listing, file, scan) {
+                older.add(listing.size(file));
+            }
+        }
+        !plan.inputs.files.is_empty() && older.files <= then.files && older.bytes <= then.bytes
+    }
+
+    /// As where a table has dropped an old partition.
+    fn lacks_a_path(&self) -> bool {
+        let failure = self.plan.as_ref().err().and_then(NoPlan::failure);
+        failure.is_some_and(|failure| failure.kind == FailureKind::PathNotFound)
+    }
+}
+
+/// The log does not hold the values by which a join pruned, so such a scan is compared only if it left every file.
+fn allowing_for_join(scan: &Scan, check: ScanCheck) -> ScanCheck {
+    // A table's own data source logs its files as they were before that pruning.
+    let left_every_file = check.verdict == Verdict::Same && !scan.is_batch_scan();
+    if !scan.is_pruned_by_join() || left_every_file {
+        return check;
+    }
+    let mut reason = PRUNED_BY_JOIN.to_owned();
+    if check.verdict == Verdict::Unreachable {
+        reason = format!("{reason} {}", check.reason);
+    }
+    ScanCheck::without_prediction(Verdict::NotCompared, reason, check.setup)
+}
+
+fn is_newer(listing: &Listing, file: EntryId, scan: &Scan) -> bool {
+    i64::from(listing.metadata(file).arrived) * 1000 > scan.started
 }
 
 fn is_about_reach(kind: FailureKind) -> bool {
@@ -331,9 +356,10 @@ fn change_in(scan: &Scan, plan: &Plan, tree: &InputTree, may_be_a_copy: bool) ->
         return (then != now).then_some(change);
     }
     // The log has no count of an RDD's files, so these signs must do.
-    let is_newer =
-        |file: &&_| i64::from(tree.listing.metadata(**file).arrived) * 1000 > scan.started;
-    let newer = plan.inputs.files.iter().filter(is_newer).count() as u64;
+    let files = plan.inputs.files.iter();
+    let newer = files
+        .filter(|&&file| is_newer(&tree.listing, file, scan))
+        .count() as u64;
     if newer > 0 && !may_be_a_copy {
         return Some(format!(
             "Since the job, {} changed or came.",

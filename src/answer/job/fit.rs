@@ -149,12 +149,10 @@ impl Fitting<'_> {
             }
         };
         ScanCheck {
-            verdict,
-            reason,
-            setup,
             partition_count: Some(count),
             has_same_files: true,
             rows_compared,
+            ..ScanCheck::without_prediction(verdict, reason, setup)
         }
     }
 

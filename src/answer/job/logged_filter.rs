@@ -1,6 +1,7 @@
 //! A scan's filter as the log spells it, and as a clause that splitscope can apply.
 
 use super::catalyst;
+use super::pruning::GIVEN_UP;
 use crate::input::event_log::FileScan;
 use crate::input::tables::{BatchScanText, DescribedScan};
 use crate::spark::files::table_log::TableSnapshot;
@@ -58,6 +59,11 @@ impl LoggedFilter {
         }
     }
 
+    /// Whether it tests a key of the folders.
+    pub(super) fn has_partition_filter(&self) -> bool {
+        matches!(self, Self::Catalyst { on_partitions, .. } if !catalyst::conditions_in(on_partitions).is_empty())
+    }
+
     /// Whether tasks pass on every row of their files.
     pub(super) fn keeps_every_row(&self) -> bool {
         match self {
@@ -93,7 +99,8 @@ impl LoggedFilter {
             } => {
                 let type_of = |column: &str| catalyst::type_in(schema, column);
                 for (list, rules_out_files) in [(on_partitions, true), (on_data, *skips_files)] {
-                    for logged in catalyst::conditions_in(list) {
+                    let conditions = catalyst::conditions_in(list).into_iter();
+                    for logged in conditions.filter(|&logged| logged != GIVEN_UP) {
                         let condition = catalyst::read(logged, &type_of).map(Clause::of_expression);
                         filter.add(logged, condition, rules_out_files);
                     }

@@ -127,25 +127,35 @@ impl LoggedPaths {
         let Some(first) = self.named.first() else {
             return vec![];
         };
-        let mut guesses = vec![];
-        let mut top = first.as_str();
+        let mut guesses =
+            Vec::from_iter(self.root().filter(|root| *root != self.as_pattern(first)));
+        if self.unnamed > 0 {
+            guesses.extend(self.globs_like(first));
+        }
+        // The root of a store is too much to list on a guess.
+        guesses.retain(|guess| Location::parse(guess).path.trim_matches(['/', '*']).len() > 1);
+        guesses
+    }
+
+    /// The folder above the `key=value` folders of the first path, as a path to give splitscope.
+    pub(super) fn root(&self) -> Option<String> {
+        let mut top = self.named.first()?.as_str();
         while let Some((parent, name)) = top.rsplit_once('/')
             && name.contains('=')
         {
             top = parent;
         }
-        if top != first {
-            guesses.push(self.as_pattern(top));
-        }
+        Some(self.as_pattern(top))
+    }
+
+    fn globs_like(&self, first: &str) -> Vec<String> {
         let (parent, name) = first.rsplit_once('/').unwrap_or_default();
         let parent = self.as_pattern(parent);
-        guesses.push(format!("{parent}/*"));
+        let mut globs = vec![format!("{parent}/*")];
         if let Some((_, suffix)) = name.rsplit_once('.') {
-            guesses.push(format!("{parent}/*.{}", self.as_pattern(suffix)));
+            globs.push(format!("{parent}/*.{}", self.as_pattern(suffix)));
         }
-        // The root of a store is too much to list on a guess.
-        guesses.retain(|guess| Location::parse(guess).path.trim_matches(['/', '*']).len() > 1);
-        guesses
+        globs
     }
 
     fn as_pattern(&self, path: &str) -> String {

@@ -9,7 +9,7 @@ use crate::input::event_log::ScanNode;
 
 const BY_JOIN: &str = "dynamicpruningexpression(";
 /// What is left of that where Spark gave it up.
-const GIVEN_UP: &str = "dynamicpruningexpression(true)";
+pub(super) const GIVEN_UP: &str = "dynamicpruningexpression(true)";
 /// Spark adds conditions with these by itself: for joins, for their Bloom filters, and for `explode`.
 const SPARKS_OWN: [&str; 4] = ["isnotnull", "xxhash64", "size", "dynamicpruningexpression"];
 /// These are written as functions, and compare their column as it is.

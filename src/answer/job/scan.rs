@@ -8,7 +8,6 @@ use super::names::{short_name, split_at_keys};
 use super::paths::LoggedPaths;
 use super::pruning::{JoinPruning, Pruning};
 use super::task_time::part_of;
-pub use super::whole_job::Job;
 use crate::input::event_log::LoggedConf;
 use crate::spark::files::FileTotals;
 use crate::spark::settings::{Reader, SparkVersion};

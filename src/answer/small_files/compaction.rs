@@ -94,6 +94,14 @@ impl CompactionPreview {
     }
 }
 
+/// For the whole tree as it would be.
+pub(super) fn rewritten_planner(tree: &InputTree, rewritten: &RewrittenFiles) -> Result<Planner> {
+    let after = |id| rewritten.in_place_of(&tree.listing, id);
+    let listing = rewrite_files(&tree.listing, rewritten.blocks.clone(), after)?;
+    let tree = InputTree::new(Arc::new(listing), tree.spec.clone());
+    Ok(Planner::new(Arc::new(tree)))
+}
+
 fn first_table(tree: &InputTree) -> Option<TableKind> {
     if tree.tables.is_empty() {
         return None;
@@ -128,10 +136,7 @@ impl Trial<'_> {
     }
 
     fn count_all_rewritten(&self) -> Result<FilesAndPartitions> {
-        let blocks = self.rewritten.blocks.clone();
-        let listing = rewrite_files(&self.tree.listing, blocks, |id| self.after(id))?;
-        let tree = InputTree::new(Arc::new(listing), self.tree.spec.clone());
-        Ok(self.count_with(&Planner::new(Arc::new(tree))))
+        Ok(self.count_with(&rewritten_planner(self.tree, &self.rewritten)?))
     }
 
     fn compare_in(&self, folder: FolderId) -> Result<BeforeAndAfter> {

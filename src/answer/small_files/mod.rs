@@ -16,6 +16,7 @@ mod rewrite;
 mod saving;
 mod table_compaction;
 mod table_rewrite;
+mod time_saved;
 mod writes;
 
 pub use counts::{ArrivalTimes, FileCounts, FolderCount, SizeBar};
@@ -26,3 +27,4 @@ pub use pile_up::{Cause, PileUp};
 pub use preview::{BeforeAndAfter, CompactionPreview};
 pub use rewrite::{suffix_to_merge, visible_files};
 pub use saving::files_saved;
+pub use time_saved::time_if_compacted;

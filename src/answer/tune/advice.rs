@@ -128,7 +128,7 @@ impl Advice {
         }
     }
 
-    fn action(&self) -> String {
+    pub(super) fn action(&self) -> String {
         if self.changes.is_empty() {
             return "keep the settings".to_owned();
         }

@@ -7,6 +7,7 @@
 mod advice;
 mod balance;
 mod bisect;
+mod fastest;
 mod figures;
 mod goal;
 mod out_of_reach;
@@ -25,6 +26,7 @@ mod tuner;
 
 pub use advice::Advice;
 pub use balance::Balance;
+pub use fastest::{Fastest, estimates_along};
 pub use figures::{Figure, Figures, side_by_side};
 pub use goal::Goal;
 pub use out_of_reach::LargeFile;

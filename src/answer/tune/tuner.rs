@@ -156,6 +156,11 @@ impl<'a> Tuner<'a> {
         self.work.get()
     }
 
+    /// Gives the next search the whole of [`WORK_LIMIT`].
+    pub(super) fn forget_work(&self) {
+        self.work.set(0);
+    }
+
     pub(super) fn add_work(&self, chunks: u64) {
         self.work.set(self.work.get() + chunks);
     }

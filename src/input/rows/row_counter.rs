@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::counter::{Contents, CountMode, known_index};
 use super::missing_column::{ColumnSearch, MissingColumn, Schemas};
 use super::plan_rows::{PlanRows, RowsUnknown};
+use super::row_groups::GroupedFormat;
+use super::row_index::RowIndex;
 use crate::input::{Progress, Source};
 use crate::spark::files::InputTree;
 use crate::spark::plan::Plan;
@@ -101,6 +103,21 @@ impl RowCounter {
             // Without an index the rows stay unknown, and `count_ahead` finds out why.
             drop(contents.index(tree, plan, &Progress::default(), cancel));
         }
+    }
+
+    /// Those of a plan's files, if the mode counts them.
+    pub fn row_groups(
+        &self,
+        tree: &InputTree,
+        plan: &Plan,
+        cancel: &Cancel,
+    ) -> Option<Arc<RowIndex>> {
+        GroupedFormat::of(plan.reader)?;
+        let contents = &self.contents;
+        contents
+            .check_can_count(plan.reader, self.count_mode)
+            .ok()?;
+        contents.index(tree, plan, &self.progress, cancel).ok()
     }
 
     /// A column of the `where` clause that neither the footers nor the folders have, where that is known.

@@ -100,7 +100,7 @@ impl EventLogArgs {
              To list the files there, add --scan 1",
             scan.paths.title()
         );
-        log.checker.list = load_with_progress;
+        log.checker.opened.list = load_with_progress;
         log.start(index)
     }
 }
@@ -109,7 +109,7 @@ impl OpenLog {
     /// It refuses where the log leaves open what no flag gives.
     pub fn start(&mut self, index: usize) -> Result<Start> {
         let scan = &self.job.scans[index];
-        let check = self.checker.check(scan);
+        let check = self.checker.check_and_time(scan);
         let setup = &check.setup;
         let mut given = self.given.clone();
         let cannot = |why: &str, remedy: &str| {
@@ -140,7 +140,8 @@ impl OpenLog {
         given.input = at(&given.input, &setup.paths);
         let files = self
             .checker
-            .load(&setup.paths, &given.readers, &given.settings)?;
+            .opened
+            .files(&setup.paths, &given.readers, &given.settings)?;
         if check.has_doubtful_filter() && !has_clause {
             let unread = setup.unread_conditions.join(" AND ");
             let why = format!("A part of its filter cannot be read: {unread}.");

@@ -52,7 +52,7 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
     let first = args.event_log.scan;
     let first = first.map(|number| event_log::index_of(&log.job, number));
     let first = first.transpose()?;
-    log.checker.statistics = StatisticsWanted::All;
+    log.checker.opened.statistics = StatisticsWanted::All;
     let title = log.title.clone();
     let job = log.job.clone();
     let log = Mutex::new(log);

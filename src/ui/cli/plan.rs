@@ -10,9 +10,9 @@ use super::exit::{Exit, complain, unless_closed_pipe};
 use super::progress::while_counting;
 use crate::answer::analysis::{
     Analysis, Analyzer, CompactionCode, OtherFormats, Qualifier, ReaderBrief, ReaderChoice,
-    ReaderComparison, compare,
+    ReaderComparison, ReaderResult, StageTime, compare,
 };
-use crate::answer::job::Files;
+use crate::answer::job::{CheckedScan, Files};
 use crate::answer::small_files::{CompactionPreview, Diagnosis};
 use crate::input::rows::{CountMode, FileRows, RowCounter, RowsUnknown};
 use crate::spark::settings::{Reader, Settings};
@@ -60,6 +60,9 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let report = PlanReport {
         title: &given.input.title(),
         scan: scan.as_deref(),
+        times: scan
+            .as_ref()
+            .map_or(vec![], |scan| stage_times(scan, &analyzer, analysis)),
         requests: source.requests(),
         choice: &choice,
         analysis,
@@ -92,6 +95,24 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     std::mem::forget(analyzer);
     let worst = problems.iter().map(|problem| problem.exit).max();
     Ok(worst.unwrap_or(Exit::Fine))
+}
+
+fn stage_times(
+    scan: &CheckedScan,
+    analyzer: &Analyzer,
+    analysis: &Analysis,
+) -> Vec<(Reader, StageTime)> {
+    let time_of = |result: &ReaderResult| {
+        let time = StageTime::with_compaction(
+            &scan.check,
+            &analyzer.planner,
+            result.summary()?,
+            &analysis.settings,
+            &Cancel::default(),
+        );
+        Some((result.reader, time))
+    };
+    analysis.results().iter().filter_map(time_of).collect()
 }
 
 fn metrics_of<'a>(report: &PlanReport<'a>, now: u32) -> Metrics<'a> {
@@ -239,6 +260,12 @@ fn say_what_csv_cannot(report: &PlanReport) {
             );
         }
         notes.extend(report.unknown_rows_note(summary));
+        notes.extend(
+            report
+                .time_of(result.reader)
+                .into_iter()
+                .flat_map(StageTime::sentences),
+        );
         for note in notes {
             complain(&format!("{}: {note}", result.headline()));
         }

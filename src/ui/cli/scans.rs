@@ -29,15 +29,14 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));
     let mut checker = Checker::new(open, &given, args.rows.count_mode(), false);
 
-    checker.list = load_with_progress;
+    checker.opened.list = load_with_progress;
 
     let mut indexes: Vec<usize> = match args.scan {
         Some(number) => vec![event_log::index_of(&job, number)?],
         None if args.all || args.format != ScansFormat::Text => (0..job.scans.len()).collect(),
         None => (0..job.scans.len().min(SHOWN_SCANS)).collect(),
     };
-    // Scans of the same files follow each other, so that those are listed once.
-    indexes.sort_by_key(|&index| &job.scans[index].paths.named);
+    indexes.sort_by_cached_key(|&index| Checker::order_of(&job.scans[index]));
     let mut scans = vec![];
     for index in indexes {
         let scan = &job.scans[index];

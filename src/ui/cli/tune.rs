@@ -7,14 +7,14 @@ use anyhow::{Result, bail, ensure};
 use super::args::{Format, TuneArgs};
 use super::event_log::{Given, Start};
 use super::exit::{Exit, complain, unless_closed_pipe};
-use crate::answer::analysis::{Analyzer, ReaderChoice};
+use crate::answer::analysis::{Analyzer, ReaderChoice, ReaderResult, StageTime};
 use crate::answer::job::Files;
-use crate::answer::tune::{Advice, SparkCall, Sweep, Tuner};
+use crate::answer::tune::{Advice, Fastest, SparkCall, Sweep, Tuner, estimates_along};
 use crate::input::rows::RowCounter;
 use crate::spark::plan::NoPlan;
 use crate::spark::settings::{Key, Reader, Settings, Unit};
 use crate::support::cancel::Cancel;
-use crate::ui::report::tune::{TuneOutcome, TuneReport};
+use crate::ui::report::tune::{TuneOutcome, TuneReport, TuneTimes};
 
 pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     let Start { given, files, scan } = args.event_log.start(Given {
@@ -47,15 +47,23 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     let tuner = Tuner::new(&analyzer.planner, reader, &settings, plan_now, cancel)
         .counting(&analyzer.counter, rows_now);
     let goal = args.partitions.or(args.size).or(args.rows_each);
-    let outcome = match (goal, plan_now) {
-        (Some(goal), _) => Advice::find(&tuner, goal)
+    let timing = scan
+        .as_ref()
+        .and_then(|scan| scan.check.timing.as_ref().ok());
+    let fastest = match (timing, plan_now, goal, args.sweep) {
+        (Some(timing), Ok(plan), None, None) => Fastest::find(&tuner, plan, timing),
+        _ => None,
+    };
+    let outcome = match (goal, &fastest, plan_now) {
+        (_, Some(Fastest::Advice(advice)), _) => Ok(TuneOutcome::Advice(advice.clone())),
+        (Some(goal), ..) => Advice::find(&tuner, goal)
             .map(Box::new)
             .map(TuneOutcome::Advice),
-        (None, Ok(_)) => Ok(TuneOutcome::Sweep(match args.sweep {
+        (None, _, Ok(_)) => Ok(TuneOutcome::Sweep(match args.sweep {
             Some(key) => Sweep::of(&tuner, key),
             None => Sweep::of_default_key(&tuner),
         })),
-        (None, Err(no_plan)) => Err(no_plan.clone()),
+        (None, _, Err(no_plan)) => Err(no_plan.clone()),
     };
     let outcome = match outcome {
         Ok(outcome) => outcome,
@@ -80,7 +88,25 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         Err(no_plan) => return Ok(give_up(reader, no_plan)),
     };
 
+    let time_of = |result: &ReaderResult, settings| {
+        Some(StageTime::of(
+            &scan.as_ref()?.check,
+            &analyzer.planner,
+            result.summary()?,
+            settings,
+        ))
+    };
+    let times = TuneTimes {
+        now: time_of(&now, &settings),
+        after: time_of(after, tuned_settings).and_then(|time| time.estimate.ok()),
+        along_sweep: match (&outcome, timing) {
+            (TuneOutcome::Sweep(sweep), Some(timing)) => estimates_along(sweep, &tuner, timing),
+            _ => vec![],
+        },
+        fastest,
+    };
     let report = TuneReport {
+        times,
         title: &given.input.title(),
         scan: scan.as_deref(),
         requests: source.requests(),
@@ -92,14 +118,18 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         after,
         call: &call,
     };
-    let written = match args.format {
+    write(&report, args.format, out)
+}
+
+fn write(report: &TuneReport, format: Format, out: &mut impl Write) -> Result<Exit> {
+    let written = match format {
         Format::Text => report.write_text(out),
         Format::Json => report.write_json(out),
     };
     unless_closed_pipe(written.and_then(|()| out.flush()))?;
 
-    if let Some(finding) = after.job_failure() {
-        let reader = reader.name();
+    if let Some(finding) = report.after.job_failure() {
+        let reader = report.after.reader.name();
         complain(&format!(
             "{reader} has a plan, but the job fails: {}",
             finding.message

@@ -9,7 +9,7 @@ use super::json_monitor::MonitorJson;
 use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson, SizesJson, TotalsJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::{PackingJson, TableJson};
-use super::json_time::BeforeScanJson;
+use super::json_time::{BeforeScanJson, StageTimeJson};
 use super::json_write::WriteJson;
 use super::plan_report::PlanReport;
 use super::scans::StartJson;
@@ -74,6 +74,8 @@ struct SummaryJson<'a> {
     write: Option<WriteJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     preparation: Option<BeforeScanJson>,
+    #[serde(flatten)]
+    time: Option<StageTimeJson>,
     formula: Vec<String>,
     why: &'a str,
     #[serde(rename = "binds")]
@@ -204,6 +206,7 @@ impl<'a> SummaryJson<'a> {
             packing: PackingJson::of(plan),
             write: summary.write.as_deref().map(WriteJson::of),
             preparation: report.before_scan(summary).as_ref().map(BeforeScanJson::of),
+            time: report.time_of(plan.reader).map(StageTimeJson::of),
             formula: explanation::formula(plan),
             why: &summary.why,
             what_to_change: &summary.what_to_change,

@@ -3,8 +3,57 @@
 use serde::Serialize;
 
 use super::json_parts::TotalsJson;
+use crate::answer::analysis::StageTime;
 use crate::answer::explanation::BeforeScan;
+use crate::answer::job::Estimate;
 use crate::spark::plan::Inference;
+
+#[derive(Serialize)]
+pub(super) struct StageTimeJson {
+    estimate: Option<EstimateJson>,
+    why_no_estimate: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate_if_compacted: Option<EstimateJson>,
+}
+
+impl StageTimeJson {
+    pub(super) fn of(time: &StageTime) -> Self {
+        Self {
+            estimate: time.estimate.as_ref().ok().map(EstimateJson::of),
+            why_no_estimate: time.estimate.as_ref().err().copied(),
+            estimate_if_compacted: time.if_compacted.as_ref().map(EstimateJson::of),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct EstimateJson {
+    least_milliseconds: u64,
+    most_milliseconds: u64,
+    cores: u64,
+    doubts: Vec<DoubtJson>,
+}
+
+#[derive(Serialize)]
+struct DoubtJson {
+    kind: &'static str,
+    message: &'static str,
+}
+
+impl EstimateJson {
+    pub(super) fn of(estimate: &Estimate) -> Self {
+        let doubts = estimate.doubts.iter().map(|doubt| DoubtJson {
+            kind: doubt.name(),
+            message: doubt.sentence(),
+        });
+        Self {
+            least_milliseconds: estimate.least,
+            most_milliseconds: estimate.most,
+            cores: estimate.cores,
+            doubts: doubts.collect(),
+        }
+    }
+}
 
 #[derive(Serialize)]
 pub(super) struct BeforeScanJson {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::answer::analysis::{
-    Analysis, CompactionCode, LimitCheck, PlanSummary, ReaderChoice, ReaderComparison,
+    Analysis, CompactionCode, LimitCheck, PlanSummary, ReaderChoice, ReaderComparison, StageTime,
 };
 use crate::answer::explanation::BeforeScan;
 use crate::answer::job::CheckedScan;
@@ -16,6 +16,8 @@ pub struct PlanReport<'a> {
     pub title: &'a str,
     /// With `--event-log`.
     pub scan: Option<&'a CheckedScan>,
+    /// For each of the analysis's results, with `--event-log`.
+    pub times: Vec<(Reader, StageTime)>,
     /// How many were sent to a store.
     pub requests: Option<u64>,
     pub choice: &'a ReaderChoice,
@@ -51,6 +53,11 @@ impl PlanReport<'_> {
     /// Whether a reader's rows are to be shown, even if only as unknown.
     pub(super) fn asks_for_rows(&self, reader: Reader) -> bool {
         self.count_mode >= CountMode::needed_for(reader)
+    }
+
+    pub fn time_of(&self, reader: Reader) -> Option<&StageTime> {
+        let (_, time) = self.times.iter().find(|(own, _)| *own == reader)?;
+        Some(time)
     }
 
     pub(super) fn before_scan(&self, summary: &PlanSummary) -> Option<BeforeScan> {

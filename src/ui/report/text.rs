@@ -10,7 +10,7 @@ use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::write_start;
 use crate::answer::analysis::{
     Analysis, CompactionCode, ComparisonRow, PlanSummary, ReaderColumn, ReaderComparison,
-    ReaderResult, WriteForecast,
+    ReaderResult, StageTime, WriteForecast,
 };
 use crate::answer::explanation::{self, BeforeScan};
 use crate::input::rows::CountMode;
@@ -179,6 +179,10 @@ fn write_summary(report: &PlanReport, summary: &PlanSummary, out: &mut impl Writ
     }
     for qualifier in &summary.qualifiers {
         line(out, 2, &qualifier.full())?;
+    }
+    let time = report.time_of(summary.plan.reader);
+    for sentence in time.into_iter().flat_map(StageTime::sentences) {
+        line(out, 2, &sentence)?;
     }
     for sentence in report
         .before_scan(summary)

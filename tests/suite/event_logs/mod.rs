@@ -2,9 +2,12 @@
 
 mod damage;
 mod explorer;
+mod finding_files;
 mod formats;
 mod incomplete;
+mod invented;
 mod samples;
+mod seconds;
 mod secrets;
 mod starting;
 mod verdicts;

@@ -5,12 +5,16 @@ use std::io::{Result, Write};
 
 use serde::Serialize;
 
-use super::tune_report::{TuneOutcome, TuneReport};
+use super::tune_report::{TuneOutcome, TuneReport, TuneTimes};
 use crate::answer::explanation::Provenance;
-use crate::answer::tune::{Advice, Balance, Language, LargeFile, LargeGroup, Point, Sweep};
+use crate::answer::job::Estimate;
+use crate::answer::tune::{
+    Advice, Balance, Fastest, Language, LargeFile, LargeGroup, Point, Sweep,
+};
 use crate::spark::settings::Key;
 use crate::ui::report::json_line::write_line;
 use crate::ui::report::json_parts::{BriefJson, FindingJson, QualifierJson, SizesJson};
+use crate::ui::report::json_time::{EstimateJson, StageTimeJson};
 use crate::ui::report::scans::StartJson;
 
 #[derive(Serialize)]
@@ -21,6 +25,10 @@ struct TuneJson<'a> {
     no_effect: Vec<String>,
     tasks: Option<TasksJson>,
     records_unknown: Option<&'a str>,
+    #[serde(flatten)]
+    time: Option<StageTimeJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fastest: Option<FastestJson>,
     advice: Option<AdviceJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sweep: Option<SweepJson>,
@@ -35,6 +43,12 @@ struct TuneJson<'a> {
 }
 
 #[derive(Serialize)]
+struct FastestJson {
+    helps: bool,
+    message: String,
+}
+
+#[derive(Serialize)]
 struct AdviceJson<'a> {
     min_partitions: Option<i64>,
     conf: BTreeMap<String, String>,
@@ -44,6 +58,8 @@ struct AdviceJson<'a> {
     partitions: usize,
     sizes: SizesJson,
     tasks: Option<TasksJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<EstimateJson>,
     reached: bool,
     shortfall: Option<&'a str>,
     skewed_by: Vec<FileJson<'a>>,
@@ -112,11 +128,14 @@ struct SweepJson {
 }
 
 impl SweepJson {
-    fn of(sweep: &Sweep) -> Self {
+    fn of(sweep: &Sweep, times: &TuneTimes) -> Self {
+        let points = sweep.points.iter().enumerate();
         Self {
             setting: sweep.key.full_name(),
             current: sweep.current,
-            points: sweep.points.iter().map(PointJson::of).collect(),
+            points: points
+                .map(|(place, point)| PointJson::of(point, times.at_point(place)))
+                .collect(),
         }
     }
 }
@@ -126,12 +145,15 @@ struct PointJson {
     value: i64,
     partitions: Option<usize>,
     sizes: Option<SizesJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimate: Option<EstimateJson>,
     tasks: Option<TasksJson>,
 }
 
 impl PointJson {
-    fn of(point: &Point) -> Self {
+    fn of(point: &Point, estimate: Option<&Estimate>) -> Self {
         Self {
+            estimate: estimate.map(EstimateJson::of),
             value: point.value,
             partitions: point.stats.map(|stats| stats.count),
             sizes: point.stats.as_ref().map(SizesJson::of),
@@ -153,7 +175,7 @@ impl TuneReport<'_> {
     pub fn write_json(&self, out: &mut impl Write) -> Result<()> {
         let (advice, sweep) = match self.outcome {
             TuneOutcome::Advice(advice) => (Some(self.advice_json(advice)), None),
-            TuneOutcome::Sweep(sweep) => (None, Some(SweepJson::of(sweep))),
+            TuneOutcome::Sweep(sweep) => (None, Some(SweepJson::of(sweep, &self.times))),
         };
         let unknown_rows = match self.outcome {
             TuneOutcome::Advice(advice) => &advice.unknown_rows,
@@ -171,6 +193,11 @@ impl TuneReport<'_> {
             no_effect: no_effect.into_iter().map(Key::full_name).collect(),
             tasks: TasksJson::of(self.balance_now()),
             records_unknown: unknown_rows.as_ref().map(|unknown| unknown.cause.as_str()),
+            time: self.times.now.as_ref().map(StageTimeJson::of),
+            fastest: self.times.fastest.as_ref().map(|fastest| FastestJson {
+                helps: matches!(fastest, Fastest::Advice(_)),
+                message: fastest.sentence(),
+            }),
             advice,
             sweep,
             findings: FindingJson::all(&self.after.findings),
@@ -218,6 +245,7 @@ impl TuneReport<'_> {
             partitions: advice.stats.count,
             sizes: SizesJson::of(&advice.stats),
             tasks: TasksJson::of(advice.balance),
+            estimate: self.times.after.as_ref().map(EstimateJson::of),
             reached: advice.shortfall.is_none(),
             shortfall: advice.shortfall.as_deref(),
             skewed_by: large_files.map(FileJson::of).collect(),

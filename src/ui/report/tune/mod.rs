@@ -4,4 +4,4 @@ mod json;
 mod text;
 mod tune_report;
 
-pub use tune_report::{TuneOutcome, TuneReport};
+pub use tune_report::{TuneOutcome, TuneReport, TuneTimes};

@@ -2,9 +2,11 @@
 
 use std::io::{Result, Write};
 
-use super::tune_report::{TuneOutcome, TuneReport};
+use super::tune_report::{TuneOutcome, TuneReport, TuneTimes};
+use crate::answer::analysis::StageTime;
 use crate::answer::explanation;
 use crate::answer::findings::{Finding, FindingKind};
+use crate::answer::job::Estimate;
 use crate::answer::tune::{Advice, Figure, Figures, Point, Sweep, side_by_side};
 use crate::ui::report::lines::{heading, line, write_requests, write_table};
 use crate::ui::report::scans::write_start;
@@ -22,9 +24,14 @@ impl TuneReport<'_> {
         writeln!(out)?;
         self.write_plan_now(out)?;
         writeln!(out)?;
+        match (&self.times.fastest, self.outcome) {
+            (Some(fastest), _) => line(out, 0, &fastest.sentence())?,
+            (None, TuneOutcome::Advice(advice)) => line(out, 0, &advice.sentence())?,
+            (None, TuneOutcome::Sweep(_)) => {}
+        }
         match self.outcome {
             TuneOutcome::Advice(advice) => self.write_advice(out, advice)?,
-            TuneOutcome::Sweep(sweep) => write_sweep(out, sweep)?,
+            TuneOutcome::Sweep(sweep) => write_sweep(out, sweep, &self.times)?,
         }
         write_findings(out, &self.findings_to_show())?;
         for language in self.call.languages() {
@@ -55,11 +62,13 @@ impl TuneReport<'_> {
         if let Some(text) = explanation::no_effect(&self.keys_with_no_effect()) {
             line(out, 2, &text)?;
         }
+        for sentence in self.times.now.iter().flat_map(StageTime::sentences) {
+            line(out, 2, &sentence)?;
+        }
         Ok(())
     }
 
     fn write_advice(&self, out: &mut impl Write, advice: &Advice) -> Result<()> {
-        line(out, 0, &advice.sentence())?;
         for qualifier in self.after.qualifiers() {
             line(out, 2, &qualifier.full())?;
         }
@@ -77,7 +86,19 @@ impl TuneReport<'_> {
             balance: advice.balance,
             cores,
         };
-        write_table(out, 2, &side_by_side("now", &now, "advised", &advised))
+        write_table(out, 2, &side_by_side("now", &now, "advised", &advised))?;
+        if let Some(estimate) = &self.times.after {
+            let range = estimate.range_on_cores();
+            line(
+                out,
+                2,
+                &format!("Estimated time with this advice: {range}."),
+            )?;
+            for doubt in &estimate.doubts {
+                line(out, 2, doubt.sentence())?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -93,7 +114,7 @@ fn write_findings(out: &mut impl Write, findings: &[&Finding]) -> Result<()> {
 }
 
 /// Values that give the same result share a row, so that the flat stretches show.
-fn write_sweep(out: &mut impl Write, sweep: &Sweep) -> Result<()> {
+fn write_sweep(out: &mut impl Write, sweep: &Sweep, times: &TuneTimes) -> Result<()> {
     let columns: &[Figure] = if sweep.has_rows() {
         &[
             Figure::Partitions,
@@ -109,11 +130,27 @@ fn write_sweep(out: &mut impl Write, sweep: &Sweep) -> Result<()> {
     for column in columns {
         headings.push(column.label(sweep.has_rows()).to_owned());
     }
+    if !times.along_sweep.is_empty() {
+        headings.push("estimated time".to_owned());
+    }
     headings.push(String::new());
 
     let mut rows = vec![headings];
-    for points in sweep.points.chunk_by(Point::has_same_result) {
-        rows.push(sweep_row(sweep, points, columns));
+    let time_at = |place| {
+        times
+            .at_point(place)
+            .map_or("-".to_owned(), Estimate::range)
+    };
+    let places: Vec<usize> = (0..sweep.points.len()).collect();
+    let are_alike = |&one: &usize, &other: &usize| {
+        sweep.points[one].has_same_result(&sweep.points[other]) && time_at(one) == time_at(other)
+    };
+    for alike in places.chunk_by(are_alike) {
+        let mut row = sweep_row(sweep, &sweep.points[alike[0]..][..alike.len()], columns);
+        if !times.along_sweep.is_empty() {
+            row.insert(1 + columns.len(), time_at(alike[0]));
+        }
+        rows.push(row);
     }
     write_table(out, 0, &rows)?;
     if let Some(unknown) = &sweep.unknown_rows {

@@ -1,9 +1,9 @@
 //! What the text and the JSON of `tune` both show.
 
-use crate::answer::analysis::{ReaderChoice, ReaderResult};
+use crate::answer::analysis::{ReaderChoice, ReaderResult, StageTime};
 use crate::answer::explanation;
-use crate::answer::job::CheckedScan;
-use crate::answer::tune::{Advice, Balance, SparkCall, Sweep};
+use crate::answer::job::{CheckedScan, Estimate};
+use crate::answer::tune::{Advice, Balance, Fastest, SparkCall, Sweep};
 use crate::spark::files::InputTree;
 use crate::spark::settings::{Key, Settings};
 
@@ -11,6 +11,23 @@ pub enum TuneOutcome {
     Advice(Box<Advice>),
     /// Where there is no target.
     Sweep(Sweep),
+}
+
+/// All empty without `--event-log`.
+pub struct TuneTimes {
+    pub now: Option<StageTime>,
+    /// With the advice applied.
+    pub after: Option<Estimate>,
+    /// For each point of a sweep.
+    pub along_sweep: Vec<Option<Estimate>>,
+    /// Where neither a target nor a setting to sweep was given.
+    pub fastest: Option<Fastest>,
+}
+
+impl TuneTimes {
+    pub(super) fn at_point(&self, point: usize) -> Option<&Estimate> {
+        self.along_sweep.get(point)?.as_ref()
+    }
 }
 
 pub struct TuneReport<'a> {
@@ -29,6 +46,7 @@ pub struct TuneReport<'a> {
     pub after: &'a ReaderResult,
     /// The code that gives `after`.
     pub call: &'a SparkCall,
+    pub times: TuneTimes,
 }
 
 impl TuneReport<'_> {

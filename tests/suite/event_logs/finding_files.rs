@@ -1,0 +1,125 @@
+//! The files of a scan whose paths the log cuts short, whose table has moved on, or that a join pruned.
+
+use serde_json::{Value, json};
+
+use super::invented::{InventedScan, invent_log};
+use super::samples::{scans, set_time};
+use crate::support::Scratch;
+
+const LAST_NIGHT: u64 = 1_700_000_000_000;
+
+/// Folders `shop=0` and so on, with a file of 1,000 bytes that is older than any job.
+fn shops(count: usize) -> Scratch {
+    let scratch = Scratch::new();
+    for shop in 0..count {
+        let name = format!("data/t/shop={shop}/a.csv");
+        scratch.file(&name, 1000);
+        set_time(&scratch, &name, 1000);
+    }
+    scratch
+}
+
+/// Two cores share the files between two tasks.
+fn scan_of_shops(count: u64, partition_filters: &'static str) -> InventedScan {
+    let rest = if count > 2 { ", ..." } else { "" };
+    InventedScan {
+        location: format!(
+            "InMemoryFileIndex({count} paths)[file:/data/t/shop=0, file:/data/t/shop=1{rest}]"
+        ),
+        partition_filters,
+        started: LAST_NIGHT,
+        ..InventedScan::of(count, 1000 * count, &[500, 500])
+    }
+}
+
+fn checked(scratch: &Scratch, scan: InventedScan) -> Value {
+    invent_log(scratch, 2, &json!({}), &[scan]);
+    scans(scratch)["scans"][0].clone()
+}
+
+#[test]
+fn a_table_with_a_new_folder_has_changed_and_can_be_planned() {
+    let scratch = shops(40);
+    let scan = checked(&scratch, scan_of_shops(39, "isnotnull(shop#1)"));
+    assert_eq!(scan["verdict"], "files_changed", "{scan}");
+    let plan = scratch.run("plan --event-log log --format json").json();
+    assert_eq!(plan["plans"][0]["read"]["files"], 40);
+    assert!(plan["plans"][0]["estimate"]["most_milliseconds"].is_u64());
+}
+
+#[test]
+fn a_table_that_dropped_a_named_folder_has_changed() {
+    let scratch = shops(2);
+    scratch.remove("data/t/shop=0");
+    let scan = checked(&scratch, scan_of_shops(2, "(shop#1 < 2)"));
+    assert_eq!(scan["verdict"], "files_changed", "{scan}");
+    assert_eq!(scan["partition_count"], 1);
+}
+
+#[test]
+fn the_folder_above_a_jobs_own_paths_counts_only_if_the_further_files_are_newer() {
+    let scratch = shops(10);
+    scratch.file("data/t/shop=10/a.csv", 1000);
+    assert_eq!(
+        checked(&scratch, scan_of_shops(10, ""))["verdict"],
+        "files_changed"
+    );
+    assert_eq!(
+        checked(&scratch, scan_of_shops(6, ""))["verdict"],
+        "unreachable"
+    );
+}
+
+#[test]
+fn a_scan_that_a_join_pruned_is_compared_only_if_it_kept_every_file() {
+    let by_join = "isnotnull(shop#1), dynamicpruningexpression(shop#1 IN dynamicpruning#2)";
+    let scratch = shops(10);
+    assert_eq!(
+        checked(&scratch, scan_of_shops(10, by_join))["verdict"],
+        "same"
+    );
+    let pruned = InventedScan {
+        files: 4,
+        bytes: 4000,
+        ..scan_of_shops(10, by_join)
+    };
+    for scratch in [scratch, Scratch::new()] {
+        let scan = checked(&scratch, pruned.clone());
+        assert_eq!(scan["verdict"], "not_compared", "{scan}");
+        assert!(scan["reason"].to_string().contains("A join chose"));
+    }
+}
+
+#[test]
+fn each_scan_of_a_growing_delta_table_gets_its_own_version() {
+    let scratch = Scratch::new();
+    let schema = json!({"type": "struct", "fields": [{"name": "area", "type": "string", "nullable": true, "metadata": {}}]});
+    let mut actions = vec![
+        json!({"protocol": {"minReaderVersion": 1, "minWriterVersion": 2}}),
+        json!({"metaData": {"id": "t", "format": {"provider": "parquet"}, "schemaString": schema.to_string(), "partitionColumns": []}}),
+    ];
+    let mut invented = vec![];
+    for version in 0..12 {
+        let time = LAST_NIGHT + 10_000 * version;
+        actions.push(json!({"add": {"path": format!("{version}.parquet"), "size": 1000, "partitionValues": {}}}));
+        let name = format!("data/t/_delta_log/{version:020}.json");
+        let lines: Vec<String> = actions.drain(..).map(|action| action.to_string()).collect();
+        scratch.write(&name, lines.join("\n"));
+        set_time(&scratch, &name, time);
+        // Two cores share the files. Their times put the scans out of order in the report.
+        let tasks = vec![100 + version * 7 % 12; 2.min(version as usize + 1)];
+        invented.push(InventedScan {
+            format: "parquet",
+            location: "PreparedDeltaFileIndex(1 paths)[file:/data/t]".to_owned(),
+            started: time + 5000,
+            ..InventedScan::of(version + 1, 1000 * (version + 1), &tasks)
+        });
+    }
+    invent_log(&scratch, 2, &json!({}), &invented);
+    let report = scans(&scratch);
+    let all = report["scans"].as_array().unwrap();
+    assert_eq!(all.len(), 12);
+    for scan in all {
+        assert_eq!(scan["verdict"], "same", "{scan}");
+    }
+}
