@@ -121,3 +121,15 @@ fn each_failure_of_the_server_has_its_own_words() {
     let impatient = [("SPLITSCOPE_TIMEOUT", "0.1".to_owned())];
     run_with(&scratch, &impatient, &metastore.plan()).fails(2, "it was silent for 0.4 s");
 }
+
+/// The key is a string in the catalog, so `01` and `1` are two values, and a write makes a file for each.
+#[test]
+fn a_write_goes_by_the_catalogs_values() {
+    let (scratch, metastore) = orders();
+    scratch.file("data/day=01/a.csv", 40);
+    metastore.change("orders", |table| table.add_day("01"));
+    let plan = format!("{} --partition-by day", metastore.plan());
+    let write = &run(&scratch, &plan).json()["plans"][0]["write"];
+    assert_eq!(write["repartitioned"]["least_files"], 4);
+    assert_eq!(write["repartitioned"]["most_files"], 4);
+}
