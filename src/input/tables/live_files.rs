@@ -22,7 +22,15 @@ struct Tree<'a> {
 #[derive(Default)]
 struct Folder<'a> {
     subfolders: Vec<(&'a str, usize)>,
-    files: Vec<(&'a str, TableFileId)>,
+    files: Vec<File<'a>>,
+}
+
+/// All that its entry needs, since a look at the snapshot in the order of names would wait for memory.
+struct File<'a> {
+    name: &'a str,
+    id: TableFileId,
+    size: u64,
+    added: u32,
 }
 
 impl<'a> Tree<'a> {
@@ -42,7 +50,12 @@ impl<'a> Tree<'a> {
                 last_path = path;
                 last_place = tree.place_of(path);
             }
-            tree.folders[last_place].files.push((name, id));
+            tree.folders[last_place].files.push(File {
+                name,
+                id,
+                size: file.size,
+                added: file.added,
+            });
         }
         tree
     }
@@ -100,18 +113,18 @@ fn add_entries(
             let id = builder.push(parent, name, metadata)?;
             unfilled.extend(id.map(|id| (id, place)));
         }
-        folder.files.par_sort_unstable();
-        for namesakes in folder.files.chunk_by(|one, other| one.0 == other.0) {
-            for &(_, id) in namesakes {
-                entries[id] = builder.next_entry();
+        folder.files.par_sort_unstable_by_key(|file| file.name);
+        for namesakes in folder.files.chunk_by(|one, other| one.name == other.name) {
+            for file in namesakes {
+                entries[file.id] = builder.next_entry();
             }
-            let (name, id) = namesakes[0];
+            let file = &namesakes[0];
             let metadata = Metadata {
-                size: snapshot.files[id].size,
-                arrived: snapshot.files[id].added,
+                size: file.size,
+                arrived: file.added,
                 ..Metadata::default()
             };
-            builder.push(parent, name, metadata)?;
+            builder.push(parent, file.name, metadata)?;
         }
     }
     Ok(entries)
