@@ -48,9 +48,12 @@ impl<R: Read> Read for Gzip<R> {
 }
 
 pub fn read_small_file(path: &Path) -> Result<Vec<u8>> {
+    read_small(File::open(path)?)
+}
+
+pub fn read_small(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = vec![];
-    let mut file = File::open(path)?.take(MAX_SMALL_FILE + 1);
-    file.read_to_end(&mut bytes)?;
+    stream.take(MAX_SMALL_FILE + 1).read_to_end(&mut bytes)?;
     ensure!(
         bytes.len() as u64 <= MAX_SMALL_FILE,
         "it is larger than 16 MiB, which is the limit"

@@ -260,3 +260,18 @@ fn a_misplaced_word_is_named() {
         scratch.run(arguments).fails(2, cause);
     }
 }
+
+#[test]
+fn settings_on_standard_input_rank_below_conf_and_are_never_quoted() {
+    let scratch = Scratch::with(&[("a", 1_000)]);
+    let piped = br#"{"spark.hadoop.fs.local.block.size": "100"}"#;
+    let run = |flags: &str, input: &[u8]| {
+        let arguments = format!("plan data --api textFile --conf-stdin {flags}");
+        Run::of(&mut scratch.command(&arguments), input)
+    };
+    run("", piped).prints("textFile 10 partitions");
+    run("--conf spark.hadoop.fs.local.block.size=250", piped).prints("textFile 4 partitions");
+    let refused = run("", br#""invented-secret""#);
+    refused.fails(2, "expected a JSON object");
+    assert!(!refused.stderr.contains("invented"));
+}

@@ -9,8 +9,7 @@ use jiff::Timestamp;
 
 use super::command_line::SUBMIT_FLAG;
 use super::submit::Submission;
-use crate::input::conf::properties;
-use crate::input::conf::site_files;
+use crate::input::conf::{piped, properties, site_files};
 use crate::spark::files::NameGlob;
 use crate::spark::settings::{Key, Moment, SetBy, Settings, SparkVersion, Unit};
 use crate::spark::sql::Clause;
@@ -249,6 +248,9 @@ pub struct ConfArgs {
     /// A Spark setting, as spark-submit takes it; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
     conf: Vec<Assignment>,
+    /// Take Spark settings from a JSON object on standard input, which keeps secrets off the command line
+    #[arg(long)]
+    conf_stdin: bool,
     /// An option of a DataFrame reader, such as versionAsOf=3; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]
     option: Vec<Assignment>,
@@ -305,6 +307,9 @@ impl ConfArgs {
             None => submission.apply_files(settings)?,
         }
         submission.apply_flags(settings);
+        if self.conf_stdin {
+            piped::apply(settings)?;
+        }
         for Assignment { name, value } in &self.conf {
             settings.set_conf(name, value, SetBy::Conf);
         }
