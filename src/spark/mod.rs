@@ -2,6 +2,7 @@
 
 pub mod cluster;
 pub mod files;
+pub mod murmur3;
 pub mod plan;
 pub mod settings;
 pub mod sql;

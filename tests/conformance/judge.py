@@ -59,6 +59,8 @@ def _command(binary: str, case: Case, listing: Path | None) -> list[str]:
     words += case.get("flags", [])
     if "where" in case:
         words += ["--where", case["where"]]
+    if "now" in case["expected"]:
+        words += ["--now", case["expected"]["now"]]
     if "min_partitions" in case:
         words.append(f"--min-partitions={case['min_partitions']}")
     if "write" in case:

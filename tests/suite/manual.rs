@@ -137,3 +137,15 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
         }
     }
 }
+
+#[test]
+fn the_list_of_functions_is_the_table_of_functions() {
+    let page = fs::read_to_string(project_file("docs/filters.md")).unwrap();
+    for (family, names) in splitscope::spark::sql::function_names() {
+        let row = format!("| {family} | `{}` |", names.join("`, `"));
+        assert!(
+            page.lines().any(|line| line == row),
+            "docs/filters.md lacks\n{row}"
+        );
+    }
+}

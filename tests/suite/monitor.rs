@@ -1,6 +1,7 @@
 //! Small files, their history, and the compaction preview.
 
 mod alerts;
+mod clock;
 
 use std::fs::File;
 use std::sync::Arc;

@@ -240,6 +240,23 @@ impl Expression {
         }
     }
 
+    pub(super) fn children_mut(&mut self) -> Vec<&mut Self> {
+        match self {
+            Self::Column(_) | Self::Literal(..) | Self::TypedText(..) | Self::Subquery { .. } => {
+                vec![]
+            }
+            Self::Cast(inner, _) | Self::Not(inner) | Self::IsNull(inner) => vec![inner],
+            Self::Compare(left, _, right) | Self::SameAs(left, right) | Self::Like(left, right) => {
+                vec![left, right]
+            }
+            Self::In(subject, list) => std::iter::once(&mut **subject).chain(list).collect(),
+            Self::Call(_, parts)
+            | Self::And(parts)
+            | Self::Or(parts)
+            | Self::Opaque { parts, .. } => parts.iter_mut().collect(),
+        }
+    }
+
     pub(super) fn children(&self) -> Vec<&Self> {
         match self {
             Self::Column(_) | Self::Literal(..) | Self::TypedText(..) | Self::Subquery { .. } => {

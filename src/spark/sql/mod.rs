@@ -25,6 +25,7 @@ mod time_pattern;
 mod typing;
 mod value;
 mod value_array;
+mod worked_out;
 mod zone;
 
 pub use bind::{Column, bind};
@@ -44,4 +45,5 @@ pub use term::Term;
 pub use time_pattern::TimeParser;
 pub use value::{DataType, Decimal, Value, ValueRef, sorted_distinct};
 pub use value_array::ValueArray;
+pub use worked_out::{reads_clock, worked_out};
 pub use zone::parse_time_zone;

@@ -1,5 +1,8 @@
 //! Writes an expression as Spark SQL, for a clause that nobody typed.
 
+use jiff::tz::TimeZone;
+
+use super::calendar::Civil;
 use super::expression::{ColumnName, Expression};
 use super::numbers::floating_text;
 use super::value::{DataType, Value};
@@ -109,8 +112,9 @@ fn literal(value: &Value, data_type: DataType) -> String {
         Value::Double(number) => floating_text(*number, data_type) + "D",
         Value::String(text) => quoted(text),
         Value::Null => "NULL".to_owned(),
-        Value::Date(days) => format!("date_from_unix_date({days})"),
-        Value::Timestamp(time) => format!("timestamp_micros({time})"),
+        // No clause has these two as it is read. They are shown as in Spark's plans.
+        Value::Date(days) => Civil::of_day(*days).date_text(),
+        Value::Timestamp(time) => Civil::of_instant(*time, &TimeZone::UTC).timestamp_text(),
         Value::Time(time) => format!("time_from_micros({time})"),
     }
 }

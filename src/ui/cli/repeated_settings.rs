@@ -7,8 +7,8 @@ use crate::answer::tune::is_parsing_option;
 use crate::input::conf::properties::spark_defaults;
 use crate::spark::files::NameGlob;
 use crate::spark::settings::{
-    HADOOP_PREFIX, Home, Key, SetBy, Settings, SparkVersion, Spelled, is_block_size_for_a_host,
-    spelled_settings,
+    HADOOP_PREFIX, Home, Key, Moment, SetBy, Settings, SparkVersion, Spelled,
+    is_block_size_for_a_host, spelled_settings,
 };
 use crate::support::output::is_secret_name;
 use crate::support::text::{listed, printable};
@@ -147,6 +147,9 @@ impl RepeatedSettings {
         }
         if let Some(clause) = &settings.clause {
             repeated.push("--where", clause.text());
+        }
+        if let Moment::Given(time) = &settings.now {
+            repeated.push("--now", time);
         }
         if let Some(keys) = &settings.partition_by {
             repeated.push("--partition-by", &keys.to_string());

@@ -20,6 +20,7 @@ use crate::support::cancel::Cancel;
 use crate::support::clock;
 use crate::ui::report::prometheus::{self, Metrics, ScanState};
 use crate::ui::report::watch::{LiveStatus, WatchLine, Watched};
+use crate::ui::report::worked_out::WorkedOut;
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let settings = args.question.settings()?;
@@ -63,6 +64,7 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
             Err(RecvTimeoutError::Disconnected) => break,
         }
         watcher.retry_failed_reads();
+        watcher.follow_clock();
         watcher.report(out)?;
     }
     if let Err(panic) = follower.join() {
@@ -71,6 +73,7 @@ pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     // The input cannot change, but its metrics are still wanted.
     while watcher.output.serves_metrics() {
         std::thread::sleep(watcher.output.time_to_wait());
+        watcher.follow_clock();
         watcher.report(out)?;
     }
     Ok(())
@@ -95,8 +98,10 @@ struct Watcher<'a> {
 struct Planned {
     choice: ReaderChoice,
     analysis: Analysis,
-    /// Of the input alone, so that a change beside what a glob matches gives no new line.
+    /// Of the input alone, so that a change beside what a glob matches gives no new line. It changes with the day for
+    /// a clause that reads the clock, since that is news even where the counts stay the same.
     fingerprint: u64,
+    worked_out: WorkedOut,
 }
 
 impl Watcher<'_> {
@@ -145,9 +150,11 @@ impl Watcher<'_> {
         self.output
             .events
             .extend(self.alarms.update_folders(&analysis));
+        let day = self.settings.day_of_clause().unwrap_or(0);
         Planned {
             choice,
-            fingerprint: analysis.tree.fingerprint(),
+            fingerprint: analysis.tree.fingerprint() ^ day as u64,
+            worked_out: WorkedOut::of(&self.settings),
             analysis,
         }
     }
@@ -161,6 +168,17 @@ impl Watcher<'_> {
         if self.error.is_none()
             && let Some(tree) = self.latest.take_if(is_due).map(|old| old.analysis.tree)
         {
+            self.latest = Some(self.plan(tree));
+        }
+    }
+
+    /// A clause with `current_date()` keeps other files after midnight, although none has changed.
+    fn follow_clock(&mut self) {
+        let Some(moved) = self.settings.moved_to(jiff::Timestamp::now()) else {
+            return;
+        };
+        self.settings = moved;
+        if let Some(tree) = self.latest.take().map(|old| old.analysis.tree) {
             self.latest = Some(self.plan(tree));
         }
     }
@@ -207,6 +225,7 @@ impl Watcher<'_> {
                 .knows_arrivals()
                 .then(|| counts.arrivals_per_minute(now)),
             last_good_scan: self.last_good_scan,
+            worked_out: Some(&planned.worked_out),
             ..LiveStatus::default()
         };
         self.output

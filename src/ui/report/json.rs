@@ -13,6 +13,7 @@ use super::json_time::{BeforeScanJson, StageTimeJson};
 use super::json_write::WriteJson;
 use super::plan_report::PlanReport;
 use super::scans::StartJson;
+use super::worked_out::WorkedOut;
 use crate::answer::analysis::{LimitCheck, PlanSummary, ReaderResult};
 use crate::answer::explanation;
 use crate::input::rows::RowCount;
@@ -42,6 +43,8 @@ struct ReportJson<'a, Plans> {
     api_from_files: bool,
     #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
     clause: Option<&'a str>,
+    #[serde(flatten)]
+    worked_out: WorkedOut,
     plans: Plans,
 }
 
@@ -152,6 +155,7 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
         monitor: small_files.map(|small_files| MonitorJson::of(tree, small_files)),
         api_from_files: report.choice.is_from_files(),
         clause: analysis.settings.clause.as_deref().map(Clause::text),
+        worked_out: WorkedOut::of(&analysis.settings),
         plans: Streamed(|| {
             analysis
                 .results()

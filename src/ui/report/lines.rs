@@ -2,6 +2,7 @@
 
 use std::io::{Result, Write};
 
+use super::worked_out::WorkedOut;
 use crate::answer::explanation::Provenance;
 use crate::spark::files::InputTree;
 use crate::spark::settings::Settings;
@@ -34,6 +35,9 @@ pub(super) fn heading(
     line(out, 0, &format!("{title}: {overview} · Spark {version}"))?;
     for text in provenance.lines(USUAL_WIDTH) {
         line(out, 0, &text)?;
+    }
+    if let Some(sentence) = WorkedOut::of(settings).sentence() {
+        line(out, 0, &sentence)?;
     }
     Ok(())
 }

@@ -18,6 +18,7 @@ pub mod scans;
 pub mod text;
 pub mod tune;
 pub mod watch;
+pub mod worked_out;
 
 pub use bad_clause::BadClause;
 pub use plan_report::{PlanReport, ReportDetail, SmallFileReport};

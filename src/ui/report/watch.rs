@@ -10,6 +10,7 @@ use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::DeadJson;
 use super::lines::line;
+use super::worked_out::WorkedOut;
 use crate::answer::analysis::{
     Amount, Analysis, LimitCheck, PlanSummary, ReaderChoice, ReaderResult,
 };
@@ -48,6 +49,7 @@ pub struct LiveStatus<'a> {
     pub limits: &'a [LimitCheck],
     pub arrivals_per_minute: Option<u64>,
     pub last_good_scan: Option<SystemTime>,
+    pub worked_out: Option<&'a WorkedOut>,
 }
 
 #[derive(Serialize)]
@@ -55,6 +57,8 @@ struct TimedJson<'a> {
     time: &'a str,
     #[serde(flatten)]
     rest: &'a WatchJson,
+    #[serde(flatten)]
+    worked_out: Option<&'a WorkedOut>,
     arrivals_per_minute: Option<u64>,
     limits_exceeded: Vec<LimitJson>,
     limits_unknown: Vec<LimitJson>,
@@ -149,6 +153,7 @@ impl WatchLine {
             let json = TimedJson {
                 time,
                 rest: &self.json,
+                worked_out: live.worked_out,
                 arrivals_per_minute: live.arrivals_per_minute,
                 limits_exceeded: LimitJson::all(live.limits, LimitCheck::is_exceeded),
                 limits_unknown: LimitJson::all(live.limits, LimitCheck::is_unknown),
@@ -211,6 +216,9 @@ fn text_of(watched: &Watched, json: &WatchJson) -> String {
 
 fn live_status_text(live: &LiveStatus) -> Vec<String> {
     let mut parts = vec![];
+    if let Some(clause) = live.worked_out.and_then(WorkedOut::short_clause) {
+        parts.push(format!("where {clause}"));
+    }
     if let Some(arrivals @ 1..) = live.arrivals_per_minute {
         parts.push(format!("{} new in the last minute", grouped(arrivals)));
     }

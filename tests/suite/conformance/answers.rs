@@ -84,6 +84,8 @@ pub struct SparkAnswer {
     pub partitions: Vec<Partition>,
     /// Known where Spark also read the data.
     pub job_fails: Option<bool>,
+    /// When Spark was asked, for a clause that can read the clock.
+    pub now: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -5,6 +5,7 @@
 mod answers;
 mod judge;
 mod replay;
+mod values;
 
 pub use judge::kinds_of_error;
 use replay::replay;

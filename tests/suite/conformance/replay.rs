@@ -131,6 +131,9 @@ fn plan(case: &Case, scratch: &Scratch, paths: &[String], flags: &str) -> Result
     if let Some(clause) = &case.clause {
         command.args(["--where", clause]);
     }
+    if let Some(now) = &case.expected.now {
+        command.args(["--now", now]);
+    }
     if let Some(count) = case.min_partitions {
         command.arg(format!("--min-partitions={count}"));
     }

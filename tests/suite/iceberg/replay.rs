@@ -153,7 +153,7 @@ fn each_column_says_what_it_skipped_or_why_nothing() {
 fn what_cannot_be_followed_is_refused_by_name() {
     let scratch = copy_of("types");
     for (clause, cause) in [
-        ("hash(n) > 3", "hash"),
+        ("xxhash64(n) > 3", "xxhash64"),
         ("d = 'NaN'", "NaN"),
         ("_spec_id = 0", "the metadata column _spec_id"),
         ("bigint(n) IS NOT NULL OR id = 1", "IS NOT NULL of a cast"),

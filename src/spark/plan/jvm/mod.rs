@@ -2,11 +2,11 @@
 
 mod hash_map;
 mod hashes;
-pub mod murmur3;
 mod red_black;
 mod scala_map;
 mod sql_hash;
 
+pub use crate::spark::murmur3;
 pub use hash_map::{hash_map_order, hash_set_order};
 pub use hashes::{path_hash, string_hash};
 pub use scala_map::{group_by_order, trie_order};

@@ -2,9 +2,10 @@
 
 use super::signature::ResultType;
 use super::{Call, Outcome, failure, unsupported};
+use crate::spark::sql::calendar::MICROSECONDS_IN_A_DAY;
 use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::typing::{Detail, Typed, Typing};
-use crate::spark::sql::value::{DataType, Value};
+use crate::spark::sql::value::{DataType, IntervalKind, Value};
 
 const MAX_SEQUENCE: u64 = 10_000;
 
@@ -30,11 +31,24 @@ pub fn sequence(call: &Call) -> Outcome<Option<Vec<Value>>> {
     if first.abs_diff(last) >= MAX_SEQUENCE {
         return Err(unsupported("a sequence of more than 10,000 (use BETWEEN)"));
     }
+    let direction = if first > last { -1 } else { 1 };
+    let step = match call.types.arguments[..] {
+        [_, _] => direction,
+        [DataType::Date, _, DataType::Interval(IntervalKind::Days)] => {
+            call.integer(2)? / MICROSECONDS_IN_A_DAY
+        }
+        [own @ DataType::Integer { .. }, _, step] if step == own => call.integer(2)?,
+        _ => 0,
+    };
+    if step.signum() != direction {
+        return Err(unsupported("a sequence with such a step"));
+    }
     let mut values: Vec<Value> = (first.min(last)..=first.max(last)).map(value).collect();
     if first > last {
         values.reverse();
     }
-    Ok(Some(values))
+    let values = values.into_iter().step_by(step.unsigned_abs() as usize);
+    Ok(Some(values.collect()))
 }
 
 fn element_of(array: &Typed) -> DataType {

@@ -421,6 +421,20 @@ pub fn product(call: &Call) -> Outcome {
     interval(amount, kind_of(call.types.result))
 }
 
+/// A division by zero fails outside ANSI mode too.
+pub fn quotient(call: &Call) -> Outcome {
+    let divisor = call.exact(1)?;
+    if divisor.digits == 0 {
+        return Err(failure("it divides an interval by zero"));
+    }
+    let amount = call
+        .exact(0)?
+        .with_scale(divisor.scale)
+        .ok_or_else(overflow)?;
+    let amount = rounded_quotient(amount.digits, divisor.digits, Rounding::HalfUp);
+    interval(amount, kind_of(call.types.result))
+}
+
 pub fn negative(call: &Call) -> Outcome {
     match kind_of(call.types.result) {
         IntervalKind::Calendar => steps(call, 0)?

@@ -8,6 +8,7 @@ mod call;
 mod casts;
 mod conditions;
 mod dates;
+mod hashes;
 mod intervals;
 mod math;
 mod refusals;
@@ -106,6 +107,12 @@ impl fmt::Debug for Function {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(self.name())
     }
+}
+
+/// Whether a call of this name with no arguments gives the present.
+pub(super) fn is_of_the_present(name: &str) -> bool {
+    let mut rows = table::PRESENT.iter();
+    rows.any(|row| row.names().any(|own| own == name))
 }
 
 /// The families by their titles in the manual, each with the names that a clause can call.

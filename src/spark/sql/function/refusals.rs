@@ -28,7 +28,7 @@ const INSTEAD: [(&str, &str); 13] = [
         "named_struct struct",
         "compare each field, or use (a, b) IN ((1, 2))",
     ),
-    ("hash xxhash64 crc32 md5 sha sha1 sha2", VALUES),
+    ("xxhash64 md5 sha sha1 sha2", VALUES),
 ];
 
 pub fn of_name(name: &str) -> FilterError {

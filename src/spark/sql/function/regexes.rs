@@ -1,9 +1,12 @@
 //! The functions that take a regular expression. Mirrors Spark's `regexpExpressions`.
 
 use super::call::check_length;
+use super::signature::ResultType;
 use super::{Call, Outcome, failure, unsupported};
+use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::java_regex::Found;
-use crate::spark::sql::value::Value;
+use crate::spark::sql::typing::{Detail, Typed, Typing};
+use crate::spark::sql::value::{DataType, Value};
 
 /// At most so many matches in the first argument of the pattern in the second.
 fn matches<'a>(call: &'a Call, most: usize) -> Outcome<Vec<Found<'a>>> {
@@ -55,6 +58,16 @@ pub fn extract_all(call: &Call) -> Outcome<Option<Vec<Value>>> {
     let all = matches(call, usize::MAX)?;
     let groups = all.iter().map(|found| group(found, number));
     groups.collect::<Outcome<_>>().map(Some)
+}
+
+pub fn replaced_type(arguments: &[Typed], _: DataType, _: &SqlRules) -> Typing<ResultType> {
+    if arguments
+        .get(3)
+        .is_some_and(|start| !start.term.is_constant())
+    {
+        return Err(failure("the position of regexp_replace must be a constant"));
+    }
+    Ok((DataType::String, Detail::None))
 }
 
 pub fn replace(call: &Call) -> Outcome {

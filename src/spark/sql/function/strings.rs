@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use regex::Regex;
 
 use super::arrays::place_from_one;
@@ -289,6 +290,40 @@ pub fn levenshtein(call: &Call) -> Outcome {
         return Err(unsupported("levenshtein of more than 1,000 bytes"));
     }
     Ok(Value::integer(strsim::levenshtein(one, other) as i64))
+}
+
+pub fn luhn_check(call: &Call) -> Outcome {
+    let weighted = |(c, place): (char, u32)| {
+        let digit = c.to_digit(10)? * (1 + place % 2);
+        Some(digit / 10 + digit % 10)
+    };
+    let text = call.text(0)?;
+    let sum: Option<u32> = text.chars().rev().zip(0..).map(weighted).sum();
+    Ok(Value::Boolean(
+        !text.is_empty() && sum.is_some_and(|sum| sum % 10 == 0),
+    ))
+}
+
+pub fn base64(call: &Call) -> Outcome {
+    // Releases differ on whether a longer one is broken into lines.
+    const LINE_LENGTH: usize = 76;
+    let encoded = BASE64_STANDARD.encode(call.text(0)?);
+    if encoded.len() > LINE_LENGTH {
+        return Err(unsupported("base64 of more than 57 bytes"));
+    }
+    Ok(Value::String(encoded))
+}
+
+pub fn mask(call: &Call) -> Outcome {
+    let masked = |c: char| match c {
+        'A'..='Z' => Ok('X'),
+        'a'..='z' => Ok('x'),
+        '0'..='9' => Ok('n'),
+        _ if c.is_ascii() => Ok(c),
+        _ => Err(unsupported("mask beyond ASCII")),
+    };
+    let chars = call.text(0)?.chars().map(masked);
+    chars.collect::<Outcome<_>>().map(Value::String)
 }
 
 /// `%s` and `%d` of Java's `Formatter`, with a width.

@@ -14,8 +14,8 @@ use super::signature::Param::{
     Numeric, Only, Operand, Optional, Parsable, Repeated, Sorted, To, Written,
 };
 use super::{
-    Function, arithmetic, arrays, casts, conditions, dates, intervals, math, regexes, strings,
-    swapped, time_text,
+    Function, arithmetic, arrays, casts, conditions, dates, hashes, intervals, math, regexes,
+    strings, swapped, time_text,
 };
 use crate::spark::sql::cast::Release;
 use crate::spark::sql::expression::Comparison;
@@ -58,7 +58,7 @@ const ZONE: Param = Written(Language::Zone);
 const ITS_OWN: Gives = Type(DataType::Null);
 
 #[rustfmt::skip]
-static PRESENT: &[Function] = &[
+pub static PRESENT: &[Function] = &[
     row("current_date", &[], Type(DATE), Strict(dates::present)),
     row("curdate", &[], Type(DATE), Strict(dates::present)).since(3, 4),
     row("current_timestamp now", &[], Type(TIMESTAMP), Strict(dates::present)),
@@ -168,6 +168,7 @@ static INTERVALS: &[Function] = &[
     row("-", &[Interval, Interval], By(intervals::sum_type), Strict(|call| intervals::sum(call, -1))).internal(),
     row("*", &[Interval, Number], By(intervals::product_type), Strict(intervals::product)).internal(),
     row("*", &[Number, Interval], ITS_OWN, Alias(|given, typer| swapped("*", given, typer))).internal(),
+    row("/", &[Interval, Number], By(intervals::product_type), Strict(intervals::quotient)).internal(),
     row("negative", &[Interval], Argument(0), Strict(intervals::negative)).internal(),
 ];
 
@@ -211,6 +212,9 @@ static STRINGS: &[Function] = &[
     row("startswith", &[TEXT, TEXT], Type(BOOLEAN), Strict(|call| strings::test(call, |text, part| text.starts_with(part)))),
     row("endswith", &[TEXT, TEXT], Type(BOOLEAN), Strict(|call| strings::test(call, |text, part| text.ends_with(part)))),
     row("levenshtein", &[TEXT, TEXT], Type(INT), Strict(strings::levenshtein)),
+    row("luhn_check", &[TEXT], Type(BOOLEAN), Strict(strings::luhn_check)).since(3, 5),
+    row("base64", &[Only(STRING)], Type(STRING), Strict(strings::base64)),
+    row("mask", &[Only(STRING)], Type(STRING), Strict(strings::mask)).since(3, 4),
     row("format_string printf", &[TEXT, Repeated(&[Any])], Type(STRING), Lazy(strings::format_string)),
     row("format_number", &[Number, Days], Type(STRING), Strict(math::format_number)),
 ];
@@ -220,7 +224,7 @@ static REGEXES: &[Function] = &[
     row("rlike regexp regexp_like", &[TEXT, REGEX], Type(BOOLEAN), Strict(regexes::is_found)),
     row("regexp_extract", &[TEXT, REGEX, Optional, N], Type(STRING), Strict(regexes::extract)),
     row("regexp_extract_all", &[TEXT, REGEX, Optional, N], ArrayOf(STRING), Body::Array(regexes::extract_all)),
-    row("regexp_replace", &[TEXT, REGEX, TEXT, Optional, N], Type(STRING), Strict(regexes::replace)),
+    row("regexp_replace", &[TEXT, REGEX, TEXT, Optional, N], By(regexes::replaced_type), Strict(regexes::replace)),
     row("regexp_count", &[TEXT, REGEX], Type(INT), Strict(regexes::count)).since(3, 4),
     row("regexp_instr", &[TEXT, REGEX], Type(INT), Strict(regexes::position)).since(3, 4),
     row("regexp_substr", &[TEXT, REGEX], Type(STRING), Strict(regexes::substring)).since(3, 4),
@@ -303,6 +307,11 @@ static NUMBERS: &[Function] = &[
     row("sinh", &[X], Type(DOUBLE), Strict(|call| math::unary(call, libm::sinh))),
     row("cosh", &[X], Type(DOUBLE), Strict(|call| math::unary(call, libm::cosh))),
     row("tanh", &[X], Type(DOUBLE), Strict(|call| math::unary(call, libm::tanh))),
+    row("asinh", &[X], Type(DOUBLE), Strict(|call| math::unary(call, libm::asinh))),
+    row("acosh", &[X], Type(DOUBLE), Strict(|call| math::unary(call, libm::acosh))),
+    row("atanh", &[X], Type(DOUBLE), Strict(|call| math::unary(call, libm::atanh))),
+    row("hash", &[Any, Repeated(&[Any])], Type(INT), Lazy(hashes::murmur3)),
+    row("crc32", &[Only(STRING)], Type(BIGINT), Strict(hashes::crc32)),
     row("greatest", &[Sorted, Sorted, Repeated(&[Sorted])], Common, Lazy(|call| conditions::extreme(call, Comparison::Greater))),
     row("least", &[Sorted, Sorted, Repeated(&[Sorted])], Common, Lazy(|call| conditions::extreme(call, Comparison::Less))),
     row("isnan", &[X], Type(BOOLEAN), Lazy(|call| Ok(Value::Boolean(call.evaluate(0)?.is_nan())))),
@@ -315,6 +324,7 @@ static CONDITIONALS: &[Function] = &[
     row("coalesce", &[Alike, Repeated(&[Alike])], Common, Lazy(conditions::coalesce)),
     row("nvl ifnull", &[Alike, Alike], Common, Lazy(conditions::coalesce)),
     row("nvl2", &[Any, Alike, Alike], Common, Lazy(conditions::nvl2)),
+    row("nanvl", &[Only(DataType::Float), Only(DataType::Float)], Argument(0), Lazy(conditions::nanvl)),
     row("nanvl", &[X, X], Type(DOUBLE), Lazy(conditions::nanvl)),
     row("nullif", &[Any, Any], By(conditions::nullif_type), Lazy(conditions::nullif)),
     row("nullifzero", &[Any], ITS_OWN, Alias(|given, typer| conditions::with_zero("nullif", given, typer))).since(4, 0),
@@ -342,9 +352,9 @@ static CONDITIONALS: &[Function] = &[
 #[rustfmt::skip]
 static ARRAYS: &[Function] = &[
     row("array", &[Alike, Repeated(&[Alike])], By(arrays::array_type), Body::Array(arrays::array)),
-    row("sequence", &[Alike, Alike], By(arrays::array_type), Body::Array(arrays::sequence)),
+    row("sequence", &[Alike, Alike, Optional, Any], By(arrays::array_type), Body::Array(arrays::sequence)),
     row("[]", &[Array, Days], By(arrays::element_type), Strict(arrays::subscript)).internal(),
-    row("get", &[Array, N], By(arrays::element_type), Strict(|call| call.leniently(arrays::subscript))).since(3, 4),
+    row("get", &[Array, Days], By(arrays::element_type), Strict(|call| call.leniently(arrays::subscript))).since(3, 4),
     row("element_at", &[Array, Days], By(arrays::element_type), Strict(arrays::element_at)),
     row("try_element_at", &[Array, Days], By(arrays::element_type), Strict(|call| call.leniently(arrays::element_at))),
     row("size cardinality", &[Array], Type(INT), Lazy(arrays::size)),

@@ -94,6 +94,9 @@ impl TimePattern {
             };
             rest = after;
         }
+        if self.parts.is_empty() {
+            return Ok(None);
+        }
         let year = fields.get(&'y').copied().unwrap_or(1970);
         if year < 1
             || fields

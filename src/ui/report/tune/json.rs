@@ -16,6 +16,7 @@ use crate::ui::report::json_line::write_line;
 use crate::ui::report::json_parts::{BriefJson, FindingJson, QualifierJson, SizesJson};
 use crate::ui::report::json_time::{EstimateJson, StageTimeJson};
 use crate::ui::report::scans::StartJson;
+use crate::ui::report::worked_out::WorkedOut;
 
 #[derive(Serialize)]
 struct TuneJson<'a> {
@@ -35,6 +36,8 @@ struct TuneJson<'a> {
     findings: Vec<FindingJson>,
     snippets: SnippetsJson,
     assumed: Vec<String>,
+    #[serde(flatten)]
+    worked_out: WorkedOut,
     #[serde(skip_serializing_if = "Option::is_none")]
     event_log: Option<StartJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -208,6 +211,7 @@ impl TuneReport<'_> {
                 sql: has_sql.then(|| self.call.snippet(Language::Sql)),
             },
             assumed: Provenance::of(self.tree, self.settings).assumed,
+            worked_out: WorkedOut::of(self.settings),
             requests: self.requests,
             qualifiers: QualifierJson::all(self.now.qualifiers()),
         };

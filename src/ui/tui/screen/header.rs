@@ -58,7 +58,7 @@ pub fn build(explorer: &Explorer, size: Size) -> Flow {
     flow
 }
 
-/// `where day = 3  reads 1 of 8 folders`. A long clause gives way to its effect.
+/// `where day = 3  reads 1 of 8 folders`. The clause is shown as it is worked out, and gives way to its effect.
 fn clause_line(explorer: &Explorer, scene: &Scene, width: usize) -> Option<Line<'static>> {
     const LABEL: &str = " where ";
     let clause = scene.choices.settings.clause.as_ref()?;
@@ -66,7 +66,9 @@ fn clause_line(explorer: &Explorer, scene: &Scene, width: usize) -> Option<Line<
         .scan
         .as_ref()
         .and_then(|scan| scan.check.setup.short_text_of(clause));
-    let clause = printable(as_logged.unwrap_or(clause.text()));
+    let worked_out = scene.choices.settings.clause_comes_to();
+    let shown = as_logged.or(worked_out.as_deref());
+    let clause = printable(shown.unwrap_or(clause.text()));
     let effect = match scene.plan().and_then(FilterOutcome::of) {
         Some(outcome) => format!("  {}", outcome.short()),
         None if scene.choices.reader.is_rdd() => "  not for RDD readers".to_owned(),

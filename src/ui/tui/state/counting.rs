@@ -20,6 +20,8 @@ enum Scope {
     RowGroups {
         reader: Reader,
         clause: Option<Arc<Clause>>,
+        /// The day for which a clause that reads the clock is worked out.
+        day: Option<i32>,
         recursion: Option<i64>,
     },
     Lines(Box<Reading>),
@@ -33,6 +35,7 @@ impl Scope {
         Self::RowGroups {
             reader: choices.reader,
             clause: choices.settings.clause.clone(),
+            day: choices.settings.day_of_clause(),
             recursion: choices.settings.get(choices.reader.recursion_key()),
         }
     }

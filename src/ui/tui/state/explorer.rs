@@ -131,6 +131,9 @@ impl Explorer {
         self.small_files.collect();
         self.history.collect();
         self.tuning.collect();
+        if let Some(moved) = self.choices.settings.moved_to(jiff::Timestamp::now()) {
+            self.choices.settings = moved;
+        }
         self.plan();
         if let Some(scene) = self.scene.clone() {
             self.ask_for_replicas(&scene);
@@ -352,6 +355,7 @@ impl Explorer {
             PROGRESS_TICK
         } else if has_marks
             || shows_age
+            || self.choices.settings.follows_clock()
             || self.view.message.is_some()
             || self.view.shows(Pane::SmallFiles)
         {

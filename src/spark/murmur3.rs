@@ -10,6 +10,16 @@ pub fn hash(bytes: &[u8]) -> u32 {
     finalize(mixed, bytes.len())
 }
 
+/// Mirrors `Murmur3_x86_32.hashUnsafeBytes`. Unlike the standard hash, it mixes each last byte as a signed word.
+pub fn spark_hash(bytes: &[u8], seed: u32) -> u32 {
+    let (words, tail) = bytes.as_chunks();
+    let words = words.iter().map(|&word| u32::from_le_bytes(word));
+    let tail = tail
+        .iter()
+        .map(|&byte| i32::from(byte.cast_signed()).cast_unsigned());
+    finalize(words.chain(tail).fold(seed, mix), bytes.len())
+}
+
 pub fn mix(hash: u32, word: u32) -> u32 {
     mix_last(hash, word)
         .rotate_left(13)
