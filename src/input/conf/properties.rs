@@ -75,16 +75,20 @@ fn is_catalog_key(conf_name: &str) -> bool {
 
 /// This machine's file, if it has one. Mirrors `Utils.getDefaultPropertiesFile`.
 pub fn spark_defaults() -> Option<PathBuf> {
-    Some(spark_conf_folder()?.join("spark-defaults.conf")).filter(|path| path.is_file())
+    spark_defaults_in(&spark_conf_folder()?)
+}
+
+pub fn spark_defaults_in(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join("spark-defaults.conf")).filter(|path| path.is_file())
 }
 
 /// Mirrors `load-spark-env.sh`, to which an empty variable is unset.
 pub fn spark_conf_folder() -> Option<PathBuf> {
-    spark_defaults_by(|name| std::env::var_os(name))
+    spark_conf_folder_by(|name| std::env::var_os(name))
 }
 
 /// The same in another environment.
-pub fn spark_defaults_by(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
+pub fn spark_conf_folder_by(variable: impl Fn(&str) -> Option<OsString>) -> Option<PathBuf> {
     let folder = |name| {
         let value = variable(name).filter(|value| !value.is_empty());
         value.map(PathBuf::from)

@@ -65,7 +65,8 @@ impl Submission {
 
     /// The `spark-defaults.conf` of a folder that the command names, if this machine has it.
     pub fn spark_defaults(&self) -> Option<PathBuf> {
-        properties::spark_defaults_by(|name| self.variables.get(name).map(Into::into))
+        let variable = |name: &str| self.variables.get(name).map(Into::into);
+        properties::spark_defaults_in(&properties::spark_conf_folder_by(variable)?)
     }
 
     pub fn apply_files(&self, settings: &mut Settings) -> Result<()> {
