@@ -18,6 +18,7 @@ use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 
 /// What the user named. Nothing has been opened yet.
+#[derive(Clone, PartialEq)]
 pub enum Input {
     /// Local paths or URLs, of files, folders, globs or a table.
     Paths(Vec<String>),

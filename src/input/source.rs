@@ -17,12 +17,13 @@ use super::tables::TableSource;
 use super::watch::{self, Pace, Update};
 use crate::input::stores::{LocalStore, Store};
 use crate::spark::files::{InputTree, Listing, Location, PathSpec, TableKind};
+use crate::spark::settings::Settings;
 use crate::support::cancel::Cancel;
 use crate::support::platform;
 
 const DEMO: &[u8] = include_bytes!("../../assets/demo.json");
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ListingFile {
     Path(PathBuf),
     StandardInput,
@@ -113,6 +114,17 @@ impl Source {
             .context("the working folder's name is not UTF-8, so Spark cannot read below it")?;
         let spec = PathSpec::local(&paths, &platform::listing_path(working_folder)?)?;
         Ok(Self::Folder(Arc::new(spec)))
+    }
+
+    /// The same table at the version that a logged job's settings choose. `None` unless a table's log has been read.
+    pub fn at_past_version(&self, settings: &Settings) -> Option<Self> {
+        let table = match self {
+            Self::Table(table) => table.clone(),
+            Self::Folder(_) | Self::Remote(_) | Self::Named(_) | Self::Listing { .. } => {
+                return None;
+            }
+        };
+        Some(Self::Table(Arc::new(table.at_past_version(settings))))
     }
 
     /// The way to the files' contents. A listing has none.

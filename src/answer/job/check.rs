@@ -69,7 +69,8 @@ impl CheckedScan {
     /// The partitions that the job had, if it used this reader and the prediction agrees.
     pub fn confirmed_count(&self, reader: Reader) -> Option<usize> {
         let scan = self.scan();
-        let is_confirmed = self.check.verdict == Verdict::Same && scan.reader == Ok(reader);
+        let is_confirmed =
+            self.check.verdict == Verdict::Same && self.check.setup.reader == Ok(reader);
         is_confirmed.then_some(scan.partitions)
     }
 }

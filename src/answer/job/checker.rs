@@ -13,6 +13,7 @@ use super::setup::Setup;
 use super::timing::{JobFiles, Timing};
 use crate::input::rows::CountMode;
 use crate::input::tables::{LoggedAs, format_of};
+use crate::input::{Input, catalogs};
 use crate::spark::files::table_log::TableSnapshot;
 use crate::spark::files::{EntryId, FileTotals, InputTree, Listing};
 use crate::spark::plan::{FailureKind, NoPlan, Plan};
@@ -27,6 +28,8 @@ const PRUNED_BY_JOIN: &str =
 
 pub struct Checker {
     pub opened: OpenedFiles,
+    /// Whether the user has chosen the scans that are checked. Only then is the user's catalog asked about their tables.
+    pub may_ask_catalog: bool,
     /// Says how stores are reached, and holds nothing that changes a plan.
     base: Settings,
 }
@@ -56,13 +59,14 @@ impl Checker {
         base.clause = None;
         Self {
             opened: OpenedFiles::new(open, count_mode, has_given_files),
+            may_ask_catalog: false,
             base,
         }
     }
 
     /// Scans that are checked in the order of these keys read each folder and each table's log once.
     pub fn order_of(scan: &Scan) -> impl Ord + use<> {
-        (scan.paths.root(), scan.paths.named.clone(), scan.started)
+        (scan.table.clone(), scan.paths.root(), scan.started)
     }
 
     /// The log's side alone, for a scan whose files may not be listed. `reason` says why.
@@ -79,17 +83,78 @@ impl Checker {
 
     pub fn check(&mut self, scan: &Scan) -> ScanCheck {
         let setup = Setup::of(scan, &self.base);
-        let reader = match (&scan.reader, &scan.version) {
-            (Ok(reader), Ok(_)) => *reader,
-            (Err(why), _) | (_, Err(why)) => {
-                return ScanCheck::without_prediction(Verdict::NotCompared, why.clone(), setup);
+        if let Err(why) = &scan.version {
+            return ScanCheck::without_prediction(Verdict::NotCompared, why.clone(), setup);
+        }
+        let check = match self.find_by_name(scan, &setup) {
+            Some(Ok(trial)) => self.judge(scan, trial),
+            Some(Err(error)) => {
+                let mut check = self.check_by_path(scan, setup);
+                if scan.needs_catalog {
+                    check.verdict = Verdict::Unreachable;
+                }
+                check.reason = format!("{} The catalog gave no table: {error:#}.", check.reason);
+                check
+            }
+            None => {
+                let mut check = self.check_by_path(scan, setup);
+                if check.verdict != Verdict::Same
+                    && let Some(remedy) = self.how_to_ask_catalog(scan)
+                {
+                    check.reason = format!("{} {remedy}", check.reason);
+                }
+                check
             }
         };
-        let check = match self.locate(scan, reader, &setup) {
-            Ok(trial) => self.judge(scan, trial),
-            Err(reason) => ScanCheck::without_prediction(Verdict::Unreachable, reason, setup),
-        };
         allowing_for_join(scan, check)
+    }
+
+    /// The name of the scan's table, if a catalog's answer could be planned.
+    fn name_to_ask<'a>(&self, scan: &'a Scan) -> Option<&'a str> {
+        let has_rule = scan.reader.is_ok() || scan.needs_catalog;
+        scan.table
+            .as_deref()
+            .filter(|_| has_rule && !self.opened.are_given)
+    }
+
+    /// `None` if no catalog is asked. The base settings are the user's, so no log can name the server.
+    fn find_by_name(&mut self, scan: &Scan, setup: &Setup) -> Option<Result<Trial>> {
+        let mut setup = setup.clone();
+        if !(self.opened.are_given && scan.needs_catalog) {
+            let name = self.name_to_ask(scan)?;
+            if !self.may_ask_catalog || !catalogs::is_named_in(name, &self.base) {
+                return None;
+            }
+            setup.input = Input::Table(name.to_owned());
+        }
+        let readers = Vec::from_iter(scan.reader.clone().ok());
+        match self.opened.load(&setup.input, &readers, &setup.settings) {
+            Ok(loaded) => setup.take_table(scan, &loaded.files.tree),
+            Err(error) => return Some(Err(error)),
+        }
+        let reader = setup.reader.clone().ok()?;
+        Some(self.find_files(scan, reader, setup))
+    }
+
+    fn how_to_ask_catalog(&self, scan: &Scan) -> Option<String> {
+        Some(
+            if catalogs::is_named_in(self.name_to_ask(scan)?, &self.base) {
+                format!("--scan {} asks your catalog about the table.", scan.number)
+            } else {
+                "To look the table up, give its catalog's settings with --conf or --properties-file.".to_owned()
+            },
+        )
+    }
+
+    fn check_by_path(&mut self, scan: &Scan, setup: Setup) -> ScanCheck {
+        let (verdict, reason) = match &scan.reader {
+            Err(why) => (Verdict::NotCompared, why.clone()),
+            Ok(reader) => match self.locate(scan, *reader, &setup) {
+                Ok(trial) => return self.judge(scan, trial),
+                Err(reason) => (Verdict::Unreachable, reason),
+            },
+        };
+        ScanCheck::without_prediction(verdict, reason, setup)
     }
 
     /// [`Self::check`], with the [`ScanCheck::timing`] that estimates start from.
@@ -100,7 +165,7 @@ impl Checker {
     }
 
     fn timing(&mut self, scan: &Scan, check: &ScanCheck) -> Result<Timing, &'static str> {
-        let Ok(reader) = scan.reader else {
+        let Ok(reader) = check.setup.reader else {
             return Err("splitscope has no rule for the job's own reader");
         };
         let settings = &check.setup.settings;
@@ -112,6 +177,7 @@ impl Checker {
                 plan: Ok(plan),
                 ..
             }) = self.try_out(reader, check.setup.clone())
+            && !reader.is_hive()
             && !loaded.planner.order_can_vary(&plan, settings)
         {
             let tree = &loaded.files.tree;
@@ -133,7 +199,7 @@ impl Checker {
     fn locate(&mut self, scan: &Scan, reader: Reader, setup: &Setup) -> Result<Trial, String> {
         let are_given = self.opened.are_given;
         let mut named = Err(scan.paths.why_incomplete());
-        if are_given || !setup.paths.is_empty() {
+        if are_given || setup.has_input() {
             let found = self.find_files(scan, reader, setup.clone());
             named = found.map_err(|error| format!("The files cannot be listed: {error:#}."));
             if are_given || !named.as_ref().is_ok_and(Trial::lacks_a_path) {
@@ -147,7 +213,7 @@ impl Checker {
                 && scan.paths.root().as_ref() == Some(&path);
             let mut guess = setup.clone();
             guess.inferred.push(format!("the path {path}"));
-            guess.paths = vec![path];
+            guess.input = Input::Paths(vec![path]);
             let Ok(trial) = self.find_files(scan, reader, guess) else {
                 continue;
             };
@@ -163,7 +229,7 @@ impl Checker {
 
     /// The first try that gives the files of the log, or else the likeliest.
     fn find_files(&mut self, scan: &Scan, reader: Reader, mut setup: Setup) -> Result<Trial> {
-        let loaded = self.opened.load(&setup.paths, &[reader], &setup.settings)?;
+        let loaded = self.opened.load(&setup.input, &[reader], &setup.settings)?;
         let tree = &loaded.files.tree;
         let mut tries = vec![];
         if let Some(table) = &tree.table {
@@ -172,7 +238,7 @@ impl Checker {
         }
         tries.push(setup.clone());
         // A reader's options are not logged, nor are the types that a catalog gives the keys.
-        if reader.lists_folders() && tree.has_subfolders {
+        if reader.lists_folders() && tree.has_subfolders && tree.catalog_table().is_none() {
             if setup.settings.clause.is_some() {
                 tries.push(setup.inferring(Key::InferKeyTypes, "false"));
             }
@@ -193,7 +259,7 @@ impl Checker {
     }
 
     fn try_out(&mut self, reader: Reader, setup: Setup) -> Result<Trial> {
-        let loaded = self.opened.load(&setup.paths, &[reader], &setup.settings)?;
+        let loaded = self.opened.load(&setup.input, &[reader], &setup.settings)?;
         Ok(Trial {
             plan: loaded
                 .planner
@@ -228,7 +294,9 @@ impl Checker {
                 scan,
                 planner: &trial.loaded.planner,
                 counter: &trial.loaded.counter,
-                has_sparks_order: !self.opened.are_given && scan.paths.unnamed == 0,
+                has_sparks_order: !self.opened.are_given
+                    && scan.paths.unnamed == 0
+                    && trial.loaded.files.tree.catalog_table().is_none(),
             };
             return fitting.check(&trial.setup, &plan);
         };
@@ -315,10 +383,16 @@ fn is_about_reach(kind: FailureKind) -> bool {
     )
 }
 
+/// As the driver counts them, which is before it drops any bucket.
 fn totals_of(plan: &Plan) -> FileTotals {
+    let dropped = plan
+        .inputs
+        .buckets()
+        .map(|buckets| buckets.dropped)
+        .unwrap_or_default();
     FileTotals {
-        files: plan.inputs.files.len() as u64,
-        bytes: plan.inputs.bytes,
+        files: plan.inputs.files.len() as u64 + dropped.files,
+        bytes: plan.inputs.bytes.saturating_add(dropped.bytes),
     }
 }
 

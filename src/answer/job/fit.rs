@@ -166,6 +166,10 @@ impl Fitting<'_> {
             Some("The count depends on where the replicas lie, which is simulated.")
         } else if plan.reader.rule().goes_by_replicas() && !self.has_sparks_order {
             Some("The count depends on the order of the files, which a copy does not keep.")
+        } else if self.scan.is_bucketed && self.planner.tree.catalog_table().is_none() {
+            Some("The filter may have ruled out buckets, which only the table's catalog tells.")
+        } else if plan.inputs.buckets().is_some() && !setup.unread_conditions.is_empty() {
+            Some("A part of the filter cannot be read, and may have ruled out buckets.")
         } else if self.scan.is_batch_scan() && self.scan.files.is_none() {
             Some("The log does not say which files the job read.")
         } else {
@@ -177,6 +181,8 @@ impl Fitting<'_> {
         let scan = self.scan;
         // These readers' options decide which lines are rows, and are not logged.
         let has_unknown_rows = matches!(plan.reader, Reader::Csv | Reader::Json | Reader::Xml);
+        // Hive's reader takes the folders in an order that changes from run to run.
+        let has_unknown_rows = has_unknown_rows || plan.reader.is_hive();
         // Delta drops its deleted rows only after the scan.
         let table = plan.inputs.table.as_ref();
         let has_deletes = table.is_some_and(|table| {

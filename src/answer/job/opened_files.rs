@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use crate::input::rows::{CountMode, RowCounter};
-use crate::input::{Progress, Source, SourceRequest, StatisticsWanted};
+use crate::input::{Input, Progress, Source, SourceRequest, StatisticsWanted};
 use crate::spark::files::{InputTree, TableKind};
 use crate::spark::plan::Planner;
 use crate::spark::settings::{Home, Key, Reader, SetBy, Settings, Spelled, spelled_settings};
@@ -14,8 +14,8 @@ use crate::spark::sql::Clause;
 /// Enough for all that one scan tries: a table now and as it was, or a few guesses at a path.
 const MOST_KEPT: usize = 4;
 
-/// Opens the files at some paths, or those that the user gave in their place.
-pub type OpenFiles = Box<dyn Fn(&[String], &SourceRequest) -> Result<Source> + Send>;
+/// Opens the files that a log leads to, or those that the user gave in their place.
+pub type OpenFiles = Box<dyn Fn(&Input, &SourceRequest) -> Result<Source> + Send>;
 
 #[derive(Clone)]
 pub struct Files {
@@ -32,11 +32,11 @@ pub(super) struct Loaded {
 
 /// All that a listing can depend on.
 struct Request {
-    paths: Vec<String>,
+    input: Input,
     table: Option<TableKind>,
     /// Only an RDD reader asks a store where the blocks lie.
     has_rdd_reader: bool,
-    /// A table's log is read with the statistics that this needs. `None` where it is read with all of them.
+    /// A table is read with only the statistics and partitions that this needs. `None` where it is read with all.
     only_for_clause: Option<Option<Arc<Clause>>>,
     options: Vec<(Key, String)>,
 }
@@ -73,20 +73,20 @@ impl OpenedFiles {
 
     pub fn files(
         &mut self,
-        paths: &[String],
+        input: &Input,
         readers: &[Reader],
         settings: &Settings,
     ) -> Result<Files> {
-        Ok(self.load(paths, readers, settings)?.files.clone())
+        Ok(self.load(input, readers, settings)?.files.clone())
     }
 
     pub(super) fn load(
         &mut self,
-        paths: &[String],
+        input: &Input,
         readers: &[Reader],
         settings: &Settings,
     ) -> Result<Arc<Loaded>> {
-        let mut request = self.request(paths, readers, settings);
+        let mut request = self.request(input, readers, settings);
         let place = self.kept.iter().position(|kept| kept.serves(&request));
         let kept = if let Some(place) = place {
             self.kept.remove(place)
@@ -107,25 +107,28 @@ impl OpenedFiles {
         outcome.map_err(|error| anyhow!(error))
     }
 
-    fn request(&self, paths: &[String], readers: &[Reader], settings: &Settings) -> Request {
+    fn request(&self, input: &Input, readers: &[Reader], settings: &Settings) -> Request {
         let table = match readers {
             [only] => only.table_format(),
             _ => None,
         };
         let mut request = Request {
-            paths: vec![],
+            input: Input::Paths(vec![]),
             table,
             has_rdd_reader: readers.iter().any(|reader| reader.is_rdd()),
             only_for_clause: None,
             options: vec![],
         };
         if !self.are_given {
-            request.paths = paths.to_vec();
+            request.input = input.clone();
         }
         if table.is_some() {
             let is_option = |own: &Spelled| own.key.spec().home == Home::ReadOption;
             let options = spelled_settings(settings).filter(is_option);
             request.options = options.map(|own| (own.key, own.value)).collect();
+        }
+        // The user's own files may be a table by name too.
+        if table.is_some() || self.are_given || matches!(input, Input::Table(_)) {
             request.only_for_clause = Some(settings.clause.clone());
         }
         request
@@ -142,15 +145,14 @@ impl OpenedFiles {
             return None;
         }
         let mut of_table = self.kept.iter().filter(|kept| kept.request.covers(request));
-        let (kept, table) =
-            of_table.find_map(|kept| match &kept.outcome.as_ref().ok()?.files.source {
-                Source::Table(table) => Some((kept, table)),
-                _ => None,
-            })?;
+        let (kept, source) = of_table.find_map(|kept| {
+            let source = &kept.outcome.as_ref().ok()?.files.source;
+            Some((kept, source.at_past_version(settings)?))
+        })?;
         request
             .only_for_clause
             .clone_from(&kept.request.only_for_clause);
-        Some(Source::Table(Arc::new(table.at_past_version(settings))))
+        Some(source)
     }
 
     fn open_anew(
@@ -172,14 +174,15 @@ impl OpenedFiles {
             readers,
             statistics,
         };
-        (self.open)(&request.paths, &source_request)
+        (self.open)(&request.input, &source_request)
     }
 
     fn read(&self, source: Source) -> Result<Arc<Loaded>> {
         let tree = Arc::new((self.list)(&source)?);
+        let counter = RowCounter::new(&source, self.count_mode);
         Ok(Arc::new(Loaded {
-            planner: Planner::new(tree.clone()),
-            counter: RowCounter::new(&source, self.count_mode),
+            planner: Planner::new(tree.clone()).with_stripes(counter.contents.clone()),
+            counter,
             files: Files { source, tree },
         }))
     }
@@ -187,7 +190,7 @@ impl OpenedFiles {
 
 impl Request {
     fn is_at(&self, other: &Self) -> bool {
-        self.paths == other.paths && self.table == other.table
+        self.input == other.input && self.table == other.table
     }
 
     /// Whether it reads all that `other` needs, though perhaps of another version.
@@ -204,6 +207,7 @@ impl Kept {
             // A piped listing can be read only once.
             Ok(Source::Listing { .. }) => true,
             Ok(Source::Remote(_)) if request.has_rdd_reader && !own.has_rdd_reader => false,
+            Ok(Source::Folder(_) | Source::Remote(_)) => own.is_at(request),
             _ => own.covers(request) && own.options == request.options,
         }
     }

@@ -65,6 +65,8 @@ pub struct Scan {
     pub is_one_to_one: bool,
     pub is_under_limit: bool,
     pub is_bucketed: bool,
+    /// Whether only its table's catalog can give the rule: for Hive's reader, and for a scan bucket by bucket.
+    pub needs_catalog: bool,
     /// False where the log leaves open which of a query's scans the tasks belong to.
     pub is_tied_for_certain: bool,
 }

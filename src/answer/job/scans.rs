@@ -146,6 +146,7 @@ fn scan_of_rdd(log: &EventLog, tie: &Tie, readings: &mut [Reading]) -> Scan {
         // `take` and `first` leave no sign in the log.
         is_under_limit: false,
         is_bucketed: false,
+        needs_catalog: false,
         is_tied_for_certain: tie.is_certain,
     };
     if let Some(path) = &input.path {
@@ -206,6 +207,7 @@ fn add_node(scan: &mut Scan, node: &ScanNode) {
             schema: String::new(),
             skips_files: false,
         };
+        scan.needs_catalog = true;
         let why = "Hive's own reader read the table, and the log does not say where it lies.";
         scan.reader = Err(why.to_owned());
     } else {
@@ -240,6 +242,7 @@ fn add_file_scan(scan: &mut Scan, file_scan: &FileScan, node_name: &str) {
     let engine = ENGINES
         .iter()
         .find(|(start, _)| node_name.starts_with(start));
+    scan.needs_catalog = engine.is_none() && file_scan.selected_buckets_count.is_some();
     scan.reader = match engine {
         Some((_, engine)) => Err(format!(
             "The files were read through {engine}, for which splitscope has no rule."

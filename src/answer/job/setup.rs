@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use super::scan::Scan;
+use crate::input::Input;
 use crate::spark::files::table_log::TableSnapshot;
-use crate::spark::files::{FileSystem, Location};
-use crate::spark::settings::{Home, Key, SetBy, Settings, Spelled, spelled_settings};
+use crate::spark::files::{FileSystem, InputTree, Location};
+use crate::spark::settings::{
+    Conversion, Home, Key, Reader, SetBy, Settings, Spelled, spelled_settings,
+};
 use crate::spark::sql::Clause;
 
 /// However few executors have registered, Spark counts this many cores on a cluster.
@@ -13,8 +16,10 @@ const FEWEST_ON_A_CLUSTER: u32 = 2;
 
 #[derive(Clone)]
 pub struct Setup {
-    /// Empty where they are unknown.
-    pub paths: Vec<String>,
+    /// No paths at all where it is unknown.
+    pub input: Input,
+    /// The error is a sentence that says why it is unknown, or has no rule.
+    pub reader: Result<Reader, String>,
     pub settings: Settings,
     /// The filter, for people.
     pub filter: Option<String>,
@@ -40,7 +45,8 @@ impl Setup {
             settings.set_text(Key::VersionAsOf, &id.to_string(), SetBy::EventLog);
         }
         let mut setup = Self {
-            paths: scan.paths.whole().unwrap_or_default(),
+            input: Input::Paths(scan.paths.whole().unwrap_or_default()),
+            reader: scan.reader.clone(),
             settings,
             filter: None,
             unread_conditions: vec![],
@@ -52,6 +58,34 @@ impl Setup {
         }
         setup.read_filter(scan, None);
         setup
+    }
+
+    pub fn has_input(&self) -> bool {
+        self.input != Input::Paths(vec![])
+    }
+
+    /// Takes the reader that a catalog's table has, under the settings that make Spark read it as the job did.
+    pub(super) fn take_table(&mut self, scan: &Scan, tree: &InputTree) {
+        let Some(table) = tree.catalog_table() else {
+            return;
+        };
+        let is_hives = scan.format == Scan::HIVE;
+        if let Some(Conversion { key, .. }) = Conversion::of(table)
+            && self.settings.is_on(key) == Ok(is_hives)
+        {
+            *self = self.inferring(key, &(!is_hives).to_string());
+        }
+        // Spark chooses by the rest of the query, and the plan shows what it chose.
+        let is_plain = !scan.needs_catalog;
+        if scan.is_bucketed && self.settings.is_on(Key::AutoBucketedScan) != Ok(is_plain) {
+            *self = self.inferring(Key::AutoBucketedScan, &is_plain.to_string());
+        }
+        // Hive's reader asks only whether the master is local, so any cluster's stands in for the job's.
+        if is_hives {
+            let master = if scan.is_local { "local[*]" } else { "yarn" };
+            self.settings.set_text(Key::Master, master, SetBy::Inferred);
+        }
+        self.reader = Ok(Reader::of_catalog_table(table, &self.settings));
     }
 
     pub(super) fn set_cores(&mut self, scan: &Scan, alive: u32) {
@@ -106,7 +140,7 @@ impl Setup {
         let has_version = flagged.iter().any(|key| Key::TIME_TRAVEL.contains(key));
         for Spelled { key, value } in spelled_settings(&self.settings) {
             let is_overridden = flagged.contains(&key)
-                || (has_cluster && key == Key::Cores)
+                || (has_cluster && matches!(key, Key::Cores | Key::Master))
                 || (has_version && Key::TIME_TRAVEL.contains(&key));
             if let (false, Some(set_by)) = (is_overridden, self.settings.set_by(key)) {
                 given.set_text(key, &value, set_by);

@@ -12,7 +12,7 @@ use crate::answer::job::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan
 use crate::input::event_log::{self, check_is_no_event_log};
 use crate::input::rows::CountMode;
 use crate::input::stores::{self, LocalStore};
-use crate::input::{SourceRequest, StatisticsWanted, StoreOptions};
+use crate::input::{Input, SourceRequest, StatisticsWanted, StoreOptions};
 use crate::spark::files::Location;
 use crate::spark::settings::{Key, Reader, Settings};
 use crate::support::platform;
@@ -67,7 +67,7 @@ impl EventLogArgs {
         );
         let input = given.input.clone();
         let has_given_files = input.names_files();
-        let open: OpenFiles = Box::new(move |paths, request| at(&input, paths).source(request));
+        let open: OpenFiles = Box::new(move |logged, request| at(&input, logged).source(request));
         Ok(Some(OpenLog {
             title: log.clone(),
             job: Arc::new(job),
@@ -100,6 +100,7 @@ impl EventLogArgs {
              To list the files there, add --scan 1",
             scan.paths.title()
         );
+        log.checker.may_ask_catalog = self.scan.is_some();
         log.checker.opened.list = load_with_progress;
         log.start(index)
     }
@@ -123,13 +124,20 @@ impl OpenLog {
             Ok(version) => given.settings.version = *version,
             Err(why) => return cannot(why, "Give the nearest as --spark-version."),
         }
-        match &scan.reader {
+        match &setup.reader {
             _ if !given.readers.is_empty() => {}
+            // The table chooses it again, under settings that flags may have changed.
+            Ok(reader) if reader.is_hive() => {}
             Ok(reader) => given.readers.push(*reader),
-            Err(why) => return cannot(why, "To plan the files for another reader, give --api."),
+            Err(_) => {
+                return cannot(
+                    &check.reason,
+                    "To plan the files for another reader, give --api.",
+                );
+            }
         }
-        if setup.paths.is_empty() && !given.input.names_files() {
-            return cannot(&scan.paths.why_incomplete(), "Give a PATH or --listing.");
+        if !setup.has_input() && !given.input.names_files() {
+            return cannot(&check.reason, "Give a PATH, --table or --listing.");
         }
         let gives_cores = |key: Key| key == Key::Cores || key.describes_cluster();
         if scan.cores.is_none() && !given.settings.given_keys().any(gives_cores) {
@@ -137,11 +145,11 @@ impl OpenLog {
         }
         let has_clause = given.settings.clause.is_some();
         setup.lay_under(&mut given.settings);
-        given.input = at(&given.input, &setup.paths);
+        given.input = at(&given.input, &setup.input);
         let files = self
             .checker
             .opened
-            .files(&setup.paths, &given.readers, &given.settings)?;
+            .files(&setup.input, &given.readers, &given.settings)?;
         if check.has_doubtful_filter() && !has_clause {
             let unread = setup.unread_conditions.join(" AND ");
             let why = format!("A part of its filter cannot be read: {unread}.");
@@ -156,11 +164,14 @@ impl OpenLog {
     }
 }
 
-/// The user's own files, or else those at these paths.
-pub fn at(input: &InputArgs, paths: &[String]) -> InputArgs {
+/// The user's own files, or else those that the log leads to.
+pub fn at(input: &InputArgs, logged: &Input) -> InputArgs {
     let mut input = input.clone();
-    if !input.names_files() {
-        input.paths = paths.to_vec();
+    match logged {
+        _ if input.names_files() => {}
+        Input::Paths(paths) => input.paths.clone_from(paths),
+        Input::Table(name) => input.table = Some(name.clone()),
+        Input::Listing { .. } => {}
     }
     input
 }

@@ -52,6 +52,7 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
     let first = args.event_log.scan;
     let first = first.map(|number| event_log::index_of(&log.job, number));
     let first = first.transpose()?;
+    log.checker.may_ask_catalog = true;
     log.checker.opened.statistics = StatisticsWanted::All;
     let title = log.title.clone();
     let job = log.job.clone();
@@ -152,8 +153,10 @@ fn write_last_answer(
         }
         writeln!(out, "{}", parts.join(" · "))?;
     }
-    let paths = answer.scan.as_ref().map(|scan| &scan.check.setup.paths[..]);
-    let mut words = event_log::at(&args.question.input, paths.unwrap_or_default()).arguments();
+    let mut words = match &answer.scan {
+        Some(scan) => event_log::at(&args.question.input, &scan.check.setup.input).arguments(),
+        None => args.question.input.arguments(),
+    };
     let repeated = RepeatedSettings::of(&answer.settings, answer.scan.is_some());
     if let Some(note) = repeated.note() {
         writeln!(out, "{note}")?;

@@ -9,7 +9,6 @@ use super::args::{ScansArgs, ScansFormat};
 use super::event_log;
 use super::progress::load_with_progress;
 use crate::answer::job::{self, CheckedScan, Checker, Job, OpenFiles};
-use crate::input::Source;
 use crate::spark::settings::{Settings, SparkVersion};
 use crate::support::output::is_stdout_terminal;
 use crate::ui::report::scans::{ComparisonReport, Extent, ScansReport};
@@ -26,9 +25,10 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
         let old = event_log::read_job(old_log, &given, options)?;
         return write_changes(args, old_log, [&old, &job], out);
     }
-    let open: OpenFiles = Box::new(move |paths, request| Source::open(paths, request, options));
+    let open: OpenFiles = Box::new(move |input, request| input.open(request, options)?.resolve());
     let mut checker = Checker::new(open, &given, args.rows.count_mode(), false);
 
+    checker.may_ask_catalog = args.all || args.scan.is_some();
     checker.opened.list = load_with_progress;
 
     let mut indexes: Vec<usize> = match args.scan {
@@ -40,7 +40,7 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     let mut scans = vec![];
     for index in indexes {
         let scan = &job.scans[index];
-        let check = if checker.would_go_remote(scan) && !args.all && args.scan.is_none() {
+        let check = if checker.would_go_remote(scan) && !checker.may_ask_catalog {
             let number = scan.number;
             let reason = format!(
                 "Its store was not contacted. --scan {number} or --all lists the files there."

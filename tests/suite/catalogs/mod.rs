@@ -4,6 +4,7 @@ mod export;
 mod finding;
 mod glue;
 mod hive;
+mod jobs;
 mod live;
 mod metastore;
 mod rest;

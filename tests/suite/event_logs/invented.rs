@@ -22,6 +22,8 @@ pub struct InventedScan {
     /// Each `/data/` stands for the scratch folder's.
     pub location: String,
     pub partition_filters: &'static str,
+    /// For a scan bucket by bucket.
+    pub buckets: Option<&'static str>,
     pub files: u64,
     pub bytes: u64,
     /// The run time of each task, in milliseconds.
@@ -37,6 +39,7 @@ impl InventedScan {
             table: "",
             location: "InMemoryFileIndex(1 paths)[file:/data/t]".to_owned(),
             partition_filters: "",
+            buckets: None,
             files,
             bytes,
             tasks: tasks.to_vec(),
@@ -54,6 +57,7 @@ impl InventedScan {
                 "metadata": {
                     "Location": self.location, "Format": self.format, "ReadSchema": "struct<area:string>",
                     "PartitionFilters": format!("[{}]", self.partition_filters), "DataFilters": "[]",
+                    "SelectedBucketsCount": self.buckets,
                 },
                 "metrics": [
                     {"name": "number of output rows", "accumulatorId": metric},

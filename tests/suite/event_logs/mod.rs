@@ -5,7 +5,7 @@ mod explorer;
 mod finding_files;
 mod formats;
 mod incomplete;
-mod invented;
+pub mod invented;
 mod samples;
 mod seconds;
 mod secrets;

@@ -115,6 +115,12 @@ impl Division {
     }
 }
 
+/// What the tasks that had nothing to read took for each chunk, or 0 if there were none.
+pub fn cost_of_empty_chunk(partitions: &[PartitionWork]) -> f64 {
+    let empty = sum(partitions.iter().filter(|one| one.bytes == 0.0));
+    empty.work / empty.chunks.max(1.0)
+}
+
 pub fn sum<'a>(partitions: impl Iterator<Item = &'a PartitionWork>) -> PartitionWork {
     partitions.fold(PartitionWork::default(), |sum, one| PartitionWork {
         work: sum.work + one.work,

@@ -34,6 +34,8 @@ pub struct Timing {
     pub(super) chunks: f64,
     pub(super) overhead: Overhead,
     pub(super) divisions: [Division; 2],
+    /// In milliseconds. No further chunk can cost less.
+    pub(super) empty_chunk: f64,
     /// The real time over that of the same tasks on cores that never wait.
     pub(super) slowdown: f64,
     /// By absolute path. Empty where it is unknown which task read which file.
@@ -114,6 +116,7 @@ impl Timing {
             chunks: all.chunks,
             overhead,
             divisions: Division::extremes(&partitions),
+            empty_chunk: costs::cost_of_empty_chunk(&partitions),
             slowdown: attempts.time.max(1) as f64 / ideal_time.max(1.0),
             files,
         })

@@ -75,10 +75,18 @@ impl Projection<'_> {
             index,
             cores,
         };
-        let divisions = timing.divisions.iter();
-        let stages: Vec<Stage> = divisions
-            .flat_map(|one| trial.stages(one, Spread::Even))
-            .collect();
+        let [mostly_data, mostly_opening] = &timing.divisions;
+        // A local file opens with no wait for a server, so it is taken to hide no more than a task's overhead again.
+        let most_hidden = if timing.is_on_a_store {
+            f64::INFINITY
+        } else {
+            timing.overhead.each_task
+        };
+        let stages = [
+            trial.stages(mostly_data, 0.0, Spread::Even),
+            trial.stages(mostly_opening, most_hidden, Spread::Even),
+        ]
+        .concat();
         let times = stages.iter().map(|stage| stage.time);
         let least = times.clone().fold(f64::INFINITY, f64::min);
         let mut most = times.fold(0.0, f64::max);
@@ -92,7 +100,7 @@ impl Projection<'_> {
             });
         }
         if trial.cuts_unknown_row_groups() {
-            let lumped = trial.stages(&timing.divisions[0], Spread::InItsMiddle)[0].time;
+            let lumped = trial.stages(mostly_data, 0.0, Spread::InItsMiddle)[0].time;
             if lumped > WORTH_NAMING * most {
                 doubts.push(Doubt::UnknownRowGroups);
             }
@@ -181,8 +189,9 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// The stage if all opening is paid for each chunk, and if a part of it is paid for each task.
-    fn stages(&self, division: &Division, spread: Spread) -> [Stage; 2] {
+    /// The stage if all opening is paid for each chunk, and if a part of it is paid for each task. A task or a
+    /// chunk beyond those of the run pays at most `most_hidden` milliseconds of it.
+    fn stages(&self, division: &Division, most_hidden: f64, spread: Spread) -> [Stage; 2] {
         let timing = self.projection.timing;
         let work_in = |chunk| self.projection.work_in(chunk, self.index, division, spread);
         let partitions = 0..self.plan.partition_count();
@@ -190,7 +199,7 @@ impl Trial<'_> {
             .map(|partition| self.plan.chunks(partition).map(work_in).sum())
             .collect();
         [0.0, division.perhaps_each_task].map(|each_task| {
-            let fixed = self.fixed_costs(division, each_task);
+            let fixed = self.fixed_costs(division, each_task, most_hidden);
             let times = work.iter().enumerate().map(|(partition, work)| {
                 let chunks = self.plan.chunks(partition).len() as f64;
                 work + fixed.each_task + fixed.each_chunk * chunks
@@ -200,25 +209,28 @@ impl Trial<'_> {
     }
 
     /// `each_task` is the part of a division's opening that is taken to be paid for each task.
-    fn fixed_costs(&self, division: &Division, each_task: f64) -> FixedCosts {
+    fn fixed_costs(&self, division: &Division, each_task: f64, most_hidden: f64) -> FixedCosts {
         let timing = self.projection.timing;
         let each_chunk = division.each_chunk - each_task * timing.tasks / timing.chunks.max(1.0);
-        // A local file opens with no wait for a server. So each task or chunk beyond the run's is taken to hide no more
-        // than a task's overhead again, unless the run proves otherwise.
-        let most_for_another = if timing.is_on_a_store {
-            f64::INFINITY
-        } else {
-            let proven = timing.divisions[0].each_chunk;
-            timing.overhead.each_task.max(proven)
+        let each_chunk = each_chunk.max(0.0);
+        let further_task = each_task.min(most_hidden);
+        let further_chunk = each_chunk
+            .min(most_hidden)
+            .max(timing.empty_chunk - further_task);
+        let mean = |old: f64, further: f64, old_count: f64, count: usize| {
+            let share_of_old = (old_count / count.max(1) as f64).min(1.0);
+            old * share_of_old + further * (1.0 - share_of_old)
         };
-        let mean = |cost: f64, old_count: f64, new_count: usize| {
-            let share_of_old = (old_count / new_count.max(1) as f64).min(1.0);
-            cost * share_of_old + cost.min(most_for_another) * (1.0 - share_of_old)
-        };
+        let plan = self.plan;
         FixedCosts {
             each_task: timing.overhead.each_task
-                + mean(each_task, timing.tasks, self.plan.partition_count()),
-            each_chunk: mean(each_chunk.max(0.0), timing.chunks, self.plan.chunk_count()),
+                + mean(
+                    each_task,
+                    further_task,
+                    timing.tasks,
+                    plan.partition_count(),
+                ),
+            each_chunk: mean(each_chunk, further_chunk, timing.chunks, plan.chunk_count()),
         }
     }
 
