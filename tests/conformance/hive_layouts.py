@@ -233,6 +233,8 @@ def hive_layouts(seed: int, root: Path, version: str, on_cluster: bool) -> Itera
             _lay_out(table, folder)
             statements += _statements(name, table, folder)
             common = {"api": "table", "table": name, "described": table, "root": str(folder)}
+            # The files hold no rows, and a footer of zeros would pass for damage.
+            common["flags"] = ["--no-records"]
             common["session"] = session | (CLUSTER if on_cluster else {"spark.master": "local[2]"})
             cases += [{"name": f"layout-{seed}-{index}-{n}", **common, **one} for n, one in enumerate(questions)]
         run_all([{"sql": statements}], version, session)

@@ -49,7 +49,8 @@ def all_chunks(partitions: list[Partition]) -> list[Chunk]:
 
 def _command(binary: str, case: Case, listing: Path | None) -> list[str]:
     words = [binary, "plan", "--format", "json", "--cores", "2", "--spark-version", case["spark"]]
-    words += ["--table", case["table"], "--master", "local[2]"] if "table" in case else ["--api", case["api"]]
+    master = case.get("session", {}).get("spark.master", "local[2]")
+    words += ["--table", case["table"], "--master", master] if "table" in case else ["--api", case["api"]]
     paths = case.get("path", [])
     words += [paths] if isinstance(paths, str) else paths
     if listing:

@@ -1,4 +1,4 @@
-"""One real PySpark, with Delta and Iceberg, that runs the programs it is given."""
+"""One real PySpark, with Delta and Iceberg or with a metastore, that runs the programs it is given."""
 
 import json
 import os
@@ -19,29 +19,35 @@ for line in sys.stdin:
 """
 
 
+def _lake_settings(scratch: Path) -> dict[str, str]:
+    return {
+        # Fifty tasks for each look at a log would take most of the time.
+        "spark.databricks.delta.snapshotPartitions": "2",
+        "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension,"
+        "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+        "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+        "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",
+        "spark.sql.catalog.lake.type": "hadoop",
+        "spark.sql.catalog.lake.warehouse": str(scratch),
+        # Iceberg reads a path through this catalog. Left to itself, it would look for Hive and keep old properties.
+        "spark.sql.catalog.default_iceberg": "org.apache.iceberg.spark.SparkCatalog",
+        "spark.sql.catalog.default_iceberg.type": "hadoop",
+        "spark.sql.catalog.default_iceberg.warehouse": str(scratch),
+    }
+
+
 class Session:
     """One PySpark for all snippets, since its start takes longer than they do."""
 
-    def __init__(self, version: str, scratch: Path) -> None:
-        command: list[str | Path] = [HERE / "ask-spark", version, "delta", "iceberg"]
+    def __init__(self, version: str, scratch: Path, metastore: dict[str, str] | None = None) -> None:
+        command: list[str | Path] = [HERE / "ask-spark", version, *([] if metastore else ["delta", "iceberg"])]
         jars = subprocess.check_output(command, env={**os.environ, "ONLY_PRINT_JARS": "1"}, text=True).strip()
         home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ask-spark" / version
         conf = {
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
-            # Fifty tasks for each look at a log would take most of the time.
-            "spark.databricks.delta.snapshotPartitions": "2",
             "spark.driver.extraJavaOptions": "-Diceberg.scan.plan-in-worker-pool=false -XX:TieredStopAtLevel=1",
-            "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension,"
-            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
-            "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
-            "spark.sql.catalog.lake": "org.apache.iceberg.spark.SparkCatalog",
-            "spark.sql.catalog.lake.type": "hadoop",
-            "spark.sql.catalog.lake.warehouse": str(scratch),
-            # Iceberg reads a path through this catalog. Left to itself, it would look for Hive and keep old properties.
-            "spark.sql.catalog.default_iceberg": "org.apache.iceberg.spark.SparkCatalog",
-            "spark.sql.catalog.default_iceberg.type": "hadoop",
-            "spark.sql.catalog.default_iceberg.warehouse": str(scratch),
+            **(metastore or _lake_settings(scratch)),
         }
         flags = " ".join(f"--conf '{key}={value}'" for key, value in conf.items())
         own = {

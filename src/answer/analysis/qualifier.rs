@@ -4,7 +4,7 @@
 
 use super::core_range::CoreRange;
 use crate::spark::plan::{NoPlan, Plan, Planner};
-use crate::spark::settings::Settings;
+use crate::spark::settings::{Key, SetBy, Settings};
 use crate::support::cancel::Cancel;
 use crate::support::text::{counted, grouped};
 
@@ -24,6 +24,48 @@ pub enum Qualifier {
     ListingOrder(Trials),
     /// It depends on how the files of Iceberg's manifests mix, which threads read at once.
     ManifestOrder(Trials),
+    /// It depends on whether the master is local, which no setting says.
+    Master(OtherMaster),
+}
+
+/// What Hive's reader gives under the kind of master that was not assumed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OtherMaster {
+    pub is_local: bool,
+    pub partitions: usize,
+}
+
+impl OtherMaster {
+    fn of(planner: &Planner, plan: &Plan, settings: &Settings, cancel: &Cancel) -> Option<Self> {
+        if !plan.reader.is_hive() || settings.is_master_local().is_some() {
+            return None;
+        }
+        let is_local = !settings.on(&planner.tree.listing).has_local_master();
+        let mut other = settings.clone();
+        other.set_text(
+            Key::Master,
+            if is_local { "local" } else { "yarn" },
+            SetBy::Inferred,
+        );
+        let partitions = planner
+            .plan(plan.reader, &other, cancel)
+            .ok()?
+            .partition_count();
+        (partitions != plan.partition_count()).then_some(Self {
+            is_local,
+            partitions,
+        })
+    }
+
+    /// What was assumed, and what the other gives.
+    fn words(self) -> (&'static str, String) {
+        let count = grouped(self.partitions as u64);
+        if self.is_local {
+            ("a cluster", format!("{count} under a local master"))
+        } else {
+            ("a local master", format!("{count} on a cluster"))
+        }
+    }
 }
 
 impl Qualifier {
@@ -45,6 +87,7 @@ impl Qualifier {
             cores.map(Self::Cores),
             replicas.map(Self::Replicas),
             orders.map(of_order),
+            OtherMaster::of(planner, plan, settings, cancel).map(Self::Master),
         ];
         candidates.into_iter().flatten().collect()
     }
@@ -56,6 +99,10 @@ impl Qualifier {
             Self::Replicas(trials) => short_for_trials(trials, "other replicas"),
             Self::ListingOrder(trials) => short_for_trials(trials, "other listing orders"),
             Self::ManifestOrder(trials) => short_for_trials(trials, "other manifest orders"),
+            Self::Master(other) => {
+                let (assumed, otherwise) = other.words();
+                format!("assuming {assumed}; {otherwise}")
+            }
         }
     }
 
@@ -63,6 +110,12 @@ impl Qualifier {
     pub fn full(&self) -> String {
         match self {
             Self::Cores(range) => full_for_cores(range),
+            Self::Master(other) => {
+                let (assumed, otherwise) = other.words();
+                format!(
+                    "This count assumes {assumed}. Hive's reader makes {otherwise}, so give --master."
+                )
+            }
             Self::Replicas(trials) => format!(
                 "The replicas are simulated, and the real ones can give another count. {}",
                 what_trials_gave(trials, "other seed")

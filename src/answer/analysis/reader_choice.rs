@@ -3,8 +3,10 @@
 use index_vec::{IndexVec, index_vec};
 use strum::VariantArray;
 
+use crate::spark::files::catalog_table::CatalogTable;
 use crate::spark::files::{FileFormat, FileTotals, FolderId, InputTree};
-use crate::spark::settings::{Reader, Settings, SparkVersion};
+use crate::spark::settings::{Conversion, Key, Reader, Settings, SparkVersion};
+use crate::support::text::counted;
 
 pub struct ReaderChoice {
     /// Never empty.
@@ -12,6 +14,8 @@ pub struct ReaderChoice {
     reason: Reason,
     /// Why files that may be of any format were taken for text.
     why_unread: Option<String>,
+    /// How else Spark can read a catalog's table.
+    about_table: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +39,7 @@ impl ReaderChoice {
                 readers: asked.to_vec(),
                 reason: Reason::Asked,
                 why_unread: None,
+                about_table: None,
             };
         }
         if let Some(reader) = reader_of_table(tree, settings) {
@@ -42,6 +47,9 @@ impl ReaderChoice {
                 readers: vec![reader],
                 reason: Reason::Table,
                 why_unread: None,
+                about_table: tree
+                    .catalog_table()
+                    .and_then(|table| other_scan(table, reader, settings)),
             };
         }
         let usual = UsualFile::of(tree);
@@ -69,6 +77,7 @@ impl ReaderChoice {
             readers,
             reason,
             why_unread: why_unread.filter(|_| usual.format == FileFormat::Unknown),
+            about_table: None,
         }
     }
 
@@ -94,7 +103,8 @@ impl ReaderChoice {
                 let reader = format.dataframe_reader().name();
                 return Some(format!("For spark.{reader}, add --api {reader}."));
             }
-            Reason::Asked | Reason::Table | Reason::PlainFiles(_) => return None,
+            Reason::Table => return self.about_table.clone(),
+            Reason::Asked | Reason::PlainFiles(_) => return None,
             Reason::Format(format) => format!("{} files", format.name()),
             Reason::KeyFolders => "key=value folders".to_owned(),
             Reason::Clause => "filter".to_owned(),
@@ -107,8 +117,29 @@ impl ReaderChoice {
     }
 }
 
-/// A table of a catalog, or one whose log was read, has its own reader. So has one that splitscope cannot plan, since a plain reader's count
-/// would pass for the table's.
+fn other_scan(table: &CatalogTable, reader: Reader, settings: &Settings) -> Option<String> {
+    if let Some(conversion) = Conversion::of(table).filter(|one| one.reader == reader) {
+        let key = conversion.key.full_name();
+        return Some(format!(
+            "Spark reads this Hive table with its own reader, since {key} is on."
+        ));
+    }
+    let buckets = table
+        .buckets
+        .as_ref()
+        .filter(|_| table.provider.is_some())?;
+    let is_plain = [Key::Bucketing, Key::AutoBucketedScan].map(|key| settings.get(key) != Some(0));
+    (is_plain == [true, true]).then(|| {
+        format!(
+            "This is a plain scan. A join or a grouping on {} gets a task for each of the {}: add --bucketed-scan.",
+            buckets.columns.join(", "),
+            counted(buckets.count.into(), "bucket")
+        )
+    })
+}
+
+/// A table of a catalog, or one whose log was read, has its own reader. So has one that splitscope cannot plan, since a
+/// plain reader's count would pass for the table's.
 fn reader_of_table(tree: &InputTree, settings: &Settings) -> Option<Reader> {
     if let Some(table) = tree.catalog_table() {
         return Some(Reader::of_catalog_table(table, settings));
@@ -123,7 +154,7 @@ pub fn readers_in(version: SparkVersion) -> impl Iterator<Item = Reader> {
     readers.filter(move |reader| reader.spec().first_version <= version)
 }
 
-/// The readers that can be planned from a tree. One that was made from a table's log or catalog serves only that table's.
+/// The readers that can be planned from a tree. One made from a log or a catalog serves only that table's.
 pub fn readers_for(tree: &InputTree, settings: &Settings) -> Vec<Reader> {
     if let Some(table) = tree.catalog_table() {
         return vec![Reader::of_catalog_table(table, settings)];

@@ -395,7 +395,7 @@ fn partitions_of(reader: &str, figures: &PlanFigures) -> Measured {
         .qualifiers
         .iter()
         .filter_map(|qualifier| match qualifier {
-            Qualifier::Cores(_) => None,
+            Qualifier::Cores(_) | Qualifier::Master(_) => None,
             Qualifier::Replicas(trials)
             | Qualifier::ListingOrder(trials)
             | Qualifier::ManifestOrder(trials) => Some(trials.most as u64),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::spark::files::InputTree;
+use crate::spark::files::{EntryId, InputTree, Listing};
 use crate::spark::plan::Plan;
 
 /// What to say wherever compacting such files comes up.
@@ -18,14 +18,24 @@ static BUCKET: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
-/// The digits of the bucket that a file's name tells.
-pub fn bucket_in(name: &str) -> Option<&str> {
+/// The digits of the bucket that a file's name tells. Only a catalog can say that Hive's `000003_0` tells one.
+pub fn bucket_of(listing: &Listing, file: EntryId) -> Option<&str> {
+    let name = listing.name(file);
+    let table = listing.info.catalog_table.as_ref();
+    let has_buckets = table.is_some_and(|table| table.buckets.is_some());
+    bucket_in(name).or_else(|| Some(name.split_once('_').filter(|_| has_buckets)?.0))
+}
+
+fn bucket_in(name: &str) -> Option<&str> {
     let (_, rest) = BUCKET.find(name)?.as_str().split_once('_')?;
     rest.split('.').next()
 }
 
 /// Every file of a bucketed table has such a name, so the first tells.
 pub fn reads_buckets(tree: &InputTree, plan: &Plan) -> bool {
+    if let Some(table) = tree.catalog_table() {
+        return table.buckets.is_some();
+    }
     let first = plan.inputs.files.first();
     tree.table.is_none() && first.is_some_and(|&id| bucket_in(tree.listing.name(id)).is_some())
 }

@@ -8,6 +8,9 @@ pub struct FilterOutcome<'a> {
     effect: &'a FilterEffect,
     files_read: u64,
     kind: Kind<'a>,
+    /// How many are kept, of how many, where some are not.
+    buckets: Option<(u64, u64)>,
+    knows_folder_count: bool,
 }
 
 enum Kind<'a> {
@@ -21,11 +24,12 @@ impl<'a> FilterOutcome<'a> {
     /// `None` without a clause.
     pub fn of(plan: &'a Plan) -> Option<Self> {
         let effect = plan.inputs.filter_effect.as_ref()?;
+        let catalog = plan.inputs.catalog.as_ref();
         let kind = if effect.keeps_no_row {
             Kind::KeepsNoRow
         } else if let Some(skipping) = &effect.skipping {
             Kind::OnTable(skipping)
-        } else if effect.partition_columns.is_empty() {
+        } else if effect.partition_columns.is_empty() && plan.buckets_kept().is_none() {
             Kind::NoKeyFolders
         } else {
             Kind::OnFolders
@@ -34,6 +38,8 @@ impl<'a> FilterOutcome<'a> {
             effect,
             files_read: plan.inputs.files.len() as u64,
             kind,
+            buckets: plan.buckets_kept(),
+            knows_folder_count: !catalog.is_some_and(|catalog| catalog.lacks_folder_count),
         })
     }
 
@@ -64,8 +70,15 @@ impl<'a> FilterOutcome<'a> {
             Kind::NoKeyFolders => {
                 "The filter prunes nothing, since Spark sees no key=value folders.".to_owned()
             }
+            // A catalog's other partitions may not have been listed.
+            Kind::OnFolders
+                if pruned.files == 0
+                    && (effect.folders_read < effect.folders || !self.knows_folder_count) =>
+            {
+                format!("The filter keeps {}.", self.folders_kept())
+            }
             Kind::OnFolders => {
-                let pruned = if effect.folders_read == effect.folders {
+                let pruned = if pruned.files == 0 {
                     "nothing".to_owned()
                 } else {
                     files_and_size(pruned)
@@ -101,8 +114,16 @@ impl<'a> FilterOutcome<'a> {
     }
 
     fn folders_kept(&self) -> String {
-        let all = counted(self.effect.folders as u64, "folder");
-        format!("{} of {all}", grouped(self.effect.folders_read as u64))
+        let of_all = |kept, all, noun| format!("{} of {}", grouped(kept), counted(all, noun));
+        let read = self.effect.folders_read as u64;
+        let mut parts = vec![];
+        if !self.knows_folder_count {
+            parts.push(counted(read, "folder"));
+        } else if !self.effect.partition_columns.is_empty() {
+            parts.push(of_all(read, self.effect.folders as u64, "folder"));
+        }
+        parts.extend(self.buckets.map(|(kept, all)| of_all(kept, all, "bucket")));
+        parts.join(" and ")
     }
 }
 

@@ -11,7 +11,7 @@ mod provenance;
 mod rows;
 mod rules;
 
-pub use buckets::{KEEP_BUCKETS, bucket_in, reads_buckets};
+pub use buckets::{KEEP_BUCKETS, bucket_of, reads_buckets};
 pub use count::{
     cut_note, formula, formula_result, setting_to_change, size_sentence, step, what_to_change,
     why_not_smaller_chunks, why_this_count,

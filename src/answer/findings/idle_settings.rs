@@ -1,8 +1,9 @@
 //! Settings from splitscope's own table that do nothing here, or not what was meant.
 
 use super::finding::{Finding, FindingKind, Severity};
-use crate::answer::explanation::short_name;
+use crate::answer::explanation::{short_name, table_goes_by};
 use crate::spark::files::Listing;
+use crate::spark::files::catalog_table::CatalogTable;
 use crate::spark::settings::{
     CoresSource, Effective, Home, Key, MaxSizeFrom, Reader, Rule, SetBy, Settings,
 };
@@ -15,6 +16,7 @@ pub(super) fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Ve
     let given = GivenSettings {
         settings,
         effective: settings.on(listing),
+        table: listing.info.catalog_table.as_deref(),
         reader,
     };
     let keys = settings.given_keys();
@@ -34,6 +36,7 @@ pub(super) fn find(listing: &Listing, reader: Reader, settings: &Settings) -> Ve
 struct GivenSettings<'a> {
     settings: &'a Settings,
     effective: Effective<'a>,
+    table: Option<&'a CatalogTable>,
     reader: Reader,
 }
 
@@ -108,6 +111,12 @@ impl GivenSettings<'_> {
         if key.describes_cluster() {
             return why_master_ignores(self.settings, key).map(str::to_owned);
         }
+        if key == Key::AutoBucketedScan && self.settings.set_by(key) == Some(SetBy::Flag) {
+            let has_buckets = self.table.is_some_and(|table| table_goes_by(table, key));
+            return (!has_buckets).then(|| {
+                "here: --bucketed-scan needs a --table that Spark has bucketed.".to_owned()
+            });
+        }
         if !self.reader.uses(key) {
             return self.why_reader_ignores(key);
         }
@@ -117,6 +126,9 @@ impl GivenSettings<'_> {
                 "here: the listing records each file's blocks. --nodes imagines the files written again."
                     .to_owned(),
             ),
+            Key::JobMaps if effective.has_local_master() => {
+                Some("under a local master. If the job runs on a cluster, give --master.".to_owned())
+            }
             Key::Racks | Key::Replication | Key::Seed if effective.cluster().is_none() => {
                 Some("without --nodes: it shapes a simulated cluster.".to_owned())
             }
@@ -136,6 +148,8 @@ impl GivenSettings<'_> {
         let reader = self.reader;
         let instead = match key {
             Key::Cores | Key::Parallelism | Key::BlockSize | Key::Codecs => return None,
+            // A session sets these for whichever of its tables they suit.
+            Key::ConvertParquet | Key::ConvertOrc | Key::Bucketing | Key::AutoBucketedScan | Key::OrcSplitStrategy | Key::VerifyPartitionPath => return None,
             Key::IgnoreMissingFiles | Key::SqlIgnoreMissingFiles if reader.is_rdd() => return None,
             Key::Recursive | Key::RecursiveLookup if reader.table_format().is_some() => {
                 if key == Key::Recursive && self.settings.is_recursive_for_all() {

@@ -11,7 +11,7 @@ use crate::support::text::counted;
 pub(super) fn find(tree: &InputTree, reader: Reader, skipped: &SkippedFiles) -> Vec<Finding> {
     let mut findings = vec![];
     for (&fate, files) in &skipped.by_reason {
-        if let Some(wording) = wording(fate, reader, files) {
+        if let Some(wording) = wording(tree, fate, reader, files) {
             findings.extend(files.finding(tree, &wording));
         }
     }
@@ -21,7 +21,12 @@ pub(super) fn find(tree: &InputTree, reader: Reader, skipped: &SkippedFiles) -> 
 }
 
 /// `None` for a fate that loses no data.
-fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'static>> {
+fn wording(
+    tree: &InputTree,
+    fate: FileFate,
+    reader: Reader,
+    files: &FileSet,
+) -> Option<Wording<'static>> {
     let if_data_is_lost = if files.totals.bytes > 0 {
         Severity::Warning
     } else {
@@ -32,7 +37,11 @@ fn wording(fate: FileFate, reader: Reader, files: &FileSet) -> Option<Wording<'s
             kind: FindingKind::SubfolderLeftOut,
             severity: if_data_is_lost,
             what_happens: "will not be read, because this reader does not enter subfolders.",
-            remedy: if reader.is_dataframe() {
+            remedy: if reader.is_hive() {
+                "Use --recursive (input.dir.recursive)."
+            } else if tree.catalog_table().is_some() {
+                "If that is data, move it one folder up."
+            } else if reader.is_dataframe() {
                 "Use --recursive (the option recursiveFileLookup)."
             } else {
                 "Use --recursive (input.dir.recursive), or a glob such as PATH/*."

@@ -32,7 +32,7 @@ pub(super) fn reads_text(reader: Reader) -> bool {
 
 /// Whether the reader unpacks `.gzip` and `.zstd`, for which Hadoop has no codec.
 pub(super) fn unpacks_long_suffixes(reader: Reader, settings: &Settings) -> bool {
-    reader.is_dataframe()
+    !reader.has_input_format()
         && reads_text(reader)
         && settings.version.behaviour().unpacks_long_suffixes
 }

@@ -16,7 +16,7 @@ use crate::input::tables::CompactionSizes;
 use crate::spark::files::{
     Builder, EntryId, FolderId, InputTree, Location, Metadata, PathSpec, TableKind, rewrite_files,
 };
-use crate::spark::plan::Planner;
+use crate::spark::plan::{FileStripes, InputId, Planner, StripeRequest, StripeSource};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 
@@ -99,7 +99,21 @@ pub(super) fn rewritten_planner(tree: &InputTree, rewritten: &RewrittenFiles) ->
     let after = |id| rewritten.in_place_of(&tree.listing, id);
     let listing = rewrite_files(&tree.listing, rewritten.blocks.clone(), after)?;
     let tree = InputTree::new(Arc::new(listing), tree.spec.clone());
-    Ok(Planner::new(Arc::new(tree)))
+    Ok(imagined_planner(tree))
+}
+
+fn imagined_planner(tree: InputTree) -> Planner {
+    Planner::new(Arc::new(tree)).with_stripes(Arc::new(OneStripeEach))
+}
+
+/// An imagined ORC file has no footer, and is no larger than a stripe usually is.
+struct OneStripeEach;
+
+impl StripeSource for OneStripeEach {
+    fn of(&self, request: &StripeRequest) -> Option<IndexVec<InputId, FileStripes>> {
+        let whole = |&size: &u64| FileStripes::Known(std::iter::once(0..size).collect());
+        Some(request.inputs.sizes.iter().map(whole).collect())
+    }
 }
 
 fn first_table(tree: &InputTree) -> Option<TableKind> {
@@ -162,6 +176,9 @@ impl Trial<'_> {
         info.origin.set_root(root);
         info.commit_log = None;
         let path = listing.folder_path(folder);
+        if let Some(table) = &mut info.catalog_table {
+            *table = Arc::new(table.in_folder(Location::parse(&path)));
+        }
         let mut builder = Builder::new(info, self.rewritten.blocks.clone());
         let new_folder = builder.push_path(&path)?;
         builder.push_files_of(new_folder, listing, folder, |id| {
@@ -172,6 +189,6 @@ impl Trial<'_> {
             }
         })?;
         let tree = InputTree::new(Arc::new(builder.finish()), Arc::new(PathSpec::exact(&path)));
-        Ok(self.count_with(&Planner::new(Arc::new(tree))))
+        Ok(self.count_with(&imagined_planner(tree)))
     }
 }

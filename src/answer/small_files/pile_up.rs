@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::writes::Writes;
-use crate::answer::explanation::bucket_in;
+use crate::answer::explanation::bucket_of;
 use crate::input::tables::CompactionSizes;
 use crate::spark::files::{EntryId, FileTotals, FolderId, InputTree, TableKind};
 
@@ -69,8 +69,7 @@ impl PileUp {
     /// `None` where the small ones among these live files are few, or no more than their layout calls for.
     pub fn of(tree: &InputTree, files: &[EntryId], sizes: CompactionSizes) -> Option<Self> {
         let listing = &tree.listing;
-        let is_bucketed =
-            tree.table.is_none() && bucket_in(listing.name(*files.first()?)).is_some();
+        let is_bucketed = tree.table.is_none() && bucket_of(listing, *files.first()?).is_some();
         let mut partitions = partitions_of(tree, files, is_bucketed, sizes.small);
         let partition_count = partitions.len() as u64;
         partitions.retain(|partition| !partition.small_files.is_empty());
@@ -198,7 +197,7 @@ fn partitions_of(
     let listing = &tree.listing;
     let mut partitions: BTreeMap<(usize, Option<&str>), Partition> = BTreeMap::new();
     let mut add = |number: usize, id: EntryId| {
-        let bucket = is_bucketed.then(|| bucket_in(listing.name(id))).flatten();
+        let bucket = is_bucketed.then(|| bucket_of(listing, id)).flatten();
         let partition = partitions.entry((number, bucket)).or_default();
         let size = listing.size(id);
         partition.bytes = partition.bytes.saturating_add(size);

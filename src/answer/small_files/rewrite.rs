@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::answer::explanation::bucket_in;
+use crate::answer::explanation::bucket_of;
 use crate::input::tables::CompactionSizes;
 use crate::spark::files::{
     BlockId, BlockMap, EntryId, FolderId, InputTree, Layout, LayoutId, Listing, Metadata, names,
@@ -154,7 +154,7 @@ fn grouped(
     for id in files {
         let key = MergeKey {
             folder: listing.parent(id),
-            bucket: bucket_in(listing.name(id)),
+            bucket: bucket_of(listing, id),
         };
         groups.entry(key).or_default().push(id);
     }

@@ -11,7 +11,7 @@ use super::{rounding, search};
 use crate::answer::explanation::short_name;
 use crate::input::rows::{GroupedFormat, PlanRows};
 use crate::spark::plan::{Failure, FailureKind, MAX_CHUNKS, NoPlan, Plan, Stats};
-use crate::spark::settings::{Home, Key, Reader, Settings};
+use crate::spark::settings::{Conversion, Home, Key, Reader, Settings};
 use crate::support::text::{counted, grouped};
 
 #[derive(Clone, Debug)]
@@ -36,11 +36,39 @@ pub struct Advice {
 
 impl Advice {
     pub fn find(tuner: &Tuner, goal: Goal) -> Result<Self, NoPlan> {
-        let advice = Self::search(tuner, goal);
+        let advice = Self::search(tuner, goal).map(|advice| advice.or_converted(tuner));
         if tuner.cancel.is_requested() {
             return Err(NoPlan::Cancelled);
         }
         advice
+    }
+
+    /// Someone chose Hive's reader, so Spark's own is advised only if that comes nearer to a goal that Hive's misses.
+    fn or_converted(self, tuner: &Tuner) -> Self {
+        let is_better = |converted: &Self| match (&converted.shortfall, self.goal) {
+            (None, _) => true,
+            (Some(_), Goal::Partitions(wanted)) => {
+                let miss = |advice: &Self| wanted.abs_diff(advice.stats.count as u64);
+                miss(converted) < miss(&self)
+            }
+            (Some(_), _) => converted.stats.count < self.stats.count,
+        };
+        let converted = self
+            .shortfall
+            .as_ref()
+            .and_then(|_| Self::with_conversion(tuner, self.goal));
+        converted.filter(is_better).unwrap_or(self)
+    }
+
+    fn with_conversion(tuner: &Tuner, goal: Goal) -> Option<Self> {
+        let table = tuner.planner.tree.catalog_table()?;
+        let Conversion { reader, key } =
+            Conversion::of(table).filter(|_| tuner.reader.is_hive())?;
+        let settings = tuner.settings.with(key, 1);
+        let plan = tuner.planner.plan(reader, &settings, tuner.cancel).ok()?;
+        let mut advice = Self::search(&tuner.for_reader(reader, &settings, &plan), goal).ok()?;
+        advice.changes.insert(0, Change::new(key, 1));
+        Some(advice)
     }
 
     fn search(tuner: &Tuner, goal: Goal) -> Result<Self, NoPlan> {

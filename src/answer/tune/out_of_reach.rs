@@ -16,6 +16,11 @@ pub fn explain(tree: &InputTree, plan: &Plan, side: Ordering, wanted: u64) -> St
         return "No data is read, so no setting changes the count.".to_owned();
     }
     let repartition = repartition(wanted);
+    if plan.all_kept_whole() == Some(KeptWhole::ByBucketedScan) {
+        return format!(
+            "A bucketed scan has one task for each bucket, whatever the settings. {repartition}"
+        );
+    }
     if side.is_gt()
         && let Some(cause) = why_not_fewer(tree, plan, wanted)
     {
@@ -64,6 +69,12 @@ fn why_not_fewer(tree: &InputTree, plan: &Plan, wanted: u64) -> Option<String> {
     if plan.partition_count() == 1 {
         return Some(format!(
             "All the data, {files}, is smaller than that, so one task takes it all, and the other cores stay idle."
+        ));
+    }
+    if plan.reader.is_hive() && !plan.cuts_any_file() {
+        return Some(format!(
+            "Hive's reader never joins files, and it reads {files}. Compact them with the code from \
+             `plan --show small-files`, or copy the rows into a Parquet table, or call coalesce({wanted})."
         ));
     }
     if !plan.reader.rule().joins_files() && !plan.cuts_any_file() {

@@ -2,7 +2,7 @@
 
 use super::goal::Goal;
 use super::tuner::Change;
-use crate::spark::settings::{Key, MaxSizeFrom, Reader, Rule, Settings, Unit};
+use crate::spark::settings::{Effective, Key, MaxSizeFrom, Reader, Rule, Settings, Unit};
 use crate::support::text::GIB;
 
 /// Hadoop reserves room for minPartitions splits, so much more than this exhausts a driver.
@@ -71,9 +71,33 @@ pub fn usual(reader: Reader, settings: &Settings, goal: Goal) -> Vec<Route> {
     in_release.map(|&key| Route::along(key)).collect()
 }
 
+/// For Hive's reader, which takes no minPartitions. They are tried in this order while the goal is missed.
+pub fn of_hive(
+    reader: Reader,
+    settings: &Settings,
+    effective: Effective,
+    total_bytes: u64,
+) -> Vec<Route> {
+    if reader == Reader::HiveOrc {
+        let across_blocks =
+            Route::along(Key::SplitMax).with(Key::SplitMin, all_the_data(total_bytes));
+        return vec![Route::along(Key::SplitMax), across_blocks];
+    }
+    let by_count = (!effective.has_local_master()).then_some(Key::JobMaps);
+    // A store's block size is only a number that it reports, but it holds for the session's other reads too.
+    let smaller = by_count.into_iter().chain(effective.block_size_key());
+    let mut routes = vec![Route::along(Key::SplitMin)];
+    routes.extend(smaller.map(|key| Route::along(key).without(Key::SplitMin, settings)));
+    routes
+}
+
+fn all_the_data(total_bytes: u64) -> i64 {
+    total_bytes.clamp(GIB, 1 << 59).next_power_of_two() as i64
+}
+
 /// What to try, in this order, while the goal is missed. `wanted` is about how many partitions the goal takes.
 pub fn fallbacks(reader: Reader, settings: &Settings, total_bytes: u64, wanted: i64) -> Vec<Route> {
-    let all_the_data = total_bytes.clamp(GIB, 1 << 59).next_power_of_two() as i64;
+    let all_the_data = all_the_data(total_bytes);
     let twice_wanted = wanted.saturating_mul(2).min(MOST_MIN_PARTITIONS);
     match reader.rule() {
         Rule::Cut => vec![

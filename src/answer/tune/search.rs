@@ -26,11 +26,23 @@ pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> 
         score,
     });
 
+    let (reader, settings) = (tuner.reader, tuner.settings);
+    let (usual, fallbacks) = if reader.is_hive() {
+        let effective = settings.on(&tuner.planner.tree.listing);
+        let mut usual = routes::of_hive(reader, settings, effective, total_bytes);
+        let fallbacks = usual.split_off(1);
+        (usual, fallbacks)
+    } else {
+        (
+            routes::usual(reader, settings, scorer.goal),
+            routes::fallbacks(reader, settings, total_bytes, wanted),
+        )
+    };
     let mut searches = vec![];
-    for route in routes::usual(tuner.reader, tuner.settings, scorer.goal) {
+    for route in usual {
         searches.push(RouteSearch::bisected(route, scorer, total_bytes));
     }
-    for route in routes::fallbacks(tuner.reader, tuner.settings, total_bytes, wanted) {
+    for route in fallbacks {
         let found = searches.iter().filter_map(|search| search.best.as_ref());
         if found
             .chain(&unchanged)

@@ -83,9 +83,13 @@ impl SparkCall {
         let assignments: Vec<String> = properties
             .map(|property| format!("  '{}' = '{}'", property.name, property.value))
             .collect();
+        let (name, naming) = match &self.table_name {
+            Some(name) => (name.as_str(), String::new()),
+            None => (TABLE_NAME, format!(" Replace {TABLE_NAME} with its name.")),
+        };
         format!(
-            "-- In place of the options, for every reader of the table. Replace {TABLE_NAME} with its name.\n\
-             ALTER TABLE {TABLE_NAME} SET TBLPROPERTIES (\n{}\n)",
+            "-- In place of the options, for every reader of the table.{naming}\n\
+             ALTER TABLE {name} SET TBLPROPERTIES (\n{}\n)",
             assignments.join(",\n")
         )
     }
@@ -135,6 +139,9 @@ impl SparkCall {
         for entry in session_conf {
             session += &setter("config", &entry.name, &entry.value);
         }
+        if self.needs_hive_support {
+            session += ".enableHiveSupport()";
+        }
         lines.push(session + ".getOrCreate()");
         if !job_conf.is_empty() {
             lines.push(format!(
@@ -156,9 +163,21 @@ impl SparkCall {
     }
 
     fn read(&self, language: Language) -> String {
-        match self.reader.format() {
-            Some(format) => self.read_dataframe(format, language),
-            None => self.read_rdd(language),
+        let mut reader = "spark.read".to_owned();
+        for option in &self.options {
+            reader += &setter("option", &option.name, &option.value);
+        }
+        let read = match (&self.table_name, self.reader.format()) {
+            (Some(name), _) if self.options.is_empty() => {
+                format!("spark.table({})", string_literal(name))
+            }
+            (Some(name), _) => format!("{reader}.table({})", string_literal(name)),
+            (None, Some(format)) => self.read_paths(&reader, format, language),
+            (None, None) => self.read_rdd(language),
+        };
+        match &self.filter {
+            Some(clause) => format!("{read}.where({})", string_literal(clause)),
+            None => read,
         }
     }
 
@@ -182,7 +201,7 @@ impl SparkCall {
         format!("spark.sparkContext.{method}({})", arguments.join(", "))
     }
 
-    fn read_dataframe(&self, format: &str, language: Language) -> String {
+    fn read_paths(&self, reader: &str, format: &str, language: Language) -> String {
         let is_python = language == Language::PySpark;
         // PySpark's text() would overwrite the wholetext option with its own default.
         let loses_options = self.reader == Reader::Text && is_python && !self.options.is_empty();
@@ -193,21 +212,13 @@ impl SparkCall {
         if is_python && paths.len() > 1 && self.reader != Reader::Parquet {
             arguments = format!("[{arguments}]");
         }
-        let mut reader = "spark.read".to_owned();
-        for option in &self.options {
-            reader += &setter("option", &option.name, &option.value);
-        }
-        let read = if has_own_method {
+        if has_own_method {
             format!("{reader}.{format}({arguments})")
         } else {
             format!(
                 "{reader}.format({}).load({arguments})",
                 string_literal(format)
             )
-        };
-        match &self.filter {
-            Some(clause) => format!("{read}.where({})", string_literal(clause)),
-            None => read,
         }
     }
 }

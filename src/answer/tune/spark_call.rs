@@ -8,8 +8,8 @@ use crate::answer::explanation::cannot_change;
 use crate::spark::files::InputTree;
 use crate::spark::files::table_log::ListedTable;
 use crate::spark::plan::Plan;
-use crate::spark::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
-use crate::support::text::{counted, signed_size};
+use crate::spark::settings::{Key, MaxSizeFrom, Reader, Rule, SetBy, Settings};
+use crate::support::text::{counted, signed_size, sql_name};
 
 /// Stands for the name of a table in its catalog, which its files do not give.
 pub(super) const TABLE_NAME: &str = "CATALOG.DB.TABLE";
@@ -24,6 +24,10 @@ pub struct ConfEntry {
 pub struct SparkCall {
     pub reader: Reader,
     pub paths: Vec<String>,
+    /// As SQL spells it, for a table that was asked for by name. It then stands in for the paths.
+    pub table_name: Option<String>,
+    /// Whether the name is one of Hive's metastore.
+    pub needs_hive_support: bool,
     pub min_partitions: Option<i64>,
     pub conf: Vec<ConfEntry>,
     pub options: Vec<ReadOption>,
@@ -39,8 +43,12 @@ impl SparkCall {
     pub fn of(tree: &InputTree, settings: &Settings, plan: &Plan) -> Self {
         let reader = plan.reader;
         let ReadOptions { options, comments } = ReadOptions::of(tree, settings, reader);
+        let in_metastore = tree.catalog_table().map(|table| &table.name);
+        let name = in_metastore.or(tree.listing.info.table_name.as_ref());
         let mut call = Self {
             reader,
+            table_name: name.map(|parts| sql_name(parts)),
+            needs_hive_support: in_metastore.is_some(),
             paths: spark_paths::of(tree, settings, plan),
             min_partitions: None,
             conf: vec![],
@@ -61,7 +69,9 @@ impl SparkCall {
         if reader.uses(Key::BlockSize) {
             call.add_block_size(tree, settings);
         }
-        if !cannot_change(tree, settings, plan, Key::Parallelism) {
+        if reader.is_hive() {
+            call.assume_master(tree, settings);
+        } else if !cannot_change(tree, settings, plan, Key::Parallelism) {
             call.add_stand_in_for_cores(settings);
         }
         if reader.rule().goes_by_replicas() && plan.placement.cluster().is_some() {
@@ -85,11 +95,23 @@ impl SparkCall {
     fn name_table(&mut self, table: &ListedTable, prefix: &str) {
         let format = table.snapshot.format().name();
         self.comment(&format!("Needs a session that is set up for {format}."));
-        if table.snapshot.version.guess.is_some() {
+        if table.snapshot.version.guess.is_some() && self.table_name.is_none() {
             self.paths = vec![TABLE_NAME.to_owned()];
             self.comment(&format!("Replace {TABLE_NAME} with the table's name."));
         } else {
             self.paths = vec![format!("{prefix}{}", table.root)];
+        }
+    }
+
+    fn assume_master(&mut self, tree: &InputTree, settings: &Settings) {
+        if settings.on(&tree.listing).has_local_master() {
+            self.comment(
+                "Assumes a local master. On a cluster, Hive's reader can make more splits.",
+            );
+        } else {
+            self.comment(
+                "Assumes a cluster. Under a local master, Hive's reader can make fewer splits.",
+            );
         }
     }
 
@@ -206,6 +228,11 @@ fn number_to_state(settings: &Settings, key: Key) -> Option<i64> {
     let spec = key.spec();
     let given = settings.get(key);
     if spec.table_property.is_some() {
+        return given;
+    }
+    // Whoever is advised to turn conversion on has turned it off somewhere.
+    let is_conversion = matches!(key, Key::ConvertParquet | Key::ConvertOrc);
+    if is_conversion && settings.set_by(key) == Some(SetBy::Tuning) {
         return given;
     }
     if !settings.overrides_file(key) {

@@ -34,7 +34,10 @@ pub struct ReadOptions {
 impl ReadOptions {
     pub fn of(tree: &InputTree, settings: &Settings, reader: Reader) -> Self {
         let mut result = Self::default();
-        if reader.is_rdd() {
+        let is_hive_table = tree
+            .catalog_table()
+            .is_some_and(|table| table.provider.is_none());
+        if reader.is_rdd() || is_hive_table {
             return result;
         }
         for Spelled { key, mut value } in spelled_settings(settings) {
@@ -59,7 +62,10 @@ impl ReadOptions {
                 "Add your other options. They are left out since they could hold credentials.";
             result.comments.push(comment.to_owned());
         }
-        if reader == Reader::Xml && settings.other_option("rowTag").is_none() {
+        if reader == Reader::Xml
+            && tree.catalog_table().is_none()
+            && settings.other_option("rowTag").is_none()
+        {
             result.add("rowTag", ROW_TAG_PLACEHOLDER);
             let comment = format!("Replace {ROW_TAG_PLACEHOLDER} with the tag of one record.");
             result.comments.push(comment);

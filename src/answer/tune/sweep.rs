@@ -93,16 +93,17 @@ impl Sweep {
         }
     }
 
-    /// Of the reader's main setting, or of minPartitionNum where only that one changes the plan.
+    /// Of the reader's main setting, or of minPartitionNum, or Hive's block size, where only that one changes the plan.
     pub fn of_default_key(tuner: &Tuner) -> Self {
         let main = Self::of(tuner, tuner.reader.formula_keys()[0]);
-        if main.is_flat() && tuner.reader.rule() == Rule::Pack {
-            let by_count = Self::of(tuner, Key::SqlMinPartitions);
-            if !by_count.is_flat() {
-                return by_count;
-            }
-        }
-        main
+        let second_key = match tuner.reader.rule() {
+            Rule::Pack => Some(Key::SqlMinPartitions),
+            _ => tuner.reader.is_hive().then_some(Key::BlockSize),
+        };
+        let second = second_key
+            .filter(|_| main.is_flat())
+            .map(|key| Self::of(tuner, key));
+        second.filter(|second| !second.is_flat()).unwrap_or(main)
     }
 
     fn is_flat(&self) -> bool {

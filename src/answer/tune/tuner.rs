@@ -55,6 +55,20 @@ impl<'a> Tuner<'a> {
         self
     }
 
+    /// For another reader of the same files, under other settings.
+    pub(super) fn for_reader<'b>(
+        &self,
+        reader: Reader,
+        settings: &'b Settings,
+        now: &'b Plan,
+    ) -> Tuner<'b>
+    where
+        'a: 'b,
+    {
+        Tuner::new(self.planner, reader, settings, Ok(now), self.cancel)
+            .counting(&self.counter, None)
+    }
+
     /// The row groups of a plan's files. Only the first call reads anything.
     pub(super) fn index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
         GroupedFormat::of(plan.reader)?;

@@ -43,8 +43,8 @@ pub trait Compaction: Sync {
     /// Where the log would say that the row groups of a new file start. Empty if it does not say.
     fn split_offsets(&self, file_size: u64) -> Box<[u64]>;
 
-    /// The `PySpark` code that compacts the table at `url`.
-    fn code(&self, url: &str, sizes: CompactionSizes) -> String;
+    /// The `PySpark` code that compacts the table at `url`, by the parts of its name if those are known.
+    fn code(&self, url: &str, name: Option<&[String]>, sizes: CompactionSizes) -> String;
 }
 
 /// Each file joins the first of the last `lookback` groups that has room for it.

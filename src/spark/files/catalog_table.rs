@@ -108,6 +108,21 @@ impl CatalogTable {
         }
     }
 
+    /// A table of the same kind that has only this folder, and no keys.
+    #[must_use]
+    pub fn in_folder(&self, location: Location) -> Self {
+        Self {
+            name: self.name.clone(),
+            kind: self.kind,
+            provider: self.provider.clone(),
+            storage: self.storage.clone(),
+            properties: self.properties.clone(),
+            location,
+            buckets: self.buckets.clone(),
+            ..Self::default()
+        }
+    }
+
     /// The folders that a listing must hold, each with all that is below it.
     pub fn folders(&self) -> Vec<&Location> {
         match self.tracked_partitions() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::input_id::InputId;
-use crate::spark::files::{FileTotals, FolderId, Location};
+use crate::spark::files::{EntryId, FileTotals, FolderId, Location};
 use crate::spark::settings::Reader;
 
 #[derive(Clone, Default)]
@@ -13,6 +13,8 @@ pub struct CatalogInputs {
     pub gone_folders: Vec<Location>,
     /// For Hive's reader, which splits each by itself. Their files follow one another.
     pub hive_folders: Vec<HiveFolder>,
+    /// Only some partitions were fetched, and the catalog did not say how many there are.
+    pub lacks_folder_count: bool,
     /// Only where Spark goes by the table's buckets.
     pub buckets: Option<BucketChoice>,
 }
@@ -34,6 +36,8 @@ pub struct BucketChoice {
     pub kept: Option<BTreeSet<u32>>,
     /// The files of the other buckets, in the folders that are read.
     pub dropped: FileTotals,
+    /// The files whose names tell no bucket. Only a plain scan reads those.
+    pub strays: Vec<EntryId>,
     /// Each bucket is one task, as in a join on the bucket columns.
     pub is_bucketed_scan: bool,
 }

@@ -137,6 +137,12 @@ impl Plan {
         })
     }
 
+    /// How many buckets a `where` clause keeps, and how many there are. `None` unless it rules one out.
+    pub fn buckets_kept(&self) -> Option<(u64, u64)> {
+        let buckets = self.inputs.buckets()?;
+        Some((buckets.kept.as_ref()?.len() as u64, buckets.count.into()))
+    }
+
     /// Whether a `where` clause goes on to drop rows inside the tasks.
     pub fn filters_rows(&self) -> bool {
         let effect = self.inputs.filter_effect.as_ref();

@@ -12,5 +12,5 @@ pub use numbers::{
     GIB, KIB, MIB, compared_sizes, counted, exact_size, grouped, plural, signed_size, size,
     time_ago,
 };
-pub use quoting::{is_unprintable, printable, shell_word, string_literal};
+pub use quoting::{is_unprintable, printable, shell_word, sql_name, string_literal};
 pub use width::{common_folder, fit, fit_path, fit_paths, fit_words};

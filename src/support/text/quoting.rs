@@ -72,6 +72,19 @@ pub fn shell_word(word: &str) -> String {
     quoted + "'"
 }
 
+/// A name in Spark SQL, with backticks around each part that needs them.
+pub fn sql_name(parts: &[String]) -> String {
+    let spell = |part: &String| {
+        let is_plain = part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if is_plain && part.contains(|c: char| !c.is_ascii_digit()) {
+            part.clone()
+        } else {
+            format!("`{}`", part.replace('`', "``"))
+        }
+    };
+    parts.iter().map(spell).collect::<Vec<_>>().join(".")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -55,7 +55,7 @@ impl StoreArgs {
             asks_instance: self.instance_credentials,
             is_anonymous: self.anonymous,
             uses_fsck: self.fsck,
-            replicas: ReplicasWanted::If(has_rdd_reader),
+            replicas: ReplicasWanted::If(goes_by_blocks),
         }
     }
 
@@ -166,10 +166,10 @@ fn check(input: &Input) -> Result<()> {
     Ok(())
 }
 
-/// Only an RDD reader's plan depends on where the blocks lie.
-fn has_rdd_reader(asked: &[Reader], tree: &InputTree, settings: &Settings) -> bool {
+/// Only the plan of an RDD reader or of Hive's depends on where the blocks lie.
+fn goes_by_blocks(asked: &[Reader], tree: &InputTree, settings: &Settings) -> bool {
     let readers = ReaderChoice::of(asked, tree, settings).readers;
-    readers.into_iter().any(Reader::is_rdd)
+    readers.into_iter().any(Reader::has_input_format)
 }
 
 fn unlike_a_flag(path: impl AsRef<Path>) -> String {

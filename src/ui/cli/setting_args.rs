@@ -161,6 +161,9 @@ pub struct SettingArgs {
     /// Read subfolders too
     #[arg(long)]
     recursive: bool,
+    /// Read a bucketed --table as a join or a grouping on its bucket columns does: one task for each bucket
+    #[arg(long)]
+    bucketed_scan: bool,
     #[command(flatten)]
     conf: ConfArgs,
     /// A filter in Spark SQL, which prunes key=value folders and a table's files; several are joined by AND
@@ -192,6 +195,9 @@ impl SettingArgs {
         self.conf.submission()?.check_is_expanded(&settings)?;
         if self.recursive {
             settings.set_recursive(true, SetBy::Flag);
+        }
+        if self.bucketed_scan {
+            settings.set_from_flag(Key::AutoBucketedScan, 0);
         }
         self.check_pools()?;
         settings.pools = self.pool.clone().into();

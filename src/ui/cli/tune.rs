@@ -80,7 +80,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         && !advice.changes.is_empty()
     {
         tuned_settings = &advice.settings;
-        changed = Some(analyzer.result_of(reader, tuned_settings, cancel));
+        changed = Some(analyzer.result_of(advice.reader, tuned_settings, cancel));
     }
     let after = changed.as_ref().unwrap_or(&now);
     let call = match &after.result {

@@ -147,6 +147,10 @@ enum RangeJson {
         max_cores: Option<u64>,
         complete: bool,
     },
+    Master {
+        other_is_local: bool,
+        other_partitions: usize,
+    },
     Replicas(TrialsJson),
     ListingOrder(TrialsJson),
     ManifestOrder(TrialsJson),
@@ -176,6 +180,10 @@ impl QualifierJson {
                 min_cores: range.fewest,
                 max_cores: range.most,
                 complete: range.is_complete,
+            },
+            Qualifier::Master(other) => RangeJson::Master {
+                other_is_local: other.is_local,
+                other_partitions: other.partitions,
             },
             Qualifier::Replicas(trials) => RangeJson::Replicas(TrialsJson::of(trials)),
             Qualifier::ListingOrder(trials) => RangeJson::ListingOrder(TrialsJson::of(trials)),

@@ -254,7 +254,7 @@ fn write_partitions(
         } else {
             cells.push(counted(chunks.len() as u64, "chunk"));
         }
-        if plan.reader.is_rdd() {
+        if plan.reader.has_input_format() {
             let hosts = explanation::hosts(&plan.hosts(partition), SHOWN_HOSTS);
             cells.push(format!("on {hosts}"));
         }

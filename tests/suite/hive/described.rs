@@ -5,7 +5,7 @@ use std::fs;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use splitscope::answer::analysis::{Analyzer, ReaderChoice, ReaderResult};
 use splitscope::input::Progress;
 use splitscope::input::rows::{CountMode, RowCounter};
@@ -19,6 +19,36 @@ use splitscope::support::cancel::Cancel;
 
 use crate::project_file;
 use crate::support::Scratch;
+
+pub const LOCAL: (&str, &str) = ("spark.master", "local[2]");
+pub const NOT_CONVERTED: (&str, &str) = ("spark.sql.hive.convertMetastoreParquet", "false");
+pub const BUCKETED_SCAN: (&str, &str) = (
+    "spark.sql.sources.bucketing.autoBucketedScan.enabled",
+    "false",
+);
+
+/// A Hive table with so many partitions, each with so many files of one size.
+pub fn days(stored_as: &str, days: u32, files_each: u32, size: u64) -> Value {
+    let partition = |day: u32| json!({"values": [day.to_string()], "folder": format!("day={day}")});
+    let files_in = |day| (0..files_each).map(move |file| (format!("day={day}/{file:06}_0"), size));
+    json!({
+        "stored_as": stored_as,
+        "keys": [["day", "int"]],
+        "partitions": (0..days).map(partition).collect::<Value>(),
+        "files": (0..days).flat_map(files_in).collect::<Value>(),
+    })
+}
+
+/// A table of Spark's own, with two files in each of 8 buckets.
+pub fn bucketed() -> Value {
+    let file = |number: u32| (format!("part-{number}_{:05}.c000.parquet", number % 8), 100);
+    json!({
+        "using": "parquet",
+        "columns": [["id", "bigint"]],
+        "buckets": {"count": 8, "columns": ["id"]},
+        "files": (0..16).map(file).collect::<Value>(),
+    })
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -82,6 +112,10 @@ impl Table {
         self.analyzer
             .result_of(reader, settings, &Cancel::default())
     }
+}
+
+pub fn under(conf: &[(&str, &str)], clause: Option<&str>) -> Settings {
+    settings(SparkVersion::default(), conf.iter().copied(), clause)
 }
 
 /// On two cores.

@@ -2,3 +2,4 @@
 
 mod described;
 mod recorded;
+mod tuning;

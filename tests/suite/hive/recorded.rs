@@ -36,7 +36,8 @@ struct Question {
 }
 
 fn replay(file: &str, fewest_questions: usize) {
-    let text = fs::read_to_string(project_file("tests/conformance/recorded").join(file)).unwrap();
+    let text =
+        fs::read_to_string(project_file("tests/conformance/recorded/hive").join(file)).unwrap();
     let mut asked = 0;
     let mut wrong = vec![];
     for line in text.lines() {
@@ -106,15 +107,15 @@ fn in_any_order(partitions: Vec<Vec<Chunk>>) -> (Vec<Vec<u64>>, Vec<Chunk>) {
 
 #[test]
 fn tables_agree_with_spark_4_3() {
-    replay("hive-4.3.jsonl", 150);
+    replay("4.3.jsonl", 150);
 }
 
 #[test]
 fn tables_agree_with_spark_3_5() {
-    replay("hive-3.5.jsonl", 150);
+    replay("3.5.jsonl", 150);
 }
 
 #[test]
 fn hives_reader_agrees_with_spark_on_a_cluster() {
-    replay("hive-cluster-4.3.jsonl", 40);
+    replay("cluster-4.3.jsonl", 40);
 }

@@ -4,7 +4,7 @@ use crate::input::tables::compaction::{
     Compaction, CompactionDefaults, CompactionSizes, first_fit,
 };
 use crate::spark::plan::ImaginedFile;
-use crate::support::text::{GIB, string_literal};
+use crate::support::text::{GIB, sql_name, string_literal};
 
 const MAX_DELETED_SHARE: f64 = 0.05;
 
@@ -39,7 +39,8 @@ impl Compaction for Optimize {
         Box::default()
     }
 
-    fn code(&self, url: &str, sizes: CompactionSizes) -> String {
+    fn code(&self, url: &str, name: Option<&[String]>, sizes: CompactionSizes) -> String {
+        let table = name.map_or_else(|| format!("delta.`{}`", url.replace('`', "``")), sql_name);
         let mut lines = vec![
             format!(
                 "spark.conf.set(\"spark.databricks.delta.optimize.minFileSize\", {})",
@@ -51,10 +52,10 @@ impl Compaction for Optimize {
             ),
         ];
         // Spark would replace that part of the path by a setting's value.
-        if url.contains("${") {
+        if table.contains("${") {
             lines.push("spark.conf.set(\"spark.sql.variable.substitute\", \"false\")".to_owned());
         }
-        let statement = format!("OPTIMIZE delta.`{}`", url.replace('`', "``"));
+        let statement = format!("OPTIMIZE {table}");
         lines.push(format!("spark.sql({})", string_literal(&statement)));
         lines.join("\n") + "\n"
     }

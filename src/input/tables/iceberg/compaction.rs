@@ -4,7 +4,7 @@ use crate::input::tables::compaction::{
     Compaction, CompactionDefaults, CompactionSizes, first_fit,
 };
 use crate::spark::plan::ImaginedFile;
-use crate::support::text::MIB;
+use crate::support::text::{MIB, sql_name, string_literal};
 
 const DELETED_SHARE_THRESHOLD: f64 = 0.3;
 const DEFAULT_TARGET: u64 = 512 * MIB;
@@ -63,17 +63,42 @@ impl Compaction for RewriteDataFiles {
             .collect()
     }
 
-    fn code(&self, _url: &str, sizes: CompactionSizes) -> String {
+    fn code(&self, _url: &str, name: Option<&[String]>, sizes: CompactionSizes) -> String {
         // Iceberg wants the smallest size below the target. The other two keep large files, and merge even a pair.
         let smallest = sizes.small.min(sizes.target - 1);
         let target = sizes.target;
+        let (naming, catalog, table) = match name {
+            // The procedure is in the table's own catalog, which is the current one unless the name starts with another.
+            Some(parts) => {
+                let catalog = if parts.len() > 2 {
+                    sql_name(&parts[..1]) + "."
+                } else {
+                    String::new()
+                };
+                (
+                    "",
+                    in_python(&catalog),
+                    in_python(&sql_name(parts).replace('\\', "\\\\").replace('\'', "\\'")),
+                )
+            }
+            None => (
+                "# Put the names of your catalog and table for CATALOG and DB.TABLE.\n",
+                "CATALOG.".to_owned(),
+                "DB.TABLE".to_owned(),
+            ),
+        };
         format!(
-            "# Put the names of your catalog and table for CATALOG and DB.TABLE.\n\
-             # Before Spark 4, CALL needs Iceberg's SQL extensions.\n\
-             spark.sql(\"\"\"CALL CATALOG.system.rewrite_data_files(table => 'DB.TABLE', options => map(\n    \
+            "{naming}# Before Spark 4, CALL needs Iceberg's SQL extensions.\n\
+             spark.sql(\"\"\"CALL {catalog}system.rewrite_data_files(table => '{table}', options => map(\n    \
              'target-file-size-bytes', '{target}', 'min-file-size-bytes', '{smallest}',\n    \
              'max-file-size-bytes', '{}', 'min-input-files', '2'))\"\"\")\n",
             1_u64 << 50
         )
     }
+}
+
+/// Escaped to stand inside a longer string of Python's.
+fn in_python(text: &str) -> String {
+    let literal = string_literal(text);
+    literal[1..literal.len() - 1].to_owned()
 }

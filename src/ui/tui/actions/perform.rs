@@ -122,6 +122,12 @@ pub fn perform(explorer: &mut Explorer, action: Action) -> Option<LoopCommand> {
 /// The files come either from a table's log or from a listing, and each serves only its own readers.
 fn choose_reader(explorer: &mut Explorer, direction: Direction) {
     let current = explorer.choices.reader;
+    if explorer.feed.listing().info.catalog_table.is_some() {
+        explorer.choices.reader_follows_files = true;
+        let message = "The table decides its reader. For another, start with its folder as PATH.";
+        explorer.view.say(message.to_owned());
+        return;
+    }
     if let Some(table) = &explorer.feed.listing().info.table
         && let Some(own) = Reader::of_table(table.snapshot.format())
     {

@@ -137,7 +137,7 @@ fn headline(explorer: &Explorer, width: usize) -> Vec<Phrase> {
         "planning…"
     } else if let Some(status) = &counting {
         status
-    } else if scene.tree().table.is_some() {
+    } else if scene.tree().table.is_some() || scene.tree().catalog_table().is_some() {
         return phrases;
     } else if scene.choices.reader_follows_files && scene.default_readers != Reader::HEADLINE {
         "chosen for these files; r picks another"

@@ -153,7 +153,7 @@ impl Explorer {
 
     /// Until the real replicas are fetched, the screen says that the replicas are simulated.
     fn ask_for_replicas(&self, scene: &Scene) {
-        if scene.choices.reader.is_rdd() || self.view.shows(Pane::Readers) {
+        if scene.choices.reader.has_input_format() || self.view.shows(Pane::Readers) {
             self.feed.source.want_replicas();
         }
     }

@@ -52,8 +52,10 @@ impl Scene {
     ) -> Self {
         let tree = analyzer.tree();
         let default_readers = match earlier {
+            // A setting can change the reader of a catalog's table.
             Some(earlier)
-                if earlier.choices.settings.names_columns() == choices.settings.names_columns() =>
+                if earlier.choices.settings.names_columns() == choices.settings.names_columns()
+                    && tree.catalog_table().is_none() =>
             {
                 earlier.default_readers.clone()
             }

@@ -37,13 +37,13 @@ pub(super) fn choose(
         count: buckets.count,
         kept: kept_buckets(table, buckets, &rules.for_clause)?,
         dropped: FileTotals::default(),
+        strays: vec![],
         is_bucketed_scan: rules.scans_by_bucket,
     };
     let tree = picker.tree;
-    let mut stray = None;
     picker.take_back(|id| {
         let Some(bucket) = bucket_of_file(tree.listing.name(id)) else {
-            stray = stray.or(Some(id));
+            choice.strays.push(id);
             return None;
         };
         let fate = if choice
@@ -60,7 +60,7 @@ pub(super) fn choose(
         choice.dropped.add(tree.listing.size(id));
         Some(fate)
     });
-    if let Some(id) = stray.filter(|_| choice.is_bucketed_scan) {
+    if let Some(&id) = choice.strays.first().filter(|_| choice.is_bucketed_scan) {
         let message = format!(
             "the name of {} tells no bucket (INVALID_BUCKET_FILE)",
             tree.short_path(id)

@@ -1,5 +1,7 @@
 //! The code that does what the compaction preview shows.
 
+mod table_copy;
+
 use crate::answer::explanation::KEEP_BUCKETS;
 use crate::answer::small_files::{CompactionPreview, suffix_to_merge, visible_files};
 use crate::answer::tune::spark_path_prefix;
@@ -61,10 +63,11 @@ impl CompactionCode {
             small: settings.on(&tree.listing).small_size(),
             target: preview.target,
         };
-        let code = match preview.table {
-            Some(kind) => writer.compact_table(kind),
-            None if preview.has_buckets => Err(KEEP_BUCKETS),
-            None => writer.copy_folders(),
+        let code = match (preview.table, tree.catalog_table()) {
+            (Some(kind), _) => writer.compact_table(kind),
+            (None, Some(table)) => table_copy::code(table, tree.data.bytes, preview.target),
+            (None, None) if preview.has_buckets => Err(KEEP_BUCKETS),
+            (None, None) => writer.copy_folders(),
         };
         match code {
             Ok(_) if preview.total.after.files == preview.total.before.files => {
@@ -115,7 +118,8 @@ impl CodeWriter<'_> {
             small: self.small,
             target: self.target,
         };
-        Ok(compaction.code(&self.url(), sizes))
+        let name = self.tree.listing.info.table_name.as_deref();
+        Ok(compaction.code(&self.url(), name, sizes))
     }
 
     fn copy_folders(&self) -> Result<String, &'static str> {
