@@ -85,7 +85,16 @@ impl Setup {
             let master = if scan.is_local { "local[*]" } else { "yarn" };
             self.settings.set_text(Key::Master, master, SetBy::Inferred);
         }
-        self.reader = Ok(Reader::of_catalog_table(table, &self.settings));
+        let reader = Reader::of_catalog_table(table, &self.settings);
+        self.reader = Ok(reader);
+        // A log has the settings of every reader. Only a conversion could bring in another's.
+        if Conversion::of(table).is_none() {
+            let mut idle: Vec<Key> = self.settings.given_keys().collect();
+            idle.retain(|&key| !reader.uses(key) && self.settings.set_by(key) == Some(SetBy::EventLog));
+            for key in idle {
+                self.settings.set(key, None);
+            }
+        }
     }
 
     pub(super) fn set_cores(&mut self, scan: &Scan, alive: u32) {

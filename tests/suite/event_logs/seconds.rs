@@ -100,6 +100,17 @@ fn a_slow_chunk_stays_slow() {
 }
 
 #[test]
+fn the_jobs_own_settings_give_its_own_time_however_uneven_its_tasks() {
+    let conf = json!({"spark.sql.files.maxPartitionBytes": "4m"});
+    let scratch = job_on(&[1000; 4], "csv", 4, &conf, &[100, 100, 100, 5000]);
+    assert_is_close(&plan(&scratch, "")["estimate"], 5000 + OVERHEAD);
+    // With a changed file, it is unknown which of them was slow.
+    scratch.file("data/t/0.csv", 1001);
+    let (least, most) = range(&plan(&scratch, "")["estimate"]);
+    assert!(least < 5000 && most >= 5000, "{least} to {most}");
+}
+
+#[test]
 fn each_further_task_costs_at_least_what_the_log_shows() {
     let slivers = plan(&one_long_task("csv"), &format!("{MAX_BYTES}=64k"));
     let (least, most) = range(&slivers["estimate"]);

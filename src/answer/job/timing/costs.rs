@@ -70,9 +70,11 @@ impl PartitionWork {
 pub struct Division {
     /// By partition: the milliseconds for each of its bytes.
     pub paces: Vec<f64>,
+    /// By partition: the milliseconds that went into opening each of its chunks.
+    pub openings: Vec<f64>,
     /// For a file that the run did not read.
     pub mean_pace: f64,
-    /// What a chunk costs however small it is.
+    /// What a chunk costs on average, however small it is.
     pub each_chunk: f64,
     /// The part of that which might as well be paid once by each task.
     pub perhaps_each_task: f64,
@@ -97,20 +99,21 @@ impl Division {
     fn at(pace: f64, partitions: &[PartitionWork]) -> Self {
         let mut paces = Vec::with_capacity(partitions.len());
         let mut all_opening = 0.0;
-        let mut first_chunks = 0.0;
+        let mut openings = Vec::with_capacity(partitions.len());
         for one in partitions {
             let most = one.work * most_share_of_opening(one.bytes, one.chunks);
             let opening = (one.work - pace * one.bytes).clamp(0.0, most);
             paces.push((one.work - opening) / one.bytes.max(1.0));
             all_opening += opening;
-            first_chunks += opening / one.chunks.max(1.0);
+            openings.push(opening / one.chunks.max(1.0));
         }
         let all = sum(partitions.iter());
         Self {
             paces,
             mean_pace: (all.work - all_opening) / all.bytes.max(1.0),
             each_chunk: all_opening / all.chunks.max(1.0),
-            perhaps_each_task: first_chunks.min(all_opening) / partitions.len().max(1) as f64,
+            perhaps_each_task: mean(openings.iter().copied()),
+            openings,
         }
     }
 }

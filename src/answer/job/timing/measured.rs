@@ -30,6 +30,8 @@ pub struct Timing {
     /// Those for which Spark made the partitions. With dynamic allocation, more can come later.
     pub(super) planned_cores: Option<i64>,
     pub(super) is_on_a_store: bool,
+    /// In milliseconds.
+    pub(super) slowest_task: f64,
     pub(super) tasks: f64,
     pub(super) chunks: f64,
     pub(super) overhead: Overhead,
@@ -112,6 +114,7 @@ impl Timing {
             cores: cores as u64,
             planned_cores,
             is_on_a_store: scan.paths.are_remote(),
+            slowest_task: attempts.times.max as f64,
             tasks: scan.partitions as f64,
             chunks: all.chunks,
             overhead,

@@ -106,6 +106,11 @@ impl Projection<'_> {
             }
             most = lumped.max(most);
         }
+        if timing.files.is_empty() {
+            // The run's slowest task may come again, whichever files it had. More tasks would share it.
+            let share = timing.tasks / plan.partition_count().max(1) as f64;
+            most = most.max(timing.slowest_task * share.min(1.0));
+        }
         if timing.slowdown > WORTH_NAMING {
             doubts.push(Doubt::IdleCores);
         }
@@ -127,7 +132,7 @@ impl Projection<'_> {
         Ok(estimate.with_margin())
     }
 
-    /// The milliseconds of work on a chunk's data.
+    /// The milliseconds of a chunk, apart from what opening one costs on average.
     fn work_in(
         &self,
         chunk: Chunk,
@@ -146,7 +151,8 @@ impl Projection<'_> {
         let first = file.chunks.partition_point(|old| old.end <= chunk.offset);
         let overlapping = file.chunks[first..].iter();
         let work_from = |old: &ReadChunk| {
-            let work = old.bytes as f64 * division.paces[old.partition];
+            let beyond_average = division.openings[old.partition] - division.each_chunk;
+            let work = old.bytes as f64 * division.paces[old.partition] + beyond_average;
             work * share_of(old, chunk, index, spread)
         };
         overlapping
@@ -202,7 +208,7 @@ impl Trial<'_> {
             let fixed = self.fixed_costs(division, each_task, most_hidden);
             let times = work.iter().enumerate().map(|(partition, work)| {
                 let chunks = self.plan.chunks(partition).len() as f64;
-                work + fixed.each_task + fixed.each_chunk * chunks
+                (work + fixed.each_task + fixed.each_chunk * chunks).max(timing.overhead.each_task)
             });
             Stage::of(times, self.cores, timing.overhead.start_up)
         })
