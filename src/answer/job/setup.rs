@@ -90,7 +90,9 @@ impl Setup {
         // A log has the settings of every reader. Only a conversion could bring in another's.
         if Conversion::of(table).is_none() {
             let mut idle: Vec<Key> = self.settings.given_keys().collect();
-            idle.retain(|&key| !reader.uses(key) && self.settings.set_by(key) == Some(SetBy::EventLog));
+            idle.retain(|&key| {
+                !reader.uses(key) && self.settings.set_by(key) == Some(SetBy::EventLog)
+            });
             for key in idle {
                 self.settings.set(key, None);
             }
