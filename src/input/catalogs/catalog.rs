@@ -37,6 +37,14 @@ pub struct FetchedPartitions {
     pub total: Option<u64>,
 }
 
+/// `is_kept` has an answer for each partition.
+pub fn only_kept<T>(partitions: Vec<T>, is_kept: Vec<bool>) -> Vec<T> {
+    let pairs = partitions.into_iter().zip(is_kept);
+    pairs
+        .filter_map(|(partition, is_kept)| is_kept.then_some(partition))
+        .collect()
+}
+
 /// A catalog that holds only Iceberg tables, in namespaces of any depth.
 pub trait IcebergCatalog: Send + Sync {
     fn title(&self) -> String;

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::catalog::{Catalog, IcebergCatalog, IcebergInMetastore, Metastore};
+use super::catalog::{Catalog, IcebergCatalog, IcebergInMetastore};
+use super::clients::{self, Server};
 use super::hadoop::HadoopCatalog;
 use super::name::{joined, parts_of};
 use super::properties::{CatalogProperties, catalog_key, hive_key, spark_key};
@@ -99,17 +100,6 @@ pub fn tables_in(
     let start = namespace.whole(settings);
     let whole_name = |name| joined(&[&start[..], &[name]].concat());
     Ok(names.into_iter().map(whole_name).collect())
-}
-
-/// A server of a catalog.
-#[derive(Clone, PartialEq)]
-pub enum Server {
-    /// With its addresses.
-    Hive(String),
-    /// Through Hive's client for it.
-    GlueAsHive,
-    /// Through Iceberg's.
-    Glue,
 }
 
 enum IcebergKind {
@@ -242,47 +232,4 @@ pub fn connect(catalog: &str, access: &Access) -> Result<Catalog> {
         session: session.transpose()?,
         properties,
     })
-}
-
-#[cfg(feature = "network")]
-mod clients {
-    use super::super::glue::Glue;
-    use super::super::metastore::HiveMetastore;
-    use super::super::rest::RestCatalog;
-    use super::{Access, CatalogProperties, IcebergCatalog, Metastore, Result, Server};
-
-    pub fn metastore(
-        server: Server,
-        properties: &CatalogProperties,
-        access: &Access,
-    ) -> Result<Box<dyn Metastore>> {
-        Ok(match server {
-            Server::Hive(addresses) => Box::new(HiveMetastore::new(&addresses, access)?),
-            Server::GlueAsHive => Box::new(Glue::as_hives_client(access)?),
-            Server::Glue => Box::new(Glue::as_icebergs_client(properties, access)?),
-        })
-    }
-
-    pub fn rest(
-        properties: &CatalogProperties,
-        access: &Access,
-    ) -> Result<Box<dyn IcebergCatalog>> {
-        Ok(Box::new(RestCatalog::new(properties, access)?))
-    }
-}
-
-#[cfg(not(feature = "network"))]
-mod clients {
-    use super::{Access, CatalogProperties, IcebergCatalog, Metastore, Result, Server, bail};
-
-    const NO_NETWORK: &str = "the catalog cannot be asked, because this splitscope was built without its network \
-        feature. Install it again without --no-default-features";
-
-    pub fn metastore(_: Server, _: &CatalogProperties, _: &Access) -> Result<Box<dyn Metastore>> {
-        bail!(NO_NETWORK)
-    }
-
-    pub fn rest(_: &CatalogProperties, _: &Access) -> Result<Box<dyn IcebergCatalog>> {
-        bail!(NO_NETWORK)
-    }
 }

@@ -301,6 +301,7 @@ fn harmless(parameters: &Parameters, is_wanted: impl Fn(&str) -> bool) -> Parame
 }
 
 /// What a metastore knows a table by. Spark's name for it can have a catalog before these.
+#[cfg(feature = "network")]
 pub fn database_and_name(table: &CatalogTable) -> [&str; 2] {
     let [database, name] = table.name.last_chunk().expect("a table is in a database");
     [database, name]

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use http::Uri;
 use thrift::{ApplicationErrorKind, TransportErrorKind};
 
-use super::catalog::{FetchedPartitions, Metastore};
+use super::catalog::{FetchedPartitions, Metastore, only_kept};
 use super::hive_table::{
     HiveColumn, HivePartition, HiveTable, SerdeInfo, SortColumn, StorageDescriptor,
     database_and_name,
@@ -19,7 +19,9 @@ use crate::input::remote::InFlight;
 use crate::input::stores::Access;
 use crate::input::stores::http::Socket;
 use crate::spark::files::catalog_table::CatalogTable;
+use crate::spark::plan::partitions_kept;
 use crate::spark::settings::Settings;
+use crate::spark::sql::unescape_path_name;
 use crate::support::cancel::Cancel;
 use crate::support::text::fit;
 
@@ -249,13 +251,16 @@ impl Metastore for HiveMetastore {
     fn partitions(
         &self,
         table: &CatalogTable,
-        _filter: Option<&Settings>,
+        filter: Option<&Settings>,
         cancel: &Cancel,
     ) -> Result<FetchedPartitions> {
         const ALL: Value = Value::Short(-1);
         let names = self.call("get_partition_names", &about(table, ALL))?;
-        let names = names.into_list(Value::into_text);
+        let mut names = names.into_list(Value::into_text);
         let total = names.len();
+        if let Some(kept) = filter.and_then(|settings| kept_by(settings, table, &names)) {
+            names = only_kept(names, kept);
+        }
         check_count(names.len(), "partitions")?;
         Ok(FetchedPartitions {
             list: self.partitions_named(table, &names, cancel)?,
@@ -277,6 +282,17 @@ fn address(uri: &str) -> Result<(String, u16)> {
         Some((uri.host()?.to_owned(), port))
     });
     address.context("a metastore's address must be like thrift://HOST:9083")
+}
+
+/// `None` if the clause cannot be evaluated, which the plan will say.
+fn kept_by(settings: &Settings, table: &CatalogTable, names: &[String]) -> Option<Vec<bool>> {
+    let values_in = |name: &String| {
+        let value = |folder: &str| Some(unescape_path_name(folder.split_once('=')?.1));
+        let values: Vec<String> = name.split('/').map(value).collect::<Option<_>>()?;
+        (values.len() == table.keys.len()).then_some(values)
+    };
+    let rows: Vec<Vec<String>> = names.iter().map(values_in).collect::<Option<_>>()?;
+    partitions_kept(table, rows.iter().map(Vec::as_slice), settings).ok()
 }
 
 /// The arguments of a question about a table.

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod choice;
+mod clients;
 mod entry;
 mod file_io;
 mod folders;

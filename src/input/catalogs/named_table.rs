@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, only_kept};
 use super::choice::{self, ResolvedName};
 use super::entry::{Entry, LoggedTable};
 use super::file_io::{self, Granted};
@@ -19,6 +19,7 @@ use crate::input::watch::{Pace, PollCost, Poller, Update};
 use crate::input::{first_bytes, local};
 use crate::spark::files::catalog_table::{CatalogTable, Narrowed, Partitions};
 use crate::spark::files::{InputTree, Listing, Location, PathSpec, TableKind};
+use crate::spark::plan::{partitions_kept, why_table_is_refused};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 
@@ -265,8 +266,13 @@ impl NamedTable {
 
         let partitions = fetched.list.into_iter();
         let partitions = partitions.map(|partition| partition.restored(table, settings));
-        let list = partitions.collect::<Result<Vec<_>>>()?;
+        let mut list = partitions.collect::<Result<Vec<_>>>()?;
         let fetched_count = list.len();
+        // A catalog can give more than the clause keeps, and those need no listing.
+        let values = list.iter().map(|partition| &partition.values[..]);
+        if let Some(Ok(kept)) = clause.map(|_| partitions_kept(table, values, settings)) {
+            list = only_kept(list, kept);
+        }
         let has_all = fetched.has_all && list.len() == fetched_count;
         if let Partitions::Tracked(tracked) = &mut table.partitions {
             tracked.list = list;
@@ -344,6 +350,9 @@ fn entry_of(name: &ResolvedName, catalog: &Catalog, settings: &Settings) -> Resu
                 parts: std::mem::take(&mut table.name),
             };
             table.name = stored.whole(settings);
+            if let Some(why) = why_table_is_refused(table) {
+                bail!(why);
+            }
             &table.location
         }
     };

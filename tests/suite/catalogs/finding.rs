@@ -20,9 +20,16 @@ fn the_metastore_is_found_wherever_spark_takes_it_from() {
         let arguments = format!("{PLAN} sales.orders --conf {key}.metastore.uris={uri}");
         assert_eq!(lengths(&run(&scratch, &arguments)), [10, 20, 30], "{key}");
     }
-    let property = format!("<property><name>hive.metastore.uris</name><value>{uri}</value></property>");
-    scratch.write("home/conf/hive-site.xml", format!("<configuration>{property}</configuration>"));
-    scratch.write("defaults/spark-defaults.conf", format!("spark.hadoop.hive.metastore.uris {uri}"));
+    let property =
+        format!("<property><name>hive.metastore.uris</name><value>{uri}</value></property>");
+    scratch.write(
+        "home/conf/hive-site.xml",
+        format!("<configuration>{property}</configuration>"),
+    );
+    scratch.write(
+        "defaults/spark-defaults.conf",
+        format!("spark.hadoop.hive.metastore.uris {uri}"),
+    );
     for (variable, folder) in [
         ("SPARK_HOME", "home"),
         ("SPARK_CONF_DIR", "home/conf"),
@@ -47,9 +54,13 @@ fn a_name_is_read_as_spark_reads_it() {
         let planned = run(&scratch, &format!("{PLAN} {name} {}", metastore.conf()));
         assert_eq!(lengths(&planned), [10, 20, 30], "{name}");
     }
-    let fails = |name, words| run(&scratch, &format!("{PLAN} {name} {}", metastore.conf())).fails(2, words);
+    let fails =
+        |name, words| run(&scratch, &format!("{PLAN} {name} {}", metastore.conf())).fails(2, words);
     fails("orders", "there is no table default.orders");
-    fails("prod.sales.orders", "the settings have no spark.sql.catalog.prod");
+    fails(
+        "prod.sales.orders",
+        "the settings have no spark.sql.catalog.prod",
+    );
     fails("sales..orders", "is not a name");
 }
 
@@ -57,13 +68,28 @@ fn a_name_is_read_as_spark_reads_it() {
 fn what_cannot_be_asked_is_refused_with_what_to_do() {
     let (scratch, metastore) = orders();
     let fails = |more: &str, words| run(&scratch, &format!("{PLAN} {more}")).fails(2, words);
-    fails("sales.orders", "no catalog is set. For a Hive metastore, give");
-    let secured = format!("sales.orders {} --conf spark.hadoop.hive.metastore.sasl.enabled=true", metastore.conf());
+    fails(
+        "sales.orders",
+        "no catalog is set. For a Hive metastore, give",
+    );
+    let secured = format!(
+        "sales.orders {} --conf spark.hadoop.hive.metastore.sasl.enabled=true",
+        metastore.conf()
+    );
     fails(&secured, "wants Kerberos");
     fails(&secured, "DESCRIBE FORMATTED");
-    fails("a.b --conf spark.hadoop.hive.metastore.uris=host:9083", "must be like thrift://");
-    fails(&format!("prod.a.b {ICEBERG} --conf spark.sql.catalog.prod.type=jdbc"), "current metadata file");
-    fails("prod.a.b --conf spark.sql.catalog.prod=org.apache.paimon.spark.SparkCatalog", "cannot ask");
+    fails(
+        "a.b --conf spark.hadoop.hive.metastore.uris=host:9083",
+        "must be like thrift://",
+    );
+    fails(
+        &format!("prod.a.b {ICEBERG} --conf spark.sql.catalog.prod.type=jdbc"),
+        "current metadata file",
+    );
+    fails(
+        "prod.a.b --conf spark.sql.catalog.prod=org.apache.paimon.spark.SparkCatalog",
+        "cannot ask",
+    );
     fails("sales.orders data", "cannot be used with");
 }
 
@@ -83,18 +109,32 @@ fn a_missing_path_that_looks_like_a_name_gets_a_hint() {
 fn icebergs_hive_and_hadoop_catalogs_are_found_by_their_names() {
     let (scratch, metastore) = orders();
     metastore.put("events", MockTable::of_iceberg(&iceberg_metadata(2)));
-    let hive = format!("{ICEBERG} --conf spark.sql.catalog.prod.uri={}", metastore.uri);
-    for name in ["prod.sales.events", "sales.events --conf spark.sql.defaultCatalog=prod"] {
-        assert_plans_as(&scratch, &run(&scratch, &format!("{PLAN} {name} {hive}")), &iceberg_metadata(2));
+    let hive = format!(
+        "{ICEBERG} --conf spark.sql.catalog.prod.uri={}",
+        metastore.uri
+    );
+    for name in [
+        "prod.sales.events",
+        "sales.events --conf spark.sql.defaultCatalog=prod",
+    ] {
+        assert_plans_as(
+            &scratch,
+            &run(&scratch, &format!("{PLAN} {name} {hive}")),
+            &iceberg_metadata(2),
+        );
     }
-    run(&scratch, &format!("{PLAN} prod.sales.orders {hive}")).fails(2, "reads only Iceberg's tables");
+    run(&scratch, &format!("{PLAN} prod.sales.orders {hive}"))
+        .fails(2, "reads only Iceberg's tables");
 
     let warehouse = project_file("tests/tables").display().to_string();
     let hadoop = |catalog: &str| {
         let key = format!("--conf spark.sql.catalog.{catalog}");
         format!("{key}.type=hadoop {key}.warehouse={warehouse}")
     };
-    let planned = run(&scratch, &format!("{PLAN} prod.iceberg.events {ICEBERG} {}", hadoop("prod")));
+    let planned = run(
+        &scratch,
+        &format!("{PLAN} prod.iceberg.events {ICEBERG} {}", hadoop("prod")),
+    );
     assert_plans_as(&scratch, &planned, &iceberg_metadata(9));
 
     let session = format!(
@@ -102,8 +142,15 @@ fn icebergs_hive_and_hadoop_catalogs_are_found_by_their_names() {
         hadoop("spark_catalog"),
         metastore.conf()
     );
-    assert_plans_as(&scratch, &run(&scratch, &format!("{PLAN} iceberg.events {session}")), &iceberg_metadata(9));
-    assert_eq!(lengths(&run(&scratch, &format!("{PLAN} sales.orders {session}"))), [10, 20, 30]);
+    assert_plans_as(
+        &scratch,
+        &run(&scratch, &format!("{PLAN} iceberg.events {session}")),
+        &iceberg_metadata(9),
+    );
+    assert_eq!(
+        lengths(&run(&scratch, &format!("{PLAN} sales.orders {session}"))),
+        [10, 20, 30]
+    );
 }
 
 #[test]
@@ -111,8 +158,17 @@ fn a_database_gives_the_names_of_its_tables() {
     let (_scratch, metastore) = orders();
     metastore.put("a-b", MockTable::default());
     let mut settings = Settings::new(SparkVersion::default(), 1);
-    settings.set_conf("spark.hadoop.hive.metastore.uris", &metastore.uri, SetBy::Conf);
+    settings.set_conf(
+        "spark.hadoop.hive.metastore.uris",
+        &metastore.uri,
+        SetBy::Conf,
+    );
     let names = |database| tables_in(database, &settings, StoreOptions::default());
     assert_eq!(names("sales").unwrap(), ["sales.`a-b`", "sales.orders"]);
-    assert!(names("other").unwrap_err().to_string().contains("there is no database other"));
+    assert!(
+        names("other")
+            .unwrap_err()
+            .to_string()
+            .contains("there is no database other")
+    );
 }

@@ -46,7 +46,9 @@ fn answer(location: &str, request: &Received) -> Reply {
         ("AWSGlue.GetPartitions", _) => {
             let step = asked["Segment"]["TotalSegments"].as_u64().unwrap_or(1);
             let first = 1 + asked["Segment"]["SegmentNumber"].as_u64().unwrap_or(0);
-            let day = asked["NextToken"].as_str().map_or(first, |token| token.parse().unwrap());
+            let day = asked["NextToken"]
+                .as_str()
+                .map_or(first, |token| token.parse().unwrap());
             let folder = format!("{location}/day={day}");
             json!({
                 "Partitions": [{"Values": [day.to_string()], "StorageDescriptor": descriptor(&folder)}],
@@ -69,7 +71,11 @@ fn plan(scratch: &Scratch, server: &Server, arguments: &str) -> Run {
         ("AWS_ACCESS_KEY_ID", "invented".to_owned()),
         ("AWS_SECRET_ACCESS_KEY", SECRET.to_owned()),
     ];
-    run_with(scratch, &variables, &format!("plan --format json --no-records {arguments}"))
+    run_with(
+        scratch,
+        &variables,
+        &format!("plan --format json --no-records {arguments}"),
+    )
 }
 
 fn arguments_of(request: &Received) -> Value {
@@ -79,10 +85,18 @@ fn arguments_of(request: &Received) -> Value {
 #[test]
 fn every_page_of_every_segment_is_read_with_signed_requests() {
     let (scratch, server) = glue();
-    let arguments = format!("{AS_HIVE} --conf spark.hadoop.hive.metastore.glue.catalogid=123456789012");
-    assert_eq!(lengths(&plan(&scratch, &server, &arguments)), Vec::from_iter(1..=DAYS));
+    let arguments =
+        format!("{AS_HIVE} --conf spark.hadoop.hive.metastore.glue.catalogid=123456789012");
+    assert_eq!(
+        lengths(&plan(&scratch, &server, &arguments)),
+        Vec::from_iter(1..=DAYS)
+    );
     for request in server.received() {
-        assert!(request.header("authorization").contains("/eu-west-2/glue/aws4_request"));
+        assert!(
+            request
+                .header("authorization")
+                .contains("/eu-west-2/glue/aws4_request")
+        );
         assert_eq!(arguments_of(&request)["CatalogId"], "123456789012");
     }
 }
@@ -91,7 +105,11 @@ fn every_page_of_every_segment_is_read_with_signed_requests() {
 fn glue_is_given_the_filter_and_asked_again_if_it_cannot_take_it() {
     let (scratch, server) = glue();
     server.inject([Fault::None, Fault::Reply(refusal("InvalidInputException"))]);
-    let planned = plan(&scratch, &server, &format!("{AS_HIVE} --where 'day > 10 AND id = 1'"));
+    let planned = plan(
+        &scratch,
+        &server,
+        &format!("{AS_HIVE} --where 'day > 10 AND id = 1'"),
+    );
     assert_eq!(lengths(&planned), [11, 12]);
     let received = server.received();
     assert_eq!(arguments_of(&received[1])["Expression"], "day > 10");
@@ -103,9 +121,18 @@ fn icebergs_glue_catalog_gives_the_current_metadata() {
     let (scratch, server) = glue();
     let catalog = "--conf spark.sql.catalog.aws=org.apache.iceberg.spark.SparkCatalog \
         --conf spark.sql.catalog.aws.catalog-impl=org.apache.iceberg.aws.glue.GlueCatalog";
-    let planned = plan(&scratch, &server, &format!("--table aws.sales.events {catalog}"));
+    let planned = plan(
+        &scratch,
+        &server,
+        &format!("--table aws.sales.events {catalog}"),
+    );
     assert_plans_as(&scratch, &planned, &iceberg_metadata(2));
-    plan(&scratch, &server, &format!("--table aws.sales.other {catalog}")).fails(2, "there is no table sales.other in Glue");
+    plan(
+        &scratch,
+        &server,
+        &format!("--table aws.sales.other {catalog}"),
+    )
+    .fails(2, "there is no table sales.other in Glue");
 }
 
 #[test]

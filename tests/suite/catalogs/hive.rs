@@ -24,7 +24,12 @@ fn the_partitions_are_the_catalogs_and_not_the_folders() {
 #[test]
 fn only_the_partitions_that_a_clause_keeps_are_asked_for() {
     let (scratch, metastore) = orders();
-    let plan = |clause| run(&scratch, &format!("{} --where \"{clause}\"", metastore.plan()));
+    let plan = |clause| {
+        run(
+            &scratch,
+            &format!("{} --where \"{clause}\"", metastore.plan()),
+        )
+    };
     assert_eq!(lengths(&plan("day > 1 AND id = 5")), [20, 30]);
     assert!(lengths(&plan("day = '9'")).is_empty());
     assert_eq!(metastore.state().batches, [["day=2", "day=3"]]);
@@ -54,11 +59,20 @@ fn on_a_store_only_the_kept_folders_are_listed() {
     }
     metastore.put("orders", table);
     let scratch = Scratch::new();
-    let plan = |more| run_with(&scratch, &store.variables, &format!("{} {more}", metastore.plan()));
+    let plan = |more| {
+        run_with(
+            &scratch,
+            &store.variables,
+            &format!("{} {more}", metastore.plan()),
+        )
+    };
     assert_eq!(lengths(&plan("--where \"day = '7'\"")), [7]);
     for request in store.server.received() {
         let asked = format!("{} {}", request.path, request.parameter("prefix"));
-        assert!(asked.contains("day=7") || !asked.contains("day="), "{asked}");
+        assert!(
+            asked.contains("day=7") || !asked.contains("day="),
+            "{asked}"
+        );
     }
 
     let before = store.server.requests();
@@ -66,7 +80,9 @@ fn on_a_store_only_the_kept_folders_are_listed() {
     assert!(store.server.requests() - before < 10);
 
     metastore.change("orders", |table| {
-        table.days.insert("51".to_owned(), "s3a://other/t".to_owned());
+        table
+            .days
+            .insert("51".to_owned(), "s3a://other/t".to_owned());
     });
     plan("").fails(2, "lie on several stores");
     assert_eq!(lengths(&plan("--where \"day = '7'\"")), [7]);
@@ -82,20 +98,29 @@ fn hive_4_is_asked_in_its_own_way() {
 #[test]
 fn delta_and_iceberg_are_planned_from_their_logs() {
     let (scratch, metastore) = orders();
-    let delta = project_file("tests/tables/delta/partitioned").display().to_string();
+    let delta = project_file("tests/tables/delta/partitioned")
+        .display()
+        .to_string();
     metastore.put("orders", MockTable::of_spark("DELTA", &delta));
     assert_plans_as(&scratch, &run(&scratch, &metastore.plan()), &delta);
 
     // The folder has later files, which the catalog does not point to.
     metastore.put("orders", MockTable::of_iceberg(&iceberg_metadata(2)));
-    assert_plans_as(&scratch, &run(&scratch, &metastore.plan()), &iceberg_metadata(2));
+    assert_plans_as(
+        &scratch,
+        &run(&scratch, &metastore.plan()),
+        &iceberg_metadata(2),
+    );
 }
 
 #[test]
 fn what_is_no_table_of_files_is_refused_before_its_partitions_are_asked_for() {
     let (scratch, metastore) = orders();
     let other = format!("plan --table sales.other {}", metastore.conf());
-    run(&scratch, &other).fails(2, "there is no table sales.other in the metastore thrift://127.0.0.1:");
+    run(&scratch, &other).fails(
+        2,
+        "there is no table sales.other in the metastore thrift://127.0.0.1:",
+    );
     metastore.change("orders", |table| table.kind = "VIRTUAL_VIEW");
     run(&scratch, &metastore.plan()).fails(2, "view");
     assert!(metastore.state().batches.is_empty());
@@ -108,10 +133,19 @@ fn each_failure_of_the_server_has_its_own_words() {
     let (scratch, metastore) = orders();
     let lists_in_lists = [vec![LIST], number(1)].concat().repeat(100);
     for (trouble, words) in [
-        (Trouble::CutOff("get_table"), "hung up in the middle of an answer"),
-        (Trouble::CutOff("get_partitions_by_names"), "hung up in the middle of an answer"),
+        (
+            Trouble::CutOff("get_table"),
+            "hung up in the middle of an answer",
+        ),
+        (
+            Trouble::CutOff("get_partitions_by_names"),
+            "hung up in the middle of an answer",
+        ),
         (Trouble::HangUp, "If it wants Kerberos"),
-        (Trouble::Result(STRING, number(2_000_000_000)), "cannot be read"),
+        (
+            Trouble::Result(STRING, number(2_000_000_000)),
+            "cannot be read",
+        ),
         (Trouble::Result(LIST, lists_in_lists), "32 levels"),
     ] {
         metastore.state().trouble = trouble;

@@ -15,14 +15,22 @@ use crate::support::terminal::Terminal;
 /// What each look at `sales.orders` gives: the first, and one after each change.
 fn looks(metastore: &MockMetastore, changes: &[&dyn Fn()]) -> Vec<Result<Arc<InputTree>, String>> {
     let mut settings = Settings::new(SparkVersion::default(), 1);
-    settings.set_conf("spark.hadoop.hive.metastore.uris", &metastore.uri, SetBy::Conf);
+    settings.set_conf(
+        "spark.hadoop.hive.metastore.uris",
+        &metastore.uri,
+        SetBy::Conf,
+    );
     let request = SourceRequest {
         settings: &settings,
         readers: &[],
         statistics: StatisticsWanted::All,
     };
     let input = Input::Table("sales.orders".to_owned());
-    let source = input.open(&request, StoreOptions::default()).unwrap().resolve().unwrap();
+    let source = input
+        .open(&request, StoreOptions::default())
+        .unwrap()
+        .resolve()
+        .unwrap();
     let pace = Pace {
         quiet: Duration::ZERO,
         patience: Duration::ZERO,
@@ -53,7 +61,11 @@ fn a_catalog_that_stops_in_mid_answer_leaves_an_error_and_then_the_right_files()
     let trees = looks(&metastore, &[&stop, &recover, &write, &|| {}]);
     let tree = |index: usize| trees[index].as_ref().unwrap();
     assert_eq!(tree(0).data.bytes, 60);
-    assert!(trees[1].as_ref().is_err_and(|error| error.contains("hung up in the middle of an answer")));
+    assert!(
+        trees[1]
+            .as_ref()
+            .is_err_and(|error| error.contains("hung up in the middle of an answer"))
+    );
     assert_eq!(tree(2).data.bytes, 100);
     assert_eq!(tree(3).data.bytes, 105);
     assert!(Arc::ptr_eq(tree(3), tree(4)));
@@ -62,13 +74,17 @@ fn a_catalog_that_stops_in_mid_answer_leaves_an_error_and_then_the_right_files()
 #[test]
 fn a_table_that_is_made_anew_and_its_commits_are_followed() {
     let (_scratch, metastore) = orders();
-    let point_to = |version| metastore.put("orders", MockTable::of_iceberg(&iceberg_metadata(version)));
+    let point_to =
+        |version| metastore.put("orders", MockTable::of_iceberg(&iceberg_metadata(version)));
     let trees = looks(&metastore, &[&|| point_to(2), &|| point_to(9)]);
     for (tree, version) in trees[1..].iter().zip([2, 9]) {
         let metadata = std::fs::read(iceberg_metadata(version)).unwrap();
         let metadata: serde_json::Value = serde_json::from_slice(&metadata).unwrap();
         let table = tree.as_ref().unwrap().table.as_ref().unwrap();
-        assert_eq!(table.snapshot.version.id, metadata["current-snapshot-id"].as_i64());
+        assert_eq!(
+            table.snapshot.version.id,
+            metadata["current-snapshot-id"].as_i64()
+        );
         assert_eq!(table.snapshot.version.guess, None);
     }
 }
@@ -84,5 +100,9 @@ fn the_explorer_shows_a_new_partition_and_ends_with_the_command_for_it() {
     terminal.sees_line(&["sales.orders", "4 files"]).press("q");
     assert_eq!(terminal.status(), 0);
     let command = format!("splitscope plan --table sales.orders {}", metastore.conf());
-    assert!(terminal.output().contains(&command), "{}", terminal.output());
+    assert!(
+        terminal.output().contains(&command),
+        "{}",
+        terminal.output()
+    );
 }

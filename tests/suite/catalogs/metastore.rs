@@ -40,17 +40,24 @@ impl MockTable {
         Self {
             kind: "EXTERNAL_TABLE",
             location: "file:/warehouse/orders-__PLACEHOLDER__".to_owned(),
-            parameters: parameters.map(|(name, value)| (name.into(), value.into())).into(),
+            parameters: parameters
+                .map(|(name, value)| (name.into(), value.into()))
+                .into(),
             options: [("path".to_owned(), location.to_owned())].into(),
             days: BTreeMap::new(),
         }
     }
 
     pub fn of_iceberg(metadata_file: &str) -> Self {
-        let parameters = [("table_type", "ICEBERG"), ("metadata_location", metadata_file)];
+        let parameters = [
+            ("table_type", "ICEBERG"),
+            ("metadata_location", metadata_file),
+        ];
         Self {
             kind: "EXTERNAL_TABLE",
-            parameters: parameters.map(|(name, value)| (name.into(), value.into())).into(),
+            parameters: parameters
+                .map(|(name, value)| (name.into(), value.into()))
+                .into(),
             ..Self::default()
         }
     }
@@ -140,7 +147,10 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> Option<()> {
         Trouble::Result(wire_type, bytes) => (2, record(&[(0, *wire_type, bytes.clone())])),
         Trouble::None | Trouble::CutOff(_) => match answer(&mut state, &method, &words) {
             Some(field) => (2, record(&[field])),
-            None => (3, record(&[(1, STRING, text("Invalid method name")), (2, 8, number(1))])),
+            None => (
+                3,
+                record(&[(1, STRING, text("Invalid method name")), (2, 8, number(1))]),
+            ),
         },
     };
     let message = [vec![0x80, 1, 0, kind], text(&method), number(1), body].concat();
@@ -152,7 +162,11 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> Option<()> {
 }
 
 /// Every string in the arguments, in order.
-fn read_words(input: &mut impl TInputProtocol, kind: TType, words: &mut Vec<String>) -> thrift::Result<()> {
+fn read_words(
+    input: &mut impl TInputProtocol,
+    kind: TType,
+    words: &mut Vec<String>,
+) -> thrift::Result<()> {
     match kind {
         TType::String => words.push(input.read_string()?),
         TType::List => {
@@ -182,7 +196,13 @@ fn answer(state: &mut State, method: &str, words: &[String]) -> Option<Field> {
         "get_table" if state.is_hive_4 => return None,
         "get_database" if words[0] == "sales" => return Some((0, STRUCT, record(&[]))),
         "get_database" => return no_such_object(1),
-        "get_all_tables" => return Some((0, LIST, list(STRING, state.tables.keys().map(|name| text(name))))),
+        "get_all_tables" => {
+            return Some((
+                0,
+                LIST,
+                list(STRING, state.tables.keys().map(|name| text(name))),
+            ));
+        }
         _ => {}
     }
     let Some(table) = state.tables.get(&words[1]).filter(|_| words[0] == "sales") else {
@@ -191,12 +211,26 @@ fn answer(state: &mut State, method: &str, words: &[String]) -> Option<Field> {
     let name_of = |day: &str| format!("day={}", day.replace('/', "%2F"));
     match method {
         "get_table" => Some((0, STRUCT, table_record(&words[1], table))),
-        "get_table_req" => Some((0, STRUCT, record(&[(1, STRUCT, table_record(&words[1], table))]))),
-        "get_partition_names" => Some((0, LIST, list(STRING, table.days.keys().map(|day| text(&name_of(day)))))),
+        "get_table_req" => Some((
+            0,
+            STRUCT,
+            record(&[(1, STRUCT, table_record(&words[1], table))]),
+        )),
+        "get_partition_names" => Some((
+            0,
+            LIST,
+            list(STRING, table.days.keys().map(|day| text(&name_of(day)))),
+        )),
         "get_partitions_by_names" => {
-            let wanted = table.days.iter().filter(|(day, _)| words[2..].contains(&name_of(day)));
+            let wanted = table
+                .days
+                .iter()
+                .filter(|(day, _)| words[2..].contains(&name_of(day)));
             let partitions = wanted.map(|(day, folder)| {
-                record(&[(1, LIST, list(STRING, [text(day)])), (6, STRUCT, descriptor(folder, table))])
+                record(&[
+                    (1, LIST, list(STRING, [text(day)])),
+                    (6, STRUCT, descriptor(folder, table)),
+                ])
             });
             let bytes = list(STRUCT, partitions);
             state.batches.push(words[2..].to_vec());
@@ -241,6 +275,8 @@ fn list(kind: u8, items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
 }
 
 fn map(pairs: &BTreeMap<String, String>) -> Vec<u8> {
-    let bytes = pairs.iter().flat_map(|(name, value)| [text(name), text(value)].concat());
+    let bytes = pairs
+        .iter()
+        .flat_map(|(name, value)| [text(name), text(value)].concat());
     [vec![STRING, STRING], number(pairs.len()), bytes.collect()].concat()
 }

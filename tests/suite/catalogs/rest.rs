@@ -25,7 +25,9 @@ fn catalog(metadata_file: &str, table: Value) -> Server {
                 return Reply::new(401, json!({"error": {"message": message}}).to_string());
             }
             // No client may follow this address.
-            "/v1/config" => json!({"overrides": {"prefix": request.parameter("warehouse"), "uri": "http://127.0.0.1:1"}}),
+            "/v1/config" => {
+                json!({"overrides": {"prefix": request.parameter("warehouse"), "uri": "http://127.0.0.1:1"}})
+            }
             "/v1/main/namespaces/a\u{1f}b/tables/events" => loaded.clone(),
             "/v1/main/namespaces/a\u{1f}b/views/recent" => json!({}),
             _ => return Reply::new(404, "{}"),
@@ -52,7 +54,10 @@ fn plan(server: &Server, table: &str, properties: &[&str]) -> Run {
 
 #[track_caller]
 fn assert_hides(run: &Run, secret: &str) {
-    assert!(!run.stdout.contains(secret) && !run.stderr.contains(secret), "{run:?}");
+    assert!(
+        !run.stdout.contains(secret) && !run.stderr.contains(secret),
+        "{run:?}"
+    );
 }
 
 fn store_with_events() -> (MockStore, &'static str) {
@@ -64,8 +69,15 @@ fn store_with_events() -> (MockStore, &'static str) {
 #[test]
 fn a_token_or_a_credential_logs_in() {
     let server = catalog(&iceberg_metadata(2), json!({}));
-    for login in [format!("token={TOKEN}"), format!("credential=me:{MEANT_FOR_NO_EYES}")] {
-        assert_plans_as(&Scratch::new(), &plan(&server, "events", &[&login]), &iceberg_metadata(2));
+    for login in [
+        format!("token={TOKEN}"),
+        format!("credential=me:{MEANT_FOR_NO_EYES}"),
+    ] {
+        assert_plans_as(
+            &Scratch::new(),
+            &plan(&server, "events", &[&login]),
+            &iceberg_metadata(2),
+        );
     }
     let token = format!("token={TOKEN}");
     plan(&server, "other", &[&token]).fails(2, "there is no table a.b.other in the REST catalog");
@@ -87,7 +99,11 @@ fn an_answer_that_is_cut_off_is_asked_for_again() {
     let server = catalog(&iceberg_metadata(2), json!({}));
     let token = format!("token={TOKEN}");
     server.inject([Fault::None, Fault::CutBody]);
-    assert_plans_as(&Scratch::new(), &plan(&server, "events", &[&token]), &iceberg_metadata(2));
+    assert_plans_as(
+        &Scratch::new(),
+        &plan(&server, "events", &[&token]),
+        &iceberg_metadata(2),
+    );
 
     server.keep_failing(Fault::CutBody);
     let impatient = [("SPLITSCOPE_TIMEOUT", "0.5".to_owned())];
@@ -109,12 +125,23 @@ fn granted_keys_open_the_store_and_are_neither_shown_nor_exported() {
     let server = catalog(file, table);
     let token = format!("token={TOKEN}");
     let scratch = Scratch::new();
-    assert_plans_as(&scratch, &plan(&server, "events", &[&token]), &iceberg_metadata(2));
+    assert_plans_as(
+        &scratch,
+        &plan(&server, "events", &[&token]),
+        &iceberg_metadata(2),
+    );
     for request in store.server.received() {
-        assert!(request.header("authorization").contains("Credential=grantedId/"));
+        assert!(
+            request
+                .header("authorization")
+                .contains("Credential=grantedId/")
+        );
     }
     for command in ["export", "plan", "tune --partitions 3"] {
-        let output = run(&scratch, &format!("{command} {}", arguments(&server, "events", &[&token])));
+        let output = run(
+            &scratch,
+            &format!("{command} {}", arguments(&server, "events", &[&token])),
+        );
         assert!(!output.stdout.is_empty(), "{output:?}");
         for secret in [TOKEN, SECRET, MEANT_FOR_NO_EYES, "grantedId"] {
             assert_hides(&output, secret);
@@ -129,7 +156,8 @@ fn the_users_own_keys_go_only_to_a_store_that_the_user_names() {
     let token = format!("token={TOKEN}");
     let secret = format!("s3.secret-access-key={SECRET}");
     let own = [token.as_str(), "s3.access-key-id=own", &secret];
-    plan(&server, "events", &own).fails(2, "give that address as spark.sql.catalog.prod.s3.endpoint");
+    plan(&server, "events", &own)
+        .fails(2, "give that address as spark.sql.catalog.prod.s3.endpoint");
     assert_eq!(store.server.requests(), 0);
 
     let endpoint = format!("s3.endpoint={}", store.server.url());
@@ -140,8 +168,24 @@ fn the_users_own_keys_go_only_to_a_store_that_the_user_names() {
 #[test]
 fn requests_are_signed_where_the_settings_say_so() {
     let server = catalog(&iceberg_metadata(2), json!({}));
-    let signing = ["rest.auth.type=sigv4", "rest.signing-name=s3tables", "rest.signing-region=eu-west-2"];
-    let keys = [("AWS_ACCESS_KEY_ID", "own".to_owned()), ("AWS_SECRET_ACCESS_KEY", SECRET.to_owned())];
-    run_with(&Scratch::new(), &keys, &format!("plan {}", arguments(&server, "events", &signing))).fails(2, "401");
-    assert!(server.received()[0].header("authorization").contains("/eu-west-2/s3tables/aws4_request"));
+    let signing = [
+        "rest.auth.type=sigv4",
+        "rest.signing-name=s3tables",
+        "rest.signing-region=eu-west-2",
+    ];
+    let keys = [
+        ("AWS_ACCESS_KEY_ID", "own".to_owned()),
+        ("AWS_SECRET_ACCESS_KEY", SECRET.to_owned()),
+    ];
+    run_with(
+        &Scratch::new(),
+        &keys,
+        &format!("plan {}", arguments(&server, "events", &signing)),
+    )
+    .fails(2, "401");
+    assert!(
+        server.received()[0]
+            .header("authorization")
+            .contains("/eu-west-2/s3tables/aws4_request")
+    );
 }

@@ -127,7 +127,7 @@ prop_compose! {
 
 /// Whether an error says where the fault is, or names one of the whole listing.
 fn points_to_the_fault(error: &str) -> bool {
-    const FAULTS_WITH_NO_LINE: [&str; 9] = [
+    const FAULTS_WITH_NO_LINE: [&str; 11] = [
         "it is empty",
         "not a listing",
         "JSON",
@@ -135,6 +135,8 @@ fn points_to_the_fault(error: &str) -> bool {
         "block",
         "is listed",
         "\"modified\"",
+        "\"partitions\"",
+        "\"table_name\"",
         "8 EiB",
         "path is empty",
     ];

@@ -181,7 +181,10 @@ impl<'a> Picker<'a> {
         };
         let message = format!("the input path {what}: {}", self.shown(pattern));
         let remedy = self.remedy_for_literal(pattern);
-        let remedy = remedy.unwrap_or("Check the path.".to_owned());
+        let remedy = remedy.unwrap_or_else(|| match self.tree.spec.table_name_hint() {
+            Some(hint) => format!("Check the path. {hint}."),
+            None => "Check the path.".to_owned(),
+        });
         let failure = Failure::new(FailureKind::PathNotFound, message, remedy);
         failure.at(pattern.text.clone()).in_spark()
     }
