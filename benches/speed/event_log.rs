@@ -10,9 +10,13 @@ use regex::{Captures, Regex};
 use crate::measure::{paired, peak_megabytes, run, splitscope};
 
 const SIZE: usize = 1_000_000_000;
-const SAMPLE: &[u8] = include_bytes!("../../tests/event_logs/spark-4.3/log.zstd");
-/// How many tasks stand for each of the sample's. A large log is nearly all tasks.
-const TASKS_EACH: usize = 100;
+/// Between them they have scans of every kind, listings and writes.
+const SAMPLES: [&[u8]; 2] = [
+    include_bytes!("../../tests/event_logs/spark-4.3/log.zstd"),
+    include_bytes!("../../tests/event_logs/nightly/before-3.5.zstd"),
+];
+/// Up to this many tasks stand for each of a sample's. A large log is mostly tasks.
+const MOST_TASKS_EACH: u64 = 40;
 
 pub fn measure() {
     install_zstd();
@@ -38,43 +42,28 @@ fn install_zstd() {
     }
 }
 
-/// The sample's queries again and again, each time with new ids, and packed at Spark's level.
+/// The samples again and again, each time with new ids, paths and figures, and packed at Spark's level.
 fn large_log(size: usize) -> PathBuf {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("event-log-{size}.zstd"));
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("varied-log-{size}.zstd"));
     if path.exists() {
         return path;
     }
-    let sample = String::from_utf8(zstd::decode_all(SAMPLE).unwrap()).unwrap();
-    let id = Regex::new(
-        r#"("(?:Stage ID|RDD ID|ID|accumulatorId|executionId)":|"spark.sql.execution.id":")(\d+)"#,
-    )
-    .unwrap();
-    let id_list = Regex::new(r#""Parent IDs":\[[\d,]+\]|"accumUpdates":.*"#).unwrap();
-    let listed_id = Regex::new(r"(\[)(\d+)|(,)(\d+)").unwrap();
+    let samples =
+        SAMPLES.map(|packed| String::from_utf8(zstd::decode_all(packed).unwrap()).unwrap());
+    let mut variation = Variation::new();
     let unfinished = path.with_extension("part");
     let mut out = zstd::Encoder::new(File::create(&unfinished).unwrap(), 1).unwrap();
     let mut written = 0;
-    for round in 0.. {
-        let shifted = |found: &Captures| {
-            let before = found.get(1).or(found.get(3)).unwrap().as_str();
-            let number: u64 = found
-                .get(2)
-                .or(found.get(4))
-                .unwrap()
-                .as_str()
-                .parse()
-                .unwrap();
-            format!("{before}{}", number + round * 100_000)
-        };
+    for (round, sample) in (0..).zip(samples.iter().cycle()) {
+        let copies = 1 + random(&mut variation.seed, MOST_TASKS_EACH);
         for line in sample.lines() {
-            let line = id.replace_all(line, shifted);
-            let line = id_list.replace(&line, |list: &Captures| {
-                listed_id.replace_all(&list[0], shifted).into_owned()
-            });
-            let is_task = line.starts_with(r#"{"Event":"SparkListenerTask"#);
-            for copy in 0..if is_task { TASKS_EACH } else { 1 } {
-                // Real tasks differ in their figures, which makes them slower to unpack.
-                let line = line.replace(r#"Time":1"#, &format!(r#"Time":{}"#, 1 + copy % 9));
+            let line = variation.in_round(line, round, copies);
+            let lines = if line.starts_with(r#"{"Event":"SparkListenerTask"#) {
+                Vec::from_iter((0..copies).map(|copy| variation.other_task(&line, copy)))
+            } else {
+                vec![line]
+            };
+            for line in lines {
                 writeln!(out, "{line}").unwrap();
                 written += line.len() + 1;
             }
@@ -86,4 +75,61 @@ fn large_log(size: usize) -> PathBuf {
     out.finish().unwrap();
     fs::rename(unfinished, &path).unwrap();
     path
+}
+
+/// Each pattern but `id_list` has a text and then a number.
+struct Variation {
+    seed: u64,
+    id: Regex,
+    id_list: Regex,
+    listed_id: Regex,
+    partitions: Regex,
+    partition: Regex,
+    figure: Regex,
+}
+
+impl Variation {
+    fn new() -> Self {
+        let number_after = |text: &str| Regex::new(&format!(r"({text})(\d+)")).unwrap();
+        Self {
+            seed: 1,
+            id: number_after(
+                r#""(?:Stage ID|RDD ID|ID|accumulatorId|executionId|rootExecutionId)":|execution.id":""#,
+            ),
+            id_list: Regex::new(r#""Parent IDs":\[[\d,]+\]|"accumUpdates":.*"#).unwrap(),
+            listed_id: number_after(r"[\[,]"),
+            partitions: number_after(r#""(?:Number of Partitions|Number of Tasks|Partition ID)":"#),
+            partition: number_after(r#""Partition ID":"#),
+            figure: number_after(r#""(?:Update|Value)":"?|(?:Time|Read|Written|Size|Task ID)":"#),
+        }
+    }
+
+    fn in_round(&self, line: &str, round: u64, copies: u64) -> String {
+        let shifted = |id| id + round * 100_000;
+        let line = changed(&self.id, line, shifted);
+        let line = self.id_list.replace_all(&line, |list: &Captures| {
+            changed(&self.listed_id, &list[0], shifted)
+        });
+        let line = changed(&self.partitions, &line, |count| count * copies);
+        line.replace("/data/", &format!("/data/{round}/"))
+    }
+
+    /// Real tasks differ in nearly every figure that is not 0. A moment changes by less than 100 seconds.
+    fn other_task(&mut self, line: &str, copy: u64) -> String {
+        let line = changed(&self.partition, line, |partition| partition + copy);
+        changed(&self.figure, &line, |figure| {
+            figure + random(&mut self.seed, figure.clamp(1, 100_000))
+        })
+    }
+}
+
+/// A step of Knuth's linear congruential generator.
+fn random(seed: &mut u64, below: u64) -> u64 {
+    *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+    (*seed >> 33) % below
+}
+
+fn changed(pattern: &Regex, line: &str, mut change: impl FnMut(u64) -> u64) -> String {
+    let replace = |found: &Captures| format!("{}{}", &found[1], change(found[2].parse().unwrap()));
+    pattern.replace_all(line, replace).into_owned()
 }

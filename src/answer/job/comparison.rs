@@ -39,7 +39,8 @@ enum Likeness {
 impl Likeness {
     fn key(self, step: &Step) -> (&str, Option<&str>, Option<&str>) {
         let subject = (self != Self::Job).then_some(step.subject.as_str());
-        let has_job = matches!(self, Self::DataAndJob | Self::Job);
+        // Two steps whose data the log does not name have only their job in common.
+        let has_job = matches!(self, Self::DataAndJob | Self::Job) || step.subject.is_empty();
         let job = step.description.as_deref().filter(|_| has_job);
         (step.kind_name, subject, job)
     }

@@ -6,11 +6,12 @@ use crate::spark::settings::{HADOOP_PREFIX, Key, Unit, is_block_size_for_a_host}
 
 const CATALOG_PREFIX: &str = "spark.sql.catalog.";
 /// A setting that takes a number can neither hold a secret nor name a server. Of the others, only these are kept.
-const TEXT_KEYS: [Key; 7] = [
+const TEXT_KEYS: [Key; 8] = [
     Key::Codecs,
     Key::PathFilter,
     Key::TimeZone,
     Key::TimestampType,
+    Key::TimeParser,
     Key::FlatListingSchemes,
     Key::V1Sources,
     Key::HiddenNames,
