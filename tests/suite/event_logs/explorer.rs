@@ -1,6 +1,8 @@
 //! The explorer on a job's scans.
 
 use super::samples::{flags_for, job};
+use super::whole_job::nightly;
+use crate::support::Scratch;
 use crate::support::terminal::Terminal;
 
 #[test]
@@ -51,4 +53,22 @@ fn another_scan_can_be_picked_and_one_out_of_reach_says_why() {
     terminal
         .sees("read.text 16 partitions")
         .sees("splitscope plan /");
+}
+
+#[test]
+fn it_opens_on_the_slowest_step_and_comes_back_from_a_scan() {
+    let scratch = Scratch::new();
+    scratch.write("log", nightly("before-3.5"));
+    let screen = Terminal::explore(&scratch.path(""), "--event-log log", 80, 24)
+        .sees("df.repartition(\"shop\")")
+        .settled();
+    insta::assert_snapshot!("80x24_whole_job", screen);
+
+    let scratch = job("4.3");
+    Terminal::explore(&scratch.path(""), &flags_for(&scratch, "/retry"), 80, 24)
+        .sees("With these settings")
+        .press("e")
+        .misses("With these settings")
+        .press("\x1b")
+        .sees("Task time");
 }

@@ -1,5 +1,6 @@
 //! Event logs that real Spark wrote for `tests/conformance/jobs`, with their files made again as sparse ones.
 
+mod causes;
 mod damage;
 mod explorer;
 mod finding_files;
@@ -11,3 +12,5 @@ mod seconds;
 mod secrets;
 mod starting;
 mod verdicts;
+mod whole_job;
+mod zipped;
