@@ -1,6 +1,7 @@
 //! A lake in a folder or a bucket: reads the dataset that is at one place, and names the places below.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
@@ -41,9 +42,16 @@ impl Folders {
     pub fn visit(&self, place: &Place) -> Result<Visit> {
         let known = self.known_layouts().remove(&place.folder);
         let layout = known.map_or_else(|| Layout::of(&*self.store, &place.folder), Ok);
+        // It was deleted after its parent was listed.
+        let is_gone = |error: &io::Error| {
+            error.kind() == io::ErrorKind::NotFound && place.folder != self.root.path
+        };
+        if layout.as_ref().is_err_and(is_gone) {
+            return Ok(Visit::default());
+        }
         let mut visit = match layout.with_context(|| format!("cannot list {}", place.path))? {
             Layout::Table(kind) => self.visit_table(place, kind),
-            Layout::Transactional => Visit::refused("Hive's transactional"),
+            Layout::Transactional => Visit::transactional(),
             Layout::Plain { .. } => self.walk(place),
             Layout::Parent { subfolders, files } => Visit {
                 files: (files > 0).then(|| self.own_files(place)),
@@ -62,7 +70,7 @@ impl Folders {
     fn visit_table(&self, place: &Place, kind: TableKind) -> Visit {
         let visit = match kind.log_use() {
             LogUse::FileReaders => self.walk(place),
-            LogUse::Refused => Visit::refused(kind.name()),
+            LogUse::Refused => Visit::with_unread_log(kind),
             LogUse::Planned => {
                 let root = self.location_of(place);
                 let request = TableRequest {

@@ -38,9 +38,20 @@ pub(super) fn load(source: Source) -> Result<(Source, InputTree)> {
 }
 
 impl Visit {
-    pub fn refused(format: &str) -> Self {
+    pub fn transactional() -> Self {
+        Self::refused("a transactional table of Hive's")
+    }
+
+    pub fn with_unread_log(kind: TableKind) -> Self {
+        Self {
+            table: Some(kind),
+            ..Self::refused(&kind.a_table())
+        }
+    }
+
+    fn refused(what: &str) -> Self {
         let why =
-            anyhow!("splitscope cannot tell the live files of {format} tables from the dead ones");
+            anyhow!("it is {what}, and splitscope cannot tell its live files from its dead ones");
         Self {
             files: Some(Err(why)),
             ..Self::default()

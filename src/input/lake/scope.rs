@@ -12,6 +12,7 @@ use crate::input::progress::Progress;
 use crate::input::remote::StoreOptions;
 use crate::input::source::Source;
 use crate::input::tables::StatisticsWanted;
+use crate::spark::files::catalog_table::CatalogTableKind;
 use crate::spark::settings::Settings;
 
 pub struct Lake(Scope);
@@ -133,12 +134,25 @@ impl Database {
             .resolve()?;
         let files = load(source.clone());
         self.requests.add(source.requests().unwrap_or(0));
+        let (source, tree) = files?;
+        if let Some(table) = tree.catalog_table() {
+            let transactional = table.properties.get("transactional");
+            let other_log = tree
+                .tables
+                .all()
+                .iter()
+                .find(|own| !own.format.is_stream_output());
+            if table.kind == CatalogTableKind::View {
+                return Ok(Visit::default());
+            } else if transactional.is_some_and(|value| value.eq_ignore_ascii_case("true")) {
+                return Ok(Visit::transactional());
+            } else if let Some(other) = other_log {
+                return Ok(Visit::with_unread_log(other.format));
+            }
+        }
         Ok(Visit {
-            table: files
-                .as_ref()
-                .ok()
-                .and_then(|(_, tree)| tree.logged_format()),
-            files: Some(files),
+            table: tree.logged_format(),
+            files: Some(Ok((source, tree))),
             ..Visit::default()
         })
     }
