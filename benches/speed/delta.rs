@@ -16,7 +16,7 @@ const SCRIPT: Script = Script {
 const PLAN: &str = "plan --cores 2";
 const FILES: u64 = 200_000;
 
-fn table(files: u64) -> PathBuf {
+pub fn table(files: u64) -> PathBuf {
     made(&format!("delta-{files}"), |folder| {
         SCRIPT.run("write", folder, files);
     })

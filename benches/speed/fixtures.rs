@@ -39,7 +39,7 @@ fn part_name(number: u64, suffix: &str) -> String {
     format!("part-{:05}-{uuid}-c000{suffix}", number % 200)
 }
 
-fn fill(folder: &Path, numbers: std::ops::Range<u64>) {
+pub fn fill(folder: &Path, numbers: std::ops::Range<u64>) {
     fs::create_dir_all(folder).unwrap();
     for number in numbers {
         let file = File::create(folder.join(part_name(number, TEXT))).unwrap();

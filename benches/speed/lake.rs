@@ -35,7 +35,9 @@ fn copy_table(original: &Path, folders: impl Iterator<Item = PathBuf>) {
     let plan = json_of("plan --no-records --format json", original);
     let partitions = items(&plan["plans"][0]["partitions"]).iter();
     let chunks = partitions.flat_map(|partition| items(&partition["chunks"]));
-    let paths: Vec<&str> = chunks.map(|chunk| chunk["path"].as_str().unwrap()).collect();
+    let paths: Vec<&str> = chunks
+        .map(|chunk| chunk["path"].as_str().unwrap())
+        .collect();
     for folder in folders {
         fs::create_dir_all(folder.parent().unwrap()).unwrap();
         run(Command::new("cp").arg("-r").arg(original).arg(&folder));
@@ -52,12 +54,21 @@ fn lake() -> PathBuf {
         let folders = |kind: &'static str, count| {
             (0..count).map(move |number| root.join(format!("team_{}/{kind}_{number}", number % 10)))
         };
-        copy_table(&delta::table(FILES_IN_A_TABLE), folders("delta", DELTA_TABLES));
-        copy_table(&iceberg::table(FILES_IN_A_TABLE), folders("iceberg", ICEBERG_TABLES));
+        copy_table(
+            &delta::table(FILES_IN_A_TABLE),
+            folders("delta", DELTA_TABLES),
+        );
+        copy_table(
+            &iceberg::table(FILES_IN_A_TABLE),
+            folders("iceberg", ICEBERG_TABLES),
+        );
         for folder in folders("events", PARTITIONED_DATASETS) {
             for day in 0..PARTITIONS {
                 let first = day * FILES_IN_A_PARTITION;
-                fill(&folder.join(format!("day={day}")), first..first + FILES_IN_A_PARTITION);
+                fill(
+                    &folder.join(format!("day={day}")),
+                    first..first + FILES_IN_A_PARTITION,
+                );
             }
         }
         for folder in folders("exports", FLAT_DATASETS) {
@@ -73,12 +84,21 @@ pub fn measure() {
     assert_eq!(report["files"], FILES);
 
     let name = format!("a lake of {DATASETS} datasets and {FILES} files");
-    paired(&format!("plan, {name}"), "du -s", || run(&mut splitscope("plan", &folder)), || du(&folder));
+    paired(
+        &format!("plan, {name}"),
+        "du -s",
+        || run(&mut splitscope("plan", &folder)),
+        || du(&folder),
+    );
     let megabytes = peak_megabytes(&mut splitscope("plan", &folder));
     println!("peak memory, {name}: {megabytes:.0} MB");
     let first_rows = |_| {
         let mut terminal = None;
-        seconds(|| _ = terminal.insert(Terminal::explore(&folder, ".", 132, 40)).sees("team_"))
+        seconds(|| {
+            _ = terminal
+                .insert(Terminal::explore(&folder, ".", 132, 40))
+                .sees("team_")
+        })
     };
     let time = median((0..5).map(first_rows).collect());
     println!("the first rows on screen, {name}: {:.0} ms", 1e3 * time);

@@ -8,6 +8,7 @@ mod delta;
 mod event_log;
 mod fixtures;
 mod iceberg;
+mod lake;
 mod measure;
 mod memory;
 mod python;
@@ -44,6 +45,7 @@ enum Part {
     Rows,
     Delta,
     Iceberg,
+    Lake,
     EventLog,
     Steps,
     Listing,
@@ -76,6 +78,7 @@ fn main() {
             Part::Rows => rows::measure(),
             Part::Delta => delta::measure(),
             Part::Iceberg => iceberg::measure(),
+            Part::Lake => lake::measure(),
             Part::EventLog => event_log::measure(),
             Part::Steps => steps::measure(),
             Part::Stores => stores::measure(),

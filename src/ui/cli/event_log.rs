@@ -12,7 +12,7 @@ use crate::answer::job::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan
 use crate::input::event_log::{self, check_is_no_event_log};
 use crate::input::rows::CountMode;
 use crate::input::stores::{self, LocalStore};
-use crate::input::{Input, SourceRequest, StatisticsWanted, StoreOptions};
+use crate::input::{Input, OpenInput, Source, SourceRequest, StatisticsWanted, StoreOptions};
 use crate::spark::files::Location;
 use crate::spark::settings::{Key, Reader, Settings};
 use crate::support::platform;
@@ -54,7 +54,37 @@ pub struct OpenLog {
     given: Given,
 }
 
+impl Given {
+    pub fn open(&self, statistics: StatisticsWanted) -> Result<OpenInput> {
+        self.input.open(&self.request(statistics))
+    }
+
+    pub fn request(&self, statistics: StatisticsWanted) -> SourceRequest<'_> {
+        SourceRequest {
+            settings: &self.settings,
+            readers: &self.readers,
+            statistics,
+        }
+    }
+}
+
+impl Start {
+    /// With no event log.
+    pub fn of(given: Given, source: Source) -> Result<Self> {
+        let tree = Arc::new(load_with_progress(&source)?);
+        Ok(Self {
+            given,
+            files: Files { source, tree },
+            scan: None,
+        })
+    }
+}
+
 impl EventLogArgs {
+    pub fn is_given(&self) -> bool {
+        self.event_log.is_some()
+    }
+
     pub fn open(&self, given: &Given) -> Result<Option<OpenLog>> {
         check_names_no_log(&given.input, !given.readers.is_empty())?;
         let Some(log) = &self.event_log else {
@@ -79,18 +109,8 @@ impl EventLogArgs {
     /// For a command that prints one answer.
     pub fn start(&self, given: Given) -> Result<Start> {
         let Some(mut log) = self.open(&given)? else {
-            let input = given.input.open(&SourceRequest {
-                settings: &given.settings,
-                readers: &given.readers,
-                statistics: StatisticsWanted::ForTheClause,
-            })?;
-            let source = resolve_with_progress(&input)?;
-            let tree = Arc::new(load_with_progress(&source)?);
-            return Ok(Start {
-                given,
-                files: Files { source, tree },
-                scan: None,
-            });
+            let source = resolve_with_progress(&given.open(StatisticsWanted::ForTheClause)?)?;
+            return Start::of(given, source);
         };
         let index = index_of(&log.job, self.scan.unwrap_or(1))?;
         let scan = &log.job.scans[index];

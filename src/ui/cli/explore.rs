@@ -9,15 +9,17 @@ use anyhow::Result;
 use super::args::{ExploreArgs, ThemeName, check_is_no_command};
 use super::event_log::{self, Given, OpenLog, Start};
 use super::exit::Exit;
+use super::lake::{OpenLake, Subject};
 use super::plan;
-use super::progress::resolve_with_progress;
 use super::repeated_settings::{RepeatedSettings, note_on_variables};
 use crate::answer::analysis::ReaderResult;
-use crate::input::{OpenInput, Source, SourceRequest, StatisticsWanted};
+use crate::input::lake::Place;
+use crate::input::{OpenInput, Source, StatisticsWanted};
+use crate::spark::files::escape_glob;
 use crate::spark::settings::{Key, Reader};
 use crate::support::output::is_stdout_terminal;
 use crate::support::text::shell_word;
-use crate::ui::tui::{self, JobLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
+use crate::ui::tui::{self, JobLaunch, LakeLaunch, LastAnswer, Launch, OpenedScan, Opening, Theme};
 
 /// With these, the demo's files go through all three of Hadoop's passes.
 const LESSON_READER: Reader = Reader::WholeTextFiles;
@@ -30,13 +32,21 @@ pub fn run(args: &ExploreArgs, out: &mut impl Write) -> Result<Exit> {
         return plan::run(&args.as_plan(), out);
     }
     let given = args.write.added_to(args.question.given(args.count_mode())?);
+    if args.event_log.is_given() {
+        args.question
+            .lake
+            .check_is_not_asked_beside("--event-log")?;
+    }
     let answer = if let Some(log) = args.event_log.open(&given)? {
         tui::explore_job(job_launch(args, log)?)?
     } else {
-        tui::explore(launch(args, given, resolve_with_progress)?)?
+        match Subject::of(&args.question, &given, StatisticsWanted::All, None)? {
+            Subject::Lake(open) => tui::explore_lake(lake_launch(args, given, *open))?,
+            Subject::Dataset(input, source) => tui::explore(launch(args, given, input, source))?,
+        }
     };
     let written = match &answer.explored {
-        Some(explored) => write_last_answer(args, explored, out),
+        Some(explored) => write_last_answer(args, explored, answer.dataset.as_ref(), out),
         None => Ok(()),
     };
     // After a hang-up there is no terminal to write to, and that is no error.
@@ -61,8 +71,10 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
     let open = move |index| {
         let mut log = log.lock().expect("a panic ends the program");
         let Start { given, files, scan } = log.start(index)?;
+        let input = given.open(StatisticsWanted::All)?;
+        let source = input.resolve()?;
         Ok(OpenedScan {
-            launch: launch(&own_args, given, OpenInput::resolve)?,
+            launch: launch(&own_args, given, input, source),
             tree: files.tree,
             scan: scan.expect("it was started from a scan"),
         })
@@ -77,21 +89,35 @@ fn job_launch(args: &ExploreArgs, mut log: OpenLog) -> Result<JobLaunch> {
     })
 }
 
-/// `resolve` may show a progress line only while the screen is not yet drawn.
-fn launch(
-    args: &ExploreArgs,
-    given: Given,
-    resolve: fn(&OpenInput) -> Result<Source>,
-) -> Result<Launch> {
+fn lake_launch(args: &ExploreArgs, given: Given, open: OpenLake) -> LakeLaunch {
+    let lake = open.lake.clone();
+    let own_args = args.clone();
+    let open_dataset = move |place: &Place| {
+        let request = given.request(StatisticsWanted::All);
+        let input = lake.open(place, &request, given.input.stores.options())?;
+        let source = input.resolve()?;
+        Ok(Launch {
+            title: place.name.clone(),
+            ..launch(&own_args, given.clone(), input, source)
+        })
+    };
+    LakeLaunch {
+        title: open.title,
+        lake: open.lake,
+        question: open.question,
+        limits: open.limits,
+        open: Arc::new(open_dataset),
+        poll: args.poll,
+        theme: theme(args.theme),
+        uses_mouse: !args.no_mouse,
+    }
+}
+
+fn launch(args: &ExploreArgs, given: Given, input: OpenInput, source: Source) -> Launch {
     let question = &args.question;
-    let input = given.input.open(&SourceRequest {
-        settings: &given.settings,
-        readers: &given.readers,
-        statistics: StatisticsWanted::All,
-    })?;
     let mut launch = Launch {
         title: given.input.title(),
-        source: resolve(&input)?,
+        source,
         input,
         settings: given.settings,
         reader: None,
@@ -104,13 +130,13 @@ fn launch(
     };
     if question.compares_all() {
         launch.opening = Opening::ReaderComparison;
-        return Ok(launch);
+        return launch;
     }
     launch.reader = given.readers.first().copied();
     if question.input.demo {
         open_on_lesson(&mut launch);
     }
-    Ok(launch)
+    launch
 }
 
 /// What the user gave stands.
@@ -140,6 +166,7 @@ fn theme(name: ThemeName) -> Theme {
 fn write_last_answer(
     args: &ExploreArgs,
     answer: &LastAnswer,
+    dataset: Option<&Place>,
     out: &mut impl Write,
 ) -> io::Result<()> {
     if let Some(analysis) = &answer.analysis {
@@ -153,10 +180,16 @@ fn write_last_answer(
         }
         writeln!(out, "{}", parts.join(" · "))?;
     }
-    let mut words = match &answer.scan {
-        Some(scan) => event_log::at(&args.question.input, &scan.check.setup.input).arguments(),
-        None => args.question.input.arguments(),
+    let mut input = match &answer.scan {
+        Some(scan) => event_log::at(&args.question.input, &scan.check.setup.input),
+        None => args.question.input.clone(),
     };
+    match dataset {
+        Some(place) if place.is_in_catalog() => input.table = Some(place.path.clone()),
+        Some(place) => input.paths = vec![escape_glob(&place.path)],
+        None => {}
+    }
+    let mut words = input.arguments();
     let repeated = RepeatedSettings::of(&answer.settings, answer.scan.is_some());
     if let Some(note) = repeated.note() {
         writeln!(out, "{note}")?;

@@ -8,6 +8,7 @@ mod explore;
 mod export;
 mod help;
 mod input_args;
+mod lake;
 mod metrics_server;
 mod plan;
 mod progress;

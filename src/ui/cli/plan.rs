@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::event_log::Start;
 use super::exit::{Exit, complain, unless_closed_pipe};
+use super::lake::{self, Subject};
 use super::progress::while_counting;
 use crate::answer::analysis::{
     Analysis, Analyzer, CompactionCode, OtherFormats, Qualifier, ReaderBrief, ReaderChoice,
@@ -14,6 +15,7 @@ use crate::answer::analysis::{
 };
 use crate::answer::job::{CheckedScan, Files};
 use crate::answer::small_files::{CompactionPreview, Diagnosis};
+use crate::input::StatisticsWanted;
 use crate::input::rows::{CountMode, FileRows, RowCounter, RowsUnknown};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
@@ -34,9 +36,18 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         args.write.partition_by.is_none() || has_room_for_write,
         "the forecast of --partition-by is printed only as JSON, or as text without --api all"
     );
-    let Start { given, files, scan } = args
-        .event_log
-        .start(args.write.added_to(question.given(args.rows.count_mode())?))?;
+    let given = args.write.added_to(question.given(args.rows.count_mode())?);
+    let Start { given, files, scan } = if args.event_log.is_given() {
+        question.lake.check_is_not_asked_beside("--event-log")?;
+        args.event_log.start(given)?
+    } else {
+        let shows_a_plan = args.show.iter().any(|&what| what != Show::SmallFiles);
+        let flag = shows_a_plan.then_some("--show partitions, chunks or log");
+        match Subject::of(question, &given, StatisticsWanted::ForTheClause, flag)? {
+            Subject::Lake(open) => return lake::plan(args, &open, out),
+            Subject::Dataset(_, source) => Start::of(given, source)?,
+        }
+    };
     let Files { source, tree } = files;
     let settings = given.settings;
     let choice = ReaderChoice::of(&given.readers, &tree, &settings);

@@ -3,17 +3,16 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::event_log::{Given, check_names_no_log};
+use super::event_log::Given;
 use super::input_args::InputArgs;
 use super::reader_names::{ReaderName, ReaderNames, several_readers};
 use super::setting_args::SettingArgs;
 use super::values::{count, positive_number};
 use crate::answer::analysis::{Thresholds, readers_in};
 use crate::input::rows::CountMode;
-use crate::input::{OpenInput, SourceRequest, StatisticsWanted};
 use crate::spark::settings::{Key, Reader, Settings, WriteKeys};
 
 #[derive(Args, Clone)]
@@ -24,9 +23,41 @@ pub struct QuestionArgs {
     #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]
+    pub lake: LakeArgs,
+    #[command(flatten)]
     settings: SettingArgs,
     #[command(flatten)]
     limits: LimitArgs,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Input")]
+pub struct LakeArgs {
+    /// Rank the datasets below the path by their small files [default: where it plainly holds several]
+    #[arg(long, conflicts_with_all = ["listing", "demo", "table"])]
+    datasets: bool,
+    /// Rank the tables of a catalog's database by their small files
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["paths", "listing", "demo", "table"])]
+    pub database: Option<String>,
+}
+
+impl LakeArgs {
+    pub fn is_asked(&self) -> bool {
+        self.datasets || self.database.is_some()
+    }
+
+    pub fn check_is_not_asked_beside(&self, flag: &str) -> Result<()> {
+        let own = if self.datasets {
+            "--datasets"
+        } else {
+            "--database"
+        };
+        ensure!(
+            !self.is_asked(),
+            "{flag} is for one dataset, so it does not go with {own}"
+        );
+        Ok(())
+    }
 }
 
 #[derive(Args, Clone)]
@@ -74,15 +105,6 @@ impl QuestionArgs {
             has_spark_version: self.settings.spark_version.is_some(),
             readers: self.asked_readers(),
             count_mode,
-        })
-    }
-
-    pub fn open(&self, settings: &Settings) -> Result<OpenInput> {
-        check_names_no_log(&self.input, !self.api.is_empty())?;
-        self.input.open(&SourceRequest {
-            settings,
-            readers: &self.asked_readers(),
-            statistics: StatisticsWanted::ForTheClause,
         })
     }
 

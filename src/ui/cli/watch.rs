@@ -9,11 +9,11 @@ use anyhow::{Result, bail};
 
 use super::args::WatchArgs;
 use super::exit::complain;
-use super::progress::resolve_with_progress;
+use super::lake::{self, Subject};
 use super::watch_output::WatchOutput;
 use crate::answer::analysis::{Alarms, Analysis, Analyzer, ReaderChoice};
 use crate::input::rows::{Retry, RowCounter};
-use crate::input::{Liveness, Pace, Progress, Update};
+use crate::input::{Liveness, Pace, Progress, StatisticsWanted, Update};
 use crate::spark::files::InputTree;
 use crate::spark::settings::Settings;
 use crate::support::cancel::Cancel;
@@ -23,12 +23,15 @@ use crate::ui::report::watch::{LiveStatus, WatchLine, Watched};
 use crate::ui::report::worked_out::WorkedOut;
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
-    let settings = args.question.settings()?;
-    let input = args.question.open(&settings)?;
-    let source = resolve_with_progress(&input)?;
+    let given = args.question.given(args.rows.count_mode())?;
+    let (input, source) =
+        match Subject::of(&args.question, &given, StatisticsWanted::ForTheClause, None)? {
+            Subject::Lake(open) => return lake::watch(args, &open, out),
+            Subject::Dataset(input, source) => (input, source),
+        };
     let mut watcher = Watcher {
         args,
-        settings,
+        settings: given.settings,
         counter: RowCounter::new(&source, args.rows.count_mode()),
         retry: Retry::default(),
         output: WatchOutput::start(args)?,

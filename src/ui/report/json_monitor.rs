@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::plan_report::SmallFileReport;
+use crate::answer::lake::{FolderFigures, Survey};
 use crate::answer::small_files::{BeforeAndAfter, Diagnosis, PileUp, SizeBar};
 use crate::spark::files::InputTree;
 
@@ -41,6 +42,34 @@ struct CompactionJson {
 }
 
 impl MonitorJson {
+    /// A lake has no plan, and each of its datasets has its own cause and code.
+    pub fn of_lake(survey: &Survey) -> Self {
+        let totals = &survey.totals;
+        let folder_json = |folder: &FolderFigures| FolderJson {
+            path: folder.path.clone(),
+            small_files: folder.small_files,
+            growth: folder.growth,
+            compaction: None,
+        };
+        Self {
+            histogram: survey.histogram().iter().map(BarJson::of).collect(),
+            diagnosis: DiagnosisJson::default(),
+            compact_size: totals.compact_size,
+            compaction: CompactionJson {
+                files: totals.live.files,
+                files_after: totals.live.files - totals.saved,
+                partitions: None,
+                partitions_after: None,
+            },
+            compaction_code: None,
+            folders: survey
+                .worst_folders()
+                .into_iter()
+                .map(folder_json)
+                .collect(),
+        }
+    }
+
     pub fn of(tree: &InputTree, small_files: &SmallFileReport) -> Self {
         let SmallFileReport {
             counts,

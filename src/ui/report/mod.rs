@@ -11,6 +11,7 @@ mod json_rows;
 mod json_table;
 mod json_time;
 mod json_write;
+pub mod lake;
 mod lines;
 mod plan_report;
 pub mod prometheus;

@@ -9,14 +9,17 @@ use super::json_line::write_line;
 use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::DeadJson;
+use super::lake::json::DatasetJson;
 use super::lines::line;
 use super::worked_out::WorkedOut;
 use crate::answer::analysis::{
     Amount, Analysis, LimitCheck, PlanSummary, ReaderChoice, ReaderResult,
 };
 use crate::answer::explanation;
+use crate::answer::lake::{FolderFigures, Row, Survey};
 use crate::input::rows::RowsUnknown;
 use crate::spark::settings::Reader;
+use crate::support::clock;
 use crate::support::text::{counted, grouped, size};
 
 const WORST_FOLDERS: usize = 5;
@@ -49,6 +52,7 @@ pub struct LiveStatus<'a> {
     pub limits: &'a [LimitCheck],
     pub arrivals_per_minute: Option<u64>,
     pub last_good_scan: Option<SystemTime>,
+    pub lake: Option<&'a Survey>,
     pub worked_out: Option<&'a WorkedOut>,
 }
 
@@ -65,6 +69,8 @@ struct TimedJson<'a> {
     events: Vec<EventJson<'a>>,
     heartbeat: bool,
     last_good_scan: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    datasets: Option<Vec<DatasetJson<'a>>>,
 }
 
 #[derive(Serialize)]
@@ -77,9 +83,11 @@ struct EventJson<'a> {
     api: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     folder: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dataset: Option<&'a str>,
 }
 
-#[derive(PartialEq, Serialize)]
+#[derive(Default, PartialEq, Serialize)]
 struct WatchJson {
     files: u64,
     bytes: u64,
@@ -147,6 +155,45 @@ impl WatchLine {
         Self { text, json }
     }
 
+    pub fn of_lake(survey: &Survey, error: Option<&str>) -> Self {
+        let totals = &survey.totals;
+        let folder_json = |folder: &FolderFigures| FolderJson {
+            path: folder.path.clone(),
+            files: folder.files,
+            small_files: folder.small_files,
+        };
+        let json = WatchJson {
+            files: totals.live.files,
+            bytes: totals.live.bytes,
+            small_files: totals.small_files,
+            worst_folders: survey
+                .worst_folders()
+                .into_iter()
+                .take(WORST_FOLDERS)
+                .map(folder_json)
+                .collect(),
+            unreadable_folders: totals.unread_folders,
+            api_from_files: true,
+            error: error.map(str::to_owned),
+            ..WatchJson::default()
+        };
+        let mut parts = vec![
+            survey.overview(),
+            format!("{} small", grouped(totals.small_files)),
+        ];
+        if let Some(worst) = survey.rows.first().filter(|row| row.saved() > 0) {
+            let saved = counted(worst.saved(), "file");
+            parts.push(format!(
+                "worst: {} (compacting saves {saved})",
+                worst.place().name
+            ));
+        }
+        parts.extend(survey.why_too_low().map(|why| format!("INCOMPLETE {why}")));
+        parts.extend(error.map(|error| format!("STALE {error}")));
+        let text = parts.join(" · ");
+        Self { text, json }
+    }
+
     pub fn write(&self, live: &LiveStatus, as_json: bool, out: &mut impl Write) -> Result<()> {
         let time = &time_text(SystemTime::now());
         if as_json {
@@ -160,6 +207,9 @@ impl WatchLine {
                 events: live.events.iter().map(event_json).collect(),
                 heartbeat: live.is_heartbeat,
                 last_good_scan: live.last_good_scan.map(time_text),
+                datasets: live
+                    .lake
+                    .map(|survey| DatasetJson::all(survey, clock::now())),
             };
             write_line(out, &json)?;
         } else {
@@ -220,7 +270,11 @@ fn live_status_text(live: &LiveStatus) -> Vec<String> {
         parts.push(format!("where {clause}"));
     }
     if let Some(arrivals @ 1..) = live.arrivals_per_minute {
-        parts.push(format!("{} new in the last minute", grouped(arrivals)));
+        let place = live.lake.and_then(busiest_dataset).unwrap_or_default();
+        parts.push(format!(
+            "{} new in the last minute{place}",
+            grouped(arrivals)
+        ));
     }
     let events = live.events;
     for check in events.iter().take(MOST_EVENTS_SHOWN) {
@@ -235,10 +289,15 @@ fn live_status_text(live: &LiveStatus) -> Vec<String> {
         let others = (events.len() - MOST_EVENTS_SHOWN) as u64;
         parts.push(counted(others, "more event"));
     }
-    for check in live.limits {
-        if check.is_unknown() && check.is_notable() {
-            parts.push(format!("UNKNOWN {}", check.message()));
-        }
+    let mut unknown = live
+        .limits
+        .iter()
+        .filter(|check| check.is_unknown() && check.is_notable());
+    for check in unknown.by_ref().take(MOST_EVENTS_SHOWN) {
+        parts.push(format!("UNKNOWN {}", check.message()));
+    }
+    if let others @ 1.. = unknown.count() as u64 {
+        parts.push(counted(others, "more unknown limit"));
     }
     if live.is_heartbeat {
         let limits = live.limits.iter();
@@ -249,6 +308,21 @@ fn live_status_text(live: &LiveStatus) -> Vec<String> {
         });
     }
     parts
+}
+
+/// `, 24 of them in bronze/logs`.
+fn busiest_dataset(survey: &Survey) -> Option<String> {
+    let now = clock::now();
+    let arrivals = |row: &Row| {
+        row.figures()
+            .map_or(0, |own| own.counts.arrivals_per_minute(now))
+    };
+    let row = survey.rows.iter().max_by_key(|row| arrivals(row))?;
+    Some(format!(
+        ", {} of them in {}",
+        grouped(arrivals(row)),
+        row.place().name
+    ))
 }
 
 fn event_json(check: &LimitCheck) -> EventJson<'_> {
@@ -264,6 +338,7 @@ fn event_json(check: &LimitCheck) -> EventJson<'_> {
         threshold: check.threshold,
         api: check.reader.map(Reader::name),
         folder: check.folder.as_deref(),
+        dataset: check.dataset.as_deref(),
     }
 }
 

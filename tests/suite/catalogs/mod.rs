@@ -1,5 +1,6 @@
 //! Tables by name, in mocks of each catalog. What Spark makes of such a table is tested elsewhere.
 
+mod database;
 mod export;
 mod finding;
 mod glue;
