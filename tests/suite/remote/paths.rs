@@ -101,9 +101,9 @@ fn the_reports_count_the_requests() {
     let report = plan(&mock, "s3a://lake/t2");
     let requests = mock.server.requests();
     assert_eq!(report["requests"], requests);
-    // Two for a table's log, one for a file of that name, and one page.
-    assert_eq!(requests, 4);
-    run(&mock, "plan s3a://lake/t2").prints("4 requests sent to the store.");
+    // Two for a table's log, one to tell it from a lake, one for a file of that name, and one page.
+    assert_eq!(requests, 5);
+    run(&mock, "plan s3a://lake/t2").prints("5 requests sent to the store.");
     run(&mock, "tune s3a://lake/t2 --partitions 4")
         .prints("4 requests sent to the store.")
         .prints("textFile(\"s3a://lake/t2\"");
