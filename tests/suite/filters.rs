@@ -2,6 +2,8 @@
 //!
 //! The expected folders are those that Spark 4.3.0 reads.
 
+mod tables;
+
 use serde_json::json;
 
 use crate::support::{Run, Scratch, items};
@@ -68,6 +70,7 @@ fn a_clause_is_read_as_people_type_it() {
         ("hour !> 9", &[7, 9]),
         ("!hour = 7", &[9, 10, 23]),
         ("hour::string = '7'", &[7]),
+        ("split(city, 's')[hour % 1] = 'O'", &[7]),
         ("hour || 2 * 3 = 76", &[7]),
         ("city LIKE ANY ('Os%', 'a%')", &[7, 23]),
         ("city NOT LIKE ALL ('Os%', 'a%')", &[9, 10]),
@@ -141,8 +144,8 @@ fn what_cannot_be_evaluated_is_refused_by_name() {
         ("long(hour) = 7", "long"),
         ("to_char(hour) = '7'", "to_char"),
         ("hour IN (SELECT id FROM hours)", "a subquery"),
-        ("city = Oslo", "a string needs quotes"),
-        ("value IN ('a', city)", "data column value"),
+        ("e.hour = 7 AND d.hour = 9", "two tables, e and d"),
+        ("day = v AND v > '2026'", "can differ in type"),
         ("value = 1 AND value = 2", "can contradict"),
         ("city = ‘Oslo’", "typographic quote"),
         ("city = 'Oslo", "not closed"),
@@ -241,6 +244,103 @@ fn a_comment_at_the_end_of_one_clause_does_not_hide_the_next() {
     let scratch = Scratch::with(&[("data/k=1/a.csv", 9), ("data/k=2/a.csv", 9)]);
     let report = scratch.plan("data --where 'k > 0 -- all' --where 'k < 2'");
     assert_eq!(report["plans"][0]["filter"]["folders_read"], 1);
+}
+
+/// Spark adds `IS NOT NULL` for a key that is compared, and follows an equation. The last folder's day is null.
+#[test]
+fn a_key_that_is_tested_against_a_data_column_prunes_as_in_spark() {
+    let all = &[7, 9, 10, 23][..];
+    let dated = &[7, 9, 10][..];
+    for (clause, in_spark_3, in_spark_4) in [
+        ("day = v", dated, dated),
+        ("v BETWEEN day AND w", dated, dated),
+        ("array_contains(days, day)", dated, dated),
+        ("day <=> v", all, all),
+        ("day IN (v, w)", all, all),
+        ("coalesce(day, v) = w", all, all),
+        ("day = v OR hour = 7", all, all),
+        ("(day = v AND hour = 7) OR hour = 9", &[7, 9], &[7, 9]),
+        ("hour = v AND v = 7", &[7], &[7]),
+        ("hour = v AND v = w AND w = 7", &[7], &[7]),
+        ("hour = v AND v > 9", &[10, 23], &[10, 23]),
+        ("hour = v AND v IN (7, 9)", &[7, 9], &[7, 9]),
+        ("hour = v AND (v = 7 OR w = 9)", all, all),
+        ("city = s AND s LIKE 'O%'", &[7, 10], &[7, 10]),
+        ("hour > v AND v = 9", all, &[10, 23]),
+        ("hour = 7 OR v + NULL > 1", &[7], &[7]),
+        ("city = 'O''Neil'", &[], &[10]),
+    ] {
+        assert_eq!(hours_read("3.5", clause), in_spark_3, "{clause}");
+        assert_eq!(hours_read("4.3", clause), in_spark_4, "{clause}");
+    }
+}
+
+#[test]
+fn a_condition_with_a_random_part_or_a_join_prunes_nothing() {
+    let all = &[7, 9, 10, 23][..];
+    for (clause, hours) in [
+        ("rand() < 0.1 AND hour = 7", &[7][..]),
+        ("NOT (hour = 7 OR uuid() = s)", &[9, 10, 23]),
+        ("(hour = 7 AND rand() < 0.1) OR hour = 9", all),
+        ("(hour = 7 AND rand() < 0.1) OR (hour = 7 AND v = 2)", &[7]),
+        ("hour > rand() * 20", all),
+        ("hour = 7 OR rand() > 2", &[7]),
+        ("(hour = 7 AND v IN (SELECT id FROM t)) OR hour = 9", all),
+        (
+            "(hour = 7 AND v = (SELECT max(id) FROM t)) OR hour = 9",
+            &[7, 9],
+        ),
+        ("hour = 7 AND EXISTS (SELECT 1 FROM t WHERE id = v)", &[7]),
+    ] {
+        assert_eq!(hours_read("4.3", clause), hours, "{clause}");
+    }
+}
+
+#[test]
+fn a_key_prunes_after_the_tables_name_or_alias() {
+    let all = &[7, 9, 10, 23][..];
+    for (clause, hours) in [
+        ("e.hour = 7", &[7][..]),
+        ("E.hour > 7 AND `e`.`day` < '2026-02-01'", &[9]),
+        ("lake.db.t.hour > 7 AND t.city LIKE 'O%'", &[10]),
+        ("e.hour > 7 AND e.place.hour = 9", &[9, 10, 23]),
+        ("place['hour'] = 7", all),
+        ("`e.hour` = 7", all),
+    ] {
+        assert_eq!(hours_read("4.3", clause), hours, "{clause}");
+    }
+}
+
+#[test]
+fn a_mistake_is_named_with_what_was_meant() {
+    assert_stops("city = Oslo", 0, "Did you mean 'Oslo'?");
+    assert_stops("e.huor = 7", 0, "Did you mean hour?");
+    assert_stops("hour = 7 AND day = 20260131", 1, ", in day = 20260131");
+}
+
+#[test]
+fn runs_of_equations_keep_their_meaning() {
+    for (clause, hours) in [
+        (
+            "hour = 23 OR hour = 7.0 OR hour = 8 OR city = 'New York'",
+            &[7, 9, 23][..],
+        ),
+        (
+            "(hour = 9 AND city = 'x') OR (hour = 7 AND city = 'x') OR hour = 9",
+            &[9],
+        ),
+        (
+            "(hour = 7 AND city = 'x') OR (hour = 7 AND city = 'Oslo')",
+            &[7],
+        ),
+        ("day <> '2026-02-01' AND day <> '2026-01-30'", &[9]),
+        (
+            "hour NOT IN (23, 1, 7) AND hour IN (10, 99, 7, 9)",
+            &[9, 10],
+        ),
+    ] {
+        assert_eq!(hours_read("4.3", clause), hours, "{clause}");
+    }
 }
 
 #[test]

@@ -29,8 +29,10 @@ pub struct Analyzer {
 
 impl Analyzer {
     pub fn new(tree: Arc<InputTree>, counter: RowCounter) -> Self {
+        let file_columns = counter.file_columns(tree.clone());
         Self {
-            planner: Planner::new(tree.clone()).with_stripes(counter.contents.clone()),
+            planner: Planner::with_columns(tree.clone(), file_columns)
+                .with_stripes(counter.contents.clone()),
             counter,
             finder: Finder::new(tree),
             file_counts: Memo::default(),

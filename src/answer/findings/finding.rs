@@ -88,6 +88,8 @@ pub enum FindingKind {
     RowsHidden,
     SchemaAssumed,
     // The `where` clause.
+    FilterAliasAssumed,
+    FilterHidesKey,
     FilterKeepsNoRow,
     FilterMisspeltKey,
     FilterPrunesNothing,

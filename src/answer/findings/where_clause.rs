@@ -3,17 +3,14 @@
 use super::finding::{Finding, FindingKind, Severity};
 use crate::answer::explanation::why_nothing_is_skipped;
 use crate::input::tables::format_of;
-use crate::spark::plan::{ColumnSkipping, FilterEffect, Plan, Skipping, SkippingOutcome};
-use crate::spark::settings::Settings;
-use crate::spark::sql::Column;
+use crate::spark::plan::{
+    ColumnSkipping, FilterEffect, HiddenKey, Misspelt, Plan, Skipping, SkippingOutcome,
+};
+use crate::spark::settings::{Reader, Settings};
 use crate::support::text::counted;
 use crate::support::text::listed;
 
 const MOST_NAMES: usize = 5;
-/// Shorter names are not checked for typing errors, since any two of them are nearly alike.
-const SHORTEST_TO_MISSPELL: usize = 3;
-/// From this length, a key is recognised through two typing errors.
-const LONG_NAME: usize = 8;
 
 pub(super) fn find(settings: &Settings, plan: &Plan) -> Vec<Finding> {
     let (Some(clause), Some(effect)) = (&settings.clause, &plan.inputs.filter_effect) else {
@@ -28,15 +25,29 @@ pub(super) fn find(settings: &Settings, plan: &Plan) -> Vec<Finding> {
     let finding = keeps_no_row(effect)
         .or_else(|| misspelt_key(effect))
         .or_else(|| prunes_nothing(effect, names_a_key));
-    Vec::from_iter(finding)
+    finding
+        .into_iter()
+        .chain(alias_assumed(effect, plan.reader))
+        .collect()
 }
 
 fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Finding> {
     let mut findings = vec![];
     let ruled_out = skipping.pruned.files + skipping.skipped.files;
     if !plan.inputs.files.is_empty() {
+        let hidden_keys = &skipping.hidden_keys;
+        findings.extend(
+            hidden_keys
+                .iter()
+                .filter_map(|key| hides_key(plan, key, ruled_out)),
+        );
         for column in &skipping.columns {
-            findings.extend(skips_nothing(settings, plan, column));
+            if hidden_keys
+                .iter()
+                .all(|key| key.column.name != column.column)
+            {
+                findings.extend(skips_nothing(settings, plan, column));
+            }
         }
         findings.truncate(MOST_NAMES);
     } else if ruled_out > 0 {
@@ -48,6 +59,28 @@ fn on_table(settings: &Settings, plan: &Plan, skipping: &Skipping) -> Vec<Findin
         findings.push(Finding::new(kind, Severity::Warning, message));
     }
     findings
+}
+
+fn hides_key(plan: &Plan, key: &HiddenKey, ruled_out: u64) -> Option<Finding> {
+    let format = plan.reader.table_format()?.name();
+    let HiddenKey { column, function } = key;
+    let name = &column.name;
+    let outcome = if ruled_out == 0 {
+        ", so Spark reads the whole table"
+    } else {
+        ""
+    };
+    let example = if column.data_type.has_date() {
+        format!("{name} >= date_sub(current_date(), 1) AND {name} < current_date()")
+    } else {
+        format!("{name} = … or {name} IN (…)")
+    };
+    let message = format!(
+        "{format} prunes no partition by {name}, because --where has it inside {function}{outcome}. \
+         Compare the bare column, with any function on the other side, as in {example}."
+    );
+    let kind = FindingKind::FilterHidesKey;
+    Some(Finding::new(kind, Severity::Warning, message))
 }
 
 fn skips_nothing(settings: &Settings, plan: &Plan, column: &ColumnSkipping) -> Option<Finding> {
@@ -97,29 +130,24 @@ fn keeps_no_row(effect: &FilterEffect) -> Option<Finding> {
 }
 
 fn misspelt_key(effect: &FilterEffect) -> Option<Finding> {
-    for name in &effect.data_columns {
-        let mut keys = effect.partition_columns.iter();
-        if let Some(key) = keys.find(|key| is_nearly(name, key)) {
-            let message = format!(
-                "--where names {name}, which is not a key of the folders, so it prunes none. Did you mean {}? \
-                 The job fails unless the files have a column {name}.",
-                key.name
-            );
-            let kind = FindingKind::FilterMisspeltKey;
-            return Some(Finding::new(kind, Severity::Warning, message));
-        }
-    }
-    None
+    let Misspelt { name, meant } = effect.misspelt.as_ref()?;
+    let message = format!(
+        "--where names {name}, which is not a key of the folders, so it prunes none. Did you mean {meant}? \
+         The job fails unless the files have a column {name}."
+    );
+    let kind = FindingKind::FilterMisspeltKey;
+    Some(Finding::new(kind, Severity::Warning, message))
 }
 
-fn is_nearly(name: &str, key: &Column) -> bool {
-    let allowed_typos = match name.len().min(key.name.len()) {
-        ..SHORTEST_TO_MISSPELL => 0,
-        SHORTEST_TO_MISSPELL..LONG_NAME => 1,
-        LONG_NAME.. => 2,
-    };
-    name.len().abs_diff(key.name.len()) <= allowed_typos
-        && strsim::osa_distance(&name.to_lowercase(), &key.name.to_lowercase()) <= allowed_typos
+fn alias_assumed(effect: &FilterEffect, reader: Reader) -> Option<Finding> {
+    let can_have_structs = !matches!(reader, Reader::Text | Reader::Csv | Reader::BinaryFile);
+    let alias = effect.assumed_alias.as_ref().filter(|_| can_have_structs)?;
+    let message = format!(
+        "The plan assumes that {alias} in --where is the table's name or alias. \
+         If it is a struct in the files, write its field as {alias}['field']."
+    );
+    let kind = FindingKind::FilterAliasAssumed;
+    Some(Finding::new(kind, Severity::Info, message))
 }
 
 fn prunes_nothing(effect: &FilterEffect, names_a_key: bool) -> Option<Finding> {

@@ -18,6 +18,7 @@ use crate::input::stores::Store;
 use crate::spark::files::{EntryId, InputTree};
 use crate::spark::plan::{FileFate, Plan};
 use crate::spark::settings::{Key, Reader, Settings};
+use crate::spark::sql::{nearest_name, with_and_without_alias};
 use crate::support::cancel::Cancel;
 
 /// What Spark can resolve with no such column in the files.
@@ -44,6 +45,57 @@ impl Schemas {
     pub fn on(store: Arc<dyn Store>) -> Self {
         let kept = Mutex::default();
         Self { store, kept }
+    }
+
+    /// Those of the first data file by path, from which Spark takes Parquet's schema.
+    pub fn outermost_columns(&self, tree: &InputTree, reader: Reader) -> Option<Arc<[String]>> {
+        GroupedFormat::of(reader)?;
+        let files = tree.data_files().filter(|&id| tree.listing.size(id) > 0);
+        let first = first_by_path(tree, &Vec::from_iter(files))?;
+        let schema = self.of(tree, reader, first, &FileKeys::of(&tree.listing))?;
+        Some(schema.0.iter().map(|field| field.name.clone()).collect())
+    }
+
+    fn of(
+        &self,
+        tree: &InputTree,
+        reader: Reader,
+        file: EntryId,
+        keys: &FileKeys,
+    ) -> Option<Arc<Schema>> {
+        let listing = &tree.listing;
+        let format = GroupedFormat::of(reader)?;
+        let key = keys.key(file, format);
+        if let Some(known) = self.kept().by_file.get(&key) {
+            return Some(known.clone());
+        }
+        let size = listing.size(file);
+        // An empty file is not opened, since it may be a pipe.
+        if size == 0 {
+            return None;
+        }
+        let read = match format {
+            GroupedFormat::Parquet => parquet::schema,
+            GroupedFormat::Orc => orc::schema,
+            GroupedFormat::Avro => return None,
+        };
+        let opened = self.store.open(&listing.absolute_path(file)).ok()?;
+        let schema = read(&*opened, size, self.store.cheap_read_size()).ok()?;
+
+        let mut kept = self.kept();
+        // Keeps a long watch from growing without end.
+        if kept.by_file.len() > 2 * tree.leaves.len() {
+            *kept = KeptSchemas::default();
+        }
+        let (place, _) = kept.distinct.insert_full(Arc::new(schema));
+        let shared = kept.distinct[place].clone();
+        kept.by_file.insert(key, shared.clone());
+        Some(shared)
+    }
+
+    fn kept(&self) -> MutexGuard<'_, KeptSchemas> {
+        let kept = &self.kept;
+        kept.lock().expect("nothing panics under this lock")
     }
 }
 
@@ -91,12 +143,17 @@ impl ColumnSearch<'_> {
             schemas.extend(self.schemas_of(others, &file_keys)?);
             name = self.first_missing(&names, &schemas)?;
         }
-        let candidates = schemas.iter().flat_map(|schema| schema.full_names());
-        let distance =
-            |known: &String| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase());
+        let known: Vec<String> = schemas
+            .iter()
+            .flat_map(|schema| schema.full_names())
+            .collect();
+        let nearest = match &effect.misspelt {
+            Some(misspelt) if misspelt.name == name => Some(misspelt.meant.as_str()),
+            _ => nearest_name(name, known.iter().map(String::as_str)).map(|nearest| nearest.name),
+        };
         Some(MissingColumn {
             name: name.to_owned(),
-            nearest: candidates.min_by_key(distance),
+            nearest: nearest.map(str::to_owned),
             only_in: (sources.len() == 1 && found.len() > 1).then_some(first),
         })
     }
@@ -112,12 +169,18 @@ impl ColumnSearch<'_> {
             all.any(|schema| schema.resolves(name, is_case_sensitive))
         };
         // In `e.day`, `e` may be the name that the job gives to the DataFrame.
-        let has_alias = |name: &str| {
-            let parts = name.split_once('.');
-            parts.is_some_and(|(alias, rest)| !resolves(alias) && resolves(rest))
+        let can_be_found = |name: &str| {
+            for rest in with_and_without_alias(name) {
+                if resolves(rest.split('.').next().unwrap_or(rest)) || resolves(rest) {
+                    return resolves(rest);
+                }
+            }
+            false
         };
-        let mut names = names.iter().map(String::as_str);
-        names.find(|name| !resolves(name) && !has_alias(name))
+        names
+            .iter()
+            .map(String::as_str)
+            .find(|name| !can_be_found(name))
     }
 
     /// The data files that Spark lists, before it prunes.
@@ -171,39 +234,8 @@ impl ColumnSearch<'_> {
     }
 
     fn schema_of(&self, file: EntryId, keys: &FileKeys) -> Option<Arc<Schema>> {
-        let listing = &self.tree.listing;
-        let format = GroupedFormat::of(self.plan.reader)?;
-        let key = keys.key(file, format);
-        if let Some(known) = self.kept().by_file.get(&key) {
-            return Some(known.clone());
-        }
-        let size = listing.size(file);
-        // An empty file is not opened, since it may be a pipe.
-        if size == 0 || self.cancel.is_requested() {
-            return None;
-        }
-        let read = match format {
-            GroupedFormat::Parquet => parquet::schema,
-            GroupedFormat::Orc => orc::schema,
-            GroupedFormat::Avro => return None,
-        };
-        let opened = self.schemas.store.open(&listing.absolute_path(file)).ok()?;
-        let schema = read(&*opened, size, self.schemas.store.cheap_read_size()).ok()?;
-
-        let mut kept = self.kept();
-        // Keeps a long watch from growing without end.
-        if kept.by_file.len() > 2 * self.tree.leaves.len() {
-            *kept = KeptSchemas::default();
-        }
-        let (place, _) = kept.distinct.insert_full(Arc::new(schema));
-        let shared = kept.distinct[place].clone();
-        kept.by_file.insert(key, shared.clone());
-        Some(shared)
-    }
-
-    fn kept(&self) -> MutexGuard<'_, KeptSchemas> {
-        let kept = &self.schemas.kept;
-        kept.lock().expect("nothing panics under this lock")
+        let is_wanted = !self.cancel.is_requested();
+        is_wanted.then(|| self.schemas.of(self.tree, self.plan.reader, file, keys))?
     }
 }
 

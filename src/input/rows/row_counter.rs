@@ -9,9 +9,10 @@ use super::row_groups::GroupedFormat;
 use super::row_index::RowIndex;
 use crate::input::{Progress, Source};
 use crate::spark::files::InputTree;
-use crate::spark::plan::Plan;
+use crate::spark::plan::{FileColumns, Plan};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
+use crate::support::memo::Memo;
 
 /// The latest count of lines, or the latest failure. Rows from footers are kept in a row index instead.
 struct CountedAhead {
@@ -118,6 +119,18 @@ impl RowCounter {
             .check_can_count(plan.reader, self.count_mode)
             .ok()?;
         contents.index(tree, plan, &self.progress, cancel).ok()
+    }
+
+    /// For a planner of this tree. It opens one file, when it is first asked.
+    pub fn file_columns(&self, tree: Arc<InputTree>) -> FileColumns {
+        let may_open_files = self.count_mode != CountMode::Nothing;
+        let schemas = self.schemas.clone().filter(|_| may_open_files);
+        let columns = Memo::default();
+        Arc::new(move |reader| {
+            columns.get(reader, || {
+                schemas.as_ref()?.outermost_columns(&tree, reader)
+            })
+        })
     }
 
     /// A column of the `where` clause that neither the footers nor the folders have, where that is known.

@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use crate::input::progress::Progress;
 use crate::spark::files::table_log::TableSnapshot;
 use crate::spark::settings::Settings;
+use crate::spark::sql::with_and_without_alias;
 use crate::support::cancel::Cancel;
 
 pub trait LogReader: Send {
@@ -50,6 +51,13 @@ impl TableRequest {
         }
         let clause = self.settings.clause.as_ref();
         let mut named = clause.into_iter().flat_map(|clause| clause.columns());
-        named.any(|name| name.to_lowercase() == column.to_lowercase())
+        let column = column.to_lowercase();
+        // The clause may name a struct and take its field by a subscript, or name a key in a map.
+        let is_related = |name: &str| {
+            name.split('.')
+                .zip(column.split('.'))
+                .all(|(one, other)| one == other)
+        };
+        named.any(|name| with_and_without_alias(&name.to_lowercase()).any(is_related))
     }
 }

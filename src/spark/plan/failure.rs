@@ -188,6 +188,13 @@ impl From<FilterError> for NoPlan {
                 let message = format!("the where clause is wrong: {reason}");
                 Failure::new(FailureKind::BadFilter, message, "Correct the clause.").in_spark()
             }
+            FilterError::NoSuchColumn { name, nearest } => {
+                let message = format!("the where clause is wrong: the table has no column {name}");
+                let remedy = nearest.map_or("Correct the clause.".to_owned(), |nearest| {
+                    format!("Did you mean {nearest}?")
+                });
+                Failure::new(FailureKind::BadFilter, message, remedy).in_spark()
+            }
             FilterError::Unsupported(what) => Failure::new(
                 FailureKind::NotModelled,
                 format!(

@@ -9,6 +9,10 @@ pub struct FilterEffect {
     pub partition_columns: Vec<Column>,
     /// The other columns that the clause names. Spark tests those row by row, so a count of rows is an upper bound.
     pub data_columns: Vec<String>,
+    /// The first of those that was probably meant to be something else.
+    pub misspelt: Option<Misspelt>,
+    /// The `e` of `e.day`, where no schema showed that it is the table's alias and not a struct.
+    pub assumed_alias: Option<String>,
     /// The clause is false or null whatever the row, so Spark reads nothing at all.
     pub keeps_no_row: bool,
     /// How many `key=value` folders hold files.
@@ -16,6 +20,13 @@ pub struct FilterEffect {
     pub folders_read: usize,
     /// Only for a table.
     pub skipping: Option<Skipping>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Misspelt {
+    pub name: String,
+    /// A key, or a value in quotes.
+    pub meant: String,
 }
 
 /// What a clause did to a table's files.
@@ -27,6 +38,15 @@ pub struct Skipping {
     pub skipped: FileTotals,
     /// One for each data column that the clause names.
     pub columns: Vec<ColumnSkipping>,
+    pub hidden_keys: Vec<HiddenKey>,
+}
+
+/// A column by which the format could prune partitions, if the clause did not have it inside a function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HiddenKey {
+    pub column: Column,
+    /// Such as `date_format()` or `a cast`.
+    pub function: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -32,14 +32,16 @@ pub use catalog_inputs::{BucketChoice, CatalogInputs, bucket_of_file};
 pub use chunk::{Chunk, MAX_CHUNKS};
 pub use codec::Codec;
 pub use failure::{Failure, FailureKind, NoPlan};
-pub use filter_effect::{ColumnSkipping, FilterEffect, Skipping, SkippingOutcome};
+pub use filter_effect::{
+    ColumnSkipping, FilterEffect, HiddenKey, Misspelt, Skipping, SkippingOutcome,
+};
 pub use finished::Plan;
 pub use imagined::ImaginedFile;
 pub use input_files::{FileFate, InputFiles, InputId};
 pub use kept_whole::KeptWhole;
 pub use key_groups::KeyGroups;
 pub use placement::Placement;
-pub use planner::Planner;
+pub use planner::{FileColumns, Planner};
 pub use rules::bins::{
     AdaptiveSize, BinClosing, BinId, BinsDecision, BinsFormula, BinsLimit, BinsTrace,
     LEAST_ADAPTIVE_SIZE, SliceId, iceberg_term, row_group_offsets,

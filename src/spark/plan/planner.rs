@@ -18,8 +18,12 @@ use crate::spark::settings::{Key, Reader, Settings};
 use crate::support::cancel::Cancel;
 use crate::support::memo::Memo;
 
+/// The outermost columns that a reader finds in the tree's files, where they can be told.
+pub type FileColumns = Arc<dyn Fn(Reader) -> Option<Arc<[String]>> + Send + Sync>;
+
 pub struct Planner {
     pub tree: Arc<InputTree>,
+    file_columns: FileColumns,
     input_files: Memo<ListingRules, Result<Arc<InputFiles>, NoPlan>>,
     simulations: Memo<Cluster, Arc<Simulation>>,
     stripes: Arc<dyn StripeSource>,
@@ -27,8 +31,14 @@ pub struct Planner {
 
 impl Planner {
     pub fn new(tree: Arc<InputTree>) -> Self {
+        Self::with_columns(tree, Arc::new(|_| None))
+    }
+
+    /// `file_columns` is asked only where a clause has a name such as `e.day`, to tell a struct from an alias.
+    pub fn with_columns(tree: Arc<InputTree>, file_columns: FileColumns) -> Self {
         Self {
             tree,
+            file_columns,
             input_files: Memo::default(),
             simulations: Memo::default(),
             stripes: Arc::new(NoFooters),
@@ -39,6 +49,12 @@ impl Planner {
     #[must_use]
     pub fn with_stripes(self, stripes: Arc<dyn StripeSource>) -> Self {
         Self { stripes, ..self }
+    }
+
+    /// For files that are imagined in place of these.
+    #[must_use]
+    pub fn for_other_tree(&self, tree: Arc<InputTree>) -> Self {
+        Self::with_columns(tree, self.file_columns.clone())
     }
 
     pub fn plan(
@@ -125,7 +141,13 @@ impl Planner {
         checks::check_reader_fits(reader, &self.tree, settings)?;
         let settings = &settings.for_tree(&self.tree);
         checks::check_settings(reader, settings, &self.tree.listing)?;
-        let rules = ListingRules::new(reader, settings, &self.tree)?;
+        let mut rules = ListingRules::new(reader, settings, &self.tree)?;
+        if let Some(filter) = rules.row_filter_mut()
+            && filter.file_columns.is_none()
+            && filter.clause.has_qualified_name()
+        {
+            filter.file_columns = (self.file_columns)(reader);
+        }
         let pick = || select::pick(&self.tree, &rules).map(Arc::new);
         self.input_files.get(rules.clone(), pick)
     }

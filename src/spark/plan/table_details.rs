@@ -121,12 +121,7 @@ impl TableRules {
     }
 
     pub fn for_optimiser(&self) -> OptimiserRules<'_> {
-        OptimiserRules {
-            sql: &self.sql,
-            propagates_to_all_comparisons: self.version.behaviour().propagates_to_all_comparisons,
-            unwraps_casts_to_date: self.version >= SparkVersion::V3_5,
-            unwraps_casts_to_timestamp: self.version >= SparkVersion::V4_0,
-        }
+        self.version.optimiser_rules(&self.sql)
     }
 }
 

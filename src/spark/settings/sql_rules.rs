@@ -4,7 +4,28 @@ use jiff::tz::TimeZone;
 
 use super::given::{BadValue, Settings};
 use super::key_table::Key;
-use crate::spark::sql::{DataType, SqlRules, TimeParser, parse_time_zone};
+use super::version::SparkVersion;
+use crate::spark::sql::{
+    DataType, DoubledQuote, OptimiserRules, SqlRules, TimeParser, parse_time_zone,
+};
+
+impl SparkVersion {
+    pub fn optimiser_rules(self, sql: &SqlRules) -> OptimiserRules<'_> {
+        OptimiserRules {
+            sql,
+            doubled_quote: if self >= Self::V4_1 {
+                DoubledQuote::IsOneQuote
+            } else {
+                DoubledQuote::IsNothing
+            },
+            propagates_to_all_comparisons: self.behaviour().propagates_to_all_comparisons,
+            knows_range_of_rand: self >= Self::V3_4,
+            sees_nulls_through_invoked_functions: self >= Self::V4_0,
+            unwraps_casts_to_date: self >= Self::V3_5,
+            unwraps_casts_to_timestamp: self >= Self::V4_0,
+        }
+    }
+}
 
 impl Settings {
     pub fn sql_rules(&self) -> Result<SqlRules, BadValue> {

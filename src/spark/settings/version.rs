@@ -47,6 +47,8 @@ pub struct Behaviour {
     /// Hive's reader goes by `spark.sql.files.ignoreMissingFiles` and its kin, and no longer by `spark.files.*` and
     /// `verifyPartitionPath`.
     pub hive_takes_sql_switches: bool,
+    /// Its newest Delta takes `rand() < 0.1` for a test of partitions, and so keeps each file by chance.
+    pub delta_prunes_by_chance: bool,
     pub scala: Scala,
 }
 
@@ -69,6 +71,7 @@ const SPARK_3_3: Behaviour = Behaviour {
     infers_schema_from_empty_files: true,
     delta_has_row_index: false,
     delta_reads_parsed_statistics: false,
+    delta_prunes_by_chance: true,
     hive_takes_sql_switches: false,
     scala: Scala::V2_12,
 };
@@ -88,6 +91,7 @@ const SPARK_4_0: Behaviour = Behaviour {
     fails_on_legacy_dates: false,
     propagates_to_all_comparisons: true,
     delta_reads_parsed_statistics: true,
+    delta_prunes_by_chance: false,
     hive_takes_sql_switches: true,
     scala: Scala::V2_13,
     ..SPARK_3_5

@@ -5,6 +5,7 @@ use super::coerce;
 use super::error::FilterError;
 use super::expression::{Comparison, Expression};
 use super::like::LikePattern;
+use super::names::is_same_name;
 use super::predicate::{Check, Opaque, Predicate, Test};
 use super::term::Term;
 use super::typing::{Typed, Typer, is_tuple};
@@ -18,8 +19,7 @@ pub struct Column {
 
 impl Column {
     pub fn is_named(&self, name: &str, rules: &SqlRules) -> bool {
-        self.name == name
-            || (!rules.is_case_sensitive && self.name.to_lowercase() == name.to_lowercase())
+        is_same_name(&self.name, name, rules)
     }
 }
 
@@ -74,15 +74,6 @@ impl Binder<'_> {
                 Err(FilterError::Unsupported(what)) => unsupported = Some(what),
                 result => return result,
             }
-        } else if !columns.is_empty()
-            && let Some(name) = names
-                .iter()
-                .find(|name| self.typer.index_of(name).is_none())
-        {
-            // Spark infers further filters from such a test, and those prune.
-            unsupported = Some(format!(
-                "a test of a key=value column against the data column {name} (a string needs quotes)"
-            ));
         }
         Ok(Predicate::Opaque(Opaque {
             columns,

@@ -89,7 +89,7 @@ pub trait Bounds: Sized {
         one.compare(&other)
     }
 
-    /// For `IN`.
+    /// For `IN`. The values are in rising order.
     fn has_one_of(&self, values: &[Value]) -> Match {
         let overlaps = |value| overlaps(self, value, value).can_match();
         Match::of(values.iter().any(overlaps))
@@ -160,5 +160,14 @@ impl Bounds for ValueRef<'_> {
 
     fn upper(&self) -> Bound<'_> {
         self.lower()
+    }
+
+    fn has_one_of(&self, values: &[Value]) -> Match {
+        let order = |value: &Value| value.borrowed().compare(self).unwrap_or(Ordering::Less);
+        Match::of(values.binary_search_by(order).is_ok())
+    }
+
+    fn has_other_than(&self, values: &[Value]) -> Match {
+        Match::of(!self.is_null() && !self.has_one_of(values).can_match())
     }
 }

@@ -76,10 +76,13 @@ impl Clause {
 
     /// The columns that it names, each once, as it spells them.
     pub fn columns(&self) -> Vec<&str> {
-        let mut names = vec![];
-        self.expression.push_columns(&mut names);
-        let distinct: indexmap::IndexSet<&str> = names.into_iter().collect();
-        distinct.into_iter().collect()
+        self.expression.columns()
+    }
+
+    /// Whether a name has several parts, as `e.day` and `address.city` have.
+    pub fn has_qualified_name(&self) -> bool {
+        self.expression
+            .has(&|part| matches!(part, Expression::Column(name) if name.parts.len() > 1))
     }
 }
 

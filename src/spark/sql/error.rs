@@ -6,6 +6,11 @@ use std::fmt;
 pub enum FilterError {
     /// Spark raises an error for this reason.
     SparkFails(String),
+    /// Spark raises an error, since the table has no column of this name.
+    NoSuchColumn {
+        name: String,
+        nearest: Option<String>,
+    },
     /// Spark can evaluate this, and splitscope cannot. It is named as it would be in "cannot evaluate …".
     Unsupported(String),
 }

@@ -216,8 +216,7 @@ impl Expression {
 
     /// Whether it has a `TIMESTAMP '…'`.
     pub fn has_timestamp(&self) -> bool {
-        matches!(self, Self::TypedText(_, DataType::Timestamp))
-            || self.children().into_iter().any(Self::has_timestamp)
+        self.has(&|part| matches!(part, Self::TypedText(_, DataType::Timestamp)))
     }
 
     /// Whether an `OR` or an `IN` lets a row pass in several ways.
@@ -254,6 +253,57 @@ impl Expression {
             | Self::And(parts)
             | Self::Or(parts)
             | Self::Opaque { parts, .. } => parts.iter_mut().collect(),
+        }
+    }
+
+    /// The columns that it names, each once, as it spells them.
+    pub fn columns(&self) -> Vec<&str> {
+        let mut names = vec![];
+        self.push_columns(&mut names);
+        let distinct: indexmap::IndexSet<&str> = names.into_iter().collect();
+        distinct.into_iter().collect()
+    }
+
+    /// The column and the other side, if it is `column = …` or `column <=> …` either way round.
+    pub(super) fn as_equation(&self) -> Option<(&ColumnName, &Self)> {
+        let (Self::Compare(left, Comparison::Equal, right) | Self::SameAs(left, right)) = self
+        else {
+            return None;
+        };
+        match (&**left, &**right) {
+            (Self::Column(name), other) | (other, Self::Column(name)) => Some((name, other)),
+            _ => None,
+        }
+    }
+
+    /// What its `AND`s and `OR`s join.
+    pub(super) fn tests(&self) -> Vec<&Self> {
+        match self {
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::tests).collect(),
+            test => vec![test],
+        }
+    }
+
+    /// Whether it, or any part of it, is so.
+    pub(super) fn has(&self, is_so: &impl Fn(&Self) -> bool) -> bool {
+        self.find_map(&|part| is_so(part).then_some(())).is_some()
+    }
+
+    /// The first result for it or a part of it, from the outside in.
+    pub(super) fn find_map<T>(&self, map: &impl Fn(&Self) -> Option<T>) -> Option<T> {
+        map(self).or_else(|| {
+            self.children()
+                .into_iter()
+                .find_map(|child| child.find_map(map))
+        })
+    }
+
+    pub(super) fn for_each_name(&mut self, visit: &mut impl FnMut(&mut ColumnName)) {
+        if let Self::Column(name) = self {
+            visit(name);
+        }
+        for child in self.children_mut() {
+            child.for_each_name(visit);
         }
     }
 

@@ -15,6 +15,8 @@ mod function;
 mod infer;
 mod java_regex;
 mod like;
+mod lookup;
+mod names;
 mod numbers;
 mod optimiser;
 mod predicate;
@@ -37,8 +39,13 @@ pub use error::{ClauseError, FilterError, Place};
 pub use expression::{ColumnName, Comparison, Expression};
 pub use function::{Function, function_names};
 pub use infer::{infer_column, unescape_path_name};
+pub use lookup::RowTest;
+pub use names::{nearest_name, with_and_without_alias};
 pub use numbers::{floating_text, parse_floating};
-pub use optimiser::{Optimised, OptimiserRules, Propagation, TypedColumn, optimise};
+pub use optimiser::{
+    OnFolders, Optimised, OptimiserRules, TypedColumn, optimise, optimise_for_folders,
+    optimise_with_keys,
+};
 pub use predicate::{Check, Predicate};
 pub use syntax::DoubledQuote;
 pub use term::Term;

@@ -206,18 +206,20 @@ impl Predicate {
     ///
     /// Mirrors `PredicateHelper.extractPredicatesWithinOutputSet`.
     pub fn on_known_columns(&self) -> Result<Self, FilterError> {
-        let of_each = |parts: &[Self]| -> Result<Vec<Self>, FilterError> {
-            parts.iter().map(Self::on_known_columns).collect()
-        };
-        match self {
-            Self::All(parts) => Ok(Self::all(of_each(parts)?)),
-            Self::Any(parts) => Ok(Self::any(of_each(parts)?)),
-            Self::Opaque(opaque) => match &opaque.unsupported {
-                Some(what) => Err(FilterError::Unsupported(what.clone())),
-                None => Ok(Self::Constant(true)),
-            },
-            Self::Constant(_) | Self::Test(_) | Self::OnColumn(..) => Ok(self.clone()),
+        let known = self.with_leaves_replaced(&|leaf| match leaf {
+            Self::Opaque(opaque) if opaque.unsupported.is_none() => Self::Constant(true),
+            _ => leaf.clone(),
+        });
+        for leaf in known.leaves() {
+            if let Self::Opaque(Opaque {
+                unsupported: Some(what),
+                ..
+            }) = leaf
+            {
+                return Err(FilterError::Unsupported(what.clone()));
+            }
         }
+        Ok(known)
     }
 
     /// Whether a row with these values can pass.

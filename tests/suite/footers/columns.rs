@@ -87,6 +87,27 @@ fn nested_orc() -> Vec<u8> {
 }
 
 #[test]
+fn the_footer_tells_a_struct_from_an_alias() {
+    let scratch = Scratch::new();
+    for folder in ["zip=1", "zip=2"] {
+        let contents = parquet_of_columns(&[Struct("place", &[Long("zip")])]);
+        scratch.write(&format!("data/{folder}/a.parquet"), contents);
+    }
+    let folders_read = |arguments: &str| {
+        let report = scratch.plan(&format!("data --where {arguments}"));
+        let is_assumed = report.to_string().contains("filter_alias_assumed");
+        (
+            report["plans"][0]["filter"]["folders_read"].as_u64(),
+            is_assumed,
+        )
+    };
+    assert_eq!(folders_read("e.zip=1"), (Some(1), false));
+    assert_eq!(folders_read("place.zip=1"), (Some(2), false));
+    assert_eq!(folders_read("e.place.zip=1"), (Some(2), false));
+    assert_eq!(folders_read("e.zip=1 --no-records"), (Some(1), true));
+}
+
+#[test]
 fn names_are_resolved_as_spark_resolves_them() {
     let parquet = parquet_of_columns(&[Map("m"), Struct("s", &[Long("x")]), Long("p.q")]);
     for (name, contents) in [("data/a.parquet", parquet), ("data/a.orc", nested_orc())] {

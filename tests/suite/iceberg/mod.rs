@@ -5,5 +5,5 @@ mod damage;
 mod metadata;
 mod other_writers;
 mod replay;
-mod tables;
+pub mod tables;
 mod writer;

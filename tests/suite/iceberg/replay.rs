@@ -153,12 +153,12 @@ fn each_column_says_what_it_skipped_or_why_nothing() {
 fn what_cannot_be_followed_is_refused_by_name() {
     let scratch = copy_of("types");
     for (clause, cause) in [
-        ("xxhash64(n) > 3", "xxhash64"),
+        ("n > xxhash64(3)", "xxhash64"),
         ("d = 'NaN'", "NaN"),
         ("_spec_id = 0", "the metadata column _spec_id"),
         ("bigint(n) IS NOT NULL OR id = 1", "IS NOT NULL of a cast"),
-        ("n = big AND n > 3", "two columns"),
-        ("n = 3 AND n + 1 = 0", "beside n ="),
+        ("n = big AND n > 3", "differ in type"),
+        ("n = 3 AND big = n + 1", "beside a value"),
     ] {
         let report = scratch.plan(&format!("data --where \"{clause}\""));
         let error = &report["plans"][0]["error"];

@@ -129,6 +129,7 @@ impl StoredForm for ColumnRecord {
             physical_path: self.physical_path,
             type_name: self.type_name,
             is_indexed: self.is_indexed,
+            is_required: false,
             generated_as: self.generated_as,
         }
     }

@@ -111,6 +111,8 @@ fn push_fields(
                 .with_context(|| format!("its column {name} has no type"))?
                 .to_owned(),
             is_indexed: false,
+            is_required: field["nullable"] == false
+                && parent.is_none_or(|parent| parent.is_required),
             generated_as: notes["delta.generationExpression"]
                 .as_str()
                 .map(str::to_owned),

@@ -5,8 +5,8 @@
 use super::key_folders::KeyFolder;
 use super::rules::RowFilter;
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
-use crate::spark::plan::filter_effect::FilterEffect;
-use crate::spark::sql::{self, Column, DataType, Propagation, SqlRules, Value};
+use crate::spark::plan::filter_effect::{FilterEffect, Misspelt};
+use crate::spark::sql::{self, Column, DataType, OnFolders, RowTest, SqlRules, Value};
 
 /// Whether each folder is read, and what the clause did. With no folder given, it says which columns prune nothing.
 pub fn prune(
@@ -65,24 +65,27 @@ pub fn prune_rows(
     row_filter: &RowFilter,
 ) -> Result<(Vec<bool>, FilterEffect), NoPlan> {
     let rules = &row_filter.rules;
-    let propagation = Propagation {
-        keys: &columns,
-        rules,
-        reaches_all_comparisons: row_filter.propagates_to_all_comparisons,
-    };
-    let simplified = propagation.apply(row_filter.clause.expression())?;
-    let predicate = sql::bind(&simplified, &columns, rules)?;
-    let on_keys = predicate.on_known_columns()?;
-    let passes = rows.iter().map(|row| on_keys.passes(row, rules));
+    let file_columns = row_filter.file_columns.as_deref();
+    let OnFolders {
+        predicate,
+        data_columns,
+        alias,
+    } = sql::optimise_for_folders(
+        &row_filter.clause,
+        &columns,
+        file_columns.unwrap_or_default(),
+        &row_filter.version.optimiser_rules(rules),
+    )?;
+    let test = RowTest::new(&predicate);
+    let passes = rows.iter().map(|row| test.passes(row, rules));
     let is_read = passes.collect::<Result<Vec<bool>, _>>()?;
 
-    let is_key = |name: &&str| columns.iter().any(|column| column.is_named(name, rules));
-    let named = row_filter.clause.columns().into_iter();
     let effect = FilterEffect {
-        data_columns: named
-            .filter(|name| !is_key(name))
-            .map(str::to_owned)
-            .collect(),
+        misspelt: data_columns
+            .iter()
+            .find_map(|name| misspelt(name, &columns, rows)),
+        data_columns,
+        assumed_alias: alias.filter(|_| file_columns.is_none()),
         keeps_no_row: matches!(predicate, sql::Predicate::Constant(false)),
         partition_columns: columns,
         folders: rows.len(),
@@ -90,6 +93,24 @@ pub fn prune_rows(
         folders_read: is_read.iter().filter(|&&is_read| is_read).count(),
     };
     Ok((is_read, effect))
+}
+
+/// A name that is nearly a key, or that is a key's value and lacks its quotes.
+fn misspelt(name: &str, keys: &[Column], rows: &[Vec<Value>]) -> Option<Misspelt> {
+    let nearest = sql::nearest_name(name, keys.iter().map(|key| key.name.as_str()));
+    let meant = match nearest.filter(|nearest| nearest.is_typo) {
+        Some(key) => key.name.to_owned(),
+        None if rows
+            .iter()
+            .flatten()
+            .any(|value| value.borrowed() == Value::String(name)) =>
+        {
+            format!("'{name}'")
+        }
+        None => return None,
+    };
+    let name = name.to_owned();
+    Some(Misspelt { name, meant })
 }
 
 fn infers(row_filter: &RowFilter, data_type: DataType) -> bool {

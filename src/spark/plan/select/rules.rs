@@ -7,7 +7,7 @@ use crate::spark::files::{InputTree, ListingFormat, Location, Order};
 use crate::spark::plan::codec::InstalledCodecs;
 use crate::spark::plan::failure::NoPlan;
 use crate::spark::plan::table_details::TableRules;
-use crate::spark::settings::{Key, Reader, Scala, Settings};
+use crate::spark::settings::{Key, Reader, Scala, Settings, SparkVersion};
 use crate::spark::sql::{Clause, Column, DataType, SqlRules};
 
 #[derive(Clone, PartialEq)]
@@ -67,10 +67,6 @@ pub struct DataFrameOptions {
 }
 
 #[derive(Clone, PartialEq)]
-#[allow(
-    clippy::struct_excessive_bools,
-    reason = "each is a separate switch of Spark's"
-)]
 pub struct RowFilter {
     pub clause: Arc<Clause>,
     pub rules: SqlRules,
@@ -79,7 +75,9 @@ pub struct RowFilter {
     /// Otherwise every key is a string.
     pub infers_types: bool,
     pub infers_times: bool,
-    pub propagates_to_all_comparisons: bool,
+    pub version: SparkVersion,
+    /// The outermost columns of the files, where the clause could mean one of them by `e.day` and they could be read.
+    pub file_columns: Option<Arc<[String]>>,
     pub prefers_timestamp_ntz: bool,
 }
 
@@ -107,6 +105,14 @@ impl ListingRules {
             codecs: InstalledCodecs::under(settings),
             family,
         })
+    }
+
+    pub fn row_filter_mut(&mut self) -> Option<&mut RowFilter> {
+        match &mut self.family {
+            Family::DataFrame(options) => options.row_filter.as_mut(),
+            Family::Catalog(rules) => rules.options.row_filter.as_mut(),
+            Family::Rdd { .. } | Family::Table(_) => None,
+        }
     }
 
     pub(super) fn lists_flat(&self) -> bool {
@@ -213,6 +219,10 @@ impl RowFilter {
         let Some(clause) = settings.clause.clone() else {
             return Ok(None);
         };
+        let column_names = |table: &CatalogTable| {
+            let columns = table.data_columns.iter();
+            columns.map(|column| column.name.clone()).collect()
+        };
         let timestamp_type = settings.text(Key::TimestampType).unwrap_or_default();
         Ok(Some(Self {
             clause,
@@ -220,10 +230,8 @@ impl RowFilter {
             typed_keys: typed_columns(table.map_or(&[], |table| &table.keys)),
             infers_types: settings.is_on(Key::InferKeyTypes)?,
             infers_times: settings.version.behaviour().infers_times,
-            propagates_to_all_comparisons: settings
-                .version
-                .behaviour()
-                .propagates_to_all_comparisons,
+            version: settings.version,
+            file_columns: table.map(column_names),
             prefers_timestamp_ntz: timestamp_type.trim().eq_ignore_ascii_case("TIMESTAMP_NTZ"),
         }))
     }

@@ -3,24 +3,14 @@
 //! Mirrors `OptimizeIn`, `LikeSimplification`, `UnwrapCastInBinaryComparison` and `SparkV2Filters.convert`.
 
 use super::narrowing::{Narrowed, TypedColumn, narrow};
-use crate::spark::sql::cast::{SqlRules, cast};
+use super::preparation::OptimiserRules;
+use crate::spark::sql::cast::cast;
 use crate::spark::sql::coerce::widens_exactly;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::Comparison;
 use crate::spark::sql::like::LikePattern;
 use crate::spark::sql::predicate::{Check, Predicate, Term, Test};
 use crate::spark::sql::value::{DataType, Value, sorted_distinct};
-
-/// What differs between sessions, and between Spark's releases.
-pub struct OptimiserRules<'a> {
-    pub sql: &'a SqlRules,
-    /// Beside `a = 1` every other comparison of `a` is worked out, and not just equations.
-    pub propagates_to_all_comparisons: bool,
-    /// A comparison of a column that is cast to a date becomes one of the column itself.
-    pub unwraps_casts_to_date: bool,
-    /// The same for a cast to either kind of timestamp.
-    pub unwraps_casts_to_timestamp: bool,
-}
 
 pub struct Converter<'a> {
     pub columns: &'a [TypedColumn],
@@ -39,17 +29,15 @@ impl Converter<'_> {
             Ok(converted)
         };
         match predicate {
-            Predicate::Constant(_) | Predicate::OnColumn(..) => Ok(predicate.clone()),
+            Predicate::Constant(_) | Predicate::OnColumn(..) | Predicate::Opaque(_) => {
+                Ok(predicate.clone())
+            }
             Predicate::All(parts) => Ok(Predicate::all(each(parts)?)),
             Predicate::Any(parts) if parts.iter().any(tests_cast_for_not_null) => {
                 let what = "IS NOT NULL of a cast inside an OR";
                 Err(FilterError::Unsupported(what.to_owned()))
             }
             Predicate::Any(parts) => Ok(Predicate::any(each(parts)?)),
-            Predicate::Opaque(opaque) => {
-                let what = opaque.unsupported.clone().unwrap_or_default();
-                Err(FilterError::Unsupported(what))
-            }
             Predicate::Test(test) => {
                 self.refuse_what_is_not_modelled(test)?;
                 Ok(self.usable(test).unwrap_or_else(|| predicate.clone()))
@@ -59,17 +47,16 @@ impl Converter<'_> {
 
     fn refuse_what_is_not_modelled(&self, test: &Test) -> Result<(), FilterError> {
         // Spark takes away such a cast if it loses nothing, and then skips files by the column.
-        if let Term::Call { function, .. } = test.subject
+        if let Term::Call {
+            function,
+            arguments,
+            ..
+        } = &test.subject
             && function.name() == "cast to decimal"
+            && let Some(&Term::Column(column)) = arguments.first()
+            && self.columns[column].data_type.is_exact_number()
         {
             let what = "a cast of a table's column to DECIMAL";
-            return Err(FilterError::Unsupported(what.to_owned()));
-        }
-        // Spark's optimiser takes some of these apart into plain tests, by which a table then skips files.
-        if let Term::Call { function, .. } = test.subject
-            && function.is_conditional()
-        {
-            let what = "CASE, if or their kin on a table's column (write it with AND and OR)";
             return Err(FilterError::Unsupported(what.to_owned()));
         }
         let has_nan = match &test.check {

@@ -1,14 +1,20 @@
 //! What Spark's optimiser makes of a clause before any file is chosen.
 //!
-//! A table's columns all have types, so `conversion` and `simplification` work on the bound clause. Beside `key=value`
-//! folders the data columns have none, and `propagation` works on the clause as it was written.
+//! `normal_form`, `inference` and `preparation` work on the clause as it was written. Beside `key=value` folders the
+//! data columns have no types, and so `propagation` does too. A table's columns all have one, so `conversion` and
+//! `simplification` go on with the bound clause.
 
 mod conversion;
+mod folders;
+mod inference;
 mod narrowing;
+mod normal_form;
+mod preparation;
 mod propagation;
 mod simplification;
+mod table_names;
 
-pub use conversion::OptimiserRules;
+pub use folders::{OnFolders, optimise_for_folders};
 pub use narrowing::TypedColumn;
-pub use propagation::Propagation;
-pub use simplification::{Optimised, optimise};
+pub use preparation::OptimiserRules;
+pub use simplification::{Optimised, optimise, optimise_with_keys};

@@ -7,6 +7,7 @@ use crate::spark::sql::bind::{Column, bind};
 use crate::spark::sql::cast::{SqlRules, cast};
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{Comparison, Expression};
+use crate::spark::sql::names::is_same_name;
 use crate::spark::sql::predicate::Predicate;
 use crate::spark::sql::value::{DataType, Value};
 
@@ -63,7 +64,7 @@ impl Propagation<'_> {
                 inner.is_negated = !context.is_negated;
                 Expression::Not(Box::new(self.simplified(negated, &inner)?))
             }
-            Expression::And(parts) if self.are_opposites(parts) => constant(false),
+            Expression::And(parts) if self.are_opposites(parts) => Expression::boolean(false),
             Expression::And(parts) => {
                 let mut inner = context.clone();
                 if context.is_negated {
@@ -78,7 +79,7 @@ impl Propagation<'_> {
                 inner.is_alternative |= !context.is_negated;
                 Expression::Or(each(parts, inner)?)
             }
-            test if self.is_ruled_out(test, context)? => constant(context.is_negated),
+            test if self.is_ruled_out(test, context)? => Expression::boolean(context.is_negated),
             test => test.clone(),
         })
     }
@@ -101,7 +102,7 @@ impl Propagation<'_> {
     }
 
     fn are_same(&self, name: &str, other: &str) -> bool {
-        name == other || (!self.rules.is_case_sensitive && name.eq_ignore_ascii_case(other))
+        is_same_name(name, other, self.rules)
     }
 
     /// Whether Spark sees that no row passes the test.
@@ -137,7 +138,7 @@ impl Propagation<'_> {
             return Ok(false);
         }
         // A string is cast to the column's type. Beside any other value it may be the column that is cast.
-        let is_put_in = is_reached && text_of(fixed.value).is_some();
+        let is_put_in = is_reached && fixed.value.as_text().is_some();
         if is_put_in && outcomes.iter().all(|&passes| passes == Some(false)) {
             return Ok(true);
         }
@@ -156,7 +157,7 @@ impl Propagation<'_> {
         let values: Vec<(Value, DataType)> = match fixed.value {
             Expression::Literal(Value::String(written), _) => {
                 let other = match test {
-                    Expression::Compare(left, _, right) => text_of(right).or(text_of(left)),
+                    Expression::Compare(left, _, right) => right.as_text().or(left.as_text()),
                     _ => None,
                 };
                 let types = TYPES_OF_TEXT.into_iter();
@@ -183,17 +184,6 @@ impl Propagation<'_> {
             }
         };
         values.into_iter().map(passes).collect()
-    }
-}
-
-fn constant(value: bool) -> Expression {
-    Expression::Literal(Value::Boolean(value), DataType::Boolean)
-}
-
-fn text_of(expression: &Expression) -> Option<&str> {
-    match expression {
-        Expression::Literal(Value::String(text), _) => Some(text),
-        _ => None,
     }
 }
 
@@ -236,7 +226,7 @@ fn equality_of(test: &Expression) -> Option<Equality<'_>> {
             Equality::between(left, right)
         }
         Expression::In(subject, list) if list.len() == 1 => Equality::between(subject, &list[0]),
-        Expression::Like(subject, pattern) if !text_of(pattern)?.contains(['%', '_', '\\']) => {
+        Expression::Like(subject, pattern) if !pattern.as_text()?.contains(['%', '_', '\\']) => {
             Equality::between(subject, pattern)
         }
         _ => None,

@@ -2,151 +2,220 @@
 
 use std::collections::HashMap;
 
-use super::conversion::{Converter, OptimiserRules};
+use super::conversion::Converter;
+use super::inference::never_null_in_all;
 use super::narrowing::TypedColumn;
+use super::normal_form::is_constant;
+use super::preparation::{OptimiserRules, Schema, bind_all, prepare};
+use super::table_names::TableNames;
 use crate::spark::sql::bind::{Column, bind};
 use crate::spark::sql::clause::Clause;
 use crate::spark::sql::error::FilterError;
-use crate::spark::sql::expression::Comparison;
-use crate::spark::sql::predicate::{Check, Predicate, Term, Test};
+use crate::spark::sql::expression::{Comparison, Expression};
+use crate::spark::sql::predicate::{Check, Predicate, Test};
 use crate::spark::sql::value::Value;
 
 pub struct Optimised {
     /// Each test that a table can use is a [`Predicate::OnColumn`]. Spark keeps the others to itself.
     pub predicate: Predicate,
+    /// The same with its tests as they were written, to be evaluated on the values of partitions.
+    pub as_written: Predicate,
     /// The columns for which Spark adds `IS NOT NULL`.
     pub never_null: Vec<usize>,
+    /// For each condition that was left out since it has a random part, the columns that it names.
+    pub by_chance: Vec<Vec<usize>>,
     /// The columns that the clause names, in its order.
     pub named_columns: Vec<usize>,
+    /// Those of them that stand inside a function, each with the outermost one.
+    pub functions_around: HashMap<usize, String>,
 }
 
+/// For a table with no partitions.
 pub fn optimise(
     clause: &Clause,
     columns: &[TypedColumn],
     rules: &OptimiserRules,
 ) -> Result<Optimised, FilterError> {
+    optimise_with_keys(clause, columns, &[], rules)
+}
+
+/// `keys` are the indexes of the columns by which the table is partitioned.
+pub fn optimise_with_keys(
+    clause: &Clause,
+    columns: &[TypedColumn],
+    keys: &[usize],
+    rules: &OptimiserRules,
+) -> Result<Optimised, FilterError> {
     let spark_columns: Vec<Column> = columns.iter().map(TypedColumn::for_binding).collect();
-    let mut named_columns = vec![];
-    for name in clause.columns() {
-        let mut known = spark_columns.iter();
-        let column = known.position(|column| column.is_named(name, rules.sql));
-        let column = column.ok_or_else(|| unknown_column(name, columns))?;
-        if !named_columns.contains(&column) {
-            named_columns.push(column);
+    let mut expression = clause.expression_where(rules.doubled_quote).clone();
+    let names = TableNames { columns, rules };
+    let named_columns = names.resolve(&mut expression)?;
+    let required = columns.iter().filter(|column| column.is_required);
+    let schema = Schema {
+        columns: &spark_columns,
+        keys: &Vec::from_iter(keys.iter().map(|&key| columns[key].name.as_str())),
+        required: &Vec::from_iter(required.map(|column| column.name.as_str())),
+    };
+    let mut prepared = prepare(expression, &schema, rules)?;
+    let as_written = bind_all(&prepared.conjuncts, &spark_columns, rules.sql)?;
+    refuse_what_could_skip(&prepared.conjuncts, &schema, rules)?;
+    let predicate = in_simplest_form(&as_written, columns, rules)?;
+
+    let never_null = &mut prepared.never_null;
+    never_null.extend(predicate.conjuncts().iter().filter_map(compared_column));
+    // Only with the types can it be seen that a branch such as `id = 1.5` is never true.
+    let is_possible = |branch: &&Expression| {
+        let bound = bind(branch, &spark_columns, rules.sql);
+        bound.and_then(|bound| in_simplest_form(&bound, columns, rules))
+            != Ok(Predicate::Constant(false))
+    };
+    for conjunct in &prepared.conjuncts {
+        if let Expression::Or(branches) = conjunct {
+            let possible = Vec::from_iter(branches.iter().filter(is_possible));
+            let inferred = never_null_in_all(&possible, rules).into_iter();
+            never_null.extend(inferred.filter_map(|name| names.index_of(&name.dotted)));
         }
     }
-    let bound = bind(clause.expression(), &spark_columns, rules.sql)?;
-    refuse_equal_columns(&bound)?;
-    let converted = Converter { columns, rules }.convert(&bound)?;
+    never_null.retain(|&column| !columns[column].is_required);
+    let with_function = |&column: &usize| {
+        let mut conjuncts = prepared.conjuncts.iter();
+        let name = &columns[column].name;
+        Some((
+            column,
+            conjuncts.find_map(|part| function_around(part, name, rules))?,
+        ))
+    };
+    let columns_of = |condition: &Expression| {
+        let named = condition.columns().into_iter();
+        named.filter_map(|name| names.index_of(name)).collect()
+    };
+    Ok(Optimised {
+        functions_around: named_columns.iter().filter_map(with_function).collect(),
+        never_null: prepared.never_null,
+        by_chance: prepared.by_chance.iter().map(columns_of).collect(),
+        predicate,
+        as_written,
+        named_columns,
+    })
+}
+
+fn in_simplest_form(
+    bound: &Predicate,
+    columns: &[TypedColumn],
+    rules: &OptimiserRules,
+) -> Result<Predicate, FilterError> {
+    let converted = Converter { columns, rules }.convert(bound)?;
     // Mirrors `NullPropagation`.
     let without_required = converted.with_column_checks_replaced(|column, check| match check {
         Check::IsNull if columns[column].is_required => Predicate::Constant(false),
         Check::IsNotNull if columns[column].is_required => Predicate::Constant(true),
         _ => Predicate::OnColumn(column, check.clone()),
     });
-    let predicate = simplify(&without_required, columns, rules)?;
-    let inferred = predicate.conjuncts().iter().flat_map(never_null);
-    Ok(Optimised {
-        never_null: inferred
-            .filter(|&column| !columns[column].is_required)
-            .collect(),
-        predicate,
-        named_columns,
-    })
+    simplify(&without_required, columns, rules)
 }
 
-fn unknown_column(name: &str, columns: &[TypedColumn]) -> FilterError {
-    const METADATA_COLUMNS: [&str; 8] = [
-        "_metadata",
-        "_file",
-        "_pos",
-        "_spec_id",
-        "_partition",
-        "_deleted",
-        "_row_id",
-        "_last_updated_sequence_number",
-    ];
-    let lower_name = name.to_lowercase();
-    let is_inside = |outer: &str| {
-        let rest = lower_name.strip_prefix(&outer.to_lowercase());
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
-    if METADATA_COLUMNS.into_iter().any(is_inside) {
-        return FilterError::Unsupported(format!("the metadata column {name}"));
-    }
-    let is_collection =
-        |column: &&TypedColumn| matches!(&*column.type_name, "list" | "array" | "map" | "variant");
-    if columns
-        .iter()
-        .filter(is_collection)
-        .any(|column| is_inside(&column.name))
-    {
-        return FilterError::Unsupported(format!("{name}, which lies in an array or a map"));
-    }
-    FilterError::SparkFails(format!("the table has no column {name}"))
-}
-
-/// From `a = b` and a test of `a`, `InferFiltersFromConstraints` makes the same test of `b`.
-fn refuse_equal_columns(predicate: &Predicate) -> Result<(), FilterError> {
-    let is_equation = |part: &Predicate| {
-        matches!(part, Predicate::Test(test)
-            if matches!(test.check, Check::CompareWith(Comparison::Equal, _)))
-    };
-    let conjuncts = predicate.conjuncts();
-    if conjuncts.len() > 1 && conjuncts.iter().any(is_equation) {
-        let what = "two columns that are set equal beside other tests";
-        return Err(FilterError::Unsupported(what.to_owned()));
+/// A test that cannot be evaluated does no harm where no format could use it. This refuses the others.
+fn refuse_what_could_skip(
+    conjuncts: &[Expression],
+    schema: &Schema,
+    rules: &OptimiserRules,
+) -> Result<(), FilterError> {
+    let equations = conjuncts.iter().filter_map(Expression::as_equation);
+    let fixed = equations.filter(|(_, value)| is_constant(value));
+    let fixed: Vec<&str> = fixed.map(|(name, _)| name.dotted.as_str()).collect();
+    let is_fixed = |name: &str| fixed.iter().any(|other| rules.is_same_name(name, other));
+    for test in conjuncts.iter().flat_map(Expression::tests) {
+        if let Some(what) = test.find_map(&|part| what_spark_rewrites(part, schema, rules)) {
+            return Err(FilterError::Unsupported(what));
+        }
+        let is_worked_out =
+            || rules.propagates_into(test) && test.columns().into_iter().all(is_fixed);
+        if is_constant(test) || compares_bare_column(test) || is_worked_out() {
+            bind(test, schema.columns, rules.sql)?.on_known_columns()?;
+        }
     }
     Ok(())
 }
 
-/// Mirrors `ConstraintHelper.constructIsNotNullConstraints`.
-fn never_null(conjunct: &Predicate) -> Vec<usize> {
+/// Of a call that Spark can turn into a plain test in a way that is not modelled, its name.
+fn what_spark_rewrites(
+    part: &Expression,
+    schema: &Schema,
+    rules: &OptimiserRules,
+) -> Option<String> {
+    let condition = match part {
+        Expression::Call(name, _) if name.contains("system.") => return Some(name.clone()),
+        Expression::Call(name, arguments) if name == "if" || name == "when" => {
+            let (condition, rest) = arguments.split_first()?;
+            (is_constant(condition) || rest.iter().all(is_constant)).then_some(condition)?
+        }
+        Expression::SameAs(left, _) if left.is_condition() => left,
+        _ => return None,
+    };
+    let is_required = |name: &str| {
+        schema
+            .required
+            .iter()
+            .any(|own| rules.is_same_name(own, name))
+    };
+    let is_never_null = condition.columns().into_iter().all(is_required)
+        || matches!(condition, Expression::IsNull(_))
+        || condition.is_not_null_test();
+    let is_plain =
+        is_constant(condition) || condition.tests().into_iter().any(compares_bare_column);
+    let what = "a CASE, an IF or an IS TRUE whose condition is never null";
+    (is_never_null && is_plain && !is_constant(part)).then(|| what.to_owned())
+}
+
+/// Whether it holds a column, with at most casts around it, against constants.
+fn compares_bare_column(test: &Expression) -> bool {
+    fn is_bare(value: &Expression) -> bool {
+        match value {
+            Expression::Cast(inner, _) => is_bare(inner),
+            Expression::Call(name, arguments) if name == "to_date" || name == "date" => {
+                matches!(&arguments[..], [only] if is_bare(only))
+            }
+            _ => matches!(value, Expression::Column(_)),
+        }
+    }
+    match test {
+        Expression::Not(inner) => compares_bare_column(inner),
+        Expression::Call(name, _) if name != "startswith" => false,
+        _ => {
+            let mut operands = test.children();
+            operands.retain(|operand| !is_constant(operand));
+            matches!(operands[..], [only] if is_bare(only))
+        }
+    }
+}
+
+/// As a message names it.
+fn function_around(part: &Expression, column: &str, rules: &OptimiserRules) -> Option<String> {
+    let name = match part {
+        Expression::Call(name, _) if name == "when" => "CASE".to_owned(),
+        Expression::Call(name, _) if name.starts_with("cast to ") => "a cast".to_owned(),
+        Expression::Call(name, _) if name.starts_with(char::is_alphabetic) => format!("{name}()"),
+        Expression::Call(operator, _) => format!("the operator {operator}"),
+        Expression::Cast(..) => "a cast".to_owned(),
+        _ => {
+            let mut children = part.children().into_iter();
+            return children.find_map(|child| function_around(child, column, rules));
+        }
+    };
+    let mut columns = part.columns().into_iter();
+    columns
+        .any(|own| rules.is_same_name(own, column))
+        .then_some(name)
+}
+
+/// Simplifying can make a comparison, which keeps no null, of a part that was none.
+fn compared_column(conjunct: &Predicate) -> Option<usize> {
     match conjunct {
         Predicate::OnColumn(
             column,
             Check::Compare(..) | Check::StartsWith(_) | Check::NotStartsWith(_),
-        ) => vec![*column],
-        Predicate::Test(test) => never_null_in(test),
-        _ => vec![],
-    }
-}
-
-/// The columns in which a null keeps the test from passing, as far as Spark can tell.
-fn never_null_in(test: &Test) -> Vec<usize> {
-    let mut columns = vec![];
-    match &test.check {
-        Check::IsNull => {}
-        // `NOT LIKE 'a%z'` becomes an `OR` of three tests.
-        Check::NotLike(pattern) if pattern.as_start_before_suffix().is_some() => {}
-        Check::Compare(..) | Check::CompareWith(..) if test.is_of_null_safe_equality => {}
-        // Only a list of one value, which is a comparison, counts.
-        Check::In(values) | Check::NotIn(values)
-            if values.iter().any(|value| *value != values[0]) => {}
-        Check::CompareWith(_, other) => {
-            push_never_null(&test.subject, &mut columns);
-            push_never_null(other, &mut columns);
-        }
-        _ => push_never_null(&test.subject, &mut columns),
-    }
-    columns
-}
-
-/// Mirrors `ConstraintHelper.scanNullIntolerantAttribute`.
-fn push_never_null(term: &Term, columns: &mut Vec<usize>) {
-    match term {
-        Term::Column(column) => columns.push(*column),
-        Term::Cast { inner, .. } => push_never_null(inner, columns),
-        Term::Call {
-            function,
-            arguments,
-            ..
-        } if function.is_strict() && function.name() != "concat" => {
-            for argument in arguments {
-                push_never_null(argument, columns);
-            }
-        }
-        _ => {}
+        ) => Some(*column),
+        _ => None,
     }
 }
 
@@ -179,19 +248,27 @@ fn propagate_constants(
             fixed.insert(*column, value);
         }
     }
+    if fixed.is_empty() {
+        return Ok(conjunction.clone());
+    }
     for leaf in conjunction.leaves() {
+        // The one column that is left could then skip files.
         if let Predicate::Test(test) = leaf
-            && matches!(test.check, Check::Compare(..) | Check::CompareWith(..))
-            && let Some(&column) = test
-                .columns
-                .iter()
-                .find(|column| fixed.contains_key(column))
+            && matches!(test.check, Check::CompareWith(comparison, _) if rules.propagates_into_comparison(comparison))
+            && let [one, other] = leaf.columns()[..]
+            && fixed.contains_key(&one) != fixed.contains_key(&other)
         {
-            let name = &columns[column].name;
-            let what = format!("a function or a cast of {name} beside {name} = …");
+            let (one, other) = (&columns[one].name, &columns[other].name);
+            let what = format!("a comparison of {one} with {other} beside a value for one of them");
             return Err(FilterError::Unsupported(what));
         }
     }
+    let conjunction = &conjunction.with_leaves_replaced(&|leaf| match leaf {
+        Predicate::Test(test) => {
+            outcome(test, &fixed, rules).map_or_else(|| leaf.clone(), Predicate::Constant)
+        }
+        _ => leaf.clone(),
+    });
     let reaches_all = rules.propagates_to_all_comparisons;
     Ok(conjunction.with_column_checks_replaced(|column, check| {
         let test = Predicate::OnColumn(column, check.clone());
@@ -210,6 +287,19 @@ fn propagate_constants(
         }
         test
     }))
+}
+
+/// Of a comparison whose columns all have a fixed value.
+fn outcome(test: &Test, fixed: &HashMap<usize, &Value>, rules: &OptimiserRules) -> Option<bool> {
+    let (Check::Compare(comparison, _) | Check::CompareWith(comparison, _)) = test.check else {
+        return None;
+    };
+    let mut row = vec![Value::Null; test.columns.iter().max()? + 1];
+    for &column in &test.columns {
+        row[column] = (*fixed.get(&column)?).clone();
+    }
+    let is_reached = rules.propagates_into_comparison(comparison);
+    is_reached.then(|| test.passes(&row, rules.sql).ok())?
 }
 
 /// `(a AND b) OR (a AND c)` becomes `a AND (b OR c)`. Mirrors `BooleanSimplification`.

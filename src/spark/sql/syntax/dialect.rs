@@ -93,7 +93,6 @@ impl Dialect for SparkDialect {
     fn prec_value(&self, precedence: Precedence) -> u8 {
         match precedence {
             Precedence::Between | Precedence::Like | Precedence::Is => PREDICATE,
-            Precedence::Colon => GenericDialect.prec_value(Precedence::DoubleColon),
             other => GenericDialect.prec_value(other),
         }
     }

@@ -37,6 +37,8 @@ pub struct DeltaColumn {
     pub type_name: String,
     /// Whether the table's properties let Delta use its statistics.
     pub is_indexed: bool,
+    /// It is declared `NOT NULL`. An export does not keep this.
+    pub is_required: bool,
     /// The SQL expression of a generated partition column.
     pub generated_as: Option<String>,
 }

@@ -10,12 +10,12 @@ use super::skipping::{FileBounds, StatisticsColumns, usable_part};
 use crate::input::tables::delta::model::{DeltaColumn, DeltaDetails, FileStatistics};
 use crate::spark::files::table_log::{TableFileId, TableSnapshot};
 use crate::spark::plan::{
-    ColumnSkipping, FilterEffect, NoPlan, ScannedFile, Selection, Skipping, SkippingOutcome,
-    TableRules,
+    ColumnSkipping, FilterEffect, HiddenKey, NoPlan, ScannedFile, Selection, Skipping,
+    SkippingOutcome, TableRules,
 };
 use crate::spark::sql::bounds::Match;
 use crate::spark::sql::{
-    Check, Clause, Column, FilterError, Optimised, Predicate, TypedColumn, optimise,
+    Check, Clause, Column, FilterError, Optimised, Predicate, TypedColumn, optimise_with_keys,
 };
 
 pub fn select(
@@ -74,9 +74,14 @@ impl Chooser<'_> {
     ) -> Result<Vec<TableFileId>, FilterError> {
         let details = self.details;
         let table_columns: Vec<TypedColumn> = details.columns.iter().map(table_column).collect();
-        let optimised = optimise(clause, &table_columns, &self.rules.for_optimiser())?;
+        let optimised = optimise_with_keys(
+            clause,
+            &table_columns,
+            &details.partition_columns,
+            &self.rules.for_optimiser(),
+        )?;
         let columns: Vec<Column> = table_columns.iter().map(TypedColumn::for_binding).collect();
-        let pruning = prune(clause, &optimised.predicate, &columns, details, self.rules)?;
+        let pruning = prune(&optimised, &columns, details, self.rules)?;
         let left: Vec<TableFileId>;
         (left, selection.pruned) = files
             .into_iter()
@@ -104,6 +109,16 @@ impl Chooser<'_> {
                 continue;
             }
             effect.data_columns.push(columns[column].name.clone());
+            if let Some(function) = optimised.functions_around.get(&column)
+                && !filter.tested.contains(&column)
+                && !pruning.by_generated.contains(&column)
+                && pruning.sources.contains(&column)
+            {
+                skipping.hidden_keys.push(HiddenKey {
+                    column: columns[column].clone(),
+                    function: function.clone(),
+                });
+            }
             let by_column = self.skipping_by(&filter, column, &judged);
             // A column that prunes through a generated one has done its work, whatever its statistics add.
             if !pruning.by_generated.contains(&column)
@@ -237,6 +252,6 @@ fn table_column(column: &DeltaColumn) -> TypedColumn {
         name: column.name.clone(),
         data_type: column.data_type(),
         type_name: column.type_name.clone(),
-        is_required: false,
+        is_required: column.is_required,
     }
 }

@@ -112,6 +112,12 @@ impl Deriver<'_> {
         Ok(tests)
     }
 
+    /// Whether Delta can prune by a test of this column.
+    pub fn is_source(&self, source: usize) -> bool {
+        let mut partition_columns = self.details.partition_columns.iter();
+        partition_columns.any(|&column| matches!(self.generation(column, source), Ok(Some(_))))
+    }
+
     /// `None` unless the column is generated from `source` in a way that Delta knows.
     fn generation(&self, column: usize, source: usize) -> Result<Option<Generation>, FilterError> {
         let Some(text) = &self.details.columns[column].generated_as else {

@@ -5,37 +5,62 @@ use std::collections::BTreeSet;
 use super::generated::{DerivedTest, Deriver};
 use crate::input::tables::delta::model::{DeltaDetails, typed_bound};
 use crate::spark::plan::TableRules;
-use crate::spark::sql::{self, Clause, Column, DataType, FilterError, Predicate, SqlRules, Value};
+use crate::spark::sql::{
+    self, Check, Column, DataType, FilterError, Optimised, Predicate, RowTest, SqlRules, Value,
+};
 
 pub struct Pruning {
     /// For each of the table's partitions.
     pub is_read: Vec<bool>,
     /// The data columns whose tests ruled out a partition, through a generated column.
     pub by_generated: BTreeSet<usize>,
+    /// Of the data columns that stand inside a function, those that a partition column is generated from.
+    pub sources: BTreeSet<usize>,
 }
 
-/// `optimised` is the clause as Spark's optimiser leaves it. That can prune more than the clause itself, which alone
-/// has the functions of partition columns.
+/// The optimised clause can prune more than the written one, which alone has the functions of partition columns.
 pub fn prune(
-    clause: &Clause,
-    optimised: &Predicate,
+    optimised: &Optimised,
     columns: &[Column],
     details: &DeltaDetails,
     rules: &TableRules,
 ) -> Result<Pruning, FilterError> {
+    let are_partition_columns = |named: &Vec<usize>| {
+        named
+            .iter()
+            .all(|column| details.partition_columns.contains(column))
+    };
+    if rules.version.behaviour().delta_prunes_by_chance
+        && optimised.by_chance.iter().any(are_partition_columns)
+    {
+        let what = "a random condition, by which Delta before 4.0 keeps files by chance";
+        return Err(FilterError::Unsupported(what.to_owned()));
+    }
     // Mirrors `extractPredicatesWithinOutputSet`: a test that names another column is taken to pass.
     let on_partitions = |leaf: &Predicate| {
-        let is_partition = |column| details.partition_columns.contains(&column);
-        if leaf.columns().into_iter().all(is_partition) {
+        if are_partition_columns(&leaf.columns()) {
             leaf.clone()
         } else {
             Predicate::Constant(true)
         }
     };
-    let as_written =
-        sql::bind(clause.expression(), columns, &rules.sql)?.with_leaves_replaced(&on_partitions);
-    let as_optimised = optimised.with_leaves_replaced(&on_partitions);
-    let derived = derived_tests(optimised, columns, details, rules)?;
+    let as_written = optimised
+        .as_written
+        .with_leaves_replaced(&on_partitions)
+        .on_known_columns()?;
+    let never_null = optimised.never_null.iter();
+    let null_tests = never_null.map(|&column| Predicate::OnColumn(column, Check::IsNotNull));
+    let as_optimised = Predicate::all(null_tests.chain([optimised.predicate.clone()]));
+    let as_optimised = as_optimised.with_leaves_replaced(&|leaf| match leaf {
+        Predicate::OnColumn(..) | Predicate::Constant(_) => on_partitions(leaf),
+        _ => Predicate::Constant(true),
+    });
+    let deriver = Deriver {
+        details,
+        columns,
+        rules: &rules.sql,
+    };
+    let derived = derived_tests(&optimised.predicate, &deriver, rules)?;
     let mut needed: BTreeSet<usize> = as_written.columns().into_iter().collect();
     needed.extend(as_optimised.columns());
     needed.extend(derived.iter().flat_map(DerivedTest::columns));
@@ -43,15 +68,23 @@ pub fn prune(
     let mut pruning = Pruning {
         is_read: vec![],
         by_generated: BTreeSet::new(),
+        sources: BTreeSet::new(),
     };
+    for &column in optimised.functions_around.keys() {
+        if deriver.is_source(column) {
+            pruning.sources.insert(column);
+        }
+    }
+    let optimised_test = RowTest::new(&as_optimised);
+    let written_test = RowTest::new(&as_written);
     let mut row = vec![Value::Null; columns.len()];
     for values in &details.partitions {
         for &column in &needed {
             let text = details.columns[column].text_in(values);
             row[column] = partition_value(text, columns[column].data_type, &rules.sql);
         }
-        let mut is_read = as_optimised.can_match(|column| row[column].borrowed())
-            && as_written.passes(&row, &rules.sql)?;
+        let mut is_read =
+            optimised_test.passes(&row, &rules.sql)? && written_test.passes(&row, &rules.sql)?;
         if is_read && let Some(test) = derived.iter().find(|test| !test.passes(&row)) {
             pruning.by_generated.insert(test.source);
             is_read = false;
@@ -63,15 +96,9 @@ pub fn prune(
 
 fn derived_tests(
     optimised: &Predicate,
-    columns: &[Column],
-    details: &DeltaDetails,
+    deriver: &Deriver,
     rules: &TableRules,
 ) -> Result<Vec<DerivedTest>, FilterError> {
-    let deriver = Deriver {
-        details,
-        columns,
-        rules: &rules.sql,
-    };
     let mut tests = vec![];
     for conjunct in optimised.conjuncts() {
         // The rule that skips by statistics is the one that derives them.

@@ -16,7 +16,7 @@ pub fn select(
 ) -> Result<Selection, NoPlan> {
     refuse_uuid_keys(details)?;
     let clause = rules.clause.as_deref();
-    let pushed = clause.map(|clause| push_down(clause, &details.columns, rules));
+    let pushed = clause.map(|clause| push_down(clause, details, rules));
     let pushed = pushed.transpose()?;
     let no_clause = Predicate::Constant(true);
     let predicate = pushed

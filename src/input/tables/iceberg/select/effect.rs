@@ -48,7 +48,10 @@ pub fn effect_of(
         selection,
         entries: &entries,
     };
-    let mut skipping = Skipping::default();
+    let mut skipping = Skipping {
+        hidden_keys: pushed.hidden_keys.clone(),
+        ..Skipping::default()
+    };
     for &index in &pushed.named_columns {
         let column = &details.columns[index];
         if is_partition_column(column.id) {

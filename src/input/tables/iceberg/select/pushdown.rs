@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use crate::input::tables::iceberg::model::IcebergColumn;
-use crate::spark::plan::TableRules;
+use crate::input::tables::iceberg::model::{IcebergColumn, IcebergDetails};
+use crate::spark::plan::{HiddenKey, TableRules};
 use crate::spark::sql::{
-    Check, Clause, DataType, FilterError, Optimised, Predicate, TypedColumn, Value, optimise,
+    Check, Clause, DataType, FilterError, Optimised, Predicate, TypedColumn, Value,
+    optimise_with_keys,
 };
 
 pub struct Pushed {
@@ -15,20 +16,33 @@ pub struct Pushed {
     pub tested_columns: BTreeSet<usize>,
     /// The columns that the clause names, in its order.
     pub named_columns: Vec<usize>,
+    pub hidden_keys: Vec<HiddenKey>,
 }
 
 /// Each part of the outermost `AND` goes whole or not at all. Mirrors `SparkScanBuilder.pushPredicates`.
 pub fn push_down(
     clause: &Clause,
-    columns: &[IcebergColumn],
+    details: &IcebergDetails,
     rules: &TableRules,
 ) -> Result<Pushed, FilterError> {
-    let columns: Vec<TypedColumn> = columns.iter().map(table_column).collect();
+    let columns: Vec<TypedColumn> = details.columns.iter().map(table_column).collect();
+    let fields = || {
+        details
+            .specs
+            .values()
+            .flatten()
+            .filter(|field| field.transform != "void")
+    };
+    let is_key =
+        |&index: &usize| fields().any(|field| field.column_id == Some(details.columns[index].id));
+    let keys: Vec<usize> = (0..columns.len()).filter(is_key).collect();
     let Optimised {
         predicate,
         never_null,
         named_columns,
-    } = optimise(clause, &columns, &rules.for_optimiser())?;
+        mut functions_around,
+        ..
+    } = optimise_with_keys(clause, &columns, &keys, &rules.for_optimiser())?;
     let mut parts = vec![];
     for column in never_null {
         parts.push(Predicate::OnColumn(column, Check::IsNotNull));
@@ -36,14 +50,22 @@ pub fn push_down(
     let mut tested_columns = BTreeSet::new();
     for conjunct in predicate.conjuncts() {
         let mut leaves = conjunct.leaves().into_iter();
-        if leaves.all(|leaf| !matches!(leaf, Predicate::Test(_))) {
+        if leaves.all(|leaf| !matches!(leaf, Predicate::Test(_) | Predicate::Opaque(_))) {
             tested_columns.extend(conjunct.columns());
             parts.push(conjunct.with_column_checks_replaced(|column, check| {
                 Predicate::OnColumn(column, with_internal_values(check))
             }));
         }
     }
+    let untested = keys.iter().filter(|key| !tested_columns.contains(key));
+    let hidden_keys = untested.filter_map(|key| {
+        Some(HiddenKey {
+            function: functions_around.remove(key)?,
+            column: columns[*key].for_binding(),
+        })
+    });
     Ok(Pushed {
+        hidden_keys: hidden_keys.collect(),
         predicate: Predicate::all(parts),
         tested_columns,
         named_columns,

@@ -1,0 +1,236 @@
+//! Takes a clause apart into the conditions that must all hold, before any column has a type.
+//!
+//! Mirrors `BooleanSimplification`, `SimplifyConditionals`, `NullPropagation` and `OptimizeRand`.
+
+use super::inference::null_intolerant_operands;
+use super::preparation::OptimiserRules;
+use crate::spark::sql::bind::bind;
+use crate::spark::sql::expression::{Comparison, Expression};
+use crate::spark::sql::predicate::Predicate;
+use crate::spark::sql::value::Value;
+
+/// The functions whose result differs from row to row, whatever their arguments.
+const NON_DETERMINISTIC: [&str; 15] = [
+    "input_file_block_length",
+    "input_file_block_start",
+    "input_file_name",
+    "java_method",
+    "monotonically_increasing_id",
+    "rand",
+    "randn",
+    "random",
+    "randstr",
+    "reflect",
+    "shuffle",
+    "spark_partition_id",
+    "try_reflect",
+    "uniform",
+    "uuid",
+];
+
+pub struct Normaliser<'a> {
+    pub rules: &'a OptimiserRules<'a>,
+    /// The columns that a table declares `NOT NULL`.
+    pub required: &'a [&'a str],
+}
+
+impl Normaliser<'_> {
+    /// In them, `NOT` stands only before single tests.
+    pub fn conjuncts(&self, mut clause: Expression) -> Vec<Expression> {
+        self.simplify_calls(&mut clause);
+        parts_of(self.normal(clause, false), true)
+    }
+
+    fn normal(&self, condition: Expression, is_negated: bool) -> Expression {
+        let (parts, is_and) = match condition {
+            Expression::Not(inner) => return self.normal(*inner, !is_negated),
+            Expression::And(parts) => (parts, !is_negated),
+            Expression::Or(parts) => (parts, is_negated),
+            Expression::Compare(left, comparison, right) if is_negated => {
+                return self.worked_out(Expression::Compare(left, comparison.negated(), right));
+            }
+            test if is_negated => return self.worked_out(test.negated()),
+            test => return self.worked_out(test),
+        };
+        let parts = parts.into_iter().map(|part| self.normal(part, is_negated));
+        match joined(parts.collect(), is_and) {
+            Expression::Or(branches) if !branches.iter().all(can_prune) => {
+                with_common_part_lifted(branches)
+            }
+            other => other,
+        }
+    }
+
+    /// As far as that needs no row.
+    fn worked_out(&self, test: Expression) -> Expression {
+        if let Some(outcome) = self
+            .outcome(&test)
+            .or_else(|| self.outcome_with_rand(&test))
+        {
+            Expression::boolean(outcome)
+        } else if self.is_always_null(&test) {
+            // The test stays, since Spark still checks its types.
+            joined(vec![test, Expression::boolean(false)], true)
+        } else {
+            test
+        }
+    }
+
+    /// `None` if it is not constant, fails, or cannot be evaluated. Binding the whole clause then says which.
+    fn outcome(&self, condition: &Expression) -> Option<bool> {
+        match is_constant(condition).then(|| bind(condition, &[], self.rules.sql))? {
+            Ok(Predicate::Constant(outcome)) => Some(outcome),
+            _ => None,
+        }
+    }
+
+    fn is_null(&self, value: &Expression) -> bool {
+        match value {
+            Expression::Literal(value, _) => value.is_null(),
+            _ if !is_constant(value) => false,
+            _ => self.outcome(&Expression::IsNull(Box::new(value.clone()))) == Some(true),
+        }
+    }
+
+    fn is_always_null(&self, value: &Expression) -> bool {
+        let mut operands = null_intolerant_operands(value, self.rules).into_iter();
+        operands.any(|operand| self.is_null(operand) || self.is_always_null(operand))
+    }
+
+    /// `rand()` is at least 0 and below 1.
+    fn outcome_with_rand(&self, test: &Expression) -> Option<bool> {
+        let is_rand = |side: &Expression| matches!(side, Expression::Call(name, _) if name == "rand" || name == "random");
+        let (comparison, other) = match test {
+            _ if !self.rules.knows_range_of_rand => return None,
+            Expression::Compare(left, comparison, right) if is_rand(left) => (*comparison, right),
+            Expression::Compare(left, comparison, right) if is_rand(right) => {
+                (comparison.mirrored(), left)
+            }
+            _ => return None,
+        };
+        let holds_for = |number: &str| {
+            let end = Box::new(Expression::number(number).ok()?);
+            self.outcome(&Expression::Compare(end, comparison, other.clone()))
+        };
+        let at_least = holds_for("0D")?;
+        let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        (is_order && at_least == holds_for("0.9999999999999999D")?).then_some(at_least)
+    }
+
+    /// Takes away, from the inside out, each call that only passes on one of its arguments or stands for a test.
+    fn simplify_calls(&self, expression: &mut Expression) {
+        for child in expression.children_mut() {
+            self.simplify_calls(child);
+        }
+        let simpler = match &*expression {
+            Expression::Call(name, arguments) => self.simpler_call(name, arguments),
+            Expression::Compare(left, Comparison::Equal, right) if left.is_condition() => {
+                let condition = (**left).clone();
+                match **right {
+                    Expression::Literal(Value::Boolean(true), _) => Some(condition),
+                    Expression::Literal(Value::Boolean(false), _) => Some(condition.negated()),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        if let Some(simpler) = simpler {
+            *expression = simpler;
+        }
+    }
+
+    fn simpler_call(&self, name: &str, arguments: &[Expression]) -> Option<Expression> {
+        // Dropping a value of another type would drop the cast that it causes.
+        let is_typeless = |value: &Expression| matches!(value, Expression::Literal(Value::Null, _));
+        match (name, arguments) {
+            ("if" | "when", [condition, value, rest @ ..]) if chooses_condition(arguments) => {
+                match (self.outcome(condition)?, rest) {
+                    (true, _) => Some(value.clone()),
+                    (false, [otherwise]) => Some(otherwise.clone()),
+                    (false, _) => {
+                        let shorter = || Expression::Call(name.to_owned(), rest.to_vec());
+                        Some(self.simpler_call(name, rest).unwrap_or_else(shorter))
+                    }
+                }
+            }
+            ("coalesce" | "nvl" | "ifnull", _) => {
+                let mut rest = arguments.iter().skip_while(|value| is_typeless(value));
+                let first = rest.next()?;
+                let is_required = matches!(first, Expression::Column(column)
+                    if self.required.iter().any(|name| self.rules.is_same_name(name, &column.dotted)));
+                (is_required || rest.all(is_typeless)).then(|| first.clone())
+            }
+            ("startswith", [subject, Expression::Literal(Value::String(prefix), _)])
+                if !prefix.is_empty() && !prefix.contains(['%', '_', '\\']) =>
+            {
+                let pattern = Expression::string(format!("{prefix}%"));
+                Some(Expression::Like(
+                    Box::new(subject.clone()),
+                    Box::new(pattern),
+                ))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Whether the values of a `CASE` or an `IF` are true or false, so that none is cast to the type of another.
+fn chooses_condition(arguments: &[Expression]) -> bool {
+    let mut values = arguments.iter().skip(1).step_by(2).chain(arguments.last());
+    values.any(|value| {
+        value.is_condition() || matches!(value, Expression::Literal(Value::Boolean(_), _))
+    })
+}
+
+/// Spark prunes by no condition with a random part, nor by one that it turns into a join.
+pub fn can_prune(condition: &Expression) -> bool {
+    !condition.has(&|part| match part {
+        Expression::Call(name, _) => NON_DETERMINISTIC.contains(&name.as_str()),
+        Expression::Subquery { is_join, .. } => *is_join,
+        _ => false,
+    })
+}
+
+pub fn is_constant(value: &Expression) -> bool {
+    let needs_rows =
+        |part: &Expression| matches!(part, Expression::Column(_) | Expression::Subquery { .. });
+    !value.has(&needs_rows) && can_prune(value)
+}
+
+/// The parts that its outermost `AND`, or `OR`, joins.
+fn parts_of(condition: Expression, is_and: bool) -> Vec<Expression> {
+    match condition {
+        Expression::And(parts) if is_and => parts,
+        Expression::Or(parts) if !is_and => parts,
+        Expression::Literal(Value::Boolean(outcome), _) if outcome == is_and => vec![],
+        other => vec![other],
+    }
+}
+
+fn joined(parts: Vec<Expression>, is_and: bool) -> Expression {
+    let parts = parts.into_iter().flat_map(|part| parts_of(part, is_and));
+    let mut parts: Vec<Expression> = parts.collect();
+    let decisive = Expression::boolean(!is_and);
+    match parts.len() {
+        0 => Expression::boolean(is_and),
+        1 => parts.remove(0),
+        // Binding drops the other parts as a rule, once it has checked their types.
+        _ if parts.contains(&decisive) && !parts.iter().all(can_prune) => decisive,
+        _ if is_and => Expression::And(parts),
+        _ => Expression::Or(parts),
+    }
+}
+
+/// `(a AND b) OR (a AND c)` becomes `a AND (b OR c)`.
+fn with_common_part_lifted(branches: Vec<Expression>) -> Expression {
+    let branches = Vec::from_iter(branches.into_iter().map(|branch| parts_of(branch, true)));
+    let mut common = branches[0].clone();
+    common.retain(|part| can_prune(part) && branches.iter().all(|branch| branch.contains(part)));
+    let rests = branches.into_iter().map(|mut branch| {
+        branch.retain(|part| !common.contains(part));
+        joined(branch, true)
+    });
+    let rest = joined(rests.collect(), false);
+    common.push(rest);
+    joined(common, true)
+}

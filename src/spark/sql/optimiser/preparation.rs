@@ -1,0 +1,162 @@
+//! The steps that folders and tables share: from a clause to the part of it by which Spark can choose files.
+
+use super::inference::{Equations, never_null};
+use super::normal_form::{Normaliser, can_prune};
+use crate::spark::sql::bind::{Column, bind};
+use crate::spark::sql::cast::SqlRules;
+use crate::spark::sql::error::FilterError;
+use crate::spark::sql::expression::{ColumnName, Comparison, Expression};
+use crate::spark::sql::names::is_same_name;
+use crate::spark::sql::predicate::Predicate;
+use crate::spark::sql::sql_text::sql_text;
+use crate::spark::sql::syntax::DoubledQuote;
+
+/// An error quotes at most so many characters of the test at fault.
+const MOST_QUOTED: usize = 80;
+
+/// What differs between sessions, and between Spark's releases.
+#[allow(
+    clippy::struct_excessive_bools,
+    reason = "each is a separate fact about a release"
+)]
+pub struct OptimiserRules<'a> {
+    pub sql: &'a SqlRules,
+    pub doubled_quote: DoubledQuote,
+    /// Beside `a = 1` every other comparison of `a` is worked out, and not just equations.
+    pub propagates_to_all_comparisons: bool,
+    /// `rand() < 1` is true.
+    pub knows_range_of_rand: bool,
+    /// `base64` and a few other functions are known to keep a null.
+    pub sees_nulls_through_invoked_functions: bool,
+    /// A comparison of a column that is cast to a date becomes one of the column itself.
+    pub unwraps_casts_to_date: bool,
+    /// The same for a cast to either kind of timestamp.
+    pub unwraps_casts_to_timestamp: bool,
+}
+
+impl OptimiserRules<'_> {
+    pub(super) fn is_same_name(&self, one: &str, other: &str) -> bool {
+        is_same_name(one, other, self.sql)
+    }
+
+    /// Whether, beside `a = 1`, Spark puts 1 for `a` in this test.
+    pub(super) fn propagates_into(&self, test: &Expression) -> bool {
+        match test {
+            Expression::Compare(_, comparison, _) => self.propagates_into_comparison(*comparison),
+            Expression::Not(inner) => self.propagates_into(inner),
+            _ => matches!(test, Expression::SameAs(..)),
+        }
+    }
+
+    pub(super) fn propagates_into_comparison(&self, comparison: Comparison) -> bool {
+        self.propagates_to_all_comparisons
+            || matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+    }
+}
+
+/// What is known of the columns.
+pub struct Schema<'a> {
+    /// Those that have a type.
+    pub columns: &'a [Column],
+    /// Those by which the files are partitioned.
+    pub keys: &'a [&'a str],
+    /// Those that are declared `NOT NULL`.
+    pub required: &'a [&'a str],
+}
+
+pub struct Prepared {
+    /// The conditions that Spark can prune by, with those that it infers from equations.
+    pub conjuncts: Vec<Expression>,
+    /// Indexes of the typed columns for which Spark adds `IS NOT NULL`.
+    pub never_null: Vec<usize>,
+    /// The conditions that were left out since they have a random part.
+    pub by_chance: Vec<Expression>,
+}
+
+pub fn prepare(
+    clause: Expression,
+    schema: &Schema,
+    rules: &OptimiserRules,
+) -> Result<Prepared, FilterError> {
+    let index_of = |name: &ColumnName| {
+        let mut columns = schema.columns.iter();
+        columns.position(|column| column.is_named(&name.dotted, rules.sql))
+    };
+    let required = schema.required;
+    let mut conjuncts = Normaliser { rules, required }.conjuncts(clause);
+    for conjunct in &conjuncts {
+        refuse_subquery_on_key(conjunct, schema.keys, rules)?;
+    }
+    let type_of = &|name: &ColumnName| Some(schema.columns[index_of(name)?].data_type);
+    let equations = Equations { rules, type_of };
+    equations.put_in_values(&mut conjuncts);
+    conjuncts.extend(equations.implied(&conjuncts)?);
+
+    let names = conjuncts.iter().flat_map(|part| never_null(part, rules));
+    let mut never_null: Vec<usize> = names.filter_map(index_of).collect();
+    never_null.sort_unstable();
+    never_null.dedup();
+    let (conjuncts, mut by_chance): (Vec<_>, Vec<_>) = conjuncts.into_iter().partition(can_prune);
+    by_chance.retain(|part| !part.has(&is_subquery));
+    Ok(Prepared {
+        conjuncts,
+        never_null,
+        by_chance,
+    })
+}
+
+fn is_subquery(part: &Expression) -> bool {
+    matches!(part, Expression::Subquery { .. })
+}
+
+/// Spark may prune by the subquery's rows while the job runs.
+fn refuse_subquery_on_key(
+    conjunct: &Expression,
+    keys: &[&str],
+    rules: &OptimiserRules,
+) -> Result<(), FilterError> {
+    if matches!(conjunct, Expression::Or(_) | Expression::Not(_)) || !conjunct.has(&is_subquery) {
+        return Ok(());
+    }
+    for key in keys {
+        let is_key = |name: &str| rules.is_same_name(name, key);
+        let names_key = |part: &Expression| match part {
+            Expression::Column(name) => is_key(&name.dotted),
+            Expression::Subquery { equated, .. } => {
+                let mut own_names = equated.iter().filter_map(|name| name.parts.last());
+                own_names.any(|name| is_key(name))
+            }
+            _ => false,
+        };
+        if conjunct.has(&names_key) {
+            let what = format!("a subquery that chooses values of {key}");
+            return Err(FilterError::Unsupported(what));
+        }
+    }
+    Ok(())
+}
+
+/// Binds them all. Where Spark rejects one of several tests, the error says which.
+pub fn bind_all(
+    conjuncts: &[Expression],
+    columns: &[Column],
+    rules: &SqlRules,
+) -> Result<Predicate, FilterError> {
+    let bound = conjuncts.iter().map(|part| bind(part, columns, rules));
+    let error = match bound.collect::<Result<Vec<_>, _>>() {
+        Ok(parts) => return Ok(Predicate::all(parts)),
+        Err(error) => error,
+    };
+    let tests: Vec<&Expression> = conjuncts.iter().flat_map(Expression::tests).collect();
+    let is_at_fault = |test: &&&Expression| bind(test, columns, rules).as_ref() == Err(&error);
+    match (&error, tests.iter().find(is_at_fault)) {
+        (FilterError::SparkFails(reason), Some(test)) if tests.len() > 1 => {
+            let mut quoted = sql_text(test);
+            if let Some((end, _)) = quoted.char_indices().nth(MOST_QUOTED) {
+                quoted.replace_range(end.., "…");
+            }
+            Err(FilterError::SparkFails(format!("{reason}, in {quoted}")))
+        }
+        _ => Err(error),
+    }
+}
