@@ -194,8 +194,10 @@ fn write_last_answer(
     if let Some(note) = repeated.note() {
         writeln!(out, "{note}")?;
     }
-    let names_url = words.iter().any(|word| word.contains("://"));
-    if names_url && let Some(note) = note_on_variables() {
+    let needs_a_server = words
+        .iter()
+        .any(|word| word.contains("://") || word == "--table");
+    if needs_a_server && let Some(note) = note_on_variables() {
         writeln!(out, "{note}")?;
     }
     words.extend(repeated.words);
