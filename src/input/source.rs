@@ -120,9 +120,8 @@ impl Source {
     pub fn at_past_version(&self, settings: &Settings) -> Option<Self> {
         let table = match self {
             Self::Table(table) => table.clone(),
-            Self::Folder(_) | Self::Remote(_) | Self::Named(_) | Self::Listing { .. } => {
-                return None;
-            }
+            Self::Named(named) => named.last_log()?,
+            Self::Folder(_) | Self::Remote(_) | Self::Listing { .. } => return None,
         };
         Some(Self::Table(Arc::new(table.at_past_version(settings))))
     }

@@ -36,9 +36,15 @@ struct Request {
     table: Option<TableKind>,
     /// Only an RDD reader asks a store where the blocks lie.
     has_rdd_reader: bool,
-    /// A table is read with only the statistics and partitions that this needs. `None` where it is read with all.
-    only_for_clause: Option<Option<Arc<Clause>>>,
+    extent: Extent,
     options: Vec<(Key, String)>,
+}
+
+/// Which of a table's statistics and partitions are read.
+#[derive(Clone, PartialEq)]
+enum Extent {
+    All,
+    OnlyFor(Option<Arc<Clause>>),
 }
 
 struct Kept {
@@ -116,7 +122,7 @@ impl OpenedFiles {
             input: Input::Paths(vec![]),
             table,
             has_rdd_reader: readers.iter().any(|reader| reader.is_rdd()),
-            only_for_clause: None,
+            extent: Extent::All,
             options: vec![],
         };
         if !self.are_given {
@@ -129,7 +135,7 @@ impl OpenedFiles {
         }
         // The user's own files may be a table by name too.
         if table.is_some() || self.are_given || matches!(input, Input::Table(_)) {
-            request.only_for_clause = Some(settings.clause.clone());
+            request.extent = Extent::OnlyFor(settings.clause.clone());
         }
         request
     }
@@ -149,9 +155,7 @@ impl OpenedFiles {
             let source = &kept.outcome.as_ref().ok()?.files.source;
             Some((kept, source.at_past_version(settings)?))
         })?;
-        request
-            .only_for_clause
-            .clone_from(&kept.request.only_for_clause);
+        request.extent.clone_from(&kept.request.extent);
         Some(source)
     }
 
@@ -167,7 +171,7 @@ impl OpenedFiles {
         let mut statistics = self.statistics;
         if has_many_filters || statistics == StatisticsWanted::All {
             statistics = StatisticsWanted::All;
-            request.only_for_clause = None;
+            request.extent = Extent::All;
         }
         let source_request = SourceRequest {
             settings,
@@ -195,8 +199,7 @@ impl Request {
 
     /// Whether it reads all that `other` needs, though perhaps of another version.
     fn covers(&self, other: &Self) -> bool {
-        self.is_at(other)
-            && (self.only_for_clause.is_none() || self.only_for_clause == other.only_for_clause)
+        self.is_at(other) && (self.extent == Extent::All || self.extent == other.extent)
     }
 }
 

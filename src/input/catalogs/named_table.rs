@@ -33,6 +33,7 @@ pub struct NamedTable {
     /// What the catalog said when the table was opened, until the first load takes it.
     first_entry: Mutex<Option<Entry>>,
     had_log_at_first: bool,
+    last_log: Mutex<Option<Arc<TableSource>>>,
     /// It changes when the table moves, or when its credentials run out.
     connection: Mutex<Connection>,
 }
@@ -109,6 +110,7 @@ impl NamedTable {
             readers: readers.to_vec(),
             statistics,
             had_log_at_first: matches!(entry, Entry::Logged(_)),
+            last_log: Mutex::default(),
             first_entry: Mutex::new(Some(entry)),
             connection: Mutex::new(connection),
         })
@@ -116,6 +118,11 @@ impl NamedTable {
 
     pub fn store(&self) -> Arc<dyn Store> {
         lock(&self.connection).store.clone()
+    }
+
+    /// Where the last look found its log, if it has one.
+    pub fn last_log(&self) -> Option<Arc<TableSource>> {
+        lock(&self.last_log).clone()
     }
 
     /// To the catalog and to the store.
@@ -236,6 +243,7 @@ impl NamedTable {
             let name = self.name.whole(&self.access.settings);
             let source =
                 TableSource::named(name, store, table.location.clone(), table.format, request);
+            let source = lock(&self.last_log).insert(Arc::new(source)).clone();
             source.changes(reader, look.progress, look.cancel)
         };
         let mut changes = read(&mut reader);

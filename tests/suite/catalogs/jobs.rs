@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{orders, run};
-use crate::event_logs::invented::{InventedScan, invent_log};
+use super::metastore::MockTable;
+use super::{orders, run, text_of};
+use crate::event_logs::invented::{InventedScan, growing_delta_table, invent_log};
 use crate::support::Scratch;
 
 /// Of all three days. Two cores share the files between two tasks.
@@ -89,4 +90,18 @@ fn a_scan_by_buckets_has_a_task_for_each() {
     assert_eq!(scan["verdict"], "same", "{scan}");
     let by_hand = format!("plan --event-log log --table sales.orders {}", metastore.conf());
     run(&scratch, &by_hand).prints("read.csv 5 partitions");
+}
+
+#[test]
+fn a_delta_table_that_moved_is_found_by_its_name_at_each_scans_version() {
+    let (scratch, metastore) = orders();
+    let mut scans = growing_delta_table(&scratch);
+    for scan in &mut scans {
+        scan.table = "spark_catalog.sales.orders";
+    }
+    invent_log(&scratch, 2, &json!({}), &scans);
+    scratch.rename("data/t", "moved");
+    metastore.put("orders", MockTable::of_spark("delta", &text_of(&scratch, "moved")));
+    let report = run(&scratch, &format!("scans log --all {}", metastore.conf()));
+    assert_eq!(report.stdout.matches("same: ").count(), 12, "{report:?}");
 }

@@ -2,11 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::invented::{InventedScan, invent_log};
+use super::invented::{InventedScan, LAST_NIGHT, growing_delta_table, invent_log};
 use super::samples::{scans, set_time};
 use crate::support::Scratch;
-
-const LAST_NIGHT: u64 = 1_700_000_000_000;
 
 /// Folders `shop=0` and so on, with a file of 1,000 bytes that is older than any job.
 fn shops(count: usize) -> Scratch {
@@ -93,29 +91,7 @@ fn a_scan_that_a_join_pruned_is_compared_only_if_it_kept_every_file() {
 #[test]
 fn each_scan_of_a_growing_delta_table_gets_its_own_version() {
     let scratch = Scratch::new();
-    let schema = json!({"type": "struct", "fields": [{"name": "area", "type": "string", "nullable": true, "metadata": {}}]});
-    let mut actions = vec![
-        json!({"protocol": {"minReaderVersion": 1, "minWriterVersion": 2}}),
-        json!({"metaData": {"id": "t", "format": {"provider": "parquet"}, "schemaString": schema.to_string(), "partitionColumns": []}}),
-    ];
-    let mut invented = vec![];
-    for version in 0..12 {
-        let time = LAST_NIGHT + 10_000 * version;
-        actions.push(json!({"add": {"path": format!("{version}.parquet"), "size": 1000, "partitionValues": {}}}));
-        let name = format!("data/t/_delta_log/{version:020}.json");
-        let lines: Vec<String> = actions.drain(..).map(|action| action.to_string()).collect();
-        scratch.write(&name, lines.join("\n"));
-        set_time(&scratch, &name, time);
-        // Two cores share the files. Their times put the scans out of order in the report.
-        let tasks = vec![100 + version * 7 % 12; 2.min(version as usize + 1)];
-        invented.push(InventedScan {
-            format: "parquet",
-            location: "PreparedDeltaFileIndex(1 paths)[file:/data/t]".to_owned(),
-            started: time + 5000,
-            ..InventedScan::of(version + 1, 1000 * (version + 1), &tasks)
-        });
-    }
-    invent_log(&scratch, 2, &json!({}), &invented);
+    invent_log(&scratch, 2, &json!({}), &growing_delta_table(&scratch));
     let report = scans(&scratch);
     let all = report["scans"].as_array().unwrap();
     assert_eq!(all.len(), 12);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::samples::write_log;
+use super::samples::{set_time, write_log};
 use crate::support::Scratch;
 
 const SQL: &str = "org.apache.spark.sql.execution.ui.SparkListener";
@@ -12,6 +12,8 @@ const SQL: &str = "org.apache.spark.sql.execution.ui.SparkListener";
 pub const OVERHEAD: u64 = 10;
 /// In the year 2096, so that every file is older than the job.
 pub const FAR_FUTURE: u64 = 4_000_000_000_000;
+
+pub const LAST_NIGHT: u64 = 1_700_000_000_000;
 
 /// A query of one scan.
 #[derive(Clone)]
@@ -108,4 +110,31 @@ pub fn invent_log(scratch: &Scratch, cores: usize, conf: &Value, scans: &[Invent
         writeln!(log, "{event}").unwrap();
     }
     write_log(scratch, &log);
+}
+
+/// Writes 12 versions of a table to `data/t`, each with one more file, and gives a scan of each.
+pub fn growing_delta_table(scratch: &Scratch) -> Vec<InventedScan> {
+    let schema = json!({"type": "struct", "fields": [{"name": "area", "type": "string", "nullable": true, "metadata": {}}]});
+    let mut actions = vec![
+        json!({"protocol": {"minReaderVersion": 1, "minWriterVersion": 2}}),
+        json!({"metaData": {"id": "t", "format": {"provider": "parquet"}, "schemaString": schema.to_string(), "partitionColumns": []}}),
+    ];
+    let mut invented = vec![];
+    for version in 0..12 {
+        let time = LAST_NIGHT + 10_000 * version;
+        actions.push(json!({"add": {"path": format!("{version}.parquet"), "size": 1000, "partitionValues": {}}}));
+        let name = format!("data/t/_delta_log/{version:020}.json");
+        let lines: Vec<String> = actions.drain(..).map(|action| action.to_string()).collect();
+        scratch.write(&name, lines.join("\n"));
+        set_time(scratch, &name, time);
+        // Two cores share the files. Their times put the scans out of order in the report.
+        let tasks = vec![100 + version * 7 % 12; 2.min(version as usize + 1)];
+        invented.push(InventedScan {
+            format: "parquet",
+            location: "PreparedDeltaFileIndex(1 paths)[file:/data/t]".to_owned(),
+            started: time + 5000,
+            ..InventedScan::of(version + 1, 1000 * (version + 1), &tasks)
+        });
+    }
+    invented
 }
