@@ -171,8 +171,12 @@ impl OpenLog {
             .opened
             .files(&setup.input, &given.readers, &given.settings)?;
         if check.has_doubtful_filter() && !has_clause {
-            let unread = setup.unread_conditions.join(" AND ");
-            let why = format!("A part of its filter cannot be read: {unread}.");
+            let why = if scan.is_pruned_by_join() {
+                check.reason.clone()
+            } else {
+                let unread = setup.unread_conditions.join(" AND ");
+                format!("A part of its filter cannot be read: {unread}.")
+            };
             return cannot(&why, "Give the filter as --where.");
         }
         let job = self.job.clone();
