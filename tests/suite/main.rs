@@ -1,6 +1,8 @@
 //! One test binary, which links once. Each module holds one subject.
 
 mod bad_input;
+#[cfg(feature = "network")]
+mod catalogs;
 mod churn;
 mod conformance;
 mod delta;

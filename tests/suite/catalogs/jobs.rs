@@ -39,7 +39,11 @@ fn only_the_users_catalog_is_asked_and_only_for_a_chosen_scan() {
         let scan = checked(&scratch, &format!("{choice} {given}"));
         assert_eq!(scan["verdict"], "same", "{scan}");
     }
-    let plan = run(&scratch, &format!("plan --event-log log --scan 1 --format json {given}")).json();
+    let plan = run(
+        &scratch,
+        &format!("plan --event-log log --scan 1 --format json {given}"),
+    )
+    .json();
     assert_eq!(plan["plans"][0]["read"]["bytes"], 60);
 }
 
@@ -50,17 +54,31 @@ fn a_catalog_that_lacks_the_table_leaves_the_logged_path() {
     invent_log(&scratch, 2, &json!({}), &[scan_of_orders()]);
     let scan = checked(&scratch, &format!("--all {}", metastore.conf()));
     assert_eq!(scan["verdict"], "same", "{scan}");
-    assert!(scan["reason"].to_string().contains("The catalog gave no table"), "{scan}");
+    assert!(
+        scan["reason"]
+            .to_string()
+            .contains("The catalog gave no table"),
+        "{scan}"
+    );
 }
 
 #[test]
 fn a_table_is_read_a_few_times_for_any_number_of_scans() {
     let (scratch, metastore) = orders();
-    let filters = ["(day#1 > 0)", "(day#1 < 4)", "(day#1 < 5)", "(day#1 < 6)", "(day#1 < 7)"];
-    let scans = filters.repeat(4).into_iter().map(|partition_filters| InventedScan {
-        partition_filters,
-        ..scan_of_orders()
-    });
+    let filters = [
+        "(day#1 > 0)",
+        "(day#1 < 4)",
+        "(day#1 < 5)",
+        "(day#1 < 6)",
+        "(day#1 < 7)",
+    ];
+    let scans = filters
+        .repeat(4)
+        .into_iter()
+        .map(|partition_filters| InventedScan {
+            partition_filters,
+            ..scan_of_orders()
+        });
     invent_log(&scratch, 2, &json!({}), &scans.collect::<Vec<_>>());
     let report = run(&scratch, &format!("scans log --all {}", metastore.conf()));
     assert_eq!(report.stdout.matches("same: ").count(), 20, "{report:?}");
@@ -72,11 +90,20 @@ fn a_table_is_read_a_few_times_for_any_number_of_scans() {
 fn a_scan_by_buckets_has_a_task_for_each() {
     let (scratch, metastore) = orders();
     for day in 1..=3 {
-        scratch.rename(&format!("data/day={day}/a.csv"), &format!("data/day={day}/a_0000{day}.csv"));
+        scratch.rename(
+            &format!("data/day={day}/a.csv"),
+            &format!("data/day={day}/a_0000{day}.csv"),
+        );
     }
     metastore.change("orders", |table| {
-        for (name, value) in [("numBuckets", "5"), ("numBucketCols", "1"), ("bucketCol.0", "id")] {
-            table.parameters.insert(format!("spark.sql.sources.schema.{name}"), value.to_owned());
+        for (name, value) in [
+            ("numBuckets", "5"),
+            ("numBucketCols", "1"),
+            ("bucketCol.0", "id"),
+        ] {
+            table
+                .parameters
+                .insert(format!("spark.sql.sources.schema.{name}"), value.to_owned());
         }
     });
     let scan = InventedScan {
@@ -88,7 +115,10 @@ fn a_scan_by_buckets_has_a_task_for_each() {
     assert_eq!(checked(&scratch, "--all")["verdict"], "not_compared");
     let scan = checked(&scratch, &format!("--all {}", metastore.conf()));
     assert_eq!(scan["verdict"], "same", "{scan}");
-    let by_hand = format!("plan --event-log log --table sales.orders {}", metastore.conf());
+    let by_hand = format!(
+        "plan --event-log log --table sales.orders {}",
+        metastore.conf()
+    );
     run(&scratch, &by_hand).prints("read.csv 5 partitions");
 }
 
@@ -101,7 +131,10 @@ fn a_delta_table_that_moved_is_found_by_its_name_at_each_scans_version() {
     }
     invent_log(&scratch, 2, &json!({}), &scans);
     scratch.rename("data/t", "moved");
-    metastore.put("orders", MockTable::of_spark("delta", &text_of(&scratch, "moved")));
+    metastore.put(
+        "orders",
+        MockTable::of_spark("delta", &text_of(&scratch, "moved")),
+    );
     let report = run(&scratch, &format!("scans log --all {}", metastore.conf()));
     assert_eq!(report.stdout.matches("same: ").count(), 12, "{report:?}");
 }

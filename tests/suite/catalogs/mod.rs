@@ -30,7 +30,11 @@ fn run(scratch: &Scratch, arguments: &str) -> Run {
 
 /// Three days in `data`, with files of 10, 20 and 30 bytes, as the CSV table `sales.orders`.
 fn orders() -> (Scratch, MockMetastore) {
-    let scratch = Scratch::with(&[("day=1/a.csv", 10), ("day=2/a.csv", 20), ("day=3/a.csv", 30)]);
+    let scratch = Scratch::with(&[
+        ("day=1/a.csv", 10),
+        ("day=2/a.csv", 20),
+        ("day=3/a.csv", 30),
+    ]);
     let mut table = MockTable::of_spark("csv", &text_of(&scratch, "data"));
     for day in ["1", "2", "3"] {
         table.add_day(day);
@@ -50,7 +54,9 @@ fn lengths(run: &Run) -> Vec<u64> {
     let report: Value = run.json();
     let partitions = items(&report["plans"][0]["partitions"]).iter();
     let chunks = partitions.flat_map(|partition| items(&partition["chunks"]));
-    let mut lengths: Vec<u64> = chunks.map(|chunk| chunk["length"].as_u64().unwrap()).collect();
+    let mut lengths: Vec<u64> = chunks
+        .map(|chunk| chunk["length"].as_u64().unwrap())
+        .collect();
     lengths.sort_unstable();
     lengths
 }
