@@ -53,6 +53,15 @@ pub fn flat(files: u64) -> PathBuf {
     folder
 }
 
+/// The folders `k=0`, `k=1` and so on, with one file each.
+pub fn keyed(folders: u64) -> PathBuf {
+    made(&format!("parts-keyed-{folders}"), |root| {
+        for key in 0..folders {
+            fill(&root.join(format!("k={key}")), key..key + 1);
+        }
+    })
+}
+
 /// A hundred files to a folder.
 pub fn tree(files: u64) -> PathBuf {
     made(&format!("parts-tree-{files}"), |root| {

@@ -4,6 +4,7 @@
 
 mod arrival;
 mod catalog;
+mod clauses;
 mod delta;
 mod event_log;
 mod fixtures;
@@ -43,6 +44,7 @@ enum Part {
     Advice,
     Records,
     Rows,
+    Clauses,
     Delta,
     Iceberg,
     Lake,
@@ -76,6 +78,7 @@ fn main() {
             Part::Advice => advice(),
             Part::Records => records(),
             Part::Rows => rows::measure(),
+            Part::Clauses => clauses::measure(),
             Part::Delta => delta::measure(),
             Part::Iceberg => iceberg::measure(),
             Part::Lake => lake::measure(),

@@ -335,6 +335,14 @@ fn runs_of_equations_keep_their_meaning() {
         ),
         ("day <> '2026-02-01' AND day <> '2026-01-30'", &[9]),
         (
+            "(hour, city) IN ((23, 'a/b'), (9, 'x'), (7, 'Oslo'))",
+            &[7, 23],
+        ),
+        (
+            "(day, hour) NOT IN ((DATE '2026-01-30', 7), (date(NULL), 23))",
+            &[9, 10],
+        ),
+        (
             "hour NOT IN (23, 1, 7) AND hour IN (10, 99, 7, 9)",
             &[9, 10],
         ),

@@ -56,7 +56,7 @@ impl CompactionPreview {
             target,
             total: BeforeAndAfter {
                 before: trial.count_with(planner),
-                after: trial.count_all_rewritten()?,
+                after: trial.count_all_rewritten(planner)?,
             },
             folders: HashMap::new(),
             table: first_table(tree),
@@ -149,8 +149,9 @@ impl Trial<'_> {
         self.rewritten.in_place_of(&self.tree.listing, id)
     }
 
-    fn count_all_rewritten(&self) -> Result<FilesAndPartitions> {
-        Ok(self.count_with(&rewritten_planner(self.tree, &self.rewritten)?))
+    fn count_all_rewritten(&self, real: &Planner) -> Result<FilesAndPartitions> {
+        let planner = rewritten_planner(self.tree, &self.rewritten)?;
+        Ok(self.count_with(&planner.with_columns_of(real)))
     }
 
     fn compare_in(&self, folder: FolderId) -> Result<BeforeAndAfter> {

@@ -51,10 +51,14 @@ impl Planner {
         Self { stripes, ..self }
     }
 
-    /// For files that are imagined in place of these.
+    /// For files that are imagined in place of those that `real` plans.
     #[must_use]
-    pub fn for_other_tree(&self, tree: Arc<InputTree>) -> Self {
-        Self::with_columns(tree, self.file_columns.clone())
+    pub fn with_columns_of(self, real: &Self) -> Self {
+        let file_columns = real.file_columns.clone();
+        Self {
+            file_columns,
+            ..self
+        }
     }
 
     pub fn plan(

@@ -6,7 +6,7 @@ use std::cmp::Ordering;
 use super::cast::SqlRules;
 use super::error::FilterError;
 use super::expression::Comparison;
-use super::predicate::{Check, Predicate, Term};
+use super::predicate::{Check, Predicate, Term, Test};
 use super::value::Value;
 
 /// A [`Predicate`] in which each run of equations of one subject is a sorted list. The parts keep their order, so
@@ -19,6 +19,12 @@ pub enum RowTest<'a> {
     ByValue(Cow<'a, Term>, Vec<(&'a Value, Self)>),
     /// `k <> 1 AND k <> 2`.
     NoneOf(Cow<'a, Term>, Vec<&'a Value>),
+    /// `(year, month) IN ((2026, 12), …)`, or with `NOT`.
+    Tuples {
+        subject: &'a [Term],
+        list: Vec<Vec<Value>>,
+        is_wanted: bool,
+    },
 }
 
 impl<'a> RowTest<'a> {
@@ -28,8 +34,42 @@ impl<'a> RowTest<'a> {
             Predicate::Any(parts) => {
                 Self::any(&Vec::from_iter(parts.iter().map(Predicate::conjuncts)))
             }
+            Predicate::Test(test) => Self::of_tuples(test).unwrap_or(Self::Plain(predicate)),
             leaf => Self::Plain(leaf),
         }
+    }
+
+    /// Such a call has the number of fields, those of the subject, and those of each tuple.
+    fn of_tuples(test: &'a Test) -> Option<Self> {
+        let (
+            Term::Call {
+                function,
+                arguments,
+                ..
+            },
+            &Check::Compare(Comparison::Equal, Value::Boolean(is_wanted)),
+        ) = (&test.subject, &test.check)
+        else {
+            return None;
+        };
+        let constant = |term: &Term| match term {
+            Term::Constant(value) => Some(value.clone()),
+            _ => None,
+        };
+        let (width, fields) = arguments
+            .split_first()
+            .filter(|_| function.name() == "in tuples")?;
+        let width = constant(width)?.as_integer().filter(|&width| width > 0)? as usize;
+        let mut tuples = fields.chunks(width);
+        let subject = tuples.next()?;
+        let list = tuples.map(|tuple| tuple.iter().map(constant).collect());
+        let mut list: Vec<Vec<Value>> = list.collect::<Option<_>>()?;
+        list.sort_by(|one, other| order_of_tuples(one, other));
+        Some(Self::Tuples {
+            subject,
+            list,
+            is_wanted,
+        })
     }
 
     fn all(parts: &'a [Predicate]) -> Self {
@@ -85,6 +125,16 @@ impl<'a> RowTest<'a> {
                     Err(_) => Ok(false),
                 };
             }
+            Self::Tuples {
+                subject,
+                list,
+                is_wanted,
+            } => {
+                let fields = subject.iter().map(|field| field.evaluate(row, rules));
+                let fields = fields.collect::<Result<Vec<_>, _>>()?;
+                let found = list.binary_search_by(|tuple| order_of_tuples(tuple, &fields));
+                return Ok(found.is_ok() == *is_wanted);
+            }
             Self::NoneOf(subject, values) => {
                 let value = subject.evaluate(row, rules)?;
                 let found = values.binary_search_by(|other| order(other, &value));
@@ -103,6 +153,18 @@ impl<'a> RowTest<'a> {
 /// A null is equal to nothing.
 fn order(one: &Value, other: &Value) -> Ordering {
     one.compare(other).unwrap_or(Ordering::Less)
+}
+
+/// In a tuple, a null equals a null.
+fn order_of_tuples(one: &[Value], other: &[Value]) -> Ordering {
+    let of_fields = |(one, other): (&Value, &Value)| {
+        one.compare(other)
+            .unwrap_or(other.is_null().cmp(&one.is_null()))
+    };
+    let mut orderings = one.iter().zip(other).map(of_fields);
+    orderings
+        .find(|ordering| ordering.is_ne())
+        .unwrap_or(Ordering::Equal)
 }
 
 /// The subject and the value, if the predicate compares them so.
