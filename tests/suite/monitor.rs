@@ -2,6 +2,7 @@
 
 mod alerts;
 mod clock;
+mod lakes;
 
 use std::fs::File;
 use std::sync::Arc;

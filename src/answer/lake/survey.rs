@@ -218,16 +218,15 @@ impl Survey {
         let mut sentences = vec![];
         if self.figures().next().is_some() {
             sentences.push(format!(
-                "{} below {}. Compacting to {} would save {}.",
+                "{} below {}; compacting saves {}.",
                 counted(totals.small_files, "file"),
                 size(totals.small_size),
-                size(totals.compact_size),
                 grouped(totals.saved)
             ));
         }
         if totals.unread_datasets > 0 {
             let datasets = counted(totals.unread_datasets, "dataset");
-            sentences.push(format!("{datasets} could not be read."));
+            sentences.push(format!("{datasets} cannot be read."));
         }
         if self.rows.is_empty() {
             sentences.push("There are no datasets here.".to_owned());

@@ -10,12 +10,15 @@ use crate::answer::explanation::bucket_of;
 use crate::input::tables::CompactionSizes;
 use crate::spark::files::{EntryId, FileTotals, FolderId, InputTree, TableKind};
 
-/// Fewer small files are no pile-up, and fewer small partitions are not too many.
+/// Fewer small files are no pile-up, fewer small partitions are not too many, and fewer writes are no second cause.
 const MANY: u64 = 20;
 /// A factor below this is no cause.
 const NOTABLE_FACTOR: u64 = 4;
 /// So many small partitions are worth a word beside another cause.
 const NOTABLE_PARTITIONS: u64 = 100;
+
+/// Of a partition with more small files, the newest so many are judged.
+const MOST_JUDGED: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
@@ -33,7 +36,9 @@ pub enum Cause {
 pub struct TypicalPartition {
     /// Below the dataset's folder. Empty where the files lie directly in that.
     pub folder: String,
-    pub small: FileTotals,
+    pub small_files: u64,
+    /// Those of them that `writes` is about: all, or the newest.
+    pub judged: FileTotals,
     pub writes: Writes,
 }
 
@@ -86,14 +91,15 @@ impl PileUp {
         let mut causes = typical.causes();
         if small_partitions >= MANY && 2 * small_partitions > partition_count {
             // With far more partitions than files in each, merging those leaves most of the trouble.
-            if causes.is_empty() || small_partitions > typical.small.files.pow(2) {
+            if causes.is_empty() || small_partitions > typical.small_files.pow(2) {
                 causes.insert(0, Cause::FinePartitions);
             } else if small_partitions >= NOTABLE_PARTITIONS {
                 causes.push(Cause::FinePartitions);
             }
         }
-        if causes.is_empty() {
-            return None;
+        let main_cause = *causes.first()?;
+        if main_cause != Cause::ManyWrites && typical.writes.count < MANY {
+            causes.retain(|&cause| cause != Cause::ManyWrites);
         }
         let folders = partitions
             .iter()
@@ -124,15 +130,18 @@ impl TypicalPartition {
             (own.small_files.len(), listing.folder_path(folder))
         });
         let mut seen = 0;
-        let partition = partitions.iter().find(|own| {
+        let partition = partitions.iter_mut().find(|own| {
             seen += own.small_files.len();
             2 * seen > small_files
         })?;
-        let mut small = FileTotals::default();
-        for &id in &partition.small_files {
-            small.add(listing.size(id));
+        let files = &mut partition.small_files;
+        let first_judged = files.len().saturating_sub(MOST_JUDGED);
+        files.select_nth_unstable_by_key(first_judged, |&id| (listing.metadata(id).arrived, id));
+        let mut judged = FileTotals::default();
+        for &id in &files[first_judged..] {
+            judged.add(listing.size(id));
         }
-        let folder = listing.parent(partition.small_files[0]);
+        let folder = listing.parent(files[first_judged]);
         let mut path = tree.short_path(listing.folder(folder).entry);
         // A table's folders need not be its partitions.
         if folder == tree.base || (tree.table.is_some() && !path.contains('=')) {
@@ -140,14 +149,15 @@ impl TypicalPartition {
         }
         Some(Self {
             folder: path,
-            small,
-            writes: Writes::of(tree, &partition.small_files),
+            small_files: files.len() as u64,
+            judged,
+            writes: Writes::of(tree, &files[first_judged..]),
         })
     }
 
     /// How many tasks of one write give it a file, rounded.
     pub fn tasks(&self) -> u64 {
-        let first_files = self.small.files - self.writes.continuations;
+        let first_files = self.judged.files - self.writes.continuations;
         ((first_files + self.writes.count / 2) / self.writes.count).max(1)
     }
 
@@ -155,14 +165,14 @@ impl TypicalPartition {
     fn causes(&self) -> Vec<Cause> {
         let writes = self.writes.count;
         let tasks = self.tasks();
-        if self.small.files < NOTABLE_FACTOR {
+        if self.judged.files < NOTABLE_FACTOR {
             return vec![];
         }
         if !self.writes.has_evidence && tasks >= NOTABLE_FACTOR {
             return vec![Cause::Unknown];
         }
         let mut causes = vec![];
-        if 2 * self.writes.continuations > self.small.files {
+        if 2 * self.writes.continuations > self.judged.files {
             causes.push(Cause::RowLimit);
         }
         if writes >= NOTABLE_FACTOR {

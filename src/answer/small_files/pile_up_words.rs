@@ -76,7 +76,11 @@ impl PileUp {
             Cause::FinePartitions => self.describe_partitions(),
             _ => self.describe_typical_partition(),
         };
-        let text = format!("{}: {evidence}.", self.cause().title());
+        let title = match self.cause() {
+            Cause::FinePartitions if self.is_bucketed => "Too many buckets",
+            cause => cause.title(),
+        };
+        let text = format!("{title}: {evidence}.");
         let writes = &self.typical.writes;
         let rhythm = writes.interval.map(|seconds| {
             let time = time_ago(seconds.into());
@@ -153,7 +157,10 @@ impl PileUp {
             (folder, true) => format!("one bucket of {folder}"),
             (folder, false) => folder.to_owned(),
         };
-        let files = format!("{place} has {}", counted(typical.small.files, "small file"));
+        let mut files = format!("{place} has {}", counted(typical.small_files, "small file"));
+        if typical.judged.files < typical.small_files {
+            files = format!("{files}, the newest {}", grouped(typical.judged.files));
+        }
         let about = if typical.writes.is_exact {
             ""
         } else {
@@ -198,7 +205,7 @@ impl PileUp {
             return "Before the write, repartition by the bucket columns, into as many tasks as buckets".to_owned();
         }
         if self.keys.is_empty() {
-            let bytes_of_a_write = self.typical.small.bytes / self.typical.writes.count;
+            let bytes_of_a_write = self.typical.judged.bytes / self.typical.writes.count;
             let tasks = bytes_of_a_write.div_ceil(self.sizes.target).max(1);
             return format!("Before the write, add repartition({tasks})");
         }

@@ -1,6 +1,7 @@
 //! Small Iceberg tables that Spark and PyIceberg wrote. `tests/conformance/iceberg_recorded.py` makes them.
 //! `writer` makes those of other writers.
 
+mod compaction;
 mod damage;
 mod metadata;
 mod other_writers;

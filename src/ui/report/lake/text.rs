@@ -13,7 +13,7 @@ const HEADINGS: [&str; 8] = [
     "files",
     "small",
     "median",
-    "would save",
+    "saves",
     "last hour",
     "cause",
 ];

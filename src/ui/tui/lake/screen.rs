@@ -7,11 +7,10 @@ use ratatui::text::{Line, Span};
 
 use super::list::DatasetList;
 use crate::answer::analysis::LimitCheck;
-use crate::answer::explanation;
-use crate::answer::lake::{Figures, Row};
+use crate::answer::lake::Row;
 use crate::input::Liveness;
 use crate::support::clock;
-use crate::support::text::grouped;
+use crate::support::text::{counted, grouped, size};
 use crate::ui::tui::screen::{hint_line, title_line};
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{
@@ -185,16 +184,13 @@ fn cells(
     ]
 }
 
-/// For the title of its details.
+/// For the title of its details, since a narrow list has no columns for them.
 fn facts_of(row: &Row) -> Vec<String> {
-    let of_figures = |figures: &Figures| {
-        explanation::small_share(figures.counts.small, figures.live, figures.sizes.small)
+    let Some(figures) = row.figures() else {
+        return vec![];
     };
-    Vec::from_iter(
-        row.figures()
-            .filter(|figures| figures.live.files > 0)
-            .map(of_figures),
-    )
+    let small = counted(figures.counts.small.files, "small file");
+    vec![small, format!("median {}", size(figures.median_size))]
 }
 
 fn details(list: &DatasetList, row: &Row, width: u16, now: u32) -> Vec<Line<'static>> {
