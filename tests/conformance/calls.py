@@ -37,7 +37,10 @@ HOLES = {
         "0 | -7 | -2.5 | 2.675D | -0.4D | 0.1F | 3.5F | 1E10 | 12345.678 | 0.00 | 2147483647 | -128Y | '1.5' | '4' "
         "| double('NaN') | double('-Infinity') | 9223372036854775807 | CAST(7 AS DECIMAL(5,2)) | double(NULL)",
     ),
-    "truth": ("true | false | (1 < 2) | ('a' = 'b')", "boolean(NULL) | NULL | 1 = NULL | 'a' LIKE '_' | 2 IN (1, NULL)"),
+    "truth": (
+        "true | false | (1 < 2) | ('a' = 'b')",
+        "boolean(NULL) | NULL | 1 = NULL | 'a' LIKE '_' | 2 IN (1, NULL)",
+    ),
     "zone": (
         "'UTC' | 'PST' | 'Asia/Kolkata' | '+05:45' | 'Europe/Oslo' | 'EST'",
         "'America/Sao_Paulo' | 'GMT-3' | 'Australia/Lord_Howe' | 'pst' | 'Mars' | ''",
@@ -90,7 +93,9 @@ HOLES = {
 }
 VALUE_KINDS = ("date", "time", "text", "count", "integer", "number", "truth")
 # The last digit of these differs between Javas and processors, so they are compared as floats.
-INEXACT = "cbrt exp expm1 ln log log10 log2 log1p sin cos tan cot sec csc asin acos atan sinh cosh tanh asinh acosh atanh"
+INEXACT = (
+    "cbrt exp expm1 ln log log10 log2 log1p sin cos tan cot sec csc asin acos atan sinh cosh tanh asinh acosh atanh"
+)
 
 
 def _each(names: str, arguments: str) -> list[str]:
@@ -132,6 +137,7 @@ CALLS = [
     *_each("to_date try_to_date to_timestamp to_timestamp_ntz unix_timestamp", "date_format(@time, @pattern), @same"),
     *_each("try_to_timestamp try_to_date", "@written, @pattern"),
     *_each("to_date to_timestamp_ltz to_unix_timestamp", "@written, 'yyyy-MM-dd'"),
+    *_each("to_date try_to_date to_timestamp to_timestamp_ntz try_to_timestamp unix_timestamp", "@integer, 'yyyyMMdd'"),
     *[f"@{kind} {sign} @interval" for kind in ("date", "time") for sign in "+-"],
     "@interval + @time",
     "@date + @count",

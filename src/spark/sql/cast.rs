@@ -154,6 +154,13 @@ pub fn cast(
             }
             _ => Some(value.clone()),
         },
+        // Spark 2's formatter has no year 0, and no minus sign.
+        (_, DataType::String)
+            if rules.time_parser == TimeParser::Legacy
+                && to_civil(value, from, rules).is_some_and(|civil| civil.year() < 1) =>
+        {
+            return Err(unsupported());
+        }
         (_, DataType::String) => to_text(value, from, rules).map(Value::String),
         (Value::Exact(number), DataType::Integer { bits }) => {
             numbers::wrapped_integer(number.whole_part(), bits, rules.is_ansi)

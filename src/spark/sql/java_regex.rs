@@ -180,7 +180,8 @@ impl Translation<'_> {
     }
 
     fn push_plain(&mut self, c: char) {
-        self.written += &format!(r"\x{{{:X}}}", u32::from(c));
+        let code = format!("{:X}", u32::from(c));
+        self.written.extend([r"\x{", &code, "}"]);
     }
 
     fn quotation(&mut self) {
@@ -219,7 +220,7 @@ impl Translation<'_> {
         });
         let (class, rest) = named.ok_or(Fault::NotKnown)?;
         let negation = if c.is_ascii_uppercase() { "^" } else { "" };
-        self.written += &format!("[{negation}[:{class}:]]");
+        self.written.extend(["[", negation, "[:", class, ":]]"]);
         self.rest = rest;
         Ok(())
     }

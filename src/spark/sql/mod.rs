@@ -37,7 +37,7 @@ pub use cast::{Release, SqlRules, cast, parse_moment};
 pub use clause::Clause;
 pub use error::{ClauseError, FilterError, Place};
 pub use expression::{ColumnName, Comparison, Expression};
-pub use function::{Function, function_names};
+pub use function::{Function, function_names, hashed_bytes};
 pub use infer::{infer_column, unescape_path_name};
 pub use lookup::RowTest;
 pub use names::{nearest_name, with_and_without_alias};

@@ -149,7 +149,7 @@ impl Typer<'_> {
     /// `(a, b) IN ((1, 2), (3, 4))`. Spark casts no field of a tuple, and in one a null equals a null.
     pub fn among_tuples(&self, subject: &Expression, list: &[Expression]) -> Typing {
         let own = self.fields(subject)?;
-        let types = |fields: &[Typed]| Vec::from_iter(fields.iter().map(Typed::type_name));
+        let types = |fields: &[Typed]| fields.iter().map(Typed::type_name).collect::<Vec<_>>();
         let mut arguments = vec![Typed::constant(
             Value::integer(own.len() as i64),
             DataType::INT,

@@ -46,8 +46,8 @@ fn fold(expression: &mut Expression, typer: &Typer) {
 
 /// A timestamp becomes what the session's clock shows.
 fn literal_for(expression: &Expression, typer: &Typer) -> Option<Expression> {
-    let typed = typer.term(expression).ok()?;
-    match (typed.term, typed.data_type) {
+    let constant = typer.term(expression).ok()?;
+    match (constant.term, constant.data_type) {
         (_, DataType::Interval(_) | DataType::Time) => None,
         (Term::Constant(Value::Timestamp(instant)), DataType::Timestamp) => {
             let civil = Civil::of_instant(instant, &typer.rules.time_zone);

@@ -56,6 +56,16 @@ fn prunes_as_spark_4_3_does() {
 }
 
 #[test]
+fn prunes_by_everyday_clauses_as_spark_3_5_does() {
+    replay("everyday-3.5.jsonl", 100);
+}
+
+#[test]
+fn prunes_by_everyday_clauses_as_spark_4_3_does() {
+    replay("everyday-4.3.jsonl", 100);
+}
+
+#[test]
 fn counts_rows_as_spark_3_5_does() {
     replay("rows-3.5.jsonl", 10);
 }

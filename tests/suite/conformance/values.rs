@@ -43,7 +43,7 @@ impl Case {
 
 /// The clauses that have a value in Spark, and the same one here.
 fn replay(file: &str) -> String {
-    let path = project_file("tests/conformance/recorded").join(file);
+    let path = project_file("tests/conformance/recorded/values").join(file);
     let recorded = fs::read_to_string(path).unwrap();
     let (mut agreed, mut refused, mut wrong) = (String::new(), 0, vec![]);
     for line in recorded.lines() {
@@ -67,13 +67,13 @@ fn replay(file: &str) -> String {
 
 #[test]
 fn functions_give_what_they_give_in_spark_3_5() {
-    replay("values-3.5.jsonl");
+    replay("3.5.jsonl");
 }
 
 /// `everyday.py` and `values` take their calls from one list, so neither can miss a function.
 #[test]
 fn every_function_gives_what_it_gives_in_spark_4_3() {
-    let agreed = replay("values-4.3.jsonl");
+    let agreed = replay("4.3.jsonl");
     let call = Regex::new(r"(\w+)\(").unwrap();
     let called: Vec<&str> = call
         .captures_iter(&agreed)

@@ -6,7 +6,6 @@ mod red_black;
 mod scala_map;
 mod sql_hash;
 
-pub use crate::spark::murmur3;
 pub use hash_map::{hash_map_order, hash_set_order};
 pub use hashes::{path_hash, string_hash};
 pub use scala_map::{group_by_order, trie_order};

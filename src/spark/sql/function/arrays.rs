@@ -1,5 +1,7 @@
 //! Arrays, as far as a clause makes one to look into it: `split(key, '-')[0]`, `array_contains(array(1, 2), key)`.
 
+use std::cmp::Ordering;
+
 use super::signature::ResultType;
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::MICROSECONDS_IN_A_DAY;
@@ -118,11 +120,7 @@ pub fn size(call: &Call) -> Outcome {
 }
 
 pub fn contains(call: &Call) -> Outcome {
-    let is_sought = |value: &Value| {
-        value
-            .compare(&call.values[1])
-            .is_some_and(|order| order.is_eq())
-    };
+    let is_sought = |value: &Value| value.compare(&call.values[1]).is_some_and(Ordering::is_eq);
     Ok(match call.array(0)? {
         Some(values) if values.iter().any(is_sought) => Value::Boolean(true),
         Some(values) if !values.contains(&Value::Null) => Value::Boolean(false),

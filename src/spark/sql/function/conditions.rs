@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::signature::{ResultType, type_of};
-use super::{Call, Outcome};
-use crate::spark::sql::cast::{SqlRules, cast};
+use super::{Call, Outcome, unsupported};
+use crate::spark::sql::cast::{SqlRules, cast, special_time};
 use crate::spark::sql::coerce;
 use crate::spark::sql::expression::Comparison;
 use crate::spark::sql::typing::{Typed, Typer, Typing};
@@ -45,7 +45,7 @@ pub fn nullif_type(arguments: &[Typed], _: DataType, rules: &SqlRules) -> Typing
 
 pub fn nullif(call: &Call) -> Outcome {
     let value = call.evaluate(0)?;
-    if value.is_null() || matches_argument(call, &value, 1)? {
+    if value.is_null() || matches_argument(call, &value, 1, is_equal)? {
         return Ok(Value::Null);
     }
     Ok(value)
@@ -60,7 +60,7 @@ pub fn with_zero(name: &str, mut arguments: Vec<Typed>, typer: &Typer) -> Typing
 pub fn decode(call: &Call) -> Outcome {
     let value = call.evaluate(0)?;
     for place in (1..call.count() - 1).step_by(2) {
-        if matches_argument(call, &value, place)? {
+        if matches_argument(call, &value, place, is_same)? {
             return call.evaluate(place + 1);
         }
     }
@@ -70,17 +70,36 @@ pub fn decode(call: &Call) -> Outcome {
     Ok(Value::Null)
 }
 
-/// `<=>` between the value of the first argument and another argument, neither of which has been cast for it.
-fn matches_argument(call: &Call, first: &Value, place: usize) -> Outcome<bool> {
+/// Compares the value of the first argument with another argument, neither of which has been cast for it.
+fn matches_argument(
+    call: &Call,
+    first: &Value,
+    place: usize,
+    holds: fn(&Value, &Value) -> bool,
+) -> Outcome<bool> {
     let types = &call.types.arguments;
     let common = coerce::for_comparison(types[0], types[place], call.rules)?;
-    let first = cast(first, types[0], common, call.rules)?;
-    let other = cast(&call.evaluate(place)?, types[place], common, call.rules)?;
-    Ok(is_same(&first, &other))
+    let in_common_type = |value: &Value, from| match value {
+        Value::String(text) if special_time(text, common, call.rules).is_some() => {
+            Err(unsupported(format!(
+                "'{text}' in nullif or decode (write DATE before it)"
+            )))
+        }
+        _ => cast(value, from, common, call.rules),
+    };
+    let first = in_common_type(first, types[0])?;
+    Ok(holds(
+        &first,
+        &in_common_type(&call.evaluate(place)?, types[place])?,
+    ))
+}
+
+fn is_equal(one: &Value, other: &Value) -> bool {
+    one.compare(other) == Some(Ordering::Equal)
 }
 
 fn is_same(one: &Value, other: &Value) -> bool {
-    (one.is_null() && other.is_null()) || one.compare(other) == Some(Ordering::Equal)
+    (one.is_null() && other.is_null()) || is_equal(one, other)
 }
 
 pub fn are_same(call: &Call) -> Outcome {

@@ -11,7 +11,7 @@ use super::dates::{date_of, microseconds_of, overflow, seconds_type, timestamp};
 use super::signature::ResultType;
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::{Civil, MICROSECONDS_IN_A_DAY, MICROSECONDS_IN_A_SECOND};
-use crate::spark::sql::cast::SqlRules;
+use crate::spark::sql::cast::{SqlRules, special_time};
 use crate::spark::sql::numbers::{Rounding, rounded_quotient};
 use crate::spark::sql::term::Term;
 use crate::spark::sql::typing::{Detail, Typed, Typer, Typing};
@@ -342,6 +342,15 @@ pub fn shift_text(operator: &str, mut sides: Vec<Typed>, typer: &Typer) -> Typin
             "a string plus a computed interval (cast the string to TIMESTAMP)",
         ));
     }
+    let text = sides[0].constant_text();
+    // Spark reads such a word in some clauses, and fails on it in others.
+    if let Some(word) =
+        text.filter(|text| special_time(text, DataType::Date, typer.rules).is_some())
+    {
+        return Err(unsupported(format!(
+            "'{word}' plus an interval (write DATE before it)"
+        )));
+    }
     let start = typer.cast(sides.remove(0), DataType::Timestamp)?;
     sides.insert(0, start);
     typer.cast(typer.apply(operator, sides)?, DataType::String)
@@ -374,8 +383,8 @@ pub fn between(call: &Call) -> Outcome {
 
 /// A string takes the type of the other side. Outside ANSI mode that holds only for a string before a date.
 pub fn between_with_text(sides: Vec<Typed>, typer: &Typer) -> Typing {
-    let mut types = sides.iter().map(|side| side.data_type);
-    let dated = types
+    let mut own_types = sides.iter().map(|side| side.data_type);
+    let dated = own_types
         .find(|data_type| data_type.has_date())
         .unwrap_or(DataType::Date);
     if !typer.rules.is_ansi && sides[1].data_type != DataType::Date {

@@ -21,6 +21,7 @@ mod time_text;
 use std::fmt;
 
 pub use call::{Call, CallTypes, Compiled};
+pub use hashes::hashed_bytes;
 use signature::{Gives, Param};
 pub(super) use signature::{check_name, resolve};
 
@@ -69,17 +70,12 @@ impl Function {
     }
 
     /// Whether it is null if an argument is.
-    pub fn is_strict(&self) -> bool {
+    fn is_strict(&self) -> bool {
         match self.body {
             Body::Lazy(_) => false,
             Body::Array(_) => self.name() != "array",
             Body::Strict(_) | Body::Alias(_) | Body::Cast(_) => true,
         }
-    }
-
-    /// Whether it is a condition, or chooses by one. Spark's optimiser can rewrite a test of such a call into plain tests.
-    pub fn is_conditional(&self) -> bool {
-        table::is_conditional(self)
     }
 
     pub(super) fn evaluate(&self, mut call: Call) -> Outcome {

@@ -26,6 +26,8 @@ pub(super) enum Param {
     Clock,
     /// A date or a timestamp of either kind, as it is.
     Dated,
+    /// The same, or a string.
+    DatedOrText,
     /// The same, or what becomes a string.
     Parsable,
     Interval,
@@ -83,8 +85,7 @@ pub fn check_name(name: &str, rules: &SqlRules) -> Typing<()> {
 pub fn resolve(name: &str, arguments: Vec<Typed>, typer: &Typer) -> Typing {
     let mut rows_of_this_count = 0;
     for &row in table::rows_named(name) {
-        let params = params_for(row.takes, arguments.len());
-        let Some(params) = params.filter(|_| row.since <= typer.rules.release) else {
+        let Some(params) = params_for(row.takes, arguments.len()) else {
             continue;
         };
         rows_of_this_count += 1;
@@ -93,7 +94,7 @@ pub fn resolve(name: &str, arguments: Vec<Typed>, typer: &Typer) -> Typing {
             return bound(row, &params, arguments, typer);
         }
     }
-    let types = type_names(&arguments);
+    let given = type_names(&arguments);
     let is_plain = |argument: &Typed| {
         let data_type = argument.data_type;
         data_type.is_number()
@@ -104,9 +105,9 @@ pub fn resolve(name: &str, arguments: Vec<Typed>, typer: &Typer) -> Typing {
     // Spark has forms for other types and counts that the table lacks.
     Err(
         if rows_of_this_count > 0 && arguments.iter().all(is_plain) {
-            failure(format!("{name} does not take ({types})"))
+            failure(format!("{name} does not take ({given})"))
         } else {
-            unsupported(format!("{name} of ({types})"))
+            unsupported(format!("{name} of ({given})"))
         },
     )
 }
@@ -146,7 +147,7 @@ impl Param {
             }
             Self::To(Boolean) => matches!(given, Boolean | Null),
             Self::To(wanted) if wanted.has_date() => is_loose || given.has_date(),
-            Self::Clock => is_loose || given.has_date(),
+            Self::Clock | Self::DatedOrText => is_loose || given.has_date(),
             Self::To(_) | Self::Number | Self::Operand | Self::Bits => {
                 is_loose || given.is_number()
             }
@@ -217,7 +218,7 @@ fn bound(row: &'static Function, params: &[Param], given: Vec<Typed>, typer: &Ty
         Gives::ArrayOf(element) => (DataType::Other, Detail::Elements(element)),
         Gives::By(rule) => rule(&arguments, common, typer.rules)?,
     };
-    let types = CallTypes {
+    let call_types = CallTypes {
         arguments: arguments.iter().map(|one| one.data_type).collect(),
         result: data_type,
         size: match detail {
@@ -230,13 +231,18 @@ fn bound(row: &'static Function, params: &[Param], given: Vec<Typed>, typer: &Ty
         .map(|argument| argument.term)
         .collect();
     Ok(Typed {
-        term: call_of(row, terms, types, typer),
+        term: call_of(row, terms, call_types, typer),
         data_type,
         detail,
     })
 }
 
-fn call_of(function: &'static Function, terms: Vec<Term>, types: CallTypes, typer: &Typer) -> Term {
+fn call_of(
+    function: &'static Function,
+    terms: Vec<Term>,
+    call_types: CallTypes,
+    typer: &Typer,
+) -> Term {
     let failing = terms.iter().find(|term| matches!(term, Term::Failing(_)));
     // Spark leaves a constant that fails for the row that needs it only under these.
     let has_branches = matches!(
@@ -257,7 +263,7 @@ fn call_of(function: &'static Function, terms: Vec<Term>, types: CallTypes, type
     let call = Term::Call {
         function,
         arguments: terms,
-        types,
+        types: call_types,
     };
     match function.body {
         Body::Array(_) => call,

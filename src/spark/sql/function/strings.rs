@@ -369,11 +369,12 @@ pub fn format_string(call: &Call) -> Outcome {
             }
             _ => return Err(refusal()),
         };
-        text += &if flag == "-" {
+        let padded = if flag == "-" {
             format!("{plain:<width$}")
         } else {
             format!("{plain:>width$}")
         };
+        text.push_str(&padded);
     }
     Ok(Value::String(text + &format[copied..]))
 }

@@ -10,13 +10,14 @@ use super::Body::{self, Alias, Lazy, Strict};
 use super::call::Language;
 use super::signature::Gives::{self, Argument, ArrayOf, By, Common, Type};
 use super::signature::Param::{
-    self, Alike, Any, Array, Bits, Clock, Compared, Dated, Days, Integral, Interval, Number,
-    Numeric, Only, Operand, Optional, Parsable, Repeated, Sorted, To, Written,
+    self, Alike, Any, Array, Bits, Clock, Compared, Dated, DatedOrText, Days, Integral, Interval,
+    Number, Numeric, Only, Operand, Optional, Parsable, Repeated, Sorted, To, Written,
 };
 use super::{
     Function, arithmetic, arrays, casts, conditions, dates, hashes, intervals, math, regexes,
     strings, swapped, time_text,
 };
+use crate::spark::sql::calendar::Civil;
 use crate::spark::sql::cast::Release;
 use crate::spark::sql::expression::Comparison;
 use crate::spark::sql::numbers::Rounding;
@@ -68,11 +69,11 @@ pub static PRESENT: &[Function] = &[
 
 #[rustfmt::skip]
 static DATES: &[Function] = &[
-    row("year", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.year()))),
+    row("year", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, Civil::year))),
     row("quarter", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| (date.month() + 2) / 3))),
-    row("month", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.month()))),
-    row("day dayofmonth", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.day()))),
-    row("dayofyear", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.day_of_year()))),
+    row("month", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, Civil::month))),
+    row("day dayofmonth", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, Civil::day))),
+    row("dayofyear", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, Civil::day_of_year))),
     row("dayofweek", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.weekday().to_sunday_one_offset()))),
     row("weekday", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.weekday().to_monday_zero_offset()))),
     row("weekofyear", &[To(DATE)], Type(INT), Strict(|call| dates::part(call, |date| date.iso_week().1))),
@@ -105,8 +106,8 @@ static DATES: &[Function] = &[
 
     row("make_date", &[N, N, N], Type(DATE), Strict(dates::make_date)),
     row("make_timestamp", &[N, N, N, N, N, Any, Optional, Any], Type(TIMESTAMP), Alias(|given, typer| casts::by_timestamp_type("make_timestamp", given, typer))),
-    row("make_timestamp_ltz", &[N, N, N, N, N, Number, Optional, ZONE], Type(TIMESTAMP), Strict(dates::make_timestamp)),
-    row("make_timestamp_ntz", &[N, N, N, N, N, Number], Type(NTZ), Strict(dates::make_timestamp)),
+    row("make_timestamp_ltz", &[N, N, N, N, N, Number, Optional, ZONE], Type(TIMESTAMP), Strict(dates::make_timestamp)).since(3, 4),
+    row("make_timestamp_ntz", &[N, N, N, N, N, Number], Type(NTZ), Strict(dates::make_timestamp)).since(3, 4),
     row("try_make_timestamp", &[N, N, N, N, N, Any, Optional, Any], Type(TIMESTAMP), Alias(|given, typer| casts::by_timestamp_type("try_make_timestamp", given, typer))).since(4, 0),
     row("try_make_timestamp_ltz", &[N, N, N, N, N, Number, Optional, ZONE], Type(TIMESTAMP), Strict(dates::try_make_timestamp)).since(4, 0),
     row("try_make_timestamp_ntz", &[N, N, N, N, N, Number], Type(NTZ), Strict(dates::try_make_timestamp)).since(4, 0),
@@ -128,18 +129,18 @@ static DATES: &[Function] = &[
     row("to_char", &[Any, Any], Type(STRING), Alias(time_text::to_char)).since(3, 4),
     row("to_varchar", &[Any, Any], Type(STRING), Alias(time_text::to_char)).since(3, 5),
     row("from_unixtime", &[To(BIGINT), Optional, PATTERN], Type(STRING), Strict(time_text::format_seconds)),
-    row("unix_timestamp to_unix_timestamp", &[Parsable, Optional, PATTERN], Type(BIGINT), Strict(time_text::parse_seconds)),
+    row("unix_timestamp to_unix_timestamp", &[DatedOrText, Optional, PATTERN], Type(BIGINT), Strict(time_text::parse_seconds)),
     row("to_date", &[Parsable], Type(DATE), Body::Cast(DATE)),
     row("to_date", &[Parsable, PATTERN], Type(DATE), Strict(time_text::parse)),
     row("try_to_date", &[Parsable], Type(DATE), Alias(|given, typer| casts::leniently(given, DATE, typer))).since(4, 1),
     row("try_to_date", &[Parsable, PATTERN], Type(DATE), Strict(|call| call.leniently(time_text::parse))).since(4, 1),
     row("to_timestamp", &[Any, Optional, Any], Type(TIMESTAMP), Alias(|given, typer| casts::by_timestamp_type("to_timestamp", given, typer))),
-    row("to_timestamp_ltz", &[Parsable, PATTERN], Type(TIMESTAMP), Strict(time_text::parse)),
-    row("to_timestamp_ltz", &[Any], Type(TIMESTAMP), Alias(casts::to_timestamp)),
+    row("to_timestamp_ltz", &[DatedOrText, PATTERN], Type(TIMESTAMP), Strict(time_text::parse)).since(3, 4),
+    row("to_timestamp_ltz", &[Any], Type(TIMESTAMP), Alias(casts::to_timestamp)).since(3, 4),
     row("to_timestamp_ntz", &[Parsable], Type(NTZ), Body::Cast(NTZ)).since(3, 4),
     row("to_timestamp_ntz", &[Parsable, PATTERN], Type(NTZ), Strict(time_text::parse)).since(3, 4),
     row("try_to_timestamp", &[Any], Type(TIMESTAMP), Alias(casts::try_to_timestamp)).since(3, 4),
-    row("try_to_timestamp", &[Parsable, PATTERN], By(casts::timestamp_type), Strict(|call| call.leniently(time_text::parse))).since(3, 4),
+    row("try_to_timestamp", &[DatedOrText, PATTERN], By(casts::timestamp_type), Strict(|call| call.leniently(time_text::parse))).since(3, 4),
 ];
 
 #[rustfmt::skip]
@@ -425,8 +426,4 @@ pub fn rows_named(name: &str) -> &'static [&'static Function] {
         by_name
     });
     BY_NAME.get(name).map_or(&[], Vec::as_slice)
-}
-
-pub fn is_conditional(function: &Function) -> bool {
-    CONDITIONALS.contains(function)
 }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use crate::input::tables::delta::model::{DeltaDetails, PartitionValues};
 use crate::spark::files::table_log::TableFileId;
+use crate::spark::murmur3::{finalize, mix, mix_last, spark_hash};
 use crate::spark::plan::TableRules;
-use crate::spark::plan::jvm::murmur3::{finalize, mix, mix_last};
 use crate::spark::plan::jvm::{group_by_order, string_hash, trie_order};
 use crate::spark::settings::Scala;
 
@@ -73,7 +73,7 @@ fn shuffled<'a>(
 ) -> Vec<Shuffled<'a>> {
     let place = |&id: &TableFileId| {
         let path = &*details.files[id.index()].logged_path;
-        let hash = shuffle_hash(path.as_bytes()).cast_signed();
+        let hash = spark_hash(path.as_bytes(), SHUFFLE_SEED).cast_signed();
         Shuffled {
             bucket: i64::from(hash).rem_euclid(rules.snapshot_partitions),
             path,
@@ -84,16 +84,6 @@ fn shuffled<'a>(
     let mut files: Vec<Shuffled> = files.iter().map(place).collect();
     files.par_sort_unstable_by(Shuffled::compare);
     files
-}
-
-/// Mirrors `Murmur3_x86_32.hashUnsafeBytes`. Unlike the standard hash, it mixes each last byte as a signed word.
-fn shuffle_hash(bytes: &[u8]) -> u32 {
-    let (words, tail) = bytes.as_chunks();
-    let words = words.iter().map(|&word| u32::from_le_bytes(word));
-    let tail = tail
-        .iter()
-        .map(|&byte| i32::from(byte.cast_signed()).cast_unsigned());
-    finalize(words.chain(tail).fold(SHUFFLE_SEED, mix), bytes.len())
 }
 
 /// Mirrors Scala's `MurmurHash3.mapHash`.
@@ -127,6 +117,6 @@ mod tests {
 
     #[test]
     fn the_hash_is_that_of_sparks_function_hash() {
-        assert_eq!(shuffle_hash(b"abc"), 1_322_437_556);
+        assert_eq!(spark_hash(b"abc", SHUFFLE_SEED), 1_322_437_556);
     }
 }

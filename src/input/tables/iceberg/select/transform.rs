@@ -5,7 +5,7 @@
 use std::num::NonZeroU32;
 
 use crate::input::tables::iceberg::model::{IcebergColumn, PartitionField};
-use crate::spark::plan::jvm::murmur3;
+use crate::spark::murmur3;
 use crate::spark::sql::{Check, Civil, Comparison, Decimal, Predicate, Value, sorted_distinct};
 
 const MICROSECONDS_IN_AN_HOUR: i128 = 3_600_000_000;
