@@ -69,7 +69,7 @@ pub fn hints(scan: &Scan) -> Vec<Hint> {
         pruned_by_join,
         other_work,
     ];
-    let mut hints = Vec::from_iter(causes.iter().filter_map(|cause| cause(scan)));
+    let mut hints: Vec<_> = causes.iter().filter_map(|cause| cause(scan)).collect();
     hints.sort_by_key(|hint| !hint.is_worth_changing);
     hints
 }

@@ -68,7 +68,7 @@ impl Pruning {
             ..Self::default()
         };
         for found in COLUMN.captures_iter(node.filter_above.as_deref().unwrap_or_default()) {
-            let functions = Vec::from_iter(found[1].split_terminator('('));
+            let functions: Vec<_> = found[1].split_terminator('(').collect();
             let column = found[2].to_owned();
             let is_sparks_own = functions
                 .first()
@@ -104,7 +104,7 @@ fn keys_of(node: &ScanNode) -> Vec<String> {
         let list = rest.split(']').next().unwrap_or_default();
         let is_whole = !list.contains("...");
         let columns = COLUMN.captures_iter(if is_whole { list } else { "" });
-        Vec::from_iter(columns.map(|found| found[2].to_owned()))
+        columns.map(|found| found[2].to_owned()).collect::<Vec<_>>()
     };
     let Some(file_scan) = &node.file_scan else {
         return columns_after("Partition Cols: [");

@@ -344,13 +344,13 @@ fn attempts_of(log: &EventLog, tie: &Tie, readings: &mut [Reading]) -> (Attempts
                 AttemptOutcome::Failed
             };
             let share = task.scans.iter().find(|share| Some(share.node) == tie.node);
-            let reading = &mut readings[run.index];
+            let in_stage = &mut readings[run.index];
             if is_timed {
-                let time = share.map_or(0, |share| share.time).min(end - start);
-                own_time = own_time.saturating_add(time);
-                reading.timed = reading.timed.saturating_add(time);
+                let own = share.map_or(0, |share| share.time).min(end - start);
+                own_time = own_time.saturating_add(own);
+                in_stage.timed = in_stage.timed.saturating_add(own);
             } else {
-                reading.untimed = reading.untimed.saturating_add(end - start);
+                in_stage.untimed = in_stage.untimed.saturating_add(end - start);
             }
             attempts.push(Attempt {
                 partition: partition(task),

@@ -68,7 +68,7 @@ impl Figures {
 
 /// The slowest first.
 pub fn steps_of(job: &Job) -> Vec<Step> {
-    let mut steps = Vec::from_iter(job.scans.iter().enumerate().map(of_scan));
+    let mut steps: Vec<_> = job.scans.iter().enumerate().map(of_scan).collect();
     steps.extend(job.preparation.iter().enumerate().map(of_preparation));
     steps.extend(job.writes.iter().enumerate().map(of_write));
     steps.sort_by_key(|step| Reverse(step.figures.time));
@@ -201,7 +201,10 @@ pub fn most_worth_changing(steps: &[Step]) -> Vec<WorthChanging<'_>> {
     }
     let times = steps.iter().map(|step| step.figures.time);
     let least = times.fold(0, u64::saturating_add) / NEGLIGIBLE_PART;
-    let mut groups = Vec::from_iter(groups.into_values().filter(|group| group.time >= least));
+    let mut groups: Vec<_> = groups
+        .into_values()
+        .filter(|group| group.time >= least)
+        .collect();
     groups.sort_by_key(|group| Reverse(group.time));
     groups.truncate(MOST_WORTH_CHANGING);
     groups

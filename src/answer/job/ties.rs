@@ -97,8 +97,8 @@ pub fn ties_in(log: &EventLog) -> Vec<Tie<'_>> {
     }
     for runs in without_rows {
         let candidates = listed.get(&runs[0].stage.query).cloned();
-        let tied = tie(log, runs, candidates.unwrap_or_default(), &mut taken);
-        ties.push(tied.unwrap_or_else(Tie::without_node));
+        let found = tie(log, runs, candidates.unwrap_or_default(), &mut taken);
+        ties.push(found.unwrap_or_else(Tie::without_node));
     }
     ties
 }

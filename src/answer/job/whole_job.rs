@@ -45,8 +45,9 @@ impl Job {
         let total = self.task_time.total();
         let parts = self.task_time.parts().into_iter();
         let parts = parts.filter(|&(_, time)| time > 0);
-        let parts =
-            Vec::from_iter(parts.map(|(name, time)| format!("{name} {}", percent(time, total))));
+        let parts: Vec<_> = parts
+            .map(|(name, time)| format!("{name} {}", percent(time, total)))
+            .collect();
         if parts.is_empty() {
             return "The log holds no task that has ended.".to_owned();
         }

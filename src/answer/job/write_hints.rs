@@ -122,5 +122,9 @@ fn by_keys(write: &Write, folders: u64) -> Option<String> {
 }
 
 fn quoted(columns: &[String]) -> String {
-    Vec::from_iter(columns.iter().map(|column| string_literal(column))).join(", ")
+    columns
+        .iter()
+        .map(|column| string_literal(column))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -44,11 +44,11 @@ pub fn writing_stages(log: &EventLog) -> Vec<bool> {
     let last_of_query: HashMap<i64, usize> = (log.stages.iter().enumerate())
         .filter_map(|(index, stage)| Some((stage.query?, index)))
         .collect();
-    let mut writes = Vec::from_iter(
-        log.stages
-            .iter()
-            .map(|stage| stage.totals.bytes_written > 0),
-    );
+    let mut writes: Vec<_> = log
+        .stages
+        .iter()
+        .map(|stage| stage.totals.bytes_written > 0)
+        .collect();
     // Some writers leave their tasks' metrics at 0.
     for (query, node) in &log.writes {
         if let (Some(_), Some(&index)) = (node.files, last_of_query.get(query)) {
@@ -79,7 +79,7 @@ pub fn writes_of(log: &EventLog, is_writing: &[bool], readings: &[Reading]) -> V
         write.time_after_scans = write.time_after_scans.saturating_add(totals.time() - scans);
         write.task_time = write.task_time.saturating_add(totals.task_time);
     }
-    let mut writes = Vec::from_iter(writes.into_values());
+    let mut writes: Vec<_> = writes.into_values().collect();
     for write in &mut writes {
         if let Some(node) = write.query.and_then(|query| log.writes.get(&query)) {
             add_node(write, node, log);

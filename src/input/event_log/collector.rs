@@ -100,7 +100,7 @@ impl Collector {
             !self.log.spark_version.is_empty(),
             "it holds no event; either it is not a Spark event log, or the job has written nothing yet"
         );
-        for id in Vec::from_iter(self.running_queries.keys().copied()) {
+        for id in self.running_queries.keys().copied().collect::<Vec<_>>() {
             self.end_query(id);
         }
         for stage in &mut self.log.stages {
@@ -262,7 +262,10 @@ impl Collector {
         };
         let totals = self.log.stages[stage].totals;
         updates.sort_unstable();
-        let figures = Vec::from_iter(updates.iter().map(|&(_, value)| value.try_into().ok()));
+        let figures: Vec<_> = updates
+            .iter()
+            .map(|&(_, value)| value.try_into().ok())
+            .collect();
         if let [files, bytes, rows, folders, ..] = figures[..]
             && totals.bytes_written > 0
             && (bytes, rows) == (Some(totals.bytes_written), Some(totals.rows_written))

@@ -72,13 +72,16 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
 /// The History Server's zip has a file or a folder for each attempt of the application.
 fn in_zip(mut files: Vec<LogFile>) -> Result<Vec<LogFile>> {
     files.retain(|file| !file.name().starts_with('.'));
-    let logs = BTreeSet::from_iter(files.iter().filter_map(|file| {
-        let member = file.member.as_deref()?;
-        let folder = member.rsplit_once('/').map_or(".", |(folder, _)| folder);
-        let name = file.name();
-        let is_part = is_databricks_part(name) || rolled_number(name).is_some();
-        (!name.starts_with(STATUS_PREFIX)).then_some(if is_part { folder } else { member })
-    }));
+    let logs: BTreeSet<_> = files
+        .iter()
+        .filter_map(|file| {
+            let member = file.member.as_deref()?;
+            let folder = member.rsplit_once('/').map_or(".", |(folder, _)| folder);
+            let name = file.name();
+            let is_part = is_databricks_part(name) || rolled_number(name).is_some();
+            (!name.starts_with(STATUS_PREFIX)).then_some(if is_part { folder } else { member })
+        })
+        .collect();
     let first = logs.first().context("this zip file holds no log")?;
     ensure!(
         logs.len() == 1,
@@ -99,7 +102,7 @@ fn parts_among(mut files: Vec<LogFile>) -> Result<Vec<LogFile>> {
         return Ok(files);
     }
     let numbered = |file: LogFile| Some((rolled_number(file.name())?, file));
-    let mut rolled = Vec::from_iter(files.into_iter().filter_map(numbered));
+    let mut rolled: Vec<_> = files.into_iter().filter_map(numbered).collect();
     rolled.sort_by_key(|(number, file)| (*number, file.is_compacted()));
     // Compaction leaves one file in place of all up to its number.
     let first = rolled.iter().rposition(|(_, file)| file.is_compacted());

@@ -69,8 +69,8 @@ struct NodeJson {
 struct Metric {
     name: String,
     accumulator_id: i64,
-    #[serde(default)]
-    metric_type: String,
+    #[serde(default, rename = "metricType")]
+    unit: String,
 }
 
 impl NodeJson {
@@ -182,7 +182,7 @@ impl FoundNodes {
             DriverMetric::FilesBeforeJoin(key),
         );
         self.task_metrics.push((key, TaskMetric::Rows(key)));
-        let time = json.metric(&TIME).map(|time| match &*time.metric_type {
+        let time = json.metric(&TIME).map(|time| match &*time.unit {
             "nsTiming" => (time.accumulator_id, TaskMetric::Nanoseconds(key)),
             _ => (time.accumulator_id, TaskMetric::Milliseconds(key)),
         });
@@ -245,7 +245,7 @@ impl FoundNodes {
     }
 }
 
-/// RAPIDS and DataSource V2 log no `metadata`. Their lines have the same values, each cut at 100 characters.
+/// RAPIDS and the second version of the data source API log no `metadata`. Their lines have the same values, cut short.
 fn file_scan_in(line: &str) -> Option<FileScan> {
     let mut scan = FileScan::default();
     let values = LABEL.split(line).skip(1);

@@ -37,7 +37,9 @@ fn every_stage_that_read_files_is_listed() {
         let report = report_of(&log);
         let entries = ["scans", "preparation"].map(|list| report[list].as_array().unwrap());
         let listed = entries.into_iter().flatten();
-        let listed = Vec::from_iter(listed.flat_map(|own| own["stages"].as_array().unwrap()));
+        let listed: Vec<_> = listed
+            .flat_map(|own| own["stages"].as_array().unwrap())
+            .collect();
         for event in events(&log, "SparkListenerStageSubmitted") {
             let text = event.to_string();
             let signs = ["FileScanRDD", "HadoopRDD", "DataSourceRDD", "Listing leaf"];
@@ -172,8 +174,8 @@ fn a_slow_write_is_not_charged_to_its_scan() {
     let scan = in_job(&report["scans"], "copy")[0];
     assert_eq!(scan["own_task_milliseconds"], own);
     let table = scratch.run("scans log --format csv").stdout;
-    let rows = table.lines().map(|row| Vec::from_iter(row.split(',')));
-    let rows = Vec::from_iter(rows.filter(|row| row[3] == "copy"));
+    let rows = table.lines().map(|row| row.split(',').collect::<Vec<_>>());
+    let rows: Vec<_> = rows.filter(|row| row[3] == "copy").collect();
     assert_eq!((rows[0][0], rows[1][0]), ("write", "scan"));
     let [write_time, scan_time] = [0, 1].map(|row| rows[row][5].parse::<u64>().unwrap());
     assert!(write_time > 5 * scan_time, "{table}");
@@ -185,7 +187,7 @@ fn the_text_starts_with_the_shares_and_what_is_most_worth_changing() {
     let scratch = Scratch::new();
     write_log(&scratch, &nightly("before-3.5"));
     let text = scratch.run("scans log").stdout;
-    let lines = Vec::from_iter(text.lines());
+    let lines: Vec<_> = text.lines().collect();
     assert!(lines[0].starts_with("log: nightly · Spark 3.5.10 · 2 cores"));
     assert!(lines[1].contains(": reading "), "{text}");
     assert!(lines[4].ends_with("/by_shop: 120 files of 619 B: 12 tasks × 10 folders"));

@@ -19,7 +19,7 @@ fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// Sets the size that the zip's directory gives for each member.
 fn claiming(size: u32, mut zip: Vec<u8>) -> Vec<u8> {
-    let entries = Vec::from_iter(memchr::memmem::find_iter(&zip, b"PK\x01\x02"));
+    let entries: Vec<_> = memchr::memmem::find_iter(&zip, b"PK\x01\x02").collect();
     for entry in entries {
         zip[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
     }
@@ -57,8 +57,13 @@ fn a_zip_is_refused_by_its_cause() {
     let log = short_log();
     let log = log.as_bytes();
     let whole = zip_of(&[("app-1", log)]);
-    let names = Vec::from_iter((1..=10).map(|number| format!("a/events_{number}_app")));
-    let parts = Vec::from_iter(names.iter().map(|name| (name.as_str(), &b"{}"[..])));
+    let names: Vec<_> = (1..=10)
+        .map(|number| format!("a/events_{number}_app"))
+        .collect();
+    let parts: Vec<_> = names
+        .iter()
+        .map(|name| (name.as_str(), &b"{}"[..]))
+        .collect();
     for (zip, cause) in [
         (
             zip_of(&[("app-1_1", log), ("app-1_2", log)]),

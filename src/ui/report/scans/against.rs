@@ -135,7 +135,7 @@ impl ComparisonReport<'_> {
             SHOWN_CHANGES
         };
         let (shown, others) = self.changes.split_at(most.min(self.changes.len()));
-        let differences = Vec::from_iter(shown.iter().map(difference));
+        let differences: Vec<_> = shown.iter().map(difference).collect();
         let widths = differences.iter().map(|text| text.chars().count());
         let width = widths.max().unwrap_or(0);
         writeln!(out)?;

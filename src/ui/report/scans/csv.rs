@@ -40,13 +40,21 @@ impl ScansReport<'_> {
                 checked.map(|checked| checked.scan().number),
                 cell(Some(&step.subject)),
                 cell(step.description.as_deref()),
-                Vec::from_iter(step.stages.iter().map(u32::to_string)).join(" "),
+                step.stages
+                    .iter()
+                    .map(u32::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" "),
                 figures.time,
                 figures.task_time,
                 figures.tasks,
                 figures.files,
                 figures.bytes,
-                Vec::from_iter(step.hints.iter().map(|hint| hint.cause)).join(" "),
+                step.hints
+                    .iter()
+                    .map(|hint| hint.cause)
+                    .collect::<Vec<_>>()
+                    .join(" "),
                 cell(step.hints.iter().find_map(|hint| hint.mend.as_deref())),
                 checked.map(|checked| checked.check.verdict.name()),
             );

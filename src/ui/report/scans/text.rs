@@ -78,7 +78,10 @@ impl ScansReport<'_> {
         }
         writeln!(out)?;
         line(out, 0, "Most worth changing, by the time that it took")?;
-        let times = Vec::from_iter(groups.iter().map(|group| job::duration(group.time)));
+        let times: Vec<_> = groups
+            .iter()
+            .map(|group| job::duration(group.time))
+            .collect();
         let width = times.iter().map(String::len).max().unwrap_or(0);
         for (group, time) in groups.iter().zip(times) {
             let text = format!("{}: {}", self.name_of(group), group.hint.summary);
