@@ -59,7 +59,9 @@ fn large_log(size: usize) -> PathBuf {
         for line in sample.lines() {
             let line = variation.in_round(line, round, copies);
             let lines = if line.starts_with(r#"{"Event":"SparkListenerTask"#) {
-                Vec::from_iter((0..copies).map(|copy| variation.other_task(&line, copy)))
+                (0..copies)
+                    .map(|copy| variation.other_task(&line, copy))
+                    .collect()
             } else {
                 vec![line]
             };
