@@ -95,11 +95,11 @@ def _orc_tables(rng: Random) -> Iterator[Asked]:
     few: dict[str, int | str] = {"a": "stripes.orc", "b": "no-rows.orc", "empty": 0, "_hidden": 9}
     nested: dict[str, int | str] = {"a": "stripes.orc", "sub/b": "stripes.orc", "sub/empty": 0}
     table = _by_day({"few": few, "nested": nested, "one": {"a": "stripes.orc"}, "none": {}}, stored_as="ORC")
-    questions = [{"conf": HIVE_READS}, {"conf": {}}, {"conf": HIVE_READS | {STRATEGY: "etl"}}]
+    questions: list[Case] = [{"conf": HIVE_READS}, {"conf": {}}, {"conf": HIVE_READS | {STRATEGY: "etl"}}]
     yield table, questions + [{"conf": conf()} for _ in range(10)]
     # Up to 100 files in a folder are split by their stripes.
     crowds: dict[str, dict[str, int | str] | None] = {
-        str(count): {str(n): "no-rows.orc" for n in range(count - 1)} | {"a": "stripes.orc", "empty": 0}
+        str(count): {**{str(n): "no-rows.orc" for n in range(count - 1)}, "a": "stripes.orc", "empty": 0}
         for count in (100, 101)
     }
     yield _by_day(crowds, stored_as="ORC"), [{"conf": HIVE_READS, "where": f"day = '{day}'"} for day in crowds]
@@ -248,7 +248,7 @@ def record_layouts(file: Path, cases: list[Case]) -> None:
     for case in cases:
         master = case["session"]["spark.master"]
         new = {"spark": case["spark"], "master": master, "described": case["described"], "questions": []}
-        question = {key: case[key] for key in ("name", "conf", "where") if key in case}
+        question: Case = {key: case[key] for key in ("name", "conf", "where") if key in case}
         if "error" in case["expected"]:
             question["error"] = case["expected"]["error"]
         else:
