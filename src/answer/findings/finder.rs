@@ -9,8 +9,8 @@ use super::notable_footers::NotableFooters;
 use super::paths::{self, PathRules};
 use super::tables::{self, TablesInPath};
 use super::{
-    columns, file_formats, footer_faults, idle_settings, imbalance, job_fails, left_out, misread,
-    obstacles, other_keys, row_spread, small_files, where_clause,
+    catalog, columns, file_formats, footer_faults, idle_settings, imbalance, job_fails, left_out,
+    misread, obstacles, other_keys, row_spread, small_files, where_clause,
 };
 use crate::spark::files::{FileTotals, InputTree};
 use crate::spark::plan::{NoPlan, Plan};
@@ -48,7 +48,10 @@ impl Finder {
         findings.extend(self.about_other_keys.get(settings.clone(), || {
             other_keys::find(&tree.listing, settings)
         }));
-        findings.extend(self.about_paths.get(rules, || paths::find(tree, rules)));
+        findings.extend(match tree.catalog_table() {
+            Some(table) => catalog::of_table(table, settings),
+            None => self.about_paths.get(rules, || paths::find(tree, rules)),
+        });
         findings.extend(self.tables().find(tree, reader, settings));
         findings.extend(tables::log_warnings(tree));
         findings.extend(other_keys::plug_ins(reader, settings));
@@ -106,18 +109,22 @@ impl Finder {
             &files.read,
             footers.as_deref(),
         ));
-        findings.extend(footer_faults::empty_parquet_files(
-            tree,
-            settings,
-            plan.reader,
-            &files.skipped,
-        ));
+        // Spark infers no columns for a catalog's table.
+        if tree.catalog_table().is_none() {
+            findings.extend(footer_faults::empty_parquet_files(
+                tree,
+                settings,
+                plan.reader,
+                &files.skipped,
+            ));
+            findings.extend(columns::find(tree, settings, plan, &files.skipped));
+        }
         findings.extend(left_out::find(tree, plan.reader, &files.skipped));
         findings.extend(misread::find(tree, settings, plan, &files.read));
         findings.extend(imbalance::find(tree, settings, counted_plan, &files.read));
         findings.extend(row_spread::find(tree, counted_plan, footers.as_deref()));
         findings.extend(small_files::find(tree, settings, plan));
-        findings.extend(columns::find(tree, settings, plan, &files.skipped));
+        findings.extend(catalog::in_plan(tree, settings, plan));
         findings.extend(where_clause::find(settings, plan));
         findings
     }

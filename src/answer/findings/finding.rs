@@ -53,6 +53,12 @@ pub enum FindingKind {
     CommitLogIgnored,
     CommitLogAssumed,
     NotCommitted,
+    // Tables in a catalog.
+    FileWithoutBucket,
+    FolderNotInCatalog,
+    HiveBucketsUnused,
+    HiveReader,
+    PartitionFolderGone,
     // Files that are left out.
     ArchivedLeftOut,
     BesideKeyFolders,

@@ -3,6 +3,7 @@
 //! `finder` runs the checks, which have a file for each subject. Those on files share one pass, `notable_files`,
 //! and those on footers another, `notable_footers`.
 
+mod catalog;
 mod columns;
 mod counted_plan;
 mod file_formats;

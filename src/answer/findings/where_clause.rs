@@ -22,9 +22,13 @@ pub(super) fn find(settings: &Settings, plan: &Plan) -> Vec<Finding> {
         return on_table(settings, plan, skipping);
     }
     let names_a_key = clause.columns().len() > effect.data_columns.len();
+    // A catalog names the columns, so one that is not a key is no typing error.
+    let catalog = plan.inputs.catalog.as_ref();
+    let may_prune_unseen = catalog.is_some_and(|catalog| catalog.lacks_folder_count);
+    let prunes_otherwise = may_prune_unseen || plan.buckets_kept().is_some();
     let finding = keeps_no_row(effect)
-        .or_else(|| misspelt_key(effect))
-        .or_else(|| prunes_nothing(effect, names_a_key));
+        .or_else(|| misspelt_key(effect).filter(|_| catalog.is_none()))
+        .or_else(|| prunes_nothing(effect, names_a_key).filter(|_| !prunes_otherwise));
     finding
         .into_iter()
         .chain(alias_assumed(effect, plan.reader))

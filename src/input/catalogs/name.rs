@@ -5,6 +5,9 @@ use sqlparser::dialect::DatabricksDialect;
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::Token;
 
+/// What [`parts_of`] takes apart again.
+pub use crate::support::text::sql_name as joined;
+
 /// Never empty, and no part is.
 pub fn parts_of(name: &str) -> Result<Vec<String>> {
     let wrong = || {
@@ -29,18 +32,6 @@ fn quoted_parts(name: &str) -> Option<Vec<String>> {
     let parts = parser.parse_multipart_identifier().ok()?;
     let is_whole = parser.peek_token().token == Token::EOF;
     is_whole.then(|| parts.into_iter().map(|part| part.value).collect())
-}
-
-/// What [`parts_of`] takes apart again.
-pub fn joined(parts: &[String]) -> String {
-    let spell = |part: &String| {
-        if is_plain(part) {
-            part.clone()
-        } else {
-            format!("`{}`", part.replace('`', "``"))
-        }
-    };
-    parts.iter().map(spell).collect::<Vec<_>>().join(".")
 }
 
 fn is_plain(part: &str) -> bool {

@@ -13,6 +13,8 @@ pub struct CatalogInputs {
     pub gone_folders: Vec<Location>,
     /// For Hive's reader, which splits each by itself. Their files follow one another.
     pub hive_folders: Vec<HiveFolder>,
+    /// Only some partitions were fetched, so the files of the others are unknown.
+    pub lacks_pruned_files: bool,
     /// Only some partitions were fetched, and the catalog did not say how many there are.
     pub lacks_folder_count: bool,
     /// Only where Spark goes by the table's buckets.

@@ -41,9 +41,9 @@ impl RecordsJson {
 
 #[derive(PartialEq, Serialize)]
 pub(super) struct FilterJson {
-    folders: usize,
+    folders: Option<usize>,
     folders_read: usize,
-    pruned: TotalsJson,
+    pruned: Option<TotalsJson>,
     partition_columns: Vec<ColumnJson>,
     data_columns: Vec<String>,
     #[serde(flatten)]
@@ -68,10 +68,13 @@ impl FilterJson {
                 data_type: column.data_type.name().to_lowercase(),
             });
         }
+        let catalog = summary.plan.inputs.catalog.as_ref();
+        let lacks_count = catalog.is_some_and(|catalog| catalog.lacks_folder_count);
+        let lacks_files = catalog.is_some_and(|catalog| catalog.lacks_pruned_files);
         Some(Self {
-            folders: effect.folders,
+            folders: (!lacks_count).then_some(effect.folders),
             folders_read: effect.folders_read,
-            pruned: TotalsJson::of(summary.pruned),
+            pruned: (!lacks_files).then(|| TotalsJson::of(summary.pruned)),
             partition_columns,
             data_columns: effect.data_columns.clone(),
             of_table: effect.skipping.as_ref().map(SkippingJson::of),

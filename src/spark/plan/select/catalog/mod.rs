@@ -18,17 +18,18 @@ use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::input_files::FileFate;
 
 pub fn pick(picker: &mut Picker, table: &CatalogTable, rules: &CatalogRules) -> Result<(), NoPlan> {
-    let narrowed = table
-        .tracked_partitions()
-        .and_then(|all| all.narrowed.as_ref());
+    let tracked = table.tracked_partitions();
+    let narrowed = tracked.and_then(|all| all.narrowed.as_ref());
+    let fetched = tracked.map(|all| all.list.len() as u64);
     let mut inputs = CatalogInputs {
+        lacks_pruned_files: narrowed.is_some_and(|narrowed| narrowed.total != fetched),
         lacks_folder_count: narrowed.is_some_and(|narrowed| narrowed.total.is_none()),
         ..CatalogInputs::default()
     };
     if let Some(hive_rules) = &rules.hive {
         let folders = partitions::folders_to_read(picker, table, rules)?;
         hive::pick(picker, table, hive_rules, &folders, &mut inputs)?;
-    } else if table.tracked_partitions().is_some() {
+    } else if tracked.is_some() {
         if picker.rules.is_recursive {
             let message =
                 "Spark does not allow recursiveFileLookup on a partitioned table".to_owned();
