@@ -35,7 +35,7 @@ pub struct RestCatalog {
 enum Sender {
     /// With the `Authorization` header, if there is one.
     Plain(Client, Renewing<Option<String>>),
-    Signed(AwsService),
+    Signed(Box<AwsService>),
 }
 
 #[derive(Default, Deserialize)]
@@ -215,7 +215,8 @@ impl Sender {
             "sigv4" => {
                 let name = properties.get("rest.signing-name").unwrap_or("execute-api");
                 let region = properties.get("rest.signing-region").map(str::to_owned);
-                return Ok(Self::Signed(AwsService::new(name, region, access)?));
+                let service = AwsService::new(name, region, access)?;
+                return Ok(Self::Signed(Box::new(service)));
             }
             "none" => fixed(None),
             "basic" => {
