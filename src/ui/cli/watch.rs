@@ -24,11 +24,16 @@ use crate::ui::report::worked_out::WorkedOut;
 
 pub fn run(args: &WatchArgs, out: &mut impl Write) -> Result<()> {
     let given = args.question.given(args.rows.count_mode())?;
-    let (input, source) =
-        match Subject::of(&args.question, &given, StatisticsWanted::ForTheClause, None)? {
-            Subject::Lake(open) => return lake::watch(args, &open, out),
-            Subject::Dataset(input, source) => (input, source),
-        };
+    // A catalog is asked only for the partitions that the clause keeps, and tomorrow those are others.
+    let wanted = if given.settings.follows_clock() {
+        StatisticsWanted::All
+    } else {
+        StatisticsWanted::ForTheClause
+    };
+    let (input, source) = match Subject::of(&args.question, &given, wanted, None)? {
+        Subject::Lake(open) => return lake::watch(args, &open, out),
+        Subject::Dataset(input, source) => (input, source),
+    };
     let mut watcher = Watcher {
         args,
         settings: given.settings,
