@@ -97,7 +97,7 @@ pub fn measure() {
         seconds(|| {
             _ = terminal
                 .insert(Terminal::explore(&folder, ".", 132, 40))
-                .sees("team_")
+                .sees("team_");
         })
     };
     let time = median((0..5).map(first_rows).collect());

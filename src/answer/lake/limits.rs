@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::survey::{Row, Survey};
 use crate::answer::analysis::{FileFigures, LimitCheck, LimitState, Thresholds};
+use crate::spark::settings::Reader;
 
 #[derive(Clone, Copy)]
 pub struct LakeLimits {
@@ -89,7 +90,7 @@ impl Subject {
         Self {
             dataset: check.dataset.clone(),
             flag: check.flag,
-            reader: check.reader.map(|reader| reader.name()),
+            reader: check.reader.map(Reader::name),
             folder: check.folder.clone(),
         }
     }
@@ -117,7 +118,7 @@ impl LakeAlarms {
                     self.exceeded.insert(subject, check.clone());
                 }
                 LimitState::Within => {
-                    changes.extend(before.remove(&subject).map(|_| check.clone()))
+                    changes.extend(before.remove(&subject).map(|_| check.clone()));
                 }
                 LimitState::Unknown => {}
             }

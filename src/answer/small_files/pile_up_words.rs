@@ -2,7 +2,7 @@
 
 use super::pile_up::{Cause, PileUp};
 use super::writes::Writer;
-use crate::input::tables::format_of;
+use crate::input::tables::{Compaction, format_of};
 use crate::support::text::{counted, grouped, listed, size, string_literal, time_ago};
 
 impl Cause {
@@ -87,8 +87,8 @@ impl PileUp {
             format!("about every {}", time.trim_end_matches(" ago"))
         });
         match (writes.writer.text(), rhythm) {
-            (Some(writer), Some(rhythm)) => format!("{text} Written by {writer}, {rhythm}."),
-            (Some(writer), None) => format!("{text} Written by {writer}."),
+            (Some(who), Some(rhythm)) => format!("{text} Written by {who}, {rhythm}."),
+            (Some(who), None) => format!("{text} Written by {who}."),
             (None, Some(rhythm)) => {
                 format!("{text} The names tell no writer; files come {rhythm}.")
             }
@@ -210,7 +210,7 @@ impl PileUp {
             return format!("Before the write, add repartition({tasks})");
         }
         let compaction = self.table.and_then(|kind| format_of(kind).compaction());
-        if let Some(remedy) = compaction.and_then(|own| own.remedy_for_many_tasks()) {
+        if let Some(remedy) = compaction.and_then(Compaction::remedy_for_many_tasks) {
             return remedy.to_owned();
         }
         let keys: Vec<String> = self

@@ -55,7 +55,7 @@ impl Folders {
                     Layout::Plain { is_marked: true } => sightings.marked += 1,
                     Layout::Plain { is_marked: false } => sightings.unmarked += 1,
                     Layout::Parent { subfolders, .. } => {
-                        level.extend(paths_of(&folder, subfolders))
+                        level.extend(paths_of(&folder, subfolders));
                     }
                     Layout::NoData => {}
                 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +91,19 @@ impl Cursor {
     /// Scrolls so that as much as possible of what follows the cursor is in view.
     pub fn show_what_follows(&mut self) {
         self.top = self.at;
+    }
+
+    /// What the wheel or a click asks of a list that has the whole screen.
+    pub fn motion_for(&self, mouse: MouseEvent) -> Option<Motion> {
+        match mouse.kind {
+            MouseEventKind::ScrollUp => Some(Motion::Lines(-1)),
+            MouseEventKind::ScrollDown => Some(Motion::Lines(1)),
+            MouseEventKind::Down(MouseButton::Left) => {
+                let row = self.row_at(Position::new(mouse.column, mouse.row))?;
+                Some(Motion::To(row))
+            }
+            _ => None,
+        }
     }
 
     /// The row that was drawn at a position of the screen.

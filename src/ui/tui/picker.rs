@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use anyhow::Result;
-use crossterm::event::{Event as TerminalEvent, KeyEventKind, MouseButton, MouseEventKind};
+use crossterm::event::{Event as TerminalEvent, KeyEventKind};
 use ratatui::Frame;
-use ratatui::layout::Position;
 
 use super::action::Action;
 use super::cursor::{Cursor, Motion};
@@ -103,15 +102,7 @@ impl ScanPicker {
                 action @ (Action::Quit | Action::Suspend | Action::Repaint) => return Some(action),
                 _ => {}
             },
-            TerminalEvent::Mouse(mouse) => match mouse.kind {
-                MouseEventKind::ScrollUp => self.go(Motion::Lines(-1)),
-                MouseEventKind::ScrollDown => self.go(Motion::Lines(1)),
-                MouseEventKind::Down(MouseButton::Left) => {
-                    let row = self.cursor.row_at(Position::new(mouse.column, mouse.row))?;
-                    self.go(Motion::To(row));
-                }
-                _ => {}
-            },
+            TerminalEvent::Mouse(mouse) => self.go(self.cursor.motion_for(*mouse)?),
             _ => {}
         }
         None

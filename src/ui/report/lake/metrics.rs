@@ -6,6 +6,7 @@ use std::io::{Result, Write};
 use super::report::LakeReport;
 use crate::answer::analysis::{LimitCheck, LimitState};
 use crate::answer::lake::Row;
+use crate::spark::settings::Reader;
 use crate::ui::report::prometheus::{FileGauges, Page, ScanState, WORST_FOLDERS, label};
 
 /// So many have series of their own.
@@ -145,7 +146,7 @@ fn worst_of_each_limit(checks: &[LimitCheck]) -> impl Iterator<Item = &LimitChec
     };
     let mut worst = BTreeMap::new();
     for check in checks {
-        let reader = check.reader.map(|reader| reader.name());
+        let reader = check.reader.map(Reader::name);
         let known = worst.entry((check.flag, reader)).or_insert(check);
         if badness(check) > badness(known) {
             *known = check;

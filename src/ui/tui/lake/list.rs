@@ -5,8 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
-use crossterm::event::{Event as TerminalEvent, KeyEventKind, MouseButton, MouseEventKind};
-use ratatui::layout::Position;
+use crossterm::event::{Event as TerminalEvent, KeyEventKind};
 
 use super::launch::LakeLaunch;
 use crate::answer::lake::{Figures, Row, Survey};
@@ -170,15 +169,7 @@ impl DatasetList {
                 Action::Repaint => return Some(LoopCommand::Repaint),
                 _ => {}
             },
-            TerminalEvent::Mouse(mouse) => match mouse.kind {
-                MouseEventKind::ScrollUp => self.go(Motion::Lines(-1)),
-                MouseEventKind::ScrollDown => self.go(Motion::Lines(1)),
-                MouseEventKind::Down(MouseButton::Left) => {
-                    let row = self.cursor.row_at(Position::new(mouse.column, mouse.row))?;
-                    self.go(Motion::To(row));
-                }
-                _ => {}
-            },
+            TerminalEvent::Mouse(mouse) => self.go(self.cursor.motion_for(*mouse)?),
             _ => {}
         }
         None
