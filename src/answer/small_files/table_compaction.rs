@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use super::preview::{BeforeAndAfter, ClauseInPreview, CompactionPreview, FilesAndPartitions};
 use super::table_rewrite::{self, Rewrite};
 use crate::spark::files::FolderId;
-use crate::spark::plan::{ImaginedFile, Planner};
+use crate::spark::plan::{ImaginedFile, Plan, Planner};
 use crate::spark::settings::{Reader, Settings};
 use crate::support::cancel::Cancel;
 
@@ -42,7 +42,10 @@ pub(super) fn preview(
         .context("the reader is no table's")?;
     let count = |files: &[ImaginedFile]| FilesAndPartitions {
         files: files.len() as u64,
-        partitions: planner.count_with_table_files(&plan, &without_clause, files, cancel),
+        partitions: planner
+            .plan_with_table_files(&plan, &without_clause, files, cancel)
+            .as_ref()
+            .map(Plan::partition_count),
     };
     let before = table_rewrite::files_of(table);
     let after = rewrite.apply(&table.snapshot, &before);

@@ -156,21 +156,21 @@ impl Planner {
         self.input_files.get(rules.clone(), pick)
     }
 
-    /// The number of partitions if the table that `plan` reads had these files.
-    pub fn count_with_table_files(
+    /// The plan if the table that `plan` reads had these files. They are in no listing, so it cannot be shown.
+    pub fn plan_with_table_files(
         &self,
         plan: &Plan,
         settings: &Settings,
         files: &[ImaginedFile],
         cancel: &Cancel,
-    ) -> Option<usize> {
+    ) -> Option<Plan> {
         let inputs = Arc::new(imagined::inputs(
             &plan.inputs.table.as_ref()?.snapshot,
             files,
         ));
         let placement = plan.placement.clone();
         let imagined = self.run_rule(plan.reader, settings, inputs, placement, cancel);
-        Some(imagined.ok()?.partition_count())
+        imagined.ok()
     }
 
     fn run_rule(

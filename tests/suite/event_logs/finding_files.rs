@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::invented::{InventedScan, LAST_NIGHT, growing_delta_table, invent_log};
+use super::invented::{InventedScan, LAST_NIGHT, OVERHEAD, growing_delta_table, invent_log};
 use super::samples::{scans, set_time};
 use crate::support::Scratch;
 
@@ -98,4 +98,8 @@ fn each_scan_of_a_growing_delta_table_gets_its_own_version() {
     for scan in all {
         assert_eq!(scan["verdict"], "same", "{scan}");
     }
+    // The slowest scan's two tasks ran for 111 ms. At worst, one task of the compacted table does the work of both.
+    let plan = scratch.run("plan --event-log log --format json").json();
+    let most = &plan["plans"][0]["estimate_if_compacted"]["most_milliseconds"];
+    assert_eq!(*most, (2 * 111 + OVERHEAD) * 11 / 10, "{plan}");
 }
