@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::names::nearest_name;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum FilterError {
     /// Spark raises an error for this reason.
@@ -13,6 +15,15 @@ pub enum FilterError {
     },
     /// Spark can evaluate this, and splitscope cannot. It is named as it would be in "cannot evaluate …".
     Unsupported(String),
+}
+
+impl FilterError {
+    pub fn no_such_column<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        Self::NoSuchColumn {
+            name: name.to_owned(),
+            nearest: nearest_name(name, known).map(|nearest| nearest.name.to_owned()),
+        }
+    }
 }
 
 /// The text is not a clause.

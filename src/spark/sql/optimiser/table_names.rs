@@ -5,9 +5,7 @@ use super::preparation::OptimiserRules;
 use crate::spark::sql::coerce::widens_exactly;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{ColumnName, Expression};
-use crate::spark::sql::names::{
-    MOST_QUALIFIERS, nearest_name, strip_alias, with_and_without_alias,
-};
+use crate::spark::sql::names::{MOST_QUALIFIERS, strip_alias, with_and_without_alias};
 use crate::spark::sql::value::DataType;
 
 const METADATA_COLUMNS: [&str; 8] = [
@@ -116,10 +114,7 @@ impl TableNames<'_> {
             return FilterError::Unsupported(format!("the metadata column {name}"));
         }
         let known = self.columns.iter().map(|column| column.name.as_str());
-        FilterError::NoSuchColumn {
-            name: name.to_owned(),
-            nearest: nearest_name(name, known).map(|nearest| nearest.name.to_owned()),
-        }
+        FilterError::no_such_column(name, known)
     }
 }
 
