@@ -283,6 +283,7 @@ fn a_condition_with_a_random_part_or_a_join_prunes_nothing() {
         ("NOT (hour = 7 OR uuid() = s)", &[9, 10, 23]),
         ("(hour = 7 AND rand() < 0.1) OR hour = 9", all),
         ("(hour = 7 AND rand() < 0.1) OR (hour = 7 AND v = 2)", &[7]),
+        ("(hour = 7 AND rand() < 0.1) OR hour = 3 + 4", &[7]),
         ("hour > rand() * 20", all),
         ("hour = 7 OR rand() > 2", &[7]),
         ("(hour = 7 AND v IN (SELECT id FROM t)) OR hour = 9", all),

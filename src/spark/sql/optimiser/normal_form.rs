@@ -4,7 +4,7 @@
 
 use super::inference::null_intolerant_operands;
 use super::preparation::OptimiserRules;
-use crate::spark::sql::bind::bind;
+use crate::spark::sql::bind::{Column, bind};
 use crate::spark::sql::expression::{Comparison, Expression};
 use crate::spark::sql::predicate::Predicate;
 use crate::spark::sql::value::Value;
@@ -30,6 +30,8 @@ const NON_DETERMINISTIC: [&str; 15] = [
 
 pub struct Normaliser<'a> {
     pub rules: &'a OptimiserRules<'a>,
+    /// Those that have a type.
+    pub columns: &'a [Column],
     /// The columns that a table declares `NOT NULL`.
     pub required: &'a [&'a str],
 }
@@ -55,10 +57,16 @@ impl Normaliser<'_> {
         let parts = parts.into_iter().map(|part| self.normal(part, is_negated));
         match joined(parts.collect(), is_and) {
             Expression::Or(branches) if !branches.iter().all(can_prune) => {
-                with_common_part_lifted(branches)
+                with_common_part_lifted(branches, |one, other| self.are_one_test(one, other))
             }
             other => other,
         }
+    }
+
+    /// Two spellings of a value, such as today's date and `current_date()`, make the same test.
+    fn are_one_test(&self, one: &Expression, other: &Expression) -> bool {
+        let bound = |test| bind(test, self.columns, self.rules.sql);
+        one == other || matches!(bound(one), test @ Ok(Predicate::Test(_)) if test == bound(other))
     }
 
     /// As far as that needs no row.
@@ -222,12 +230,17 @@ fn joined(parts: Vec<Expression>, is_and: bool) -> Expression {
 }
 
 /// `(a AND b) OR (a AND c)` becomes `a AND (b OR c)`.
-fn with_common_part_lifted(branches: Vec<Expression>) -> Expression {
+fn with_common_part_lifted(
+    branches: Vec<Expression>,
+    are_same: impl Fn(&Expression, &Expression) -> bool,
+) -> Expression {
     let branches = Vec::from_iter(branches.into_iter().map(|branch| parts_of(branch, true)));
+    let is_among =
+        |part: &Expression, parts: &[Expression]| parts.iter().any(|other| are_same(part, other));
     let mut common = branches[0].clone();
-    common.retain(|part| can_prune(part) && branches.iter().all(|branch| branch.contains(part)));
+    common.retain(|part| can_prune(part) && branches.iter().all(|branch| is_among(part, branch)));
     let rests = branches.into_iter().map(|mut branch| {
-        branch.retain(|part| !common.contains(part));
+        branch.retain(|part| !is_among(part, &common));
         joined(branch, true)
     });
     let rest = joined(rests.collect(), false);

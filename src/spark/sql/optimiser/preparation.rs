@@ -82,8 +82,15 @@ pub fn prepare(
         let mut columns = schema.columns.iter();
         columns.position(|column| column.is_named(&name.dotted, rules.sql))
     };
-    let required = schema.required;
-    let mut conjuncts = Normaliser { rules, required }.conjuncts(clause);
+    let Schema {
+        columns, required, ..
+    } = *schema;
+    let mut conjuncts = Normaliser {
+        rules,
+        columns,
+        required,
+    }
+    .conjuncts(clause);
     for conjunct in &conjuncts {
         refuse_subquery_on_key(conjunct, schema.keys, rules)?;
     }
