@@ -1,8 +1,34 @@
 //! Fits text and paths into a number of terminal columns.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use fancy_regex::Regex;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::quoting::printable;
+
+/// The UUID that Spark, Delta and Iceberg put in a file's name.
+static UUID: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new("[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}").expect("the pattern is valid")
+});
+/// So many digits of a UUID tell one write from another.
+const SHORT_UUID: usize = 8;
+/// What stands between the words of a file's name.
+const SEPARATORS: [char; 3] = ['-', '_', '.'];
+
+/// What is kept of a name such as `part-00042-UUID.c000.snappy.parquet`, besides its start and its last extension.
+#[derive(Clone, Copy)]
+enum Kept {
+    /// `part-00042…parquet`
+    Nothing,
+    /// `part-00042-2bcb03c1…parquet`
+    ShortUuid,
+    /// `part-00042…c000.snappy.parquet`
+    Ending,
+    /// `part-00042-2bcb03c1…c000.snappy.parquet`
+    Both,
+}
 
 /// Printable text of exactly `width` columns: padded, or cut at the end.
 pub fn fit(text: &str, width: usize) -> String {
@@ -18,11 +44,18 @@ pub fn fit(text: &str, width: usize) -> String {
     shown + &padding
 }
 
-/// Like [`fit`], but cut in the middle: paths differ at both ends.
+/// Like [`fit`], but a UUID in the file's name gives way first, and then the middle: paths differ at both ends.
 pub fn fit_path(path: &str, width: usize) -> String {
     let path = printable(path);
     if path.width() <= width || width < 3 {
         return fit(&path, width);
+    }
+    let [longer, path] = [Kept::ShortUuid, Kept::Nothing].map(|kept| without_uuid(&path, kept));
+    if let Some(fitting) = [&longer, &path]
+        .into_iter()
+        .find(|own| own.width() <= width)
+    {
+        return fit(fitting, width);
     }
     let head = take_columns(path.chars(), (width - 1) / 2);
     let tail_backwards = take_columns(path.chars().rev(), width - 1 - head.width());
@@ -32,50 +65,142 @@ pub fn fit_path(path: &str, width: usize) -> String {
 
 /// The sentence with each word cut to `width` columns, so that a long file name does not push the rest out of view.
 pub fn fit_words(sentence: &str, width: usize) -> String {
-    let fit_word = |word: &str| fit_path(word, printable(word).width().min(width));
+    let fit_word = |word: &str| fit_path(word, width).trim_end().to_owned();
     let words: Vec<String> = sentence.split(' ').map(fit_word).collect();
     words.join(" ")
 }
 
-/// [`fit_path`] for a column of paths. Where they are too long, the folders that all of them share give way first,
-/// and then the keys of `key=value` folders.
-pub fn fit_paths(paths: &[String], width: usize) -> Vec<String> {
+/// A column of paths, each in at most `width` columns. While any is too long, one more thing gives way that does not
+/// tell them apart.
+pub fn fit_paths(paths: &[&str], width: usize) -> Vec<String> {
+    let is_too_long = |path: &String| path.width() > width;
+    let mut paths: Vec<String> = paths.iter().map(|path| printable(path).into()).collect();
+    for step in [without_uuids, without_shared_folder, without_keys] {
+        if paths.iter().any(is_too_long) {
+            paths = step(&paths);
+        }
+    }
+    // These cut into words, so a name that fits is left whole.
+    for step in [without_shared_ending, without_shared_start] {
+        let shortened = step(&paths);
+        for (path, shorter) in paths.iter_mut().zip(shortened) {
+            if is_too_long(path) {
+                *path = shorter;
+            }
+        }
+    }
+    cut_to_width(&paths, width)
+}
+
+/// Folders tell the most, so a path that has some is cut at its end, unless the ends tell more paths apart.
+fn cut_to_width(paths: &[String], width: usize) -> Vec<String> {
+    let cut_all = |cut: fn(&str, usize) -> String| -> Vec<String> {
+        let cut_one = |path: &String| cut(path, width.min(path.width()));
+        paths.iter().map(cut_one).collect()
+    };
+    let (at_end, in_middle) = (cut_all(fit), cut_all(fit_path));
+    let has_folders = |path: &String| path.trim_start_matches("…/").contains('/');
+    if paths.iter().any(has_folders) && distinct(&at_end) >= distinct(&in_middle) {
+        at_end
+    } else {
+        in_middle
+    }
+}
+
+fn distinct(paths: &[String]) -> usize {
+    paths.iter().collect::<HashSet<_>>().len()
+}
+
+/// The folders with their trailing slash, and the name.
+fn folders_and_name(path: &str) -> (&str, &str) {
+    let last_slash = path.trim_end_matches('/').rfind('/');
+    path.split_at(last_slash.map_or(0, |slash| slash + 1))
+}
+
+fn without_uuid(path: &str, kept: Kept) -> String {
+    let (folders, name) = folders_and_name(path);
+    let Ok(Some(uuid)) = UUID.find(name) else {
+        return path.to_owned();
+    };
+    let mut start = name[..uuid.start()].trim_end_matches(SEPARATORS);
+    if start.is_empty() || matches!(kept, Kept::ShortUuid | Kept::Both) {
+        start = &name[..uuid.start() + SHORT_UUID];
+    }
+    let mut ending = name[uuid.end()..].trim_start_matches(SEPARATORS);
+    if matches!(kept, Kept::Nothing | Kept::ShortUuid) {
+        ending = ending.rsplit_once('.').map_or(ending, |(_, last)| last);
+    }
+    format!("{folders}{start}…{ending}")
+}
+
+/// The shortest form in which no two paths become the same.
+fn without_uuids(paths: &[String]) -> Vec<String> {
+    let form =
+        |kept| -> Vec<String> { paths.iter().map(|path| without_uuid(path, kept)).collect() };
+    let forms = [Kept::Nothing, Kept::ShortUuid, Kept::Ending, Kept::Both];
+    let mut forms = forms.into_iter().map(form);
+    let shortest = forms.find(|shorter| distinct(shorter) == distinct(paths));
+    shortest.unwrap_or_else(|| paths.to_vec())
+}
+
+fn without_shared_folder(paths: &[String]) -> Vec<String> {
     let mut shared = paths.first().map_or("", String::as_str);
     for path in paths {
         shared = common_folder(shared, path.trim_end_matches('/'));
     }
-    let is_too_long = paths.iter().any(|path| printable(path).width() > width);
-    let drops_shared = is_too_long && paths.len() > 1 && shared.len() > "…/".width();
-    let mut shorter = paths.to_vec();
-    if drops_shared {
-        for path in &mut shorter {
-            path.replace_range(..shared.len(), "…/");
-        }
+    if paths.len() < 2 || shared.width() <= "…/".width() {
+        return paths.to_vec();
     }
-    let loses_folders = shorter.iter().any(|path| loses_folders(path, width));
-    let to_width = |path: &String| match without_keys(path) {
-        // The values tell such paths apart, so the file's name gives way.
-        Some(values) if loses_folders => fit(&values, width),
-        _ => fit_path(path, width),
+    let shorter = |path: &String| format!("…/{}", &path[shared.len()..]);
+    paths.iter().map(shorter).collect()
+}
+
+/// `day=1/region=eu/a` as `1/eu/a`.
+fn without_keys(paths: &[String]) -> Vec<String> {
+    let shorter = |path: &String| {
+        let (folders, name) = folders_and_name(path);
+        let folders = folders.split_inclusive('/');
+        let values =
+            folders.map(|folder| folder.split_once('=').map_or(folder, |(_, value)| value));
+        values.chain([name]).collect()
     };
-    shorter.iter().map(to_width).collect()
+    paths.iter().map(shorter).collect()
 }
 
-/// Whether [`fit_path`] would cut into the folders.
-fn loses_folders(path: &str, width: usize) -> bool {
-    let folders = path.rsplit_once('/').unwrap_or_default().0;
-    printable(path).width() > width && printable(folders).width() >= width / 2
+/// `a_1_final.csv` and `a_2_final.csv` as `a_1…` and `a_2…`.
+fn without_shared_ending(paths: &[String]) -> Vec<String> {
+    let Some(name) = first_of_differing_names(paths) else {
+        return paths.to_vec();
+    };
+    let is_boundary = |sign| SEPARATORS.contains(&sign) || sign == '…';
+    let mut endings = name.match_indices(is_boundary).map(|(at, _)| &name[at..]);
+    let Some(shared) = endings.find(|ending| paths.iter().all(|path| path.ends_with(ending)))
+    else {
+        return paths.to_vec();
+    };
+    let shorter = |path: &String| format!("{}…", &path[..path.len() - shared.len()]);
+    paths.iter().map(shorter).collect()
 }
 
-/// `day=1/region=eu/a` as `=1/=eu/a`. `None` if it has no such folder.
-fn without_keys(path: &str) -> Option<String> {
-    let (folders, name) = path.rsplit_once('/')?;
-    if !folders.contains('=') {
-        return None;
-    }
-    let value = |folder: &str| folder[folder.find('=').unwrap_or(0)..].to_owned();
-    let values: Vec<String> = folders.split('/').map(value).collect();
-    Some(format!("{}/{name}", values.join("/")))
+/// `export_eu_1` and `export_eu_2` as `…1` and `…2`.
+fn without_shared_start(paths: &[String]) -> Vec<String> {
+    let Some(name) = first_of_differing_names(paths) else {
+        return paths.to_vec();
+    };
+    let parts = || paths.iter().map(|path| folders_and_name(path));
+    let mut starts = name.rmatch_indices(SEPARATORS).map(|(at, _)| &name[..=at]);
+    let Some(shared) = starts.find(|start| parts().all(|(_, name)| name.starts_with(start))) else {
+        return paths.to_vec();
+    };
+    let shorter = |(folders, name): (&str, &str)| format!("{folders}…{}", &name[shared.len()..]);
+    parts().map(shorter).collect()
+}
+
+/// `None` if the files all have one name, of which nothing would be left.
+fn first_of_differing_names(paths: &[String]) -> Option<&str> {
+    let mut names = paths.iter().map(|path| folders_and_name(path).1);
+    let first = names.next()?;
+    names.any(|name| name != first).then_some(first)
 }
 
 /// The longest folder that holds both, with its trailing slash.
@@ -121,25 +246,76 @@ mod tests {
         );
     }
 
+    const WRITE: &str = "2bcb03c1-93e4-4c1a-8f0e-5d2a7311158d";
+    const OTHER_WRITE: &str = "77aa01fe-93e4-4c1a-8f0e-5d2a7311158d";
+
+    fn spark_name(task: u32, write: &str, counter: u32) -> String {
+        format!("day=14/part-{task:05}-{write}.c{counter:03}.snappy.parquet")
+    }
+
     #[test]
-    fn long_paths_keep_what_tells_them_apart() {
+    fn a_uuid_gives_way_before_the_folder_and_the_task() {
+        let name = spark_name(42, WRITE, 0);
+        assert_eq!(fit_path(&name, 34), "day=14/part-00042-2bcb03c1…parquet");
+        assert_eq!(fit_path(&name, 25), "day=14/part-00042…parquet");
+        assert_eq!(fit_path(&format!("{WRITE}.avro"), 13), "2bcb03c1…avro");
+    }
+
+    #[test]
+    fn sparks_names_keep_the_part_that_differs() {
+        let first = spark_name(0, WRITE, 0);
+        for (other, shown) in [
+            (spark_name(1, OTHER_WRITE, 0), "day=14/part-00001…parquet"),
+            (
+                spark_name(0, OTHER_WRITE, 0),
+                "day=14/part-00000-77aa01fe…parquet",
+            ),
+            (
+                spark_name(0, WRITE, 1),
+                "day=14/part-00000…c001.snappy.parquet",
+            ),
+        ] {
+            assert_eq!(fit_paths(&[&first, &other], 50)[1], shown);
+            assert_eq!(fit_paths(&[&first, &other], 99)[1], other);
+        }
+    }
+
+    #[test]
+    fn long_paths_lose_the_folders_that_they_share() {
         let paths = [
-            "year=2026/month=12/day=01/a.txt".to_owned(),
-            "year=2026/month=12/day=02/a.txt".to_owned(),
+            "year=2026/month=12/day=01/a.txt",
+            "year=2026/month=12/day=02/a.txt",
         ];
-        assert_eq!(
-            fit_paths(&paths, 15),
-            ["…/day=01/a.txt ", "…/day=02/a.txt "]
-        );
+        assert_eq!(fit_paths(&paths, 15), ["…/day=01/a.txt", "…/day=02/a.txt"]);
         assert_eq!(fit_paths(&paths, 31), paths);
     }
 
     #[test]
     fn key_folders_keep_their_values() {
         let paths = [
-            "day=01/region=eu/part-0.parquet".to_owned(),
-            "day=02/region=us/part-0.parquet".to_owned(),
+            "day=01/region=eu/part-0.parquet",
+            "day=02/region=us/part-0.parquet",
         ];
-        assert_eq!(fit_paths(&paths, 13), ["=01/=eu/part…", "=02/=us/part…"]);
+        assert_eq!(fit_paths(&paths, 11), ["01/eu/part…", "02/us/part…"]);
+    }
+
+    #[test]
+    fn a_name_that_fits_stays_whole_beside_long_ones() {
+        let paths = [
+            "a.log",
+            "/data/a-long-name-0.log",
+            "/data/a-long-name-1.log",
+        ];
+        assert_eq!(fit_paths(&paths, 9), ["a.log", "/dat…e-0…", "/dat…e-1…"]);
+    }
+
+    #[test]
+    fn any_names_lose_the_ends_that_they_share() {
+        let paths = [
+            "export_prod_eu_0141_final_v2.json.gz",
+            "export_prod_eu_0152_final_v2.json.gz",
+        ];
+        assert_eq!(fit_paths(&paths, 20)[0], "export_prod_eu_0141…");
+        assert_eq!(fit_paths(&paths, 12), ["…0141…", "…0152…"]);
     }
 }

@@ -3,6 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
+use ratatui::text::{Line, Span};
 
 use crate::answer::explanation;
 use crate::answer::stepping::Position;
@@ -28,7 +29,7 @@ pub const HELP: &[&str] = &[
 const COLUMNS: [TableColumn; 3] = [
     TableColumn::path("name").shrinking_to(12),
     TableColumn::number("size"),
-    TableColumn::text("goes to").shrinking_to(22),
+    TableColumn::text("goes to").shrinking_to(22).optional(1),
 ];
 const NAMED_PARTITIONS: usize = 3;
 
@@ -144,7 +145,7 @@ fn fold_row(props: &Props) -> ListRow {
     };
     let count = grouped(folded.files.len() as u64);
     let destination = if props.plan.is_none() {
-        Content::Text("no plan".to_owned(), faint)
+        Content::plain("")
     } else if props.folded_files_read == 0 {
         Content::Text("skipped".to_owned(), faint)
     } else {
@@ -152,7 +153,7 @@ fn fold_row(props: &Props) -> ListRow {
         Content::Text(format!("{read} read as data"), props.theme.warning())
     };
     let cells = vec![
-        Content::Text(format!("{sign} {count} {noun}"), faint),
+        Content::Words(Line::styled(format!("{sign} {count} {noun}"), faint)),
         Content::Text(size(folded.bytes), faint),
         destination,
     ];
@@ -170,29 +171,28 @@ fn destination(props: &Props, id: EntryId) -> Content {
         return faint(explanation::folder_state(why_unlisted));
     }
     let Some(plan) = props.plan else {
-        return faint("no plan");
+        return Content::plain("");
     };
     // One word is enough, since the header shows the clause. That leaves room for the folder's name.
     if plan.inputs.fate(id) == FileFate::Pruned {
         return faint("pruned");
     }
     let input = plan.inputs.inputs_of(id).next();
-    let first = input.and_then(|input| plan.file_chunks(input).partition(0));
-    let (Some(input), Some(first)) = (input, first) else {
+    let Some(input) = input.filter(|&input| plan.file_chunks(input).partition(0).is_some()) else {
         return faint(explanation::skipped(plan.inputs.fate(id), listing.name(id)));
     };
     let made = props
         .shown_step
         .map_or(plan.partition_count(), Position::made);
-    let Some(mut text) = partitions_text(plan, input, made) else {
+    let Some(mut line) = partition_names(plan, input, made, props.theme) else {
         return faint(not_yet_text(plan.reader));
     };
     if plan.inputs.inputs_of(id).nth(1).is_some() {
-        text += " and again";
+        line.push_span(" and again");
     } else if let Some(KeptWhole::ByCodec(codec)) = plan.kept_whole(input) {
-        text = format!("{text} ({}: not split)", codec.name());
+        line.push_span(format!(" ({}: not split)", codec.name()));
     }
-    Content::Text(text, props.theme.partition(first))
+    Content::Words(line)
 }
 
 fn not_yet_text(reader: Reader) -> &'static str {
@@ -206,7 +206,13 @@ fn not_yet_text(reader: Reader) -> &'static str {
 }
 
 /// `P3`, `P3–P9` or `P3 P5 P8 +12`, among the first `made` partitions. `None` if the file's first chunk is in none of them.
-fn partitions_text(plan: &Plan, input: InputId, made: usize) -> Option<String> {
+fn partition_names(
+    plan: &Plan,
+    input: InputId,
+    made: usize,
+    theme: Theme,
+) -> Option<Line<'static>> {
+    let name = |partition: usize| Span::styled(format!("P{partition}"), theme.partition(partition));
     let file = plan.file_chunks(input);
     let chunk_count = file.chunks().len();
     if !plan.reader.rule().joins_files() {
@@ -214,24 +220,21 @@ fn partitions_text(plan: &Plan, input: InputId, made: usize) -> Option<String> {
         let first = file.partition(0)?;
         return match made.saturating_sub(first).min(chunk_count) {
             0 => None,
-            1 => Some(format!("P{first}")),
-            count => Some(format!("P{first}–P{}", first + count - 1)),
+            1 => Some(name(first).into()),
+            count => Some(vec![name(first), "–".into(), name(first + count - 1)].into()),
         };
     }
     let first_few = file.partitions().take(NAMED_PARTITIONS);
-    let mut names: Vec<String> = first_few
-        .filter(|&partition| partition < made)
-        .map(|partition| format!("P{partition}"))
-        .collect();
-    names.dedup();
-    if names.is_empty() {
-        return None;
+    let mut partitions: Vec<usize> = first_few.filter(|&partition| partition < made).collect();
+    partitions.dedup();
+    let (&first, others) = partitions.split_first()?;
+    let mut line = Line::from(name(first));
+    for &partition in others {
+        line.extend([" ".into(), name(partition)]);
     }
     if chunk_count > NAMED_PARTITIONS {
-        names.push(format!(
-            "+{}",
-            grouped((chunk_count - NAMED_PARTITIONS) as u64)
-        ));
+        let more = grouped((chunk_count - NAMED_PARTITIONS) as u64);
+        line.push_span(format!(" +{more}"));
     }
-    Some(names.join(" "))
+    Some(line)
 }

@@ -36,6 +36,8 @@ const CONTENTS_ROWS: usize = 2;
 /// The heads and five partitions matter more than the names of one partition's files.
 const ROWS_BEFORE_CONTENTS: usize = 6;
 const MOST_NAMED_CHUNKS: usize = 20;
+/// Room for a key folder and a name of Spark's without its UUID.
+const LONGEST_NAME: usize = 44;
 
 pub struct Props<'a> {
     pub tree: &'a InputTree,
@@ -248,7 +250,7 @@ fn contents(props: &Props, width: u16) -> Vec<Line<'static>> {
             if names.len() < count {
                 text = format!("{text} and {} more", grouped((count - names.len()) as u64));
             }
-            let text = fit_words(&text, usize::from(width) * 3 / 4);
+            let text = fit_words(&text, LONGEST_NAME.min(usize::from(width) * 3 / 4));
             lines = wrapped(&text, width, props.theme.partition(partition));
             if lines.len() <= CONTENTS_ROWS || names.len() <= 1 {
                 break;

@@ -3,7 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::style::Style;
-use ratatui::text::Span;
+use ratatui::text::{Line, Span};
 use ratatui::widgets::{Row, Table};
 use unicode_width::UnicodeWidthStr;
 
@@ -23,7 +23,7 @@ enum ColumnKind {
     Text,
     /// Flush right.
     Number,
-    /// Shortened in the middle.
+    /// Shortened together, so that they keep what tells them apart.
     Path,
 }
 
@@ -75,7 +75,13 @@ impl TableColumn {
 /// What one cell holds.
 pub enum Content {
     Text(String, Style),
-    Bar { value: u64, most: u64, style: Style },
+    /// Our own words, in any styles. They are never shortened as a path.
+    Words(Line<'static>),
+    Bar {
+        value: u64,
+        most: u64,
+        style: Style,
+    },
 }
 
 impl Content {
@@ -86,14 +92,8 @@ impl Content {
     fn width(&self) -> usize {
         match self {
             Self::Text(text, _) => printable(text).width(),
+            Self::Words(line) => line.width(),
             Self::Bar { .. } => WIDEST_BAR,
-        }
-    }
-
-    fn text(&self) -> &str {
-        match self {
-            Self::Text(text, _) => text,
-            Self::Bar { .. } => "",
         }
     }
 }
@@ -165,20 +165,31 @@ impl FittedColumn {
         }
     }
 
-    /// This column's cell of each row. Paths are shortened together, so that they keep what tells them apart.
-    fn spans(&self, rows: &[ListRow]) -> Vec<Span<'static>> {
-        let cells = || rows.iter().map(|row| &row.cells[self.index]);
-        let mut texts: Vec<String> = cells().map(|cell| cell.text().to_owned()).collect();
-        if self.column.kind == ColumnKind::Path {
-            texts = fit_paths(&texts, self.width);
-        }
-        let span = |(cell, text): (&Content, String)| match *cell {
-            Content::Text(_, style) => Span::styled(self.pad(&text), style),
-            Content::Bar { value, most, style } => {
-                Span::styled(bar(value, most, self.width), style)
+    fn cell(&self, row: &ListRow) -> Line<'static> {
+        match &row.cells[self.index] {
+            Content::Text(text, style) => Span::styled(self.pad(text), *style).into(),
+            Content::Words(line) if line.width() <= self.width => line.clone(),
+            Content::Words(line) => Span::styled(self.pad(&line.to_string()), line.style).into(),
+            &Content::Bar { value, most, style } => {
+                Span::styled(bar(value, most, self.width), style).into()
             }
-        };
-        cells().zip(texts).map(span).collect()
+        }
+    }
+
+    fn shorten_paths(&self, rows: &mut [ListRow]) {
+        let mut paths = vec![];
+        for row in rows {
+            if let Content::Text(path, _) = &mut row.cells[self.index]
+                && !path.is_empty()
+            {
+                paths.push(path);
+            }
+        }
+        let whole: Vec<&str> = paths.iter().map(|path| path.as_str()).collect();
+        let shortened = fit_paths(&whole, self.width);
+        for (path, shorter) in paths.into_iter().zip(shortened) {
+            *path = shorter;
+        }
     }
 }
 
@@ -188,18 +199,25 @@ impl WindowedTable<'_> {
         let has_heads = self.columns.iter().any(|column| !column.head.is_empty());
         let [_, list_area] = split_top(area, usize::from(has_heads));
         let window = self.cursor.window(self.row_count, list_area);
-        let rows: Vec<ListRow> = window.map(row).collect();
+        let mut rows: Vec<ListRow> = window.map(row).collect();
         // One blank column stays before the border.
         let room = usize::from(area.width).saturating_sub(MARK_WIDTH + 1);
+        for fitted in fit_columns(self.columns, &rows, room) {
+            if fitted.column.kind == ColumnKind::Path {
+                fitted.shorten_paths(&mut rows);
+            }
+        }
+        // The other columns get what the shortened paths leave.
         let fitted = fit_columns(self.columns, &rows, room);
 
         let mut heads = vec![Span::raw("")];
-        let mut cells: Vec<Vec<Span>> = rows.iter().map(|row| vec![self.sign(row)]).collect();
+        let mut cells: Vec<Vec<Line>> =
+            rows.iter().map(|row| vec![self.sign(row).into()]).collect();
         let mut widths = vec![Constraint::Length(MARK_WIDTH as u16)];
         for column in &fitted {
             heads.push(Span::raw(column.pad(column.column.head)));
-            for (row, span) in cells.iter_mut().zip(column.spans(&rows)) {
-                row.push(span);
+            for (cells, row) in cells.iter_mut().zip(&rows) {
+                cells.push(column.cell(row));
             }
             let is_last = widths.len() == fitted.len();
             let gap = if is_last { 0 } else { GAP };
@@ -227,13 +245,14 @@ impl WindowedTable<'_> {
     }
 
     /// Only the first column is reversed, since a reversed bar would show the opposite of its value.
-    fn styled(&self, mut cells: Vec<Span<'static>>, mark: RowMark) -> Row<'static> {
+    fn styled(&self, mut cells: Vec<Line<'static>>, mark: RowMark) -> Row<'static> {
         if mark == RowMark::None {
             return Row::new(cells);
         }
         if mark == RowMark::Selected && self.has_focus {
-            let first_column = &mut cells[1];
-            first_column.style = first_column.style.reversed();
+            for span in &mut cells[1].spans {
+                span.style = span.style.reversed();
+            }
         }
         Row::new(cells).style(Style::new().bold())
     }
