@@ -153,7 +153,8 @@ fn the_history_outlasts_the_files() {
     terminal
         .sees("There are no files")
         .sees("● now 0")
-        .sees("3 ┤");
+        // The axis ends at the round number above the 3 files that were there.
+        .sees("4 ┤");
 }
 
 #[test]
@@ -301,8 +302,8 @@ fn a_narrow_window_cuts_no_name_of_a_reader_and_keeps_files_apart() {
     let mut terminal = Terminal::explore(&scratch.path(""), "data --cores 2", 80, 24);
     terminal
         .sees("▶ read.parquet 8 partitions")
-        .sees("…/day=1/")
-        .sees("…/day=2/")
+        .sees("day=1/part-00000…parquet")
+        .sees("day=2/part-00000…parquet")
         .misses("press d");
     terminal
         .press("7")

@@ -8,6 +8,7 @@ pub mod chunks;
 pub mod files;
 pub mod findings;
 pub mod help;
+mod history;
 pub mod log;
 pub mod partitions;
 pub mod readers;

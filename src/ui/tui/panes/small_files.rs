@@ -6,21 +6,22 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
+use super::history;
 use crate::answer::analysis::Analysis;
 use crate::answer::explanation;
-use crate::answer::small_files::{Sample, SizeBar};
-use crate::support::text::{fit, grouped, time_ago};
+use crate::answer::small_files::SizeBar;
+use crate::support::text::{fit, grouped};
 use crate::ui::tui::cursor::Cursor;
 use crate::ui::tui::state::{FolderRow, HistoryPoints, SmallFileView};
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{
-    ChartMark, Content, LineChart, ListRow, RowMark, TableColumn, WindowedTable, bar, padded, put,
+    Content, LineChart, ListRow, RowMark, TableColumn, WindowedTable, bar, padded, put,
     put_wrapped, split_top, wrapped,
 };
 
 pub const HELP: &[&str] = &[
     "Small files cost Spark more to list and open than to read. The bars count the files by size, and the charts \
-     show how the files and the chosen reader's partitions grew. Before the explorer opened, that is worked out from \
+     show how the files grew, and the partitions if they grew otherwise. Before the explorer opened, that is worked out from \
      the files' times.",
     "The table ranks the folders. Each arrow goes from today to what compacting the folder's small files would \
      leave. Nothing is ever written.",
@@ -40,7 +41,7 @@ const HISTOGRAM_ROWS: u16 = 9;
 const LEAST_TABLE_ROWS: u16 = 3;
 const LEAST_CHART_ROWS: u16 = LineChart::LEAST_HEIGHT + 1;
 const MOST_CHART_ROWS: u16 = 26;
-/// From this height the charts stand one above the other, and zooming keeps them.
+/// From this height, zooming keeps the charts.
 const ROOMY_ROWS: u16 = 18;
 
 pub struct Props<'a> {
@@ -74,7 +75,7 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     let [left, right] = Layout::horizontal(columns).spacing(2).areas(padded(charts));
     put(frame, left, histogram(props, &report.counts.histogram));
     match &props.history {
-        Some(history) => draw_history(frame, right, history, props.theme),
+        Some(points) => history::draw(frame, right, points, props.theme),
         None => put_wrapped(
             frame,
             right,
@@ -195,45 +196,4 @@ fn histogram(props: &Props, bars: &[SizeBar]) -> Vec<Line<'static>> {
         ]));
     }
     lines
-}
-
-fn draw_history(frame: &mut Frame, area: Rect, history: &HistoryPoints, theme: Theme) {
-    let halves = [Constraint::Fill(1); 2];
-    let [first, second] = if area.height >= ROOMY_ROWS {
-        Layout::vertical(halves).areas(area)
-    } else {
-        Layout::horizontal(halves).spacing(2).areas(area)
-    };
-    let last = history.points.len() - 1;
-    let age_at = |index: usize| {
-        let seconds = u64::from(history.seconds) * (last - index) as u64 / last as u64;
-        time_ago(seconds)
-    };
-    let mut chart = |title: &str, area: Rect, value_of: fn(Sample) -> Option<u64>| {
-        let values: Vec<_> = history
-            .points
-            .iter()
-            .map(|point| point.and_then(value_of))
-            .collect();
-        let now = ChartMark {
-            sign: "●",
-            style: theme.accent(),
-            index: last,
-            value: values[last],
-            legend: format!("now {}", values[last].map_or("no plan".to_owned(), grouped)),
-        };
-        let chart = LineChart {
-            title,
-            values: &values,
-            show_value: grouped,
-            show_index: &age_at,
-            marks: &[now],
-            theme,
-        };
-        chart.draw(frame, area);
-    };
-    chart("files", first, |sample| Some(sample.files));
-    chart("partitions", second, |sample| {
-        Some(sample.partitions? as u64)
-    });
 }

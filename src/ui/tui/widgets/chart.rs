@@ -9,6 +9,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
+use crate::support::text::{grouped, size};
 use crate::ui::tui::theme::Theme;
 
 /// The fewest blanks between two labels of the horizontal axis.
@@ -28,15 +29,47 @@ pub struct ChartMark {
     pub legend: String,
 }
 
+/// What a vertical axis measures.
+#[derive(Clone, Copy)]
+pub enum Quantity {
+    Count,
+    Bytes,
+}
+
+impl Quantity {
+    pub fn show(self, value: u64) -> String {
+        match self {
+            Self::Count => grouped(value),
+            Self::Bytes => size(value),
+        }
+    }
+
+    /// The top of an axis that holds this value. It is round, and so is its half.
+    fn round_up(self, value: u64) -> u64 {
+        match self {
+            Self::Count => {
+                let step = 2 * 10_u64.pow((value / 2).max(1).ilog10());
+                value.checked_next_multiple_of(step).unwrap_or(value)
+            }
+            Self::Bytes => value.checked_next_power_of_two().unwrap_or(value),
+        }
+    }
+}
+
+/// A label of the horizontal axis.
+pub struct Tick {
+    /// An index into [`LineChart::values`].
+    pub index: usize,
+    pub label: String,
+}
+
 pub struct LineChart<'a> {
-    /// What the vertical axis measures.
     pub title: &'a str,
     /// Evenly spaced from left to right. The line has a gap where there is none.
     pub values: &'a [Option<u64>],
-    /// The label of a value on the vertical axis.
-    pub show_value: fn(u64) -> String,
-    /// The label of an index on the horizontal axis.
-    pub show_index: &'a dyn Fn(usize) -> String,
+    pub quantity: Quantity,
+    /// The labels of a horizontal axis that has room for so many intervals. Where two collide, the earlier wins.
+    pub ticks: &'a dyn Fn(usize) -> Vec<Tick>,
     pub marks: &'a [ChartMark],
     pub theme: Theme,
 }
@@ -77,9 +110,9 @@ impl LineChart<'_> {
     pub fn draw(&self, frame: &mut Frame, area: Rect) {
         let marked = self.marks.iter().map(|mark| mark.value);
         let values = self.values.iter().copied().chain(marked);
-        let highest = values.flatten().fold(1, u64::max);
+        let highest = self.quantity.round_up(values.flatten().fold(1, u64::max));
         let ticks = [0, highest, highest / 2];
-        let label_widths = ticks.map(|value| (self.show_value)(value).width() as u16);
+        let label_widths = ticks.map(|value| self.quantity.show(value).width() as u16);
         let left = label_widths.into_iter().fold(0, u16::max) + 2;
         let spare_rows = area.height.saturating_sub(Self::LEAST_HEIGHT);
         let legend_rows = spare_rows.min(self.marks.len() as u16);
@@ -126,7 +159,7 @@ impl LineChart<'_> {
         for row in scale.plot.top()..scale.plot.bottom() {
             let tick = ticks.iter().find(|&&tick| scale.row_of(tick) == row);
             let text = match tick {
-                Some(&tick) => format!("{} ┤", (self.show_value)(tick)),
+                Some(&tick) => format!("{} ┤", self.quantity.show(tick)),
                 None => "│".to_owned(),
             };
             let start = axis + 1 - text.width() as u16;
@@ -140,14 +173,9 @@ impl LineChart<'_> {
         let axis = format!("└{}", "─".repeat(plot.width.into()));
         buffer.set_string(plot.x - 1, plot.bottom(), axis, style);
 
-        // Where labels would collide, the marked ones and the ends win.
-        let mut indexes: Vec<usize> = self.marks.iter().map(|mark| mark.index).collect();
-        indexes.extend([0, scale.last_index]);
-        let intervals = usize::from(plot.width / LABEL_SPACING);
-        indexes.extend((1..intervals).map(|part| scale.last_index * part / intervals));
+        let intervals = usize::from(plot.width / LABEL_SPACING).max(1);
         let mut taken: Vec<Range<u16>> = vec![];
-        for index in indexes {
-            let label = (self.show_index)(index);
+        for Tick { index, label } in (self.ticks)(intervals) {
             let width = label.width() as u16;
             if width > plot.width {
                 continue;
@@ -193,5 +221,17 @@ fn draw_segment(buffer: &mut Buffer, column: u16, from: u16, to: u16) {
             set(from, "╮");
             set(to, "╰");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_ends_at_a_round_value() {
+        let tops = [1, 7, 13, 282, 600, 9_000].map(|count| Quantity::Count.round_up(count));
+        assert_eq!(tops, [2, 8, 14, 400, 600, 10_000]);
+        assert_eq!(Quantity::Bytes.round_up(100 << 20), 128 << 20);
     }
 }

@@ -5,27 +5,27 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 
 use crate::answer::tune::{Advice, Point, Sweep};
-use crate::support::text::{grouped, size};
+use crate::support::text::grouped;
 use crate::ui::tui::theme::Theme;
-use crate::ui::tui::widgets::{ChartMark, LineChart};
+use crate::ui::tui::widgets::{ChartMark, LineChart, Quantity, Tick};
 
 /// What one chart shows of a plan.
 struct Measure {
     name: &'static str,
     of: fn(Point) -> Option<u64>,
-    show: fn(u64) -> String,
+    quantity: Quantity,
 }
 
 const BY_BYTES: [Measure; 2] = [
     Measure {
         name: "partitions",
         of: |point| Some(point.stats?.count as u64),
-        show: grouped,
+        quantity: Quantity::Count,
     },
     Measure {
         name: "largest",
         of: |point| Some(point.stats?.max),
-        show: size,
+        quantity: Quantity::Bytes,
     },
 ];
 
@@ -33,12 +33,12 @@ const BY_ROWS: [Measure; 2] = [
     Measure {
         name: "tasks with rows",
         of: |point| Some(point.balance.rows()?.stats.count as u64),
-        show: grouped,
+        quantity: Quantity::Count,
     },
     Measure {
         name: "most rows",
         of: |point| Some(point.balance.rows()?.stats.max),
-        show: grouped,
+        quantity: Quantity::Count,
     },
 ];
 
@@ -63,6 +63,19 @@ pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice
         _ => point_at(sweep, value),
     };
 
+    let index_of = |mark: &MarkedValue| axis.partition_point(|&value| value < mark.value);
+    // The marked values and the ends come first, since they matter most.
+    let ticks = |intervals: usize| {
+        let last = axis.len() - 1;
+        let between = (1..intervals).map(|part| last * part / intervals);
+        let indexes = marked.iter().map(index_of).chain([0, last]).chain(between);
+        let tick = |index: usize| Tick {
+            index,
+            label: sweep.key.show(axis[index]),
+        };
+        indexes.map(tick).collect()
+    };
+
     let halves = Layout::horizontal([Constraint::Fill(1); 2])
         .spacing(3)
         .split(area);
@@ -75,7 +88,8 @@ pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice
         let measured = |&value: &i64| point_on_axis(value).and_then(measure.of);
         let chart_mark = |mark: &MarkedValue| {
             let measured = mark.point.and_then(measure.of);
-            let mut result = measured.map_or("no plan".to_owned(), measure.show);
+            let mut result =
+                measured.map_or("no plan".to_owned(), |value| measure.quantity.show(value));
             if column == 0
                 && let Some(rows) = mark.point.and_then(|point| point.balance.rows())
                 && rows.empty > 0
@@ -85,7 +99,7 @@ pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice
             ChartMark {
                 sign: mark.sign,
                 style: mark.style,
-                index: axis.partition_point(|&value| value < mark.value),
+                index: index_of(mark),
                 value: measured,
                 legend: format!(
                     "{}: {} gives {result}",
@@ -97,8 +111,8 @@ pub fn draw(frame: &mut Frame, area: Rect, sweep: &Sweep, advice: Option<&Advice
         let chart = LineChart {
             title: &format!("{} by {}", measure.name, sweep.key.label()),
             values: &axis.iter().map(measured).collect::<Vec<_>>(),
-            show_value: measure.show,
-            show_index: &|index| sweep.key.show(axis[index]),
+            quantity: measure.quantity,
+            ticks: &ticks,
             marks: &marked.iter().map(chart_mark).collect::<Vec<_>>(),
             theme,
         };
