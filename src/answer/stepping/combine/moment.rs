@@ -173,7 +173,8 @@ impl<'a> Moment<'a> {
         }
     }
 
-    fn totals(&self, place: Place) -> Vec<Portion> {
+    /// What this step took from a place, and then what is free there, each as one portion.
+    pub fn totals(&self, place: Place) -> Vec<Portion> {
         let taken = Portion {
             bytes: self.free_before(place).saturating_sub(self.free(place)),
             chunk: None,

@@ -14,6 +14,9 @@ use crate::support::text::size;
 /// A bar shows at most this many full partitions, so that one is still large enough to see.
 const MOST_PARTITIONS_A_BAR: u64 = 3;
 
+/// More chunks than this are too narrow to tell apart, so the bar shows only the taken and the free bytes.
+const MOST_CHUNKS_A_BAR: usize = 12;
+
 pub struct PlaceBars<'a> {
     props: &'a Props<'a>,
     moment: &'a Moment<'a>,
@@ -36,8 +39,13 @@ impl<'a> PlaceBars<'a> {
 
     pub fn place(&self, place: Place) -> Row {
         let is_current = self.moment.place() == Some(place);
-        let portions = self.moment.portions(place).into_iter();
-        let stretches = portions.map(|portion| self.stretch(portion, is_current));
+        let mut portions = self.moment.portions(place);
+        if portions.len() > MOST_CHUNKS_A_BAR {
+            portions = self.moment.totals(place);
+        }
+        let stretches = portions
+            .into_iter()
+            .map(|portion| self.stretch(portion, is_current));
         // A rack that has too little passes it on, and its row still says how much that was.
         let bytes = match self.moment.position.step() {
             Some(step) if is_current && step.partition().is_none() => {
