@@ -4,7 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, ValueHint};
+use strum::VariantArray;
 
 use super::event_log::{EventLogArgs, scan_number};
 use super::exit::Exit;
@@ -13,7 +15,7 @@ use super::question_args::{QuestionArgs, RowArgs, WriteArgs};
 use super::reader_names::one_reader;
 use super::setting_args::{ConfArgs, SettingArgs};
 use super::values::{address, seconds, seconds_or_never, setting, trimmed_enum};
-use crate::answer::tune::Goal;
+use crate::answer::tune::{Goal, Language};
 use crate::input::rows::CountMode;
 use crate::spark::settings::{Key, Reader};
 
@@ -220,6 +222,9 @@ pub struct TuneArgs {
     /// Without a target, the setting to sweep: a Spark key, or a flag's name [default: the reader's main one, or minPartitionNum if only that changes the plan]
     #[arg(long, value_name = "SETTING", conflicts_with_all = ["partitions", "size", "rows_each"], value_parser = setting)]
     pub sweep: Option<Key>,
+    /// The languages in which the text gives the code; JSON has them all
+    #[arg(long, value_name = "LANGUAGE", value_delimiter = ',', ignore_case = true, default_value = "PySpark", value_parser = language())]
+    pub code: Vec<Language>,
     /// The form of the output
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
     pub format: Format,
@@ -231,6 +236,14 @@ pub struct TuneArgs {
     pub settings: SettingArgs,
     #[command(flatten)]
     pub event_log: EventLogArgs,
+}
+
+fn language() -> impl TypedValueParser<Value = Language> {
+    let all = || Language::VARIANTS.iter().copied();
+    PossibleValuesParser::new(all().map(Language::name)).try_map(move |name| {
+        let named = all().find(|own| own.name().eq_ignore_ascii_case(&name));
+        named.ok_or("no such language")
+    })
 }
 
 #[derive(Args)]

@@ -117,6 +117,7 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
         outcome: &outcome,
         after,
         call: &call,
+        languages: &args.code,
     };
     write(&report, args.format, out)
 }

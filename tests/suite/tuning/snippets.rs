@@ -195,3 +195,20 @@ fn no_snippet_holds_a_secret() {
     .both_have("Add your other options")
     .none_has("hush");
 }
+
+#[test]
+fn the_text_gives_pyspark_alone_unless_asked_for_others() {
+    let scratch = Scratch::new();
+    let headings = |flags: &str| -> Vec<String> {
+        let text = scratch.run(&format!("tune --demo {flags}")).stdout;
+        let names = ["# PySpark", "# Scala", "# spark-submit", "# SQL"];
+        let found = text.lines().filter(|line| names.contains(line));
+        found.map(str::to_owned).collect()
+    };
+    assert_eq!(headings(""), ["# PySpark"]);
+    assert_eq!(
+        headings("--code spark-submit,scala"),
+        ["# spark-submit", "# Scala"]
+    );
+    scratch.run("tune --demo --code java").fails(2, "PySpark");
+}

@@ -7,7 +7,7 @@ use crate::answer::analysis::StageTime;
 use crate::answer::explanation;
 use crate::answer::findings::{Finding, FindingKind};
 use crate::answer::job::Estimate;
-use crate::answer::tune::{Advice, Figure, Figures, Point, Sweep, side_by_side};
+use crate::answer::tune::{Advice, Figure, Figures, Language, Point, Sweep, side_by_side};
 use crate::ui::report::lines::{heading, line, write_requests, write_table};
 use crate::ui::report::scans::write_start;
 
@@ -34,9 +34,23 @@ impl TuneReport<'_> {
             TuneOutcome::Sweep(sweep) => write_sweep(out, sweep, &self.times)?,
         }
         write_findings(out, &self.findings_to_show())?;
-        for language in self.call.languages() {
-            let snippet = self.call.snippet(language);
-            writeln!(out, "\n# {}\n{snippet}", language.name())?;
+        self.write_code(out)
+    }
+
+    fn write_code(&self, out: &mut impl Write) -> Result<()> {
+        let possible = self.call.languages();
+        for &language in self.languages {
+            let code = if possible.contains(&language) {
+                self.call.snippet(language)
+            } else {
+                "-- There is no table property to set.".to_owned()
+            };
+            writeln!(out, "\n# {}\n{code}", language.name())?;
+        }
+        if self.languages == [Language::PySpark] {
+            let others = possible.into_iter().filter(|&own| own != Language::PySpark);
+            let names: Vec<&str> = others.map(Language::name).collect();
+            writeln!(out, "\n# For other forms, add --code {}", names.join(","))?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use crate::answer::analysis::{ReaderChoice, ReaderResult, StageTime};
 use crate::answer::explanation;
 use crate::answer::job::{CheckedScan, Estimate};
-use crate::answer::tune::{Advice, Balance, Fastest, SparkCall, Sweep};
+use crate::answer::tune::{Advice, Balance, Fastest, Language, SparkCall, Sweep};
 use crate::spark::files::InputTree;
 use crate::spark::settings::{Key, Settings};
 
@@ -46,6 +46,8 @@ pub struct TuneReport<'a> {
     pub after: &'a ReaderResult,
     /// The code that gives `after`.
     pub call: &'a SparkCall,
+    /// Those in which the text gives the code.
+    pub languages: &'a [Language],
     pub times: TuneTimes,
 }
 

@@ -11,12 +11,12 @@ use crate::ui::tui::cursor::Cursor;
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::{hanging, put_wrapped, scrolled, wrapped};
 
-const COPIED: &str = " (copied to the clipboard, if the terminal allows it)";
+const COPIED: &str = "Copied to the clipboard, if the terminal allows it.";
 
 pub struct Props {
     /// `None` where there is no plan.
     pub call: Option<SparkCall>,
-    /// The language that is on the clipboard. It comes first.
+    /// The language that is shown, and on the clipboard.
     pub copied: Language,
     pub theme: Theme,
 }
@@ -33,11 +33,13 @@ pub fn draw_compaction(
         None => put_wrapped(frame, area, "counting…", Style::new()),
         Some(CompactionCode::None(why)) => put_wrapped(frame, area, why, Style::new()),
         Some(CompactionCode::PySpark(code)) => {
-            let mut lines = wrapped(&format!("PySpark{COPIED}"), area.width, theme.accent());
-            for line in code.lines() {
-                lines.extend(hanging(line, area.width, "    ", Style::new()));
-            }
-            scrolled(frame, area, &lines, cursor, theme);
+            scrolled(
+                frame,
+                area,
+                &lines(code, COPIED, area.width, theme),
+                cursor,
+                theme,
+            );
         }
     }
 }
@@ -48,21 +50,21 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
         put_wrapped(frame, area, text, Style::new());
         return;
     };
-    let mut languages = call.languages();
-    let copied = languages.iter().position(|&own| own == props.copied);
-    languages.rotate_left(copied.unwrap_or(0));
-    let mut lines = vec![];
-    for language in languages {
-        let mut heading = language.name().to_owned();
-        if language == props.copied {
-            heading += COPIED;
-        } else {
-            lines.push(Line::default());
-        }
-        lines.extend(wrapped(&heading, area.width, props.theme.accent()));
-        for line in call.snippet(language).lines() {
-            lines.extend(hanging(line, area.width, "    ", Style::new()));
-        }
-    }
+    let others = call
+        .languages()
+        .into_iter()
+        .filter(|&own| own != props.copied);
+    let others: Vec<&str> = others.map(Language::name).collect();
+    let note = format!("{COPIED} Also as {}.", others.join(", "));
+    let lines = lines(&call.snippet(props.copied), &note, area.width, props.theme);
     scrolled(frame, area, &lines, cursor, props.theme);
+}
+
+fn lines(code: &str, note: &str, width: u16, theme: Theme) -> Vec<Line<'static>> {
+    let mut lines = wrapped(note, width, theme.faint());
+    lines.push(Line::default());
+    for line in code.lines() {
+        lines.extend(hanging(line, width, "    ", Style::new()));
+    }
+    lines
 }
