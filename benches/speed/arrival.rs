@@ -27,7 +27,7 @@ fn in_each_pane(format: &str, folder: &Path, when_ready: &[&str]) {
     terminal.sees_line(when_ready);
     terminal.misses("counting rows…").settled();
     for (state, keys, when_answered) in [
-        ("idle", "1", "┏ 1 Files"),
+        ("idle", "1", "┏ [1] Files"),
         ("pane 5 at work", "5", "If compacted"),
         ("pane 7 at work", "7", "left out"),
         ("pane 8 at work", "8", "● now:"),

@@ -134,8 +134,8 @@ fn keys() {
     let frames = |terminal: &mut Terminal| {
         seconds(|| {
             for _ in 0..50 {
-                terminal.press("2").sees("┏ 2 Chunks");
-                terminal.press("1").sees("┏ 1 Files");
+                terminal.press("2").sees("┏ [2] Chunks");
+                terminal.press("1").sees("┏ [1] Files");
             }
         })
     };

@@ -29,7 +29,7 @@ fn in_the_explorer(format: &str, folder: &Path, when_ready: &[&str]) {
     terminal.sees_line(when_ready);
     terminal.misses("counting rows…").settled();
     for (key, when_answered) in [
-        ("1", "┏ 1 Files"),
+        ("1", "┏ [1] Files"),
         ("5", "If compacted"),
         ("7", "left out"),
         ("8", "● now:"),

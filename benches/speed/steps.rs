@@ -12,7 +12,7 @@ const END: &str = "\x1b[F";
 /// From "step 4 of 12" in the title of pane 3. `None` before the first step.
 fn step_shown(screen: &vt100::Screen) -> Option<u64> {
     let text = text_of(screen);
-    let (_, title) = text.split_once("┏ 3 Allocation")?;
+    let (_, title) = text.split_once("┏ [3] Allocation")?;
     let (_, rest) = title.lines().next()?.split_once("step ")?;
     let (number, _) = rest.split_once(" of ")?;
     number.replace(',', "").parse().ok()
@@ -41,7 +41,7 @@ pub fn measure() {
     terminal
         .sees_line(&["wholeTextFiles", " partitions"])
         .settled();
-    terminal.press("3").sees("┏ 3 Allocation");
+    terminal.press("3").sees("┏ [3] Allocation");
     terminal.press(HOME).settled();
     let downs = (0..50).map(|_| time_step(&mut terminal, DOWN)).collect();
     report("Down", downs);

@@ -1,5 +1,6 @@
 //! Snapshots of each layout and pane. `INSTA_UPDATE=always cargo test screens` renews them.
 
+use crate::support::Scratch;
 use crate::support::terminal::Terminal;
 
 fn demo(columns: u16, rows: u16) -> Terminal {
@@ -52,4 +53,36 @@ fn each_layout() {
         let screen = demo(columns, rows).sees(sign).settled();
         insta::assert_snapshot!(format!("{columns}x{rows}"), screen);
     }
+}
+
+/// 120 tiny files under the names that Spark gives them.
+fn tiny_files() -> Scratch {
+    let scratch = Scratch::new();
+    for task in 0..120 {
+        let day = 10 + task % 2;
+        let name = format!("part-{task:05}-2bcb03c1-93e4-4c1a-8f0e-5d2a7311158d-c000.json");
+        scratch.write(&format!("data/day=2026-12-{day}/{name}"), "{}\n");
+    }
+    scratch
+}
+
+#[test]
+fn the_first_screen_names_small_files_and_keeps_names_apart() {
+    let scratch = tiny_files();
+    let mut terminal = Terminal::explore(&scratch.path(""), "data --cores 2", 80, 24);
+    let problem = "! 120 of 120 files are below 8 MiB";
+    let screen = terminal.sees(problem).settled();
+    assert!(screen.lines().nth(2).unwrap().contains(problem), "{screen}");
+    terminal
+        .press("/00042\r")
+        .sees("day=2026-12-10/part-00042…json");
+    terminal.press("5").sees("If compacted").misses(problem);
+}
+
+#[test]
+fn a_failure_is_given_once_with_all_panes_in_view() {
+    let scratch = tiny_files();
+    let mut terminal = Terminal::explore(&scratch.path(""), "data --api textFile", 200, 60);
+    let screen = terminal.sees("Here: press d.").settled();
+    assert_eq!(screen.matches("Not a file").count(), 1, "{screen}");
 }

@@ -8,6 +8,7 @@ pub const SMALLEST: Size = Size::new(60, 16);
 const GRID: Size = Size::new(100, 30);
 /// From this height Small files and Findings join them.
 const HEIGHT_FOR_THREE_ROWS: u16 = 50;
+const BORDER_ROWS: u16 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum Pane {
@@ -40,6 +41,11 @@ impl Pane {
         self as usize + 1
     }
 
+    /// `[1] Files`. The brackets keep the key from reading as a count.
+    pub fn label(self) -> String {
+        format!("[{}] {}", self.number(), self.name())
+    }
+
     /// Whether it is one of the four that share a selection.
     pub fn is_linked(self) -> bool {
         self <= Self::Partitions
@@ -69,6 +75,18 @@ const GRID_ROWS: [GridRow; 3] = [
     },
 ];
 
+/// How much the linked panes have to show.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Full,
+    /// No file is split, so pane 2 needs only these rows inside its border.
+    WholeFiles {
+        chunk_rows: u16,
+    },
+    /// Panes 3 and 4 have one line each.
+    NoPlan,
+}
+
 pub struct PaneArea {
     pub pane: Pane,
     pub area: Rect,
@@ -89,7 +107,7 @@ pub fn visible(screen: Size, focus: Pane, is_zoomed: bool) -> &'static [Pane] {
     }
 }
 
-pub fn arrange(body: Rect, panes: &[Pane]) -> Vec<PaneArea> {
+pub fn arrange(body: Rect, panes: &[Pane], contents: Contents) -> Vec<PaneArea> {
     if let &[pane] = panes {
         return vec![PaneArea { pane, area: body }];
     }
@@ -100,8 +118,32 @@ pub fn arrange(body: Rect, panes: &[Pane]) -> Vec<PaneArea> {
         let left = Constraint::Percentage(row.left_percent);
         areas.extend_from_slice(&Layout::horizontal([left, Constraint::Fill(1)]).split(area));
     }
+    if let [files, chunks, allocation, partitions, ..] = &mut areas[..] {
+        share_out(contents, [files, allocation], [chunks, partitions]);
+    }
     let placed = panes.iter().zip(areas);
     placed
         .map(|(&pane, area)| PaneArea { pane, area })
         .collect()
+}
+
+/// Gives the room that a pane does not need to the one above or below it. Each column is given from the top down.
+fn share_out(contents: Contents, left: [&mut Rect; 2], right: [&mut Rect; 2]) {
+    let [files, allocation] = &left;
+    let heights = match contents {
+        Contents::Full => return,
+        Contents::WholeFiles { chunk_rows } => {
+            [files.height, files.height.min(chunk_rows + BORDER_ROWS)]
+        }
+        Contents::NoPlan => [(files.height + allocation.height).saturating_sub(1 + BORDER_ROWS); 2],
+    };
+    for ([upper, lower], height) in [left, right].into_iter().zip(heights) {
+        let column = Rect {
+            y: upper.y,
+            height: upper.height + lower.height,
+            ..*lower
+        };
+        [*upper, *lower] =
+            Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(column);
+    }
 }

@@ -56,6 +56,16 @@ impl Props<'_> {
     }
 }
 
+/// The rows that a file of one chunk takes in a narrow pane: its rulers, and two lines for each note.
+pub fn height_of_whole_file(reader_count: usize, chosen: Reader) -> u16 {
+    let row_groups = if chosen.records().are_columnar() {
+        4
+    } else {
+        0
+    };
+    1 + 3 * reader_count as u16 + row_groups
+}
+
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props) {
     let mut lines = rows(props, area.width.into());
     let notes = notes(props, area.width);
@@ -153,7 +163,12 @@ fn chunks_ruler(props: &Props, summary: &PlanSummary, ruler: Ruler) -> Vec<Span<
                 style: props.theme.faint(),
             };
         }
-        let mut style = props.theme.partition(partition);
+        // Another reader's P0 is another partition, so it does not get the colour of this one's.
+        let mut style = if is_chosen {
+            props.theme.partition(partition)
+        } else {
+            props.theme.faint()
+        };
         if is_chosen && props.selected_partition == Some(partition) {
             style = style.bold();
         }
@@ -232,6 +247,10 @@ fn block_list(props: &Props, width: usize, room: usize) -> Vec<Line<'static>> {
         let nodes = replicas(props, block).into_iter();
         let nodes: Vec<&str> = nodes.map(|node| topology.node_path(node)).collect();
         texts.push(format!("{length:>9} from {start:<9} {}", nodes.join(", ")));
+    }
+    // A heading with no block under it says nothing new.
+    if texts.len() == 1 && blocks.count() > 0 {
+        return vec![];
     }
     let line = |text: String| Line::styled(fit(&text, width), props.theme.faint());
     texts.into_iter().map(line).collect()

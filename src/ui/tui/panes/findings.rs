@@ -24,7 +24,8 @@ pub struct Props<'a> {
 
 pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
     let mut lines = vec![];
-    for finding in props.findings {
+    // The header says why there is no plan.
+    for finding in props.findings.iter().filter(|own| !own.is_failure()) {
         if !lines.is_empty() {
             lines.push(Line::default());
         }
@@ -33,8 +34,10 @@ pub fn draw(frame: &mut Frame, area: Rect, props: &Props, cursor: &mut Cursor) {
         let style = props.theme.severity(finding.severity);
         lines.extend(hanging(&text, area.width, INDENT, style));
     }
-    if lines.is_empty() {
+    if props.findings.is_empty() {
         lines.push(Line::styled("Nothing to report.", props.theme.good()));
+    } else if lines.is_empty() {
+        lines.push(Line::styled("Only the failure above.", props.theme.faint()));
     }
     scrolled(frame, area, &lines, cursor, props.theme);
 }

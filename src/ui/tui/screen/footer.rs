@@ -1,30 +1,21 @@
-//! The lines below the panes: what most needs saying, and then the keys or the prompt.
+//! The lines below the panes: exceeded limits and trouble with the input, and then the keys or the prompt.
 
 use ratatui::Frame;
-use ratatui::layout::Size;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
 use super::hints;
-use crate::answer::analysis::{LimitCheck, ReaderResult};
-use crate::answer::findings::Severity;
+use crate::answer::analysis::LimitCheck;
 use crate::input::Liveness;
-use crate::spark::plan::FailureKind;
-use crate::spark::settings::{Key, Unit};
+use crate::spark::settings::Unit;
 use crate::support::clock;
-use crate::support::text::{counted, fit, fit_words, printable};
-use crate::ui::tui::layout::Pane;
+use crate::support::text::printable;
 use crate::ui::tui::state::{Explorer, Prompt, PromptFor, Scene};
 use crate::ui::tui::theme::Theme;
 use crate::ui::tui::widgets::hanging;
 
 const MOST_NOTICE_LINES: usize = 6;
-/// In a lower window, a warning gets one line.
-const HEIGHT_FOR_TWO_LINES: u16 = 24;
-/// The columns that breaking a line between two words may leave empty.
-const LOST_TO_WRAPPING: usize = 12;
-const LONGEST_NAME: usize = 36;
 
 struct Notice {
     text: String,
@@ -40,26 +31,21 @@ impl Notice {
 
 pub fn lines(explorer: &Explorer, width: u16) -> Vec<Line<'static>> {
     let theme = explorer.theme;
-    let prompt = explorer.view.prompt.as_ref();
-    let notices = match prompt {
-        Some(prompt) => vec![prompt_notice(prompt, theme)],
-        None => notices(explorer),
-    };
-    let mut lines = vec![];
-    for notice in notices {
-        lines.extend(hanging(
-            &format!(" {}", notice.text),
-            width - 1,
-            " ",
-            notice.style,
-        ));
+    let wrapped =
+        |notice: Notice| hanging(&format!(" {}", notice.text), width - 1, " ", notice.style);
+    if let Some(prompt) = &explorer.view.prompt {
+        let mut lines = wrapped(prompt_notice(prompt, theme));
+        lines.truncate(MOST_NOTICE_LINES);
+        lines.push(prompt_line(prompt, width, theme));
+        return lines;
     }
-    // One line is always kept, so that a passing message does not move the panes.
-    lines.resize(lines.len().clamp(1, MOST_NOTICE_LINES), Line::default());
-    lines.push(match prompt {
-        Some(prompt) => prompt_line(prompt, width, theme),
-        None => hints::line(explorer, width.into()),
-    });
+    let mut lines: Vec<Line> = notices(explorer).into_iter().flat_map(wrapped).collect();
+    lines.truncate(MOST_NOTICE_LINES);
+    // A passing message stands in for the keys, so that it does not move the panes.
+    match &explorer.view.message {
+        Some(message) => lines.extend(wrapped(Notice::new(&message.text, theme.accent()))),
+        None => lines.push(hints::line(explorer, width.into())),
+    }
     lines
 }
 
@@ -67,9 +53,6 @@ fn notices(explorer: &Explorer) -> Vec<Notice> {
     let theme = explorer.theme;
     let view = &explorer.view;
     let mut notices = vec![];
-    if let Some(message) = &view.message {
-        notices.push(Notice::new(&message.text, theme.accent()));
-    }
     if let Some(why) = &explorer.feed.error {
         notices.push(Notice::new(
             format!("Showing the last good state: {why}"),
@@ -85,17 +68,11 @@ fn notices(explorer: &Explorer) -> Vec<Notice> {
     for text in exceeded_limits(explorer, scene) {
         notices.push(Notice::new(text, theme.error()));
     }
-    if let Some(text) = failure(explorer, scene) {
-        notices.push(Notice::new(text, theme.error()));
-    }
     if let Some(Liveness::Polling { why }) = explorer.feed.liveness {
         notices.push(Notice::new(
             format!("Polling for changes: {why}."),
             theme.faint(),
         ));
-    }
-    if notices.is_empty() && !view.shows(Pane::Findings) {
-        notices.extend(worst_finding(scene.result(), view.size, theme));
     }
     notices
 }
@@ -111,59 +88,6 @@ fn exceeded_limits(explorer: &Explorer, scene: &Scene) -> Vec<String> {
         .iter()
         .map(|check| format!("LIMIT {}", check.message()))
         .collect()
-}
-
-/// The chosen reader's failure, or else that of the other reader that suits the files, with the keys that mend it.
-fn failure(explorer: &Explorer, scene: &Scene) -> Option<String> {
-    let mut result = scene.result();
-    if result.no_plan().is_none() && scene.default_readers.contains(&result.reader) {
-        result = scene
-            .shown_results()
-            .find(|other| other.no_plan().is_some())?;
-    }
-    let no_plan = result.no_plan()?;
-    let failure = no_plan.failure();
-    let is_about_clause = failure.is_some_and(|failure| failure.kind == FailureKind::BadFilter);
-    let keys = match failure.and_then(|failure| failure.key) {
-        None if is_about_clause && result.reader.is_rdd() => {
-            " Here: r picks a reader, and W edits the clause.".to_owned()
-        }
-        None if is_about_clause => " Here: press W.".to_owned(),
-        None => String::new(),
-        Some(Key::Recursive | Key::RecursiveLookup) => " Here: press d.".to_owned(),
-        Some(key) => {
-            let way = if explorer.header_keys().contains(&key) {
-                "←/→"
-            } else {
-                "o, then ↑/↓"
-            };
-            format!(" Here: {way} to {}, then +, - or x.", key.label())
-        }
-    };
-    Some(no_plan.sentence(result.reader) + &keys)
-}
-
-/// An error is given in full. A warning is shortened, and pane 6 has the rest.
-fn worst_finding(result: &ReaderResult, window: Size, theme: Theme) -> Option<Notice> {
-    let findings = result.findings.iter();
-    let alarms: Vec<_> = findings
-        .filter(|finding| finding.severity != Severity::Info)
-        .collect();
-    let worst = alarms.first()?;
-    let count = counted(alarms.len() as u64, "finding");
-    let mut text = format!("! {count} (f): {}", worst.message);
-    if worst.severity != Severity::Error {
-        let line = usize::from(window.width) - 2;
-        let room = if window.height < HEIGHT_FOR_TWO_LINES {
-            line
-        } else {
-            2 * line - LOST_TO_WRAPPING
-        };
-        if text.width() > room {
-            text = fit(&fit_words(&text, LONGEST_NAME), room);
-        }
-    }
-    Some(Notice::new(text, theme.severity(worst.severity)))
 }
 
 fn prompt_notice(prompt: &Prompt, theme: Theme) -> Notice {

@@ -33,7 +33,9 @@ pub fn draw(frame: &mut Frame, explorer: &mut Explorer) {
     if let Some(overlay) = explorer.view.overlay {
         overlays::draw(frame, body, explorer, overlay);
     } else if let Some(scene) = explorer.scene.clone() {
-        for PaneArea { pane, area } in layout::arrange(body, explorer.view.visible_panes()) {
+        let contents = linked_panes::contents(&scene);
+        let areas = layout::arrange(body, explorer.view.visible_panes(), contents);
+        for PaneArea { pane, area } in areas {
             let meaning = Clickable::Pane(pane);
             explorer.view.click_areas.push(ClickArea { area, meaning });
             draw_pane(frame, area, explorer, &scene, pane);

@@ -1,4 +1,4 @@
-//! The lines above the panes: the input, the answer, the settings that can change it, what is assumed, and the tabs.
+//! The lines above the panes: the input, the answer, the worst problem, the settings, what is assumed, and the tabs.
 
 use ratatui::layout::Size;
 use ratatui::style::Style;
@@ -7,8 +7,8 @@ use strum::VariantArray;
 use unicode_width::UnicodeWidthStr;
 
 use super::flow::{Flow, Phrase};
-use super::title_line;
-use crate::answer::analysis::ReaderResult;
+use super::{problem, title_line};
+use crate::answer::analysis::{Qualifier, ReaderResult};
 use crate::answer::explanation::{FilterOutcome, Provenance, source_word};
 use crate::spark::settings::{Key, Reader, SparkVersion};
 use crate::support::text::{fit, fit_words, grouped, printable};
@@ -46,6 +46,7 @@ pub fn build(explorer: &Explorer, size: Size) -> Flow {
     );
     flow.lines.push(title);
     flow.add(&headline(explorer, width), width);
+    flow.lines.extend(problem::lines(explorer, size));
     flow.add(&settings(explorer, width), width);
     if let Some(scene) = scene {
         flow.lines.extend(clause_line(explorer, scene, width));
@@ -82,10 +83,12 @@ fn clause_line(explorer: &Explorer, scene: &Scene, width: usize) -> Option<Line<
     ]))
 }
 
-/// Assumed cores are left out where they cannot change the answer.
+/// Assumed cores are left out where they cannot change the answer, and where the headline names them.
 fn provenance(scene: &Scene) -> Provenance {
     let settings = &scene.choices.settings;
-    if scene.is_unaffected_by(Key::Cores) {
+    let mut qualifiers = scene.shown_results().flat_map(ReaderResult::qualifiers);
+    let are_in_headline = qualifiers.any(|qualifier| matches!(qualifier, Qualifier::Cores(_)));
+    if are_in_headline || scene.is_unaffected_by(Key::Cores) {
         Provenance::without_cores(scene.tree(), settings)
     } else {
         Provenance::of(scene.tree(), settings)
@@ -240,7 +243,7 @@ fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
         }
     }
     let height = Flow::height_of(&phrases, width);
-    // The footer has this key too, so it is not worth a line of its own.
+    // The help has this key too, so it is not worth a line of its own.
     let all = Span::styled("o all settings", theme.faint());
     phrases.push(Phrase::new(3, all).clickable(Clickable::AllSettings));
     if Flow::height_of(&phrases, width) > height {
@@ -251,29 +254,31 @@ fn settings(explorer: &Explorer, width: usize) -> Vec<Phrase> {
 
 /// The longest form that fits on one line.
 fn tabs(focus: Pane, width: usize, theme: Theme) -> Vec<Phrase> {
-    let form = |gap: usize, name_of: &dyn Fn(Pane) -> &'static str| -> Vec<Phrase> {
+    let form = |gap: usize, label: &dyn Fn(Pane) -> String| -> Vec<Phrase> {
         let tab = |&pane: &Pane| {
             let style = if pane == focus {
                 theme.accent().reversed()
             } else {
                 theme.faint()
             };
-            let text = Span::styled(format!("{} {}", pane.number(), name_of(pane)), style);
+            let text = Span::styled(label(pane), style);
             Phrase::new(gap, text).clickable(Clickable::Pane(pane))
         };
         Pane::VARIANTS.iter().map(tab).collect()
     };
-    let first_word = |pane: Pane| pane.name().split(' ').next().unwrap_or_default();
+    // Where brackets do not fit, a colon keeps the key from reading as a count.
+    let keyed = |pane: Pane, name: &str| format!("{}:{name}", pane.number());
+    let first_word = |pane: Pane| keyed(pane, pane.name().split(' ').next().unwrap_or_default());
     let first_letters = |pane: Pane| {
         if pane == focus {
-            pane.name()
+            keyed(pane, pane.name())
         } else {
-            &pane.name()[..3]
+            keyed(pane, &pane.name()[..3])
         }
     };
     let forms = [
-        form(3, &Pane::name),
-        form(2, &Pane::name),
+        form(2, &Pane::label),
+        form(2, &|pane| keyed(pane, pane.name())),
         form(1, &first_word),
     ];
     let fitting = forms

@@ -30,23 +30,16 @@ const ADVICE: Hint = hint("a", "advice");
 const READER: Hint = hint("r", "reader");
 const SCROLL: Hint = hint("↑/↓", "scroll");
 const CLOSE: Hint = hint("Esc", "close");
-const FOR_EVERY_PANE: [Hint; 7] = [
-    ADJUST,
-    hint("←/→", "setting"),
-    hint("o", "all settings"),
-    READER,
-    hint("Tab", "pane"),
-    hint("z", "zoom"),
-    hint("Space", "freeze"),
-];
+const SETTING: Hint = hint("←/→", "setting");
+/// More than this are not read. `?` lists all keys.
+const MOST_HINTS: usize = 5;
 const ALWAYS: [Hint; 2] = [hint("?", "help"), hint("q", "quit")];
 
 pub fn line(explorer: &Explorer, width: usize) -> Line<'static> {
     let mut room = width.saturating_sub(ALWAYS.map(Hint::width).iter().sum());
     let mut shown: Vec<Hint> = vec![];
     for hint in wanted(explorer) {
-        let is_repeat = shown.iter().any(|known| known.keys == hint.keys);
-        if hint.width() <= room && !is_repeat {
+        if hint.width() <= room && shown.len() < MOST_HINTS {
             room -= hint.width();
             shown.push(hint);
         }
@@ -74,13 +67,7 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
         Some(Overlay::Help | Overlay::CompactionCode) => vec![SCROLL, CLOSE],
         Some(Overlay::Snippet(_)) => vec![hint("y", "next language"), SCROLL, CLOSE],
         Some(Overlay::RealTasks) => {
-            vec![
-                ADJUST,
-                hint("←/→", "setting"),
-                hint("E", "other scan"),
-                CLOSE,
-                hint("o", "all settings"),
-            ]
+            vec![ADJUST, SETTING, hint("E", "other scan"), CLOSE]
         }
         Some(Overlay::WriteForecast) => vec![hint("b", "other keys"), ADJUST, CLOSE, SCROLL],
         Some(Overlay::AllSettings) => {
@@ -93,7 +80,7 @@ fn wanted(explorer: &Explorer) -> Vec<Hint> {
             ]
         }
         None => {
-            let mut hints = [&for_pane(explorer)[..], &FOR_EVERY_PANE].concat();
+            let mut hints = for_pane(explorer);
             if explorer.scan.is_some() {
                 hints.insert(0, hint("e", "real tasks"));
             }
@@ -124,13 +111,15 @@ fn for_partitions(explorer: &Explorer) -> Vec<Hint> {
     } else if reader.records().are_columnar() && counter.contents.footer_limit.holds_back() {
         hints.push(hint("L", "fetch all footers"));
     }
-    hints.push(ADVICE);
+    hints.extend([ADJUST, SETTING, ADVICE]);
     hints
 }
 
 fn for_pane(explorer: &Explorer) -> Vec<Hint> {
     let view = &explorer.view;
     let step = hint("↑/↓", "step");
+    let filter = hint("/", "filter");
+    let sort = hint("s", "sort");
     let play = hint(
         "P",
         if explorer.playback.is_some() {
@@ -142,29 +131,25 @@ fn for_pane(explorer: &Explorer) -> Vec<Hint> {
     let scene = explorer.scene.as_ref();
     match view.focus {
         Pane::Files if scene.is_some_and(|scene| explorer.cursors.is_on_fold(scene)) => {
-            vec![hint("Enter", "open or fold")]
+            vec![hint("Enter", "open or fold"), ADJUST, SETTING]
         }
-        Pane::Files if explorer.choices.reader.is_dataframe() => {
-            vec![hint("W", "where"), hint("/", "filter"), hint("s", "sort")]
-        }
-        Pane::Files => vec![hint("/", "filter"), hint("s", "sort")],
-        Pane::Chunks => vec![hint("↑/↓", "file"), hint("n", "cluster")],
-        Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
-        Pane::Allocation => vec![step, hint("End", "last"), play, READER, hint("v", "log")],
-        Pane::Partitions => for_partitions(explorer),
         Pane::SmallFiles => vec![
-            hint("y", "code"),
+            hint("y", "code to compact"),
             hint("s", "rank"),
             hint("</>", "small limit"),
             hint("w", "time"),
         ],
-        Pane::Findings => vec![SCROLL],
-        Pane::Readers => vec![hint("↑/↓", "reader")],
-        Pane::Tune => vec![
-            ADVICE,
-            hint("[/]", "jump"),
-            hint("p", "pin"),
-            hint("y", "code"),
-        ],
+        Pane::Findings => vec![SCROLL, READER],
+        Pane::Readers => vec![hint("↑/↓", "reader"), ADJUST, SETTING],
+        _ if scene.is_some_and(|scene| scene.plan().is_none()) => vec![READER, ADJUST, SETTING],
+        Pane::Files if explorer.choices.reader.is_dataframe() => {
+            vec![ADJUST, SETTING, hint("W", "where"), filter, sort]
+        }
+        Pane::Files => vec![ADJUST, SETTING, READER, filter, sort],
+        Pane::Chunks => vec![hint("↑/↓", "file"), ADJUST, SETTING, hint("n", "cluster")],
+        Pane::Allocation if view.shows_log => vec![step, hint("Enter", "picture")],
+        Pane::Allocation => vec![step, play, hint("End", "last"), hint("v", "log"), READER],
+        Pane::Partitions => for_partitions(explorer),
+        Pane::Tune => vec![ADVICE, ADJUST, SETTING, hint("p", "pin"), hint("y", "code")],
     }
 }

@@ -12,7 +12,7 @@ use crate::spark::files::EntryKind;
 use crate::support::clock;
 use crate::support::text::grouped;
 use crate::ui::tui::cursor::Cursor;
-use crate::ui::tui::layout::Pane;
+use crate::ui::tui::layout::{Contents, Pane};
 use crate::ui::tui::panes;
 use crate::ui::tui::state::{Explorer, FileRow, Scene};
 use crate::ui::tui::theme::Theme;
@@ -20,6 +20,20 @@ use crate::ui::tui::widgets::{Border, padded, put, put_wrapped, split_bottom, sp
 
 /// Beside the timeline, pane 4 keeps its heads, two partitions and its summary.
 const LEAST_PARTITION_ROWS: u16 = 6;
+
+/// It goes by the plan and not by the selected file, so that the panes stay in place as the cursor moves.
+pub fn contents(scene: &Scene) -> Contents {
+    let Some(chosen) = scene.plan() else {
+        return Contents::NoPlan;
+    };
+    let mut summaries = scene.shown_results().filter_map(ReaderResult::summary);
+    if summaries.any(|summary| summary.plan.chunk_count() > summary.plan.inputs.files.len()) {
+        return Contents::Full;
+    }
+    let reader_count = scene.shown_results().count();
+    let chunk_rows = panes::chunks::height_of_whole_file(reader_count, chosen.reader);
+    Contents::WholeFiles { chunk_rows }
+}
 
 pub fn files(frame: &mut Frame, area: Rect, explorer: &mut Explorer, scene: &Scene) {
     let subject = panes::files::subject(scene.tree(), &scene.rows);
@@ -230,7 +244,7 @@ fn following_border(explorer: &Explorer, scene: &Scene, pane: Pane, subject: &st
     border
 }
 
-/// The plan, if it has any step to show. If not, this says why in `area`.
+/// The plan, if it has any step to show. If not, this says so in `area`.
 fn summary_or_why_none<'a>(
     frame: &mut Frame,
     area: Rect,
@@ -243,17 +257,8 @@ fn summary_or_why_none<'a>(
             put_wrapped(frame, area, &summary.why, Style::new());
         }
         Ok(summary) => return Some(summary),
-        Err(no_plan) => {
-            let cause = format!(
-                "{} {}: {}",
-                result.reader.name(),
-                no_plan.verb(),
-                no_plan.message()
-            );
-            let mut lines = wrapped(&cause, area.width, theme.error());
-            lines.extend(wrapped(no_plan.remedy(), area.width, Style::new()));
-            put(frame, area, lines);
-        }
+        // The header has the cause.
+        Err(_) => put_wrapped(frame, area, "No plan.", theme.faint()),
     }
     None
 }

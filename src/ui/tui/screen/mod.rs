@@ -8,6 +8,7 @@ mod hints;
 mod linked_panes;
 mod other_panes;
 mod overlays;
+mod problem;
 pub mod title_line;
 
 pub use frame::draw;

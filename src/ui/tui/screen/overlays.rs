@@ -129,14 +129,14 @@ fn predicted_tasks(scene: Option<&Scene>, theme: Theme) -> Result<timeline::Prop
 fn title(explorer: &Explorer, overlay: Overlay) -> String {
     let pane = explorer.view.focus;
     match overlay {
-        Overlay::Help => format!("Help: {} {}", pane.number(), pane.name()),
+        Overlay::Help => format!("Help: {}", pane.label()),
         Overlay::AllSettings => {
             let reader = explorer.choices.reader.name();
             let release = explorer.choices.settings.version.name();
             format!("All settings: {reader} in Spark {release}")
         }
         Overlay::WriteForecast => "Files that a write would make".to_owned(),
-        Overlay::CompactionCode => "Code that compacts".to_owned(),
+        Overlay::CompactionCode => "Code that compacts: PySpark".to_owned(),
         Overlay::RealTasks => {
             let scan = explorer.scan.as_ref().map(|checked| checked.scan());
             let number = scan.map_or(0, |scan| scan.number);

@@ -112,12 +112,12 @@ fn a_turn_that_changes_no_count_says_so() {
 #[test]
 fn a_small_screen_gives_the_reason_below_the_files() {
     let mut driver = Driver::on_files(&[("a.log", 384 * MIB)]);
-    driver.resize(80, 24).sees("1 Files: ").sees("Got 3:");
+    driver.resize(80, 24).sees("[1] Files: ").sees("Got 3:");
 }
 
 #[test]
 fn a_long_name_leaves_room_for_what_its_finding_says() {
     let hidden = format!("_{}.log", "x".repeat(150));
     let mut driver = Driver::on_files(&[("a.log", 1), (&hidden, 1)]);
-    driver.resize(80, 24).sees("Spark skips");
+    driver.resize(80, 24).sees("skips names that start with _");
 }

@@ -96,11 +96,11 @@ fn help_first_explains_the_pane_in_view() {
     let mut driver = Driver::on_files(&[("a", 1)]);
     driver
         .press("2?")
-        .sees("Help: 2 Chunks")
+        .sees("Help: [2] Chunks")
         .sees("drawn to scale");
     driver
         .press("4?")
-        .sees("Help: 4 Partitions")
+        .sees("Help: [4] Partitions")
         .sees("Skew is");
     driver.press("G").sees("Quit, and print");
 }

@@ -8,7 +8,7 @@ use super::driver::Driver;
 fn the_lesson_opens_before_its_first_step_and_the_keys_reach_both_ends() {
     let mut driver = Driver::on_lesson();
     driver.sees("before step 1").press("j");
-    driver.sees_line(&["3 Allocation", "step 1 of 12", "[nodes]"]);
+    driver.sees_line(&["[3] Allocation", "step 1 of 12", "[nodes]"]);
     driver.press("jjj").sees("step 4 of 12");
     driver.press("k").sees("step 3 of 12");
     driver

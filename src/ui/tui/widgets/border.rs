@@ -18,9 +18,9 @@ pub struct Border {
 }
 
 impl Border {
-    /// Titled `1 Files: subject`, or without the subject if that is empty.
+    /// Titled `[1] Files: subject`, or without the subject if that is empty.
     pub fn of_pane(pane: Pane, subject: &str, focus: Pane, theme: Theme) -> Self {
-        let mut title = format!("{} {}", pane.number(), pane.name());
+        let mut title = pane.label();
         if !subject.is_empty() {
             title = format!("{title}: {subject}");
         }
