@@ -1,5 +1,7 @@
 //! What a catalog says of one table.
 
+use std::fmt;
+
 use anyhow::Result;
 
 use super::file_io::Granted;
@@ -12,6 +14,19 @@ pub enum Entry {
     /// Its files are found by listing folders. Its partitions have not been asked for yet.
     Folders(Box<CatalogTable>),
     Logged(LoggedTable),
+}
+
+/// The error for what is in the catalog and cannot be planned, such as a view.
+#[derive(Debug)]
+pub struct RefusedTable {
+    pub table: Box<CatalogTable>,
+    pub why: String,
+}
+
+impl fmt::Display for RefusedTable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.why)
+    }
 }
 
 /// A table whose files are in its own log.

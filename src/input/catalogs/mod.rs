@@ -28,4 +28,5 @@ mod rest;
 mod thrift_client;
 
 pub use choice::{is_named_in, tables_in};
+pub use entry::RefusedTable;
 pub use named_table::NamedTable;

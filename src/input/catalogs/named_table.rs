@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::catalog::{Catalog, only_kept};
 use super::choice::{self, ResolvedName};
-use super::entry::{Entry, LoggedTable};
+use super::entry::{Entry, LoggedTable, RefusedTable};
 use super::file_io::{self, Granted};
 use super::folders::{FoldersToList, note_forgotten_folders};
 use super::name::joined;
@@ -359,7 +359,8 @@ fn entry_of(name: &ResolvedName, catalog: &Catalog, settings: &Settings) -> Resu
             };
             table.name = stored.whole(settings);
             if let Some(why) = why_table_is_refused(table) {
-                bail!(why);
+                let table = std::mem::take(table);
+                bail!(RefusedTable { table, why });
             }
             &table.location
         }
