@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use super::{Extent, ScansReport};
+use super::scans_report::{Extent, ScansReport};
 use crate::answer::job::StepKind;
 use crate::ui::report::csv::{into_io_error, safe_cell, writer_with};
 

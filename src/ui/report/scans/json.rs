@@ -4,7 +4,7 @@ use std::io::{Result, Write};
 
 use serde::Serialize;
 
-use super::ScansReport;
+use super::scans_report::ScansReport;
 use crate::answer::job::{self, CheckedScan, Hint, Job, Step, StepKind, WorthChanging};
 use crate::spark::settings::{Settings, Spelled, spelled_settings};
 use crate::ui::report::json_line::write_line;

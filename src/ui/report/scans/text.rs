@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use super::json::{SettingJson, settings_in_force};
-use super::{Extent, ScansReport};
+use super::scans_report::{Extent, ScansReport};
 use crate::answer::job::{self, CheckedScan, Hint, Step, StepKind, WorthChanging};
 use crate::spark::settings::Settings;
 use crate::support::text::{counted, grouped};
