@@ -40,10 +40,8 @@ pub fn cannot_change(tree: &InputTree, settings: &Settings, plan: &Plan, key: Ke
         return !words_for(plan).falls_back_to(key);
     }
     match key {
-        // These are for the small-file monitor alone.
-        Key::SmallSize | Key::CompactSize => true,
-        // These say only how the folders are listed.
-        Key::ListingThreshold | Key::ListingParallelism => true,
+        // These are for the small-file monitor alone, or say only how the folders are listed.
+        Key::SmallSize | Key::CompactSize | Key::ListingThreshold | Key::ListingParallelism => true,
         Key::Recursive | Key::RecursiveLookup | Key::IgnoreSubfolders => {
             let has_glob = tree.spec.dataframe.iter().any(|path| path.is_globbed);
             !tree.has_subfolders && !has_glob

@@ -147,9 +147,17 @@ impl GivenSettings<'_> {
     fn why_reader_ignores(&self, key: Key) -> Option<String> {
         let reader = self.reader;
         let instead = match key {
-            Key::Cores | Key::Parallelism | Key::BlockSize | Key::Codecs => return None,
-            // A session sets these for whichever of its tables they suit.
-            Key::ConvertParquet | Key::ConvertOrc | Key::Bucketing | Key::AutoBucketedScan | Key::OrcSplitStrategy | Key::VerifyPartitionPath => return None,
+            // A session sets the keys of catalogs' tables for whichever tables they suit.
+            Key::Cores
+            | Key::Parallelism
+            | Key::BlockSize
+            | Key::Codecs
+            | Key::ConvertParquet
+            | Key::ConvertOrc
+            | Key::Bucketing
+            | Key::AutoBucketedScan
+            | Key::OrcSplitStrategy
+            | Key::VerifyPartitionPath => return None,
             Key::IgnoreMissingFiles | Key::SqlIgnoreMissingFiles if reader.is_rdd() => return None,
             Key::Recursive | Key::RecursiveLookup if reader.table_format().is_some() => {
                 if key == Key::Recursive && self.settings.is_recursive_for_all() {

@@ -89,7 +89,7 @@ fn no_setting_changes_a_bucketed_scan() {
 }
 
 fn compaction(description: &Value) -> (CompactionPreview, CompactionCode) {
-    let table = Table::changed(description, |table| table.name[1] = "or`ders".to_owned());
+    let table = Table::changed(description, |table| table.name[1] = "or`ders".into());
     let tree = table.analyzer.tree();
     let settings = under(&[LOCAL], None);
     let reader = table.result(&settings).reader;

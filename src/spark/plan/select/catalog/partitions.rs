@@ -11,7 +11,7 @@ use crate::spark::plan::select::picker::Picker;
 use crate::spark::plan::select::pruning;
 use crate::spark::plan::select::rules::{CatalogRules, RowFilter, typed_columns};
 use crate::spark::settings::Settings;
-use crate::spark::sql::{Column, FilterError};
+use crate::spark::sql::{Column, FilterError, Value};
 
 /// The folder of a partition, or of a table that has none.
 pub(super) struct TableFolder<'a> {
@@ -65,15 +65,15 @@ pub(super) fn folders_to_read<'a>(
         return Ok(folders);
     };
     let (is_read, mut effect) = prune(table, folders.iter().map(|one| one.values), row_filter)?;
-    match tracked {
-        Some(tracked) => {
-            let total = tracked
-                .narrowed
-                .as_ref()
-                .and_then(|narrowed| narrowed.total);
-            effect.folders = total.map_or(effect.folders, |total| total as usize);
-        }
-        None => (effect.folders, effect.folders_read) = (0, 0),
+    if let Some(tracked) = tracked {
+        let total = tracked
+            .narrowed
+            .as_ref()
+            .and_then(|narrowed| narrowed.total);
+        effect.folders = total.map_or(effect.folders, |total| total as usize);
+    } else {
+        effect.folders = 0;
+        effect.folders_read = 0;
     }
     picker.note_filter_effect(effect);
     check_columns_exist(picker, table, rules)?;
@@ -116,7 +116,7 @@ fn prune<'a>(
             }
             row.push(pruning::key_value(text, key, &row_filter.rules)?);
         }
-        row.resize(keys.len(), Default::default());
+        row.resize(keys.len(), Value::Null);
         rows.push(row);
     }
     pruning::prune_rows(keys, &rows, row_filter)
