@@ -18,7 +18,7 @@ pub fn measure() {
         // Linux takes at most 128 KiB in one argument.
         let clause = |count: u64| {
             let values = (0..count).map(|number| (number * (FOLDERS / count)).to_string());
-            format!("{start}{}{end}", Vec::from_iter(values).join(separator))
+            format!("{start}{}{end}", values.collect::<Vec<_>>().join(separator))
         };
         let (long, short) = (clause(MANY_VALUES), clause(FEW_VALUES));
         paired(

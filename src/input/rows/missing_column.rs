@@ -51,7 +51,7 @@ impl Schemas {
     pub fn outermost_columns(&self, tree: &InputTree, reader: Reader) -> Option<Arc<[String]>> {
         GroupedFormat::of(reader)?;
         let files = tree.data_files().filter(|&id| tree.listing.size(id) > 0);
-        let first = first_by_path(tree, &Vec::from_iter(files))?;
+        let first = first_by_path(tree, &files.collect::<Vec<_>>())?;
         let schema = self.of(tree, reader, first, &FileKeys::of(&tree.listing))?;
         Some(schema.0.iter().map(|field| field.name.clone()).collect())
     }

@@ -32,7 +32,7 @@ impl<'a> RowTest<'a> {
         match predicate {
             Predicate::All(parts) => Self::all(parts),
             Predicate::Any(parts) => {
-                Self::any(&Vec::from_iter(parts.iter().map(Predicate::conjuncts)))
+                Self::any(&parts.iter().map(Predicate::conjuncts).collect::<Vec<_>>())
             }
             Predicate::Test(test) => Self::of_tuples(test).unwrap_or(Self::Plain(predicate)),
             leaf => Self::Plain(leaf),
@@ -79,7 +79,10 @@ impl<'a> RowTest<'a> {
             let Some((subject, _)) = excluded(&run[0]) else {
                 return Self::new(&run[0]);
             };
-            let mut values = Vec::from_iter(run.iter().filter_map(|part| Some(excluded(part)?.1)));
+            let mut values = run
+                .iter()
+                .filter_map(|part| Some(excluded(part)?.1))
+                .collect::<Vec<_>>();
             values.sort_by(|one, other| order(one, other));
             Self::NoneOf(subject, values)
         };
@@ -102,11 +105,11 @@ impl<'a> RowTest<'a> {
             return Self::all(run[0]);
         };
         let with_value = |branch: &&'a [Predicate]| Some((equation(branch)?.1, &branch[1..]));
-        let mut branches = Vec::from_iter(run.iter().filter_map(with_value));
+        let mut branches = run.iter().filter_map(with_value).collect::<Vec<_>>();
         branches.sort_by(|one, other| order(one.0, other.0));
         let groups = branches.chunk_by(|one, next| order(one.0, next.0).is_eq());
         let by_value = groups.map(|group| {
-            let rests = Vec::from_iter(group.iter().map(|(_, rest)| *rest));
+            let rests = group.iter().map(|(_, rest)| *rest).collect::<Vec<_>>();
             (group[0].0, Self::any(&rests))
         });
         Self::ByValue(subject, by_value.collect())

@@ -28,7 +28,7 @@ fn delta_table() -> Scratch {
             "size": 100, "modificationTime": 1, "dataChange": true, "stats": stats.to_string()}}));
     }
     let scratch = Scratch::new();
-    let lines = Vec::from_iter(actions.iter().map(Value::to_string));
+    let lines = actions.iter().map(Value::to_string).collect::<Vec<_>>();
     scratch.write(
         &format!("data/_delta_log/{:020}.json", 0),
         lines.join("\n") + "\n",
@@ -49,7 +49,7 @@ fn days_read(scratch: &Scratch, clause: &str) -> Vec<u32> {
     let partitions = items(&report["plans"][0]["partitions"]).iter();
     let chunks = partitions.flat_map(|partition| items(&partition["chunks"]));
     let name = |chunk: &Value| chunk["path"].as_str()?.rsplit('/').next()?.parse().ok();
-    let mut days = Vec::from_iter(chunks.map(|chunk| name(chunk).unwrap()));
+    let mut days = chunks.map(|chunk| name(chunk).unwrap()).collect::<Vec<_>>();
     days.sort_unstable();
     days.dedup();
     days

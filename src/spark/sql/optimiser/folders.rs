@@ -53,7 +53,7 @@ pub fn optimise_for_folders(
     }
     let schema = Schema {
         columns: keys,
-        keys: &Vec::from_iter(keys.iter().map(|key| key.name.as_str())),
+        keys: &keys.iter().map(|key| key.name.as_str()).collect::<Vec<_>>(),
         required: &[],
     };
     let prepared = prepare(expression, &schema, rules)?;

@@ -234,7 +234,10 @@ fn with_common_part_lifted(
     branches: Vec<Expression>,
     are_same: impl Fn(&Expression, &Expression) -> bool,
 ) -> Expression {
-    let branches = Vec::from_iter(branches.into_iter().map(|branch| parts_of(branch, true)));
+    let branches = branches
+        .into_iter()
+        .map(|branch| parts_of(branch, true))
+        .collect::<Vec<_>>();
     let is_among =
         |part: &Expression, parts: &[Expression]| parts.iter().any(|other| are_same(part, other));
     let mut common = branches[0].clone();

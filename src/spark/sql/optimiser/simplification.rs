@@ -53,8 +53,13 @@ pub fn optimise_with_keys(
     let required = columns.iter().filter(|column| column.is_required);
     let schema = Schema {
         columns: &spark_columns,
-        keys: &Vec::from_iter(keys.iter().map(|&key| columns[key].name.as_str())),
-        required: &Vec::from_iter(required.map(|column| column.name.as_str())),
+        keys: &keys
+            .iter()
+            .map(|&key| columns[key].name.as_str())
+            .collect::<Vec<_>>(),
+        required: &required
+            .map(|column| column.name.as_str())
+            .collect::<Vec<_>>(),
     };
     let mut prepared = prepare(expression, &schema, rules)?;
     let as_written = bind_all(&prepared.conjuncts, &spark_columns, rules.sql)?;
@@ -71,7 +76,7 @@ pub fn optimise_with_keys(
     };
     for conjunct in &prepared.conjuncts {
         if let Expression::Or(branches) = conjunct {
-            let possible = Vec::from_iter(branches.iter().filter(is_possible));
+            let possible = branches.iter().filter(is_possible).collect::<Vec<_>>();
             let inferred = never_null_in_all(&possible, rules).into_iter();
             never_null.extend(inferred.filter_map(|name| names.index_of(&name.dotted)));
         }
@@ -86,8 +91,8 @@ pub fn optimise_with_keys(
         ))
     };
     let columns_of = |condition: &Expression| {
-        let named = condition.columns().into_iter();
-        named.filter_map(|name| names.index_of(name)).collect()
+        let columns = condition.columns().into_iter();
+        columns.filter_map(|name| names.index_of(name)).collect()
     };
     Ok(Optimised {
         functions_around: named_columns.iter().filter_map(with_function).collect(),

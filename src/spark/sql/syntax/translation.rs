@@ -469,8 +469,8 @@ fn text_of(tree: &Expr) -> Option<&str> {
 
 fn cast(value: Expression, data_type: &ast::DataType) -> Expression {
     let written = data_type.to_string().to_lowercase();
-    let sized = written.strip_suffix(')');
-    let (name, sizes) = sized
+    let unclosed = written.strip_suffix(')');
+    let (name, sizes) = unclosed
         .and_then(|rest| rest.split_once('('))
         .unwrap_or((&written, ""));
     let sizes = sizes.split(',');

@@ -60,10 +60,10 @@ pub fn prune(
         columns,
         rules: &rules.sql,
     };
-    let derived = derived_tests(&optimised.predicate, &deriver, rules)?;
+    let derived_tests = derive_tests(&optimised.predicate, &deriver, rules)?;
     let mut needed: BTreeSet<usize> = as_written.columns().into_iter().collect();
     needed.extend(as_optimised.columns());
-    needed.extend(derived.iter().flat_map(DerivedTest::columns));
+    needed.extend(derived_tests.iter().flat_map(DerivedTest::columns));
 
     let mut pruning = Pruning {
         is_read: vec![],
@@ -85,7 +85,7 @@ pub fn prune(
         }
         let mut is_read =
             optimised_test.passes(&row, &rules.sql)? && written_test.passes(&row, &rules.sql)?;
-        if is_read && let Some(test) = derived.iter().find(|test| !test.passes(&row)) {
+        if is_read && let Some(test) = derived_tests.iter().find(|test| !test.passes(&row)) {
             pruning.by_generated.insert(test.source);
             is_read = false;
         }
@@ -94,7 +94,7 @@ pub fn prune(
     Ok(pruning)
 }
 
-fn derived_tests(
+fn derive_tests(
     optimised: &Predicate,
     deriver: &Deriver,
     rules: &TableRules,
