@@ -5,6 +5,7 @@ use super::signature::ResultType;
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::java_regex::Found;
+use crate::spark::sql::term::Term;
 use crate::spark::sql::typing::{Detail, Typed, Typing};
 use crate::spark::sql::value::{DataType, Value};
 
@@ -61,11 +62,14 @@ pub fn extract_all(call: &Call) -> Outcome<Option<Vec<Value>>> {
 }
 
 pub fn replaced_type(arguments: &[Typed], _: DataType, _: &SqlRules) -> Typing<ResultType> {
-    if arguments
-        .get(3)
-        .is_some_and(|start| !start.term.is_constant())
-    {
-        return Err(failure("the position of regexp_replace must be a constant"));
+    let is_bad = |start: &Typed| match &start.term {
+        Term::Constant(position) => position.as_integer().is_some_and(|position| position < 1),
+        term => !term.is_constant(),
+    };
+    if arguments.get(3).is_some_and(is_bad) {
+        return Err(failure(
+            "the position of regexp_replace must be a constant above 0",
+        ));
     }
     Ok((DataType::String, Detail::None))
 }
@@ -74,7 +78,6 @@ pub fn replace(call: &Call) -> Outcome {
     let (text, replacement) = (call.text(0)?, call.text(2)?);
     let start = match call.integer_or(3, 1)? {
         1 => 0,
-        ..1 => return Err(failure("the position of regexp_replace must be above 0")),
         position if position > text.len() as i64 => {
             return call.with_regex(1, |_| Ok(call.values[0].clone()));
         }

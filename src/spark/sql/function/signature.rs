@@ -295,6 +295,12 @@ fn common_type(
         (Some(Param::Compared), &[left, right]) => {
             return coerce::for_comparison(left, right, rules);
         }
+        // For a division each side becomes a double directly, and no integer loses digits as a float.
+        (Some(Param::Operand), _)
+            if matches!(row.name(), "/" | "try_divide") && types.contains(&DataType::Float) =>
+        {
+            Ok(DataType::Double)
+        }
         (Some(Param::Operand), &[left, right]) => coerce::for_arithmetic(left, right, rules),
         (Some(Param::Sorted), _) => coerce::for_sorting(&types, rules),
         _ => coerce::for_branches(&types, rules),

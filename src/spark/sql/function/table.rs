@@ -353,7 +353,8 @@ static CONDITIONALS: &[Function] = &[
 #[rustfmt::skip]
 static ARRAYS: &[Function] = &[
     row("array", &[Alike, Repeated(&[Alike])], By(arrays::array_type), Body::Array(arrays::array)),
-    row("sequence", &[Alike, Alike, Optional, Any], By(arrays::array_type), Body::Array(arrays::sequence)),
+    row("sequence", &[Alike, Alike, Optional, Integral], By(arrays::array_type), Body::Array(arrays::sequence)),
+    row("sequence", &[Alike, Alike, Interval], By(arrays::array_type), Body::Array(arrays::sequence)),
     row("[]", &[Array, Days], By(arrays::element_type), Strict(arrays::subscript)).internal(),
     row("get", &[Array, Days], By(arrays::element_type), Strict(|call| call.leniently(arrays::subscript))).since(3, 4),
     row("element_at", &[Array, Days], By(arrays::element_type), Strict(arrays::element_at)),
