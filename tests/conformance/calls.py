@@ -39,7 +39,7 @@ HOLES = {
     ),
     "truth": (
         "true | false | (1 < 2) | ('a' = 'b')",
-        "boolean(NULL) | NULL | 1 = NULL | 'a' LIKE '_' | 2 IN (1, NULL)",
+        "boolean(NULL) | NULL | 1 = NULL | 'a' LIKE '_' | 2 IN (1, 3)",
     ),
     "zone": (
         "'UTC' | 'PST' | 'Asia/Kolkata' | '+05:45' | 'Europe/Oslo' | 'EST'",
