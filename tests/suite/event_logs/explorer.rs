@@ -12,7 +12,10 @@ fn real_tasks_stand_beside_predicted_ones() {
     scratch.write("files.json", scratch.run("export data/retry").stdout);
     let arguments = format!("--listing files.json {}", flags_for(&scratch, "/retry"));
     let mut terminal = Terminal::explore(&scratch.path(""), &arguments, 80, 24);
-    let screen = terminal.sees("With these settings: 7 tasks").settled();
+    let screen = terminal
+        .sees("With these settings: 7 tasks")
+        .sees("Estimated time")
+        .settled();
     insta::assert_snapshot!("80x24_real_tasks", screen);
     terminal
         .press("-")

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::invented::{InventedScan, OVERHEAD, invent_log};
 use super::samples::{flags_for, job};
 use crate::support::columnar::{group, write_parquet};
+use crate::support::terminal::Terminal;
 use crate::support::{MIB, Scratch};
 
 const MAX_BYTES: &str = "--conf spark.sql.files.maxPartitionBytes";
@@ -205,4 +206,13 @@ fn tune_says_where_no_setting_will_help() {
         assert!(report["advice"].is_null());
         assert_eq!(report["fastest"]["helps"], false);
     }
+}
+
+#[test]
+fn the_explorer_follows_the_settings_with_its_estimate() {
+    let scratch = job_on(&[1024 * MIB], "csv", 8, &json!({}), &[20_000; 8]);
+    Terminal::explore(&scratch.path(""), "--event-log log --scan 1", 100, 30)
+        .sees("Estimated time of the stage: about 18–23 s on 8 cores")
+        .press("+")
+        .sees("(about 18–23 s)");
 }

@@ -192,6 +192,12 @@ fn answer(
             add(&format!("{} → {count}", former.count), theme.warning());
         }
     }
+    let scene = explorer.scene.as_ref().filter(|_| is_chosen);
+    if let Some(time) = scene.and_then(|scene| explorer.stage_timing.of(scene))
+        && let Ok(estimate) = &time.estimate
+    {
+        add(&estimate.range(), Style::new());
+    }
     if result.job_failure().is_some() {
         add("the job fails", theme.error());
     }

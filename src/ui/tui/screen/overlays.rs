@@ -65,6 +65,7 @@ pub fn draw(frame: &mut Frame, area: Rect, explorer: &mut Explorer, overlay: Ove
             };
             let props = scans::beside::Props {
                 checked,
+                time: scene.and_then(|scene| explorer.stage_timing.of(scene)),
                 predicted: predicted_tasks(scene, theme),
                 theme,
             };

@@ -16,6 +16,7 @@ use super::playback::Playback;
 use super::scene::{MissingRows, Scene};
 use super::setting_lists::{candidates, header_keys};
 use super::small_files::SmallFiles;
+use super::stage_timing::StageTiming;
 use super::tuning::Tuning;
 use super::view::{NOTICE_TIME, Overlay, View};
 use crate::answer::analysis::{
@@ -66,6 +67,7 @@ pub struct Explorer {
     pub history: History,
     pub tuning: Tuning,
     pub counting: Counting,
+    pub stage_timing: StageTiming,
 }
 
 impl Explorer {
@@ -110,6 +112,7 @@ impl Explorer {
             history: History::new(queue),
             tuning: Tuning::new(queue),
             counting: Counting::new(queue),
+            stage_timing: StageTiming::new(queue),
         }
     }
 
@@ -131,6 +134,7 @@ impl Explorer {
         self.small_files.collect();
         self.history.collect();
         self.tuning.collect();
+        self.stage_timing.collect();
         if let Some(moved) = self.choices.settings.moved_to(jiff::Timestamp::now()) {
             self.choices.settings = moved;
         }
@@ -139,6 +143,7 @@ impl Explorer {
             self.ask_for_replicas(&scene);
             self.play(&scene);
             self.picturing.advance(&scene, &self.view);
+            self.stage_timing.advance(&scene, self.scan.as_ref());
             self.compare_readers(&scene);
             self.count_small_files(&scene);
             self.counting

@@ -16,6 +16,7 @@ mod prompt;
 mod scene;
 mod setting_lists;
 mod small_files;
+mod stage_timing;
 mod tuning;
 mod view;
 
