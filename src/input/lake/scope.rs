@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::folders::Folders;
 use super::place::{Place, Visit, load};
-use crate::input::catalogs;
+use crate::input::catalogs::{self, RefusedTable};
 use crate::input::named::{Input, OpenInput, SourceRequest};
 use crate::input::progress::Progress;
 use crate::input::remote::StoreOptions;
@@ -129,24 +129,20 @@ impl Database {
             readers: &[],
             statistics: StatisticsWanted::ForTheClause,
         };
-        let source = Input::Table(place.path.clone())
-            .open(&request, self.options)?
-            .resolve()?;
+        let source = match Input::Table(place.path.clone()).open(&request, self.options) {
+            Ok(input) => input.resolve()?,
+            Err(error) => return visit_of_refused(&error).ok_or(error),
+        };
         let files = load(source.clone());
         self.requests.add(source.requests().unwrap_or(0));
         let (source, tree) = files?;
-        if let Some(table) = tree.catalog_table() {
-            let transactional = table.properties.get("transactional");
+        if tree.catalog_table().is_some() {
             let other_log = tree
                 .tables
                 .all()
                 .iter()
                 .find(|own| !own.format.is_stream_output());
-            if table.kind == CatalogTableKind::View {
-                return Ok(Visit::default());
-            } else if transactional.is_some_and(|value| value.eq_ignore_ascii_case("true")) {
-                return Ok(Visit::transactional());
-            } else if let Some(other) = other_log {
+            if let Some(other) = other_log {
                 return Ok(Visit::with_unread_log(other.format));
             }
         }
@@ -156,4 +152,16 @@ impl Database {
             ..Visit::default()
         })
     }
+}
+
+/// A view is no dataset, and a transactional table is one that is not counted. Any other refusal stays an error.
+fn visit_of_refused(error: &anyhow::Error) -> Option<Visit> {
+    let RefusedTable { table, .. } = error.downcast_ref()?;
+    if table.kind == CatalogTableKind::View {
+        return Some(Visit::default());
+    }
+    let transactional = table.properties.get("transactional")?;
+    transactional
+        .eq_ignore_ascii_case("true")
+        .then(Visit::transactional)
 }
