@@ -17,6 +17,9 @@ const SHORT_UUID: usize = 8;
 /// What stands between the words of a file's name.
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 
+/// One way to shorten a column of paths.
+type Step<'a> = &'a dyn Fn(&[String]) -> Vec<String>;
+
 /// What is kept of a name such as `part-00042-UUID.c000.snappy.parquet`, besides its start and its last extension.
 #[derive(Clone, Copy)]
 enum Kept {
@@ -81,7 +84,9 @@ pub fn fit_paths(paths: &[&str], width: usize) -> Vec<String> {
         }
     }
     // These cut into words, so a name that fits is left whole.
-    for step in [without_shared_ending, without_shared_start] {
+    let without_start = |paths: &[String]| without_shared_start(paths, width);
+    let steps: [Step; 2] = [&without_shared_ending, &without_start];
+    for step in steps {
         let shortened = step(&paths);
         for (path, shorter) in paths.iter_mut().zip(shortened) {
             if is_too_long(path) {
@@ -182,8 +187,8 @@ fn without_shared_ending(paths: &[String]) -> Vec<String> {
     paths.iter().map(shorter).collect()
 }
 
-/// `export_eu_1` and `export_eu_2` as `…1` and `…2`.
-fn without_shared_start(paths: &[String]) -> Vec<String> {
+/// `export_eu_1` and `export_eu_2` as `exp…1` and `exp…2`, with as much of the start as fits.
+fn without_shared_start(paths: &[String], width: usize) -> Vec<String> {
     let Some(name) = first_of_differing_names(paths) else {
         return paths.to_vec();
     };
@@ -192,7 +197,11 @@ fn without_shared_start(paths: &[String]) -> Vec<String> {
     let Some(shared) = starts.find(|start| parts().all(|(_, name)| name.starts_with(start))) else {
         return paths.to_vec();
     };
-    let shorter = |(folders, name): (&str, &str)| format!("{folders}…{}", &name[shared.len()..]);
+    let longest = paths.iter().map(|path| path.width()).max().unwrap_or(0);
+    let room = (width + shared.width()).saturating_sub(longest + 1);
+    let kept = take_columns(shared.chars(), room);
+    let shorter =
+        |(folders, name): (&str, &str)| format!("{folders}{kept}…{}", &name[shared.len()..]);
     parts().map(shorter).collect()
 }
 
@@ -316,6 +325,6 @@ mod tests {
             "export_prod_eu_0152_final_v2.json.gz",
         ];
         assert_eq!(fit_paths(&paths, 20)[0], "export_prod_eu_0141…");
-        assert_eq!(fit_paths(&paths, 12), ["…0141…", "…0152…"]);
+        assert_eq!(fit_paths(&paths, 12), ["export…0141…", "export…0152…"]);
     }
 }

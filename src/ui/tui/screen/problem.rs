@@ -18,6 +18,8 @@ const HEIGHT_FOR_TWO_LINES: u16 = 24;
 /// The columns that breaking a line between two words may leave empty.
 const LOST_TO_WRAPPING: usize = 12;
 const LONGEST_NAME: usize = 36;
+/// In a narrower window, the line about small files ends sooner.
+const WIDTH_FOR_FULL_HINT: u16 = 80;
 const INDENT: &str = "   ";
 
 /// A failure, or else the worst finding, unless a pane in view has that in full.
@@ -81,8 +83,13 @@ fn worst_finding(explorer: &Explorer, scene: &Scene, window: Size) -> Option<(St
     if explorer.view.shows(Pane::SmallFiles) {
         return None;
     }
+    let offer = if window.width < WIDTH_FOR_FULL_HINT {
+        "more"
+    } else {
+        "cause and remedy"
+    };
     let text = format!(
-        "{} of {} files are below {}. Press {} for cause and remedy.",
+        "{} of {} files are below {}. Press {} for {offer}.",
         grouped(worst.touched.files),
         grouped(scene.plan()?.inputs.files.len() as u64),
         size(scene.analysis.small_size()),

@@ -10,7 +10,7 @@ use ratatui::widgets::Widget;
 use unicode_width::UnicodeWidthStr;
 
 use super::bar::{self, Scale, Stretch};
-use crate::support::text::{fit, fit_path};
+use crate::support::text::{fit, fit_path, fit_paths};
 use crate::ui::tui::theme::Theme;
 
 /// Room for `1023.9 MiB` and a space.
@@ -97,7 +97,8 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
         Constraint::Length(FIGURE_WIDTH),
         Constraint::Length(margins.note()),
     ]);
-    for (row, line) in rows.iter().zip(area.rows()) {
+    let labels = short_names(rows, margins);
+    for ((row, name), line) in rows.iter().zip(labels).zip(area.rows()) {
         let [left, middle, figure, note] = columns.areas(line);
         let is_heading = matches!(row.body, Body::Axis(..));
         let style = match (is_heading, row.is_current) {
@@ -105,7 +106,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
             (false, true) => Style::new().bold(),
             (false, false) => Style::new(),
         };
-        names(row, margins, style, theme).render(left, buffer);
+        names(row, &name, margins, style, theme).render(left, buffer);
         let figures = Line::from(Span::styled(&row.figure, style));
         figures.right_aligned().render(figure, buffer);
         // A note that is too long is visibly shortened, since a clipped number would read as a different one.
@@ -128,7 +129,23 @@ pub fn draw(buffer: &mut Buffer, area: Rect, rows: &[Row], margins: Margins, the
     }
 }
 
-fn names(row: &Row, margins: Margins, style: Style, theme: Theme) -> Line<'static> {
+/// Each row's name. Those of the bars that fill both left columns are shortened together, so that they stay apart.
+fn short_names(rows: &[Row], margins: Margins) -> Vec<String> {
+    let is_plain_bar = |row: &Row| row.group.is_empty() && matches!(row.body, Body::Bar(..));
+    let bars = rows.iter().filter(|row| is_plain_bar(row));
+    let whole: Vec<&str> = bars.map(|row| row.name.as_str()).collect();
+    let mut shortened = fit_paths(&whole, (margins.group + margins.name).into()).into_iter();
+    let name = |row: &Row| {
+        if is_plain_bar(row) {
+            shortened.next().unwrap_or_default()
+        } else {
+            row.name.clone()
+        }
+    };
+    rows.iter().map(name).collect()
+}
+
+fn names(row: &Row, name: &str, margins: Margins, style: Style, theme: Theme) -> Line<'static> {
     // The name of a row with no group also fills the group's column.
     let group = if row.group.is_empty() {
         0
@@ -140,10 +157,7 @@ fn names(row: &Row, margins: Margins, style: Style, theme: Theme) -> Line<'stati
     Line::from(vec![
         Span::styled(fit(&row.group, group.into()), theme.faint()),
         Span::styled(mark, theme.accent()),
-        Span::styled(
-            fit_path(&row.name, room.into()),
-            style.patch(row.name_style),
-        ),
+        Span::styled(fit_path(name, room.into()), style.patch(row.name_style)),
     ])
 }
 
