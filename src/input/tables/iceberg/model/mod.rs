@@ -1,7 +1,9 @@
 //! What only Iceberg's rules need.
 
+mod delete_totals;
 mod deletes;
 mod details;
+mod equality_deletes;
 mod manifest;
 
 pub use deletes::DeleteIndex;
