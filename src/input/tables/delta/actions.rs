@@ -45,7 +45,7 @@ pub struct Add {
     pub statistics: Statistics,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Statistics {
     pub rows: Option<u64>,
     pub columns: FileStatistics,

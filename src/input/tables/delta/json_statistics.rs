@@ -20,6 +20,7 @@ const MAX_DEPTH: usize = 128;
 pub const FILES_IN_BATCH: usize = 1024;
 
 /// The columns whose statistics are read.
+#[derive(Default, PartialEq)]
 pub struct Wanted {
     root: Node,
     /// By their places among a file's statistics.
@@ -27,7 +28,7 @@ pub struct Wanted {
 }
 
 /// In a tree of the columns' physical names.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 struct Node {
     place: Option<usize>,
     fields: HashMap<String, Self, RandomState>,

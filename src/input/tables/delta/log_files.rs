@@ -11,6 +11,8 @@ const LOG_FOLDER: &str = "_delta_log";
 const VERSION_DIGITS: usize = 20;
 /// So that the next version can always be named.
 const MAX_VERSION: i64 = i64::MAX - 1;
+/// Each commit is a request, however small it is.
+const MAX_NEAR_COMMITS: i64 = 100;
 
 /// The absolute path of a file of the log.
 pub fn log_path(folder: &TableFolder, name: &str) -> String {
@@ -31,7 +33,7 @@ pub struct Checkpoint {
 }
 
 /// The files from which a new reader would take one version. While they stay the same, so does that version.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Basis {
     /// The version of the checkpoint, or 0 if there is none.
     pub first: i64,
@@ -41,6 +43,11 @@ pub struct Basis {
 
 pub fn is_json(entry: &StoreEntry) -> bool {
     entry.name.rsplit('.').next() == Some("json")
+}
+
+pub fn bytes_of<'a>(files: impl IntoIterator<Item = &'a StoreEntry>) -> u64 {
+    let sizes = files.into_iter().map(|file| file.size);
+    sizes.fold(0, u64::saturating_add)
 }
 
 impl LogFiles {
@@ -122,6 +129,20 @@ impl LogFiles {
             && self
                 .commits_between(basis.first, version)
                 .eq(&basis.commits)
+    }
+
+    /// Whether the commits after a version lead to the newest for less than the newest checkpoint does.
+    pub fn is_near_newest(&self, version: i64) -> bool {
+        let Some(checkpoint) = self
+            .checkpoints
+            .last()
+            .filter(|last| last.version > version)
+        else {
+            return true;
+        };
+        let commits = self.commits_between(version + 1, checkpoint.version);
+        checkpoint.version - version <= MAX_NEAR_COMMITS
+            && bytes_of(commits) <= bytes_of(&checkpoint.parts)
     }
 
     fn commits_between(&self, first: i64, last: i64) -> impl Iterator<Item = &StoreEntry> {

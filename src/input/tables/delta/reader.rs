@@ -1,5 +1,7 @@
 //! Chooses what to read of a log: only the new commits if it can, or else a checkpoint and those after it.
 
+use std::cell::OnceCell;
+
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
@@ -7,7 +9,7 @@ use super::actions::Metadata;
 use super::log_files::{Checkpoint, LogFiles, is_json, log_path};
 use super::replay::Replay;
 use super::state::State;
-use super::travel::{Travel, check_version, version_at};
+use super::travel::{Travel, check_version, may_log_times, version_at};
 use super::{retention, vacuum};
 use crate::input::progress::Progress;
 use crate::input::tables::folder::TableFolder;
@@ -32,8 +34,8 @@ pub struct DeltaReader {
 struct PastVersions {
     hint: Option<i64>,
     log: LogFiles,
-    /// Once a version has been chosen by its time.
-    newest_metadata: Option<Metadata>,
+    /// Set once a version has been chosen by its time. It stays empty for a table that logs no times.
+    newest_metadata: OnceCell<Option<Metadata>>,
     last_state: Option<State>,
 }
 
@@ -102,7 +104,7 @@ impl LogReader for DeltaReader {
             None => self.past.insert(PastVersions {
                 hint: hinted_version(&self.folder),
                 log: LogFiles::list(&self.folder, 0)?,
-                newest_metadata: None,
+                newest_metadata: OnceCell::new(),
                 last_state: None,
             }),
         };
@@ -119,18 +121,21 @@ impl LogReader for DeltaReader {
 }
 
 impl PastVersions {
-    fn version(&mut self, replay: &Replay, travel: Travel) -> Result<i64> {
+    fn version(&self, replay: &Replay, travel: Travel) -> Result<i64> {
         let log = &self.log;
         let newest = newest_in(log, replay.folder)?;
         match travel {
             Travel::Newest => Ok(newest),
             Travel::Version(version) => check_version(log, version, newest).map(|()| version),
             Travel::Time(time) => {
-                let metadata = match &mut self.newest_metadata {
-                    Some(metadata) => metadata,
-                    none => none.insert(read_version(replay, log, self.hint, newest)?.metadata),
+                let metadata = if let Some(known) = self.newest_metadata.get() {
+                    known
+                } else {
+                    let state = newest_for_times(replay, log, self.hint, newest)?;
+                    self.newest_metadata
+                        .get_or_init(|| state.map(|state| state.metadata))
                 };
-                version_at(replay.folder, log, metadata, time)
+                version_at(replay.folder, log, metadata.as_ref(), time)
             }
         }
     }
@@ -186,7 +191,8 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
             version
         }
         Travel::Time(time) => {
-            let metadata = &newest_state.insert(read_newest()?).metadata;
+            newest_state = newest_for_times(replay, &log, hint, newest)?;
+            let metadata = newest_state.as_ref().map(|state| &state.metadata);
             version_at(folder, &log, metadata, time)?
         }
     };
@@ -196,6 +202,9 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
     let state = read_version(replay, &log, hint, version)?;
     let settings = &replay.request.settings;
     if !retention::is_of_past_job(settings) {
+        if newest_state.is_none() && log.is_near_newest(version) {
+            newest_state = replay.advance(state.clone(), &log, newest).ok().flatten();
+        }
         let newest_state = newest_state.map_or_else(read_newest, Ok)?;
         if retention::is_enforced(settings) {
             retention::check(&state, &newest_state.metadata)?;
@@ -203,6 +212,19 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
         vacuum::check(replay, &state, &newest_state)?;
     }
     Ok(state)
+}
+
+/// The newest version, if choosing another by its time needs that.
+fn newest_for_times(
+    replay: &Replay,
+    log: &LogFiles,
+    hint: Option<i64>,
+    newest: i64,
+) -> Result<Option<State>> {
+    let is_needed = may_log_times(replay.folder, log, newest);
+    is_needed
+        .then(|| read_version(replay, log, hint, newest))
+        .transpose()
 }
 
 /// Every start gives the same state, so a damaged checkpoint is an error only where nothing can stand in for it.

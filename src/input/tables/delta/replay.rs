@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::actions::{Actions, Change, Metadata, Sidecar, damaged};
 use super::checkpoint::CheckpointFile;
 use super::json_statistics::Wanted;
-use super::log_files::{Basis, Checkpoint, LogFiles, is_json, log_path};
+use super::log_files::{Basis, Checkpoint, LogFiles, bytes_of, is_json, log_path};
 use super::protocol::Protocol;
 use super::schema::Schema;
 use super::state::{Files, State};
@@ -30,6 +30,9 @@ pub struct Replay<'a> {
     pub progress: &'a Progress,
     pub cancel: &'a Cancel,
 }
+
+/// A version, and the file of its commit.
+type ListedCommit<'a> = (i64, &'a StoreEntry);
 
 struct ReadCommit<'a> {
     version: i64,
@@ -60,11 +63,18 @@ impl Replay<'_> {
         version: i64,
     ) -> Result<State> {
         let first = checkpoint.map_or(0, |checkpoint| checkpoint.version + 1);
-        let commits = self.read_commits(log, first, version)?;
+        let run = self.run(log, first, version)?;
         let entries = checkpoint.map_or(&[][..], |checkpoint| &checkpoint.parts);
         let parts = self.in_parallel(entries.iter().collect(), |entry| self.open_part(entry))?;
 
         let heads = || parts.iter().map(|part| &part.actions);
+        let (mut commits, expected) = match newest_metadata(heads()) {
+            Some(metadata) => {
+                let expected = self.wanted_under(Some(&metadata));
+                (self.read_commits(&run, &expected)?, expected)
+            }
+            None => self.read_first_commits(&run)?,
+        };
         let first_name = entries
             .first()
             .or(log.commits.get(&0))
@@ -91,7 +101,13 @@ impl Replay<'_> {
         }
         let schema = Schema::new(&metadata, self.request).with_context(|| self.cannot_plan())?;
 
-        let files = self.checkpointed_files(parts, &Wanted::of(&schema))?;
+        let wanted = Wanted::of(&schema);
+        // Holding all statistics until the schema is known would take far more memory than this rare case takes time.
+        if wanted != expected {
+            commits.clear();
+            commits = self.read_commits(&run, &wanted)?;
+        }
+        let files = self.checkpointed_files(parts, &wanted)?;
         let state = State {
             version,
             version_file: StoreEntry::default(),
@@ -107,7 +123,8 @@ impl Replay<'_> {
 
     /// `None` if the new commits change which statistics are needed, so that all must be read again.
     pub fn advance(&self, mut state: State, log: &LogFiles, version: i64) -> Result<Option<State>> {
-        let commits = self.read_commits(log, state.version + 1, version)?;
+        let run = self.run(log, state.version + 1, version)?;
+        let commits = self.read_commits(&run, &Wanted::of(&state.schema))?;
         let all = || commits.iter().map(|commit| &commit.actions);
         state.protocol = newest_protocol(all()).unwrap_or(state.protocol);
         state.protocol.check().with_context(|| self.cannot_plan())?;
@@ -128,36 +145,66 @@ impl Replay<'_> {
         format!("cannot plan the Delta table {}", self.folder.root)
     }
 
-    fn read_commits<'a>(
-        &self,
-        log: &'a LogFiles,
-        first: i64,
-        last: i64,
-    ) -> Result<Vec<ReadCommit<'a>>> {
+    /// A schema that cannot be read is no error yet, since a later commit may replace it.
+    fn wanted_under(&self, metadata: Option<&Metadata>) -> Wanted {
+        let schema = metadata.and_then(|metadata| Schema::new(metadata, self.request).ok());
+        schema.as_ref().map(Wanted::of).unwrap_or_default()
+    }
+
+    fn run<'a>(&self, log: &'a LogFiles, first: i64, last: i64) -> Result<Vec<ListedCommit<'a>>> {
         let run = log.run(self.folder, first, last)?;
-        let bytes = run
-            .iter()
-            .fold(0_u64, |sum, (_, entry)| sum.saturating_add(entry.size));
+        let bytes = bytes_of(run.iter().map(|&(_, entry)| entry));
         ensure!(
             bytes <= MAX_COMMIT_BYTES,
             "the commits of {} from version {first} on are larger than 4 GiB, which is the limit",
             self.folder.root
         );
-        self.in_parallel(run, |(version, entry)| {
-            let path = log_path(self.folder, &entry.name);
-            // Every writer logs at least one action, so this commit is not whole.
-            ensure!(
-                entry.size > 0,
-                "{}: it is empty",
-                damaged(self.folder, &path)
-            );
-            let actions = Actions::read(self.folder, &path, entry.size)?;
-            self.progress.add(actions.changes.len() as u64);
-            Ok(ReadCommit {
-                version,
-                entry,
-                actions,
-            })
+        Ok(run)
+    }
+
+    /// The first commit's schema says which statistics to keep, and those are returned too.
+    fn read_first_commits<'a>(
+        &self,
+        run: &[ListedCommit<'a>],
+    ) -> Result<(Vec<ReadCommit<'a>>, Wanted)> {
+        let Some((&first, later)) = run.split_first() else {
+            return Ok((vec![], Wanted::default()));
+        };
+        let mut first = self.read_commit(first)?;
+        let wanted = self.wanted_under(first.actions.metadata.as_ref());
+        pick_statistics(&mut first.actions.changes, &wanted);
+        let mut commits = vec![first];
+        commits.extend(self.read_commits(later, &wanted)?);
+        Ok((commits, wanted))
+    }
+
+    /// The text of the statistics is most of a commit, so it goes as soon as each is read.
+    fn read_commits<'a>(
+        &self,
+        run: &[ListedCommit<'a>],
+        wanted: &Wanted,
+    ) -> Result<Vec<ReadCommit<'a>>> {
+        self.in_parallel(run.to_vec(), |listed| {
+            let mut commit = self.read_commit(listed)?;
+            pick_statistics(&mut commit.actions.changes, wanted);
+            Ok(commit)
+        })
+    }
+
+    fn read_commit<'a>(&self, (version, entry): ListedCommit<'a>) -> Result<ReadCommit<'a>> {
+        let path = log_path(self.folder, &entry.name);
+        // Every writer logs at least one action, so this commit is not whole.
+        ensure!(
+            entry.size > 0,
+            "{}: it is empty",
+            damaged(self.folder, &path)
+        );
+        let actions = Actions::read(self.folder, &path, entry.size)?;
+        self.progress.add(actions.changes.len() as u64);
+        Ok(ReadCommit {
+            version,
+            entry,
+            actions,
         })
     }
 
@@ -215,9 +262,7 @@ impl Replay<'_> {
     }
 
     fn finish(&self, mut state: State, log: &LogFiles, commits: Vec<ReadCommit>) -> Result<State> {
-        let wanted = Wanted::of(&state.schema);
-        for mut commit in commits {
-            pick_statistics(&mut commit.actions.changes, &wanted);
+        for commit in commits {
             let applied =
                 state
                     .files
@@ -311,5 +356,31 @@ fn pick_statistics(changes: &mut [Change], wanted: &Wanted) {
     for (add, statistics) in adds.into_iter().zip(statistics) {
         add.stats = None;
         add.statistics = statistics;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::tables::delta::tests::memory::{add, new_table, request};
+
+    #[test]
+    fn no_commit_that_waits_to_be_applied_holds_the_text_of_its_statistics() {
+        let table = new_table();
+        table.commit(1, &[add("b")]);
+        let replay = Replay {
+            folder: &table.folder(),
+            request: &request(&[]),
+            progress: &Progress::default(),
+            cancel: &Cancel::default(),
+        };
+        let log = LogFiles::list(replay.folder, 0).unwrap();
+        let run = replay.run(&log, 0, 1).unwrap();
+        let (commits, _) = replay.read_first_commits(&run).unwrap();
+        let mut changes = commits.iter().map(|commit| &commit.actions.changes[..]);
+        assert_eq!(commits.len(), 2);
+        assert!(changes.all(|changes| {
+            matches!(changes, [Change::Add(add)] if add.stats.is_none() && add.statistics.rows == Some(10))
+        }));
     }
 }

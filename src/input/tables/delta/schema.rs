@@ -15,6 +15,7 @@ const MAX_SCHEMA_BYTES: usize = 16 << 20;
 const MAX_NAME_BYTES: usize = 4 << 10;
 const DEFAULT_INDEXED_COLUMNS: i64 = 32;
 
+#[derive(Clone)]
 pub struct Schema {
     pub columns: Vec<DeltaColumn>,
     pub partition_columns: Vec<usize>,

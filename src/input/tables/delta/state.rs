@@ -24,6 +24,7 @@ use crate::spark::files::{FileTotals, Location, MAX_ENTRIES};
 
 const MAX_HISTORY: usize = 1_000;
 
+#[derive(Clone)]
 pub struct State {
     pub version: i64,
     /// Its commit, or else its checkpoint.
@@ -37,6 +38,7 @@ pub struct State {
     pub files: Files,
 }
 
+#[derive(Clone)]
 pub struct Files {
     /// What Delta puts before an absolute path that has no scheme.
     default_store: String,
@@ -51,12 +53,13 @@ pub struct Files {
 }
 
 /// A delete by vector adds and removes one path in one commit, so the path alone is no key.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct FileKey {
     path: Arc<str>,
     vector: Option<Box<str>>,
 }
 
+#[derive(Clone)]
 struct LiveFile {
     partition: Option<Arc<PartitionValues>>,
     size: u64,
@@ -65,6 +68,7 @@ struct LiveFile {
     statistics: Statistics,
 }
 
+#[derive(Clone)]
 struct Tombstone {
     size: Option<u64>,
     removed_at: Option<i64>,

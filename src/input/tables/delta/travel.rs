@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use super::actions::{Actions, Metadata};
 use super::log_files::{LogFiles, log_path};
+use crate::input::stores::StoreEntry;
 use crate::input::tables::folder::TableFolder;
 use crate::spark::settings::{Key, Settings};
 use crate::spark::sql::{DataType, Value, cast};
@@ -64,18 +65,29 @@ pub fn check_version(files: &LogFiles, version: i64, newest: i64) -> Result<()> 
     Ok(())
 }
 
-/// The last commit at or before a time. `metadata` is the newest version's.
+/// While a table logs its own times, every commit must hold one. So the newest commit can rule that out by itself.
+pub fn may_log_times(folder: &TableFolder, files: &LogFiles, newest: i64) -> bool {
+    let commit = files.commits.get(&newest);
+    !matches!(commit.map(|entry| own_time(folder, entry)), Some(Ok(None)))
+}
+
+fn own_time(folder: &TableFolder, commit: &StoreEntry) -> Result<Option<i64>> {
+    let actions = Actions::read(folder, &log_path(folder, &commit.name), commit.size)?;
+    Ok(actions.info.in_commit_timestamp)
+}
+
+/// The last commit at or before a time. `metadata` is the newest version's, and is needed only if [`may_log_times`].
 ///
 /// Mirrors `DeltaHistoryManager.getActiveCommitAtTime`.
 pub fn version_at(
     folder: &TableFolder,
     files: &LogFiles,
-    metadata: &Metadata,
+    metadata: Option<&Metadata>,
     time: i64,
 ) -> Result<i64> {
     let mut own_times_from = i64::MAX;
     let mut own_times_since = i64::MAX;
-    if metadata.logs_times() {
+    if let Some(metadata) = metadata.filter(|metadata| metadata.logs_times()) {
         let number = |key| metadata.property(key).and_then(|text| text.parse().ok());
         own_times_from = number("delta.inCommitTimestampEnablementVersion").unwrap_or(0);
         own_times_since = number("delta.inCommitTimestampEnablementTimestamp").unwrap_or(i64::MIN);
@@ -106,10 +118,8 @@ pub fn version_at(
         }
         let entry = &files.commits[&versions[index]];
         let path = log_path(folder, &entry.name);
-        let own_time = Actions::read(folder, &path, entry.size)?
-            .info
-            .in_commit_timestamp;
-        own_time.with_context(|| format!("{} has no inCommitTimestamp", folder.shown(&path)))
+        own_time(folder, entry)?
+            .with_context(|| format!("{} has no inCommitTimestamp", folder.shown(&path)))
     };
 
     let mut found = 0;

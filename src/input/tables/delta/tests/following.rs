@@ -202,3 +202,18 @@ fn dead_files_are_a_lower_bound_from_a_checkpoint() {
     assert_eq!(checkpoint(&[tombstone]).unwrap(), "at least 1 file (2 KiB)");
     assert_eq!(checkpoint(&[]), None);
 }
+
+#[test]
+fn commits_are_read_again_only_if_a_later_schema_wants_other_statistics() {
+    let unindexed = json!({"delta.dataSkippingNumIndexedCols": "0"});
+    let indexed = metadata(&json!({}));
+    let read_after = |first_metadata| {
+        let log = Log::default();
+        log.commit(0, &[protocol(), first_metadata, add("a")]);
+        log.commit(1, &[indexed.clone(), add("b")]);
+        (log.snapshot(&[]).unwrap(), log.take_opened().len())
+    };
+    let (unchanged, opened) = read_after(indexed.clone());
+    assert_eq!(opened, 2);
+    assert_eq!(read_after(metadata(&unindexed)), (unchanged, 4));
+}

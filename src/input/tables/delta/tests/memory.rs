@@ -82,26 +82,15 @@ impl Log {
         opened
     }
 
-    pub fn reader(&self, options: &[(&str, &str)]) -> Result<DeltaReader> {
-        let mut settings = Settings::new(SparkVersion::default(), 2);
-        // The commits are of 1970.
-        settings.set(Key::DeltaRetentionCheck, Some(0));
-        for (name, text) in options {
-            settings.set_option(name, text);
-        }
-        let folder = TableFolder {
+    pub fn folder(&self) -> TableFolder {
+        TableFolder {
             store: Arc::new(self.clone()),
             root: Location::parse("/table"),
-        };
-        let statistics = StatisticsWanted::All;
-        DeltaReader::new(
-            folder,
-            TableRequest {
-                settings,
-                statistics,
-                log_file: None,
-            },
-        )
+        }
+    }
+
+    pub fn reader(&self, options: &[(&str, &str)]) -> Result<DeltaReader> {
+        DeltaReader::new(self.folder(), request(options))
     }
 
     pub fn snapshot(&self, options: &[(&str, &str)]) -> Result<TableSnapshot> {
@@ -156,6 +145,20 @@ impl Store for Log {
 
     fn cheap_read_size(&self) -> u64 {
         0
+    }
+}
+
+pub fn request(options: &[(&str, &str)]) -> TableRequest {
+    let mut settings = Settings::new(SparkVersion::default(), 2);
+    // The commits are of 1970.
+    settings.set(Key::DeltaRetentionCheck, Some(0));
+    for (name, text) in options {
+        settings.set_option(name, text);
+    }
+    TableRequest {
+        settings,
+        statistics: StatisticsWanted::All,
+        log_file: None,
     }
 }
 

@@ -2,6 +2,6 @@
 
 mod damage;
 mod following;
-mod memory;
+pub(super) mod memory;
 mod pages;
 mod versions;

@@ -141,3 +141,22 @@ fn a_catalogs_table_is_a_guess_and_a_newer_protocol_is_refused() {
     log.commit(3, &[protocol()]);
     assert_eq!(log.snapshot(&[]).unwrap().version.id, Some(3));
 }
+
+#[test]
+fn travelling_replays_no_commit_twice() {
+    let log = new_table();
+    for version in 1..10 {
+        log.commit(version, &[add(&version.to_string())]);
+    }
+    let mut commits: Vec<String> = (0..10).map(commit_name).collect();
+    assert_eq!(
+        log.snapshot(&[("versionAsOf", "7")]).unwrap().files.len(),
+        8
+    );
+    assert_eq!(log.take_opened(), commits);
+
+    // The newest commit tells first whether the table logs its own times.
+    commits.push(commit_name(9));
+    assert_eq!(version_at(&log, "08"), 7);
+    assert_eq!(log.take_opened(), commits);
+}
