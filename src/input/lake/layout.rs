@@ -81,13 +81,7 @@ pub fn table_in(store: &dyn Store, folder: &str, glance: &Glance) -> io::Result<
         {
             continue;
         }
-        if kind.0.marker_file.is_none() {
-            return Ok(Some(kind));
-        }
-        let is_log =
-            |entries: &[StoreEntry]| kind.is_marker(entries.iter().map(|entry| &entry.name));
-        let log = store.glance(&marker)?;
-        if is_log(&log.entries) || (!log.is_whole && is_log(&store.list(&marker, "")?)) {
+        if store.holds_log(&marker, kind)? {
             return Ok(Some(kind));
         }
     }

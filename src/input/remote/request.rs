@@ -77,13 +77,5 @@ fn page_of(store: &dyn Store, query: &PageQuery) -> io::Result<KeyPage> {
 
 fn has_log(store: &dyn Store, table: &TableRoot) -> io::Result<bool> {
     let log = child_path(&table.root, table.format.marker_folder());
-    if !store.has_folder(&log)? {
-        return Ok(false);
-    }
-    let needs_no_names = table.format.is_marker(std::iter::empty::<&str>());
-    if needs_no_names {
-        return Ok(true);
-    }
-    let entries = store.list(&log, "")?.into_iter();
-    Ok(table.format.is_marker(entries.map(|entry| entry.name)))
+    Ok(store.has_folder(&log)? && store.holds_log(&log, table.format)?)
 }

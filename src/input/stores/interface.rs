@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 
 use super::keys::KeyPages;
-use crate::spark::files::Obstacle;
+use crate::spark::files::{Obstacle, TableKind};
 
 pub trait Store: Send + Sync {
     /// What lies directly in a folder and has a name that sorts after `after`, in any order. Which side of
@@ -18,6 +18,22 @@ pub trait Store: Send + Sync {
             entries: self.list(folder, "")?,
             is_whole: true,
         })
+    }
+
+    /// As [`Self::list`], but it may leave out the names that have none of these starts. No start begins with another.
+    fn list_starting_with(&self, folder: &str, _starts: &[&str]) -> io::Result<Vec<StoreEntry>> {
+        self.list(folder, "")
+    }
+
+    /// Whether a format's marker folder holds its log. The first names nearly always tell.
+    fn holds_log(&self, folder: &str, format: TableKind) -> io::Result<bool> {
+        if format.0.marker_file.is_none() {
+            return Ok(true);
+        }
+        let is_log =
+            |entries: &[StoreEntry]| format.is_marker(entries.iter().map(|entry| &entry.name));
+        let first = self.glance(folder)?;
+        Ok(is_log(&first.entries) || (!first.is_whole && is_log(&self.list(folder, "")?)))
     }
 
     /// The file or folder at a path. Where a key is both, the file.

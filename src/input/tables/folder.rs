@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::input::stores::{Store, StoreEntry};
-use crate::spark::files::Location;
+use crate::spark::files::{Location, TableKind};
 use crate::support::text::size;
 
 #[derive(Clone)]
@@ -38,10 +38,31 @@ impl TableFolder {
 
     /// Those entries of a subfolder of the root whose names sort after `after`; `""` gives all. A missing folder has none.
     pub fn list(&self, subfolder: &str, after: &str) -> Result<Vec<StoreEntry>> {
+        self.look_into(subfolder, |path| self.store.list(path, after))
+    }
+
+    /// As [`Store::list_starting_with`], for a subfolder of the root.
+    pub fn list_starting_with(&self, subfolder: &str, starts: &[&str]) -> Result<Vec<StoreEntry>> {
+        self.look_into(subfolder, |path| {
+            self.store.list_starting_with(path, starts)
+        })
+    }
+
+    pub fn has_log_of(&self, format: TableKind) -> Result<bool> {
+        let marker = format.marker_folder();
+        Ok(self.has_subfolder(marker)?
+            && self.look_into(marker, |path| self.store.holds_log(path, format))?)
+    }
+
+    fn look_into<T: Default>(
+        &self,
+        subfolder: &str,
+        look: impl FnOnce(&str) -> io::Result<T>,
+    ) -> Result<T> {
         let path = self.path_of(subfolder);
-        match self.store.list(&path, after) {
-            Err(error) if is_missing(&error) => Ok(vec![]),
-            listed => listed.with_context(|| format!("cannot list {}", self.shown(&path))),
+        match look(&path) {
+            Err(error) if is_missing(&error) => Ok(T::default()),
+            seen => seen.with_context(|| format!("cannot list {}", self.shown(&path))),
         }
     }
 

@@ -220,15 +220,7 @@ impl TableSource {
 
 fn first_logged_in(folder: &TableFolder, formats: &[TableKind]) -> Result<Option<TableKind>> {
     for &format in formats {
-        let marker = format.marker_folder();
-        if !folder.has_subfolder(marker)? {
-            continue;
-        }
-        if format.0.marker_file.is_none() {
-            return Ok(Some(format));
-        }
-        let names = folder.list(marker, "")?.into_iter().map(|entry| entry.name);
-        if format.is_marker(names) {
+        if folder.has_log_of(format)? {
             return Ok(Some(format));
         }
     }

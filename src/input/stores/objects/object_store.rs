@@ -143,7 +143,13 @@ impl KeyPages for ObjectStore {
 }
 
 impl ObjectStore {
-    fn list_pages(&self, folder: &str, after: &str, only_the_first: bool) -> io::Result<Glance> {
+    fn list_pages(
+        &self,
+        folder: &str,
+        start: &str,
+        after: &str,
+        only_the_first: bool,
+    ) -> io::Result<Glance> {
         let mut query = PageQuery {
             by_folder: true,
             ..PageQuery::default()
@@ -155,6 +161,8 @@ impl ObjectStore {
         if !after.is_empty() && self.can_start_after() {
             query.after = format!("{}{after}", query.prefix);
         }
+        let folder_prefix = query.prefix.clone();
+        query.prefix.push_str(start);
         let mut entries = vec![];
         // Azure can give a folder twice: as a marker and as a prefix.
         let mut folders = BTreeSet::new();
@@ -162,7 +170,7 @@ impl ObjectStore {
             let page = self.page_or_start_again(&mut query)?;
             // The folder's own marker, and a prefix that ends in `//`, have no name, and so never sort after `after`.
             let name_of = |key: &str| {
-                let name = key.strip_prefix(&query.prefix)?.trim_end_matches('/');
+                let name = key.strip_prefix(&folder_prefix)?.trim_end_matches('/');
                 (name > after).then(|| name.to_owned())
             };
             folders.extend(page.prefixes.iter().filter_map(|prefix| name_of(prefix)));
@@ -187,11 +195,33 @@ impl ObjectStore {
 
 impl Store for ObjectStore {
     fn list(&self, folder: &str, after: &str) -> io::Result<Vec<StoreEntry>> {
-        Ok(self.list_pages(folder, after, false)?.entries)
+        Ok(self.list_pages(folder, "", after, false)?.entries)
     }
 
     fn glance(&self, folder: &str) -> io::Result<Glance> {
-        self.list_pages(folder, "", true)
+        self.list_pages(folder, "", "", true)
+    }
+
+    /// A page needs the one before it, so a folder of several pages is listed by its starts, all at once.
+    fn list_starting_with(&self, folder: &str, starts: &[&str]) -> io::Result<Vec<StoreEntry>> {
+        let first_page = self.glance(folder)?;
+        if first_page.is_whole {
+            return Ok(first_page.entries);
+        }
+        let by_starts: io::Result<_> = std::thread::scope(|scope| {
+            let spawn = |&start| scope.spawn(move || self.list_pages(folder, start, "", false));
+            let threads: Vec<_> = starts.iter().map(spawn).collect();
+            let mut entries = vec![];
+            for thread in threads {
+                entries.extend(thread.join().expect("listing does not panic")?.entries);
+            }
+            Ok(entries)
+        });
+        match by_starts {
+            // A directory bucket, or a policy, can allow only a prefix that is a whole folder.
+            Err(error) if is_refusal(&error) => self.list(folder, ""),
+            listed => listed,
+        }
     }
 
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {

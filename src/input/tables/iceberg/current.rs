@@ -13,6 +13,8 @@ const MAX_HINT_BYTES: u64 = 1 << 10;
 const MAX_RIVALS: usize = 8;
 /// Mirrors the order in which `HadoopTableOperations.getMetadataFile` tries them.
 const SUFFIXES: [&str; 3] = [".metadata.json", ".gz.metadata.json", ".metadata.json.gz"];
+/// A metadata file is named by its version. Most of its folder is manifests and their lists, with other names.
+const NAME_STARTS: [&str; 11] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "v"];
 
 /// The files that could be current. While these stay the same, so does the table.
 #[derive(PartialEq)]
@@ -43,7 +45,7 @@ impl Candidates {
     pub fn find(folder: &TableFolder) -> Result<Self> {
         // The hint is written after the file that it names, so it must be read before the listing.
         let hint = version_hint(folder);
-        let listed = folder.list("metadata", "")?;
+        let listed = folder.list_starting_with("metadata", &NAME_STARTS)?;
         let of_hadoop = of_hadoop_table(folder, hint, &listed)?;
         // A table can have both kinds: once it is registered in a catalog, its `vN` files are left behind.
         let mut files = of_catalog_table(listed);
