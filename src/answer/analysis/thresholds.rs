@@ -235,6 +235,16 @@ impl Thresholds {
             .filter_map(|(flag, limit)| Some((flag, limit?)))
     }
 
+    /// Whether any limit is on the files themselves, and not on a plan.
+    pub fn limits_files(&self) -> bool {
+        let limits = [
+            self.max_small_files,
+            self.max_folder_small_files,
+            self.max_arrivals,
+        ];
+        limits.iter().any(Option::is_some)
+    }
+
     /// The flags that give these limits.
     pub fn arguments(&self) -> Vec<String> {
         self.given()

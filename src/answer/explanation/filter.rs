@@ -137,7 +137,10 @@ fn effect_on_table(effect: &FilterEffect, skipping: &Skipping, files_read: u64) 
         "The filter keeps {}.",
         files_kept(skipping, files_read)
     )];
-    if skipping.pruned.files > 0 {
+    if skipping.has_unread_files {
+        let files = counted(skipping.pruned.files, "file");
+        sentences.push(format!("Partition values prune {files}."));
+    } else if skipping.pruned.files > 0 {
         sentences.push(format!(
             "Partition values prune {}.",
             files_and_size(skipping.pruned)

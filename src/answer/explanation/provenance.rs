@@ -190,8 +190,13 @@ impl Provenance {
 
     /// `5 files · 160 MiB · local`.
     pub fn overview(&self, tree: &InputTree) -> String {
-        let files = counted(tree.data.files, "file");
-        format!("{files} · {} · {}", size(tree.data.bytes), self.place)
+        let unread_files = tree.unread_files();
+        let files = counted(tree.data.files + unread_files, "file");
+        let bytes = match unread_files {
+            0 => size(tree.data.bytes),
+            _ => "total size not read".to_owned(),
+        };
+        format!("{files} · {bytes} · {}", self.place)
     }
 
     /// One line if it fits in `width` columns. None for a plain local folder, where all is known.

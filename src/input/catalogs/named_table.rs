@@ -266,7 +266,7 @@ impl NamedTable {
             return Ok(());
         };
         let settings = &self.access.settings;
-        let is_for_one_clause = self.statistics == StatisticsWanted::ForTheClause;
+        let is_for_one_clause = self.statistics != StatisticsWanted::All;
         let clause = settings.clause.as_ref().filter(|_| is_for_one_clause);
         let requests_before = metastore.requests();
         let fetched = metastore.partitions(table, clause.map(|_| settings), look.cancel)?;

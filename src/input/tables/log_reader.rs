@@ -38,6 +38,8 @@ pub struct TableRequest {
 /// Statistics are most of a log, so only those that can be asked about are kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StatisticsWanted {
+    /// Nothing is asked about the files that the clause rules out, so the log's parts on those need not be read.
+    ForThePlanAlone,
     ForTheClause,
     /// The explorer and an export can be given any clause later.
     All,

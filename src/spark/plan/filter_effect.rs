@@ -34,6 +34,8 @@ pub struct Misspelt {
 pub struct Skipping {
     /// Ruled out by their partition values.
     pub pruned: FileTotals,
+    /// Some of those were only counted, so their bytes and their partitions are unknown.
+    pub has_unread_files: bool,
     /// Ruled out by their statistics.
     pub skipped: FileTotals,
     /// One for each data column that the clause names.

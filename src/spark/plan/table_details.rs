@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use super::failure::{Failure, FailureKind, NoPlan};
 use super::filter_effect::FilterEffect;
 use super::table_inputs::ScannedFile;
-use crate::spark::files::TableKind;
 use crate::spark::files::table_log::{Details, TableFileId, TableSnapshot};
+use crate::spark::files::{InputTree, TableKind};
 use crate::spark::settings::{Key, Scala, Settings, SparkVersion};
 use crate::spark::sql::{Clause, OptimiserRules, SqlRules, ValueRef};
 
@@ -33,9 +33,22 @@ pub trait TableDetails: Any + Send + Sync {
         vec![]
     }
 
+    /// How many more live files the table has than the snapshot. The clause prunes them, so they were only counted.
+    fn unread_files(&self) -> u64 {
+        0
+    }
+
     /// Whether a file has a deletion vector that can keep Spark's own Parquet reader from cutting any file.
     fn has_deletion_vectors(&self) -> bool {
         false
+    }
+}
+
+impl InputTree {
+    /// As [`TableDetails::unread_files`]. While there are any, the size of the whole is unknown.
+    pub fn unread_files(&self) -> u64 {
+        let table = self.table.as_ref();
+        table.map_or(0, |table| table.snapshot.details.get().unread_files())
     }
 }
 

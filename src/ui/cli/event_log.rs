@@ -109,7 +109,7 @@ impl EventLogArgs {
     /// For a command that prints one answer.
     pub fn start(&self, given: Given) -> Result<Start> {
         let Some(mut log) = self.open(&given)? else {
-            let source = resolve_with_progress(&given.open(StatisticsWanted::ForTheClause)?)?;
+            let source = resolve_with_progress(&given.open(StatisticsWanted::ForThePlanAlone)?)?;
             return Start::of(given, source);
         };
         let index = index_of(&log.job, self.scan.unwrap_or(1))?;

@@ -43,7 +43,7 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     } else {
         let shows_a_plan = args.show.iter().any(|&what| what != Show::SmallFiles);
         let flag = shows_a_plan.then_some("--show partitions, chunks or log");
-        match Subject::of(question, &given, StatisticsWanted::ForTheClause, flag)? {
+        match Subject::of(question, &given, statistics_wanted(args), flag)? {
             Subject::Lake(open) => return lake::plan(args, &open, out),
             Subject::Dataset(_, source) => Start::of(given, source)?,
         }
@@ -137,6 +137,17 @@ fn metrics_of<'a>(report: &PlanReport<'a>, now: u32) -> Metrics<'a> {
             last_good: is_complete.then_some(now),
         },
         now,
+    }
+}
+
+fn statistics_wanted(args: &PlanArgs) -> StatisticsWanted {
+    let asks_about_all_files = args.show.contains(&Show::SmallFiles)
+        || args.format == PlanFormat::Prometheus
+        || args.question.thresholds().limits_files();
+    if asks_about_all_files {
+        StatisticsWanted::ForTheClause
+    } else {
+        StatisticsWanted::ForThePlanAlone
     }
 }
 

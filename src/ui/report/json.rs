@@ -32,9 +32,9 @@ struct ReportJson<'a, Plans> {
     #[serde(skip_serializing_if = "Option::is_none")]
     table: Option<TableJson>,
     files: u64,
-    bytes: u64,
+    bytes: Option<u64>,
     small_size: u64,
-    small_files: u64,
+    small_files: Option<u64>,
     unreadable_folders: u64,
     limits_exceeded: Vec<LimitJson>,
     limits_unknown: Vec<LimitJson>,
@@ -132,6 +132,7 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
     let analysis = report.analysis;
     let tree = &analysis.tree;
     let small_files = report.small_files.as_ref();
+    let unread_files = tree.unread_files();
     let document = ReportJson {
         spark_version: analysis.settings.version.name(),
         cores: analysis.settings.cores(),
@@ -145,10 +146,10 @@ pub fn write(report: &PlanReport, out: &mut impl Write) -> io::Result<()> {
             .table
             .as_ref()
             .map(|table| TableJson::of(&table.snapshot)),
-        files: tree.data.files,
-        bytes: tree.data.bytes,
+        files: tree.data.files + unread_files,
+        bytes: (unread_files == 0).then_some(tree.data.bytes),
         small_size: analysis.small_size(),
-        small_files: analysis.counts.small.files,
+        small_files: (unread_files == 0).then_some(analysis.counts.small.files),
         unreadable_folders: analysis.counts.unread_folders,
         limits_exceeded: LimitJson::all(report.limits, LimitCheck::is_exceeded),
         limits_unknown: LimitJson::all(report.limits, LimitCheck::is_unknown),

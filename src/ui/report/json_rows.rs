@@ -69,15 +69,17 @@ impl FilterJson {
             });
         }
         let catalog = summary.plan.inputs.catalog.as_ref();
-        let lacks_count = catalog.is_some_and(|catalog| catalog.lacks_folder_count);
-        let lacks_files = catalog.is_some_and(|catalog| catalog.lacks_pruned_files);
+        let skipping = effect.skipping.as_ref();
+        let has_unread = skipping.is_some_and(|skipping| skipping.has_unread_files);
+        let lacks_count = has_unread || catalog.is_some_and(|catalog| catalog.lacks_folder_count);
+        let lacks_files = has_unread || catalog.is_some_and(|catalog| catalog.lacks_pruned_files);
         Some(Self {
             folders: (!lacks_count).then_some(effect.folders),
             folders_read: effect.folders_read,
             pruned: (!lacks_files).then(|| TotalsJson::of(summary.pruned)),
             partition_columns,
             data_columns: effect.data_columns.clone(),
-            of_table: effect.skipping.as_ref().map(SkippingJson::of),
+            of_table: skipping.map(SkippingJson::of),
         })
     }
 }

@@ -2,6 +2,7 @@
 //! `writer` makes those of other writers.
 
 mod compaction;
+mod cost;
 mod damage;
 mod metadata;
 mod other_writers;

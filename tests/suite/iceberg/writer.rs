@@ -143,11 +143,13 @@ impl Table {
 
 /// The fields of a file in which the column `a` runs from one value to another, both below 128.
 pub fn with_bounds(lower: u8, upper: u8) -> Value {
-    let of_a = |bound: u8| {
-        let bytes = String::from_utf8(u64::from(bound).to_le_bytes().to_vec());
-        json!([{"key": 1, "value": bytes.unwrap()}])
-    };
+    let of_a = |bound: u8| json!([{"key": 1, "value": bound_bytes(bound)}]);
     json!({"lower_bounds": of_a(lower), "upper_bounds": of_a(upper)})
+}
+
+/// A `long` below 128, as a bound holds it.
+pub fn bound_bytes(value: u8) -> String {
+    String::from_utf8(u64::from(value).to_le_bytes().to_vec()).unwrap()
 }
 
 /// Where an Avro file's header and each of its blocks end.
@@ -157,6 +159,11 @@ pub fn block_ends(file: &[u8]) -> Vec<usize> {
 }
 
 fn list_schema() -> Value {
+    let bounds = [
+        ("lower_bound", 510, json!("bytes")),
+        ("upper_bound", 511, json!("bytes")),
+    ];
+    let ranges = json!({"type": "array", "items": record("range", bounds)});
     let fields = [
         ("manifest_path", 500, json!("string")),
         ("manifest_length", 501, json!("long")),
@@ -165,6 +172,7 @@ fn list_schema() -> Value {
         ("sequence_number", 515, json!("long")),
         ("added_files_count", 504, json!(["null", "int"])),
         ("existing_files_count", 505, json!(["null", "int"])),
+        ("partitions", 507, json!(["null", ranges])),
     ];
     record("manifest_file", fields)
 }

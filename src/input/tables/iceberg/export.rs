@@ -69,6 +69,7 @@ impl<'a> DetailsRecord<'a> {
                 .collect(),
             data_manifests: self.data_manifests.into_models(),
             delete_manifests: self.delete_manifests.into_models(),
+            ..IcebergDetails::default()
         };
         let manifests = details.data_manifests.iter_mut();
         for manifest in manifests.chain(&mut details.delete_manifests) {

@@ -114,6 +114,10 @@ impl TableDetails for IcebergDetails {
         self.partition_numbers()
     }
 
+    fn unread_files(&self) -> u64 {
+        self.unread_data.files
+    }
+
     /// Only the identity transform gives a column's own value, and a table's older specs may lack it.
     fn partition_values(
         &self,

@@ -85,13 +85,11 @@ impl ManifestReader<'_> {
             !(is_shorter && lacks_files),
             "it is cut short: it has fewer bytes and files than the manifest list says"
         );
-        let ranges = listed.partitions.iter().zip(spec);
-        let ranges = ranges.map(|(range, field)| partition_range(range, field.encoding));
         let manifest = Manifest {
             // This takes out any keys that the URL holds.
             path: Location::parse(&listed.path).to_string(),
             spec_id,
-            partition_ranges: ranges.collect::<Result<_>>()?,
+            partition_ranges: partition_ranges(listed, spec)?,
             statistics: gathered.statistics.finish(),
             ..gathered.manifest
         };
@@ -202,6 +200,16 @@ fn only_path(paths: Metrics<'_>) -> Option<&str> {
 fn unsigned(number: Option<i64>, what: &str) -> Result<u64> {
     let number = number.and_then(|number| number.try_into().ok());
     number.with_context(|| format!("it has a file whose {what} is missing or negative"))
+}
+
+pub fn partition_ranges(
+    listed: &ListedManifest,
+    spec: &[StoredField],
+) -> Result<Vec<PartitionRange>> {
+    let ranges = listed.partitions.iter().zip(spec);
+    ranges
+        .map(|(range, field)| partition_range(range, field.encoding))
+        .collect()
 }
 
 fn partition_range(stored: &StoredRange, encoding: Encoding) -> Result<PartitionRange> {

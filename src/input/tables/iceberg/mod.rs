@@ -22,3 +22,4 @@ mod stored_value;
 #[cfg(test)]
 mod tests;
 mod travel;
+mod unread;

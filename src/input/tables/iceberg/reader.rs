@@ -18,6 +18,7 @@ use super::metadata::Snapshot;
 use super::model::{DeleteIndex, IcebergDetails};
 use super::statistics::WantedColumn;
 use super::travel::Travel;
+use super::unread;
 use crate::input::progress::Progress;
 use crate::input::tables::folder::TableFolder;
 use crate::input::tables::log_reader::{LogReader, TableRequest};
@@ -141,9 +142,12 @@ impl IcebergReader {
             .chain(snapshot.manifests.iter().flatten());
         let first_file = named.next().map_or("", String::as_str);
         let locations = Locations::new(&self.folder, &current.path, &metadata.location, first_file);
-        let listed = manifests_of(snapshot, &locations)?.into_iter();
-        let (deletes, data): (Vec<_>, Vec<_>) = listed.partition(|manifest| manifest.holds_deletes);
         let all_columns = metadata.all_columns();
+        let specs = metadata.stored_specs(&all_columns);
+        let mut listed = manifests_of(snapshot, &locations)?;
+        unread::set_aside(&mut listed, &specs, &self.request, details);
+        let listed = listed.into_iter();
+        let (deletes, data): (Vec<_>, Vec<_>) = listed.partition(|manifest| manifest.holds_deletes);
         let wanted = |ids: &BTreeSet<i64>| -> Vec<WantedColumn> {
             let columns = ids.iter().filter_map(|id| all_columns.get(id));
             columns.map(WantedColumn::of).collect()
@@ -153,7 +157,7 @@ impl IcebergReader {
         // Which columns are keys shows only in the delete files themselves, so these keep all their statistics.
         let mut reader = ManifestReader {
             locations: &locations,
-            specs: &metadata.stored_specs(&all_columns),
+            specs: &specs,
             columns: &wanted(&all_columns.keys().copied().collect()),
             commit_times: &snapshots.map(|one| (one.id, one.timestamp_ms)).collect(),
             entries: AtomicUsize::default(),
@@ -179,16 +183,18 @@ impl IcebergReader {
 fn missing_files(snapshot: &Snapshot, details: &IcebergDetails) -> Vec<String> {
     let mut warnings = vec![];
     let summary = &snapshot.summary;
-    for (noun, total, manifests) in [
+    for (noun, total, manifests, unread) in [
         (
             "data file",
             &summary.total_data_files,
             &details.data_manifests,
+            &details.unread_data,
         ),
         (
             "delete file",
             &summary.total_delete_files,
             &details.delete_manifests,
+            &details.unread_deletes,
         ),
     ] {
         let total: u64 = total
@@ -198,7 +204,7 @@ fn missing_files(snapshot: &Snapshot, details: &IcebergDetails) -> Vec<String> {
         let entries = manifests
             .iter()
             .map(|manifest| manifest.sequence_numbers.len() as u64);
-        let found: u64 = entries.sum();
+        let found = entries.sum::<u64>() + unread.files;
         if found < total {
             warnings.push(format!(
                 "The snapshot's manifests hold {}, and its summary counts {}. Its manifest list may be cut short, \

@@ -26,7 +26,10 @@ pub fn pick(picker: &mut Picker, table: &ListedTable, rules: &TableRules) -> Res
     );
     if let Some(mut effect) = selection.effect {
         let skipping = effect.skipping.get_or_insert_default();
+        let unread_files = table.snapshot.details.get().unread_files();
         skipping.pruned = pruned;
+        skipping.pruned.files += unread_files;
+        skipping.has_unread_files = unread_files > 0;
         skipping.skipped = skipped;
         picker.note_filter_effect(effect);
     }

@@ -16,6 +16,17 @@ pub struct IcebergDetails {
     /// In the manifest list's order. Their entries, one after another, are the snapshot's files.
     pub data_manifests: Vec<Arc<Manifest>>,
     pub delete_manifests: Vec<Arc<Manifest>>,
+    pub unread_data: UnreadManifests,
+    pub unread_deletes: UnreadManifests,
+}
+
+/// Those that were not fetched, since the manifest list shows that the clause rules them out.
+#[derive(Debug, Default, PartialEq)]
+pub struct UnreadManifests {
+    /// They have only their specs and their partitions' ranges.
+    pub manifests: Vec<Manifest>,
+    /// As the manifest list counts them.
+    pub files: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -23,6 +23,7 @@ pub fn select(
         .as_ref()
         .map_or(&no_clause, |pushed| &pushed.predicate);
     let filter = FileFilter::new(predicate, details);
+    check_all_kept_were_read(details, &filter)?;
 
     let mut selection = Selection::default();
     let mut deletes = delete_index(details, &filter);
@@ -106,6 +107,17 @@ fn delete_index<'a>(details: &'a IcebergDetails, filter: &FileFilter) -> DeleteI
         }
     }
     DeleteIndex::new(details, kept.into_iter())
+}
+
+/// A clause that names the present can come to keep others than when the table was read.
+fn check_all_kept_were_read(details: &IcebergDetails, filter: &FileFilter) -> Result<(), NoPlan> {
+    let data = details.unread_data.manifests.iter();
+    let mut unread = data.chain(&details.unread_deletes.manifests);
+    if !unread.any(|manifest| filter.keeps_manifest(manifest)) {
+        return Ok(());
+    }
+    let message = "the filter now keeps manifests that it ruled out when the table was read";
+    Err(Failure::new(FailureKind::NotListed, message, "Run splitscope again.").refused())
 }
 
 /// Java orders UUIDs otherwise than their bounds are written, so which of these deletes apply is not known.

@@ -16,11 +16,9 @@ pub fn effect_of(
     selection: &Selection,
     details: &IcebergDetails,
 ) -> FilterEffect {
-    let spec_ids: HashSet<i64> = details
-        .data_manifests
-        .iter()
-        .map(|manifest| manifest.spec_id)
-        .collect();
+    let read = details.data_manifests.iter().map(|manifest| &**manifest);
+    let manifests = read.chain(&details.unread_data.manifests);
+    let spec_ids: HashSet<i64> = manifests.map(|manifest| manifest.spec_id).collect();
     let specs: Vec<&[PartitionField]> = spec_ids.iter().map(|id| &*details.specs[id]).collect();
     // Only then do the partitions alone settle a test of the column.
     let is_partition_column = |id: i64| {
@@ -60,7 +58,7 @@ pub fn effect_of(
         effect.data_columns.push(column.name.clone());
         let by_column = judge.skipping_by(index, column);
         // A column that prunes through a transform has done its work, whatever its statistics add.
-        let has_pruned = !selection.pruned.is_empty()
+        let has_pruned = (!selection.pruned.is_empty() || details.unread_data.files > 0)
             && pushed.tested_columns.contains(&index)
             && specs
                 .iter()

@@ -11,3 +11,5 @@ mod pushdown;
 mod transform;
 
 pub use choice::select;
+pub use file_filter::FileFilter;
+pub use pushdown::push_down;
