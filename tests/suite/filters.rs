@@ -275,6 +275,59 @@ fn a_key_that_is_tested_against_a_data_column_prunes_as_in_spark() {
     }
 }
 
+/// As Spark 3.5.10, 4.1.4 and 4.3.0 read it. The switch came with the change, in 4.1.0.
+#[test]
+fn a_doubled_quote_is_a_quote_from_spark_4_1_unless_it_is_switched_off() {
+    let clause = "city = 'O''Neil'";
+    assert_eq!(hours_read("4.0", clause), [0; 0]);
+    assert_eq!(hours_read("4.1", clause), [10]);
+
+    let scratch = Scratch::new();
+    scratch.file("data/city=O'Neil/part", 100);
+    scratch.file("data/city=ONeil/part", 100);
+    let mut command = scratch.command(
+        "plan data --api read.csv --format json --conf spark.sql.legacy.consecutiveStringLiterals.enabled=true",
+    );
+    command.args(["--spark-version", "4.1", "--where", clause]);
+    let report = Run::of(&mut command, b"").json();
+    let chunks = items(&report["plans"][0]["partitions"][0]["chunks"]);
+    assert_eq!(chunks.len(), 1);
+    assert!(chunks[0]["path"].as_str().unwrap().contains("city=ONeil"));
+}
+
+/// Spark 3.5.10 and 4.3.0 leave out files by each of these.
+#[test]
+fn a_test_by_which_spark_chooses_single_files_is_refused() {
+    for clause in [
+        "_metadata.file_name = 'a.csv'",
+        "hour = 7 AND e._metadata.file_path LIKE '%a.csv'",
+        "_METADATA.FILE_SIZE > 150",
+        "_metadata['file_size'] > 150",
+        "_metadata.file_modification_time < TIMESTAMP '2001-01-01'",
+        "_metadata.file_name = value AND value = 'a.csv'",
+        "_metadata.file_block_start IS NULL",
+    ] {
+        assert_stops(clause, 2, "pathGlobFilter");
+    }
+}
+
+/// As Spark 3.5.10 and 4.3.0 plan them.
+#[test]
+fn a_test_of_blocks_or_of_input_file_name_chooses_no_files() {
+    let all = &[7, 9, 10, 23][..];
+    for (clause, hours) in [
+        ("_metadata.file_block_length > 150", all),
+        ("_metadata.file_block_start > 0 AND hour = 7", &[7]),
+        ("input_file_name() LIKE '%a.csv'", all),
+        ("input_file_name() LIKE '%a.csv' AND hour = 7", &[7]),
+        ("input_file_name() LIKE '%a.csv' OR hour = 7", all),
+        ("input_file_name() IS NULL", &[]),
+    ] {
+        assert_eq!(hours_read("3.5", clause), hours, "{clause}");
+        assert_eq!(hours_read("4.3", clause), hours, "{clause}");
+    }
+}
+
 #[test]
 fn a_condition_with_a_random_part_or_a_join_prunes_nothing() {
     let all = &[7, 9, 10, 23][..];

@@ -203,6 +203,12 @@ impl From<FilterError> for NoPlan {
                 "Write that part of the clause with plain values.",
             )
             .refused(),
+            FilterError::FileMetadata(name) => Failure::new(
+                FailureKind::NotModelled,
+                format!("Spark can choose files by {name}, which splitscope does not model"),
+                "Leave that test out. In a folder, choose files by name with --option pathGlobFilter=GLOB, or give their paths.",
+            )
+            .refused(),
         }
     }
 }

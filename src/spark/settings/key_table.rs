@@ -124,6 +124,8 @@ settings! {
     Ansi => sql("spark.sql.ansi.enabled", Syntax::Switch).label("ansi"),
     TimeZone => sql("spark.sql.session.timeZone", Syntax::Text),
     TimeParser => sql("spark.sql.legacy.timeParserPolicy", Syntax::Text),
+    ConsecutiveStrings => sql("spark.sql.legacy.consecutiveStringLiterals.enabled", Syntax::Switch)
+        .since(SparkVersion::V4_1),
     TimestampType => listing("spark.sql.timestampType", Syntax::Text).since(SparkVersion::V3_4),
     InferKeyTypes => listing("spark.sql.sources.partitionColumnTypeInference.enabled", Syntax::Switch)
         .label("partitionColumnTypeInference")

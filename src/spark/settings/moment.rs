@@ -45,7 +45,9 @@ impl Moment {
 impl Settings {
     /// The clause with its constants worked out. `None` if it has none to work out.
     pub fn clause_comes_to(&self) -> Option<String> {
-        worked_out(self.clause.as_ref()?.expression(), &self.sql_rules().ok()?)
+        let clause = self.clause.as_ref()?;
+        let rules = self.sql_rules().ok()?;
+        worked_out(clause.expression_where(rules.doubled_quote), &rules)
     }
 
     /// What the session's clock shows when the job runs. `None` unless the clause asks.

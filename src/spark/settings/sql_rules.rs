@@ -13,12 +13,8 @@ impl SparkVersion {
     pub fn optimiser_rules(self, sql: &SqlRules) -> OptimiserRules<'_> {
         OptimiserRules {
             sql,
-            doubled_quote: if self >= Self::V4_1 {
-                DoubledQuote::IsOneQuote
-            } else {
-                DoubledQuote::IsNothing
-            },
             propagates_to_all_comparisons: self.behaviour().propagates_to_all_comparisons,
+            drops_zeros_and_ones: self >= Self::V4_0,
             knows_range_of_rand: self >= Self::V3_4,
             sees_nulls_through_invoked_functions: self >= Self::V4_0,
             unwraps_casts_to_date: self >= Self::V3_5,
@@ -43,11 +39,22 @@ impl Settings {
             time_zone,
             release: self.version.release(),
             time_parser: self.time_parser()?,
+            doubled_quote: self.doubled_quote()?,
             timestamp_type: if prefers_ntz {
                 DataType::TimestampNtz
             } else {
                 DataType::Timestamp
             },
+        })
+    }
+
+    /// The release that made `''` a quote also brought the switch that undoes it.
+    fn doubled_quote(&self) -> Result<DoubledQuote, BadValue> {
+        let key = Key::ConsecutiveStrings;
+        Ok(if self.release_has(key) && !self.is_on(key)? {
+            DoubledQuote::IsOneQuote
+        } else {
+            DoubledQuote::IsNothing
         })
     }
 

@@ -12,6 +12,7 @@ use regex::{Captures, Regex};
 use super::calendar::{Civil, MICROSECONDS_IN_A_DAY, MICROSECONDS_IN_A_SECOND};
 use super::error::FilterError;
 use super::numbers;
+use super::syntax::DoubledQuote;
 use super::time_pattern::TimeParser;
 use super::value::{DataType, Decimal, DecimalSize, IntervalKind, Value};
 use super::zone::parse_time_zone;
@@ -55,6 +56,7 @@ pub struct SqlRules {
     pub now: i64,
     pub release: Release,
     pub time_parser: TimeParser,
+    pub doubled_quote: DoubledQuote,
     /// `spark.sql.timestampType`: what `to_timestamp` and its kin give.
     pub timestamp_type: DataType,
 }
@@ -77,6 +79,7 @@ impl SqlRules {
             now: 0,
             release: Release { major: 4, minor: 0 },
             time_parser: TimeParser::Corrected,
+            doubled_quote: DoubledQuote::IsOneQuote,
             timestamp_type: DataType::Timestamp,
         }
     }

@@ -15,6 +15,8 @@ pub enum FilterError {
     },
     /// Spark can evaluate this, and splitscope cannot. It is named as it would be in "cannot evaluate …".
     Unsupported(String),
+    /// Spark chooses files by this part of `_metadata`, and splitscope does not.
+    FileMetadata(String),
 }
 
 impl FilterError {

@@ -113,8 +113,7 @@ fn names_are_resolved_as_spark_resolves_them() {
     for (name, contents) in [("data/a.parquet", parquet), ("data/a.orc", nested_orc())] {
         let scratch = Scratch::new();
         scratch.write(name, contents);
-        let known =
-            "S.x = 1 AND s IS NOT NULL AND m.any = 1 AND `p.q` = 1 AND _metadata.file_size > 1";
+        let known = "S.x = 1 AND s IS NOT NULL AND m.any = 1 AND `p.q` = 1 AND _metadata.file_block_start > 1";
         passes(&scratch, known, "");
         passes(&scratch, "alias.s.x = 1", "");
         query(&scratch, "s.y = 1", "").fails(1, "Did you mean s.x?");

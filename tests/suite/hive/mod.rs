@@ -1,5 +1,6 @@
 //! Tables in a catalog: what Spark makes of them, and what is said of them. No server is needed.
 
+mod clauses;
 mod described;
 mod findings;
 mod recorded;

@@ -59,6 +59,13 @@ impl Converter<'_> {
             let what = "a cast of a table's column to DECIMAL";
             return Err(FilterError::Unsupported(what.to_owned()));
         }
+        if widened_column(&test.subject).is_none()
+            && let Some(column) = self.column_left_of(&test.subject)
+        {
+            let name = &self.columns[column].name;
+            let what = format!("arithmetic that leaves {name} as it is (write just {name})");
+            return Err(FilterError::Unsupported(what));
+        }
         let has_nan = match &test.check {
             Check::IsNull | Check::IsNotNull => return Ok(()),
             Check::Compare(_, value) => value.is_nan(),
@@ -75,6 +82,48 @@ impl Converter<'_> {
             return Err(FilterError::Unsupported(what));
         }
         Ok(())
+    }
+
+    /// The column, if it is all that is left once Spark has dropped the arithmetic that does nothing.
+    ///
+    /// Mirrors `ReorderAssociativeOperator` and `RemoveDispensableExpressions`.
+    fn column_left_of(&self, term: &Term) -> Option<usize> {
+        let (operator, arguments) = match term {
+            Term::Column(column) => return Some(*column),
+            Term::Cast { inner, from, to } if widens_exactly(*from, *to) => {
+                return self.column_left_of(inner);
+            }
+            Term::Call {
+                function,
+                arguments,
+                ..
+            } => (function.name(), arguments),
+            _ => return None,
+        };
+        if operator == "positive" {
+            return self.column_left_of(arguments.first()?);
+        }
+        let mut numbers = vec![];
+        let mut others = vec![];
+        for operand in operands_of(operator, term) {
+            match operand {
+                Term::Constant(value) => numbers.push(value.as_integer()?),
+                other => others.push(other),
+            }
+        }
+        let does_nothing = match operator {
+            "+" | "try_add" => numbers.into_iter().fold(0, i64::wrapping_add) == 0,
+            "*" | "try_multiply" => numbers.into_iter().fold(1, i64::wrapping_mul) == 1,
+            _ => false,
+        };
+        match others[..] {
+            [only] if does_nothing && self.rules.drops_zeros_and_ones => {
+                self.column_left_of(only).filter(|&column| {
+                    matches!(self.columns[column].data_type, DataType::Integer { .. })
+                })
+            }
+            _ => None,
+        }
     }
 
     fn usable(&self, test: &Test) -> Option<Predicate> {
@@ -248,6 +297,21 @@ impl Converter<'_> {
                 Predicate::OnColumn(column, Check::NotIn(members)),
             ]),
         })
+    }
+}
+
+/// All that a chain of one operator joins.
+fn operands_of<'a>(operator: &str, term: &'a Term) -> Vec<&'a Term> {
+    match term {
+        Term::Call {
+            function,
+            arguments,
+            ..
+        } if function.name() == operator => arguments
+            .iter()
+            .flat_map(|argument| operands_of(operator, argument))
+            .collect(),
+        other => vec![other],
     }
 }
 

@@ -5,8 +5,14 @@ use super::propagation::Propagation;
 use crate::spark::sql::bind::Column;
 use crate::spark::sql::clause::Clause;
 use crate::spark::sql::error::FilterError;
+use crate::spark::sql::expression::Expression;
 use crate::spark::sql::names::{MOST_QUALIFIERS, strip_alias};
 use crate::spark::sql::predicate::{Check, Predicate};
+
+/// The column in which Spark's own readers describe each row's file.
+const METADATA: &str = "_metadata";
+/// Its fields that are known only once the files are chosen and cut.
+const KNOWN_AFTER_PLANNING: [&str; 3] = ["file_block_start", "file_block_length", "row_index"];
 
 pub struct OnFolders {
     /// It names only keys.
@@ -25,13 +31,14 @@ pub fn optimise_for_folders(
     rules: &OptimiserRules,
 ) -> Result<OnFolders, FilterError> {
     let is_key = |name: &str| keys.iter().any(|key| key.is_named(name, rules.sql));
-    let is_in_files = |name: &String| file_columns.iter().any(|own| rules.is_same_name(own, name));
-    let mut expression = clause.expression_where(rules.doubled_quote).clone();
+    let is_in_files = |name: &str| file_columns.iter().any(|own| rules.is_same_name(own, name));
+    let mut expression = clause.expression_where(rules.sql.doubled_quote).clone();
+    refuse_file_metadata(&expression, |name| is_key(name) || is_in_files(name), rules)?;
     let alias = strip_alias(&mut expression, rules.sql, |parts| match parts {
         [qualifiers @ .., last]
             if (1..=MOST_QUALIFIERS).contains(&qualifiers.len())
                 && is_key(last)
-                && !qualifiers.iter().any(is_in_files) =>
+                && !qualifiers.iter().any(|name| is_in_files(name)) =>
         {
             qualifiers.len()
         }
@@ -65,4 +72,32 @@ pub fn optimise_for_folders(
         data_columns,
         alias,
     })
+}
+
+/// Spark leaves out the files whose name, path, size or time fails a test. Mirrors `FilePruningRunner`.
+fn refuse_file_metadata(
+    clause: &Expression,
+    is_column: impl Fn(&str) -> bool,
+    rules: &OptimiserRules,
+) -> Result<(), FilterError> {
+    let is_known_later = |field: &String| {
+        let mut known_later = KNOWN_AFTER_PLANNING.iter();
+        known_later.any(|own| rules.is_same_name(own, field))
+    };
+    let choosing_files = clause.find_map(&|part| {
+        // No field is ever null, so Spark settles such a test of any of them at once.
+        let (value, tests_for_null) = match part {
+            Expression::IsNull(value) => (&**value, true),
+            value => (value, false),
+        };
+        let Expression::Column(name) = value else {
+            return None;
+        };
+        // A column of the data may have that name too, or a field in one.
+        let mut parts = name.parts.iter().take_while(|part| !is_column(part));
+        let place = parts.position(|part| rules.is_same_name(part, METADATA))?;
+        let field = name.parts.get(place + 1);
+        (tests_for_null || !field.is_some_and(is_known_later)).then(|| name.dotted.clone())
+    });
+    choosing_files.map_or(Ok(()), |name| Err(FilterError::FileMetadata(name)))
 }

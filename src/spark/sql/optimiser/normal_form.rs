@@ -132,6 +132,10 @@ impl Normaliser<'_> {
         }
         let simpler = match &*expression {
             Expression::Call(name, arguments) => self.simpler_call(name, arguments),
+            // `input_file_name()` and its kin are never null.
+            Expression::IsNull(value) if matches!(&**value, Expression::Call(name, _) if name.starts_with("input_file_")) => {
+                Some(Expression::boolean(false))
+            }
             Expression::Compare(left, Comparison::Equal, right) if left.is_condition() => {
                 let condition = (**left).clone();
                 match **right {

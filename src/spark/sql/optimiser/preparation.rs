@@ -9,7 +9,6 @@ use crate::spark::sql::expression::{ColumnName, Comparison, Expression};
 use crate::spark::sql::names::is_same_name;
 use crate::spark::sql::predicate::Predicate;
 use crate::spark::sql::sql_text::sql_text;
-use crate::spark::sql::syntax::DoubledQuote;
 
 /// An error quotes at most so many characters of the test at fault.
 const MOST_QUOTED: usize = 80;
@@ -21,9 +20,10 @@ const MOST_QUOTED: usize = 80;
 )]
 pub struct OptimiserRules<'a> {
     pub sql: &'a SqlRules,
-    pub doubled_quote: DoubledQuote,
     /// Beside `a = 1` every other comparison of `a` is worked out, and not just equations.
     pub propagates_to_all_comparisons: bool,
+    /// `a + 0` and `a * 1` become `a`.
+    pub drops_zeros_and_ones: bool,
     /// `rand() < 1` is true.
     pub knows_range_of_rand: bool,
     /// `base64` and a few other functions are known to keep a null.

@@ -47,7 +47,7 @@ pub fn optimise_with_keys(
     rules: &OptimiserRules,
 ) -> Result<Optimised, FilterError> {
     let spark_columns: Vec<Column> = columns.iter().map(TypedColumn::for_binding).collect();
-    let mut expression = clause.expression_where(rules.doubled_quote).clone();
+    let mut expression = clause.expression_where(rules.sql.doubled_quote).clone();
     let names = TableNames { columns, rules };
     let named_columns = names.resolve(&mut expression)?;
     let required = columns.iter().filter(|column| column.is_required);

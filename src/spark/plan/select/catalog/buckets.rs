@@ -86,10 +86,19 @@ fn kept_buckets(
     let Some(index) = columns.iter().position(is_it) else {
         return Ok(None);
     };
-    let on_column = Clause::of_expression(tests_of(name, clause.expression()));
-    if on_column.columns().is_empty() {
-        return Ok(None);
+    let expression = clause.expression_where(rules.sql.doubled_quote);
+    let is_bucket_column = |named: &str| {
+        let without_alias = named.rsplit('.').next().unwrap_or_default();
+        without_alias.eq_ignore_ascii_case(name)
+    };
+    let mut tests = tests_of(&is_bucket_column, expression);
+    match tests.columns().len() {
+        0 => return Ok(None),
+        1 => {}
+        // Beside `id = other`, what holds for `other` holds for the bucket column too.
+        _ => tests = tests_of(&|_| true, expression),
     }
+    let on_column = Clause::of_expression(tests);
     let optimised = optimise(&on_column, &columns, &rules.for_optimiser())?;
     let column = BucketColumn {
         index,
@@ -110,21 +119,14 @@ fn typed(column: &CatalogColumn) -> TypedColumn {
 }
 
 /// The clause with each test of other columns taken to pass, so that those need not be understood.
-fn tests_of(name: &str, expression: &Expression) -> Expression {
-    let of_each = |parts: &[Expression]| parts.iter().map(|part| tests_of(name, part)).collect();
-    let is_it = |named: &&str| {
-        let without_alias = named.rsplit('.').next().unwrap_or_default();
-        without_alias.eq_ignore_ascii_case(name)
-    };
+fn tests_of(is_wanted: &dyn Fn(&str) -> bool, expression: &Expression) -> Expression {
+    let of_each =
+        |parts: &[Expression]| parts.iter().map(|part| tests_of(is_wanted, part)).collect();
     let is_null = |item: &Expression| matches!(item, Expression::Literal(Value::Null, _));
     match expression {
         Expression::And(parts) => Expression::And(of_each(parts)),
         Expression::Or(parts) => Expression::Or(of_each(parts)),
-        test if !Clause::of_expression(test.clone())
-            .columns()
-            .iter()
-            .any(is_it) =>
-        {
+        test if !test.columns().into_iter().any(is_wanted) => {
             Expression::Literal(Value::Boolean(true), DataType::Boolean)
         }
         // A NULL in the list matches no row, and yet its bucket is read.

@@ -137,9 +137,11 @@ pub(super) fn check_columns_exist(
         !name.contains('.') && !name.starts_with('_') && !columns.iter().any(is_it)
     };
     match effect.data_columns.iter().find(is_unknown) {
-        Some(name) => Err(FilterError::SparkFails(format!(
-            "the table has no column {name}"
-        ))),
+        Some(name) => {
+            let all = table.data_columns.iter().chain(&table.keys);
+            let known = all.map(|column| column.name.as_str());
+            Err(FilterError::no_such_column(name, known))
+        }
         None => Ok(()),
     }
 }
