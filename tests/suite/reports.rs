@@ -2,9 +2,11 @@
 
 mod arguments;
 mod cores;
+mod failures;
 mod filters;
 mod first_bytes;
 mod formats;
+mod markdown;
 mod preparation;
 mod readers;
 mod rows;

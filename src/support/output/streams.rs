@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
 use super::secrets::{REDACTED, ends_url, secrets_in};
+use crate::support::platform::{self, Destinations};
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -25,6 +26,10 @@ pub fn is_stderr_terminal() -> bool {
 
 pub fn is_stdout_terminal() -> bool {
     io::stdout().is_terminal()
+}
+
+pub fn destinations() -> Destinations {
+    platform::destinations_of(&io::stdout(), &io::stderr())
 }
 
 /// For text that leaves by another way than a stream: to the clipboard, or over HTTP.

@@ -227,7 +227,7 @@ pub struct TuneArgs {
     pub code: Vec<Language>,
     /// The form of the output
     #[arg(long, value_enum, ignore_case = true, default_value = "text")]
-    pub format: Format,
+    pub format: TuneFormat,
     #[command(flatten)]
     pub rows: RowArgs,
     #[command(flatten)]
@@ -302,8 +302,16 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum TuneFormat {
+    Text,
+    Markdown,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum ScansFormat {
     Text,
+    Markdown,
     Json,
     Csv,
 }
@@ -311,9 +319,16 @@ pub enum ScansFormat {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum PlanFormat {
     Text,
+    Markdown,
     Json,
     Csv,
     Prometheus,
+}
+
+impl PlanFormat {
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Text | Self::Markdown)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -11,6 +11,7 @@ mod input_args;
 mod lake;
 mod metrics_server;
 mod plan;
+mod problems;
 mod progress;
 mod question_args;
 mod reader_names;
@@ -31,7 +32,7 @@ use clap::{CommandFactory, FromArgMatches};
 
 use crate::support::output;
 use crate::ui::report::BadClause;
-use args::{Cli, Command, Format, PlanFormat};
+use args::{Cli, Command, Format, PlanFormat, TuneFormat};
 use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
@@ -75,7 +76,7 @@ fn parse_and_run() -> Result<Exit> {
 fn wants_json(cli: &Cli) -> bool {
     match &cli.command {
         Some(Command::Plan(args)) => args.format == PlanFormat::Json,
-        Some(Command::Tune(args)) => args.format == Format::Json,
+        Some(Command::Tune(args)) => args.format == TuneFormat::Json,
         Some(Command::Watch(args)) => args.format == Format::Json,
         _ => false,
     }

@@ -1,13 +1,14 @@
 //! `splitscope plan`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use anyhow::{Result, bail, ensure};
 
 use super::args::{PlanArgs, PlanFormat, Show};
 use super::event_log::Start;
-use super::exit::{Exit, complain, unless_closed_pipe};
+use super::exit::{Exit, complain};
 use super::lake::{self, Subject};
+use super::problems::Problems;
 use super::progress::while_counting;
 use crate::answer::analysis::{
     Analysis, Analyzer, CompactionCode, OtherFormats, Qualifier, ReaderBrief, ReaderChoice,
@@ -22,7 +23,7 @@ use crate::support::cancel::Cancel;
 use crate::support::clock;
 use crate::support::output::is_stdout_terminal;
 use crate::ui::report::prometheus::{self, Metrics, ScanState};
-use crate::ui::report::{self, PlanReport, ReportDetail, SmallFileReport};
+use crate::ui::report::{self, Form, Page, PlanReport, ReportDetail, SmallFileReport};
 
 pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
     let question = &args.question;
@@ -31,10 +32,10 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         "CSV holds only the partitions, so --summary would leave nothing"
     );
     let has_room_for_write = args.format == PlanFormat::Json
-        || (args.format == PlanFormat::Text && !question.compares_all());
+        || (args.format.is_for_people() && !question.compares_all());
     ensure!(
         args.write.partition_by.is_none() || has_room_for_write,
-        "the forecast of --partition-by is printed only as JSON, or as text without --api all"
+        "the forecast of --partition-by is printed only as JSON, or as text or Markdown without --api all"
     );
     let given = args.write.added_to(question.given(args.rows.count_mode())?);
     let Start { given, files, scan } = if args.event_log.is_given() {
@@ -83,29 +84,34 @@ pub fn run(args: &PlanArgs, out: &mut impl Write) -> Result<Exit> {
         small_files,
         details: details(args),
     };
-    let written = match args.format {
-        PlanFormat::Text => report::text::write(&report, out),
-        PlanFormat::Json => report::json::write(&report, out),
-        PlanFormat::Csv => report::csv::write(&report, is_stdout_terminal(), out),
-        PlanFormat::Prometheus => prometheus::write(&metrics_of(&report, now), out),
-    };
-    unless_closed_pipe(written.and_then(|()| out.flush()))?;
-
-    if args.format == PlanFormat::Csv {
-        say_what_csv_cannot(&report);
-    }
-    let problems = problems(&report, &briefs);
-    // A person at a terminal has just read these in the text; a log or a pipe has not.
-    if args.format != PlanFormat::Text || !is_stdout_terminal() {
-        for problem in &problems {
-            complain(&problem.message);
-        }
-    }
+    let exit = write(&report, &problems(&report, &briefs), args.format, now, out)?;
     // The process ends next, which frees a large plan faster than dropping it.
     std::mem::forget(plans);
     std::mem::forget(analyzer);
-    let worst = problems.iter().map(|problem| problem.exit).max();
-    Ok(worst.unwrap_or(Exit::Fine))
+    Ok(exit)
+}
+
+fn write(
+    report: &PlanReport,
+    problems: &Problems,
+    format: PlanFormat,
+    now: u32,
+    out: &mut impl Write,
+) -> io::Result<Exit> {
+    let fill = |page: &mut Page| report::text::write(report, page);
+    let written = match format {
+        PlanFormat::Text => return problems.end_with_page(Form::Plain, out, fill),
+        PlanFormat::Markdown => return problems.end_with_page(Form::Markdown, out, fill),
+        PlanFormat::Json => report::json::write(report, out),
+        PlanFormat::Csv => {
+            let written = report::csv::write(report, is_stdout_terminal(), out);
+            let written = written.and_then(|()| out.flush());
+            say_what_csv_cannot(report);
+            written
+        }
+        PlanFormat::Prometheus => prometheus::write(&metrics_of(report, now), out),
+    };
+    problems.end_after(written, out)
 }
 
 fn stage_times(
@@ -177,7 +183,7 @@ impl Plans {
             };
         }
         let details = details(args);
-        let prints_partitions = args.format != PlanFormat::Text
+        let prints_partitions = !args.format.is_for_people()
             || args.rows.count_mode() == CountMode::Everything
             || details.partitions
             || details.log;
@@ -294,58 +300,26 @@ fn say_what_csv_cannot(report: &PlanReport) {
     }
 }
 
-/// A reason not to exit with 0.
-struct Problem {
-    exit: Exit,
-    message: String,
-}
-
-fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Vec<Problem> {
+fn problems(report: &PlanReport, briefs: &[ReaderBrief]) -> Problems {
     // Under `all`, some readers are always for another format, and nobody means to run those.
     let unfit = report.comparison.map_or(&[][..], |all| &all.unfit);
     let without_filter = report.comparison.map_or(&[][..], |all| &all.without_filter);
-    let mut problems = vec![];
+    let mut problems = Problems::default();
     for brief in briefs {
         if without_filter.contains(&brief.reader) {
             continue;
         }
         if let Err(no_plan) = &brief.figures {
-            problems.push(Problem {
-                exit: Exit::of(no_plan),
-                message: no_plan.sentence(brief.reader),
-            });
+            problems.add_no_plan(brief.reader, no_plan);
         } else if let Some(finding) = brief.job_failure()
             && !unfit.contains(&brief.reader)
         {
-            let reader = brief.reader.name();
-            problems.push(Problem {
-                exit: Exit::SparkFails,
-                message: format!(
-                    "{reader} has a plan, but the job fails: {}",
-                    finding.message
-                ),
-            });
+            problems.add_job_failure(brief.reader, finding);
         }
     }
-    let exceeded = report.limits.iter().filter(|check| check.is_exceeded());
-    for check in exceeded {
-        problems.push(Problem {
-            exit: Exit::LimitExceeded,
-            message: check.message(),
-        });
-    }
-    // A limit that cannot be checked must not pass, but what is known for sure decides the status.
-    let exit = if problems.is_empty() {
-        Exit::WrongCall
-    } else {
-        Exit::Fine
-    };
-    for check in report.limits {
+    problems.add_limits(report.limits.iter().filter(|check| {
         let is_unfit = check.reader.is_some_and(|reader| unfit.contains(&reader));
-        if check.is_notable() && check.is_unknown() && !is_unfit {
-            let message = check.message();
-            problems.push(Problem { exit, message });
-        }
-    }
+        check.is_exceeded() || !is_unfit
+    }));
     problems
 }

@@ -12,6 +12,7 @@ use crate::answer::job::{self, CheckedScan, Checker, Job, OpenFiles};
 use crate::spark::settings::{Settings, SparkVersion};
 use crate::support::output::is_stdout_terminal;
 use crate::ui::report::scans::{ComparisonReport, Extent, ScansReport};
+use crate::ui::report::{Form, Page};
 
 /// As text, a streaming job's thousands of scans would bury the slow ones.
 const SHOWN_SCANS: usize = 10;
@@ -31,9 +32,10 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
     checker.may_ask_catalog = args.all || args.scan.is_some();
     checker.opened.list = load_with_progress;
 
+    let is_for_people = matches!(args.format, ScansFormat::Text | ScansFormat::Markdown);
     let mut indexes: Vec<usize> = match args.scan {
         Some(number) => vec![event_log::index_of(&job, number)?],
-        None if args.all || args.format != ScansFormat::Text => (0..job.scans.len()).collect(),
+        None if args.all || !is_for_people => (0..job.scans.len()).collect(),
         None => (0..job.scans.len().min(SHOWN_SCANS)).collect(),
     };
     indexes.sort_by_cached_key(|&index| Checker::order_of(&job.scans[index]));
@@ -66,7 +68,8 @@ pub fn run(args: &ScansArgs, out: &mut impl Write) -> Result<()> {
         },
     };
     match args.format {
-        ScansFormat::Text => report.write_text(out)?,
+        ScansFormat::Text => report.write_page(&mut Page::new(Form::Plain, out))?,
+        ScansFormat::Markdown => report.write_page(&mut Page::new(Form::Markdown, out))?,
         ScansFormat::Json => report.write_json(out)?,
         ScansFormat::Csv => report.write_csv(is_stdout_terminal(), out)?,
     }
@@ -88,7 +91,8 @@ fn write_changes(
         shows_all: args.all,
     };
     match args.format {
-        ScansFormat::Text => report.write_text(out)?,
+        ScansFormat::Text => report.write_page(&mut Page::new(Form::Plain, out))?,
+        ScansFormat::Markdown => report.write_page(&mut Page::new(Form::Markdown, out))?,
         ScansFormat::Json => report.write_json(out)?,
         ScansFormat::Csv => report.write_csv(is_stdout_terminal(), out)?,
     }

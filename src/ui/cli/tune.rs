@@ -4,9 +4,10 @@ use std::io::Write;
 
 use anyhow::{Result, bail, ensure};
 
-use super::args::{Format, TuneArgs};
+use super::args::{TuneArgs, TuneFormat};
 use super::event_log::{Given, Start};
-use super::exit::{Exit, complain, unless_closed_pipe};
+use super::exit::{Exit, complain};
+use super::problems::Problems;
 use crate::answer::analysis::{Analyzer, ReaderChoice, ReaderResult, StageTime};
 use crate::answer::job::Files;
 use crate::answer::tune::{Advice, Fastest, SparkCall, Sweep, Tuner, estimates_along};
@@ -15,6 +16,7 @@ use crate::spark::plan::NoPlan;
 use crate::spark::settings::{Key, Reader, Settings, Unit};
 use crate::support::cancel::Cancel;
 use crate::ui::report::tune::{TuneOutcome, TuneReport, TuneTimes};
+use crate::ui::report::{Form, Page};
 
 pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     let Start { given, files, scan } = args.event_log.start(Given {
@@ -122,22 +124,17 @@ pub fn run(args: &TuneArgs, out: &mut impl Write) -> Result<Exit> {
     write(&report, args.format, out)
 }
 
-fn write(report: &TuneReport, format: Format, out: &mut impl Write) -> Result<Exit> {
-    let written = match format {
-        Format::Text => report.write_text(out),
-        Format::Json => report.write_json(out),
-    };
-    unless_closed_pipe(written.and_then(|()| out.flush()))?;
-
+fn write(report: &TuneReport, format: TuneFormat, out: &mut impl Write) -> Result<Exit> {
+    let mut problems = Problems::default();
     if let Some(finding) = report.after.job_failure() {
-        let reader = report.after.reader.name();
-        complain(&format!(
-            "{reader} has a plan, but the job fails: {}",
-            finding.message
-        ));
-        return Ok(Exit::SparkFails);
+        problems.add_job_failure(report.after.reader, finding);
     }
-    Ok(Exit::Fine)
+    let fill = |page: &mut Page| report.write_page(page);
+    Ok(match format {
+        TuneFormat::Text => problems.end_with_page(Form::Plain, out, fill)?,
+        TuneFormat::Markdown => problems.end_with_page(Form::Markdown, out, fill)?,
+        TuneFormat::Json => problems.end_after(report.write_json(out), out)?,
+    })
 }
 
 fn check_can_sweep(key: Key, settings: &Settings) -> Result<()> {

@@ -1,8 +1,9 @@
 //! The findings in the report of `splitscope plan`.
 
-use std::io::{Result, Write};
+use std::io::Result;
 
-use super::lines::line;
+use super::lines::write_finding_list;
+use super::page::Page;
 use super::plan_report::PlanReport;
 use crate::answer::findings::{Finding, FindingKind};
 use crate::spark::settings::Reader;
@@ -25,7 +26,9 @@ impl<'a> MergedFindings<'a> {
         if let Some(comparison) = report.comparison {
             for brief in &comparison.briefs {
                 if comparison.row_of(brief.reader).is_some() {
-                    merged.add(brief.reader, brief.findings.iter());
+                    // Why there is no plan already stands in the table.
+                    let findings = brief.findings.iter();
+                    merged.add(brief.reader, findings.filter(|found| !found.is_failure()));
                 }
             }
         } else {
@@ -60,17 +63,15 @@ impl<'a> MergedFindings<'a> {
     }
 }
 
-pub(super) fn write_findings(report: &PlanReport, out: &mut impl Write) -> Result<()> {
+pub(super) fn write_findings(report: &PlanReport, page: &mut Page) -> Result<()> {
     let merged = MergedFindings::of(report);
-    if !merged.shared.is_empty() {
-        writeln!(out, "\nFindings")?;
-    }
+    let mut labelled = vec![];
     for SharedFinding { finding, readers } in &merged.shared {
         let mut label = finding.severity.name().to_owned();
         if readers.len() < merged.reader_count {
             label = format!("{label} ({})", readers.join(", "));
         }
-        line(out, 2, &format!("{label}: {}", finding.message))?;
+        labelled.push((label, *finding));
     }
-    Ok(())
+    write_finding_list(page, labelled)
 }

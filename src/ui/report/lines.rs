@@ -1,30 +1,21 @@
-//! The lines that the text reports share.
+//! The lines that the reports for people share.
 
-use std::io::{Result, Write};
+use std::io::Result;
 
+use super::page::Page;
 use super::worked_out::WorkedOut;
+use crate::answer::analysis::LimitCheck;
 use crate::answer::explanation::Provenance;
+use crate::answer::findings::Finding;
 use crate::spark::files::InputTree;
 use crate::spark::settings::Settings;
-use crate::support::text::{aligned_columns, counted, printable};
+use crate::support::text::counted;
 
 const USUAL_WIDTH: usize = 80;
 
-/// Writes one line, with names made safe for a terminal.
-pub(super) fn line(out: &mut impl Write, indent: usize, text: &str) -> Result<()> {
-    writeln!(out, "{:indent$}{}", "", printable(text))
-}
-
-pub(super) fn write_table(out: &mut impl Write, indent: usize, rows: &[Vec<String>]) -> Result<()> {
-    for row in aligned_columns(rows) {
-        line(out, indent, &row)?;
-    }
-    Ok(())
-}
-
 /// The input, and what is known and assumed of it.
 pub(super) fn heading(
-    out: &mut impl Write,
+    page: &mut Page,
     title: &str,
     tree: &InputTree,
     settings: &Settings,
@@ -32,24 +23,45 @@ pub(super) fn heading(
     let provenance = Provenance::of(tree, settings);
     let overview = provenance.overview(tree);
     let version = settings.version.name();
-    line(out, 0, &format!("{title}: {overview} · Spark {version}"))?;
+    page.title(title, &format!("{overview} · Spark {version}"))?;
     for text in provenance.lines(USUAL_WIDTH) {
-        line(out, 0, &text)?;
+        page.line(0, &text)?;
     }
     if let Some(sentence) = WorkedOut::of(settings).sentence() {
-        line(out, 0, &sentence)?;
+        page.line(0, &sentence)?;
     }
     Ok(())
 }
 
 /// The count is shown because requests cost money, and load a NameNode.
-pub(super) fn write_requests(out: &mut impl Write, requests: Option<u64>) -> Result<()> {
+pub(super) fn write_requests(page: &mut Page, requests: Option<u64>) -> Result<()> {
     match requests {
-        Some(requests) => line(
-            out,
+        Some(requests) => page.line(
             0,
             &format!("{} sent to the store.", counted(requests, "request")),
         ),
         None => Ok(()),
     }
+}
+
+/// Each with its label, which starts with its severity.
+pub(super) fn write_finding_list(
+    page: &mut Page,
+    mut findings: Vec<(String, &Finding)>,
+) -> Result<()> {
+    findings.retain(|(_, finding)| page.takes(&finding.message));
+    if !findings.is_empty() {
+        page.section(0, "Findings")?;
+    }
+    for (label, finding) in findings {
+        page.line(2, &format!("{label}: {}", finding.message))?;
+    }
+    Ok(())
+}
+
+/// Of the limits that are exceeded, or that cannot be checked.
+pub(super) fn limit_messages(page: &mut Page, limits: &[LimitCheck]) -> Vec<String> {
+    let notable = limits.iter().filter(|check| check.is_notable());
+    let messages = notable.map(LimitCheck::message);
+    messages.filter(|message| page.takes(message)).collect()
 }

@@ -1,4 +1,4 @@
-//! The answer without a screen: text for people, JSON and CSV for programs.
+//! The answer without a screen: text and Markdown for people, JSON and CSV for programs.
 
 mod bad_clause;
 pub mod csv;
@@ -13,6 +13,7 @@ mod json_time;
 mod json_write;
 pub mod lake;
 mod lines;
+mod page;
 mod plan_report;
 pub mod prometheus;
 pub mod scans;
@@ -22,4 +23,5 @@ pub mod watch;
 pub mod worked_out;
 
 pub use bad_clause::BadClause;
+pub use page::{Form, Page};
 pub use plan_report::{PlanReport, ReportDetail, SmallFileReport};

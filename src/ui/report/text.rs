@@ -1,11 +1,13 @@
 //! The report of `splitscope plan` for people.
 
-use std::io::{Result, Write};
+use std::io::Result;
+use std::iter::once;
 
 use strum::VariantArray;
 
 use super::findings::write_findings;
-use super::lines::{heading, line, write_requests, write_table};
+use super::lines::{heading, limit_messages, write_requests};
+use super::page::{Page, TableRow, in_columns};
 use super::plan_report::{PlanReport, SmallFileReport};
 use super::scans::write_start;
 use crate::answer::analysis::{
@@ -14,7 +16,8 @@ use crate::answer::analysis::{
 };
 use crate::answer::explanation::{self, BeforeScan};
 use crate::input::rows::CountMode;
-use crate::support::text::{aligned_columns, counted, grouped, size};
+use crate::spark::plan::NoPlan;
+use crate::support::text::{counted, grouped, size};
 
 const SHOWN_FOLDERS: usize = 20;
 const SHOWN_HOSTS: usize = 6;
@@ -26,34 +29,34 @@ const FOLDER_HEADINGS: [&str; 5] = [
     "partitions if read alone",
 ];
 
-pub fn write(report: &PlanReport, out: &mut impl Write) -> Result<()> {
+pub fn write(report: &PlanReport, page: &mut Page) -> Result<()> {
     let analysis = report.analysis;
     if let Some(scan) = report.scan {
-        write_start(scan, &analysis.settings, out)?;
+        write_start(scan, &analysis.settings, page)?;
     }
-    heading(out, report.title, &analysis.tree, &analysis.settings)?;
-    write_requests(out, report.requests)?;
+    heading(page, report.title, &analysis.tree, &analysis.settings)?;
+    write_requests(page, report.requests)?;
     if let Some(note) = report.choice.note() {
-        line(out, 0, &note)?;
+        page.line(0, &note)?;
     }
     if let Some(comparison) = report.comparison {
-        write_comparison(comparison, out)?;
+        write_comparison(comparison, page)?;
     }
     for result in analysis.results() {
         if is_shown(report, result) {
-            write_section(report, result, out)?;
+            write_section(report, result, page)?;
         }
     }
-    write_findings(report, out)?;
+    write_findings(report, page)?;
     if let Some(small_files) = &report.small_files {
-        write_small_files(analysis, small_files, out)?;
+        write_small_files(analysis, small_files, page)?;
     }
-    let limits = report.limits.iter().filter(|check| check.is_notable());
-    for (place, check) in limits.enumerate() {
-        if place == 0 {
-            writeln!(out)?;
-        }
-        line(out, 0, &check.message())?;
+    let messages = limit_messages(page, report.limits);
+    if !messages.is_empty() {
+        page.gap()?;
+    }
+    for message in messages {
+        page.line(0, &message)?;
     }
     Ok(())
 }
@@ -73,203 +76,273 @@ fn lists_partitions(report: &PlanReport, result: &ReaderResult) -> bool {
     report.details.partitions || (has_rows && report.count_mode == CountMode::Everything)
 }
 
-fn write_comparison(comparison: &ReaderComparison, out: &mut impl Write) -> Result<()> {
+fn write_comparison(comparison: &ReaderComparison, page: &mut Page) -> Result<()> {
     let mut headings = vec!["reader".to_owned()];
     for column in ReaderColumn::VARIANTS {
         headings.push(column.heading().to_owned());
     }
     let mut cells = vec![headings];
-    cells.extend(comparison.rows.iter().map(comparison_cells));
-    let lines = aligned_columns(&cells);
-
-    writeln!(out)?;
-    line(out, 0, &lines[0])?;
-    for (row, text) in comparison.rows.iter().zip(&lines[1..]) {
-        line(out, 0, text)?;
-        if let [_, others @ ..] = &row.readers[..]
-            && !others.is_empty()
-        {
-            let names: Vec<&str> = others.iter().map(|reader| reader.name()).collect();
-            line(out, 2, &format!("also {}", names.join(", ")))?;
-        }
-        for qualifier in row.brief.qualifiers() {
-            line(out, 2, &format!("({})", qualifier.short()))?;
-        }
+    cells.extend(
+        comparison
+            .rows
+            .iter()
+            .map(|row| comparison_cells(row, page)),
+    );
+    let mut table = in_columns(0, cells);
+    table[0].cells.push("notes".to_owned());
+    for (row, shown) in comparison.rows.iter().zip(&mut table[1..]) {
+        add_notes(row, page, shown);
     }
+    page.gap()?;
+    page.laid_out_table(table)?;
 
     let cores = counted(comparison.cores as u64, "core");
-    line(out, 0, &format!("Waves are on {cores}."))?;
+    page.line(0, &format!("Waves are on {cores}."))?;
     let job_fails = |row: &ComparisonRow| row.brief.job_failure().is_some();
     if comparison.rows.iter().any(job_fails) {
-        line(out, 0, "! marks a job that fails after planning.")?;
+        page.line(0, "! marks a job that fails after planning.")?;
     }
     if let Some(note) = comparison.skew_note() {
-        line(out, 0, &note)?;
+        page.line(0, &note)?;
     }
     for note in &comparison.filter_notes {
-        line(out, 0, note)?;
+        page.line(0, note)?;
     }
     if let Some(note) = comparison.unfit_note() {
-        line(out, 0, &note)?;
+        page.line(0, &note)?;
     }
     Ok(())
 }
 
 /// Where there is no plan, the reason runs on in place of the figures.
-fn comparison_cells(row: &ComparisonRow) -> Vec<String> {
+fn comparison_cells(row: &ComparisonRow, page: &mut Page) -> Vec<String> {
     let mut cells = vec![row.brief.reader.name().to_owned()];
     for &column in ReaderColumn::VARIANTS {
         cells.extend(row.cell(column));
     }
     if let Err(no_plan) = &row.brief.figures {
-        cells.push(format!("{}: {}", no_plan.verb(), no_plan.message()));
+        cells.push(failure_cell(no_plan, page));
     }
     cells
 }
 
-fn write_section(report: &PlanReport, result: &ReaderResult, out: &mut impl Write) -> Result<()> {
+fn failure_cell(no_plan: &NoPlan, page: &mut Page) -> String {
+    if page.takes(no_plan.message()) {
+        format!("{}: {}", no_plan.verb(), no_plan.message())
+    } else {
+        no_plan.verb().to_owned()
+    }
+}
+
+/// They stand below the row in plain text, and in a last column in Markdown.
+fn add_notes(row: &ComparisonRow, page: &mut Page, shown: &mut TableRow) {
+    let mut notes = vec![];
+    if let Err(no_plan) = &row.brief.figures
+        && page.takes(no_plan.message())
+        && !no_plan.remedy().is_empty()
+    {
+        notes.push(no_plan.remedy().to_owned());
+    }
+    for qualifier in row.brief.qualifiers() {
+        notes.push(format!("({})", qualifier.short()));
+    }
+    let names: Vec<&str> = row.readers.iter().map(|reader| reader.name()).collect();
+    if names.len() > 1 {
+        shown
+            .lines
+            .push((2, format!("also {}", names[1..].join(", "))));
+        shown.cells[0] = names.join(", ");
+    }
+    shown
+        .lines
+        .extend(notes.iter().map(|note| (2, note.clone())));
+
+    if row.brief.figures.is_err() {
+        let failure = shown.cells.pop().unwrap_or_default();
+        notes.insert(0, failure + ".");
+    }
+    shown
+        .cells
+        .resize(1 + ReaderColumn::VARIANTS.len(), String::new());
+    shown.cells.push(notes.join(" "));
+}
+
+/// A cause that several readers share is told under the first of them.
+fn write_no_plan(
+    report: &PlanReport,
+    result: &ReaderResult,
+    no_plan: &NoPlan,
+    page: &mut Page,
+) -> Result<()> {
+    let cause = no_plan.message();
+    if !page.takes(cause) {
+        return page.line(2, "Standard error says why.");
+    }
+    if report.comparison.is_some() {
+        return page.line(2, "The table above says why.");
+    }
+    let has_cause = |other: &&ReaderResult| {
+        other
+            .result
+            .as_ref()
+            .is_err_and(|own| own.message() == cause)
+    };
+    let first = report.analysis.results().iter().find(has_cause);
+    if let Some(first) = first.filter(|first| first.reader != result.reader) {
+        return page.line(
+            2,
+            &format!("For the same reason as {}.", first.reader.name()),
+        );
+    }
+    page.line(2, cause)?;
+    page.line(2, no_plan.remedy())
+}
+
+fn write_section(report: &PlanReport, result: &ReaderResult, page: &mut Page) -> Result<()> {
     let tree = &report.analysis.tree;
     let settings = &report.analysis.settings;
-    write!(out, "\n{}", result.qualified_headline())?;
+    let mut headline = result.qualified_headline();
     if result.job_failure().is_some() {
-        write!(out, ", but the job fails")?;
+        headline += ", but the job fails";
     }
-    writeln!(out)?;
+    page.section(0, &headline)?;
     let summary = match &result.result {
         Ok(summary) => summary,
-        Err(no_plan) => {
-            line(out, 2, no_plan.message())?;
-            return line(out, 2, no_plan.remedy());
-        }
+        Err(no_plan) => return write_no_plan(report, result, no_plan, page),
     };
-    write_summary(report, summary, out)?;
+    write_summary(report, summary, page)?;
     if let Some(forecast) = &summary.write {
-        write_forecast(forecast, out)?;
+        write_forecast(forecast, page)?;
     }
     let plan = &summary.plan;
     if lists_partitions(report, result) {
-        write_partitions(report, summary, out)?;
+        write_partitions(report, summary, page)?;
     }
     if report.details.log {
-        writeln!(out, "\n  Allocation")?;
-        for step in 0..plan.step_count() {
-            line(out, 2, &explanation::step(tree, settings, plan, step))?;
-        }
+        page.section(2, "Allocation")?;
+        let step = |step| explanation::step(tree, settings, plan, step);
+        page.code(2, "text", (0..plan.step_count()).map(step))?;
     }
     Ok(())
 }
 
-fn write_summary(report: &PlanReport, summary: &PlanSummary, out: &mut impl Write) -> Result<()> {
+fn write_summary(report: &PlanReport, summary: &PlanSummary, page: &mut Page) -> Result<()> {
     let stats = &summary.stats;
     for note in summary.filter_notes() {
-        line(out, 2, &note)?;
+        page.line(2, &note)?;
     }
     if !summary.plan.inputs.files.is_empty() {
         for formula in explanation::formula(&summary.plan) {
-            line(out, 2, &formula)?;
+            page.line(2, &formula)?;
         }
         let sizes = explanation::size_spread(stats, summary.evenness());
         let waves = explanation::waves(stats, report.analysis.settings.cores());
-        line(out, 2, &format!("{sizes} · {waves}"))?;
-        write_rows(report, summary, out)?;
+        page.line(2, &format!("{sizes} · {waves}"))?;
+        write_rows(report, summary, page)?;
     }
-    line(out, 2, &summary.why)?;
+    page.line(2, &summary.why)?;
     if stats.count > 0 {
-        line(out, 2, &summary.what_to_change)?;
+        page.line(2, &summary.what_to_change)?;
     }
     for qualifier in &summary.qualifiers {
-        line(out, 2, &qualifier.full())?;
+        page.line(2, &qualifier.full())?;
     }
     let time = report.time_of(summary.plan.reader);
     for sentence in time.into_iter().flat_map(StageTime::sentences) {
-        line(out, 2, &sentence)?;
+        page.line(2, &sentence)?;
     }
     for sentence in report
         .before_scan(summary)
         .iter()
         .flat_map(BeforeScan::sentences)
     {
-        line(out, 2, &sentence)?;
+        page.line(2, &sentence)?;
     }
     Ok(())
 }
 
-fn write_rows(report: &PlanReport, summary: &PlanSummary, out: &mut impl Write) -> Result<()> {
+fn write_rows(report: &PlanReport, summary: &PlanSummary, page: &mut Page) -> Result<()> {
     if let Ok(rows) = &summary.rows
         && rows.unknown < rows.by_partition.len()
     {
         if let Some(spread) = explanation::row_spread(rows) {
-            line(out, 2, &spread)?;
+            page.line(2, &spread)?;
         }
-        line(out, 2, &explanation::row_totals(rows))?;
+        page.line(2, &explanation::row_totals(rows))?;
     }
     if let Some(note) = report.unknown_rows_note(summary) {
-        line(out, 2, &note)?;
+        page.line(2, &note)?;
     }
     Ok(())
 }
 
-fn write_forecast(forecast: &WriteForecast, out: &mut impl Write) -> Result<()> {
-    writeln!(out)?;
-    line(out, 2, &forecast.title())?;
+fn write_forecast(forecast: &WriteForecast, page: &mut Page) -> Result<()> {
+    page.section(2, &forecast.title())?;
     for outcome in forecast.outcomes() {
-        line(out, 4, &outcome)?;
+        page.line(4, &outcome)?;
     }
-    line(out, 2, &forecast.why())?;
-    line(out, 4, &forecast.code())?;
+    page.line(2, &forecast.why())?;
+    page.code(4, "python", [forecast.code()])?;
     for sentence in forecast.assumptions() {
-        line(out, 2, &sentence)?;
+        page.line(2, &sentence)?;
     }
     Ok(())
 }
 
-fn write_partitions(
-    report: &PlanReport,
-    summary: &PlanSummary,
-    out: &mut impl Write,
-) -> Result<()> {
+fn write_partitions(report: &PlanReport, summary: &PlanSummary, page: &mut Page) -> Result<()> {
+    let headings = TableRow::headings(&["partition", "size", "rows", "chunks", "hosts"]);
+    let partitions = 0..summary.plan.partition_count();
+    let rows = partitions.flat_map(|partition| partition_rows(report, summary, partition));
+    page.section(2, "Partitions")?;
+    page.laid_out_table(once(headings).chain(rows))
+}
+
+/// The partition's own row, and one for each chunk if it has several.
+fn partition_rows(report: &PlanReport, summary: &PlanSummary, partition: usize) -> Vec<TableRow> {
     let tree = &report.analysis.tree;
     let plan = &summary.plan;
     let digits = plan.partition_count().saturating_sub(1).to_string().len();
-    // Chunks stand below the column that follows the sizes.
-    let chunk_indent = digits + 17;
-    writeln!(out, "\n  Partitions")?;
-    for (partition, &bytes) in plan.sizes().iter().enumerate() {
-        let mut cells = vec![format!("P{partition:<digits$}  {:>10}", size(bytes))];
-        if let Ok(rows) = &summary.rows {
-            let count = match rows.by_partition[partition] {
-                Some(count) => explanation::row_count(count, rows.is_upper_bound),
-                None => "rows unknown".to_owned(),
-            };
-            let width = if rows.is_upper_bound { 23 } else { 15 };
-            cells.push(format!("{count:>width$}"));
-        }
-        let mut chunks = plan.chunks(partition);
-        if chunks.len() == 1 {
-            cells.extend(
-                chunks
-                    .next()
-                    .map(|only| explanation::chunk(tree, plan, only)),
-            );
-        } else {
-            cells.push(counted(chunks.len() as u64, "chunk"));
-        }
-        if plan.reader.has_input_format() {
-            let hosts = explanation::hosts(&plan.hosts(partition), SHOWN_HOSTS);
-            cells.push(format!("on {hosts}"));
-        }
-        line(out, 2, &cells.join("  "))?;
-        for chunk in chunks {
-            line(out, chunk_indent, &explanation::chunk(tree, plan, chunk))?;
-        }
+    let bytes = size(plan.sizes()[partition]);
+    let mut parts = vec![format!("P{partition:<digits$}  {bytes:>10}")];
+
+    let mut row_count = String::new();
+    if let Ok(rows) = &summary.rows {
+        row_count = match rows.by_partition[partition] {
+            Some(count) => explanation::row_count(count, rows.is_upper_bound),
+            None => "rows unknown".to_owned(),
+        };
+        let width = if rows.is_upper_bound { 23 } else { 15 };
+        parts.push(format!("{row_count:>width$}"));
     }
-    Ok(())
+    let describe = |chunk| explanation::chunk(tree, plan, chunk);
+    let mut chunks: Vec<String> = plan.chunks(partition).map(describe).collect();
+    let content = match chunks.len() {
+        1 => chunks.remove(0),
+        count => counted(count as u64, "chunk"),
+    };
+    parts.push(content.clone());
+    let mut hosts = String::new();
+    if plan.reader.has_input_format() {
+        hosts = explanation::hosts(&plan.hosts(partition), SHOWN_HOSTS);
+        parts.push(format!("on {hosts}"));
+    }
+
+    let own = TableRow {
+        cells: vec![format!("P{partition}"), bytes, row_count, content, hosts],
+        lines: vec![(2, parts.join("  "))],
+    };
+    // Chunks stand below the column that follows the sizes.
+    let below = chunks.into_iter().map(|chunk| TableRow {
+        cells: vec![String::new(), String::new(), String::new(), chunk.clone()],
+        lines: vec![(digits + 17, chunk)],
+    });
+    once(own).chain(below).collect()
 }
 
 fn write_small_files(
     analysis: &Analysis,
     small_files: &SmallFileReport,
-    out: &mut impl Write,
+    page: &mut Page,
 ) -> Result<()> {
     let SmallFileReport {
         counts,
@@ -278,26 +351,30 @@ fn write_small_files(
         code,
     } = small_files;
     let tree = &analysis.tree;
-    writeln!(out, "\nSmall files, under {}", compaction.reader.name())?;
+    page.section(
+        0,
+        &format!("Small files, under {}", compaction.reader.name()),
+    )?;
     if tree.data.files == 0 && counts.unread_folders == 0 {
-        return line(out, 2, "There are no files.");
+        return page.line(2, "There are no files.");
     }
     let share = explanation::small_share(counts.small, tree.data, analysis.small_size());
-    line(out, 2, &share)?;
+    page.line(2, &share)?;
     for note in counts.left_out_notes() {
-        line(out, 2, &note)?;
+        page.line(2, &note)?;
     }
     for paragraph in diagnosis.paragraphs() {
-        line(out, 2, &paragraph)?;
+        page.line(2, &paragraph)?;
     }
 
     let mut histogram = vec![];
     for bar in &counts.histogram {
         histogram.push(vec![bar.label.to_owned(), grouped(bar.files)]);
     }
-    write_table(out, 4, &histogram)?;
+    let headings = TableRow::headings(&["size", "files"]);
+    page.laid_out_table(once(headings).chain(in_columns(4, histogram)))?;
 
-    line(out, 2, &compaction.summary())?;
+    page.line(2, &compaction.summary())?;
     let mut folders = vec![FOLDER_HEADINGS.map(str::to_owned).to_vec()];
     for count in counts.by_small_files.iter().take(SHOWN_FOLDERS) {
         let mut cells = vec![
@@ -310,13 +387,13 @@ fn write_small_files(
         }
         folders.push(cells);
     }
-    write_table(out, 4, &folders)?;
+    page.table(4, folders)?;
     match code {
-        CompactionCode::None(why) => line(out, 2, why),
+        CompactionCode::None(why) => page.line(2, why),
         CompactionCode::PySpark(code) => {
-            writeln!(out, "\nPySpark that compacts them")?;
+            page.section(0, "PySpark that compacts them")?;
             // With no indent, so that it can be pasted.
-            code.lines().try_for_each(|text| line(out, 0, text))
+            page.code(0, "python", code.lines())
         }
     }
 }

@@ -10,7 +10,7 @@ use super::json_parts::{BriefJson, FindingJson, LimitJson, QualifierJson};
 use super::json_rows::{FilterJson, RecordsJson};
 use super::json_table::DeadJson;
 use super::lake::json::DatasetJson;
-use super::lines::line;
+use super::page::{Form, Page};
 use super::worked_out::WorkedOut;
 use crate::answer::analysis::{
     Amount, Analysis, LimitCheck, PlanSummary, ReaderChoice, ReaderResult,
@@ -215,7 +215,7 @@ impl WatchLine {
         } else {
             let mut parts = vec![self.text.clone()];
             parts.extend(live_status_text(live));
-            line(out, 0, &format!("{time}  {}", parts.join(" · ")))?;
+            Page::new(Form::Plain, out).line(0, &format!("{time}  {}", parts.join(" · ")))?;
         }
         out.flush()
     }

@@ -12,5 +12,5 @@ mod seconds;
 mod secrets;
 mod starting;
 mod verdicts;
-mod whole_job;
+pub mod whole_job;
 mod zipped;

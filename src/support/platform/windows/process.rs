@@ -2,9 +2,9 @@
 
 #![expect(clippy::unnecessary_wraps, reason = "these can fail on Unix")]
 
-use std::io;
+use std::io::{self, IsTerminal};
 
-use crate::support::platform::types::Signal;
+use crate::support::platform::types::{Destinations, Signal};
 
 pub fn on_signal(_handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
     Ok(())
@@ -24,3 +24,12 @@ pub fn is_hang_up(error: &io::Error) -> bool {
 
 /// Only the next write shows that a pipe has no reader.
 pub fn on_output_closed(_handle: impl FnOnce() + Send + 'static) {}
+
+/// Only a console is recognised.
+pub fn destinations_of(out: &io::Stdout, error: &io::Stderr) -> Destinations {
+    if out.is_terminal() && error.is_terminal() {
+        Destinations::Same
+    } else {
+        Destinations::Apart
+    }
+}

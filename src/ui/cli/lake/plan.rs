@@ -5,16 +5,17 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::choice::OpenLake;
-use crate::answer::analysis::LimitCheck;
 use crate::answer::lake::Survey;
 use crate::input::Progress;
 use crate::support::clock;
 use crate::support::output::{is_stdout_terminal, with_status_line};
 use crate::support::text::counted;
 use crate::ui::cli::args::{PlanArgs, PlanFormat, Show};
-use crate::ui::cli::exit::{Exit, complain, unless_closed_pipe};
+use crate::ui::cli::exit::Exit;
+use crate::ui::cli::problems::Problems;
 use crate::ui::report::lake::{self, LakeReport};
 use crate::ui::report::prometheus::ScanState;
+use crate::ui::report::{Form, Page};
 
 pub fn plan(args: &PlanArgs, open: &OpenLake, out: &mut impl Write) -> Result<Exit> {
     let survey = &survey_with_progress(open)?;
@@ -29,8 +30,12 @@ pub fn plan(args: &PlanArgs, open: &OpenLake, out: &mut impl Write) -> Result<Ex
         shows_small_files: args.show.contains(&Show::SmallFiles),
         now,
     };
+    let mut problems = Problems::default();
+    problems.add_limits(limits.iter());
+    let fill = |page: &mut Page| lake::text::write(report, page);
     let written = match args.format {
-        PlanFormat::Text => lake::text::write(report, out),
+        PlanFormat::Text => return Ok(problems.end_with_page(Form::Plain, out, fill)?),
+        PlanFormat::Markdown => return Ok(problems.end_with_page(Form::Markdown, out, fill)?),
         PlanFormat::Json => lake::json::write(report, out),
         PlanFormat::Csv => lake::csv::write(report, is_stdout_terminal(), out),
         PlanFormat::Prometheus => {
@@ -41,21 +46,7 @@ pub fn plan(args: &PlanArgs, open: &OpenLake, out: &mut impl Write) -> Result<Ex
             lake::metrics::write(report, &open.lake.top().path, scan, out)
         }
     };
-    unless_closed_pipe(written.and_then(|()| out.flush()))?;
-
-    // A person at a terminal has just read these in the text; a log or a pipe has not.
-    if args.format != PlanFormat::Text || !is_stdout_terminal() {
-        for check in limits.iter().filter(|check| check.is_notable()) {
-            complain(&check.message());
-        }
-    }
-    Ok(if limits.iter().any(LimitCheck::is_exceeded) {
-        Exit::LimitExceeded
-    } else if limits.iter().any(LimitCheck::is_unknown) {
-        Exit::WrongCall
-    } else {
-        Exit::Fine
-    })
+    Ok(problems.end_after(written, out)?)
 }
 
 fn survey_with_progress(open: &OpenLake) -> Result<Survey> {

@@ -1,11 +1,12 @@
 //! A lake's report for people.
 
-use std::io::{Result, Write};
+use std::io::Result;
 
 use super::report::LakeReport;
 use crate::answer::lake::Row;
 use crate::support::text::counted;
-use crate::ui::report::lines::{line, write_requests, write_table};
+use crate::ui::report::lines::{limit_messages, write_requests};
+use crate::ui::report::page::Page;
 
 const HEADINGS: [&str; 8] = [
     "dataset",
@@ -20,18 +21,18 @@ const HEADINGS: [&str; 8] = [
 /// Without `--show small-files`.
 const EXPLAINED_DATASETS: usize = 5;
 
-pub fn write(report: &LakeReport, out: &mut impl Write) -> Result<()> {
+pub fn write(report: &LakeReport, page: &mut Page) -> Result<()> {
     let survey = report.survey;
-    line(out, 0, &format!("{}: {}", report.title, survey.overview()))?;
-    line(out, 0, &survey.headline())?;
-    write_requests(out, report.requests)?;
+    page.title(report.title, &survey.overview())?;
+    page.line(0, &survey.headline())?;
+    write_requests(page, report.requests)?;
     if survey.rows.is_empty() {
-        return Ok(());
+        return write_limits(report, page);
     }
-    writeln!(out)?;
+    page.gap()?;
     let mut table = vec![HEADINGS.map(str::to_owned).to_vec()];
     table.extend(survey.rows.iter().map(|row| cells(row, report.now)));
-    write_table(out, 0, &table)?;
+    page.table(0, table)?;
 
     let mut explained = 0;
     let mut unexplained = 0;
@@ -47,25 +48,26 @@ pub fn write(report: &LakeReport, out: &mut impl Write) -> Result<()> {
         }
         paragraphs.extend(row.problem_sentence());
         if !paragraphs.is_empty() {
-            writeln!(out)?;
-            line(out, 0, &row.place().name)?;
+            page.section(0, &row.place().name)?;
         }
         for paragraph in paragraphs {
-            line(out, 2, &paragraph)?;
+            page.line(2, &paragraph)?;
         }
     }
-    writeln!(out)?;
+    page.gap()?;
     if unexplained > 0 {
         let datasets = counted(unexplained, "more dataset");
-        line(out, 0, &format!("--show small-files explains {datasets}."))?;
+        page.line(0, &format!("--show small-files explains {datasets}."))?;
     }
-    line(
-        out,
-        0,
+    page.line(0,
         "For a dataset's partitions and the code that compacts it, plan it alone with --show small-files.",
     )?;
-    for check in report.limits.iter().filter(|check| check.is_notable()) {
-        line(out, 0, &check.message())?;
+    write_limits(report, page)
+}
+
+fn write_limits(report: &LakeReport, page: &mut Page) -> Result<()> {
+    for message in limit_messages(page, report.limits) {
+        page.line(0, &message)?;
     }
     Ok(())
 }

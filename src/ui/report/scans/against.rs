@@ -9,7 +9,7 @@ use crate::answer::job::{self, Change, Figures, Job};
 use crate::support::text::{grouped, size};
 use crate::ui::report::csv::{into_io_error, safe_cell, writer_with};
 use crate::ui::report::json_line::write_line;
-use crate::ui::report::lines::line;
+use crate::ui::report::page::{Page, TableRow};
 
 const SHOWN_CHANGES: usize = 20;
 const CSV_HEADER: [&str; 13] = [
@@ -109,13 +109,14 @@ impl ComparisonReport<'_> {
         writer.flush()
     }
 
-    pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
+    pub fn write_page(&self, page: &mut Page) -> Result<()> {
+        page.caption("Two runs compared")?;
         for ((side, title), job) in ["Old", "New"].iter().zip(self.titles).zip(self.jobs) {
             let mut facts = job.facts();
             if !job.is_finished {
                 facts.push("in progress".to_owned());
             }
-            line(out, 0, &format!("{side}: {title} · {}", facts.join(" · ")))?;
+            page.line(0, &format!("{side}: {title} · {}", facts.join(" · ")))?;
         }
         let [old, new] = self.jobs.map(|job| job.task_time);
         let total = old_to_new([old, new].map(|time| Some(time.total())), job::duration);
@@ -126,8 +127,8 @@ impl ComparisonReport<'_> {
                 parts.push(format!("{name} {times}"));
             }
         }
-        line(out, 0, &format!("Task time {total}"))?;
-        line(out, 2, &parts.join(" · "))?;
+        page.line(0, &format!("Task time {total}"))?;
+        page.line(2, &parts.join(" · "))?;
 
         let most = if self.shows_all {
             usize::MAX
@@ -138,15 +139,23 @@ impl ComparisonReport<'_> {
         let differences: Vec<_> = shown.iter().map(difference).collect();
         let widths = differences.iter().map(|text| text.chars().count());
         let width = widths.max().unwrap_or(0);
-        writeln!(out)?;
+        page.gap()?;
+        let mut table = vec![TableRow::headings(&["change", "step", "old → new"])];
         for (change, difference) in shown.iter().zip(differences) {
             let heading = job::with_job(&change.step.title, change.description);
-            line(out, 0, &format!("{difference:>width$}  {heading}"))?;
-            line(out, width + 2, &figures_of(change))?;
+            let figures = figures_of(change);
+            table.push(TableRow {
+                lines: vec![
+                    (0, format!("{difference:>width$}  {heading}")),
+                    (width + 2, figures.clone()),
+                ],
+                cells: vec![difference, heading, figures],
+            });
         }
+        page.laid_out_table(table)?;
         if !others.is_empty() {
             let others = grouped(others.len() as u64);
-            line(out, 0, &format!("--all shows the other {others}."))?;
+            page.line(0, &format!("--all shows the other {others}."))?;
         }
         Ok(())
     }

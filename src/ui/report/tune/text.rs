@@ -1,6 +1,6 @@
 //! `tune` for people.
 
-use std::io::{Result, Write};
+use std::io::Result;
 
 use super::tune_report::{TuneOutcome, TuneReport, TuneTimes};
 use crate::answer::analysis::StageTime;
@@ -8,36 +8,39 @@ use crate::answer::explanation;
 use crate::answer::findings::{Finding, FindingKind};
 use crate::answer::job::Estimate;
 use crate::answer::tune::{Advice, Figure, Figures, Language, Point, Sweep, side_by_side};
-use crate::ui::report::lines::{heading, line, write_requests, write_table};
+use crate::ui::report::lines::{heading, write_finding_list, write_requests};
+use crate::ui::report::page::Page;
 use crate::ui::report::scans::write_start;
 
 impl TuneReport<'_> {
-    pub fn write_text(&self, out: &mut impl Write) -> Result<()> {
+    pub fn write_page(&self, page: &mut Page) -> Result<()> {
         if let Some(scan) = self.scan {
-            write_start(scan, self.settings, out)?;
+            write_start(scan, self.settings, page)?;
         }
-        heading(out, self.title, self.tree, self.settings)?;
-        write_requests(out, self.requests)?;
+        heading(page, self.title, self.tree, self.settings)?;
+        write_requests(page, self.requests)?;
         if let Some(note) = self.choice.note() {
-            line(out, 0, &note)?;
+            page.line(0, &note)?;
         }
-        writeln!(out)?;
-        self.write_plan_now(out)?;
-        writeln!(out)?;
+        page.gap()?;
+        self.write_plan_now(page)?;
+        page.gap()?;
         match (&self.times.fastest, self.outcome) {
-            (Some(fastest), _) => line(out, 0, &fastest.sentence())?,
-            (None, TuneOutcome::Advice(advice)) => line(out, 0, &advice.sentence())?,
+            (Some(fastest), _) => page.line(0, &fastest.sentence())?,
+            (None, TuneOutcome::Advice(advice)) => page.line(0, &advice.sentence())?,
             (None, TuneOutcome::Sweep(_)) => {}
         }
         match self.outcome {
-            TuneOutcome::Advice(advice) => self.write_advice(out, advice)?,
-            TuneOutcome::Sweep(sweep) => write_sweep(out, sweep, &self.times)?,
+            TuneOutcome::Advice(advice) => self.write_advice(page, advice)?,
+            TuneOutcome::Sweep(sweep) => write_sweep(page, sweep, &self.times)?,
         }
-        write_findings(out, &self.findings_to_show())?;
-        self.write_code(out)
+        let findings = self.findings_to_show().into_iter();
+        let labelled = findings.map(|finding| (finding.severity.name().to_owned(), finding));
+        write_finding_list(page, labelled.collect())?;
+        self.write_code(page)
     }
 
-    fn write_code(&self, out: &mut impl Write) -> Result<()> {
+    fn write_code(&self, page: &mut Page) -> Result<()> {
         let possible = self.call.languages();
         for &language in self.languages {
             let code = if possible.contains(&language) {
@@ -45,12 +48,20 @@ impl TuneReport<'_> {
             } else {
                 "-- There is no table property to set.".to_owned()
             };
-            writeln!(out, "\n# {}\n{code}", language.name())?;
+            page.gap()?;
+            page.comment_mark()?;
+            page.heading(0, language.name())?;
+            page.code(0, syntax_of(language), code.split('\n'))?;
         }
         if self.languages == [Language::PySpark] {
             let others = possible.into_iter().filter(|&own| own != Language::PySpark);
             let names: Vec<&str> = others.map(Language::name).collect();
-            writeln!(out, "\n# For other forms, add --code {}", names.join(","))?;
+            page.gap()?;
+            page.comment_mark()?;
+            page.line(
+                0,
+                &format!("For other forms, add --code {}", names.join(",")),
+            )?;
         }
         Ok(())
     }
@@ -67,27 +78,27 @@ impl TuneReport<'_> {
         shown
     }
 
-    fn write_plan_now(&self, out: &mut impl Write) -> Result<()> {
-        line(out, 0, &self.now.qualified_headline())?;
+    fn write_plan_now(&self, page: &mut Page) -> Result<()> {
+        page.heading(0, &self.now.qualified_headline())?;
         match &self.now.result {
-            Ok(summary) => line(out, 2, &summary.what_to_change)?,
-            Err(no_plan) => line(out, 2, no_plan.message())?,
+            Ok(summary) => page.line(2, &summary.what_to_change)?,
+            Err(no_plan) => page.line(2, no_plan.message())?,
         }
         if let Some(text) = explanation::no_effect(&self.keys_with_no_effect()) {
-            line(out, 2, &text)?;
+            page.line(2, &text)?;
         }
         for sentence in self.times.now.iter().flat_map(StageTime::sentences) {
-            line(out, 2, &sentence)?;
+            page.line(2, &sentence)?;
         }
         Ok(())
     }
 
-    fn write_advice(&self, out: &mut impl Write, advice: &Advice) -> Result<()> {
+    fn write_advice(&self, page: &mut Page, advice: &Advice) -> Result<()> {
         for qualifier in self.after.qualifiers() {
-            line(out, 2, &qualifier.full())?;
+            page.line(2, &qualifier.full())?;
         }
         for note in advice.notes() {
-            line(out, 2, &note)?;
+            page.line(2, &note)?;
         }
         let cores = self.settings.cores();
         let now = Figures {
@@ -100,35 +111,30 @@ impl TuneReport<'_> {
             balance: advice.balance,
             cores,
         };
-        write_table(out, 2, &side_by_side("now", &now, "advised", &advised))?;
+        page.table(2, side_by_side("now", &now, "advised", &advised))?;
         if let Some(estimate) = &self.times.after {
             let range = estimate.range_on_cores();
-            line(
-                out,
-                2,
-                &format!("Estimated time with this advice: {range}."),
-            )?;
+            page.line(2, &format!("Estimated time with this advice: {range}."))?;
             for doubt in &estimate.doubts {
-                line(out, 2, doubt.sentence())?;
+                page.line(2, doubt.sentence())?;
             }
         }
         Ok(())
     }
 }
 
-fn write_findings(out: &mut impl Write, findings: &[&Finding]) -> Result<()> {
-    if !findings.is_empty() {
-        writeln!(out, "\nFindings")?;
+/// The name by which Markdown highlights it.
+fn syntax_of(language: Language) -> &'static str {
+    match language {
+        Language::PySpark => "python",
+        Language::Scala => "scala",
+        Language::SparkSubmit => "sh",
+        Language::Sql => "sql",
     }
-    for finding in findings {
-        let severity = finding.severity.name();
-        line(out, 2, &format!("{severity}: {}", finding.message))?;
-    }
-    Ok(())
 }
 
 /// Values that give the same result share a row, so that the flat stretches show.
-fn write_sweep(out: &mut impl Write, sweep: &Sweep, times: &TuneTimes) -> Result<()> {
+fn write_sweep(page: &mut Page, sweep: &Sweep, times: &TuneTimes) -> Result<()> {
     let columns: &[Figure] = if sweep.has_rows() {
         &[
             Figure::Partitions,
@@ -166,9 +172,9 @@ fn write_sweep(out: &mut impl Write, sweep: &Sweep, times: &TuneTimes) -> Result
         }
         rows.push(row);
     }
-    write_table(out, 0, &rows)?;
+    page.table(0, rows)?;
     if let Some(unknown) = &sweep.unknown_rows {
-        line(out, 0, &unknown.sentence())?;
+        page.line(0, &unknown.sentence())?;
     }
     Ok(())
 }
