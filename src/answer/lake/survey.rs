@@ -224,8 +224,11 @@ impl Survey {
                 grouped(totals.saved)
             ));
         }
-        if totals.unread_datasets > 0 {
-            let datasets = counted(totals.unread_datasets, "dataset");
+        if let Some(unread) = self.rows.iter().find(|row| row.problem().is_some()) {
+            let datasets = match totals.unread_datasets {
+                1 => unread.place().name.clone(),
+                count => counted(count, "dataset"),
+            };
             sentences.push(format!("{datasets} cannot be read."));
         }
         if self.rows.is_empty() {

@@ -102,7 +102,7 @@ impl PileUp {
         sentences.push(match self.cause() {
             Cause::Unknown => return sentences.concat(),
             Cause::FinePartitions => format!(
-                "Compacting cannot mend this: it leaves a file in each {}.",
+                "Compacting still leaves a small file in each {}.",
                 self.partition_noun()
             ),
             _ => "Compacting helps only until the next writes.".to_owned(),

@@ -32,7 +32,12 @@ const OPENING_METHODS: [&str; 9] = [
     "sql",
 ];
 /// The call sites of PySpark's jobs, which name no line of the user's.
-const REFLECTION: [&str; 3] = ["AccessorImpl.java", "HandleAccessor.java", "<unknown>"];
+const REFLECTION: [&str; 4] = [
+    "$anonfun$",
+    "AccessorImpl.java",
+    "HandleAccessor.java",
+    "<unknown>",
+];
 /// A description can be a whole query, or a notebook's cell.
 const LONGEST_LABEL: usize = 60;
 

@@ -169,7 +169,7 @@ pub struct SettingArgs {
     /// A filter in Spark SQL, which prunes key=value folders and a table's files; several are joined by AND
     #[arg(long = "where", value_name = "CLAUSE", allow_hyphen_values = true)]
     clauses: Vec<String>,
-    /// When the job runs, for current_date() and its kin: 2026-12-26 or '2026-12-26 03:00' [default: the present]
+    /// When the job runs, for the current date and time in a filter: 2026-12-26 or '2026-12-26 03:00' [default: the present]
     #[arg(long, value_name = "TIME", value_parser = Moment::parse)]
     now: Option<Moment>,
 
@@ -302,7 +302,7 @@ impl ConfArgs {
         if !has_file || submission.loads_spark_defaults {
             match submission.spark_defaults() {
                 Some(path) if has_file => {
-                    properties::apply_as(&path, SetBy::SparkDefaults, settings)?
+                    properties::apply_as(&path, SetBy::SparkDefaults, settings)?;
                 }
                 Some(path) => properties::apply(&path, settings)?,
                 None => apply_defaults(settings)?,

@@ -89,7 +89,7 @@ fn every_page_of_every_segment_is_read_with_signed_requests() {
         format!("{AS_HIVE} --conf spark.hadoop.hive.metastore.glue.catalogid=123456789012");
     assert_eq!(
         lengths(&plan(&scratch, &server, &arguments)),
-        Vec::from_iter(1..=DAYS)
+        (1..=DAYS).collect::<Vec<_>>()
     );
     for request in server.received() {
         assert!(

@@ -87,8 +87,9 @@ impl CheckpointFile {
                 ensure!(!cancel.is_requested(), "reading was cancelled");
                 Ok(sender.send(take_changes(batch, wanted, &mut partitions)?)?)
             });
-            let applied = applier.join().expect("applying does not panic");
-            applied.and(decoded)
+            // Its error comes first, since sending fails once it has stopped.
+            applier.join().expect("applying does not panic")?;
+            decoded
         });
         read.with_context(|| self.damaged.clone())
     }

@@ -71,7 +71,7 @@ fn fine_partitions_are_not_mended_by_compacting() {
     let phrases = [
         "60 partitions",
         "3 values of day and 20 values of user",
-        "Compacting cannot mend",
+        "Compacting still leaves a small file",
     ];
     check(&scratch, "fine_partitions", &phrases);
 }

@@ -90,7 +90,7 @@ impl HiveTrace {
         self.folders.get(self.largest)
     }
 
-    pub(in crate::spark::plan) fn size_limit(&self) -> Option<u64> {
+    pub fn size_limit(&self) -> Option<u64> {
         match self.largest_folder()?.method {
             SplitMethod::Ruler(formula) => Some(formula.largest_split()),
             SplitMethod::Stripes(sizes) => Some(sizes.max.max(1) as u64),
