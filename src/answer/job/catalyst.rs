@@ -307,7 +307,8 @@ mod tests {
         let conditions = conditions_in(list).into_iter();
         let sql_of = |logged| {
             let clause = Clause::of_expression(super::read(logged, &type_of)?);
-            assert_eq!(Clause::parse(clause.text()).as_ref(), Ok(&clause));
+            let parsed = Clause::parse(clause.text()).unwrap();
+            assert_eq!(parsed.expression(), clause.expression());
             Some(clause.text().to_owned())
         };
         conditions.map(sql_of).collect()

@@ -51,7 +51,7 @@ fn json_has_the_documented_fields() {
     let monitor = &report["monitor"];
     assert_eq!(
         field_names(monitor),
-        "histogram compact_size compaction compaction_code folders"
+        "histogram pile_up default_compaction compact_size compaction compaction_code folders"
     );
     assert_eq!(
         field_names(&monitor["compaction"]),

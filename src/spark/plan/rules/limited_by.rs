@@ -87,6 +87,8 @@ impl<'a> PartitionCount<'a> {
         let limit = size_limit.max(1) as u64;
         // A combining reader's partition is just short of the limit, at most, before it takes its last chunk.
         let most_in_a_partition = 2 * u128::from(limit) - 1;
+        // Above one byte, the last files can be left over, and then join a partition of empty files.
+        let to_exceed = if limit > 1 { self.now } else { self.with_data };
         let mut chunks = 0_u64;
         let mut bytes = 0_u128;
         for (input, size) in rule.inputs.sized() {
@@ -103,7 +105,7 @@ impl<'a> PartitionCount<'a> {
                 // The limit is no more than the open cost here, or one byte, so no two chunks share a partition.
                 Rule::Pack | Rule::Bins => chunks += size.div_ceil(limit),
             }
-            if chunks > self.with_data || bytes > u128::from(self.with_data) * most_in_a_partition {
+            if chunks > self.with_data || bytes > u128::from(to_exceed) * most_in_a_partition {
                 return true;
             }
         }

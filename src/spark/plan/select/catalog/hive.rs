@@ -2,9 +2,8 @@
 //!
 //! Mirrors `listStatus` of `FileInputFormat` and `SequenceFileInputFormat`, and for ORC `AcidUtils.getAcidState`.
 
-use super::folder_is_gone;
 use super::partitions::TableFolder;
-use super::refusals::{hive_reader, not_modelled};
+use super::refusals::{folder_is_gone, hive_reader, not_modelled};
 use crate::spark::files::catalog_table::CatalogTable;
 use crate::spark::files::{EntryId, FolderId};
 use crate::spark::plan::catalog_inputs::{CatalogInputs, HiveFolder};

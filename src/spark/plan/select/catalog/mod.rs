@@ -11,10 +11,10 @@ pub use refusals::{check_is_planned, why_table_is_refused};
 use super::dataframe;
 use super::picker::Picker;
 use super::rules::CatalogRules;
+use crate::spark::files::FolderId;
 use crate::spark::files::catalog_table::CatalogTable;
-use crate::spark::files::{FolderId, Location};
 use crate::spark::plan::catalog_inputs::CatalogInputs;
-use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::spark::plan::failure::NoPlan;
 use crate::spark::plan::input_files::FileFate;
 
 pub fn pick(picker: &mut Picker, table: &CatalogTable, rules: &CatalogRules) -> Result<(), NoPlan> {
@@ -47,7 +47,7 @@ pub fn pick(picker: &mut Picker, table: &CatalogTable, rules: &CatalogRules) -> 
     } else if table.provider.is_some() {
         inputs.gone_folders.push(table.location.clone());
     } else {
-        return Err(folder_is_gone(
+        return Err(refusals::folder_is_gone(
             &table.location,
             "Restore it, or drop the table.",
         ));
@@ -76,10 +76,4 @@ fn pick_in(picker: &mut Picker, folder: FolderId) -> Result<(), NoPlan> {
         }
         false
     })
-}
-
-fn folder_is_gone(location: &Location, remedy: &str) -> NoPlan {
-    let message = format!("the catalog names a folder that does not exist: {location}");
-    let failure = Failure::new(FailureKind::PathNotFound, message, remedy);
-    failure.at(location.to_string()).in_spark()
 }

@@ -1,5 +1,6 @@
 //! The tables of a catalog that splitscope does not plan, and the readers that are not a table's own.
 
+use crate::spark::files::Location;
 use crate::spark::files::catalog_table::{CatalogTable, CatalogTableKind, Storage};
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::settings::{Conversion, Key, Reader, Settings, spelled_settings};
@@ -115,4 +116,10 @@ fn unknown(table: &CatalogTable, what: &str, class: &str) -> NoPlan {
 
 pub(super) fn not_modelled(message: String, remedy: &str) -> NoPlan {
     Failure::new(FailureKind::NotModelled, message, remedy).refused()
+}
+
+pub fn folder_is_gone(location: &Location, remedy: &str) -> NoPlan {
+    let message = format!("the catalog names a folder that does not exist: {location}");
+    let failure = Failure::new(FailureKind::PathNotFound, message, remedy);
+    failure.at(location.to_string()).in_spark()
 }
