@@ -19,6 +19,17 @@ const MAX_DEPTH: usize = 128;
 /// Few enough to share the work among threads, and to free the statistics of files that are removed.
 pub const FILES_IN_BATCH: usize = 1024;
 
+/// The bytes of a number, or of a word such as `null`.
+static IS_IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte <= b'z' {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
+        byte += 1;
+    }
+    table
+};
+
 /// The columns whose statistics are read.
 #[derive(Default, PartialEq)]
 pub struct Wanted {
@@ -119,9 +130,9 @@ impl Wanted {
         rows: &mut Option<u64>,
         found: &mut Vec<Found<'a>>,
     ) -> Option<()> {
-        let mut scanner = Scanner { rest: json };
-        scanner.take('{')?;
-        while scanner.take('}').is_none() {
+        let mut scanner = Scanner { json, place: 0 };
+        scanner.take(b'{')?;
+        while scanner.take(b'}').is_none() {
             let key = scanner.key()?;
             if let Some(statistic) = Statistic::named(key) {
                 scanner.columns(Some((&self.root, statistic)), found, 0)?;
@@ -134,7 +145,7 @@ impl Wanted {
             } else {
                 scanner.columns(None, found, 0)?;
             }
-            scanner.take(',');
+            scanner.take(b',');
         }
         Some(())
     }
@@ -168,21 +179,35 @@ fn json_text(value: &str) -> Option<Cow<'_, str>> {
 }
 
 struct Scanner<'a> {
-    rest: &'a str,
+    json: &'a str,
+    /// Of the next byte.
+    place: usize,
 }
 
 impl<'a> Scanner<'a> {
-    fn take(&mut self, mark: char) -> Option<()> {
-        self.rest = self.rest.trim_ascii_start().strip_prefix(mark)?;
-        Some(())
+    /// The next byte that is no space.
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            match *self.json.as_bytes().get(self.place)? {
+                b' ' | b'\t' | b'\n' | b'\r' => self.place += 1,
+                byte => return Some(byte),
+            }
+        }
+    }
+
+    fn take(&mut self, mark: u8) -> Option<()> {
+        (self.peek()? == mark).then(|| self.place += 1)
     }
 
     /// A string with its quotes, a number or a word.
+    #[inline]
     fn scalar(&mut self) -> Option<&'a str> {
-        let text = self.rest.trim_ascii_start();
-        let bytes = text.as_bytes();
-        let mut end = 1;
-        if *bytes.first()? == b'"' {
+        let is_string = self.peek()? == b'"';
+        let bytes = self.json.as_bytes();
+        let start = self.place;
+        let mut end = start;
+        if is_string {
+            end += 1;
             loop {
                 match *bytes.get(end)? {
                     b'"' => break,
@@ -193,13 +218,12 @@ impl<'a> Scanner<'a> {
             }
             end += 1;
         } else {
-            end = bytes
-                .iter()
-                .position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))?;
+            while IS_IN_WORD[usize::from(*bytes.get(end)?)] {
+                end += 1;
+            }
         }
-        let (value, rest) = text.split_at_checked(end)?;
-        self.rest = rest;
-        (!value.is_empty()).then_some(value)
+        self.place = end;
+        self.json.get(start..end).filter(|value| !value.is_empty())
     }
 
     /// Without its quotes.
@@ -210,7 +234,7 @@ impl<'a> Scanner<'a> {
 
     fn quoted_key(&mut self) -> Option<&'a str> {
         let key = self.scalar()?;
-        self.take(':')?;
+        self.take(b':')?;
         Some(key)
     }
 
@@ -224,18 +248,26 @@ impl<'a> Scanner<'a> {
         if depth > MAX_DEPTH {
             return None;
         }
-        if self.take('{').is_some() {
-            while self.take('}').is_none() {
-                let name = json_text(self.quoted_key()?)?;
-                let field = wanted
-                    .and_then(|(node, statistic)| Some((node.fields.get(&*name)?, statistic)));
-                self.columns(field, found, depth + 1)?;
-                self.take(',');
+        if self.take(b'{').is_some() {
+            while self.take(b'}').is_none() {
+                let key = self.quoted_key()?;
+                let mut field = None;
+                if let Some((node, statistic)) = wanted {
+                    let inner = node.fields.get(&*json_text(key)?);
+                    field = inner.map(|inner| (inner, statistic));
+                }
+                // Nearly every value is a scalar that nobody wants, which is not worth a call.
+                if field.is_none() && !matches!(self.peek()?, b'{' | b'[') {
+                    self.scalar()?;
+                } else {
+                    self.columns(field, found, depth + 1)?;
+                }
+                self.take(b',');
             }
-        } else if self.take('[').is_some() {
-            while self.take(']').is_none() {
+        } else if self.take(b'[').is_some() {
+            while self.take(b']').is_none() {
                 self.columns(None, found, depth + 1)?;
-                self.take(',');
+                self.take(b',');
             }
         } else {
             let json = self.scalar()?;
