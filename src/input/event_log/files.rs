@@ -58,7 +58,13 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
     let parts = parts_among(files.map(in_folder).collect())?;
     if parts.is_empty() {
         let visible = entries.iter().filter(|entry| !entry.name.starts_with('.'));
-        match visible.max_by_key(|entry| entry.modified) {
+        let visible: Vec<&StoreEntry> = visible.collect();
+        if let [only] = visible[..]
+            && can_be_a_log(only)
+        {
+            return find(store, &in_folder(only).path);
+        }
+        match visible.iter().max_by_key(|entry| entry.modified) {
             Some(newest) => bail!(
                 "this folder holds no events_N files; if it holds logs, name one, such as the newest, {}",
                 newest.name
@@ -67,6 +73,14 @@ pub fn find(store: &dyn Store, path: &str) -> Result<Vec<LogFile>> {
         }
     }
     Ok(parts)
+}
+
+fn can_be_a_log(entry: &StoreEntry) -> bool {
+    if entry.is_folder {
+        entry.name.starts_with(ROLLING_PREFIX)
+    } else {
+        !entry.name.starts_with(STATUS_PREFIX)
+    }
 }
 
 /// The History Server's zip has a file or a folder for each attempt of the application.

@@ -73,12 +73,13 @@ fn what_is_no_log_is_refused_by_its_cause() {
     scratch.write("logs.zip", b"PK\x03\x04");
     scratch.write("empty", "");
     scratch.write("logs/app-1", short_log());
+    scratch.write("logs/app-2", short_log());
     scratch.file("long", 65 << 20);
     for (log, cause) in [
         ("notes", "line 1: it is not one of Spark's events"),
         ("logs.zip", "this zip file is damaged"),
         ("empty", "it holds no event"),
-        ("logs", "such as the newest, app-1"),
+        ("logs", "such as the newest, app-"),
         ("long", "longer than 64 MiB, which is the limit"),
         ("missing", "no such file"),
         ("logs/app-1 --scan 2", "there is no scan 2"),
@@ -107,4 +108,15 @@ fn a_log_given_as_something_else_names_the_right_command() {
     scratch
         .run("plan log --api binaryFiles")
         .prints("binaryFiles 1 partition");
+}
+
+#[test]
+fn a_folder_with_one_log_stands_for_it() {
+    let expected = scans_in(short_log());
+    for name in ["app-1", "eventlog_v2_app/events_1_app"] {
+        let scratch = Scratch::new();
+        scratch.write(&format!("log/{name}"), short_log());
+        scratch.write("log/.app-1.crc", "crc");
+        assert_eq!(scans(&scratch), expected, "{name}");
+    }
 }
