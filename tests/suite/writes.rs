@@ -238,3 +238,29 @@ fn the_explorer_asks_for_the_keys_and_repeats_them() {
     let text = terminal.sees("splitscope plan").screen().contents();
     assert!(text.contains("--partition-by shop"), "{text}");
 }
+
+#[test]
+fn the_code_has_no_repartition_that_saves_no_file() {
+    let write = forecast(&sales(), &format!("data {ONE_TASK} --partition-by shop"));
+    assert_eq!(write["code"], r#"df.write.partitionBy("shop")"#);
+}
+
+#[test]
+fn a_key_that_the_table_lacks_is_an_error() {
+    let scratch = Scratch::new();
+    for table in ["delta/partitioned", "iceberg/pyiceberg"] {
+        let path = project_file("tests/tables").join(table);
+        let plan = |key| scratch.run(&format!("plan '{}' --partition-by {key}", path.display()));
+        for (key, remedy) in [
+            ("ctiy", "Did you mean city?"),
+            ("ctiy:5", "Did you mean city?"),
+            ("quarter", "quarter:100"),
+        ] {
+            let run = plan(key);
+            assert_eq!(run.status, 1, "{run:?}");
+            assert!(format!("{run:?}").contains(remedy), "{run:?}");
+        }
+        plan("CITY").prints("With repartition");
+        plan("quarter:4").prints("With repartition");
+    }
+}

@@ -144,8 +144,10 @@ fn misspelt_key(effect: &FilterEffect) -> Option<Finding> {
 }
 
 fn alias_assumed(effect: &FilterEffect, reader: Reader) -> Option<Finding> {
-    let can_have_structs = !matches!(reader, Reader::Text | Reader::Csv | Reader::BinaryFile);
-    let alias = effect.assumed_alias.as_ref().filter(|_| can_have_structs)?;
+    let alias = effect
+        .assumed_alias
+        .as_ref()
+        .filter(|_| reader.can_have_structs())?;
     let message = format!(
         "The plan assumes that {alias} in --where is the table's name or alias. \
          If it is a struct in the files, write its field as {alias}['field']."

@@ -167,7 +167,7 @@ impl SparkCall {
         for option in &self.options {
             reader += &setter("option", &option.name, &option.value);
         }
-        let read = match (&self.table_name, self.reader.format()) {
+        let mut read = match (&self.table_name, self.reader.format()) {
             (Some(name), _) if self.options.is_empty() => {
                 format!("spark.table({})", string_literal(name))
             }
@@ -175,6 +175,9 @@ impl SparkCall {
             (None, Some(format)) => self.read_paths(&reader, format, language),
             (None, None) => self.read_rdd(language),
         };
+        if let Some(alias) = &self.alias {
+            read = format!("{read}.alias({})", string_literal(alias));
+        }
         match &self.filter {
             Some(clause) => format!("{read}.where({})", string_literal(clause)),
             None => read,

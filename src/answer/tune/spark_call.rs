@@ -7,8 +7,9 @@ use super::spark_paths;
 use crate::answer::explanation::cannot_change;
 use crate::spark::files::InputTree;
 use crate::spark::files::table_log::ListedTable;
-use crate::spark::plan::Plan;
+use crate::spark::plan::{Plan, table_columns};
 use crate::spark::settings::{Key, MaxSizeFrom, Reader, Rule, SetBy, Settings};
+use crate::spark::sql::{Clause, is_same_name, table_qualifier};
 use crate::support::text::{counted, signed_size, sql_name};
 
 /// Stands for the name of a table in its catalog, which its files do not give.
@@ -35,6 +36,8 @@ pub struct SparkCall {
     pub table_properties: Vec<TableProperty>,
     /// The `where` clause of a DataFrame read.
     pub filter: Option<String>,
+    /// The `o` of a clause on `o.day`, which Spark resolves only on a DataFrame of that name.
+    pub alias: Option<String>,
     /// What no line of code can set, and what the user must fill in.
     pub comments: Vec<String>,
 }
@@ -55,12 +58,20 @@ impl SparkCall {
             options,
             table_properties: table_properties(reader, settings),
             filter: None,
+            alias: None,
             comments,
         };
         if reader.is_dataframe()
             && let Some(clause) = &settings.clause
         {
             call.filter = Some(clause.text().to_owned());
+            call.add_alias(
+                clause,
+                name.map_or(&[], |parts| parts),
+                tree,
+                settings,
+                plan,
+            );
         }
         if reader.uses(Key::MinPartitions) {
             call.min_partitions = settings.get(Key::MinPartitions);
@@ -89,6 +100,34 @@ impl SparkCall {
             call.name_table(table, &spark_paths::prefix(tree, settings));
         }
         call
+    }
+
+    /// `own_name` is the table's in its catalog, and empty for a read of paths.
+    fn add_alias(
+        &mut self,
+        clause: &Clause,
+        own_name: &[String],
+        tree: &InputTree,
+        settings: &Settings,
+        plan: &Plan,
+    ) {
+        let Ok(rules) = settings.sql_rules() else {
+            return;
+        };
+        let columns = table_columns(tree).unwrap_or_else(|| columns_of_folder(plan));
+        let can_have_structs = self.reader.can_have_structs();
+        let qualifier = table_qualifier(clause.expression(), &columns, can_have_structs, &rules);
+        let Some((alias, namespace)) = qualifier.split_last() else {
+            return;
+        };
+        let mut pairs = qualifier.iter().rev().zip(own_name.iter().rev());
+        if !own_name.is_empty() && pairs.all(|(one, other)| is_same_name(one, other, &rules)) {
+            return;
+        }
+        self.alias = Some(alias.clone());
+        if !namespace.is_empty() {
+            self.comment("An alias has one part, so take the database off the names in where().");
+        }
     }
 
     /// A table's path is no glob, so nothing in it is escaped.
@@ -188,7 +227,11 @@ impl SparkCall {
                 }
             }
             Rule::Pack | Rule::Combine(MaxSizeFrom::SharePerCore) if is_this_machine => {
-                self.comment(&format!("Assumes {cores}, as on this machine."));
+                let source = match settings.set_by(Key::Cores) {
+                    Some(SetBy::EventLog) => "in the event log",
+                    _ => "on this machine",
+                };
+                self.comment(&format!("Assumes {cores}, as {source}."));
             }
             Rule::Pack => self.set_number(Key::SqlMinPartitions, parallelism),
             Rule::Combine(MaxSizeFrom::SharePerCore) => {
@@ -221,6 +264,16 @@ impl SparkCall {
     fn comment(&mut self, text: &str) {
         self.comments.push(text.to_owned());
     }
+}
+
+/// The keys, and the files' outermost columns as far as the plan has read them.
+fn columns_of_folder(plan: &Plan) -> Vec<&str> {
+    let Some(effect) = &plan.inputs.filter_effect else {
+        return vec![];
+    };
+    let keys = effect.partition_columns.iter().map(|key| &key.name);
+    let in_files = effect.file_columns.as_deref().unwrap_or_default();
+    keys.chain(in_files).map(String::as_str).collect()
 }
 
 /// Spark's default needs saying only where it must override a table's property or the user's properties file.

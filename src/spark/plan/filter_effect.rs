@@ -1,5 +1,7 @@
 //! What a `where` clause did to the choice of files.
 
+use std::sync::Arc;
+
 use crate::spark::files::FileTotals;
 use crate::spark::sql::Column;
 
@@ -13,6 +15,8 @@ pub struct FilterEffect {
     pub misspelt: Option<Misspelt>,
     /// The `e` of `e.day`, where no schema showed that it is the table's alias and not a struct.
     pub assumed_alias: Option<String>,
+    /// The outermost columns of the files, where they were read to tell an alias from a struct.
+    pub file_columns: Option<Arc<[String]>>,
     /// The clause is false or null whatever the row, so Spark reads nothing at all.
     pub keeps_no_row: bool,
     /// How many `key=value` folders hold files.

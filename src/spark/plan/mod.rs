@@ -61,5 +61,5 @@ pub use select::{partitions_kept, why_table_is_refused};
 pub use stats::Stats;
 pub use steps::{Decision, Outcome, Step, Steps};
 pub use stripe_source::{FileStripes, StripeRequest, StripeSource};
-pub use table_details::{PlainFiles, Selection, TableDetails, TableRules};
+pub use table_details::{PlainFiles, Selection, TableDetails, TableRules, table_columns};
 pub use table_inputs::{ScannedFile, TableInputs};

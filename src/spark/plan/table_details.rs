@@ -23,6 +23,11 @@ pub trait TableDetails: Any + Send + Sync {
     /// A number for each of the snapshot's files, which those of one partition share.
     fn partitions_of_files(&self, snapshot: &TableSnapshot) -> Vec<usize>;
 
+    /// The names of the columns, without the fields inside them. Empty where the log does not tell.
+    fn outermost_columns(&self) -> Vec<&str> {
+        vec![]
+    }
+
     /// The value of a column in each of the snapshot's files, where the file's partition gives it. `is_column` tells
     /// the column's name. The list may end early.
     fn partition_values(
@@ -50,6 +55,18 @@ impl InputTree {
         let table = self.table.as_ref();
         table.map_or(0, |table| table.snapshot.details.get().unread_files())
     }
+}
+
+/// The outermost columns of a table, keys included, where its log or its catalog gives them.
+pub fn table_columns(tree: &InputTree) -> Option<Vec<&str>> {
+    if let Some(table) = &tree.table {
+        let columns = table.snapshot.details.get().outermost_columns();
+        return (!columns.is_empty()).then_some(columns);
+    }
+    let table = tree.catalog_table()?;
+    let columns = table.data_columns.iter().chain(&table.keys);
+    let names = columns.map(|column| column.name.as_str());
+    (!table.data_columns.is_empty()).then(|| names.collect())
 }
 
 impl Details {

@@ -152,6 +152,10 @@ impl Reader {
         }
     }
 
+    pub fn can_have_structs(self) -> bool {
+        !matches!(self, Self::Text | Self::Csv | Self::BinaryFile)
+    }
+
     pub fn is_dataframe(self) -> bool {
         !self.is_rdd()
     }

@@ -18,6 +18,7 @@ pub struct Clause {
 impl Clause {
     pub fn parse(text: &str) -> Result<Self, ClauseError> {
         check_length(text).map_err(ClauseError::new)?;
+        let text = text.trim_end_matches(|last: char| last == ';' || last.is_whitespace());
         let may_double_a_quote = text.contains("''") || text.contains("\"\"");
         Ok(Self {
             text: without_keyword(text.trim()).to_owned(),
@@ -65,7 +66,7 @@ impl Clause {
         }
     }
 
-    /// As it was given, less any leading `WHERE`, which Spark's `where()` does not take.
+    /// As it was given, less any leading `WHERE` and closing `;`, which Spark's `where()` does not take.
     pub fn text(&self) -> &str {
         &self.text
     }

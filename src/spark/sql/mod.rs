@@ -40,7 +40,7 @@ pub use expression::{ColumnName, Comparison, Expression};
 pub use function::{Function, function_names, hashed_bytes};
 pub use infer::{infer_column, unescape_path_name};
 pub use lookup::RowTest;
-pub use names::{nearest_name, with_and_without_alias};
+pub use names::{is_same_name, nearest_name, table_qualifier, with_and_without_alias};
 pub use numbers::{floating_text, parse_floating};
 pub use optimiser::{
     OnFolders, Optimised, OptimiserRules, TypedColumn, optimise, optimise_for_folders,

@@ -66,6 +66,31 @@ pub fn strip_alias(
     Ok(aliases.last().map(|alias| alias.join(".")))
 }
 
+/// The longest name that the clause gives its table, as the `o` of `o.day`. `columns` are the outermost ones that are
+/// known. Where there can be no struct, whatever stands before a name's last part is the table's.
+pub fn table_qualifier(
+    expression: &Expression,
+    columns: &[&str],
+    can_have_structs: bool,
+    rules: &SqlRules,
+) -> Vec<String> {
+    let is_column = |part: &String| {
+        let mut known = columns.iter().chain(&["_metadata"]);
+        known.any(|column| is_same_name(column, part, rules))
+    };
+    let mut longest = vec![];
+    expression.clone().for_each_name(&mut |name| {
+        let last = name.parts.len().saturating_sub(1);
+        let mut parts = name.parts.iter().take(MOST_QUALIFIERS + 1);
+        let otherwise = if can_have_structs { 0 } else { last };
+        let count = parts.position(is_column).unwrap_or(otherwise);
+        if count > longest.len() {
+            longest = name.parts[..count].to_vec();
+        }
+    });
+    longest
+}
+
 /// `name`, and what is left of it after each of the qualifiers that it can have.
 pub fn with_and_without_alias(name: &str) -> impl Iterator<Item = &str> {
     let without_first = |rest: &&str| rest.find('.').map(|dot| name.len() - rest.len() + dot + 1);

@@ -167,3 +167,36 @@ fn a_write_goes_by_the_catalogs_values() {
     assert_eq!(write["repartitioned"]["least_files"], 4);
     assert_eq!(write["repartitioned"]["most_files"], 4);
 }
+
+#[test]
+fn a_write_by_a_column_that_the_catalog_lacks_is_an_error() {
+    let (scratch, metastore) = orders();
+    let plan = run(
+        &scratch,
+        &format!("{} --partition-by dya", metastore.plan()),
+    );
+    assert_eq!(plan.status, 1, "{plan:?}");
+    assert!(
+        format!("{plan:?}").contains("Did you mean day?"),
+        "{plan:?}"
+    );
+}
+
+#[test]
+fn the_code_gives_the_table_the_alias_of_the_clause() {
+    let (scratch, metastore) = orders();
+    for (clause, alias) in [
+        ("o.day >= 2", r#".alias("o")"#),
+        ("o.id = 2", r#".alias("o")"#),
+        ("ORDERS.day >= 2", ""),
+        ("sales.orders.day >= 2", ""),
+    ] {
+        let tune = metastore.plan().replacen("plan", "tune", 1);
+        let tuned = run(&scratch, &format!("{tune} --where '{clause}'")).json();
+        let read = format!(r#"spark.table("sales.orders"){alias}.where("{clause}")"#);
+        for language in ["pyspark", "scala"] {
+            let code = tuned["snippets"][language].as_str().unwrap();
+            assert!(code.contains(&read), "{code}");
+        }
+    }
+}

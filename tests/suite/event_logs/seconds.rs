@@ -216,3 +216,12 @@ fn the_explorer_follows_the_settings_with_its_estimate() {
         .press("+")
         .sees("(about 18–23 s)");
 }
+
+#[test]
+fn the_code_says_that_the_cores_are_the_logs_even_if_this_machine_has_as_many() {
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let size = cores as u64 * 16 * MIB;
+    job_on(&[size], "csv", cores, &json!({}), &vec![9000; cores])
+        .run(&format!("tune --event-log log --partitions {cores}"))
+        .prints(", as in the event log.");
+}

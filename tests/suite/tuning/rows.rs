@@ -268,6 +268,27 @@ fn snippets_carry_the_clause_as_one_string() {
     }
 }
 
+#[test]
+fn snippets_of_paths_have_an_alias_where_the_clause_needs_one() {
+    let scratch = Scratch::with(&[("day=1/a", 10)]);
+    for (reader, clause, alias) in [
+        ("json", "o.day = 1", r#".alias("o")"#),
+        ("csv", "o.amount = 1", r#".alias("o")"#),
+        ("json", "day = 1 AND address.city = 1", ""),
+    ] {
+        scratch
+            .run(&format!("tune data --api read.{reader} --where '{clause}'"))
+            .prints(&format!(r#"data"){alias}.where("{clause}")"#));
+    }
+}
+
+#[test]
+fn snippets_drop_a_closing_semicolon() {
+    Scratch::with(&[("day=1/a.csv", 10)])
+        .run(r#"tune data --where "WHERE day = 1 AND note = ';' ; ""#)
+        .prints(r#".where("day = 1 AND note = ';'")"#);
+}
+
 fn files() -> impl Strategy<Value = Vec<Vec<Group>>> {
     let groups = (1..90_u64, 1..1000_u64).prop_map(|(size, rows)| group(size * MIB, rows));
     prop::collection::vec(prop::collection::vec(groups, 1..5), 1..5)

@@ -14,8 +14,11 @@ use index_vec::{IndexVec, index_vec};
 use crate::answer::explanation::why_rows_are_unknown;
 use crate::input::rows::{PlanRows, RowCount, RowIndex, RowsUnknown};
 use crate::spark::files::InputTree;
-use crate::spark::plan::{Chunk, InputId, KeyGroups, Plan};
-use crate::spark::settings::{BadValue, Key, Settings, WriteKey, WriteKeys};
+use crate::spark::plan::{
+    Chunk, Failure, FailureKind, InputId, KeyGroups, NoPlan, Plan, table_columns,
+};
+use crate::spark::settings::{Key, Settings, WriteKey, WriteKeys};
+use crate::spark::sql::{is_same_name, nearest_name};
 use crate::support::text::MIB;
 pub use output_files::OutputFiles;
 use output_files::{Batch, Writer};
@@ -48,7 +51,8 @@ pub struct WrittenPlan<'a> {
 }
 
 impl WriteForecast {
-    pub fn of(written: &WrittenPlan, keys: &Arc<WriteKeys>) -> Result<Self, BadValue> {
+    pub fn of(written: &WrittenPlan, keys: &Arc<WriteKeys>) -> Result<Self, NoPlan> {
+        written.check_has_columns(keys)?;
         let WrittenPlan {
             tree,
             settings,
@@ -101,6 +105,33 @@ impl WriteForecast {
 }
 
 impl WrittenPlan<'_> {
+    /// A key that comes with its number of values may be one that the job adds, unless it looks like a slip.
+    fn check_has_columns(&self, keys: &WriteKeys) -> Result<(), NoPlan> {
+        let Some(columns) = table_columns(self.tree) else {
+            return Ok(());
+        };
+        let rules = self.settings.sql_rules()?;
+        for WriteKey { name, value_count } in keys.iter() {
+            if columns.iter().any(|own| is_same_name(own, name, &rules)) {
+                continue;
+            }
+            let Some(nearest) = nearest_name(name, columns.iter().copied()) else {
+                continue;
+            };
+            let question = format!("Did you mean {}?", nearest.name);
+            let remedy = match value_count {
+                _ if nearest.is_typo => question,
+                Some(_) => continue,
+                None => format!(
+                    "{question} If the job adds the column, say how many values it has, as in {name}:100."
+                ),
+            };
+            let message = format!("the table has no column {name} to partition by");
+            return Err(Failure::new(FailureKind::BadValue, message, remedy).in_spark());
+        }
+        Ok(())
+    }
+
     fn is_text(&self) -> bool {
         !self.plan.reader.records().are_in_groups()
     }

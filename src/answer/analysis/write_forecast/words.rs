@@ -26,6 +26,10 @@ impl WriteForecast {
 
     /// PySpark and Scala read it alike.
     pub fn code(&self) -> String {
+        let write = format!("write.partitionBy({})", self.arguments(str::to_owned));
+        if self.repartition_saves_nothing() {
+            return format!("df.{write}");
+        }
         // `repartition` takes a dot for the field of a struct, where `partitionBy` does not.
         let as_column = |name: &str| {
             if name.contains(['.', '`']) {
@@ -34,11 +38,11 @@ impl WriteForecast {
                 name.to_owned()
             }
         };
-        format!(
-            "df.repartition({}).write.partitionBy({})",
-            self.arguments(as_column),
-            self.arguments(str::to_owned)
-        )
+        format!("df.repartition({}).{write}", self.arguments(as_column))
+    }
+
+    fn repartition_saves_nothing(&self) -> bool {
+        self.exact(&self.as_read) == Some(self.repartitioned.least)
     }
 
     /// Why there are so many files, and what `repartition` changes.
@@ -53,16 +57,16 @@ impl WriteForecast {
             "The scan has {tasks}, and each writes a file for every value of {names} that it holds{limit}."
         );
         let largest = self.repartitioned.sizes.map_or(0, |sizes| sizes.max);
-        let effect = match self.exact(&self.as_read) {
-            Some(files) if files == self.repartitioned.least => {
-                "Here repartition would cost a shuffle and save no file.".to_owned()
-            }
-            _ if largest > LARGE_FILE => format!(
+        let effect = if self.repartition_saves_nothing() {
+            "Here repartition would cost a shuffle and save no file.".to_owned()
+        } else if largest > LARGE_FILE {
+            format!(
                 "repartition shuffles each value into one task, which then writes up to {} alone; {} would cut that file.",
                 size(largest),
                 Key::MaxRecordsPerFile.full_name()
-            ),
-            _ => "repartition shuffles each value into one task.".to_owned(),
+            )
+        } else {
+            "repartition shuffles each value into one task.".to_owned()
         };
         format!("{rule} {effect}")
     }

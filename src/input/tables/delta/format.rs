@@ -121,6 +121,12 @@ impl TableDetails for DeltaDetails {
             .collect()
     }
 
+    fn outermost_columns(&self) -> Vec<&str> {
+        let columns = self.columns.iter();
+        let outermost = columns.filter(|column| column.physical_path.len() == 1);
+        outermost.map(|column| column.name.as_str()).collect()
+    }
+
     fn partition_values(
         &self,
         is_column: &dyn Fn(&str) -> bool,

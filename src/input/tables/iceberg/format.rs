@@ -118,6 +118,19 @@ impl TableDetails for IcebergDetails {
         self.unread_data.files
     }
 
+    fn outermost_columns(&self) -> Vec<&str> {
+        let is_struct = |name: &str| {
+            let mut columns = self.columns.iter();
+            columns.any(|column| column.name == name && column.type_name == "struct")
+        };
+        let is_field = |name: &str| {
+            let mut dots = name.match_indices('.');
+            dots.any(|(dot, _)| is_struct(&name[..dot]))
+        };
+        let names = self.columns.iter().map(|column| column.name.as_str());
+        names.filter(|name| !is_field(name)).collect()
+    }
+
     /// Only the identity transform gives a column's own value, and a table's older specs may lack it.
     fn partition_values(
         &self,

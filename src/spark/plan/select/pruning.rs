@@ -86,6 +86,7 @@ pub fn prune_rows(
             .find_map(|name| misspelt(name, &columns, rows)),
         data_columns,
         assumed_alias: alias.filter(|_| file_columns.is_none()),
+        file_columns: row_filter.file_columns.clone(),
         keeps_no_row: matches!(predicate, sql::Predicate::Constant(false)),
         partition_columns: columns,
         folders: rows.len(),
