@@ -31,6 +31,9 @@ const LAYERS: &[&str] = &[
     "support",
 ];
 
+/// Its files need each other: a call's arguments are calls, and some functions are defined by others.
+const INTERPRETER: &str = "spark/sql/function";
+
 /// A module's path from the crate's root, such as `["plan", "trace"]`.
 type Module = Vec<String>;
 
@@ -110,6 +113,9 @@ impl Sources {
         for (from, targets) in self.imports() {
             for to in targets.iter().filter(|to| *to != from) {
                 let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+                if from[..shared].join("/") == INTERPRETER {
+                    continue;
+                }
                 let sibling = |module: &Module| match module.get(..=shared) {
                     Some(path) => path.join("/"),
                     None => format!("{}/mod.rs", module.join("/")),

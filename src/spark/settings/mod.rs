@@ -1,6 +1,7 @@
 //! Everything besides the files that a plan depends on.
 
 mod catalog_reader;
+mod clause_clock;
 mod cores;
 mod effective;
 mod given;

@@ -2,26 +2,14 @@
 
 use super::cast::SqlRules;
 use super::coerce;
+use super::column::Column;
 use super::error::FilterError;
 use super::expression::{Comparison, Expression};
+use super::function::Term;
+use super::function::{Typed, Typer, is_tuple};
 use super::like::LikePattern;
-use super::names::is_same_name;
 use super::predicate::{Check, Opaque, Predicate, Test};
-use super::term::Term;
-use super::typing::{Typed, Typer, is_tuple};
 use super::value::{DataType, Value, sorted_distinct};
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Column {
-    pub name: String,
-    pub data_type: DataType,
-}
-
-impl Column {
-    pub fn is_named(&self, name: &str, rules: &SqlRules) -> bool {
-        is_same_name(&self.name, name, rules)
-    }
-}
 
 /// A test of a column that is not among `columns`, or one that cannot be evaluated, becomes [`Predicate::Opaque`].
 pub fn bind(

@@ -13,7 +13,6 @@ use super::calendar::{Civil, MICROSECONDS_IN_A_DAY, MICROSECONDS_IN_A_SECOND};
 use super::error::FilterError;
 use super::numbers;
 use super::syntax::DoubledQuote;
-use super::time_pattern::TimeParser;
 use super::value::{DataType, Decimal, DecimalSize, IntervalKind, Value};
 use super::zone::parse_time_zone;
 
@@ -59,6 +58,18 @@ pub struct SqlRules {
     pub doubled_quote: DoubledQuote,
     /// `spark.sql.timestampType`: what `to_timestamp` and its kin give.
     pub timestamp_type: DataType,
+}
+
+/// `spark.sql.legacy.timeParserPolicy`: what becomes of text that only Spark 2's parser reads.
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub enum TimeParser {
+    /// The query fails.
+    Exception,
+    /// It is bad input like any other.
+    Corrected,
+    /// Spark 2's parser and formatter are used for everything.
+    Legacy,
 }
 
 impl SqlRules {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::names::nearest_name;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum FilterError {
     /// Spark raises an error for this reason.
@@ -17,15 +15,6 @@ pub enum FilterError {
     Unsupported(String),
     /// Spark chooses files by this part of `_metadata`, and splitscope does not.
     FileMetadata(String),
-}
-
-impl FilterError {
-    pub fn no_such_column<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Self {
-        Self::NoSuchColumn {
-            name: name.to_owned(),
-            nearest: nearest_name(name, known).map(|nearest| nearest.name.to_owned()),
-        }
-    }
 }
 
 /// The text is not a clause.

@@ -3,8 +3,8 @@
 //! Mirrors `PartitioningUtils.inferPartitionColumnValue`, `findWiderTypeForPartitionColumn` and
 //! `castPartValueToDesiredType`.
 
-use super::bind::Column;
 use super::cast::{SqlRules, cast, from_text};
+use super::column::Column;
 use super::error::FilterError;
 use super::numbers::parse_floating;
 use super::value::{DataType, Decimal, Value};

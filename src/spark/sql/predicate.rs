@@ -8,8 +8,8 @@ use super::bounds::{Bounds, Match, compares};
 use super::cast::SqlRules;
 use super::error::FilterError;
 use super::expression::Comparison;
+pub use super::function::Term;
 use super::like::LikePattern;
-pub use super::term::Term;
 use super::value::Value;
 
 #[derive(Clone, Debug, PartialEq)]

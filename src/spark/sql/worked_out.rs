@@ -5,10 +5,10 @@ use jiff::tz::TimeZone;
 use super::calendar::{Civil, MICROSECONDS_IN_A_DAY};
 use super::cast::{SqlRules, parse_constant};
 use super::expression::Expression;
+use super::function::Term;
+use super::function::Typer;
 use super::function::is_of_the_present;
 use super::sql_text::sql_text;
-use super::term::Term;
-use super::typing::Typer;
 use super::value::{DataType, Value};
 
 /// For people, with dates as Spark's plans show them. `None` if there is nothing to work out.

@@ -2,12 +2,12 @@
 
 use super::call::too_many_digits;
 use super::signature::{ResultType, size_of, sized};
+use super::term::Term;
+use super::typing::{Detail, Typed, Typer, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::numbers::{Rounding, rounded_quotient, wrapped_integer};
-use crate::spark::sql::term::Term;
-use crate::spark::sql::typing::{Detail, Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, Decimal, DecimalSize, Value};
 
 /// The least scale of a quotient of decimals.

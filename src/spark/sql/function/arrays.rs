@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::signature::ResultType;
+use super::typing::{Detail, Typed, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::MICROSECONDS_IN_A_DAY;
 use crate::spark::sql::cast::SqlRules;
-use crate::spark::sql::typing::{Detail, Typed, Typing};
 use crate::spark::sql::value::{DataType, IntervalKind, Value};
 
 const MAX_SEQUENCE: u64 = 10_000;

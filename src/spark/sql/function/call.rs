@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 
+use super::term::Term;
 use super::{Body, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::Civil;
 use crate::spark::sql::cast::{SqlRules, cast};
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::java_regex::JavaRegex;
 use crate::spark::sql::like::LikePattern;
-use crate::spark::sql::term::Term;
 use crate::spark::sql::time_pattern::TimePattern;
 use crate::spark::sql::value::{DataType, Decimal, DecimalSize, Value};
 use crate::spark::sql::zone::parse_time_zone;

@@ -1,11 +1,11 @@
 //! The casts that are written as functions: `try_cast`, casts to decimals, and `to_timestamp` with no pattern.
 
 use super::signature::{ResultType, size_of};
+use super::term::Term;
+use super::typing::{Detail, Typed, Typer, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::cast::{SqlRules, cast, cast_to_decimal, check_cast, special_time};
 use crate::spark::sql::error::FilterError;
-use crate::spark::sql::term::Term;
-use crate::spark::sql::typing::{Detail, Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, DecimalSize, Value};
 
 /// The precision of a `DECIMAL` that states none.

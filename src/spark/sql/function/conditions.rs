@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::signature::{ResultType, type_of};
+use super::typing::{Typed, Typer, Typing};
 use super::{Call, Outcome, unsupported};
 use crate::spark::sql::cast::{SqlRules, cast, special_time};
 use crate::spark::sql::coerce;
 use crate::spark::sql::expression::Comparison;
-use crate::spark::sql::typing::{Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, Value};
 
 /// The arguments are pairs of a condition and a value, and then the value for `ELSE`.

@@ -4,11 +4,11 @@ use jiff::civil::Time;
 use jiff::tz::TimeZone;
 
 use super::signature::{ResultType, sized};
+use super::typing::{Detail, Typed, Typer, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::{Civil, MICROSECONDS_IN_A_SECOND, WEEKDAYS};
 use crate::spark::sql::cast::{SqlRules, cast, cast_to_decimal};
 use crate::spark::sql::error::FilterError;
-use crate::spark::sql::typing::{Detail, Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, Decimal, DecimalSize, Value};
 
 /// The fields of `extract`, with spaces between them, and the function that gives those.

@@ -9,12 +9,12 @@ use regex::Regex;
 
 use super::dates::{date_of, microseconds_of, overflow, seconds_type, timestamp};
 use super::signature::ResultType;
+use super::term::Term;
+use super::typing::{Detail, Typed, Typer, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::{Civil, MICROSECONDS_IN_A_DAY, MICROSECONDS_IN_A_SECOND};
 use crate::spark::sql::cast::{SqlRules, special_time};
 use crate::spark::sql::numbers::{Rounding, rounded_quotient};
-use crate::spark::sql::term::Term;
-use crate::spark::sql::typing::{Detail, Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, Decimal, IntervalKind, Value};
 
 const SECOND: i64 = MICROSECONDS_IN_A_SECOND;

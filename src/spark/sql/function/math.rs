@@ -7,11 +7,11 @@ use std::fmt::Write;
 use super::arithmetic::{exact_result, floating_result};
 use super::call::too_many_digits;
 use super::signature::{ResultType, size_of, sized, type_of};
+use super::term::Term;
+use super::typing::{Detail, Typed, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::numbers::{Rounding, rounded};
-use crate::spark::sql::term::Term;
-use crate::spark::sql::typing::{Detail, Typed, Typing};
 use crate::spark::sql::value::{DataType, Decimal, Value};
 
 pub fn unary(call: &Call, function: fn(f64) -> f64) -> Outcome {

@@ -1,6 +1,7 @@
 //! The functions and operators that splitscope can evaluate. Any other is refused by name where it would matter.
 //!
 //! `table` has a row for each, `signature` fits a call's arguments to a row, and each family has a file of its own.
+//! `typing` makes a `Term` of a value in a clause, which is then evaluated for each row.
 
 mod arithmetic;
 mod arrays;
@@ -16,18 +17,22 @@ mod regexes;
 mod signature;
 mod strings;
 mod table;
+mod term;
 mod time_text;
+mod typing;
 
 use std::fmt;
 
 pub use call::{Call, CallTypes, Compiled};
 pub use hashes::hashed_bytes;
 use signature::{Gives, Param};
-pub(super) use signature::{check_name, resolve};
+use signature::{check_name, resolve};
+pub use term::Term;
+use typing::Typing;
+pub(super) use typing::{Typed, Typer, is_tuple};
 
 use super::cast::Release;
 use super::error::FilterError;
-use super::typing::{Typed, Typer, Typing};
 use super::value::{DataType, Value};
 
 type Outcome<T = Value> = Result<T, FilterError>;

@@ -2,11 +2,11 @@
 
 use super::call::check_length;
 use super::signature::ResultType;
+use super::term::Term;
+use super::typing::{Detail, Typed, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::java_regex::Found;
-use crate::spark::sql::term::Term;
-use crate::spark::sql::typing::{Detail, Typed, Typing};
 use crate::spark::sql::value::{DataType, Value};
 
 /// At most so many matches in the first argument of the pattern in the second.

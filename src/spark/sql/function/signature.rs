@@ -3,12 +3,12 @@
 //! Mirrors `ImplicitTypeCasts`, `FunctionArgumentConversion` and `ResolveBinaryArithmetic`.
 
 use super::call::{CallTypes, Compiled, Language, too_many_digits};
+use super::term::Term;
+use super::typing::{Detail, Typed, Typer, Typing};
 use super::{Body, Function, failure, refusals, table, unsupported};
 use crate::spark::sql::cast::SqlRules;
 use crate::spark::sql::coerce;
 use crate::spark::sql::error::FilterError;
-use crate::spark::sql::term::Term;
-use crate::spark::sql::typing::{Detail, Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, DecimalSize, Value};
 
 /// What an argument can be.

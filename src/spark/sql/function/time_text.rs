@@ -1,10 +1,10 @@
 //! The functions that write dates and timestamps by a pattern, and read them by one.
 
 use super::dates::{overflow, timestamp};
+use super::typing::{Typed, Typer, Typing};
 use super::{Call, Outcome, failure, unsupported};
 use crate::spark::sql::calendar::MICROSECONDS_IN_A_SECOND;
 use crate::spark::sql::cast::{Release, cast};
-use crate::spark::sql::typing::{Typed, Typer, Typing};
 use crate::spark::sql::value::{DataType, Value};
 
 /// `format` is one of `strftime`.

@@ -3,7 +3,7 @@
 //! Mirrors `OptimizeIn`, `LikeSimplification`, `UnwrapCastInBinaryComparison` and `SparkV2Filters.convert`.
 
 use super::narrowing::{Narrowed, TypedColumn, narrow};
-use super::preparation::OptimiserRules;
+use super::rules::OptimiserRules;
 use crate::spark::sql::cast::cast;
 use crate::spark::sql::coerce::widens_exactly;
 use crate::spark::sql::error::FilterError;

@@ -1,9 +1,10 @@
 //! The test that a clause makes of `key=value` folders. Mirrors `FileSourceStrategy.apply`.
 
-use super::preparation::{OptimiserRules, Schema, bind_all, prepare};
+use super::preparation::{Schema, bind_all, prepare};
 use super::propagation::Propagation;
-use crate::spark::sql::bind::Column;
+use super::rules::OptimiserRules;
 use crate::spark::sql::clause::Clause;
+use crate::spark::sql::column::Column;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::Expression;
 use crate::spark::sql::names::{MOST_QUALIFIERS, strip_alias};

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::normal_form::{can_prune, is_constant};
-use super::preparation::OptimiserRules;
+use super::rules::OptimiserRules;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{ColumnName, Comparison, Expression};
 use crate::spark::sql::like::LikePattern;
@@ -46,8 +45,42 @@ const NULL_INTOLERANT_IN_SPARK_4: &str = "\
 const NULL_INTOLERANT_ALONE: &str =
     "ceil ceiling floor to_date to_timestamp to_timestamp_ltz to_timestamp_ntz";
 
+/// The functions whose result differs from row to row, whatever their arguments.
+const NON_DETERMINISTIC: [&str; 15] = [
+    "input_file_block_length",
+    "input_file_block_start",
+    "input_file_name",
+    "java_method",
+    "monotonically_increasing_id",
+    "rand",
+    "randn",
+    "random",
+    "randstr",
+    "reflect",
+    "shuffle",
+    "spark_partition_id",
+    "try_reflect",
+    "uniform",
+    "uuid",
+];
+
 static ALWAYS_NULL_INTOLERANT: LazyLock<HashSet<&str>> =
     LazyLock::new(|| NULL_INTOLERANT.split(' ').collect());
+
+/// Spark prunes by no condition with a random part, nor by one that it turns into a join.
+pub fn can_prune(condition: &Expression) -> bool {
+    !condition.has(&|part| match part {
+        Expression::Call(name, _) => NON_DETERMINISTIC.contains(&name.as_str()),
+        Expression::Subquery { is_join, .. } => *is_join,
+        _ => false,
+    })
+}
+
+pub fn is_constant(value: &Expression) -> bool {
+    let needs_rows =
+        |part: &Expression| matches!(part, Expression::Column(_) | Expression::Subquery { .. });
+    !value.has(&needs_rows) && can_prune(value)
+}
 
 /// The operands in which a null makes the whole null, as far as Spark can tell.
 pub fn null_intolerant_operands<'a>(

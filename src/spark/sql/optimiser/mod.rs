@@ -11,10 +11,11 @@ mod narrowing;
 mod normal_form;
 mod preparation;
 mod propagation;
+mod rules;
 mod simplification;
 mod table_names;
 
 pub use folders::{OnFolders, optimise_for_folders};
 pub use narrowing::TypedColumn;
-pub use preparation::OptimiserRules;
+pub use rules::OptimiserRules;
 pub use simplification::{Optimised, optimise, optimise_with_keys};

@@ -2,7 +2,7 @@
 //!
 //! Mirrors `UnwrapCastInBinaryComparison`.
 
-use crate::spark::sql::bind::Column;
+use crate::spark::sql::column::Column;
 use crate::spark::sql::expression::Comparison;
 use crate::spark::sql::predicate::{Check, Predicate};
 use crate::spark::sql::value::{DataType, Decimal, Value};

@@ -2,31 +2,13 @@
 //!
 //! Mirrors `BooleanSimplification`, `SimplifyConditionals`, `NullPropagation` and `OptimizeRand`.
 
-use super::inference::null_intolerant_operands;
-use super::preparation::OptimiserRules;
-use crate::spark::sql::bind::{Column, bind};
+use super::inference::{can_prune, is_constant, null_intolerant_operands};
+use super::rules::OptimiserRules;
+use crate::spark::sql::bind::bind;
+use crate::spark::sql::column::Column;
 use crate::spark::sql::expression::{Comparison, Expression};
 use crate::spark::sql::predicate::Predicate;
 use crate::spark::sql::value::Value;
-
-/// The functions whose result differs from row to row, whatever their arguments.
-const NON_DETERMINISTIC: [&str; 15] = [
-    "input_file_block_length",
-    "input_file_block_start",
-    "input_file_name",
-    "java_method",
-    "monotonically_increasing_id",
-    "rand",
-    "randn",
-    "random",
-    "randstr",
-    "reflect",
-    "shuffle",
-    "spark_partition_id",
-    "try_reflect",
-    "uniform",
-    "uuid",
-];
 
 pub struct Normaliser<'a> {
     pub rules: &'a OptimiserRules<'a>,
@@ -192,21 +174,6 @@ fn chooses_condition(arguments: &[Expression]) -> bool {
     values.any(|value| {
         value.is_condition() || matches!(value, Expression::Literal(Value::Boolean(_), _))
     })
-}
-
-/// Spark prunes by no condition with a random part, nor by one that it turns into a join.
-pub fn can_prune(condition: &Expression) -> bool {
-    !condition.has(&|part| match part {
-        Expression::Call(name, _) => NON_DETERMINISTIC.contains(&name.as_str()),
-        Expression::Subquery { is_join, .. } => *is_join,
-        _ => false,
-    })
-}
-
-pub fn is_constant(value: &Expression) -> bool {
-    let needs_rows =
-        |part: &Expression| matches!(part, Expression::Column(_) | Expression::Subquery { .. });
-    !value.has(&needs_rows) && can_prune(value)
 }
 
 /// The parts that its outermost `AND`, or `OR`, joins.

@@ -3,8 +3,9 @@
 //! In `s = 'x' AND (s = 'y' OR k = 1)` Spark puts `'x'` for the second `s`, and then prunes by `k = 1`. Only a test that
 //! comes out false changes what is pruned. The type of a data column is not known, so each that it can have is tried.
 
-use crate::spark::sql::bind::{Column, bind};
+use crate::spark::sql::bind::bind;
 use crate::spark::sql::cast::{SqlRules, cast};
+use crate::spark::sql::column::Column;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{Comparison, Expression};
 use crate::spark::sql::names::is_same_name;

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use super::conversion::Converter;
+use super::inference::is_constant;
 use super::inference::never_null_in_all;
 use super::narrowing::TypedColumn;
-use super::normal_form::is_constant;
-use super::preparation::{OptimiserRules, Schema, bind_all, prepare};
+use super::preparation::{Schema, bind_all, prepare};
+use super::rules::OptimiserRules;
 use super::table_names::TableNames;
-use crate::spark::sql::bind::{Column, bind};
+use crate::spark::sql::bind::bind;
 use crate::spark::sql::clause::Clause;
+use crate::spark::sql::column::Column;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{Comparison, Expression};
 use crate::spark::sql::predicate::{Check, Predicate, Test};

@@ -1,7 +1,7 @@
 //! Finds each name of a clause among a table's columns.
 
 use super::narrowing::TypedColumn;
-use super::preparation::OptimiserRules;
+use super::rules::OptimiserRules;
 use crate::spark::sql::coerce::widens_exactly;
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{ColumnName, Expression};

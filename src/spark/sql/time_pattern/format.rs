@@ -1,8 +1,8 @@
 //! Writes a timestamp by a pattern. Mirrors Java's `DateTimeFormatter.format`.
 
-use super::{Part, TimeParser, TimePattern};
+use super::{Part, TimePattern};
 use crate::spark::sql::calendar::{Civil, MICROSECONDS_IN_A_SECOND, offset_at};
-use crate::spark::sql::cast::SqlRules;
+use crate::spark::sql::cast::{SqlRules, TimeParser};
 use crate::spark::sql::error::FilterError;
 
 const QUARTERS: [&str; 4] = ["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"];

@@ -14,18 +14,6 @@ use super::error::FilterError;
 /// Keeps a hostile pattern from exhausting the stack.
 const MAX_SECTION_DEPTH: usize = 20;
 
-/// `spark.sql.legacy.timeParserPolicy`: what becomes of text that only Spark 2's parser reads.
-#[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
-#[strum(ascii_case_insensitive)]
-pub enum TimeParser {
-    /// The query fails.
-    Exception,
-    /// It is bad input like any other.
-    Corrected,
-    /// Spark 2's parser and formatter are used for everything.
-    Legacy,
-}
-
 #[derive(Debug)]
 pub struct TimePattern {
     text: String,

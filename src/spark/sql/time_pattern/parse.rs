@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use jiff::civil::Time;
 use jiff::tz::{Offset, TimeZone};
 
-use super::{Part, TimeParser, TimePattern};
+use super::{Part, TimePattern};
 use crate::spark::sql::calendar::{Civil, MONTHS};
-use crate::spark::sql::cast::SqlRules;
+use crate::spark::sql::cast::{SqlRules, TimeParser};
 use crate::spark::sql::error::FilterError;
 use crate::spark::sql::value::DataType;
 

@@ -1,15 +1,14 @@
 //! Gives a value in a clause its type, adds the casts that Spark's analyser adds, and works out what is constant.
 
-use super::bind::Column;
-use super::cast::{SqlRules, check_cast, parse_constant, special_time};
-use super::error::FilterError;
-use super::expression::Expression;
-use super::function;
 use super::term::Term;
-use super::value::{DataType, DecimalSize, Value};
+use crate::spark::sql::cast::{SqlRules, check_cast, parse_constant, special_time};
+use crate::spark::sql::column::Column;
+use crate::spark::sql::error::FilterError;
+use crate::spark::sql::expression::Expression;
+use crate::spark::sql::value::{DataType, DecimalSize, Value};
 
 #[derive(Clone)]
-pub(super) struct Typed {
+pub struct Typed {
     pub term: Term,
     pub data_type: DataType,
     pub detail: Detail,
@@ -17,7 +16,7 @@ pub(super) struct Typed {
 
 /// What Spark's type says, and a [`DataType`] does not.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Detail {
+pub enum Detail {
     #[default]
     None,
     /// Of a decimal. An integer that is written out has one too, for where it meets a decimal.
@@ -56,9 +55,9 @@ impl Typed {
     }
 }
 
-pub(super) type Typing<T = Typed> = Result<T, FilterError>;
+pub type Typing<T = Typed> = Result<T, FilterError>;
 
-pub(super) struct Typer<'a> {
+pub struct Typer<'a> {
     pub columns: &'a [Column],
     pub rules: &'a SqlRules,
 }
@@ -122,14 +121,14 @@ impl Typer<'_> {
     }
 
     fn call<'e>(&self, name: &str, arguments: impl IntoIterator<Item = &'e Expression>) -> Typing {
-        function::check_name(name, self.rules)?;
+        super::check_name(name, self.rules)?;
         let arguments = arguments.into_iter().map(|argument| self.typed(argument));
         self.apply(name, arguments.collect::<Typing<_>>()?)
     }
 
     /// The function of this name that takes such arguments.
     pub fn apply(&self, name: &str, arguments: Vec<Typed>) -> Typing {
-        function::resolve(name, arguments, self)
+        super::resolve(name, arguments, self)
     }
 
     /// The parser leaves the plain cast inside.
@@ -240,7 +239,7 @@ fn fields_of(expression: &Expression) -> Option<&[Expression]> {
     }
 }
 
-pub(super) fn is_tuple(expression: &Expression) -> bool {
+pub fn is_tuple(expression: &Expression) -> bool {
     fields_of(expression).is_some()
 }
 

@@ -1,9 +1,9 @@
 //! A value in a clause whose columns have types, and how it is worked out for one row.
 
-use super::cast::{SqlRules, cast};
-use super::error::FilterError;
-use super::function::{Call, CallTypes, Compiled, Function};
-use super::value::{DataType, Value};
+use super::{Call, CallTypes, Compiled, Function};
+use crate::spark::sql::cast::{SqlRules, cast};
+use crate::spark::sql::error::FilterError;
+use crate::spark::sql::value::{DataType, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
@@ -50,7 +50,7 @@ impl Term {
     }
 
     /// Whether it is the same for every row.
-    pub(super) fn is_constant(&self) -> bool {
+    pub fn is_constant(&self) -> bool {
         match self {
             Self::Column(_) => false,
             Self::Constant(_) | Self::Compiled(_) | Self::Failing(_) => true,
