@@ -93,8 +93,6 @@ impl Scratch {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(words(arguments)).current_dir(self.path(""));
-        // It moves the cause of a failure out of the text.
-        command.env_remove("CI");
         command
     }
 

@@ -9,4 +9,4 @@ mod streams;
 
 pub use secrets::{REDACTED, is_secret_name, secrets_in, without_secrets};
 pub use status_line::with_status_line;
-pub use streams::{destinations, is_stdout_terminal, scrubbed, stderr, stdout};
+pub use streams::{are_streams_joined, is_stdout_terminal, scrubbed, stderr, stdout};

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
 use super::secrets::{REDACTED, ends_url, secrets_in};
-use crate::support::platform::{self, Destinations};
+use crate::support::platform;
 
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -28,8 +28,8 @@ pub fn is_stdout_terminal() -> bool {
     io::stdout().is_terminal()
 }
 
-pub fn destinations() -> Destinations {
-    platform::destinations_of(&io::stdout(), &io::stderr())
+pub fn are_streams_joined() -> bool {
+    platform::lead_to_one_place(&io::stdout(), &io::stderr())
 }
 
 /// For text that leaves by another way than a stream: to the clipboard, or over HTTP.

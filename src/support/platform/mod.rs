@@ -17,7 +17,8 @@ mod system;
 pub use system::files::{OpenFolder, link_status, read_exact_at, stamp, status};
 pub use system::paths::{listing_path, native_path};
 pub use system::process::{
-    destinations_of, is_hang_up, on_output_closed, on_signal, request_suspend, stop_until_continued,
+    is_hang_up, lead_to_one_place, on_output_closed, on_signal, request_suspend,
+    stop_until_continued,
 };
 pub use system::watching::{WATCH_MODE, is_remote};
-pub use types::{Destinations, FileKind, FileMark, FileStatus, FileTime, Identity, Signal, Stamp};
+pub use types::{FileKind, FileMark, FileStatus, FileTime, Identity, Signal, Stamp};

@@ -68,13 +68,3 @@ impl Signal {
     /// The terminal has closed. This is SIGHUP, which has this number on every Unix.
     pub const HANG_UP: Self = Self::End(1);
 }
-
-/// Where standard output and standard error lead.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Destinations {
-    /// One terminal, file or pipe.
-    Same,
-    TwoPipes,
-    /// Any others, or it is not known.
-    Apart,
-}

@@ -8,7 +8,6 @@ use crate::answer::findings::Finding;
 use crate::spark::plan::NoPlan;
 use crate::spark::settings::Reader;
 use crate::support::output;
-use crate::support::platform::Destinations;
 use crate::ui::report::{Form, Page};
 
 #[derive(Default)]
@@ -75,20 +74,13 @@ impl Problems {
         out: &mut impl Write,
         write: impl FnOnce(&mut Page) -> io::Result<()>,
     ) -> io::Result<Exit> {
-        let destinations = output::destinations();
         let mut page = Page::new(form, out);
-        // A CI runner joins its two pipes in one log. But they may be a script's, so standard error must keep the cause.
-        // Markdown is on its way to somewhere else, and stays whole.
-        if destinations == Destinations::TwoPipes && form == Form::Plain && is_in_ci() {
-            for problem in &self.0 {
-                page.leave_out(&problem.cause);
-            }
-        }
         let written = write(&mut page);
         let told = page.into_told_causes();
         unless_closed_pipe(written.and_then(|()| out.flush()))?;
+        let are_joined = output::are_streams_joined();
         for problem in &self.0 {
-            if destinations != Destinations::Same || !told.contains(&problem.cause) {
+            if !are_joined || !told.contains(&problem.cause) {
                 problem.tell();
             }
         }
@@ -117,8 +109,4 @@ impl Problem {
             complain(&format!("{} (also {others})", self.message));
         }
     }
-}
-
-fn is_in_ci() -> bool {
-    std::env::var("CI").is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"))
 }

@@ -45,15 +45,12 @@ pub(super) fn write_requests(page: &mut Page, requests: Option<u64>) -> Result<(
 }
 
 /// Each with its label, which starts with its severity.
-pub(super) fn write_finding_list(
-    page: &mut Page,
-    mut findings: Vec<(String, &Finding)>,
-) -> Result<()> {
-    findings.retain(|(_, finding)| page.takes(&finding.message));
+pub(super) fn write_finding_list(page: &mut Page, findings: Vec<(String, &Finding)>) -> Result<()> {
     if !findings.is_empty() {
         page.section(0, "Findings")?;
     }
     for (label, finding) in findings {
+        page.mark_told(&finding.message);
         page.line(2, &format!("{label}: {}", finding.message))?;
     }
     Ok(())
@@ -63,5 +60,7 @@ pub(super) fn write_finding_list(
 pub(super) fn limit_messages(page: &mut Page, limits: &[LimitCheck]) -> Vec<String> {
     let notable = limits.iter().filter(|check| check.is_notable());
     let messages = notable.map(LimitCheck::message);
-    messages.filter(|message| page.takes(message)).collect()
+    messages
+        .inspect(|message| page.mark_told(message))
+        .collect()
 }

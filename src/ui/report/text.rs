@@ -91,7 +91,7 @@ fn write_comparison(comparison: &ReaderComparison, page: &mut Page) -> Result<()
     let mut table = in_columns(0, cells);
     table[0].cells.push("notes".to_owned());
     for (row, shown) in comparison.rows.iter().zip(&mut table[1..]) {
-        add_notes(row, page, shown);
+        add_notes(row, shown);
     }
     page.gap()?;
     page.laid_out_table(table)?;
@@ -127,18 +127,14 @@ fn comparison_cells(row: &ComparisonRow, page: &mut Page) -> Vec<String> {
 }
 
 fn failure_cell(no_plan: &NoPlan, page: &mut Page) -> String {
-    if page.takes(no_plan.message()) {
-        format!("{}: {}", no_plan.verb(), no_plan.message())
-    } else {
-        no_plan.verb().to_owned()
-    }
+    page.mark_told(no_plan.message());
+    format!("{}: {}", no_plan.verb(), no_plan.message())
 }
 
 /// They stand below the row in plain text, and in a last column in Markdown.
-fn add_notes(row: &ComparisonRow, page: &mut Page, shown: &mut TableRow) {
+fn add_notes(row: &ComparisonRow, shown: &mut TableRow) {
     let mut notes = vec![];
     if let Err(no_plan) = &row.brief.figures
-        && page.takes(no_plan.message())
         && !no_plan.remedy().is_empty()
     {
         notes.push(no_plan.remedy().to_owned());
@@ -175,9 +171,7 @@ fn write_no_plan(
     page: &mut Page,
 ) -> Result<()> {
     let cause = no_plan.message();
-    if !page.takes(cause) {
-        return page.line(2, "Standard error says why.");
-    }
+    page.mark_told(cause);
     if report.comparison.is_some() {
         return page.line(2, "The table above says why.");
     }

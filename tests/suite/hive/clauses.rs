@@ -28,10 +28,10 @@ fn buckets_read(table: &Table, version: &str, clause: &str) -> Result<Vec<u64>, 
     Ok(buckets)
 }
 
-fn assert_refused(table: &Table, version: &str, clause: &str, cause: &str) {
+fn assert_refused(table: &Table, version: &str, clause: &str, reason: &str) {
     let result = buckets_read(table, version, clause);
     assert!(
-        matches!(&result, Err(NoPlan::Refused(failure)) if failure.message.contains(cause)),
+        matches!(&result, Err(NoPlan::Refused(failure)) if failure.message.contains(reason)),
         "{clause}: {result:?}"
     );
 }

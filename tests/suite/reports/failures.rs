@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 
-use crate::support::{Run, Scratch};
+use crate::support::Scratch;
 
 const MISSING: &str = "the input path does not exist";
 /// Calls on [`files`], each with its status and its cause.
@@ -61,16 +61,4 @@ fn standard_error_alone_has_each_cause_once() {
     let run = scratch.run(&with_input(CALLS[0].0));
     run.fails(1, "(also read.text)");
     run.prints("read.text fails\n  For the same reason as textFile.");
-}
-
-#[test]
-fn in_ci_the_text_leaves_the_cause_to_standard_error() {
-    let scratch = files();
-    let in_ci = |call: &str| Run::of(scratch.command(&with_input(call)).env("CI", "true"), b"");
-    for (call, status, cause) in CALLS {
-        let run = in_ci(call);
-        run.fails(status, cause);
-        assert_eq!(lines_with(cause, &run.stdout), 0, "{call}: {run:?}");
-    }
-    in_ci("plan nowhere --format markdown").prints(MISSING);
 }

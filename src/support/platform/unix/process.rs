@@ -2,12 +2,12 @@
 
 use std::io;
 
-use rustix::fs::{FileType, Stat, fstat};
+use rustix::fs::fstat;
 use rustix::io::Errno;
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
 use signal_hook::iterator::Signals;
 
-use crate::support::platform::types::{Destinations, Signal};
+use crate::support::platform::types::Signal;
 
 /// From now on, signals go to `handle`, on a thread of its own, in place of their usual effect.
 pub fn on_signal(handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
@@ -68,20 +68,11 @@ fn wait_for_output_event() -> libc::c_short {
     }
 }
 
-pub fn destinations_of(out: &io::Stdout, error: &io::Stderr) -> Destinations {
+/// One terminal, file or pipe.
+pub fn lead_to_one_place(out: &io::Stdout, error: &io::Stderr) -> bool {
     let (Ok(out), Ok(error)) = (fstat(out), fstat(error)) else {
-        return Destinations::Apart;
-    };
-    let is_pipe = |status: &Stat| {
-        let kind = FileType::from_raw_mode(status.st_mode);
-        matches!(kind, FileType::Fifo | FileType::Socket)
+        return false;
     };
     // Some systems number no socket.
-    if out.st_ino != 0 && (out.st_dev, out.st_ino) == (error.st_dev, error.st_ino) {
-        Destinations::Same
-    } else if is_pipe(&out) && is_pipe(&error) {
-        Destinations::TwoPipes
-    } else {
-        Destinations::Apart
-    }
+    out.st_ino != 0 && (out.st_dev, out.st_ino) == (error.st_dev, error.st_ino)
 }

@@ -4,7 +4,7 @@
 
 use std::io::{self, IsTerminal};
 
-use crate::support::platform::types::{Destinations, Signal};
+use crate::support::platform::types::Signal;
 
 pub fn on_signal(_handle: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
     Ok(())
@@ -26,10 +26,6 @@ pub fn is_hang_up(error: &io::Error) -> bool {
 pub fn on_output_closed(_handle: impl FnOnce() + Send + 'static) {}
 
 /// Only a console is recognised.
-pub fn destinations_of(out: &io::Stdout, error: &io::Stderr) -> Destinations {
-    if out.is_terminal() && error.is_terminal() {
-        Destinations::Same
-    } else {
-        Destinations::Apart
-    }
+pub fn lead_to_one_place(out: &io::Stdout, error: &io::Stderr) -> bool {
+    out.is_terminal() && error.is_terminal()
 }

@@ -20,7 +20,6 @@ pub struct Page<'a> {
     out: &'a mut dyn Write,
     /// `None` for plain text.
     markdown: Option<Markdown>,
-    causes_told_elsewhere: HashSet<String>,
     causes_told: HashSet<String>,
 }
 
@@ -46,23 +45,13 @@ impl<'a> Page<'a> {
         Self {
             out,
             markdown: (form == Form::Markdown).then(Markdown::default),
-            causes_told_elsewhere: HashSet::new(),
             causes_told: HashSet::new(),
         }
     }
 
-    /// For the cause of a failure that this page's reader also gets on standard error.
-    pub fn leave_out(&mut self, cause: &str) {
-        self.causes_told_elsewhere.insert(cause.to_owned());
-    }
-
-    /// Whether this page is the place for the cause, which then counts as told.
-    pub(super) fn takes(&mut self, cause: &str) -> bool {
-        let is_taken = !self.causes_told_elsewhere.contains(cause);
-        if is_taken {
-            self.causes_told.insert(cause.to_owned());
-        }
-        is_taken
+    /// Notes that the page gives this cause of a failure.
+    pub(super) fn mark_told(&mut self, cause: &str) {
+        self.causes_told.insert(cause.to_owned());
     }
 
     pub fn into_told_causes(self) -> HashSet<String> {
