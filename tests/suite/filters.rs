@@ -425,3 +425,10 @@ fn a_clause_within_the_limits_is_evaluated() {
     let long = "hour = 7 OR ".repeat(8_000) + "hour = 9";
     assert_eq!(hours_read("4.3", &long), [7, 9]);
 }
+
+#[test]
+fn a_branch_that_is_never_taken_must_still_have_a_fitting_type() {
+    // Spark 3.5.10 says DATATYPE_MISMATCH.DATA_DIFF_TYPES.
+    let clause = "string(CASE 3 WHEN 1 THEN 'a' ELSE (2 IN (1, 3)) END) IS NULL";
+    plan("3.5", clause).fails(1, "no one type");
+}

@@ -133,11 +133,11 @@ impl ParquetFile {
         columns.any(|column| column.path().parts() == path)
     }
 
-    /// Gives `take` the wanted columns of each batch of rows in turn.
+    /// Gives `take` the wanted columns of each batch of rows in turn. The next batch is decoded meanwhile.
     pub fn for_each_batch(
         &self,
         is_wanted: impl Fn(&[String]) -> bool,
-        mut take: impl FnMut(&Batch) -> Result<()>,
+        mut take: impl FnMut(&Batch) -> Result<()> + Send,
     ) -> Result<()> {
         let columns = self.columns();
         let wanted = (0..columns.len()).filter(|&index| is_wanted(columns[index].path().parts()));
@@ -148,11 +148,16 @@ impl ParquetFile {
         let levels = contain(|| self.arrow_levels(&wanted))?;
         for group in self.metadata.row_groups() {
             let mut reader = contain(|| self.reader(group, &wanted, &levels))?;
+            let mut decode_next = || contain(|| Ok(reader.next().transpose()?));
             let mut rows = 0;
-            while let Some(batch) = contain(|| Ok(reader.next().transpose()?))? {
+            let mut next = decode_next()?;
+            while let Some(batch) = next {
                 rows += batch.num_rows() as i64;
                 ensure!(rows <= group.num_rows(), COUNTS_DISAGREE);
-                take(&Batch::new(&batch.into()))?;
+                let (decoded, taken) =
+                    rayon::join(&mut decode_next, || take(&Batch::new(&batch.into())));
+                taken?;
+                next = decoded?;
             }
             ensure!(rows == group.num_rows(), COUNTS_DISAGREE);
         }

@@ -6,6 +6,7 @@ use super::inference::{can_prune, is_constant, null_intolerant_operands};
 use super::rules::OptimiserRules;
 use crate::spark::sql::bind::bind;
 use crate::spark::sql::column::Column;
+use crate::spark::sql::error::FilterError;
 use crate::spark::sql::expression::{Comparison, Expression};
 use crate::spark::sql::predicate::Predicate;
 use crate::spark::sql::value::Value;
@@ -133,11 +134,20 @@ impl Normaliser<'_> {
         }
     }
 
+    /// Spark checks the types of all branches before it drops any.
+    fn is_rejected(&self, name: &str, arguments: &[Expression]) -> bool {
+        let call = Expression::Call(name.to_owned(), arguments.to_vec());
+        let bound = bind(&call, self.columns, self.rules.sql);
+        matches!(bound, Err(FilterError::SparkFails(_)))
+    }
+
     fn simpler_call(&self, name: &str, arguments: &[Expression]) -> Option<Expression> {
         // Dropping a value of another type would drop the cast that it causes.
         let is_typeless = |value: &Expression| matches!(value, Expression::Literal(Value::Null, _));
         match (name, arguments) {
-            ("if" | "when", [condition, value, rest @ ..]) if chooses_condition(arguments) => {
+            ("if" | "when", [condition, value, rest @ ..])
+                if chooses_condition(arguments) && !self.is_rejected(name, arguments) =>
+            {
                 match (self.outcome(condition)?, rest) {
                     (true, _) => Some(value.clone()),
                     (false, [otherwise]) => Some(otherwise.clone()),

@@ -11,7 +11,7 @@ use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Token, Word};
 
-use super::MAX_DEPTH;
+use super::errors::MAX_DEPTH;
 use crate::spark::sql::value::DataType;
 
 const INTERVAL_UNITS: [&str; 10] = [

@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
 use super::dialect::SparkDialect;
-use super::error_at;
+use super::errors::error_at;
 use crate::spark::sql::error::ClauseError;
 
 const NUMBER_SUFFIXES: [&str; 6] = ["L", "S", "Y", "F", "D", "BD"];

@@ -1,6 +1,7 @@
 //! Reads the text of a clause with `sqlparser`. No other folder knows of that crate.
 
 mod dialect;
+mod errors;
 mod lexing;
 mod translation;
 
@@ -9,15 +10,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::{Location, Token};
+use sqlparser::tokenizer::Token;
 
 use super::error::{ClauseError, Place};
 use super::expression::Expression;
 use dialect::SparkDialect;
+use errors::{MAX_DEPTH, too_deep};
 pub use lexing::DoubledQuote;
 
-/// Keeps a clause from exhausting the stack wherever its tree is walked. A chain of `AND`s or `OR`s is one level.
-const MAX_DEPTH: usize = 100;
 const BASE_STACK: usize = 8 << 20;
 const STACK_FOR_EACH_BYTE: usize = 256;
 
@@ -94,23 +94,5 @@ fn reworded(error: ParserError, text: &str) -> ClauseError {
     ClauseError {
         message,
         place: Some(place),
-    }
-}
-
-fn too_deep() -> ClauseError {
-    ClauseError::new(format!(
-        "it nests more than {MAX_DEPTH} levels deep, which is the limit"
-    ))
-}
-
-/// `sqlparser` gives line 0 where it knows no place.
-fn error_at(location: Location, message: impl Into<String>) -> ClauseError {
-    let place = Place {
-        line: location.line as usize,
-        column: location.column as usize,
-    };
-    ClauseError {
-        message: message.into(),
-        place: (place.line > 0).then_some(place),
     }
 }

@@ -7,7 +7,7 @@ use sqlparser::ast::{
     FunctionArguments, Ident, InTarget, Query, Spanned, Subscript, TrimWhereField, UnaryOperator,
 };
 
-use super::{MAX_DEPTH, error_at, too_deep};
+use super::errors::{MAX_DEPTH, error_at, too_deep};
 use crate::spark::sql::error::ClauseError;
 use crate::spark::sql::expression::{ColumnName, Comparison, Expression};
 use crate::spark::sql::value::{DataType, Value};
