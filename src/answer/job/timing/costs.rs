@@ -95,6 +95,15 @@ impl Division {
         [slowest_pace, slowest_pace * share_of_data].map(|pace| Self::at(pace, partitions))
     }
 
+    /// The same if a slow opening was chance, such as a pause of the JVM, and not the fault of its files.
+    pub fn with_even_openings(&self) -> Self {
+        Self {
+            paces: self.paces.clone(),
+            openings: vec![self.each_chunk; self.openings.len()],
+            ..*self
+        }
+    }
+
     /// What `pace` leaves unexplained went into opening, as far as opening can explain it.
     fn at(pace: f64, partitions: &[PartitionWork]) -> Self {
         let mut paces = Vec::with_capacity(partitions.len());

@@ -88,7 +88,13 @@ impl Projection<'_> {
         ]
         .concat();
         let times = stages.iter().map(|stage| stage.time);
-        let least = times.clone().fold(f64::INFINITY, f64::min);
+        let mut least = times.clone().fold(f64::INFINITY, f64::min);
+        if (plan.partition_count() as f64) < timing.tasks {
+            let by_chance = mostly_opening.with_even_openings();
+            for stage in trial.stages(&by_chance, most_hidden, Spread::Even) {
+                least = least.min(stage.time);
+            }
+        }
         let mut most = times.fold(0.0, f64::max);
 
         let mut doubts = vec![];
