@@ -92,7 +92,7 @@ mod tests {
 
     #[test]
     fn a_word_that_could_mean_something_is_code() {
-        let words = r"a|b *a* _a_ a_ <b> [x](y) @name #12 GH-12 $x$ ~a~ &amp;a a\b :smile: www.a.org
+        let words = r"a|b *a* _a_ a_ <b> [x](y) @name #12 GH-12 $x$ ~a~ &amp;a a\b :smile:a www.a.org
             https://a.org me@a.org deadbeef --all";
         for word in words.split_whitespace() {
             assert_eq!(block_text(&format!("in {word}.")), format!("in `{word}`."));
