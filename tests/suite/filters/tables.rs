@@ -136,3 +136,17 @@ fn a_function_that_hides_a_key_from_iceberg_is_named_with_the_cure() {
     assert_eq!(hidden_key(&scratch, "city = initcap('oslo')"), None);
     assert_eq!(hidden_key(&delta_table(), "month(day) = 1"), None);
 }
+
+#[test]
+fn a_date_that_a_time_must_not_have_keeps_the_files_of_null_times() {
+    // Spark 3.5.10 and 4.1.4 read them, since they make an OR of this test and infer nothing from that.
+    let scratch = copy_of("every_transform");
+    let files_read = |clause| {
+        plan(&scratch, "4.1", clause).json()["plans"][0]["read"]["files"]
+            .as_u64()
+            .unwrap()
+    };
+    let clause = "date(clock) <> DATE '1969-12-12'";
+    assert_eq!(files_read(clause), files_read("true"));
+    assert!(files_read("clock IS NOT NULL") < files_read(clause));
+}

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use super::conversion::Converter;
-use super::inference::is_constant;
-use super::inference::never_null_in_all;
+use super::inference::{self, is_constant, never_null_in_all};
 use super::narrowing::TypedColumn;
 use super::preparation::{Schema, bind_all, prepare};
 use super::rules::OptimiserRules;
@@ -68,14 +67,31 @@ pub fn optimise_with_keys(
     refuse_what_could_skip(&prepared.conjuncts, &schema, rules)?;
     let predicate = in_simplest_form(&as_written, columns, rules)?;
 
+    let in_simplest = |part: &Expression| {
+        let bound = bind(part, &spark_columns, rules.sql)?;
+        in_simplest_form(&bound, columns, rules)
+    };
+    let inferred_from = |part: &Expression| -> Vec<usize> {
+        let inferred = inference::never_null(part, rules).into_iter();
+        inferred
+            .filter_map(|name| names.index_of(&name.dotted))
+            .collect()
+    };
+    // `date(time) <> …` becomes an `OR` of two comparisons before Spark infers anything from it.
+    let becomes_or = |part: &&Expression| {
+        !inferred_from(part).is_empty() && matches!(in_simplest(part), Ok(Predicate::Any(_)))
+    };
+    let (with_or, mut others): (Vec<_>, Vec<_>) = prepared.conjuncts.iter().partition(becomes_or);
+    others.extend(&prepared.by_chance);
+    let lost: Vec<usize> = with_or.into_iter().flat_map(inferred_from).collect();
     let never_null = &mut prepared.never_null;
+    never_null.retain(|column| !lost.contains(column));
+    if !lost.is_empty() {
+        never_null.extend(others.into_iter().flat_map(inferred_from));
+    }
     never_null.extend(predicate.conjuncts().iter().filter_map(compared_column));
     // Only with the types can it be seen that a branch such as `id = 1.5` is never true.
-    let is_possible = |branch: &&Expression| {
-        let bound = bind(branch, &spark_columns, rules.sql);
-        bound.and_then(|bound| in_simplest_form(&bound, columns, rules))
-            != Ok(Predicate::Constant(false))
-    };
+    let is_possible = |branch: &&Expression| in_simplest(branch) != Ok(Predicate::Constant(false));
     for conjunct in &prepared.conjuncts {
         if let Expression::Or(branches) = conjunct {
             let possible = branches.iter().filter(is_possible).collect::<Vec<_>>();
