@@ -116,6 +116,23 @@ fn every_flag_and_setting_is_in_the_manual() {
     }
 }
 
+/// The anchors that GitHub gives a page's headings. A `#` in a fenced block starts a comment, not a heading.
+fn anchors(page: &str) -> Vec<String> {
+    page.split("```")
+        .step_by(2)
+        .flat_map(str::lines)
+        .filter(|line| line.starts_with('#'))
+        .map(|heading| {
+            heading
+                .trim_start_matches('#')
+                .trim()
+                .to_lowercase()
+                .replace(' ', "-")
+                .replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+        })
+        .collect()
+}
+
 #[test]
 fn links_lead_somewhere_and_the_readme_lists_every_page() {
     let readme = fs::read_to_string(project_file("README.md")).unwrap();
@@ -124,16 +141,23 @@ fn links_lead_somewhere_and_the_readme_lists_every_page() {
             name == "README.md" || readme.contains(&format!("({name})")),
             "{name}"
         );
-        for target in page
+        for link in page
             .split("](")
             .skip(1)
-            .map(|rest| rest.split([')', '#']).next().unwrap())
-            .filter(|target| !target.contains("://"))
+            .map(|rest| rest.split(')').next().unwrap())
+            .filter(|link| !link.contains("://"))
         {
-            assert!(
-                project_file(&name).parent().unwrap().join(target).exists(),
-                "{name}: {target}"
-            );
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                project_file(&name)
+            } else {
+                project_file(&name).parent().unwrap().join(file)
+            };
+            assert!(target.exists(), "{name}: {link}");
+            if !anchor.is_empty() {
+                let headings = anchors(&fs::read_to_string(target).unwrap());
+                assert!(headings.contains(&anchor.to_owned()), "{name}: {link}");
+            }
         }
     }
 }
