@@ -4,12 +4,15 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::input::RuleInput;
 use super::limited_by::{LimitedBy, PartitionCount};
 use super::share::{ShareLimit, SharePerCore, ShareTerm};
 use crate::spark::plan::allocation::{Allocation, Recorder};
 use crate::spark::plan::chunk::{Chunk, ChunkRef, Parts, check_chunk_count};
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
+use crate::spark::plan::input_files::InputId;
 use crate::spark::plan::steps::{Decision, Outcome, Steps};
 use crate::spark::settings::Key;
 
@@ -140,15 +143,7 @@ fn chunks_by_falling_length(
     let remedy = "Raise spark.sql.files.maxPartitionBytes or openCostInBytes.";
     check_chunk_count(count, remedy, key)?;
 
-    // The whole files come sorted, so the last sort only merges a few runs.
-    let mut chunks = Vec::with_capacity(count as usize);
-    for &input in rule.inputs.by_falling_size() {
-        let length = rule.inputs.sizes[input];
-        if !is_cut(input, length) && !is_lost(input, length) {
-            chunks.push(ChunkRef::whole_file(input));
-        }
-    }
-    let mut last_chunks = vec![];
+    let mut last_parts = vec![];
     for (input, size) in rule.inputs.sized() {
         if !is_cut(input, size) {
             continue;
@@ -156,27 +151,55 @@ fn chunks_by_falling_length(
         rule.check_cancel()?;
         for offset in (0..size.div_ceil(max_split)).map(|index| index * max_split) {
             let length = max_split.min(size - offset);
-            let part = Chunk {
+            let part = parts.push(Chunk {
                 input,
                 offset,
                 length,
-            };
-            let chunk = ChunkRef::part(parts.push(part));
-            if length == max_split {
-                chunks.push(chunk);
-            } else {
-                last_chunks.push(chunk);
+            });
+            if length < max_split {
+                last_parts.push(Queued::new(length, input, ChunkRef::part(part)));
             }
         }
     }
-    if !parts.is_empty() {
-        chunks.append(&mut last_chunks);
-        chunks.sort_by_key(|chunk| {
-            let Chunk { length, input, .. } = chunk.resolve(parts, rule.inputs);
-            (Reverse(length), input)
-        });
-    }
+    last_parts.sort_unstable_by_key(Queued::place);
+
+    // The whole files come sorted, and the full parts are all of one length. So merging them needs no further sort.
+    let full_parts = parts
+        .iter_enumerated()
+        .filter(|(_, part)| part.length == max_split)
+        .map(|(id, part)| Queued::new(max_split, part.input, ChunkRef::part(id)));
+    let sizes = &rule.inputs.sizes;
+    let whole_files = rule.inputs.by_falling_size().iter().copied();
+    let whole_files = whole_files
+        .filter(|&input| !is_cut(input, sizes[input]) && !is_lost(input, sizes[input]))
+        .map(|input| Queued::new(sizes[input], input, ChunkRef::whole_file(input)));
+    let merged = whole_files.merge_by(full_parts.chain(last_parts), |file, part| {
+        file.place() < part.place()
+    });
+    let mut chunks = Vec::with_capacity(count as usize);
+    chunks.extend(merged.map(|queued| queued.chunk));
     Ok(chunks)
+}
+
+/// A chunk, with what decides its place in the order of packing.
+struct Queued {
+    length: u64,
+    input: InputId,
+    chunk: ChunkRef,
+}
+
+impl Queued {
+    fn new(length: u64, input: InputId, chunk: ChunkRef) -> Self {
+        Self {
+            length,
+            input,
+            chunk,
+        }
+    }
+
+    fn place(&self) -> (Reverse<u64>, InputId) {
+        (Reverse(self.length), self.input)
+    }
 }
 
 fn check_can_cut_to(rule: &RuleInput, share: &SharePerCore) -> Result<(), NoPlan> {
