@@ -38,10 +38,11 @@ impl Fastest {
         let count_now = plan.partition_count();
         let most = (now.cores * MOST_WAVES).max(2 * count_now as u64);
         let doubling = std::iter::successors(Some(now.cores), |count| Some(count * 2));
+        let counts: Vec<u64> = doubling.take_while(|&count| count <= most).collect();
 
         let mut tried: Vec<TriedPlan> = vec![];
-        for count in doubling.take_while(|&count| count <= most) {
-            tuner.forget_work();
+        for &count in &counts {
+            let tuner = &tuner.for_one_of(counts.len() as u64);
             let Ok(advice) = Advice::find(tuner, Goal::Partitions(count)) else {
                 continue;
             };

@@ -82,14 +82,19 @@ impl Rounding<'_, '_> {
             if self.gives_each_row_group_a_bin(&score) {
                 return Some(rounded);
             }
+            let mut is_no_worse = |lower| {
+                let lower = self.try_value(key, precision.round_down(lower));
+                lower.is_some_and(|lower| lower.rank(&score).is_le())
+            };
+            // Mostly the next lower value is worse already, which saves the bisection.
+            if rounded <= 1 || !is_no_worse(rounded - 1) {
+                return Some(rounded);
+            }
             let bracket = Bracket {
                 before: 0,
                 past: rounded,
             };
-            let smallest = bracket.first_past(|lower| {
-                let lower = self.try_value(key, precision.round_down(lower));
-                lower.is_some_and(|lower| lower.rank(&score).is_le())
-            });
+            let smallest = bracket.first_past(is_no_worse);
             return Some(precision.round_down(smallest));
         }
         None

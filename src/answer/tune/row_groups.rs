@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 use std::ops::Deref;
+use std::sync::Arc;
 
 use super::goal::Goal;
+use super::tuner::Tuner;
 use crate::input::rows::{GroupedFormat, RowGroup, RowIndex};
 use crate::spark::files::InputTree;
 use crate::spark::plan::{Chunk, InputId, Plan};
@@ -20,11 +22,46 @@ fn groups_of(
     index.groups_of(input).unwrap_or_default()
 }
 
-/// The most tasks that can get rows.
+/// The row groups that bear on a goal of `wanted` partitions.
+///
+/// A table's log gives each file's rows, so the footer of a file that fits into one task is seldom needed.
+pub fn index_for(tuner: &Tuner, plan: &Plan, goal: Goal, wanted: u64) -> Option<Arc<RowIndex>> {
+    let Some(table) = &plan.inputs.table else {
+        return tuner.index(plan);
+    };
+    let logged_rows = |input| table.file(input).rows.unwrap_or(0);
+    let all_rows = plan.inputs.files.indices().map(logged_rows);
+    let share = share_of_a_task(goal, all_rows.fold(0, u64::saturating_add));
+    let index = tuner.index_with(plan, |input| {
+        let amount = match goal {
+            Goal::Size(_) => plan.inputs.sizes[input],
+            Goal::Partitions(_) | Goal::Rows(_) => logged_rows(input),
+        };
+        amount as f64 > share
+    })?;
+    if count(plan, &index) >= wanted {
+        return Some(index);
+    }
+    tuner.index_with(plan, |_| true)
+}
+
+/// In bytes for a size, and otherwise in rows.
+fn share_of_a_task(goal: Goal, total_rows: u64) -> f64 {
+    match goal {
+        Goal::Partitions(count) => total_rows as f64 / count as f64,
+        Goal::Size(amount) | Goal::Rows(amount) => amount as f64,
+    }
+}
+
+/// The most tasks that can get rows. A table's file whose footer was not needed counts as one group.
 pub fn count(plan: &Plan, index: &RowIndex) -> u64 {
-    let inputs = plan.inputs.sizes.indices();
-    let groups = inputs.flat_map(|input| groups_of(index, input));
-    groups.filter(|group| group.rows > 0).count() as u64
+    let in_file = |input| match &plan.inputs.table {
+        Some(table) if !index.was_opened(input) => usize::from(table.file(input).rows > Some(0)),
+        _ => groups_of(index, input)
+            .filter(|group| group.rows > 0)
+            .count(),
+    };
+    plan.inputs.sizes.indices().map(in_file).sum::<usize>() as u64
 }
 
 pub fn is_one_group(plan: &Plan, index: &RowIndex, partition: usize) -> bool {
@@ -91,10 +128,7 @@ impl LargeGroups {
         goal: Goal,
         total_rows: u64,
     ) -> Option<Self> {
-        let share = match goal {
-            Goal::Partitions(count) => total_rows as f64 / count as f64,
-            Goal::Size(amount) | Goal::Rows(amount) => amount as f64,
-        };
+        let share = share_of_a_task(goal, total_rows);
         let amount = |group: &RowGroup| match goal {
             Goal::Size(_) => group.length,
             Goal::Partitions(_) | Goal::Rows(_) => group.rows,

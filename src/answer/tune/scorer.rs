@@ -22,7 +22,7 @@ pub struct Scorer<'a> {
     pub goal: Goal,
     /// About how many partitions the goal takes.
     pub wanted: u64,
-    /// The number of row groups, where it is known.
+    /// The number of row groups, where it is known. Above `wanted`, it may be too low.
     pub most_tasks_with_rows: Option<u64>,
     /// Whether a plan was passed over for its smaller chunks of files whose row groups are unknown.
     pub has_refused_smaller_chunks: bool,
@@ -45,7 +45,7 @@ impl<'a> Scorer<'a> {
             known: BTreeMap::new(),
         };
         if let Ok(plan) = tuner.now
-            && let Some(index) = tuner.index(plan)
+            && let Some(index) = row_groups::index_for(tuner, plan, goal, wanted)
             && let Some(rows) = tuner.rows_from(Some(&index), plan)
         {
             scorer.before = TaskRows::of(&rows);

@@ -10,12 +10,12 @@ use super::goal::Goal;
 use super::routes::{self, MOST_MIN_PARTITIONS, Route};
 use super::score::Score;
 use super::scorer::{Candidate, Scorer};
-use super::tuner::WORK_LIMIT;
 use crate::spark::plan::Trace;
 use crate::spark::settings::{Key, Rule, Unit};
 
 /// What a step of trying values costs, counted in chunks, even if all of them were tried before.
 const WORK_FOR_A_STEP: u64 = 100;
+const WORK_FOR_EXACT_SIZES: u64 = 1_000_000;
 
 /// `None` if nothing that was tried gives a plan.
 pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> {
@@ -54,7 +54,8 @@ pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> 
             searches.push(RouteSearch::bisected(route, scorer, total_bytes));
         }
     }
-    let share_of_work = WORK_LIMIT / searches.len() as u64;
+    // On a large input the bisections leave nothing, and there the count changes evenly enough.
+    let share_of_work = tuner.spare_work() / searches.len() as u64;
     let mut work_limit = tuner.work();
     for search in &mut searches {
         work_limit += share_of_work;
@@ -128,13 +129,10 @@ impl RouteSearch {
 
     /// Stops early at a value that hits the goal.
     fn narrow(&mut self, scorer: &mut Scorer, bracket: &mut Bracket, side_before: Ordering) {
-        // A task gains or loses a whole row group at a time, so sizes and rows need no exact crossing.
-        let is_rough =
-            scorer.most_tasks_with_rows.is_some() && !matches!(scorer.goal, Goal::Partitions(_));
         while !self.try_value(scorer, bracket.past).is_eq()
             && let Some(middle) = bracket.middle()
         {
-            if is_rough && bracket.is_within_a_percent() {
+            if bracket.is_within_a_percent() && !needs_exact_crossing(scorer) {
                 return;
             }
             let is_past = self.try_value(scorer, middle) != side_before;
@@ -177,6 +175,14 @@ impl RouteSearch {
         }
         score.side_for_search()
     }
+}
+
+/// A count must be hit. For a size or rows, the last percent matters only where few tasks make each step large.
+fn needs_exact_crossing(scorer: &Scorer) -> bool {
+    // A task gains or loses a whole row group at a time.
+    let has_row_groups = scorer.most_tasks_with_rows.is_some();
+    let is_cheap = scorer.tuner.work() < WORK_FOR_EXACT_SIZES;
+    matches!(scorer.goal, Goal::Partitions(_)) || (is_cheap && !has_row_groups)
 }
 
 fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {

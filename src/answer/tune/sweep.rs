@@ -2,7 +2,7 @@
 
 use super::balance::{Balance, UnknownRows};
 use super::bisect::gallop;
-use super::tuner::{Change, Tuner, WORK_LIMIT};
+use super::tuner::{Change, Tuner};
 use crate::spark::plan::{Plan, Stats};
 use crate::spark::settings::{Key, Reader, Rule, Unit};
 use crate::support::text::MIB;
@@ -186,7 +186,7 @@ pub fn next_change(tuner: &Tuner, key: Key, is_up: bool) -> Option<i64> {
     let step = if is_up { 1 } else { -1 };
     let has_room = |value: i64| if is_up { value < end } else { value > end };
     let mut same = start_of_jump(tuner, key);
-    while key.spec().unit != Unit::Size && has_room(same) && tuner.work() < WORK_LIMIT {
+    while key.spec().unit != Unit::Size && has_room(same) && tuner.spare_work() > 0 {
         same += step;
         if differs(same) {
             return Some(same);

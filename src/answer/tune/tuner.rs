@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::balance::UnknownRows;
 use crate::input::rows::{Contents, GroupedFormat, PlanRows, RowCounter, RowIndex, RowsUnknown};
-use crate::spark::plan::{NoPlan, Plan, Planner, Trace};
+use crate::spark::plan::{InputId, NoPlan, Plan, Planner, Trace};
 use crate::spark::settings::{Key, MaxSizeFrom, Reader, Rule, Settings};
 use crate::support::cancel::Cancel;
 
 /// Optional searching stops after planning this many chunks. A count, unlike a clock, gives the same advice every time.
-pub const WORK_LIMIT: u64 = 4_000_000;
+const WORK_LIMIT: u64 = 4_000_000;
 /// What any plan costs, counted in chunks.
 const WORK_FOR_ANY_PLAN: u64 = 1_000;
 
@@ -24,6 +24,7 @@ pub struct Tuner<'a> {
     /// The rows of `now`, if the caller has counted them.
     pub(super) rows_now: Option<&'a PlanRows>,
     work: Cell<u64>,
+    work_limit: u64,
 }
 
 impl<'a> Tuner<'a> {
@@ -44,6 +45,7 @@ impl<'a> Tuner<'a> {
             counter: RowCounter::off(),
             rows_now: None,
             work: Cell::new(0),
+            work_limit: WORK_LIMIT,
         }
     }
 
@@ -69,12 +71,35 @@ impl<'a> Tuner<'a> {
             .counting(&self.counter, None)
     }
 
-    /// The row groups of a plan's files. Only the first call reads anything.
+    /// For one of several searches, which together may take as much work as one.
+    pub(super) fn for_one_of(&self, searches: u64) -> Self {
+        Self {
+            counter: self.counter.clone(),
+            work: Cell::new(0),
+            work_limit: self.work_limit / searches,
+            ..*self
+        }
+    }
+
+    /// The row groups that a plan's rows need. No footer is read twice.
     pub(super) fn index(&self, plan: &Plan) -> Option<Arc<RowIndex>> {
         GroupedFormat::of(plan.reader)?;
         let contents = self.contents().ok()?;
         let tree = &self.planner.tree;
-        let index = contents.full_index(tree, plan, &self.counter.progress, self.cancel);
+        let index = contents.index(tree, plan, &self.counter.progress, self.cancel);
+        index.ok()
+    }
+
+    /// Also with those of each file that `is_wanted`, though a table's log gives its rows.
+    pub(super) fn index_with(
+        &self,
+        plan: &Plan,
+        is_wanted: impl Fn(InputId) -> bool + Sync,
+    ) -> Option<Arc<RowIndex>> {
+        GroupedFormat::of(plan.reader)?;
+        let contents = self.contents().ok()?;
+        let progress = &self.counter.progress;
+        let index = contents.index_with(&self.planner.tree, plan, progress, self.cancel, is_wanted);
         index.ok()
     }
 
@@ -170,9 +195,9 @@ impl<'a> Tuner<'a> {
         self.work.get()
     }
 
-    /// Gives the next search the whole of [`WORK_LIMIT`].
-    pub(super) fn forget_work(&self) {
-        self.work.set(0);
+    /// What is left for optional searching.
+    pub(super) fn spare_work(&self) -> u64 {
+        self.work_limit.saturating_sub(self.work())
     }
 
     pub(super) fn add_work(&self, chunks: u64) {

@@ -161,33 +161,38 @@ impl Contents {
         progress: &Progress,
         cancel: &Cancel,
     ) -> Result<Arc<RowIndex>, RowsUnknown> {
-        if let Some(index) = known_index(plan) {
-            return Ok(index);
+        match known_index(plan) {
+            Some(index) => Ok(index),
+            None => self.index_with(tree, plan, progress, cancel, |_| false),
         }
-        let Some(table) = &plan.inputs.table else {
-            return self.full_index(tree, plan, progress, cancel);
-        };
-        let needs_footer = logged_rows::need_footers(plan, table);
-        // What was opened stays, so that changing a setting back and forth builds no new index.
-        let last = last_index_of(plan);
-        let was_opened = |input| last.as_ref().is_some_and(|last| last.was_opened(input));
-        self.make_index(tree, plan, progress, cancel, |input| {
-            needs_footer[input] || was_opened(input)
-        })
     }
 
-    /// The row groups of all of a plan's files, also of those whose rows a table's log gives.
-    pub fn full_index(
+    /// Also with the row groups of each file that `is_wanted`, though a table's log gives its rows.
+    pub fn index_with(
         &self,
         tree: &InputTree,
         plan: &Plan,
         progress: &Progress,
         cancel: &Cancel,
+        is_wanted: impl Fn(InputId) -> bool + Sync,
     ) -> Result<Arc<RowIndex>, RowsUnknown> {
-        match last_index_of(plan) {
-            Some(index) if index.not_opened == 0 => Ok(index),
-            _ => self.make_index(tree, plan, progress, cancel, |_| true),
+        let has_all_wanted = |index: &Arc<RowIndex>| {
+            let mut inputs = plan.inputs.files.indices();
+            inputs.all(|input| index.was_opened(input) || !is_wanted(input))
+        };
+        if let Some(index) = known_index(plan).filter(has_all_wanted) {
+            return Ok(index);
         }
+        let Some(table) = &plan.inputs.table else {
+            return self.make_index(tree, plan, progress, cancel, |_| true);
+        };
+        let mut needs_footer = logged_rows::need_footers(plan, table);
+        // What was opened stays, so that changing a setting back and forth builds no new index.
+        let last = last_index_of(plan);
+        for (input, needs) in needs_footer.iter_mut_enumerated() {
+            *needs |= is_wanted(input) || last.as_ref().is_some_and(|last| last.was_opened(input));
+        }
+        self.make_index(tree, plan, progress, cancel, |input| needs_footer[input])
     }
 
     fn make_index(

@@ -1,7 +1,6 @@
 //! The rows that a table's log gives, so that only a file that is cut needs its footer.
 
 use index_vec::{IndexVec, index_vec};
-use rayon::prelude::*;
 
 use super::plan_rows::RowCount;
 use super::row_groups::{FileRows, GroupedFormat};
@@ -51,11 +50,8 @@ pub fn after_deletes(file: &TableFile, written: u64) -> RowCount {
 
 /// The rows of all files together. It can be exact where no single partition's are.
 pub fn total(table: &TableInputs) -> Option<RowCount> {
-    let counts = table.files.raw.par_iter().map(|scanned| {
-        let file = &table.snapshot.files[scanned.id];
-        Some(after_deletes(file, file.rows?))
-    });
-    counts.try_reduce(RowCount::default, |one, other| Some(one.plus(other)))
+    let files = table.files.indices().map(|input| table.file(input));
+    RowCount::sum(files.map(|file| Some(after_deletes(file, file.rows?))))
 }
 
 /// The format in which to read a file's footer, or why its row groups stay unknown.

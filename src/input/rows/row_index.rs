@@ -1,7 +1,6 @@
 //! The row groups of the files that a reader reads. From it, the rows of any plan of those files follow with no reading.
 
 use index_vec::IndexVec;
-use rayon::prelude::*;
 
 use super::avro::DAMAGED_BLOCK;
 use super::footer_limit::BEYOND_THE_LIMIT;
@@ -15,14 +14,16 @@ use crate::spark::plan::{Chunk, InputFiles, InputId, Plan, TableInputs};
 use crate::spark::settings::Settings;
 use crate::support::memo::Derived;
 
-/// In place of a number of rows that is unknown, or too large for 32 bits.
+/// In place of a number of rows that is unknown, a range, or too large for 32 bits.
 const SEE_FOOTER: u32 = u32::MAX;
 
 pub struct RowIndex {
     pub format: GroupedFormat,
     files: InputFooters,
-    /// Most files stay whole, and a pass over a million of them should not unpack a footer for each.
+    /// Most files stay whole, and a pass over a million of them should not look into a footer or a log for each.
     rows_of_whole_files: IndexVec<InputId, u32>,
+    /// Where a table's log gives the rows of every file.
+    logged_total: Option<RowCount>,
     /// In rising order, the files whose groups were looked for, and are unknown.
     pub without_groups: Vec<InputId>,
     /// How many of those gave an error that may pass.
@@ -55,6 +56,7 @@ impl RowIndex {
             format,
             files,
             rows_of_whole_files: IndexVec::with_capacity(inputs.files.len()),
+            logged_total: inputs.table.as_ref().and_then(logged_rows::total),
             without_groups: vec![],
             unreadable: 0,
             beyond_limit: 0,
@@ -63,13 +65,18 @@ impl RowIndex {
             derived: Derived::default(),
         };
         for (input, length) in inputs.sized() {
-            let rows = index.rows_in(Chunk {
+            let mut rows = index.rows_in(Chunk {
                 input,
                 offset: 0,
                 length,
             });
             if rows.is_none() {
                 index.note_unknown(input);
+            }
+            if let Some(table) = &inputs.table {
+                let file = table.file(input);
+                let written = file.rows.or(rows);
+                rows = written.and_then(|rows| logged_rows::after_deletes(file, rows).exact());
             }
             let rows = rows.and_then(|rows| u32::try_from(rows).ok());
             index.rows_of_whole_files.push(rows.unwrap_or(SEE_FOOTER));
@@ -109,7 +116,7 @@ impl RowIndex {
         let Some(table) = &plan.inputs.table else {
             return true;
         };
-        if self.not_opened == 0 {
+        if self.not_opened == 0 || (self.logged_total.is_some() && !plan.cuts_any_file()) {
             return true;
         }
         logged_rows::chunks_without(plan, table).all(|chunk| self.was_opened(chunk.input))
@@ -136,14 +143,10 @@ impl RowIndex {
     pub fn rows_under(&self, plan: &Plan, settings: &Settings) -> PlanRows {
         let count = self.chunk_counter(plan, settings);
         let of_partition = |partition| RowCount::sum(plan.chunks(partition).map(&count));
-        let partitions = 0..plan.partition_count();
-        let Some(table) = &plan.inputs.table else {
-            return PlanRows::new(partitions.map(of_partition).collect(), plan.filters_rows());
-        };
-        let counts = partitions.into_par_iter().map(of_partition).collect();
+        let counts = (0..plan.partition_count()).map(of_partition).collect();
         let mut rows = PlanRows::new(counts, plan.filters_rows());
         if rows.unknown == 0
-            && let Some(total) = logged_rows::total(table)
+            && let Some(total) = self.logged_total
         {
             rows.total = total;
         }
@@ -174,6 +177,9 @@ impl RowIndex {
         table: &TableInputs,
         chunk: Chunk,
     ) -> Option<RowCount> {
+        if let Some(rows) = self.rows_if_whole_file(plan, chunk) {
+            return Some(RowCount::exactly(rows));
+        }
         let written = logged_rows::of_chunk(plan, table, chunk).or_else(|| self.rows_in(chunk))?;
         Some(logged_rows::after_deletes(table.file(chunk.input), written))
     }
@@ -184,12 +190,20 @@ impl RowIndex {
         {
             return Some(0);
         }
-        let in_file = self.rows_of_whole_files[chunk.input];
-        if chunk.length == plan.inputs.sizes[chunk.input] && in_file != SEE_FOOTER {
-            return Some(in_file.into());
+        if let Some(rows) = self.rows_if_whole_file(plan, chunk) {
+            return Some(rows);
         }
         let is_skipped = || skipped.damaged && self.fails_before_any_row(chunk.input);
         self.rows_in(chunk).or_else(|| is_skipped().then_some(0))
+    }
+
+    fn rows_if_whole_file(&self, plan: &Plan, chunk: Chunk) -> Option<u64> {
+        let rows = self.rows_of_whole_files[chunk.input];
+        let is_whole = match plan.inputs.table {
+            Some(_) => plan.is_whole_file(chunk),
+            None => chunk.length == plan.inputs.sizes[chunk.input],
+        };
+        (is_whole && rows != SEE_FOOTER).then_some(rows.into())
     }
 
     /// An Avro file with a damaged block still gives the rows of other blocks.
