@@ -10,7 +10,7 @@ use super::input_files::{InputFiles, InputId};
 use super::kept_whole::Cutting;
 use super::placement::{Placement, Simulation};
 use super::rules::{RuleInput, Trace, bins};
-use super::select::{self, ListingRules};
+use super::select::{self, FileIndexes, ListingRules};
 use super::stripe_source::{NoFooters, StripeSource};
 use crate::spark::cluster::Cluster;
 use crate::spark::files::{EntryId, InputTree};
@@ -25,6 +25,7 @@ pub struct Planner {
     pub tree: Arc<InputTree>,
     file_columns: FileColumns,
     input_files: Memo<ListingRules, Result<Arc<InputFiles>, NoPlan>>,
+    file_indexes: FileIndexes,
     simulations: Memo<Cluster, Arc<Simulation>>,
     stripes: Arc<dyn StripeSource>,
 }
@@ -40,6 +41,7 @@ impl Planner {
             tree,
             file_columns,
             input_files: Memo::default(),
+            file_indexes: FileIndexes::default(),
             simulations: Memo::default(),
             stripes: Arc::new(NoFooters),
         }
@@ -152,7 +154,7 @@ impl Planner {
         {
             filter.file_columns = (self.file_columns)(reader);
         }
-        let pick = || select::pick(&self.tree, &rules).map(Arc::new);
+        let pick = || select::pick(&self.tree, &rules, &self.file_indexes).map(Arc::new);
         self.input_files.get(rules.clone(), pick)
     }
 

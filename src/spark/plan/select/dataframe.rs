@@ -3,27 +3,66 @@
 //! Mirrors `DataSource.checkAndGlobPathIfNecessary`, `InMemoryFileIndex` and `PartitioningAwareFileIndex.listFiles`.
 
 use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use index_vec::{IndexVec, index_vec};
 
 use super::key_folders::{self, KeyFolder};
 use super::picker::Picker;
-use super::pruning;
-use super::rules::{DataFrameOptions, RowFilter};
+use super::pruning::{self, KeyTexts};
+use super::rules::{DataFrameOptions, ListingRules, RowFilter};
 use crate::spark::files::names::{COMMIT_LOG, NameTraits};
 use crate::spark::files::{
     CommitLog, EntryId, EntryKind, FolderId, Listing, NameGlob, OnNameClash, WhyUnlisted,
 };
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::input_files::{FileFate, FolderKeys};
+use crate::support::memo::Memo;
 
-pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPlan> {
+/// What Spark has found before it looks at a `where` clause.
+pub struct FileIndex {
+    files: Vec<EntryId>,
+    key_folders: Vec<KeyFolder>,
+    /// Made for the first clause.
+    key_texts: OnceLock<Vec<KeyTexts>>,
+    /// Why the other entries are skipped.
+    fates: IndexVec<EntryId, FileFate>,
+}
+
+/// By the rules without their clause. A job's log can hold hundreds of clauses on one folder.
+pub type FileIndexes = Memo<ListingRules, Result<Arc<FileIndex>, NoPlan>>;
+
+pub fn pick(
+    picker: &mut Picker,
+    options: &DataFrameOptions,
+    known: &FileIndexes,
+) -> Result<(), NoPlan> {
+    let make_index = || file_index(Picker::new(picker.tree, picker.rules), options).map(Arc::new);
+    let index = match options.row_filter {
+        Some(_) => known.get(picker.rules.without_clause(), make_index)?,
+        None => make_index()?,
+    };
+    picker.start_from(&index.fates);
+    if let Some(first) = index.key_folders.first() {
+        picker.note_folder_keys(FolderKeys {
+            names: first.keys.iter().map(|key| key.name.clone()).collect(),
+            folders: index.key_folders.iter().map(|folder| folder.id).collect(),
+        });
+    }
+    let Some(row_filter) = &options.row_filter else {
+        return read_those_that_pass(picker, &index.files, options);
+    };
+    let kept = prune(picker, &index, row_filter)?;
+    read_those_that_pass(picker, &kept, options)
+}
+
+fn file_index(mut picker: Picker, options: &DataFrameOptions) -> Result<FileIndex, NoPlan> {
     let listing = &picker.tree.listing;
-    let roots = roots(picker)?;
+    let roots = roots(&mut picker)?;
     let mut listed = vec![];
     for &root in &roots {
         if let Some(folder) = listing.as_folder(root) {
-            list(picker, folder, options, &mut listed)?;
+            list(&mut picker, folder, options, &mut listed)?;
         } else if let Some(why) = exclusion(listing, root) {
             picker.skip(root, why);
         } else {
@@ -53,11 +92,7 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
     if !picker.rules.is_recursive {
         key_folders = key_folders::discover(picker.tree, &roots, &files, options)?;
     }
-    if let Some(first) = key_folders.first() {
-        picker.note_folder_keys(FolderKeys {
-            names: first.keys.iter().map(|key| key.name.clone()).collect(),
-            folders: key_folders.iter().map(|folder| folder.id).collect(),
-        });
+    if !key_folders.is_empty() {
         for &id in &files {
             picker.skip(id, FileFate::BesideKeys);
         }
@@ -68,10 +103,12 @@ pub fn pick(picker: &mut Picker, options: &DataFrameOptions) -> Result<(), NoPla
         }
         files = files_directly_in(listing, &roots, files, &is_listed);
     }
-    if let Some(row_filter) = &options.row_filter {
-        files = prune(picker, &key_folders, row_filter, files)?;
-    }
-    read_those_that_pass(picker, &files, options)
+    Ok(FileIndex {
+        files,
+        key_folders,
+        key_texts: OnceLock::new(),
+        fates: picker.into_fates(),
+    })
 }
 
 /// Folder by folder, in the order of `folders`.
@@ -92,12 +129,15 @@ fn files_in_key_folders(
 /// The files that the `where` clause leaves.
 fn prune(
     picker: &mut Picker,
-    folders: &[KeyFolder],
+    index: &FileIndex,
     row_filter: &RowFilter,
-    files: Vec<EntryId>,
 ) -> Result<Vec<EntryId>, NoPlan> {
     let listing = &picker.tree.listing;
-    let (is_read, effect) = pruning::prune(folders, row_filter)?;
+    let folders = &index.key_folders;
+    let keys = index
+        .key_texts
+        .get_or_init(|| KeyTexts::of(listing, folders));
+    let (is_read, effect) = pruning::prune(keys, row_filter)?;
     let mut is_pruned: IndexVec<FolderId, bool> =
         index_vec![effect.keeps_no_row; listing.folder_count()];
     for (folder, is_read) in folders.iter().zip(is_read) {
@@ -105,7 +145,7 @@ fn prune(
     }
     picker.note_filter_effect(effect);
     let mut kept = vec![];
-    for id in files {
+    for &id in &index.files {
         if is_pruned[listing.parent(id)] {
             picker.skip(id, FileFate::Pruned);
         } else {

@@ -5,29 +5,37 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::rules::DataFrameOptions;
-use crate::spark::files::{EntryId, FolderId, InputTree, TOP};
+use crate::spark::files::{EntryId, FolderId, InputTree, Listing, TOP};
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::jvm::{group_by_order, path_hash};
 use crate::spark::settings::Key;
 use crate::spark::sql::unescape_path_name;
 
 /// One `key=value` of a folder's path.
-pub struct KeyValue<'a> {
+pub struct KeyValue {
     pub name: String,
+    /// The one that has this name.
+    folder: FolderId,
+}
+
+impl KeyValue {
     /// Still escaped.
-    pub value: &'a str,
+    pub fn value<'a>(&self, listing: &'a Listing) -> &'a str {
+        let name = listing.folder_name(self.folder);
+        name.split_once('=').unwrap_or_default().1
+    }
 }
 
 /// A folder that directly holds a file.
-pub struct KeyFolder<'a> {
+pub struct KeyFolder {
     pub id: FolderId,
     /// The last unbroken run of keys in its path, outermost first.
-    pub keys: Vec<KeyValue<'a>>,
+    pub keys: Vec<KeyValue>,
     /// The folder above that run, or itself if it has no keys.
     base: FolderId,
 }
 
-impl KeyFolder<'_> {
+impl KeyFolder {
     /// As Spark compares them.
     fn key_names(&self, options: &DataFrameOptions) -> Vec<String> {
         let names = self.keys.iter().map(|key| key.name.clone());
@@ -40,12 +48,12 @@ impl KeyFolder<'_> {
 }
 
 /// The folders that have keys, in the order in which Spark takes their files. If there is any, it reads no other.
-pub fn discover<'a>(
-    tree: &'a InputTree,
+pub fn discover(
+    tree: &InputTree,
     roots: &[EntryId],
     files: &[EntryId],
     options: &DataFrameOptions,
-) -> Result<Vec<KeyFolder<'a>>, NoPlan> {
+) -> Result<Vec<KeyFolder>, NoPlan> {
     let listing = &tree.listing;
     let is_base_path = base_paths(tree, roots, options)?;
     let mut is_seen: IndexVec<FolderId, bool> = index_vec![false; listing.folder_count()];
@@ -170,11 +178,11 @@ fn base_paths(
 }
 
 /// `None` below `_temporary`. Mirrors `PartitioningUtils.parsePartition`.
-fn parse_path<'a>(
-    tree: &'a InputTree,
+fn parse_path(
+    tree: &InputTree,
     id: FolderId,
     is_base_path: &IndexVec<FolderId, bool>,
-) -> Result<Option<KeyFolder<'a>>, NoPlan> {
+) -> Result<Option<KeyFolder>, NoPlan> {
     let listing = &tree.listing;
     let mut keys = vec![];
     for folder in listing.ancestors(id) {
@@ -189,7 +197,7 @@ fn parse_path<'a>(
                 return Err(failure(tree, FailureKind::EmptyColumn, message, folder));
             }
             let name = unescape_path_name(key);
-            keys.insert(0, KeyValue { name, value });
+            keys.insert(0, KeyValue { name, folder });
         } else if !keys.is_empty() {
             let base = folder;
             return Ok(Some(KeyFolder { id, keys, base }));

@@ -11,6 +11,7 @@ mod rdd;
 mod rules;
 
 pub use catalog::{check_is_planned, partitions_kept, why_table_is_refused};
+pub use dataframe::FileIndexes;
 pub use preparation::{FolderListing, Inference, Preparation, listing_tasks};
 pub use rdd::{has_several_listings, in_thread_order};
 pub use rules::ListingRules;
@@ -21,7 +22,11 @@ use crate::spark::files::InputTree;
 use picker::Picker;
 use rules::Family;
 
-pub fn pick(tree: &InputTree, rules: &ListingRules) -> Result<InputFiles, NoPlan> {
+pub fn pick(
+    tree: &InputTree,
+    rules: &ListingRules,
+    known: &FileIndexes,
+) -> Result<InputFiles, NoPlan> {
     let mut picker = Picker::new(tree, rules);
     match &rules.family {
         Family::Table(table_rules) => {
@@ -35,10 +40,10 @@ pub fn pick(tree: &InputTree, rules: &ListingRules) -> Result<InputFiles, NoPlan
             let table = tree
                 .catalog_table()
                 .expect("the rules were made for the tree");
-            catalog::pick(&mut picker, table, catalog_rules)?;
+            catalog::pick(&mut picker, table, catalog_rules, known)?;
         }
         Family::Rdd { ignores_missing } => rdd::pick(&mut picker, *ignores_missing)?,
-        Family::DataFrame(options) => dataframe::pick(&mut picker, options)?,
+        Family::DataFrame(options) => dataframe::pick(&mut picker, options, known)?,
     }
     picker.finish()
 }

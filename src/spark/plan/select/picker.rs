@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use index_vec::index_vec;
+use index_vec::{IndexVec, index_vec};
 
 use super::rules::ListingRules;
 use crate::spark::files::{
@@ -34,6 +34,15 @@ impl<'a> Picker<'a> {
             rules,
             picked,
         }
+    }
+
+    pub fn into_fates(self) -> IndexVec<EntryId, FileFate> {
+        self.picked.fates
+    }
+
+    /// Goes on from what another picker has skipped.
+    pub fn start_from(&mut self, fates: &IndexVec<EntryId, FileFate>) {
+        self.picked.fates.clone_from(fates);
     }
 
     pub fn read(&mut self, file: EntryId) {

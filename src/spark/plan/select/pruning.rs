@@ -2,26 +2,58 @@
 //!
 //! Mirrors `FileSourceStrategy.apply` and `PartitioningAwareFileIndex.prunePartitions`.
 
-use super::key_folders::KeyFolder;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::key_folders::{KeyFolder, KeyValue};
 use super::rules::RowFilter;
+use crate::spark::files::Listing;
 use crate::spark::plan::failure::{Failure, FailureKind, NoPlan};
 use crate::spark::plan::filter_effect::{FilterEffect, Misspelt};
 use crate::spark::sql::{self, Column, DataType, OnFolders, RowTest, SqlRules, Value};
 
-/// Whether each folder is read, and what the clause did. With no folder given, it says which columns prune nothing.
+/// One key's value in each folder, as the folders' names spell it.
+pub struct KeyTexts {
+    name: String,
+    /// Many folders share a value, which is then parsed only once.
+    distinct: Vec<String>,
+    /// For each folder, its place among those.
+    places: Vec<usize>,
+}
+
+impl KeyTexts {
+    /// For each key, outermost first.
+    pub fn of(listing: &Listing, folders: &[KeyFolder]) -> Vec<Self> {
+        let texts_of = |(index, key): (usize, &KeyValue)| {
+            let mut distinct: IndexSet<&str, RandomState> = IndexSet::default();
+            let texts = folders
+                .iter()
+                .map(|folder| folder.keys[index].value(listing));
+            let places = texts.map(|text| distinct.insert_full(text).0).collect();
+            Self {
+                name: key.name.clone(),
+                distinct: distinct.into_iter().map(str::to_owned).collect(),
+                places,
+            }
+        };
+        let keys = folders.first().map_or(&[][..], |folder| &folder.keys);
+        keys.iter().enumerate().map(texts_of).collect()
+    }
+}
+
+/// Whether each folder is read, and what the clause did. With no key given, it says which columns prune nothing.
 pub fn prune(
-    folders: &[KeyFolder],
+    keys: &[KeyTexts],
     row_filter: &RowFilter,
 ) -> Result<(Vec<bool>, FilterEffect), NoPlan> {
     let rules = &row_filter.rules;
     let mut columns = vec![];
-    let mut rows: Vec<Vec<Value>> = vec![vec![]; folders.len()];
-    let first_keys = folders.first().map_or(&[][..], |folder| &folder.keys);
-    for (index, key) in first_keys.iter().enumerate() {
-        let texts: Vec<&str> = folders
-            .iter()
-            .map(|folder| folder.keys[index].value)
-            .collect();
+    let folders = keys.first().map_or(0, |key| key.places.len());
+    let mut rows: Vec<Vec<Value>> = (0..folders)
+        .map(|_| Vec::with_capacity(keys.len()))
+        .collect();
+    for key in keys {
+        let texts: Vec<&str> = key.distinct.iter().map(String::as_str).collect();
         let infers = |data_type| infers(row_filter, data_type);
         let mut typed_keys = row_filter.typed_keys.iter();
         let (data_type, values) = match typed_keys.find(|one| one.is_named(&key.name, rules)) {
@@ -29,14 +61,14 @@ pub fn prune(
                 let value_of =
                     |text: &&str| key_value(&sql::unescape_path_name(text), typed, rules);
                 let values = texts.iter().map(value_of);
-                (typed.data_type, values.collect::<Result<_, _>>()?)
+                (typed.data_type, values.collect::<Result<Vec<_>, _>>()?)
             }
             None => sql::infer_column(&texts, infers, rules),
         };
         let name = key.name.clone();
         columns.push(Column { name, data_type });
-        for (row, value) in rows.iter_mut().zip(values) {
-            row.push(value);
+        for (row, &place) in rows.iter_mut().zip(&key.places) {
+            row.push(values[place].clone());
         }
     }
     prune_rows(columns, &rows, row_filter)

@@ -108,9 +108,25 @@ impl ListingRules {
     }
 
     pub fn row_filter_mut(&mut self) -> Option<&mut RowFilter> {
+        self.options_mut()?.row_filter.as_mut()
+    }
+
+    /// All that the files depend on until they are pruned.
+    pub(super) fn without_clause(&self) -> Self {
+        let mut rules = self.clone();
+        if let Family::Catalog(catalog) = &self.family {
+            rules.family = Family::DataFrame(Box::new(catalog.options.clone()));
+        }
+        if let Some(options) = rules.options_mut() {
+            options.row_filter = None;
+        }
+        rules
+    }
+
+    fn options_mut(&mut self) -> Option<&mut DataFrameOptions> {
         match &mut self.family {
-            Family::DataFrame(options) => options.row_filter.as_mut(),
-            Family::Catalog(rules) => rules.options.row_filter.as_mut(),
+            Family::DataFrame(options) => Some(options),
+            Family::Catalog(rules) => Some(&mut rules.options),
             Family::Rdd { .. } | Family::Table(_) => None,
         }
     }

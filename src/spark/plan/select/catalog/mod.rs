@@ -17,7 +17,12 @@ use crate::spark::plan::catalog_inputs::CatalogInputs;
 use crate::spark::plan::failure::NoPlan;
 use crate::spark::plan::input_files::FileFate;
 
-pub fn pick(picker: &mut Picker, table: &CatalogTable, rules: &CatalogRules) -> Result<(), NoPlan> {
+pub fn pick(
+    picker: &mut Picker,
+    table: &CatalogTable,
+    rules: &CatalogRules,
+    known: &dataframe::FileIndexes,
+) -> Result<(), NoPlan> {
     let tracked = table.tracked_partitions();
     let narrowed = tracked.and_then(|all| all.narrowed.as_ref());
     let fetched = tracked.map(|all| all.list.len() as u64);
@@ -42,7 +47,7 @@ pub fn pick(picker: &mut Picker, table: &CatalogTable, rules: &CatalogRules) -> 
             }
         }
     } else if partitions::find(picker, &table.location).is_some() {
-        dataframe::pick(picker, &rules.options)?;
+        dataframe::pick(picker, &rules.options, known)?;
         partitions::check_columns_exist(picker, table, rules)?;
     } else if table.provider.is_some() {
         inputs.gone_folders.push(table.location.clone());
