@@ -69,6 +69,11 @@ impl Checker {
         (scan.table.clone(), scan.paths.root(), scan.started)
     }
 
+    /// Whether the scans read the same folder or table, though perhaps not the same part of it.
+    pub fn have_same_files(one: &Scan, other: &Scan) -> bool {
+        one.table == other.table && one.paths.root() == other.paths.root()
+    }
+
     /// The log's side alone, for a scan whose files may not be listed. `reason` says why.
     pub fn skip(&self, scan: &Scan, reason: &str) -> ScanCheck {
         let setup = Setup::of(scan, &self.base);
