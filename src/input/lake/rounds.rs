@@ -20,7 +20,7 @@ use crate::support::{clock, platform};
 const MOST_PLACES: usize = 200_000;
 /// Each dataset is read by several threads too, and is whole in memory meanwhile.
 const AT_ONCE_ON_THIS_MACHINE: usize = 4;
-const AT_ONCE_ON_A_STORE: usize = 16;
+const AT_ONCE_ON_A_STORE: usize = 32;
 /// How often the datasets that were read so far are delivered, during the first round.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);

@@ -45,7 +45,7 @@ impl Question {
     pub fn send(self, store: &dyn Store) -> Answer {
         match self {
             Self::Entry(path) => Answer::Entry {
-                entry: store.entry_before_listing(&path),
+                entry: store.quick_entry(&path),
                 path,
             },
             Self::Children(folder) => Answer::Children {

@@ -39,8 +39,8 @@ pub trait Store: Send + Sync {
     /// The file or folder at a path. Where a key is both, the file.
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>>;
 
-    /// As [`Self::entry`], for a caller that lists below the path anyway. It may miss a folder that this listing shows.
-    fn entry_before_listing(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+    /// As [`Self::entry`], but it may miss a folder, which can save a request.
+    fn quick_entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
         self.entry(path)
     }
 

@@ -84,7 +84,7 @@ impl TableFolder {
 
     /// By its absolute path, as from [`Self::path_of`]. `None` if there is no such file.
     pub fn file(&self, path: &str) -> Result<Option<StoreEntry>> {
-        let entry = self.store.entry(path);
+        let entry = self.store.quick_entry(path);
         let entry = entry.with_context(|| format!("cannot read {}", self.shown(path)))?;
         Ok(entry.filter(|entry| !entry.is_folder))
     }

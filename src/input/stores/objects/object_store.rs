@@ -225,7 +225,7 @@ impl Store for ObjectStore {
     }
 
     fn entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
-        if let Some(entry) = self.entry_before_listing(path)? {
+        if let Some(entry) = self.quick_entry(path)? {
             return Ok(Some(entry));
         }
         let name = last_name(path.trim_matches('/'));
@@ -233,7 +233,7 @@ impl Store for ObjectStore {
     }
 
     /// A policy may allow only reading, only listing, or only listing inside a folder. Each is enough here.
-    fn entry_before_listing(&self, path: &str) -> io::Result<Option<StoreEntry>> {
+    fn quick_entry(&self, path: &str) -> io::Result<Option<StoreEntry>> {
         let key = path.trim_matches('/');
         if key.is_empty() {
             return Ok(Some(folder_entry(String::new())));

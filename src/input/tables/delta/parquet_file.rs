@@ -133,11 +133,11 @@ impl ParquetFile {
         columns.any(|column| column.path().parts() == path)
     }
 
-    /// Gives `take` the wanted columns of each batch of rows in turn. The next batch is decoded meanwhile.
+    /// Gives `take` the wanted columns of each batch of rows in turn.
     pub fn for_each_batch(
         &self,
         is_wanted: impl Fn(&[String]) -> bool,
-        mut take: impl FnMut(&Batch) -> Result<()> + Send,
+        mut take: impl FnMut(&Batch) -> Result<()>,
     ) -> Result<()> {
         let columns = self.columns();
         let wanted = (0..columns.len()).filter(|&index| is_wanted(columns[index].path().parts()));
@@ -148,16 +148,11 @@ impl ParquetFile {
         let levels = contain(|| self.arrow_levels(&wanted))?;
         for group in self.metadata.row_groups() {
             let mut reader = contain(|| self.reader(group, &wanted, &levels))?;
-            let mut decode_next = || contain(|| Ok(reader.next().transpose()?));
             let mut rows = 0;
-            let mut next = decode_next()?;
-            while let Some(batch) = next {
+            while let Some(batch) = contain(|| Ok(reader.next().transpose()?))? {
                 rows += batch.num_rows() as i64;
                 ensure!(rows <= group.num_rows(), COUNTS_DISAGREE);
-                let (decoded, taken) =
-                    rayon::join(&mut decode_next, || take(&Batch::new(&batch.into())));
-                taken?;
-                next = decoded?;
+                take(&Batch::new(&batch.into()))?;
             }
             ensure!(rows == group.num_rows(), COUNTS_DISAGREE);
         }

@@ -131,9 +131,8 @@ impl PastVersions {
                 let metadata = if let Some(known) = self.newest_metadata.get() {
                     known
                 } else {
-                    let state = newest_for_times(replay, log, self.hint, newest)?;
-                    self.newest_metadata
-                        .get_or_init(|| state.map(|state| state.metadata))
+                    let metadata = metadata_for_times(replay, log, self.hint, newest)?;
+                    self.newest_metadata.get_or_init(|| metadata)
                 };
                 version_at(replay.folder, log, metadata.as_ref(), time)
             }
@@ -182,8 +181,7 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
     let folder = replay.folder;
     let log = LogFiles::list(folder, first)?;
     let newest = newest_in(&log, folder)?;
-    let read_newest = || read_version(replay, &log, hint, newest);
-    let mut newest_state = None;
+    let mut newest_metadata = None;
     let version = match travel {
         Travel::Newest => newest,
         Travel::Version(version) => {
@@ -191,44 +189,73 @@ fn read_listed(replay: &Replay, travel: Travel, hint: Option<i64>, first: i64) -
             version
         }
         Travel::Time(time) => {
-            newest_state = newest_for_times(replay, &log, hint, newest)?;
-            let metadata = newest_state.as_ref().map(|state| &state.metadata);
-            version_at(folder, &log, metadata, time)?
+            newest_metadata = metadata_for_times(replay, &log, hint, newest)?;
+            version_at(folder, &log, newest_metadata.as_ref(), time)?
         }
     };
-    if version == newest {
-        return newest_state.map_or_else(read_newest, Ok);
-    }
     let state = read_version(replay, &log, hint, version)?;
     let settings = &replay.request.settings;
-    if !retention::is_of_past_job(settings) {
-        if newest_state.is_none() && log.is_near_newest(version) {
-            newest_state = replay.advance(state.clone(), &log, newest).ok().flatten();
-        }
-        let newest_state = newest_state.map_or_else(read_newest, Ok)?;
-        if retention::is_enforced(settings) {
-            retention::check(&state, &newest_state.metadata)?;
-        }
-        vacuum::check(replay, &state, &newest_state)?;
+    if version == newest || retention::is_of_past_job(settings) {
+        return Ok(state);
     }
+
+    let mut newest_state = None;
+    if log.is_near_newest(version) {
+        newest_state = replay.advance(state.clone(), &log, newest).ok().flatten();
+    }
+    let newest_metadata = match &newest_state {
+        Some(newest_state) => newest_state.metadata.clone(),
+        None => newest_metadata.map_or_else(|| read_metadata(replay, &log, hint, newest), Ok)?,
+    };
+    if retention::is_enforced(settings) {
+        retention::check(&state, &newest_metadata)?;
+    }
+    let newest_state = match newest_state {
+        Some(newest_state) => newest_state,
+        None if vacuum::finds_every_file(replay, &state)? => return Ok(state),
+        None => read_version(replay, &log, hint, newest)?,
+    };
+    vacuum::check(replay, &state, &newest_state)?;
     Ok(state)
 }
 
-/// The newest version, if choosing another by its time needs that.
-fn newest_for_times(
+/// That of the newest version, if choosing another by its time needs it.
+fn metadata_for_times(
     replay: &Replay,
     log: &LogFiles,
     hint: Option<i64>,
     newest: i64,
-) -> Result<Option<State>> {
+) -> Result<Option<Metadata>> {
     let is_needed = may_log_times(replay.folder, log, newest);
     is_needed
-        .then(|| read_version(replay, log, hint, newest))
+        .then(|| read_metadata(replay, log, hint, newest))
         .transpose()
 }
 
-/// Every start gives the same state, so a damaged checkpoint is an error only where nothing can stand in for it.
+fn read_metadata(
+    replay: &Replay,
+    log: &LogFiles,
+    hint: Option<i64>,
+    version: i64,
+) -> Result<Metadata> {
+    from_any_start(log, hint, version, |start| {
+        replay.metadata_at(log, start, version)
+    })
+}
+
 fn read_version(replay: &Replay, log: &LogFiles, hint: Option<i64>, version: i64) -> Result<State> {
+    from_any_start(log, hint, version, |start| {
+        replay.state_at(log, start, version)
+    })
+}
+
+/// Every start gives the same state, so a damaged checkpoint is an error only where nothing can stand in for it.
+fn from_any_start<T>(
+    log: &LogFiles,
+    hint: Option<i64>,
+    version: i64,
+    read: impl Fn(Option<&Checkpoint>) -> Result<T>,
+) -> Result<T> {
     let checkpoints = log
         .checkpoints
         .iter()
@@ -243,13 +270,9 @@ fn read_version(replay: &Replay, log: &LogFiles, hint: Option<i64>, version: i64
         start.is_some_and(|start| is_json(&start.parts[0]) && Some(start.version) > hint)
     });
 
-    let mut outcome = replay.state_at(log, starts[0], version);
+    let mut outcome = read(starts[0]);
     for &start in &starts[1..] {
-        outcome = outcome.or_else(|first_error| {
-            replay
-                .state_at(log, start, version)
-                .map_err(|_| first_error)
-        });
+        outcome = outcome.or_else(|first_error| read(start).map_err(|_| first_error));
     }
     outcome
 }

@@ -47,6 +47,17 @@ struct OpenPart {
     parquet: Option<CheckpointFile>,
 }
 
+/// A version before the files of its checkpoint are read, which takes most of the time.
+struct Head<'a> {
+    parts: Vec<OpenPart>,
+    run: Vec<ListedCommit<'a>>,
+    commits: Vec<ReadCommit<'a>>,
+    /// The statistics that were kept of the commits.
+    expected: Wanted,
+    protocol: Protocol,
+    metadata: Metadata,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Checksum {
@@ -62,13 +73,59 @@ impl Replay<'_> {
         checkpoint: Option<&Checkpoint>,
         version: i64,
     ) -> Result<State> {
+        let Head {
+            parts,
+            run,
+            mut commits,
+            expected,
+            protocol,
+            metadata,
+        } = self.head_at(log, checkpoint, version)?;
+        let schema = Schema::new(&metadata, self.request).with_context(|| self.cannot_plan())?;
+
+        let wanted = Wanted::of(&schema);
+        // Holding all statistics until the schema is known would take far more memory than this rare case takes time.
+        if wanted != expected {
+            commits.clear();
+            commits = self.read_commits(&run, &wanted)?;
+        }
+        let files = self.checkpointed_files(parts, &wanted)?;
+        let state = State {
+            version,
+            version_file: StoreEntry::default(),
+            basis: Basis::default(),
+            newest: version,
+            metadata,
+            protocol,
+            schema,
+            files,
+        };
+        self.finish(state, log, commits)
+    }
+
+    /// As [`Self::state_at`], but it reads none of the checkpoint's files.
+    pub fn metadata_at(
+        &self,
+        log: &LogFiles,
+        checkpoint: Option<&Checkpoint>,
+        version: i64,
+    ) -> Result<Metadata> {
+        Ok(self.head_at(log, checkpoint, version)?.metadata)
+    }
+
+    fn head_at<'a>(
+        &self,
+        log: &'a LogFiles,
+        checkpoint: Option<&Checkpoint>,
+        version: i64,
+    ) -> Result<Head<'a>> {
         let first = checkpoint.map_or(0, |checkpoint| checkpoint.version + 1);
         let run = self.run(log, first, version)?;
         let entries = checkpoint.map_or(&[][..], |checkpoint| &checkpoint.parts);
         let parts = self.in_parallel(entries.iter().collect(), |entry| self.open_part(entry))?;
 
         let heads = || parts.iter().map(|part| &part.actions);
-        let (mut commits, expected) = match newest_metadata(heads()) {
+        let (commits, expected) = match newest_metadata(heads()) {
             Some(metadata) => {
                 let expected = self.wanted_under(Some(&metadata));
                 (self.read_commits(&run, &expected)?, expected)
@@ -99,26 +156,14 @@ impl Replay<'_> {
                 lacks("metaData")
             );
         }
-        let schema = Schema::new(&metadata, self.request).with_context(|| self.cannot_plan())?;
-
-        let wanted = Wanted::of(&schema);
-        // Holding all statistics until the schema is known would take far more memory than this rare case takes time.
-        if wanted != expected {
-            commits.clear();
-            commits = self.read_commits(&run, &wanted)?;
-        }
-        let files = self.checkpointed_files(parts, &wanted)?;
-        let state = State {
-            version,
-            version_file: StoreEntry::default(),
-            basis: Basis::default(),
-            newest: version,
-            metadata,
+        Ok(Head {
+            parts,
+            run,
+            commits,
+            expected,
             protocol,
-            schema,
-            files,
-        };
-        self.finish(state, log, commits)
+            metadata,
+        })
     }
 
     /// `None` if the new commits change which statistics are needed, so that all must be read again.

@@ -11,6 +11,20 @@ use super::state::State;
 
 /// `VACUUM` deletes all that was removed before some time, so a few of the files that were removed first will tell.
 const MAX_LOOKUPS: usize = 32;
+/// Looking for so many files costs less than reading which of them the newest version has removed.
+const FEW_ON_A_STORE: u64 = 256;
+const FEW_ON_THIS_MACHINE: u64 = 20_000;
+
+/// Whether a version has few files, and all are there. Then it needs no [`check`].
+pub fn finds_every_file(replay: &Replay, earlier: &State) -> Result<bool> {
+    let few = if replay.folder.store.is_remote() {
+        FEW_ON_A_STORE
+    } else {
+        FEW_ON_THIS_MACHINE
+    };
+    let has_few = earlier.files.totals().files <= few;
+    Ok(has_few && first_missing(replay, earlier.files.live_paths())?.is_none())
+}
 
 /// The store is asked, since many writers do not log a `VACUUM`.
 pub fn check(replay: &Replay, earlier: &State, newest: &State) -> Result<()> {
@@ -44,7 +58,7 @@ fn first_missing<'a>(
     let here = located.filter(|file| file.other_store.is_none()).collect();
     let missing = replay.in_parallel(here, |file| {
         let shown = folder.shown(&file.path);
-        let is_missing = match folder.store.entry(&file.path) {
+        let is_missing = match folder.store.quick_entry(&file.path) {
             Err(error) if error.kind() == ErrorKind::PermissionDenied => false,
             entry => entry
                 .with_context(|| format!("cannot look for {shown}"))?

@@ -3,6 +3,7 @@
 //! Iceberg knows a field by its id, and the crate by its name. So each field of the file's schema is first given the
 //! name that its id stands for.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io::{Cursor, Read};
 
@@ -26,6 +27,13 @@ const MAX_BLOCK_BYTES: usize = 128 << 20;
 /// Such as the split offsets of one file.
 const MAX_LIST_LENGTH: usize = 1_000_000;
 const DAMAGED: &str = "one of its records is damaged";
+const TOO_LARGE: &str = "one of its blocks unpacks to more than 128 MiB, which is the limit";
+const UNREADABLE: &str = "one of its blocks cannot be unpacked";
+
+thread_local! {
+    /// glibc does not reuse a decoder's aligned memory, so a new one for each of 3,000 manifests took 120 MB.
+    static DEFLATE: RefCell<DeflateDecoder<Cursor<Vec<u8>>>> = RefCell::new(DeflateDecoder::new(Cursor::default()));
+}
 
 /// Gives the name that an id stands for, from the name of the field around it. A field with none is skipped.
 pub type NameOfId<'a> = &'a dyn Fn(&str, i64) -> Option<&'a str>;
@@ -92,23 +100,28 @@ pub fn each_record(
 }
 
 fn unpack(codec: &str, packed: &[u8], unpacked: &mut Vec<u8>) -> Result<()> {
-    const TOO_LARGE: &str = "one of its blocks unpacks to more than 128 MiB, which is the limit";
-    const UNREADABLE: &str = "one of its blocks cannot be unpacked";
     unpacked.clear();
-    let reader: Box<dyn Read> = match codec {
-        "null" => Box::new(packed),
-        "deflate" => Box::new(DeflateDecoder::new(packed)),
-        "zstandard" => Box::new(zstd::Decoder::with_buffer(packed)?),
+    match codec {
+        "null" => read_block(packed, unpacked),
+        "deflate" => DEFLATE.with_borrow_mut(|decoder| {
+            decoder.reset(Cursor::new(packed.to_vec()));
+            read_block(decoder, unpacked)
+        }),
+        "zstandard" => read_block(zstd::Decoder::with_buffer(packed)?, unpacked),
         "snappy" => {
             let (packed, _checksum) = packed.split_last_chunk::<4>().context(UNREADABLE)?;
             let length = snap::raw::decompress_len(packed).context(UNREADABLE)?;
             ensure!(length <= MAX_BLOCK_BYTES, TOO_LARGE);
             let bytes = snap::raw::Decoder::new().decompress_vec(packed);
-            Box::new(Cursor::new(bytes.context(UNREADABLE)?))
+            *unpacked = bytes.context(UNREADABLE)?;
+            Ok(())
         }
         _ => bail!("it is compressed with \"{codec}\", which splitscope cannot read"),
-    };
-    let mut limited = reader.take(MAX_BLOCK_BYTES as u64 + 1);
+    }
+}
+
+fn read_block(decoder: impl Read, unpacked: &mut Vec<u8>) -> Result<()> {
+    let mut limited = decoder.take(MAX_BLOCK_BYTES as u64 + 1);
     limited.read_to_end(unpacked).context(UNREADABLE)?;
     ensure!(unpacked.len() <= MAX_BLOCK_BYTES, TOO_LARGE);
     Ok(())

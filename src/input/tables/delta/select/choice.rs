@@ -216,8 +216,11 @@ impl Chooser<'_> {
         let mut checks: Vec<_> = parts.iter().flat_map(|part| part.column_checks()).collect();
         checks.retain(|&(checked, _)| checked == column);
 
+        let is_only_column = parts.len() == filter.parts.len();
         let skipped = judged.skipped.par_iter();
-        let files = skipped.filter(|&&id| !self.can_match(id, &parts)).count() as u64;
+        let files = skipped
+            .filter(|&&id| is_only_column || !self.can_match(id, &parts))
+            .count() as u64;
         let lacking = judged.lacking.par_iter().copied();
         let (lacking_its_own, lacking_others): (Vec<_>, Vec<_>) =
             lacking.partition(|&id| self.lacks_statistics(id, &checks));
