@@ -66,7 +66,8 @@ pub fn optimise_for_folders(
     };
     let prepared = prepare(expression, &schema, rules)?;
     let on_keys = bind_all(&prepared.conjuncts, keys, rules.sql)?.on_known_columns()?;
-    let never_null = prepared.never_null.into_iter();
+    let conditions = prepared.conjuncts.iter().chain(&prepared.left_out);
+    let never_null = schema.never_null(conditions, rules).into_iter();
     let null_tests = never_null.map(|key| Predicate::OnColumn(key, Check::IsNotNull));
     Ok(OnFolders {
         predicate: Predicate::all([on_keys].into_iter().chain(null_tests)),

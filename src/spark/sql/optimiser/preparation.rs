@@ -1,7 +1,8 @@
 //! The steps that folders and tables share: from a clause to the part of it by which Spark can choose files.
 
-use super::inference::can_prune;
-use super::inference::{Equations, never_null};
+use itertools::Itertools;
+
+use super::inference::{Equations, can_prune, never_null};
 use super::normal_form::Normaliser;
 use super::rules::OptimiserRules;
 use crate::spark::sql::bind::bind;
@@ -28,10 +29,33 @@ pub struct Schema<'a> {
 pub struct Prepared {
     /// The conditions that Spark can prune by, with those that it infers from equations.
     pub conjuncts: Vec<Expression>,
-    /// Indexes of the typed columns for which Spark adds `IS NOT NULL`.
-    pub never_null: Vec<usize>,
+    /// The conditions that it cannot prune by, since they have a random part or become a join.
+    pub left_out: Vec<Expression>,
+}
+
+impl Prepared {
     /// The conditions that were left out since they have a random part.
-    pub by_chance: Vec<Expression>,
+    pub fn by_chance(&self) -> impl Iterator<Item = &Expression> {
+        self.left_out.iter().filter(|part| !part.has(&is_subquery))
+    }
+}
+
+impl Schema<'_> {
+    fn index_of(&self, name: &ColumnName, rules: &OptimiserRules) -> Option<usize> {
+        let mut columns = self.columns.iter();
+        columns.position(|column| column.is_named(&name.dotted, rules.sql))
+    }
+
+    /// In rising order, the typed columns for which Spark adds `IS NOT NULL` beside these conditions.
+    pub fn never_null<'e>(
+        &self,
+        conditions: impl Iterator<Item = &'e Expression>,
+        rules: &OptimiserRules,
+    ) -> Vec<usize> {
+        let names = conditions.flat_map(|condition| never_null(condition, rules));
+        let columns = names.filter_map(|name| self.index_of(name, rules));
+        columns.sorted_unstable().dedup().collect()
+    }
 }
 
 pub fn prepare(
@@ -39,10 +63,6 @@ pub fn prepare(
     schema: &Schema,
     rules: &OptimiserRules,
 ) -> Result<Prepared, FilterError> {
-    let index_of = |name: &ColumnName| {
-        let mut columns = schema.columns.iter();
-        columns.position(|column| column.is_named(&name.dotted, rules.sql))
-    };
     let Schema {
         columns, required, ..
     } = *schema;
@@ -55,21 +75,16 @@ pub fn prepare(
     for conjunct in &conjuncts {
         refuse_subquery_on_key(conjunct, schema.keys, rules)?;
     }
-    let type_of = &|name: &ColumnName| Some(schema.columns[index_of(name)?].data_type);
+    let type_of =
+        &|name: &ColumnName| Some(schema.columns[schema.index_of(name, rules)?].data_type);
     let equations = Equations { rules, type_of };
     equations.put_in_values(&mut conjuncts);
     conjuncts.extend(equations.implied(&conjuncts)?);
 
-    let names = conjuncts.iter().flat_map(|part| never_null(part, rules));
-    let mut never_null: Vec<usize> = names.filter_map(index_of).collect();
-    never_null.sort_unstable();
-    never_null.dedup();
-    let (conjuncts, mut by_chance): (Vec<_>, Vec<_>) = conjuncts.into_iter().partition(can_prune);
-    by_chance.retain(|part| !part.has(&is_subquery));
+    let (conjuncts, left_out) = conjuncts.into_iter().partition(can_prune);
     Ok(Prepared {
         conjuncts,
-        never_null,
-        by_chance,
+        left_out,
     })
 }
 

@@ -62,7 +62,7 @@ pub fn optimise_with_keys(
             .map(|column| column.name.as_str())
             .collect::<Vec<_>>(),
     };
-    let mut prepared = prepare(expression, &schema, rules)?;
+    let prepared = prepare(expression, &schema, rules)?;
     let as_written = bind_all(&prepared.conjuncts, &spark_columns, rules.sql)?;
     refuse_what_could_skip(&prepared.conjuncts, &schema, rules)?;
     let predicate = in_simplest_form(&as_written, columns, rules)?;
@@ -71,24 +71,13 @@ pub fn optimise_with_keys(
         let bound = bind(part, &spark_columns, rules.sql)?;
         in_simplest_form(&bound, columns, rules)
     };
-    let inferred_from = |part: &Expression| -> Vec<usize> {
-        let inferred = inference::never_null(part, rules).into_iter();
-        inferred
-            .filter_map(|name| names.index_of(&name.dotted))
-            .collect()
-    };
     // `date(time) <> …` becomes an `OR` of two comparisons before Spark infers anything from it.
-    let becomes_or = |part: &&Expression| {
-        !inferred_from(part).is_empty() && matches!(in_simplest(part), Ok(Predicate::Any(_)))
+    let is_inferred_from = |part: &&Expression| {
+        !inference::never_null(part, rules).is_empty()
+            && !matches!(in_simplest(part), Ok(Predicate::Any(_)))
     };
-    let (with_or, mut others): (Vec<_>, Vec<_>) = prepared.conjuncts.iter().partition(becomes_or);
-    others.extend(&prepared.by_chance);
-    let lost: Vec<usize> = with_or.into_iter().flat_map(inferred_from).collect();
-    let never_null = &mut prepared.never_null;
-    never_null.retain(|column| !lost.contains(column));
-    if !lost.is_empty() {
-        never_null.extend(others.into_iter().flat_map(inferred_from));
-    }
+    let conditions = prepared.conjuncts.iter().filter(is_inferred_from);
+    let mut never_null = schema.never_null(conditions.chain(&prepared.left_out), rules);
     never_null.extend(predicate.conjuncts().iter().filter_map(compared_column));
     // Only with the types can it be seen that a branch such as `id = 1.5` is never true.
     let is_possible = |branch: &&Expression| in_simplest(branch) != Ok(Predicate::Constant(false));
@@ -114,8 +103,8 @@ pub fn optimise_with_keys(
     };
     Ok(Optimised {
         functions_around: named_columns.iter().filter_map(with_function).collect(),
-        never_null: prepared.never_null,
-        by_chance: prepared.by_chance.iter().map(columns_of).collect(),
+        never_null,
+        by_chance: prepared.by_chance().map(columns_of).collect(),
         predicate,
         as_written,
         named_columns,
