@@ -1,10 +1,14 @@
-//! Turns a library's panic on damaged input into an error, with nothing printed.
+//! Turns a library's panic on damaged input into an error, with nothing printed, and reports any other with no secret.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::cell::Cell;
+use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use anyhow::{Result, anyhow};
+
+use super::output;
 
 thread_local! {
     static IS_CONTAINED: Cell<bool> = const { Cell::new(false) };
@@ -13,6 +17,19 @@ thread_local! {
 /// Whether a panic of this thread would be caught. A panic hook must then do nothing.
 pub fn is_panic_contained() -> bool {
     IS_CONTAINED.get()
+}
+
+/// The usual report would go straight to standard error, and a panic's message can quote a URL with its keys.
+pub fn report_without_secrets() {
+    panic::set_hook(Box::new(|panic| {
+        let mut out = output::stderr();
+        // There is no other place to tell of a failed write.
+        let _ = writeln!(out, "splitscope {panic}");
+        let backtrace = Backtrace::capture();
+        if backtrace.status() == BacktraceStatus::Captured {
+            let _ = writeln!(out, "{backtrace}");
+        }
+    }));
 }
 
 /// After an error, what `work` changed must not be used.

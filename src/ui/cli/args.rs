@@ -34,6 +34,14 @@ pub const EXAMPLES: &[Example] = &[
         meaning: "Explore a table or a folder on a store",
     },
     Example {
+        command: "splitscope --table sales.orders",
+        meaning: "Explore a table by its name",
+    },
+    Example {
+        command: "splitscope ./lake",
+        meaning: "Rank many datasets by their small files",
+    },
+    Example {
         command: "splitscope --demo",
         meaning: "Explore a sample cluster",
     },

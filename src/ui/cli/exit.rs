@@ -49,7 +49,7 @@ impl Exit {
         match self {
             Self::Fine => "A plan",
             Self::SparkFails => "Spark would fail, while planning or in the job",
-            Self::WrongCall => "A wrong call, an unreadable listing or a refused plan",
+            Self::WrongCall => "A wrong call, or input that splitscope cannot read or plan",
             Self::LimitExceeded => "A limit is exceeded",
             Self::Signal(_) => "A signal ended the explorer",
         }

@@ -9,8 +9,9 @@ use clap_mangen::roff::{Roff, bold, roman};
 use super::args::EXAMPLES;
 use super::exit::Exit;
 
-const USUAL_ARGUMENTS: [&str; 13] = [
+const USUAL_ARGUMENTS: [&str; 14] = [
     "paths",
+    "table",
     "api",
     "min_partitions",
     "cores",

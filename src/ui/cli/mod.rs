@@ -37,6 +37,7 @@ use exit::{Exit, complain, is_closed_pipe, unless_closed_pipe};
 
 pub fn main() -> ExitCode {
     crate::support::platform::allocator::configure();
+    crate::support::panics::report_without_secrets();
     let exit = match parse_and_run() {
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Fine,

@@ -33,7 +33,7 @@ pub struct QuestionArgs {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub struct LakeArgs {
-    /// Rank the datasets below the path by their small files [default: where it plainly holds several]
+    /// Rank the datasets below the path by their small files [default: when it holds several tables or job outputs]
     #[arg(long, conflicts_with_all = ["listing", "demo", "table"])]
     datasets: bool,
     /// Rank the tables of a catalog's database by their small files

@@ -250,6 +250,7 @@ impl SettingArgs {
 }
 
 #[derive(Args, Clone)]
+#[command(next_help_heading = SPARK)]
 pub struct ConfArgs {
     /// A Spark setting, as spark-submit takes it; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = Assignment::parse)]

@@ -125,7 +125,7 @@ impl RuleWords for PackTrace {
         let used = filled.open_cost.saturating_add_unsigned(filled.bytes);
         let reason = match filled.next {
             Some(next) => format!(
-                "the next {} would pass {}",
+                "{} more would pass the limit of {}",
                 size(next.length),
                 signed_size(self.formula.packing_size())
             ),
