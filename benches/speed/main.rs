@@ -5,6 +5,7 @@
 mod arrival;
 mod catalog;
 mod clauses;
+mod commands;
 mod delta;
 mod event_log;
 mod fixtures;
@@ -47,6 +48,7 @@ enum Part {
     Clauses,
     Delta,
     Iceberg,
+    Commands,
     Lake,
     EventLog,
     Steps,
@@ -81,6 +83,7 @@ fn main() {
             Part::Clauses => clauses::measure(),
             Part::Delta => delta::measure(),
             Part::Iceberg => iceberg::measure(),
+            Part::Commands => commands::measure(),
             Part::Lake => lake::measure(),
             Part::EventLog => event_log::measure(),
             Part::Steps => steps::measure(),

@@ -13,26 +13,28 @@ pub struct Script {
 }
 
 impl Script {
-    fn interpreter(&self) -> PathBuf {
+    /// A program of its virtual environment.
+    pub fn program(&self, name: &str) -> PathBuf {
         let environment =
             Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("venv-{}", self.name));
         let python = environment.join("bin/python");
         let installed = environment.join("installed");
-        if !installed.exists() {
+        let packages = self.packages.join(" ");
+        if std::fs::read_to_string(&installed).ok().as_ref() != Some(&packages) {
             run(Command::new("python3")
                 .args(["-m", "venv"])
                 .arg(&environment));
             run(Command::new(&python)
                 .args(["-m", "pip", "install", "--no-compile"])
                 .args(self.packages));
-            std::fs::write(installed, "").unwrap();
+            std::fs::write(installed, packages).unwrap();
         }
-        python
+        environment.join("bin").join(name)
     }
 
     /// Returns what the script prints.
     pub fn run(&self, action: &str, folder: &Path, count: u64) -> String {
-        let output = Command::new(self.interpreter())
+        let output = Command::new(self.program("python"))
             .args(["-c", self.source, action])
             .arg(folder)
             .arg(count.to_string())

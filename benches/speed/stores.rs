@@ -1,4 +1,4 @@
-//! Listing a store that takes 100 ms to answer, against the fastest tools that only list.
+//! Listing a store that takes 100 ms to answer, against the fastest tools that only list, and tables on it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::measure::{paired, run};
 use crate::support::BINARY;
 use crate::support::cloud::{MockStore, SECRET};
+use crate::{delta, iceberg};
 
 const KEYS: u64 = 100_000;
 const FOLDERS: u64 = 200;
@@ -47,6 +48,58 @@ pub fn measure() {
             &over_tls(lake(in_folder)),
         );
     }
+    many_datasets();
+    tables();
+}
+
+fn on_store(arguments: &str, mock: &MockStore) -> Command {
+    let mut command = Command::new(BINARY);
+    mock.configure(command.args(arguments.split(' ')));
+    command
+}
+
+fn many_datasets() {
+    const DATASETS: u64 = 200;
+    let in_dataset = |number| {
+        let dataset = number % DATASETS;
+        let day = number / DATASETS % 5;
+        format!(
+            "team_{}/events_{dataset}/day={day}/{number}.json",
+            dataset % 10
+        )
+    };
+    let mock = lake(in_dataset);
+    paired(
+        "plan of a lake of 200 datasets with 100,000 keys",
+        Peer::Rclone.name(),
+        || run(&mut on_store("plan s3a://lake/t", &mock)),
+        || run(&mut Peer::Rclone.command(&mock)),
+    );
+}
+
+/// A table's log is read in steps, each of which waits for the one before.
+fn tables() {
+    const FILES: u64 = 5_000;
+    for (format, table) in [
+        ("Delta", delta::table(FILES)),
+        ("Iceberg", iceberg::table(FILES)),
+    ] {
+        let mock = MockStore::s3();
+        mock.put_folder("t", &table);
+        mock.server.set_latency(LATENCY);
+        for command in ["plan", "tune --size 256m"] {
+            let arguments = format!("{command} s3a://lake/t --cores 2");
+            let before = mock.server.requests();
+            run(&mut on_store(&arguments, &mock));
+            let requests = mock.server.requests() - before;
+            paired(
+                &format!("{command}, 5,000 files of {format} on a store, {requests} requests"),
+                "the latency of one request",
+                || run(&mut on_store(&arguments, &mock)),
+                || LATENCY.as_secs_f64(),
+            );
+        }
+    }
 }
 
 fn lake(name_of: impl Fn(u64) -> String) -> MockStore {
@@ -71,11 +124,7 @@ fn over_tls(mut mock: MockStore) -> MockStore {
 }
 
 fn against(shape: &str, peer: &Peer, mock: &MockStore) {
-    let plan = || {
-        let mut command = Command::new(BINARY);
-        mock.configure(command.args(PLAN.split(' ')));
-        command
-    };
+    let plan = || on_store(PLAN, mock);
     let output = plan().args(["--format", "json"]).output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["files"], KEYS);

@@ -37,7 +37,8 @@ pub fn index_for(tuner: &Tuner, plan: &Plan, goal: Goal, wanted: u64) -> Option<
             Goal::Size(_) => plan.inputs.sizes[input],
             Goal::Partitions(_) | Goal::Rows(_) => logged_rows(input),
         };
-        amount as f64 > share
+        // The search tries down to half of the share, and each new footer would mean a new index.
+        amount as f64 > share / 2.0
     })?;
     if count(plan, &index) >= wanted {
         return Some(index);

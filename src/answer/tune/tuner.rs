@@ -180,11 +180,12 @@ impl<'a> Tuner<'a> {
         let settings = Change::apply_all(&changes, self.settings);
         let plan = self.planner.plan(self.reader, &settings, self.cancel)?;
         let chunks = plan.planning_cost() as u64;
-        // combineText works out anew, for each maximum, which nodes hold its chunks.
-        let weight = if self.reader.rule() == Rule::Combine(MaxSizeFrom::SplitMax) {
-            4
-        } else {
-            1
+        let weight = match self.reader.rule() {
+            // combineText works out anew, for each maximum, which nodes hold its chunks.
+            Rule::Combine(MaxSizeFrom::SplitMax) => 4,
+            // Each slice is tried against several bins.
+            Rule::Bins => 3,
+            _ => 1,
         };
         // Scoring a partition takes about half as long as planning a chunk.
         self.add_work(weight * chunks + plan.partition_count() as u64 / 2);

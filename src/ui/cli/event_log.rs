@@ -6,9 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueHint};
 
+use super::exit::complain;
 use super::input_args::InputArgs;
 use super::progress::{load_with_progress, resolve_with_progress};
-use crate::answer::job::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan};
+use crate::answer::job::{self, CheckedScan, Checker, Files, Job, OpenFiles, Scan, Verdict};
 use crate::input::event_log::{self, check_is_no_event_log};
 use crate::input::rows::CountMode;
 use crate::input::stores::{self, LocalStore};
@@ -122,7 +123,14 @@ impl EventLogArgs {
         );
         log.checker.may_ask_catalog = self.scan.is_some();
         log.checker.opened.list = load_with_progress;
-        log.start(index)
+        let start = log.start(index)?;
+        let is_unreachable = |scan: &Arc<CheckedScan>| scan.check.verdict == Verdict::Unreachable;
+        if start.scan.as_ref().is_some_and(is_unreachable) && !given.input.names_files() {
+            complain(
+                "if the scan's files are not where the log says, give their PATH, --table or --listing beside --event-log",
+            );
+        }
+        Ok(start)
     }
 }
 

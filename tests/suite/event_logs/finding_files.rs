@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::invented::{InventedScan, LAST_NIGHT, OVERHEAD, growing_delta_table, invent_log};
 use super::samples::{scans, set_time};
-use crate::support::Scratch;
+use crate::support::{Scratch, items};
 
 /// Folders `shop=0` and so on, with a file of 1,000 bytes that is older than any job.
 fn shops(count: usize) -> Scratch {
@@ -102,4 +102,79 @@ fn each_scan_of_a_growing_delta_table_gets_its_own_version() {
     let plan = scratch.run("plan --event-log log --format json").json();
     let most = &plan["plans"][0]["estimate_if_compacted"]["most_milliseconds"];
     assert_eq!(*most, (2 * 111 + OVERHEAD) * 11 / 10, "{plan}");
+}
+
+#[test]
+fn each_of_many_filters_on_one_folder_keeps_its_own_files() {
+    let scratch = shops(10);
+    let filters = [
+        ("(shop#1 < 2)", 2),
+        ("(shop#1 < 7)", 7),
+        ("(shop#1 > 5)", 4),
+        ("(shop#1 > 0)", 9),
+        ("(shop#1 < 2)", 2),
+    ];
+    let invented = filters.map(|(partition_filters, files)| InventedScan {
+        partition_filters,
+        ..InventedScan::of(files, 1000 * files, &[500, 500])
+    });
+    invent_log(&scratch, 2, &json!({}), &invented);
+    let report = scans(&scratch);
+    let verdicts: Vec<_> = items(&report["scans"])
+        .iter()
+        .map(|scan| &scan["verdict"])
+        .collect();
+    assert_eq!(verdicts, ["same"; 5]);
+}
+
+#[cfg(feature = "network")]
+#[test]
+fn scans_of_many_folders_on_a_store_each_get_their_own_verdict() {
+    use crate::support::Run;
+    use crate::support::cloud::MockStore;
+
+    const FOLDERS: u64 = 40;
+    let mock = MockStore::s3();
+    let scan_of = |folder: u64| {
+        mock.put_sized(&format!("t{folder}/a.csv"), 1000 + folder);
+        // Every third folder has grown by a byte since the job. The slowest scan is listed first.
+        let grown = u64::from(folder.is_multiple_of(3));
+        InventedScan {
+            location: format!("InMemoryFileIndex(1 paths)[s3a://lake/t{folder}]"),
+            ..InventedScan::of(1, 1000 + folder - grown, &[5000 - 100 * folder])
+        }
+    };
+    let invented: Vec<_> = (0..FOLDERS).map(scan_of).collect();
+    let scratch = Scratch::new();
+    invent_log(&scratch, 2, &json!({}), &invented);
+    let mut command = scratch.command("scans log --all --format json");
+    let report = Run::of(mock.configure(&mut command), b"").json();
+    let verdicts: Vec<_> = items(&report["scans"])
+        .iter()
+        .map(|scan| &scan["verdict"])
+        .collect();
+    let expected = (0..FOLDERS).map(|folder| {
+        if folder % 3 == 0 {
+            "files_changed"
+        } else {
+            "same"
+        }
+    });
+    assert_eq!(verdicts, expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn where_the_files_are_gone_it_says_how_to_give_others() {
+    let scratch = Scratch::new();
+    invent_log(
+        &scratch,
+        2,
+        &json!({}),
+        &[InventedScan::of(1, 1000, &[500])],
+    );
+    let remedy = "give their PATH, --table or --listing";
+    assert!(scratch.run("tune --event-log log").stderr.contains(remedy));
+    scratch.file("copy/a.csv", 1000);
+    let run = scratch.run("tune copy --event-log log");
+    assert_eq!((run.status, &*run.stderr), (0, ""));
 }

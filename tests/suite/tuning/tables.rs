@@ -125,3 +125,30 @@ fn screens_of_a_delta_table() {
     terminal.misses("with timeline");
     insta::assert_snapshot!("delta_readers", terminal.text());
 }
+
+#[cfg(feature = "network")]
+#[test]
+fn advice_fetches_footers_only_where_it_may_cut_files() {
+    use crate::support::Run;
+    use crate::support::cloud::MockStore;
+
+    let scratch = delta_table();
+    let mock = MockStore::s3();
+    mock.put_folder("t", &scratch.path("data"));
+    let footers_after = |target: &str| {
+        let mut command = scratch.command(&format!(
+            "tune s3a://lake/t --cores 1 {target} --format json"
+        ));
+        let tuned = Run::of(mock.configure(&mut command), b"").json();
+        let received = mock.server.received();
+        let footers = received
+            .iter()
+            .filter(|request| request.path.ends_with(".parquet"));
+        (tuned, footers.count())
+    };
+    // Four files of 10 MiB make a partition of 40 MiB.
+    let (tuned, footers) = footers_after("--size 40m --conf spark.sql.files.openCostInBytes=10m");
+    assert_eq!(tuned["advice"]["partitions"], 2);
+    assert_eq!(footers, 0);
+    assert!(footers_after("--size 2m").1 >= 8);
+}

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use super::memory::{Log, add, commit_name, metadata, new_table, paths, protocol, read, remove};
+use super::memory::{
+    Log, add, commit_name, lines, metadata, new_table, paths, protocol, read, remove,
+};
 
 fn version_at(log: &Log, second: &str) -> i64 {
     let time = format!("1970-01-01 00:00:{second}Z");
@@ -159,4 +161,26 @@ fn travelling_replays_no_commit_twice() {
     commits.push(commit_name(9));
     assert_eq!(version_at(&log, "08"), 7);
     assert_eq!(log.take_opened(), commits);
+}
+
+#[test]
+fn a_small_version_whose_files_are_there_needs_none_of_the_newest_files() {
+    let first = [("versionAsOf", "0")];
+    let log = new_table();
+    for version in 1..=200 {
+        log.commit(version, &[add(&version.to_string())]);
+    }
+    // Its files cannot be read, since the sidecar that holds them is missing.
+    let sidecar = json!({"sidecar": {"path": "gone.parquet", "sizeInBytes": 100}});
+    let checkpoint = format!("{:020}.checkpoint.a.json", 200);
+    log.write(
+        &checkpoint,
+        lines(&[protocol(), metadata(&json!({})), sidecar]),
+    );
+    log.write("_last_checkpoint", r#"{"version": 200}"#);
+    log.0.lock().unwrap().data = vec!["/table/a"];
+
+    assert_eq!(paths(&log.snapshot(&first).unwrap()), ["a"]);
+    let opened = [commit_name(0), checkpoint, "_last_checkpoint".to_owned()];
+    assert_eq!(log.take_opened(), opened);
 }
