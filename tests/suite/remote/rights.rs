@@ -42,3 +42,11 @@ fn a_plan_without_rows_needs_no_right_to_read() {
         assert_eq!(files_read(&report), ["s3a://lake/d/a.txt"], "{path}");
     }
 }
+
+#[test]
+fn a_key_that_is_a_folder_too_is_found_with_no_right_to_read() {
+    let mock = lake(&[("d", 10), ("d/a.txt", 20)]);
+    mock.server.deny(|request| !is_listing(request));
+    let report = plan(&mock, "s3a://lake/d --no-records");
+    assert_eq!(files_read(&report), ["s3a://lake/d"]);
+}

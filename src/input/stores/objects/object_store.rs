@@ -247,15 +247,11 @@ impl Store for ObjectStore {
             Err(error) if is_refusal(&error) => {}
             answer => return answer,
         }
-        let is_folder = self.has_folder(path);
-        if matches!(is_folder, Ok(true)) {
-            return Ok(Some(folder_entry(last_name(key))));
-        }
         match other_way(self, key) {
-            Ok(Some(entry)) => Ok(Some(entry)),
-            Err(error) if !is_refusal(&error) => Err(error),
-            _ => is_folder.map(|_| None),
+            Err(error) if is_refusal(&error) => {}
+            answer => return answer,
         }
+        Ok(self.has_folder(path)?.then(|| folder_entry(last_name(key))))
     }
 
     fn has_folder(&self, path: &str) -> io::Result<bool> {

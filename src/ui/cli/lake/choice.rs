@@ -83,17 +83,23 @@ impl Subject {
                 lake.context("--datasets takes one folder or bucket")?,
             );
         }
-        let source = resolve_with_progress(&input)?;
         let reads_as_a_whole = flag_of_one_read.is_some()
             || given.count_mode == CountMode::Everything
             || settings
                 .given_keys()
                 .any(|key| KEYS_OF_ONE_READ.contains(&key));
-        match Lake::in_folder(&source, settings, options) {
-            Some(lake) if !reads_as_a_whole && lake.holds_many_datasets() => {
-                found(given.input.title(), lake)
-            }
-            _ => Ok(Self::Dataset(input, source)),
+        let lake = Lake::in_folder(input.files(), settings, options).filter(|_| !reads_as_a_whole);
+        // On a store each question is a wait, so both are asked at once. A table is never a lake.
+        let (source, lake) = std::thread::scope(|scope| {
+            let lake = scope.spawn(|| lake.filter(Lake::holds_many_datasets));
+            (
+                resolve_with_progress(&input),
+                lake.join().expect("a glance does not panic"),
+            )
+        });
+        match (source?, lake) {
+            (Source::Folder(_) | Source::Remote(_), Some(lake)) => found(given.input.title(), lake),
+            (source, _) => Ok(Self::Dataset(input, source)),
         }
     }
 }
