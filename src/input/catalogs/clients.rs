@@ -1,6 +1,4 @@
 //! Makes the client for a catalog's server, or says that this build has none.
-//!
-//! The clients are our own, since each ready one opens its own connections, and all must go through `stores/http`.
 
 use anyhow::Result;
 

@@ -1,7 +1,4 @@
 //! What S3, GCS and Azure have in common.
-//!
-//! The listing requests are written here, since Spark's plan depends on odd keys that the ready crates lose:
-//! `object_store` fails a page on a key with `//` and strips a marker's slash, and `opendal` collapses `//`.
 
 mod issuers;
 mod oauth;

@@ -1,6 +1,4 @@
 //! HDFS through its REST interface, which needs no JVM.
-//!
-//! The `hdfs-native` crate is not used, since it gives no block locations.
 
 mod addresses;
 mod answers;

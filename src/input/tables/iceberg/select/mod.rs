@@ -2,8 +2,6 @@
 //!
 //! A clause becomes the `Predicate` that Spark hands down. Each partition spec projects that onto its own fields, which
 //! prunes manifests and files, and the files' statistics then skip more.
-//!
-//! The evaluators are written here, since those of the `iceberg` crate are private.
 
 mod bounds;
 mod choice;
