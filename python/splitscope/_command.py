@@ -29,6 +29,8 @@ class SplitscopeError(Exception):
 def run(
     command: str, paths: Sequence[Path], spark: Session | None, conf: Settings | None, flags: Mapping[str, Flag]
 ) -> Answer:
+    if "format" in flags:
+        raise TypeError(f"{command}() returns the JSON, so it takes no format. For another form, run the command")
     settings = {key: _text(value) for key, value in (conf or {}).items()}
     if spark is not None:
         settings = settings_of(spark, is_table=bool(flags.get("table"))) | settings
@@ -44,7 +46,9 @@ def run(
     if done.returncode == 0:
         answer: Answer = json.loads(done.stdout)
         return answer
-    error = SplitscopeError("\n".join(said.removeprefix("splitscope: ") for said in done.stderr.splitlines()))
+    # The usage line that follows an unknown flag would show flags that the caller never gave.
+    message = done.stderr.partition("\n\nUsage: splitscope ")[0]
+    error = SplitscopeError("\n".join(said.removeprefix("splitscope: ") for said in message.splitlines()))
     error.status = done.returncode
     # A signal can end it in the middle of its output.
     error.answer = json.loads(done.stdout) if done.stdout and done.returncode > 0 else None

@@ -80,6 +80,17 @@ def test_an_error_has_our_message(data, flags, status, words):
     assert raised.value.status == status
 
 
+def test_an_unknown_keyword_is_named_without_the_usage(data):
+    with pytest.raises(splitscope.SplitscopeError, match="minPartitions") as raised:
+        splitscope.plan(data, minPartitions=4)
+    assert "--conf-stdin" not in str(raised.value)
+
+
+def test_the_format_cannot_be_chosen(data):
+    with pytest.raises(TypeError, match="takes no format"):
+        splitscope.plan(data, format="markdown")
+
+
 def test_where_spark_fails_the_error_keeps_the_answer(tmp_path):
     with pytest.raises(splitscope.SplitscopeError, match="does not exist") as raised:
         splitscope.plan(tmp_path / "missing", api="textFile")

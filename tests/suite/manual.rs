@@ -173,3 +173,9 @@ fn the_list_of_functions_is_the_table_of_functions() {
         );
     }
 }
+
+#[test]
+fn a_command_takes_the_flag_for_all_help_too() {
+    let scratch = Scratch::new();
+    scratch.run("plan --help-all").prints("--max-skew");
+}

@@ -182,7 +182,9 @@ impl LimitCheck {
 
     #[must_use]
     pub fn of_all_datasets(mut self) -> Self {
-        if !self.is_unknown() {
+        if self.is_unknown() {
+            self.fact.insert_str(0, "the total of all datasets lacks ");
+        } else {
             self.fact += " in all the datasets together (with --datasets, only each one counts)";
         }
         self

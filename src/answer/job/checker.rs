@@ -146,7 +146,10 @@ impl Checker {
             if catalogs::is_named_in(self.name_to_ask(scan)?, &self.base) {
                 format!("--scan {} asks your catalog about the table.", scan.number)
             } else {
-                "To look the table up, give its catalog's settings with --conf or --properties-file.".to_owned()
+                format!(
+                    "To look the table up, add --scan {} and its catalog's settings, with --conf or --properties-file.",
+                    scan.number
+                )
             },
         )
     }

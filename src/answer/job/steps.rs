@@ -155,7 +155,16 @@ impl Step {
         };
         let mut parts = ids(query, &self.stages);
         let tasks = counted(figures.tasks, "task");
-        parts.push(format!("{tasks} in {}", duration(figures.time)));
+        let mut time = duration(figures.time);
+        if let StepKind::Write(index) = self.kind
+            && job.writes[index].time > figures.time
+        {
+            time = format!(
+                "{}, of which {time} after the scan",
+                duration(job.writes[index].time)
+            );
+        }
+        parts.push(format!("{tasks} in {time}"));
         parts.extend(figures.files.map(|files| counted(files, "file")));
         parts.extend(figures.bytes.map(size));
         if let StepKind::Write(index) = self.kind {

@@ -73,7 +73,12 @@ pub fn figures(scan: &Scan) -> String {
     ];
     if let Some(own) = scan.own_task_time {
         let share = percent(own, attempts.task_time);
-        parts.insert(1, format!("{share} of it in the scan itself"));
+        let mut in_scan = format!("{share} of it in the scan itself");
+        // Such a scan is ranked by this time, since the rest counts for the write.
+        if let Some(time) = scan.own_time().filter(|_| scan.also_writes) {
+            in_scan = format!("{in_scan} ({}), before a write", duration(time));
+        }
+        parts.insert(1, in_scan);
     }
     if attempts.failed > 0 {
         parts.push(counted(attempts.failed as u64, "failed attempt"));

@@ -81,7 +81,9 @@ impl Fastest {
                 "Cores stand idle, but the slowest task stays, or more tasks cost what they save."
             }
         };
-        format!("No setting will help: none is estimated to save a tenth of the time. {cause}")
+        format!(
+            "No setting will help: none is estimated to save a tenth of the time. {cause} `splitscope scans` shows what else took the job's time."
+        )
     }
 }
 

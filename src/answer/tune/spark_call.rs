@@ -233,7 +233,12 @@ impl SparkCall {
                 };
                 self.comment(&format!("Assumes {cores}, as {source}."));
             }
-            Rule::Pack => self.set_number(Key::SqlMinPartitions, parallelism),
+            Rule::Pack => {
+                self.set_number(Key::SqlMinPartitions, parallelism);
+                self.comment(&format!(
+                    "minPartitionNum only stands in for {cores}. With those, leave it out."
+                ));
+            }
             Rule::Combine(MaxSizeFrom::SharePerCore) => {
                 // binaryFiles takes the larger of its argument and the parallelism, so the argument can only raise it.
                 let tasks = parallelism.max(self.min_partitions.unwrap_or(0));

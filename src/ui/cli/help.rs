@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use clap::Command;
+use clap::{Arg, ArgAction, Command};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
@@ -30,6 +30,12 @@ const USUAL_ARGUMENTS: [&str; 14] = [
 ///
 /// The other flags still work. `--help-all`, each command's help and the man page show them, in their groups.
 pub fn with_usual_flags(command: Command) -> Command {
+    // A command's own help has every flag already, but whoever has seen `--help-all` will try it there too.
+    let same_help = Arg::new("help_all")
+        .long("help-all")
+        .action(ArgAction::Help)
+        .hide(true);
+    let command = command.mut_subcommands(|subcommand| subcommand.arg(&same_help));
     command.mut_args(|argument| {
         let name = argument.get_id().as_str().replace('-', "_");
         let is_usual = USUAL_ARGUMENTS.contains(&name.as_str());

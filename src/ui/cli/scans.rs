@@ -81,22 +81,22 @@ fn check_all(
             .collect();
     }
 
-    let checked = Progress::default();
+    let progress = Progress::default();
     let check_groups = |groups: &[&[usize]]| -> Vec<CheckedScan> {
         let mut checker = new_checker(args, given);
         let scans = groups
             .concat()
             .into_iter()
             .map(|index| check(&mut checker, job, index));
-        scans.inspect(|_| _ = checked.add(1)).collect()
+        scans.inspect(|_| _ = progress.add(1)).collect()
     };
     let status = {
-        let checked = checked.clone();
+        let progress = progress.clone();
         let all = counted(indexes.len() as u64, "scan");
         move || {
             format!(
                 "Listing the files of {all}: {} done",
-                grouped(checked.get())
+                grouped(progress.get())
             )
         }
     };

@@ -17,6 +17,11 @@ use super::screen::hint_line;
 use super::widgets::{Border, put, split_bottom};
 use crate::answer::job::{self, Step, StepKind};
 
+const HELP: &str = "These are the job's reads (scans), listings and writes, the slowest first. A change to a step can save at \
+    most its time. Enter opens a scan, where you can try other settings on its files.";
+const ONLY_SCANS_OPEN: &str =
+    "Only a scan can be opened. All that the log says of this step is below.";
+
 pub struct ScanPicker {
     launch: JobLaunch,
     steps: Vec<Step>,
@@ -27,6 +32,8 @@ pub struct ScanPicker {
     opening: Option<Receiver<Result<OpenedScan>>>,
     /// Why the selected scan could not be opened.
     failure: Option<String>,
+    /// The answer to the last key, until the selection moves.
+    note: Option<&'static str>,
 }
 
 impl ScanPicker {
@@ -42,6 +49,7 @@ impl ScanPicker {
             cursor: Cursor::default(),
             opening: None,
             failure: None,
+            note: None,
         };
         if let Some(index) = first {
             picker.go(Motion::To(index));
@@ -58,7 +66,9 @@ impl ScanPicker {
     }
 
     fn open_selected(&mut self) {
+        self.note = None;
         let Some(index) = self.selected_scan() else {
+            self.note = Some(ONLY_SCANS_OPEN);
             return;
         };
         let (sender, result) = mpsc::channel();
@@ -86,6 +96,7 @@ impl ScanPicker {
         self.cursor.go(motion, self.steps.len());
         self.opening = None;
         self.failure = None;
+        self.note = None;
     }
 
     /// It gives back an action that means the same on every screen. `can_close` is whether an explorer lies behind.
@@ -95,6 +106,7 @@ impl ScanPicker {
             {
                 Action::Move(motion) => self.go(motion),
                 Action::Enter if self.opening.is_none() => self.open_selected(),
+                Action::Help => self.note = Some(HELP),
                 Action::Back | Action::PickScan if can_close => {
                     self.opening = None;
                     self.is_shown = false;
@@ -122,9 +134,10 @@ impl ScanPicker {
             theme: *theme,
         };
         let inside = border.draw(frame, body);
-        let status = match (&self.opening, &self.failure) {
-            (Some(_), _) => Some(("Listing its files…".to_owned(), theme.warning())),
-            (None, failure) => failure.clone().map(|failure| (failure, theme.error())),
+        let status = match (self.note, &self.opening, &self.failure) {
+            (Some(note), ..) => Some((note.to_owned(), theme.good())),
+            (None, Some(_), _) => Some(("Listing its files…".to_owned(), theme.warning())),
+            (None, None, failure) => failure.clone().map(|failure| (failure, theme.error())),
         };
         let props = list::Props {
             job,

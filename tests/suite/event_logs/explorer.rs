@@ -75,3 +75,17 @@ fn it_opens_on_the_slowest_step_and_comes_back_from_a_scan() {
         .press("\x1b")
         .sees("Task time");
 }
+
+#[test]
+fn the_list_of_steps_answers_help_and_enter_on_a_write() {
+    let scratch = Scratch::new();
+    scratch.write("log", nightly("before-3.5"));
+    Terminal::explore(&scratch.path(""), "--event-log log", 80, 24)
+        .sees("df.repartition(\"shop\")")
+        .press("\r")
+        .sees("Only a scan can be opened.")
+        .press("?")
+        .sees("the slowest first")
+        .press("j")
+        .misses("the slowest first");
+}

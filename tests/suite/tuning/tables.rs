@@ -152,3 +152,12 @@ fn advice_fetches_footers_only_where_it_may_cut_files() {
     assert_eq!(footers, 0);
     assert!(footers_after("--size 2m").1 >= 8);
 }
+
+#[test]
+fn a_size_far_above_all_the_data_gives_one_partition() {
+    let scratch = delta_table();
+    for size in ["200m", "8g", "900g"] {
+        let tuned = scratch.run(&format!("tune data --cores 8 --size {size} --format json"));
+        assert_eq!(tuned.json()["advice"]["partitions"], 1, "{size}");
+    }
+}

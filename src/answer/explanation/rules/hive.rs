@@ -89,7 +89,7 @@ impl RuleWords for HiveTrace {
                 }
                 Some(Key::SplitMin) => "No split of these files can be smaller.",
                 Some(Key::BlockSize) => {
-                    "Under a local master, only a smaller block size gives more partitions."
+                    "Under a local master, only a smaller block size gives more partitions. For a cluster, give --master."
                 }
                 Some(Key::JobMaps) => {
                     "Raise mapreduce.job.maps, which counts for each folder, for more partitions."

@@ -87,7 +87,16 @@ impl ScansReport<'_> {
                 cells: vec![time, name, cause],
             });
         }
-        page.laid_out_table(table)
+        page.laid_out_table(table)?;
+        let total = groups
+            .iter()
+            .map(|group| group.time)
+            .fold(0, u64::saturating_add);
+        let most = job::duration(total);
+        page.line(
+            0,
+            &format!("A change can save at most its step's time, so {most} in all."),
+        )
     }
 
     /// `sales.orders (scan 3 and 2 more)`.
@@ -132,7 +141,7 @@ fn write_scan(checked: &CheckedScan, page: &mut Page) -> Result<()> {
     page.heading(0, &format!("Scan {}: {title}", scan.number))?;
     page.line(2, &job::origin(scan))?;
     if let Some(filter) = &checked.check.setup.filter {
-        page.line(2, &format!("where {filter}"))?;
+        page.code(2, "sql", [format!("where {filter}")])?;
     }
     page.line(2, &job::figures(scan))?;
     write_hints(&job::hints(scan), page)?;
@@ -148,7 +157,7 @@ pub fn write_start(checked: &CheckedScan, settings: &Settings, page: &mut Page) 
     let setup = &checked.check.setup;
     if settings.clause == setup.settings.clause && !setup.unread_conditions.is_empty() {
         let unread = setup.unread_conditions.join(" AND ");
-        page.line(2, &format!("Left page, since it cannot be read: {unread}."))?;
+        page.line(2, &format!("Left out, since it cannot be read: {unread}."))?;
     }
     page.heading(0, "Settings")?;
     for SettingJson { key, value, set_by } in settings_in_force(settings) {
