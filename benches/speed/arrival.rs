@@ -31,7 +31,7 @@ fn in_each_pane(format: &str, folder: &Path, when_ready: &[&str]) {
         ("pane 5 at work", "5", "If compacted"),
         ("pane 7 at work", "7", "left out"),
         ("pane 8 at work", "8", "● now:"),
-        ("advice at work", "a2000000\r", "A applies"),
+        ("advice at work", "a100000\r", "A applies"),
     ] {
         terminal.press(keys).sees(when_answered);
         let arrive = || {

@@ -30,7 +30,8 @@ pub fn measure() {
     ] {
         let plan = || run(&mut splitscope(PLAN, &input));
         for command in COMMANDS {
-            let own = || run(&mut splitscope(command, &input));
+            // CSV's notes go to standard error.
+            let own = || run(splitscope(command, &input).stderr(Stdio::null()));
             paired(&format!("{command}, {shape}"), "plan", own, plan);
         }
         let name = format!("watch to its first line, {shape}");

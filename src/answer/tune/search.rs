@@ -15,7 +15,8 @@ use crate::spark::settings::{Key, Rule, Unit};
 
 /// What a step of trying values costs, counted in chunks, even if all of them were tried before.
 const WORK_FOR_A_STEP: u64 = 100;
-const WORK_FOR_EXACT_SIZES: u64 = 1_000_000;
+/// After this much work, a value that need not be exact is sought only to within a percent.
+const WORK_FOR_EXACT_VALUES: u64 = 1_000_000;
 
 /// `None` if nothing that was tried gives a plan.
 pub fn best_changes(scorer: &mut Scorer, total_bytes: u64) -> Option<Candidate> {
@@ -177,12 +178,16 @@ impl RouteSearch {
     }
 }
 
-/// A count must be hit. For a size or rows, the last percent matters only where few tasks make each step large.
+/// A count must be hit, if it can be. For a size or rows, the last percent matters only where few tasks make each step large.
 fn needs_exact_crossing(scorer: &Scorer) -> bool {
-    // A task gains or loses a whole row group at a time.
-    let has_row_groups = scorer.most_tasks_with_rows.is_some();
-    let is_cheap = scorer.tuner.work() < WORK_FOR_EXACT_SIZES;
-    matches!(scorer.goal, Goal::Partitions(_)) || (is_cheap && !has_row_groups)
+    let is_cheap = scorer.tuner.work() < WORK_FOR_EXACT_VALUES;
+    match (scorer.goal, scorer.most_tasks_with_rows) {
+        (Goal::Partitions(wanted), Some(row_groups)) if row_groups < wanted => is_cheap,
+        (Goal::Partitions(_), _) => true,
+        // A task gains or loses a whole row group at a time.
+        (Goal::Size(_) | Goal::Rows(_), Some(_)) => false,
+        (Goal::Size(_) | Goal::Rows(_), None) => is_cheap,
+    }
 }
 
 fn highest_value(key: Key, scorer: &Scorer, total_bytes: u64) -> i64 {

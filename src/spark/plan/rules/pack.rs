@@ -161,6 +161,12 @@ fn chunks_by_falling_length(
             }
         }
     }
+    let sizes = &rule.inputs.sizes;
+    let mut whole_files = rule.inputs.by_falling_size().to_vec();
+    whole_files.retain(|&input| !is_cut(input, sizes[input]) && !is_lost(input, sizes[input]));
+    if parts.is_empty() {
+        return Ok(whole_files.into_iter().map(ChunkRef::whole_file).collect());
+    }
     last_parts.sort_unstable_by_key(Queued::place);
 
     // The whole files come sorted, and the full parts are all of one length. So merging them needs no further sort.
@@ -168,10 +174,8 @@ fn chunks_by_falling_length(
         .iter_enumerated()
         .filter(|(_, part)| part.length == max_split)
         .map(|(id, part)| Queued::new(max_split, part.input, ChunkRef::part(id)));
-    let sizes = &rule.inputs.sizes;
-    let whole_files = rule.inputs.by_falling_size().iter().copied();
     let whole_files = whole_files
-        .filter(|&input| !is_cut(input, sizes[input]) && !is_lost(input, sizes[input]))
+        .into_iter()
         .map(|input| Queued::new(sizes[input], input, ChunkRef::whole_file(input)));
     let merged = whole_files.merge_by(full_parts.chain(last_parts), |file, part| {
         file.place() < part.place()
