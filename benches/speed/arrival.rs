@@ -15,13 +15,19 @@ const TIME_TO_REST: Duration = Duration::from_secs(3);
 
 pub fn measure() {
     let text = fixtures::flat(FILES);
-    in_each_pane("text", &text, &["textFile 1000000 partitions"]);
+    in_each_pane("text", &text, &["textFile 1000000 partitions"], 2_000_000);
     let parquet = fixtures::linked_parquet(FILES);
-    in_each_pane("Parquet", &parquet, &[" size ", " rows ", " chunks "]);
+    in_each_pane(
+        "Parquet",
+        &parquet,
+        &[" size ", " rows ", " chunks "],
+        100_000,
+    );
 }
 
 /// `when_ready` is a line that shows that the first plan is on screen. Its rows come later.
-fn in_each_pane(format: &str, folder: &Path, when_ready: &[&str]) {
+/// `target` is a count of partitions for which there is advice.
+fn in_each_pane(format: &str, folder: &Path, when_ready: &[&str], target: u64) {
     let mut arrivals = Arrivals::to(folder);
     let mut terminal = Terminal::explore(folder, ". --cores 2", 132, 40);
     terminal.sees_line(when_ready);
@@ -31,7 +37,7 @@ fn in_each_pane(format: &str, folder: &Path, when_ready: &[&str]) {
         ("pane 5 at work", "5", "If compacted"),
         ("pane 7 at work", "7", "left out"),
         ("pane 8 at work", "8", "● now:"),
-        ("advice at work", "a100000\r", "A applies"),
+        ("advice at work", &format!("a{target}\r"), "A applies"),
     ] {
         terminal.press(keys).sees(when_answered);
         let arrive = || {
