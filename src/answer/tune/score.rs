@@ -38,8 +38,8 @@ pub struct Score {
     pub side: Ordering,
     /// The size of the partition in which the average byte lies, or the same in rows.
     typical: f64,
-    /// The goal's size or rows, or all that there is if that is less. Gains are measured against it.
-    scale: f64,
+    /// The bytes or the rows of all partitions together, for a goal in those.
+    total: f64,
     pub stats: Stats,
     pub rows: Option<TaskRows>,
     /// It adds empty tasks for nothing, so any other plan is better.
@@ -59,7 +59,7 @@ impl Score {
             miss: 0.0,
             side: Ordering::Equal,
             typical: 0.0,
-            scale: 1.0,
+            total: 0.0,
             stats: Stats::of(plan.sizes()),
             rows,
             is_wasteful: false,
@@ -99,8 +99,7 @@ impl Score {
             }
             Goal::Size(wanted) | Goal::Rows(wanted) => {
                 let wanted = wanted as f64;
-                let total: f64 = amounts.iter().map(|&amount| amount as f64).sum();
-                self.scale = total.min(wanted).max(1.0);
+                self.total = amounts.iter().map(|&amount| amount as f64).sum();
                 self.typical = weighted_mean(amounts, |amount| amount);
                 self.miss = if self.typical > 0.0 {
                     weighted_mean(amounts, |amount| (amount - wanted).abs())
@@ -158,7 +157,13 @@ impl Score {
         // Figures are first compared in steps of the smallest gain, so that a tiny difference does not decide.
         let cost_step = match self.goal {
             Goal::Partitions(_) => 1.0,
-            Goal::Size(_) | Goal::Rows(_) => SMALLEST_GAIN * self.scale.max(other.scale),
+            // For a goal above all the data, steps of its size would hide every difference.
+            Goal::Size(wanted) | Goal::Rows(wanted)
+                if self.total.max(other.total) < wanted as f64 =>
+            {
+                1.0
+            }
+            Goal::Size(wanted) | Goal::Rows(wanted) => SMALLEST_GAIN * wanted as f64,
         };
         let rough_cost = |score: &Self| (score.cost() / cost_step) as u64;
         let rough_largest =

@@ -330,3 +330,18 @@ fn the_explorer_takes_a_target_in_rows_and_compares_by_rows() {
         .press("p")
         .sees_line(&["most rows", "400,000   400,000"]);
 }
+
+#[test]
+fn a_target_above_all_the_rows_joins_even_a_tiny_file() {
+    let scratch = Scratch::new();
+    for (name, amount) in [("a", 100_000), ("b", 100_000), ("c", 10), ("d", 10)] {
+        write_parquet(
+            scratch.path(&format!("data/{name}.parquet")),
+            &[group(amount, amount)],
+        );
+    }
+    let tuned = scratch
+        .run("tune data --cores 40 --rows 5m --format json")
+        .json();
+    assert_eq!(tuned["advice"]["partitions"], 1);
+}
