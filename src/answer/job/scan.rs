@@ -114,6 +114,11 @@ impl Scan {
         self.pruning.by_join == JoinPruning::Applied
     }
 
+    /// Its own time, where its stages also write. The rest then counts for the write.
+    pub(super) fn time_before_write(&self) -> Option<u64> {
+        self.own_time().filter(|_| self.also_writes)
+    }
+
     /// Its stages' time, in the proportion that its tasks spent in the scan itself.
     pub fn own_time(&self) -> Option<u64> {
         let attempts = &self.attempts;

@@ -77,7 +77,6 @@ pub fn steps_of(job: &Job) -> Vec<Step> {
 
 fn of_scan((index, scan): (usize, &Scan)) -> Step {
     let attempts = &scan.attempts;
-    let own_time = scan.own_time().filter(|_| scan.also_writes);
     let bytes_read = Some(attempts.total_bytes).filter(|&bytes| bytes > 0);
     Step {
         kind: StepKind::Scan(index),
@@ -87,7 +86,7 @@ fn of_scan((index, scan): (usize, &Scan)) -> Step {
         description: scan.description.clone(),
         stages: scan.stages.clone(),
         figures: Figures {
-            time: own_time.unwrap_or(attempts.time),
+            time: scan.time_before_write().unwrap_or(attempts.time),
             task_time: attempts.task_time,
             tasks: attempts.tasks_run() as u64,
             files: scan.files.map(|read| read.files),

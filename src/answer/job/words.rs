@@ -74,8 +74,8 @@ pub fn figures(scan: &Scan) -> String {
     if let Some(own) = scan.own_task_time {
         let share = percent(own, attempts.task_time);
         let mut in_scan = format!("{share} of it in the scan itself");
-        // Such a scan is ranked by this time, since the rest counts for the write.
-        if let Some(time) = scan.own_time().filter(|_| scan.also_writes) {
+        // Such a scan is ranked by this time.
+        if let Some(time) = scan.time_before_write() {
             in_scan = format!("{in_scan} ({}), before a write", duration(time));
         }
         parts.insert(1, in_scan);
